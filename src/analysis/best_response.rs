@@ -1,0 +1,124 @@
+//! The most that can be taken from a machine.
+//!
+//! Both players see every move, so an opponent always knows the machine's state. That makes a
+//! Markov decision process over those states.
+
+use super::chain::Chain;
+use super::{long_run, tidy};
+use crate::game::{Move, Round};
+use crate::machine::{Machine, Mix, State};
+
+/// Smaller improvements are rounding error, and chasing them would never end.
+const REAL_IMPROVEMENT: f64 = 1e-11;
+/// Policy iteration takes a handful of steps; this only guards against rounding trouble.
+const MOST_STEPS: usize = 500;
+
+impl Machine {
+    /// An opponent that scores as much against this machine in the long run as any can.
+    ///
+    /// ```
+    /// use rps_lab::Player;
+    ///
+    /// let counter = Player::parse("biased:rock=9")?.machine()?.counter();
+    /// assert_eq!(&counter, Player::parse("paper")?.machine()?);
+    /// # Ok::<(), rps_lab::Error>(())
+    /// ```
+    pub fn counter(&self) -> Machine {
+        // Starting from what is best over an ordinary match also gets the opening right.
+        let values = optimal_values(self, 1_000);
+        let mut policy: Vec<Move> = self
+            .states()
+            .iter()
+            .map(|state| best_of(Move::ALL, |reply| worth(state, reply, &values)))
+            .collect();
+        for _ in 0..MOST_STEPS {
+            if !improve_policy(self.states(), &mut policy) {
+                break;
+            }
+        }
+        let mirror = |(state, reply): (&State, Move)| State {
+            play: Mix::pure(reply),
+            next: Round::all().map(|round| state.next[round.flipped().index()]),
+        };
+        Machine::new(self.states().iter().zip(policy).map(mirror).collect())
+    }
+}
+
+/// The most that any opponent can expect to score against `machine` in `rounds` rounds.
+pub fn best_response(machine: &Machine, rounds: u64) -> f64 {
+    tidy(optimal_values(machine, rounds)[0])
+}
+
+fn optimal_values(machine: &Machine, rounds: u64) -> Vec<f64> {
+    let states = machine.states();
+    let (mut values, mut longer) = (vec![0.0; states.len()], vec![0.0; states.len()]);
+    for rounds_left in (0..rounds).rev() {
+        let (mut least_gain, mut most_gain) = (f64::MAX, f64::MIN);
+        for ((state, longer), value) in states.iter().zip(&mut longer).zip(&values) {
+            *longer =
+                Move::ALL.into_iter().map(|reply| worth(state, reply, &values)).fold(f64::MIN, f64::max);
+            (least_gain, most_gain) = (least_gain.min(*longer - value), most_gain.max(*longer - value));
+        }
+        std::mem::swap(&mut values, &mut longer);
+        // Each later round adds between these two in every state, so once they meet the rest is known.
+        if (most_gain - least_gain) * (rounds_left as f64) < 1e-11 {
+            return values.into_iter().map(|value| value + most_gain * rounds_left as f64).collect();
+        }
+    }
+    values
+}
+
+fn steps(state: &State, reply: Move) -> impl Iterator<Item = (usize, f64)> {
+    state.play.support().map(move |(thrown, p)| (state.after(Round::new(thrown, reply)), p))
+}
+
+fn worth(state: &State, reply: Move, values: &[f64]) -> f64 {
+    reply.payoff(state.play.probabilities())
+        + steps(state, reply).map(|(next, p)| p * values[next]).sum::<f64>()
+}
+
+/// 1 if `reply` leads to a higher gain than `current` does, -1 if to a lower one, else 0.
+///
+/// Equal gains are cancelled step by step, so that even a very unlikely way to a better one shows.
+fn gain_trend(state: &State, reply: Move, current: Move, gains: &[f64]) -> f64 {
+    let steps = steps(state, reply).zip(steps(state, current));
+    let changes = steps.map(|((new, p), (old, _))| (p, gains[new] - gains[old]));
+    let real = changes.filter(|(_, change)| change.abs() > REAL_IMPROVEMENT);
+    let (net, noise) =
+        real.fold((0.0, 0.0), |(net, noise), (p, change)| (net + p * change, noise + p * REAL_IMPROVEMENT));
+    if f64::abs(net) > noise { f64::signum(net) } else { 0.0 }
+}
+
+/// The first of `replies`, unless a later one is really better.
+fn best_of(replies: impl IntoIterator<Item = Move>, value: impl Fn(Move) -> f64) -> Move {
+    let is_better = |a: f64, b: f64| a > b + REAL_IMPROVEMENT * b.abs().max(1.0);
+    replies
+        .into_iter()
+        .reduce(|best, reply| if is_better(value(reply), value(best)) { reply } else { best })
+        .unwrap_or(Move::Rock)
+}
+
+/// One step of Howard's policy iteration for chains with several closed classes. False once optimal.
+fn improve_policy(states: &[State], policy: &mut Vec<Move>) -> bool {
+    let mut chain = Chain::default();
+    for (state, &reply) in states.iter().zip(&*policy) {
+        chain.push(reply.payoff(state.play.probabilities()), steps(state, reply));
+    }
+    let gains = long_run::gains(&chain);
+    let current = || states.iter().zip(&*policy).map(|(state, &now)| (state, [now, now.up(), now.down()]));
+    let mut improved: Vec<Move> = current()
+        .map(|(state, replies)| best_of(replies, |reply| gain_trend(state, reply, replies[0], &gains)))
+        .collect();
+    if improved == *policy {
+        let biases = long_run::biases(&chain, &gains);
+        let by_bias = |(state, replies): (&State, [Move; 3])| {
+            let keeping_gain =
+                replies.into_iter().filter(|&reply| gain_trend(state, reply, replies[0], &gains) >= 0.0);
+            best_of(keeping_gain, |reply| worth(state, reply, &biases))
+        };
+        improved = current().map(by_bias).collect();
+    }
+    let changed = improved != *policy;
+    *policy = improved;
+    changed
+}

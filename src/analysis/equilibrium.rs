@@ -1,0 +1,41 @@
+//! A mix of players that none of them beats.
+
+use microlp::{ComparisonOp, OptimizationDirection, Problem};
+
+use crate::error::{Error, Result};
+
+/// `scores[i][j]` is what i takes from j, and `scores[j][i]` its negative. So the game's value is 0.
+pub fn equilibrium(scores: &[Vec<f64>]) -> Result<Vec<f64>> {
+    let largest = scores.iter().flatten().fold(0.0, |largest: f64, score| largest.max(score.abs()));
+    if largest == 0.0 {
+        return Ok(vec![1.0 / scores.len() as f64; scores.len()]);
+    }
+    // Maximising the worst case, not demanding that it be 0, keeps rounding from making this infeasible.
+    let mut problem = Problem::new(OptimizationDirection::Maximize);
+    let worst_case = problem.add_var(1.0, (-1.0, 1.0));
+    let weights: Vec<_> = scores.iter().map(|_| problem.add_var(0.0, (0.0, 1.0))).collect();
+    problem.add_constraint(
+        weights.iter().map(|&weight| (weight, 1.0)).collect::<Vec<_>>(),
+        ComparisonOp::Eq,
+        1.0,
+    );
+    for opponent in 0..scores.len() {
+        let earnings = weights.iter().zip(scores).map(|(&weight, row)| (weight, row[opponent] / largest));
+        problem.add_constraint(
+            earnings.chain([(worst_case, -1.0)]).collect::<Vec<_>>(),
+            ComparisonOp::Ge,
+            0.0,
+        );
+    }
+    let failed =
+        |cause: String| Error::system(format!("no equilibrium was found ({cause}); try fewer players"));
+    let outcome = problem.solve().map_err(|cause| failed(cause.to_string()))?;
+    let solution = outcome.solution().ok_or_else(|| failed("the solver stopped early".into()))?;
+    let found: Vec<f64> = weights
+        .iter()
+        .map(|&weight| solution.var_value(weight))
+        .map(|w| if w > 1e-12 { w } else { 0.0 })
+        .collect();
+    let total: f64 = found.iter().sum();
+    Ok(found.into_iter().map(|weight| weight / total).collect())
+}

@@ -1,0 +1,106 @@
+//! A whole field of machines: every pair, a ranking, a circle and an equilibrium.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::best_response::best_response;
+use super::equilibrium::equilibrium;
+use super::{ExactPair, Named, TOLERANCE, rank_key, tidy};
+use crate::error::Result;
+use crate::settings::Settings;
+
+/// What [`analyze`](crate::analyze) finds.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Analysis {
+    /// Rounds in a match.
+    pub rounds: u64,
+    /// Best first.
+    pub standings: Vec<ExactStanding>,
+    /// Every pair, in the order of entry.
+    pub pairs: Vec<ExactPair>,
+    /// A shortest circle of players in which each beats the next and the last beats the first. May be empty.
+    pub circle: Vec<String>,
+    /// A mix of the players, chosen before each match, that none of them beats.
+    pub equilibrium: BTreeMap<String, f64>,
+}
+
+/// One player in an [`Analysis`].
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct ExactStanding {
+    /// The player's name.
+    pub name: String,
+    /// Its expected score a match, averaged over the other players; `None` if there are none.
+    pub expected: Option<f64>,
+    /// The most that any opponent can expect to score against it.
+    pub best_response: f64,
+}
+
+impl Analysis {
+    pub(crate) fn of(players: &[Named], settings: &Settings) -> Result<Self> {
+        let (count, rounds) = (players.len(), settings.rounds);
+        let indices: Vec<(usize, usize)> =
+            (0..count).flat_map(|i| (i + 1..count).map(move |j| (i, j))).collect();
+        let progress = settings.progress(indices.len() as u64);
+        let pairs = settings.in_parallel(&indices, |&(i, j)| {
+            ExactPair::of([players[i], players[j]], rounds).inspect(|_| progress.advance(1))
+        })?;
+        let best_responses = settings.in_parallel(players, |player| Ok(best_response(player.1, rounds)))?;
+        let mut scores = vec![vec![0.0; count]; count];
+        for (&(i, j), pair) in indices.iter().zip(&pairs) {
+            (scores[i][j], scores[j][i]) = (pair.expected, -pair.expected);
+        }
+        let name = |i: usize| players[i].0.to_owned();
+        let standing = |i: usize| ExactStanding {
+            name: name(i),
+            expected: (count > 1).then(|| tidy(scores[i].iter().sum::<f64>() / (count - 1) as f64)),
+            best_response: best_responses[i],
+        };
+        let mut standings: Vec<ExactStanding> = (0..count).map(standing).collect();
+        standings
+            .sort_by_cached_key(|standing| (Reverse(standing.expected.map(rank_key)), standing.name.clone()));
+        Ok(Self {
+            rounds,
+            standings,
+            pairs,
+            circle: shortest_circle(&scores).into_iter().map(name).collect(),
+            equilibrium: (0..count).map(name).zip(equilibrium(&scores)?).collect(),
+        })
+    }
+}
+
+/// A breadth-first search from each player, until one finds a circle of three: none is shorter.
+fn shortest_circle(scores: &[Vec<f64>]) -> Vec<usize> {
+    let beats = |i: usize, j: usize| scores[i][j] > TOLERANCE;
+    let circle_through = |start: usize| {
+        let mut beaten_by = vec![None; scores.len()];
+        let mut queue = std::collections::VecDeque::from([start]);
+        while let Some(player) = queue.pop_front() {
+            if beats(player, start) {
+                let mut circle: Vec<usize> = std::iter::successors(Some(player), |&i| beaten_by[i]).collect();
+                circle.reverse();
+                return Some(circle);
+            }
+            for (next, by) in
+                beaten_by.iter_mut().enumerate().filter(|(next, by)| by.is_none() && beats(player, *next))
+            {
+                *by = Some(player);
+                queue.push_back(next);
+            }
+        }
+        None
+    };
+    let mut shortest: Vec<usize> = Vec::new();
+    for circle in (0..scores.len()).filter_map(circle_through) {
+        if shortest.is_empty() || circle.len() < shortest.len() {
+            shortest = circle;
+        }
+        if shortest.len() == 3 {
+            break;
+        }
+    }
+    shortest
+}

@@ -1,0 +1,114 @@
+//! The score a round in the long run, for any chain: periodic, reducible or slow to mix.
+//!
+//! States are removed one at a time, last first, and their probability is passed on to where they
+//! lead (the state reduction of Grassmann, Taksar and Heyman). Nothing is ever subtracted, so a
+//! state that cannot leave shows as exactly that, and stands for its whole closed class.
+
+use std::sync::{Mutex, PoisonError};
+
+use super::chain::Chain;
+
+/// A way out less likely than this is none: it is below what the arithmetic can carry.
+const NO_WAY_OUT: f64 = 1e-200;
+/// A row is scaled down when its excursions grow this long, so that nothing overflows.
+const LONG_EXCURSION: f64 = 1e50;
+
+/// What lies between a visit to one state and the next visit to any state not yet removed.
+#[derive(Clone, Copy, Default)]
+struct Excursion {
+    reward: f64,
+    rounds: f64,
+    /// The probability of never coming back, having entered a closed class.
+    absorbed: f64,
+    /// That probability, weighted by the classes' gains.
+    absorbed_gain: f64,
+}
+
+struct Reduced {
+    /// For each state, its steps to lower states once all higher ones were removed.
+    rows: Vec<Vec<f64>>,
+    excursions: Vec<Excursion>,
+    /// The probability of leaving each state; 0 for the lowest state of a closed class.
+    leaving: Vec<f64>,
+}
+
+/// The long-run score a round from each state.
+pub fn gains(chain: &Chain) -> Vec<f64> {
+    /// A matrix this large takes 8 MB; larger ones take turns, so that memory does not grow with cores.
+    const LARGE: usize = 1_000;
+    static TURN: Mutex<()> = Mutex::new(());
+    let _turn = (chain.rewards.len() > LARGE).then(|| TURN.lock().unwrap_or_else(PoisonError::into_inner));
+    Reduced::new(chain, &chain.rewards)
+        .solve(|closed| closed.reward / closed.rounds, |open| open.absorbed_gain)
+}
+
+/// How much more than its gain each state earns in all, relative to the lowest state of its class.
+pub fn biases(chain: &Chain, gains: &[f64]) -> Vec<f64> {
+    let surplus: Vec<f64> = chain.rewards.iter().zip(gains).map(|(reward, gain)| reward - gain).collect();
+    Reduced::new(chain, &surplus).solve(|_| 0.0, |open| open.reward)
+}
+
+impl Reduced {
+    fn new(chain: &Chain, rewards: &[f64]) -> Self {
+        let size = rewards.len();
+        let mut rows = vec![vec![0.0; size]; size];
+        for (state, row) in rows.iter_mut().enumerate() {
+            chain.steps(state).iter().for_each(|&(next, p)| row[next] += p);
+        }
+        let mut excursions: Vec<Excursion> =
+            rewards.iter().map(|&reward| Excursion { reward, rounds: 1.0, ..Excursion::default() }).collect();
+        let mut leaving = vec![0.0; size];
+        for last in (0..size).rev() {
+            let (lower, removed) = rows.split_at_mut(last);
+            let (onward, via) = (&removed[0][..last], excursions[last]);
+            let way_out = onward.iter().sum::<f64>() + via.absorbed;
+            leaving[last] = if way_out < NO_WAY_OUT { 0.0 } else { way_out };
+            let first_used = onward.iter().position(|&p| p > 0.0).unwrap_or(last);
+            for (row, excursion) in lower.iter_mut().zip(&mut excursions).filter(|(row, _)| row[last] > 0.0) {
+                let entering = row[last];
+                if leaving[last] == 0.0 {
+                    excursion.absorbed += entering;
+                    excursion.absorbed_gain += entering * via.reward / via.rounds;
+                    continue;
+                }
+                let visits = entering / way_out;
+                row[first_used..last]
+                    .iter_mut()
+                    .zip(&onward[first_used..])
+                    .for_each(|(p, q)| *p += visits * q);
+                *excursion = excursion.plus(via, visits);
+                if excursion.rounds > LONG_EXCURSION {
+                    let scale = 1.0 / excursion.rounds;
+                    row[..last].iter_mut().for_each(|p| *p *= scale);
+                    *excursion = Excursion::default().plus(*excursion, scale);
+                }
+            }
+        }
+        Self { rows, excursions, leaving }
+    }
+
+    /// Puts the states back, first first.
+    fn solve(&self, of_closed: fn(Excursion) -> f64, own_part: fn(Excursion) -> f64) -> Vec<f64> {
+        let mut values: Vec<f64> = Vec::with_capacity(self.rows.len());
+        for ((row, &excursion), &leaving) in self.rows.iter().zip(&self.excursions).zip(&self.leaving) {
+            let onward: f64 = row.iter().zip(&values).map(|(p, value)| p * value).sum();
+            values.push(if leaving == 0.0 {
+                of_closed(excursion)
+            } else {
+                (own_part(excursion) + onward) / leaving
+            });
+        }
+        values
+    }
+}
+
+impl Excursion {
+    fn plus(self, other: Excursion, times: f64) -> Self {
+        Self {
+            reward: self.reward + times * other.reward,
+            rounds: self.rounds + times * other.rounds,
+            absorbed: self.absorbed + times * other.absorbed,
+            absorbed_gain: self.absorbed_gain + times * other.absorbed_gain,
+        }
+    }
+}

@@ -1,0 +1,33 @@
+//! Exact answers for finite-state strategies: two machines form a Markov chain, so nothing is sampled.
+
+mod best_response;
+mod chain;
+mod equilibrium;
+mod field;
+mod improve;
+mod long_run;
+mod pair;
+#[cfg(test)]
+mod tests;
+
+pub use field::{Analysis, ExactStanding};
+pub use improve::{BestTable, Edit, Improvement};
+pub use pair::{Cycle, ExactPair, OpeningEffect};
+
+use crate::machine::Machine;
+
+/// A machine and what to call it.
+pub type Named<'a> = (&'a str, &'a Machine);
+
+/// Scores closer than this differ by rounding error alone.
+pub const TOLERANCE: f64 = 1e-7;
+
+/// Removes rounding error from a whole number, so that an even match is exactly 0.
+fn tidy(score: f64) -> f64 {
+    if (score - score.round()).abs() < 1e-10 { score.round() + 0.0 } else { score }
+}
+
+/// A key under which scores that differ only by rounding error sort as equals.
+fn rank_key(score: f64) -> i64 {
+    (score / TOLERANCE).round() as i64
+}

@@ -1,0 +1,111 @@
+//! What a person tends to do after a win, a tie and a loss.
+
+use std::cmp::Reverse;
+
+use serde::Serialize;
+use statrs::distribution::{Binomial, DiscreteCDF};
+
+use crate::game::{Outcome, Round};
+use crate::machine::Word;
+use crate::strategies::classic;
+
+/// Nine reactions and three strategies are each tested, and together may mislead one time in twenty.
+const SIGNIFICANCE: f64 = 0.05 / 12.0;
+/// With fewer reactions, even a habit followed two times in three usually goes unproven.
+pub const ENOUGH_REACTIONS: u64 = 30;
+
+/// The patterns in one player's moves.
+///
+/// ```
+/// use rps_lab::{Habits, Move, Round};
+///
+/// let rounds: Vec<Round> = (0..40).map(|i| Round::new(Move::ALL[i % 3], Move::Rock)).collect();
+/// let habits = Habits::of(&rounds);
+/// assert_eq!((habits.nearest, habits.agreeing, habits.beyond_chance), ("cycle", 39, true));
+/// ```
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Habits {
+    /// After a win, a tie and a loss.
+    pub after: [Habit; 3],
+    /// Moves that followed another: one fewer than the rounds.
+    pub reactions: u64,
+    /// The classic strategy that would have made most of those moves.
+    pub nearest: &'static str,
+    /// How many of them it would have made.
+    pub agreeing: u64,
+    /// Whether that is more than chance explains.
+    pub beyond_chance: bool,
+}
+
+/// What followed one outcome.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Habit {
+    /// `win`, `tie` or `loss`.
+    pub outcome: &'static str,
+    /// Times the same move was thrown again.
+    pub stick: u64,
+    /// Times the next move was the one that beats the last.
+    pub up: u64,
+    /// Times the next move was the one that the last beats.
+    pub down: u64,
+    /// Whether the commonest of the three is commoner than chance explains.
+    pub beyond_chance: bool,
+}
+
+impl Habits {
+    /// The habits of the player whose moves are `own` in `rounds`.
+    pub fn of(rounds: &[Round]) -> Self {
+        let following = |rule: &dyn Fn(Outcome) -> Option<Word>| {
+            let follows = |pair: &&[Round]| {
+                rule(pair[0].outcome()).and_then(|word| word.after(pair[0]).as_pure()) == Some(pair[1].own)
+            };
+            rounds.windows(2).filter(follows).count() as u64
+        };
+        let after = Outcome::ALL.map(|outcome| {
+            let [stick, up, down] = [Word::Stick, Word::Up, Word::Down]
+                .map(|word| following(&|last| (last == outcome).then_some(word)));
+            Habit {
+                outcome: outcome.word(),
+                stick,
+                up,
+                down,
+                beyond_chance: is_beyond_chance(stick.max(up).max(down), stick + up + down),
+            }
+        });
+        let mut classics = classic::ALL.map(|(name, rule)| (name, following(&|last| Some(rule(last)))));
+        classics.sort_by_key(|classic| Reverse(classic.1));
+        let ((nearest, agreeing), reactions) = (classics[0], rounds.len().saturating_sub(1) as u64);
+        Self { after, reactions, nearest, agreeing, beyond_chance: is_beyond_chance(agreeing, reactions) }
+    }
+}
+
+/// An exact binomial test against one in three.
+fn is_beyond_chance(hits: u64, tries: u64) -> bool {
+    hits > 0 && Binomial::new(1.0 / 3.0, tries).is_ok_and(|chance| chance.sf(hits - 1) < SIGNIFICANCE)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rng::Stream;
+
+    #[test]
+    fn five_in_a_row_is_the_least_that_counts() {
+        // 3^-4 = 0.0123 is above 0.05/12 = 0.00417, and 3^-5 = 0.00412 is below.
+        assert!(!is_beyond_chance(4, 4) && is_beyond_chance(5, 5));
+    }
+
+    #[test]
+    fn a_random_player_is_seldom_told_of_a_habit() {
+        let mut dice = Stream::new(4);
+        let accused = (0..1_000).filter(|_| {
+            let habits = Habits::of(&Vec::from_iter(
+                (0..60).map(|_| Round::new(dice.uniform_move(), dice.uniform_move())),
+            ));
+            habits.beyond_chance || habits.after.iter().any(|habit| habit.beyond_chance)
+        });
+        assert!(accused.count() <= 50);
+    }
+}

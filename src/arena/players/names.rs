@@ -1,0 +1,46 @@
+//! Telling players apart. Names choose the dice, so they must not depend on the order of entry.
+
+use std::collections::{HashMap, HashSet};
+
+use super::Player;
+use crate::error::{Error, Result};
+use crate::text::printable;
+
+pub fn name_apart(players: &mut [Player]) -> Result<()> {
+    name_groups_apart(&mut [players])
+}
+
+/// Different players get different names across all groups; repeats are numbered within a group only.
+pub fn name_groups_apart(groups: &mut [&mut [Player]]) -> Result<()> {
+    let mut claims: HashMap<String, HashSet<String>> = HashMap::new();
+    for player in groups.iter().flat_map(|group| group.iter()) {
+        claims.entry(player.short_name.clone()).or_default().insert(player.identity.clone());
+    }
+    let mut owners: HashMap<String, String> = HashMap::new();
+    for group in groups {
+        let mut entries: HashMap<String, usize> = HashMap::new();
+        for player in group.iter_mut() {
+            let is_contested = claims[&player.short_name].len() > 1;
+            let name = if is_contested && player.may_be_renamed { &player.form } else { &player.short_name };
+            let entry = entries.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
+            player.name = if *entry == 1 { name.clone() } else { format!("{name}#{entry}") };
+            for name in [name, &player.name] {
+                if *owners.entry(name.clone()).or_insert_with(|| player.identity.clone()) != player.identity {
+                    let name = printable(name);
+                    return Err(Error::input(format!(
+                        "two different players are called `{name}`; rename one, as in other=PLAYER"
+                    )));
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The names that choose the dice. A player that meets itself does so as a second entry would.
+pub fn seat_names(first: &Player, second: &Player) -> [String; 2] {
+    [
+        first.name.clone(),
+        if first.name == second.name { format!("{}#2", second.name) } else { second.name.clone() },
+    ]
+}

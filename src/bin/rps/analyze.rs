@@ -1,0 +1,53 @@
+//! `rps analyze`
+
+use std::path::PathBuf;
+
+use rps_lab::Player;
+use rps_lab::report::printable;
+
+use crate::failure::{Failure, Finding, Outcome};
+use crate::options::{self, Jobs, Rounds};
+use crate::output::{self, Output};
+use crate::terminal;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Finite-state strategies: built-ins, strategy files, folders or groups
+    #[arg(value_name = "PLAYER", default_value = "@classic")]
+    players: Vec<String>,
+    /// With one player: write the opponent that is best in the long run, as a strategy file
+    #[arg(long, value_name = "FILE")]
+    counter: Option<PathBuf>,
+    #[command(flatten)]
+    rounds: Rounds,
+    #[command(flatten)]
+    jobs: Jobs,
+    #[command(flatten)]
+    output: Output,
+}
+
+impl Args {
+    pub fn run(self) -> Outcome {
+        self.output.prepare(self.players.iter().map(PathBuf::from).chain(self.counter.clone()))?;
+        let players = Player::parse_all(&self.players)?;
+        if let Some(file) = &self.counter {
+            if players.len() != 1 {
+                return Err(Failure::Error(format!(
+                    "--counter needs exactly one player, not {}; name just that one",
+                    players.len()
+                )));
+            }
+            output::check_writable(file, &self.players)?;
+        }
+        let analysis = rps_lab::analyze(players.clone(), &options::settings(&[&self.rounds, &self.jobs]))?;
+        if let Some(file) = &self.counter {
+            let (name, counter) = (printable(players[0].name()), players[0].machine()?.counter());
+            output::save(
+                file,
+                &format!("# The best opponent for {name} in the long run.\n{}", counter.to_toml()),
+            )?;
+            terminal::note(&format!("wrote the counter to {}", file.display()));
+        }
+        self.output.show(&analysis).map(|()| Finding::Fine)
+    }
+}

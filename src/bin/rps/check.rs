@@ -1,0 +1,34 @@
+//! `rps check`
+
+use rps_lab::Player;
+
+use crate::failure::{Finding, Outcome};
+use crate::options::{self, Jobs, Limits, Rounds, Seed};
+use crate::output::Output;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Bots, strategy files or folders of them
+    #[arg(value_name = "PLAYER", required = true)]
+    players: Vec<String>,
+    #[command(flatten)]
+    rounds: Rounds,
+    #[command(flatten)]
+    seed: Seed,
+    #[command(flatten)]
+    jobs: Jobs,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    limits: Limits,
+}
+
+impl Args {
+    pub fn run(self) -> Outcome {
+        self.output.prepare(&self.players)?;
+        let settings = options::settings(&[&self.rounds, &self.seed, &self.jobs, &self.limits]);
+        let checkups = rps_lab::check(Player::parse_all(&self.players)?, &settings)?;
+        self.output.show(checkups.as_slice())?;
+        Ok(Finding::fine_if(checkups.iter().all(|checkup| checkup.ok)))
+    }
+}

@@ -1,0 +1,121 @@
+//! The commands, and what `--help` says of each.
+
+use clap::{Parser, Subcommand};
+
+use crate::{analyze, check, compare, duel, evaluate, grade, improve, judge, list, play, report, tournament};
+
+pub const GUIDE: &str = "\
+rps: which rock-paper-scissors strategy is best, and why?
+
+Play
+  play         Play against a bot, and learn your own habits
+  match        One match between two players
+  tournament   Everyone against everyone, with error bars
+  report       Show or join saved tournaments
+  list         The built-in strategies, and how to name other players
+
+Understand
+  analyze      Exact scores, openings and best responses
+  improve      The change of rule that helps a strategy most
+
+Build a bot
+  check        Try a bot out and explain its problems
+  evaluate     Score one player against a pool
+  compare      Did my change help?
+
+The two exercises
+  assignment   Three strategies and a round scorer
+  judge        Judge a game from two lines of moves
+  grade        Test solutions to either on every input
+
+Set up
+  completions  Print completions for a shell
+  man          Print the man page
+
+Try `rps play` or `rps tournament`. `rps COMMAND --help` has options and examples.
+";
+
+/// Which rock-paper-scissors strategy is best, and why?
+#[derive(Parser)]
+#[command(
+    name = "rps",
+    version,
+    max_term_width = 100,
+    after_help = "Example:\n  rps tournament @classic markov"
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Play against a bot, and learn your own habits
+    #[command(after_help = "Examples:\n  rps play\n  rps play iocaine --best-of 7 --record game.txt")]
+    Play(play::Args),
+    /// One match between two players
+    #[command(
+        after_help = "Examples:\n  rps match cycle stick-or-win --open R,P\n  rps match bot.py champion --seed 1 --moves"
+    )]
+    Match(duel::Args),
+    /// Everyone against everyone, with error bars
+    #[command(
+        after_help = "Examples:\n  rps tournament\n  rps tournament class/ --skip-broken --format html --output class.html"
+    )]
+    Tournament(tournament::Args),
+    /// Show or join saved tournaments
+    #[command(after_help = "Example:\n  rps report part-1.run part-2.run --format csv")]
+    Report(report::Args),
+    /// The built-in strategies, and how to name other players
+    #[command(after_help = "Example:\n  rps list --format json")]
+    List(list::Args),
+    /// Exact scores, openings and best responses of finite-state players
+    #[command(
+        alias = "analyse",
+        after_help = "Examples:\n  rps analyze\n  rps analyze wary.toml --counter counter.toml"
+    )]
+    Analyze(analyze::Args),
+    /// The change of rule that helps a strategy most
+    #[command(after_help = "Example:\n  rps improve stick-or-win --against @classic --best best.toml")]
+    Improve(improve::Args),
+    /// Try a bot out and explain its problems
+    #[command(after_help = "Example:\n  rps check agent.py \"cmd:./my-bot --fast\"")]
+    Check(check::Args),
+    /// Score one player against a pool: return, exploitability and aggregate
+    #[command(after_help = "Example:\n  rps evaluate agent.py --against @rrps --matches 100")]
+    Evaluate(evaluate::Args),
+    /// Did my change help?
+    #[command(after_help = "Example:\n  rps compare old.py new.py --against @builtin")]
+    Compare(compare::Args),
+    /// Three strategies and a round scorer, on integers from stdin
+    #[command(after_help = "\
+Input:
+  1|2|3 PLAYER RESULT OWN THEIR   the next move of cycle, stick-or-switch or stick-or-win
+  4 MOVE1 MOVE2                   the result of a round
+Moves are 1 rock, 2 paper, 3 scissors. A result is 0 for a tie, else the winner's number.
+
+Example:
+  echo 4 1 2 | rps assignment")]
+    Assignment,
+    /// Judge a game from two lines of moves
+    #[command(
+        after_help = "Examples:\n  printf 'S P R\\nR R S\\n' | rps judge\n  rps judge game.txt --explain"
+    )]
+    Judge(judge::Args),
+    /// Test solutions to either exercise on every input
+    #[command(
+        after_help = "Examples:\n  rps grade judge ./my-judge\n  rps grade assignment solutions/ --format csv --output marks.csv"
+    )]
+    Grade(grade::Args),
+    /// Print completions for a shell
+    #[command(
+        after_help = "Example:\n  rps completions bash > ~/.local/share/bash-completion/completions/rps"
+    )]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Print the man page
+    #[command(after_help = "Example:\n  rps man | man -l -")]
+    Man,
+}

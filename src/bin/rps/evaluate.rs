@@ -1,0 +1,33 @@
+//! `rps evaluate`
+
+use rps_lab::{Evaluate, Player};
+
+use crate::failure::{Finding, Outcome};
+use crate::options::{self, Play};
+use crate::output::Output;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The player to score
+    player: String,
+    /// The pool of opponents; @rrps is the benchmark's
+    #[arg(long, value_name = "PLAYER", num_args = 1.., default_value = "@builtin")]
+    against: Vec<String>,
+    /// Matches for each opponent
+    #[arg(long, value_name = "M", default_value = "50", value_parser = options::count)]
+    matches: u64,
+    #[command(flatten)]
+    output: Output<true, true>,
+    #[command(flatten)]
+    play: Play,
+}
+
+impl Args {
+    pub fn run(self) -> Outcome {
+        self.output.prepare(self.against.iter().chain([&self.player]))?;
+        let evaluate = Evaluate::new(Player::parse(&self.player)?, Player::parse_all(&self.against)?);
+        self.output
+            .show_in_any_format(&evaluate.matches(self.matches).play(&options::settings(&[&self.play]))?)?;
+        Ok(Finding::Fine)
+    }
+}

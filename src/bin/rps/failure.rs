@@ -1,0 +1,67 @@
+//! How a command ends, and the exit status for each way.
+
+use std::io;
+use std::process::ExitCode;
+
+use rps_lab::ErrorKind;
+
+use crate::terminal;
+
+pub const INTERRUPTED: u8 = 130;
+
+pub type Outcome = Result<Finding, Failure>;
+
+/// What a command that did its work found.
+pub enum Finding {
+    Fine,
+    /// The thing examined is wrong.
+    Wrong,
+}
+
+impl Finding {
+    pub fn fine_if(is_fine: bool) -> Self {
+        if is_fine { Finding::Fine } else { Finding::Wrong }
+    }
+}
+
+pub enum Failure {
+    Error(String),
+    Interrupted,
+    /// Whoever read our output has seen enough.
+    ClosedPipe,
+}
+
+impl Failure {
+    pub fn writing(target: impl std::fmt::Display, cause: io::Error) -> Self {
+        match cause.kind() {
+            io::ErrorKind::BrokenPipe => Failure::ClosedPipe,
+            _ => Failure::Error(format!("cannot write {target}: {cause}")),
+        }
+    }
+}
+
+impl From<rps_lab::Error> for Failure {
+    fn from(error: rps_lab::Error) -> Self {
+        if error.kind() == ErrorKind::Interrupted {
+            Failure::Interrupted
+        } else {
+            Failure::Error(error.to_string())
+        }
+    }
+}
+
+pub fn exit_code(outcome: Outcome) -> ExitCode {
+    ExitCode::from(match outcome {
+        Ok(Finding::Fine) | Err(Failure::ClosedPipe) => 0,
+        Ok(Finding::Wrong) => 1,
+        Err(Failure::Error(message)) => {
+            terminal::error(&message);
+            2
+        }
+        Err(Failure::Interrupted) => {
+            // Waits for the handler's own clean-up, if that is still going on.
+            rps_lab::interrupt();
+            INTERRUPTED
+        }
+    })
+}

@@ -1,0 +1,57 @@
+//! The `rps` command: a file for each subcommand, and all input from and output to the terminal.
+
+mod analyze;
+mod assignment;
+mod check;
+mod cli;
+mod compare;
+mod duel;
+mod evaluate;
+mod failure;
+mod grade;
+mod improve;
+mod input;
+mod judge;
+mod list;
+mod manual;
+mod options;
+mod output;
+mod play;
+mod report;
+mod terminal;
+mod tournament;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use cli::{Cli, Command};
+use failure::{Finding, Outcome};
+
+fn main() -> ExitCode {
+    let command = Cli::parse().command;
+    terminal::handle_interrupts();
+    let outcome = run(command);
+    terminal::clear_progress();
+    failure::exit_code(outcome)
+}
+
+fn run(command: Option<Command>) -> Outcome {
+    match command {
+        None => output::print(cli::GUIDE).map(|()| Finding::Fine),
+        Some(Command::Play(args)) => args.run(),
+        Some(Command::List(args)) => args.run(),
+        Some(Command::Match(args)) => args.run(),
+        Some(Command::Tournament(args)) => args.run(),
+        Some(Command::Report(args)) => args.run(),
+        Some(Command::Analyze(args)) => args.run(),
+        Some(Command::Improve(args)) => args.run(),
+        Some(Command::Check(args)) => args.run(),
+        Some(Command::Evaluate(args)) => args.run(),
+        Some(Command::Compare(args)) => args.run(),
+        Some(Command::Assignment) => assignment::run(),
+        Some(Command::Judge(args)) => args.run(),
+        Some(Command::Grade(args)) => args.run(),
+        Some(Command::Completions { shell }) => manual::completions(shell),
+        Some(Command::Man) => manual::man_page(),
+    }
+}

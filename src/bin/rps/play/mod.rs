@@ -1,0 +1,153 @@
+//! `rps play`
+
+mod keys;
+
+use std::path::PathBuf;
+
+use console::style;
+use rps_lab::judge::Game;
+use rps_lab::report::{ToTable, printable};
+use rps_lab::{Habits, Move, Opponent, Player, Round, Tally};
+
+use crate::failure::{Failure, Finding, Outcome};
+use crate::options::{self, Limits, Seed};
+use crate::{output, terminal};
+use keys::{Input, Keys};
+
+const DEFAULT_ROUNDS: u64 = 1_000;
+/// Ties are replayed, so a best-of game may need more rounds than its number.
+const BEST_OF_ROOM: u64 = 10;
+const MOST_BEST_OF: u64 = 99_999;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Your opponent
+    #[arg(default_value = "champion")]
+    player: String,
+    /// Rounds in the match; q ends it sooner [default: 1000]
+    #[arg(long, value_name = "N", value_parser = options::count)]
+    rounds: Option<u64>,
+    /// Play until one side has won most of N rounds; ties do not count
+    #[arg(long, value_name = "N", conflicts_with = "rounds", value_parser = clap::value_parser!(u64).range(1..=MOST_BEST_OF))]
+    best_of: Option<u64>,
+    /// Write the game to this file, in the form that `rps judge` reads; you are player 1
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    #[command(flatten)]
+    seed: Seed,
+    #[command(flatten)]
+    limits: Limits,
+}
+
+struct Table {
+    name: String,
+    most_rounds: u64,
+    wins_needed: Option<u64>,
+    rounds: Vec<Round>,
+    tally: Tally,
+    forfeit: Option<rps_lab::Forfeit>,
+}
+
+impl Args {
+    pub fn run(self) -> Outcome {
+        self.record.iter().try_for_each(|file| output::check_writable(file, [&self.player]))?;
+        let player = Player::parse(&self.player)?;
+        let mut table = Table {
+            name: printable(player.name()),
+            most_rounds: self.rounds.unwrap_or(DEFAULT_ROUNDS.max(self.best_of.unwrap_or(0) * BEST_OF_ROOM)),
+            wins_needed: self.best_of.map(|rounds| rounds / 2 + 1),
+            rounds: Vec::new(),
+            tally: Tally::default(),
+            forfeit: None,
+        };
+        let settings = options::settings(&[&self.seed, &self.limits]).rounds(table.most_rounds);
+        let played = table.play(Opponent::start(player, &settings)?, self.rounds.is_some());
+        // However it ended, what was played is not lost.
+        match &self.record {
+            Some(file) if table.rounds.is_empty() => {
+                terminal::note(&format!("no round was played, so {} is not written", file.display()))
+            }
+            Some(file) => output::save(file, &Game::new(table.rounds.clone()).to_string())?,
+            None => {}
+        }
+        played?;
+        output::print(&format!(
+            "\n{}\n\n{}",
+            table.verdict(),
+            Habits::of(&table.rounds).to_table(terminal::stdout_style())
+        ))?;
+        Ok(Finding::Fine)
+    }
+}
+
+impl Table {
+    fn play(&mut self, mut opponent: Opponent, has_set_length: bool) -> Result<(), Failure> {
+        let length = match self.wins_needed {
+            Some(wins) => format!(", first to {wins}"),
+            None if has_set_length => format!(", to round {}", self.most_rounds),
+            None => String::new(),
+        };
+        // The keyboard is taken first, so that no key pressed on seeing the prompt is echoed.
+        let keys = Keys::listen()?;
+        keys.print(&format!(
+            "You v {}{length}\nSeed {}\n{}\n\n",
+            self.name,
+            opponent.seed(),
+            keys.instructions()
+        ))?;
+        while !self.is_over() {
+            let theirs = match opponent.commit()? {
+                Ok(theirs) => theirs,
+                Err(forfeit) => {
+                    self.forfeit = Some(forfeit);
+                    break;
+                }
+            };
+            match keys.next() {
+                Input::Throw(own) => {
+                    opponent.reveal(own);
+                    keys.print(&self.record(own, theirs))?;
+                }
+                Input::Quit => break,
+                Input::Interrupt => return Err(Failure::Interrupted),
+            }
+        }
+        Ok(())
+    }
+
+    fn is_over(&self) -> bool {
+        self.tally.rounds() == self.most_rounds
+            || self.wins_needed == Some(self.tally.won.max(self.tally.lost))
+    }
+
+    /// Gives the line that shows the round, which fits 40 columns.
+    fn record(&mut self, own: Move, theirs: Move) -> String {
+        let round = Round::new(own, theirs);
+        self.rounds.push(round);
+        self.tally.record(round);
+        let result = match round.outcome() {
+            rps_lab::Outcome::Win => style("win ").green(),
+            rps_lab::Outcome::Tie => style("tie ").dim(),
+            rps_lab::Outcome::Loss => style("loss").red(),
+        };
+        let (result, Tally { won, lost, .. }) =
+            (result.force_styling(terminal::has_colour(&std::io::stdout())), self.tally);
+        format!("{:>3}  {own:>8} v {theirs:<8}  {result}  {won}-{lost}\n", self.rounds.len())
+    }
+
+    fn verdict(&self) -> String {
+        let (name, Tally { won, lost, tied }) = (&self.name, self.tally);
+        if let Some(forfeit) = &self.forfeit {
+            let detail = forfeit.detail.replace('\n', "\n    ");
+            return format!(
+                "{name} forfeits in round {} ({}):\n    {detail}\nYou win by forfeit, at {won}-{lost}.",
+                forfeit.round, forfeit.cause
+            );
+        }
+        match won.cmp(&lost) {
+            std::cmp::Ordering::Greater => format!("You win, {won}-{lost} with {tied} tied."),
+            std::cmp::Ordering::Less => format!("{name} wins, {lost}-{won} with {tied} tied."),
+            std::cmp::Ordering::Equal => format!("It is a draw, {won}-{lost} with {tied} tied."),
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Everything that goes to stderr, and Ctrl-C.
+
+use std::io::{IsTerminal, Write};
+use std::sync::{Mutex, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
+
+use console::{StyledObject, style};
+use indicatif::{ProgressBar, ProgressStyle};
+use rps_lab::report::{Style, printable};
+
+use crate::failure::INTERRUPTED;
+
+/// Shorter runs show no progress bar.
+const QUIET_START: Duration = Duration::from_millis(700);
+
+static BAR: OnceLock<ProgressBar> = OnceLock::new();
+static ON_INTERRUPT: Mutex<Option<Box<dyn Fn() + Send>>> = Mutex::new(None);
+
+pub fn has_colour(stream: &impl IsTerminal) -> bool {
+    let is_set = |name: &str| std::env::var_os(name).filter(|value| !value.is_empty());
+    stream.is_terminal() && is_set("NO_COLOR").is_none() && is_set("TERM").is_none_or(|term| term != "dumb")
+}
+
+/// How tables are to look on stdout.
+pub fn stdout_style() -> Style {
+    let width = console::Term::stdout().size_checked().map(|(_, columns)| usize::from(columns));
+    width.map_or(Style::new(), |width| Style::new().width(width)).colour(has_colour(&std::io::stdout()))
+}
+
+pub fn error(message: &str) {
+    tell(style("error").red(), message);
+}
+
+pub fn warning(message: &str) {
+    tell(style("warning").yellow(), message);
+}
+
+pub fn note(message: &str) {
+    tell(style("note").cyan(), message);
+}
+
+fn tell(label: StyledObject<&str>, message: &str) {
+    let lines: Vec<String> = message.lines().map(printable).collect();
+    let label = label.bold().force_styling(has_colour(&std::io::stderr()));
+    // With stderr gone there is nobody left to tell.
+    let write = || drop(writeln!(std::io::stderr(), "{label}: {}", lines.join("\n")));
+    BAR.get().map_or_else(write, |bar| bar.suspend(write));
+}
+
+/// A listener that draws a bar once a run has proved long.
+pub fn progress() -> impl Fn(u64, u64) + Send + Sync {
+    let (started, is_watched) = (Instant::now(), std::io::stderr().is_terminal());
+    move |done, total| {
+        if is_watched && started.elapsed() > QUIET_START {
+            let bar = BAR.get_or_init(|| {
+                let template = ProgressStyle::with_template("{wide_bar} {percent:>3}%  about {eta} left");
+                ProgressBar::new(total)
+                    .with_style(template.unwrap_or(ProgressStyle::default_bar()))
+                    .with_elapsed(started.elapsed())
+            });
+            bar.set_position(done);
+        }
+    }
+}
+
+pub fn clear_progress() {
+    BAR.get().inspect(|bar| bar.finish_and_clear());
+}
+
+/// On Ctrl-C or a signal to end, ends every bot and exits, unless `instead_of_exiting` has been called.
+pub fn handle_interrupts() {
+    let installed = ctrlc::set_handler(|| {
+        rps_lab::interrupt();
+        clear_progress();
+        match ON_INTERRUPT.lock().unwrap_or_else(PoisonError::into_inner).take() {
+            Some(wind_down) => wind_down(),
+            None => std::process::exit(INTERRUPTED.into()),
+        }
+    });
+    if let Err(cause) = installed {
+        warning(&format!("Ctrl-C may leave temporary files behind: {cause}"));
+    }
+}
+
+/// For the first interrupt only.
+pub fn instead_of_exiting(wind_down: impl Fn() + Send + 'static) {
+    *ON_INTERRUPT.lock().unwrap_or_else(PoisonError::into_inner) = Some(Box::new(wind_down));
+}

@@ -1,0 +1,126 @@
+//! What has to go when a match ends or the run is interrupted: processes and scratch folders.
+
+use std::io::{self, Read};
+use std::net::Shutdown;
+use std::os::unix::net::UnixStream;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+use crate::error::{Error, Result};
+
+/// How long a warden gets to end its processes. It normally needs under a millisecond.
+const PATIENCE: Duration = Duration::from_secs(5);
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+static LIVE: Mutex<Live> = Mutex::new(Live { lifelines: Vec::new(), folders: Vec::new() });
+
+struct Live {
+    lifelines: Vec<Weak<UnixStream>>,
+    folders: Vec<PathBuf>,
+}
+
+fn live() -> MutexGuard<'static, Live> {
+    LIVE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Ends every bot and removes their scratch folders, for good. Call it on Ctrl-C, before exiting.
+///
+/// Matches in progress, and any started later, fail with [`ErrorKind::Interrupted`](crate::ErrorKind).
+///
+/// ```
+/// use rps_lab::{ErrorKind, Player, Settings, Tournament};
+///
+/// rps_lab::interrupt();
+/// let stopped = Tournament::new(Player::parse_all(["@classic"])?).play(&Settings::new());
+/// assert_eq!(stopped.unwrap_err().kind(), ErrorKind::Interrupted);
+/// # Ok::<(), rps_lab::Error>(())
+/// ```
+pub fn interrupt() {
+    // Set first, so that nobody takes a bot that we end here for one that crashed.
+    INTERRUPTED.store(true, Ordering::SeqCst);
+    let live = live();
+    let lifelines: Vec<_> = live.lifelines.iter().filter_map(Weak::upgrade).collect();
+    lifelines.iter().for_each(|socket| drop(socket.shutdown(Shutdown::Write)));
+    for socket in &lifelines {
+        has_event(socket, PollFlags::IN, PATIENCE);
+    }
+    for folder in &live.folders {
+        // Another thread may still be adding to it.
+        (0..3).find(|_| std::fs::remove_dir_all(folder).is_ok());
+    }
+}
+
+pub fn check_interrupt() -> Result<()> {
+    if INTERRUPTED.load(Ordering::SeqCst) { Err(Error::interrupted()) } else { Ok(()) }
+}
+
+fn has_event(socket: &UnixStream, event: PollFlags, within: Duration) -> bool {
+    let timeout = Timespec::try_from(within).ok();
+    let polled = rustix::io::retry_on_intr(|| poll(&mut [PollFd::new(socket, event)], timeout.as_ref()));
+    polled.is_ok_and(|ready| ready > 0)
+}
+
+/// Our end of the socket to a warden. When it closes, for whatever reason, the warden ends its bot.
+///
+/// The warden writes once, when all of the bot's processes are gone: the bot's wait status.
+pub struct Lifeline(Arc<UnixStream>);
+
+impl Lifeline {
+    /// Also gives the warden's end.
+    pub fn new() -> io::Result<(Self, UnixStream)> {
+        let (ours, wardens) = UnixStream::pair()?;
+        let ours = Arc::new(ours);
+        let mut live = live();
+        check_interrupt().map_err(io::Error::other)?;
+        live.lifelines.retain(|lifeline| lifeline.strong_count() > 0);
+        live.lifelines.push(Arc::downgrade(&ours));
+        Ok((Self(ours), wardens))
+    }
+
+    pub fn socket(&self) -> &UnixStream {
+        &self.0
+    }
+
+    pub fn has_ended(&self, within: Duration) -> bool {
+        has_event(&self.0, PollFlags::IN, within)
+    }
+
+    /// Ends the bot if it still runs. The first call gives its wait status.
+    pub fn cut(&self) -> Option<i32> {
+        let _ = self.0.shutdown(Shutdown::Write);
+        let mut status = [0; 4];
+        (self.has_ended(PATIENCE) && (&*self.0).read_exact(&mut status).is_ok())
+            .then(|| i32::from_ne_bytes(status))
+    }
+}
+
+/// A temporary folder that an interrupt removes too.
+pub struct Scratch {
+    path: PathBuf,
+    _folder: tempfile::TempDir,
+}
+
+impl Scratch {
+    pub fn new() -> io::Result<Self> {
+        let mut live = live();
+        check_interrupt().map_err(io::Error::other)?;
+        let folder = tempfile::Builder::new().prefix("rps-").tempdir()?;
+        let path = folder.path().canonicalize()?;
+        live.folders.push(path.clone());
+        Ok(Self { path, _folder: folder })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        live().folders.retain(|folder| *folder != self.path);
+    }
+}

@@ -1,0 +1,91 @@
+//! The contents that make a bot what it is, so that a saved run notices when they change.
+
+use std::collections::BTreeSet;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use sha2::{Digest, Sha256};
+
+use super::{CommandLine, Program, Source, folder_entries, is_executable};
+use crate::error::{Error, Result};
+
+const SCRIPT_EXTENSIONS: [&str; 14] =
+    ["py", "js", "mjs", "ts", "rb", "pl", "php", "lua", "sh", "jar", "java", "r", "jl", "wasm"];
+
+impl Program {
+    /// Adds contents, never paths, so that shards may run from different folders.
+    pub fn fingerprint(&self, digest: &mut Sha256) -> Result<()> {
+        let mut files = BTreeSet::new();
+        match self {
+            Program::OpenSpiel(name) => digest.update(name),
+            Program::Python(format, path) => {
+                digest.update(format.prefix());
+                add_with_imports(path, path.parent().unwrap_or(path), &mut files)?;
+            }
+            Program::Command(command) => {
+                let code = code_of(command)?;
+                for argument in
+                    command.arguments.iter().filter(|argument| !code.contains(&PathBuf::from(argument)))
+                {
+                    digest.update([argument.as_encoded_bytes(), b"\0"].concat());
+                }
+                for path in code {
+                    add_with_imports(
+                        &path,
+                        Path::new(".").join(&path).parent().unwrap_or(&path),
+                        &mut files,
+                    )?;
+                }
+            }
+        }
+        files
+            .iter()
+            .try_for_each(|path| add_contents(path, digest).map_err(|cause| Error::file("read", path, cause)))
+    }
+}
+
+/// The scripts that a command names, and its program unless that is just their interpreter on `PATH`.
+///
+/// Other files among the arguments are left out: they may be logs that the bot itself writes.
+fn code_of(command: &CommandLine) -> Result<Vec<PathBuf>> {
+    let has_script_name = |path: &Path| {
+        path.extension().is_some_and(|e| SCRIPT_EXTENSIONS.iter().any(|s| e.eq_ignore_ascii_case(s)))
+    };
+    let arguments = command.arguments.iter().map(PathBuf::from);
+    let mut code: Vec<PathBuf> =
+        arguments.filter(|path| path.is_file() && (has_script_name(path) || is_executable(path))).collect();
+    let program = command.locate()?;
+    if code.is_empty() || program == command.program {
+        code.push(program);
+    }
+    Ok(code)
+}
+
+/// A file; for Python also the modules in `folder` that it imports, and the files there that it names.
+fn add_with_imports(path: &Path, folder: &Path, files: &mut BTreeSet<PathBuf>) -> Result<()> {
+    if !files.insert(path.into()) || path.extension().is_none_or(|extension| extension != "py") {
+        return Ok(());
+    }
+    let source = Source::read(path)?;
+    let named =
+        source.strings.iter().filter(|name| Path::new(name).is_relative()).map(|name| folder.join(name));
+    let mut used: Vec<PathBuf> = named.collect();
+    for module in source.imports().into_iter().filter(|module| !module.is_empty()) {
+        used.push(folder.join(format!("{module}.py")));
+        if folder.join(module).is_dir() {
+            used.extend(folder_entries(&folder.join(module))?);
+        }
+    }
+    used.iter().filter(|path| path.is_file()).try_for_each(|path| add_with_imports(path, folder, files))
+}
+
+fn add_contents(path: &Path, digest: &mut Sha256) -> io::Result<()> {
+    let (mut file, mut buffer) = (std::fs::File::open(path)?, vec![0; 1 << 16]);
+    digest.update(file.metadata()?.len().to_le_bytes());
+    loop {
+        match file.read(&mut buffer)? {
+            0 => return Ok(()),
+            length => digest.update(&buffer[..length]),
+        }
+    }
+}

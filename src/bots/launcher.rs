@@ -1,0 +1,116 @@
+//! Starts bots for matches, and keeps a bounded pool of warm Python hosts for the run.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::cleanup::Scratch;
+use super::host::{self, Host};
+use super::process::{Process, is_programs_fault};
+use super::{Bot, Cause, CommandLine, Fault, Interpreter, Limits, Program, check_interrupt};
+use crate::error::{Error, Result};
+
+/// Hosts kept between matches. The one that has waited longest makes room.
+pub const WARM_HOSTS: usize = 32;
+
+/// Locked while its host starts, so that two threads do not both pay for the imports.
+type Slot = Arc<Mutex<Option<Arc<Host>>>>;
+type Key = (&'static str, Option<PathBuf>);
+type Started<T> = io::Result<std::result::Result<T, Fault>>;
+
+pub struct Launcher {
+    limits: Limits,
+    /// The most recently used comes last.
+    hosts: Mutex<Vec<(Key, Slot)>>,
+    scratch: Mutex<Option<Arc<Scratch>>>,
+}
+
+impl Launcher {
+    pub fn new(limits: Limits) -> Self {
+        Self { limits, hosts: Mutex::default(), scratch: Mutex::default() }
+    }
+
+    /// The outer error is ours, and ends the run; the inner fault is the bot's, and is a result.
+    pub fn start(&self, program: &Program, seed: u32) -> Result<std::result::Result<Bot, Fault>> {
+        let started = match program {
+            Program::Command(command) => self.spawn(command, seed),
+            Program::Python(format, file) => {
+                self.fork(python(program)?, format.prefix(), Some(file), "-", seed)
+            }
+            Program::OpenSpiel(name) => self.fork(python(program)?, "openspiel", None, name, seed),
+        };
+        check_interrupt()?;
+        match (started, program) {
+            (Err(cause), _) => Err(Error::system(format!(
+                "cannot start a bot: {cause}; check that the temporary folder has room, or try fewer --jobs"
+            ))),
+            (Ok(Err(fault)), Program::OpenSpiel(_)) => Err(Error::system(format!(
+                "OpenSpiel's bots need the Python package, and {} cannot load it ({}). \
+                 Run `pip install open_spiel`, or name a Python that has it in RPS_PYTHON",
+                python(program)?.path.display(),
+                fault.detail.lines().last().unwrap_or("")
+            ))),
+            (Ok(started), _) => Ok(started),
+        }
+    }
+
+    fn spawn(&self, command: &CommandLine, seed: u32) -> Started<Bot> {
+        let mut command = command.command();
+        command.env("RPS_ROUNDS", self.limits.rounds.to_string()).env("RPS_SEED", seed.to_string());
+        match Process::spawn(command, None, self.limits.memory_bytes) {
+            Err(cause) if is_programs_fault(&cause) => Ok(Err(Fault::new(
+                Cause::Crash,
+                &format!("cannot be started: {cause}; if it is a script, check its #! line"),
+                "",
+            ))),
+            spawned => Ok(Ok(Bot::new(spawned?, None, self.limits))),
+        }
+    }
+
+    fn fork(
+        &self,
+        python: &Interpreter,
+        format: &'static str,
+        file: Option<&Path>,
+        name: &str,
+        seed: u32,
+    ) -> Started<Bot> {
+        let slot = self.slot((format, file.map(Path::to_owned)));
+        let mut warm = slot.lock().unwrap_or_else(PoisonError::into_inner);
+        let host = match warm.take().filter(|host| host.is_alive()) {
+            Some(host) => host,
+            None => match Host::start(python, format, file, self.scratch()?, &self.limits)? {
+                Ok(host) => Arc::new(host),
+                Err(fault) => return Ok(Err(fault)),
+            },
+        };
+        *warm = Some(host.clone());
+        drop(warm);
+        let (process, lease) = host.fork(name, seed, &self.limits)?;
+        Ok(Ok(Bot::new(process, Some(lease), self.limits)))
+    }
+
+    fn slot(&self, key: Key) -> Slot {
+        let mut hosts = self.hosts.lock().unwrap_or_else(PoisonError::into_inner);
+        let slot = hosts
+            .iter()
+            .position(|entry| entry.0 == key)
+            .map_or_else(Slot::default, |index| hosts.remove(index).1);
+        hosts.push((key, slot.clone()));
+        let evicted = (hosts.len() > WARM_HOSTS).then(|| hosts.remove(0));
+        // Ending a host takes a moment, which other threads need not wait for.
+        drop(hosts);
+        drop(evicted);
+        slot
+    }
+
+    fn scratch(&self) -> io::Result<Arc<Scratch>> {
+        let mut kept = self.scratch.lock().unwrap_or_else(PoisonError::into_inner);
+        let scratch = kept.take().map_or_else(|| host::unpack().map(Arc::new), Ok)?;
+        Ok(kept.insert(scratch).clone())
+    }
+}
+
+fn python(program: &Program) -> Result<&'static Interpreter> {
+    program.interpreter()?.map_or_else(Interpreter::python3, Ok)
+}

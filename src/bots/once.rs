@@ -1,0 +1,67 @@
+//! One run of a program on one input.
+
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use super::check_interrupt;
+use super::process::{Process, Silence, describe, is_programs_fault};
+use crate::error::{Error, Result};
+
+/// More output than this is a flood.
+const MOST_OUTPUT: usize = 16 << 10;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Ending {
+    Success,
+    /// It exited by itself with another status than 0, as the text says.
+    Failure(String),
+    /// It was killed by a signal, or never started, as the text says.
+    Crash(String),
+    Late,
+    Flood,
+}
+
+pub struct Run {
+    pub ending: Ending,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+pub fn run_once(command: Command, input: &str, limit: Duration, memory_bytes: Option<u64>) -> Result<Run> {
+    let spawned = Process::spawn(command, None, memory_bytes);
+    check_interrupt()?;
+    let mut process = match spawned {
+        Ok(process) => process,
+        Err(cause) if is_programs_fault(&cause) => {
+            let ending = Ending::Crash(format!("cannot be started: {cause}"));
+            return Ok(Run { ending, stdout: String::new(), stderr: String::new() });
+        }
+        Err(cause) => {
+            return Err(Error::system(format!("cannot start a process: {cause}; try fewer --jobs")));
+        }
+    };
+    let deadline = Instant::now() + limit;
+    process.send(input.as_bytes());
+    process.close_stdin();
+    let ending = loop {
+        match process.read_more(deadline) {
+            Ok(()) if process.unread().len() <= MOST_OUTPUT => {}
+            Ok(()) => break Ending::Flood,
+            Err(Silence::Late) => break Ending::Late,
+            Err(Silence::Closed) => {
+                break match process.end(deadline.saturating_duration_since(Instant::now())) {
+                    None => Ending::Late,
+                    Some(status) if status.success() => Ending::Success,
+                    Some(status) if status.code().is_some() => Ending::Failure(describe(status)),
+                    Some(status) => Ending::Crash(describe(status)),
+                };
+            }
+        }
+    };
+    check_interrupt()?;
+    Ok(Run {
+        ending,
+        stdout: String::from_utf8_lossy(process.unread()).into(),
+        stderr: process.stderr_tail(),
+    })
+}

@@ -1,0 +1,266 @@
+//! A child's pipes, read and written under a deadline and in bounded memory.
+
+use std::collections::VecDeque;
+use std::io::{self, Write};
+use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::unix::process::ExitStatusExt;
+use std::process::{Child, Command, ExitStatus};
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::Errno;
+
+use super::cleanup::Lifeline;
+use super::warden;
+use crate::text::printable;
+
+const STDERR_BYTES_KEPT: usize = 2_000;
+const STDERR_LINES_KEPT: usize = 12;
+const LONGEST_LINE: usize = 2_000;
+
+/// The child's ends of a [`Process`].
+pub struct FarEnds {
+    pub stdin: OwnedFd,
+    pub stdout: OwnedFd,
+    pub stderr: OwnedFd,
+    pub lifeline: OwnedFd,
+}
+
+/// Why nothing more came.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Silence {
+    Closed,
+    Late,
+}
+
+/// Dropping it ends the child and all its descendants.
+pub struct Process {
+    stdin: Option<OwnedFd>,
+    stdout: Option<OwnedFd>,
+    stderr: Option<OwnedFd>,
+    lifeline: Lifeline,
+    /// Set when the warden is our own child, which we must reap.
+    warden: Option<Child>,
+    /// What a child that does not read has left unsent.
+    unsent: VecDeque<u8>,
+    unread: Vec<u8>,
+    stderr_tail: Vec<u8>,
+}
+
+impl Process {
+    /// Pipes for a child that somebody else will start.
+    pub fn prepare() -> io::Result<(Self, FarEnds)> {
+        let ((far_stdin, stdin), (stdout, far_stdout), (stderr, far_stderr)) =
+            (io::pipe()?, io::pipe()?, io::pipe()?);
+        let [stdin, stdout, stderr]: [OwnedFd; 3] = [stdin.into(), stdout.into(), stderr.into()];
+        for ours in [&stdin, &stdout, &stderr] {
+            rustix::io::ioctl_fionbio(ours, true)?;
+        }
+        let (lifeline, far_lifeline) = Lifeline::new()?;
+        let process = Self {
+            stdin: Some(stdin),
+            stdout: Some(stdout),
+            stderr: Some(stderr),
+            lifeline,
+            warden: None,
+            unsent: VecDeque::new(),
+            unread: Vec::new(),
+            stderr_tail: Vec::new(),
+        };
+        let (stdin, stdout, stderr) = (far_stdin.into(), far_stdout.into(), far_stderr.into());
+        Ok((process, FarEnds { stdin, stdout, stderr, lifeline: far_lifeline.into() }))
+    }
+
+    /// Starts `command` under a warden, reading from `stdin` if given, else from [`send`](Self::send).
+    pub fn spawn(
+        mut command: Command,
+        stdin: Option<OwnedFd>,
+        memory_bytes: Option<u64>,
+    ) -> io::Result<Self> {
+        let (mut process, far) = Self::prepare()?;
+        command
+            .env("PYTHONHASHSEED", "0")
+            .stdin(stdin.unwrap_or(far.stdin))
+            .stdout(far.stdout)
+            .stderr(far.stderr);
+        warden::guard(&mut command, far.lifeline.as_raw_fd(), memory_bytes);
+        process.warden = Some(command.spawn()?);
+        Ok(process)
+    }
+
+    /// Known only where the warden is our own child.
+    pub fn child_pid(&self) -> Option<u32> {
+        let warden = self.warden.as_ref()?.id();
+        let children = std::fs::read_to_string(format!("/proc/{warden}/task/{warden}/children")).ok()?;
+        children.split(' ').next()?.parse().ok()
+    }
+
+    /// Takes the answer of a quick child on our own core, without the cost of a `poll`.
+    pub fn give_way(&mut self) {
+        if self.unread.is_empty() && !read_into::<512>(&mut self.stdout, &mut self.unread) {
+            std::thread::yield_now();
+            read_into::<512>(&mut self.stdout, &mut self.unread);
+        }
+    }
+
+    pub fn tell_warden(&self, message: &[u8]) -> io::Result<()> {
+        self.lifeline.socket().write_all(message)
+    }
+
+    /// Never blocks or fails: whether a child that stops reading is at fault shows in what it writes.
+    pub fn send(&mut self, bytes: &[u8]) {
+        self.unsent.extend(bytes);
+        self.flush();
+    }
+
+    fn flush(&mut self) {
+        match self
+            .stdin
+            .as_ref()
+            .map_or(Err(Errno::PIPE), |stdin| rustix::io::write(stdin, self.unsent.make_contiguous()))
+        {
+            Ok(written) => drop(self.unsent.drain(..written)),
+            Err(Errno::AGAIN | Errno::INTR) => {}
+            Err(_) => self.unsent.clear(),
+        }
+    }
+
+    pub fn close_stdin(&mut self) {
+        self.stdin = None;
+        self.unsent.clear();
+    }
+
+    /// For a child that has no more to say, but is to live on.
+    pub fn close_pipes(&mut self) {
+        self.close_stdin();
+        (self.stdout, self.stderr) = (None, None);
+    }
+
+    /// Output that has arrived and not been taken as a line.
+    pub fn unread(&self) -> &[u8] {
+        &self.unread
+    }
+
+    /// The next line, given to `take`. A last line needs no newline, and an endless one is cut.
+    pub fn read_line<T>(&mut self, deadline: Instant, take: impl FnOnce(&[u8]) -> T) -> Result<T, Silence> {
+        let length = loop {
+            match self.unread.iter().take(LONGEST_LINE).position(|&byte| byte == b'\n') {
+                Some(newline) => break newline + 1,
+                None if self.unread.len() >= LONGEST_LINE => break LONGEST_LINE,
+                None => {}
+            }
+            match self.read_more(deadline) {
+                Err(Silence::Closed) if !self.unread.is_empty() => break self.unread.len(),
+                other => other?,
+            }
+        };
+        let taken = take(&self.unread[..length]);
+        self.unread.drain(..length);
+        Ok(taken)
+    }
+
+    /// Waits for more output, and meanwhile keeps stdin and stderr flowing.
+    pub fn read_more(&mut self, deadline: Instant) -> Result<(), Silence> {
+        loop {
+            let stdout = self.stdout.as_ref().ok_or(Silence::Closed)?;
+            let stdin = self.stdin.as_ref().filter(|_| !self.unsent.is_empty());
+            let mut events = [
+                PollFd::new(stdout, PollFlags::IN),
+                PollFd::new(self.stderr.as_ref().unwrap_or(stdout), PollFlags::IN),
+                PollFd::new(stdin.unwrap_or(stdout), PollFlags::OUT),
+            ];
+            let watched = if stdin.is_some() { 3 } else { 2 };
+            let time_left = deadline.saturating_duration_since(Instant::now());
+            // A failed poll reports no events, and the deadline still holds.
+            let _ = poll(&mut events[..watched], Timespec::try_from(time_left).ok().as_ref());
+            let [has_output, has_errors, has_room] = events.map(|event| !event.revents().is_empty());
+            if has_errors {
+                self.read_stderr();
+            }
+            if has_room {
+                self.flush();
+            }
+            if has_output && read_into::<512>(&mut self.stdout, &mut self.unread) {
+                return Ok(());
+            }
+            if time_left.is_zero() && self.stdout.is_some() {
+                return Err(Silence::Late);
+            }
+        }
+    }
+
+    fn read_stderr(&mut self) -> bool {
+        let found = read_into::<65_536>(&mut self.stderr, &mut self.stderr_tail);
+        self.stderr_tail.drain(..self.stderr_tail.len().saturating_sub(STDERR_BYTES_KEPT));
+        found
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.lifeline.has_ended(Duration::ZERO)
+    }
+
+    /// Gives the child `grace` to exit, then ends it. The status is there if it exited by itself.
+    pub fn end(&mut self, grace: Duration) -> Option<ExitStatus> {
+        /// A pipe holds at most this many reads, should anything have escaped to keep writing.
+        const LAST_READS: usize = 16;
+        let deadline = Instant::now() + grace;
+        let mut exited = self.has_ended();
+        while !exited && Instant::now() < deadline {
+            self.read_stderr();
+            exited = self.lifeline.has_ended(Duration::from_millis(2));
+        }
+        let status = self.lifeline.cut();
+        (0..LAST_READS).find(|_| !self.read_stderr());
+        status.filter(|_| exited).map(ExitStatus::from_raw)
+    }
+
+    /// The last lines of stderr, safe to show.
+    pub fn stderr_tail(&self) -> String {
+        let text = String::from_utf8_lossy(&self.stderr_tail).replace('\t', "    ");
+        let lines: Vec<String> = text.trim_end().lines().map(printable).collect();
+        lines[lines.len().saturating_sub(STDERR_LINES_KEPT)..].join("\n")
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.lifeline.cut();
+        if let Some(mut warden) = self.warden.take() {
+            // It is done by now, unless something has stopped it.
+            let _ = warden.kill();
+            let _ = warden.wait();
+        }
+    }
+}
+
+/// Whether anything was read. The pipe is dropped at its end.
+fn read_into<const BYTES: usize>(pipe: &mut Option<OwnedFd>, kept: &mut Vec<u8>) -> bool {
+    let Some(open) = pipe else { return false };
+    let mut buffer = [0; BYTES];
+    match rustix::io::read(open, &mut buffer) {
+        Ok(length @ 1..) => {
+            kept.extend_from_slice(&buffer[..length]);
+            return true;
+        }
+        Err(Errno::AGAIN | Errno::INTR) => {}
+        _ => *pipe = None,
+    }
+    false
+}
+
+/// "exited with status 3", "was killed by signal 11 (SIGSEGV)".
+pub fn describe(status: ExitStatus) -> String {
+    match status.code() {
+        Some(code) => format!("exited with status {code}"),
+        None => {
+            format!("was killed by {}", status.to_string().replace(':', "").replace(" (core dumped)", ""))
+        }
+    }
+}
+
+/// Whether a failure to start lies with the program, rather than with this machine's resources.
+pub fn is_programs_fault(error: &io::Error) -> bool {
+    const CAUSES: [Errno; 6] =
+        [Errno::NOENT, Errno::ACCESS, Errno::NOEXEC, Errno::NOTDIR, Errno::TXTBSY, Errno::TOOBIG];
+    Errno::from_io_error(error).is_some_and(|errno| CAUSES.contains(&errno))
+}

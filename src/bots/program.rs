@@ -1,0 +1,61 @@
+//! The kinds of outside bot.
+
+use std::path::{Path, PathBuf};
+
+use super::{CommandLine, Interpreter, PythonFormat};
+use crate::error::{Error, Result};
+
+/// The bots of the first RoShamBo competition, by the names that OpenSpiel gives them.
+#[rustfmt::skip]
+pub const RRPS_BOTS: [&str; 43] = [
+    "actr_lag2_decay", "adddriftbot2", "addshiftbot3", "antiflatbot", "antirotnbot", "biopic", "boom", "copybot",
+    "debruijn81", "driftbot", "flatbot3", "foxtrotbot", "freqbot2", "granite", "greenberg", "halbot", "inocencio",
+    "iocainebot", "marble", "markov5", "markovbails", "mixed_strategy", "mod1bot", "multibot", "peterbot",
+    "phasenbott", "pibot", "piedra", "predbot", "r226bot", "randbot", "robertot", "rockbot", "rotatebot",
+    "russrocker4", "shofar", "sunCrazybot", "sunNervebot", "sweetrock", "switchalot", "switchbot", "textbot",
+    "zq_move",
+];
+
+#[derive(Debug, Clone)]
+pub enum Program {
+    Command(CommandLine),
+    /// The path is absolute.
+    Python(PythonFormat, PathBuf),
+    OpenSpiel(&'static str),
+}
+
+impl Program {
+    pub fn python(format: PythonFormat, path: &Path) -> Result<Self> {
+        let absolute = std::path::absolute(path).map_err(|cause| Error::file("find", path, cause))?;
+        Ok(Program::Python(format, absolute))
+    }
+
+    /// Nothing for a command.
+    pub fn interpreter(&self) -> Result<Option<&'static Interpreter>> {
+        match self {
+            Program::Command(_) => Ok(None),
+            Program::Python(PythonFormat::RpsContest, _) => {
+                Interpreter::python2()?.map_or_else(Interpreter::python3, Ok).map(Some)
+            }
+            _ => Interpreter::python3().map(Some),
+        }
+    }
+
+    /// Why its results may not be those of its home platform.
+    pub fn caveat(&self) -> Result<Option<&'static str>> {
+        let lacks_python2 =
+            matches!(self, Program::Python(PythonFormat::RpsContest, _)) && Interpreter::python2()?.is_none();
+        Ok(lacks_python2.then_some(
+            "no Python 2.7 was found, so rpscontest bots run on Python 3, where many crash or play differently; \
+             install Python 2.7 and name it in RPS_PYTHON2",
+        ))
+    }
+
+    pub fn format(&self) -> String {
+        match self {
+            Program::Command(_) => "line protocol".into(),
+            Program::Python(format, _) => format.to_string(),
+            Program::OpenSpiel(_) => "OpenSpiel".into(),
+        }
+    }
+}

@@ -1,0 +1,77 @@
+"""One match, in a process of its own: moves out, moves in, and faults named."""
+
+import os
+import sys
+import traceback
+
+from . import formats, seeding
+
+LINES = (b"R\n", b"P\n", b"S\n")
+MOVES = {line: move for move, line in enumerate(LINES)}
+HOST_FOLDER = os.path.dirname(__file__)
+
+
+class Channel(object):
+    """The pipes to rps. The bot's own stdin and stdout lead nowhere."""
+
+    def __init__(self, moves_in, moves_out):
+        # type: (int, int) -> None
+        self.moves_in, self.moves_out = moves_in, moves_out
+
+    def say(self, word, text):
+        # type: (str, str) -> None
+        line = "%s %s\n" % (word, " ".join(text.split())[:400])
+        os.write(self.moves_out, as_bytes(line))
+
+
+def as_bytes(text):
+    # type: (str | bytes) -> bytes
+    return text if isinstance(text, bytes) else text.encode("utf-8", "replace")
+
+
+def match(kind, bot, seed, rounds, channel):
+    # type: (str, str, int, int, Channel) -> None
+    # Held here, since a bot may replace what is in `os`.
+    read, write, moves_in, moves_out = os.read, os.write, channel.moves_in, channel.moves_out
+    channel.say("pid", str(os.getpid()))
+    try:
+        seeding.seed_everything(seed)
+        seeding.seed_numpy_when_loaded(seed)
+        choose = formats.KINDS[kind](bot, rounds, lambda note: channel.say("note", note)).choose
+        theirs = None
+        while True:
+            write(moves_out, LINES[choose(theirs)])
+            theirs = MOVES.get(read(moves_in, 2))
+            if theirs is None:
+                return
+    except formats.IllegalMove as illegal:
+        flush_stderr()
+        channel.say("illegal", str(illegal))
+    except BaseException as error:
+        report_crash(error, channel)
+
+
+def flush_stderr():
+    # type: () -> None
+    try:
+        sys.stderr.flush()
+    except Exception:  # the bot closed or replaced it
+        return
+
+
+def report_crash(error, channel):
+    # type: (BaseException, Channel) -> None
+    frames = traceback.extract_tb(sys.exc_info()[2])
+    own = traceback.format_list([frame for frame in frames if not frame[0].startswith(HOST_FOLDER)])
+    cause = traceback.format_exception_only(type(error), error)
+    flush_stderr()
+    if own or len(cause) > 1:
+        os.write(2, as_bytes("".join(["Traceback (most recent call last):\n"] + own + cause)))
+    summary = cause[-1].strip()
+    if isinstance(error, SystemExit):
+        summary = "called exit(%r) before the match was over" % (error.code,)
+    elif isinstance(error, ImportError):
+        summary += "; install it for " + sys.executable
+    elif isinstance(error, MemoryError):
+        summary += "; it ran out of memory, or passed --memory"
+    channel.say("crash", summary)

@@ -1,0 +1,152 @@
+"""The warm host, and the warden that it forks for each match. The other side is host.rs."""
+
+import fcntl
+import gc
+import os
+import resource
+import select
+import signal
+import struct
+import sys
+
+from . import imports, play, seeding, workspace
+
+PR_SET_CHILD_SUBREAPER = 36
+# Far above the descriptors that a bot might write to or close by number.
+FIRST_PRIVATE_DESCRIPTOR = 100
+
+
+def serve(kind, path=""):
+    # type: (str, str) -> None
+    """Does the bot's imports once, then forks a warden for each set of pipes on stdin."""
+    requests, ready = os.dup(0), os.dup(1)
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
+    os.dup2(nowhere, 1)
+    sys.argv[:] = [path]
+    seeding.seed_everything(0)
+    if kind == "openspiel":
+        __import__("pyspiel")
+    else:
+        imports.preload(path)
+    if hasattr(gc, "freeze"):
+        gc.freeze()  # or each match would copy every page that the collector touches
+    os.dup2(nowhere, 2)
+    os.close(nowhere)
+    os.write(ready, b"rps-host-ready\n")
+    os.close(ready)
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    while True:
+        descriptors = [receive_descriptor(requests) for _ in range(4)]
+        if os.fork() == 0:
+            try:
+                os.close(requests)
+                guard(kind, path, *descriptors)
+            finally:
+                os._exit(0)
+        for descriptor in descriptors:
+            os.close(descriptor)
+
+
+def receive_descriptor(requests):
+    # type: (int) -> int
+    if sys.version_info[0] == 2:
+        return int(__import__("_multiprocessing").recvfd(requests))
+    import _socket
+
+    channel = _socket.socket(fileno=requests)
+    _, attachments, _, _ = channel.recvmsg(1, _socket.CMSG_SPACE(4))
+    channel.detach()
+    if not attachments:
+        os._exit(0)
+    return int(struct.unpack("i", attachments[0][2])[0])
+
+
+def guard(kind, path, lifeline, moves_in, moves_out, errors):
+    # type: (str, str, int, int, int, int) -> None
+    """Runs one match in a child, then ends all that the child started, as warden.rs does."""
+    name, seed, rounds, memory, folder = os.read(lifeline, 8192).split(b" ", 4)
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    if hasattr(seeding.LIBC, "prctl"):
+        seeding.LIBC.prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    bot = os.fork()
+    if bot == 0:
+        os.setpgid(0, 0)
+        os.close(lifeline)
+        os.dup2(errors, 2)
+        os.close(errors)
+        if int(memory):
+            cap_memory(int(memory))
+        workspace.enter(folder)
+        channel = play.Channel(hidden(moves_in), hidden(moves_out))
+        play.match(kind, path or str(name.decode()), int(seed), int(rounds), channel)
+        return
+    for descriptor in (moves_in, moves_out, errors):
+        os.close(descriptor)
+    status = wait_for_either(bot, lifeline)
+    kill(-bot)
+    if status is None:
+        kill(bot)
+        status = os.waitpid(bot, 0)[1]
+    while True:
+        orphans = [orphan for orphan in children() if kill(orphan)]
+        if not orphans:
+            break
+        for orphan in orphans:
+            os.waitpid(orphan, 0)
+    os.write(lifeline, struct.pack("i", status))
+
+
+def cap_memory(limit):
+    # type: (int) -> None
+    ceiling = resource.getrlimit(resource.RLIMIT_DATA)[1]
+    if ceiling != resource.RLIM_INFINITY:
+        limit = min(limit, ceiling)
+    resource.setrlimit(resource.RLIMIT_DATA, (limit, limit))
+
+
+def hidden(descriptor):
+    # type: (int) -> int
+    floor = min(FIRST_PRIVATE_DESCRIPTOR, resource.getrlimit(resource.RLIMIT_NOFILE)[0] // 2)
+    moved = fcntl.fcntl(descriptor, fcntl.F_DUPFD, floor)
+    fcntl.fcntl(moved, fcntl.F_SETFD, fcntl.FD_CLOEXEC)
+    os.close(descriptor)
+    return moved
+
+
+def wait_for_either(bot, lifeline):
+    # type: (int, int) -> int | None
+    """The bot's wait status, or None if the lifeline ended first."""
+    woken, wake = os.pipe()
+    fcntl.fcntl(wake, fcntl.F_SETFL, os.O_NONBLOCK)
+    signal.set_wakeup_fd(wake)
+    signal.signal(signal.SIGCHLD, lambda *_: None)
+    signal.siginterrupt(signal.SIGCHLD, False)
+    while True:
+        ended, status = os.waitpid(bot, os.WNOHANG)
+        if ended:
+            return status
+        try:
+            if lifeline in select.select([lifeline, woken], [], [])[0]:
+                return None
+            os.read(woken, 512)
+        except select.error:  # Python 2 does not retry after a signal
+            continue
+
+
+def kill(target):
+    # type: (int) -> bool
+    try:
+        os.kill(target, signal.SIGKILL)
+    except OSError:
+        return False
+    return True
+
+
+def children():
+    # type: () -> list[int]
+    try:
+        with open("/proc/thread-self/children", "rb") as listing:
+            return [int(child) for child in listing.read().split()]
+    except EnvironmentError:
+        return []

@@ -1,0 +1,118 @@
+//! The process that stands between us and a bot, and outlives the bot only to clean up after it.
+//!
+//! Killing a process group misses children that start a session of their own, and nothing in this
+//! process runs after `kill -9`. So the warden adopts the bot's orphans, waits for the bot or the
+//! lifeline to end, and then kills them all.
+//!
+//! All of this runs between `fork` and `exec` in a threaded program: system calls only, no allocation.
+
+use std::io;
+use std::os::fd::RawFd;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+use std::ptr::null_mut;
+
+/// Makes `command` run under a warden, which is the child that `spawn` then returns.
+pub fn guard(command: &mut Command, lifeline: RawFd, memory_bytes: Option<u64>) {
+    // SAFETY: `split` makes only async-signal-safe calls.
+    unsafe { command.pre_exec(move || split(lifeline, memory_bytes)) };
+}
+
+/// Returns only in the bot's process.
+fn split(lifeline: RawFd, memory_bytes: Option<u64>) -> io::Result<()> {
+    // SAFETY: plain system calls, with pointers to live locals.
+    unsafe {
+        // Out of the terminal's reach: Ctrl-C is for us to handle.
+        libc::setsid();
+        libc::signal(libc::SIGCHLD, libc::SIG_DFL);
+        #[cfg(target_os = "linux")]
+        libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1 as libc::c_ulong);
+        let bot = libc::fork();
+        if bot < 0 {
+            return Err(io::Error::last_os_error());
+        }
+        libc::setpgid(bot, bot);
+        if bot > 0 {
+            watch(bot, lifeline);
+        }
+        let limit = |bytes: u64| libc::rlimit { rlim_cur: bytes as _, rlim_max: bytes as _ };
+        libc::setrlimit(libc::RLIMIT_CORE, &limit(0));
+        if let Some(bytes) = memory_bytes {
+            libc::setrlimit(libc::RLIMIT_DATA, &limit(bytes));
+        }
+    }
+    Ok(())
+}
+
+fn watch(bot: libc::pid_t, lifeline: RawFd) -> ! {
+    /// How often to look at the bot where the kernel cannot tell us that it has ended.
+    const POLL_MILLISECONDS: i32 = 5;
+    // SAFETY: plain system calls, with pointers to live locals.
+    unsafe {
+        for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP, libc::SIGPIPE] {
+            libc::signal(signal, libc::SIG_IGN);
+        }
+        libc::dup2(lifeline, 0);
+        close_all_but_stdin();
+        let exit_notice = exit_notice(bot);
+        let mut events = [0, exit_notice].map(|fd| libc::pollfd { fd, events: libc::POLLIN, revents: 0 });
+        let (mut status, mut has_exited) = (0, false);
+        while !has_exited && events[0].revents == 0 {
+            libc::poll(events.as_mut_ptr(), 2, if exit_notice < 0 { POLL_MILLISECONDS } else { -1 });
+            has_exited = libc::waitpid(bot, &mut status, libc::WNOHANG) == bot;
+        }
+        libc::kill(-bot, libc::SIGKILL);
+        if !has_exited {
+            libc::kill(bot, libc::SIGKILL);
+            libc::waitpid(bot, &mut status, 0);
+        }
+        // Each death can hand us more orphans.
+        while kill_children() {
+            libc::waitpid(-1, null_mut(), 0);
+            while libc::waitpid(-1, null_mut(), libc::WNOHANG) > 0 {}
+        }
+        libc::write(0, status.to_ne_bytes().as_ptr().cast(), 4);
+        libc::_exit(0)
+    }
+}
+
+/// Other bots' pipes, and the lock on a saved run, must not stay open in here.
+unsafe fn close_all_but_stdin() {
+    // SAFETY: the caller uses no other descriptor afterwards.
+    unsafe {
+        #[cfg(target_os = "linux")]
+        if libc::syscall(libc::SYS_close_range, 1, u32::MAX, 0) == 0 {
+            return;
+        }
+        for fd in 1..libc::getdtablesize().min(1 << 16) {
+            libc::close(fd);
+        }
+    }
+}
+
+/// A descriptor that turns readable when `pid` ends, or -1.
+fn exit_notice(pid: libc::pid_t) -> RawFd {
+    #[cfg(target_os = "linux")]
+    // SAFETY: the call takes no pointer.
+    return unsafe { libc::syscall(libc::SYS_pidfd_open, pid, 0) as RawFd };
+    #[cfg(not(target_os = "linux"))]
+    return -pid.signum();
+}
+
+/// Whether there were any.
+fn kill_children() -> bool {
+    let mut listing = [0u8; 4096];
+    // SAFETY: the path is a C string, and the buffer is as long as we say.
+    let length = unsafe {
+        let file = libc::open(c"/proc/thread-self/children".as_ptr(), libc::O_RDONLY);
+        let length = libc::read(file, listing.as_mut_ptr().cast(), listing.len());
+        libc::close(file);
+        length.max(0) as usize
+    };
+    // A number without its closing space was cut off.
+    let numbers =
+        listing[..length].split_inclusive(|&byte| byte == b' ').filter_map(|word| word.strip_suffix(b" "));
+    let children = numbers.filter_map(|digits| str::from_utf8(digits).ok()?.parse().ok());
+    // SAFETY: the call takes no pointer, and an unreaped child's number cannot have been reused.
+    children.filter(|&child| unsafe { libc::kill(child, libc::SIGKILL) } == 0).count() > 0
+}

@@ -1,0 +1,66 @@
+//! The library's one error type.
+
+use std::fmt::Display;
+use std::path::Path;
+
+/// A result whose error is an [`Error`].
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Something that stopped the work. The message names the cause, the place and the remedy.
+///
+/// A bot's crash is no error: it is a [`Forfeit`](crate::Forfeit) in the results.
+///
+/// ```
+/// use rps_lab::{ErrorKind, Player};
+///
+/// let error = Player::parse("cylce").unwrap_err();
+/// assert_eq!(error.kind(), ErrorKind::Input);
+/// assert!(error.to_string().contains("Did you mean `cycle`?"));
+/// ```
+#[derive(Debug, Clone, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    kind: ErrorKind,
+    message: String,
+}
+
+/// The broad class of an [`Error`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// An argument, or the contents of a file, cannot be used.
+    Input,
+    /// The system refused: a missing file, a full disk, no interpreter.
+    System,
+    /// [`interrupt`](crate::interrupt) was called.
+    Interrupted,
+}
+
+impl Error {
+    /// The class of this error.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    pub(crate) fn input(message: impl Into<String>) -> Self {
+        Self { kind: ErrorKind::Input, message: message.into() }
+    }
+
+    pub(crate) fn system(message: impl Into<String>) -> Self {
+        Self { kind: ErrorKind::System, message: message.into() }
+    }
+
+    pub(crate) fn interrupted() -> Self {
+        Self { kind: ErrorKind::Interrupted, message: "interrupted".into() }
+    }
+
+    /// "cannot `action` `path`: `cause`".
+    pub(crate) fn file(action: &str, path: &Path, cause: impl Display) -> Self {
+        Self::system(format!("cannot {action} {}: {cause}", path.display()))
+    }
+
+    /// Puts the place in front of the message.
+    pub(crate) fn at(self, place: impl Display) -> Self {
+        Self { message: format!("{place}: {}", self.message), ..self }
+    }
+}

@@ -1,0 +1,55 @@
+//! How long to wait for a program that has been seen to hang. Hundreds of full time-outs would take an hour.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use crate::settings::Settings;
+
+/// Also said of the cases that are no longer run, so that the report does not depend on timing.
+pub const TIMED_OUT: &str = "timed out (--move-time)";
+
+/// After a time-out, a case gets this many times the slowest answer so far.
+const SLACK: u32 = 10;
+const SHORTEST_LIMIT: Duration = Duration::from_millis(200);
+const LIMIT_WITH_NO_ANSWER_YET: Duration = Duration::from_secs(1);
+/// A function that has timed out this often and never answered fails its other cases unrun.
+const TIME_OUTS_TO_GIVE_UP: usize = 6;
+
+pub struct Patience {
+    full_limit: Duration,
+    budget: Option<Duration>,
+    slowest_answer: Option<Duration>,
+    /// Answers and time-outs, by function.
+    counts: HashMap<&'static str, [usize; 2]>,
+}
+
+impl Patience {
+    pub fn new(settings: &Settings) -> Self {
+        let limits = settings.limits();
+        // A case is both a start and a move.
+        let full_limit = limits.move_time.min(limits.start_time);
+        Self { full_limit, budget: settings.match_time, slowest_answer: None, counts: HashMap::new() }
+    }
+
+    /// Nothing if the case is not worth running.
+    pub fn limit(&self, function: &str) -> Option<Duration> {
+        let [answers, time_outs] = self.counts.get(function).copied().unwrap_or_default();
+        let all_time_outs: usize = self.counts.values().map(|counts| counts[1]).sum();
+        let relevant_time_outs = if self.slowest_answer.is_none() { all_time_outs } else { time_outs };
+        if answers == 0 && relevant_time_outs >= TIME_OUTS_TO_GIVE_UP || self.budget == Some(Duration::ZERO) {
+            return None;
+        }
+        let shortened = self
+            .slowest_answer
+            .map_or(LIMIT_WITH_NO_ANSWER_YET, |slowest| (slowest * SLACK).max(SHORTEST_LIMIT));
+        Some(if all_time_outs == 0 { self.full_limit } else { shortened.min(self.full_limit) })
+    }
+
+    pub fn record(&mut self, function: &'static str, taken: Duration, timed_out: bool) {
+        self.counts.entry(function).or_default()[usize::from(timed_out)] += 1;
+        self.budget = self.budget.map(|budget| budget.saturating_sub(taken));
+        if !timed_out {
+            self.slowest_answer = self.slowest_answer.max(Some(taken));
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! Which rock-paper-scissors strategy is best, and why?
+//!
+//! | To | Use |
+//! |---|---|
+//! | name a player, or write one | [`Player`], [`Strategy`], [`Machine`] |
+//! | play | [`Match`], [`Tournament`], [`Evaluate`], [`Compare`], each with [`Settings`] |
+//! | get exact answers | [`analyze`], [`improve`] |
+//! | try out a bot, or play one by hand | [`check`], [`Opponent`], [`Habits`] |
+//! | do or grade the two exercises | [`assignment`], [`judge`], [`grade`] |
+//! | show a result | [`report`] |
+//!
+//! ```
+//! use rps_lab::{Player, Settings, Tournament};
+//!
+//! let players = Player::parse_all(["@classic", "markov:order=3"])?;
+//! let results = Tournament::new(players).play(&Settings::new().seed(1))?;
+//! assert_eq!(results.standings[0].name, "markov:order=3");
+//! # Ok::<(), rps_lab::Error>(())
+//! ```
+//!
+//! [`Strategy`] shows how to enter one of your own.
+
+mod analysis;
+mod arena;
+mod bots;
+mod error;
+mod exercises;
+mod game;
+mod limits;
+mod machine;
+pub mod report;
+mod rng;
+mod settings;
+mod stats;
+mod strategies;
+mod text;
+
+pub use analysis::{Analysis, BestTable, Cycle, Edit, ExactPair, ExactStanding, Improvement, OpeningEffect};
+pub use arena::{
+    Checkup, Compare, Comparison, Difference, Evaluate, Evaluation, Exploitability, Forfeit, ForfeitSummary,
+    Habit, Habits, Match, MatchResult, Missing, MissingPair, Opponent, OpponentResult, PairResult, Player,
+    PublishedResult, Shard, Standing, Tournament, TournamentResult, analyze, check, improve,
+};
+pub use bots::{Cause, interrupt};
+pub use error::{Error, ErrorKind, Result};
+pub use exercises::grade::{Exercise, Failure, FunctionGrade, Grade, grade};
+pub use exercises::{assignment, judge};
+pub use game::{Move, Outcome, Round, Tally};
+pub use machine::Machine;
+pub use rng::Stream;
+pub use settings::Settings;
+pub use stats::{Estimate, Verdict};
+pub use strategies::{Builtin, Parameter, Strategy};
+
+/// Ways in to the private readers, for the targets in `fuzz/`.
+#[cfg(fuzzing)]
+pub mod fuzz {
+    pub use crate::arena::fuzz_saved_run as saved_run;
+    pub use crate::bots::{fuzz_python_source as python_source, fuzz_reply as reply};
+}

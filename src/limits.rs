@@ -1,0 +1,26 @@
+//! The sizes beyond which work is refused. `docs/limits.md` lists them.
+
+use crate::error::{Error, Result};
+use crate::text::grouped;
+
+pub const MACHINE_ROUNDS: u64 = 1_000_000_000;
+pub const ROUNDS: u64 = 1_000_000;
+pub const RECORDED_ROUNDS: u64 = 10_000_000;
+pub const MATCHES: u64 = 10_000_000;
+pub const PLAYERS: u64 = 3_000;
+pub const STATES: usize = 2_000;
+pub const JOINT_STATES: usize = 5_000;
+pub const JUDGED_MOVES: usize = 10_000_000;
+pub const JOBS: u64 = 1_024;
+pub const SHARDS: u64 = 100_000;
+pub const SOURCE_BYTES: u64 = 128 << 20;
+pub const GAME_BYTES: u64 = 512 << 20;
+pub const SAVED_RUN_BYTES: u64 = 4 << 30;
+
+/// Refuses a count that is zero or above `most`.
+pub fn check(what: &str, count: u64, most: u64) -> Result<()> {
+    if (1..=most).contains(&count) {
+        return Ok(());
+    }
+    Err(Error::input(format!("{what} must be from 1 to {}, not {}", grouped(most), grouped(count))))
+}

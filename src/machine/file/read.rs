@@ -1,0 +1,185 @@
+//! From TOML to a machine.
+
+use std::collections::HashMap;
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::mistake::Mistake;
+use crate::limits;
+use crate::machine::{Action, Condition, Machine, Mix, Rules, State, Word, cover};
+use crate::text::{excerpt, listed, suggestion};
+
+type Value<'a> = Spanned<DeValue<'a>>;
+type Result<T> = std::result::Result<T, Mistake>;
+
+fn at<T>(spot: &Spanned<T>, message: impl Into<String>) -> Mistake {
+    Mistake { span: spot.span(), message: message.into() }
+}
+
+pub fn machine(source: &str) -> Result<Machine> {
+    let document = DeTable::parse(source).map_err(|error| Mistake {
+        span: error.span().unwrap_or(0..0),
+        message: format!("{}. A line of a strategy file looks like: win = \"stick\"", error.message().trim()),
+    })?;
+    match fields(document.get_ref(), ["open", "after", "start", "states"])? {
+        [open, Some(after), None, None] => rules(open, after),
+        [None, None, start, Some(states)] => state_machine(start, states),
+        [_, None, _, None] => {
+            Err(at(&document, "a strategy file needs an [after] table of rules, or [states.NAME] tables"))
+        }
+        [Some(stray), None, _, _] | [_, Some(_), Some(stray), _] | [_, Some(_), _, Some(stray)] => {
+            Err(at(stray, "use either `open` with [after], or `start` with [states], but not both forms"))
+        }
+    }
+}
+
+/// The values of the keys `names`, in any letter case. Any other key is a mistake.
+fn fields<'a, const N: usize>(
+    table: &'a DeTable<'a>,
+    names: [&str; N],
+) -> Result<[Option<&'a Value<'a>>; N]> {
+    let mut found = [None; N];
+    for (key, value) in table {
+        let text = key.get_ref();
+        let Some(index) = names.iter().position(|name| name.eq_ignore_ascii_case(text)) else {
+            let hint = suggestion(text, names);
+            return Err(at(
+                key,
+                format!("unknown key `{}`.{hint} Allowed here: {}", excerpt(text), names.join(", ")),
+            ));
+        };
+        if found[index].replace(value).is_some() {
+            return Err(at(key, format!("`{}` is given twice; remove one", names[index])));
+        }
+    }
+    Ok(found)
+}
+
+fn table<'a>(value: &'a Value<'a>, example: &str) -> Result<&'a DeTable<'a>> {
+    value.get_ref().as_table().ok_or_else(|| at(value, format!("expected a table, such as {example}")))
+}
+
+fn by_condition<'a, T>(
+    table: &'a DeTable<'a>,
+    read: impl Fn(&'a Value<'a>) -> Result<T>,
+) -> Result<Vec<(Condition, T)>> {
+    let mut entries: Vec<(Condition, T)> = Vec::new();
+    for (key, value) in table {
+        if key.get_ref().eq_ignore_ascii_case("open") {
+            return Err(at(
+                key,
+                "`open` is not a condition; in a file of rules it goes above the [after] line",
+            ));
+        }
+        let condition = Condition::parse(key.get_ref()).map_err(|message| at(key, message))?;
+        if entries.iter().any(|entry| entry.0 == condition) {
+            return Err(at(key, format!("`{condition}` is given twice; remove one")));
+        }
+        entries.push((condition, read(value)?));
+    }
+    Ok(entries)
+}
+
+fn action(value: &Value, allowed: &[Word]) -> Result<Action> {
+    match value.get_ref() {
+        DeValue::String(text) => {
+            Word::parse(text, allowed).map(Action::from).map_err(|message| at(value, message))
+        }
+        DeValue::Table(weights) => {
+            let mut choices: Vec<(Word, f64)> = Vec::new();
+            for (key, amount) in weights {
+                let word = Word::parse(key.get_ref(), allowed).map_err(|message| at(key, message))?;
+                if choices.iter().any(|choice| choice.0 == word) {
+                    return Err(at(key, format!("`{}` is given twice; remove one", word.name())));
+                }
+                choices.push((word, weight(amount)?));
+            }
+            Action::weighted(&choices).ok_or_else(|| at(value, "at least one weight must be above 0"))
+        }
+        _ => {
+            let words: Vec<&str> = allowed.iter().map(|word| word.name()).collect();
+            let message = "expected a move in quotes, or weights such as { rock = 2, paper = 1 }";
+            Err(at(value, format!("{message}. Allowed here: {}", words.join(", "))))
+        }
+    }
+}
+
+fn weight(value: &Value) -> Result<f64> {
+    let number = match value.get_ref() {
+        DeValue::Integer(whole) => i64::from_str_radix(whole.as_str(), whole.radix()).ok().map(|n| n as f64),
+        DeValue::Float(decimal) => decimal.as_str().parse().ok(),
+        _ => None,
+    };
+    let usable = number.filter(|weight: &f64| weight.is_finite() && *weight >= 0.0);
+    usable.ok_or_else(|| at(value, "a weight must be a number, 0 or more, such as 2 or 0.25"))
+}
+
+fn rules(open: Option<&Value>, after: &Value) -> Result<Machine> {
+    let open = open.map_or(Ok(Mix::uniform()), |open| action(open, Word::ABSOLUTE).map(Action::absolute))?;
+    let entries = by_condition(table(after, "[after]")?, |value| action(value, Word::ALL))?;
+    Ok(Rules::new(open, &entries).map_err(|message| at(after, message))?.machine())
+}
+
+fn state_machine(start: Option<&Value>, states: &Value) -> Result<Machine> {
+    let mut listing: Vec<(&str, &Value)> = table(states, "[states.calm]")?
+        .iter()
+        .map(|(name, state)| (name.get_ref().as_ref(), state))
+        .collect();
+    limits::check("the number of states", listing.len() as u64, limits::STATES as u64)
+        .map_err(|error| at(states, error.to_string()))?;
+    let first = match start {
+        Some(start) => Names::of(&listing).index(start)?,
+        None if listing.len() == 1 => 0,
+        None => {
+            return Err(at(
+                states,
+                format!("say where play starts, above this: start = \"{}\"", excerpt(listing[0].0)),
+            ));
+        }
+    };
+    listing[..=usize::from(first)].rotate_right(1);
+    let names = Names::of(&listing);
+    Ok(Machine::new(listing.iter().map(|&(_, body)| state(body, &names)).collect::<Result<_>>()?))
+}
+
+fn state(body: &Value, names: &Names) -> Result<State> {
+    let [play, next] = fields(table(body, "[states.calm]")?, ["play", "next"])?;
+    let play = play.ok_or_else(|| at(body, "this state needs a move, such as: play = \"rock\""))?;
+    let next = next.ok_or_else(|| {
+        at(body, "this state needs to say what follows, such as: next = { else = \"NAME\" }")
+    })?;
+    Ok(State {
+        play: action(play, Word::ABSOLUTE)?.absolute(),
+        next: match next.get_ref() {
+            DeValue::Table(table) => {
+                cover(&by_condition(table, |name| names.index(name))?).map_err(|m| at(next, m))?
+            }
+            _ => [names.index(next)?; 9],
+        },
+    })
+}
+
+struct Names<'a>(HashMap<&'a str, u16>);
+
+impl<'a> Names<'a> {
+    fn of(listing: &[(&'a str, &Value)]) -> Self {
+        Self(listing.iter().map(|entry| entry.0).zip(0..).collect())
+    }
+
+    fn index(&self, value: &Value) -> Result<u16> {
+        let name = value.get_ref().as_str();
+        name.and_then(|name| self.0.get(name).copied()).ok_or_else(|| {
+            let mut known: Vec<String> = self.0.keys().map(|name| excerpt(name)).collect();
+            known.sort();
+            let cause = name.map_or("expected the name of a state, in quotes.".into(), |name| {
+                format!(
+                    "there is no state `{}`.{}",
+                    excerpt(name),
+                    suggestion(name, known.iter().map(String::as_str))
+                )
+            });
+            at(value, format!("{cause} Allowed here: {}", listed(&known)))
+        })
+    }
+}

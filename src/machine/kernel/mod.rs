@@ -1,0 +1,117 @@
+//! Many matches between two machines, fast. Every path gives the scores of the plain loop.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod interleaved;
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use super::{Machine, Orbit};
+use crate::game::Round;
+use crate::rng::Dice;
+
+/// Matches played side by side.
+pub const LANES: usize = 8;
+
+/// The matches of one pair of machines.
+pub struct Kernel {
+    machines: [Machine; 2],
+    dice: [Dice; 2],
+    rounds: u64,
+    /// For a deterministic pair, the score that follows each opening.
+    by_opening: Option<[OnceLock<i64>; 9]>,
+}
+
+impl Kernel {
+    pub fn new(machines: [&Machine; 2], dice: [Dice; 2], rounds: u64) -> Self {
+        let by_opening = machines.iter().all(|machine| machine.is_deterministic()).then(Default::default);
+        Self { machines: machines.map(Machine::clone), dice, rounds, by_opening }
+    }
+
+    pub fn is_deterministic(&self) -> bool {
+        self.by_opening.is_some()
+    }
+
+    /// The whole course of match `index`, if the pair is deterministic.
+    pub fn orbit(&self, index: u64) -> Option<Orbit> {
+        self.is_deterministic()
+            .then(|| Orbit::new(self.machines.each_ref(), self.opening(index), self.rounds))
+    }
+
+    fn opening(&self, index: u64) -> Round {
+        let throw =
+            |side: usize| self.machines[side].states()[0].play.pick(self.dice[side].stream(index).next_u32());
+        Round::new(throw(0), throw(1))
+    }
+
+    /// The first machine's score in each of `matches`.
+    pub fn scores(&self, matches: Range<u64>) -> Vec<i64> {
+        if let Some(by_opening) = &self.by_opening {
+            let score = |opening| {
+                Orbit::new(self.machines.each_ref(), opening, self.rounds).tally(self.rounds).score()
+            };
+            let openings = matches.map(|index| self.opening(index));
+            return openings
+                .map(|opening| *by_opening[opening.index()].get_or_init(|| score(opening)))
+                .collect();
+        }
+        #[cfg(target_arch = "x86_64")]
+        if let Some(vectorised) = avx2::Tables::new(&self.machines) {
+            return in_lanes(matches, |first| vectorised.play(&self.dice, first, self.rounds));
+        }
+        in_lanes(matches, |first| interleaved::play(&self.machines, &self.dice, first, self.rounds))
+    }
+}
+
+fn in_lanes(matches: Range<u64>, play: impl Fn(u64) -> [i32; LANES]) -> Vec<i64> {
+    let count = (matches.end - matches.start) as usize;
+    matches.step_by(LANES).flat_map(play).take(count).map(i64::from).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::machine::arbitrary::{deterministic, machine, seeded};
+
+    fn plain_scores(kernel: &Kernel, matches: Range<u64>) -> Vec<i64> {
+        let play = |index| {
+            let [mut first, mut second] = kernel.machines.each_ref().map(Machine::runner);
+            let [mut own_dice, mut their_dice] = kernel.dice.map(|dice| dice.stream(index));
+            let rounds = (0..kernel.rounds).map(|_| {
+                let round = Round::new(first.throw(&mut own_dice), second.throw(&mut their_dice));
+                first.advance(round);
+                second.advance(round.flipped());
+                round.outcome().score()
+            });
+            rounds.sum()
+        };
+        matches.map(play).collect()
+    }
+
+    fn kernel(a: &Machine, b: &Machine, seed: u64, rounds: u64) -> Kernel {
+        Kernel::new([a, b], [Dice::new(seed, "a", "b"), Dice::new(seed, "b", "a")], rounds)
+    }
+
+    proptest! {
+        #![proptest_config(seeded(300))]
+
+        #[test]
+        fn every_path_gives_the_matches_of_the_plain_loop(a in machine(24), b in machine(24), seed: u64, rounds in 1..200u64) {
+            let kernel = kernel(&a, &b, seed, rounds);
+            let plain = plain_scores(&kernel, 3..22);
+            prop_assert_eq!(&kernel.scores(3..22), &plain);
+            let portable = in_lanes(3..22, |first| interleaved::play(&kernel.machines, &kernel.dice, first, rounds));
+            prop_assert_eq!(&portable, &plain);
+        }
+
+        #[test]
+        fn skipping_the_cycle_changes_no_score(a in deterministic(9), b in deterministic(9), rounds in 1..400u64) {
+            let kernel = kernel(&a, &b, 0, rounds);
+            prop_assert!(kernel.is_deterministic());
+            prop_assert_eq!(kernel.scores(0..2), plain_scores(&kernel, 0..2));
+        }
+    }
+}

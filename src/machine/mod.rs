@@ -1,0 +1,129 @@
+//! Finite-state strategies: the one type that the kernel plays and the analysis solves.
+
+#[cfg(test)]
+pub mod arbitrary;
+mod file;
+pub mod kernel;
+mod mix;
+mod orbit;
+mod rules;
+
+use std::sync::Arc;
+
+pub use mix::Mix;
+pub use orbit::Orbit;
+pub use rules::{Action, Condition, Rules, Word, cover};
+
+use crate::game::{Move, Round};
+use crate::rng::Stream;
+
+/// A finite-state strategy: in each state it throws with fixed probabilities, and the round just
+/// played decides its next state.
+///
+/// ```
+/// use rps_lab::{Machine, Player};
+///
+/// let machine = Machine::from_toml("[after]\nloss = \"beat\"\nelse = \"stick\"")?;
+/// assert_eq!(&machine, Player::parse("stick-or-win")?.machine()?);
+/// # Ok::<(), rps_lab::Error>(())
+/// ```
+#[derive(Debug, Clone, PartialEq)]
+pub struct Machine {
+    /// Play starts in state 0.
+    states: Arc<[State]>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct State {
+    pub play: Mix,
+    /// The next state, by the index of the round.
+    pub next: [u16; 9],
+}
+
+impl State {
+    pub fn after(&self, round: Round) -> usize {
+        self.next[round.index()].into()
+    }
+
+    /// The rounds that can happen in this state.
+    pub fn rounds(&self) -> impl Iterator<Item = Round> {
+        self.play.support().flat_map(|(own, _)| Move::ALL.map(|theirs| Round::new(own, theirs)))
+    }
+}
+
+impl Machine {
+    pub(crate) fn new(states: Vec<State>) -> Self {
+        debug_assert!(
+            states.iter().flat_map(|state| state.next).all(|next| usize::from(next) < states.len())
+        );
+        Self { states: states.into() }
+    }
+
+    /// Throws with the same probabilities whatever happens.
+    pub(crate) fn constant(play: Mix) -> Self {
+        Self::new(vec![State { play, next: [0; 9] }])
+    }
+
+    /// Throws `moves`, which must not be empty, over and over.
+    pub(crate) fn sequence(moves: &[Move]) -> Self {
+        let state =
+            |(i, &thrown)| State { play: Mix::pure(thrown), next: [((i + 1) % moves.len()) as u16; 9] };
+        Self::new(moves.iter().enumerate().map(state).collect())
+    }
+
+    pub(crate) fn states(&self) -> &[State] {
+        &self.states
+    }
+
+    /// The same strategy with its first throw forced.
+    pub(crate) fn opening_with(&self, first: Move) -> Self {
+        let shifted =
+            self.states.iter().map(|state| State { next: state.next.map(|next| next + 1), ..*state });
+        let start = State { play: Mix::pure(first), next: self.states[0].next.map(|next| next + 1) };
+        Self::new(std::iter::once(start).chain(shifted).collect())
+    }
+
+    /// The states that some opponent can bring about after the first round.
+    pub(crate) fn later_states(&self) -> Vec<&State> {
+        let mut seen = vec![false; self.states.len()];
+        let mut found = vec![&self.states[0]];
+        let mut visited = 0;
+        while let Some(&state) = found.get(visited) {
+            for next in state.rounds().map(|round| state.after(round)) {
+                if !std::mem::replace(&mut seen[next], true) {
+                    found.push(&self.states[next]);
+                }
+            }
+            visited += 1;
+        }
+        found.split_off(1)
+    }
+
+    /// Whether it needs no dice once it has opened.
+    pub(crate) fn is_deterministic(&self) -> bool {
+        self.later_states().iter().all(|state| state.play.as_pure().is_some())
+    }
+
+    pub(crate) fn runner(&self) -> Runner {
+        Runner { machine: self.clone(), state: 0 }
+    }
+}
+
+/// A machine in play, a round at a time.
+pub struct Runner {
+    machine: Machine,
+    state: usize,
+}
+
+impl Runner {
+    /// Draws once a round even for a sure move, as the kernel does.
+    #[inline]
+    pub fn throw(&self, stream: &mut Stream) -> Move {
+        self.machine.states[self.state].play.pick(stream.next_u32())
+    }
+
+    #[inline]
+    pub fn advance(&mut self, round: Round) {
+        self.state = self.machine.states[self.state].after(round);
+    }
+}

@@ -1,0 +1,70 @@
+//! CSV, for spreadsheets.
+
+use super::ToCsv;
+use crate::arena::{Evaluation, TournamentResult};
+use crate::exercises::grade::Grade;
+use crate::text::printable;
+
+fn file(header: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
+    let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
+    let written = writer
+        .write_record(header)
+        .and_then(|()| rows.into_iter().try_for_each(|row| writer.write_record(row)));
+    written.expect("writing to memory cannot fail");
+    String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
+}
+
+/// A leading apostrophe keeps a spreadsheet from running a name as a formula.
+fn name(name: &str) -> String {
+    let guard = if name.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+    format!("{guard}{}", printable(name))
+}
+
+fn estimate(mean: Option<f64>, ci95: Option<[f64; 2]>) -> [String; 3] {
+    [mean, ci95.map(|ci| ci[0]), ci95.map(|ci| ci[1])]
+        .map(|value| value.map_or(String::new(), |value| value.to_string()))
+}
+
+impl ToCsv for TournamentResult {
+    fn to_csv(&self) -> String {
+        let rows = (1..).zip(&self.standings).map(|(rank, s): (usize, _)| {
+            let counts = [s.won, s.drawn, s.lost, s.forfeits].map(|count| count.to_string());
+            [
+                &[rank.to_string(), name(&s.name)][..],
+                &estimate(s.mean, s.ci95),
+                &counts,
+                &[self.seed.to_string()],
+            ]
+            .concat()
+        });
+        file(
+            &["rank", "name", "mean", "ci95_low", "ci95_high", "won", "drawn", "lost", "forfeits", "seed"],
+            rows,
+        )
+    }
+}
+
+impl ToCsv for Evaluation {
+    fn to_csv(&self) -> String {
+        let rows = self.opponents.iter().map(|o| {
+            let numbers = [o.forfeits, o.opponent_forfeits, self.seed].map(|number| number.to_string());
+            [&[name(&o.name)][..], &estimate(Some(o.mean), o.ci95), &numbers].concat()
+        });
+        file(&["name", "mean", "ci95_low", "ci95_high", "forfeits", "opponent_forfeits", "seed"], rows)
+    }
+}
+
+impl ToCsv for [Grade] {
+    fn to_csv(&self) -> String {
+        let functions =
+            self.first().into_iter().flat_map(|grade| &grade.functions).map(|function| function.name);
+        let header: Vec<&str> = ["program", "passed", "total"].into_iter().chain(functions).collect();
+        let rows = self.iter().map(|grade| {
+            let counts = [grade.passed, grade.total]
+                .into_iter()
+                .chain(grade.functions.iter().map(|function| function.passed));
+            [name(&grade.program)].into_iter().chain(counts.map(|count| count.to_string())).collect()
+        });
+        file(&header, rows)
+    }
+}

@@ -1,0 +1,49 @@
+use maud::html;
+
+use super::{Bars, forfeits, notice, page};
+use crate::arena::Evaluation;
+use crate::report::{ToHtml, words};
+use crate::text::printable;
+
+impl ToHtml for Evaluation {
+    fn to_html(&self) -> String {
+        let bars = Bars::spanning(self.opponents.iter().map(|opponent| (opponent.mean, opponent.ci95)));
+        let body = html! {
+            dl.figures {
+                @for [name, figure, meaning] in words::evaluation_figures(self) {
+                    div { dt { (name) } dd.lead { (figure) } dd.muted { (printable(&meaning)) } }
+                }
+            }
+            (notice(words::evaluation_caveat(self)))
+            @if !self.published.is_empty() {
+                h2 { "Beside the published leaders" }
+                table.list {
+                    tr { th.name { "Bot" } th { "Return" } th { "Exploitability" } th { "Aggregate" } }
+                    @for [name, figures @ ..] in words::leaders(self) {
+                        tr { td.name { (printable(&name)) } @for figure in figures { td { (figure) } } }
+                    }
+                }
+                p.muted { "Published figures: " (words::PAPER) "." }
+            }
+            h2 { "Opponents, worst first" }
+            table.list {
+                tr { th.name { "Opponent" } th { "Mean" } th { "95%" } th.bars {} }
+                @for opponent in &self.opponents {
+                    tr {
+                        td.name { (printable(&opponent.name)) }
+                        td { (words::signed(opponent.mean, 1)) }
+                        td.muted { (words::margin(opponent.ci95)) }
+                        td.bars { (bars.bar(opponent.mean, opponent.ci95)) }
+                    }
+                }
+            }
+            (forfeits(&self.forfeits))
+        };
+        page(
+            &format!("Evaluation of {}", self.player),
+            &words::evaluation_setup(self),
+            body,
+            self.command.as_deref(),
+        )
+    }
+}

@@ -1,0 +1,58 @@
+//! Who beats whom. Blue and orange stay apart for the colour-blind, and every cell shows its sign too.
+
+use maud::{Markup, html};
+
+use crate::arena::TournamentResult;
+use crate::report::words;
+use crate::text::printable;
+
+const MOST_PLAYERS: usize = 120;
+/// With more, a cell holds only its sign, and its number shows on pointing at it.
+const MOST_WITH_NUMBERS: usize = 24;
+/// Where each shade starts, as a share of the rounds. Small edges matter among good players.
+const SHADES: [f64; 4] = [0.005, 0.05, 0.2, 0.6];
+
+pub fn draw(results: &TournamentResult) -> Markup {
+    let grid = results.grid(MOST_PLAYERS);
+    let has_numbers = grid.len() <= MOST_WITH_NUMBERS;
+    let rounds = results.rounds as f64;
+    let shade = |mean: f64| SHADES.iter().filter(|&&share| mean.abs() >= share * rounds).count();
+    let class = |mean: f64| format!("{}{}", if mean < 0.0 { 'l' } else { 'w' }, shade(mean));
+    let sign = |mean: f64| {
+        if shade(mean) == 0 {
+            ""
+        } else if mean < 0.0 {
+            "−"
+        } else {
+            "+"
+        }
+    };
+    html! {
+        p.muted {
+            "The row's mean score against the column, both in order of rank."
+            @if grid.len() < results.standings.len() { " Only the top " (grid.len()) " are shown." }
+        }
+        p.key {
+            @for share in SHADES.into_iter().rev().map(|share| -share).chain(SHADES) {
+                span class=(class(share * rounds)) { (if share < 0.0 { "≤ " } else { "≥ " }) (format!("{:+}", (share * rounds * 1e3).round() / 1e3)) }
+            }
+        }
+        div.scroll tabindex="0" {
+            table.heat.dense[!has_numbers] {
+                tr { th {} @for rank in 1..=grid.len() { th scope="col" { (rank) } } }
+                @for (index, (means, standing)) in grid.iter().zip(&results.standings).enumerate() {
+                    tr {
+                        th scope="row" title=(printable(&standing.name)) { (index + 1) " " (printable(&standing.name)) }
+                        @for &mean in means {
+                            @match mean {
+                                None => td {},
+                                Some(mean) if has_numbers => td class=(class(mean)) { (words::signed(mean, 0)) },
+                                Some(mean) => td class=(class(mean)) title=(words::signed(mean, 0)) { (sign(mean)) },
+                            }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}

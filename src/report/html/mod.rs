@@ -1,0 +1,86 @@
+//! Results as one self-contained web page: a file for each kind, and the parts that they share.
+
+mod chart;
+mod duel;
+mod evaluation;
+mod evolution;
+mod heat_map;
+mod tournament;
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::words;
+use crate::arena::ForfeitSummary;
+use crate::text::printable;
+
+fn page(title: &str, setup: &str, body: Markup, command: Option<&str>) -> String {
+    let markup = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { (printable(title)) }
+                style { (PreEscaped(include_str!("style.css"))) }
+            }
+            body {
+                h1 { (printable(title)) }
+                p.muted { (printable(setup)) }
+                (body)
+                @if let Some(command) = command {
+                    h2 { "Reproduce it" }
+                    pre.command tabindex="0" { (printable(command)) }
+                }
+                footer.muted { "Made with rps-lab. A match's score is rounds won less rounds lost." }
+            }
+        }
+    };
+    markup.into_string() + "\n"
+}
+
+fn notice(sentence: Option<String>) -> Markup {
+    html! { @if let Some(sentence) = sentence { p.notice { (printable(&sentence)) } } }
+}
+
+fn forfeit(sentence: &str, detail: &str) -> Markup {
+    html! {
+        p { (printable(sentence)) }
+        pre { @for line in detail.lines() { (printable(line)) "\n" } }
+    }
+}
+
+fn forfeits(all: &[ForfeitSummary]) -> Markup {
+    html! {
+        @if !all.is_empty() {
+            h2 { "Forfeits" }
+            @for (sentence, detail) in words::forfeits(all) { (forfeit(&sentence, detail)) }
+        }
+    }
+}
+
+/// The scale on which means and their intervals are drawn as bars.
+struct Bars {
+    low: f64,
+    high: f64,
+}
+
+impl Bars {
+    fn spanning(estimates: impl Iterator<Item = (f64, Option<[f64; 2]>)>) -> Self {
+        let ends = estimates.flat_map(|(mean, ci95)| ci95.unwrap_or([mean; 2]));
+        let (low, high) = ends.fold((0.0, 0.0), |(low, high): (f64, f64), end| (low.min(end), high.max(end)));
+        Self { low, high: if high > low { high } else { 1.0 } }
+    }
+
+    fn bar(&self, mean: f64, ci95: Option<[f64; 2]>) -> Markup {
+        let place = |from: f64, to: f64| {
+            let percent = |length: f64| 100.0 * length / (self.high - self.low);
+            format!("left:{:.1}%;width:{:.1}%", percent(from.min(to) - self.low), percent((to - from).abs()))
+        };
+        html! {
+            div.bar aria-hidden="true" {
+                span class=(if mean < 0.0 { "behind" } else { "ahead" }) style=(place(0.0, mean)) {}
+                @if let Some([low, high]) = ci95 { span.whisker style=(place(low, high)) {} }
+            }
+        }
+    }
+}

@@ -1,0 +1,59 @@
+use maud::{Markup, html};
+
+use super::{Bars, evolution, forfeits, heat_map, notice, page};
+use crate::arena::TournamentResult;
+use crate::report::{ToHtml, words};
+use crate::text::printable;
+
+impl ToHtml for TournamentResult {
+    fn to_html(&self) -> String {
+        let body = html! {
+            (notice(self.missing.as_ref().map(words::unfinished)))
+            h2 { "Standings" }
+            p.muted { "The mean score a match, with its 95% interval, and the range of ranks that the data leaves plausible." }
+            (standings(self))
+            (notice(words::ranking_caveat(self)))
+            @if !self.pairs.is_empty() {
+                h2 { "Head to head" }
+                (heat_map::draw(self))
+                h2 { "Evolution" }
+                (evolution::draw(self))
+            }
+            (forfeits(&self.forfeits))
+        };
+        page("Rock-paper-scissors tournament", &words::tournament_setup(self), body, self.command.as_deref())
+    }
+}
+
+fn standings(results: &TournamentResult) -> Markup {
+    let bars =
+        Bars::spanning(results.standings.iter().filter_map(|standing| Some((standing.mean?, standing.ci95))));
+    let has_forfeits = !results.forfeits.is_empty();
+    html! {
+        table.list {
+            tr {
+                th { "#" } th.name { "Player" } th { "Mean" } th { "95%" } th.bars.wide {} th { "Ranks" }
+                th.wide { "Won" } th.wide { "Drawn" } th.wide { "Lost" }
+                @if has_forfeits { th.wide { "Forfeits" } }
+            }
+            @for (index, standing) in results.standings.iter().enumerate() {
+                tr {
+                    td.muted { (index + 1) }
+                    td.name {
+                        (printable(&standing.name))
+                        small.narrow.muted {
+                            (standing.won) " won, " (standing.drawn) " drawn, " (standing.lost) " lost"
+                            @if standing.forfeits > 0 { ", " (standing.forfeits) " forfeited" }
+                        }
+                    }
+                    td { (words::mean(standing.mean)) }
+                    td.muted { (words::margin(standing.ci95)) }
+                    td.bars.wide { @if let Some(mean) = standing.mean { (bars.bar(mean, standing.ci95)) } }
+                    td { (words::rank_range(standing.rank_range)) }
+                    td.wide { (standing.won) } td.wide { (standing.drawn) } td.wide { (standing.lost) }
+                    @if has_forfeits { td.wide { (standing.forfeits) } }
+                }
+            }
+        }
+    }
+}

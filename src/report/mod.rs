@@ -1,0 +1,74 @@
+//! Results as a table, JSON, CSV or a web page. Names stay text in all of them.
+//!
+//! The wording and layout of tables and pages may change between releases; JSON keys and CSV columns stay.
+//!
+//! ```
+//! use rps_lab::report::{self, Style, ToCsv, ToHtml, ToTable};
+//! use rps_lab::{Player, Settings, Tournament};
+//!
+//! let results = Tournament::new(Player::parse_all(["rock", "paper"])?).play(&Settings::new())?;
+//! assert!(results.to_table(Style::new().width(80)).contains("paper"));
+//! assert!(results.to_csv().contains("1,paper,1000,"));
+//! assert!(results.to_html().starts_with("<!DOCTYPE html>"));
+//! report::write_json(&results, std::io::stdout())?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod csv;
+mod html;
+mod json;
+mod table;
+mod words;
+
+pub use json::write_json;
+
+pub use crate::text::printable;
+
+/// A result that can be shown in a terminal.
+pub trait ToTable {
+    /// Sentences and tables, ending with a newline.
+    fn to_table(&self, style: Style) -> String;
+}
+
+/// A result that fits a spreadsheet.
+pub trait ToCsv {
+    /// A header, then a row for each player.
+    fn to_csv(&self) -> String;
+}
+
+/// A result that can be shown in a browser.
+pub trait ToHtml {
+    /// One self-contained page, with no scripts and no links to the network.
+    fn to_html(&self) -> String;
+}
+
+/// What the terminal can show.
+#[derive(Debug, Clone, Copy)]
+#[must_use]
+pub struct Style {
+    width: usize,
+    colour: bool,
+}
+
+impl Default for Style {
+    fn default() -> Self {
+        Self { width: 100, colour: false }
+    }
+}
+
+impl Style {
+    /// 100 columns, and no colour.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sentences wrap to this many columns, and a wider grid is left out.
+    pub fn width(self, width: usize) -> Self {
+        Self { width: width.max(20), ..self }
+    }
+
+    /// Whether to use the terminal's escape codes for emphasis.
+    pub fn colour(self, colour: bool) -> Self {
+        Self { colour, ..self }
+    }
+}

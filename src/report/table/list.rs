@@ -1,0 +1,31 @@
+use super::Page;
+use crate::report::{Style, ToTable};
+use crate::strategies::Builtin;
+
+const FORMS: [[&str; 2]; 8] = [
+    ["markov:order=3", "a built-in with parameters"],
+    ["wary.toml", "a strategy file"],
+    ["bot.py", "a Kaggle, rpscontest or freeCodeCamp bot; kaggle:F, rpscontest:F or fcc:F says which"],
+    ["cmd:./bot", "any program that speaks the line protocol"],
+    ["openspiel:NAME", "one of the 43 RoShamBo competition bots"],
+    ["FOLDER", "every strategy file, Python bot and executable in it"],
+    ["@classic", "the exercise's three; @builtin is all of the above, and @rrps the 43"],
+    ["alice=PLAYER", "any single player, under a name of your choosing"],
+];
+
+impl ToTable for [Builtin] {
+    fn to_table(&self, style: Style) -> String {
+        let rows = self.iter().flat_map(|builtin| {
+            let aliases: String = builtin.aliases.iter().map(|alias| format!(" (also {alias})")).collect();
+            let parameters = builtin
+                .parameters
+                .iter()
+                .map(|p| [String::new(), format!("  {}={}: {}", p.name, p.default, p.summary)]);
+            [[builtin.name.into(), format!("{}{aliases}", builtin.summary)]].into_iter().chain(parameters)
+        });
+        let mut page = Page::new(style);
+        page.table(&["<strategy", "<what it does, and its parameters"], rows);
+        page.gap().table(&["<other players", "<"], FORMS.map(|row| row.map(String::from)));
+        page.text
+    }
+}

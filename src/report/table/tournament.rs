@@ -1,0 +1,48 @@
+use super::Page;
+use crate::arena::TournamentResult;
+use crate::report::{Style, ToTable, words};
+
+/// No terminal fits the grid of more players.
+const MOST_IN_GRID: usize = 80;
+
+impl ToTable for TournamentResult {
+    fn to_table(&self, style: Style) -> String {
+        let mut page = Page::new(style);
+        let titles = ["#", "<player", "mean", "95%", "ranks", "won", "drawn", "lost", "forfeits"];
+        let columns = titles.len() - usize::from(self.forfeits.is_empty());
+        let rows = (1..).zip(&self.standings).map(|(rank, s): (usize, _)| {
+            let figures = [
+                rank.to_string(),
+                s.name.clone(),
+                words::mean(s.mean),
+                words::margin(s.ci95),
+                words::rank_range(s.rank_range),
+            ];
+            figures
+                .into_iter()
+                .chain([s.won, s.drawn, s.lost, s.forfeits].map(|n| n.to_string()))
+                .take(columns)
+                .collect::<Vec<_>>()
+        });
+        page.say(&words::tournament_setup(self)).note(self.missing.as_ref().map(words::unfinished));
+        page.gap().table(&titles[..columns], rows).note(words::ranking_caveat(self));
+        if let Some(grid) = grid(self, style.width) {
+            page.heading("Head to head: the row's mean score against the column").laid_out(&grid);
+        }
+        page.forfeits(&self.forfeits);
+        page.text
+    }
+}
+
+fn grid(results: &TournamentResult, width: usize) -> Option<Vec<String>> {
+    let count = Some(results.standings.len()).filter(|count| (2..=MOST_IN_GRID).contains(count))?;
+    let numbers: Vec<String> = (1..=count).map(|rank| rank.to_string()).collect();
+    let titles: Vec<&str> = ["#", "<player"].into_iter().chain(numbers.iter().map(String::as_str)).collect();
+    let rows = results.grid(count).into_iter().zip(&results.standings).zip(&numbers).map(
+        |((means, standing), number)| {
+            let cells = means.into_iter().map(|mean| mean.map_or(".".into(), |mean| words::signed(mean, 0)));
+            [number.clone(), standing.name.clone()].into_iter().chain(cells).collect::<Vec<_>>()
+        },
+    );
+    Some(Page::lay_out(&titles, rows)).filter(|lines| lines[0].chars().count() <= width)
+}

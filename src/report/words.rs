@@ -1,0 +1,181 @@
+//! Figures and sentences that the terminal and the web page share.
+
+use crate::arena::{
+    Evaluation, Forfeit, ForfeitSummary, MatchResult, Missing, TRUSTED_MATCHES, TournamentResult,
+};
+use crate::text::{counted, grouped, listed};
+
+pub const PAPER: &str = "Lanctot et al., \"Population-based Evaluation in Repeated Rock-Paper-Scissors as a Benchmark for \
+                         Multiagent Reinforcement Learning\" (TMLR 2023)";
+
+/// With its sign, unless it rounds to zero.
+pub fn signed(number: f64, decimals: usize) -> String {
+    let text = format!("{number:+.decimals$}");
+    if text.contains(|c| ('1'..='9').contains(&c)) { text } else { text[1..].into() }
+}
+
+pub fn mean(mean: Option<f64>) -> String {
+    mean.map_or("-".into(), |mean| signed(mean, 1))
+}
+
+pub fn margin(ci95: Option<[f64; 2]>) -> String {
+    ci95.map_or(String::new(), |[low, high]| format!("± {:.1}", (high - low) / 2.0))
+}
+
+pub fn with_margin(value: f64, ci95: Option<[f64; 2]>) -> String {
+    format!("{} {}", signed(value, 1), margin(ci95)).trim_end().into()
+}
+
+pub fn rank_range([best, worst]: [usize; 2]) -> String {
+    if best == worst { best.to_string() } else { format!("{best}-{worst}") }
+}
+
+pub fn match_setup(played: &MatchResult) -> String {
+    let index = if played.index > 0 { format!(", match {}", played.index) } else { String::new() };
+    format!("{}, seed {}{index}", counted(played.rounds, "round"), played.seed)
+}
+
+pub fn match_verdict(played: &MatchResult) -> String {
+    let by_forfeit = if played.forfeits.is_empty() { "" } else { ", after a forfeit" };
+    match played.score {
+        0 if played.forfeits.len() == 2 => "Both forfeit in the same round, so it is a draw.".into(),
+        0 => "It is a draw.".into(),
+        score => format!(
+            "{} wins by {}{by_forfeit}.",
+            played.players[usize::from(score < 0)],
+            grouped(score.unsigned_abs())
+        ),
+    }
+}
+
+pub fn match_tally(played: &MatchResult) -> String {
+    let ([first, second], [won, lost]) = (&played.players, played.wins);
+    let (won, lost, tied) = (counted(won, "round"), grouped(lost), grouped(played.ties));
+    format!(
+        "Score {}: {first} won {won}, {second} won {lost}, and {tied} tied.",
+        signed(played.score as f64, 0)
+    )
+}
+
+pub fn tournament_setup(results: &TournamentResult) -> String {
+    let players = counted(results.standings.len() as u64, "player");
+    format!(
+        "{players}, {} a pair, {} a match, seed {}",
+        counted(results.matches, "match"),
+        counted(results.rounds, "round"),
+        results.seed
+    )
+}
+
+/// Which neighbours in the ranking the data cannot separate.
+pub fn ranking_caveat(results: &TournamentResult) -> Option<String> {
+    if results.standings.len() > 1 && results.matches == 1 {
+        return Some("One match a pair gives no error bars, so the data cannot separate any two players; raise --matches.".into());
+    }
+    let close = results
+        .standings
+        .windows(2)
+        .filter(|pair| pair[0].ahead_of_next == Some(false) && pair[1].mean.is_some());
+    let pairs: Vec<String> = close.map(|pair| format!("{} from {}", pair[0].name, pair[1].name)).collect();
+    (!pairs.is_empty()).then(|| format!("The data cannot separate {}.", listed(&pairs)))
+}
+
+pub fn unfinished(missing: &Missing) -> String {
+    let pairs: Vec<String> = missing
+        .pairs
+        .iter()
+        .map(|p| format!("{} v {} ({})", p.players[0], p.players[1], p.matches))
+        .collect();
+    let shards = if missing.shards.is_empty() {
+        String::new()
+    } else {
+        format!(" of shard {}", listed(&missing.shards))
+    };
+    let matches = counted(missing.matches, "match");
+    format!(
+        "Unfinished: missing {matches}{shards}, in {}. Means cover only the opponents met so far.",
+        listed(&pairs)
+    )
+}
+
+pub fn forfeit(forfeit: &Forfeit) -> String {
+    format!("{} forfeits in round {} ({}):", forfeit.player, grouped(forfeit.round), forfeit.cause)
+}
+
+/// For each bot and cause: a sentence, and the detail of one case.
+pub fn forfeits(all: &[ForfeitSummary]) -> Vec<(String, &str)> {
+    let mut sorted: Vec<&ForfeitSummary> = all.iter().collect();
+    sorted.sort_by_key(|one| (&one.first.player, one.first.cause as u8, one.index, &one.opponent));
+    let groups = sorted.chunk_by(|a, b| (&a.first.player, a.first.cause) == (&b.first.player, b.first.cause));
+    let described = groups.map(|group| {
+        let (ForfeitSummary { first, index, opponent, .. }, matches) =
+            (group[0], group.iter().map(|one| one.matches).sum());
+        let (player, matches, round) = (&first.player, counted(matches, "match"), grouped(first.round));
+        let sentence = format!(
+            "{player} forfeited {matches} ({}), as in round {round} of match {index} against {opponent}:",
+            first.cause
+        );
+        (sentence, first.detail.as_str())
+    });
+    described.collect()
+}
+
+pub fn evaluation_setup(found: &Evaluation) -> String {
+    let (opponents, matches) =
+        (counted(found.opponents.len() as u64, "opponent"), counted(found.matches, "match"));
+    format!(
+        "{} against {opponents}, {matches} each, {} a match, seed {}",
+        found.player,
+        counted(found.rounds, "round"),
+        found.seed
+    )
+}
+
+/// Each a name, a figure and its meaning.
+pub fn evaluation_figures(found: &Evaluation) -> [[String; 3]; 4] {
+    let (exploitability, worst) =
+        (&found.exploitability, found.opponents.first().map_or("", |worst| &worst.name));
+    let held_out =
+        exploitability.held_out.map_or("-".into(), |loss| with_margin(loss, exploitability.held_out_ci95));
+    let held_out_meaning = exploitability
+        .held_out_opponent
+        .as_ref()
+        .map_or("needs two matches".into(), |name| format!("lost to {name}, on fresh matches"));
+    [
+        [
+            "population return".into(),
+            with_margin(found.population_return.mean, found.population_return.ci95),
+            "mean over the pool".into(),
+        ],
+        [
+            "exploitability, max of means".into(),
+            signed(exploitability.max_of_means, 1),
+            format!("lost to {worst}; biased upward"),
+        ],
+        ["exploitability, held out".into(), held_out, held_out_meaning],
+        ["aggregate".into(), signed(found.aggregate, 1), "return less max of means".into()],
+    ]
+}
+
+pub fn evaluation_caveat(found: &Evaluation) -> Option<String> {
+    found.too_few_matches.then(|| {
+        format!("Too few matches to trust: noise alone can inflate the exploitability by tens of points. Use --matches {TRUSTED_MATCHES} or more.")
+    })
+}
+
+/// This run among the published leaders, best first: name, return, exploitability, aggregate.
+pub fn leaders(found: &Evaluation) -> Vec<[String; 4]> {
+    let own = (
+        format!("{} (this run)", found.player),
+        [found.population_return.mean, found.exploitability.max_of_means, found.aggregate],
+    );
+    let published = found
+        .published
+        .iter()
+        .map(|bot| (bot.name.to_owned(), [bot.population_return, bot.exploitability, bot.aggregate]));
+    let mut rows: Vec<_> = published.chain([own]).collect();
+    rows.sort_by(|a, b| b.1[2].total_cmp(&a.1[2]));
+    rows.into_iter()
+        .map(|(name, [a, b, c])| [name, format!("{a:.2}"), format!("{b:.2}"), format!("{c:.2}")])
+        .collect()
+}

@@ -1,0 +1,196 @@
+//! What every kind of run has in common: length, seed, threads, limits, and who hears of progress.
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use rayon::prelude::*;
+
+use crate::bots::Limits;
+use crate::error::{Error, Result};
+use crate::limits;
+
+const LONGEST_TIME: Duration = Duration::from_secs(365 * 24 * 3600);
+const MOST_MEGABYTES: u64 = 1 << 30;
+
+/// Settings for any run. Each run ignores those that do not concern it.
+///
+/// ```
+/// use std::time::Duration;
+/// use rps_lab::{Match, Player, Settings};
+///
+/// let settings = Settings::new().rounds(10).seed(7).move_time(Duration::from_secs(1));
+/// let played = Match::new(Player::parse("paper")?, Player::parse("rock")?).play(&settings)?;
+/// assert_eq!((played.score, played.seed), (10, 7));
+/// # Ok::<(), rps_lab::Error>(())
+/// ```
+#[derive(Clone)]
+#[must_use]
+pub struct Settings {
+    pub(crate) rounds: u64,
+    pub(crate) seed: Option<u64>,
+    pub(crate) jobs: usize,
+    pub(crate) match_time: Option<Duration>,
+    pub(crate) skip_broken: bool,
+    move_time: Duration,
+    start_time: Duration,
+    megabytes: Option<u64>,
+    on_progress: Arc<dyn Fn(u64, u64) + Send + Sync>,
+    on_warning: Arc<dyn Fn(&str) + Send + Sync>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            rounds: 1_000,
+            seed: None,
+            jobs: std::thread::available_parallelism().map_or(1, usize::from).min(limits::JOBS as usize),
+            match_time: None,
+            skip_broken: false,
+            move_time: Duration::from_secs(5),
+            start_time: Duration::from_secs(60),
+            megabytes: None,
+            on_progress: Arc::new(|_, _| {}),
+            on_warning: Arc::new(|_| {}),
+        }
+    }
+}
+
+impl fmt::Debug for Settings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Settings")
+            .field("seed", &self.seed)
+            .field("jobs", &self.jobs)
+            .field("limits", &self.limits())
+            .finish_non_exhaustive()
+    }
+}
+
+impl Settings {
+    /// 1,000 rounds, a fresh seed, and all cores.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Rounds in a match.
+    pub fn rounds(self, rounds: u64) -> Self {
+        Self { rounds, ..self }
+    }
+
+    /// The seed that all randomness follows from.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed: Some(seed), ..self }
+    }
+
+    /// Threads. Results do not depend on it.
+    pub fn jobs(self, jobs: usize) -> Self {
+        Self { jobs, ..self }
+    }
+
+    /// An outside bot's time for one move: 5 seconds by default.
+    pub fn move_time(self, move_time: Duration) -> Self {
+        Self { move_time, ..self }
+    }
+
+    /// An outside bot's time to start and make its first move: 60 seconds by default.
+    pub fn start_time(self, start_time: Duration) -> Self {
+        Self { start_time, ..self }
+    }
+
+    /// An outside bot's time for all its other moves together: by default 120 seconds for each 1,000 rounds begun.
+    pub fn match_time(self, match_time: Duration) -> Self {
+        Self { match_time: Some(match_time), ..self }
+    }
+
+    /// A cap, in megabytes, on the memory of each process of an outside bot. There is none by default.
+    pub fn memory(self, megabytes: u64) -> Self {
+        Self { megabytes: Some(megabytes), ..self }
+    }
+
+    /// Whether to go on without the players that cannot make a first move, rather than fail.
+    pub fn skip_broken(self, skip_broken: bool) -> Self {
+        Self { skip_broken, ..self }
+    }
+
+    /// Is called from any thread with the work done and the work in all, usually in matches.
+    pub fn on_progress(self, listener: impl Fn(u64, u64) + Send + Sync + 'static) -> Self {
+        Self { on_progress: Arc::new(listener), ..self }
+    }
+
+    /// Is called with each thing that a user should know, but that does not stop the run.
+    pub fn on_warning(self, listener: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        Self { on_warning: Arc::new(listener), ..self }
+    }
+
+    pub(crate) fn validate(&self, most_rounds: u64) -> Result<()> {
+        limits::check("--rounds", self.rounds, most_rounds).map_err(|error| match self.rounds {
+            1..=limits::MACHINE_ROUNDS => {
+                Error::input(format!("{error}; only finite-state players can play longer matches"))
+            }
+            _ => error,
+        })?;
+        limits::check("--jobs", self.jobs as u64, limits::JOBS)?;
+        limits::check("--memory", self.megabytes.unwrap_or(1), MOST_MEGABYTES)?;
+        let times =
+            [("move", Some(self.move_time)), ("start", Some(self.start_time)), ("match", self.match_time)];
+        match times.iter().find(|(_, time)| time.is_some_and(|time| time.is_zero() || time > LONGEST_TIME)) {
+            Some((name, _)) => {
+                Err(Error::input(format!("--{name}-time must be more than 0 seconds, and at most a year")))
+            }
+            None => Ok(()),
+        }
+    }
+
+    pub(crate) fn limits(&self) -> Limits {
+        Limits {
+            rounds: self.rounds,
+            move_time: self.move_time,
+            start_time: self.start_time,
+            match_time: self.match_time.unwrap_or(Duration::from_secs(120 * self.rounds.div_ceil(1_000))),
+            memory_bytes: self.megabytes.map(|megabytes| megabytes << 20),
+        }
+    }
+
+    pub(crate) fn seed_or_fresh(&self) -> u64 {
+        self.seed.unwrap_or_else(crate::rng::fresh_seed)
+    }
+
+    pub(crate) fn warn(&self, warning: &str) {
+        (self.on_warning)(warning);
+    }
+
+    pub(crate) fn progress(&self, total: u64) -> Progress<'_> {
+        Progress { settings: self, done: AtomicU64::new(0), total }
+    }
+
+    /// `work` on each item, in order of the items; of several errors, the first.
+    pub(crate) fn in_parallel<I: Sync, T: Send>(
+        &self,
+        items: &[I],
+        work: impl Fn(&I) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let jobs = self.jobs.min(items.len()).max(1);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).build();
+        let pool = pool.map_err(|cause| {
+            Error::system(format!("cannot start {jobs} threads: {cause}; use fewer --jobs"))
+        })?;
+        let results: Vec<Result<T>> = pool.install(|| items.par_iter().with_max_len(1).map(&work).collect());
+        results.into_iter().collect()
+    }
+}
+
+pub(crate) struct Progress<'a> {
+    settings: &'a Settings,
+    done: AtomicU64,
+    total: u64,
+}
+
+impl Progress<'_> {
+    pub fn advance(&self, by: u64) {
+        (self.settings.on_progress)(
+            (self.done.fetch_add(by, Ordering::Relaxed) + by).min(self.total),
+            self.total,
+        );
+    }
+}

@@ -1,0 +1,9 @@
+//! Error bars. The sample is always the match, never the round.
+
+mod interval;
+mod sequential;
+mod sums;
+
+pub use interval::{Average, Estimate, student_t};
+pub use sequential::{MIN_MATCHES, SequentialTest, Verdict, next_look};
+pub use sums::Sums;

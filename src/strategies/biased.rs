@@ -1,0 +1,22 @@
+//! `biased`: loaded dice.
+
+use super::arguments::Arguments;
+use super::{Builtin, Design, Parameter};
+use crate::error::{Error, Result};
+use crate::game::Move;
+use crate::machine::{Machine, Mix};
+
+const PARAMETERS: &[Parameter] = &[
+    Parameter::new("rock", "2", "the weight of rock"),
+    Parameter::new("paper", "1", "the weight of paper"),
+    Parameter::new("scissors", "1", "the weight of scissors"),
+];
+
+pub const ENTRY: Builtin = Builtin::new("biased", "Random, with a weight for each move", PARAMETERS, design);
+
+fn design(arguments: &Arguments) -> Result<Design> {
+    let [rock, paper, scissors] = Move::ALL.map(|thrown| arguments.number(thrown.word(), 0.0..=1e9));
+    let play = Mix::from_weights([rock?, paper?, scissors?])
+        .ok_or(Error::input("at least one weight must be above 0"))?;
+    Ok(Design::Machine(Machine::constant(play)))
+}

@@ -1,0 +1,53 @@
+//! `history-match`: expects what followed the longest earlier run like the latest one.
+
+use super::recall::{Recall, WINDOW, Whose};
+use super::{Builtin, Design, Parameter, Strategy};
+use crate::game::{Move, Round};
+use crate::rng::Stream;
+
+const PARAMETERS: &[Parameter] = &[
+    Parameter::new("window", "1024", "how many rounds back it searches, at most 1024"),
+    Parameter::new("context", "both", "whose moves must match: theirs, own or both"),
+];
+
+pub const ENTRY: Builtin = Builtin::new(
+    "history-match",
+    "Beats what followed the last time play went like this",
+    PARAMETERS,
+    |arguments| {
+        let window = arguments.number("window", 1..=WINDOW)?;
+        let whose = arguments
+            .choice("context", &[("theirs", Whose::Theirs), ("own", Whose::Own), ("both", Whose::Both)])?;
+        Ok(Design::learner(move || HistoryMatch { recall: Recall::new(), window, whose }))
+    },
+);
+
+struct HistoryMatch {
+    recall: Recall,
+    window: usize,
+    whose: Whose,
+}
+
+impl Strategy for HistoryMatch {
+    fn choose(&mut self, dice: &mut Stream) -> Move {
+        self.recall
+            .sequel(self.whose, self.window)
+            .map_or_else(|| dice.uniform_move(), |round| round.theirs.up())
+    }
+
+    fn observe(&mut self, round: Round) {
+        self.recall.record(round);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::strategies::contract::mean_score;
+
+    #[test]
+    fn it_learns_long_patterns_and_reactions() {
+        assert!(mean_score("history-match:context=theirs", "sequence:RRRRRPRRRRSPPSRSSPSS") > 950.0);
+        assert!(mean_score("history-match", "stick-or-win") > 970.0);
+        assert!(mean_score("history-match:context=own", "copy") > 970.0);
+    }
+}

@@ -1,0 +1,94 @@
+//! The [`Strategy`] trait and the built-in strategies.
+
+mod arguments;
+mod biased;
+mod catalogue;
+
+pub mod classic;
+#[cfg(test)]
+mod contract;
+mod frequency;
+mod history_match;
+mod iocaine;
+mod markov;
+mod react;
+mod recall;
+mod regret_matching;
+mod sequence;
+mod simple;
+
+use std::sync::Arc;
+
+pub use catalogue::{Builtin, Parameter};
+
+use crate::game::{Move, Round};
+use crate::machine::{Machine, Runner};
+use crate::rng::Stream;
+
+/// A way to play. Each match builds a fresh one, which then chooses and observes in turn.
+///
+/// ```
+/// use rps_lab::{Move, Player, Round, Settings, Strategy, Stream, Tournament};
+///
+/// /// Expects the opponent to step up from its last move, and beats that.
+/// #[derive(Default)]
+/// struct Ambush(Option<Move>);
+///
+/// impl Strategy for Ambush {
+///     fn choose(&mut self, dice: &mut Stream) -> Move {
+///         self.0.map_or_else(|| dice.uniform_move(), |last| last.up().up())
+///     }
+///
+///     fn observe(&mut self, round: Round) {
+///         self.0 = Some(round.theirs);
+///     }
+/// }
+///
+/// let players = vec![Player::new("ambush", Ambush::default), Player::parse("cycle")?];
+/// let results = Tournament::new(players).play(&Settings::new().seed(1))?;
+/// assert_eq!(results.standings[0].name, "ambush");
+/// assert!(results.standings[0].mean.unwrap() >= 998.0);
+/// # Ok::<(), rps_lab::Error>(())
+/// ```
+pub trait Strategy {
+    /// The move for the next round. Take all randomness from `dice`, and a seed replays the match.
+    fn choose(&mut self, dice: &mut Stream) -> Move;
+
+    /// The round just played, from this strategy's side.
+    fn observe(&mut self, round: Round);
+}
+
+impl Strategy for Runner {
+    fn choose(&mut self, dice: &mut Stream) -> Move {
+        self.throw(dice)
+    }
+
+    fn observe(&mut self, round: Round) {
+        self.advance(round);
+    }
+}
+
+/// What a fresh strategy is built from.
+#[derive(Clone)]
+pub enum Design {
+    Machine(Machine),
+    Learner(Arc<dyn Fn() -> Box<dyn Strategy> + Send + Sync>),
+}
+
+impl Design {
+    pub fn learner<S: Strategy + 'static>(build: impl Fn() -> S + Send + Sync + 'static) -> Self {
+        Design::Learner(Arc::new(move || Box::new(build())))
+    }
+
+    pub fn build(&self) -> Box<dyn Strategy> {
+        match self {
+            Design::Machine(machine) => Box::new(machine.runner()),
+            Design::Learner(build) => build(),
+        }
+    }
+}
+
+/// The move with the largest count; the dice break ties.
+fn most_frequent<T: PartialOrd + Copy>(counts: [T; 3], dice: &mut Stream) -> Move {
+    dice.weighted_move(counts.map(|count| f64::from(counts.iter().all(|other| count >= *other))))
+}

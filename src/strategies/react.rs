@@ -1,0 +1,28 @@
+//! `react`: the rules of a strategy file, written inline.
+
+use super::arguments::{Arguments, OPEN};
+use super::{Builtin, Design, Parameter};
+use crate::error::{Error, Result};
+use crate::game::Outcome;
+use crate::machine::{Condition, Rules, Word};
+
+const PARAMETERS: &[Parameter] = &[
+    Parameter::new("win", "stick", "the move after a win; `else` and pairs such as RS work too"),
+    Parameter::new("tie", "up", "the move after a tie"),
+    Parameter::new("loss", "beat", "the move after a loss"),
+    OPEN,
+];
+
+pub const ENTRY: Builtin = Builtin::new("react", "Your own rules on the last round", PARAMETERS, design);
+
+/// The default rules apply only together: a gap in the user's rules is a mistake to point out.
+fn design(arguments: &Arguments) -> Result<Design> {
+    let mut keys: Vec<&str> =
+        arguments.given().map(|entry| entry.0).filter(|&key| key != OPEN.name).collect();
+    if keys.is_empty() {
+        keys.extend(Outcome::ALL.map(Outcome::word));
+    }
+    let rule = |key| Ok((Condition::parse(key).map_err(Error::input)?, arguments.action(key, Word::ALL)?));
+    let rules: Vec<_> = keys.into_iter().map(rule).collect::<Result<_>>()?;
+    Ok(Design::Machine(Rules::new(arguments.open()?, &rules).map_err(Error::input)?.machine()))
+}

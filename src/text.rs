@@ -1,0 +1,161 @@
+//! Text as people save it, and text that is safe to show.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use crate::error::{Error, Result};
+
+/// Reads a whole source, but stops at `most` bytes so that an endless one cannot fill memory.
+pub fn read_bounded(source: impl Read, most: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    source.take(most + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > most {
+        return Err(io::Error::other(format!("it is larger than the limit of {} MB", most >> 20)));
+    }
+    Ok(bytes)
+}
+
+pub fn read_file(path: &Path, most: u64) -> Result<Vec<u8>> {
+    File::open(path).and_then(|file| read_bounded(file, most)).map_err(|e| Error::file("read", path, e))
+}
+
+pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    match (Encoding::for_bom(bytes), bytes) {
+        (Some((encoding, _)), _) => encoding,
+        (None, [1..=127, 0, 1..=127, 0, ..]) => UTF_16LE,
+        (None, [0, 1..=127, 0, 1..=127, ..]) => UTF_16BE,
+        // A character cut off at the very end is damage, not another encoding.
+        _ if std::str::from_utf8(bytes).is_err_and(|e| e.error_len().is_some()) => WINDOWS_1252,
+        _ => UTF_8,
+    }
+}
+
+/// Decodes UTF-8, UTF-16 or Windows-1252, drops a BOM, and ends every line with `\n` alone.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let (text, _) = encoding_of(bytes).decode_with_bom_removal(bytes);
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text }
+}
+
+/// Whether a character shows as a gap or as nothing.
+pub fn is_blank(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}' | '\u{1a}')
+}
+
+/// Spells out control characters, so that text from a user or a bot cannot steer a terminal.
+///
+/// ```
+/// assert_eq!(rps_lab::report::printable("\x1b[31mred"), r"\u{1b}[31mred");
+/// ```
+pub fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        let reorders_text = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if c.is_control() || reorders_text {
+            shown.extend(c.escape_default());
+        } else {
+            shown.push(c);
+        }
+    }
+    shown
+}
+
+/// The start of `text`, printable, for quoting in a message.
+pub fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 60;
+    match text.char_indices().nth(LONGEST) {
+        Some((cut, _)) => printable(&text[..cut]) + "...",
+        None => printable(text),
+    }
+}
+
+/// " Did you mean `x`?" for the known word nearest to `word`, or nothing when none is near.
+pub fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let word = excerpt(word).to_lowercase();
+    let distance = |candidate: &str| {
+        let candidate = candidate.to_lowercase();
+        let edits = strsim::damerau_levenshtein(&word, &candidate);
+        if word.len() >= 4 && candidate.starts_with(&word) { edits.min(1) } else { edits }
+    };
+    known
+        .into_iter()
+        .map(|candidate| (distance(candidate), candidate))
+        .filter(|&(edits, _)| edits <= word.len().div_ceil(3).min(3) && edits < word.len())
+        .min_by_key(|&(edits, _)| edits)
+        .map_or(String::new(), |(_, nearest)| format!(" Did you mean `{nearest}`?"))
+}
+
+/// 1234567 as "1,234,567".
+pub fn grouped(number: u64) -> String {
+    match number {
+        0..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}
+
+/// "1 round", "1,000 rounds", "2 matches".
+pub fn counted(number: u64, noun: &str) -> String {
+    let ending = match number {
+        1 => "",
+        _ if noun.ends_with("ch") => "es",
+        _ => "s",
+    };
+    format!("{} {noun}{ending}", grouped(number))
+}
+
+/// "a", "a and b", "a, b and c"; a long list ends with "and 7 more".
+pub fn listed(items: &[impl AsRef<str>]) -> String {
+    const LONGEST: usize = 12;
+    let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
+    match items.as_slice() {
+        [] => String::new(),
+        [only] => (*only).into(),
+        _ if items.len() > LONGEST => {
+            format!("{} and {} more", items[..LONGEST].join(", "), items.len() - LONGEST)
+        }
+        [rest @ .., last] => format!("{} and {last}", rest.join(", ")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_common_encoding_decodes_to_the_same_text() {
+        let saved: [&[u8]; 6] = [
+            b"R\xc2\xa0P\r\nS",
+            b"\xef\xbb\xbfR\xc2\xa0P\nS",
+            b"R\xa0P\rS",
+            b"\xff\xfeR\0\xa0\0P\0\r\0\n\0S\0",
+            b"\xfe\xff\0R\0\xa0\0P\0\n\0S",
+            b"R\xc2\xa0P\nS",
+        ];
+        for bytes in saved {
+            assert_eq!(decode(bytes), "R\u{a0}P\nS");
+        }
+        assert_eq!(decode(b"R\0P\0"), "RP");
+    }
+
+    #[test]
+    fn an_endless_source_is_refused() {
+        let error = read_bounded(io::repeat(0), 1 << 20).unwrap_err();
+        assert!(error.to_string().contains("1 MB"));
+    }
+
+    #[test]
+    fn only_near_words_are_suggested() {
+        assert_eq!(suggestion("papr", ["rock", "paper"]), " Did you mean `paper`?");
+        assert_eq!(suggestion("lizard", ["rock", "paper"]), "");
+    }
+
+    #[test]
+    fn numbers_and_lists_read_as_english() {
+        assert_eq!(counted(1_002_003, "match"), "1,002,003 matches");
+        assert_eq!(counted(1, "round"), "1 round");
+        assert_eq!(listed(&["a", "b", "c"]), "a, b and c");
+    }
+}
