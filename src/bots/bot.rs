@@ -85,9 +85,7 @@ impl Bot {
         };
         let (asked, is_hosted) = (Instant::now(), self.lease.is_some());
         self.send_unsent();
-        if self.core.is_some() {
-            self.process.give_way();
-        }
+
         loop {
             let reply = self.process.read_line(asked + allowed, |line| Reply::parse(line, is_hosted));
             let (cause, what) = match reply {
@@ -160,8 +158,11 @@ impl Bot {
 
     /// Lets a program see the last move and the end of its input, and exit by itself.
     pub fn finish(&mut self) {
-        // A program that prints without waiting for us is not waiting for the end either.
-        if self.lease.is_none() && self.process.unread().is_empty() {
+        if self.lease.is_some() {
+            // It starts to wind down now, alongside its opponent.
+            self.process.close_stdin();
+        } else if self.process.unread().is_empty() {
+            // A program that prints without waiting for us is not waiting for the end either.
             self.send_unsent();
             self.process.close_stdin();
             self.process.end(FAREWELL);

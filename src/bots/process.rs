@@ -95,14 +95,6 @@ impl Process {
         children.split(' ').next()?.parse().ok()
     }
 
-    /// Takes the answer of a quick child on our own core, without the cost of a `poll`.
-    pub fn give_way(&mut self) {
-        if self.unread.is_empty() && !read_into::<512>(&mut self.stdout, &mut self.unread) {
-            std::thread::yield_now();
-            read_into::<512>(&mut self.stdout, &mut self.unread);
-        }
-    }
-
     pub fn tell_warden(&self, message: &[u8]) -> io::Result<()> {
         self.lifeline.socket().write_all(message)
     }

@@ -5,7 +5,7 @@ import os
 import sys
 import types
 
-from .imports import get_score, read_source
+from .imports import SCORES, read_source
 
 MYPY = False
 if MYPY:
@@ -42,14 +42,7 @@ def from_letter(value, verb):
 
 
 class Record(dict):  # type: ignore[type-arg]
-    """Kaggle's observation and configuration: read by attribute or by key."""
-
-
-def record(fields):
-    # type: (dict[str, Any]) -> Record
-    made = Record(fields)
-    made.__dict__ = made
-    return made
+    """Kaggle's observation and configuration. Each is its own `__dict__`, so keys are attributes too."""
 
 
 class Kaggle(object):
@@ -67,6 +60,7 @@ class Kaggle(object):
         self.note_displaced_agent(callables, namespace)
         self.state = {"remainingOverageTime": 60, "step": 0, "reward": 0}
         self.own = 0
+        self.lent_configuration = Record()
         self.configuration = {
             "episodeSteps": rounds + 1,
             "actTimeout": 1,
@@ -102,12 +96,21 @@ class Kaggle(object):
 
     def choose(self, theirs):
         # type: (int | None) -> int
+        # Written out flat: for a simple agent, calls made here would cost more than its move.
         state = self.state
         if theirs is not None:
             state["step"] += 1
-            state["reward"] += get_score(self.own, theirs)
+            state["reward"] += SCORES[self.own - theirs]
             state["lastOpponentAction"] = theirs
-        action = self.agent(*(record(state), record(self.configuration))[: self.arity])
+        observation = Record(state)
+        observation.__dict__ = observation
+        if self.arity >= 2:
+            if self.lent_configuration != self.configuration:
+                self.lent_configuration = lent = Record(self.configuration)
+                lent.__dict__ = lent
+            action = self.agent(observation, self.lent_configuration)
+        else:
+            action = self.agent(*[observation][: self.arity])
         self.own = action if type(action) is int and 0 <= action <= 2 else self.unusual(action)
         return self.own
 

@@ -7,6 +7,8 @@ import sys
 import types
 
 KAGGLE_UTILS = "kaggle_environments.envs.rps.utils"
+# By the difference of the two moves.
+SCORES = (0, 1, -1)
 # Importing these is an action.
 NEVER_PRELOADED = ("__main__", "__future__", "antigravity", "this")
 
@@ -88,7 +90,7 @@ def imported_names(tree):
 
 def get_score(left_move, right_move):
     # type: (int, int) -> int
-    return (0, 1, -1)[int(left_move - right_move) % 3]
+    return SCORES[int(left_move - right_move) % 3]
 
 
 def provide_kaggle_utils():
