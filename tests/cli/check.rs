@@ -1,0 +1,30 @@
+use serde_json::json;
+
+use crate::lab::Lab;
+
+#[test]
+fn a_sound_bot_is_ok_and_its_report_holds_no_timing() {
+    let lab = Lab::new();
+    lab.agent("bot.py", "return random.randrange(3)");
+    let found = lab.json("check bot.py cycle");
+    assert_eq!([&found[0]["ok"], &found[0]["problems"], &found[0]["replays"], &found[0]["format"]], [&json!(true), &json!([]), &json!(true), &json!("Kaggle")]);
+    assert_eq!(found, lab.json("check bot.py cycle"));
+    lab.rps("check bot.py").says("time a move").says("Python 3");
+}
+
+#[test]
+fn each_problem_comes_with_its_remedy() {
+    let lab = Lab::new();
+    for (source, words) in [
+        ("import os\ndef agent(o, c): return os.urandom(1)[0] % 3", "Take randomness only from"),
+        ("def agent(obs, c): return 1\ndef helper(a, b): return 0", "Move `agent` to the end"),
+        ("def agent(obs, c): return 1\nfrom random import choice", "which is `choice`, not `agent`"),
+        ("import time\ndef agent(o, c): time.sleep(1.1 * (o.step == 2))", "over 1 second"),
+        ("def player(prev): return 'R' if prev != 'S' else 's'", "returned 's'"),
+        ("import absent\ndef player(prev): pass", "'absent'; install it"),
+        ("x = 1", "kaggle:bot.py"),
+    ] {
+        let run = lab.write("bot.py", source).rps("check bot.py --rounds 50 --format json");
+        assert!(run.status == 1 && run.json()[0]["ok"] == false && run.json()[0]["problems"].to_string().contains(words), "{run:?}");
+    }
+}

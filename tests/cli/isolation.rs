@@ -1,0 +1,112 @@
+use std::collections::HashSet;
+
+use serde_json::json;
+
+use crate::bots::moves;
+use crate::lab::{Lab, finish, items, signal, wait_until};
+
+/// Starts a grandchild that leaves its parent, its process group and its session.
+const ESCAPE: &str = "(setsid sleep 600 &)";
+
+#[test]
+fn each_match_starts_fresh_with_its_own_seed_and_replays() {
+    let lab = Lab::new();
+    let log = lab.path("log");
+    lab.write("dice.py", "import random\nDRAWN = random.random()");
+    lab.write("bot.py", format!(
+        "import ctypes, dice\nwith open({log:?}, 'a') as log: log.write('%s %s %s\\n' % (dice.DRAWN, ctypes.CDLL(None).random(), hash('a')))\n\
+         def player(prev, seen=[]):\n  seen.append(prev)\n  return 'P' if len(seen) <= 4 else 'S'"
+    ));
+    let draws = |jobs| {
+        assert_eq!(lab.write("log", "").json(&format!("tournament bot.py rock --rounds 4 --matches 5 --seed 1 -j {jobs}"))["pairs"][0]["mean"], 4.0);
+        lab.read("log").lines().map(String::from).collect::<HashSet<_>>()
+    };
+    let first = draws(1);
+    let distinct = |column| first.iter().map(|line| line.split(' ').nth(column)).collect::<HashSet<_>>().len();
+    // Five matches and the first-move trial.
+    assert_eq!([distinct(0), distinct(1), distinct(2)], [6, 6, 1]);
+    assert_eq!(draws(3), first);
+}
+
+#[test]
+fn a_bot_that_reseeds_does_not_steer_its_opponent() {
+    let lab = Lab::new();
+    lab.agent("dice.py", "return random.randrange(3)").agent("a/other.py", "return 0").agent("b/other.py", "random.seed(1)\nreturn 0");
+    let against = |other| lab.json(&format!("match dice.py {other} --seed 2 --rounds 50 --moves"))["moves"].clone();
+    assert_eq!(against("a/other.py"), against("b/other.py"));
+}
+
+#[test]
+fn nothing_that_a_python_bot_prints_reaches_the_protocol() {
+    let lab = Lab::new();
+    lab.agent("bot.py", "print('S\\n' * 2000000)\nos.write(1, b'S\\n')\nos.system('echo S')\nsys.stderr.write('x' * 3000000)\nassert sys.stdin.read() == ''\nreturn 1");
+    assert_eq!(moves(&lab, "bot.py"), "PPPPPP");
+}
+
+#[test]
+fn a_bot_reads_the_files_beside_it_and_writes_only_its_own_copies() {
+    let lab = Lab::new();
+    lab.write("home/move.txt", "P").write("home/data/log.txt", "old");
+    lab.write("home/bot.py", "import os\nassert not os.path.exists('new.txt') and open('data/log.txt').read() == 'old'\nmove = open('move.txt').read()\n\
+         for name in ['move.txt', 'new.txt', 'data/log.txt', 'data/new.txt']:\n  with open(name, 'w') as file: file.write('S')\n\
+         def player(prev): return move");
+    assert_eq!(lab.json("tournament home/bot.py rock --rounds 2 --matches 4")["pairs"][0]["mean"], 2.0);
+    assert_eq!(lab.shell("cd home; find . -type f | sort; cat move.txt data/log.txt").stdout, "./bot.py\n./data/log.txt\n./move.txt\nPold");
+    assert_eq!(lab.temporary_files(), 0);
+}
+
+#[test]
+fn a_library_is_imported_once_for_a_bot() {
+    let lab = Lab::new();
+    lab.write("site/heavy.py", format!("with open({:?}, 'a') as log: log.write('x')", lab.path("imports")));
+    lab.write("bots/bot.py", "import helper\ndef player(prev): return 'R'").write("bots/helper.py", "import heavy");
+    lab.shell("PYTHONPATH=site rps tournament bots @classic --rounds 5 --jobs 3").succeeded();
+    assert_eq!(lab.read("imports"), "x");
+}
+
+#[test]
+fn grandchildren_end_with_their_match() {
+    let lab = Lab::new();
+    // Each match takes a lock that only the end of the last match's grandchild can have freed.
+    let hold = |name: &str| format!("exec 9>{}; flock -n 9 && {ESCAPE}", lab.path(name).display());
+    lab.script("program", &format!("{} && exec yes R", hold("one")));
+    lab.agent("agent.py", &format!("assert obs.step or os.system({:?}) == 0", hold("two")));
+    assert_eq!(lab.json("tournament ./program agent.py --rounds 3 --matches 4 --jobs 1")["forfeits"], json!([]));
+    assert_eq!(lab.survivors(), [""; 0]);
+}
+
+#[test]
+fn nothing_survives_ctrl_c_or_kill_9() {
+    for (name, status) in [("INT", 130), ("TERM", 130), ("KILL", -1)] {
+        let lab = Lab::new();
+        lab.script("program", &format!("{ESCAPE}; exec yes R"));
+        lab.agent("agent.py", &format!("if obs.step:\n  os.system('{ESCAPE}; touch {}')\n  time.sleep(600)", lab.path("hanging").display()));
+        let child = lab.start("tournament ./program agent.py --move-time 600");
+        wait_until("the agent hangs", || lab.path("hanging").exists());
+        signal(&child, name);
+        assert_eq!(finish(child).status, status);
+        if name == "KILL" {
+            wait_until("the wardens clean up", || lab.survivors().is_empty());
+        } else {
+            assert_eq!((lab.survivors(), lab.temporary_files()), (vec![], 0));
+        }
+    }
+}
+
+#[test]
+fn three_hundred_bots_fit_in_few_descriptors_and_processes() {
+    let lab = Lab::new();
+    for number in 0..300 {
+        lab.agent(&format!("class/bot{number}.py"), &format!("return {}", number % 3));
+    }
+    let mut child = lab.command("ulimit -n 128; exec rps evaluate rock --against class --rounds 2 --matches 1 -j 2 --format json -o out").spawn().unwrap();
+    let mut most_processes = 0;
+    while child.try_wait().unwrap().is_none() {
+        most_processes = most_processes.max(lab.survivors().len());
+        std::thread::sleep(std::time::Duration::from_millis(200));
+    }
+    finish(child).succeeded();
+    let found = lab.shell("cat out").json();
+    assert_eq!((items(&found["opponents"]).len(), &found["population_return"]["mean"], &found["forfeits"]), (300, &json!(0.0), &json!([])));
+    assert!(most_processes < 100, "{most_processes}");
+}

@@ -1,0 +1,174 @@
+//! A scratch folder to run `rps` in.
+
+use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+pub const RPS: &str = env!("CARGO_BIN_EXE_rps");
+pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+pub struct Lab(tempfile::TempDir);
+
+#[derive(Debug)]
+pub struct Run {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Lab {
+    pub fn new() -> Self {
+        let lab = Self(tempfile::tempdir().unwrap());
+        std::fs::create_dir(lab.path(".tmp")).unwrap();
+        lab
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> &Self {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), contents).unwrap();
+        self
+    }
+
+    /// An executable shell script.
+    pub fn script(&self, name: &str, body: &str) -> &Self {
+        self.write(name, format!("#!/bin/sh\n{body}\n"));
+        std::fs::set_permissions(self.path(name), std::fs::Permissions::from_mode(0o755)).unwrap();
+        self
+    }
+
+    /// A Kaggle agent whose function has this body, with `obs` and `conf` at hand.
+    pub fn agent(&self, name: &str, body: &str) -> &Self {
+        self.write(name, format!("import os, random, sys, time\ndef agent(obs, conf):\n    {}\n", body.replace('\n', "\n    ")))
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap_or_default()
+    }
+
+    /// A shell in this folder, with `rps` on its path.
+    pub fn command(&self, line: &str) -> Command {
+        let path = format!("{}:{}", Path::new(RPS).parent().unwrap().display(), std::env::var("PATH").unwrap());
+        let mut command = Command::new("bash");
+        command.args(["-c", line]).current_dir(self.0.path()).env("PATH", path).env("ROOT", ROOT).env("TMPDIR", self.path(".tmp"));
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    pub fn start(&self, arguments: &str) -> Child {
+        self.command(&format!("exec rps {arguments}")).spawn().unwrap()
+    }
+
+    pub fn shell(&self, line: &str) -> Run {
+        finish(self.command(line).spawn().unwrap())
+    }
+
+    pub fn rps(&self, arguments: &str) -> Run {
+        finish(self.start(arguments))
+    }
+
+    pub fn feed(&self, arguments: &str, input: impl AsRef<[u8]>) -> Run {
+        let mut child = Command::new(RPS);
+        child.args(arguments.split(' ')).current_dir(self.0.path());
+        let mut child = child.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        // The program may rightly stop reading early.
+        let _ = child.stdin.take().unwrap().write_all(input.as_ref());
+        finish(child)
+    }
+
+    pub fn json(&self, arguments: &str) -> Value {
+        self.rps(&format!("{arguments} --format json")).succeeded().json()
+    }
+
+    /// The processes whose environment shows that they were started from this lab.
+    pub fn survivors(&self) -> Vec<String> {
+        let mark = format!("TMPDIR={}", self.path(".tmp").display());
+        let processes = std::fs::read_dir("/proc").unwrap().flatten().map(|entry| entry.path());
+        let read = |process: &Path, file: &str| String::from_utf8_lossy(&std::fs::read(process.join(file)).unwrap_or_default()).into_owned();
+        processes.filter(|process| read(process, "environ").contains(&mark)).map(|process| read(&process, "cmdline")).collect()
+    }
+
+    pub fn temporary_files(&self) -> usize {
+        self.path(".tmp").read_dir().unwrap().count()
+    }
+}
+
+pub fn finish(child: Child) -> Run {
+    let output = child.wait_with_output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    let run = Run { status: output.status.code().unwrap_or(-1), stdout: text(output.stdout), stderr: text(output.stderr) };
+    assert!(!run.stderr.contains("panicked"), "{run:?}");
+    run
+}
+
+pub fn signal(child: &Child, name: &str) {
+    assert!(Command::new("bash").args(["-c", &format!("kill -{name} {}", child.id())]).status().unwrap().success());
+}
+
+/// The limit only keeps a failing test from hanging.
+pub fn wait_until(what: &str, mut has_happened: impl FnMut() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(60);
+    while !has_happened() {
+        assert!(Instant::now() < deadline, "never happened: {what}");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+impl Run {
+    #[track_caller]
+    pub fn succeeded(self) -> Self {
+        assert_eq!(self.status, 0, "{self:?}");
+        self
+    }
+
+    /// Asserts a wrong call, with no result and these words in the error.
+    #[track_caller]
+    pub fn refused(self, words: &str) -> Self {
+        assert!(self.status == 2 && self.stdout.is_empty() && self.stderr.contains(words), "wanted `{words}` in {self:?}");
+        self
+    }
+
+    /// Asserts these words on stdout, wherever its lines were wrapped.
+    #[track_caller]
+    pub fn says(self, words: &str) -> Self {
+        assert!(self.stdout.split_whitespace().collect::<Vec<_>>().join(" ").contains(words), "wanted `{words}` in {self:?}");
+        self
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("{self:?}"))
+    }
+}
+
+pub fn items(list: &Value) -> &[Value] {
+    list.as_array().unwrap()
+}
+
+pub fn named<'a>(list: &'a Value, name: &str) -> &'a Value {
+    items(list).iter().find(|item| item["name"] == name).unwrap_or_else(|| panic!("no {name} in {list}"))
+}
+
+pub fn names(list: &Value) -> Vec<&str> {
+    items(list).iter().map(|item| text(&item["name"])).collect()
+}
+
+pub fn text(value: &Value) -> &str {
+    value.as_str().unwrap()
+}
+
+pub fn number(value: &Value) -> f64 {
+    value.as_f64().unwrap()
+}
+
+#[track_caller]
+pub fn assert_near(value: &Value, expected: f64, within: f64) {
+    assert!((number(value) - expected).abs() <= within, "{value} is not {expected} ± {within}");
+}

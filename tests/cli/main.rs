@@ -1,0 +1,19 @@
+//! The `rps` command, run as its users run it.
+
+mod analysis;
+mod bots;
+mod check;
+mod docs;
+mod evaluate;
+mod exercises;
+mod faults;
+mod formats;
+mod grade;
+mod isolation;
+mod lab;
+mod matches;
+mod naming;
+mod peers;
+mod play;
+mod saved;
+mod usage;
