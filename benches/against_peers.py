@@ -1,0 +1,102 @@
+"""The figures in docs/measurements.md. Run it through scripts/benchmark, which takes section names."""
+
+import os
+import random
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+from measure import ROUNDS, kaggle_match, openspiel_match, rps, side_by_side
+
+LEARNERS = ["frequency", "markov", "history-match", "regret-matching", "iocaine", "champion"]
+FINITE_STATE = "@classic rock paper scissors random biased copy beat-last never-repeat sequence react"
+PAIRS = [own + theirs for own in "RPS" for theirs in "RPS"]
+
+
+def show(what: str, figure: str) -> None:
+    print(f"{what:<58}{figure}", flush=True)
+
+
+def cost(what: str, arguments: str, tries: int = 1) -> None:
+    measured = rps(arguments, tries)
+    show(what, f"{measured.seconds:.3f} s, {measured.megabytes:.0f} MB")
+
+
+def write_machines(folder: str, count: int, states: int) -> None:
+    dice = random.Random(states)
+    Path(folder).mkdir()
+    for number in range(count):
+        lines = ['start = "s0"']
+        for state in range(states):
+            play = ", ".join(f"{move} = {dice.randint(1, 9)}" for move in ["rock", "paper", "scissors"])
+            following = ", ".join(f'{pair} = "s{dice.randrange(states)}"' for pair in PAIRS)
+            lines += [f"[states.s{state}]", f"play = {{ {play} }}", f"next = {{ {following} }}"]
+        Path(folder, f"{number}.toml").write_text("\n".join(lines))
+
+
+def scale() -> None:
+    cost("the default tournament", "tournament", tries=3)
+    cost("two deterministic players, 10^9 rounds", "match cycle stick-or-win --rounds 1e9")
+    cost("10^7 matches of two stochastic players", "tournament never-repeat biased --matches 1e7")
+    for pair, matches in [("never-repeat biased", 2_000_000), ("iocaine markov", 1_500)]:
+        one, two = (rps(f"tournament {pair} --matches {matches} --jobs {jobs}").seconds for jobs in (1, 2))
+        show(f"two threads against one: {pair}", f"{one / two:.2f} times")
+    for learner in LEARNERS:
+        short, long = (rps(f"match {learner} biased --rounds {rounds}", 2) for rounds in ("1e5", "1e6"))
+        show(f"{learner}: 10^6 rounds against 10^5", f"{long.seconds / short.seconds:.1f} times, {long.megabytes:.0f} MB")
+    players = " ".join(f"biased:rock={weight}" for weight in range(1_000))
+    cost("a saved tournament of 1,000 players", f"tournament {players} --save large.run")
+    for form in ["json", "html"]:
+        cost(f"report on it, as {form}", f"report large.run --format {form}")
+
+
+def exact() -> None:
+    write_machines("small", 100, 10)
+    write_machines("large", 2, 50)
+    cost("analyze every finite-state built-in", f"analyze {FINITE_STATE}", tries=3)
+    cost("improve against @classic", "improve stick-or-win", tries=3)
+    cost("analyze 100 players of 10 states", "analyze small")
+    cost("analyze 2 players of 50 states", "analyze large")
+
+
+def peers() -> None:
+    for ours, matches, theirs, their_matches in [
+        ("never-repeat biased", 1_000_000, ("switchbot", "r226bot"), 300),
+        ("iocaine random", 800, ("iocainebot", "randbot"), 60),
+        ("champion random", 120, ("greenberg", "randbot"), 20),
+    ]:
+        command = f"tournament {ours} --matches {matches} --jobs 1"
+        total, peer = side_by_side(command, partial(openspiel_match, *theirs, their_matches))
+        own_ns, peer_ns = 1e9 * total / matches / ROUNDS, 1e9 * peer / ROUNDS
+        show(f"{ours} / OpenSpiel's {' '.join(theirs)}", f"{peer_ns / own_ns:.1f} times: {own_ns:.1f} / {peer_ns:.0f} ns a round")
+
+
+def bots() -> None:
+    matches = 100
+    Path("agents").mkdir()
+    agent = "def agent(observation, configuration):\n    return observation.step % 3\n"
+    for name, start in [("plain", ""), ("twin", ""), ("with_numpy", "import numpy\n")]:
+        Path("agents", f"{name}.py").write_text(start + agent)
+    rest = f"agents/twin.py --matches {matches} --jobs 1"
+    total, peer = side_by_side(f"tournament agents/plain.py {rest}", partial(kaggle_match, "agents/plain.py"))
+    own = total / matches
+    show("two Kaggle agents / kaggle-environments", f"{peer / own:.1f} times: {1e3 * own:.1f} / {1e3 * peer:.0f} ms a match")
+    with_numpy = rps(f"tournament agents/with_numpy.py {rest}").seconds / matches
+    show("the same, when one imports numpy", f"{1e3 * with_numpy:.1f} ms a match")
+
+
+def main() -> None:
+    # The peers come last: once imported, they raise the floor of every memory reading.
+    sections = {"scale": scale, "exact": exact, "peers": peers, "bots": bots}
+    chosen = sys.argv[2:] or list(sections)
+    if not set(chosen) <= set(sections):
+        sys.exit(f"the sections are: {', '.join(sections)}")
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        for name in chosen:
+            sections[name]()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,63 @@
+"""Times rps and its peers. Each figure is the best of a few tries, since other work only ever slows one down."""
+
+import contextlib
+import io
+import os
+import shlex
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+RPS = str(Path(sys.argv[1]).resolve())
+ROUNDS = 1000
+TRIES = 3
+
+
+@dataclass
+class Cost:
+    seconds: float
+    megabytes: float
+
+
+def run_once(arguments: str) -> Cost:
+    started = time.perf_counter()
+    child = subprocess.Popen([RPS, *shlex.split(arguments)], stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(child.pid, 0)
+    if status != 0:
+        sys.exit(f"rps {arguments} failed")
+    return Cost(time.perf_counter() - started, usage.ru_maxrss / 1024)
+
+
+def rps(arguments: str, tries: int = TRIES) -> Cost:
+    """A whole command, start-up included. Its memory cannot read lower than this script's own."""
+    return min((run_once(arguments) for _ in range(tries)), key=lambda cost: cost.seconds)
+
+
+def side_by_side(arguments: str, peer: Callable[[], float]) -> tuple[float, float]:
+    """Seconds for rps and for the peer, measured in turn so that both meet the same conditions."""
+    ours, theirs = zip(*((run_once(arguments).seconds, peer()) for _ in range(TRIES)), strict=True)
+    return min(ours), min(theirs)
+
+
+def openspiel_match(first: str, second: str, matches: int) -> float:
+    import pyspiel
+
+    game = pyspiel.load_game(f"repeated_game(stage_game=matrix_rps(),num_repetitions={ROUNDS})")
+    started = time.perf_counter()
+    for seed in range(matches):
+        bots = [pyspiel.make_roshambo_bot(seat, name, ROUNDS) for seat, name in enumerate([first, second])]
+        pyspiel.evaluate_bots(game.new_initial_state(), bots, seed)
+    return (time.perf_counter() - started) / matches
+
+
+def kaggle_match(agent: str) -> float:
+    with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
+        import kaggle_environments
+
+    environment = kaggle_environments.make("rps", configuration={"episodeSteps": ROUNDS + 1})
+    started = time.perf_counter()
+    environment.run([agent, agent])
+    return time.perf_counter() - started
