@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::arguments::Arguments;
 use super::{
-    Design, biased, classic, frequency, history_match, iocaine, markov, react, regret_matching, sequence,
+    Design, biased, champion, classic, frequency, history_match, iocaine, markov, react, regret_matching, sequence,
     simple,
 };
 use crate::error::Result;
@@ -28,6 +28,7 @@ const CATALOGUE: &[Builtin] = &[
     history_match::ENTRY,
     regret_matching::ENTRY,
     iocaine::ENTRY,
+    champion::ENTRY,
 ];
 
 /// A strategy that comes with the library.

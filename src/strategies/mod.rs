@@ -3,7 +3,7 @@
 mod arguments;
 mod biased;
 mod catalogue;
-
+mod champion;
 pub mod classic;
 #[cfg(test)]
 mod contract;

@@ -1,0 +1,98 @@
+//! `champion`: our strongest general learner. `docs/champion.md` explains it.
+
+mod arrow;
+mod choice;
+mod contexts;
+mod guesses;
+mod kalman;
+mod lanes;
+mod leaders;
+mod mixing;
+mod pool;
+#[cfg(test)]
+mod tests;
+mod wide;
+
+use self::arrow::{Arrow, Arrows};
+use self::choice::Choice;
+use self::contexts::Contexts;
+use self::guesses::{Guesser, ROWS, Rows};
+use self::mixing::Mixer;
+use super::{Builtin, Design, Strategy};
+use crate::game::{Move, Round};
+use crate::rng::Stream;
+
+pub const ENTRY: Builtin =
+    Builtin::new("champion", "Weighs thousands of guesses at how you think; our strongest", &[], |_| {
+        Ok(Design::learner(Champion::new))
+    });
+
+pub struct Champion {
+    contexts: Contexts,
+    guesser: Guesser,
+    /// The guesses at the coming round and at the one before, which take turns in the two places.
+    pub guesses: [Rows; 2],
+    pub mixer: Mixer,
+    pub choice: Choice,
+}
+
+impl Champion {
+    pub fn new() -> Self {
+        Self {
+            contexts: Contexts::new(),
+            guesser: Guesser::new(),
+            guesses: [[Arrows::default(); ROWS]; 2],
+            mixer: Mixer::new(),
+            choice: Choice::new(),
+        }
+    }
+
+    /// All the work of a round. It is inlined, whole, into one copy for each instruction set.
+    #[inline(always)]
+    fn learn(&mut self, round: Round) {
+        self.contexts.record(round);
+        let [even, odd] = &mut self.guesses;
+        let (new, old) = if self.contexts.played().is_multiple_of(2) { (even, odd) } else { (odd, even) };
+        self.guesser.guess(&self.contexts, new);
+        let forecast = self.mixer.advance(old, Arrow::of(round.theirs), new, &self.contexts.present);
+        self.choice.advance(round, forecast);
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "avx2")]
+    fn learn_with_avx2(&mut self, round: Round) {
+        self.learn(round);
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl")]
+    fn learn_with_avx512(&mut self, round: Round) {
+        self.learn(round);
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+fn has_avx512() -> bool {
+    is_x86_feature_detected!("avx512f")
+        && is_x86_feature_detected!("avx512bw")
+        && is_x86_feature_detected!("avx512dq")
+        && is_x86_feature_detected!("avx512vl")
+}
+
+impl Strategy for Champion {
+    fn choose(&mut self, dice: &mut Stream) -> Move {
+        dice.weighted_move(self.choice.probabilities)
+    }
+
+    fn observe(&mut self, round: Round) {
+        #[cfg(target_arch = "x86_64")]
+        if has_avx512() {
+            // SAFETY: the processor has just said that it has these instructions.
+            return unsafe { self.learn_with_avx512(round) };
+        } else if is_x86_feature_detected!("avx2") {
+            // SAFETY: as above.
+            return unsafe { self.learn_with_avx2(round) };
+        }
+        self.learn(round);
+    }
+}
