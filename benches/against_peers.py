@@ -44,7 +44,9 @@ def scale() -> None:
         show(f"two threads against one: {pair}", f"{one / two:.2f} times")
     for learner in LEARNERS:
         short, long = (rps(f"match {learner} biased --rounds {rounds}", 2) for rounds in ("1e5", "1e6"))
-        show(f"{learner}: 10^6 rounds against 10^5", f"{long.seconds / short.seconds:.1f} times, {long.megabytes:.0f} MB")
+        show(
+            f"{learner}: 10^6 rounds against 10^5", f"{long.seconds / short.seconds:.1f} times, {long.megabytes:.0f} MB"
+        )
     players = " ".join(f"biased:rock={weight}" for weight in range(1_000))
     cost("a saved tournament of 1,000 players", f"tournament {players} --save large.run")
     for form in ["json", "html"]:
@@ -69,7 +71,10 @@ def peers() -> None:
         command = f"tournament {ours} --matches {matches} --jobs 1"
         total, peer = side_by_side(command, partial(openspiel_match, *theirs, their_matches))
         own_ns, peer_ns = 1e9 * total / matches / ROUNDS, 1e9 * peer / ROUNDS
-        show(f"{ours} / OpenSpiel's {' '.join(theirs)}", f"{peer_ns / own_ns:.1f} times: {own_ns:.1f} / {peer_ns:.0f} ns a round")
+        show(
+            f"{ours} / OpenSpiel's {' '.join(theirs)}",
+            f"{peer_ns / own_ns:.1f} times: {own_ns:.1f} / {peer_ns:.0f} ns a round",
+        )
 
 
 def bots() -> None:
@@ -81,7 +86,10 @@ def bots() -> None:
     rest = f"agents/twin.py --matches {matches} --jobs 1"
     total, peer = side_by_side(f"tournament agents/plain.py {rest}", partial(kaggle_match, "agents/plain.py"))
     own = total / matches
-    show("two Kaggle agents / kaggle-environments", f"{peer / own:.1f} times: {1e3 * own:.1f} / {1e3 * peer:.0f} ms a match")
+    show(
+        "two Kaggle agents / kaggle-environments",
+        f"{peer / own:.1f} times: {1e3 * own:.1f} / {1e3 * peer:.0f} ms a match",
+    )
     with_numpy = rps(f"tournament agents/with_numpy.py {rest}").seconds / matches
     show("the same, when one imports numpy", f"{1e3 * with_numpy:.1f} ms a match")
 

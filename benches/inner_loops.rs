@@ -29,8 +29,10 @@ fn rounds(criterion: &mut Criterion) {
 }
 
 fn exact(criterion: &mut Criterion) {
-    let (settings, field) = (Settings::new().jobs(1), players(&["@classic", "never-repeat", "biased", "react"]));
-    criterion.bench_function("analyze", |bencher| bencher.iter(|| rps_lab::analyze(field.clone(), &settings)));
+    let (settings, field) =
+        (Settings::new().jobs(1), players(&["@classic", "never-repeat", "biased", "react"]));
+    criterion
+        .bench_function("analyze", |bencher| bencher.iter(|| rps_lab::analyze(field.clone(), &settings)));
 }
 
 fn benches() {

@@ -4,8 +4,8 @@ use serde::Serialize;
 
 use super::arguments::Arguments;
 use super::{
-    Design, biased, champion, classic, frequency, history_match, iocaine, markov, react, regret_matching, sequence,
-    simple,
+    Design, biased, champion, classic, frequency, history_match, iocaine, markov, react, regret_matching,
+    sequence, simple,
 };
 use crate::error::Result;
 

@@ -14,13 +14,23 @@ pub fn moves(lab: &Lab, form: &str) -> String {
 #[test]
 fn every_example_bot_plays_as_it_says() {
     let lab = Lab::new();
-    lab.shell("cp $ROOT/examples/bots/* . && cc -Wall -Werror beat_last.c -o in_c && rustc beat_last.rs -o in_rust").succeeded();
-    for (form, expected) in
-        [("./in_c", "RPSRPS"), ("cmd:./in_rust", "RPSRPS"), ("kaggle_agent.py", "RPPPSR"), ("contest_bot.py", "PPPPPP"), ("fcc_player.py", "RRRPSR")]
-    {
+    lab.shell(
+        "cp $ROOT/examples/bots/* . && cc -Wall -Werror beat_last.c -o in_c && rustc beat_last.rs -o in_rust",
+    )
+    .succeeded();
+    for (form, expected) in [
+        ("./in_c", "RPSRPS"),
+        ("cmd:./in_rust", "RPSRPS"),
+        ("kaggle_agent.py", "RPPPSR"),
+        ("contest_bot.py", "PPPPPP"),
+        ("fcc_player.py", "RRRPSR"),
+    ] {
         assert_eq!(moves(&lab, form), expected, "{form}");
     }
-    assert_eq!(&text(&lab.json("match 'cmd:python3 line_bot.py' rock --rounds 5 --moves")["moves"][0])[1..], "PPPP");
+    assert_eq!(
+        &text(&lab.json("match 'cmd:python3 line_bot.py' rock --rounds 5 --moves")["moves"][0])[1..],
+        "PPPP"
+    );
 }
 
 #[test]
@@ -61,7 +71,10 @@ fn kaggle_habits_work_unchanged() {
         ("def agent(o, c): return 0\ndef last(obs): return 1", "PPPPPP"),
         ("def my_agent(): return None", "RRRRRR"),
         ("import pick\nclass A:\n  def __call__(self, o, c): return pick.MOVE\nagent = A()", "SSSSSS"),
-        ("from kaggle_environments.envs.rps.utils import get_score\ndef agent(o, c): return int(get_score(o.step % 3, 1)) % 3", "SRPSRP"),
+        (
+            "from kaggle_environments.envs.rps.utils import get_score\ndef agent(o, c): return int(get_score(o.step % 3, 1)) % 3",
+            "SRPSRP",
+        ),
         ("def agent(o, c): return 1\nif __name__ == '__main__':\n  import absent", "PPPPPP"),
     ] {
         assert_eq!(moves(lab.write("bot.py", source), "bot.py"), expected, "{source}");
@@ -71,7 +84,10 @@ fn kaggle_habits_work_unchanged() {
 #[test]
 fn an_rpscontest_file_runs_again_every_round_in_one_namespace() {
     let lab = Lab::new();
-    lab.write("bot.py", "if input == '':\n  output = 'S'\nelif input == 'P':\n  output = {'S': 'R', 'R': 'P'}[output]\n");
+    lab.write(
+        "bot.py",
+        "if input == '':\n  output = 'S'\nelif input == 'P':\n  output = {'S': 'R', 'R': 'P'}[output]\n",
+    );
     assert_eq!(moves(&lab, "bot.py"), "SSRRRP");
 }
 
@@ -80,7 +96,10 @@ fn a_shim_for_python_2_is_not_trusted_and_its_absence_is_a_warning() {
     let lab = Lab::new();
     lab.write("bot.py", "output = input or 'P'").script("shims/python2", "exit 127");
     let python = "RPS_PYTHON=$(python3 -c 'import sys; print(sys.executable)')";
-    let run = lab.shell(&format!("{python} RPS_PYTHON2= PATH=shims $(which rps) match bot.py rock")).succeeded().says("bot wins by 1.");
+    let run = lab
+        .shell(&format!("{python} RPS_PYTHON2= PATH=shims $(which rps) match bot.py rock"))
+        .succeeded()
+        .says("bot wins by 1.");
     assert!(run.stderr.contains("no Python 2.7"), "{run:?}");
     lab.shell("RPS_PYTHON2=shims/python2 rps match bot.py rock").refused("RPS_PYTHON2");
 }

@@ -7,7 +7,10 @@ fn a_sound_bot_is_ok_and_its_report_holds_no_timing() {
     let lab = Lab::new();
     lab.agent("bot.py", "return random.randrange(3)");
     let found = lab.json("check bot.py cycle");
-    assert_eq!([&found[0]["ok"], &found[0]["problems"], &found[0]["replays"], &found[0]["format"]], [&json!(true), &json!([]), &json!(true), &json!("Kaggle")]);
+    assert_eq!(
+        [&found[0]["ok"], &found[0]["problems"], &found[0]["replays"], &found[0]["format"]],
+        [&json!(true), &json!([]), &json!(true), &json!("Kaggle")]
+    );
     assert_eq!(found, lab.json("check bot.py cycle"));
     lab.rps("check bot.py").says("time a move").says("Python 3");
 }
@@ -25,6 +28,11 @@ fn each_problem_comes_with_its_remedy() {
         ("x = 1", "kaggle:bot.py"),
     ] {
         let run = lab.write("bot.py", source).rps("check bot.py --rounds 50 --format json");
-        assert!(run.status == 1 && run.json()[0]["ok"] == false && run.json()[0]["problems"].to_string().contains(words), "{run:?}");
+        assert!(
+            run.status == 1
+                && run.json()[0]["ok"] == false
+                && run.json()[0]["problems"].to_string().contains(words),
+            "{run:?}"
+        );
     }
 }

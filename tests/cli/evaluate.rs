@@ -6,15 +6,23 @@ use crate::lab::{Lab, assert_near, names, number};
 fn the_three_figures_follow_from_the_rows() {
     let found = Lab::new().json("evaluate rock --against scissors rock sequence:PPR --rounds 9");
     assert_eq!(names(&found["opponents"]), ["sequence:PPR", "rock", "scissors"]);
-    assert_eq!([&found["population_return"]["mean"], &found["exploitability"]["max_of_means"], &found["aggregate"]], [1.0, 6.0, -5.0]);
+    assert_eq!(
+        [&found["population_return"]["mean"], &found["exploitability"]["max_of_means"], &found["aggregate"]],
+        [1.0, 6.0, -5.0]
+    );
     assert_eq!((&found["exploitability"]["held_out"], &found["published"]), (&json!(6.0), &json!([])));
 }
 
 #[test]
 fn held_out_removes_the_bias_that_max_of_means_has_for_a_random_player() {
     let lab = Lab::new();
-    let runs: Vec<Value> = (0..40).map(|seed| lab.json(&format!("evaluate random --against $(yes biased | head -40) --matches 4 --seed {seed}"))).collect();
-    let mean = |key: &str| json!(runs.iter().map(|run| number(&run["exploitability"][key])).sum::<f64>() / 40.0);
+    let runs: Vec<Value> = (0..40)
+        .map(|seed| {
+            lab.json(&format!("evaluate random --against $(yes biased | head -40) --matches 4 --seed {seed}"))
+        })
+        .collect();
+    let mean =
+        |key: &str| json!(runs.iter().map(|run| number(&run["exploitability"][key])).sum::<f64>() / 40.0);
     // The largest of 40 normal means is 2.16 standard errors of 25.8 / √4.
     assert_near(&mean("max_of_means"), 27.9, 4.0);
     assert_near(&mean("held_out"), 0.0, 9.0);
@@ -25,7 +33,10 @@ fn too_few_matches_are_called_so() {
     let lab = Lab::new();
     lab.rps("evaluate random --against @classic --matches 3").says("Too few matches");
     assert_eq!(lab.json("evaluate random --against @classic")["too_few_matches"], false);
-    assert_eq!(lab.json("evaluate random --against rock --matches 1")["exploitability"]["held_out"], Value::Null);
+    assert_eq!(
+        lab.json("evaluate random --against rock --matches 1")["exploitability"]["held_out"],
+        Value::Null
+    );
 }
 
 #[test]
@@ -48,13 +59,18 @@ fn twins_meet_the_same_dice_so_their_difference_is_exactly_zero() {
     let lab = Lab::new();
     lab.agent("old.py", "return random.randrange(3)").agent("new.py", "return random.choice([0, 1, 2])");
     let found = lab.json("compare old.py new.py --against biased markov --rounds 20");
-    assert_eq!([&found["verdict"], &found["difference"], &found["matches"]], [&json!("equivalent"), &json!({"mean": 0.0, "ci95": [0.0, 0.0]}), &json!(30)]);
+    assert_eq!(
+        [&found["verdict"], &found["difference"], &found["matches"]],
+        [&json!("equivalent"), &json!({"mean": 0.0, "ci95": [0.0, 0.0]}), &json!(30)]
+    );
 }
 
 #[test]
 fn a_comparison_lists_the_largest_differences_first_at_any_number_of_jobs() {
     let lab = Lab::new();
-    let run = |jobs| lab.json(&format!("compare markov:order=1 markov:order=3 --against random sequence:RRRP --seed 4 --rounds 200 -j {jobs}"));
+    let run = |jobs| {
+        lab.json(&format!("compare markov:order=1 markov:order=3 --against random sequence:RRRP --seed 4 --rounds 200 -j {jobs}"))
+    };
     assert_eq!(run(1), run(5));
     assert_eq!(names(&run(1)["opponents"]), ["sequence:RRRP", "random"]);
 }

@@ -10,13 +10,27 @@ const BEATEN_BY: [i32; 3] = [2, 3, 1];
 fn all_171_assignment_inputs_are_answered_by_the_library_and_the_command() {
     let (lab, mut cases) = (Lab::new(), Vec::new());
     for (own, their) in (1..=3).flat_map(|own| (1..=3).map(move |their| (own, their))) {
-        cases.push((format!("4 {own} {their}"), score_round(own, their), WINNER[own as usize - 1][their as usize - 1]));
-        for (player, result, lost) in [(1, 0, false), (1, 1, false), (1, 2, true), (2, 0, false), (2, 1, true), (2, 2, false)] {
+        cases.push((
+            format!("4 {own} {their}"),
+            score_round(own, their),
+            WINNER[own as usize - 1][their as usize - 1],
+        ));
+        for (player, result, lost) in
+            [(1, 0, false), (1, 1, false), (1, 2, true), (2, 0, false), (2, 1, true), (2, 2, false)]
+        {
             let rest = format!("{player} {result}\n{own}\t{their}\r\n");
             let beats = |thrown: i32| BEATEN_BY[thrown as usize - 1];
             cases.push((format!("1 {rest}"), strategy1(player, result, own, their), beats(own)));
-            cases.push((format!("2 {rest}"), strategy2(player, result, own, their), if lost { their } else { own }));
-            cases.push((format!("3 {rest}"), strategy3(player, result, own, their), if lost { beats(their) } else { own }));
+            cases.push((
+                format!("2 {rest}"),
+                strategy2(player, result, own, their),
+                if lost { their } else { own },
+            ));
+            cases.push((
+                format!("3 {rest}"),
+                strategy3(player, result, own, their),
+                if lost { beats(their) } else { own },
+            ));
         }
     }
     assert_eq!(cases.len(), 171);
@@ -49,9 +63,12 @@ fn all_729_games_are_judged_in_both_modes() {
     let lab = Lab::new();
     for code in 0..729 {
         let moves: Vec<usize> = (0..6).map(|place| code / 3usize.pow(place) % 3).collect();
-        let points = |player| (0..3).filter(|&round| WINNER[moves[round]][moves[round + 3]] == player).count();
-        let expected = ["Player 2 won!", "It's a draw!", "Player 1 won!"][(points(1).cmp(&points(2)) as i8 + 1) as usize];
-        let line = |moves: &[usize]| moves.iter().map(|&index| ["R", "P", "S"][index]).collect::<Vec<_>>().join(" ");
+        let points =
+            |player| (0..3).filter(|&round| WINNER[moves[round]][moves[round + 3]] == player).count();
+        let expected = ["Player 2 won!", "It's a draw!", "Player 1 won!"]
+            [(points(1).cmp(&points(2)) as i8 + 1) as usize];
+        let line =
+            |moves: &[usize]| moves.iter().map(|&index| ["R", "P", "S"][index]).collect::<Vec<_>>().join(" ");
         let input = format!("{}\n{}\n", line(&moves[..3]), line(&moves[3..]));
         assert_eq!(lab.feed("judge --strict", &input).succeeded().stdout, expected);
         assert_eq!(rps_lab::judge::Game::parse(input.as_bytes()).unwrap().verdict().to_string(), expected);
@@ -64,7 +81,16 @@ fn strict_takes_only_the_stated_format_and_always_exits_0() {
     for valid in ["S P R\r\nR R S\r\n", "S P R\nR R S"] {
         assert_eq!(lab.feed("judge --strict", valid).succeeded().stdout, "Player 1 won!");
     }
-    for invalid in ["", "S P R\n", "s p r\nR R S\n", "S  P R\nR R S\n", "S P R \nR R S\n", "S P X\nR R S\n", "S P R\nR R S\n\n", "S P\nR R\n"] {
+    for invalid in [
+        "",
+        "S P R\n",
+        "s p r\nR R S\n",
+        "S  P R\nR R S\n",
+        "S P R \nR R S\n",
+        "S P X\nR R S\n",
+        "S P R\nR R S\n\n",
+        "S P\nR R\n",
+    ] {
         assert_eq!(lab.feed("judge --strict", invalid).succeeded().stdout, "Moves invalid!", "{invalid:?}");
     }
 }
@@ -72,7 +98,12 @@ fn strict_takes_only_the_stated_format_and_always_exits_0() {
 #[test]
 fn the_judge_reads_games_as_people_type_and_save_them() {
     let utf16: Vec<u8> = "\u{feff}S P R\r\nR R S\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let typed = ["spr\nrrs", "\u{feff}Scissors, PAPER, rock\r\n\r\nr;r;s;;\r\n,,\r\n", "\"S\",\"P\",\"R\"\rR\tR\u{a0}S", "scissorspaperrock\nrockRs"];
+    let typed = [
+        "spr\nrrs",
+        "\u{feff}Scissors, PAPER, rock\r\n\r\nr;r;s;;\r\n,,\r\n",
+        "\"S\",\"P\",\"R\"\rR\tR\u{a0}S",
+        "scissorspaperrock\nrockRs",
+    ];
     let lab = Lab::new();
     for saved in typed.map(str::as_bytes).into_iter().chain([utf16.as_slice(), b"S\xa0P\xa0R\nR R S"]) {
         assert_eq!(lab.write("game.txt", saved).rps("judge game.txt").succeeded().stdout, "Player 1 won!\n");

@@ -22,7 +22,10 @@ fn each_fault_is_named_with_its_round_and_its_cause() {
         let played = lab.json("match rock bot.py --rounds 10 --move-time 1 --memory 300");
         let forfeit = &played["forfeits"][0];
         // Three rounds won, and seven forfeited.
-        assert_eq!([&played["score"], &played["wins"], &forfeit["player"], &forfeit["round"]], [&json!(4), &json!([0, 3]), &json!("bot"), &json!(4)]);
+        assert_eq!(
+            [&played["score"], &played["wins"], &forfeit["player"], &forfeit["round"]],
+            [&json!(4), &json!([0, 3]), &json!("bot"), &json!(4)]
+        );
         assert!(forfeit["cause"] == cause && text(&forfeit["detail"]).contains(words), "{forfeit}");
     }
 }
@@ -46,7 +49,8 @@ fn a_programs_faults_come_with_the_end_of_its_stderr() {
 #[test]
 fn nobody_wins_by_forfeiting_and_two_forfeits_draw() {
     let lab = Lab::new();
-    lab.agent("ahead.py", "assert obs.step < 9\nreturn 1").agent("behind.py", "assert obs.step < 9\nreturn 0");
+    lab.agent("ahead.py", "assert obs.step < 9\nreturn 1")
+        .agent("behind.py", "assert obs.step < 9\nreturn 0");
     assert_eq!(lab.json("match ahead.py rock --rounds 10")["score"], -1);
     let both = lab.json("match ahead.py behind.py --rounds 10");
     assert_eq!((&both["score"], &both["forfeits"][1]["player"]), (&json!(0), &json!("behind")));
@@ -54,7 +58,8 @@ fn nobody_wins_by_forfeiting_and_two_forfeits_draw() {
 
 #[test]
 fn many_slow_moves_use_up_the_match_time() {
-    let forfeit = &Lab::new().agent("bot.py", "time.sleep(0.02)").json("match bot.py rock --match-time 0.2")["forfeits"][0];
+    let forfeit = &Lab::new().agent("bot.py", "time.sleep(0.02)").json("match bot.py rock --match-time 0.2")
+        ["forfeits"][0];
     assert!(forfeit["cause"] == "timeout" && text(&forfeit["detail"]).contains("--match-time"), "{forfeit}");
 }
 
@@ -76,9 +81,11 @@ fn a_time_out_in_the_first_match_forfeits_the_others_unplayed() {
 fn the_time_out_rule_is_the_same_in_shards_when_only_some_matches_hang() {
     let lab = Lab::new();
     lab.script("moody", "echo P; [ $((RPS_SEED % 2)) = 0 ] && sleep 600; exec yes P");
-    let call = "tournament ./moody rock paper scissors copy --rounds 4 --matches 6 --move-time 0.4 --seed 2 -j 6";
+    let call =
+        "tournament ./moody rock paper scissors copy --rounds 4 --matches 6 --move-time 0.4 --seed 2 -j 6";
     let whole = lab.json(call);
-    let counts: Vec<_> = whole["forfeits"].as_array().unwrap().iter().map(|forfeit| forfeit["matches"] == 6).collect();
+    let counts: Vec<_> =
+        whole["forfeits"].as_array().unwrap().iter().map(|forfeit| forfeit["matches"] == 6).collect();
     assert!(counts.contains(&true) && counts.contains(&false), "both kinds of pair are needed: {whole}");
     (1..=11).for_each(|part| drop(lab.json(&format!("{call} --shard {part}/11 --save {part}.run"))));
     assert_eq!(lab.json("report *.run"), whole);
@@ -87,12 +94,26 @@ fn the_time_out_rule_is_the_same_in_shards_when_only_some_matches_hang() {
 #[test]
 fn broken_players_are_listed_together_and_can_be_skipped() {
     let lab = Lab::new();
-    lab.agent("class/fine.py", "return 0").agent("class/typo.py", "return (").write("class/needy.py", "import absent\ndef player(p): pass");
+    lab.agent("class/fine.py", "return 0")
+        .agent("class/typo.py", "return (")
+        .write("class/needy.py", "import absent\ndef player(p): pass");
     lab.write("class/bad.toml", "[after]").write("class/blank.py", "");
-    let listing = lab.rps("tournament class paper cmd:./absent").refused("5 players").refused("--skip-broken").stderr;
-    for words in ["typo: crash", "SyntaxError", "needy: crash", "'absent'", "bad: class/bad.toml:1:1", "blank: cannot tell", "no program"] {
+    let listing =
+        lab.rps("tournament class paper cmd:./absent").refused("5 players").refused("--skip-broken").stderr;
+    for words in [
+        "typo: crash",
+        "SyntaxError",
+        "needy: crash",
+        "'absent'",
+        "bad: class/bad.toml:1:1",
+        "blank: cannot tell",
+        "no program",
+    ] {
         assert!(listing.contains(words), "{words} in {listing}");
     }
-    assert_eq!(names(&lab.json("tournament class paper --skip-broken --matches 1")["standings"]), ["paper", "fine"]);
+    assert_eq!(
+        names(&lab.json("tournament class paper --skip-broken --matches 1")["standings"]),
+        ["paper", "fine"]
+    );
     lab.rps("evaluate class/typo.py --against rock --skip-broken").refused("typo");
 }

@@ -25,8 +25,13 @@ fn names_and_stderr_stay_text_in_every_format() {
     ] {
         for format in formats {
             let run = lab.rps(&format!("{call} --rounds 5 --format {format}"));
-            assert!(run.status < 2 && !(run.stdout.clone() + &run.stderr).contains(['\u{1b}', '\u{9b}']), "{run:?}");
-            assert!(*format != "html" || !run.stdout.contains("<script") && run.stdout.contains("&lt;script&gt;"));
+            assert!(
+                run.status < 2 && !(run.stdout.clone() + &run.stderr).contains(['\u{1b}', '\u{9b}']),
+                "{run:?}"
+            );
+            assert!(
+                *format != "html" || !run.stdout.contains("<script") && run.stdout.contains("&lt;script&gt;")
+            );
         }
     }
     let results = lab.json("tournament class");
@@ -36,14 +41,18 @@ fn names_and_stderr_stay_text_in_every_format() {
 #[test]
 fn csv_reads_back_with_no_live_formula() {
     let sheet = hostile_lab().rps("tournament class --format csv").stdout;
-    let names: Vec<String> = csv::Reader::from_reader(sheet.as_bytes()).records().map(|row| row.unwrap()[1].to_owned()).collect();
+    let names: Vec<String> =
+        csv::Reader::from_reader(sheet.as_bytes()).records().map(|row| row.unwrap()[1].to_owned()).collect();
     assert!(names.contains(&"a,\"b\"".into()) && names.contains(&"'=1+1".into()), "{names:?}");
 }
 
 #[test]
 fn a_page_for_fifty_players_is_small_and_self_contained() {
     let page = Lab::new().rps("tournament $(seq -f biased:rock=%g 50) --format html").succeeded().stdout;
-    assert!(page.len() < 1 << 20 && ["http", "<script", "src=", "url(", "<link"].iter().all(|outside| !page.contains(outside)));
+    assert!(
+        page.len() < 1 << 20
+            && ["http", "<script", "src=", "url(", "<link"].iter().all(|outside| !page.contains(outside))
+    );
     assert!(["Standings", "Head to head", "Evolution"].iter().all(|section| page.contains(section)));
 }
 
@@ -51,9 +60,20 @@ fn a_page_for_fifty_players_is_small_and_self_contained() {
 fn the_command_on_a_page_reproduces_that_page() {
     let lab = Lab::new();
     lab.agent("my bots/it's.py", "return random.randrange(3)");
-    for call in ["tournament 'my bots' @classic x=markov --matches 2 --move-time 9", "evaluate biased --against 'my bots' --matches 2", "match copy biased --open R,S --index 3"] {
+    for call in [
+        "tournament 'my bots' @classic x=markov --matches 2 --move-time 9",
+        "evaluate biased --against 'my bots' --matches 2",
+        "match copy biased --open R,S --index 3",
+    ] {
         let page = lab.rps(&format!("{call} --rounds 9 --format html")).succeeded().stdout;
-        let command = page.split("tabindex=\"0\">rps ").nth(1).unwrap().split('<').next().unwrap().replace("&quot;", "\"");
+        let command = page
+            .split("tabindex=\"0\">rps ")
+            .nth(1)
+            .unwrap()
+            .split('<')
+            .next()
+            .unwrap()
+            .replace("&quot;", "\"");
         assert_eq!(lab.rps(&format!("{command} --format html")).stdout, page, "{command}");
     }
 }
@@ -62,8 +82,12 @@ fn the_command_on_a_page_reproduces_that_page() {
 fn output_replaces_a_file_only_with_a_whole_result() {
     let lab = Lab::new();
     lab.write("out.json", "precious").rps("match rock nobody --output out.json").refused("nobody");
-    lab.shell("trap '' XFSZ; ulimit -f 1; rps match rock paper --moves --output out.json").refused("cannot write");
-    assert_eq!((lab.read("out.json"), lab.shell("ls -A").stdout), ("precious".into(), ".tmp\nout.json\n".into()));
+    lab.shell("trap '' XFSZ; ulimit -f 1; rps match rock paper --moves --output out.json")
+        .refused("cannot write");
+    assert_eq!(
+        (lab.read("out.json"), lab.shell("ls -A").stdout),
+        ("precious".into(), ".tmp\nout.json\n".into())
+    );
     assert_eq!(lab.rps("match rock paper --format json --output out.json").succeeded().stdout, "");
     assert_eq!(lab.shell("cat out.json").json()["score"], -1000);
     lab.rps("tournament --matches 1e7 --output absent/out").refused("cannot write absent/out");

@@ -5,7 +5,14 @@ use crate::lab::{Lab, text};
 #[test]
 fn our_own_solutions_pass_every_case() {
     let lab = Lab::new();
-    let marks = |call| lab.json(call).as_array().unwrap().iter().map(|grade| (grade["passed"].clone(), grade["total"].clone())).collect::<Vec<_>>();
+    let marks = |call| {
+        lab.json(call)
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|grade| (grade["passed"].clone(), grade["total"].clone()))
+            .collect::<Vec<_>>()
+    };
     assert_eq!(marks("grade assignment 'rps assignment'"), [(json!(171), json!(171))]);
     assert_eq!(marks("grade judge 'rps judge --strict' 'cmd:rps judge'"), vec![(json!(741), json!(741)); 2]);
 }
@@ -14,10 +21,14 @@ fn our_own_solutions_pass_every_case() {
 fn a_folder_gives_a_gradebook_with_passes_by_function() {
     let lab = Lab::new();
     // Always sticking is right whenever the round was not lost, and for a third of the losses.
-    lab.script("work/sticks", "read n player result own their; echo \" $own \"").script("work/=crash", "echo 1; kill -SEGV $$");
+    lab.script("work/sticks", "read n player result own their; echo \" $own \"")
+        .script("work/=crash", "echo 1; kill -SEGV $$");
     lab.write("work/late.c", "");
     let run = lab.rps("grade assignment work --format csv");
-    assert_eq!(run.stdout, "program,passed,total,strategy1,strategy2,strategy3,score_round\nwork/=crash,0,171,0,0,0,0\nwork/sticks,84,171,0,42,42,0\n");
+    assert_eq!(
+        run.stdout,
+        "program,passed,total,strategy1,strategy2,strategy3,score_round\nwork/=crash,0,171,0,0,0,0\nwork/sticks,84,171,0,42,42,0\n"
+    );
     assert!(run.status == 1 && run.stderr.contains("late.c is not graded"), "{run:?}");
     let first = &lab.rps("grade assignment work/sticks --format json").json()[0]["failures"][0];
     assert_eq!([&first["input"], &first["expected"], &first["actual"]], ["1 1 0 1 1\n", "2", "1"]);
@@ -26,10 +37,14 @@ fn a_folder_gives_a_gradebook_with_passes_by_function() {
 #[test]
 fn hanging_and_flooding_fail_their_own_cases_only() {
     let lab = Lab::new();
-    lab.script("hangs", "echo x >> starts; sleep 600").script("some", "read line; [ \"$line\" = '4 2 2' ] && sleep 600; echo $line | rps assignment");
+    lab.script("hangs", "echo x >> starts; sleep 600")
+        .script("some", "read line; [ \"$line\" = '4 2 2' ] && sleep 600; echo $line | rps assignment");
     let grades = lab.rps("grade assignment ./hangs yes ./some --move-time 1 --jobs 2 --format json").json();
     assert_eq!([&grades[0]["passed"], &grades[1]["passed"], &grades[2]["passed"]], [0, 0, 170]);
-    assert!(text(&grades[0]["failures"][0]["problem"]).contains("timed out") && text(&grades[1]["failures"][0]["problem"]).contains("flooded"));
+    assert!(
+        text(&grades[0]["failures"][0]["problem"]).contains("timed out")
+            && text(&grades[1]["failures"][0]["problem"]).contains("flooded")
+    );
     assert!(lab.read("starts").lines().count() < 10);
     assert_eq!(lab.survivors(), [""; 0]);
 }

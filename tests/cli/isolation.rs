@@ -18,11 +18,17 @@ fn each_match_starts_fresh_with_its_own_seed_and_replays() {
          def player(prev, seen=[]):\n  seen.append(prev)\n  return 'P' if len(seen) <= 4 else 'S'"
     ));
     let draws = |jobs| {
-        assert_eq!(lab.write("log", "").json(&format!("tournament bot.py rock --rounds 4 --matches 5 --seed 1 -j {jobs}"))["pairs"][0]["mean"], 4.0);
+        assert_eq!(
+            lab.write("log", "")
+                .json(&format!("tournament bot.py rock --rounds 4 --matches 5 --seed 1 -j {jobs}"))["pairs"]
+                [0]["mean"],
+            4.0
+        );
         lab.read("log").lines().map(String::from).collect::<HashSet<_>>()
     };
     let first = draws(1);
-    let distinct = |column| first.iter().map(|line| line.split(' ').nth(column)).collect::<HashSet<_>>().len();
+    let distinct =
+        |column| first.iter().map(|line| line.split(' ').nth(column)).collect::<HashSet<_>>().len();
     // Five matches and the first-move trial.
     assert_eq!([distinct(0), distinct(1), distinct(2)], [6, 6, 1]);
     assert_eq!(draws(3), first);
@@ -31,8 +37,11 @@ fn each_match_starts_fresh_with_its_own_seed_and_replays() {
 #[test]
 fn a_bot_that_reseeds_does_not_steer_its_opponent() {
     let lab = Lab::new();
-    lab.agent("dice.py", "return random.randrange(3)").agent("a/other.py", "return 0").agent("b/other.py", "random.seed(1)\nreturn 0");
-    let against = |other| lab.json(&format!("match dice.py {other} --seed 2 --rounds 50 --moves"))["moves"].clone();
+    lab.agent("dice.py", "return random.randrange(3)")
+        .agent("a/other.py", "return 0")
+        .agent("b/other.py", "random.seed(1)\nreturn 0");
+    let against =
+        |other| lab.json(&format!("match dice.py {other} --seed 2 --rounds 50 --moves"))["moves"].clone();
     assert_eq!(against("a/other.py"), against("b/other.py"));
 }
 
@@ -51,7 +60,10 @@ fn a_bot_reads_the_files_beside_it_and_writes_only_its_own_copies() {
          for name in ['move.txt', 'new.txt', 'data/log.txt', 'data/new.txt']:\n  with open(name, 'w') as file: file.write('S')\n\
          def player(prev): return move");
     assert_eq!(lab.json("tournament home/bot.py rock --rounds 2 --matches 4")["pairs"][0]["mean"], 2.0);
-    assert_eq!(lab.shell("cd home; find . -type f | sort; cat move.txt data/log.txt").stdout, "./bot.py\n./data/log.txt\n./move.txt\nPold");
+    assert_eq!(
+        lab.shell("cd home; find . -type f | sort; cat move.txt data/log.txt").stdout,
+        "./bot.py\n./data/log.txt\n./move.txt\nPold"
+    );
     assert_eq!(lab.temporary_files(), 0);
 }
 
@@ -59,7 +71,8 @@ fn a_bot_reads_the_files_beside_it_and_writes_only_its_own_copies() {
 fn a_library_is_imported_once_for_a_bot() {
     let lab = Lab::new();
     lab.write("site/heavy.py", format!("with open({:?}, 'a') as log: log.write('x')", lab.path("imports")));
-    lab.write("bots/bot.py", "import helper\ndef player(prev): return 'R'").write("bots/helper.py", "import heavy");
+    lab.write("bots/bot.py", "import helper\ndef player(prev): return 'R'")
+        .write("bots/helper.py", "import heavy");
     lab.shell("PYTHONPATH=site rps tournament bots @classic --rounds 5 --jobs 3").succeeded();
     assert_eq!(lab.read("imports"), "x");
 }
@@ -71,7 +84,10 @@ fn grandchildren_end_with_their_match() {
     let hold = |name: &str| format!("exec 9>{}; flock -n 9 && {ESCAPE}", lab.path(name).display());
     lab.script("program", &format!("{} && exec yes R", hold("one")));
     lab.agent("agent.py", &format!("assert obs.step or os.system({:?}) == 0", hold("two")));
-    assert_eq!(lab.json("tournament ./program agent.py --rounds 3 --matches 4 --jobs 1")["forfeits"], json!([]));
+    assert_eq!(
+        lab.json("tournament ./program agent.py --rounds 3 --matches 4 --jobs 1")["forfeits"],
+        json!([])
+    );
     assert_eq!(lab.survivors(), [""; 0]);
 }
 
@@ -80,7 +96,13 @@ fn nothing_survives_ctrl_c_or_kill_9() {
     for (name, status) in [("INT", 130), ("TERM", 130), ("KILL", -1)] {
         let lab = Lab::new();
         lab.script("program", &format!("{ESCAPE}; exec yes R"));
-        lab.agent("agent.py", &format!("if obs.step:\n  os.system('{ESCAPE}; touch {}')\n  time.sleep(600)", lab.path("hanging").display()));
+        lab.agent(
+            "agent.py",
+            &format!(
+                "if obs.step:\n  os.system('{ESCAPE}; touch {}')\n  time.sleep(600)",
+                lab.path("hanging").display()
+            ),
+        );
         let child = lab.start("tournament ./program agent.py --move-time 600");
         wait_until("the agent hangs", || lab.path("hanging").exists());
         signal(&child, name);
@@ -107,6 +129,9 @@ fn three_hundred_bots_fit_in_few_descriptors_and_processes() {
     }
     finish(child).succeeded();
     let found = lab.shell("cat out").json();
-    assert_eq!((items(&found["opponents"]).len(), &found["population_return"]["mean"], &found["forfeits"]), (300, &json!(0.0), &json!([])));
+    assert_eq!(
+        (items(&found["opponents"]).len(), &found["population_return"]["mean"], &found["forfeits"]),
+        (300, &json!(0.0), &json!([]))
+    );
     assert!(most_processes < 100, "{most_processes}");
 }

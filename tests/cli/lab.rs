@@ -46,7 +46,13 @@ impl Lab {
 
     /// A Kaggle agent whose function has this body, with `obs` and `conf` at hand.
     pub fn agent(&self, name: &str, body: &str) -> &Self {
-        self.write(name, format!("import os, random, sys, time\ndef agent(obs, conf):\n    {}\n", body.replace('\n', "\n    ")))
+        self.write(
+            name,
+            format!(
+                "import os, random, sys, time\ndef agent(obs, conf):\n    {}\n",
+                body.replace('\n', "\n    ")
+            ),
+        )
     }
 
     pub fn read(&self, name: &str) -> String {
@@ -55,9 +61,15 @@ impl Lab {
 
     /// A shell in this folder, with `rps` on its path.
     pub fn command(&self, line: &str) -> Command {
-        let path = format!("{}:{}", Path::new(RPS).parent().unwrap().display(), std::env::var("PATH").unwrap());
+        let path =
+            format!("{}:{}", Path::new(RPS).parent().unwrap().display(), std::env::var("PATH").unwrap());
         let mut command = Command::new("bash");
-        command.args(["-c", line]).current_dir(self.0.path()).env("PATH", path).env("ROOT", ROOT).env("TMPDIR", self.path(".tmp"));
+        command
+            .args(["-c", line])
+            .current_dir(self.0.path())
+            .env("PATH", path)
+            .env("ROOT", ROOT)
+            .env("TMPDIR", self.path(".tmp"));
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }
@@ -77,7 +89,8 @@ impl Lab {
     pub fn feed(&self, arguments: &str, input: impl AsRef<[u8]>) -> Run {
         let mut child = Command::new(RPS);
         child.args(arguments.split(' ')).current_dir(self.0.path());
-        let mut child = child.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child =
+            child.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         // The program may rightly stop reading early.
         let _ = child.stdin.take().unwrap().write_all(input.as_ref());
         finish(child)
@@ -91,8 +104,13 @@ impl Lab {
     pub fn survivors(&self) -> Vec<String> {
         let mark = format!("TMPDIR={}", self.path(".tmp").display());
         let processes = std::fs::read_dir("/proc").unwrap().flatten().map(|entry| entry.path());
-        let read = |process: &Path, file: &str| String::from_utf8_lossy(&std::fs::read(process.join(file)).unwrap_or_default()).into_owned();
-        processes.filter(|process| read(process, "environ").contains(&mark)).map(|process| read(&process, "cmdline")).collect()
+        let read = |process: &Path, file: &str| {
+            String::from_utf8_lossy(&std::fs::read(process.join(file)).unwrap_or_default()).into_owned()
+        };
+        processes
+            .filter(|process| read(process, "environ").contains(&mark))
+            .map(|process| read(&process, "cmdline"))
+            .collect()
     }
 
     pub fn temporary_files(&self) -> usize {
@@ -103,13 +121,23 @@ impl Lab {
 pub fn finish(child: Child) -> Run {
     let output = child.wait_with_output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
-    let run = Run { status: output.status.code().unwrap_or(-1), stdout: text(output.stdout), stderr: text(output.stderr) };
+    let run = Run {
+        status: output.status.code().unwrap_or(-1),
+        stdout: text(output.stdout),
+        stderr: text(output.stderr),
+    };
     assert!(!run.stderr.contains("panicked"), "{run:?}");
     run
 }
 
 pub fn signal(child: &Child, name: &str) {
-    assert!(Command::new("bash").args(["-c", &format!("kill -{name} {}", child.id())]).status().unwrap().success());
+    assert!(
+        Command::new("bash")
+            .args(["-c", &format!("kill -{name} {}", child.id())])
+            .status()
+            .unwrap()
+            .success()
+    );
 }
 
 /// The limit only keeps a failing test from hanging.
@@ -131,14 +159,20 @@ impl Run {
     /// Asserts a wrong call, with no result and these words in the error.
     #[track_caller]
     pub fn refused(self, words: &str) -> Self {
-        assert!(self.status == 2 && self.stdout.is_empty() && self.stderr.contains(words), "wanted `{words}` in {self:?}");
+        assert!(
+            self.status == 2 && self.stdout.is_empty() && self.stderr.contains(words),
+            "wanted `{words}` in {self:?}"
+        );
         self
     }
 
     /// Asserts these words on stdout, wherever its lines were wrapped.
     #[track_caller]
     pub fn says(self, words: &str) -> Self {
-        assert!(self.stdout.split_whitespace().collect::<Vec<_>>().join(" ").contains(words), "wanted `{words}` in {self:?}");
+        assert!(
+            self.stdout.split_whitespace().collect::<Vec<_>>().join(" ").contains(words),
+            "wanted `{words}` in {self:?}"
+        );
         self
     }
 

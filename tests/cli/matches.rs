@@ -13,7 +13,10 @@ fn the_classics_score_as_worked_out_by_hand_for_each_opening() {
     ] {
         for (open, [won, lost, tied]) in ["R,R", "R,P", "R,S"].into_iter().zip(tallies) {
             let played = lab.json(&format!("match {pair} --open {open}"));
-            assert_eq!([&played["wins"], &played["ties"], &played["score"]], [&json!([won, lost]), &json!(tied), &json!(won - lost)]);
+            assert_eq!(
+                [&played["wins"], &played["ties"], &played["score"]],
+                [&json!([won, lost]), &json!(tied), &json!(won - lost)]
+            );
         }
     }
 }
@@ -21,8 +24,14 @@ fn the_classics_score_as_worked_out_by_hand_for_each_opening() {
 #[test]
 fn a_billion_deterministic_rounds_are_summed_exactly() {
     let lab = Lab::new();
-    assert_eq!(lab.json("match cycle stick-or-win --open R,P --rounds 1000000000")["wins"], json!([499_999_999, 1]));
-    assert_eq!(lab.json("tournament paper rock --rounds 1e9 --matches 1e7")["pairs"][0]["ci95"], json!([1e9, 1e9]));
+    assert_eq!(
+        lab.json("match cycle stick-or-win --open R,P --rounds 1000000000")["wins"],
+        json!([499_999_999, 1])
+    );
+    assert_eq!(
+        lab.json("tournament paper rock --rounds 1e9 --matches 1e7")["pairs"][0]["ci95"],
+        json!([1e9, 1e9])
+    );
 }
 
 #[test]
@@ -34,7 +43,9 @@ fn moves_are_given_on_request() {
 #[test]
 fn results_depend_on_neither_threads_nor_order_nor_company() {
     let lab = Lab::new();
-    let run = |rest: &str| lab.rps(&format!("tournament --seed 5 --rounds 300 --matches 37 --format json {rest}")).succeeded();
+    let run = |rest: &str| {
+        lab.rps(&format!("tournament --seed 5 --rounds 300 --matches 37 --format json {rest}")).succeeded()
+    };
     let first = run("biased markov never-repeat cycle --jobs 1");
     assert_eq!(first.stdout, run("biased markov never-repeat cycle --jobs 7").stdout);
     assert_eq!(first.json()["standings"], run("cycle never-repeat markov biased").json()["standings"]);
@@ -45,9 +56,12 @@ fn results_depend_on_neither_threads_nor_order_nor_company() {
 fn single_matches_replay_a_tournament_and_give_its_interval() {
     let lab = Lab::new();
     for pair in ["biased never-repeat", "markov react", "stick-or-win copy", "random random"] {
-        let scores: Vec<f64> = (0..10).map(|index| number(&lab.json(&format!("match {pair} --seed 3 --index {index}"))["score"])).collect();
+        let scores: Vec<f64> = (0..10)
+            .map(|index| number(&lab.json(&format!("match {pair} --seed 3 --index {index}"))["score"]))
+            .collect();
         let mean = scores.iter().sum::<f64>() / 10.0;
-        let radius = 2.262_157 * (scores.iter().map(|score| (score - mean).powi(2)).sum::<f64>() / 9.0 / 10.0).sqrt();
+        let radius =
+            2.262_157 * (scores.iter().map(|score| (score - mean).powi(2)).sum::<f64>() / 9.0 / 10.0).sqrt();
         let found = &lab.json(&format!("tournament {pair} --seed 3 --matches 10"))["pairs"][0];
         assert_near(&found["mean"], mean, 1e-9);
         assert_near(&found["ci95"][1], mean + radius, 1e-3);
@@ -67,7 +81,10 @@ fn standings_average_over_opponents_and_count_matches() {
     let results = Lab::new().json("tournament rock paper sequence:PS --rounds 10 --matches 3");
     assert_eq!(names(&results["standings"]), ["paper", "sequence:PS", "rock"]);
     let rock = named(&results["standings"], "rock");
-    assert_eq!([&rock["mean"], &rock["won"], &rock["drawn"], &rock["lost"]], [&json!(-5.0), &json!(0), &json!(3), &json!(3)]);
+    assert_eq!(
+        [&rock["mean"], &rock["won"], &rock["drawn"], &rock["lost"]],
+        [&json!(-5.0), &json!(0), &json!(3), &json!(3)]
+    );
     assert_eq!(rock["rank_range"], json!([3, 3]));
 }
 
@@ -75,7 +92,9 @@ fn standings_average_over_opponents_and_count_matches() {
 fn one_match_has_no_interval_and_one_player_no_mean() {
     let lab = Lab::new();
     let results = lab.json("tournament @classic --matches 1");
-    assert!(items(&results["standings"]).iter().chain(items(&results["pairs"])).all(|row| row["ci95"].is_null()));
+    assert!(
+        items(&results["standings"]).iter().chain(items(&results["pairs"])).all(|row| row["ci95"].is_null())
+    );
     assert_eq!(lab.json("tournament rock")["standings"][0]["mean"], Value::Null);
 }
 
@@ -84,15 +103,25 @@ fn the_table_says_which_neighbours_are_too_close_and_fits_its_grid() {
     let lab = Lab::new();
     lab.rps("tournament a=rock b=rock paper").says("cannot separate a from b").says("Head to head");
     assert!(!lab.rps("tournament rock paper").stdout.contains("cannot separate"));
-    assert!(!lab.rps("tournament @builtin @classic --rounds 100 --matches 2").stdout.contains("Head to head"));
+    assert!(
+        !lab.rps("tournament @builtin @classic --rounds 100 --matches 2").stdout.contains("Head to head")
+    );
 }
 
 #[test]
 fn the_champion_wins_the_default_tournament_and_beats_all_but_random() {
     let results = Lab::new().json("tournament --seed 77");
-    assert_eq!((&results["standings"][0]["name"], &results["standings"][0]["ahead_of_next"]), (&json!("champion"), &json!(true)));
-    let met = items(&results["pairs"]).iter().filter(|pair| pair["players"][1] == "champion" && pair["players"][0] != "random");
-    assert_eq!(met.filter(|pair| number(&pair["ci95"][1]) < 0.0).count(), items(&results["standings"]).len() - 2);
+    assert_eq!(
+        (&results["standings"][0]["name"], &results["standings"][0]["ahead_of_next"]),
+        (&json!("champion"), &json!(true))
+    );
+    let met = items(&results["pairs"])
+        .iter()
+        .filter(|pair| pair["players"][1] == "champion" && pair["players"][0] != "random");
+    assert_eq!(
+        met.filter(|pair| number(&pair["ci95"][1]) < 0.0).count(),
+        items(&results["standings"]).len() - 2
+    );
 }
 
 #[test]

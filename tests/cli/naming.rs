@@ -32,8 +32,12 @@ fn a_builtin_wins_over_a_path_and_a_path_over_a_chosen_name() {
 #[test]
 fn a_folder_gives_its_players_and_not_their_helpers() {
     let lab = Lab::new();
-    lab.write("class/a.toml", PAPER).script("class/b", "exec yes R").write("class/notes.txt", "").write("class/.hidden.py", "");
-    lab.write("class/c.py", "import helper\ndef player(prev): return helper.pick(1, 2)").write("class/helper.py", "def pick(a, b): return 'S'");
+    lab.write("class/a.toml", PAPER)
+        .script("class/b", "exec yes R")
+        .write("class/notes.txt", "")
+        .write("class/.hidden.py", "");
+    lab.write("class/c.py", "import helper\ndef player(prev): return helper.pick(1, 2)")
+        .write("class/helper.py", "def pick(a, b): return 'S'");
     assert_eq!(sorted_names(&lab, "class"), ["a", "b", "c"]);
 }
 

@@ -18,10 +18,18 @@ fn agents_play_move_for_move_as_in_the_real_kaggle_environment() {
     lab.write("real.py", REAL_KAGGLE).shell("cp $ROOT/examples/bots/kaggle_agent.py .").succeeded();
     lab.agent("state.py", "return (obs.reward + obs.step ** 2 // 7 + conf.episodeSteps + obs.get('lastOpponentAction', 1)) % conf.signs");
     lab.agent("lazy.py", "if obs.step % 5:\n  return (obs['lastOpponentAction'] + obs.step // 9) % 3");
-    lab.write("scorer.py", "from kaggle_environments.envs.rps.utils import get_score\ndef agent(o, c): return 0\n\
-         def last(obs): return int(get_score(obs.step % 3, obs.get('lastOpponentAction', 0))) % 3");
-    for pair in ["kaggle_agent.py state.py", "state.py lazy.py", "scorer.py kaggle_agent.py", "lazy.py scorer.py"] {
-        let real = lab.shell(&format!("\"$RPS_PYTHON\" real.py {pair} >/dev/null && cat real.json")).succeeded().json();
+    lab.write(
+        "scorer.py",
+        "from kaggle_environments.envs.rps.utils import get_score\ndef agent(o, c): return 0\n\
+         def last(obs): return int(get_score(obs.step % 3, obs.get('lastOpponentAction', 0))) % 3",
+    );
+    for pair in
+        ["kaggle_agent.py state.py", "state.py lazy.py", "scorer.py kaggle_agent.py", "lazy.py scorer.py"]
+    {
+        let real = lab
+            .shell(&format!("\"$RPS_PYTHON\" real.py {pair} >/dev/null && cat real.json"))
+            .succeeded()
+            .json();
         assert_eq!(lab.json(&format!("match {pair} --rounds 200 --moves"))["moves"], real, "{pair}");
     }
 }
@@ -33,8 +41,16 @@ fn a_python_2_bot_divides_prints_writes_and_fails_as_python_2() {
     lab.write("log.txt", "kept").write("bot.py", "# café\nn = n + 1 if input else 0\nprint 'round', n\nopen('log.txt', 'w').write('x')\noutput = 'RPS'[n / 2]");
     assert_eq!((moves(&lab, "bot.py").as_str(), lab.read("log.txt").as_str()), ("RRPPSS", "kept"));
     let forfeit = &lab.json("match bot.py rock")["forfeits"][0];
-    assert!(forfeit["round"] == 7 && text(&forfeit["detail"]).contains("line 5") && text(&forfeit["detail"]).contains("IndexError"), "{forfeit}");
-    lab.write("dice.py", "import os, random\nif not input: os.system('(setsid sleep 600 &)')\noutput = random.choice('RPS')");
+    assert!(
+        forfeit["round"] == 7
+            && text(&forfeit["detail"]).contains("line 5")
+            && text(&forfeit["detail"]).contains("IndexError"),
+        "{forfeit}"
+    );
+    lab.write(
+        "dice.py",
+        "import os, random\nif not input: os.system('(setsid sleep 600 &)')\noutput = random.choice('RPS')",
+    );
     assert_eq!((&lab.json("check dice.py")[0]["replays"], lab.survivors()), (&json!(true), vec![]));
 }
 
@@ -44,7 +60,10 @@ fn numpy_is_seeded_however_it_is_imported_and_its_integers_get_a_warning() {
     let lab = Lab::new();
     for import in ["import numpy as np", "np = __import__('num' + 'py')"] {
         lab.write("bot.py", format!("{import}\ndef agent(o, c): return np.random.randint(3, size=1)[0]"));
-        let play = |index| lab.json(&format!("match bot.py rock --rounds 40 --seed 1 --moves --index {index}"))["moves"].clone();
+        let play = |index| {
+            lab.json(&format!("match bot.py rock --rounds 40 --seed 1 --moves --index {index}"))["moves"]
+                .clone()
+        };
         assert!(play(0) == play(0) && play(0) != play(1));
         lab.rps("check bot.py").says("Return int(move)");
     }
@@ -56,14 +75,20 @@ fn all_43_openspiel_bots_finish_matches_of_any_length_and_replay() {
     let lab = Lab::new();
     let real = lab.shell("\"$RPS_PYTHON\" -c 'import json, pyspiel; print(json.dumps(sorted(pyspiel.roshambo_bot_names())))'").json();
     for rounds in [1, 400, 2_000] {
-        let run = |seed, jobs| lab.json(&format!("evaluate biased --against @rrps --rounds {rounds} --matches 2 --seed {seed} -j {jobs}"));
+        let run = |seed, jobs| {
+            lab.json(&format!(
+                "evaluate biased --against @rrps --rounds {rounds} --matches 2 --seed {seed} -j {jobs}"
+            ))
+        };
         let found = run(1, 1);
         let mut names = crate::lab::names(&found["opponents"]);
         names.sort();
         assert_eq!((json!(names), &found["forfeits"]), (real.clone(), &json!([])));
         assert_eq!(found, run(1, 3));
     }
-    let randbot = |index| lab.json(&format!("match openspiel:randbot rock --seed 1 --index {index} --moves"))["moves"].clone();
+    let randbot = |index| {
+        lab.json(&format!("match openspiel:randbot rock --seed 1 --index {index} --moves"))["moves"].clone()
+    };
     assert_ne!(randbot(0), randbot(1));
 }
 
@@ -71,7 +96,8 @@ fn all_43_openspiel_bots_finish_matches_of_any_length_and_replay() {
 #[ignore = "needs open_spiel: run scripts/test-peers"]
 fn the_papers_population_returns_are_reproduced() {
     for (bot, published) in [("greenberg", 288.15), ("iocainebot", 255.00), ("biopic", 196.36)] {
-        let found = Lab::new().json(&format!("evaluate openspiel:{bot} --against @rrps --matches 10 --seed 1"));
+        let found =
+            Lab::new().json(&format!("evaluate openspiel:{bot} --against @rrps --matches 10 --seed 1"));
         assert_near(&found["population_return"]["mean"], published, 9.0);
         assert_eq!(items(&found["published"]).len(), 3);
     }
@@ -87,5 +113,7 @@ fn the_champion_is_far_ahead_of_greenberg() {
 #[test]
 fn a_missing_open_spiel_says_how_to_install_it() {
     let lab = Lab::new();
-    lab.write("site/pyspiel.py", "raise ImportError('no pyspiel')").shell("PYTHONPATH=site rps match openspiel:rockbot rock").refused("pip install open_spiel");
+    lab.write("site/pyspiel.py", "raise ImportError('no pyspiel')")
+        .shell("PYTHONPATH=site rps match openspiel:rockbot rock")
+        .refused("pip install open_spiel");
 }

@@ -3,7 +3,10 @@ use crate::lab::Lab;
 #[test]
 fn piped_moves_are_played_recorded_and_judged_alike() {
     let lab = Lab::new();
-    let run = lab.feed("play sequence:RS --record game.txt", "\u{feff}paper\r\n\nlizard\nR\ns\nq\nr\n").succeeded().says("You win, 2-1 with 0 tied");
+    let run = lab
+        .feed("play sequence:RS --record game.txt", "\u{feff}paper\r\n\nlizard\nR\ns\nq\nr\n")
+        .succeeded()
+        .says("You win, 2-1 with 0 tied");
     assert!(run.stderr.contains("skipped line 3: `lizard`"), "{run:?}");
     assert_eq!(lab.read("game.txt"), "P R S\nR S R\n");
     lab.rps("judge game.txt").says("Player 1 won!");
@@ -19,8 +22,13 @@ fn a_game_ends_at_its_length_or_once_it_is_decided() {
 #[test]
 fn habits_are_told_with_how_sure_they_are() {
     let lab = Lab::new();
-    lab.feed("play --seed 1", "r\np\ns\n".repeat(20)).says("nearest classic strategy is cycle").says("more than chance").says("champion wins");
-    lab.feed("play rock", "p\np\np\n").says("After a win you stuck with your move, 2 of 2 times").says("too few rounds");
+    lab.feed("play --seed 1", "r\np\ns\n".repeat(20))
+        .says("nearest classic strategy is cycle")
+        .says("more than chance")
+        .says("champion wins");
+    lab.feed("play rock", "p\np\np\n")
+        .says("After a win you stuck with your move, 2 of 2 times")
+        .says("too few rounds");
 }
 
 /// Plays in a pseudo-terminal, and prints the exit status, whether the terminal is as it was, and the screen.
@@ -40,7 +48,9 @@ print(game.wait(), termios.tcgetattr(slave) == before, b"\x1b" in screen)
 #[test]
 fn keys_need_no_enter_and_the_terminal_is_restored_however_the_game_ends() {
     let lab = Lab::new();
-    lab.write("drive.py", AT_A_TERMINAL).agent("crash.py", "assert obs.step < 2").agent("hang.py", "time.sleep(600 * (obs.step == 2))");
+    lab.write("drive.py", AT_A_TERMINAL)
+        .agent("crash.py", "assert obs.step < 2")
+        .agent("hang.py", "time.sleep(600 * (obs.step == 2))");
     // `x`, the up arrow and F1, whose code ends in P, are stray keys.
     let start = r#"(b"", b"Press"), (b"x\x1b[A\x1bOPS", b"0-1"), (b"p", b"1-1")"#;
     for (colour, bot, ending, expected) in [
@@ -49,7 +59,13 @@ fn keys_need_no_enter_and_the_terminal_is_restored_however_the_game_ends() {
         ("1", "crash.py", r#"(b"", b"AssertionError")"#, "0 True False"),
         ("1", "hang.py --move-time 600", r#"(b"\x03", b"")"#, "130 True False"),
     ] {
-        let run = lab.write("game.txt", "").shell(&format!("TERM=xterm NO_COLOR={colour} timeout 60 python3 drive.py '[{start}, {ending}]' {bot}"));
-        assert_eq!((run.stdout.trim(), lab.read("game.txt").as_str()), (expected, "S P\nR R\n"), "{bot}: {run:?}");
+        let run = lab.write("game.txt", "").shell(&format!(
+            "TERM=xterm NO_COLOR={colour} timeout 60 python3 drive.py '[{start}, {ending}]' {bot}"
+        ));
+        assert_eq!(
+            (run.stdout.trim(), lab.read("game.txt").as_str()),
+            (expected, "S P\nR R\n"),
+            "{bot}: {run:?}"
+        );
     }
 }

@@ -17,7 +17,11 @@ fn a_file_cut_anywhere_resumes_to_the_unbroken_result() {
     let line_ends = whole.match_indices('\n').flat_map(|(end, _)| [end - 1, end, end + 1]);
     for cut in (0..whole.len()).step_by(29).chain(line_ends) {
         lab.write("cut.run", &whole[..cut]);
-        assert_eq!(lab.rps(&format!("{CALL} --seed 1 --save cut.run")).succeeded().stdout, expected, "cut at {cut}");
+        assert_eq!(
+            lab.rps(&format!("{CALL} --seed 1 --save cut.run")).succeeded().stdout,
+            expected,
+            "cut at {cut}"
+        );
         assert_eq!(lab.rps("report cut.run --format json").stdout, expected, "cut at {cut}");
     }
     assert_eq!(lab.rps(&format!("{CALL} --save whole.run")).stdout, expected, "the seed comes from the file");
@@ -28,7 +32,10 @@ fn a_file_cut_anywhere_resumes_to_the_unbroken_result() {
 fn an_interrupted_run_keeps_its_work_and_holds_its_lock_until_then() {
     for name in ["INT", "KILL"] {
         let lab = Lab::new();
-        lab.script("bot", "echo x >> starts; [ -e go ] || [ $(wc -l < starts) -le 5 ] || sleep 600; sleep 0.06; exec yes P");
+        lab.script(
+            "bot",
+            "echo x >> starts; [ -e go ] || [ $(wc -l < starts) -le 5 ] || sleep 600; sleep 0.06; exec yes P",
+        );
         let call = "tournament ./bot biased --rounds 20 --matches 8 --seed 1 -j 1 --format json";
         let child = lab.start(&format!("{call} --save a.run"));
         wait_until("four matches are played", || lab.read("starts").lines().count() == 6);
@@ -36,7 +43,8 @@ fn an_interrupted_run_keeps_its_work_and_holds_its_lock_until_then() {
         signal(&child, name);
         finish(child);
         assert_eq!(lab.json("report a.run")["missing"]["matches"], 4);
-        let resumed = lab.write("go", "").write("starts", "").rps(&format!("{call} --save a.run")).succeeded();
+        let resumed =
+            lab.write("go", "").write("starts", "").rps(&format!("{call} --save a.run")).succeeded();
         assert_eq!(lab.read("starts").lines().count(), 1 + 4);
         assert_eq!(resumed.stdout, lab.rps(call).stdout);
     }
@@ -45,14 +53,17 @@ fn an_interrupted_run_keeps_its_work_and_holds_its_lock_until_then() {
 #[test]
 fn a_full_disk_is_an_error_and_the_run_resumes() {
     let lab = Lab::new();
-    lab.shell(&format!("trap '' XFSZ; ulimit -f 1; rps {CALL} --seed 1 --save a.run")).refused("the same command resumes");
+    lab.shell(&format!("trap '' XFSZ; ulimit -f 1; rps {CALL} --seed 1 --save a.run"))
+        .refused("the same command resumes");
     assert_eq!(lab.rps(&format!("{CALL} --save a.run")).stdout, unbroken(&lab));
 }
 
 #[test]
 fn a_file_that_does_not_fit_is_refused_and_left_untouched() {
     let lab = Lab::new();
-    lab.write("bot.py", "import helper\ndef player(p): return helper.MOVE").write("helper.py", "MOVE = 'R'").write("s.toml", "[after]\nelse = 'up'");
+    lab.write("bot.py", "import helper\ndef player(p): return helper.MOVE")
+        .write("helper.py", "MOVE = 'R'")
+        .write("s.toml", "[after]\nelse = 'up'");
     let call = "tournament bot.py s.toml --rounds 5 --save a.run";
     lab.rps(&format!("{call} --seed 1")).succeeded();
     let saved = lab.read("a.run") + "{\"torn";
@@ -80,12 +91,22 @@ fn shards_join_into_the_unsharded_result_in_every_format() {
     let lab = Lab::new();
     let call = CALL.replace("--format json", "--seed 1");
     for of in [3, 4, 75] {
-        lab.shell(&format!("for i in $(seq {of}); do rps {call} --shard $i/{of} --save $i-of-{of}.run || exit; done")).succeeded();
+        lab.shell(&format!(
+            "for i in $(seq {of}); do rps {call} --shard $i/{of} --save $i-of-{of}.run || exit; done"
+        ))
+        .succeeded();
         for format in ["table", "json", "csv", "html"] {
-            assert_eq!(lab.rps(&format!("report *-of-{of}.run --format {format}")).stdout, lab.rps(&format!("{call} --format {format}")).stdout);
+            assert_eq!(
+                lab.rps(&format!("report *-of-{of}.run --format {format}")).stdout,
+                lab.rps(&format!("{call} --format {format}")).stdout
+            );
         }
     }
-    assert_eq!(lab.rps("report 1-of-3.run 2-of-75.run *-of-4.run 1-of-4.run --format json").stdout, unbroken(&lab), "no match counts twice");
+    assert_eq!(
+        lab.rps("report 1-of-3.run 2-of-75.run *-of-4.run 1-of-4.run --format json").stdout,
+        unbroken(&lab),
+        "no match counts twice"
+    );
     let missing = &lab.json("report 1-of-3.run 3-of-3.run 3-of-3.run")["missing"];
     assert_eq!((&missing["matches"], &missing["shards"]), (&json!(23), &json!(["2/3"])));
     lab.rps("report 1-of-3.run").says("missing 46 matches of shard 2/3 and 3/3");
@@ -100,11 +121,17 @@ fn version_1_files_open_and_resume() {
     let lab = Lab::new();
     lab.shell("cp $ROOT/tests/fixtures/* .").succeeded();
     let results = lab.json("report version-1.run");
-    assert_eq!((&results["pairs"][0]["players"], &results["pairs"][0]["mean"]), (&json!(["rock", "paper"]), &json!(-30.0)));
+    assert_eq!(
+        (&results["pairs"][0]["players"], &results["pairs"][0]["mean"]),
+        (&json!(["rock", "paper"]), &json!(-30.0))
+    );
     let call = "tournament rock paper version-1-rules.toml version-1-states.toml markov iocaine version-1-bot.py --rounds 30 --matches 5 --seed 1";
     assert_eq!(lab.json(call), results);
     lab.shell("head -9 version-1.run > part.run").succeeded();
     assert_eq!(lab.json(&format!("{} --save part.run", call)), results);
-    let resaved: Vec<u8> = format!("\u{feff}{}", lab.read("version-1.run").replace('\n', "\r\n\r\n")).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let resaved: Vec<u8> = format!("\u{feff}{}", lab.read("version-1.run").replace('\n', "\r\n\r\n"))
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
     assert_eq!(lab.write("windows.run", resaved).json("report windows.run"), results);
 }

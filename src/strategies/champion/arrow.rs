@@ -9,6 +9,8 @@ use super::lanes::Lanes;
 use crate::game::Move;
 
 const SINE: f32 = 0.866_025_4;
+/// One surprise costs a forecaster no more than this factor.
+const LEAST_LIKELIHOOD: f32 = 1e-3;
 
 /// One number or a vector of them.
 pub trait Number:
@@ -68,7 +70,20 @@ impl Arrow {
     /// The probability that this forecast gave to `thrown`, over that of a blind guess.
     #[inline(always)]
     pub fn likelihood(self, thrown: Self) -> f32 {
-        (1.0 + 2.0 * self.dot(thrown)).max(0.0)
+        (1.0 + 2.0 * self.dot(thrown)).max(LEAST_LIKELIHOOD)
+    }
+
+    #[inline(always)]
+    pub fn probabilities(self) -> [f32; 3] {
+        self.leanings().map(|leaning| (1.0 + 2.0 * leaning) / 3.0)
+    }
+
+    /// The arrow whose leanings have this forecast as their softmax, short of near-certainty.
+    #[inline(always)]
+    pub fn logit(self) -> Self {
+        const LEAST: f32 = 0.003;
+        Self::weighted(self.probabilities().map(|probability| libm::logf(probability.max(LEAST))))
+            * (2.0 / 3.0)
     }
 
     #[inline(always)]
@@ -78,6 +93,19 @@ impl Arrow {
 }
 
 impl Arrows {
+    /// These in the first lanes, and nothing in the rest.
+    #[inline(always)]
+    pub fn of_lanes(arrows: impl Iterator<Item = Arrow>) -> Self {
+        let mut row = Self::default();
+        arrows.enumerate().for_each(|(lane, arrow)| row.set_lane(lane, arrow));
+        row
+    }
+
+    #[inline(always)]
+    pub fn all(value: f32) -> Self {
+        Arrow { x: value, y: value }.in_every_lane()
+    }
+
     #[inline(always)]
     pub fn lane(&self, lane: usize) -> Arrow {
         Arrow { x: self.x.0[lane], y: self.y.0[lane] }

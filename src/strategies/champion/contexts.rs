@@ -2,6 +2,7 @@
 //!
 //! Half the lanes count our own moves, because those counts are what the opponent can know of us.
 
+use super::arrow::{Arrow, Arrows};
 use super::lanes::{Lanes, WIDTH};
 use crate::game::{Move, Round};
 
@@ -21,7 +22,7 @@ const FLOOR: f32 = 1e-8;
 
 /// What makes two situations alike.
 #[derive(Clone, Copy)]
-enum Context {
+pub enum Context {
     /// So many of our last moves, and so many of theirs.
     Last(usize, usize),
     /// The one round this far back.
@@ -30,8 +31,22 @@ enum Context {
 
 use Context::{Lag, Last};
 
+impl Context {
+    /// Its place in `CONTEXTS`.
+    pub const fn row(self) -> usize {
+        let mut row = 0;
+        loop {
+            match (self, CONTEXTS[row]) {
+                (Last(a, b), Last(c, d)) if a == c && b == d => return row,
+                (Lag(a), Lag(b)) if a == b => return row,
+                _ => row += 1,
+            }
+        }
+    }
+}
+
 #[rustfmt::skip]
-const CONTEXTS: [Context; 32] = [
+pub const CONTEXTS: [Context; 32] = [
     Last(0, 0),
     Last(1, 0), Last(2, 0), Last(3, 0), Last(4, 0), Last(5, 0), Last(6, 0),
     Last(0, 1), Last(0, 2), Last(0, 3), Last(0, 4), Last(0, 5), Last(0, 6),
@@ -72,7 +87,8 @@ struct Table {
 
 impl Contexts {
     pub fn new() -> Self {
-        let table = |context| Table { places: vec![None; situations(context)], seen: Vec::new(), present: None };
+        let table =
+            |context| Table { places: vec![None; situations(context)], seen: Vec::new(), present: None };
         let kept = Lanes::halves(KEPT_PER_ROUND, KEPT_PER_ROUND);
         let fading = std::iter::successors(Some(Lanes::all(1.0)), |&left| Some(left * kept));
         let mut tables = CONTEXTS.map(table);
@@ -118,7 +134,8 @@ impl Contexts {
             if let Some(place) = table.present {
                 let ([rock, paper, scissors], since) = table.seen[place];
                 let left = self.fading[(self.played - since).min(LONGEST_ABSENCE)];
-                *present = [(rock * left).max(floor), (paper * left).max(floor), (scissors * left).max(floor)];
+                *present =
+                    [(rock * left).max(floor), (paper * left).max(floor), (scissors * left).max(floor)];
             }
         }
     }
@@ -171,4 +188,24 @@ impl Table {
         });
         usize::from(*place)
     }
+}
+
+#[inline(always)]
+pub fn total(counts: &Counts) -> Lanes {
+    counts[0] + counts[1] + counts[2]
+}
+
+/// How the counts are shared among the moves, held back by `doubt` pseudo-counts.
+#[inline(always)]
+pub fn shares(counts: &Counts, doubt: f32) -> Arrows {
+    Arrow::weighted(*counts) * (Lanes::all(1.0) / (total(counts) + doubt))
+}
+
+/// The move with the largest count, or the average of those that share it.
+#[inline(always)]
+pub fn commonest(&[rock, paper, scissors]: &Counts) -> Arrows {
+    let top = rock.max(paper).max(scissors);
+    let at_top = [rock.reaches(top), paper.reaches(top), scissors.reaches(top)];
+    // One, a half, or anything at all when the three cancel.
+    Arrow::weighted(at_top) * (total(&at_top) * -0.5 + 1.5)
 }

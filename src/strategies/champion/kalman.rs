@@ -1,129 +1,137 @@
-//! A softmax regression on a few inputs, trained by an extended Kalman filter.
+//! A softmax regression on sixteen inputs, trained by an extended Kalman filter.
 //!
-//! It finds opponents that add up several counts, which no single guess can match.
+//! Each input has a complex weight, which the filter treats as two real ones: `x` scales the
+//! input, and `y` turns it aside.
 
 use super::arrow::{Arrow, Arrows, softmax};
 use super::lanes::{Lanes, WIDTH};
+use crate::game::Move;
 
-/// `N` rows of inputs. Each has a complex weight, which the filter treats as two real ones.
-pub struct Kalman<const N: usize> {
-    weights: [Arrows; N],
-    /// For each weight's `x` and `y`, its covariance with all of them.
-    covariance: Vec<[[Arrows; N]; 2]>,
-    /// How much each weight's variance grows in a round.
-    drift: f32,
-    most: f32,
-    inputs: [Arrows; N],
-    probabilities: [f32; 3],
-    pub logit: Arrow,
+/// Keeps the filter learning a little from a forecast that was certain.
+const JITTER: f32 = 0.001;
+/// How far doubt about the weights pulls a forecast towards "no idea".
+const SHRINK: f32 = 0.02;
+/// Drift raises a variance to at most this many times the prior's.
+const MOST_VARIANCE: f32 = 4.0;
+
+type Matrix = [[f32; 2]; 2];
+
+/// What a filter believes of its weights before any evidence.
+#[derive(Clone, Copy)]
+pub struct Prior {
+    /// The variance of each `x`.
+    pub variance: f32,
+    /// That of each `y`, as a part of `variance`.
+    pub aside: f32,
+    /// The covariance of any two weights, as a part of `variance`.
+    pub common: f32,
+    /// How much each variance grows in a round.
+    pub drift: f32,
 }
 
-impl<const N: usize> Kalman<N> {
-    pub fn new(variance: f32, drift: f32) -> Self {
-        let zeros = [Arrows::default(); N];
-        let mut filter = Self {
-            weights: zeros,
-            covariance: vec![[zeros; 2]; N * WIDTH],
-            drift,
-            most: variance * CAP,
-            inputs: zeros,
-            probabilities: [1.0 / 3.0; 3],
-            logit: Arrow::default(),
-        };
-        filter.add_variance(variance);
-        filter
-    }
+pub struct Kalman {
+    prior: Prior,
+    weights: Arrows,
+    /// For each weight's `x` and `y`, its covariance with all of them.
+    covariance: [[Arrows; 2]; WIDTH],
+    inputs: Arrows,
+    pub logit: Arrow,
+    pub forecast: Arrow,
+}
 
-    pub fn shaped(mut self, across: f32, common: f32) -> Self {
-        let v = self.covariance[0][0][0].x.0[0];
-        for (i, [of_x, of_y]) in self.covariance.iter_mut().enumerate() {
-            of_y[i / WIDTH].y.0[i % WIDTH] *= across;
-            for row in 0..N { of_x[row].x = of_x[row].x + v * common; of_y[row].y = of_y[row].y + v * common; }
-        }
-        self
-    }
-
-    pub fn starting(mut self, w: &[(usize, f32)]) -> Self { for &(l, x) in w { self.weights[0].x.0[l] = x; } self }
-    pub fn forecast(&self) -> Arrow {
-        Arrow::weighted(self.probabilities)
-    }
-
-    #[inline(always)]
-    fn add_variance(&mut self, variance: f32) {
-        for (i, [of_x, of_y]) in self.covariance.iter_mut().enumerate() {
-            for entry in [&mut of_x[i / WIDTH].x.0[i % WIDTH], &mut of_y[i / WIDTH].y.0[i % WIDTH]] {
-                *entry += if *entry < self.most { variance } else { 0.0 };
-            }
-        }
+impl Kalman {
+    pub fn new(prior: Prior, weights: Arrows) -> Self {
+        let (common, zero) = (Lanes::all(prior.variance * prior.common), Lanes::default());
+        let covariance = std::array::from_fn(|lane| {
+            let (mut of_x, mut of_y) = (Arrow { x: common, y: zero }, Arrow { x: zero, y: common });
+            of_x.x.0[lane] += prior.variance;
+            of_y.y.0[lane] += prior.variance * prior.aside;
+            [of_x, of_y]
+        });
+        let nothing = Arrow::default();
+        Self { prior, weights, covariance, inputs: Arrows::default(), logit: nothing, forecast: nothing }
     }
 
     /// Learns that `thrown` followed the last inputs, and forecasts from the new ones.
     #[inline(always)]
-    pub fn advance(&mut self, thrown: Arrow, inputs: [Arrows; N]) {
+    pub fn advance(&mut self, thrown: Arrow, inputs: Arrows) {
         // The covariance of every weight with the logit's x, and with its y.
-        let (mut with_x, mut with_y) = ([Arrows::default(); N], [Arrows::default(); N]);
-        for (i, [of_x, of_y]) in self.covariance.iter().enumerate() {
-            let input = self.inputs[i / WIDTH].lane(i % WIDTH);
-            for row in 0..N {
-                with_x[row] = with_x[row] + (of_x[row] * input.x - of_y[row] * input.y);
-                with_y[row] = with_y[row] + (of_x[row] * input.y + of_y[row] * input.x);
-            }
+        let (mut with_x, mut with_y) = (Arrows::default(), Arrows::default());
+        for (lane, &[of_x, of_y]) in self.covariance.iter().enumerate() {
+            let input = self.inputs.lane(lane);
+            with_x = with_x + (of_x * input.x - of_y * input.y);
+            with_y = with_y + (of_x * input.y + of_y * input.x);
         }
-        let (a, b) = (apply(&with_x, &self.inputs), apply(&with_y, &self.inputs));
-        let spread = [[a.x, a.y], [a.y, b.y]];
-        let z = self.forecast();
-        let [_, paper, scissors] = self.probabilities;
-        let yy = 0.75 * (paper + scissors);
-        let xy = -0.5 * z.y - z.x * z.y;
-        let noise = [[1.0 - yy - z.x * z.x + JITTER, xy], [xy, yy - z.y * z.y + JITTER]];
-        let mut m = product(noise, spread);
-        m[0][0] += 1.0;
-        m[1][1] += 1.0;
-        let det = m[0][0] * m[1][1] - m[0][1] * m[1][0];
-        let inverse = [[m[1][1] / det, -m[0][1] / det], [-m[1][0] / det, m[0][0] / det]];
-        let error = thrown - z;
-        let step = [inverse[0][0] * error.x + inverse[0][1] * error.y, inverse[1][0] * error.x + inverse[1][1] * error.y];
+        let (a, b) = (with_x.turned(self.inputs).sum(), with_y.turned(self.inputs).sum());
+        let noise = spread_of_moves(self.forecast);
+        let Some(inverse) = inverse_of_one_plus(product(noise, [[a.x, a.y], [a.y, b.y]])) else {
+            return self.start_over();
+        };
+        let error = thrown - self.forecast;
+        let [step_x, step_y] = inverse.map(|[x, y]| x * error.x + y * error.y);
+        self.weights = self.weights + with_x * step_x + with_y * step_y;
+
         // A square root of the gain, so that the covariance stays exactly symmetric.
-        let gain = product(inverse, noise);
-        let l0 = gain[0][0].max(1e-12).sqrt();
-        let l1 = gain[0][1] / l0;
-        let l2 = (gain[1][1] - l1 * l1).max(0.0).sqrt();
-        let (mut first, mut second) = (with_x, with_y);
-        for row in 0..N {
-            self.weights[row] = self.weights[row] + with_x[row] * step[0] + with_y[row] * step[1];
-            first[row] = with_x[row] * l0 + with_y[row] * l1;
-            second[row] = with_y[row] * l2;
-        }
-        for (i, [of_x, of_y]) in self.covariance.iter_mut().enumerate() {
+        let [xx, xy, yy] = cholesky(product(inverse, noise));
+        self.update_covariance(with_x * xx + with_y * xy, with_y * yy);
+
+        self.inputs = inputs;
+        let doubt = (1.0 + SHRINK * (a.x + b.y).max(0.0)).sqrt();
+        self.logit = self.weights.turned(inputs).sum() * (1.0 / doubt);
+        self.forecast = Arrow::weighted(softmax(self.logit.leanings()));
+    }
+
+    /// Takes away the outer products of `first` and of `second`, and adds the drift.
+    #[inline(always)]
+    fn update_covariance(&mut self, first: Arrows, second: Arrows) {
+        for (lane, [of_x, of_y]) in self.covariance.iter_mut().enumerate() {
+            // Stops the compiler from vectorising across the rows, with slow gathers.
             std::hint::black_box(());
-            let (f, s) = (first[i / WIDTH].lane(i % WIDTH), second[i / WIDTH].lane(i % WIDTH));
-            for row in 0..N {
-                of_x[row] = of_x[row] - (first[row] * f.x + second[row] * s.x);
-                of_y[row] = of_y[row] - (first[row] * f.y + second[row] * s.y);
+            let (f, s) = (first.lane(lane), second.lane(lane));
+            *of_x = *of_x - (first * f.x + second * s.x);
+            *of_y = *of_y - (first * f.y + second * s.y);
+        }
+        let Prior { variance, drift, .. } = self.prior;
+        for (lane, [of_x, of_y]) in self.covariance.iter_mut().enumerate() {
+            for entry in [&mut of_x.x.0[lane], &mut of_y.y.0[lane]] {
+                *entry += if *entry < variance * MOST_VARIANCE { drift } else { 0.0 };
             }
         }
-        self.add_variance(self.drift);
-        self.inputs = inputs;
-        self.logit = apply(&self.weights, &inputs) * (1.0 / (1.0 + SHRINK * (a.x + b.y).max(0.0)).sqrt());
-        self.probabilities = softmax(self.logit.leanings());
+    }
+
+    /// In a long match, rounding can leave a variance below zero. The weights are kept.
+    #[cold]
+    fn start_over(&mut self) {
+        *self = Self::new(self.prior, self.weights);
     }
 }
 
-const JITTER: f32 = 0.001;
-const SHRINK: f32 = 0.02;
-const CAP: f32 = 4.0;
-
-fn product(a: [[f32; 2]; 2], b: [[f32; 2]; 2]) -> [[f32; 2]; 2] {
-    a.map(|row| [row[0] * b[0][0] + row[1] * b[1][0], row[0] * b[0][1] + row[1] * b[1][1]])
+/// The covariance of a move drawn from `forecast`.
+#[inline(always)]
+fn spread_of_moves(forecast: Arrow) -> Matrix {
+    let Arrow { x, y } = forecast;
+    let yy = 0.75 * (1.0 - forecast.probabilities()[Move::Rock.index()]);
+    let xy = -0.5 * y - x * y;
+    [[1.0 - yy - x * x + JITTER, xy], [xy, yy - y * y + JITTER]]
 }
 
 #[inline(always)]
-fn apply<const N: usize>(weights: &[Arrows; N], inputs: &[Arrows; N]) -> Arrow {
-    let mut sum = Arrows::default();
-    for row in 0..N {
-        sum = sum + weights[row].turned(inputs[row]);
-    }
-    sum.sum()
+fn product(a: Matrix, b: Matrix) -> Matrix {
+    a.map(|[x, y]| [x * b[0][0] + y * b[1][0], x * b[0][1] + y * b[1][1]])
 }
-#[allow(unused)]
-type L = Lanes;
+
+/// `None` unless the matrix is near a product of covariances, for which the determinant is at least 1.
+#[inline(always)]
+fn inverse_of_one_plus([[a, b], [c, d]]: Matrix) -> Option<Matrix> {
+    let (a, d) = (a + 1.0, d + 1.0);
+    let determinant = a * d - b * c;
+    (determinant > 0.5 && a + d > 0.0).then(|| [[d, -b], [-c, a]].map(|row| row.map(|x| x / determinant)))
+}
+
+/// The three entries of the triangular square root.
+#[inline(always)]
+fn cholesky([[xx, xy], [_, yy]]: Matrix) -> [f32; 3] {
+    let first = xx.max(JITTER * JITTER * JITTER).sqrt();
+    let between = xy / first;
+    [first, between, (yy - between * between).max(0.0).sqrt()]
+}

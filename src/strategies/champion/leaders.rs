@@ -1,78 +1,123 @@
 //! Guesses at a player who keeps many predictors and follows whichever has done best.
+//!
+//! We keep such a player's score sheet ourselves, from its side of the table. Its predictors will
+//! differ from ours, so we also track which of ours it has seemed to follow.
 
 use super::arrow::{Arrow, Arrows};
-use super::contexts::THEIRS;
-use super::lanes::Lanes;
+use super::lanes::{Lanes, WIDTH};
 use crate::game::{Move, Round};
 
-/// What is left of a predictor's score after a round, for each such player.
-const KEPT: [f32; THEIRS] = [1.0, 0.998, 0.99, 0.975, 0.95, 0.9, 0.8, 0.5];
+pub const PREDICTOR_ROWS: usize = 2;
+pub const ROWS: usize = 2;
+
+/// What is left of a predictor's score after a round, for each kind of player that forgets slowly.
+const KEPT: [f32; 8] = [1.0, 0.998, 0.99, 0.975, 0.95, 0.9, 0.8, 0.5];
+/// How many rounds count, for each kind that forgets at once.
 const SPANS: [usize; 5] = [100, 50, 20, 10, 5];
-const MARGIN: f32 = 0.01;
-const MARGIN_C: f32 = 2.0;
-const BETA: f32 = 4.0;
-const MU: f32 = 0.55;
-const MARGIN_T: f32 = 0.3;
-pub const N: usize = 2;
-type Scores = [[Lanes; 3]; N];
+const REMEMBERED: usize = 128;
+/// What is left after a round of the evidence that a predictor is the one followed, and how near the
+/// best a predictor must come on that evidence alone.
+const FITS: [(f32, f32); 3] = [(0.5, 0.3), (0.55, 0.6), (0.9, 1.2)];
+const _: () = assert!(KEPT.len() + SPANS.len() + FITS.len() == WIDTH);
+
+/// Scores this close are a tie.
+const TIE: f32 = 0.01;
+/// What the evidence is worth beside the score, and how near the best the two together must come.
+const FIT_WORTH: f32 = 4.0;
+const NEAR: f32 = 2.0;
+/// Keeps fading scores out of the subnormal numbers.
+const FLOOR: f32 = 1e-9;
+
+pub type Predictors = [Arrows; PREDICTOR_ROWS];
+/// For each predictor, and each of the three distances at which it can be followed.
+type Scores = [[Lanes; 3]; PREDICTOR_ROWS];
 
 pub struct Leaders {
-    predictors: [Arrows; N],
-    scores: [Scores; THEIRS],
-    fits: [Scores; 3],
+    predictors: Predictors,
+    scores: [Scores; KEPT.len()],
+    fits: [Scores; FITS.len()],
+    /// A ring of the all-time scores after each recent round.
     totals: Vec<Scores>,
-    now: usize,
+    played: usize,
 }
 
 impl Leaders {
     pub fn new() -> Self {
-        Self { predictors: Default::default(), scores: Default::default(), fits: Default::default(), totals: vec![Default::default(); 128], now: 0 }
+        Self {
+            predictors: Default::default(),
+            scores: Default::default(),
+            fits: Default::default(),
+            totals: vec![Scores::default(); REMEMBERED],
+            played: 0,
+        }
     }
 
-    /// Scores the old predictors on `last`, and gives the move that each leader now favours.
+    /// Scores the old predictors on `last`, and gives the move that each kind of player now favours:
+    /// in the first row by one measure alone, in the second more loosely.
     #[inline(always)]
-    pub fn follow(&mut self, last: Round, predictors: [Arrows; N]) -> [Arrows; 2] {
-        let mut rows = [Arrows::default(); 2];
-        self.now += 1;
-        for n in 0..N {
-            let own = Arrow::of(last.own).in_every_lane().turned_back(self.predictors[n]).leanings();
-            let theirs = Arrow::of(last.theirs).in_every_lane().turned_back(self.predictors[n]).leanings();
-            for r in Move::ALL {
-                let pay = r.payoff(own) * (2.0 / 3.0) + 1e-9;
-                let r = r.index();
-                for (s, kept) in self.scores.iter_mut().zip(KEPT) { s[n][r] = s[n][r] * kept + pay; }
-                for (s, kept) in self.fits.iter_mut().zip([0.5, MU, 0.9]) { s[n][r] = s[n][r] * kept + theirs[r] + 1e-9; }
+    pub fn follow(&mut self, last: Round, predictors: Predictors) -> [Arrows; ROWS] {
+        self.score(last);
+        self.predictors = predictors;
+        let [mut strict, mut loose] = [Arrows::default(); ROWS];
+        for lane in 0..KEPT.len() + SPANS.len() {
+            let scores = match lane.checked_sub(KEPT.len()) {
+                None => self.scores[lane],
+                Some(span) => {
+                    let then = self.played.wrapping_sub(SPANS[span]) % REMEMBERED;
+                    plus(&self.scores[0], &self.totals[then], -1.0)
+                }
+            };
+            strict.set_lane(lane, self.favourite(&scores, TIE));
+            loose.set_lane(lane, self.favourite(&plus(&scores, &self.fits[1], FIT_WORTH), NEAR));
+        }
+        for (lane, (fits, (_, near))) in (WIDTH - FITS.len()..).zip(self.fits.iter().zip(FITS)) {
+            strict.set_lane(lane, self.favourite(fits, TIE));
+            loose.set_lane(lane, self.favourite(fits, near));
+        }
+        [strict, loose]
+    }
+
+    #[inline(always)]
+    fn score(&mut self, last: Round) {
+        let (mut earned, mut fitted) = (Scores::default(), Scores::default());
+        for (row, &predictors) in self.predictors.iter().enumerate() {
+            let own = Arrow::of(last.own).in_every_lane().turned_back(predictors).leanings();
+            let theirs = Arrow::of(last.theirs).in_every_lane().turned_back(predictors).leanings();
+            for distance in Move::ALL {
+                earned[row][distance.index()] = distance.payoff(own) * (2.0 / 3.0) + FLOOR;
+                fitted[row][distance.index()] = theirs[distance.index()] + FLOOR;
             }
         }
-        self.totals[self.now % 128] = self.scores[0];
-        for h in 0..13 {
-            let mut s = if h < 8 { self.scores[h] } else { self.scores[0] };
-            if h >= 8 { let old = &self.totals[self.now.wrapping_sub(SPANS[h - 8]) % 128]; for n in 0..N { for r in 0..3 { s[n][r] = s[n][r] - old[n][r]; } } }
-            rows[0].set_lane(h, pick(&s, &predictors, MARGIN));
-            for n in 0..N { for r in 0..3 { s[n][r] = s[n][r] + self.fits[1][n][r] * BETA; } }
-            rows[1].set_lane(h, pick(&s, &predictors, MARGIN_C));
+        for (scores, kept) in self.scores.iter_mut().zip(KEPT) {
+            *scores = plus(&earned, scores, kept);
         }
-        for k in 0..3 {
-            rows[0].set_lane(13 + k, pick(&self.fits[k], &predictors, MARGIN));
-            rows[1].set_lane(13 + k, pick(&self.fits[k], &predictors, MARGIN_T * [1.0, 2.0, 4.0][k]));
+        for (fits, (kept, _)) in self.fits.iter_mut().zip(FITS) {
+            *fits = plus(&fitted, fits, kept);
         }
-        self.predictors = predictors;
-        rows
+        self.played += 1;
+        self.totals[self.played % REMEMBERED] = self.scores[0];
+    }
+
+    /// The average move of the predictors within `margin` of the best, weighted by how far within.
+    #[inline(always)]
+    fn favourite(&self, scores: &Scores, margin: f32) -> Arrow {
+        let top = scores.as_flattened().iter().fold(scores[0][0], |top, &score| top.max(score));
+        let (bar, zero) = (top.largest() - margin, Lanes::default());
+        let (mut moves, mut total) = (Arrows::default(), zero);
+        for (&[a, b, c], predictors) in scores.iter().zip(self.predictors) {
+            let leads = [(a - bar).max(zero), (b - bar).max(zero), (c - bar).max(zero)];
+            moves = moves + predictors.turned(Arrow::weighted(leads));
+            total = total + leads[0] + leads[1] + leads[2];
+        }
+        moves.sum() * (1.0 / (total.sum() + FLOOR))
     }
 }
 
 #[inline(always)]
-fn pick(scores: &Scores, predictors: &[Arrows; N], margin: f32) -> Arrow {
-    let mut top = Lanes::all(-1e9);
-    for n in 0..N {
-        top = top.max(scores[n][0]).max(scores[n][1]).max(scores[n][2]);
+fn plus(scores: &Scores, others: &Scores, times: f32) -> Scores {
+    let mut sum = *scores;
+    for (sum, &other) in sum.as_flattened_mut().iter_mut().zip(others.as_flattened()) {
+        *sum = *sum + other * times;
     }
-    let top = top.largest() - margin;
-    let (mut pick, mut total, zero) = (Arrows::default(), Lanes::default(), Lanes::default());
-    for n in 0..N {
-        let leads = [(scores[n][0] - top).max(zero), (scores[n][1] - top).max(zero), (scores[n][2] - top).max(zero)];
-        pick = pick + predictors[n].turned(Arrow::weighted(leads));
-        total = total + leads[0] + leads[1] + leads[2];
-    }
-    pick.sum() * (1.0 / (total.sum() + 1e-6))
+    sum
 }

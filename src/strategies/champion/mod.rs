@@ -4,11 +4,13 @@ mod arrow;
 mod choice;
 mod contexts;
 mod guesses;
+mod history;
 mod kalman;
 mod lanes;
 mod leaders;
 mod mixing;
 mod pool;
+mod sums;
 #[cfg(test)]
 mod tests;
 mod wide;
@@ -16,31 +18,33 @@ mod wide;
 use self::arrow::{Arrow, Arrows};
 use self::choice::Choice;
 use self::contexts::Contexts;
-use self::guesses::{Guesser, ROWS, Rows};
+use self::guesses::{ROWS, Rows};
+use self::history::History;
 use self::mixing::Mixer;
 use super::{Builtin, Design, Strategy};
 use crate::game::{Move, Round};
 use crate::rng::Stream;
 
+// A change that alters its moves must raise the entry's `revision`.
 pub const ENTRY: Builtin =
     Builtin::new("champion", "Weighs thousands of guesses at how you think; our strongest", &[], |_| {
         Ok(Design::learner(Champion::new))
     });
 
-pub struct Champion {
+struct Champion {
     contexts: Contexts,
-    guesser: Guesser,
+    history: History,
     /// The guesses at the coming round and at the one before, which take turns in the two places.
-    pub guesses: [Rows; 2],
-    pub mixer: Mixer,
-    pub choice: Choice,
+    guesses: [Rows; 2],
+    mixer: Mixer,
+    choice: Choice,
 }
 
 impl Champion {
-    pub fn new() -> Self {
+    fn new() -> Self {
         Self {
             contexts: Contexts::new(),
-            guesser: Guesser::new(),
+            history: History::new(),
             guesses: [[Arrows::default(); ROWS]; 2],
             mixer: Mixer::new(),
             choice: Choice::new(),
@@ -53,9 +57,9 @@ impl Champion {
         self.contexts.record(round);
         let [even, odd] = &mut self.guesses;
         let (new, old) = if self.contexts.played().is_multiple_of(2) { (even, odd) } else { (odd, even) };
-        self.guesser.guess(&self.contexts, new);
+        guesses::guess(&self.contexts, &mut self.history, new);
         let forecast = self.mixer.advance(old, Arrow::of(round.theirs), new, &self.contexts.present);
-        self.choice.advance(round, forecast);
+        self.choice.advance(round, self.contexts.played(), forecast);
     }
 
     #[cfg(target_arch = "x86_64")]

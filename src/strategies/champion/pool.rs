@@ -6,12 +6,10 @@ use super::guesses::{self, ROWS, Rows};
 use super::lanes::Lanes;
 
 /// What is left of a guess's record after a round. It makes a forecast at each rate.
-const KEPT: [f32; RATES] = [1.0, KEPT_1, KEPT_2];
-const KEPT_1: f32 = 0.987;
-const KEPT_2: f32 = 0.9;
-pub const RATES: usize = 3;
+const KEPT: [f32; RATES] = [1.0, 0.987, 0.9];
+const RATES: usize = 3;
 /// Pseudo-counts that hold back a short record.
-const POOL_DOUBT: f32 = 2.0;
+const DOUBT: f32 = 2.0;
 /// The part of all weight that goes back to the prior each round, so that any guess can return.
 const SHARE: f32 = 0.0005;
 /// Keeps the record of a silent guess from fading into subnormal numbers.
@@ -19,9 +17,11 @@ const FLOOR: f32 = 1e-9;
 
 #[derive(Clone, Copy)]
 struct Expert {
+    /// The sum of its misses: the move thrown, less the guess.
     records: [Arrows; RATES],
     weights: [Lanes; RATES],
-    prior: Lanes,
+    /// What the fixed share hands back to each of the weights.
+    refund: Lanes,
 }
 
 pub struct Pool {
@@ -29,8 +29,6 @@ pub struct Pool {
     rounds: [f32; RATES],
     total_weight: f32,
     pub forecast: Arrow,
-    pub by_lane: Arrows,
-    pub lane_weights: Lanes,
 }
 
 impl Pool {
@@ -38,29 +36,36 @@ impl Pool {
         let total: f32 = (0..ROWS).map(|row| guesses::prior(row).sum() * RATES as f32).sum();
         let expert = |row| {
             let prior = guesses::prior(row) / total;
-            Expert { records: Default::default(), weights: [prior; RATES], prior: prior * SHARE }
+            Expert { records: Default::default(), weights: [prior; RATES], refund: prior * SHARE }
         };
-        Self { experts: (0..ROWS).map(expert).collect(), rounds: [0.0; RATES], total_weight: 1.0, forecast: Arrow::default(), by_lane: Default::default(), lane_weights: Default::default() }
+        Self {
+            experts: (0..ROWS).map(expert).collect(),
+            rounds: [0.0; RATES],
+            total_weight: 1.0,
+            forecast: Arrow::default(),
+        }
     }
 
     /// Learns that `thrown` followed the `old` guesses, and forecasts from the `new`, in one pass.
     #[inline(always)]
     pub fn advance(&mut self, old: &Rows, thrown: Arrow, new: &Rows) {
-        let evidence = self.total_weight * self.forecast.likelihood(thrown).max(1e-3);
+        let evidence = self.total_weight * self.forecast.likelihood(thrown);
         let keep = (1.0 - SHARE) / evidence;
+        // A weight grows by its likelihood, 1 + 2 × (record ÷ rounds) · miss.
         let (mut slopes, mut scales) = ([0.0; RATES], [0.0; RATES]);
         for rate in 0..RATES {
-            slopes[rate] = 2.0 * keep / (self.rounds[rate] + POOL_DOUBT);
+            slopes[rate] = 2.0 * keep / (self.rounds[rate] + DOUBT);
             self.rounds[rate] = self.rounds[rate] * KEPT[rate] + 1.0;
-            scales[rate] = 1.0 / (self.rounds[rate] + POOL_DOUBT);
+            scales[rate] = 1.0 / (self.rounds[rate] + DOUBT);
         }
         let (mut forecast, mut total) = (Arrows::default(), Lanes::default());
         for ((expert, &old), &new) in self.experts.iter_mut().zip(old).zip(new) {
-            let miss = thrown.in_every_lane().turned_back(old) + Arrow { x: FLOOR, y: FLOOR }.in_every_lane();
+            let miss = thrown.in_every_lane().turned_back(old) + Arrows::all(FLOOR);
             let mut offset = Arrows::default();
             for rate in 0..RATES {
                 let (record, weight) = (expert.records[rate], expert.weights[rate]);
-                let weight = (weight * (record.dot(miss) * slopes[rate] + keep)).max(Lanes::all(0.0)) + expert.prior;
+                let weight =
+                    (weight * (record.dot(miss) * slopes[rate] + keep)).max(Lanes::all(0.0)) + expert.refund;
                 let record = record * KEPT[rate] + miss;
                 (expert.records[rate], expert.weights[rate]) = (record, weight);
                 offset = offset + record * (weight * scales[rate]);
@@ -69,8 +74,6 @@ impl Pool {
             forecast = forecast + new.turned(offset);
         }
         self.total_weight = total.sum();
-        self.by_lane = forecast * (1.0 / self.total_weight);
-        self.lane_weights = total;
-        self.forecast = self.by_lane.sum();
+        self.forecast = forecast.sum() * (1.0 / self.total_weight);
     }
 }

@@ -1,0 +1,131 @@
+use proptest::{prop_assert, proptest};
+
+use super::Champion;
+use crate::game::{Move, Round};
+use crate::machine::arbitrary;
+use crate::rng::Stream;
+use crate::strategies::contract::{design, mean_score, play};
+use crate::strategies::{Builtin, Strategy};
+
+/// What an opponent that reads the champion's probabilities can expect in so many rounds. It picks
+/// its move by `reply`, from the round's number and what each move would earn.
+fn taken_by_a_mind_reader(seed: u64, rounds: usize, reply: impl Fn(usize, [f64; 3]) -> Move) -> f64 {
+    let (mut champion, mut dice) = (Champion::new(), Stream::new(seed));
+    let round = |number| {
+        let payoffs = Move::ALL.map(|theirs| theirs.payoff(champion.choice.probabilities));
+        let round = Round::new(champion.choose(&mut dice), reply(number, payoffs));
+        champion.observe(round);
+        payoffs[round.theirs.index()]
+    };
+    (0..rounds).map(round).sum()
+}
+
+fn best(payoffs: [f64; 3]) -> Move {
+    Move::ALL.into_iter().max_by(|a, b| payoffs[a.index()].total_cmp(&payoffs[b.index()])).unwrap()
+}
+
+#[test]
+fn an_opponent_that_knows_its_probabilities_takes_at_most_fifty() {
+    for seed in 0..5 {
+        for rounds in [1_000, 5_000] {
+            let greedy = taken_by_a_mind_reader(seed, rounds, |_, payoffs| best(payoffs));
+            assert!((10.0..=50.0).contains(&greedy), "{greedy}");
+        }
+        for period in [3, 10, 100] {
+            let bait = |round, payoffs| if round % period == 0 { Move::Rock } else { best(payoffs) };
+            assert!(taken_by_a_mind_reader(seed, 1_000, bait) <= 50.0);
+        }
+    }
+}
+
+#[test]
+fn it_beats_every_other_built_in_but_random() {
+    for Builtin { name, .. } in Builtin::all().iter().filter(|b| !["champion", "random"].contains(&b.name)) {
+        // Three standard errors of an even match: √(1000 × 2/3 ÷ 20) = 5.8.
+        let score = mean_score("champion", name);
+        assert!(score > 17.4, "{name}: {score}");
+    }
+}
+
+#[test]
+fn it_finds_the_best_reply_to_plain_players() {
+    // The most that can be won: every round; 2 : 1 : 1 leaves a quarter; ruling out one move, a half.
+    for (opponent, most) in [("cycle", 1000.0), ("sequence:RRPSSPR", 1000.0), ("never-repeat", 500.0)] {
+        assert!(mean_score("champion", opponent) > most - 40.0, "{opponent}");
+    }
+    assert!(mean_score("champion", "biased:rock=2,paper=1,scissors=1") > 250.0 - 50.0);
+}
+
+/// Plays `rounds` against `opponent`, learning by `learn`, and gives every probability as its bits.
+fn probabilities(opponent: &str, rounds: usize, learn: impl Fn(&mut Champion, Round)) -> Vec<[u64; 3]> {
+    let (mut champion, mut opponent, mut dice) = (Champion::new(), design(opponent).build(), Stream::new(4));
+    let round = |_| {
+        let round = Round::new(champion.choose(&mut dice), opponent.choose(&mut dice));
+        learn(&mut champion, round);
+        opponent.observe(round.flipped());
+        champion.choice.probabilities.map(f64::to_bits)
+    };
+    (0..rounds).map(round).collect()
+}
+
+#[test]
+fn the_path_chosen_for_this_processor_gives_the_bits_of_the_plain_one() {
+    for opponent in ["iocaine", "rock", "biased"] {
+        let plain = probabilities(opponent, 2_000, Champion::learn);
+        assert!(probabilities(opponent, 2_000, Champion::observe) == plain, "{opponent}");
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("avx2") {
+            // SAFETY: the processor has just said that it has these instructions.
+            let narrower = |champion: &mut Champion, round| unsafe { champion.learn_with_avx2(round) };
+            assert!(probabilities(opponent, 2_000, narrower) == plain, "{opponent}");
+        }
+    }
+}
+
+#[test]
+fn it_still_learns_after_a_long_match() {
+    for first in ["rock", "random", "cycle", "iocaine"] {
+        let mut champion = Champion::new();
+        play(&mut champion, &mut *design(first).build(), 0, 60_000);
+        let rounds = play(&mut champion, &mut *design("sequence:RRPSSPR").build(), 1, 2_000);
+        let score: i64 = rounds[1_000..].iter().map(|round| round.outcome().score()).sum();
+        assert!(score > 950, "after {first}: {score}");
+    }
+}
+
+/// Subnormal numbers are what would slow it down as weights fade. The processor flags any that it meets.
+#[cfg(target_arch = "x86_64")]
+#[test]
+fn fading_weights_stay_out_of_the_subnormal_numbers() {
+    const MET_A_SUBNORMAL: u32 = 0b10;
+    fn take_flag() -> bool {
+        let mut status = 0u32;
+        // SAFETY: this reads the status register, and writes it back with one sticky flag cleared.
+        unsafe {
+            std::arch::asm!("stmxcsr [{}]", in(reg) &raw mut status);
+            let cleared = status & !MET_A_SUBNORMAL;
+            std::arch::asm!("ldmxcsr [{}]", in(reg) &raw const cleared);
+        }
+        status & MET_A_SUBNORMAL != 0
+    }
+    for opponent in ["rock", "cycle", "beat-last", "sequence:RRPSSPR", "biased", "iocaine"] {
+        let slow_rounds = std::cell::Cell::new(0);
+        probabilities(opponent, 30_000, |champion, round| {
+            take_flag();
+            champion.observe(round);
+            slow_rounds.set(slow_rounds.get() + u32::from(take_flag()));
+        });
+        assert!(slow_rounds.get() < 300, "{opponent}: {}", slow_rounds.get());
+    }
+}
+
+proptest! {
+    #![proptest_config(arbitrary::seeded(40))]
+
+    /// None of these had a part in its tuning.
+    #[test]
+    fn it_takes_nearly_every_round_from_a_random_deterministic_machine(machine in arbitrary::deterministic(5)) {
+        let rounds = play(&mut Champion::new(), &mut machine.runner(), 0, 1_000);
+        prop_assert!(rounds.iter().map(|round| round.outcome().score()).sum::<i64>() > 900);
+    }
+}

@@ -1,0 +1,112 @@
+//! Small regressions on the counts, for opponents that add several up: no single guess matches those.
+//!
+//! Five filters of sixteen inputs learn faster, and cost less, than one of eighty.
+
+use super::arrow::{Arrow, Arrows};
+use super::contexts::{self, Context, Context::Lag, Context::Last, Counts, THEIRS, shares};
+use super::kalman::{Kalman, Prior};
+use super::lanes::WIDTH;
+use crate::game::Move;
+
+/// Lanes of the counts of our own moves, by how they fade; add `THEIRS` for the opponent's.
+const ALL_TIME: usize = 0;
+const VISITS_50: usize = 1;
+const VISITS_10: usize = 2;
+const VISITS_3: usize = 3;
+const LAST_VISIT: usize = 4;
+const ROUNDS_70: usize = 6;
+
+pub struct Design {
+    /// The row and the lane of each input.
+    inputs: [(usize, usize); WIDTH],
+    /// Pseudo-counts. With many, an input grows with its count; with few, it is a share.
+    doubt: f32,
+    prior: Prior,
+}
+
+const SHORT: &[Context] = &[Last(0, 0), Last(1, 0), Last(0, 1), Last(1, 1)];
+
+#[rustfmt::skip]
+pub static DESIGNS: [Design; 5] = [
+    // The shares of our moves.
+    Design {
+        inputs: inputs(&[(ALL_TIME, SHORT), (ALL_TIME, &[
+            Last(2, 0), Last(3, 0), Last(4, 0), Last(5, 0), Last(0, 2), Last(0, 3),
+            Last(2, 2), Last(3, 3), Last(4, 4), Last(2, 1), Last(1, 2), Lag(2),
+        ])]),
+        doubt: 1.0,
+        prior: Prior { variance: 10.0, aside: 0.1, common: 0.5, drift: 0.002 },
+    },
+    // Fading counts of them.
+    Design {
+        inputs: inputs(&[
+            (ROUNDS_70, SHORT), (ROUNDS_70, &[Last(2, 0), Last(3, 0), Last(0, 2), Last(2, 2)]),
+            (VISITS_10, SHORT), (VISITS_10, &[Last(2, 0), Last(2, 2)]),
+            (LAST_VISIT, &[Last(0, 0), Last(1, 1)]),
+        ]),
+        doubt: 10.0,
+        prior: Prior { variance: 50.0, aside: 0.1, common: 0.5, drift: 0.002 },
+    },
+    // Plain counts of both sides' moves.
+    Design {
+        inputs: inputs(&[(ALL_TIME, SHORT), (THEIRS + ALL_TIME, SHORT), (ALL_TIME, &[
+            Last(2, 0), Last(3, 0), Last(0, 2), Last(0, 3), Last(2, 2), Last(3, 3), Last(2, 1), Last(1, 2),
+        ])]),
+        doubt: 1000.0,
+        prior: Prior { variance: 100_000.0, aside: 0.1, common: 0.5, drift: 0.01 },
+    },
+    // Plain counts of ours, by the single rounds further back.
+    Design {
+        inputs: inputs(&[(ALL_TIME, SHORT), (ALL_TIME, &[
+            Last(2, 2), Lag(2), Lag(3), Lag(4), Lag(5), Lag(6), Lag(7), Lag(8), Lag(9), Lag(10), Lag(11), Lag(12),
+        ])]),
+        doubt: 1000.0,
+        prior: Prior { variance: 15_000.0, aside: 0.1, common: 1.0, drift: 0.01 },
+    },
+    // Recent counts of both sides' moves, with no view on how they are used.
+    Design {
+        inputs: inputs(&[
+            (VISITS_50, SHORT), (VISITS_3, SHORT), (THEIRS + VISITS_50, SHORT), (THEIRS + VISITS_3, SHORT),
+        ]),
+        doubt: 5.0,
+        prior: Prior { variance: 3.0, aside: 1.0, common: 0.0, drift: 0.002 },
+    },
+];
+
+const fn inputs(groups: &[(usize, &[Context])]) -> [(usize, usize); WIDTH] {
+    let (mut places, mut filled, mut group) = ([(0, 0); WIDTH], 0, 0);
+    while group < groups.len() {
+        let ((lane, contexts), mut i) = (groups[group], 0);
+        while i < contexts.len() {
+            places[filled + i] = (contexts[i].row(), lane);
+            i += 1;
+        }
+        (filled, group) = (filled + i, group + 1);
+    }
+    assert!(filled == WIDTH);
+    places
+}
+
+pub struct Sum {
+    design: &'static Design,
+    pub filter: Kalman,
+}
+
+impl Sum {
+    pub fn new(design: &'static Design) -> Self {
+        Self { design, filter: Kalman::new(design.prior, Arrows::default()) }
+    }
+
+    #[inline(always)]
+    pub fn advance(&mut self, thrown: Arrow, counts: &[Counts; contexts::ROWS]) {
+        let mut picked = Counts::default();
+        for (input, &(row, lane)) in self.design.inputs.iter().enumerate() {
+            for (picked, count) in picked.iter_mut().zip(&counts[row]) {
+                picked.0[input] = count.0[lane];
+            }
+        }
+        // One step up, so that the likeliest weights say "it beats the move that it counted most".
+        let step_up = Arrow::of(Move::Paper).in_every_lane();
+        self.filter.advance(thrown, shares(&picked, self.design.doubt).turned(step_up));
+    }
+}
