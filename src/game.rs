@@ -85,6 +85,7 @@ impl Move {
     }
 
     /// What this move earns against an opponent whose moves have these weights.
+    #[inline(always)]
     pub(crate) fn payoff<T: Copy + std::ops::Sub<Output = T>>(self, weights: [T; 3]) -> T {
         weights[self.down().index()] - weights[self.up().index()]
     }

@@ -168,13 +168,13 @@ class OpenSpiel(object):
         game = pyspiel.load_game("repeated_game(stage_game=matrix_rps(),num_repetitions=%d)" % throws)
         self.state = game.new_initial_state()
         self.bot = pyspiel.make_roshambo_bot(0, name, throws)
-        self.own = 0
+        self.own = 0  # type: int
 
     def choose(self, theirs):
         # type: (int | None) -> int
         if theirs is not None:
             self.state.apply_actions([self.own, theirs])
-        self.own = self.bot.step(self.state)
+        self.own = int(self.bot.step(self.state))
         if self.own not in (0, 1, 2):
             raise IllegalMove("returned %s" % shown(self.own))
         return self.own

@@ -75,7 +75,8 @@ impl Arrow {
 
     #[inline(always)]
     pub fn probabilities(self) -> [f32; 3] {
-        self.leanings().map(|leaning| (1.0 + 2.0 * leaning) / 3.0)
+        let [rock, paper, scissors] = (self * (2.0 / 3.0)).leanings();
+        [rock + 1.0 / 3.0, paper + 1.0 / 3.0, scissors + 1.0 / 3.0]
     }
 
     /// The arrow whose leanings have this forecast as their softmax, short of near-certainty.
@@ -104,6 +105,13 @@ impl Arrows {
     #[inline(always)]
     pub fn all(value: f32) -> Self {
         Arrow { x: value, y: value }.in_every_lane()
+    }
+
+    /// Zero for whatever is so small that products of it could become subnormal, which is slow.
+    #[inline(always)]
+    pub fn without_specks(self) -> Self {
+        let least = Lanes::all(1e-9);
+        Arrow { x: self.x * self.x.abs().reaches(least), y: self.y * self.y.abs().reaches(least) }
     }
 
     #[inline(always)]
@@ -150,11 +158,20 @@ impl<T: Mul<Scale, Output = T>, Scale: Copy> Mul<Scale> for Arrow<T> {
 }
 
 /// Probabilities in proportion to the exponentials of `scores`; none so small that it could underflow.
-pub fn softmax(scores: [f32; 3]) -> [f32; 3] {
-    const LOWEST_EXPONENT: f32 = -12.0;
-    let top = scores[0].max(scores[1]).max(scores[2]);
-    // The platform's own `exp` may round otherwise on another machine.
-    let weights = scores.map(|score| libm::expf((score - top).max(LOWEST_EXPONENT)));
-    let total = weights[0] + weights[1] + weights[2];
-    weights.map(|weight| weight / total)
+#[inline(always)]
+pub fn softmax([rock, paper, scissors]: [f32; 3]) -> [f32; 3] {
+    let top = rock.max(paper).max(scissors);
+    let [rock, paper, scissors] = [rough_exp(rock - top), rough_exp(paper - top), rough_exp(scissors - top)];
+    let scale = 1.0 / (rock + paper + scissors);
+    [rock * scale, paper * scale, scissors * scale]
+}
+
+/// Within 1% from -3 to 0, and rising all the way. The platform's own `exp` is slower, and may
+/// round otherwise on another machine.
+#[inline(always)]
+fn rough_exp(exponent: f32) -> f32 {
+    const LOWEST: f32 = -12.0;
+    const SQUARINGS: u32 = 5;
+    let small = exponent.max(LOWEST) / (1 << SQUARINGS) as f32;
+    (0..SQUARINGS).fold(1.0 + small + 0.5 * small * small, |power, _| power * power)
 }

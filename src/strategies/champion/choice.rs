@@ -7,8 +7,12 @@
 use super::arrow::{Arrow, softmax};
 use crate::game::{Move, Round};
 
-/// The most that any opponent can expect to win.
-const ALLOWANCE: f64 = 45.0;
+/// The allowance is paid in two parts: this at the start,
+const DEPOSIT: f64 = 45.0;
+/// and this in ever smaller instalments, so that an account emptied by bad luck can grow again.
+const RESERVE: f64 = 3.0;
+/// Half of the reserve is paid by this round.
+const HALF_PAID: f64 = 1000.0;
 /// With less than this in the account, the stakes shrink in proportion. At least 1.
 const FULL_STAKE_FROM: f64 = 6.0;
 /// Moves whose expected payoffs lie this close are played about as often.
@@ -27,12 +31,14 @@ pub struct Choice {
 
 impl Choice {
     pub fn new() -> Self {
-        Self { probabilities: [UNIFORM; 3], account: ALLOWANCE }
+        Self { probabilities: [UNIFORM; 3], account: DEPOSIT }
     }
 
     /// Settles the bet on `last`, which is round number `played`, and places the next.
     pub fn advance(&mut self, last: Round, played: usize, forecast: Arrow) {
-        self.account -= last.theirs.payoff(self.probabilities);
+        let age = HALF_PAID + played as f64;
+        let instalment = RESERVE * HALF_PAID / (age * age);
+        self.account += instalment - last.theirs.payoff(self.probabilities);
         let theirs = forecast.probabilities();
         let bonuses =
             (Arrow::of(last.own) * if played < STICKY_ROUNDS { STICKINESS } else { 0.0 }).leanings();

@@ -163,10 +163,14 @@ impl Contexts {
             own[length] = 3 * own[length - 1] + self.back(length).own.index();
             theirs[length] = 3 * theirs[length - 1] + self.back(length).theirs.index();
         }
-        CONTEXTS.map(|context| match context {
-            Last(a, b) => (self.played >= a.max(b)).then(|| own[a] * POWERS_OF_3[b] + theirs[b]),
-            Lag(rounds) => (self.played >= rounds).then(|| self.back(rounds).index()),
-        })
+        let mut situations = [None; CONTEXTS.len()];
+        for (situation, context) in situations.iter_mut().zip(CONTEXTS) {
+            *situation = match context {
+                Last(a, b) => (self.played >= a.max(b)).then(|| own[a] * POWERS_OF_3[b] + theirs[b]),
+                Lag(rounds) => (self.played >= rounds).then(|| self.back(rounds).index()),
+            };
+        }
+        situations
     }
 }
 

@@ -88,7 +88,7 @@ fn pick_from_chain(chain: &[usize], counts: &[Counts], out: &mut Readings) {
         longest = either(shares.dot(shares).reaches(Lanes::all(SILENT)), shares, longest);
         blend = (Arrow::weighted(counts[row]) + blend * INHERITED) * (Lanes::all(1.0) / (seen + INHERITED));
     }
-    for shares in [surest, longest, blend] {
+    for shares in [surest, longest, blend.without_specks()] {
         out.read(&shares.leanings(), shares);
     }
 }

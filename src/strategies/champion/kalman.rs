@@ -73,11 +73,11 @@ impl Kalman {
 
         // A square root of the gain, so that the covariance stays exactly symmetric.
         let [xx, xy, yy] = cholesky(product(inverse, noise));
-        self.update_covariance(with_x * xx + with_y * xy, with_y * yy);
+        self.update_covariance((with_x * xx + with_y * xy).without_specks(), (with_y * yy).without_specks());
 
-        self.inputs = inputs;
+        self.inputs = inputs.without_specks();
         let doubt = (1.0 + SHRINK * (a.x + b.y).max(0.0)).sqrt();
-        self.logit = self.weights.turned(inputs).sum() * (1.0 / doubt);
+        self.logit = self.weights.turned(self.inputs).sum() * (1.0 / doubt);
         self.forecast = Arrow::weighted(softmax(self.logit.leanings()));
     }
 

@@ -107,6 +107,8 @@ impl Sum {
         }
         // One step up, so that the likeliest weights say "it beats the move that it counted most".
         let step_up = Arrow::of(Move::Paper).in_every_lane();
-        self.filter.advance(thrown, shares(&picked, self.design.doubt).turned(step_up));
+        // Finished here, or the compiler holds the 48 counts in the registers that the filter needs.
+        let inputs = std::hint::black_box(shares(&picked, self.design.doubt).turned(step_up));
+        self.filter.advance(thrown, inputs);
     }
 }

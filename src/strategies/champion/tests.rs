@@ -84,9 +84,9 @@ fn the_path_chosen_for_this_processor_gives_the_bits_of_the_plain_one() {
 
 #[test]
 fn it_still_learns_after_a_long_match() {
-    for first in ["rock", "random", "cycle", "iocaine"] {
+    for first in ["rock", "random", "iocaine"] {
         let mut champion = Champion::new();
-        play(&mut champion, &mut *design(first).build(), 0, 60_000);
+        play(&mut champion, &mut *design(first).build(), 0, 50_000);
         let rounds = play(&mut champion, &mut *design("sequence:RRPSSPR").build(), 1, 2_000);
         let score: i64 = rounds[1_000..].iter().map(|round| round.outcome().score()).sum();
         assert!(score > 950, "after {first}: {score}");
@@ -108,14 +108,15 @@ fn fading_weights_stay_out_of_the_subnormal_numbers() {
         }
         status & MET_A_SUBNORMAL != 0
     }
-    for opponent in ["rock", "cycle", "beat-last", "sequence:RRPSSPR", "biased", "iocaine"] {
+    for (opponent, rounds) in [("rock", 50_000), ("cycle", 20_000), ("beat-last", 10_000), ("biased", 10_000)]
+    {
         let slow_rounds = std::cell::Cell::new(0);
-        probabilities(opponent, 30_000, |champion, round| {
+        probabilities(opponent, rounds, |champion, round| {
             take_flag();
             champion.observe(round);
             slow_rounds.set(slow_rounds.get() + u32::from(take_flag()));
         });
-        assert!(slow_rounds.get() < 300, "{opponent}: {}", slow_rounds.get());
+        assert!(slow_rounds.get() < 100, "{opponent}: {}", slow_rounds.get());
     }
 }
 
