@@ -48,10 +48,11 @@ fn with_fresh_output(page: &str) -> String {
 fn every_example_prints_what_the_page_shows() {
     let mut sessions = 0;
     for path in pages() {
-        let page = std::fs::read_to_string(&path).unwrap();
+        let mut page = std::fs::read_to_string(&path).unwrap();
         let fresh = with_fresh_output(&page);
         if std::env::var_os("UPDATE_DOCS").is_some() {
             std::fs::write(&path, &fresh).unwrap();
+            page.clone_from(&fresh);
         }
         let differing = page.lines().zip(fresh.lines()).find(|(shown, printed)| shown != printed);
         assert!(page == fresh, "{} is out of date: {differing:?}", path.display());
