@@ -69,14 +69,13 @@ impl<'a> Lines<'a> {
         let first = lines.next().map_or("", |(_, line)| line);
         match first.strip_prefix(TITLE) {
             Some(VERSION) => {}
-            None if TITLE.starts_with(first) && !text.trim_start().contains('\n') => {}
-            Some(version) => {
-                let version = text::excerpt(version);
+            _ if TITLE.starts_with(first) && !text.trim_start().contains('\n') => {}
+            Some(version) if version.parse::<u32>().is_ok() => {
                 return Err(Error::input(format!(
                     "it is in version {version} of the format, which needs a newer rps"
                 )));
             }
-            None => {
+            _ => {
                 return Err(Error::input("it is not a saved run, which `rps tournament --save FILE` writes"));
             }
         }

@@ -9,6 +9,7 @@ use crate::text::printable;
 const MOST_PLAYERS: usize = 120;
 /// With more, a cell holds only its sign, and its number shows on pointing at it.
 const MOST_WITH_NUMBERS: usize = 24;
+const MOST_WITH_ROOM: usize = 10;
 /// Where each shade starts, as a share of the rounds. Small edges matter among good players.
 const SHADES: [f64; 4] = [0.005, 0.05, 0.2, 0.6];
 
@@ -38,7 +39,7 @@ pub fn draw(results: &TournamentResult) -> Markup {
             }
         }
         div.scroll tabindex="0" {
-            table.heat.dense[!has_numbers] {
+            table.heat.dense[!has_numbers].roomy[grid.len() <= MOST_WITH_ROOM] {
                 tr { th {} @for rank in 1..=grid.len() { th scope="col" { (rank) } } }
                 @for (index, (means, standing)) in grid.iter().zip(&results.standings).enumerate() {
                     tr {

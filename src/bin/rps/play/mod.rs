@@ -18,6 +18,7 @@ const DEFAULT_ROUNDS: u64 = 1_000;
 /// Ties are replayed, so a best-of game may need more rounds than its number.
 const BEST_OF_ROOM: u64 = 10;
 const MOST_BEST_OF: u64 = 99_999;
+const ROOM_FOR_WORDS: u16 = 40;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -120,7 +121,7 @@ impl Table {
             || self.wins_needed == Some(self.tally.won.max(self.tally.lost))
     }
 
-    /// Gives the line that shows the round, which fits 40 columns.
+    /// Gives the line that shows the round: in letters, if words would not fit.
     fn record(&mut self, own: Move, theirs: Move) -> String {
         let round = Round::new(own, theirs);
         self.rounds.push(round);
@@ -132,7 +133,13 @@ impl Table {
         };
         let (result, Tally { won, lost, .. }) =
             (result.force_styling(terminal::has_colour(&std::io::stdout())), self.tally);
-        format!("{:>3}  {own:>8} v {theirs:<8}  {result}  {won}-{lost}\n", self.rounds.len())
+        let throws = match console::Term::stdout().size_checked() {
+            Some((_, columns)) if columns < ROOM_FOR_WORDS => {
+                format!("{} v {}", own.letter(), theirs.letter())
+            }
+            _ => format!("{own:>8} v {theirs:<8}"),
+        };
+        format!("{:>3}  {throws}  {result}  {won}-{lost}\n", self.rounds.len())
     }
 
     fn verdict(&self) -> String {
