@@ -78,7 +78,7 @@ def peers() -> None:
 
 
 def bots() -> None:
-    matches = 100
+    matches = 300
     Path("agents").mkdir()
     agent = "def agent(observation, configuration):\n    return observation.step % 3\n"
     for name, start in [("plain", ""), ("twin", ""), ("with_numpy", "import numpy\n")]:

@@ -57,6 +57,17 @@ impl Contestant {
         }
     }
 
+    /// Starts the second bot thinking with the first, if both are outside bots that answer at once.
+    #[inline]
+    pub fn ask_together(contestants: [&mut Self; 2]) {
+        if let [Contestant::Outside(first), Contestant::Outside(second)] = contestants
+            && first.is_prompt()
+            && second.is_prompt()
+        {
+            second.ask_early();
+        }
+    }
+
     pub fn finish(&mut self) {
         if let Contestant::Outside(bot) = self {
             bot.finish();

@@ -106,6 +106,7 @@ impl<'a> Pairing<'a> {
             if number == 1 {
                 Contestant::share_core([&mut first, &mut second]);
             }
+            Contestant::ask_together([&mut first, &mut second]);
             // Both are asked even if the first fails, so that the seats are alike.
             let round = match (first.choose(), second.choose()) {
                 (Ok(own), Ok(theirs)) => Round::new(own, theirs),

@@ -17,6 +17,10 @@ const MOST_NOTES: usize = 8;
 /// A bot that is slower than this gains nothing from sharing our core, and may want several.
 const QUICK_MOVE: Duration = Duration::from_millis(1);
 const QUICK_MOVES_OF_CREDIT: u32 = 20;
+/// Two bots this fast are asked together, which saves a switch of process a round. It also bounds
+/// how much of one's time can end up on the other's clock.
+const PROMPT_MOVE: Duration = Duration::from_micros(100);
+const PROMPT_MOVES_OF_CREDIT: u32 = 50;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Limits {
@@ -35,6 +39,8 @@ pub struct Bot {
     limits: Limits,
     /// Sent only when it is this bot's turn, so that its clock holds no one else's time.
     unsent: Option<Move>,
+    /// When it was sent ahead of its turn instead.
+    asked_early: Option<Instant>,
     /// The time of its moves after the first, once it has made that.
     time_used: Option<Duration>,
     moves: u32,
@@ -60,6 +66,7 @@ impl Bot {
             lease,
             limits,
             unsent: None,
+            asked_early: None,
             time_used: None,
             moves: 0,
             pid: None,
@@ -78,12 +85,25 @@ impl Bot {
         }
     }
 
+    pub fn is_prompt(&self) -> bool {
+        self.time_used.is_some_and(|used| used <= PROMPT_MOVE * (self.moves + PROMPT_MOVES_OF_CREDIT))
+    }
+
+    /// Lets it think while its opponent is being asked.
+    pub fn ask_early(&mut self) {
+        self.asked_early = Some(Instant::now());
+        self.send_unsent();
+    }
+
     pub fn choose(&mut self) -> Result<Move, Fault> {
         let allowed = match self.time_used {
             None => self.limits.start_time,
             Some(used) => self.limits.move_time.min(self.limits.match_time.saturating_sub(used)),
         };
-        let (asked, is_hosted) = (Instant::now(), self.lease.is_some());
+        // An answer that is already there may have waited all along, so that wait is not charged.
+        let asked =
+            self.asked_early.take().filter(|_| !self.process.has_output()).unwrap_or_else(Instant::now);
+        let is_hosted = self.lease.is_some();
         self.send_unsent();
 
         loop {

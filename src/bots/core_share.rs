@@ -24,6 +24,7 @@ impl Core {
 mod linux {
     use std::sync::{Mutex, PoisonError};
 
+    use libc::{SCHED_BATCH, SCHED_OTHER};
     use rustix::process::Pid;
     use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
 
@@ -34,6 +35,7 @@ mod linux {
         number: usize,
         only_this: CpuSet,
         allowed: CpuSet,
+        was_ordinary: bool,
     }
 
     impl Core {
@@ -47,17 +49,22 @@ mod linux {
             let mut only_this = CpuSet::new();
             only_this.set(number);
             sched_setaffinity(None, &only_this).ok()?;
+            let was_ordinary = switch_policy(0, SCHED_OTHER, SCHED_BATCH);
             claimed.push(number);
-            Some(Self { number, only_this, allowed })
+            Some(Self { number, only_this, allowed, was_ordinary })
         }
 
         /// Moves the main thread of process `pid` here.
         pub fn admit(&self, pid: u32) {
             pin(pid, &self.only_this);
+            switch_policy(pid, SCHED_OTHER, SCHED_BATCH);
         }
 
         pub fn release(&self, pid: u32) {
             pin(pid, &self.allowed);
+            if self.was_ordinary {
+                switch_policy(pid, SCHED_BATCH, SCHED_OTHER);
+            }
         }
     }
 
@@ -67,9 +74,23 @@ mod linux {
         }
     }
 
+    /// Whether it had the policy `from`. A batch thread that wakes lets the running one finish first,
+    /// so that we can ask both bots before either runs.
+    fn switch_policy(pid: u32, from: i32, to: i32) -> bool {
+        let (pid, priority) = (pid as libc::pid_t, 0 as libc::c_int);
+        // SAFETY: the only pointer is to a live local, which is all that the kernel's `sched_param` holds.
+        unsafe {
+            libc::syscall(libc::SYS_sched_getscheduler, pid) == libc::c_long::from(from)
+                && libc::syscall(libc::SYS_sched_setscheduler, pid, to, &raw const priority) == 0
+        }
+    }
+
     impl Drop for Core {
         fn drop(&mut self) {
             let _ = sched_setaffinity(None, &self.allowed);
+            if self.was_ordinary {
+                switch_policy(0, SCHED_BATCH, SCHED_OTHER);
+            }
             let mut claimed = CLAIMED.lock().unwrap_or_else(PoisonError::into_inner);
             if let Some(place) = claimed.iter().position(|&core| core == self.number) {
                 claimed.swap_remove(place);

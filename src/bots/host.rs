@@ -11,7 +11,7 @@ use std::process::Command;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags, sendmsg};
+use rustix::net::{RecvFlags, SendAncillaryBuffer, SendAncillaryMessage, SendFlags, recv, sendmsg};
 
 use super::cleanup::Scratch;
 use super::process::{Process, Silence};
@@ -34,6 +34,9 @@ const BOOTSTRAP: &str = "import sys; sys.path[:] = [sys.argv.pop(1)] + [p for p 
 /// A library's worker threads do not survive a fork, and matches already fill the cores.
 const THREAD_POOLS: [&str; 3] = ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"];
 
+/// Wardens kept for a host's next matches. Forking one costs as much as forking the bot.
+const IDLE_WARDENS: usize = 2;
+
 /// A scratch folder that holds the host's Python package.
 pub fn unpack() -> io::Result<Scratch> {
     let scratch = Scratch::new()?;
@@ -45,14 +48,16 @@ pub fn unpack() -> io::Result<Scratch> {
 
 pub struct Host {
     process: Mutex<Process>,
-    requests: Mutex<UnixStream>,
+    requests: UnixStream,
     bot_folder: Option<PathBuf>,
     idle_workspaces: Mutex<Vec<Workspace>>,
+    idle_wardens: Mutex<Vec<UnixStream>>,
     scratch: Arc<Scratch>,
 }
 
-/// A match's hold on its host and its working directory.
+/// A match's hold on its host, its warden and its working directory.
 pub struct Lease {
+    warden: Option<UnixStream>,
     workspace: Option<Workspace>,
     host: Arc<Host>,
 }
@@ -96,15 +101,20 @@ impl Host {
         process.close_pipes();
         Ok(Ok(Self {
             process: Mutex::new(process),
-            requests: Mutex::new(requests),
+            requests,
             bot_folder: file.and_then(Path::parent).map(Path::to_owned),
             idle_workspaces: Mutex::default(),
+            idle_wardens: Mutex::default(),
             scratch,
         }))
     }
 
     pub fn is_alive(&self) -> bool {
         !self.process.lock().unwrap_or_else(PoisonError::into_inner).has_ended()
+    }
+
+    pub fn dismiss_idle_wardens(&self) {
+        self.idle_wardens.lock().unwrap_or_else(PoisonError::into_inner).clear();
     }
 
     /// Forks a player for one match. `name` picks among OpenSpiel's bots.
@@ -116,17 +126,23 @@ impl Host {
         let settings = format!("{name} {seed} {} {} ", limits.rounds, limits.memory_bytes.unwrap_or(0));
         process
             .tell_warden(&[settings.as_bytes(), workspace.path().as_os_str().as_encoded_bytes()].concat())?;
-        let requests = self.requests.lock().unwrap_or_else(PoisonError::into_inner);
-        [far.lifeline, far.stdin, far.stdout, far.stderr]
-            .into_iter()
-            .try_for_each(|end| hand_over(&requests, end))?;
-        drop(requests);
-        Ok((process, Lease { workspace: Some(workspace), host: self }))
+        let ends = [far.lifeline, far.stdin, far.stdout, far.stderr];
+        let brief =
+            |warden: UnixStream| ends.iter().try_for_each(|end| hand_over(&warden, end)).map(|()| warden);
+        let idle = self.idle_wardens.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        let warden = idle.and_then(|idle| brief(idle).ok()).map_or_else(|| brief(self.new_warden()?), Ok)?;
+        Ok((process, Lease { warden: Some(warden), workspace: Some(workspace), host: self }))
+    }
+
+    fn new_warden(&self) -> io::Result<UnixStream> {
+        let (ours, wardens) = UnixStream::pair()?;
+        hand_over(&self.requests, &wardens.into())?;
+        Ok(ours)
     }
 }
 
 /// One descriptor a message, which is all that Python 2 can receive.
-fn hand_over(socket: &UnixStream, descriptor: OwnedFd) -> io::Result<()> {
+fn hand_over(socket: &UnixStream, descriptor: &OwnedFd) -> io::Result<()> {
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
     let (mut attachment, descriptors) = (SendAncillaryBuffer::new(&mut space), [descriptor.as_fd()]);
     attachment.push(SendAncillaryMessage::ScmRights(&descriptors));
@@ -149,5 +165,12 @@ impl Drop for Lease {
     fn drop(&mut self) {
         let reusable = self.workspace.take().filter(Workspace::is_untouched);
         self.host.idle_workspaces.lock().unwrap_or_else(PoisonError::into_inner).extend(reusable);
+        // A warden sends one byte once it has cleaned up, which one that was killed or stopped has not.
+        let is_done =
+            |warden: &UnixStream| recv(warden, &mut [0u8], RecvFlags::DONTWAIT).is_ok_and(|got| got.0 == 1);
+        let mut idle = self.host.idle_wardens.lock().unwrap_or_else(PoisonError::into_inner);
+        if idle.len() < IDLE_WARDENS {
+            idle.extend(self.warden.take().filter(is_done));
+        }
     }
 }

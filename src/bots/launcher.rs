@@ -12,6 +12,8 @@ use crate::error::{Error, Result};
 
 /// Hosts kept between matches. The one that has waited longest makes room.
 pub const WARM_HOSTS: usize = 32;
+/// Only the hosts used last keep idle wardens.
+const BUSY_HOSTS: usize = 8;
 
 /// Locked while its host starts, so that two threads do not both pay for the imports.
 type Slot = Arc<Mutex<Option<Arc<Host>>>>;
@@ -97,6 +99,9 @@ impl Launcher {
             .position(|entry| entry.0 == key)
             .map_or_else(Slot::default, |index| hosts.remove(index).1);
         hosts.push((key, slot.clone()));
+        if let Some(Ok(warm)) = hosts.iter().nth_back(BUSY_HOSTS).map(|entry| entry.1.try_lock()) {
+            warm.iter().for_each(|host| host.dismiss_idle_wardens());
+        }
         let evicted = (hosts.len() > WARM_HOSTS).then(|| hosts.remove(0));
         // Ending a host takes a moment, which other threads need not wait for.
         drop(hosts);

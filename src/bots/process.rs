@@ -133,6 +133,11 @@ impl Process {
         &self.unread
     }
 
+    /// Whether there is output to take, without waiting for any.
+    pub fn has_output(&mut self) -> bool {
+        !self.unread.is_empty() || read_into::<512>(&mut self.stdout, &mut self.unread)
+    }
+
     /// The next line, given to `take`. A last line needs no newline, and an endless one is cut.
     pub fn read_line<T>(&mut self, deadline: Instant, take: impl FnOnce(&[u8]) -> T) -> Result<T, Silence> {
         let length = loop {

@@ -64,6 +64,24 @@ fn many_slow_moves_use_up_the_match_time() {
 }
 
 #[test]
+fn a_bot_is_charged_its_own_time_in_either_seat() {
+    let lab = Lab::new();
+    lab.agent("quick.py", "return 0").agent("late.py", "if obs.step == 5: time.sleep(600)");
+    lab.agent("slow.py", "if obs.step % 2: time.sleep(0.05)");
+    for (pair, at_fault) in [
+        ("quick.py slow.py", vec!["slow"]),
+        ("slow.py quick.py", vec!["slow"]),
+        ("quick.py late.py", vec!["late"]),
+        ("late.py quick.py", vec!["late"]),
+        ("a=late.py b=late.py", vec!["a", "b"]),
+    ] {
+        let played = lab.json(&format!("match {pair} --rounds 60 --match-time 1"));
+        let forfeits = played["forfeits"].as_array().unwrap();
+        assert_eq!(Vec::from_iter(forfeits.iter().map(|forfeit| text(&forfeit["player"]))), at_fault);
+    }
+}
+
+#[test]
 fn a_time_out_in_the_first_match_forfeits_the_others_unplayed() {
     let lab = Lab::new();
     lab.script("hang", "echo x >> starts; echo P; sleep 600");

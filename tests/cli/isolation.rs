@@ -92,6 +92,14 @@ fn grandchildren_end_with_their_match() {
 }
 
 #[test]
+fn losing_the_process_that_watches_a_bot_does_not_spoil_its_next_match() {
+    let lab = Lab::new();
+    lab.agent("bot.py", "if obs.step == 2 and random.random() < 0.5: os.kill(os.getppid(), 9)\nreturn 1");
+    assert_eq!(lab.json("tournament bot.py rock --rounds 4 --seed 1 --jobs 1")["pairs"][0]["mean"], 4.0);
+    assert_eq!(lab.survivors(), [""; 0]);
+}
+
+#[test]
 fn nothing_survives_ctrl_c_or_kill_9() {
     for (name, status) in [("INT", 130), ("TERM", 130), ("KILL", -1)] {
         let lab = Lab::new();

@@ -16,6 +16,7 @@ if MYPY:
 LETTERS = "RPS"
 # Shorter matches make greenberg write outside its arrays.
 OPENSPIEL_FEWEST_THROWS = 1000
+COMPILED = {}  # type: dict[str, types.CodeType]
 
 
 class IllegalMove(Exception):
@@ -24,7 +25,18 @@ class IllegalMove(Exception):
 
 def compiled(path):
     # type: (str) -> types.CodeType
-    return compile(read_source(path), path, "exec", dont_inherit=True)
+    if path not in COMPILED:
+        COMPILED[path] = compile(read_source(path), path, "exec", dont_inherit=True)
+    return COMPILED[path]
+
+
+def precompile(path):
+    # type: (str) -> None
+    """In the warm host, so that no match pays for it."""
+    try:
+        compiled(path)
+    except Exception:  # each match meets the same error, and reports it
+        return
 
 
 def shown(value):

@@ -1,4 +1,4 @@
-"""The warm host, and the warden that it forks for each match. The other side is host.rs."""
+"""The warm host, and the wardens that it forks, each for one match at a time. The other side is host.rs."""
 
 import fcntl
 import gc
@@ -9,7 +9,7 @@ import signal
 import struct
 import sys
 
-from . import imports, play, seeding, workspace
+from . import formats, imports, play, seeding, workspace
 
 PR_SET_CHILD_SUBREAPER = 36
 # Far above the descriptors that a bot might write to or close by number.
@@ -18,7 +18,7 @@ FIRST_PRIVATE_DESCRIPTOR = 100
 
 def serve(kind, path=""):
     # type: (str, str) -> None
-    """Does the bot's imports once, then forks a warden for each set of pipes on stdin."""
+    """Does the bot's imports once, then forks a warden for each socket that it is handed on stdin."""
     requests, ready = os.dup(0), os.dup(1)
     nowhere = os.open(os.devnull, os.O_RDWR)
     os.dup2(nowhere, 0)
@@ -29,6 +29,7 @@ def serve(kind, path=""):
         __import__("pyspiel")
     else:
         imports.preload(path)
+        formats.precompile(path)
     if hasattr(gc, "freeze"):
         gc.freeze()  # or each match would copy every page that the collector touches
     os.dup2(nowhere, 2)
@@ -37,15 +38,17 @@ def serve(kind, path=""):
     os.close(ready)
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     while True:
-        descriptors = [receive_descriptor(requests) for _ in range(4)]
+        orders = receive_descriptor(requests)
         if os.fork() == 0:
             try:
                 os.close(requests)
-                guard(kind, path, *descriptors)
+                if hasattr(seeding.LIBC, "prctl"):
+                    seeding.LIBC.prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+                while True:
+                    guard(kind, path, orders)
             finally:
                 os._exit(0)
-        for descriptor in descriptors:
-            os.close(descriptor)
+        os.close(orders)
 
 
 def receive_descriptor(requests):
@@ -62,17 +65,17 @@ def receive_descriptor(requests):
     return int(struct.unpack("i", attachments[0][2])[0])
 
 
-def guard(kind, path, lifeline, moves_in, moves_out, errors):
-    # type: (str, str, int, int, int, int) -> None
+def guard(kind, path, orders):
+    # type: (str, str, int) -> None
     """Runs one match in a child, then ends all that the child started, as warden.rs does."""
+    lifeline, moves_in, moves_out, errors = [receive_descriptor(orders) for _ in range(4)]
     name, seed, rounds, memory, folder = os.read(lifeline, 8192).split(b" ", 4)
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-    if hasattr(seeding.LIBC, "prctl"):
-        seeding.LIBC.prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     bot = os.fork()
     if bot == 0:
         os.setpgid(0, 0)
         os.close(lifeline)
+        os.close(orders)
         os.dup2(errors, 2)
         os.close(errors)
         if int(memory):
@@ -80,7 +83,7 @@ def guard(kind, path, lifeline, moves_in, moves_out, errors):
         workspace.enter(folder)
         channel = play.Channel(hidden(moves_in), hidden(moves_out))
         play.match(kind, path or str(name.decode()), int(seed), int(rounds), channel)
-        return
+        os._exit(0)
     for descriptor in (moves_in, moves_out, errors):
         os.close(descriptor)
     status = wait_for_either(bot, lifeline)
@@ -94,7 +97,9 @@ def guard(kind, path, lifeline, moves_in, moves_out, errors):
             break
         for orphan in orphans:
             os.waitpid(orphan, 0)
+    os.write(orders, b".")  # fit for another match
     os.write(lifeline, struct.pack("i", status))
+    os.close(lifeline)
 
 
 def cap_memory(limit):
@@ -122,16 +127,19 @@ def wait_for_either(bot, lifeline):
     signal.set_wakeup_fd(wake)
     signal.signal(signal.SIGCHLD, lambda *_: None)
     signal.siginterrupt(signal.SIGCHLD, False)
-    while True:
-        ended, status = os.waitpid(bot, os.WNOHANG)
-        if ended:
-            return status
+    ended, status = os.waitpid(bot, os.WNOHANG)
+    while not ended:
         try:
             if lifeline in select.select([lifeline, woken], [], [])[0]:
-                return None
+                break
             os.read(woken, 512)
         except select.error:  # Python 2 does not retry after a signal
-            continue
+            pass
+        ended, status = os.waitpid(bot, os.WNOHANG)
+    signal.set_wakeup_fd(-1)
+    os.close(woken)
+    os.close(wake)
+    return status if ended else None
 
 
 def kill(target):
