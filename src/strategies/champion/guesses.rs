@@ -29,15 +29,14 @@ pub const ROWS: usize = history::ROWS + READINGS * SETS;
 
 pub type Rows = [Arrows; ROWS];
 
-/// Trust before any evidence: in a row from the history, and in each lane of one from the counts.
-const HISTORY_PRIOR: f32 = 15.0;
+/// Trust before any evidence, in each lane of a row from the counts.
 const LANE_PRIORS: [f32; THEIRS] = [3.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0];
 /// A set of counts that is not one short context is trusted as if it looked at so many moves.
 const OTHERS_SIZE: usize = 3;
 
 /// Trust in each row before any evidence: more for the simple ones.
 pub fn prior(row: usize) -> Lanes {
-    let Some(row) = row.checked_sub(history::ROWS) else { return Lanes::all(HISTORY_PRIOR) };
+    let Some(row) = row.checked_sub(history::ROWS) else { return history::prior(row) };
     let size = match CONTEXTS[..GUESSING].get(row / READINGS) {
         Some(Context::Last(own, theirs)) => own + theirs,
         _ => OTHERS_SIZE,
@@ -48,7 +47,7 @@ pub fn prior(row: usize) -> Lanes {
 #[inline(always)]
 pub fn guess(contexts: &Contexts, history: &mut History, rows: &mut Rows) {
     let (from_history, from_counts) = rows.split_at_mut(history::ROWS);
-    from_history.copy_from_slice(&history.guess(contexts));
+    history.guess(contexts, from_history);
 
     let counts = &contexts.present;
     let mut out = Readings(from_counts.as_chunks_mut().0.iter_mut());

@@ -2,12 +2,18 @@
 
 use super::arrow::{Arrow, Arrows};
 use super::contexts::{Contexts, THEIRS, WINDOW_ROW, commonest};
-use super::lanes::WIDTH;
+use super::lanes::{Lanes, WIDTH};
 use super::leaders::{self, Leaders, PREDICTOR_ROWS};
-use crate::game::Move;
+use super::rivals::{self, Rivals};
+use crate::game::{Move, Round};
 use crate::strategies::recall::{Recall, WINDOW, Whose};
 
-pub const ROWS: usize = 2 + PREDICTOR_ROWS + leaders::ROWS;
+/// The recent moves, the clock, the predictors and their leaders; the rivals come after these.
+const FIRST_ROWS: usize = 2 + PREDICTOR_ROWS + leaders::ROWS;
+pub const ROWS: usize = FIRST_ROWS + rivals::ROWS;
+
+/// Trust before any evidence, in a guess of the first rows and in one at a rival.
+const PRIORS: [f32; 2] = [15.0, 3.0];
 
 /// For each row of predictors, how far back a repeat of the latest moves is looked for.
 const REPEATS_WITHIN: [[usize; 2]; PREDICTOR_ROWS] = [[WINDOW, 100], [20, 5]];
@@ -16,44 +22,78 @@ const REPEATS_WITHIN: [[usize; 2]; PREDICTOR_ROWS] = [[WINDOW, 100], [20, 5]];
 const COUNTED: [[(usize, usize); 2]; PREDICTOR_ROWS] =
     [[(0, 0), (WINDOW_ROW, 6)], [(WINDOW_ROW, 3), (WINDOW_ROW, 1)]];
 
+/// What followed the longest repeat of our moves, of theirs and of both.
+type Sequels = [Option<Round>; 3];
+
+pub fn prior(row: usize) -> Lanes {
+    Lanes::all(PRIORS[usize::from(row >= FIRST_ROWS)])
+}
+
 pub struct History {
     recall: Recall,
     leaders: Leaders,
+    rivals: Rivals,
 }
 
 impl History {
     pub fn new() -> Self {
-        Self { recall: Recall::new(), leaders: Leaders::new() }
+        Self { recall: Recall::new(), leaders: Leaders::new(), rivals: Rivals::new() }
     }
 
     #[inline(always)]
-    pub fn guess(&mut self, contexts: &Contexts) -> [Arrows; ROWS] {
-        self.recall.record(contexts.back(1));
-        let [far, near] = [self.predictors(contexts, 0), self.predictors(contexts, 1)];
-        let [strict, loose] = self.leaders.follow(contexts.back(1), [far, near]);
-        [recent_moves(contexts), clock(contexts), far, near, strict, loose]
-    }
-
-    /// The two commonest ways to predict: what followed the longest repeat, and the favourite move.
-    #[inline(always)]
-    fn predictors(&self, contexts: &Contexts, row: usize) -> Arrows {
-        let (mut predictors, mut lane) = (Arrows::default(), 0);
-        for within in REPEATS_WITHIN[row] {
-            for whose in Whose::ALL {
-                if let Some(sequel) = self.recall.sequel(whose, within) {
-                    predictors.set_lane(lane, Arrow::of(sequel.own));
-                    predictors.set_lane(THEIRS + lane, Arrow::of(sequel.theirs));
-                }
-                lane += 1;
+    pub fn guess(&mut self, contexts: &Contexts, rows: &mut [Arrows]) {
+        let last = contexts.back(1);
+        self.recall.record(last);
+        let mut sequels = [[Sequels::default(); 2]; PREDICTOR_ROWS];
+        for (sequels, &within) in sequels.as_flattened_mut().iter_mut().zip(REPEATS_WITHIN.as_flattened()) {
+            for (sequel, whose) in sequels.iter_mut().zip(Whose::ALL) {
+                *sequel = self.recall.sequel(whose, within);
             }
         }
-        for (lane, (row, counted)) in (lane..).zip(COUNTED[row]) {
-            let favourites = commonest(&contexts.present[row]);
-            predictors.set_lane(lane, favourites.lane(counted));
-            predictors.set_lane(THEIRS + lane, favourites.lane(THEIRS + counted));
-        }
-        predictors
+        let [far, near] = [predictors(contexts, &sequels[0], 0), predictors(contexts, &sequels[1], 1)];
+        let [strict, loose] = self.leaders.follow(last, [far, near]);
+        rows[..FIRST_ROWS].copy_from_slice(&[
+            recent_moves(contexts),
+            clock(contexts),
+            far,
+            near,
+            strict,
+            loose,
+        ]);
+        self.rivals.follow(last, usual_predictions(contexts, sequels[0][0]), &mut rows[FIRST_ROWS..]);
     }
+}
+
+/// The two commonest ways to predict: what followed the longest repeat, and the favourite move.
+#[inline(always)]
+fn predictors(contexts: &Contexts, sequels: &[Sequels; 2], row: usize) -> Arrows {
+    let (mut predictors, sequels) = (Arrows::default(), sequels.as_flattened());
+    for (lane, sequel) in sequels.iter().enumerate() {
+        if let Some(sequel) = sequel {
+            predictors.set_lane(lane, Arrow::of(sequel.own));
+            predictors.set_lane(THEIRS + lane, Arrow::of(sequel.theirs));
+        }
+    }
+    for (lane, (row, counted)) in (sequels.len()..).zip(COUNTED[row]) {
+        let favourites = commonest(&contexts.present[row]);
+        predictors.set_lane(lane, favourites.lane(counted));
+        predictors.set_lane(THEIRS + lane, favourites.lane(THEIRS + counted));
+    }
+    predictors
+}
+
+/// Both sides' moves by the three repeats, by the favourites and by the last round: commonest first.
+#[inline(always)]
+fn usual_predictions(contexts: &Contexts, [own, theirs, both]: Sequels) -> rivals::Predictions {
+    let favourite = |lane: usize| {
+        let count = |thrown: Move| contexts.present[0][thrown.index()].0[lane];
+        Move::ALL
+            .into_iter()
+            .fold(Move::Rock, |best, next| if count(next) >= count(best) { next } else { best })
+    };
+    let rounds =
+        [both, own, theirs, Some(Round::new(favourite(0), favourite(THEIRS))), Some(contexts.back(1))];
+    std::array::from_fn(|i| rounds[i / 2].map(|round| [round.own, round.theirs][i % 2]))
 }
 
 /// Each side's last moves, and their sums and differences.

@@ -10,6 +10,7 @@ mod lanes;
 mod leaders;
 mod mixing;
 mod pool;
+mod rivals;
 mod sums;
 #[cfg(test)]
 mod tests;
