@@ -7,10 +7,14 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from measure import ROUNDS, kaggle_match, openspiel_match, rps, side_by_side
+from measure import ROUNDS, kaggle_match, openspiel_match, result, rps, side_by_side
 
 LEARNERS = ["frequency", "markov", "history-match", "regret-matching", "iocaine", "champion"]
 FINITE_STATE = "@classic rock paper scissors random biased copy beat-last never-repeat sequence react"
+VARIANTS = (
+    "frequency:decay=0.8 frequency:decay=0.95 markov:order=1 markov:order=4 markov:order=1,context=both "
+    "markov:order=3,context=both history-match:context=theirs history-match:window=50"
+)
 PAIRS = [own + theirs for own in "RPS" for theirs in "RPS"]
 
 
@@ -62,6 +66,15 @@ def exact() -> None:
     cost("analyze 2 players of 50 states", "analyze large")
 
 
+def unseen() -> None:
+    """Opponents that had no part in tuning the champion."""
+    write_machines("machines", 40, 3)
+    for label, pool in [("40 random machines of 3 states", "machines"), ("8 variants of our learners", VARIANTS)]:
+        for player in ["champion", "openspiel:greenberg"]:
+            found = result(f"evaluate {player} --against {pool} --matches 30 --seed 1")["population_return"]
+            show(f"{player} against {label}", f"{found['mean']:.1f} ± {found['ci95'][1] - found['mean']:.1f}")
+
+
 def peers() -> None:
     for ours, matches, theirs, their_matches in [
         ("never-repeat biased", 1_000_000, ("switchbot", "r226bot"), 300),
@@ -96,7 +109,7 @@ def bots() -> None:
 
 def main() -> None:
     # The peers come last: once imported, they raise the floor of every memory reading.
-    sections = {"scale": scale, "exact": exact, "peers": peers, "bots": bots}
+    sections = {"scale": scale, "exact": exact, "unseen": unseen, "peers": peers, "bots": bots}
     chosen = sys.argv[2:] or list(sections)
     if not set(chosen) <= set(sections):
         sys.exit(f"the sections are: {', '.join(sections)}")

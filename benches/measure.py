@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import json
 import os
 import shlex
 import subprocess
@@ -10,6 +11,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 RPS = str(Path(sys.argv[1]).resolve())
 ROUNDS = 1000
@@ -34,6 +36,10 @@ def run_once(arguments: str) -> Cost:
 def rps(arguments: str, tries: int = TRIES) -> Cost:
     """A whole command, start-up included. Its memory cannot read lower than this script's own."""
     return min((run_once(arguments) for _ in range(tries)), key=lambda cost: cost.seconds)
+
+
+def result(arguments: str) -> Any:
+    return json.loads(subprocess.check_output([RPS, *shlex.split(arguments), "--format", "json"]))
 
 
 def side_by_side(arguments: str, peer: Callable[[], float]) -> tuple[float, float]:

@@ -71,6 +71,8 @@ pub struct Contexts {
     /// The counts for the present situation: a row for each context, then the windows.
     pub present: [Counts; ROWS],
     tables: [Table; CONTEXTS.len()],
+    /// For each situation met: its counts, and the round in which they were last brought up to date.
+    seen: Vec<(Counts, usize)>,
     /// At `i`, what is left of a count after `i` rounds.
     fading: Vec<Lanes>,
     past: [Round; REMEMBERED],
@@ -80,23 +82,23 @@ pub struct Contexts {
 struct Table {
     /// Where each situation stands in `seen`. Most long ones never come up, and take no room.
     places: Vec<Option<u16>>,
-    /// Counts, and the round in which they were last brought up to date.
-    seen: Vec<(Counts, usize)>,
     present: Option<usize>,
 }
 
 impl Contexts {
     pub fn new() -> Self {
-        let table =
-            |context| Table { places: vec![None; situations(context)], seen: Vec::new(), present: None };
+        let table = |context| Table { places: vec![None; situations(context)], present: None };
         let kept = Lanes::halves(KEPT_PER_ROUND, KEPT_PER_ROUND);
         let fading = std::iter::successors(Some(Lanes::all(1.0)), |&left| Some(left * kept));
         let mut tables = CONTEXTS.map(table);
+        // Never regrown, and only the part in use is ever touched.
+        let mut seen = Vec::with_capacity(CONTEXTS.map(situations).iter().sum());
         // The empty context alone has a situation before the first round.
-        tables[0].present = Some(tables[0].place(0));
+        tables[0].present = Some(tables[0].place(0, &mut seen));
         Self {
             present: [Counts::default(); ROWS],
             tables,
+            seen,
             fading: fading.take(LONGEST_ABSENCE + 1).collect(),
             past: [Round::new(Move::Rock, Move::Rock); REMEMBERED],
             played: 0,
@@ -128,11 +130,11 @@ impl Contexts {
             if let Some(place) = table.present {
                 let [rock, paper, scissors] = *present;
                 let counts = [rock * kept + thrown[0], paper * kept + thrown[1], scissors * kept + thrown[2]];
-                table.seen[place] = (counts, self.played - 1);
+                self.seen[place] = (counts, self.played - 1);
             }
-            table.present = situation.map(|situation| table.place(situation));
+            table.present = situation.map(|situation| table.place(situation, &mut self.seen));
             if let Some(place) = table.present {
-                let ([rock, paper, scissors], since) = table.seen[place];
+                let ([rock, paper, scissors], since) = self.seen[place];
                 let left = self.fading[(self.played - since).min(LONGEST_ABSENCE)];
                 *present =
                     [(rock * left).max(floor), (paper * left).max(floor), (scissors * left).max(floor)];
@@ -185,10 +187,10 @@ fn situations(context: Context) -> usize {
 
 impl Table {
     #[inline(always)]
-    fn place(&mut self, situation: usize) -> usize {
+    fn place(&mut self, situation: usize, seen: &mut Vec<(Counts, usize)>) -> usize {
         let place = self.places[situation].get_or_insert_with(|| {
-            self.seen.push(Default::default());
-            (self.seen.len() - 1) as u16
+            seen.push(Default::default());
+            (seen.len() - 1) as u16
         });
         usize::from(*place)
     }
