@@ -19,7 +19,7 @@ PAIRS = [own + theirs for own in "RPS" for theirs in "RPS"]
 
 
 def show(what: str, figure: str) -> None:
-    print(f"{what:<58}{figure}", flush=True)
+    print(f"{what:<62}{figure}", flush=True)
 
 
 def cost(what: str, arguments: str, tries: int = 1) -> None:
@@ -97,7 +97,7 @@ def bots() -> None:
     for name, start in [("plain", ""), ("twin", ""), ("with_numpy", "import numpy\n")]:
         Path("agents", f"{name}.py").write_text(start + agent)
     rest = f"agents/twin.py --matches {matches} --jobs 1"
-    total, peer = side_by_side(f"tournament agents/plain.py {rest}", partial(kaggle_match, "agents/plain.py"))
+    total, peer = side_by_side(f"tournament agents/plain.py {rest}", partial(kaggle_match, "agents/plain.py", 6))
     own = total / matches
     show(
         "two Kaggle agents / kaggle-environments",

@@ -43,7 +43,7 @@ def result(arguments: str) -> Any:
 
 
 def side_by_side(arguments: str, peer: Callable[[], float]) -> tuple[float, float]:
-    """Seconds for rps and for the peer, measured in turn so that both meet the same conditions."""
+    """Seconds for rps and for the peer, in turn and for about as long, so that both meet the same conditions."""
     ours, theirs = zip(*((run_once(arguments).seconds, peer()) for _ in range(TRIES)), strict=True)
     return min(ours), min(theirs)
 
@@ -59,11 +59,13 @@ def openspiel_match(first: str, second: str, matches: int) -> float:
     return (time.perf_counter() - started) / matches
 
 
-def kaggle_match(agent: str) -> float:
+def kaggle_match(agent: str, matches: int) -> float:
     with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
         import kaggle_environments
 
-    environment = kaggle_environments.make("rps", configuration={"episodeSteps": ROUNDS + 1})
+    settings = {"episodeSteps": ROUNDS + 1}
+    environments = [kaggle_environments.make("rps", configuration=settings) for _ in range(matches)]
     started = time.perf_counter()
-    environment.run([agent, agent])
-    return time.perf_counter() - started
+    while environments:
+        environments.pop().run([agent, agent])
+    return (time.perf_counter() - started) / matches

@@ -57,14 +57,10 @@ impl Contestant {
         }
     }
 
-    /// Starts the second bot thinking with the first, if both are outside bots that answer at once.
     #[inline]
     pub fn ask_together(contestants: [&mut Self; 2]) {
-        if let [Contestant::Outside(first), Contestant::Outside(second)] = contestants
-            && first.is_prompt()
-            && second.is_prompt()
-        {
-            second.ask_early();
+        if let [Contestant::Outside(first), Contestant::Outside(second)] = contestants {
+            Bot::ask_together([first, second]);
         }
     }
 

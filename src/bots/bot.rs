@@ -85,14 +85,27 @@ impl Bot {
         }
     }
 
-    pub fn is_prompt(&self) -> bool {
+    fn is_prompt(&self) -> bool {
         self.time_used.is_some_and(|used| used <= PROMPT_MOVE * (self.moves + PROMPT_MOVES_OF_CREDIT))
     }
 
-    /// Lets it think while its opponent is being asked.
-    pub fn ask_early(&mut self) {
-        self.asked_early = Some(Instant::now());
-        self.send_unsent();
+    /// Starts both thinking at once, if both answer promptly.
+    pub fn ask_together(bots: [&mut Bot; 2]) {
+        let [first, second] = bots;
+        if !(first.is_prompt() && second.is_prompt()) {
+            return;
+        }
+        let asked = Instant::now();
+        for bot in [&mut *first, &mut *second] {
+            bot.asked_early = Some(asked);
+            bot.send_unsent();
+        }
+        if first.core.as_ref().is_some_and(|core| core.step_aside()) {
+            let each = asked.elapsed() / 2;
+            for bot in [first, second] {
+                bot.time_used = bot.time_used.map(|used| used + each);
+            }
+        }
     }
 
     pub fn choose(&mut self) -> Result<Move, Fault> {
@@ -130,6 +143,7 @@ impl Bot {
                     (Cause::Crash, format!("{how} before the match was over"))
                 }
             };
+            self.pid = None;
             self.process.end(Duration::ZERO);
             let Fault { cause, detail } = Fault::new(cause, &what, &self.process.stderr_tail());
             return Err(Fault {
@@ -142,8 +156,13 @@ impl Bot {
     fn charge(&mut self, taken: Duration) {
         let used = self.time_used.map_or(Duration::ZERO, |used| used + taken);
         (self.time_used, self.moves) = (Some(used), self.moves + 1);
-        let is_slow = used > QUICK_MOVE * (self.moves + QUICK_MOVES_OF_CREDIT);
-        if let (Some(core), Some(pid)) = (self.core.take_if(|_| is_slow), self.pid) {
+        if used > QUICK_MOVE * (self.moves + QUICK_MOVES_OF_CREDIT) {
+            self.leave_core();
+        }
+    }
+
+    fn leave_core(&mut self) {
+        if let (Some(core), Some(pid)) = (self.core.take(), self.pid) {
             core.release(pid);
         }
     }
@@ -178,6 +197,7 @@ impl Bot {
 
     /// Lets a program see the last move and the end of its input, and exit by itself.
     pub fn finish(&mut self) {
+        self.leave_core();
         if self.lease.is_some() {
             // It starts to wind down now, alongside its opponent.
             self.process.close_stdin();

@@ -18,15 +18,25 @@ impl Core {
     pub fn admit(&self, _: u32) {}
 
     pub fn release(&self, _: u32) {}
+
+    pub fn step_aside(&self) -> bool {
+        false
+    }
 }
 
 #[cfg(target_os = "linux")]
 mod linux {
+    use std::cell::Cell;
     use std::sync::{Mutex, PoisonError};
+    use std::time::{Duration, Instant};
 
     use libc::{SCHED_BATCH, SCHED_OTHER};
     use rustix::process::Pid;
     use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
+
+    /// A longer turn shows that someone other than the bots got the core.
+    const LONGEST_TURN: Duration = Duration::from_micros(500);
+    const LONG_TURNS_TO_GIVE_UP: u8 = 2;
 
     static CLAIMED: Mutex<Vec<usize>> = Mutex::new(Vec::new());
 
@@ -36,6 +46,7 @@ mod linux {
         only_this: CpuSet,
         allowed: CpuSet,
         was_ordinary: bool,
+        long_turns: Cell<u8>,
     }
 
     impl Core {
@@ -51,7 +62,18 @@ mod linux {
             sched_setaffinity(None, &only_this).ok()?;
             let was_ordinary = switch_policy(0, SCHED_OTHER, SCHED_BATCH);
             claimed.push(number);
-            Some(Self { number, only_this, allowed, was_ordinary })
+            Some(Self { number, only_this, allowed, was_ordinary, long_turns: Cell::new(0) })
+        }
+
+        /// Lets the bots run, which is cheaper than sleeping until they answer. False if it has not paid.
+        pub fn step_aside(&self) -> bool {
+            let pays = self.long_turns.get() < LONG_TURNS_TO_GIVE_UP;
+            if pays {
+                let started = Instant::now();
+                std::thread::yield_now();
+                self.long_turns.update(|turns| turns + u8::from(started.elapsed() > LONGEST_TURN));
+            }
+            pays
         }
 
         /// Moves the main thread of process `pid` here.

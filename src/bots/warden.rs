@@ -22,8 +22,7 @@ pub fn guard(command: &mut Command, lifeline: RawFd, memory_bytes: Option<u64>) 
 fn split(lifeline: RawFd, memory_bytes: Option<u64>) -> io::Result<()> {
     // SAFETY: plain system calls, with pointers to live locals.
     unsafe {
-        // Out of the terminal's reach: Ctrl-C is for us to handle.
-        libc::setsid();
+        leave_terminal();
         libc::signal(libc::SIGCHLD, libc::SIG_DFL);
         #[cfg(target_os = "linux")]
         libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1 as libc::c_ulong);
@@ -42,6 +41,22 @@ fn split(lifeline: RawFd, memory_bytes: Option<u64>) -> io::Result<()> {
         }
     }
     Ok(())
+}
+
+/// Ctrl-C is for us to handle, and the screen is not the bot's. A session of its own would do the
+/// same, but Linux schedules sessions as groups, which makes each switch of process dearer.
+fn leave_terminal() {
+    // SAFETY: the path is a C string, and the other calls take no pointer.
+    unsafe {
+        let terminal = libc::open(c"/dev/tty".as_ptr(), libc::O_RDONLY | libc::O_NOCTTY | libc::O_NONBLOCK);
+        if terminal >= 0 {
+            if libc::ioctl(terminal, libc::TIOCNOTTY as _) != 0 {
+                libc::setsid();
+            }
+            libc::close(terminal);
+        }
+        libc::setpgid(0, 0);
+    }
 }
 
 fn watch(bot: libc::pid_t, lifeline: RawFd) -> ! {
