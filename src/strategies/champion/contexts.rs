@@ -56,9 +56,25 @@ pub const CONTEXTS: [Context; 32] = [
 ];
 
 /// Rows by ever longer context: of our moves, of theirs, of both.
-pub const CHAINS: [&[usize]; 3] = [&[0, 1, 2, 3, 4, 5, 6], &[0, 7, 8, 9, 10, 11, 12], &[0, 13, 14, 15, 16]];
+pub const CHAINS: [&[usize]; 3] = [
+    &rows([Last(0, 0), Last(1, 0), Last(2, 0), Last(3, 0), Last(4, 0), Last(5, 0), Last(6, 0)]),
+    &rows([Last(0, 0), Last(0, 1), Last(0, 2), Last(0, 3), Last(0, 4), Last(0, 5), Last(0, 6)]),
+    &rows([Last(0, 0), Last(1, 1), Last(2, 2), Last(3, 3), Last(4, 4)]),
+];
 /// Rows by the one round 1 to 12 back.
-pub const LAGS: [usize; 12] = [13, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31];
+#[rustfmt::skip]
+pub const LAGS: [usize; 12] = rows([
+    Last(1, 1), Lag(2), Lag(3), Lag(4), Lag(5), Lag(6), Lag(7), Lag(8), Lag(9), Lag(10), Lag(11), Lag(12),
+]);
+
+const fn rows<const N: usize>(contexts: [Context; N]) -> [usize; N] {
+    let (mut rows, mut i) = ([0; N], 0);
+    while i < N {
+        rows[i] = contexts[i].row();
+        i += 1;
+    }
+    rows
+}
 
 /// Plain counts over so many rounds, a lane for each.
 const WINDOWS: [usize; THEIRS] = [3, 5, 10, 20, 30, 50, 100, 200];
@@ -88,7 +104,7 @@ struct Table {
 impl Contexts {
     pub fn new() -> Self {
         let table = |context| Table { places: vec![None; situations(context)], present: None };
-        let kept = Lanes::halves(KEPT_PER_ROUND, KEPT_PER_ROUND);
+        let kept = Lanes::twice(KEPT_PER_ROUND);
         let fading = std::iter::successors(Some(Lanes::all(1.0)), |&left| Some(left * kept));
         let mut tables = CONTEXTS.map(table);
         // Never regrown, and only the part in use is ever touched.
@@ -124,7 +140,7 @@ impl Contexts {
         thrown[round.theirs.index()].0[THEIRS..].fill(1.0);
         self.slide_windows(&thrown);
 
-        let kept = Lanes::halves(KEPT_PER_VISIT, KEPT_PER_VISIT);
+        let kept = Lanes::twice(KEPT_PER_VISIT);
         let (situations, floor) = (self.situations(), Lanes::all(FLOOR));
         for ((table, present), situation) in self.tables.iter_mut().zip(&mut self.present).zip(situations) {
             if let Some(place) = table.present {

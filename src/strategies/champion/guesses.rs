@@ -41,7 +41,7 @@ pub fn prior(row: usize) -> Lanes {
         Some(Context::Last(own, theirs)) => own + theirs,
         _ => OTHERS_SIZE,
     };
-    Lanes::halves(LANE_PRIORS, LANE_PRIORS) / (1.0 + size as f32)
+    Lanes::twice(LANE_PRIORS) / (1.0 + size as f32)
 }
 
 #[inline(always)]

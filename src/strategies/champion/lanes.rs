@@ -17,11 +17,11 @@ impl Lanes {
         Self([value; WIDTH])
     }
 
-    /// The first half of the lanes from `own`, the second from `theirs`.
-    pub const fn halves(own: [f32; WIDTH / 2], theirs: [f32; WIDTH / 2]) -> Self {
+    /// The same numbers in each half of the lanes.
+    pub const fn twice(half: [f32; WIDTH / 2]) -> Self {
         let (mut lanes, mut i) = ([0.0; WIDTH], 0);
         while i < WIDTH / 2 {
-            (lanes[i], lanes[i + WIDTH / 2]) = (own[i], theirs[i]);
+            (lanes[i], lanes[i + WIDTH / 2]) = (half[i], half[i]);
             i += 1;
         }
         Self(lanes)
