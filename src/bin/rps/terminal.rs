@@ -21,10 +21,16 @@ pub fn has_colour(stream: &impl IsTerminal) -> bool {
     stream.is_terminal() && is_set("NO_COLOR").is_none() && is_set("TERM").is_none_or(|term| term != "dumb")
 }
 
+/// In columns, if stdout is a terminal.
+pub fn stdout_width() -> Option<usize> {
+    console::Term::stdout().size_checked().map(|(_, columns)| usize::from(columns))
+}
+
 /// How tables are to look on stdout.
 pub fn stdout_style() -> Style {
-    let width = console::Term::stdout().size_checked().map(|(_, columns)| usize::from(columns));
-    width.map_or(Style::new(), |width| Style::new().width(width)).colour(has_colour(&std::io::stdout()))
+    stdout_width()
+        .map_or(Style::new(), |width| Style::new().width(width))
+        .colour(has_colour(&std::io::stdout()))
 }
 
 pub fn error(message: &str) {

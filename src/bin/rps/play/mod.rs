@@ -18,7 +18,7 @@ const DEFAULT_ROUNDS: u64 = 1_000;
 /// Ties are replayed, so a best-of game may need more rounds than its number.
 const BEST_OF_ROOM: u64 = 10;
 const MOST_BEST_OF: u64 = 99_999;
-const ROOM_FOR_WORDS: u16 = 40;
+const ROOM_FOR_WORDS: usize = 40;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -133,8 +133,8 @@ impl Table {
         };
         let (result, Tally { won, lost, .. }) =
             (result.force_styling(terminal::has_colour(&std::io::stdout())), self.tally);
-        let throws = match console::Term::stdout().size_checked() {
-            Some((_, columns)) if columns < ROOM_FOR_WORDS => {
+        let throws = match terminal::stdout_width() {
+            Some(columns) if columns < ROOM_FOR_WORDS => {
                 format!("{} v {}", own.letter(), theirs.letter())
             }
             _ => format!("{own:>8} v {theirs:<8}"),
