@@ -85,16 +85,16 @@ impl Bot {
         }
     }
 
-    fn is_prompt(&self) -> bool {
-        self.time_used.is_some_and(|used| used <= PROMPT_MOVE * (self.moves + PROMPT_MOVES_OF_CREDIT))
+    fn keeps_pace(&self, a_move: Duration, moves_of_credit: u32) -> bool {
+        self.time_used.is_some_and(|used| used <= a_move * (self.moves + moves_of_credit))
     }
 
     /// Starts both thinking at once, if both answer promptly.
     pub fn ask_together(bots: [&mut Bot; 2]) {
-        let [first, second] = bots;
-        if !(first.is_prompt() && second.is_prompt()) {
+        if !bots.iter().all(|bot| bot.keeps_pace(PROMPT_MOVE, PROMPT_MOVES_OF_CREDIT)) {
             return;
         }
+        let [first, second] = bots;
         let asked = Instant::now();
         for bot in [&mut *first, &mut *second] {
             bot.asked_early = Some(asked);
@@ -156,7 +156,7 @@ impl Bot {
     fn charge(&mut self, taken: Duration) {
         let used = self.time_used.map_or(Duration::ZERO, |used| used + taken);
         (self.time_used, self.moves) = (Some(used), self.moves + 1);
-        if used > QUICK_MOVE * (self.moves + QUICK_MOVES_OF_CREDIT) {
+        if !self.keeps_pace(QUICK_MOVE, QUICK_MOVES_OF_CREDIT) {
             self.leave_core();
         }
     }
