@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::lab::{Lab, text};
+use crate::lab::{Lab, text, utf16};
 
 /// The bot's moves in six rounds against RPSRPS.
 pub fn moves(lab: &Lab, form: &str) -> String {
@@ -115,9 +115,8 @@ fn a_doubtful_file_is_an_error_that_says_how_to_choose() {
 #[test]
 fn a_python_file_is_read_however_it_was_saved() {
     let (lab, source) = (Lab::new(), "# café\r\ndef player(prev):\r\n    return 'S'");
-    let utf16: Vec<u8> = format!("\u{feff}{source}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let latin: Vec<u8> = source.chars().map(|c| c as u8).collect();
-    for saved in [format!("\u{feff}{source}").into_bytes(), utf16, latin] {
+    for saved in [format!("\u{feff}{source}").into_bytes(), utf16(source), latin] {
         assert_eq!(moves(lab.write("my bot.py", saved), "'my bot.py'"), "SSSSSS");
     }
 }

@@ -1,6 +1,6 @@
 use rps_lab::assignment::{score_round, strategy1, strategy2, strategy3};
 
-use crate::lab::Lab;
+use crate::lab::{Lab, utf16};
 
 /// Row: the first move; column: the second. From the rules, by hand.
 const WINNER: [[i32; 3]; 3] = [[0, 2, 1], [1, 0, 2], [2, 1, 0]];
@@ -97,7 +97,7 @@ fn strict_takes_only_the_stated_format_and_always_exits_0() {
 
 #[test]
 fn the_judge_reads_games_as_people_type_and_save_them() {
-    let utf16: Vec<u8> = "\u{feff}S P R\r\nR R S\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let windows = utf16("S P R\r\nR R S\r\n");
     let typed = [
         "spr\nrrs",
         "\u{feff}Scissors, PAPER, rock\r\n\r\nr;r;s;;\r\n,,\r\n",
@@ -105,7 +105,7 @@ fn the_judge_reads_games_as_people_type_and_save_them() {
         "scissorspaperrock\nrockRs",
     ];
     let lab = Lab::new();
-    for saved in typed.map(str::as_bytes).into_iter().chain([utf16.as_slice(), b"S\xa0P\xa0R\nR R S"]) {
+    for saved in typed.map(str::as_bytes).into_iter().chain([windows.as_slice(), b"S\xa0P\xa0R\nR R S"]) {
         assert_eq!(lab.write("game.txt", saved).rps("judge game.txt").succeeded().stdout, "Player 1 won!\n");
     }
 }

@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::lab::{Lab, named, names, text};
+use crate::lab::{Lab, items, named, names, text};
 
 #[test]
 fn each_fault_is_named_with_its_round_and_its_cause() {
@@ -76,7 +76,7 @@ fn a_bot_is_charged_its_own_time_in_either_seat() {
         ("a=late.py b=late.py", vec!["a", "b"]),
     ] {
         let played = lab.json(&format!("match {pair} --rounds 60 --match-time 1"));
-        let forfeits = played["forfeits"].as_array().unwrap();
+        let forfeits = items(&played["forfeits"]);
         assert_eq!(Vec::from_iter(forfeits.iter().map(|forfeit| text(&forfeit["player"]))), at_fault);
     }
 }
@@ -102,8 +102,7 @@ fn the_time_out_rule_is_the_same_in_shards_when_only_some_matches_hang() {
     let call =
         "tournament ./moody rock paper scissors copy --rounds 4 --matches 6 --move-time 0.4 --seed 2 -j 6";
     let whole = lab.json(call);
-    let counts: Vec<_> =
-        whole["forfeits"].as_array().unwrap().iter().map(|forfeit| forfeit["matches"] == 6).collect();
+    let counts: Vec<_> = items(&whole["forfeits"]).iter().map(|forfeit| forfeit["matches"] == 6).collect();
     assert!(counts.contains(&true) && counts.contains(&false), "both kinds of pair are needed: {whole}");
     (1..=11).for_each(|part| drop(lab.json(&format!("{call} --shard {part}/11 --save {part}.run"))));
     assert_eq!(lab.json("report *.run"), whole);

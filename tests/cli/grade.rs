@@ -1,14 +1,12 @@
 use serde_json::json;
 
-use crate::lab::{Lab, text};
+use crate::lab::{Lab, items, text};
 
 #[test]
 fn our_own_solutions_pass_every_case() {
     let lab = Lab::new();
     let marks = |call| {
-        lab.json(call)
-            .as_array()
-            .unwrap()
+        items(&lab.json(call))
             .iter()
             .map(|grade| (grade["passed"].clone(), grade["total"].clone()))
             .collect::<Vec<_>>()

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-pub const RPS: &str = env!("CARGO_BIN_EXE_rps");
+const RPS: &str = env!("CARGO_BIN_EXE_rps");
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 pub struct Lab(tempfile::TempDir);
@@ -87,10 +87,7 @@ impl Lab {
     }
 
     pub fn feed(&self, arguments: &str, input: impl AsRef<[u8]>) -> Run {
-        let mut child = Command::new(RPS);
-        child.args(arguments.split(' ')).current_dir(self.0.path());
-        let mut child =
-            child.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child = self.start(arguments);
         // The program may rightly stop reading early.
         let _ = child.stdin.take().unwrap().write_all(input.as_ref());
         finish(child)
@@ -180,6 +177,11 @@ impl Run {
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("{self:?}"))
     }
+}
+
+/// As Windows saves it, with a byte order mark.
+pub fn utf16(text: &str) -> Vec<u8> {
+    format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
 }
 
 pub fn items(list: &Value) -> &[Value] {

@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::lab::{Lab, finish, signal, wait_until};
+use crate::lab::{Lab, finish, signal, utf16, wait_until};
 
 const CALL: &str = "tournament @classic biased markov --rounds 50 --matches 7 --format json";
 
@@ -129,9 +129,6 @@ fn version_1_files_open_and_resume() {
     assert_eq!(lab.json(call), results);
     lab.shell("head -9 version-1.run > part.run").succeeded();
     assert_eq!(lab.json(&format!("{} --save part.run", call)), results);
-    let resaved: Vec<u8> = format!("\u{feff}{}", lab.read("version-1.run").replace('\n', "\r\n\r\n"))
-        .encode_utf16()
-        .flat_map(u16::to_le_bytes)
-        .collect();
+    let resaved = utf16(&lab.read("version-1.run").replace('\n', "\r\n\r\n"));
     assert_eq!(lab.write("windows.run", resaved).json("report windows.run"), results);
 }
