@@ -15,5 +15,6 @@ mod matches;
 mod naming;
 mod peers;
 mod play;
+mod release_1_0;
 mod saved;
 mod usage;
