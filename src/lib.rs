@@ -21,33 +21,40 @@
 //! [`Strategy`] shows how to enter one of your own.
 
 mod analysis;
-mod arena;
 mod bots;
+mod engine;
 mod error;
 mod exercises;
 mod game;
 mod limits;
 mod machine;
+mod os;
+mod players;
+mod records;
 pub mod report;
 mod rng;
+mod runs;
 mod settings;
 mod stats;
 mod strategies;
 mod text;
 
 pub use analysis::{Analysis, BestTable, Cycle, Edit, ExactPair, ExactStanding, Improvement, OpeningEffect};
-pub use arena::{
-    Checkup, Compare, Comparison, Difference, Evaluate, Evaluation, Exploitability, Forfeit, ForfeitSummary,
-    Habit, Habits, Match, MatchResult, Missing, MissingPair, Opponent, OpponentResult, PairResult, Player,
-    PublishedResult, Shard, Standing, Tournament, TournamentResult, analyze, check, improve,
-};
-pub use bots::{Cause, interrupt};
+pub use engine::{Cause, Forfeit, ForfeitSummary};
 pub use error::{Error, ErrorKind, Result};
 pub use exercises::grade::{Exercise, Failure, FunctionGrade, Grade, grade};
 pub use exercises::{assignment, judge};
 pub use game::{Move, Outcome, Round, Tally};
 pub use machine::Machine;
+pub use os::interrupt;
+pub use players::Player;
+pub use records::{Habit, Habits};
 pub use rng::Stream;
+pub use runs::{
+    Checkup, Compare, Comparison, Difference, Evaluate, Evaluation, Exploitability, Match, MatchResult,
+    Missing, MissingPair, Opponent, OpponentResult, PairResult, PublishedResult, Shard, Standing, Tournament,
+    TournamentResult, analyze, check, improve,
+};
 pub use settings::Settings;
 pub use stats::{Estimate, Verdict};
 pub use strategies::{Builtin, Parameter, Strategy};
@@ -55,6 +62,6 @@ pub use strategies::{Builtin, Parameter, Strategy};
 /// Ways in to the private readers, for the targets in `fuzz/`.
 #[cfg(fuzzing)]
 pub mod fuzz {
-    pub use crate::arena::fuzz_saved_run as saved_run;
     pub use crate::bots::{fuzz_python_source as python_source, fuzz_reply as reply};
+    pub use crate::runs::fuzz_saved_run as saved_run;
 }

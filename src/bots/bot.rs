@@ -3,10 +3,11 @@
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use super::host::Lease;
-use super::process::{Process, Silence, describe};
-use super::{Cause, Core, Fault};
+use super::python::host::Lease;
+use crate::engine::{Cause, Fault};
 use crate::game::Move;
+use crate::os::Core;
+use crate::os::{Process, Silence, describe};
 use crate::text::{excerpt, is_blank, printable};
 
 /// How long a program may take to exit once its stdin has ended.

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
-use super::{CommandLine, Program, Source, folder_entries, is_executable};
+use super::{Program, Source};
 use crate::error::{Error, Result};
+use crate::os::{CommandLine, folder_entries, is_executable};
 
 const SCRIPT_EXTENSIONS: [&str; 14] =
     ["py", "js", "mjs", "ts", "rb", "pl", "php", "lua", "sh", "jar", "java", "r", "jl", "wasm"];

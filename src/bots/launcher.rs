@@ -4,11 +4,13 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::cleanup::Scratch;
-use super::host::{self, Host};
-use super::process::{Process, is_programs_fault};
-use super::{Bot, Cause, CommandLine, Fault, Interpreter, Limits, Program, check_interrupt};
+use super::python::host::{self, Host};
+use super::{Bot, Interpreter, Limits, Program};
+use crate::engine::{Cause, Fault};
 use crate::error::{Error, Result};
+use crate::os::Scratch;
+use crate::os::{CommandLine, check_interrupt};
+use crate::os::{Process, is_programs_fault};
 
 /// Hosts kept between matches. The one that has waited longest makes room.
 pub const WARM_HOSTS: usize = 32;

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{CommandLine, Interpreter, PythonFormat};
+use super::{Interpreter, PythonFormat};
 use crate::error::{Error, Result};
+use crate::os::CommandLine;
 
 /// The bots of the first RoShamBo competition, by the names that OpenSpiel gives them.
 #[rustfmt::skip]

@@ -1,8 +1,8 @@
 //! CSV, for spreadsheets.
 
 use super::ToCsv;
-use crate::arena::{Evaluation, TournamentResult};
 use crate::exercises::grade::Grade;
+use crate::runs::{Evaluation, TournamentResult};
 use crate::text::printable;
 
 fn file(header: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {

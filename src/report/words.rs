@@ -1,8 +1,7 @@
 //! Figures and sentences that the terminal and the web page share.
 
-use crate::arena::{
-    Evaluation, Forfeit, ForfeitSummary, MatchResult, Missing, TRUSTED_MATCHES, TournamentResult,
-};
+use crate::engine::{Forfeit, ForfeitSummary};
+use crate::runs::{Evaluation, MatchResult, Missing, TRUSTED_MATCHES, TournamentResult};
 use crate::text::{counted, grouped, listed};
 
 pub const PAPER: &str = "Lanctot et al., \"Population-based Evaluation in Repeated Rock-Paper-Scissors as a Benchmark for \

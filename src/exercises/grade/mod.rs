@@ -9,8 +9,9 @@ use std::time::Instant;
 
 use serde::Serialize;
 
-use crate::bots::{CommandLine, Ending, Interpreter, folder_entries, is_executable, run_once};
+use crate::bots::Interpreter;
 use crate::error::{Error, Result};
+use crate::os::{CommandLine, Ending, folder_entries, is_executable, run_once};
 use crate::settings::Settings;
 use crate::text::excerpt;
 use cases::Case;

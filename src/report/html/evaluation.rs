@@ -1,8 +1,8 @@
 use maud::html;
 
 use super::{Bars, forfeits, notice, page};
-use crate::arena::Evaluation;
 use crate::report::{ToHtml, words};
+use crate::runs::Evaluation;
 use crate::text::printable;
 
 impl ToHtml for Evaluation {

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::chart::Chart;
-use crate::arena::TournamentResult;
+use crate::runs::TournamentResult;
 use crate::text::printable;
 
 const GENERATIONS: usize = 200;

@@ -2,8 +2,8 @@
 
 use maud::{Markup, html};
 
-use crate::arena::TournamentResult;
 use crate::report::words;
+use crate::runs::TournamentResult;
 use crate::text::printable;
 
 const MOST_PLAYERS: usize = 120;

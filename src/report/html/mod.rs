@@ -10,7 +10,7 @@ mod tournament;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::words;
-use crate::arena::ForfeitSummary;
+use crate::engine::ForfeitSummary;
 use crate::text::printable;
 
 fn page(title: &str, setup: &str, body: Markup, command: Option<&str>) -> String {

@@ -1,8 +1,8 @@
 use maud::{Markup, html};
 
 use super::{Bars, evolution, forfeits, heat_map, notice, page};
-use crate::arena::TournamentResult;
 use crate::report::{ToHtml, words};
+use crate::runs::TournamentResult;
 use crate::text::printable;
 
 impl ToHtml for TournamentResult {

@@ -1,7 +1,7 @@
 use super::Page;
-use crate::arena::Checkup;
 use crate::exercises::grade::{Failure, Grade};
 use crate::report::{Style, ToTable};
+use crate::runs::Checkup;
 
 /// For each function; JSON has a few more.
 const FAILURES_SHOWN: usize = 2;

@@ -1,5 +1,5 @@
 use super::Page;
-use crate::arena::{ENOUGH_REACTIONS, Habit, Habits};
+use crate::records::{ENOUGH_REACTIONS, Habit, Habits};
 use crate::report::{Style, ToTable};
 use crate::text::counted;
 

@@ -13,7 +13,7 @@ use comfy_table::{CellAlignment, Table, presets};
 use textwrap::{WordSeparator, WordSplitter};
 
 use super::{Style, words};
-use crate::arena::ForfeitSummary;
+use crate::engine::ForfeitSummary;
 use crate::text::printable;
 
 /// Sentences are hard to read any wider.

@@ -1,0 +1,178 @@
+//! A warm Python process that has done one bot's imports, and forks a fresh copy for each match.
+//!
+//! The other side is `rps_host/server.py`.
+
+use std::io::{self, IoSlice};
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use rustix::net::{RecvFlags, SendAncillaryBuffer, SendAncillaryMessage, SendFlags, recv, sendmsg};
+
+use super::Interpreter;
+use super::workspace::Workspace;
+use crate::bots::Limits;
+use crate::engine::{Cause, Fault};
+use crate::os::Scratch;
+use crate::os::{Process, Silence};
+
+const SOURCES: [(&str, &str); 7] = [
+    ("__init__.py", include_str!("rps_host/__init__.py")),
+    ("formats.py", include_str!("rps_host/formats.py")),
+    ("imports.py", include_str!("rps_host/imports.py")),
+    ("play.py", include_str!("rps_host/play.py")),
+    ("seeding.py", include_str!("rps_host/seeding.py")),
+    ("server.py", include_str!("rps_host/server.py")),
+    ("workspace.py", include_str!("rps_host/workspace.py")),
+];
+
+const BOOTSTRAP: &str = "import sys; sys.path[:] = [sys.argv.pop(1)] + [p for p in sys.path if p]; \
+                         from rps_host import server; del sys.path[0]; server.serve(*sys.argv[1:])";
+
+/// A library's worker threads do not survive a fork, and matches already fill the cores.
+const THREAD_POOLS: [&str; 3] = ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"];
+
+/// Wardens kept for a host's next matches. Forking one costs as much as forking the bot.
+const IDLE_WARDENS: usize = 2;
+
+/// A scratch folder that holds the host's Python package.
+pub fn unpack() -> io::Result<Scratch> {
+    let scratch = Scratch::new()?;
+    let package = scratch.path().join("rps_host");
+    std::fs::create_dir(&package)?;
+    SOURCES.iter().try_for_each(|(name, source)| std::fs::write(package.join(name), source))?;
+    Ok(scratch)
+}
+
+pub struct Host {
+    process: Mutex<Process>,
+    requests: UnixStream,
+    bot_folder: Option<PathBuf>,
+    idle_workspaces: Mutex<Vec<Workspace>>,
+    idle_wardens: Mutex<Vec<UnixStream>>,
+    scratch: Arc<Scratch>,
+}
+
+/// A match's hold on its host, its warden and its working directory.
+pub struct Lease {
+    warden: Option<UnixStream>,
+    workspace: Option<Workspace>,
+    host: Arc<Host>,
+}
+
+impl Host {
+    /// `format` is a prefix such as `kaggle`; OpenSpiel's bots have no `file`.
+    pub fn start(
+        interpreter: &Interpreter,
+        format: &str,
+        file: Option<&Path>,
+        scratch: Arc<Scratch>,
+        limits: &Limits,
+    ) -> io::Result<Result<Self, Fault>> {
+        let mut command = Command::new(&interpreter.path);
+        command.args(["-B", "-c", BOOTSTRAP]).arg(scratch.path()).arg(format).args(file);
+        command.envs(THREAD_POOLS.map(|name| (name, std::env::var_os(name).unwrap_or("1".into()))));
+        command.env("PYTHONIOENCODING", "utf-8:backslashreplace").env_remove("PYTHONUNBUFFERED");
+        let (requests, far_requests) = UnixStream::pair()?;
+        let mut process = Process::spawn(command, Some(far_requests.into()), None)?;
+        let deadline = Instant::now() + limits.start_time;
+        // Site customisations may print before the host has its stdout to itself.
+        let silence = loop {
+            match process.read_line(deadline, |line| line.ends_with(b"rps-host-ready\n")) {
+                Ok(true) => break None,
+                Ok(false) if Instant::now() < deadline => {}
+                other => break Some(other.err().unwrap_or(Silence::Late)),
+            }
+        };
+        if let Some(silence) = silence {
+            process.end(Duration::ZERO);
+            return Ok(Err(match silence {
+                Silence::Closed => {
+                    Fault::new(Cause::Crash, "Python ended during its imports", &process.stderr_tail())
+                }
+                Silence::Late => {
+                    let what = format!("its imports took over {:?}; raise --start-time", limits.start_time);
+                    Fault::new(Cause::Timeout, &what, &process.stderr_tail())
+                }
+            }));
+        }
+        process.close_pipes();
+        Ok(Ok(Self {
+            process: Mutex::new(process),
+            requests,
+            bot_folder: file.and_then(Path::parent).map(Path::to_owned),
+            idle_workspaces: Mutex::default(),
+            idle_wardens: Mutex::default(),
+            scratch,
+        }))
+    }
+
+    pub fn is_alive(&self) -> bool {
+        !self.process.lock().unwrap_or_else(PoisonError::into_inner).has_ended()
+    }
+
+    pub fn dismiss_idle_wardens(&self) {
+        self.idle_wardens.lock().unwrap_or_else(PoisonError::into_inner).clear();
+    }
+
+    /// Forks a player for one match. `name` picks among OpenSpiel's bots.
+    pub fn fork(self: Arc<Self>, name: &str, seed: u32, limits: &Limits) -> io::Result<(Process, Lease)> {
+        let idle = self.idle_workspaces.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        let workspace =
+            idle.map_or_else(|| Workspace::new(self.scratch.path(), self.bot_folder.as_deref()), Ok)?;
+        let (process, far) = Process::prepare()?;
+        let settings = format!("{name} {seed} {} {} ", limits.rounds, limits.memory_bytes.unwrap_or(0));
+        process
+            .tell_warden(&[settings.as_bytes(), workspace.path().as_os_str().as_encoded_bytes()].concat())?;
+        let ends = [far.lifeline, far.stdin, far.stdout, far.stderr];
+        let brief =
+            |warden: UnixStream| ends.iter().try_for_each(|end| hand_over(&warden, end)).map(|()| warden);
+        let idle = self.idle_wardens.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        let warden = idle.and_then(|idle| brief(idle).ok()).map_or_else(|| brief(self.new_warden()?), Ok)?;
+        Ok((process, Lease { warden: Some(warden), workspace: Some(workspace), host: self }))
+    }
+
+    fn new_warden(&self) -> io::Result<UnixStream> {
+        let (ours, wardens) = UnixStream::pair()?;
+        hand_over(&self.requests, &wardens.into())?;
+        Ok(ours)
+    }
+}
+
+/// One descriptor a message, which is all that Python 2 can receive.
+fn hand_over(socket: &UnixStream, descriptor: &OwnedFd) -> io::Result<()> {
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
+    let (mut attachment, descriptors) = (SendAncillaryBuffer::new(&mut space), [descriptor.as_fd()]);
+    attachment.push(SendAncillaryMessage::ScmRights(&descriptors));
+    rustix::io::retry_on_intr(|| {
+        sendmsg(socket, &[IoSlice::new(b".")], &mut attachment, SendFlags::empty())
+    })?;
+    Ok(())
+}
+
+impl Lease {
+    /// Takes the working directory's random name out of a report, which must replay byte for byte.
+    pub fn anonymise(&self, text: &str) -> String {
+        self.workspace
+            .as_ref()
+            .map_or(text.into(), |workspace| text.replace(&*workspace.path().to_string_lossy(), "."))
+    }
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        let reusable = self.workspace.take().filter(Workspace::is_untouched);
+        self.host.idle_workspaces.lock().unwrap_or_else(PoisonError::into_inner).extend(reusable);
+        // A warden sends one byte once it has cleaned up, which one that was killed or stopped has not.
+        let is_done =
+            |warden: &UnixStream| recv(warden, &mut [0u8], RecvFlags::DONTWAIT).is_ok_and(|got| got.0 == 1);
+        let mut idle = self.host.idle_wardens.lock().unwrap_or_else(PoisonError::into_inner);
+        if idle.len() < IDLE_WARDENS {
+            idle.extend(self.warden.take().filter(is_done));
+        }
+    }
+}

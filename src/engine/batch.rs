@@ -1,0 +1,122 @@
+//! The results of consecutive matches of one pair.
+
+use std::ops::Range;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::pairing::score_with_forfeits;
+use crate::engine::Cause;
+use crate::game::Tally;
+
+/// A bot's fault in one match.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Forfeit {
+    /// The bot's name.
+    pub player: String,
+    /// The round in which it made no move, from 1.
+    pub round: u64,
+    /// The kind of fault.
+    pub cause: Cause,
+    /// A line that says what happened, then the end of the bot's stderr or its traceback.
+    pub detail: String,
+}
+
+/// One bot's forfeits of one cause against one opponent.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct ForfeitSummary {
+    /// The earliest of them.
+    #[serde(flatten)]
+    pub first: Forfeit,
+    /// The number of that match, from 0, as [`Match::index`](crate::Match::index) takes it.
+    pub index: u64,
+    /// The opponent's name.
+    pub opponent: String,
+    /// How many matches were forfeited so.
+    pub matches: u64,
+}
+
+pub struct Batch {
+    pub matches: Range<u64>,
+    /// The first player's, match by match.
+    pub scores: Vec<i64>,
+    pub forfeits: Forfeits,
+    pub effort: Duration,
+}
+
+/// How often one side forfeited for one cause, and the earliest case.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ForfeitLog {
+    pub side: usize,
+    pub cause: Cause,
+    pub matches: u64,
+    pub index: u64,
+    pub round: u64,
+    pub detail: String,
+}
+
+/// At most one log for each side and cause, sorted, so the order of adding cannot matter.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Forfeits(pub Vec<ForfeitLog>);
+
+impl Forfeits {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn add(&mut self, log: ForfeitLog) {
+        let key = |log: &ForfeitLog| (log.side, log.cause as u8);
+        match self.0.binary_search_by_key(&key(&log), key) {
+            Err(place) => self.0.insert(place, log),
+            Ok(place) => {
+                let matches = self.0[place].matches + log.matches;
+                if log.index < self.0[place].index {
+                    self.0[place] = log;
+                }
+                self.0[place].matches = matches;
+            }
+        }
+    }
+
+    pub fn merge(&mut self, other: Forfeits) {
+        other.0.into_iter().for_each(|log| self.add(log));
+    }
+
+    pub fn count(&self, side: usize) -> u64 {
+        self.0.iter().filter(|log| log.side == side).map(|log| log.matches).sum()
+    }
+
+    pub fn has_time_out_in_first_match(&self) -> bool {
+        self.0.iter().any(|log| log.index == 0 && log.cause == Cause::Timeout)
+    }
+
+    /// After a time-out in the first match, whoever faulted in it forfeits `matches` unplayed.
+    pub fn carried_over(&self, matches: Range<u64>) -> Forfeits {
+        Forfeits(
+            self.0
+                .iter()
+                .map(|log| ForfeitLog { matches: matches.end - matches.start, ..log.clone() })
+                .collect(),
+        )
+    }
+
+    pub fn unplayed_score(&self, rounds: u64) -> i64 {
+        score_with_forfeits(Tally::default(), rounds, [0, 1].map(|side| self.count(side) > 0))
+    }
+
+    pub fn summaries(&self, names: [&str; 2]) -> impl Iterator<Item = ForfeitSummary> {
+        self.0.iter().map(move |log| ForfeitSummary {
+            first: Forfeit {
+                player: names[log.side].into(),
+                round: log.round,
+                cause: log.cause,
+                detail: log.detail.clone(),
+            },
+            index: log.index,
+            opponent: names[1 - log.side].into(),
+            matches: log.matches,
+        })
+    }
+}

@@ -1,0 +1,193 @@
+//! Did the change help? Two versions meet the same opponents with the same dice.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::preflight;
+use crate::bots::Launcher;
+use crate::engine::batch::{ForfeitSummary, Forfeits};
+use crate::engine::pairing::Pairing;
+use crate::engine::scheduler::{self, Job};
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::players::Player;
+use crate::settings::{Progress, Settings};
+use crate::stats::{Estimate, SequentialTest, Sums, Verdict, next_look};
+
+/// Chooses the dice in place of either version's name.
+const LABEL: &str = "(compared)";
+
+/// A sequential test of whether a new version scores more than an old one.
+///
+/// ```
+/// use rps_lab::{Compare, Player, Settings, Verdict};
+///
+/// let (old, new) = (Player::parse("stick-or-win")?, Player::parse("react:win=stick,tie=up,loss=beat")?);
+/// let found = Compare::new(old, new, Player::parse_all(["@classic"])?).play(&Settings::new().seed(1))?;
+/// assert_eq!(found.verdict, Verdict::Better);
+/// # Ok::<(), rps_lab::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+#[must_use]
+pub struct Compare {
+    versions: [Player; 2],
+    pool: Vec<Player>,
+    margin: f64,
+    max_matches: u64,
+}
+
+/// The result of a [`Compare`] run.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Comparison {
+    /// The old version's name.
+    pub old: String,
+    /// The new version's name.
+    pub new: String,
+    /// The seed, given or drawn.
+    pub seed: u64,
+    /// Rounds in a match.
+    pub rounds: u64,
+    /// The largest difference that counts as equivalent.
+    pub margin: f64,
+    /// What is said of the new version.
+    pub verdict: Verdict,
+    /// New less old, averaged over the opponents. The interval holds whenever the test stops.
+    pub difference: Estimate,
+    /// Matches that each version played against each opponent.
+    pub matches: u64,
+    /// Those on which the versions differ most come first.
+    pub opponents: Vec<Difference>,
+    /// Every forfeit on any side, summed by bot, opponent and cause.
+    pub forfeits: Vec<ForfeitSummary>,
+}
+
+/// How the two versions did against one opponent.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Difference {
+    /// The opponent's name.
+    pub name: String,
+    /// The old version's score a match.
+    pub old: f64,
+    /// The new version's score a match.
+    pub new: f64,
+    /// New less old. The interval is an ordinary one: a guide to where to look, and no test.
+    pub difference: Estimate,
+}
+
+/// One version against one opponent. The old version's comes just before the new one's.
+struct Series<'a> {
+    pairing: Arc<Pairing<'a>>,
+    sums: Sums,
+    forfeits: Forfeits,
+    latest_scores: Vec<i64>,
+}
+
+impl Compare {
+    /// With a margin of 5 points a match, and at most 1,000 matches for each opponent.
+    pub fn new(old: Player, new: Player, pool: Vec<Player>) -> Self {
+        Self { versions: [old, new], pool, margin: 5.0, max_matches: 1_000 }
+    }
+
+    /// The largest difference, in points a match, that counts as equivalent.
+    pub fn margin(self, margin: f64) -> Self {
+        Self { margin, ..self }
+    }
+
+    /// When to give up, in matches for each opponent.
+    pub fn max_matches(self, max_matches: u64) -> Self {
+        Self { max_matches, ..self }
+    }
+
+    /// Plays until there is a verdict.
+    pub fn play(self, settings: &Settings) -> Result<Comparison> {
+        let Self { mut versions, mut pool, margin, max_matches } = self;
+        limits::check("--max-matches", max_matches, limits::MATCHES)?;
+        if !(margin >= 0.0 && margin.is_finite()) {
+            return Err(Error::input(format!(
+                "--margin must be a number of points, 0 or more, not {margin}"
+            )));
+        }
+        let launcher = preflight::prepare(&mut versions, &mut pool, settings)?;
+        let pool = preflight::working(&versions, pool, &launcher, settings)?;
+        let (seed, rounds) = (settings.seed_or_fresh(), settings.rounds);
+        let seats =
+            || pool.iter().flat_map(|opponent| versions.iter().map(move |version| [version, opponent]));
+        let start = |players| Series::new(Pairing::new(players, [LABEL, players[1].name()], seed, rounds));
+        let mut series: Vec<Series> = seats().map(start).collect();
+        let mut differences = vec![Sums::default(); pool.len()];
+        let progress = settings.progress(max_matches * series.len() as u64);
+        let mut matches = 0;
+        let (verdict, difference) = loop {
+            let next = next_look(matches).min(max_matches);
+            extend(&mut series, matches..next, &launcher, &progress, settings)?;
+            for (sums, both) in differences.iter_mut().zip(series.chunks(2)) {
+                both[0]
+                    .latest_scores
+                    .iter()
+                    .zip(&both[1].latest_scores)
+                    .for_each(|(old, new)| sums.record(new - old, 1));
+            }
+            matches = next;
+            let (verdict, difference) = SequentialTest { margin }.look(&differences);
+            if verdict != Verdict::Undecided || matches == max_matches {
+                break (verdict, difference);
+            }
+        };
+        let row = |((opponent, both), sums): ((&Player, &[Series]), Sums)| Difference {
+            name: opponent.name().into(),
+            old: both[0].sums.mean(),
+            new: both[1].sums.mean(),
+            difference: Estimate::of(sums),
+        };
+        let mut opponents: Vec<Difference> =
+            pool.iter().zip(series.chunks(2)).zip(differences).map(row).collect();
+        opponents.sort_by(|a, b| {
+            b.difference.mean.abs().total_cmp(&a.difference.mean.abs()).then(a.name.cmp(&b.name))
+        });
+        let forfeits = seats()
+            .zip(&series)
+            .flat_map(|(players, one)| one.forfeits.summaries(players.map(Player::name)))
+            .collect();
+        let [old, new] = versions.each_ref().map(|version| version.name().into());
+        Ok(Comparison { old, new, seed, rounds, margin, verdict, difference, matches, opponents, forfeits })
+    }
+}
+
+impl<'a> Series<'a> {
+    fn new(pairing: Pairing<'a>) -> Self {
+        Self {
+            pairing: Arc::new(pairing),
+            sums: Sums::default(),
+            forfeits: Forfeits::default(),
+            latest_scores: Vec::new(),
+        }
+    }
+}
+
+fn extend(
+    series: &mut [Series],
+    matches: Range<u64>,
+    launcher: &Launcher,
+    progress: &Progress,
+    settings: &Settings,
+) -> Result<()> {
+    let jobs: Vec<Job> = series
+        .iter()
+        .enumerate()
+        .map(|(tag, one)| Job::new(tag, one.pairing.clone(), matches.clone()))
+        .collect();
+    series.iter_mut().for_each(|one| one.latest_scores.resize((matches.end - matches.start) as usize, 0));
+    scheduler::run(jobs.into_iter(), settings.jobs, launcher, |tag, batch| {
+        progress.advance(batch.scores.len() as u64);
+        let one = &mut series[tag];
+        one.latest_scores[(batch.matches.start - matches.start) as usize..][..batch.scores.len()]
+            .copy_from_slice(&batch.scores);
+        one.sums += batch.scores.into_iter().collect();
+        one.forfeits.merge(batch.forfeits);
+        Ok(())
+    })
+}

@@ -1,0 +1,210 @@
+//! A single match.
+
+use serde::Serialize;
+
+use super::preflight;
+use super::recipe::{self, BotLimits};
+use crate::engine::Fault;
+use crate::engine::batch::Forfeit;
+use crate::engine::pairing::{Pairing, Played};
+use crate::error::{Error, Result};
+use crate::game::{Move, Round};
+use crate::limits;
+use crate::players::{Kind, Player};
+use crate::settings::{Progress, Settings};
+use crate::strategies::Design;
+use crate::text::printable;
+
+/// The running score is kept at this many points, however long the match.
+const PLOT_POINTS: u64 = 500;
+/// The opening moves are always kept, for the page that shows them.
+const MOVES_SHOWN: u64 = 2_000;
+
+/// One match between two players.
+///
+/// ```
+/// use rps_lab::{Match, Move, Player, Settings};
+///
+/// let played = Match::new(Player::parse("cycle")?, Player::parse("stick-or-switch")?)
+///     .open(Move::Rock, Move::Paper)
+///     .play(&Settings::new())?;
+/// assert_eq!((played.wins, played.ties), ([998, 1], 1));
+/// # Ok::<(), rps_lab::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+#[must_use]
+pub struct Match {
+    players: [Player; 2],
+    index: u64,
+    open: Option<[Move; 2]>,
+    keep_moves: bool,
+}
+
+/// The result of a [`Match`], from the first player's side.
+#[derive(Debug, Clone, Serialize)]
+pub struct MatchResult {
+    /// The two names.
+    pub players: [String; 2],
+    /// The seed, given or drawn.
+    pub seed: u64,
+    /// The match's number.
+    pub index: u64,
+    /// The length of the match.
+    pub rounds: u64,
+    /// Rounds won less rounds lost, with any forfeit counted.
+    pub score: i64,
+    /// The rounds really played that each player won.
+    pub wins: [u64; 2],
+    /// The rounds really played that were tied.
+    pub ties: u64,
+    /// The faults that ended it early, if any.
+    pub forfeits: Vec<Forfeit>,
+    /// Each player's moves as letters, if [`Match::keep_moves`] asked for them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub moves: Option<[String; 2]>,
+    /// Pairs of a round and the score after it, from round 0.
+    #[serde(skip)]
+    pub(crate) running_score: Vec<(u64, i64)>,
+    #[serde(skip)]
+    pub(crate) first_rounds: Vec<Round>,
+    #[serde(skip)]
+    pub(crate) command: Option<String>,
+}
+
+impl Match {
+    /// A match of `first` against `second`.
+    pub fn new(first: Player, second: Player) -> Self {
+        Self { players: [first, second], index: 0, open: None, keep_moves: false }
+    }
+
+    /// Replays this match, from 0, of the pair's matches in a tournament with the same seed.
+    pub fn index(self, index: u64) -> Self {
+        Self { index, ..self }
+    }
+
+    /// Forces the first round. Both players must be finite-state.
+    pub fn open(self, first: Move, second: Move) -> Self {
+        Self { open: Some([first, second]), ..self }
+    }
+
+    /// Whether the result is to hold every move.
+    pub fn keep_moves(self, keep_moves: bool) -> Self {
+        Self { keep_moves, ..self }
+    }
+
+    /// Plays it.
+    pub fn play(mut self, settings: &Settings) -> Result<MatchResult> {
+        let launcher = preflight::prepare(&mut [], &mut self.players, settings)?;
+        let (seed, rounds) = (settings.seed_or_fresh(), settings.rounds);
+        if self.keep_moves {
+            limits::check("with --moves, --rounds", rounds, limits::RECORDED_ROUNDS)?;
+        }
+        for (player, first) in self.players.iter_mut().zip(self.open.into_iter().flatten()) {
+            let refusal = || {
+                Error::input(format!(
+                    "--open needs finite-state players, and {} chooses its own first move",
+                    printable(player.name())
+                ))
+            };
+            player.kind = Kind::Inside(
+                Design::Machine(player.as_machine().ok_or_else(refusal)?.opening_with(first)),
+                0,
+            );
+        }
+        let names = self.players.each_ref().map(Player::name);
+        let pairing = Pairing::new(self.players.each_ref(), names, seed, rounds);
+        let mut course = Course::new(rounds, if self.keep_moves { rounds } else { MOVES_SHOWN }, settings);
+        let Played { tally, faults, score } =
+            match pairing.kernel().and_then(|kernel| kernel.orbit(self.index)) {
+                Some(orbit) => {
+                    course.kept = orbit.rounds().take(course.most_kept.min(rounds) as usize).collect();
+                    course.points = (0..rounds)
+                        .step_by(course.stride as usize)
+                        .map(|round| (round, orbit.tally(round).score()))
+                        .collect();
+                    let tally = orbit.tally(rounds);
+                    Played { tally, faults: [None, None], score: tally.score() }
+                }
+                None => pairing.play(self.index, &launcher, |round| course.record(round))?,
+            };
+        course.points.retain(|point| point.0 < tally.rounds());
+        course.points.push((tally.rounds(), tally.score()));
+        let letters =
+            |side: fn(&Round) -> Move| course.kept.iter().map(|round| side(round).letter()).collect();
+        let forfeit = |(name, fault): (&str, Option<Fault>)| {
+            fault.map(|fault| Forfeit {
+                player: name.into(),
+                round: tally.rounds() + 1,
+                cause: fault.cause,
+                detail: fault.detail,
+            })
+        };
+        Ok(MatchResult {
+            players: names.map(String::from),
+            seed,
+            index: self.index,
+            rounds,
+            score,
+            wins: [tally.won, tally.lost],
+            ties: tally.tied,
+            forfeits: names.into_iter().zip(faults).filter_map(forfeit).collect(),
+            moves: self.keep_moves.then(|| [letters(|round| round.own), letters(|round| round.theirs)]),
+            first_rounds: course.kept.iter().take(MOVES_SHOWN as usize).copied().collect(),
+            running_score: course.points,
+            command: self.command(seed, settings),
+        })
+    }
+
+    fn command(&self, seed: u64, settings: &Settings) -> Option<String> {
+        let words = ["match"].into_iter().chain(self.players.iter().map(Player::form));
+        let mut command =
+            recipe::command(words, seed, settings.rounds, BotLimits::of(&self.players, settings))?;
+        command.extend((self.index > 0).then(|| format!(" --index {}", self.index)));
+        command.extend(
+            self.open.map(|[first, second]| format!(" --open {},{}", first.letter(), second.letter())),
+        );
+        Some(command)
+    }
+}
+
+/// What is remembered of a match as it goes by.
+struct Course<'a> {
+    kept: Vec<Round>,
+    most_kept: u64,
+    points: Vec<(u64, i64)>,
+    stride: u64,
+    played: u64,
+    next_point: u64,
+    score: i64,
+    progress: Progress<'a>,
+}
+
+impl<'a> Course<'a> {
+    fn new(rounds: u64, most_kept: u64, settings: &'a Settings) -> Self {
+        let stride = rounds.div_ceil(PLOT_POINTS);
+        let progress = settings.progress(rounds);
+        Self {
+            kept: Vec::new(),
+            most_kept,
+            points: vec![(0, 0)],
+            stride,
+            played: 0,
+            next_point: stride,
+            score: 0,
+            progress,
+        }
+    }
+
+    fn record(&mut self, round: Round) {
+        if self.played < self.most_kept {
+            self.kept.push(round);
+        }
+        self.played += 1;
+        self.score += round.outcome().score();
+        if self.played == self.next_point {
+            self.points.push((self.played, self.score));
+            self.next_point += self.stride;
+            self.progress.advance(self.stride);
+        }
+    }
+}

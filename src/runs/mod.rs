@@ -1,0 +1,21 @@
+//! Where players meet: matches, tournaments, evaluations and comparisons.
+
+mod check;
+mod compare;
+mod duel;
+mod evaluate;
+mod exact;
+mod opponent;
+mod preflight;
+mod recipe;
+mod tournament;
+
+pub use check::{Checkup, check};
+pub use compare::{Compare, Comparison, Difference};
+pub use duel::{Match, MatchResult};
+pub use evaluate::{Evaluate, Evaluation, Exploitability, OpponentResult, PublishedResult, TRUSTED_MATCHES};
+pub use exact::{analyze, improve};
+pub use opponent::Opponent;
+#[cfg(fuzzing)]
+pub use tournament::fuzz_saved_run;
+pub use tournament::{Missing, MissingPair, PairResult, Shard, Standing, Tournament, TournamentResult};

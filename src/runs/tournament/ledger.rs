@@ -1,0 +1,165 @@
+//! Which matches of each pair have been played, and their sums. It does not grow with their number.
+
+use std::collections::{HashMap, VecDeque};
+use std::ops::Range;
+
+use super::plan::Plan;
+use crate::engine::batch::{Batch, Forfeits};
+use crate::stats::Sums;
+
+/// Consecutive matches of one pair, summed from the first player's side.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Segment {
+    pub start: u64,
+    pub sums: Sums,
+    pub won: u64,
+    pub lost: u64,
+    pub forfeits: Forfeits,
+}
+
+impl Segment {
+    pub fn end(&self) -> u64 {
+        self.start + self.sums.count
+    }
+
+    fn record(&mut self, score: i64, times: u64) {
+        self.sums.record(score, times);
+        self.won += times * u64::from(score > 0);
+        self.lost += times * u64::from(score < 0);
+    }
+
+    fn absorb(&mut self, later: Segment) {
+        self.sums += later.sums;
+        self.won += later.won;
+        self.lost += later.lost;
+        self.forfeits.merge(later.forfeits);
+    }
+
+    /// Whether this is a pair's first match and has a time-out, which settles all its others.
+    pub fn settles_pair(&self) -> bool {
+        self.end() == 1 && self.forfeits.has_time_out_in_first_match()
+    }
+}
+
+impl From<Batch> for Segment {
+    fn from(batch: Batch) -> Self {
+        let mut segment =
+            Segment { start: batch.matches.start, forfeits: batch.forfeits, ..Segment::default() };
+        batch.scores.into_iter().for_each(|score| segment.record(score, 1));
+        segment
+    }
+}
+
+/// Disjoint segments in order, joined wherever they touch.
+#[derive(Debug, Clone, Default)]
+pub struct Segments(pub Vec<Segment>);
+
+impl Segments {
+    /// How many of `segment`'s matches are here already.
+    pub fn overlap(&self, segment: &Segment) -> u64 {
+        self.0
+            .iter()
+            .map(|known| known.end().min(segment.end()).saturating_sub(known.start.max(segment.start)))
+            .sum()
+    }
+
+    /// `segment` must not overlap.
+    pub fn insert(&mut self, segment: Segment) {
+        let place = self.0.partition_point(|known| known.start < segment.start);
+        // Nearly every pair ends with one segment, and there may be millions of pairs.
+        self.0.reserve_exact(1);
+        self.0.insert(place, segment);
+        for later in [place + 1, place] {
+            if (1..self.0.len()).contains(&later) && self.0[later - 1].end() == self.0[later].start {
+                let joined = self.0.remove(later);
+                self.0[later - 1].absorb(joined);
+            }
+        }
+    }
+
+    /// The parts of `wanted` that are not here.
+    pub fn gaps(&self, wanted: Range<u64>) -> VecDeque<Range<u64>> {
+        let starts = [0].into_iter().chain(self.0.iter().map(Segment::end));
+        let ends = self.0.iter().map(|known| known.start).chain([u64::MAX]);
+        starts
+            .zip(ends)
+            .map(|(start, end)| start.max(wanted.start)..end.min(wanted.end))
+            .filter(|gap| !gap.is_empty())
+            .collect()
+    }
+
+    pub fn total(self) -> Segment {
+        let mut total = Segment::default();
+        self.0.into_iter().for_each(|segment| total.absorb(segment));
+        total
+    }
+}
+
+pub struct Ledger {
+    /// By pair number.
+    pub pairs: Vec<Segments>,
+    rounds: u64,
+    matches: u64,
+}
+
+impl Ledger {
+    pub fn new(plan: &Plan) -> Self {
+        Self {
+            pairs: vec![Segments::default(); plan.pair_count()],
+            rounds: plan.rounds,
+            matches: plan.matches,
+        }
+    }
+
+    /// Whether `add` would count it.
+    pub fn is_new(&self, pair: usize, segment: &Segment) -> bool {
+        let is_settled =
+            self.pairs[pair].0.first().is_some_and(|first| first.forfeits.has_time_out_in_first_match());
+        self.pairs[pair].overlap(segment) == 0 || segment.settles_pair() && !is_settled
+    }
+
+    /// Counts no match twice. A time-out in the first match replaces whatever other shards played.
+    pub fn add(&mut self, pair: usize, mut segment: Segment) {
+        if !self.is_new(pair, &segment) {
+            return;
+        }
+        if segment.settles_pair() {
+            segment.record(segment.forfeits.unplayed_score(self.rounds), self.matches - 1);
+            segment.forfeits = segment.forfeits.carried_over(0..self.matches);
+            self.pairs[pair].0.clear();
+        }
+        self.pairs[pair].insert(segment);
+    }
+
+    /// What is left for the plan's shard to play.
+    pub fn outstanding(&self, plan: &Plan) -> Outstanding {
+        let mut outstanding = Outstanding { matches: 0, is_begun: Vec::new(), gaps: HashMap::new() };
+        for (pair, segments) in self.pairs.iter().enumerate() {
+            let gaps = segments.gaps(plan.share(plan.shard, pair));
+            outstanding.matches += gaps.iter().map(|gap| gap.end - gap.start).sum::<u64>();
+            outstanding.is_begun.push(!segments.0.is_empty());
+            if !segments.0.is_empty() && !gaps.is_empty() {
+                outstanding.gaps.insert(pair, gaps);
+            }
+        }
+        outstanding
+    }
+}
+
+pub struct Outstanding {
+    pub matches: u64,
+    is_begun: Vec<bool>,
+    /// Of the pairs that are begun and not finished.
+    gaps: HashMap<usize, VecDeque<Range<u64>>>,
+}
+
+impl Outstanding {
+    pub fn take(&mut self, pair: usize, plan: &Plan) -> Option<VecDeque<Range<u64>>> {
+        if self.is_begun[pair] {
+            return self.gaps.remove(&pair);
+        }
+        Some(plan.share(plan.shard, pair))
+            .filter(|share| !share.is_empty())
+            .map(|share| VecDeque::from([share]))
+    }
+}

@@ -1,0 +1,113 @@
+//! Everyone against everyone.
+
+mod ledger;
+mod plan;
+mod results;
+mod saved;
+mod standings;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use plan::Shard;
+pub use results::{Missing, MissingPair, PairResult, Standing, TournamentResult};
+#[cfg(fuzzing)]
+pub use saved::fuzz_saved_run;
+
+use super::preflight;
+use crate::engine::pairing::Pairing;
+use crate::engine::scheduler::{self, Job};
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::players::Player;
+use crate::settings::Settings;
+use ledger::{Ledger, Segment};
+use plan::Plan;
+use saved::SavedRun;
+
+/// A round robin: every pair of players meets in the same number of matches.
+///
+/// ```
+/// use rps_lab::{Player, Settings, Tournament};
+///
+/// let results = Tournament::new(Player::parse_all(["@classic"])?).matches(50).play(&Settings::new())?;
+/// assert_eq!((results.standings[0].name.as_str(), results.standings[0].won), ("cycle", 100));
+/// # Ok::<(), rps_lab::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+#[must_use]
+pub struct Tournament {
+    players: Vec<Player>,
+    matches: u64,
+    save: Option<PathBuf>,
+    shard: Shard,
+}
+
+impl Tournament {
+    /// A tournament of 20 matches a pair.
+    pub fn new(players: Vec<Player>) -> Self {
+        Self { players, matches: 20, save: None, shard: Shard::WHOLE }
+    }
+
+    /// Matches for each pair.
+    pub fn matches(self, matches: u64) -> Self {
+        Self { matches, ..self }
+    }
+
+    /// Records results in this file as they finish, and resumes from it if it exists.
+    ///
+    /// A [`Strategy`](crate::Strategy) of your own is known to the file by name only: rename it when you change it.
+    pub fn save(self, file: impl AsRef<Path>) -> Self {
+        Self { save: Some(file.as_ref().into()), ..self }
+    }
+
+    /// Plays only this part of the schedule. [`TournamentResult::from_saved`] joins the parts.
+    pub fn shard(self, shard: Shard) -> Self {
+        Self { shard, ..self }
+    }
+
+    /// Plays it.
+    pub fn play(mut self, settings: &Settings) -> Result<TournamentResult> {
+        limits::check("--matches", self.matches, limits::MATCHES)?;
+        let launcher = preflight::prepare(&mut [], &mut self.players, settings)?;
+        let existing = self.save.as_deref().filter(|path| path.exists()).map(SavedRun::open).transpose()?;
+        let seed = self.seed(settings, existing.as_ref().and_then(SavedRun::seed))?;
+        let players = preflight::working(&[], self.players, &launcher, settings)?;
+        let plan = Plan::new(&players, seed, self.matches, self.shard, self.save.is_some(), settings)?;
+        let mut ledger = Ledger::new(&plan);
+        let opened = existing.map(Ok).or_else(|| self.save.as_deref().map(SavedRun::open)).transpose()?;
+        let mut writer = opened.map(|run| run.resume(&plan, &mut ledger)).transpose()?;
+
+        let mut outstanding = ledger.outstanding(&plan);
+        let progress = settings.progress(outstanding.matches);
+        let jobs = plan.pairs_in_tiles().filter_map(|(tag, [i, j])| {
+            let matches = outstanding.take(tag, &plan)?;
+            let pair = [&players[i], &players[j]];
+            let pairing = Pairing::new(pair, pair.map(Player::name), seed, plan.rounds);
+            Some(Job { tag, pairing: Arc::new(pairing), matches })
+        });
+        scheduler::run(jobs, settings.jobs, &launcher, |pair, batch| {
+            progress.advance(batch.scores.len() as u64);
+            let (effort, segment) = (batch.effort, Segment::from(batch));
+            if ledger.is_new(pair, &segment) {
+                writer.as_mut().map_or(Ok(()), |writer| writer.add(pair, segment.clone(), effort))?;
+                ledger.add(pair, segment);
+            }
+            Ok(())
+        })?;
+        writer.map_or(Ok(()), saved::Writer::finish)?;
+        Ok(TournamentResult::new(&plan, ledger))
+    }
+
+    fn seed(&self, settings: &Settings, saved: Option<u64>) -> Result<u64> {
+        if self.shard != Shard::WHOLE && self.save.is_none() {
+            settings.warn("without --save, this shard's results cannot be joined to the others'");
+        }
+        match settings.seed.or(saved) {
+            None if self.shard != Shard::WHOLE => {
+                Err(Error::input("every shard needs the same seed; add one, such as --seed 1"))
+            }
+            seed => Ok(seed.unwrap_or_else(|| settings.seed_or_fresh())),
+        }
+    }
+}

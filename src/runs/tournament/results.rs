@@ -1,0 +1,171 @@
+//! What a tournament found.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::ledger::{Ledger, Segment, Segments};
+use super::plan::{Plan, Shard};
+use super::saved;
+use super::standings;
+use crate::engine::batch::ForfeitSummary;
+use crate::error::Result;
+use crate::stats::Estimate;
+
+/// The result of a [`Tournament`](crate::Tournament), as far as it has been played.
+#[derive(Debug, Clone, Serialize)]
+pub struct TournamentResult {
+    /// The seed, given or drawn.
+    pub seed: u64,
+    /// Rounds in a match.
+    pub rounds: u64,
+    /// Matches for each pair.
+    pub matches: u64,
+    /// Best first.
+    pub standings: Vec<Standing>,
+    /// Every pair that has played, in the order of entry.
+    pub pairs: Vec<PairResult>,
+    /// Every forfeit, summed by bot, opponent and cause.
+    pub forfeits: Vec<ForfeitSummary>,
+    /// What has not been played; `None` once the tournament is complete.
+    pub missing: Option<Missing>,
+    #[serde(skip)]
+    pub(crate) command: Option<String>,
+}
+
+/// One player's line in the standings.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Standing {
+    /// The player's name.
+    pub name: String,
+    /// Its score a match, averaged over its opponents; `None` if it has met none.
+    pub mean: Option<f64>,
+    /// The 95% interval of `mean`; `None` if it has met some opponent only once.
+    pub ci95: Option<[f64; 2]>,
+    /// Matches won.
+    pub won: u64,
+    /// Matches drawn.
+    pub drawn: u64,
+    /// Matches lost.
+    pub lost: u64,
+    /// Matches forfeited.
+    pub forfeits: u64,
+    /// The best and the worst rank, from 1, that the data leaves plausible.
+    pub rank_range: [usize; 2],
+    /// Whether it is ahead of the next player beyond noise; `None` for the last.
+    pub ahead_of_next: Option<bool>,
+}
+
+/// The matches of one pair, from the side of the first of its `players`.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct PairResult {
+    /// The two names.
+    pub players: [String; 2],
+    /// The score a match.
+    pub mean: f64,
+    /// The 95% interval of `mean`; `None` after a single match.
+    pub ci95: Option<[f64; 2]>,
+    /// Matches won.
+    pub won: u64,
+    /// Matches drawn.
+    pub drawn: u64,
+    /// Matches lost.
+    pub lost: u64,
+}
+
+/// What an unfinished tournament lacks.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Missing {
+    /// Matches still to play.
+    pub matches: u64,
+    /// The shards that they belong to, such as `2/8`. Empty for a run in one part.
+    pub shards: Vec<String>,
+    /// The pairs that they belong to.
+    pub pairs: Vec<MissingPair>,
+}
+
+/// A pair with matches still to play.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct MissingPair {
+    /// The two names.
+    pub players: [String; 2],
+    /// How many.
+    pub matches: u64,
+}
+
+impl TournamentResult {
+    /// Joins saved runs of one tournament. They may be unfinished and may overlap; no match counts twice.
+    pub fn from_saved(files: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self> {
+        let files: Vec<_> = files.into_iter().collect();
+        let (plan, ledger) = saved::join(&files.iter().map(AsRef::as_ref).collect::<Vec<_>>())?;
+        Ok(Self::new(&plan, ledger))
+    }
+
+    pub(super) fn new(plan: &Plan, ledger: Ledger) -> Self {
+        let names = |pair: [usize; 2]| pair.map(|player| plan.players[player].name.as_str());
+        let missing = Missing::of(plan, &ledger);
+        let totals: Vec<Segment> = ledger.pairs.into_iter().map(Segments::total).collect();
+        let played = || plan.pairs().zip(&totals).filter(|(_, total)| total.sums.count > 0);
+        let pair_result = |(pair, total): ([usize; 2], &Segment)| {
+            let (Estimate { mean, ci95 }, &Segment { won, lost, .. }) = (Estimate::of(total.sums), total);
+            PairResult {
+                players: names(pair).map(String::from),
+                mean,
+                ci95,
+                won,
+                drawn: total.sums.count - won - lost,
+                lost,
+            }
+        };
+        Self {
+            seed: plan.seed,
+            rounds: plan.rounds,
+            matches: plan.matches,
+            standings: standings::of(plan, &totals),
+            pairs: played().map(pair_result).collect(),
+            forfeits: played().flat_map(|(pair, total)| total.forfeits.summaries(names(pair))).collect(),
+            missing,
+            command: plan.command(),
+        }
+    }
+
+    /// The mean of each of the first `size` players of the standings against each of the others.
+    pub(crate) fn grid(&self, size: usize) -> Vec<Vec<Option<f64>>> {
+        let ranks: std::collections::HashMap<&str, usize> =
+            self.standings.iter().map(|s| s.name.as_str()).zip(0..size).collect();
+        let mut grid = vec![vec![None; ranks.len()]; ranks.len()];
+        for pair in &self.pairs {
+            if let [Some(&i), Some(&j)] = pair.players.each_ref().map(|name| ranks.get(name.as_str())) {
+                (grid[i][j], grid[j][i]) = (Some(pair.mean), Some(-pair.mean));
+            }
+        }
+        grid
+    }
+}
+
+impl Missing {
+    fn of(plan: &Plan, ledger: &Ledger) -> Option<Self> {
+        let (mut pairs, mut parts, of) = (Vec::new(), BTreeSet::new(), plan.shard.of);
+        for (number, pair) in plan.pairs().enumerate() {
+            let gaps = ledger.pairs[number].gaps(0..plan.matches);
+            if !gaps.is_empty() {
+                let players = pair.map(|player| plan.players[player].name.clone());
+                pairs
+                    .push(MissingPair { players, matches: gaps.iter().map(|gap| gap.end - gap.start).sum() });
+                parts.extend(gaps.into_iter().flat_map(|gap| plan.owners(number, gap)));
+            }
+        }
+        let shards =
+            parts.into_iter().filter(|_| of > 1).map(|part| Shard { part, of }.to_string()).collect();
+        (!pairs.is_empty()).then(|| Self {
+            matches: pairs.iter().map(|pair| pair.matches).sum(),
+            shards,
+            pairs,
+        })
+    }
+}

@@ -1,0 +1,150 @@
+//! The lines of a saved run: a version, the plan, then records. All but the first carry a checksum.
+
+use std::collections::HashSet;
+use std::io::Read;
+use std::iter::Peekable;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::engine::batch::Forfeits;
+use crate::error::{Error, Result};
+use crate::runs::tournament::ledger::Segment;
+use crate::runs::tournament::plan::Plan;
+use crate::stats::Sums;
+use crate::{limits, text};
+
+const TITLE: &str = "rps-lab saved run, version ";
+const VERSION: &str = "1";
+
+#[derive(Serialize, Deserialize)]
+struct Record {
+    pair: [usize; 2],
+    from: u64,
+    count: u64,
+    sum: i64,
+    squares: u128,
+    won: u64,
+    lost: u64,
+    #[serde(default, skip_serializing_if = "Forfeits::is_empty")]
+    forfeits: Forfeits,
+}
+
+fn line(value: &impl Serialize) -> String {
+    let json = serde_json::to_string(value).expect("plans and records have no maps and no failing parts");
+    format!("{json} {:08x}\n", crc32fast::hash(json.as_bytes()))
+}
+
+pub fn heading(plan: &Plan) -> String {
+    format!("{TITLE}{VERSION}\n{}", line(plan))
+}
+
+pub fn record(pair: [usize; 2], segment: Segment) -> String {
+    let Segment { start, sums: Sums { count, sum, squares }, won, lost, forfeits } = segment;
+    line(&Record { pair, from: start, count, sum, squares, won, lost, forfeits })
+}
+
+/// Reads a file whole, unless its first bytes already show that it is not ours.
+pub fn read(mut source: impl Read) -> Result<Vec<u8>> {
+    const ENOUGH_TO_TELL: u64 = 256;
+    let unreadable = |cause| Error::system(format!("cannot read it: {cause}"));
+    let mut start = Vec::new();
+    source.by_ref().take(ENOUGH_TO_TELL).read_to_end(&mut start).map_err(unreadable)?;
+    Lines::new(&text::decode(&start))?;
+    text::read_bounded(start.as_slice().chain(source), limits::SAVED_RUN_BYTES).map_err(unreadable)
+}
+
+pub struct Lines<'a> {
+    /// Numbered from 1, trimmed, and none blank.
+    lines: Peekable<Box<dyn Iterator<Item = (usize, &'a str)> + 'a>>,
+    /// Whether the last line was cut short, and so ignored.
+    pub is_torn: bool,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(text: &'a str) -> Result<Self> {
+        let trimmed = (1..).zip(text.lines().map(|line| line.trim_matches(text::is_blank)));
+        let lines: Box<dyn Iterator<Item = _>> = Box::new(trimmed.filter(|(_, line)| !line.is_empty()));
+        let mut lines = lines.peekable();
+        let first = lines.next().map_or("", |(_, line)| line);
+        match first.strip_prefix(TITLE) {
+            Some(VERSION) => {}
+            _ if TITLE.starts_with(first) && !text.trim_start().contains('\n') => {}
+            Some(version) if version.parse::<u32>().is_ok() => {
+                return Err(Error::input(format!(
+                    "it is in version {version} of the format, which needs a newer rps"
+                )));
+            }
+            _ => {
+                return Err(Error::input("it is not a saved run, which `rps tournament --save FILE` writes"));
+            }
+        }
+        Ok(Self { lines, is_torn: false })
+    }
+
+    /// Nothing at the end. Only the last line can be torn; damage elsewhere is an error.
+    fn next<T: DeserializeOwned>(&mut self, is_sound: impl Fn(&T) -> bool) -> Result<Option<T>> {
+        let Some((number, line)) = self.lines.next() else { return Ok(None) };
+        let is_intact = |(json, sum): &(&str, &str)| {
+            cfg!(fuzzing)
+                || sum.len() == 8 && u32::from_str_radix(sum, 16) == Ok(crc32fast::hash(json.as_bytes()))
+        };
+        let intact = line.rsplit_once(' ').filter(is_intact);
+        if intact.is_none() && self.lines.peek().is_none() {
+            self.is_torn = true;
+            return Ok(None);
+        }
+        let value = intact.and_then(|(json, _)| serde_json::from_str(json).ok()).filter(is_sound);
+        value.map(Some).ok_or_else(|| {
+            let remedy = if number > 2 {
+                "delete that line, and resuming plays its matches again"
+            } else {
+                "restore the file from a copy"
+            };
+            Error::input(format!("line {number} is damaged; {remedy}"))
+        })
+    }
+
+    /// Nothing if the run was cut off before it had written its plan.
+    pub fn plan(&mut self) -> Result<Option<Plan>> {
+        self.next(|plan: &Plan| {
+            let names: HashSet<&str> = plan.players.iter().map(|player| player.name.as_str()).collect();
+            names.len() == plan.players.len()
+                && (1..=limits::PLAYERS).contains(&(names.len() as u64))
+                && (1..=limits::MACHINE_ROUNDS).contains(&plan.rounds)
+                && (1..=limits::MATCHES).contains(&plan.matches)
+        })
+    }
+
+    /// Gives each record to `take`, with the number of its pair.
+    pub fn records(&mut self, plan: &Plan, mut take: impl FnMut(usize, Segment)) -> Result<()> {
+        while let Some(record) = self.next(|record: &Record| record.fits(plan))? {
+            let sums = record.sums();
+            let Record { pair, from, won, lost, forfeits, .. } = record;
+            take(plan.pair_number(pair), Segment { start: from, sums, won, lost, forfeits });
+        }
+        Ok(())
+    }
+}
+
+impl Record {
+    fn sums(&self) -> Sums {
+        Sums { count: self.count, sum: self.sum, squares: self.squares }
+    }
+
+    fn fits(&self, plan: &Plan) -> bool {
+        let matches = self.from..self.from.saturating_add(self.count);
+        self.pair[0] < self.pair[1]
+            && self.pair[1] < plan.players.len()
+            && !matches.is_empty()
+            && matches.end <= plan.matches
+            && self.won.saturating_add(self.lost) <= self.count
+            && self.squares <= u128::from(plan.rounds).pow(2) * u128::from(self.count)
+            && self.sums().spread().is_some()
+            && self
+                .forfeits
+                .0
+                .iter()
+                .all(|log| log.side < 2 && log.matches <= self.count && matches.contains(&log.index))
+    }
+}

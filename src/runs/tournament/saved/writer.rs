@@ -1,0 +1,173 @@
+//! Opening a saved run to go on with it, and appending to it.
+
+use std::collections::BTreeMap;
+use std::fs::{File, TryLockError};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use super::format::{self, Lines};
+use crate::error::{Error, Result};
+use crate::runs::tournament::ledger::{Ledger, Segment, Segments};
+use crate::runs::tournament::plan::Plan;
+use crate::text;
+
+/// Results wait, and merge into fewer lines, until they stand for this much work. A crash loses no more.
+const MOST_UNWRITTEN_EFFORT: Duration = Duration::from_millis(50);
+const SYNC_INTERVAL: Duration = Duration::from_secs(2);
+
+/// A locked file that has not been changed yet.
+pub struct SavedRun {
+    file: File,
+    path: PathBuf,
+    bytes: Vec<u8>,
+    plan: Option<Plan>,
+}
+
+impl SavedRun {
+    pub fn open(path: &Path) -> Result<Self> {
+        let refusal = |error: Error| error.at(format_args!("cannot save to {}", path.display()));
+        if path.metadata().is_ok_and(|file| !file.is_file()) {
+            return Err(refusal(Error::input("it is not a regular file")));
+        }
+        let file = File::options()
+            .read(true)
+            .append(true)
+            .create(true)
+            .open(path)
+            .map_err(|cause| Error::file("open", path, cause))?;
+        // Some network file systems cannot lock at all, which is no reason to refuse.
+        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+            return Err(refusal(Error::input(
+                "another run is writing it; wait for that run, or choose another file",
+            )));
+        }
+        let bytes = format::read(&file).map_err(refusal)?;
+        if !text::encoding_of(&bytes).is_ascii_compatible() {
+            return Err(refusal(Error::input(
+                "it has been saved as UTF-16; convert it back to UTF-8 to resume",
+            )));
+        }
+        let plan = Lines::new(&text::decode(&bytes)).and_then(|mut lines| lines.plan()).map_err(refusal)?;
+        Ok(Self { file, path: path.into(), bytes, plan })
+    }
+
+    pub fn seed(&self) -> Option<u64> {
+        self.plan.as_ref().map(|plan| plan.seed)
+    }
+
+    /// Reads what was played into `ledger`. The file is touched only once it is known to fit `plan`.
+    pub fn resume<'a>(self, plan: &'a Plan, ledger: &mut Ledger) -> Result<Writer<'a>> {
+        let (kept, opening) = match &self.plan {
+            None => (0, format::heading(plan)),
+            Some(saved) => {
+                let kept = self
+                    .load(saved, plan, ledger)
+                    .map_err(|error| error.at(format_args!("cannot resume {}", self.path.display())))?;
+                (kept, if self.bytes[..kept].ends_with(b"\n") { String::new() } else { "\n".into() })
+            }
+        };
+        let mut writer = Writer {
+            file: self.file,
+            path: self.path,
+            plan,
+            unwritten: BTreeMap::new(),
+            effort: Duration::ZERO,
+            synced: Instant::now(),
+            first_failure: None,
+        };
+        if kept < self.bytes.len() {
+            writer.file.set_len(kept as u64).map_err(|cause| writer.failure(cause))?;
+        }
+        writer.append(&opening)?;
+        Ok(writer)
+    }
+
+    /// The length of the file without any torn last line.
+    fn load(&self, saved: &Plan, plan: &Plan, ledger: &mut Ledger) -> Result<usize> {
+        let other_shard = || {
+            (saved.shard != plan.shard).then(|| format!("it holds shard {}, not {}", saved.shard, plan.shard))
+        };
+        if let Some(difference) = saved.difference(plan).or_else(other_shard) {
+            return Err(Error::input(format!("{difference}. Run it as before, or save to another file")));
+        }
+        let decoded = text::decode(&self.bytes);
+        let mut lines = Lines::new(&decoded)?;
+        lines.plan()?;
+        lines.records(plan, |pair, segment| ledger.add(pair, segment))?;
+        let last_line = || {
+            self.bytes
+                .trim_ascii_end()
+                .iter()
+                .rposition(|byte| b"\r\n".contains(byte))
+                .map_or(0, |end| end + 1)
+        };
+        Ok(if lines.is_torn { last_line() } else { self.bytes.len() })
+    }
+}
+
+pub struct Writer<'a> {
+    file: File,
+    path: PathBuf,
+    plan: &'a Plan,
+    unwritten: BTreeMap<usize, Segments>,
+    effort: Duration,
+    synced: Instant,
+    first_failure: Option<Error>,
+}
+
+impl Writer<'_> {
+    pub fn add(&mut self, pair: usize, segment: Segment, effort: Duration) -> Result<()> {
+        // A match that settles its pair must stay a record of its own.
+        if segment.settles_pair() {
+            self.unwritten.remove(&pair);
+            return self.append(&format::record(self.plan.pair(pair), segment));
+        }
+        self.unwritten.entry(pair).or_default().insert(segment);
+        self.effort += effort;
+        if self.effort < MOST_UNWRITTEN_EFFORT { Ok(()) } else { self.flush() }
+    }
+
+    pub fn finish(mut self) -> Result<()> {
+        self.flush()?;
+        self.file.sync_data().map_err(|cause| self.failure(cause))
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        let mut lines = String::new();
+        for (pair, segments) in std::mem::take(&mut self.unwritten) {
+            lines.extend(segments.0.into_iter().map(|segment| format::record(self.plan.pair(pair), segment)));
+        }
+        self.effort = Duration::ZERO;
+        self.append(&lines)
+    }
+
+    fn append(&mut self, lines: &str) -> Result<()> {
+        if let Some(failure) = &self.first_failure {
+            // Writing on after half a line would bury the tear where it counts as damage.
+            return Err(failure.clone());
+        }
+        let mut written = self.file.write_all(lines.as_bytes());
+        if self.synced.elapsed() > SYNC_INTERVAL {
+            written = written.and_then(|()| self.file.sync_data());
+            self.synced = Instant::now();
+        }
+        self.first_failure = written.err().map(|cause| self.failure(cause));
+        self.first_failure.clone().map_or(Ok(()), Err)
+    }
+
+    fn failure(&self, cause: io::Error) -> Error {
+        Error::file(
+            "write",
+            &self.path,
+            format_args!("{cause}. What is saved is safe; make room, and the same command resumes"),
+        )
+    }
+}
+
+impl Drop for Writer<'_> {
+    fn drop(&mut self) {
+        // The error that ended the run is the one to report.
+        let _ = self.flush();
+    }
+}
