@@ -32,7 +32,7 @@ pub enum ErrorKind {
     Input,
     /// The system refused: a missing file, a full disk, no interpreter.
     System,
-    /// [`interrupt`](crate::interrupt) was called.
+    /// The run was [cancelled](crate::Cancel), or [`interrupt`](crate::interrupt) was called.
     Interrupted,
 }
 

@@ -22,6 +22,7 @@
 
 mod analysis;
 mod bots;
+mod cancel;
 mod engine;
 mod error;
 mod exercises;
@@ -29,6 +30,7 @@ mod game;
 mod limits;
 mod machine;
 mod os;
+mod parallel;
 mod players;
 mod records;
 pub mod report;
@@ -40,6 +42,7 @@ mod strategies;
 mod text;
 
 pub use analysis::{Analysis, BestTable, Cycle, Edit, ExactPair, ExactStanding, Improvement, OpeningEffect};
+pub use cancel::Cancel;
 pub use engine::{Cause, Forfeit, ForfeitSummary};
 pub use error::{Error, ErrorKind, Result};
 pub use exercises::grade::{Exercise, Failure, FunctionGrade, Grade, grade};

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
-use crate::bots::Limits;
+use crate::cancel::Cancel;
 use crate::error::{Error, Result};
-use crate::limits;
+use crate::{limits, parallel};
 
 const LONGEST_TIME: Duration = Duration::from_secs(365 * 24 * 3600);
 const MOST_MEGABYTES: u64 = 1 << 30;
@@ -33,6 +33,7 @@ pub struct Settings {
     pub(crate) jobs: usize,
     pub(crate) match_time: Option<Duration>,
     pub(crate) skip_broken: bool,
+    pub(crate) cancel: Cancel,
     move_time: Duration,
     start_time: Duration,
     megabytes: Option<u64>,
@@ -48,6 +49,7 @@ impl Default for Settings {
             jobs: std::thread::available_parallelism().map_or(1, usize::from).min(limits::JOBS as usize),
             match_time: None,
             skip_broken: false,
+            cancel: Cancel::new(),
             move_time: Duration::from_secs(5),
             start_time: Duration::from_secs(60),
             megabytes: None,
@@ -60,9 +62,10 @@ impl Default for Settings {
 impl fmt::Debug for Settings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Settings")
+            .field("rounds", &self.rounds)
             .field("seed", &self.seed)
             .field("jobs", &self.jobs)
-            .field("limits", &self.limits())
+            .field("limits", &self.bot_limits())
             .finish_non_exhaustive()
     }
 }
@@ -113,6 +116,11 @@ impl Settings {
         Self { skip_broken, ..self }
     }
 
+    /// Lets `cancel` stop the runs that use these settings.
+    pub fn cancel(self, cancel: Cancel) -> Self {
+        Self { cancel, ..self }
+    }
+
     /// Is called from any thread with the work done and the work in all, usually in matches.
     pub fn on_progress(self, listener: impl Fn(u64, u64) + Send + Sync + 'static) -> Self {
         Self { on_progress: Arc::new(listener), ..self }
@@ -142,13 +150,12 @@ impl Settings {
         }
     }
 
-    pub(crate) fn limits(&self) -> Limits {
-        Limits {
-            rounds: self.rounds,
+    pub(crate) fn bot_limits(&self) -> BotLimits {
+        BotLimits {
             move_time: self.move_time,
             start_time: self.start_time,
             match_time: self.match_time.unwrap_or(Duration::from_secs(120 * self.rounds.div_ceil(1_000))),
-            memory_bytes: self.megabytes.map(|megabytes| megabytes << 20),
+            memory: self.megabytes,
         }
     }
 
@@ -170,13 +177,40 @@ impl Settings {
         items: &[I],
         work: impl Fn(&I) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
-        let jobs = self.jobs.min(items.len()).max(1);
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).build();
-        let pool = pool.map_err(|cause| {
-            Error::system(format!("cannot start {jobs} threads: {cause}; use fewer --jobs"))
-        })?;
-        let results: Vec<Result<T>> = pool.install(|| items.par_iter().with_max_len(1).map(&work).collect());
-        results.into_iter().collect()
+        parallel::map(items, self.jobs, &self.cancel, work)
+    }
+}
+
+/// What an outside bot may use in one match. A saved run records it, since it can decide forfeits.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) struct BotLimits {
+    #[serde(with = "as_seconds")]
+    pub move_time: Duration,
+    #[serde(with = "as_seconds")]
+    pub start_time: Duration,
+    #[serde(with = "as_seconds")]
+    pub match_time: Duration,
+    /// In megabytes.
+    pub memory: Option<u64>,
+}
+
+impl BotLimits {
+    pub fn memory_bytes(self) -> Option<u64> {
+        self.memory.map(|megabytes| megabytes << 20)
+    }
+}
+
+mod as_seconds {
+    use std::time::Duration;
+
+    use serde::{Deserialize, Deserializer, Serializer, de};
+
+    pub fn serialize<S: Serializer>(time: &Duration, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_f64(time.as_secs_f64())
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Duration, D::Error> {
+        Duration::try_from_secs_f64(f64::deserialize(deserializer)?).map_err(de::Error::custom)
     }
 }
 

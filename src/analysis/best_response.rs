@@ -5,6 +5,8 @@
 
 use super::chain::Chain;
 use super::{long_run, tidy};
+use crate::cancel::Cancel;
+use crate::error::Result;
 use crate::game::{Move, Round};
 use crate::machine::{Machine, Mix, State};
 
@@ -24,18 +26,7 @@ impl Machine {
     /// # Ok::<(), rps_lab::Error>(())
     /// ```
     pub fn counter(&self) -> Machine {
-        // Starting from what is best over an ordinary match also gets the opening right.
-        let values = optimal_values(self, 1_000);
-        let mut policy: Vec<Move> = self
-            .states()
-            .iter()
-            .map(|state| best_of(Move::ALL, |reply| worth(state, reply, &values)))
-            .collect();
-        for _ in 0..MOST_STEPS {
-            if !improve_policy(self.states(), &mut policy) {
-                break;
-            }
-        }
+        let policy = best_policy(self, &Cancel::new()).expect("only cancelling fails it, and nobody can");
         let mirror = |(state, reply): (&State, Move)| State {
             play: Mix::pure(reply),
             next: Round::all().map(|round| state.next[round.flipped().index()]),
@@ -44,15 +35,30 @@ impl Machine {
     }
 }
 
-/// The most that any opponent can expect to score against `machine` in `rounds` rounds.
-pub fn best_response(machine: &Machine, rounds: u64) -> f64 {
-    tidy(optimal_values(machine, rounds)[0])
+/// The reply to each state that scores most in the long run.
+fn best_policy(machine: &Machine, cancel: &Cancel) -> Result<Vec<Move>> {
+    // Starting from what is best over an ordinary match also gets the opening right.
+    let values = optimal_values(machine, 1_000, cancel)?;
+    let best_reply = |state| best_of(Move::ALL, |reply| worth(state, reply, &values));
+    let mut policy: Vec<Move> = machine.states().iter().map(best_reply).collect();
+    for _ in 0..MOST_STEPS {
+        if !improve_policy(machine.states(), &mut policy, cancel)? {
+            break;
+        }
+    }
+    Ok(policy)
 }
 
-fn optimal_values(machine: &Machine, rounds: u64) -> Vec<f64> {
+/// The most that any opponent can expect to score against `machine` in `rounds` rounds.
+pub fn best_response(machine: &Machine, rounds: u64, cancel: &Cancel) -> Result<f64> {
+    Ok(tidy(optimal_values(machine, rounds, cancel)?[0]))
+}
+
+fn optimal_values(machine: &Machine, rounds: u64, cancel: &Cancel) -> Result<Vec<f64>> {
     let states = machine.states();
     let (mut values, mut longer) = (vec![0.0; states.len()], vec![0.0; states.len()]);
     for rounds_left in (0..rounds).rev() {
+        cancel.check()?;
         let (mut least_gain, mut most_gain) = (f64::MAX, f64::MIN);
         for ((state, longer), value) in states.iter().zip(&mut longer).zip(&values) {
             *longer =
@@ -62,10 +68,10 @@ fn optimal_values(machine: &Machine, rounds: u64) -> Vec<f64> {
         std::mem::swap(&mut values, &mut longer);
         // Each later round adds between these two in every state, so once they meet the rest is known.
         if (most_gain - least_gain) * (rounds_left as f64) < 1e-11 {
-            return values.into_iter().map(|value| value + most_gain * rounds_left as f64).collect();
+            return Ok(values.into_iter().map(|value| value + most_gain * rounds_left as f64).collect());
         }
     }
-    values
+    Ok(values)
 }
 
 fn steps(state: &State, reply: Move) -> impl Iterator<Item = (usize, f64)> {
@@ -99,18 +105,18 @@ fn best_of(replies: impl IntoIterator<Item = Move>, value: impl Fn(Move) -> f64)
 }
 
 /// One step of Howard's policy iteration for chains with several closed classes. False once optimal.
-fn improve_policy(states: &[State], policy: &mut Vec<Move>) -> bool {
+fn improve_policy(states: &[State], policy: &mut Vec<Move>, cancel: &Cancel) -> Result<bool> {
     let mut chain = Chain::default();
     for (state, &reply) in states.iter().zip(&*policy) {
         chain.push(reply.payoff(state.play.probabilities()), steps(state, reply));
     }
-    let gains = long_run::gains(&chain);
+    let gains = long_run::gains(&chain, cancel)?;
     let current = || states.iter().zip(&*policy).map(|(state, &now)| (state, [now, now.up(), now.down()]));
     let mut improved: Vec<Move> = current()
         .map(|(state, replies)| best_of(replies, |reply| gain_trend(state, reply, replies[0], &gains)))
         .collect();
     if improved == *policy {
-        let biases = long_run::biases(&chain, &gains);
+        let biases = long_run::biases(&chain, &gains, cancel)?;
         let by_bias = |(state, replies): (&State, [Move; 3])| {
             let keeping_gain =
                 replies.into_iter().filter(|&reply| gain_trend(state, reply, replies[0], &gains) >= 0.0);
@@ -120,5 +126,5 @@ fn improve_policy(states: &[State], policy: &mut Vec<Move>) -> bool {
     }
     let changed = improved != *policy;
     *policy = improved;
-    changed
+    Ok(changed)
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::game::Round;
 use crate::limits;
@@ -60,7 +61,7 @@ impl Chain {
     }
 
     /// The expected score of `rounds` rounds from each state.
-    pub fn totals(&self, rounds: u64) -> Vec<f64> {
+    pub fn totals(&self, rounds: u64, cancel: &Cancel) -> Result<Vec<f64>> {
         let size = self.rewards.len();
         // `due[s]` is the expected score of the round that comes `played` rounds after state s.
         let (mut due, mut next_due, mut totals) = (self.rewards.clone(), vec![0.0; size], vec![0.0; size]);
@@ -68,6 +69,7 @@ impl Chain {
         let (mut checkpoint, mut since_checkpoint, mut checkpoint_at) = (due.clone(), vec![0.0; size], 0);
         let mut played = 0;
         while played < rounds {
+            cancel.check()?;
             for state in 0..size {
                 since_checkpoint[state] += due[state];
                 next_due[state] = self.steps(state).iter().map(|&(next, p)| p * due[next]).sum();
@@ -88,7 +90,7 @@ impl Chain {
                 checkpoint_at = played;
             }
         }
-        totals
+        Ok(totals)
     }
 }
 

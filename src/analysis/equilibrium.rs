@@ -1,11 +1,17 @@
 //! A mix of players that none of them beats.
 
-use microlp::{ComparisonOp, OptimizationDirection, Problem};
+use std::time::Duration;
 
+use microlp::{ComparisonOp, OptimizationDirection, Problem, SolutionStatus};
+
+use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 
+/// The solver pauses this often, so that it can be cancelled.
+const SOLVER_SLICE: Duration = Duration::from_millis(250);
+
 /// `scores[i][j]` is what i takes from j, and `scores[j][i]` its negative. So the game's value is 0.
-pub fn equilibrium(scores: &[Vec<f64>]) -> Result<Vec<f64>> {
+pub fn equilibrium(scores: &[Vec<f64>], cancel: &Cancel) -> Result<Vec<f64>> {
     let largest = scores.iter().flatten().fold(0.0, |largest: f64, score| largest.max(score.abs()));
     if largest == 0.0 {
         return Ok(vec![1.0 / scores.len() as f64; scores.len()]);
@@ -27,10 +33,16 @@ pub fn equilibrium(scores: &[Vec<f64>]) -> Result<Vec<f64>> {
             0.0,
         );
     }
-    let failed =
-        |cause: String| Error::system(format!("no equilibrium was found ({cause}); try fewer players"));
-    let outcome = problem.solve().map_err(|cause| failed(cause.to_string()))?;
-    let solution = outcome.solution().ok_or_else(|| failed("the solver stopped early".into()))?;
+    let failed = |cause| Error::system(format!("no equilibrium was found ({cause}); try fewer players"));
+    problem.set_time_limit(SOLVER_SLICE);
+    let mut outcome = problem.solve().map_err(failed)?;
+    let solution = loop {
+        if let Some(solution) = outcome.solution().filter(|found| found.status() == SolutionStatus::Optimal) {
+            break solution;
+        }
+        cancel.check()?;
+        outcome = outcome.resume().map_err(failed)?;
+    };
     let found: Vec<f64> = weights
         .iter()
         .map(|&weight| solution.var_value(weight))

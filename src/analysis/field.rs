@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::best_response::best_response;
 use super::equilibrium::equilibrium;
 use super::{ExactPair, Named, TOLERANCE, rank_key, tidy};
+use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::settings::Settings;
 
@@ -41,14 +42,15 @@ pub struct ExactStanding {
 
 impl Analysis {
     pub(crate) fn of(players: &[Named], settings: &Settings) -> Result<Self> {
-        let (count, rounds) = (players.len(), settings.rounds);
+        let (count, rounds, cancel) = (players.len(), settings.rounds, &settings.cancel);
         let indices: Vec<(usize, usize)> =
             (0..count).flat_map(|i| (i + 1..count).map(move |j| (i, j))).collect();
         let progress = settings.progress(indices.len() as u64);
         let pairs = settings.in_parallel(&indices, |&(i, j)| {
-            ExactPair::of([players[i], players[j]], rounds).inspect(|_| progress.advance(1))
+            ExactPair::of([players[i], players[j]], rounds, cancel).inspect(|_| progress.advance(1))
         })?;
-        let best_responses = settings.in_parallel(players, |player| Ok(best_response(player.1, rounds)))?;
+        let best_responses =
+            settings.in_parallel(players, |player| best_response(player.1, rounds, cancel))?;
         let mut scores = vec![vec![0.0; count]; count];
         for (&(i, j), pair) in indices.iter().zip(&pairs) {
             (scores[i][j], scores[j][i]) = (pair.expected, -pair.expected);
@@ -66,14 +68,14 @@ impl Analysis {
             rounds,
             standings,
             pairs,
-            circle: shortest_circle(&scores).into_iter().map(name).collect(),
-            equilibrium: (0..count).map(name).zip(equilibrium(&scores)?).collect(),
+            circle: shortest_circle(&scores, cancel)?.into_iter().map(name).collect(),
+            equilibrium: (0..count).map(name).zip(equilibrium(&scores, cancel)?).collect(),
         })
     }
 }
 
 /// A breadth-first search from each player, until one finds a circle of three: none is shorter.
-fn shortest_circle(scores: &[Vec<f64>]) -> Vec<usize> {
+fn shortest_circle(scores: &[Vec<f64>], cancel: &Cancel) -> Result<Vec<usize>> {
     let beats = |i: usize, j: usize| scores[i][j] > TOLERANCE;
     let circle_through = |start: usize| {
         let mut beaten_by = vec![None; scores.len()];
@@ -94,7 +96,9 @@ fn shortest_circle(scores: &[Vec<f64>]) -> Vec<usize> {
         None
     };
     let mut shortest: Vec<usize> = Vec::new();
-    for circle in (0..scores.len()).filter_map(circle_through) {
+    for start in 0..scores.len() {
+        cancel.check()?;
+        let Some(circle) = circle_through(start) else { continue };
         if shortest.is_empty() || circle.len() < shortest.len() {
             shortest = circle;
         }
@@ -102,5 +106,5 @@ fn shortest_circle(scores: &[Vec<f64>]) -> Vec<usize> {
             break;
         }
     }
-    shortest
+    Ok(shortest)
 }

@@ -94,7 +94,7 @@ impl Improvement {
             opponents: opponents.iter().map(|opponent| opponent.0.into()).collect(),
             rounds,
             current,
-            best_response: best_response(machine, rounds),
+            best_response: search.best_response(machine)?,
             edits,
             best,
         })
@@ -107,8 +107,14 @@ impl Search<'_> {
     }
 
     fn expected(&self, machine: &Machine) -> Result<f64> {
-        let scores = self.against_each(machine).map(|openings| Ok(openings?.expected(self.settings.rounds)));
+        let scores = self
+            .against_each(machine)
+            .map(|openings| openings?.expected(self.settings.rounds, &self.settings.cancel));
         Ok(tidy(scores.sum::<Result<f64>>()? / self.opponents.len() as f64))
+    }
+
+    fn best_response(&self, machine: &Machine) -> Result<f64> {
+        best_response(machine, self.settings.rounds, &self.settings.cancel)
     }
 
     fn edits(&self, current: f64) -> Result<Vec<Edit>> {
@@ -125,7 +131,7 @@ impl Search<'_> {
                 play: word.name().into(),
                 expected,
                 gain: tidy(expected - current),
-                best_response: best_response(&machine, self.settings.rounds),
+                best_response: self.best_response(&machine)?,
                 advice: advice(condition, word),
             })
         };
@@ -147,7 +153,7 @@ impl Search<'_> {
             let candidate = rules(table, Mix::uniform());
             let mut totals = [0.0; 3];
             for openings in self.against_each(&candidate.machine()) {
-                for (opening, p, score) in openings?.scores(self.settings.rounds) {
+                for (opening, p, score) in openings?.scores(self.settings.rounds, &self.settings.cancel)? {
                     totals[opening.own.index()] += 3.0 * p * score;
                 }
             }
@@ -161,7 +167,7 @@ impl Search<'_> {
         let machine = rules(table, Mix::pure(open)).machine();
         Ok(BestTable {
             expected: self.expected(&machine)?,
-            best_response: best_response(&machine, self.settings.rounds),
+            best_response: self.best_response(&machine)?,
             machine,
         })
     }

@@ -7,6 +7,8 @@
 use std::sync::{Mutex, PoisonError};
 
 use super::chain::Chain;
+use crate::cancel::Cancel;
+use crate::error::Result;
 
 /// A way out less likely than this is none: it is below what the arithmetic can carry.
 const NO_WAY_OUT: f64 = 1e-200;
@@ -33,23 +35,24 @@ struct Reduced {
 }
 
 /// The long-run score a round from each state.
-pub fn gains(chain: &Chain) -> Vec<f64> {
+pub fn gains(chain: &Chain, cancel: &Cancel) -> Result<Vec<f64>> {
     /// A matrix this large takes 8 MB; larger ones take turns, so that memory does not grow with cores.
     const LARGE: usize = 1_000;
     static TURN: Mutex<()> = Mutex::new(());
     let _turn = (chain.rewards.len() > LARGE).then(|| TURN.lock().unwrap_or_else(PoisonError::into_inner));
-    Reduced::new(chain, &chain.rewards)
-        .solve(|closed| closed.reward / closed.rounds, |open| open.absorbed_gain)
+    let reduced = Reduced::new(chain, &chain.rewards, cancel)?;
+    Ok(reduced.solve(|closed| closed.reward / closed.rounds, |open| open.absorbed_gain))
 }
 
 /// How much more than its gain each state earns in all, relative to the lowest state of its class.
-pub fn biases(chain: &Chain, gains: &[f64]) -> Vec<f64> {
+pub fn biases(chain: &Chain, gains: &[f64], cancel: &Cancel) -> Result<Vec<f64>> {
     let surplus: Vec<f64> = chain.rewards.iter().zip(gains).map(|(reward, gain)| reward - gain).collect();
-    Reduced::new(chain, &surplus).solve(|_| 0.0, |open| open.reward)
+    Ok(Reduced::new(chain, &surplus, cancel)?.solve(|_| 0.0, |open| open.reward))
 }
 
 impl Reduced {
-    fn new(chain: &Chain, rewards: &[f64]) -> Self {
+    fn new(chain: &Chain, rewards: &[f64], cancel: &Cancel) -> Result<Self> {
+        cancel.check()?;
         let size = rewards.len();
         let mut rows = vec![vec![0.0; size]; size];
         for (state, row) in rows.iter_mut().enumerate() {
@@ -59,6 +62,7 @@ impl Reduced {
             rewards.iter().map(|&reward| Excursion { reward, rounds: 1.0, ..Excursion::default() }).collect();
         let mut leaving = vec![0.0; size];
         for last in (0..size).rev() {
+            cancel.check()?;
             let (lower, removed) = rows.split_at_mut(last);
             let (onward, via) = (&removed[0][..last], excursions[last]);
             let way_out = onward.iter().sum::<f64>() + via.absorbed;
@@ -84,10 +88,10 @@ impl Reduced {
                 }
             }
         }
-        Self { rows, excursions, leaving }
+        Ok(Self { rows, excursions, leaving })
     }
 
-    /// Puts the states back, first first.
+    /// Back substitution, from the lowest state up.
     fn solve(&self, of_closed: fn(Excursion) -> f64, own_part: fn(Excursion) -> f64) -> Vec<f64> {
         let mut values: Vec<f64> = Vec::with_capacity(self.rows.len());
         for ((row, &excursion), &leaving) in self.rows.iter().zip(&self.excursions).zip(&self.leaving) {

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::chain::{Chain, rounds_between};
 use super::{Named, TOLERANCE, long_run, tidy};
+use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::game::{Round, Tally};
 use crate::machine::{Machine, Orbit};
@@ -69,28 +70,28 @@ impl Openings {
     }
 
     /// Each opening, its probability, and the expected score of a match that starts with it.
-    pub fn scores(&self, rounds: u64) -> Vec<(Round, f64, f64)> {
-        let totals = self.chain.totals(rounds - 1);
+    pub fn scores(&self, rounds: u64, cancel: &Cancel) -> Result<Vec<(Round, f64, f64)>> {
+        let totals = self.chain.totals(rounds - 1, cancel)?;
         let scored = |(&(round, p), &root): (&(Round, f64), &usize)| {
             (round, p, round.outcome().score() as f64 + totals[root])
         };
-        self.possible.iter().zip(&self.roots).map(scored).collect()
+        Ok(self.possible.iter().zip(&self.roots).map(scored).collect())
     }
 
-    pub fn expected(&self, rounds: u64) -> f64 {
-        self.scores(rounds).iter().map(|&(_, p, score)| p * score).sum()
+    pub fn expected(&self, rounds: u64, cancel: &Cancel) -> Result<f64> {
+        Ok(self.scores(rounds, cancel)?.iter().map(|&(_, p, score)| p * score).sum())
     }
 }
 
 impl ExactPair {
-    pub(super) fn of(players: [Named; 2], rounds: u64) -> Result<Self> {
+    pub(super) fn of(players: [Named; 2], rounds: u64, cancel: &Cancel) -> Result<Self> {
         let openings = Openings::of(players)?;
-        let scores = openings.scores(rounds);
+        let scores = openings.scores(rounds, cancel)?;
         let mut by_opening = [[None; 3]; 3];
         for &(round, _, score) in &scores {
             by_opening[round.own.index()][round.theirs.index()] = Some(tidy(score));
         }
-        let gains = long_run::gains(&openings.chain);
+        let gains = long_run::gains(&openings.chain, cancel)?;
         let long_run =
             openings.possible.iter().zip(&openings.roots).map(|(&(_, p), &root)| p * gains[root]).sum();
         let machines = players.map(|player| player.1);

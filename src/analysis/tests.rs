@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
-use super::best_response::best_response;
 use super::*;
+use crate::cancel::Cancel;
 use crate::game::{Move, Round};
 use crate::machine::arbitrary::{deterministic, machine, seeded};
 use crate::machine::kernel::Kernel;
@@ -10,7 +10,11 @@ use crate::rng::Dice;
 use crate::stats::Sums;
 
 fn pair(a: &Machine, b: &Machine, rounds: u64) -> ExactPair {
-    ExactPair::of([("a", a), ("b", b)], rounds).unwrap()
+    ExactPair::of([("a", a), ("b", b)], rounds, &Cancel::new()).unwrap()
+}
+
+fn best_response(machine: &Machine, rounds: u64) -> f64 {
+    best_response::best_response(machine, rounds, &Cancel::new()).unwrap()
 }
 
 /// Walks the whole tree of a short match.
@@ -85,7 +89,7 @@ proptest! {
     #[test]
     fn long_matches_agree_with_simulation(a in machine(6), b in machine(6)) {
         let kernel = Kernel::new([&a, &b], [Dice::new(1, "a", "b"), Dice::new(1, "b", "a")], 500);
-        let sample: Sums = kernel.scores(0..2_000).into_iter().collect();
+        let sample: Sums = kernel.scores(0..2_000, &Cancel::new()).unwrap().into_iter().collect();
         let allowed = 5.0 * sample.variance_of_mean().unwrap().sqrt() + 0.01;
         prop_assert!((sample.mean() - pair(&a, &b, 500).expected).abs() < allowed);
     }

@@ -7,7 +7,8 @@ use super::python::host::Lease;
 use crate::engine::{Cause, Fault};
 use crate::game::Move;
 use crate::os::Core;
-use crate::os::{Process, Silence, describe};
+use crate::os::{Process, ReadError, describe};
+use crate::settings::BotLimits;
 use crate::text::{excerpt, is_blank, printable};
 
 /// How long a program may take to exit once its stdin has ended.
@@ -23,21 +24,12 @@ const QUICK_MOVES_OF_CREDIT: u32 = 20;
 const PROMPT_MOVE: Duration = Duration::from_micros(100);
 const PROMPT_MOVES_OF_CREDIT: u32 = 50;
 
-#[derive(Debug, Clone, Copy)]
-pub struct Limits {
-    pub rounds: u64,
-    pub move_time: Duration,
-    pub start_time: Duration,
-    pub match_time: Duration,
-    pub memory_bytes: Option<u64>,
-}
-
 pub struct Bot {
     // Dropped in this order, so that the bot is gone before its working directory is reused.
     process: Process,
     /// Set for a bot in the Python host, which may also send notes and name its faults.
     lease: Option<Lease>,
-    limits: Limits,
+    limits: BotLimits,
     /// Sent only when it is this bot's turn, so that its clock holds no one else's time.
     unsent: Option<Move>,
     /// When it was sent ahead of its turn instead.
@@ -61,7 +53,7 @@ enum Reply {
 }
 
 impl Bot {
-    pub(super) fn new(process: Process, lease: Option<Lease>, limits: Limits) -> Self {
+    pub(super) fn new(process: Process, lease: Option<Lease>, limits: BotLimits) -> Self {
         Self {
             process,
             lease,
@@ -138,8 +130,8 @@ impl Bot {
                 }
                 Ok(Reply::Note(note)) => (Cause::IllegalMove, note),
                 Ok(Reply::Fault(cause, what)) => (cause, what),
-                Err(Silence::Late) => (Cause::Timeout, self.lateness(allowed)),
-                Err(Silence::Closed) => {
+                Err(ReadError::TimedOut | ReadError::Cancelled) => (Cause::Timeout, self.lateness(allowed)),
+                Err(ReadError::Closed) => {
                     let how = self.process.end(LAST_WORDS).map_or("closed its output".into(), describe);
                     (Cause::Crash, format!("{how} before the match was over"))
                 }
@@ -178,7 +170,7 @@ impl Bot {
     }
 
     fn lateness(&self, allowed: Duration) -> String {
-        let Limits { move_time, start_time, match_time, .. } = self.limits;
+        let BotLimits { move_time, start_time, match_time, .. } = self.limits;
         if self.time_used.is_some() && allowed < move_time {
             return format!("used up its {match_time:?} for the match (--match-time)");
         }

@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::python::host::{self, Host};
-use super::{Bot, Interpreter, Limits, Program};
+use super::{Bot, Interpreter, Program};
 use crate::engine::{Cause, Fault};
 use crate::error::{Error, Result};
+use crate::os::CommandLine;
 use crate::os::Scratch;
-use crate::os::{CommandLine, check_interrupt};
 use crate::os::{Process, is_programs_fault};
+use crate::settings::Settings;
 
 /// Hosts kept between matches. The one that has waited longest makes room.
 pub const WARM_HOSTS: usize = 32;
@@ -23,15 +24,15 @@ type Key = (&'static str, Option<PathBuf>);
 type Started<T> = io::Result<std::result::Result<T, Fault>>;
 
 pub struct Launcher {
-    limits: Limits,
+    settings: Settings,
     /// The most recently used comes last.
     hosts: Mutex<Vec<(Key, Slot)>>,
     scratch: Mutex<Option<Arc<Scratch>>>,
 }
 
 impl Launcher {
-    pub fn new(limits: Limits) -> Self {
-        Self { limits, hosts: Mutex::default(), scratch: Mutex::default() }
+    pub fn new(settings: &Settings) -> Self {
+        Self { settings: settings.clone(), hosts: Mutex::default(), scratch: Mutex::default() }
     }
 
     /// The outer error is ours, and ends the run; the inner fault is the bot's, and is a result.
@@ -43,7 +44,7 @@ impl Launcher {
             }
             Program::OpenSpiel(name) => self.fork(python(program)?, "openspiel", None, name, seed),
         };
-        check_interrupt()?;
+        self.check_cancelled()?;
         match (started, program) {
             (Err(cause), _) => Err(Error::system(format!(
                 "cannot start a bot: {cause}; check that the temporary folder has room, or try fewer --jobs"
@@ -58,16 +59,25 @@ impl Launcher {
         }
     }
 
+    pub fn cancel(&self) -> &crate::cancel::Cancel {
+        &self.settings.cancel
+    }
+
+    pub fn check_cancelled(&self) -> Result<()> {
+        self.settings.cancel.check_play()
+    }
+
     fn spawn(&self, command: &CommandLine, seed: u32) -> Started<Bot> {
         let mut command = command.command();
-        command.env("RPS_ROUNDS", self.limits.rounds.to_string()).env("RPS_SEED", seed.to_string());
-        match Process::spawn(command, None, self.limits.memory_bytes) {
+        command.env("RPS_ROUNDS", self.settings.rounds.to_string()).env("RPS_SEED", seed.to_string());
+        match Process::spawn(command, None, self.settings.bot_limits().memory_bytes(), &self.settings.cancel)
+        {
             Err(cause) if is_programs_fault(&cause) => Ok(Err(Fault::new(
                 Cause::Crash,
                 &format!("cannot be started: {cause}; if it is a script, check its #! line"),
                 "",
             ))),
-            spawned => Ok(Ok(Bot::new(spawned?, None, self.limits))),
+            spawned => Ok(Ok(Bot::new(spawned?, None, self.settings.bot_limits()))),
         }
     }
 
@@ -83,15 +93,15 @@ impl Launcher {
         let mut warm = slot.lock().unwrap_or_else(PoisonError::into_inner);
         let host = match warm.take().filter(|host| host.is_alive()) {
             Some(host) => host,
-            None => match Host::start(python, format, file, self.scratch()?, &self.limits)? {
+            None => match Host::start(python, format, file, self.scratch()?, &self.settings)? {
                 Ok(host) => Arc::new(host),
                 Err(fault) => return Ok(Err(fault)),
             },
         };
         *warm = Some(host.clone());
         drop(warm);
-        let (process, lease) = host.fork(name, seed, &self.limits)?;
-        Ok(Ok(Bot::new(process, Some(lease), self.limits)))
+        let (process, lease) = host.fork(name, seed, &self.settings)?;
+        Ok(Ok(Bot::new(process, Some(lease), self.settings.bot_limits())))
     }
 
     fn slot(&self, key: Key) -> Slot {

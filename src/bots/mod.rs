@@ -6,7 +6,7 @@ mod launcher;
 mod program;
 mod python;
 
-pub use bot::{Bot, Limits};
+pub use bot::Bot;
 pub use launcher::{Launcher, WARM_HOSTS};
 pub use program::{Program, RRPS_BOTS};
 pub use python::{Interpreter, PythonFormat, Source};

@@ -11,7 +11,6 @@ use crate::engine::Fault;
 use crate::error::Result;
 use crate::game::{Round, Tally};
 use crate::machine::kernel::{Kernel, LANES};
-use crate::os::check_interrupt;
 use crate::players::Player;
 use crate::rng::Dice;
 
@@ -75,7 +74,7 @@ impl<'a> Pairing<'a> {
             forfeits = first.carried_over(matches.clone());
             matches.clone().map(|_| first.unplayed_score(self.rounds)).collect()
         } else if let Some(kernel) = self.kernel() {
-            kernel.scores(matches.clone())
+            kernel.scores(matches.clone(), launcher.cancel())?
         } else {
             let play = |index| {
                 let Played { tally, faults, score } = self.play(index, launcher, |_| {})?;
@@ -95,7 +94,7 @@ impl<'a> Pairing<'a> {
             };
             matches.clone().map(play).collect::<Result<_>>()?
         };
-        check_interrupt()?;
+        launcher.check_cancelled()?;
         Ok(Batch { matches, scores, forfeits, effort: started.elapsed() })
     }
 
@@ -105,6 +104,7 @@ impl<'a> Pairing<'a> {
         let mut second = Contestant::start(self.players[1], &self.dice[1], index, launcher)?;
         let (mut tally, mut faults) = (Tally::default(), [None, None]);
         for number in 0..self.rounds {
+            launcher.check_cancelled()?;
             if number == 1 {
                 Contestant::share_core([&mut first, &mut second]);
             }
@@ -124,7 +124,7 @@ impl<'a> Pairing<'a> {
         }
         first.finish();
         second.finish();
-        check_interrupt()?;
+        launcher.check_cancelled()?;
         let score = score_with_forfeits(tally, self.rounds, faults.each_ref().map(Option::is_some));
         Ok(Played { tally, faults, score })
     }

@@ -10,7 +10,6 @@ use crate::engine::{Cause, Fault};
 use crate::error::Result;
 use crate::game::{Move, Round};
 use crate::limits;
-use crate::os::check_interrupt;
 use crate::players::{Kind, Player, name_apart};
 use crate::rng::{Dice, Stream};
 use crate::settings::Settings;
@@ -71,7 +70,7 @@ struct Trial {
 pub fn check(mut players: Vec<Player>, settings: &Settings) -> Result<Vec<Checkup>> {
     settings.validate(limits::ROUNDS)?;
     name_apart(&mut players)?;
-    let (launcher, progress) = (Launcher::new(settings.limits()), settings.progress(players.len() as u64));
+    let (launcher, progress) = (Launcher::new(settings), settings.progress(players.len() as u64));
     settings
         .in_parallel(&players, |player| examine(player, &launcher, settings).inspect(|_| progress.advance(1)))
 }
@@ -169,6 +168,6 @@ impl Trial {
         if let Contestant::Outside(bot) = contestant {
             trial.notes = bot.notes;
         }
-        check_interrupt().map(|()| trial)
+        launcher.check_cancelled().map(|()| trial)
     }
 }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::preflight;
-use super::recipe::{self, BotLimits};
+use super::recipe;
 use crate::engine::Fault;
 use crate::engine::batch::Forfeit;
 use crate::engine::pairing::{Pairing, Played};
@@ -158,7 +158,7 @@ impl Match {
     fn command(&self, seed: u64, settings: &Settings) -> Option<String> {
         let words = ["match"].into_iter().chain(self.players.iter().map(Player::form));
         let mut command =
-            recipe::command(words, seed, settings.rounds, BotLimits::of(&self.players, settings))?;
+            recipe::command(words, seed, settings.rounds, recipe::bot_limits(&self.players, settings))?;
         command.extend((self.index > 0).then(|| format!(" --index {}", self.index)));
         command.extend(
             self.open.map(|[first, second]| format!(" --open {},{}", first.letter(), second.letter())),

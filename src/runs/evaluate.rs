@@ -9,7 +9,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::preflight;
-use super::recipe::{self, BotLimits};
+use super::recipe;
 use crate::bots::{Program, RRPS_BOTS};
 use crate::engine::batch::{ForfeitSummary, Forfeits};
 use crate::engine::pairing::Pairing;
@@ -185,7 +185,7 @@ impl Evaluate {
         let exploitability = Exploitability::of(&rows);
         let words = ["evaluate", player.form(), "--against"].into_iter().chain(pool.iter().map(Player::form));
         let command =
-            recipe::command(words, seed, rounds, BotLimits::of(pool.iter().chain([player]), settings));
+            recipe::command(words, seed, rounds, recipe::bot_limits(pool.iter().chain([player]), settings));
         Ok(Evaluation {
             player: player.name().into(),
             seed,

@@ -6,7 +6,6 @@ use crate::engine::batch::Forfeit;
 use crate::engine::contestant::Contestant;
 use crate::error::Result;
 use crate::game::{Move, Round};
-use crate::os::check_interrupt;
 use crate::players::Player;
 use crate::rng::Dice;
 use crate::settings::Settings;
@@ -24,7 +23,7 @@ use crate::settings::Settings;
 /// ```
 pub struct Opponent {
     contestant: Contestant,
-    _launcher: Launcher,
+    launcher: Launcher,
     name: String,
     seed: u64,
     played: u64,
@@ -38,14 +37,7 @@ impl Opponent {
         let launcher = preflight::prepare(&mut [], &mut field, settings)?;
         let ([player], seed) = (field, settings.seed_or_fresh());
         let contestant = Contestant::start(&player, &Dice::new(seed, player.name(), "you"), 0, &launcher)?;
-        Ok(Self {
-            contestant,
-            _launcher: launcher,
-            name: player.name().into(),
-            seed,
-            played: 0,
-            committed: None,
-        })
+        Ok(Self { contestant, launcher, name: player.name().into(), seed, played: 0, committed: None })
     }
 
     /// The seed, given or drawn.
@@ -64,7 +56,7 @@ impl Opponent {
                 detail: fault.detail,
             })
         });
-        check_interrupt().map(|()| committed.clone())
+        self.launcher.check_cancelled().map(|()| committed.clone())
     }
 
     /// Tells it your move, which ends the round. It does nothing until a move is committed.

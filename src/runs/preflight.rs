@@ -6,7 +6,6 @@ use crate::bots::Launcher;
 use crate::engine::contestant::Contestant;
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::os::check_interrupt;
 use crate::players::{Kind, Player, most_rounds, name_groups_apart};
 use crate::rng::Dice;
 use crate::settings::Settings;
@@ -18,7 +17,7 @@ pub fn prepare(subjects: &mut [Player], field: &mut [Player], settings: &Setting
     name_groups_apart(&mut [subjects, field])?;
     settings.validate(most_rounds(subjects.iter().chain(&*field)))?;
     warn_of_caveats(subjects.iter().chain(&*field), settings)?;
-    Ok(Launcher::new(settings.limits()))
+    Ok(Launcher::new(settings))
 }
 
 pub fn warn_of_caveats<'a>(players: impl IntoIterator<Item = &'a Player>, settings: &Settings) -> Result<()> {
@@ -77,5 +76,5 @@ fn trouble(player: &Player, launcher: &Launcher) -> Result<Option<String>> {
             bot.choose().err().map(|fault| format!("{}: {}", fault.cause, fault.detail))
         }
     };
-    check_interrupt().map(|()| found)
+    launcher.check_cancelled().map(|()| found)
 }

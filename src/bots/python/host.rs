@@ -15,10 +15,10 @@ use rustix::net::{RecvFlags, SendAncillaryBuffer, SendAncillaryMessage, SendFlag
 
 use super::Interpreter;
 use super::workspace::Workspace;
-use crate::bots::Limits;
 use crate::engine::{Cause, Fault};
 use crate::os::Scratch;
-use crate::os::{Process, Silence};
+use crate::os::{Process, ReadError};
+use crate::settings::Settings;
 
 const SOURCES: [(&str, &str); 7] = [
     ("__init__.py", include_str!("rps_host/__init__.py")),
@@ -71,30 +71,31 @@ impl Host {
         format: &str,
         file: Option<&Path>,
         scratch: Arc<Scratch>,
-        limits: &Limits,
+        settings: &Settings,
     ) -> io::Result<Result<Self, Fault>> {
         let mut command = Command::new(&interpreter.path);
         command.args(["-B", "-c", BOOTSTRAP]).arg(scratch.path()).arg(format).args(file);
         command.envs(THREAD_POOLS.map(|name| (name, std::env::var_os(name).unwrap_or("1".into()))));
         command.env("PYTHONIOENCODING", "utf-8:backslashreplace").env_remove("PYTHONUNBUFFERED");
         let (requests, far_requests) = UnixStream::pair()?;
-        let mut process = Process::spawn(command, Some(far_requests.into()), None)?;
+        let mut process = Process::spawn(command, Some(far_requests.into()), None, &settings.cancel)?;
+        let limits = settings.bot_limits();
         let deadline = Instant::now() + limits.start_time;
         // Site customisations may print before the host has its stdout to itself.
-        let silence = loop {
+        let failure = loop {
             match process.read_line(deadline, |line| line.ends_with(b"rps-host-ready\n")) {
                 Ok(true) => break None,
                 Ok(false) if Instant::now() < deadline => {}
-                other => break Some(other.err().unwrap_or(Silence::Late)),
+                other => break Some(other.err().unwrap_or(ReadError::TimedOut)),
             }
         };
-        if let Some(silence) = silence {
+        if let Some(failure) = failure {
             process.end(Duration::ZERO);
-            return Ok(Err(match silence {
-                Silence::Closed => {
+            return Ok(Err(match failure {
+                ReadError::Closed => {
                     Fault::new(Cause::Crash, "Python ended during its imports", &process.stderr_tail())
                 }
-                Silence::Late => {
+                ReadError::TimedOut | ReadError::Cancelled => {
                     let what = format!("its imports took over {:?}; raise --start-time", limits.start_time);
                     Fault::new(Cause::Timeout, &what, &process.stderr_tail())
                 }
@@ -120,14 +121,15 @@ impl Host {
     }
 
     /// Forks a player for one match. `name` picks among OpenSpiel's bots.
-    pub fn fork(self: Arc<Self>, name: &str, seed: u32, limits: &Limits) -> io::Result<(Process, Lease)> {
+    pub fn fork(self: Arc<Self>, name: &str, seed: u32, settings: &Settings) -> io::Result<(Process, Lease)> {
         let idle = self.idle_workspaces.lock().unwrap_or_else(PoisonError::into_inner).pop();
         let workspace =
             idle.map_or_else(|| Workspace::new(self.scratch.path(), self.bot_folder.as_deref()), Ok)?;
-        let (process, far) = Process::prepare()?;
-        let settings = format!("{name} {seed} {} {} ", limits.rounds, limits.memory_bytes.unwrap_or(0));
+        let (process, far) = Process::prepare(&settings.cancel)?;
+        let memory = settings.bot_limits().memory_bytes().unwrap_or(0);
+        let request = format!("{name} {seed} {} {memory} ", settings.rounds);
         process
-            .tell_warden(&[settings.as_bytes(), workspace.path().as_os_str().as_encoded_bytes()].concat())?;
+            .tell_warden(&[request.as_bytes(), workspace.path().as_os_str().as_encoded_bytes()].concat())?;
         let ends = [far.lifeline, far.stdin, far.stdout, far.stderr];
         let brief =
             |warden: UnixStream| ends.iter().try_for_each(|end| hand_over(&warden, end)).map(|()| warden);

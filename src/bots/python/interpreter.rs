@@ -5,6 +5,7 @@ use std::process::Command;
 use std::sync::OnceLock;
 use std::time::Duration;
 
+use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::os::on_path;
 use crate::os::{Ending, run_once};
@@ -50,7 +51,7 @@ fn find(variable: &str, names: [&str; 2], version: &str) -> Result<Option<Interp
 fn probe(candidate: &Path, wanted: &str) -> Result<Option<Interpreter>> {
     let mut command = Command::new(candidate);
     command.args(["-c", "import sys; print('%d.%d.%d %s' % (sys.version_info[:3] + (sys.executable,)))"]);
-    let run = run_once(command, "", Duration::from_secs(30), None)?;
+    let run = run_once(command, "", Duration::from_secs(30), None, &Cancel::new())?;
     let answer = run.stdout.lines().last().and_then(|line| line.split_once(' '));
     let suitable = answer
         .filter(|(version, _)| run.ending == Ending::Success && version.starts_with(&format!("{wanted}.")));

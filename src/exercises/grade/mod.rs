@@ -179,15 +179,21 @@ fn run_case(
         return Ok(Some(failure("", Some(patience::TIMED_OUT.into()))));
     };
     let started = Instant::now();
-    let run = run_once(command.command(), &case.input, limit, settings.limits().memory_bytes)?;
-    patience().record(case.function, started.elapsed(), run.ending == Ending::Late);
+    let run = run_once(
+        command.command(),
+        &case.input,
+        limit,
+        settings.bot_limits().memory_bytes(),
+        &settings.cancel,
+    )?;
+    patience().record(case.function, started.elapsed(), run.ending == Ending::TimedOut);
     let problem = match run.ending {
         Ending::Success => None,
         Ending::Failure(_) if case.may_exit_with_error && run.stdout.trim() == case.expected => None,
         Ending::Failure(how) | Ending::Crash(how) => {
             Some(run.stderr.lines().last().map_or(how.clone(), |last| format!("{how}: {last}")))
         }
-        Ending::Late => return Ok(Some(failure("", Some(patience::TIMED_OUT.into())))),
+        Ending::TimedOut => return Ok(Some(failure("", Some(patience::TIMED_OUT.into())))),
         Ending::Flood => Some("flooded its output".into()),
     };
     let answer = run.stdout.trim();

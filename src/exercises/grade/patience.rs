@@ -25,7 +25,7 @@ pub struct Patience {
 
 impl Patience {
     pub fn new(settings: &Settings) -> Self {
-        let limits = settings.limits();
+        let limits = settings.bot_limits();
         // A case is both a start and a move.
         let full_limit = limits.move_time.min(limits.start_time);
         Self { full_limit, budget: settings.match_time, slowest_answer: None, counts: HashMap::new() }

@@ -3,7 +3,9 @@
 use std::arch::x86_64::*;
 use std::array::from_fn;
 
-use super::LANES;
+use super::interleaved::LANES;
+use crate::cancel::Cancel;
+use crate::error::Result;
 use crate::game::{Move, Round};
 use crate::machine::Machine;
 use crate::rng::Dice;
@@ -40,12 +42,12 @@ impl Tables {
     }
 
     /// The scores of the matches numbered from `first`.
-    pub fn play(&self, dice: &[Dice; 2], first: u64, rounds: u64) -> [i32; LANES] {
+    pub fn play(&self, dice: &[Dice; 2], first: u64, rounds: u64, cancel: &Cancel) -> Result<[i32; LANES]> {
         // SAFETY: `new` found AVX2.
         unsafe {
             match self.fits_one_register {
-                true => play::<true>(&self.sides, dice, first, rounds),
-                false => play::<false>(&self.sides, dice, first, rounds),
+                true => play::<true>(&self.sides, dice, first, rounds, cancel),
+                false => play::<false>(&self.sides, dice, first, rounds, cancel),
             }
         }
     }
@@ -69,7 +71,13 @@ impl Side {
 }
 
 #[target_feature(enable = "avx2")]
-fn play<const SMALL: bool>(sides: &[Side; 2], dice: &[Dice; 2], first: u64, rounds: u64) -> [i32; LANES] {
+fn play<const SMALL: bool>(
+    sides: &[Side; 2],
+    dice: &[Dice; 2],
+    first: u64,
+    rounds: u64,
+    cancel: &Cancel,
+) -> Result<[i32; LANES]> {
     let mut streams = dice.map(|dice| {
         let states: [[u32; 4]; LANES] = from_fn(|lane| dice.state(first + lane as u64));
         from_fn(|word| vector(from_fn(|lane| states[lane][word] as i32)))
@@ -78,18 +86,22 @@ fn play<const SMALL: bool>(sides: &[Side; 2], dice: &[Dice; 2], first: u64, roun
     let score_of = vector(from_fn(|i| Move::wrapping(i + 1).against(Move::Rock).score() as i32));
     let mut states = [_mm256_setzero_si256(); 2];
     let mut scores = _mm256_setzero_si256();
-    for _ in 0..rounds {
-        let own = throw::<SMALL>(&sides[0], states[0], &mut streams[0]);
-        let theirs = throw::<SMALL>(&sides[1], states[1], &mut streams[1]);
-        let difference = _mm256_add_epi32(_mm256_sub_epi32(theirs, own), _mm256_set1_epi32(2));
-        scores = _mm256_add_epi32(scores, _mm256_permutevar8x32_epi32(score_of, difference));
-        let round =
-            _mm256_abs_epi32(_mm256_add_epi32(_mm256_add_epi32(own, own), _mm256_add_epi32(own, theirs)));
-        states =
-            [advance::<SMALL>(&sides[0], states[0], round), advance::<SMALL>(&sides[1], states[1], round)];
+    for stretch in cancel.stretches(rounds) {
+        for _ in 0..stretch? {
+            let own = throw::<SMALL>(&sides[0], states[0], &mut streams[0]);
+            let theirs = throw::<SMALL>(&sides[1], states[1], &mut streams[1]);
+            let difference = _mm256_add_epi32(_mm256_sub_epi32(theirs, own), _mm256_set1_epi32(2));
+            scores = _mm256_add_epi32(scores, _mm256_permutevar8x32_epi32(score_of, difference));
+            let round =
+                _mm256_abs_epi32(_mm256_add_epi32(_mm256_add_epi32(own, own), _mm256_add_epi32(own, theirs)));
+            states = [
+                advance::<SMALL>(&sides[0], states[0], round),
+                advance::<SMALL>(&sides[1], states[1], round),
+            ];
+        }
     }
     // SAFETY: both types are 32 bytes in which every bit pattern is valid.
-    unsafe { std::mem::transmute(scores) }
+    Ok(unsafe { std::mem::transmute::<__m256i, [i32; LANES]>(scores) })
 }
 
 #[inline(always)]

@@ -7,12 +7,13 @@ mod interleaved;
 use std::ops::Range;
 use std::sync::OnceLock;
 
+pub use interleaved::LANES;
+
 use super::{Machine, Orbit};
+use crate::cancel::Cancel;
+use crate::error::Result;
 use crate::game::Round;
 use crate::rng::Dice;
-
-/// Matches played side by side.
-pub const LANES: usize = 8;
 
 /// The matches of one pair of machines.
 pub struct Kernel {
@@ -33,7 +34,7 @@ impl Kernel {
         self.by_opening.is_some()
     }
 
-    /// The whole course of match `index`, if the pair is deterministic.
+    /// Every round of match `index`, if the pair is deterministic.
     pub fn orbit(&self, index: u64) -> Option<Orbit> {
         self.is_deterministic()
             .then(|| Orbit::new(self.machines.each_ref(), self.opening(index), self.rounds))
@@ -46,27 +47,32 @@ impl Kernel {
     }
 
     /// The first machine's score in each of `matches`.
-    pub fn scores(&self, matches: Range<u64>) -> Vec<i64> {
+    pub fn scores(&self, matches: Range<u64>, cancel: &Cancel) -> Result<Vec<i64>> {
         if let Some(by_opening) = &self.by_opening {
             let score = |opening| {
                 Orbit::new(self.machines.each_ref(), opening, self.rounds).tally(self.rounds).score()
             };
             let openings = matches.map(|index| self.opening(index));
-            return openings
+            return Ok(openings
                 .map(|opening| *by_opening[opening.index()].get_or_init(|| score(opening)))
-                .collect();
+                .collect());
         }
         #[cfg(target_arch = "x86_64")]
         if let Some(vectorised) = avx2::Tables::new(&self.machines) {
-            return in_lanes(matches, |first| vectorised.play(&self.dice, first, self.rounds));
+            return in_lanes(matches, |first| vectorised.play(&self.dice, first, self.rounds, cancel));
         }
-        in_lanes(matches, |first| interleaved::play(&self.machines, &self.dice, first, self.rounds))
+        in_lanes(matches, |first| interleaved::play(&self.machines, &self.dice, first, self.rounds, cancel))
     }
 }
 
-fn in_lanes(matches: Range<u64>, play: impl Fn(u64) -> [i32; LANES]) -> Vec<i64> {
+fn in_lanes(matches: Range<u64>, play: impl Fn(u64) -> Result<[i32; LANES]>) -> Result<Vec<i64>> {
     let count = (matches.end - matches.start) as usize;
-    matches.step_by(LANES).flat_map(play).take(count).map(i64::from).collect()
+    let mut scores = Vec::with_capacity(count + LANES);
+    for first in matches.step_by(LANES) {
+        scores.extend(play(first)?.map(i64::from));
+    }
+    scores.truncate(count);
+    Ok(scores)
 }
 
 #[cfg(test)]
@@ -102,8 +108,8 @@ mod tests {
         fn every_path_gives_the_matches_of_the_plain_loop(a in machine(24), b in machine(24), seed: u64, rounds in 1..200u64) {
             let kernel = kernel(&a, &b, seed, rounds);
             let plain = plain_scores(&kernel, 3..22);
-            prop_assert_eq!(&kernel.scores(3..22), &plain);
-            let portable = in_lanes(3..22, |first| interleaved::play(&kernel.machines, &kernel.dice, first, rounds));
+            prop_assert_eq!(&kernel.scores(3..22, &Cancel::new()).unwrap(), &plain);
+            let portable = in_lanes(3..22, |first| interleaved::play(&kernel.machines, &kernel.dice, first, rounds, &Cancel::new())).unwrap();
             prop_assert_eq!(&portable, &plain);
         }
 
@@ -111,7 +117,7 @@ mod tests {
         fn skipping_the_cycle_changes_no_score(a in deterministic(9), b in deterministic(9), rounds in 1..400u64) {
             let kernel = kernel(&a, &b, 0, rounds);
             prop_assert!(kernel.is_deterministic());
-            prop_assert_eq!(kernel.scores(0..2), plain_scores(&kernel, 0..2));
+            prop_assert_eq!(kernel.scores(0..2, &Cancel::new()).unwrap(), plain_scores(&kernel, 0..2));
         }
     }
 }

@@ -4,18 +4,16 @@ use std::io::{self, Read};
 use std::net::Shutdown;
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
-use crate::error::{Error, Result};
+use crate::cancel::{check_interrupt, set_interrupted};
 
 /// How long a warden gets to end its processes. It normally needs under a millisecond.
-const PATIENCE: Duration = Duration::from_secs(5);
+const CLEANUP_TIMEOUT: Duration = Duration::from_secs(5);
 
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 static LIVE: Mutex<Live> = Mutex::new(Live { lifelines: Vec::new(), folders: Vec::new() });
 
 struct Live {
@@ -41,21 +39,17 @@ fn live() -> MutexGuard<'static, Live> {
 /// ```
 pub fn interrupt() {
     // Set first, so that nobody takes a bot that we end here for one that crashed.
-    INTERRUPTED.store(true, Ordering::SeqCst);
+    set_interrupted();
     let live = live();
     let lifelines: Vec<_> = live.lifelines.iter().filter_map(Weak::upgrade).collect();
     lifelines.iter().for_each(|socket| drop(socket.shutdown(Shutdown::Write)));
     for socket in &lifelines {
-        has_event(socket, PollFlags::IN, PATIENCE);
+        has_event(socket, PollFlags::IN, CLEANUP_TIMEOUT);
     }
     for folder in &live.folders {
         // Another thread may still be adding to it.
         (0..3).find(|_| std::fs::remove_dir_all(folder).is_ok());
     }
-}
-
-pub fn check_interrupt() -> Result<()> {
-    if INTERRUPTED.load(Ordering::SeqCst) { Err(Error::interrupted()) } else { Ok(()) }
 }
 
 fn has_event(socket: &UnixStream, event: PollFlags, within: Duration) -> bool {
@@ -93,7 +87,7 @@ impl Lifeline {
     pub fn cut(&self) -> Option<i32> {
         let _ = self.0.shutdown(Shutdown::Write);
         let mut status = [0; 4];
-        (self.has_ended(PATIENCE) && (&*self.0).read_exact(&mut status).is_ok())
+        (self.has_ended(CLEANUP_TIMEOUT) && (&*self.0).read_exact(&mut status).is_ok())
             .then(|| i32::from_ne_bytes(status))
     }
 }

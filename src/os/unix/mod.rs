@@ -7,6 +7,6 @@ mod process;
 mod warden;
 
 pub use affinity::Core;
-pub use cleanup::{Scratch, check_interrupt, interrupt};
+pub use cleanup::{Scratch, interrupt};
 pub use once::{Ending, run_once};
-pub use process::{Process, Silence, describe, is_programs_fault};
+pub use process::{Process, ReadError, describe, is_programs_fault};

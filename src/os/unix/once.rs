@@ -3,8 +3,8 @@
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use super::check_interrupt;
-use super::process::{Process, Silence, describe, is_programs_fault};
+use super::process::{Process, ReadError, describe, is_programs_fault};
+use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 
 /// More output than this is a flood.
@@ -17,24 +17,30 @@ pub enum Ending {
     Failure(String),
     /// It was killed by a signal, or never started, as the text says.
     Crash(String),
-    Late,
+    TimedOut,
     Flood,
 }
 
-pub struct Run {
+pub struct Output {
     pub ending: Ending,
     pub stdout: String,
     pub stderr: String,
 }
 
-pub fn run_once(command: Command, input: &str, limit: Duration, memory_bytes: Option<u64>) -> Result<Run> {
-    let spawned = Process::spawn(command, None, memory_bytes);
-    check_interrupt()?;
+pub fn run_once(
+    command: Command,
+    input: &str,
+    limit: Duration,
+    memory_bytes: Option<u64>,
+    cancel: &Cancel,
+) -> Result<Output> {
+    let spawned = Process::spawn(command, None, memory_bytes, cancel);
+    cancel.check_play()?;
     let mut process = match spawned {
         Ok(process) => process,
         Err(cause) if is_programs_fault(&cause) => {
             let ending = Ending::Crash(format!("cannot be started: {cause}"));
-            return Ok(Run { ending, stdout: String::new(), stderr: String::new() });
+            return Ok(Output { ending, stdout: String::new(), stderr: String::new() });
         }
         Err(cause) => {
             return Err(Error::system(format!("cannot start a process: {cause}; try fewer --jobs")));
@@ -47,10 +53,10 @@ pub fn run_once(command: Command, input: &str, limit: Duration, memory_bytes: Op
         match process.read_more(deadline) {
             Ok(()) if process.unread().len() <= MOST_OUTPUT => {}
             Ok(()) => break Ending::Flood,
-            Err(Silence::Late) => break Ending::Late,
-            Err(Silence::Closed) => {
+            Err(ReadError::TimedOut | ReadError::Cancelled) => break Ending::TimedOut,
+            Err(ReadError::Closed) => {
                 break match process.end(deadline.saturating_duration_since(Instant::now())) {
-                    None => Ending::Late,
+                    None => Ending::TimedOut,
                     Some(status) if status.success() => Ending::Success,
                     Some(status) if status.code().is_some() => Ending::Failure(describe(status)),
                     Some(status) => Ending::Crash(describe(status)),
@@ -58,8 +64,8 @@ pub fn run_once(command: Command, input: &str, limit: Duration, memory_bytes: Op
             }
         }
     };
-    check_interrupt()?;
-    Ok(Run {
+    cancel.check_play()?;
+    Ok(Output {
         ending,
         stdout: String::from_utf8_lossy(process.unread()).into(),
         stderr: process.stderr_tail(),

@@ -12,25 +12,29 @@ use rustix::io::Errno;
 
 use super::cleanup::Lifeline;
 use super::warden;
+use crate::cancel::Cancel;
 use crate::text::printable;
 
 const STDERR_BYTES_KEPT: usize = 2_000;
 const STDERR_LINES_KEPT: usize = 12;
 const LONGEST_LINE: usize = 2_000;
+/// How long a wait goes on without a look at whether the run was cancelled.
+const LONGEST_POLL: Duration = Duration::from_millis(50);
 
 /// The child's ends of a [`Process`].
-pub struct FarEnds {
+pub struct ChildEnds {
     pub stdin: OwnedFd,
     pub stdout: OwnedFd,
     pub stderr: OwnedFd,
     pub lifeline: OwnedFd,
 }
 
-/// Why nothing more came.
+/// Why a read gave nothing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Silence {
+pub enum ReadError {
     Closed,
-    Late,
+    TimedOut,
+    Cancelled,
 }
 
 /// Dropping it ends the child and all its descendants.
@@ -45,11 +49,12 @@ pub struct Process {
     unsent: VecDeque<u8>,
     unread: Vec<u8>,
     stderr_tail: Vec<u8>,
+    cancel: Cancel,
 }
 
 impl Process {
     /// Pipes for a child that somebody else will start.
-    pub fn prepare() -> io::Result<(Self, FarEnds)> {
+    pub fn prepare(cancel: &Cancel) -> io::Result<(Self, ChildEnds)> {
         let ((far_stdin, stdin), (stdout, far_stdout), (stderr, far_stderr)) =
             (io::pipe()?, io::pipe()?, io::pipe()?);
         let [stdin, stdout, stderr]: [OwnedFd; 3] = [stdin.into(), stdout.into(), stderr.into()];
@@ -66,9 +71,10 @@ impl Process {
             unsent: VecDeque::new(),
             unread: Vec::new(),
             stderr_tail: Vec::new(),
+            cancel: cancel.clone(),
         };
         let (stdin, stdout, stderr) = (far_stdin.into(), far_stdout.into(), far_stderr.into());
-        Ok((process, FarEnds { stdin, stdout, stderr, lifeline: far_lifeline.into() }))
+        Ok((process, ChildEnds { stdin, stdout, stderr, lifeline: far_lifeline.into() }))
     }
 
     /// Starts `command` under a warden, reading from `stdin` if given, else from [`send`](Self::send).
@@ -76,8 +82,9 @@ impl Process {
         mut command: Command,
         stdin: Option<OwnedFd>,
         memory_bytes: Option<u64>,
+        cancel: &Cancel,
     ) -> io::Result<Self> {
-        let (mut process, far) = Self::prepare()?;
+        let (mut process, far) = Self::prepare(cancel)?;
         command
             .env("PYTHONHASHSEED", "0")
             .stdin(stdin.unwrap_or(far.stdin))
@@ -139,7 +146,7 @@ impl Process {
     }
 
     /// The next line, given to `take`. A last line needs no newline, and an endless one is cut.
-    pub fn read_line<T>(&mut self, deadline: Instant, take: impl FnOnce(&[u8]) -> T) -> Result<T, Silence> {
+    pub fn read_line<T>(&mut self, deadline: Instant, take: impl FnOnce(&[u8]) -> T) -> Result<T, ReadError> {
         let length = loop {
             match self.unread.iter().take(LONGEST_LINE).position(|&byte| byte == b'\n') {
                 Some(newline) => break newline + 1,
@@ -147,7 +154,7 @@ impl Process {
                 None => {}
             }
             match self.read_more(deadline) {
-                Err(Silence::Closed) if !self.unread.is_empty() => break self.unread.len(),
+                Err(ReadError::Closed) if !self.unread.is_empty() => break self.unread.len(),
                 other => other?,
             }
         };
@@ -157,9 +164,9 @@ impl Process {
     }
 
     /// Waits for more output, and meanwhile keeps stdin and stderr flowing.
-    pub fn read_more(&mut self, deadline: Instant) -> Result<(), Silence> {
+    pub fn read_more(&mut self, deadline: Instant) -> Result<(), ReadError> {
         loop {
-            let stdout = self.stdout.as_ref().ok_or(Silence::Closed)?;
+            let stdout = self.stdout.as_ref().ok_or(ReadError::Closed)?;
             let stdin = self.stdin.as_ref().filter(|_| !self.unsent.is_empty());
             let mut events = [
                 PollFd::new(stdout, PollFlags::IN),
@@ -169,7 +176,8 @@ impl Process {
             let watched = if stdin.is_some() { 3 } else { 2 };
             let time_left = deadline.saturating_duration_since(Instant::now());
             // A failed poll reports no events, and the deadline still holds.
-            let _ = poll(&mut events[..watched], Timespec::try_from(time_left).ok().as_ref());
+            let _ =
+                poll(&mut events[..watched], Timespec::try_from(time_left.min(LONGEST_POLL)).ok().as_ref());
             let [has_output, has_errors, has_room] = events.map(|event| !event.revents().is_empty());
             if has_errors {
                 self.read_stderr();
@@ -180,8 +188,9 @@ impl Process {
             if has_output && read_into::<512>(&mut self.stdout, &mut self.unread) {
                 return Ok(());
             }
+            self.cancel.check_play().map_err(|_| ReadError::Cancelled)?;
             if time_left.is_zero() && self.stdout.is_some() {
-                return Err(Silence::Late);
+                return Err(ReadError::TimedOut);
             }
         }
     }
@@ -202,7 +211,7 @@ impl Process {
         const LAST_READS: usize = 16;
         let deadline = Instant::now() + grace;
         let mut exited = self.has_ended();
-        while !exited && Instant::now() < deadline {
+        while !exited && Instant::now() < deadline && !self.cancel.is_cancelled() {
             self.read_stderr();
             exited = self.lifeline.has_ended(Duration::from_millis(2));
         }

@@ -10,8 +10,8 @@ use crate::bots::WARM_HOSTS;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::players::Player;
-use crate::runs::recipe::{self, BotLimits};
-use crate::settings::Settings;
+use crate::runs::recipe;
+use crate::settings::{BotLimits, Settings};
 use crate::text::excerpt;
 
 /// One of several even parts of a tournament.
@@ -105,7 +105,7 @@ impl Plan {
             let fingerprint = if is_saved { player.fingerprint()? } else { String::new() };
             Ok(Entrant { name: player.name().into(), form: player.form().into(), fingerprint })
         };
-        let limits = BotLimits::of(players, settings);
+        let limits = recipe::bot_limits(players, settings);
         Ok(Self {
             seed,
             rounds: settings.rounds,
@@ -223,7 +223,10 @@ impl Plan {
             ));
         }
         (self.limits != other.limits).then(|| {
-            let flags = self.limits.map(|limits| limits.flags(self.rounds)).filter(|flags| !flags.is_empty());
+            let flags = self
+                .limits
+                .map(|limits| recipe::limit_flags(limits, self.rounds))
+                .filter(|flags| !flags.is_empty());
             format!("it was played with other limits on bots:{}", flags.unwrap_or(" the defaults".into()))
         })
     }
