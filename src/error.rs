@@ -37,21 +37,26 @@ pub enum ErrorKind {
 }
 
 impl Error {
+    /// An error of your own, for a [`Backend`](crate::Backend) to end a run with.
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into() }
+    }
+
     /// The class of this error.
     pub fn kind(&self) -> ErrorKind {
         self.kind
     }
 
     pub(crate) fn input(message: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::Input, message: message.into() }
+        Self::new(ErrorKind::Input, message)
     }
 
     pub(crate) fn system(message: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::System, message: message.into() }
+        Self::new(ErrorKind::System, message)
     }
 
     pub(crate) fn interrupted() -> Self {
-        Self { kind: ErrorKind::Interrupted, message: "interrupted".into() }
+        Self::new(ErrorKind::Interrupted, "interrupted")
     }
 
     /// "cannot `action` `path`: `cause`".

@@ -2,8 +2,9 @@
 //!
 //! | To | Use |
 //! |---|---|
-//! | name a player, or write one | [`Player`], [`Strategy`], [`Machine`] |
+//! | name a player, or write one | [`Player`], [`Strategy`], [`Machine`], [`Backend`] |
 //! | play | [`Match`], [`Tournament`], [`Evaluate`], [`Compare`], each with [`Settings`] |
+//! | stop a run | [`Cancel`], [`interrupt`] |
 //! | get exact answers | [`analyze`], [`improve`] |
 //! | try out a bot, or play one by hand | [`check`], [`Opponent`], [`Habits`] |
 //! | do or grade the two exercises | [`assignment`], [`judge`], [`grade`] |
@@ -43,7 +44,7 @@ mod text;
 
 pub use analysis::{Analysis, BestTable, Cycle, Edit, ExactPair, ExactStanding, Improvement, OpeningEffect};
 pub use cancel::Cancel;
-pub use engine::{Cause, Forfeit, ForfeitSummary};
+pub use engine::{Backend, Cause, Description, Fault, Forfeit, ForfeitSummary, MatchSeed, RunContext, Seat};
 pub use error::{Error, ErrorKind, Result};
 pub use exercises::grade::{Exercise, Failure, FunctionGrade, Grade, grade};
 pub use exercises::{assignment, judge};

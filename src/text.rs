@@ -7,6 +7,8 @@ use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
+use sha2::{Digest, Sha256};
+
 use crate::error::{Error, Result};
 
 /// Reads a whole source, but stops at `most` bytes so that an endless one cannot fill memory.
@@ -86,6 +88,15 @@ pub fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> S
         .filter(|&(edits, _)| edits <= word.len().div_ceil(3).min(3) && edits < word.len())
         .min_by_key(|&(edits, _)| edits)
         .map_or(String::new(), |(_, nearest)| format!(" Did you mean `{nearest}`?"))
+}
+
+/// The start of the SHA-256 of `bytes`, in hex.
+pub fn short_hash(bytes: impl AsRef<[u8]>) -> String {
+    short_hex(Sha256::new_with_prefix(bytes))
+}
+
+pub fn short_hex(digest: Sha256) -> String {
+    digest.finalize()[..12].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// 1234567 as "1,234,567".

@@ -1,20 +1,21 @@
-//! An outside bot in one match: the line protocol, and its clock.
+//! An outside bot in play: its turn, and its clock.
 
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
+use super::protocol::Reply;
 use super::python::host::Lease;
-use crate::engine::{Cause, Fault};
-use crate::game::Move;
-use crate::os::Core;
-use crate::os::{Process, ReadError, describe};
+use crate::engine::{Cause, Fault, RunContext, Seat};
+use crate::error::{Error, Result};
+use crate::game::{Move, Round};
+use crate::os::{Core, Process, ReadError, describe};
 use crate::settings::BotLimits;
-use crate::text::{excerpt, is_blank, printable};
+use crate::text::excerpt;
 
 /// How long a program may take to exit once its stdin has ended.
-const FAREWELL: Duration = Duration::from_millis(200);
+const EXIT_GRACE: Duration = Duration::from_millis(200);
 /// How long to wait for the exit status of a bot whose output has closed.
-const LAST_WORDS: Duration = Duration::from_secs(1);
+const STATUS_TIMEOUT: Duration = Duration::from_secs(1);
 const MOST_NOTES: usize = 8;
 /// A bot that is slower than this gains nothing from sharing our core, and may want several.
 const QUICK_MOVE: Duration = Duration::from_millis(1);
@@ -30,51 +31,52 @@ pub struct Bot {
     /// Set for a bot in the Python host, which may also send notes and name its faults.
     lease: Option<Lease>,
     limits: BotLimits,
-    /// Sent only when it is this bot's turn, so that its clock holds no one else's time.
-    unsent: Option<Move>,
+    /// The opponent's move. It is sent only on this bot's turn, so that its clock holds no one else's time.
+    unsent: Vec<u8>,
     /// When it was sent ahead of its turn instead.
     asked_early: Option<Instant>,
     /// The time of its moves after the first, once it has made that.
     time_used: Option<Duration>,
     moves: u32,
     pid: Option<u32>,
+    may_share_core: bool,
     /// Held while the bot runs on our core.
     core: Option<Rc<Core>>,
-    /// What the bot's home platform would object to.
-    pub notes: Vec<String>,
-}
-
-#[derive(Debug, PartialEq, Eq)]
-enum Reply {
-    Move(Move),
-    Note(String),
-    Pid(u32),
-    Fault(Cause, String),
+    notes: Vec<String>,
+    /// A note, and the length of move that earns it.
+    slow_move_note: Option<(Duration, &'static str)>,
 }
 
 impl Bot {
-    pub(super) fn new(process: Process, lease: Option<Lease>, limits: BotLimits) -> Self {
+    pub fn new(process: Process, lease: Option<Lease>, run: &RunContext) -> Self {
         Self {
             process,
             lease,
-            limits,
-            unsent: None,
+            limits: run.settings.bot_limits(),
+            unsent: Vec::new(),
             asked_early: None,
             time_used: None,
             moves: 0,
             pid: None,
+            may_share_core: !run.is_interactive,
             core: None,
             notes: Vec::new(),
+            slow_move_note: None,
         }
     }
 
-    pub fn observe(&mut self, theirs: Move) {
-        self.unsent = Some(theirs);
+    pub fn noting_slow_moves(self, slow_move_note: Option<(Duration, &'static str)>) -> Self {
+        Self { slow_move_note, ..self }
     }
 
     fn send_unsent(&mut self) {
-        if let Some(theirs) = self.unsent.take() {
-            self.process.send(&[theirs.letter() as u8, b'\n']);
+        // Only after the first move, so that the threads that a bot starts with stay free.
+        if self.moves > 0 && std::mem::take(&mut self.may_share_core) {
+            self.join_core();
+        }
+        if !self.unsent.is_empty() {
+            self.process.send(&self.unsent);
+            self.unsent.clear();
         }
     }
 
@@ -82,75 +84,36 @@ impl Bot {
         self.time_used.is_some_and(|used| used <= a_move * (self.moves + moves_of_credit))
     }
 
-    /// Starts both thinking at once, if both answer promptly.
-    pub fn ask_together(bots: [&mut Bot; 2]) {
-        if !bots.iter().all(|bot| bot.keeps_pace(PROMPT_MOVE, PROMPT_MOVES_OF_CREDIT)) {
-            return;
-        }
-        let [first, second] = bots;
-        let asked = Instant::now();
-        for bot in [&mut *first, &mut *second] {
-            bot.asked_early = Some(asked);
-            bot.send_unsent();
-        }
-        if first.core.as_ref().is_some_and(|core| core.step_aside()) {
-            let each = asked.elapsed() / 2;
-            for bot in [first, second] {
-                bot.time_used = bot.time_used.map(|used| used + each);
-            }
-        }
-    }
-
-    pub fn choose(&mut self) -> Result<Move, Fault> {
-        let allowed = match self.time_used {
-            None => self.limits.start_time,
-            Some(used) => self.limits.move_time.min(self.limits.match_time.saturating_sub(used)),
+    /// When this move's clock starts.
+    fn begin_turn(&mut self) -> Instant {
+        let Some(asked) = self.asked_early.take() else {
+            self.send_unsent();
+            return Instant::now();
         };
-        // An answer that is already there may have waited all along, so that wait is not charged.
-        let asked =
-            self.asked_early.take().filter(|_| !self.process.has_output()).unwrap_or_else(Instant::now);
-        let is_hosted = self.lease.is_some();
-        self.send_unsent();
-
-        loop {
-            let reply = self.process.read_line(asked + allowed, |line| Reply::parse(line, is_hosted));
-            let (cause, what) = match reply {
-                Ok(Reply::Move(thrown)) => {
-                    self.charge(asked.elapsed());
-                    return Ok(thrown);
-                }
-                Ok(Reply::Pid(pid)) if self.pid.is_none() => {
-                    self.pid = Some(pid);
-                    continue;
-                }
-                Ok(Reply::Pid(_)) => (Cause::IllegalMove, "wrote to the host's own channel".into()),
-                Ok(Reply::Note(note)) if self.notes.len() < MOST_NOTES => {
-                    self.notes.push(note);
-                    continue;
-                }
-                Ok(Reply::Note(note)) => (Cause::IllegalMove, note),
-                Ok(Reply::Fault(cause, what)) => (cause, what),
-                Err(ReadError::TimedOut | ReadError::Cancelled) => (Cause::Timeout, self.lateness(allowed)),
-                Err(ReadError::Closed) => {
-                    let how = self.process.end(LAST_WORDS).map_or("closed its output".into(), describe);
-                    (Cause::Crash, format!("{how} before the match was over"))
-                }
-            };
-            self.pid = None;
-            self.process.end(Duration::ZERO);
-            let Fault { cause, detail } = Fault::new(cause, &what, &self.process.stderr_tail());
-            return Err(Fault {
-                cause,
-                detail: self.lease.as_ref().map_or(detail.clone(), |lease| lease.anonymise(&detail)),
-            });
+        if let Some(core) = &self.core {
+            self.time_used = self.time_used.map(|used| used + core.yield_to_bots() / 2);
         }
+        // An answer that is already there may have waited all along, so that wait is not charged.
+        if self.process.has_output() { Instant::now() } else { asked }
     }
 
     fn charge(&mut self, taken: Duration) {
+        if self.moves > 0 {
+            let earned = self.slow_move_note.take_if(|(slow, _)| taken > *slow);
+            self.notes.extend(earned.map(|(_, note)| note.to_owned()));
+        }
         let used = self.time_used.map_or(Duration::ZERO, |used| used + taken);
         (self.time_used, self.moves) = (Some(used), self.moves + 1);
         if !self.keeps_pace(QUICK_MOVE, QUICK_MOVES_OF_CREDIT) {
             self.leave_core();
+        }
+    }
+
+    fn join_core(&mut self) {
+        self.pid = self.pid.or_else(|| self.process.child_pid());
+        if let (Some(pid), Some(core)) = (self.pid, Core::of_this_thread()) {
+            core.admit(pid);
+            self.core = Some(core);
         }
     }
 
@@ -160,16 +123,7 @@ impl Bot {
         }
     }
 
-    /// For after the first move, so that the threads that a bot starts with stay free.
-    pub fn share(&mut self, core: Rc<Core>) {
-        self.pid = self.pid.or_else(|| self.process.child_pid());
-        if let Some(pid) = self.pid {
-            core.admit(pid);
-            self.core = Some(core);
-        }
-    }
-
-    fn lateness(&self, allowed: Duration) -> String {
+    fn describe_timeout(&self, allowed: Duration) -> String {
         let BotLimits { move_time, start_time, match_time, .. } = self.limits;
         if self.time_used.is_some() && allowed < move_time {
             return format!("used up its {match_time:?} for the match (--match-time)");
@@ -188,8 +142,64 @@ impl Bot {
         }
     }
 
+    /// Ends the bot, and adds the end of its stderr to `what` happened.
+    fn fail(&mut self, cause: Cause, what: &str) -> Fault {
+        self.pid = None;
+        self.process.end(Duration::ZERO);
+        let detail = format!("{what}\n{}", self.process.stderr_tail());
+        Fault::new(cause, self.lease.as_ref().map_or(detail.clone(), |lease| lease.anonymise(&detail)))
+    }
+}
+
+impl Seat for Bot {
+    fn choose(&mut self, moves: &mut [Move]) -> Result<Option<Fault>> {
+        let asked = self.begin_turn();
+        let allowed = match self.time_used {
+            None => self.limits.start_time,
+            Some(used) => self.limits.move_time.min(self.limits.match_time.saturating_sub(used)),
+        };
+        let is_hosted = self.lease.is_some();
+        let (cause, what) = loop {
+            match self.process.read_line(asked + allowed, |line| Reply::parse(line, is_hosted)) {
+                Ok(Reply::Move(thrown)) => {
+                    moves[0] = thrown;
+                    self.charge(asked.elapsed());
+                    return Ok(None);
+                }
+                Ok(Reply::Pid(pid)) if self.pid.is_none() => self.pid = Some(pid),
+                Ok(Reply::Pid(_)) => break (Cause::IllegalMove, "wrote to the host's own channel".into()),
+                Ok(Reply::Note(note)) if self.notes.len() < MOST_NOTES => self.notes.push(note),
+                Ok(Reply::Note(note)) => break (Cause::IllegalMove, note),
+                Ok(Reply::Fault(cause, what)) => break (cause, what),
+                Err(ReadError::Cancelled) => return Err(Error::interrupted()),
+                Err(ReadError::TimedOut) => break (Cause::Timeout, self.describe_timeout(allowed)),
+                Err(ReadError::Closed) => {
+                    let how = self.process.end(STATUS_TIMEOUT).map_or("closed its output".into(), describe);
+                    break (Cause::Crash, format!("{how} before the match was over"));
+                }
+            }
+        };
+        Ok(Some(self.fail(cause, &what)))
+    }
+
+    fn observe(&mut self, rounds: &[Round]) {
+        self.unsent.extend(rounds.iter().map(|round| round.theirs.letter() as u8));
+        self.unsent.push(b'\n');
+    }
+
+    fn is_prompt(&self) -> bool {
+        self.keeps_pace(PROMPT_MOVE, PROMPT_MOVES_OF_CREDIT)
+    }
+
+    fn ask(&mut self) {
+        self.send_unsent();
+        self.asked_early = Some(Instant::now());
+        self.core.iter().for_each(|core| core.expect_answers());
+    }
+
     /// Lets a program see the last move and the end of its input, and exit by itself.
-    pub fn finish(&mut self) {
+    fn finish(&mut self) -> Result<()> {
+        self.may_share_core = false;
         self.leave_core();
         if self.lease.is_some() {
             // It starts to wind down now, alongside its opponent.
@@ -198,62 +208,12 @@ impl Bot {
             // A program that prints without waiting for us is not waiting for the end either.
             self.send_unsent();
             self.process.close_stdin();
-            self.process.end(FAREWELL);
+            self.process.end(EXIT_GRACE);
         }
-    }
-}
-
-impl Reply {
-    fn parse(line: &[u8], is_hosted: bool) -> Self {
-        let decoded = String::from_utf8_lossy(line);
-        let line = decoded.trim_matches(is_blank);
-        if let Ok(thrown) = line.parse() {
-            return Reply::Move(thrown);
-        }
-        match line.split_once(' ').filter(|_| is_hosted) {
-            Some(("pid", digits)) if let Ok(pid) = digits.parse() => Reply::Pid(pid),
-            Some(("note", text)) => Reply::Note(printable(text)),
-            Some(("crash", text)) => Reply::Fault(Cause::Crash, printable(text)),
-            Some(("illegal", text)) => Reply::Fault(Cause::IllegalMove, printable(text)),
-            _ => {
-                let printed =
-                    if line.is_empty() { "an empty line".into() } else { format!("`{}`", excerpt(line)) };
-                Reply::Fault(
-                    Cause::IllegalMove,
-                    format!(
-                        "printed {printed}; a move is R, P, S or the word, and all else belongs on stderr"
-                    ),
-                )
-            }
-        }
-    }
-}
-
-/// For the fuzzer: whatever a bot prints reads as something, and is safe to show.
-#[cfg(fuzzing)]
-pub fn fuzz_reply(line: &[u8]) {
-    for is_hosted in [false, true] {
-        if let Reply::Note(text) | Reply::Fault(_, text) = Reply::parse(line, is_hosted) {
-            assert!(!text.contains(char::is_control));
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_reply_is_a_letter_or_a_word_with_any_line_ending() {
-        for line in ["p\n", "Paper\r\n", " PAPER \n", "\u{feff}P"] {
-            assert_eq!(Reply::parse(line.as_bytes(), false), Reply::Move(Move::Paper));
-        }
+        Ok(())
     }
 
-    #[test]
-    fn a_program_cannot_use_the_hosts_words() {
-        for line in [&b"note hello\n"[..], b"crash now\n", b"\n", b"RP\n", b"\xff\n", b"0\n"] {
-            assert!(matches!(Reply::parse(line, false), Reply::Fault(Cause::IllegalMove, _)));
-        }
+    fn notes(&self) -> Vec<String> {
+        self.notes.clone()
     }
 }

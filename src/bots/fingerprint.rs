@@ -8,15 +8,16 @@ use sha2::{Digest, Sha256};
 
 use super::{Program, Source};
 use crate::error::{Error, Result};
-use crate::os::{CommandLine, folder_entries, is_executable};
+use crate::os::{CommandLine, folder_entries, has_extension, is_executable};
+use crate::text::short_hex;
 
 const SCRIPT_EXTENSIONS: [&str; 14] =
     ["py", "js", "mjs", "ts", "rb", "pl", "php", "lua", "sh", "jar", "java", "r", "jl", "wasm"];
 
 impl Program {
     /// Adds contents, never paths, so that shards may run from different folders.
-    pub fn fingerprint(&self, digest: &mut Sha256) -> Result<()> {
-        let mut files = BTreeSet::new();
+    pub(super) fn hash_contents(&self) -> Result<String> {
+        let (mut digest, mut files) = (Sha256::new(), BTreeSet::new());
         match self {
             Program::OpenSpiel(name) => digest.update(name),
             Program::Python(format, path) => {
@@ -39,9 +40,10 @@ impl Program {
                 }
             }
         }
-        files
-            .iter()
-            .try_for_each(|path| add_contents(path, digest).map_err(|cause| Error::file("read", path, cause)))
+        for path in &files {
+            add_contents(path, &mut digest).map_err(|cause| Error::file("read", path, cause))?;
+        }
+        Ok(short_hex(digest))
     }
 }
 
@@ -49,12 +51,10 @@ impl Program {
 ///
 /// Other files among the arguments are left out: they may be logs that the bot itself writes.
 fn code_of(command: &CommandLine) -> Result<Vec<PathBuf>> {
-    let has_script_name = |path: &Path| {
-        path.extension().is_some_and(|e| SCRIPT_EXTENSIONS.iter().any(|s| e.eq_ignore_ascii_case(s)))
-    };
     let arguments = command.arguments.iter().map(PathBuf::from);
-    let mut code: Vec<PathBuf> =
-        arguments.filter(|path| path.is_file() && (has_script_name(path) || is_executable(path))).collect();
+    let mut code: Vec<PathBuf> = arguments
+        .filter(|path| path.is_file() && (has_extension(path, &SCRIPT_EXTENSIONS) || is_executable(path)))
+        .collect();
     let program = command.locate()?;
     if code.is_empty() || program == command.program {
         code.push(program);

@@ -3,15 +3,15 @@
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
 
+use super::bot::Bot;
+use super::program::Program;
 use super::python::host::{self, Host};
-use super::{Bot, Interpreter, Program};
-use crate::engine::{Cause, Fault};
+use super::python::{Interpreter, PythonFormat};
+use crate::engine::{Cause, Fault, RunContext};
 use crate::error::{Error, Result};
-use crate::os::CommandLine;
-use crate::os::Scratch;
-use crate::os::{Process, is_programs_fault};
-use crate::settings::Settings;
+use crate::os::{CommandLine, Process, Scratch, is_programs_fault};
 
 /// Hosts kept between matches. The one that has waited longest makes room.
 pub const WARM_HOSTS: usize = 32;
@@ -23,28 +23,36 @@ type Slot = Arc<Mutex<Option<Arc<Host>>>>;
 type Key = (&'static str, Option<PathBuf>);
 type Started<T> = io::Result<std::result::Result<T, Fault>>;
 
+const KAGGLE_SLOW_MOVE: (Duration, &str) = (
+    Duration::from_secs(1),
+    "A move took over 1 second. Kaggle allows a match only 60 seconds beyond that in all. Make it faster.",
+);
+
+#[derive(Default)]
 pub struct Launcher {
-    settings: Settings,
     /// The most recently used comes last.
     hosts: Mutex<Vec<(Key, Slot)>>,
     scratch: Mutex<Option<Arc<Scratch>>>,
 }
 
 impl Launcher {
-    pub fn new(settings: &Settings) -> Self {
-        Self { settings: settings.clone(), hosts: Mutex::default(), scratch: Mutex::default() }
-    }
-
     /// The outer error is ours, and ends the run; the inner fault is the bot's, and is a result.
-    pub fn start(&self, program: &Program, seed: u32) -> Result<std::result::Result<Bot, Fault>> {
+    pub fn start(
+        &self,
+        program: &Program,
+        seeds: &[u32],
+        run: &RunContext,
+    ) -> Result<std::result::Result<Bot, Fault>> {
         let started = match program {
-            Program::Command(command) => self.spawn(command, seed),
+            Program::Command(command) => spawn(command, seeds[0], run),
             Program::Python(format, file) => {
-                self.fork(python(program)?, format.prefix(), Some(file), "-", seed)
+                self.fork(python(program)?, format.prefix(), Some(file), "-", seeds, run)
             }
-            Program::OpenSpiel(name) => self.fork(python(program)?, "openspiel", None, name, seed),
+            Program::OpenSpiel(name) => self.fork(python(program)?, "openspiel", None, name, seeds, run),
         };
-        self.check_cancelled()?;
+        run.check_cancelled()?;
+        let slow_move_note =
+            matches!(program, Program::Python(PythonFormat::Kaggle, _)).then_some(KAGGLE_SLOW_MOVE);
         match (started, program) {
             (Err(cause), _) => Err(Error::system(format!(
                 "cannot start a bot: {cause}; check that the temporary folder has room, or try fewer --jobs"
@@ -55,29 +63,7 @@ impl Launcher {
                 python(program)?.path.display(),
                 fault.detail.lines().last().unwrap_or("")
             ))),
-            (Ok(started), _) => Ok(started),
-        }
-    }
-
-    pub fn cancel(&self) -> &crate::cancel::Cancel {
-        &self.settings.cancel
-    }
-
-    pub fn check_cancelled(&self) -> Result<()> {
-        self.settings.cancel.check_play()
-    }
-
-    fn spawn(&self, command: &CommandLine, seed: u32) -> Started<Bot> {
-        let mut command = command.command();
-        command.env("RPS_ROUNDS", self.settings.rounds.to_string()).env("RPS_SEED", seed.to_string());
-        match Process::spawn(command, None, self.settings.bot_limits().memory_bytes(), &self.settings.cancel)
-        {
-            Err(cause) if is_programs_fault(&cause) => Ok(Err(Fault::new(
-                Cause::Crash,
-                &format!("cannot be started: {cause}; if it is a script, check its #! line"),
-                "",
-            ))),
-            spawned => Ok(Ok(Bot::new(spawned?, None, self.settings.bot_limits()))),
+            (Ok(started), _) => Ok(started.map(|bot| bot.noting_slow_moves(slow_move_note))),
         }
     }
 
@@ -87,21 +73,22 @@ impl Launcher {
         format: &'static str,
         file: Option<&Path>,
         name: &str,
-        seed: u32,
+        seeds: &[u32],
+        run: &RunContext,
     ) -> Started<Bot> {
         let slot = self.slot((format, file.map(Path::to_owned)));
         let mut warm = slot.lock().unwrap_or_else(PoisonError::into_inner);
         let host = match warm.take().filter(|host| host.is_alive()) {
             Some(host) => host,
-            None => match Host::start(python, format, file, self.scratch()?, &self.settings)? {
+            None => match Host::start(python, format, file, self.scratch()?, &run.settings)? {
                 Ok(host) => Arc::new(host),
                 Err(fault) => return Ok(Err(fault)),
             },
         };
         *warm = Some(host.clone());
         drop(warm);
-        let (process, lease) = host.fork(name, seed, &self.settings)?;
-        Ok(Ok(Bot::new(process, Some(lease), self.settings.bot_limits())))
+        let (process, lease) = host.fork(name, seeds[0], &run.settings)?;
+        Ok(Ok(Bot::new(process, Some(lease), run)))
     }
 
     fn slot(&self, key: Key) -> Slot {
@@ -125,6 +112,18 @@ impl Launcher {
         let mut kept = self.scratch.lock().unwrap_or_else(PoisonError::into_inner);
         let scratch = kept.take().map_or_else(|| host::unpack().map(Arc::new), Ok)?;
         Ok(kept.insert(scratch).clone())
+    }
+}
+
+fn spawn(command: &CommandLine, seed: u32, run: &RunContext) -> Started<Bot> {
+    let mut command = command.command();
+    command.env("RPS_ROUNDS", run.rounds().to_string()).env("RPS_SEED", seed.to_string());
+    match Process::spawn(command, None, run.settings.bot_limits().memory_bytes(), &run.settings.cancel) {
+        Err(cause) if is_programs_fault(&cause) => {
+            let what = format!("cannot be started: {cause}; if it is a script, check its #! line");
+            Ok(Err(Fault::new(Cause::Crash, what)))
+        }
+        spawned => Ok(Ok(Bot::new(spawned?, None, run))),
     }
 }
 

@@ -1,4 +1,4 @@
-//! How a bot fails.
+//! How a player fails.
 
 use std::fmt;
 
@@ -27,15 +27,16 @@ impl fmt::Display for Cause {
     }
 }
 
+/// Why a player made no move. It is the player's doing, and so a result rather than an error.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Fault {
-    pub cause: Cause,
-    /// A line that says what happened, then the end of the bot's stderr.
-    pub detail: String,
+    pub(crate) cause: Cause,
+    pub(crate) detail: String,
 }
 
 impl Fault {
-    pub fn new(cause: Cause, what: &str, stderr: &str) -> Self {
-        Self { cause, detail: format!("{what}\n{stderr}").trim_end().into() }
+    /// `detail` is a line that says what happened, then any evidence, such as a traceback.
+    pub fn new(cause: Cause, detail: impl AsRef<str>) -> Self {
+        Self { cause, detail: detail.as_ref().trim_end().into() }
     }
 }

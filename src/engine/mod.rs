@@ -1,10 +1,22 @@
-//! Playing matches: the match loop, the scheduler and forfeits.
+//! Playing matches: the interface of a player, the match loop, the scheduler and forfeits.
+//!
+//! Nothing in here knows what kind of player it is dealing with.
 
-pub mod batch;
-pub mod contestant;
+mod backend;
+mod context;
 mod fault;
-pub mod pairing;
+mod forfeit;
+mod pairing;
 pub mod scheduler;
+mod strategy_backend;
+#[cfg(test)]
+mod tests;
+mod walkover;
 
-pub use batch::{Forfeit, ForfeitSummary};
+pub use backend::{Backend, Description, MatchSeed, Seat};
+pub use context::RunContext;
 pub use fault::{Cause, Fault};
+pub use forfeit::{Forfeit, ForfeitSummary, Forfeits};
+pub use pairing::{Batch, Pairing, Played};
+pub use strategy_backend::StrategyBackend;
+pub use walkover::Walkover;

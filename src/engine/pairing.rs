@@ -1,142 +1,194 @@
-//! Two players and their dice: the plain match loop, and the way to the kernel.
+//! Two players and their dice: the match loop, and the way to the kernel.
 
 use std::ops::Range;
 use std::sync::OnceLock;
-use std::time::Instant;
 
-use super::batch::{Batch, ForfeitLog, Forfeits};
-use super::contestant::Contestant;
-use crate::bots::Launcher;
-use crate::engine::Fault;
+use super::backend::{Backend, MatchSeed, Seat};
+use super::context::RunContext;
+use super::fault::Fault;
+use super::forfeit::{ForfeitLog, Forfeits, score_with_forfeits};
 use crate::error::Result;
-use crate::game::{Round, Tally};
+use crate::game::{Move, Round, Tally};
 use crate::machine::kernel::{Kernel, LANES};
-use crate::players::Player;
 use crate::rng::Dice;
 
 /// Batches are sized to take a millisecond or more, and to hold little memory.
 pub const MOST_MATCHES_A_BATCH: u64 = 4_096;
 const KERNEL_ROUNDS_A_BATCH: u64 = 1 << 21;
 const LEARNER_ROUNDS_A_BATCH: u64 = 1 << 11;
+/// Each match that is played at once may keep its whole history, so long ones go in smaller groups.
+const MOST_ROUNDS_AT_ONCE: u64 = 1 << 18;
 
 pub struct Pairing<'a> {
-    players: [&'a Player; 2],
+    players: [&'a dyn Backend; 2],
     dice: [Dice; 2],
-    pub rounds: u64,
+    run: &'a RunContext,
     kernel: OnceLock<Option<Kernel>>,
-    /// Once known: the forfeits of match 0 if it had a time-out, else nothing.
-    pub first_time_out: OnceLock<Option<Forfeits>>,
 }
 
+/// One match.
 pub struct Played {
     /// The rounds really played.
     pub tally: Tally,
     pub faults: [Option<Fault>; 2],
-    pub score: i64,
+}
+
+/// The results of consecutive matches of one pair.
+pub struct Batch {
+    pub matches: Range<u64>,
+    /// The first player's, match by match.
+    pub scores: Vec<i64>,
+    pub forfeits: Forfeits,
+}
+
+impl Played {
+    pub fn score(&self, rounds: u64) -> i64 {
+        score_with_forfeits(self.tally, rounds, self.faults.each_ref().map(Option::is_some))
+    }
 }
 
 impl<'a> Pairing<'a> {
-    pub fn new(players: [&'a Player; 2], [first, second]: [&str; 2], seed: u64, rounds: u64) -> Self {
+    /// The two names choose the dice.
+    pub fn new(
+        players: [&'a dyn Backend; 2],
+        [first, second]: [&str; 2],
+        seed: u64,
+        run: &'a RunContext,
+    ) -> Self {
         let dice = [Dice::new(seed, first, second), Dice::new(seed, second, first)];
-        let can_time_out = players.iter().any(|player| player.program().is_some());
-        let first_time_out = if can_time_out { OnceLock::new() } else { OnceLock::from(None) };
-        Self { players, dice, rounds, kernel: OnceLock::new(), first_time_out }
+        Self { players, dice, run, kernel: OnceLock::new() }
+    }
+
+    pub fn rounds(&self) -> u64 {
+        self.run.rounds()
+    }
+
+    pub fn can_forfeit(&self) -> bool {
+        self.players.iter().any(|player| player.can_forfeit())
     }
 
     pub fn kernel(&self) -> Option<&Kernel> {
         let build = || {
-            Some(Kernel::new(
-                [self.players[0].as_machine()?, self.players[1].as_machine()?],
-                self.dice,
-                self.rounds,
-            ))
+            let machines = [self.players[0].machine()?, self.players[1].machine()?];
+            Some(Kernel::new(machines, self.dice, self.rounds()))
         };
         self.kernel.get_or_init(build).as_ref()
     }
 
-    pub fn matches_a_batch(&self) -> u64 {
-        let matches = match self.first_time_out.get() {
-            Some(Some(_)) => MOST_MATCHES_A_BATCH,
-            _ if self.players.iter().any(|player| player.program().is_some()) => 1,
-            _ => match self.kernel() {
-                Some(kernel) if kernel.is_deterministic() => MOST_MATCHES_A_BATCH,
-                Some(_) => KERNEL_ROUNDS_A_BATCH.div_ceil(self.rounds).next_multiple_of(LANES as u64),
-                None => LEARNER_ROUNDS_A_BATCH / self.rounds,
-            },
+    /// How many matches to play at once.
+    fn width(&self) -> u64 {
+        let [first, second] = self.players;
+        let width = first.width().max(second.width()).min(first.max_width()).min(second.max_width());
+        (width as u64).min(MOST_ROUNDS_AT_ONCE / self.rounds()).max(1)
+    }
+
+    /// `share` is one thread's share of the run. A wider batch would leave other threads idle.
+    pub fn batch_size(&self, share: u64) -> u64 {
+        let matches = match self.kernel() {
+            Some(kernel) if kernel.is_deterministic() => MOST_MATCHES_A_BATCH,
+            Some(_) => KERNEL_ROUNDS_A_BATCH.div_ceil(self.rounds()).next_multiple_of(LANES as u64),
+            None if self.can_forfeit() || self.width() > 1 => self.width().min(share),
+            None => LEARNER_ROUNDS_A_BATCH / self.rounds(),
         };
         matches.clamp(1, MOST_MATCHES_A_BATCH)
     }
 
-    pub fn play_batch(&self, matches: Range<u64>, launcher: &Launcher) -> Result<Batch> {
-        let started = Instant::now();
+    pub fn play_batch(&self, matches: Range<u64>) -> Result<Batch> {
         let mut forfeits = Forfeits::default();
-        let scores = if let Some(Some(first)) = self.first_time_out.get() {
-            forfeits = first.carried_over(matches.clone());
-            matches.clone().map(|_| first.unplayed_score(self.rounds)).collect()
-        } else if let Some(kernel) = self.kernel() {
-            kernel.scores(matches.clone(), launcher.cancel())?
+        let scores = if let Some(kernel) = self.kernel() {
+            kernel.scores(matches.clone(), &self.run.settings.cancel)?
+        } else if let Some(scores) = self.scores_together(matches.clone())? {
+            scores
         } else {
-            let play = |index| {
-                let Played { tally, faults, score } = self.play(index, launcher, |_| {})?;
-                for (side, Fault { cause, detail }) in
-                    (0..).zip(faults).filter_map(|(side, fault)| Some((side, fault?)))
-                {
-                    forfeits.add(ForfeitLog {
-                        side,
-                        cause,
-                        matches: 1,
-                        index,
-                        round: tally.rounds() + 1,
-                        detail,
-                    });
-                }
-                Ok(score)
-            };
-            matches.clone().map(play).collect::<Result<_>>()?
+            matches.clone().map(|index| self.score_alone(index, &mut forfeits)).collect::<Result<_>>()?
         };
-        launcher.check_cancelled()?;
-        Ok(Batch { matches, scores, forfeits, effort: started.elapsed() })
+        self.run.check_cancelled()?;
+        Ok(Batch { matches, scores, forfeits })
     }
 
-    /// Match `index`, a round at a time.
-    pub fn play(&self, index: u64, launcher: &Launcher, mut watch: impl FnMut(Round)) -> Result<Played> {
-        let mut first = Contestant::start(self.players[0], &self.dice[0], index, launcher)?;
-        let mut second = Contestant::start(self.players[1], &self.dice[1], index, launcher)?;
-        let (mut tally, mut faults) = (Tally::default(), [None, None]);
-        for number in 0..self.rounds {
-            launcher.check_cancelled()?;
-            if number == 1 {
-                Contestant::share_core([&mut first, &mut second]);
-            }
-            Contestant::ask_together([&mut first, &mut second]);
-            // Both are asked even if the first fails, so that the seats are alike.
-            let round = match (first.choose(), second.choose()) {
-                (Ok(own), Ok(theirs)) => Round::new(own, theirs),
-                (own, theirs) => {
-                    faults = [own, theirs].map(|answer| answer.err().map(|fault| *fault));
-                    break;
-                }
-            };
-            first.observe(round);
-            second.observe(round.flipped());
-            tally.record(round);
-            watch(round);
+    /// Nothing if they are better played alone, or after a fault, which any of them may have caused.
+    fn scores_together(&self, matches: Range<u64>) -> Result<Option<Vec<i64>>> {
+        let seeds =
+            self.dice.map(|dice| Vec::from_iter(matches.clone().map(|index| MatchSeed::new(dice, index))));
+        let width = seeds[0].len();
+        if width == 1 || self.width() == 1 {
+            return Ok(None);
         }
-        first.finish();
-        second.finish();
-        launcher.check_cancelled()?;
-        let score = score_with_forfeits(tally, self.rounds, faults.each_ref().map(Option::is_some));
-        Ok(Played { tally, faults, score })
+        let mut scores = vec![0; width];
+        let add_up = |rounds: &[Round]| {
+            for (score, round) in scores.iter_mut().zip(rounds) {
+                *score += round.outcome().score();
+            }
+        };
+        let faults = self.play_rounds([&seeds[0], &seeds[1]], add_up)?;
+        Ok((faults == [None, None]).then_some(scores))
     }
-}
 
-/// The rounds played stand and the rest count as lost, but nobody wins or draws by forfeiting.
-pub fn score_with_forfeits(played: Tally, rounds: u64, forfeited: [bool; 2]) -> i64 {
-    let unplayed = (rounds - played.rounds()) as i64;
-    match forfeited {
-        [false, false] => played.score(),
-        [true, false] => (played.score() - unplayed).min(-1),
-        [false, true] => (played.score() + unplayed).max(1),
-        [true, true] => 0,
+    fn score_alone(&self, index: u64, forfeits: &mut Forfeits) -> Result<i64> {
+        let played = self.play(index, |_| {})?;
+        let (score, round) = (played.score(self.rounds()), played.tally.rounds() + 1);
+        for (side, fault) in played.faults.into_iter().enumerate() {
+            if let Some(Fault { cause, detail }) = fault {
+                forfeits.add(ForfeitLog { side, cause, matches: 1, index, round, detail });
+            }
+        }
+        Ok(score)
+    }
+
+    /// Match `index`, alone. `watch` is shown each round.
+    pub fn play(&self, index: u64, mut watch: impl FnMut(Round)) -> Result<Played> {
+        let [first, second] = self.dice.map(|dice| [MatchSeed::new(dice, index)]);
+        let mut tally = Tally::default();
+        let faults = self.play_rounds([&first, &second], |rounds| {
+            tally.record(rounds[0]);
+            watch(rounds[0]);
+        })?;
+        Ok(Played { tally, faults })
+    }
+
+    /// The match loop, until the last round or a fault. Inlined, a single match loses its inner loops.
+    #[inline(always)]
+    fn play_rounds(
+        &self,
+        seeds: [&[MatchSeed]; 2],
+        mut watch: impl FnMut(&[Round]),
+    ) -> Result<[Option<Fault>; 2]> {
+        let width = seeds[0].len();
+        let mut first = self.players[0].start(seeds[0], self.run)?;
+        let mut second = self.players[1].start(seeds[1], self.run)?;
+        let may_overlap = self.players.iter().all(|player| player.can_forfeit());
+        let (mut own, mut theirs) = (vec![Move::Rock; width], vec![Move::Rock; width]);
+        let mut rounds = vec![Round::new(Move::Rock, Move::Rock); width];
+        let mut flipped = rounds.clone();
+        for _ in 0..self.rounds() {
+            self.run.check_cancelled()?;
+            if may_overlap && first.is_prompt() && second.is_prompt() {
+                first.ask();
+                second.ask();
+            }
+            // Both choose even if the first fails, so that the seats are alike.
+            let answers = (first.choose(&mut own), second.choose(&mut theirs));
+            if !matches!(answers, (Ok(None), Ok(None))) {
+                return self.finish([first, second], [answers.0?, answers.1?]);
+            }
+            for lane in 0..width {
+                rounds[lane] = Round::new(own[lane], theirs[lane]);
+                flipped[lane] = Round::new(theirs[lane], own[lane]);
+            }
+            first.observe(&rounds);
+            second.observe(&flipped);
+            watch(&rounds);
+        }
+        self.finish([first, second], [None, None])
+    }
+
+    fn finish(
+        &self,
+        mut seats: [Box<dyn Seat>; 2],
+        faults: [Option<Fault>; 2],
+    ) -> Result<[Option<Fault>; 2]> {
+        seats.iter_mut().try_for_each(|seat| seat.finish())?;
+        // A player that cancelling has ended is not at fault.
+        self.run.check_cancelled().map(|()| faults)
     }
 }

@@ -1,35 +1,75 @@
 //! Plays many pairs' matches on many threads, a batch at a time.
 //!
-//! A pair with an outside bot plays one match before any other, because a time-out in its first
-//! match forfeits the rest unplayed.
+//! A pair that can forfeit plays one match, its trial, before any other, to see whether it is a [`Walkover`].
 
 use std::collections::VecDeque;
 use std::ops::Range;
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use super::batch::Batch;
-use super::pairing::Pairing;
-use crate::bots::Launcher;
-use crate::engine::Cause;
+use super::context::RunContext;
+use super::pairing::{Batch, MOST_MATCHES_A_BATCH, Pairing};
+use super::walkover::Walkover;
 use crate::error::{Error, Result};
+
+/// A pair, and what its trial has shown.
+pub struct Series<'a> {
+    pairing: Pairing<'a>,
+    /// Unset until the trial is over.
+    walkover: OnceLock<Option<Walkover>>,
+}
+
+impl<'a> Series<'a> {
+    pub fn new(pairing: Pairing<'a>) -> Arc<Self> {
+        let walkover = if pairing.can_forfeit() { OnceLock::new() } else { OnceLock::from(None) };
+        Arc::new(Self { pairing, walkover })
+    }
+
+    fn needs_trial(&self) -> bool {
+        self.walkover.get().is_none()
+    }
+
+    fn batch_size(&self, share: u64) -> u64 {
+        match self.walkover.get() {
+            None => 1,
+            Some(Some(_)) => MOST_MATCHES_A_BATCH,
+            Some(None) => self.pairing.batch_size(share),
+        }
+    }
+
+    fn play(&self, matches: Range<u64>) -> Result<Batch> {
+        let Some(Some(walkover)) = self.walkover.get() else { return self.pairing.play_batch(matches) };
+        let count = matches.end - matches.start;
+        let scores = vec![walkover.score(self.pairing.rounds()); count as usize];
+        Ok(Batch { matches, scores, forfeits: walkover.forfeits(count) })
+    }
+
+    /// Gives match 0 too, if it is a walkover that another shard owns.
+    fn judge_trial(&self, trial: &Batch) -> Result<Option<Batch>> {
+        let needs_match_zero = trial.matches.start > 0 && Walkover::is_suspected(&trial.forfeits);
+        let match_zero = needs_match_zero.then(|| self.pairing.play_batch(0..1)).transpose()?;
+        let walkover =
+            self.walkover.get_or_init(|| Walkover::after(&match_zero.as_ref().unwrap_or(trial).forfeits));
+        Ok(match_zero.filter(|_| walkover.is_some()))
+    }
+}
 
 /// Matches of one pair that are still to be played.
 pub struct Job<'a> {
     /// Given back with each batch.
     pub tag: usize,
-    pub pairing: Arc<Pairing<'a>>,
+    pub series: Arc<Series<'a>>,
     /// In order, and none empty.
     pub matches: VecDeque<Range<u64>>,
 }
 
 impl<'a> Job<'a> {
-    pub fn new(tag: usize, pairing: Arc<Pairing<'a>>, matches: Range<u64>) -> Self {
-        Self { tag, pairing, matches: VecDeque::from([matches]) }
+    pub fn new(tag: usize, series: Arc<Series<'a>>, matches: Range<u64>) -> Self {
+        Self { tag, series, matches: VecDeque::from([matches]) }
     }
 
-    fn take_batch(&mut self) -> Option<Range<u64>> {
+    fn take_batch(&mut self, share: u64) -> Option<Range<u64>> {
         let range = self.matches.pop_front()?;
-        let end = range.end.min(range.start + self.pairing.matches_a_batch());
+        let end = range.end.min(range.start + self.series.batch_size(share));
         if end < range.end {
             self.matches.push_front(end..range.end);
         }
@@ -40,42 +80,52 @@ impl<'a> Job<'a> {
 struct Queue<'a, Jobs> {
     unopened: Jobs,
     open: VecDeque<Job<'a>>,
-    /// Jobs out of the queue while their trial match is played.
+    /// Jobs out of the queue while their trial is played.
     on_trial: usize,
     is_stopped: bool,
 }
 
-struct Engine<'a, Jobs, Sink> {
+enum Task<'a> {
+    Trial(Job<'a>, Range<u64>),
+    Batch(usize, Arc<Series<'a>>, Range<u64>),
+}
+
+struct Scheduler<'a, Jobs, Sink> {
     queue: Mutex<Queue<'a, Jobs>>,
     queue_changed: Condvar,
     sink: Mutex<Sink>,
-    launcher: &'a Launcher,
+    /// One thread's share of the matches.
+    share: u64,
 }
 
-/// Gives each batch to `sink` as it finishes, in no particular order.
+/// Plays `jobs`, which hold `matches` in all. `sink` gets each batch as it finishes, in no particular order.
 pub fn run<'a>(
     jobs: impl Iterator<Item = Job<'a>> + Send,
-    threads: usize,
-    launcher: &'a Launcher,
+    matches: u64,
+    run: &RunContext,
     sink: impl FnMut(usize, Batch) -> Result<()> + Send,
 ) -> Result<()> {
-    let queue = Queue { unopened: jobs, open: VecDeque::new(), on_trial: 0, is_stopped: false };
-    let engine =
-        Engine { queue: Mutex::new(queue), queue_changed: Condvar::new(), sink: Mutex::new(sink), launcher };
+    let threads = run.settings.jobs;
+    let scheduler = Scheduler {
+        queue: Mutex::new(Queue { unopened: jobs, open: VecDeque::new(), on_trial: 0, is_stopped: false }),
+        queue_changed: Condvar::new(),
+        sink: Mutex::new(sink),
+        share: matches.div_ceil(threads as u64),
+    };
     std::thread::scope(|scope| {
         // If the system runs out of threads, those that did start do the work.
-        let helpers: Vec<_> = (1..threads)
-            .map_while(|_| std::thread::Builder::new().spawn_scoped(scope, || engine.work()).ok())
+        let workers: Vec<_> = (1..threads)
+            .map_while(|_| std::thread::Builder::new().spawn_scoped(scope, || scheduler.work()).ok())
             .collect();
-        let own = engine.work();
-        helpers
+        let own = scheduler.work();
+        workers
             .into_iter()
-            .map(|helper| helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            .map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
             .fold(own, Result::and)
     })
 }
 
-impl<'a, Jobs: Iterator<Item = Job<'a>>, Sink: FnMut(usize, Batch) -> Result<()>> Engine<'a, Jobs, Sink> {
+impl<'a, Jobs: Iterator<Item = Job<'a>>, Sink: FnMut(usize, Batch) -> Result<()>> Scheduler<'a, Jobs, Sink> {
     fn queue(&self) -> MutexGuard<'_, Queue<'a, Jobs>> {
         self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -92,23 +142,16 @@ impl<'a, Jobs: Iterator<Item = Job<'a>>, Sink: FnMut(usize, Batch) -> Result<()>
             self.queue().is_stopped = true;
             self.queue_changed.notify_all();
         });
-        while let Some((job, matches)) = self.next() {
-            let batch = job.pairing.play_batch(matches, self.launcher)?;
-            if job.pairing.first_time_out.get().is_some() {
-                self.deliver(job.tag, batch)?;
-                continue;
+        while let Some(task) = self.next() {
+            match task {
+                Task::Batch(tag, series, matches) => self.deliver(tag, series.play(matches)?)?,
+                Task::Trial(job, matches) => self.play_trial(job, matches)?,
             }
-            self.conclude_trial(&job, batch)?;
-            let mut queue = self.queue();
-            queue.on_trial -= 1;
-            queue.open.push_back(job);
-            self.queue_changed.notify_all();
         }
         Ok(())
     }
 
-    /// The next batch. The job comes with its remaining matches only if this batch is its trial.
-    fn next(&self) -> Option<(Job<'a>, Range<u64>)> {
+    fn next(&self) -> Option<Task<'a>> {
         let mut queue = self.queue();
         while !queue.is_stopped {
             let Some(mut job) = queue.open.pop_front().or_else(|| queue.unopened.next()) else {
@@ -118,29 +161,27 @@ impl<'a, Jobs: Iterator<Item = Job<'a>>, Sink: FnMut(usize, Batch) -> Result<()>
                 queue = self.queue_changed.wait(queue).unwrap_or_else(PoisonError::into_inner);
                 continue;
             };
-            let Some(matches) = job.take_batch() else { continue };
-            if job.pairing.first_time_out.get().is_none() {
+            let Some(matches) = job.take_batch(self.share) else { continue };
+            if job.series.needs_trial() {
                 queue.on_trial += 1;
-                return Some((job, matches));
+                return Some(Task::Trial(job, matches));
             }
-            let claimed = Job { tag: job.tag, pairing: job.pairing.clone(), matches: VecDeque::new() };
+            let task = Task::Batch(job.tag, job.series.clone(), matches);
             queue.open.push_front(job);
-            return Some((claimed, matches));
+            return Some(task);
         }
         None
     }
 
-    /// A shard that does not own match 0 plays it too, but only if its own first match timed out.
-    fn conclude_trial(&self, job: &Job, trial: Batch) -> Result<()> {
-        let timed_out = trial.forfeits.0.iter().any(|log| log.cause == Cause::Timeout);
-        let borrowed = (timed_out && trial.matches.start > 0)
-            .then(|| job.pairing.play_batch(0..1, self.launcher))
-            .transpose()?;
-        let first = borrowed.as_ref().unwrap_or(&trial);
-        let verdict = first.forfeits.has_time_out_in_first_match().then(|| first.forfeits.clone());
-        let deciding = borrowed.filter(|_| verdict.is_some());
-        job.pairing.first_time_out.get_or_init(|| verdict);
-        deciding.into_iter().chain([trial]).try_for_each(|batch| self.deliver(job.tag, batch))
+    fn play_trial(&self, job: Job<'a>, matches: Range<u64>) -> Result<()> {
+        let trial = job.series.play(matches)?;
+        let match_zero = job.series.judge_trial(&trial)?;
+        match_zero.into_iter().chain([trial]).try_for_each(|batch| self.deliver(job.tag, batch))?;
+        let mut queue = self.queue();
+        queue.on_trial -= 1;
+        queue.open.push_back(job);
+        self.queue_changed.notify_all();
+        Ok(())
     }
 
     fn deliver(&self, tag: usize, batch: Batch) -> Result<()> {

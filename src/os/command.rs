@@ -69,6 +69,11 @@ pub fn is_executable(path: &Path) -> bool {
     path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
 }
 
+/// In any letter case.
+pub fn has_extension(path: &Path, wanted: &[&str]) -> bool {
+    path.extension().is_some_and(|extension| wanted.iter().any(|one| extension.eq_ignore_ascii_case(one)))
+}
+
 /// The files in a folder that are not hidden, sorted.
 pub fn folder_entries(folder: &Path) -> Result<Vec<PathBuf>> {
     let listing = folder.read_dir().and_then(|entries| entries.collect::<std::io::Result<Vec<_>>>());

@@ -3,5 +3,5 @@
 mod command;
 mod unix;
 
-pub use command::{CommandLine, folder_entries, is_executable, on_path};
+pub use command::{CommandLine, folder_entries, has_extension, is_executable, on_path};
 pub use unix::*;

@@ -1,38 +1,59 @@
 //! The forms in which players are typed.
 
 use std::path::Path;
+use std::sync::Arc;
 
-use super::{Kind, Player, folder};
-use crate::bots::{Program, PythonFormat, RRPS_BOTS, Source};
+use super::names::name_apart;
+use super::player::Player;
+use super::{file, folder};
+use crate::bots::{Program, PythonFormat, RRPS_BOTS};
+use crate::engine::StrategyBackend;
 use crate::error::{Error, Result};
-use crate::machine::Machine;
-use crate::os::{CommandLine, folder_entries, is_executable};
-use crate::strategies::{Builtin, Design, classic};
+use crate::limits;
+use crate::os::{CommandLine, folder_entries};
+use crate::strategies::{Builtin, classic};
 use crate::text::{excerpt, printable, suggestion};
 
 const GROUPS: [&str; 3] = ["@classic", "@builtin", "@rrps"];
 const PREFIXES: [&str; 5] = ["cmd", "openspiel", "kaggle", "rpscontest", "fcc"];
 
+impl Player {
+    /// One player, in any form that the command line takes: `markov:order=3`, `bot.py`, `alice=cmd:./bot`.
+    pub fn parse(form: &str) -> Result<Self> {
+        let player = only(form, parse(form)?)?;
+        player.backend()?;
+        Ok(player)
+    }
+
+    /// Several players, with folders and groups such as `@classic` expanded, and names made distinct.
+    ///
+    /// A file that exists but cannot be used is no error yet. A run lists all such players together,
+    /// or leaves them out with [`Settings::skip_broken`](crate::Settings::skip_broken).
+    pub fn parse_all(forms: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Vec<Self>> {
+        let mut players = Vec::new();
+        for form in forms {
+            players.extend(parse(form.as_ref())?);
+            limits::check("the number of players", players.len() as u64, limits::PLAYERS)?;
+        }
+        name_apart(&mut players)?;
+        Ok(players)
+    }
+}
+
 /// A built-in's name wins, then an existing path, and only then a chosen name.
-pub fn parse(form: &str) -> Result<Vec<Player>> {
+fn parse(form: &str) -> Result<Vec<Player>> {
     let is_name =
         |name: &str| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "_.-".contains(c));
     match form.split_once('=') {
         Some((name, rest)) if is_name(name) && !Path::new(form).exists() => {
             let player = only(rest, parse_unnamed(rest)?)?;
-            Ok(vec![Player {
-                name: name.into(),
-                short_name: name.into(),
-                form: form.into(),
-                may_be_renamed: false,
-                ..player
-            }])
+            Ok(vec![Player { form: form.into(), may_be_renamed: false, ..player.called(name) }])
         }
         _ => parse_unnamed(form),
     }
 }
 
-pub fn only(form: &str, players: Vec<Player>) -> Result<Player> {
+fn only(form: &str, players: Vec<Player>) -> Result<Player> {
     let count = players.len();
     let several = |_| {
         Error::input(format!(
@@ -48,19 +69,17 @@ fn parse_unnamed(form: &str) -> Result<Vec<Player>> {
     let path = Path::new(form);
     let named = |name: &str| parse_unnamed(name).and_then(|players| only(name, players));
     if let Some(builtin) = Builtin::named(head) {
-        let design = builtin.design(rest).map_err(|error| error.at(excerpt(form)))?;
+        let factory = builtin.factory(rest).map_err(|error| error.at(excerpt(form)))?;
         let identity = format!("{}:{}", builtin.name, rest.to_lowercase());
-        return Ok(vec![Player {
-            identity,
-            ..Player::of_form(form, Kind::Inside(design, builtin.revision))
-        }]);
+        let backend = StrategyBackend::new(factory, format!("{identity} {}", builtin.revision));
+        return Ok(vec![Player { identity, ..Player::of_form(form, Ok(Arc::new(backend))) }]);
     }
     match form.to_lowercase().as_str() {
         "@classic" => classic::ALL.iter().map(|entry| named(entry.0)).collect(),
         "@builtin" => Builtin::all().iter().map(|builtin| named(builtin.name)).collect(),
         "@rrps" => RRPS_BOTS.into_iter().map(openspiel).collect(),
         _ if path.is_dir() => folder::players(path),
-        _ if path.exists() => Ok(vec![of_file(form, path, file_kind(path))]),
+        _ if path.exists() => Ok(vec![file::player(form, path)]),
         _ if head == form => Err(unknown(form)),
         _ => prefixed(form, &head.to_lowercase(), rest).map(|player| vec![player]),
     }
@@ -76,16 +95,13 @@ fn prefixed(form: &str, prefix: &str, rest: &str) -> Result<Player> {
                 similar_file(path)
             )));
         }
-        return Ok(of_file(form, path, Program::python(format, path).map(Kind::Outside)));
+        return Ok(file::bot(form, path, Program::python(format, path)));
     }
     match prefix {
         "openspiel" => openspiel(rest),
         "cmd" => {
             let command = CommandLine::parse(rest).map_err(|error| error.at(excerpt(form)))?;
-            Ok(Player::of_form(
-                form,
-                command.locate().map_or_else(Kind::Broken, |_| Kind::Outside(Program::Command(command))),
-            ))
+            Ok(Player::of_form(form, command.locate().map(|_| Arc::new(Program::Command(command)) as _)))
         }
         _ => Err(unknown(form)),
     }
@@ -100,41 +116,8 @@ fn openspiel(name: &str) -> Result<Player> {
             RRPS_BOTS.join(", ")
         ))
     })?;
-    let player = Player::of_form(&format!("openspiel:{known}"), Kind::Outside(Program::OpenSpiel(known)));
-    Ok(Player { name: known.into(), short_name: known.into(), may_be_renamed: true, ..player })
-}
-
-pub fn has_extension(path: &Path, wanted: &str) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
-}
-
-pub fn file_kind(path: &Path) -> Result<Kind> {
-    let as_program = || Kind::Outside(Program::Command(CommandLine::of_file(path)));
-    if has_extension(path, "toml") {
-        Ok(Kind::Inside(Design::Machine(Machine::from_file(path)?), 0))
-    } else if has_extension(path, "py") {
-        let source = Source::read(path)?;
-        match source.format(path) {
-            Err(_) if is_executable(path) && source.formats().is_empty() => Ok(as_program()),
-            format => Program::python(format?, path).map(Kind::Outside),
-        }
-    } else if is_executable(path) {
-        Ok(as_program())
-    } else {
-        Err(Error::input(format!(
-            "{} is not a strategy file (.toml), a Python bot (.py) or an executable; \
-             rename it, compile it, or give its command as \"cmd:PROGRAM FILE\"",
-            path.display()
-        )))
-    }
-}
-
-pub fn of_file(form: &str, path: &Path, kind: Result<Kind>) -> Player {
-    let kind = kind.unwrap_or_else(Kind::Broken);
-    let stem = path.file_stem().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
-    let format = if let Kind::Outside(program) = &kind { program.format() } else { String::new() };
-    let identity = format!("{format} {}", path.canonicalize().unwrap_or(path.into()).display());
-    Player { name: stem.clone(), short_name: stem, form: form.into(), identity, may_be_renamed: true, kind }
+    let player = Player::of_form(&format!("openspiel:{known}"), Ok(Arc::new(Program::OpenSpiel(known))));
+    Ok(Player { may_be_renamed: true, ..player.called(known) })
 }
 
 fn unknown(form: &str) -> Error {

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::Player;
+use super::player::Player;
 use crate::error::{Error, Result};
 use crate::text::printable;
 

@@ -4,19 +4,16 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
-use crate::bots::{Launcher, Program, PythonFormat};
-use crate::engine::contestant::Contestant;
-use crate::engine::{Cause, Fault};
+use crate::engine::{Cause, Description, Fault, MatchSeed, RunContext};
 use crate::error::Result;
 use crate::game::{Move, Round};
 use crate::limits;
-use crate::players::{Kind, Player, name_apart};
+use crate::players::{Player, name_apart};
 use crate::rng::{Dice, Stream};
 use crate::settings::Settings;
 
 /// A trial ends here even if rounds remain.
 const LONGEST_TRIAL: Duration = Duration::from_secs(2);
-const KAGGLE_MOVE_TIME: Duration = Duration::from_secs(1);
 
 /// A sparring partner's move in a given round.
 type Partner = (&'static str, fn(u64, &mut Stream) -> Move);
@@ -54,7 +51,6 @@ struct Trial {
     fault: Option<Fault>,
     notes: Vec<String>,
     thinking: Duration,
-    slowest: Duration,
 }
 
 /// Plays a few short trials with each player. The seed is 1 unless the settings give one.
@@ -70,25 +66,22 @@ struct Trial {
 pub fn check(mut players: Vec<Player>, settings: &Settings) -> Result<Vec<Checkup>> {
     settings.validate(limits::ROUNDS)?;
     name_apart(&mut players)?;
-    let (launcher, progress) = (Launcher::new(settings), settings.progress(players.len() as u64));
-    settings
-        .in_parallel(&players, |player| examine(player, &launcher, settings).inspect(|_| progress.advance(1)))
+    let (run, progress) = (RunContext::new(settings), settings.progress(players.len() as u64));
+    settings.in_parallel(&players, |player| examine(player, &run).inspect(|_| progress.advance(1)))
 }
 
-fn examine(player: &Player, launcher: &Launcher, settings: &Settings) -> Result<Checkup> {
+fn examine(player: &Player, run: &RunContext) -> Result<Checkup> {
     let (mut trials, mut problems): (Vec<Trial>, Vec<String>) = Default::default();
-    let format = match &player.kind {
-        Kind::Outside(program) => program.format(),
-        Kind::Inside(..) if player.as_machine().is_some() => "finite-state".into(),
-        Kind::Inside(..) => "learner".into(),
-        Kind::Broken(error) => {
+    let description = match player.backend() {
+        Ok(backend) => backend.describe()?,
+        Err(error) => {
             problems.push(error.to_string());
-            "unknown".into()
+            Description::new("unknown")
         }
     };
     for partner in PARTNERS {
         if problems.is_empty() {
-            let trial = Trial::play(player, partner, launcher, settings)?;
+            let trial = Trial::play(player, partner, run)?;
             problems
                 .extend(trial.fault.as_ref().map(|fault| describe(fault, trial.moves.len() + 1, partner.0)));
             trials.push(trial);
@@ -108,23 +101,15 @@ fn examine(player: &Player, launcher: &Launcher, settings: &Settings) -> Result<
             problems.push(note.clone());
         }
     }
-    let program = player.program();
-    if matches!(program, Some(Program::Python(PythonFormat::Kaggle, _)))
-        && trials.iter().any(|t| t.slowest > KAGGLE_MOVE_TIME)
-    {
-        problems.push("A move took over 1 second. Kaggle allows a match only 60 seconds beyond that in all. Make it faster.".into());
-    }
     let timed_moves = trials.iter().map(|trial| trial.moves.len().saturating_sub(1)).sum::<usize>() as u32;
-    let interpreter = program.map(Program::interpreter).transpose()?.flatten();
     Ok(Checkup {
         name: player.name().into(),
         ok: problems.is_empty(),
-        format,
-        interpreter: interpreter
-            .map(|python| format!("Python {} ({})", python.version, python.path.display())),
+        format: description.format,
+        interpreter: description.interpreter,
         replays: divergence.map(|diverged| !diverged),
         problems,
-        warnings: program.map(Program::caveat).transpose()?.flatten().map(String::from).into_iter().collect(),
+        warnings: description.caveat.into_iter().collect(),
         time_a_move: trials.iter().map(|trial| trial.thinking).sum::<Duration>().checked_div(timed_moves),
     })
 }
@@ -139,35 +124,28 @@ fn describe(fault: &Fault, round: usize, partner: &str) -> String {
 }
 
 impl Trial {
-    fn play(
-        player: &Player,
-        (name, partner): Partner,
-        launcher: &Launcher,
-        settings: &Settings,
-    ) -> Result<Self> {
-        let seed = settings.seed.unwrap_or(1);
-        let mut contestant = Contestant::start(player, &Dice::new(seed, player.name(), name), 0, launcher)?;
+    fn play(player: &Player, (name, partner): Partner, run: &RunContext) -> Result<Self> {
+        let seed = run.settings.seed.unwrap_or(1);
+        let mut seat =
+            player.backend()?.start(&[MatchSeed::new(Dice::new(seed, player.name(), name), 0)], run)?;
         let (mut trial, mut dice) = (Trial::default(), Dice::new(seed, name, player.name()).stream(0));
-        for round in 0..settings.rounds {
-            let asked = Instant::now();
-            match contestant.choose() {
-                Ok(own) => {
-                    contestant.observe(Round::new(own, partner(round, &mut dice)));
-                    trial.moves.push(own);
-                }
-                Err(fault) => trial.fault = Some(*fault),
+        for round in 0..run.rounds() {
+            let (asked, mut own) = (Instant::now(), [Move::Rock]);
+            trial.fault = seat.choose(&mut own)?;
+            run.check_cancelled()?;
+            if trial.fault.is_some() {
+                break;
             }
-            if round > 0 && trial.fault.is_none() {
+            seat.observe(&[Round::new(own[0], partner(round, &mut dice))]);
+            trial.moves.push(own[0]);
+            if round > 0 {
                 trial.thinking += asked.elapsed();
-                trial.slowest = trial.slowest.max(asked.elapsed());
             }
-            if trial.fault.is_some() || trial.thinking > LONGEST_TRIAL {
+            if trial.thinking > LONGEST_TRIAL {
                 break;
             }
         }
-        if let Contestant::Outside(bot) = contestant {
-            trial.notes = bot.notes;
-        }
-        launcher.check_cancelled().map(|()| trial)
+        trial.notes = seat.notes();
+        Ok(trial)
     }
 }

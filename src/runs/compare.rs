@@ -6,10 +6,8 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::preflight;
-use crate::bots::Launcher;
-use crate::engine::batch::{ForfeitSummary, Forfeits};
-use crate::engine::pairing::Pairing;
-use crate::engine::scheduler::{self, Job};
+use crate::engine::scheduler::{self, Job, Series};
+use crate::engine::{ForfeitSummary, Forfeits, Pairing, RunContext};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::players::Player;
@@ -79,8 +77,8 @@ pub struct Difference {
 }
 
 /// One version against one opponent. The old version's comes just before the new one's.
-struct Series<'a> {
-    pairing: Arc<Pairing<'a>>,
+struct Record<'a> {
+    series: Arc<Series<'a>>,
     sums: Sums,
     forfeits: Forfeits,
     latest_scores: Vec<i64>,
@@ -111,20 +109,23 @@ impl Compare {
                 "--margin must be a number of points, 0 or more, not {margin}"
             )));
         }
-        let launcher = preflight::prepare(&mut versions, &mut pool, settings)?;
-        let pool = preflight::working(&versions, pool, &launcher, settings)?;
+        let run = preflight::prepare(&mut versions, &mut pool, settings)?;
+        let pool = preflight::working(&versions, pool, &run)?;
         let (seed, rounds) = (settings.seed_or_fresh(), settings.rounds);
         let seats =
             || pool.iter().flat_map(|opponent| versions.iter().map(move |version| [version, opponent]));
-        let start = |players| Series::new(Pairing::new(players, [LABEL, players[1].name()], seed, rounds));
-        let mut series: Vec<Series> = seats().map(start).collect();
+        let mut records = Vec::new();
+        for [version, opponent] in seats() {
+            let backends = [version.backend()?, opponent.backend()?];
+            records.push(Record::new(Pairing::new(backends, [LABEL, opponent.name()], seed, &run)));
+        }
         let mut differences = vec![Sums::default(); pool.len()];
-        let progress = settings.progress(max_matches * series.len() as u64);
+        let progress = settings.progress(max_matches * records.len() as u64);
         let mut matches = 0;
         let (verdict, difference) = loop {
             let next = next_look(matches).min(max_matches);
-            extend(&mut series, matches..next, &launcher, &progress, settings)?;
-            for (sums, both) in differences.iter_mut().zip(series.chunks(2)) {
+            extend(&mut records, matches..next, &run, &progress)?;
+            for (sums, both) in differences.iter_mut().zip(records.chunks(2)) {
                 both[0]
                     .latest_scores
                     .iter()
@@ -137,19 +138,19 @@ impl Compare {
                 break (verdict, difference);
             }
         };
-        let row = |((opponent, both), sums): ((&Player, &[Series]), Sums)| Difference {
+        let row = |((opponent, both), sums): ((&Player, &[Record]), Sums)| Difference {
             name: opponent.name().into(),
             old: both[0].sums.mean(),
             new: both[1].sums.mean(),
             difference: Estimate::of(sums),
         };
         let mut opponents: Vec<Difference> =
-            pool.iter().zip(series.chunks(2)).zip(differences).map(row).collect();
+            pool.iter().zip(records.chunks(2)).zip(differences).map(row).collect();
         opponents.sort_by(|a, b| {
             b.difference.mean.abs().total_cmp(&a.difference.mean.abs()).then(a.name.cmp(&b.name))
         });
         let forfeits = seats()
-            .zip(&series)
+            .zip(&records)
             .flat_map(|(players, one)| one.forfeits.summaries(players.map(Player::name)))
             .collect();
         let [old, new] = versions.each_ref().map(|version| version.name().into());
@@ -157,10 +158,10 @@ impl Compare {
     }
 }
 
-impl<'a> Series<'a> {
+impl<'a> Record<'a> {
     fn new(pairing: Pairing<'a>) -> Self {
         Self {
-            pairing: Arc::new(pairing),
+            series: Series::new(pairing),
             sums: Sums::default(),
             forfeits: Forfeits::default(),
             latest_scores: Vec::new(),
@@ -168,22 +169,17 @@ impl<'a> Series<'a> {
     }
 }
 
-fn extend(
-    series: &mut [Series],
-    matches: Range<u64>,
-    launcher: &Launcher,
-    progress: &Progress,
-    settings: &Settings,
-) -> Result<()> {
-    let jobs: Vec<Job> = series
+fn extend(records: &mut [Record], matches: Range<u64>, run: &RunContext, progress: &Progress) -> Result<()> {
+    let jobs: Vec<Job> = records
         .iter()
         .enumerate()
-        .map(|(tag, one)| Job::new(tag, one.pairing.clone(), matches.clone()))
+        .map(|(tag, one)| Job::new(tag, one.series.clone(), matches.clone()))
         .collect();
-    series.iter_mut().for_each(|one| one.latest_scores.resize((matches.end - matches.start) as usize, 0));
-    scheduler::run(jobs.into_iter(), settings.jobs, launcher, |tag, batch| {
+    records.iter_mut().for_each(|one| one.latest_scores.resize((matches.end - matches.start) as usize, 0));
+    let total = (matches.end - matches.start) * jobs.len() as u64;
+    scheduler::run(jobs.into_iter(), total, run, |tag, batch| {
         progress.advance(batch.scores.len() as u64);
-        let one = &mut series[tag];
+        let one = &mut records[tag];
         one.latest_scores[(batch.matches.start - matches.start) as usize..][..batch.scores.len()]
             .copy_from_slice(&batch.scores);
         one.sums += batch.scores.into_iter().collect();

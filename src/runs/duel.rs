@@ -2,17 +2,14 @@
 
 use serde::Serialize;
 
-use super::preflight;
-use super::recipe;
-use crate::engine::Fault;
-use crate::engine::batch::Forfeit;
-use crate::engine::pairing::{Pairing, Played};
+use super::{preflight, recipe};
+use crate::engine::{Fault, Forfeit, Pairing, Played};
 use crate::error::{Error, Result};
 use crate::game::{Move, Round};
 use crate::limits;
-use crate::players::{Kind, Player};
+use crate::machine::Orbit;
+use crate::players::Player;
 use crate::settings::{Progress, Settings};
-use crate::strategies::Design;
 use crate::text::printable;
 
 /// The running score is kept at this many points, however long the match.
@@ -94,51 +91,30 @@ impl Match {
 
     /// Plays it.
     pub fn play(mut self, settings: &Settings) -> Result<MatchResult> {
-        let launcher = preflight::prepare(&mut [], &mut self.players, settings)?;
+        let run = preflight::prepare(&mut [], &mut self.players, settings)?;
         let (seed, rounds) = (settings.seed_or_fresh(), settings.rounds);
         if self.keep_moves {
             limits::check("with --moves, --rounds", rounds, limits::RECORDED_ROUNDS)?;
         }
         for (player, first) in self.players.iter_mut().zip(self.open.into_iter().flatten()) {
-            let refusal = || {
+            let machine = player.machine().map_err(|_| {
+                let name = printable(player.name());
                 Error::input(format!(
-                    "--open needs finite-state players, and {} chooses its own first move",
-                    printable(player.name())
+                    "--open needs finite-state players, and {name} chooses its own first move"
                 ))
-            };
-            player.kind = Kind::Inside(
-                Design::Machine(player.as_machine().ok_or_else(refusal)?.opening_with(first)),
-                0,
-            );
+            })?;
+            *player = player.playing_as(machine.opening_with(first));
         }
         let names = self.players.each_ref().map(Player::name);
-        let pairing = Pairing::new(self.players.each_ref(), names, seed, rounds);
-        let mut course = Course::new(rounds, if self.keep_moves { rounds } else { MOVES_SHOWN }, settings);
-        let Played { tally, faults, score } =
-            match pairing.kernel().and_then(|kernel| kernel.orbit(self.index)) {
-                Some(orbit) => {
-                    course.kept = orbit.rounds().take(course.most_kept.min(rounds) as usize).collect();
-                    course.points = (0..rounds)
-                        .step_by(course.stride as usize)
-                        .map(|round| (round, orbit.tally(round).score()))
-                        .collect();
-                    let tally = orbit.tally(rounds);
-                    Played { tally, faults: [None, None], score: tally.score() }
-                }
-                None => pairing.play(self.index, &launcher, |round| course.record(round))?,
-            };
-        course.points.retain(|point| point.0 < tally.rounds());
-        course.points.push((tally.rounds(), tally.score()));
+        let pairing =
+            Pairing::new([self.players[0].backend()?, self.players[1].backend()?], names, seed, &run);
+        let mut transcript = Transcript::new(if self.keep_moves { rounds } else { MOVES_SHOWN }, settings);
+        let played = transcript.fill(&pairing, self.index)?;
+        let (score, Played { tally, faults }) = (played.score(rounds), played);
         let letters =
-            |side: fn(&Round) -> Move| course.kept.iter().map(|round| side(round).letter()).collect();
-        let forfeit = |(name, fault): (&str, Option<Fault>)| {
-            fault.map(|fault| Forfeit {
-                player: name.into(),
-                round: tally.rounds() + 1,
-                cause: fault.cause,
-                detail: fault.detail,
-            })
-        };
+            |side: fn(&Round) -> Move| transcript.kept.iter().map(|round| side(round).letter()).collect();
+        let forfeit =
+            |(name, fault): (&str, Option<Fault>)| Some(Forfeit::new(name, tally.rounds() + 1, fault?));
         Ok(MatchResult {
             players: names.map(String::from),
             seed,
@@ -149,8 +125,8 @@ impl Match {
             ties: tally.tied,
             forfeits: names.into_iter().zip(faults).filter_map(forfeit).collect(),
             moves: self.keep_moves.then(|| [letters(|round| round.own), letters(|round| round.theirs)]),
-            first_rounds: course.kept.iter().take(MOVES_SHOWN as usize).copied().collect(),
-            running_score: course.points,
+            first_rounds: transcript.kept.iter().take(MOVES_SHOWN as usize).copied().collect(),
+            running_score: transcript.points,
             command: self.command(seed, settings),
         })
     }
@@ -168,7 +144,7 @@ impl Match {
 }
 
 /// What is remembered of a match as it goes by.
-struct Course<'a> {
+struct Transcript<'a> {
     kept: Vec<Round>,
     most_kept: u64,
     points: Vec<(u64, i64)>,
@@ -179,8 +155,9 @@ struct Course<'a> {
     progress: Progress<'a>,
 }
 
-impl<'a> Course<'a> {
-    fn new(rounds: u64, most_kept: u64, settings: &'a Settings) -> Self {
+impl<'a> Transcript<'a> {
+    fn new(most_kept: u64, settings: &'a Settings) -> Self {
+        let rounds = settings.rounds;
         let stride = rounds.div_ceil(PLOT_POINTS);
         let progress = settings.progress(rounds);
         Self {
@@ -193,6 +170,27 @@ impl<'a> Course<'a> {
             score: 0,
             progress,
         }
+    }
+
+    /// Plays match `index`.
+    fn fill(&mut self, pairing: &Pairing, index: u64) -> Result<Played> {
+        let played = match pairing.kernel().and_then(|kernel| kernel.orbit(index)) {
+            Some(orbit) => self.read_off(&orbit, pairing.rounds()),
+            None => pairing.play(index, |round| self.record(round))?,
+        };
+        self.points.retain(|point| point.0 < played.tally.rounds());
+        self.points.push((played.tally.rounds(), played.tally.score()));
+        Ok(played)
+    }
+
+    /// A deterministic pair need not be played.
+    fn read_off(&mut self, orbit: &Orbit, rounds: u64) -> Played {
+        self.kept = orbit.rounds().take(self.most_kept.min(rounds) as usize).collect();
+        self.points = (0..rounds)
+            .step_by(self.stride as usize)
+            .map(|round| (round, orbit.tally(round).score()))
+            .collect();
+        Played { tally: orbit.tally(rounds), faults: [None, None] }
     }
 
     fn record(&mut self, round: Round) {

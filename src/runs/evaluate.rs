@@ -4,16 +4,13 @@
 //! Multiagent Reinforcement Learning" (TMLR 2023).
 
 use std::collections::HashSet;
-use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::preflight;
-use super::recipe;
-use crate::bots::{Program, RRPS_BOTS};
-use crate::engine::batch::{ForfeitSummary, Forfeits};
-use crate::engine::pairing::Pairing;
-use crate::engine::scheduler::{self, Job};
+use super::{preflight, recipe};
+use crate::bots::RRPS_BOTS;
+use crate::engine::scheduler::{self, Job, Series};
+use crate::engine::{ForfeitSummary, Forfeits, Pairing};
 use crate::error::Result;
 use crate::limits;
 use crate::players::{Player, seat_names};
@@ -156,20 +153,19 @@ impl Evaluate {
     pub fn play(self, settings: &Settings) -> Result<Evaluation> {
         let (mut subject, mut pool, matches) = ([self.player], self.pool, self.matches);
         limits::check("--matches", matches, limits::MATCHES)?;
-        let launcher = preflight::prepare(&mut subject, &mut pool, settings)?;
-        let pool = preflight::working(&subject, pool, &launcher, settings)?;
+        let run = preflight::prepare(&mut subject, &mut pool, settings)?;
+        let pool = preflight::working(&subject, pool, &run)?;
         let ([player], seed, rounds) = (&subject, settings.seed_or_fresh(), settings.rounds);
-        let jobs = pool.iter().enumerate().map(|(tag, opponent)| {
-            let names = seat_names(player, opponent);
-            Job::new(
-                tag,
-                Arc::new(Pairing::new([player, opponent], [&names[0], &names[1]], seed, rounds)),
-                0..matches,
-            )
-        });
+        let mut jobs = Vec::new();
+        for (tag, opponent) in pool.iter().enumerate() {
+            let [own, theirs] = seat_names(player, opponent);
+            let pairing = Pairing::new([player.backend()?, opponent.backend()?], [&own, &theirs], seed, &run);
+            jobs.push(Job::new(tag, Series::new(pairing), 0..matches));
+        }
         let mut records = vec![Record::default(); pool.len()];
-        let progress = settings.progress(matches * pool.len() as u64);
-        scheduler::run(jobs, settings.jobs, &launcher, |tag, batch| {
+        let total = matches * pool.len() as u64;
+        let progress = settings.progress(total);
+        scheduler::run(jobs.into_iter(), total, &run, |tag, batch| {
             progress.advance(batch.scores.len() as u64);
             for (index, score) in batch.matches.zip(batch.scores) {
                 records[tag].halves[usize::from(index >= matches / 2)].record(score, 1);
@@ -242,9 +238,7 @@ impl OpponentResult {
 }
 
 fn is_the_benchmark(pool: &[Player]) -> bool {
-    let bots = pool.iter().filter_map(|player| match player.program() {
-        Some(Program::OpenSpiel(name)) => Some(name),
-        _ => None,
-    });
-    pool.len() == RRPS_BOTS.len() && bots.collect::<HashSet<_>>().len() == pool.len()
+    let entered: HashSet<&str> = pool.iter().map(Player::identity).collect();
+    pool.len() == RRPS_BOTS.len()
+        && RRPS_BOTS.iter().all(|name| entered.contains(format!("openspiel:{name}").as_str()))
 }

@@ -1,9 +1,7 @@
 //! A player driven a round at a time, for games against a person.
 
 use super::preflight;
-use crate::bots::Launcher;
-use crate::engine::batch::Forfeit;
-use crate::engine::contestant::Contestant;
+use crate::engine::{Forfeit, MatchSeed, RunContext, Seat};
 use crate::error::Result;
 use crate::game::{Move, Round};
 use crate::players::Player;
@@ -22,8 +20,8 @@ use crate::settings::Settings;
 /// # Ok::<(), rps_lab::Error>(())
 /// ```
 pub struct Opponent {
-    contestant: Contestant,
-    launcher: Launcher,
+    seat: Box<dyn Seat>,
+    run: RunContext,
     name: String,
     seed: u64,
     played: u64,
@@ -34,10 +32,12 @@ impl Opponent {
     /// Starts `player`, for a match of at most the settings' rounds.
     pub fn start(player: Player, settings: &Settings) -> Result<Self> {
         let mut field = [player];
-        let launcher = preflight::prepare(&mut [], &mut field, settings)?;
+        let mut run = preflight::prepare(&mut [], &mut field, settings)?;
         let ([player], seed) = (field, settings.seed_or_fresh());
-        let contestant = Contestant::start(&player, &Dice::new(seed, player.name(), "you"), 0, &launcher)?;
-        Ok(Self { contestant, launcher, name: player.name().into(), seed, played: 0, committed: None })
+        run.is_interactive = true;
+        let seat =
+            player.backend()?.start(&[MatchSeed::new(Dice::new(seed, player.name(), "you"), 0)], &run)?;
+        Ok(Self { seat, run, name: player.name().into(), seed, played: 0, committed: None })
     }
 
     /// The seed, given or drawn.
@@ -47,22 +47,22 @@ impl Opponent {
 
     /// Its move for the coming round, or its forfeit. Asking again gives the same answer.
     pub fn commit(&mut self) -> Result<std::result::Result<Move, Forfeit>> {
-        let committed = self.committed.get_or_insert_with(|| {
-            let (player, round) = (&self.name, self.played + 1);
-            self.contestant.choose().map_err(|fault| Forfeit {
-                player: player.clone(),
-                round,
-                cause: fault.cause,
-                detail: fault.detail,
-            })
-        });
-        self.launcher.check_cancelled().map(|()| committed.clone())
+        let committed = match self.committed.take() {
+            Some(committed) => committed,
+            None => {
+                let mut moves = [Move::Rock];
+                let fault = self.seat.choose(&mut moves)?;
+                fault.map_or(Ok(moves[0]), |fault| Err(Forfeit::new(&self.name, self.played + 1, fault)))
+            }
+        };
+        self.committed = Some(committed.clone());
+        self.run.check_cancelled().map(|()| committed)
     }
 
     /// Tells it your move, which ends the round. It does nothing until a move is committed.
     pub fn reveal(&mut self, yours: Move) {
         if let Some(Ok(own)) = self.committed {
-            self.contestant.observe(Round::new(own, yours));
+            self.seat.observe(&[Round::new(own, yours)]);
             (self.committed, self.played) = (None, self.played + 1);
         }
     }

@@ -2,52 +2,47 @@
 
 use std::collections::BTreeSet;
 
-use crate::bots::Launcher;
-use crate::engine::contestant::Contestant;
+use crate::engine::{MatchSeed, RunContext};
 use crate::error::{Error, Result};
+use crate::game::Move;
 use crate::limits;
-use crate::players::{Kind, Player, most_rounds, name_groups_apart};
+use crate::players::{Player, name_groups_apart};
 use crate::rng::Dice;
 use crate::settings::Settings;
 use crate::text::{counted, printable};
 
 /// Names everyone and checks the settings. `subjects` are the players under study, if any.
-pub fn prepare(subjects: &mut [Player], field: &mut [Player], settings: &Settings) -> Result<Launcher> {
+pub fn prepare(subjects: &mut [Player], field: &mut [Player], settings: &Settings) -> Result<RunContext> {
     limits::check("the number of players", field.len() as u64, limits::PLAYERS)?;
     name_groups_apart(&mut [subjects, field])?;
-    settings.validate(most_rounds(subjects.iter().chain(&*field)))?;
-    warn_of_caveats(subjects.iter().chain(&*field), settings)?;
-    Ok(Launcher::new(settings))
-}
-
-pub fn warn_of_caveats<'a>(players: impl IntoIterator<Item = &'a Player>, settings: &Settings) -> Result<()> {
-    let caveats =
-        players.into_iter().filter_map(Player::program).filter_map(|program| program.caveat().transpose());
-    caveats.collect::<Result<BTreeSet<_>>>()?.into_iter().for_each(|caveat| settings.warn(caveat));
-    Ok(())
+    let backends = || subjects.iter().chain(&*field).filter_map(|player| player.backend().ok());
+    let are_machines = backends().all(|backend| backend.machine().is_some());
+    settings.validate(if are_machines { limits::MACHINE_ROUNDS } else { limits::ROUNDS })?;
+    let mut caveats = BTreeSet::new();
+    for backend in backends() {
+        caveats.extend(backend.describe()?.caveat);
+    }
+    caveats.iter().for_each(|caveat| settings.warn(caveat));
+    Ok(RunContext::new(settings))
 }
 
 /// The part of `field` that can play. Subjects cannot be skipped.
-pub fn working(
-    subjects: &[Player],
-    field: Vec<Player>,
-    launcher: &Launcher,
-    settings: &Settings,
-) -> Result<Vec<Player>> {
+pub fn working(subjects: &[Player], field: Vec<Player>, run: &RunContext) -> Result<Vec<Player>> {
+    let settings = &run.settings;
     let everyone: Vec<&Player> = subjects.iter().chain(&field).collect();
-    let troubles = settings.in_parallel(&everyone, |player| trouble(player, launcher))?;
+    let problems = settings.in_parallel(&everyone, |player| first_move_problem(player, run))?;
     let listing: Vec<String> = everyone
         .iter()
-        .zip(&troubles)
-        .filter_map(|(player, trouble)| {
-            Some(format!("  {}: {}", printable(player.name()), trouble.as_ref()?.replace('\n', "\n      ")))
+        .zip(&problems)
+        .filter_map(|(player, problem)| {
+            Some(format!("  {}: {}", printable(player.name()), problem.as_ref()?.replace('\n', "\n      ")))
         })
         .collect();
     if listing.is_empty() {
         return Ok(field);
     }
     let (count, listing) = (counted(listing.len() as u64, "player"), listing.join("\n"));
-    let (of_subjects, of_field) = troubles.split_at(subjects.len());
+    let (of_subjects, of_field) = problems.split_at(subjects.len());
     let can_go_on = of_subjects.iter().all(Option::is_none) && of_field.contains(&None);
     if !(can_go_on && settings.skip_broken) {
         let remedy = if can_go_on {
@@ -61,20 +56,21 @@ pub fn working(
     Ok(field
         .into_iter()
         .zip(of_field)
-        .filter(|(_, trouble)| trouble.is_none())
+        .filter(|(_, problem)| problem.is_none())
         .map(|(player, _)| player)
         .collect())
 }
 
-fn trouble(player: &Player, launcher: &Launcher) -> Result<Option<String>> {
-    let found = match &player.kind {
-        Kind::Inside(..) => None,
-        Kind::Broken(error) => Some(error.to_string()),
-        Kind::Outside(_) => {
-            // Fixed dice, so that every shard and every resumption leaves out the same players.
-            let mut bot = Contestant::start(player, &Dice::new(0, "", ""), 0, launcher)?;
-            bot.choose().err().map(|fault| format!("{}: {}", fault.cause, fault.detail))
-        }
+/// Why `player` cannot make a first move, if it cannot.
+fn first_move_problem(player: &Player, run: &RunContext) -> Result<Option<String>> {
+    let backend = match player.backend() {
+        Ok(backend) if backend.can_forfeit() => backend,
+        Ok(_) => return Ok(None),
+        Err(error) => return Ok(Some(error.to_string())),
     };
-    launcher.check_cancelled().map(|()| found)
+    // Fixed dice, so that every shard and every resumption leaves out the same players.
+    let mut seat = backend.start(&[MatchSeed::new(Dice::new(0, "", ""), 0)], run)?;
+    let fault = seat.choose(&mut [Move::Rock])?;
+    run.check_cancelled()?;
+    Ok(fault.map(|fault| format!("{}: {}", fault.cause, fault.detail)))
 }

@@ -8,7 +8,11 @@ pub fn bot_limits<'a>(
     players: impl IntoIterator<Item = &'a Player>,
     settings: &Settings,
 ) -> Option<BotLimits> {
-    players.into_iter().any(|player| player.program().is_some()).then(|| settings.bot_limits())
+    players
+        .into_iter()
+        .flat_map(Player::backend)
+        .any(|backend| backend.can_forfeit())
+        .then(|| settings.bot_limits())
 }
 
 /// The flags that set those of `limits` that differ from the defaults.

@@ -1,7 +1,7 @@
 //! `biased`: loaded dice.
 
 use super::arguments::Arguments;
-use super::{Builtin, Design, Parameter};
+use super::{Builtin, Factory, Parameter};
 use crate::error::{Error, Result};
 use crate::game::Move;
 use crate::machine::{Machine, Mix};
@@ -12,11 +12,11 @@ const PARAMETERS: &[Parameter] = &[
     Parameter::new("scissors", "1", "the weight of scissors"),
 ];
 
-pub const ENTRY: Builtin = Builtin::new("biased", "Random, with a weight for each move", PARAMETERS, design);
+pub const ENTRY: Builtin = Builtin::new("biased", "Random, with a weight for each move", PARAMETERS, factory);
 
-fn design(arguments: &Arguments) -> Result<Design> {
+fn factory(arguments: &Arguments) -> Result<Factory> {
     let [rock, paper, scissors] = Move::ALL.map(|thrown| arguments.number(thrown.word(), 0.0..=1e9));
     let play = Mix::from_weights([rock?, paper?, scissors?])
         .ok_or(Error::input("at least one weight must be above 0"))?;
-    Ok(Design::Machine(Machine::constant(play)))
+    Ok(Factory::Machine(Machine::constant(play)))
 }

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::arguments::Arguments;
 use super::{
-    Design, biased, champion, classic, frequency, history_match, iocaine, markov, react, regret_matching,
+    Factory, biased, champion, classic, frequency, history_match, iocaine, markov, react, regret_matching,
     sequence, simple,
 };
 use crate::error::Result;
@@ -51,7 +51,7 @@ pub struct Builtin {
     #[serde(skip)]
     pub(crate) revision: u32,
     #[serde(skip)]
-    build: fn(&Arguments) -> Result<Design>,
+    build: fn(&Arguments) -> Result<Factory>,
 }
 
 /// A setting of a [`Builtin`].
@@ -82,7 +82,7 @@ impl Builtin {
         name: &'static str,
         summary: &'static str,
         parameters: &'static [Parameter],
-        build: fn(&Arguments) -> Result<Design>,
+        build: fn(&Arguments) -> Result<Factory>,
     ) -> Self {
         Self { name, summary, aliases: &[], parameters, revision: 1, build }
     }
@@ -100,7 +100,7 @@ impl Builtin {
     }
 
     /// `arguments` is what follows the colon, if anything.
-    pub(crate) fn design(&self, arguments: &str) -> Result<Design> {
+    pub(crate) fn factory(&self, arguments: &str) -> Result<Factory> {
         (self.build)(&Arguments::parse(self, arguments)?)
     }
 }

@@ -1,7 +1,7 @@
 //! The three strategies of Michigan State's CSE 232, project 3. `assignment` plays these same rules.
 
 use super::arguments::{Arguments, OPEN};
-use super::{Builtin, Design};
+use super::{Builtin, Factory};
 use crate::error::Result;
 use crate::game::Outcome;
 use crate::machine::{Rules, Word};
@@ -27,7 +27,7 @@ pub fn stick_or_win(outcome: Outcome) -> Word {
 
 pub(super) const CYCLE: Builtin =
     Builtin::new("cycle", "Rock, paper, scissors, rock, and so on", &[OPEN], |arguments| {
-        design(arguments, cycle)
+        factory(arguments, cycle)
     })
     .also_called(&["strategy1"]);
 
@@ -35,16 +35,16 @@ pub(super) const STICK_OR_SWITCH: Builtin = Builtin::new(
     "stick-or-switch",
     "Sticks after a win or tie, else copies their move",
     &[OPEN],
-    |arguments| design(arguments, stick_or_switch),
+    |arguments| factory(arguments, stick_or_switch),
 )
 .also_called(&["strategy2"]);
 
 pub(super) const STICK_OR_WIN: Builtin =
     Builtin::new("stick-or-win", "Sticks after a win or tie, else beats their move", &[OPEN], |arguments| {
-        design(arguments, stick_or_win)
+        factory(arguments, stick_or_win)
     })
     .also_called(&["strategy3"]);
 
-pub(super) fn design(arguments: &Arguments, rule: Rule) -> Result<Design> {
-    Ok(Design::Machine(Rules::by_outcome(arguments.open()?, |outcome| rule(outcome).into()).machine()))
+pub(super) fn factory(arguments: &Arguments, rule: Rule) -> Result<Factory> {
+    Ok(Factory::Machine(Rules::by_outcome(arguments.open()?, |outcome| rule(outcome).into()).machine()))
 }

@@ -1,12 +1,12 @@
 //! What every built-in must do, and a plain match loop for the strategies' own tests.
 
-use super::{Builtin, Design, Strategy};
+use super::{Builtin, Factory, Strategy};
 use crate::game::Round;
 use crate::rng::Dice;
 
-pub fn design(form: &str) -> Design {
+pub fn factory(form: &str) -> Factory {
     let (name, arguments) = form.split_once(':').unwrap_or((form, ""));
-    Builtin::named(name).unwrap().design(arguments).unwrap()
+    Builtin::named(name).unwrap().factory(arguments).unwrap()
 }
 
 pub fn play(first: &mut dyn Strategy, second: &mut dyn Strategy, index: u64, rounds: usize) -> Vec<Round> {
@@ -21,7 +21,7 @@ pub fn play(first: &mut dyn Strategy, second: &mut dyn Strategy, index: u64, rou
 }
 
 fn rounds_of(first: &str, second: &str, index: u64, rounds: usize) -> Vec<Round> {
-    play(&mut *design(first).build(), &mut *design(second).build(), index, rounds)
+    play(&mut *factory(first).build(), &mut *factory(second).build(), index, rounds)
 }
 
 /// Over 20 matches of 1,000 rounds.

@@ -1,6 +1,6 @@
 //! `frequency`: beats the move that the opponent has thrown most.
 
-use super::{Builtin, Design, Parameter, Strategy, most_frequent};
+use super::{Builtin, Factory, Parameter, Strategy, most_frequent};
 use crate::game::{Move, Round};
 use crate::rng::Stream;
 
@@ -9,7 +9,7 @@ const PARAMETERS: &[Parameter] = &[Parameter::new("decay", "1", "what counts are
 pub const ENTRY: Builtin =
     Builtin::new("frequency", "Beats their most frequent move", PARAMETERS, |arguments| {
         let decay = arguments.number("decay", 0.0..=1.0)?;
-        Ok(Design::learner(move || Frequency { counts: [0.0; 3], decay }))
+        Ok(Factory::learner(move || Frequency { counts: [0.0; 3], decay }))
     });
 
 /// Smaller counts are dropped before they turn subnormal, which is slow.

@@ -1,7 +1,7 @@
 //! `history-match`: expects what followed the longest earlier run like the latest one.
 
 use super::recall::{Recall, WINDOW, Whose};
-use super::{Builtin, Design, Parameter, Strategy};
+use super::{Builtin, Factory, Parameter, Strategy};
 use crate::game::{Move, Round};
 use crate::rng::Stream;
 
@@ -18,7 +18,7 @@ pub const ENTRY: Builtin = Builtin::new(
         let window = arguments.number("window", 1..=WINDOW)?;
         let whose = arguments
             .choice("context", &[("theirs", Whose::Theirs), ("own", Whose::Own), ("both", Whose::Both)])?;
-        Ok(Design::learner(move || HistoryMatch { recall: Recall::new(), window, whose }))
+        Ok(Factory::learner(move || HistoryMatch { recall: Recall::new(), window, whose }))
     },
 );
 

@@ -8,13 +8,13 @@
 use std::array::from_fn;
 
 use super::recall::{Recall, WINDOW, Whose};
-use super::{Builtin, Design, Strategy};
+use super::{Builtin, Factory, Strategy};
 use crate::game::{Move, Round};
 use crate::rng::Stream;
 
 pub const ENTRY: Builtin =
     Builtin::new("iocaine", "Second-guesses many predictors and plays the best of late", &[], |_| {
-        Ok(Design::learner(Iocaine::new))
+        Ok(Factory::learner(Iocaine::new))
     });
 
 /// How many rounds back predictors look, and answers are scored.

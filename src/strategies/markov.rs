@@ -1,7 +1,7 @@
 //! `markov`: counts what followed each run of recent moves, and beats the likeliest.
 
 use super::arguments::Arguments;
-use super::{Builtin, Design, Parameter, Strategy, most_frequent};
+use super::{Builtin, Factory, Parameter, Strategy, most_frequent};
 use crate::error::Result;
 use crate::game::{Move, Round};
 use crate::rng::Stream;
@@ -12,13 +12,13 @@ const PARAMETERS: &[Parameter] = &[
 ];
 
 pub const ENTRY: Builtin =
-    Builtin::new("markov", "Beats what usually follows their last few moves", PARAMETERS, design);
+    Builtin::new("markov", "Beats what usually follows their last few moves", PARAMETERS, factory);
 
-fn design(arguments: &Arguments) -> Result<Design> {
+fn factory(arguments: &Arguments) -> Result<Factory> {
     let moves_a_round: u32 = arguments.choice("context", &[("theirs", 1), ("both", 2)])?;
     let order = arguments.number("order", 0..=12 / moves_a_round)?;
     let symbols = 3usize.pow(moves_a_round);
-    Ok(Design::learner(move || Markov { counts: vec![[0; 3]; symbols.pow(order)], context: 0, symbols }))
+    Ok(Factory::learner(move || Markov { counts: vec![[0; 3]; symbols.pow(order)], context: 0, symbols }))
 }
 
 struct Markov {

@@ -70,20 +70,20 @@ impl Strategy for Runner {
 
 /// What a fresh strategy is built from.
 #[derive(Clone)]
-pub enum Design {
+pub enum Factory {
     Machine(Machine),
     Learner(Arc<dyn Fn() -> Box<dyn Strategy> + Send + Sync>),
 }
 
-impl Design {
+impl Factory {
     pub fn learner<S: Strategy + 'static>(build: impl Fn() -> S + Send + Sync + 'static) -> Self {
-        Design::Learner(Arc::new(move || Box::new(build())))
+        Factory::Learner(Arc::new(move || Box::new(build())))
     }
 
     pub fn build(&self) -> Box<dyn Strategy> {
         match self {
-            Design::Machine(machine) => Box::new(machine.runner()),
-            Design::Learner(build) => build(),
+            Factory::Machine(machine) => Box::new(machine.runner()),
+            Factory::Learner(build) => build(),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! `react`: the rules of a strategy file, written inline.
 
 use super::arguments::{Arguments, OPEN};
-use super::{Builtin, Design, Parameter};
+use super::{Builtin, Factory, Parameter};
 use crate::error::{Error, Result};
 use crate::game::Outcome;
 use crate::machine::{Condition, Rules, Word};
@@ -13,10 +13,10 @@ const PARAMETERS: &[Parameter] = &[
     OPEN,
 ];
 
-pub const ENTRY: Builtin = Builtin::new("react", "Your own rules on the last round", PARAMETERS, design);
+pub const ENTRY: Builtin = Builtin::new("react", "Your own rules on the last round", PARAMETERS, factory);
 
 /// The default rules apply only together: a gap in the user's rules is a mistake to point out.
-fn design(arguments: &Arguments) -> Result<Design> {
+fn factory(arguments: &Arguments) -> Result<Factory> {
     let mut keys: Vec<&str> =
         arguments.given().map(|entry| entry.0).filter(|&key| key != OPEN.name).collect();
     if keys.is_empty() {
@@ -24,5 +24,5 @@ fn design(arguments: &Arguments) -> Result<Design> {
     }
     let rule = |key| Ok((Condition::parse(key).map_err(Error::input)?, arguments.action(key, Word::ALL)?));
     let rules: Vec<_> = keys.into_iter().map(rule).collect::<Result<_>>()?;
-    Ok(Design::Machine(Rules::new(arguments.open()?, &rules).map_err(Error::input)?.machine()))
+    Ok(Factory::Machine(Rules::new(arguments.open()?, &rules).map_err(Error::input)?.machine()))
 }

@@ -2,13 +2,13 @@
 //!
 //! Hart and Mas-Colell, "A simple adaptive procedure leading to correlated equilibrium" (2000).
 
-use super::{Builtin, Design, Strategy};
+use super::{Builtin, Factory, Strategy};
 use crate::game::{Move, Round};
 use crate::rng::Stream;
 
 pub const ENTRY: Builtin =
     Builtin::new("regret-matching", "Leans toward the moves it wishes it had thrown", &[], |_| {
-        Ok(Design::learner(|| RegretMatching { regrets: [0.0; 3] }))
+        Ok(Factory::learner(|| RegretMatching { regrets: [0.0; 3] }))
     });
 
 struct RegretMatching {

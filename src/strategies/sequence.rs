@@ -1,7 +1,7 @@
 //! `sequence`: fixed moves, over and over.
 
 use super::arguments::Arguments;
-use super::{Builtin, Design, Parameter};
+use super::{Builtin, Factory, Parameter};
 use crate::error::{Error, Result};
 use crate::game::Move;
 use crate::limits;
@@ -10,9 +10,9 @@ use crate::text::excerpt;
 
 const PARAMETERS: &[Parameter] = &[Parameter::new("moves", "RRPS", "the moves, as in sequence:RRPS")];
 
-pub const ENTRY: Builtin = Builtin::new("sequence", "The same moves, over and over", PARAMETERS, design);
+pub const ENTRY: Builtin = Builtin::new("sequence", "The same moves, over and over", PARAMETERS, factory);
 
-fn design(arguments: &Arguments) -> Result<Design> {
+fn factory(arguments: &Arguments) -> Result<Factory> {
     let mut moves = Vec::new();
     let mut rest = arguments.text("moves");
     while !rest.is_empty() {
@@ -23,5 +23,5 @@ fn design(arguments: &Arguments) -> Result<Design> {
         rest = rest[length..].trim_start();
     }
     limits::check("the number of moves", moves.len() as u64, limits::STATES as u64)?;
-    Ok(Design::Machine(Machine::sequence(&moves)))
+    Ok(Factory::Machine(Machine::sequence(&moves)))
 }

@@ -91,15 +91,14 @@ impl Host {
         };
         if let Some(failure) = failure {
             process.end(Duration::ZERO);
-            return Ok(Err(match failure {
-                ReadError::Closed => {
-                    Fault::new(Cause::Crash, "Python ended during its imports", &process.stderr_tail())
-                }
-                ReadError::TimedOut | ReadError::Cancelled => {
-                    let what = format!("its imports took over {:?}; raise --start-time", limits.start_time);
-                    Fault::new(Cause::Timeout, &what, &process.stderr_tail())
-                }
-            }));
+            let (cause, what) = match failure {
+                ReadError::Closed => (Cause::Crash, "Python ended during its imports".into()),
+                ReadError::TimedOut | ReadError::Cancelled => (
+                    Cause::Timeout,
+                    format!("its imports took over {:?}; raise --start-time", limits.start_time),
+                ),
+            };
+            return Ok(Err(Fault::new(cause, format!("{what}\n{}", process.stderr_tail()))));
         }
         process.close_pipes();
         Ok(Ok(Self {

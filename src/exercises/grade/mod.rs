@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use crate::bots::Interpreter;
 use crate::error::{Error, Result};
-use crate::os::{CommandLine, Ending, folder_entries, is_executable, run_once};
+use crate::os::{CommandLine, Ending, folder_entries, has_extension, is_executable, run_once};
 use crate::settings::Settings;
 use crate::text::excerpt;
 use cases::Case;
@@ -111,9 +111,6 @@ pub fn grade(
 }
 
 fn find_solutions(given: &str, settings: &Settings) -> Result<Vec<(String, CommandLine)>> {
-    let has_extension = |path: &Path, known: &[&str]| {
-        path.extension().is_some_and(|e| known.iter().any(|k| e.eq_ignore_ascii_case(k)))
-    };
     let of_file = |path: &Path| -> Result<CommandLine> {
         let file = CommandLine::of_file(path);
         if !has_extension(path, &["py"]) {

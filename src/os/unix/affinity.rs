@@ -11,7 +11,7 @@ pub enum Core {}
 
 #[cfg(not(target_os = "linux"))]
 impl Core {
-    pub fn claim() -> Option<Self> {
+    pub fn of_this_thread() -> Option<std::rc::Rc<Self>> {
         None
     }
 
@@ -19,14 +19,17 @@ impl Core {
 
     pub fn release(&self, _: u32) {}
 
-    pub fn step_aside(&self) -> bool {
-        false
+    pub fn expect_answers(&self) {}
+
+    pub fn yield_to_bots(&self) -> std::time::Duration {
+        std::time::Duration::ZERO
     }
 }
 
 #[cfg(target_os = "linux")]
 mod linux {
-    use std::cell::Cell;
+    use std::cell::{Cell, RefCell};
+    use std::rc::{Rc, Weak};
     use std::sync::{Mutex, PoisonError};
     use std::time::{Duration, Instant};
 
@@ -47,11 +50,23 @@ mod linux {
         allowed: CpuSet,
         was_ordinary: bool,
         long_turns: Cell<u8>,
+        /// How long the bots had the core this round; unset until they have had it.
+        turn: Cell<Option<Duration>>,
     }
 
     impl Core {
+        /// The same core for both bots of a match.
+        pub fn of_this_thread() -> Option<Rc<Self>> {
+            thread_local! {
+                static HELD: RefCell<Weak<Core>> = const { RefCell::new(Weak::new()) };
+            }
+            let core = HELD.with_borrow(Weak::upgrade).or_else(|| Self::claim().map(Rc::new))?;
+            HELD.set(Rc::downgrade(&core));
+            Some(core)
+        }
+
         /// The core that the system chose for this thread, unless another match is on it.
-        pub fn claim() -> Option<Self> {
+        fn claim() -> Option<Self> {
             let (allowed, current) = (sched_getaffinity(None).ok()?, sched_getcpu());
             let mut claimed = CLAIMED.lock().unwrap_or_else(PoisonError::into_inner);
             let load = |core: usize| claimed.iter().filter(|&&other| other == core).count();
@@ -62,18 +77,31 @@ mod linux {
             sched_setaffinity(None, &only_this).ok()?;
             let was_ordinary = switch_policy(0, SCHED_OTHER, SCHED_BATCH);
             claimed.push(number);
-            Some(Self { number, only_this, allowed, was_ordinary, long_turns: Cell::new(0) })
+            Some(Self {
+                number,
+                only_this,
+                allowed,
+                was_ordinary,
+                long_turns: Cell::new(0),
+                turn: Cell::new(None),
+            })
         }
 
-        /// Lets the bots run, which is cheaper than sleeping until they answer. False if it has not paid.
-        pub fn step_aside(&self) -> bool {
-            let pays = self.long_turns.get() < LONG_TURNS_TO_GIVE_UP;
-            if pays {
+        /// A round has begun in which the bots were asked together.
+        pub fn expect_answers(&self) {
+            self.turn.set(None);
+        }
+
+        /// Lets the bots run, once a round, and says for how long. It is cheaper than sleeping until they answer.
+        pub fn yield_to_bots(&self) -> Duration {
+            if self.turn.get().is_none() && self.long_turns.get() < LONG_TURNS_TO_GIVE_UP {
                 let started = Instant::now();
                 std::thread::yield_now();
-                self.long_turns.update(|turns| turns + u8::from(started.elapsed() > LONGEST_TURN));
+                let turn = started.elapsed();
+                self.long_turns.update(|turns| turns + u8::from(turn > LONGEST_TURN));
+                self.turn.set(Some(turn));
             }
-            pays
+            self.turn.get().unwrap_or_default()
         }
 
         /// Moves the main thread of process `pid` here.

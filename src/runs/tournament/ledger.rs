@@ -4,7 +4,7 @@ use std::collections::{HashMap, VecDeque};
 use std::ops::Range;
 
 use super::plan::Plan;
-use crate::engine::batch::{Batch, Forfeits};
+use crate::engine::{Batch, Forfeits, Walkover};
 use crate::stats::Sums;
 
 /// Consecutive matches of one pair, summed from the first player's side.
@@ -35,9 +35,9 @@ impl Segment {
         self.forfeits.merge(later.forfeits);
     }
 
-    /// Whether this is a pair's first match and has a time-out, which settles all its others.
-    pub fn settles_pair(&self) -> bool {
-        self.end() == 1 && self.forfeits.has_time_out_in_first_match()
+    /// Set if this is a pair's first match alone, and decides all its others.
+    pub fn walkover(&self) -> Option<Walkover> {
+        Walkover::after(&self.forfeits).filter(|_| self.end() == 1)
     }
 }
 
@@ -114,18 +114,18 @@ impl Ledger {
     /// Whether `add` would count it.
     pub fn is_new(&self, pair: usize, segment: &Segment) -> bool {
         let is_settled =
-            self.pairs[pair].0.first().is_some_and(|first| first.forfeits.has_time_out_in_first_match());
-        self.pairs[pair].overlap(segment) == 0 || segment.settles_pair() && !is_settled
+            self.pairs[pair].0.first().is_some_and(|first| Walkover::after(&first.forfeits).is_some());
+        self.pairs[pair].overlap(segment) == 0 || segment.walkover().is_some() && !is_settled
     }
 
-    /// Counts no match twice. A time-out in the first match replaces whatever other shards played.
+    /// Counts no match twice. A walkover replaces whatever other shards played.
     pub fn add(&mut self, pair: usize, mut segment: Segment) {
         if !self.is_new(pair, &segment) {
             return;
         }
-        if segment.settles_pair() {
-            segment.record(segment.forfeits.unplayed_score(self.rounds), self.matches - 1);
-            segment.forfeits = segment.forfeits.carried_over(0..self.matches);
+        if let Some(walkover) = segment.walkover() {
+            segment.record(walkover.score(self.rounds), self.matches - 1);
+            segment.forfeits = walkover.forfeits(self.matches);
             self.pairs[pair].0.clear();
         }
         self.pairs[pair].insert(segment);

@@ -7,7 +7,6 @@ mod saved;
 mod standings;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 pub use plan::Shard;
 pub use results::{Missing, MissingPair, PairResult, Standing, TournamentResult};
@@ -15,8 +14,8 @@ pub use results::{Missing, MissingPair, PairResult, Standing, TournamentResult};
 pub use saved::fuzz_saved_run;
 
 use super::preflight;
-use crate::engine::pairing::Pairing;
-use crate::engine::scheduler::{self, Job};
+use crate::engine::Pairing;
+use crate::engine::scheduler::{self, Job, Series};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::players::Player;
@@ -69,28 +68,30 @@ impl Tournament {
     /// Plays it.
     pub fn play(mut self, settings: &Settings) -> Result<TournamentResult> {
         limits::check("--matches", self.matches, limits::MATCHES)?;
-        let launcher = preflight::prepare(&mut [], &mut self.players, settings)?;
+        let run = preflight::prepare(&mut [], &mut self.players, settings)?;
         let existing = self.save.as_deref().filter(|path| path.exists()).map(SavedRun::open).transpose()?;
         let seed = self.seed(settings, existing.as_ref().and_then(SavedRun::seed))?;
-        let players = preflight::working(&[], self.players, &launcher, settings)?;
+        let players = preflight::working(&[], self.players, &run)?;
         let plan = Plan::new(&players, seed, self.matches, self.shard, self.save.is_some(), settings)?;
         let mut ledger = Ledger::new(&plan);
         let opened = existing.map(Ok).or_else(|| self.save.as_deref().map(SavedRun::open)).transpose()?;
-        let mut writer = opened.map(|run| run.resume(&plan, &mut ledger)).transpose()?;
+        let mut writer = opened.map(|file| file.resume(&plan, &mut ledger)).transpose()?;
 
         let mut outstanding = ledger.outstanding(&plan);
-        let progress = settings.progress(outstanding.matches);
+        let backends = players.iter().map(Player::backend).collect::<Result<Vec<_>>>()?;
+        let total = outstanding.matches;
+        let progress = settings.progress(total);
         let jobs = plan.pairs_in_tiles().filter_map(|(tag, [i, j])| {
             let matches = outstanding.take(tag, &plan)?;
-            let pair = [&players[i], &players[j]];
-            let pairing = Pairing::new(pair, pair.map(Player::name), seed, plan.rounds);
-            Some(Job { tag, pairing: Arc::new(pairing), matches })
+            let pairing =
+                Pairing::new([backends[i], backends[j]], [players[i].name(), players[j].name()], seed, &run);
+            Some(Job { tag, series: Series::new(pairing), matches })
         });
-        scheduler::run(jobs, settings.jobs, &launcher, |pair, batch| {
+        scheduler::run(jobs, total, &run, |pair, batch| {
             progress.advance(batch.scores.len() as u64);
-            let (effort, segment) = (batch.effort, Segment::from(batch));
+            let segment = Segment::from(batch);
             if ledger.is_new(pair, &segment) {
-                writer.as_mut().map_or(Ok(()), |writer| writer.add(pair, segment.clone(), effort))?;
+                writer.as_mut().map_or(Ok(()), |writer| writer.add(pair, segment.clone()))?;
                 ledger.add(pair, segment);
             }
             Ok(())

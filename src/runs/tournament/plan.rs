@@ -102,7 +102,8 @@ impl Plan {
         settings: &Settings,
     ) -> Result<Self> {
         let entrant = |player: &Player| {
-            let fingerprint = if is_saved { player.fingerprint()? } else { String::new() };
+            let fingerprint = if is_saved { player.backend()?.fingerprint() } else { Ok(String::new()) };
+            let fingerprint = fingerprint.map_err(|error| error.at(excerpt(player.name())))?;
             Ok(Entrant { name: player.name().into(), form: player.form().into(), fingerprint })
         };
         let limits = recipe::bot_limits(players, settings);

@@ -9,7 +9,7 @@ use super::ledger::{Ledger, Segment, Segments};
 use super::plan::{Plan, Shard};
 use super::saved;
 use super::standings;
-use crate::engine::batch::ForfeitSummary;
+use crate::engine::ForfeitSummary;
 use crate::error::Result;
 use crate::stats::Estimate;
 

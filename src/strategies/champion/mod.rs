@@ -22,14 +22,14 @@ use self::contexts::Contexts;
 use self::guesses::{ROWS, Rows};
 use self::history::History;
 use self::mixing::Mixer;
-use super::{Builtin, Design, Strategy};
+use super::{Builtin, Factory, Strategy};
 use crate::game::{Move, Round};
 use crate::rng::Stream;
 
 // A change that alters its moves must raise the entry's `revision`.
 pub const ENTRY: Builtin =
     Builtin::new("champion", "Weighs thousands of guesses at how you think; our strongest", &[], |_| {
-        Ok(Design::learner(Champion::new))
+        Ok(Factory::learner(Champion::new))
     });
 
 struct Champion {

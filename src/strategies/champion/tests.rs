@@ -4,7 +4,7 @@ use super::Champion;
 use crate::game::{Move, Round};
 use crate::machine::arbitrary;
 use crate::rng::Stream;
-use crate::strategies::contract::{design, mean_score, play};
+use crate::strategies::contract::{factory, mean_score, play};
 use crate::strategies::{Builtin, Strategy};
 
 /// What an opponent that reads the champion's probabilities can expect in so many rounds. It picks
@@ -58,7 +58,7 @@ fn it_finds_the_best_reply_to_plain_players() {
 
 /// Plays `rounds` against `opponent`, learning by `learn`, and gives every probability as its bits.
 fn probabilities(opponent: &str, rounds: usize, learn: impl Fn(&mut Champion, Round)) -> Vec<[u64; 3]> {
-    let (mut champion, mut opponent, mut dice) = (Champion::new(), design(opponent).build(), Stream::new(4));
+    let (mut champion, mut opponent, mut dice) = (Champion::new(), factory(opponent).build(), Stream::new(4));
     let round = |_| {
         let round = Round::new(champion.choose(&mut dice), opponent.choose(&mut dice));
         learn(&mut champion, round);
@@ -86,8 +86,8 @@ fn the_path_chosen_for_this_processor_gives_the_bits_of_the_plain_one() {
 fn it_still_learns_after_a_long_match() {
     for first in ["rock", "random", "iocaine"] {
         let mut champion = Champion::new();
-        play(&mut champion, &mut *design(first).build(), 0, 50_000);
-        let rounds = play(&mut champion, &mut *design("sequence:RRPSSPR").build(), 1, 2_000);
+        play(&mut champion, &mut *factory(first).build(), 0, 50_000);
+        let rounds = play(&mut champion, &mut *factory("sequence:RRPSSPR").build(), 1, 2_000);
         let score: i64 = rounds[1_000..].iter().map(|round| round.outcome().score()).sum();
         assert!(score > 950, "after {first}: {score}");
     }

@@ -7,7 +7,7 @@ use std::iter::Peekable;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::engine::batch::Forfeits;
+use crate::engine::Forfeits;
 use crate::error::{Error, Result};
 use crate::runs::tournament::ledger::Segment;
 use crate::runs::tournament::plan::Plan;

@@ -12,7 +12,7 @@ use crate::text;
 
 pub fn join(files: &[&Path]) -> Result<(Plan, Ledger)> {
     let mut joined: Option<(Plan, Ledger, &Path)> = None;
-    let mut tangled: HashMap<usize, Vec<Segment>> = HashMap::new();
+    let mut overlapping: HashMap<usize, Vec<Segment>> = HashMap::new();
     for &file in files {
         read(file, |plan, lines| {
             let (first, ledger, first_file) =
@@ -25,7 +25,7 @@ pub fn join(files: &[&Path]) -> Result<(Plan, Ledger)> {
             }
             lines.records(plan, |pair, segment| {
                 if (1..segment.sums.count).contains(&ledger.pairs[pair].overlap(&segment)) {
-                    tangled.entry(pair).or_default();
+                    overlapping.entry(pair).or_default();
                 }
                 ledger.add(pair, segment);
             })
@@ -41,19 +41,19 @@ pub fn join(files: &[&Path]) -> Result<(Plan, Ledger)> {
         ))
     };
     let (plan, mut ledger, _) = joined.ok_or_else(nothing)?;
-    if tangled.is_empty() {
+    if overlapping.is_empty() {
         return Ok((plan, ledger));
     }
     // Sums cannot be cut, so where records overlap in part, all of that pair's are weighed afresh.
     for &file in files {
         read(file, |plan, lines| {
             lines.records(plan, |pair, segment| {
-                tangled.get_mut(&pair).into_iter().for_each(|all| all.push(segment.clone()))
+                overlapping.get_mut(&pair).into_iter().for_each(|all| all.push(segment.clone()))
             })
         })?;
     }
-    for (pair, records) in tangled {
-        let settling = records.iter().find(|record| record.settles_pair()).cloned();
+    for (pair, records) in overlapping {
+        let settling = records.iter().find(|record| record.walkover().is_some()).cloned();
         ledger.pairs[pair] = Segments::default();
         settling.into_iter().chain(widest_disjoint(records)).for_each(|segment| ledger.add(pair, segment));
     }

@@ -12,8 +12,8 @@ use crate::runs::tournament::ledger::{Ledger, Segment, Segments};
 use crate::runs::tournament::plan::Plan;
 use crate::text;
 
-/// Results wait, and merge into fewer lines, until they stand for this much work. A crash loses no more.
-const MOST_UNWRITTEN_EFFORT: Duration = Duration::from_millis(50);
+/// Results wait, and merge into fewer lines, if they come within this time of the last write.
+const WRITE_INTERVAL: Duration = Duration::from_millis(50);
 const SYNC_INTERVAL: Duration = Duration::from_secs(2);
 
 /// A locked file that has not been changed yet.
@@ -72,7 +72,7 @@ impl SavedRun {
             path: self.path,
             plan,
             unwritten: BTreeMap::new(),
-            effort: Duration::ZERO,
+            written: Instant::now(),
             synced: Instant::now(),
             first_failure: None,
         };
@@ -111,21 +111,20 @@ pub struct Writer<'a> {
     path: PathBuf,
     plan: &'a Plan,
     unwritten: BTreeMap<usize, Segments>,
-    effort: Duration,
+    written: Instant,
     synced: Instant,
     first_failure: Option<Error>,
 }
 
 impl Writer<'_> {
-    pub fn add(&mut self, pair: usize, segment: Segment, effort: Duration) -> Result<()> {
-        // A match that settles its pair must stay a record of its own.
-        if segment.settles_pair() {
+    pub fn add(&mut self, pair: usize, segment: Segment) -> Result<()> {
+        // The match that decides a walkover must stay a record of its own.
+        if segment.walkover().is_some() {
             self.unwritten.remove(&pair);
             return self.append(&format::record(self.plan.pair(pair), segment));
         }
         self.unwritten.entry(pair).or_default().insert(segment);
-        self.effort += effort;
-        if self.effort < MOST_UNWRITTEN_EFFORT { Ok(()) } else { self.flush() }
+        if self.written.elapsed() < WRITE_INTERVAL { Ok(()) } else { self.flush() }
     }
 
     pub fn finish(mut self) -> Result<()> {
@@ -138,7 +137,7 @@ impl Writer<'_> {
         for (pair, segments) in std::mem::take(&mut self.unwritten) {
             lines.extend(segments.0.into_iter().map(|segment| format::record(self.plan.pair(pair), segment)));
         }
-        self.effort = Duration::ZERO;
+        self.written = Instant::now();
         self.append(&lines)
     }
 

@@ -1,13 +1,20 @@
-//! The results of consecutive matches of one pair.
-
-use std::ops::Range;
-use std::time::Duration;
+//! What a fault costs, and how faults are counted.
 
 use serde::{Deserialize, Serialize};
 
-use super::pairing::score_with_forfeits;
-use crate::engine::Cause;
+use super::fault::{Cause, Fault};
 use crate::game::Tally;
+
+/// The rounds played stand and the rest count as lost, but nobody wins or draws by forfeiting.
+pub fn score_with_forfeits(played: Tally, rounds: u64, forfeited: [bool; 2]) -> i64 {
+    let unplayed = (rounds - played.rounds()) as i64;
+    match forfeited {
+        [false, false] => played.score(),
+        [true, false] => (played.score() - unplayed).min(-1),
+        [false, true] => (played.score() + unplayed).max(1),
+        [true, true] => 0,
+    }
+}
 
 /// A bot's fault in one match.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -23,6 +30,12 @@ pub struct Forfeit {
     pub detail: String,
 }
 
+impl Forfeit {
+    pub(crate) fn new(player: &str, round: u64, fault: Fault) -> Self {
+        Self { player: player.into(), round, cause: fault.cause, detail: fault.detail }
+    }
+}
+
 /// One bot's forfeits of one cause against one opponent.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
@@ -36,14 +49,6 @@ pub struct ForfeitSummary {
     pub opponent: String,
     /// How many matches were forfeited so.
     pub matches: u64,
-}
-
-pub struct Batch {
-    pub matches: Range<u64>,
-    /// The first player's, match by match.
-    pub scores: Vec<i64>,
-    pub forfeits: Forfeits,
-    pub effort: Duration,
 }
 
 /// How often one side forfeited for one cause, and the earliest case.
@@ -86,24 +91,6 @@ impl Forfeits {
 
     pub fn count(&self, side: usize) -> u64 {
         self.0.iter().filter(|log| log.side == side).map(|log| log.matches).sum()
-    }
-
-    pub fn has_time_out_in_first_match(&self) -> bool {
-        self.0.iter().any(|log| log.index == 0 && log.cause == Cause::Timeout)
-    }
-
-    /// After a time-out in the first match, whoever faulted in it forfeits `matches` unplayed.
-    pub fn carried_over(&self, matches: Range<u64>) -> Forfeits {
-        Forfeits(
-            self.0
-                .iter()
-                .map(|log| ForfeitLog { matches: matches.end - matches.start, ..log.clone() })
-                .collect(),
-        )
-    }
-
-    pub fn unplayed_score(&self, rounds: u64) -> i64 {
-        score_with_forfeits(Tally::default(), rounds, [0, 1].map(|side| self.count(side) > 0))
     }
 
     pub fn summaries(&self, names: [&str; 2]) -> impl Iterator<Item = ForfeitSummary> {

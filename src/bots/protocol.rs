@@ -1,0 +1,69 @@
+//! What a bot's lines mean.
+
+use crate::engine::Cause;
+use crate::game::Move;
+use crate::text::{excerpt, is_blank, printable};
+
+/// Only the Python host may send more than a move.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Reply {
+    Move(Move),
+    Note(String),
+    Pid(u32),
+    Fault(Cause, String),
+}
+
+impl Reply {
+    pub fn parse(line: &[u8], is_hosted: bool) -> Self {
+        let decoded = String::from_utf8_lossy(line);
+        let line = decoded.trim_matches(is_blank);
+        if let Ok(thrown) = line.parse() {
+            return Reply::Move(thrown);
+        }
+        match line.split_once(' ').filter(|_| is_hosted) {
+            Some(("pid", digits)) if let Ok(pid) = digits.parse() => Reply::Pid(pid),
+            Some(("note", text)) => Reply::Note(printable(text)),
+            Some(("crash", text)) => Reply::Fault(Cause::Crash, printable(text)),
+            Some(("illegal", text)) => Reply::Fault(Cause::IllegalMove, printable(text)),
+            _ => {
+                let printed =
+                    if line.is_empty() { "an empty line".into() } else { format!("`{}`", excerpt(line)) };
+                Reply::Fault(
+                    Cause::IllegalMove,
+                    format!(
+                        "printed {printed}; a move is R, P, S or the word, and all else belongs on stderr"
+                    ),
+                )
+            }
+        }
+    }
+}
+
+/// For the fuzzer: whatever a bot prints reads as something, and is safe to show.
+#[cfg(fuzzing)]
+pub fn fuzz_reply(line: &[u8]) {
+    for is_hosted in [false, true] {
+        if let Reply::Note(text) | Reply::Fault(_, text) = Reply::parse(line, is_hosted) {
+            assert!(!text.contains(char::is_control));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_reply_is_a_letter_or_a_word_with_any_line_ending() {
+        for line in ["p\n", "Paper\r\n", " PAPER \n", "\u{feff}P"] {
+            assert_eq!(Reply::parse(line.as_bytes(), false), Reply::Move(Move::Paper));
+        }
+    }
+
+    #[test]
+    fn a_program_cannot_use_the_hosts_words() {
+        for line in [&b"note hello\n"[..], b"crash now\n", b"\n", b"RP\n", b"\xff\n", b"0\n"] {
+            assert!(matches!(Reply::parse(line, false), Reply::Fault(Cause::IllegalMove, _)));
+        }
+    }
+}

@@ -1,0 +1,34 @@
+//! The time-out rule: a time-out in a pair's first match forfeits the pair's other matches unplayed.
+//!
+//! A bot that always hangs then costs one time-out for each opponent, not one for each match.
+
+use super::fault::Cause;
+use super::forfeit::{ForfeitLog, Forfeits, score_with_forfeits};
+use crate::game::Tally;
+
+/// The faults of a first match with a time-out. Whoever made one forfeits each later match.
+#[derive(Debug, Clone)]
+pub struct Walkover(Forfeits);
+
+impl Walkover {
+    /// Nothing unless `forfeits` hold a time-out in match 0.
+    pub fn after(forfeits: &Forfeits) -> Option<Self> {
+        let applies = forfeits.0.iter().any(|log| log.index == 0 && log.cause == Cause::Timeout);
+        applies.then(|| Self(forfeits.clone()))
+    }
+
+    /// Whether a time-out in a later match makes match 0 worth a look, for a shard that does not own it.
+    pub fn is_suspected(forfeits: &Forfeits) -> bool {
+        forfeits.0.iter().any(|log| log.cause == Cause::Timeout)
+    }
+
+    /// The first player's score in each unplayed match.
+    pub fn score(&self, rounds: u64) -> i64 {
+        score_with_forfeits(Tally::default(), rounds, [0, 1].map(|side| self.0.count(side) > 0))
+    }
+
+    /// The first match's forfeits, as those of so many matches.
+    pub fn forfeits(&self, matches: u64) -> Forfeits {
+        Forfeits(self.0.0.iter().map(|log| ForfeitLog { matches, ..log.clone() }).collect())
+    }
+}
