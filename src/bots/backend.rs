@@ -8,6 +8,9 @@ use crate::engine::{Backend, Description, Fault, MatchSeed, RunContext, Seat};
 use crate::error::Result;
 use crate::game::{Move, Round};
 
+/// A message costs several of these bots' moves, so each one carries a round of many matches.
+const OPENSPIEL_WIDTH: usize = 64;
+
 impl Backend for Program {
     fn start(&self, matches: &[MatchSeed], run: &RunContext) -> Result<Box<dyn Seat>> {
         let seeds: Vec<u32> = matches.iter().map(MatchSeed::number).collect();
@@ -19,6 +22,10 @@ impl Backend for Program {
 
     fn fingerprint(&self) -> Result<String> {
         self.hash_contents()
+    }
+
+    fn width(&self) -> usize {
+        if matches!(self, Program::OpenSpiel(_)) { OPENSPIEL_WIDTH } else { 1 }
     }
 
     fn max_width(&self) -> usize {

@@ -160,9 +160,8 @@ impl Seat for Bot {
         };
         let is_hosted = self.lease.is_some();
         let (cause, what) = loop {
-            match self.process.read_line(asked + allowed, |line| Reply::parse(line, is_hosted)) {
-                Ok(Reply::Move(thrown)) => {
-                    moves[0] = thrown;
+            match self.process.read_line(asked + allowed, |line| Reply::parse(line, is_hosted, moves)) {
+                Ok(Reply::Moves) => {
                     self.charge(asked.elapsed());
                     return Ok(None);
                 }

@@ -87,7 +87,7 @@ impl Launcher {
         };
         *warm = Some(host.clone());
         drop(warm);
-        let (process, lease) = host.fork(name, seeds[0], &run.settings)?;
+        let (process, lease) = host.fork(name, seeds, &run.settings)?;
         Ok(Ok(Bot::new(process, Some(lease), run)))
     }
 

@@ -7,18 +7,24 @@ use crate::text::{excerpt, is_blank, printable};
 /// Only the Python host may send more than a move.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Reply {
-    Move(Move),
+    /// A move for each match.
+    Moves,
     Note(String),
     Pid(u32),
     Fault(Cause, String),
 }
 
 impl Reply {
-    pub fn parse(line: &[u8], is_hosted: bool) -> Self {
+    /// `moves` gets those that the line holds.
+    pub fn parse(line: &[u8], is_hosted: bool, moves: &mut [Move]) -> Self {
+        if line.strip_suffix(b"\n").is_some_and(|letters| read_letters(letters, moves)) {
+            return Reply::Moves;
+        }
         let decoded = String::from_utf8_lossy(line);
         let line = decoded.trim_matches(is_blank);
-        if let Ok(thrown) = line.parse() {
-            return Reply::Move(thrown);
+        if let (Ok(thrown), [only]) = (line.parse(), moves) {
+            *only = thrown;
+            return Reply::Moves;
         }
         match line.split_once(' ').filter(|_| is_hosted) {
             Some(("pid", digits)) if let Ok(pid) = digits.parse() => Reply::Pid(pid),
@@ -39,11 +45,18 @@ impl Reply {
     }
 }
 
+/// Whether there was exactly a letter for each of `moves`.
+fn read_letters(letters: &[u8], moves: &mut [Move]) -> bool {
+    let read =
+        |(&letter, thrown): (&u8, &mut Move)| Move::from_letter(letter.into()).map(|found| *thrown = found);
+    letters.len() == moves.len() && letters.iter().zip(moves).map(read).all(|found| found.is_some())
+}
+
 /// For the fuzzer: whatever a bot prints reads as something, and is safe to show.
 #[cfg(fuzzing)]
 pub fn fuzz_reply(line: &[u8]) {
     for is_hosted in [false, true] {
-        if let Reply::Note(text) | Reply::Fault(_, text) = Reply::parse(line, is_hosted) {
+        if let Reply::Note(text) | Reply::Fault(_, text) = Reply::parse(line, is_hosted, &mut [Move::Rock]) {
             assert!(!text.contains(char::is_control));
         }
     }
@@ -56,14 +69,21 @@ mod tests {
     #[test]
     fn a_reply_is_a_letter_or_a_word_with_any_line_ending() {
         for line in ["p\n", "Paper\r\n", " PAPER \n", "\u{feff}P"] {
-            assert_eq!(Reply::parse(line.as_bytes(), false), Reply::Move(Move::Paper));
+            let mut moves = [Move::Rock];
+            assert_eq!(
+                (Reply::parse(line.as_bytes(), false, &mut moves), moves),
+                (Reply::Moves, [Move::Paper])
+            );
         }
     }
 
     #[test]
     fn a_program_cannot_use_the_hosts_words() {
         for line in [&b"note hello\n"[..], b"crash now\n", b"\n", b"RP\n", b"\xff\n", b"0\n"] {
-            assert!(matches!(Reply::parse(line, false), Reply::Fault(Cause::IllegalMove, _)));
+            assert!(matches!(
+                Reply::parse(line, false, &mut [Move::Rock]),
+                Reply::Fault(Cause::IllegalMove, _)
+            ));
         }
     }
 }

@@ -94,6 +94,53 @@ fn all_43_openspiel_bots_finish_matches_of_any_length_and_replay() {
 
 #[test]
 #[ignore = "needs open_spiel: run scripts/test-peers"]
+fn openspiel_bots_play_together_as_they_do_alone() {
+    let lab = Lab::new();
+    // With as many jobs as matches, each match has a process of its own.
+    for name in
+        crate::lab::names(&lab.json("evaluate rock --against @rrps --rounds 1 --matches 1")["opponents"])
+    {
+        let run = |jobs| {
+            lab.json(&format!(
+                "tournament openspiel:{name} iocaine --matches 14 --rounds 300 --seed 3 -j {jobs}"
+            ))
+        };
+        assert_eq!(run(1), run(14), "{name}");
+    }
+}
+
+/// Stands in for the real package. Its bots play paper, and one match in five crashes its process.
+const CRASHING_PYSPIEL: &str = "
+import ctypes, os
+class Stub:
+    def __init__(self, *_): self.is_doomed = ctypes.CDLL(None).random() % 5 == 0
+    def step(self, state): return os.abort() if self.is_doomed and state.length == 3 else 1
+class State:
+    length = 0
+    def apply_actions(self, _): self.length += 1
+    def new_initial_state(self): return State()
+make_roshambo_bot, load_game = Stub, lambda _: State()
+";
+
+#[test]
+fn a_crash_in_a_shared_process_costs_only_its_own_match() {
+    let lab = Lab::new();
+    lab.write("site/pyspiel.py", CRASHING_PYSPIEL);
+    let run = |jobs| {
+        let call = format!("tournament openspiel:rockbot rock --rounds 10 --seed 1 -j {jobs} --format json");
+        lab.shell(&format!("PYTHONPATH=site rps {call}")).succeeded().json()
+    };
+    let (together, alone) = (run(1), run(20));
+    let forfeits = crate::lab::number(&together["forfeits"][0]["matches"]);
+    assert!(
+        (1.0..10.0).contains(&forfeits) && together["pairs"][0]["won"] == 20 - forfeits as u64,
+        "{together}"
+    );
+    assert_eq!(together, alone);
+}
+
+#[test]
+#[ignore = "needs open_spiel: run scripts/test-peers"]
 fn the_papers_population_returns_are_reproduced() {
     for (bot, published) in [("greenberg", 288.15), ("iocainebot", 255.00), ("biopic", 196.36)] {
         let found =

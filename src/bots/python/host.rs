@@ -20,10 +20,11 @@ use crate::os::Scratch;
 use crate::os::{Process, ReadError};
 use crate::settings::Settings;
 
-const SOURCES: [(&str, &str); 7] = [
+const SOURCES: [(&str, &str); 8] = [
     ("__init__.py", include_str!("rps_host/__init__.py")),
     ("formats.py", include_str!("rps_host/formats.py")),
     ("imports.py", include_str!("rps_host/imports.py")),
+    ("openspiel.py", include_str!("rps_host/openspiel.py")),
     ("play.py", include_str!("rps_host/play.py")),
     ("seeding.py", include_str!("rps_host/seeding.py")),
     ("server.py", include_str!("rps_host/server.py")),
@@ -119,14 +120,20 @@ impl Host {
         self.idle_wardens.lock().unwrap_or_else(PoisonError::into_inner).clear();
     }
 
-    /// Forks a player for one match. `name` picks among OpenSpiel's bots.
-    pub fn fork(self: Arc<Self>, name: &str, seed: u32, settings: &Settings) -> io::Result<(Process, Lease)> {
+    /// Forks a player for a match with each of `seeds`. `name` picks among OpenSpiel's bots.
+    pub fn fork(
+        self: Arc<Self>,
+        name: &str,
+        seeds: &[u32],
+        settings: &Settings,
+    ) -> io::Result<(Process, Lease)> {
         let idle = self.idle_workspaces.lock().unwrap_or_else(PoisonError::into_inner).pop();
         let workspace =
             idle.map_or_else(|| Workspace::new(self.scratch.path(), self.bot_folder.as_deref()), Ok)?;
         let (process, far) = Process::prepare(&settings.cancel)?;
         let memory = settings.bot_limits().memory_bytes().unwrap_or(0);
-        let request = format!("{name} {seed} {} {memory} ", settings.rounds);
+        let seeds = Vec::from_iter(seeds.iter().map(u32::to_string)).join(",");
+        let request = format!("{name} {seeds} {} {memory} ", settings.rounds);
         process
             .tell_warden(&[request.as_bytes(), workspace.path().as_os_str().as_encoded_bytes()].concat())?;
         let ends = [far.lifeline, far.stdin, far.stdout, far.stderr];

@@ -14,8 +14,6 @@ if MYPY:
     Note = Callable[[str], None]
 
 LETTERS = "RPS"
-# Shorter matches make greenberg write outside its arrays.
-OPENSPIEL_FEWEST_THROWS = 1000
 COMPILED = {}  # type: dict[str, types.CodeType]
 
 
@@ -172,29 +170,8 @@ class FreeCodeCamp(object):
         return from_letter(self.player("" if theirs is None else LETTERS[theirs]), "returned")
 
 
-class OpenSpiel(object):
-    def __init__(self, name, rounds, note):
-        # type: (str, int, Note) -> None
-        pyspiel = sys.modules["pyspiel"]
-        throws = max(rounds, OPENSPIEL_FEWEST_THROWS)
-        game = pyspiel.load_game("repeated_game(stage_game=matrix_rps(),num_repetitions=%d)" % throws)
-        self.state = game.new_initial_state()
-        self.bot = pyspiel.make_roshambo_bot(0, name, throws)
-        self.own = 0  # type: int
-
-    def choose(self, theirs):
-        # type: (int | None) -> int
-        if theirs is not None:
-            self.state.apply_actions([self.own, theirs])
-        self.own = int(self.bot.step(self.state))
-        if self.own not in (0, 1, 2):
-            raise IllegalMove("returned %s" % shown(self.own))
-        return self.own
-
-
 KINDS = {
     "kaggle": Kaggle,
     "rpscontest": RpsContest,
     "fcc": FreeCodeCamp,
-    "openspiel": OpenSpiel,
 }  # type: dict[str, Any]

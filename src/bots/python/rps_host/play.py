@@ -4,7 +4,7 @@ import os
 import sys
 import traceback
 
-from . import formats, seeding
+from . import formats, openspiel, seeding
 
 LINES = (b"R\n", b"P\n", b"S\n")
 MOVES = {line: move for move, line in enumerate(LINES)}
@@ -29,14 +29,17 @@ def as_bytes(text):
     return text if isinstance(text, bytes) else text.encode("utf-8", "replace")
 
 
-def match(kind, bot, seed, rounds, channel):
-    # type: (str, str, int, int, Channel) -> None
+def match(kind, bot, seeds, rounds, channel):
+    # type: (str, str, list[int], int, Channel) -> None
+    """Only OpenSpiel's bots are given several seeds."""
     # Held here, since a bot may replace what is in `os`.
     read, write, moves_in, moves_out = os.read, os.write, channel.moves_in, channel.moves_out
     channel.say("pid", str(os.getpid()))
     try:
-        seeding.seed_everything(seed)
-        seeding.seed_numpy_when_loaded(seed)
+        if kind == "openspiel":
+            return openspiel.play(bot, seeds, rounds, moves_in, moves_out)
+        seeding.seed_everything(seeds[0])
+        seeding.seed_numpy_when_loaded(seeds[0])
         choose = formats.KINDS[kind](bot, rounds, lambda note: channel.say("note", note)).choose
         theirs = None
         while True:

@@ -20,13 +20,18 @@ def load_libc():
 LIBC = load_libc()
 
 
-def seed_everything(seed):
+def seed_libc(seed):
     # type: (int) -> None
-    random.seed(seed)
     if LIBC is not None:
         LIBC.srand(seed)
         LIBC.srandom(seed)
         LIBC.srand48(seed)
+
+
+def seed_everything(seed):
+    # type: (int) -> None
+    random.seed(seed)
+    seed_libc(seed)
     if "numpy.random" in sys.modules:
         sys.modules["numpy.random"].seed(seed)
 

@@ -69,7 +69,7 @@ def guard(kind, path, orders):
     # type: (str, str, int) -> None
     """Runs one match in a child, then ends all that the child started, as warden.rs does."""
     lifeline, moves_in, moves_out, errors = [receive_descriptor(orders) for _ in range(4)]
-    name, seed, rounds, memory, folder = os.read(lifeline, 8192).split(b" ", 4)
+    name, seeds, rounds, memory, folder = os.read(lifeline, 8192).split(b" ", 4)
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     bot = os.fork()
     if bot == 0:
@@ -82,7 +82,7 @@ def guard(kind, path, orders):
             cap_memory(int(memory))
         workspace.enter(folder)
         channel = play.Channel(hidden(moves_in), hidden(moves_out))
-        play.match(kind, path or str(name.decode()), int(seed), int(rounds), channel)
+        play.match(kind, path or str(name.decode()), [int(seed) for seed in seeds.split(b",")], int(rounds), channel)
         os._exit(0)
     for descriptor in (moves_in, moves_out, errors):
         os.close(descriptor)
