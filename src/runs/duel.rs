@@ -2,18 +2,16 @@
 
 use serde::Serialize;
 
+use super::transcript::Transcript;
 use super::{preflight, recipe};
 use crate::engine::{Fault, Forfeit, Pairing, Played};
 use crate::error::{Error, Result};
 use crate::game::{Move, Round};
 use crate::limits;
-use crate::machine::Orbit;
 use crate::players::Player;
-use crate::settings::{Progress, Settings};
+use crate::settings::Settings;
 use crate::text::printable;
 
-/// The running score is kept at this many points, however long the match.
-const PLOT_POINTS: u64 = 500;
 /// The opening moves are always kept, for the page that shows them.
 const MOVES_SHOWN: u64 = 2_000;
 
@@ -140,69 +138,5 @@ impl Match {
             self.open.map(|[first, second]| format!(" --open {},{}", first.letter(), second.letter())),
         );
         Some(command)
-    }
-}
-
-/// What is remembered of a match as it goes by.
-struct Transcript<'a> {
-    kept: Vec<Round>,
-    most_kept: u64,
-    points: Vec<(u64, i64)>,
-    stride: u64,
-    played: u64,
-    next_point: u64,
-    score: i64,
-    progress: Progress<'a>,
-}
-
-impl<'a> Transcript<'a> {
-    fn new(most_kept: u64, settings: &'a Settings) -> Self {
-        let rounds = settings.rounds;
-        let stride = rounds.div_ceil(PLOT_POINTS);
-        let progress = settings.progress(rounds);
-        Self {
-            kept: Vec::new(),
-            most_kept,
-            points: vec![(0, 0)],
-            stride,
-            played: 0,
-            next_point: stride,
-            score: 0,
-            progress,
-        }
-    }
-
-    /// Plays match `index`.
-    fn fill(&mut self, pairing: &Pairing, index: u64) -> Result<Played> {
-        let played = match pairing.kernel().and_then(|kernel| kernel.orbit(index)) {
-            Some(orbit) => self.read_off(&orbit, pairing.rounds()),
-            None => pairing.play(index, |round| self.record(round))?,
-        };
-        self.points.retain(|point| point.0 < played.tally.rounds());
-        self.points.push((played.tally.rounds(), played.tally.score()));
-        Ok(played)
-    }
-
-    /// A deterministic pair need not be played.
-    fn read_off(&mut self, orbit: &Orbit, rounds: u64) -> Played {
-        self.kept = orbit.rounds().take(self.most_kept.min(rounds) as usize).collect();
-        self.points = (0..rounds)
-            .step_by(self.stride as usize)
-            .map(|round| (round, orbit.tally(round).score()))
-            .collect();
-        Played { tally: orbit.tally(rounds), faults: [None, None] }
-    }
-
-    fn record(&mut self, round: Round) {
-        if self.played < self.most_kept {
-            self.kept.push(round);
-        }
-        self.played += 1;
-        self.score += round.outcome().score();
-        if self.played == self.next_point {
-            self.points.push((self.played, self.score));
-            self.next_point += self.stride;
-            self.progress.advance(self.stride);
-        }
     }
 }

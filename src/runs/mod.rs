@@ -9,6 +9,7 @@ mod opponent;
 mod preflight;
 mod recipe;
 mod tournament;
+mod transcript;
 
 pub use check::{Checkup, check};
 pub use compare::{Compare, Comparison, Difference};

@@ -3,11 +3,13 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 mod interleaved;
+mod single;
 
 use std::ops::Range;
 use std::sync::OnceLock;
 
 pub use interleaved::LANES;
+pub use single::SingleMatch;
 
 use super::{Machine, Orbit};
 use crate::cancel::Cancel;
@@ -38,6 +40,11 @@ impl Kernel {
     pub fn orbit(&self, index: u64) -> Option<Orbit> {
         self.is_deterministic()
             .then(|| Orbit::new(self.machines.each_ref(), self.opening(index), self.rounds))
+    }
+
+    /// Match `index`, to be followed round by round.
+    pub fn single(&self, index: u64) -> SingleMatch {
+        SingleMatch::new(&self.machines, self.dice.map(|dice| dice.stream(index)))
     }
 
     fn opening(&self, index: u64) -> Round {
@@ -111,6 +118,11 @@ mod tests {
             prop_assert_eq!(&kernel.scores(3..22, &Cancel::new()).unwrap(), &plain);
             let portable = in_lanes(3..22, |first| interleaved::play(&kernel.machines, &kernel.dice, first, rounds, &Cancel::new())).unwrap();
             prop_assert_eq!(&portable, &plain);
+            let (mut single, mut watched) = (kernel.single(3), 0);
+            let halves = [rounds / 2, rounds - rounds / 2].map(|half| {
+                single.advance(half, &Cancel::new(), |round| watched += round.outcome().score()).unwrap().score()
+            });
+            prop_assert_eq!([halves[0] + halves[1], watched], [plain[0]; 2]);
         }
 
         #[test]
