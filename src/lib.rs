@@ -21,6 +21,9 @@
 //!
 //! [`Strategy`] shows how to enter one of your own.
 
+// What only outside programs use stays unused where there are none.
+#![cfg_attr(not(unix), allow(dead_code))]
+
 mod analysis;
 mod bots;
 mod cancel;

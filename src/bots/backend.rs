@@ -2,22 +2,23 @@
 
 use std::path::PathBuf;
 
-use super::launcher::Launcher;
 use super::program::Program;
-use crate::engine::{Backend, Description, Fault, MatchSeed, RunContext, Seat};
+use crate::engine::{Backend, Description, MatchSeed, RunContext, Seat};
 use crate::error::Result;
-use crate::game::{Move, Round};
 
 /// A message costs several of these bots' moves, so each one carries a round of many matches.
 const OPENSPIEL_WIDTH: usize = 64;
 
 impl Backend for Program {
+    #[cfg(unix)]
     fn start(&self, matches: &[MatchSeed], run: &RunContext) -> Result<Box<dyn Seat>> {
         let seeds: Vec<u32> = matches.iter().map(MatchSeed::number).collect();
-        Ok(match run.shared::<Launcher>().start(self, &seeds, run)? {
-            Ok(bot) => Box::new(bot),
-            Err(fault) => Box::new(NeverStarted(fault)),
-        })
+        run.shared::<super::launcher::Launcher>().start(self, &seeds, run)
+    }
+
+    #[cfg(not(unix))]
+    fn start(&self, _: &[MatchSeed], _: &RunContext) -> Result<Box<dyn Seat>> {
+        Err(crate::os::no_programs())
     }
 
     fn fingerprint(&self) -> Result<String> {
@@ -56,15 +57,4 @@ impl Backend for Program {
             caveat: self.caveat()?.map(String::from),
         })
     }
-}
-
-/// It fails in round 1, so that its opponent is asked for a move too.
-struct NeverStarted(Fault);
-
-impl Seat for NeverStarted {
-    fn choose(&mut self, _: &mut [Move]) -> Result<Option<Fault>> {
-        Ok(Some(self.0.clone()))
-    }
-
-    fn observe(&mut self, _: &[Round]) {}
 }

@@ -6,21 +6,21 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use super::bot::Bot;
-use super::program::Program;
+use super::program::{Program, WARM_HOSTS};
 use super::python::host::{self, Host};
 use super::python::{Interpreter, PythonFormat};
-use crate::engine::{Cause, Fault, RunContext};
+use crate::engine::{Cause, Fault, RunContext, Seat};
 use crate::error::{Error, Result};
+use crate::game::{Move, Round};
 use crate::os::{CommandLine, Process, Scratch, is_programs_fault};
 
-/// Hosts kept between matches. The one that has waited longest makes room.
-pub const WARM_HOSTS: usize = 32;
 /// Only the hosts used last keep idle wardens.
 const BUSY_HOSTS: usize = 8;
 
 /// Locked while its host starts, so that two threads do not both pay for the imports.
 type Slot = Arc<Mutex<Option<Arc<Host>>>>;
 type Key = (&'static str, Option<PathBuf>);
+/// The outer error is ours, and ends the run; the inner fault is the bot's, and is a result.
 type Started<T> = io::Result<std::result::Result<T, Fault>>;
 
 const KAGGLE_SLOW_MOVE: (Duration, &str) = (
@@ -36,13 +36,7 @@ pub struct Launcher {
 }
 
 impl Launcher {
-    /// The outer error is ours, and ends the run; the inner fault is the bot's, and is a result.
-    pub fn start(
-        &self,
-        program: &Program,
-        seeds: &[u32],
-        run: &RunContext,
-    ) -> Result<std::result::Result<Bot, Fault>> {
+    pub fn start(&self, program: &Program, seeds: &[u32], run: &RunContext) -> Result<Box<dyn Seat>> {
         let started = match program {
             Program::Command(command) => spawn(command, seeds[0], run),
             Program::Python(format, file) => {
@@ -63,7 +57,8 @@ impl Launcher {
                 python(program)?.path.display(),
                 fault.detail.lines().last().unwrap_or("")
             ))),
-            (Ok(started), _) => Ok(started.map(|bot| bot.noting_slow_moves(slow_move_note))),
+            (Ok(Err(fault)), _) => Ok(Box::new(NeverStarted(fault))),
+            (Ok(Ok(bot)), _) => Ok(Box::new(bot.noting_slow_moves(slow_move_note))),
         }
     }
 
@@ -129,4 +124,15 @@ fn spawn(command: &CommandLine, seed: u32, run: &RunContext) -> Started<Bot> {
 
 fn python(program: &Program) -> Result<&'static Interpreter> {
     program.interpreter()?.map_or_else(Interpreter::python3, Ok)
+}
+
+/// It fails in round 1, so that its opponent is asked for a move too.
+struct NeverStarted(Fault);
+
+impl Seat for NeverStarted {
+    fn choose(&mut self, _: &mut [Move]) -> Result<Option<Fault>> {
+        Ok(Some(self.0.clone()))
+    }
+
+    fn observe(&mut self, _: &[Round]) {}
 }

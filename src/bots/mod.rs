@@ -1,15 +1,16 @@
 //! Players that are outside programs.
 
 mod backend;
+#[cfg(unix)]
 mod bot;
 mod fingerprint;
+#[cfg(unix)]
 mod launcher;
 mod program;
 mod protocol;
 mod python;
 
-pub use launcher::WARM_HOSTS;
-pub use program::{Program, RRPS_BOTS};
+pub use program::{Program, RRPS_BOTS, WARM_HOSTS};
 pub use python::{Interpreter, PythonFormat, Source};
 #[cfg(fuzzing)]
 pub use {protocol::fuzz_reply, python::fuzz_python_source};

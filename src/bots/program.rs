@@ -17,6 +17,9 @@ pub const RRPS_BOTS: [&str; 43] = [
     "zq_move",
 ];
 
+/// Python hosts kept between matches. The one that has waited longest makes room.
+pub const WARM_HOSTS: usize = 32;
+
 #[derive(Debug, Clone)]
 pub enum Program {
     Command(CommandLine),

@@ -1,10 +1,10 @@
 //! Commands as users give them: split into words, and never handed to a shell.
 
 use std::ffi::OsString;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use super::system::{check_programs_can_run, is_executable};
 use crate::error::{Error, Result};
 
 #[derive(Debug, Clone)]
@@ -31,6 +31,7 @@ impl CommandLine {
 
     /// The file that would run.
     pub fn locate(&self) -> Result<PathBuf> {
+        check_programs_can_run()?;
         let (program, shown) = (&self.program, self.program.display());
         let is_path = program.as_os_str().as_encoded_bytes().contains(&b'/');
         let found =
@@ -63,23 +64,4 @@ pub fn on_path(name: &Path) -> impl Iterator<Item = PathBuf> {
     let folders: Vec<PathBuf> =
         std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).collect();
     folders.into_iter().map(move |folder| folder.join(name)).filter(|path| is_executable(path))
-}
-
-pub fn is_executable(path: &Path) -> bool {
-    path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
-}
-
-/// In any letter case.
-pub fn has_extension(path: &Path, wanted: &[&str]) -> bool {
-    path.extension().is_some_and(|extension| wanted.iter().any(|one| extension.eq_ignore_ascii_case(one)))
-}
-
-/// The files in a folder that are not hidden, sorted.
-pub fn folder_entries(folder: &Path) -> Result<Vec<PathBuf>> {
-    let listing = folder.read_dir().and_then(|entries| entries.collect::<std::io::Result<Vec<_>>>());
-    let entries = listing.map_err(|cause| Error::file("read the folder", folder, cause))?;
-    let visible = entries.iter().filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-    let mut files: Vec<PathBuf> = visible.map(|entry| entry.path()).filter(|path| path.is_file()).collect();
-    files.sort();
-    Ok(files)
 }

@@ -1,7 +1,37 @@
-//! The operating system: processes, and making sure that they end.
+//! The operating system. Every system call that the standard library lacks, and its `unsafe`, is in here.
 
 mod command;
+mod files;
+mod output;
+#[cfg(unix)]
 mod unix;
+#[cfg(not(unix))]
+mod unsupported;
 
-pub use command::{CommandLine, folder_entries, has_extension, is_executable, on_path};
-pub use unix::*;
+pub use command::{CommandLine, on_path};
+pub use files::{folder_entries, has_extension};
+pub use output::Ending;
+pub use system::*;
+#[cfg(unix)]
+use unix as system;
+#[cfg(not(unix))]
+use unsupported as system;
+
+/// Ends every bot and removes their scratch folders, for good. Call it on Ctrl-C, before exiting.
+///
+/// Matches in progress, and any started later, fail with [`ErrorKind::Interrupted`](crate::ErrorKind).
+/// To stop one run only, use a [`Cancel`](crate::Cancel).
+///
+/// ```
+/// use rps_lab::{ErrorKind, Player, Settings, Tournament};
+///
+/// rps_lab::interrupt();
+/// let stopped = Tournament::new(Player::parse_all(["@classic"])?).play(&Settings::new());
+/// assert_eq!(stopped.unwrap_err().kind(), ErrorKind::Interrupted);
+/// # Ok::<(), rps_lab::Error>(())
+/// ```
+pub fn interrupt() {
+    // Set first, so that nobody takes a bot that we end here for one that crashed.
+    crate::cancel::set_interrupted();
+    clean_up_everything();
+}

@@ -2,22 +2,16 @@
 //!
 //! The other side is `rps_host/server.py`.
 
-use std::io::{self, IoSlice};
-use std::mem::MaybeUninit;
-use std::os::fd::{AsFd, OwnedFd};
-use std::os::unix::net::UnixStream;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use rustix::net::{RecvFlags, SendAncillaryBuffer, SendAncillaryMessage, SendFlags, recv, sendmsg};
-
-use super::Interpreter;
+use super::interpreter::Interpreter;
 use super::workspace::Workspace;
 use crate::engine::{Cause, Fault};
-use crate::os::Scratch;
-use crate::os::{Process, ReadError};
+use crate::os::{Channel, Process, ReadError, Scratch};
 use crate::settings::Settings;
 
 const SOURCES: [(&str, &str); 8] = [
@@ -51,16 +45,16 @@ pub fn unpack() -> io::Result<Scratch> {
 
 pub struct Host {
     process: Mutex<Process>,
-    requests: UnixStream,
+    requests: Channel,
     bot_folder: Option<PathBuf>,
     idle_workspaces: Mutex<Vec<Workspace>>,
-    idle_wardens: Mutex<Vec<UnixStream>>,
+    idle_wardens: Mutex<Vec<Channel>>,
     scratch: Arc<Scratch>,
 }
 
 /// A match's hold on its host, its warden and its working directory.
 pub struct Lease {
-    warden: Option<UnixStream>,
+    warden: Option<Channel>,
     workspace: Option<Workspace>,
     host: Arc<Host>,
 }
@@ -78,8 +72,8 @@ impl Host {
         command.args(["-B", "-c", BOOTSTRAP]).arg(scratch.path()).arg(format).args(file);
         command.envs(THREAD_POOLS.map(|name| (name, std::env::var_os(name).unwrap_or("1".into()))));
         command.env("PYTHONIOENCODING", "utf-8:backslashreplace").env_remove("PYTHONUNBUFFERED");
-        let (requests, far_requests) = UnixStream::pair()?;
-        let mut process = Process::spawn(command, Some(far_requests.into()), None, &settings.cancel)?;
+        let (requests, hosts_end) = Channel::new()?;
+        let mut process = Process::spawn(command, Some(hosts_end), None, &settings.cancel)?;
         let limits = settings.bot_limits();
         let deadline = Instant::now() + limits.start_time;
         // Site customisations may print before the host has its stdout to itself.
@@ -130,36 +124,24 @@ impl Host {
         let idle = self.idle_workspaces.lock().unwrap_or_else(PoisonError::into_inner).pop();
         let workspace =
             idle.map_or_else(|| Workspace::new(self.scratch.path(), self.bot_folder.as_deref()), Ok)?;
-        let (process, far) = Process::prepare(&settings.cancel)?;
+        let (process, child) = Process::prepare(&settings.cancel)?;
         let memory = settings.bot_limits().memory_bytes().unwrap_or(0);
         let seeds = Vec::from_iter(seeds.iter().map(u32::to_string)).join(",");
         let request = format!("{name} {seeds} {} {memory} ", settings.rounds);
         process
             .tell_warden(&[request.as_bytes(), workspace.path().as_os_str().as_encoded_bytes()].concat())?;
-        let ends = [far.lifeline, far.stdin, far.stdout, far.stderr];
-        let brief =
-            |warden: UnixStream| ends.iter().try_for_each(|end| hand_over(&warden, end)).map(|()| warden);
+        let ends = [child.lifeline, child.stdin, child.stdout, child.stderr];
+        let brief = |warden: Channel| ends.iter().try_for_each(|end| warden.send(end)).map(|()| warden);
         let idle = self.idle_wardens.lock().unwrap_or_else(PoisonError::into_inner).pop();
         let warden = idle.and_then(|idle| brief(idle).ok()).map_or_else(|| brief(self.new_warden()?), Ok)?;
         Ok((process, Lease { warden: Some(warden), workspace: Some(workspace), host: self }))
     }
 
-    fn new_warden(&self) -> io::Result<UnixStream> {
-        let (ours, wardens) = UnixStream::pair()?;
-        hand_over(&self.requests, &wardens.into())?;
+    fn new_warden(&self) -> io::Result<Channel> {
+        let (ours, wardens) = Channel::new()?;
+        self.requests.send(&wardens)?;
         Ok(ours)
     }
-}
-
-/// One descriptor a message, which is all that Python 2 can receive.
-fn hand_over(socket: &UnixStream, descriptor: &OwnedFd) -> io::Result<()> {
-    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
-    let (mut attachment, descriptors) = (SendAncillaryBuffer::new(&mut space), [descriptor.as_fd()]);
-    attachment.push(SendAncillaryMessage::ScmRights(&descriptors));
-    rustix::io::retry_on_intr(|| {
-        sendmsg(socket, &[IoSlice::new(b".")], &mut attachment, SendFlags::empty())
-    })?;
-    Ok(())
 }
 
 impl Lease {
@@ -176,11 +158,9 @@ impl Drop for Lease {
         let reusable = self.workspace.take().filter(Workspace::is_untouched);
         self.host.idle_workspaces.lock().unwrap_or_else(PoisonError::into_inner).extend(reusable);
         // A warden sends one byte once it has cleaned up, which one that was killed or stopped has not.
-        let is_done =
-            |warden: &UnixStream| recv(warden, &mut [0u8], RecvFlags::DONTWAIT).is_ok_and(|got| got.0 == 1);
         let mut idle = self.host.idle_wardens.lock().unwrap_or_else(PoisonError::into_inner);
         if idle.len() < IDLE_WARDENS {
-            idle.extend(self.warden.take().filter(is_done));
+            idle.extend(self.warden.take().filter(Channel::take_byte));
         }
     }
 }

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
+use crate::os::check_programs_can_run;
 use crate::os::on_path;
 use crate::os::{Ending, run_once};
 
@@ -34,6 +35,7 @@ impl Interpreter {
 }
 
 fn find(variable: &str, names: [&str; 2], version: &str) -> Result<Option<Interpreter>> {
+    check_programs_can_run()?;
     if let Some(chosen) = std::env::var_os(variable).filter(|chosen| !chosen.is_empty()) {
         let wrong = || {
             Error::system(format!(

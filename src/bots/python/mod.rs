@@ -1,8 +1,10 @@
 //! Bots in the Python formats.
 
+#[cfg(unix)]
 pub mod host;
 mod interpreter;
 mod source;
+#[cfg(unix)]
 mod workspace;
 
 pub use interpreter::Interpreter;

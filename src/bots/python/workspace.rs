@@ -18,7 +18,7 @@ impl Workspace {
         let mut links = HashSet::new();
         // A folder that may be entered but not listed still holds a bot that can run.
         for entry in beside.and_then(|beside| beside.read_dir().ok()).into_iter().flatten().flatten() {
-            std::os::unix::fs::symlink(entry.path(), folder.path().join(entry.file_name()))?;
+            crate::os::symlink(entry.path(), folder.path().join(entry.file_name()))?;
             links.insert(entry.file_name());
         }
         Ok(Self { folder, links })

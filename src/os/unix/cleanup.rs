@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
-use crate::cancel::{check_interrupt, set_interrupted};
+use crate::cancel::check_interrupt;
 
 /// How long a warden gets to end its processes. It normally needs under a millisecond.
 const CLEANUP_TIMEOUT: Duration = Duration::from_secs(5);
@@ -25,21 +25,8 @@ fn live() -> MutexGuard<'static, Live> {
     LIVE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Ends every bot and removes their scratch folders, for good. Call it on Ctrl-C, before exiting.
-///
-/// Matches in progress, and any started later, fail with [`ErrorKind::Interrupted`](crate::ErrorKind).
-///
-/// ```
-/// use rps_lab::{ErrorKind, Player, Settings, Tournament};
-///
-/// rps_lab::interrupt();
-/// let stopped = Tournament::new(Player::parse_all(["@classic"])?).play(&Settings::new());
-/// assert_eq!(stopped.unwrap_err().kind(), ErrorKind::Interrupted);
-/// # Ok::<(), rps_lab::Error>(())
-/// ```
-pub fn interrupt() {
-    // Set first, so that nobody takes a bot that we end here for one that crashed.
-    set_interrupted();
+/// Ends every child, and removes every scratch folder.
+pub fn clean_up_everything() {
     let live = live();
     let lifelines: Vec<_> = live.lifelines.iter().filter_map(Weak::upgrade).collect();
     lifelines.iter().for_each(|socket| drop(socket.shutdown(Shutdown::Write)));

@@ -1,12 +1,26 @@
 //! Linux and macOS.
 
 mod affinity;
+mod channel;
 mod cleanup;
-mod once;
 mod process;
+mod run_once;
 mod warden;
 
+use std::os::unix::fs::PermissionsExt;
+pub use std::os::unix::fs::symlink;
+use std::path::Path;
+
 pub use affinity::Core;
-pub use cleanup::{Scratch, interrupt};
-pub use once::{Ending, run_once};
+pub use channel::Channel;
+pub use cleanup::{Scratch, clean_up_everything};
 pub use process::{Process, ReadError, describe, is_programs_fault};
+pub use run_once::run_once;
+
+pub fn check_programs_can_run() -> crate::error::Result<()> {
+    Ok(())
+}
+
+pub fn is_executable(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+}

@@ -6,26 +6,10 @@ use std::time::{Duration, Instant};
 use super::process::{Process, ReadError, describe, is_programs_fault};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
+use crate::os::output::{Ending, Output};
 
 /// More output than this is a flood.
 const MOST_OUTPUT: usize = 16 << 10;
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Ending {
-    Success,
-    /// It exited by itself with another status than 0, as the text says.
-    Failure(String),
-    /// It was killed by a signal, or never started, as the text says.
-    Crash(String),
-    TimedOut,
-    Flood,
-}
-
-pub struct Output {
-    pub ending: Ending,
-    pub stdout: String,
-    pub stderr: String,
-}
 
 pub fn run_once(
     command: Command,

@@ -1,0 +1,31 @@
+//! Windows and the browser, where everything works but outside programs.
+
+use std::path::Path;
+use std::process::Command;
+use std::time::Duration;
+
+use super::files::has_extension;
+use super::output::Output;
+use crate::cancel::Cancel;
+use crate::error::{Error, Result};
+
+pub fn no_programs() -> Error {
+    Error::system(
+        "outside programs and Python bots need Linux or macOS. On Windows, run rps inside WSL \
+         (`wsl --install` sets it up); built-in strategies and strategy files work here as they are",
+    )
+}
+
+pub fn check_programs_can_run() -> Result<()> {
+    Err(no_programs())
+}
+
+pub fn is_executable(path: &Path) -> bool {
+    path.is_file() && has_extension(path, &["exe", "bat", "cmd"])
+}
+
+pub fn run_once(_: Command, _: &str, _: Duration, _: Option<u64>, _: &Cancel) -> Result<Output> {
+    Err(no_programs())
+}
+
+pub fn clean_up_everything() {}
