@@ -22,6 +22,8 @@ pub type Result<T> = std::result::Result<T, Error>;
 pub struct Error {
     kind: ErrorKind,
     message: String,
+    /// Those that `message` names, in backquotes.
+    settings: Vec<&'static str>,
 }
 
 /// The broad class of an [`Error`].
@@ -39,12 +41,36 @@ pub enum ErrorKind {
 impl Error {
     /// An error of your own, for a [`Backend`](crate::Backend) to end a run with.
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into() }
+        Self { kind, message: message.into(), settings: Vec::new() }
     }
 
     /// The class of this error.
     pub fn kind(&self) -> ErrorKind {
         self.kind
+    }
+
+    /// The message, with each setting that it names spelt as your own interface spells it.
+    ///
+    /// ```
+    /// let error = rps_lab::check(Vec::new(), &rps_lab::Settings::new().jobs(0)).unwrap_err();
+    /// assert!(error.to_string().starts_with("`jobs` must be"));
+    /// assert!(error.naming_settings(|setting| format!("--{setting}")).starts_with("--jobs must be"));
+    /// ```
+    pub fn naming_settings(&self, spell: impl Fn(&str) -> String) -> String {
+        let respell =
+            |message: String, setting: &&str| message.replace(&format!("`{setting}`"), &spell(setting));
+        self.settings.iter().fold(self.message.clone(), respell)
+    }
+
+    /// Marks a word of the message, in backquotes, as the name of a setting.
+    pub(crate) fn about(mut self, setting: &'static str) -> Self {
+        self.settings.push(setting);
+        self
+    }
+
+    /// Puts `text` after the message.
+    pub(crate) fn followed_by(self, text: &str) -> Self {
+        Self { message: self.message + text, ..self }
     }
 
     pub(crate) fn input(message: impl Into<String>) -> Self {

@@ -24,3 +24,7 @@ pub fn check(what: &str, count: u64, most: u64) -> Result<()> {
     }
     Err(Error::input(format!("{what} must be from 1 to {}, not {}", grouped(most), grouped(count))))
 }
+
+pub fn check_setting(setting: &'static str, count: u64, most: u64) -> Result<()> {
+    check(&format!("`{setting}`"), count, most).map_err(|error| error.about(setting))
+}

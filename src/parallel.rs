@@ -19,8 +19,9 @@ pub fn map<I: Sync, T: Send>(
         return items.iter().map(work).collect();
     }
     let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).build();
-    let pool = pool
-        .map_err(|cause| Error::system(format!("cannot start {jobs} threads: {cause}; use fewer --jobs")))?;
+    let pool = pool.map_err(|cause| {
+        Error::system(format!("cannot start {jobs} threads: {cause}; use fewer `jobs`")).about("jobs")
+    })?;
     let results: Vec<Result<T>> = pool.install(|| items.par_iter().with_max_len(1).map(work).collect());
     results.into_iter().collect()
 }

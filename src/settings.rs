@@ -132,19 +132,23 @@ impl Settings {
     }
 
     pub(crate) fn validate(&self, most_rounds: u64) -> Result<()> {
-        limits::check("--rounds", self.rounds, most_rounds).map_err(|error| match self.rounds {
+        limits::check_setting("rounds", self.rounds, most_rounds).map_err(|error| match self.rounds {
             1..=limits::MACHINE_ROUNDS => {
-                Error::input(format!("{error}; only finite-state players can play longer matches"))
+                error.followed_by("; only finite-state players can play longer matches")
             }
             _ => error,
         })?;
-        limits::check("--jobs", self.jobs as u64, limits::JOBS)?;
-        limits::check("--memory", self.megabytes.unwrap_or(1), MOST_MEGABYTES)?;
-        let times =
-            [("move", Some(self.move_time)), ("start", Some(self.start_time)), ("match", self.match_time)];
+        limits::check_setting("jobs", self.jobs as u64, limits::JOBS)?;
+        limits::check_setting("memory", self.megabytes.unwrap_or(1), MOST_MEGABYTES)?;
+        let times = [
+            ("move_time", Some(self.move_time)),
+            ("start_time", Some(self.start_time)),
+            ("match_time", self.match_time),
+        ];
         match times.iter().find(|(_, time)| time.is_some_and(|time| time.is_zero() || time > LONGEST_TIME)) {
-            Some((name, _)) => {
-                Err(Error::input(format!("--{name}-time must be more than 0 seconds, and at most a year")))
+            Some(&(name, _)) => {
+                Err(Error::input(format!("`{name}` must be more than 0 seconds, and at most a year"))
+                    .about(name))
             }
             None => Ok(()),
         }

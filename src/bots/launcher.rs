@@ -49,8 +49,9 @@ impl Launcher {
             matches!(program, Program::Python(PythonFormat::Kaggle, _)).then_some(KAGGLE_SLOW_MOVE);
         match (started, program) {
             (Err(cause), _) => Err(Error::system(format!(
-                "cannot start a bot: {cause}; check that the temporary folder has room, or try fewer --jobs"
-            ))),
+                "cannot start a bot: {cause}; check that the temporary folder has room, or try fewer `jobs`"
+            ))
+            .about("jobs")),
             (Ok(Err(fault)), Program::OpenSpiel(_)) => Err(Error::system(format!(
                 "OpenSpiel's bots need the Python package, and {} cannot load it ({}). \
                  Run `pip install open_spiel`, or name a Python that has it in RPS_PYTHON",

@@ -103,11 +103,12 @@ impl Compare {
     /// Plays until there is a verdict.
     pub fn play(self, settings: &Settings) -> Result<Comparison> {
         let Self { mut versions, mut pool, margin, max_matches } = self;
-        limits::check("--max-matches", max_matches, limits::MATCHES)?;
+        limits::check_setting("max_matches", max_matches, limits::MATCHES)?;
         if !(margin >= 0.0 && margin.is_finite()) {
             return Err(Error::input(format!(
-                "--margin must be a number of points, 0 or more, not {margin}"
-            )));
+                "`margin` must be a number of points, 0 or more, not {margin}"
+            ))
+            .about("margin"));
         }
         let run = preflight::prepare(&mut versions, &mut pool, settings)?;
         let pool = preflight::working(&versions, pool, &run)?;

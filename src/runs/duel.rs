@@ -92,14 +92,16 @@ impl Match {
         let run = preflight::prepare(&mut [], &mut self.players, settings)?;
         let (seed, rounds) = (settings.seed_or_fresh(), settings.rounds);
         if self.keep_moves {
-            limits::check("with --moves, --rounds", rounds, limits::RECORDED_ROUNDS)?;
+            limits::check("with `moves`, `rounds`", rounds, limits::RECORDED_ROUNDS)
+                .map_err(|error| error.about("moves").about("rounds"))?;
         }
         for (player, first) in self.players.iter_mut().zip(self.open.into_iter().flatten()) {
             let machine = player.machine().map_err(|_| {
                 let name = printable(player.name());
                 Error::input(format!(
-                    "--open needs finite-state players, and {name} chooses its own first move"
+                    "`open` needs finite-state players, and {name} chooses its own first move"
                 ))
+                .about("open")
             })?;
             *player = player.playing_as(machine.opening_with(first));
         }

@@ -152,7 +152,7 @@ impl Evaluate {
     /// Plays them.
     pub fn play(self, settings: &Settings) -> Result<Evaluation> {
         let (mut subject, mut pool, matches) = ([self.player], self.pool, self.matches);
-        limits::check("--matches", matches, limits::MATCHES)?;
+        limits::check_setting("matches", matches, limits::MATCHES)?;
         let run = preflight::prepare(&mut subject, &mut pool, settings)?;
         let pool = preflight::working(&subject, pool, &run)?;
         let ([player], seed, rounds) = (&subject, settings.seed_or_fresh(), settings.rounds);

@@ -42,7 +42,8 @@ pub fn improve(player: Player, mut opponents: Vec<Player>, settings: &Settings) 
 
 fn prepare(subjects: &mut [Player], field: &mut [Player], settings: &Settings) -> Result<()> {
     limits::check("the number of players", field.len() as u64, limits::PLAYERS)?;
-    limits::check("for an exact answer, --rounds", settings.rounds, limits::ROUNDS)?;
+    limits::check("for an exact answer, `rounds`", settings.rounds, limits::ROUNDS)
+        .map_err(|error| error.about("rounds"))?;
     settings.validate(limits::ROUNDS)?;
     name_groups_apart(&mut [subjects, field])
 }

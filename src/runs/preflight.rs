@@ -46,11 +46,12 @@ pub fn working(subjects: &[Player], field: Vec<Player>, run: &RunContext) -> Res
     let can_go_on = of_subjects.iter().all(Option::is_none) && of_field.contains(&None);
     if !(can_go_on && settings.skip_broken) {
         let remedy = if can_go_on {
-            "Add --skip-broken to go on without them"
+            "Add `skip_broken` to go on without them"
         } else {
             "`rps check PLAYER` tries one out"
         };
-        return Err(Error::input(format!("{count} cannot make a first move:\n{listing}\n{remedy}")));
+        return Err(Error::input(format!("{count} cannot make a first move:\n{listing}\n{remedy}"))
+            .about("skip_broken"));
     }
     settings.warn(&format!("leaving out {count} that cannot make a first move:\n{listing}"));
     Ok(field

@@ -45,7 +45,7 @@ impl From<rps_lab::Error> for Failure {
         if error.kind() == ErrorKind::Interrupted {
             Failure::Interrupted
         } else {
-            Failure::Error(error.to_string())
+            Failure::Error(error.naming_settings(|setting| format!("--{}", setting.replace('_', "-"))))
         }
     }
 }

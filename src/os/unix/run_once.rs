@@ -27,7 +27,9 @@ pub fn run_once(
             return Ok(Output { ending, stdout: String::new(), stderr: String::new() });
         }
         Err(cause) => {
-            return Err(Error::system(format!("cannot start a process: {cause}; try fewer --jobs")));
+            return Err(
+                Error::system(format!("cannot start a process: {cause}; try fewer `jobs`")).about("jobs")
+            );
         }
     };
     let deadline = Instant::now() + limit;

@@ -67,7 +67,7 @@ impl Tournament {
 
     /// Plays it.
     pub fn play(mut self, settings: &Settings) -> Result<TournamentResult> {
-        limits::check("--matches", self.matches, limits::MATCHES)?;
+        limits::check_setting("matches", self.matches, limits::MATCHES)?;
         let run = preflight::prepare(&mut [], &mut self.players, settings)?;
         let existing = self.save.as_deref().filter(|path| path.exists()).map(SavedRun::open).transpose()?;
         let seed = self.seed(settings, existing.as_ref().and_then(SavedRun::seed))?;
@@ -102,11 +102,11 @@ impl Tournament {
 
     fn seed(&self, settings: &Settings, saved: Option<u64>) -> Result<u64> {
         if self.shard != Shard::WHOLE && self.save.is_none() {
-            settings.warn("without --save, this shard's results cannot be joined to the others'");
+            settings.warn("unless it is saved, this shard's results cannot be joined to the others'");
         }
         match settings.seed.or(saved) {
             None if self.shard != Shard::WHOLE => {
-                Err(Error::input("every shard needs the same seed; add one, such as --seed 1"))
+                Err(Error::input("every shard needs the same seed; add one, such as `seed` 1").about("seed"))
             }
             seed => Ok(seed.unwrap_or_else(|| settings.seed_or_fresh())),
         }

@@ -196,40 +196,41 @@ impl Plan {
             .map(|command| format!("{command} --matches {}", self.matches))
     }
 
-    /// How this plan, from a file, differs from `other` in anything but the shard.
-    pub fn difference(&self, other: &Plan) -> Option<String> {
+    /// An error that says how this plan, from a file, differs from `other` in anything but the shard.
+    pub fn check_same(&self, other: &Plan) -> Result<()> {
         let numbers = [
             ("seed", self.seed, other.seed),
             ("rounds", self.rounds, other.rounds),
             ("matches", self.matches, other.matches),
         ];
-        if let Some((flag, here, there)) = numbers.into_iter().find(|(_, here, there)| here != there) {
-            return Some(format!("it was played with --{flag} {here}, not {there}"));
+        if let Some((setting, here, there)) = numbers.into_iter().find(|(_, here, there)| here != there) {
+            return Err(
+                Error::input(format!("it was played with `{setting}` {here}, not {there}")).about(setting)
+            );
         }
         let only_in = |a: &Plan, b: &Plan| {
             a.players.iter().find(|x| b.players.iter().all(|y| x.name != y.name)).map(|x| excerpt(&x.name))
         };
         let side_by_side = || self.players.iter().zip(&other.players);
         if self.players.len() != other.players.len() || side_by_side().any(|(a, b)| a.name != b.name) {
-            return Some(match (only_in(self, other), only_in(other, self)) {
+            return Err(Error::input(match (only_in(self, other), only_in(other, self)) {
                 (Some(name), _) => format!("its players differ: it has {name}"),
                 (_, Some(name)) => format!("its players differ: it lacks {name}"),
                 _ => "its players were entered in another order".into(),
-            });
+            }));
         }
         if let Some((changed, _)) = side_by_side().find(|(a, b)| a.fingerprint != b.fingerprint) {
-            return Some(format!(
-                "the player {} has changed, in its contents or with a new release",
-                excerpt(&changed.name)
-            ));
+            let name = excerpt(&changed.name);
+            return Err(Error::input(format!(
+                "the player {name} has changed, in its contents or with a new release"
+            )));
         }
-        (self.limits != other.limits).then(|| {
-            let flags = self
-                .limits
-                .map(|limits| recipe::limit_flags(limits, self.rounds))
-                .filter(|flags| !flags.is_empty());
-            format!("it was played with other limits on bots:{}", flags.unwrap_or(" the defaults".into()))
-        })
+        if self.limits != other.limits {
+            let flags = self.limits.map(|limits| recipe::limit_flags(limits, self.rounds));
+            let flags = flags.filter(|flags| !flags.is_empty()).unwrap_or(" the defaults".into());
+            return Err(Error::input(format!("it was played with other limits on bots:{flags}")));
+        }
+        Ok(())
     }
 }
 

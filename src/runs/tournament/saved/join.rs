@@ -17,12 +17,9 @@ pub fn join(files: &[&Path]) -> Result<(Plan, Ledger)> {
         read(file, |plan, lines| {
             let (first, ledger, first_file) =
                 joined.get_or_insert_with(|| (plan.clone(), Ledger::new(plan), file));
-            if let Some(difference) = plan.difference(first) {
-                return Err(Error::input(format!(
-                    "it is not the same tournament as {}: {difference}",
-                    first_file.display()
-                )));
-            }
+            plan.check_same(first).map_err(|error| {
+                error.at(format_args!("it is not the same tournament as {}", first_file.display()))
+            })?;
             lines.records(plan, |pair, segment| {
                 if (1..segment.sums.count).contains(&ledger.pairs[pair].overlap(&segment)) {
                     overlapping.entry(pair).or_default();

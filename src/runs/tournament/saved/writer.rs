@@ -85,12 +85,11 @@ impl SavedRun {
 
     /// The length of the file without any torn last line.
     fn load(&self, saved: &Plan, plan: &Plan, ledger: &mut Ledger) -> Result<usize> {
-        let other_shard = || {
-            (saved.shard != plan.shard).then(|| format!("it holds shard {}, not {}", saved.shard, plan.shard))
-        };
-        if let Some(difference) = saved.difference(plan).or_else(other_shard) {
-            return Err(Error::input(format!("{difference}. Run it as before, or save to another file")));
+        let mut fits = saved.check_same(plan);
+        if fits.is_ok() && saved.shard != plan.shard {
+            fits = Err(Error::input(format!("it holds shard {}, not {}", saved.shard, plan.shard)));
         }
+        fits.map_err(|error| error.followed_by(". Run it as before, or save to another file"))?;
         let decoded = text::decode(&self.bytes);
         let mut lines = Lines::new(&decoded)?;
         lines.plan()?;
