@@ -4,12 +4,31 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use super::{Builtin, Parameter};
+use serde::Serialize;
+
 use crate::error::{Error, Result};
 use crate::machine::{Action, Condition, Mix, Word};
 use crate::text::{excerpt, suggestion};
 
 pub const OPEN: Parameter = Parameter::new("open", "random", "the first move");
+
+/// A setting of a [`Builtin`](crate::Builtin).
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct Parameter {
+    /// What stands before the `=`.
+    pub name: &'static str,
+    /// The value when none is given.
+    pub default: &'static str,
+    /// What it sets.
+    pub summary: &'static str,
+}
+
+impl Parameter {
+    pub(super) const fn new(name: &'static str, default: &'static str, summary: &'static str) -> Self {
+        Self { name, default, summary }
+    }
+}
 
 pub struct Arguments<'a> {
     parameters: &'static [Parameter],
@@ -18,15 +37,15 @@ pub struct Arguments<'a> {
 
 impl<'a> Arguments<'a> {
     /// A first value with no name belongs to the first parameter.
-    pub fn parse(builtin: &Builtin, text: &'a str) -> Result<Self> {
-        let names: Vec<&str> = builtin.parameters.iter().map(|parameter| parameter.name).collect();
-        // Whoever takes `win` takes rules, and so every condition.
+    pub fn parse(builtin: &str, parameters: &'static [Parameter], text: &'a str) -> Result<Self> {
+        let names: Vec<&str> = parameters.iter().map(|parameter| parameter.name).collect();
+        // A strategy with a `win` parameter is made of rules, so it also takes `else` and pairs such as RS.
         let is_known =
             |key: &str| names.contains(&key) || names.contains(&"win") && Condition::parse(key).is_ok();
         let mut given: Vec<(String, &str)> = Vec::new();
         for part in text.split(',').map(str::trim).filter(|part| !part.is_empty()) {
             let (key, value) = match (part.split_once('='), names.first()) {
-                (_, None) => return Err(Error::input(format!("`{}` takes no parameters", builtin.name))),
+                (_, None) => return Err(Error::input(format!("`{builtin}` takes no parameters"))),
                 (Some((key, value)), _) => (key.trim().to_lowercase(), value.trim()),
                 (None, Some(&first)) if given.is_empty() => (first.to_owned(), part),
                 (None, _) => {
@@ -48,7 +67,7 @@ impl<'a> Arguments<'a> {
             }
             given.push((key, value));
         }
-        Ok(Self { parameters: builtin.parameters, given })
+        Ok(Self { parameters, given })
     }
 
     pub fn given(&self) -> impl Iterator<Item = (&str, &str)> {

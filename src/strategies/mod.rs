@@ -2,6 +2,7 @@
 
 mod arguments;
 mod biased;
+mod builtin;
 mod catalogue;
 mod champion;
 pub mod classic;
@@ -19,7 +20,8 @@ mod simple;
 
 use std::sync::Arc;
 
-pub use catalogue::{Builtin, Parameter};
+pub use arguments::Parameter;
+pub use builtin::Builtin;
 
 use crate::game::{Move, Round};
 use crate::machine::{Machine, Runner};

@@ -3,7 +3,7 @@
 use rps_lab::Player;
 
 use crate::failure::{Finding, Outcome};
-use crate::options::{self, Jobs, Limits, Rounds, Seed};
+use crate::options::{self, BotFlags, Jobs, Rounds, Seed};
 use crate::output::Output;
 
 #[derive(clap::Args)]
@@ -20,7 +20,7 @@ pub struct Args {
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
-    limits: Limits,
+    limits: BotFlags,
 }
 
 impl Args {

@@ -3,7 +3,7 @@
 use rps_lab::{Match, Move, Player};
 
 use crate::failure::{Finding, Outcome};
-use crate::options::{self, Limits, Rounds, Seed};
+use crate::options::{self, BotFlags, Rounds, Seed};
 use crate::output::Output;
 
 #[derive(clap::Args)]
@@ -30,7 +30,7 @@ pub struct Args {
     #[command(flatten)]
     output: Output<false, true>,
     #[command(flatten)]
-    limits: Limits,
+    limits: BotFlags,
 }
 
 fn opening(text: &str) -> Result<[Move; 2], String> {

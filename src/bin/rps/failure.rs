@@ -5,9 +5,7 @@ use std::process::ExitCode;
 
 use rps_lab::ErrorKind;
 
-use crate::terminal;
-
-pub const INTERRUPTED: u8 = 130;
+use crate::terminal::{self, INTERRUPTED};
 
 pub type Outcome = Result<Finding, Failure>;
 

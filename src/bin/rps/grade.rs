@@ -1,7 +1,7 @@
 //! `rps grade`
 
 use crate::failure::{Finding, Outcome};
-use crate::options::{self, Jobs, Limits};
+use crate::options::{self, BotFlags, Jobs};
 use crate::output::Output;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -22,7 +22,7 @@ pub struct Args {
     #[command(flatten)]
     output: Output<true, false>,
     #[command(flatten)]
-    limits: Limits,
+    limits: BotFlags,
 }
 
 impl Args {

@@ -28,7 +28,7 @@ pub struct Jobs {
 }
 
 #[derive(clap::Args)]
-pub struct Limits {
+pub struct BotFlags {
     /// Seconds for one move [default: 5]
     #[arg(long, value_name = "TIME", value_parser = time, help_heading = LIMITS)]
     move_time: Option<Duration>,
@@ -58,7 +58,7 @@ pub struct Play {
     #[arg(long)]
     skip_broken: bool,
     #[command(flatten)]
-    limits: Limits,
+    limits: BotFlags,
 }
 
 pub trait Flags {
@@ -88,7 +88,7 @@ impl Flags for Jobs {
     }
 }
 
-impl Flags for Limits {
+impl Flags for BotFlags {
     fn apply(&self, settings: Settings) -> Settings {
         let settings = self.move_time.into_iter().fold(settings, Settings::move_time);
         let settings = self.start_time.into_iter().fold(settings, Settings::start_time);

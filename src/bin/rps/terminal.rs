@@ -8,8 +8,8 @@ use console::{StyledObject, style};
 use indicatif::{ProgressBar, ProgressStyle};
 use rps_lab::report::{Style, printable};
 
-use crate::failure::INTERRUPTED;
-
+/// The exit status after Ctrl-C.
+pub const INTERRUPTED: u8 = 130;
 /// Shorter runs show no progress bar.
 const QUIET_START: Duration = Duration::from_millis(700);
 

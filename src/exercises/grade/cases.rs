@@ -1,10 +1,19 @@
 //! Every input of each exercise, with its right answer.
 
-use super::Exercise;
 use crate::error::Result;
 use crate::exercises::assignment;
 use crate::exercises::judge::{self, Game, Verdict};
 use crate::game::Round;
+
+/// Which exercise to grade.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Exercise {
+    /// The three strategies and the round scorer: see [`assignment`](crate::assignment).
+    Assignment,
+    /// The best-of-three judge: see [`judge`](crate::judge).
+    Judge,
+}
 
 pub struct Case {
     pub function: &'static str,

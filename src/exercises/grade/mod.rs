@@ -15,20 +15,11 @@ use crate::os::{CommandLine, Ending, folder_entries, has_extension, is_executabl
 use crate::settings::Settings;
 use crate::text::excerpt;
 use cases::Case;
+pub use cases::Exercise;
 use patience::Patience;
 
 const FAILURES_KEPT: usize = 10;
 const UNCOMPILED: [&str; 6] = ["c", "cc", "cpp", "java", "rs", "go"];
-
-/// Which exercise to grade.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Exercise {
-    /// The three strategies and the round scorer: see [`assignment`](crate::assignment).
-    Assignment,
-    /// The best-of-three judge: see [`judge`](crate::judge).
-    Judge,
-}
 
 /// How one program did.
 #[derive(Debug, Clone, Serialize)]

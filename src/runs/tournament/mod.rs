@@ -9,9 +9,10 @@ mod standings;
 use std::path::{Path, PathBuf};
 
 pub use plan::Shard;
-pub use results::{Missing, MissingPair, PairResult, Standing, TournamentResult};
 #[cfg(fuzzing)]
-pub use saved::fuzz_saved_run;
+pub use results::fuzz_saved_run;
+pub use results::{Missing, MissingPair, PairResult, TournamentResult};
+pub use standings::Standing;
 
 use super::preflight;
 use crate::engine::Pairing;

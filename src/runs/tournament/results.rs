@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::ledger::{Ledger, Segment, Segments};
 use super::plan::{Plan, Shard};
 use super::saved;
-use super::standings;
+use super::standings::{self, Standing};
 use crate::engine::ForfeitSummary;
 use crate::error::Result;
 use crate::stats::Estimate;
@@ -32,30 +32,6 @@ pub struct TournamentResult {
     pub missing: Option<Missing>,
     #[serde(skip)]
     pub(crate) command: Option<String>,
-}
-
-/// One player's line in the standings.
-#[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
-pub struct Standing {
-    /// The player's name.
-    pub name: String,
-    /// Its score a match, averaged over its opponents; `None` if it has met none.
-    pub mean: Option<f64>,
-    /// The 95% interval of `mean`; `None` if it has met some opponent only once.
-    pub ci95: Option<[f64; 2]>,
-    /// Matches won.
-    pub won: u64,
-    /// Matches drawn.
-    pub drawn: u64,
-    /// Matches lost.
-    pub lost: u64,
-    /// Matches forfeited.
-    pub forfeits: u64,
-    /// The best and the worst rank, from 1, that the data leaves plausible.
-    pub rank_range: [usize; 2],
-    /// Whether it is ahead of the next player beyond noise; `None` for the last.
-    pub ahead_of_next: Option<bool>,
 }
 
 /// The matches of one pair, from the side of the first of its `players`.
@@ -168,4 +144,15 @@ impl Missing {
             pairs,
         })
     }
+}
+
+/// For the fuzzer: whatever a file holds is either refused or reported.
+#[cfg(fuzzing)]
+pub fn fuzz_saved_run(bytes: &[u8]) -> Option<TournamentResult> {
+    let text = crate::text::decode(bytes);
+    let mut lines = saved::Lines::new(&text).ok()?;
+    let plan = lines.plan().ok()??;
+    let mut ledger = Ledger::new(&plan);
+    lines.records(&plan, |pair, segment| ledger.add(pair, segment)).ok()?;
+    Some(TournamentResult::new(&plan, ledger))
 }

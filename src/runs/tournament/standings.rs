@@ -1,9 +1,34 @@
 //! From the pairs' sums to a ranking, and how sure it is.
 
+use serde::Serialize;
+
 use super::ledger::Segment;
 use super::plan::Plan;
-use super::results::Standing;
 use crate::stats::{Average, Sums, student_t};
+
+/// One player's line in the standings.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Standing {
+    /// The player's name.
+    pub name: String,
+    /// Its score a match, averaged over its opponents; `None` if it has met none.
+    pub mean: Option<f64>,
+    /// The 95% interval of `mean`; `None` if it has met some opponent only once.
+    pub ci95: Option<[f64; 2]>,
+    /// Matches won.
+    pub won: u64,
+    /// Matches drawn.
+    pub drawn: u64,
+    /// Matches lost.
+    pub lost: u64,
+    /// Matches forfeited.
+    pub forfeits: u64,
+    /// The best and the worst rank, from 1, that the data leaves plausible.
+    pub rank_range: [usize; 2],
+    /// Whether it is ahead of the next player beyond noise; `None` for the last.
+    pub ahead_of_next: Option<bool>,
+}
 
 struct Row {
     player: usize,

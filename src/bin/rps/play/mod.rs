@@ -10,7 +10,7 @@ use rps_lab::report::{ToTable, printable};
 use rps_lab::{Habits, Move, Opponent, Player, Round, Tally};
 
 use crate::failure::{Failure, Finding, Outcome};
-use crate::options::{self, Limits, Seed};
+use crate::options::{self, BotFlags, Seed};
 use crate::{output, terminal};
 use keys::{Input, Keys};
 
@@ -37,7 +37,7 @@ pub struct Args {
     #[command(flatten)]
     seed: Seed,
     #[command(flatten)]
-    limits: Limits,
+    limits: BotFlags,
 }
 
 struct Table {
