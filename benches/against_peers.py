@@ -7,7 +7,7 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from measure import ROUNDS, kaggle_match, openspiel_match, result, rps, side_by_side
+from measure import ROUNDS, kaggle_match, openspiel_match, result, rps, rrps_benchmark, side_by_side
 
 LEARNERS = ["frequency", "markov", "history-match", "regret-matching", "iocaine", "champion"]
 FINITE_STATE = "@classic rock paper scissors random biased copy beat-last never-repeat sequence react"
@@ -43,6 +43,9 @@ def scale() -> None:
     cost("the default tournament", "tournament", tries=3)
     cost("two deterministic players, 10^9 rounds", "match cycle stick-or-win --rounds 1e9")
     cost("10^7 matches of two stochastic players", "tournament never-repeat biased --matches 1e7")
+    single = rps("match never-repeat biased --rounds 2e8").seconds
+    together = rps("tournament never-repeat biased --matches 2e5 --jobs 1").seconds
+    show("a round of a single match / of a tournament", f"{single / together:.1f} times: {5 * single:.1f} ns a round")
     for pair, matches in [("never-repeat biased", 2_000_000), ("iocaine markov", 1_500)]:
         one, two = (rps(f"tournament {pair} --matches {matches} --jobs {jobs}").seconds for jobs in (1, 2))
         show(f"two threads against one: {pair}", f"{one / two:.2f} times")
@@ -90,6 +93,11 @@ def peers() -> None:
         )
 
 
+def rrps() -> None:
+    own, peer = side_by_side("evaluate random --against @rrps --matches 40 --jobs 1", partial(rrps_benchmark, 40))
+    show("the RRPS benchmark / pyspiel.evaluate_bots", f"{own / peer:.2f} times as long: {own:.1f} / {peer:.1f} s")
+
+
 def bots() -> None:
     matches = 300
     Path("agents").mkdir()
@@ -109,7 +117,7 @@ def bots() -> None:
 
 def main() -> None:
     # The peers come last: once imported, they raise the floor of every memory reading.
-    sections = {"scale": scale, "exact": exact, "unseen": unseen, "peers": peers, "bots": bots}
+    sections = {"scale": scale, "exact": exact, "unseen": unseen, "peers": peers, "rrps": rrps, "bots": bots}
     chosen = sys.argv[2:] or list(sections)
     if not set(chosen) <= set(sections):
         sys.exit(f"the sections are: {', '.join(sections)}")

@@ -59,6 +59,13 @@ def openspiel_match(first: str, second: str, matches: int) -> float:
     return (time.perf_counter() - started) / matches
 
 
+def rrps_benchmark(matches: int) -> float:
+    """Seconds for `randbot` to play so many matches against each of the 43."""
+    import pyspiel
+
+    return sum(matches * openspiel_match("randbot", name, matches) for name in pyspiel.roshambo_bot_names())
+
+
 def kaggle_match(agent: str, matches: int) -> float:
     with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
         import kaggle_environments
