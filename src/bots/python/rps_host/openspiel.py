@@ -27,7 +27,6 @@ def play(name, seeds, rounds, moves_in, moves_out):
     game = pyspiel.load_game("repeated_game(stage_game=matrix_rps(),num_repetitions=%d)" % throws)
     # PyDLL keeps the interpreter's lock, which makes each call much cheaper.
     libc = ctypes.PyDLL(None)
-    switch_generator = libc.setstate
     matches = []  # type: list[tuple[Any, Any]]
     for seed in seeds:
         # The bots draw from libc's one generator, so each is given a state of its own for it.
@@ -36,11 +35,38 @@ def play(name, seeds, rounds, moves_in, moves_out):
         seeding.seed_libc(seed)
         matches.append((generator, pyspiel.make_roshambo_bot(0, name, throws).step))
 
+    if len(matches) == 1:
+        play_one(matches[0][1], game.new_initial_state(), moves_in, moves_out)
+    else:
+        play_many(matches, libc.setstate, game, moves_in, moves_out)
+
+
+def illegal(moves):
+    # type: (list[int]) -> Exception
+    return formats.IllegalMove("returned %s" % min(set(moves) - set(LETTERS)))
+
+
+def play_one(step, state, moves_in, moves_out):
+    # type: (Any, Any, int, int) -> None
+    """Against an outside bot, matches come singly, and the lists of `play_many` would cost a sixth of their time."""
+    while True:
+        own = step(state)
+        if own not in LETTERS:
+            raise illegal([own])
+        os.write(moves_out, LETTERS[own] + b"\n")
+        theirs = os.read(moves_in, 2)
+        if not theirs:
+            return
+        state.apply_actions(ACTIONS[own, theirs[0]])
+
+
+def play_many(matches, switch_generator, game, moves_in, moves_out):
+    # type: (list[tuple[Any, Any]], Any, Any, int, int) -> None
     # A bot reads only a state's length and last round, so matches with the same last round share one.
-    states = [game.new_initial_state() for _ in range(min(len(seeds), len(ACTIONS)))]
-    last_rounds = [(0, 0)] * len(seeds)
+    states = [game.new_initial_state() for _ in range(min(len(matches), len(ACTIONS)))]
+    last_rounds = [(0, 0)] * len(matches)
     state_after = {last_rounds[0]: states[0]}
-    no_letters = [b""] * len(seeds)
+    no_letters = [b""] * len(matches)
     while True:
         own = []
         for (generator, step), last_round in zip(matches, last_rounds):
@@ -48,9 +74,9 @@ def play(name, seeds, rounds, moves_in, moves_out):
             own.append(step(state_after[last_round]))
         line = b"".join(map(LETTERS.get, own, no_letters))
         if len(line) < len(own):
-            raise formats.IllegalMove("returned %s" % min(set(own) - set(LETTERS)))
+            raise illegal(own)
         os.write(moves_out, line + b"\n")
-        theirs = os.read(moves_in, len(seeds) + 1)
+        theirs = os.read(moves_in, len(matches) + 1)
         if not theirs:
             return
         last_rounds = list(zip(own, theirs))
