@@ -119,7 +119,7 @@ fn shards_join_into_the_unsharded_result_in_every_format() {
 #[test]
 fn version_1_files_open_and_resume() {
     let lab = Lab::new();
-    lab.shell("cp $ROOT/tests/fixtures/* .").succeeded();
+    lab.shell("cp $ROOT/tests/fixtures/version-1* .").succeeded();
     let results = lab.json("report version-1.run");
     assert_eq!(
         (&results["pairs"][0]["players"], &results["pairs"][0]["mean"]),
