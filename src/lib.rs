@@ -54,7 +54,7 @@ pub use exercises::{assignment, judge};
 pub use game::{Move, Outcome, Round, Tally};
 pub use machine::Machine;
 pub use os::interrupt;
-pub use players::Player;
+pub use players::{LeftOut, Player};
 pub use records::{Habit, Habits};
 pub use rng::Stream;
 pub use runs::{

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::left_out::LeftOut;
 use crate::engine::{Backend, StrategyBackend};
 use crate::error::{Error, Result};
 use crate::machine::Machine;
@@ -30,6 +31,8 @@ pub struct Player {
     pub(super) identity: String,
     /// Whether `form` may stand in when `short_name` is taken.
     pub(super) may_be_renamed: bool,
+    /// The files in its folder that are no players. Only one player of a folder carries them.
+    pub(crate) unused_neighbours: Vec<LeftOut>,
     /// An error if it exists but cannot play. Such players are reported together, and can be skipped.
     pub(super) backend: Result<Arc<dyn Backend>>,
 }
@@ -58,6 +61,7 @@ impl Player {
             form: text(),
             identity: text(),
             may_be_renamed: false,
+            unused_neighbours: Vec::new(),
             backend,
         }
     }

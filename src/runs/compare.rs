@@ -10,7 +10,7 @@ use crate::engine::scheduler::{self, Job, Series};
 use crate::engine::{ForfeitSummary, Forfeits, Pairing, RunContext};
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::players::Player;
+use crate::players::{LeftOut, Player};
 use crate::settings::{Progress, Settings};
 use crate::stats::{Estimate, SequentialTest, Sums, Verdict, next_look};
 
@@ -60,6 +60,8 @@ pub struct Comparison {
     pub opponents: Vec<Difference>,
     /// Every forfeit on any side, summed by bot, opponent and cause.
     pub forfeits: Vec<ForfeitSummary>,
+    /// Those who were named or found, and did not play.
+    pub left_out: Vec<LeftOut>,
 }
 
 /// How the two versions did against one opponent.
@@ -111,7 +113,7 @@ impl Compare {
             .about("margin"));
         }
         let run = preflight::prepare(&mut versions, &mut pool, settings)?;
-        let pool = preflight::working(&versions, pool, &run)?;
+        let (pool, left_out) = preflight::working(&versions, pool, &run)?;
         let (seed, rounds) = (settings.seed_or_fresh(), settings.rounds);
         let seats =
             || pool.iter().flat_map(|opponent| versions.iter().map(move |version| [version, opponent]));
@@ -155,7 +157,19 @@ impl Compare {
             .flat_map(|(players, one)| one.forfeits.summaries(players.map(Player::name)))
             .collect();
         let [old, new] = versions.each_ref().map(|version| version.name().into());
-        Ok(Comparison { old, new, seed, rounds, margin, verdict, difference, matches, opponents, forfeits })
+        Ok(Comparison {
+            old,
+            new,
+            seed,
+            rounds,
+            margin,
+            verdict,
+            difference,
+            matches,
+            opponents,
+            forfeits,
+            left_out,
+        })
     }
 }
 

@@ -13,7 +13,7 @@ use crate::engine::scheduler::{self, Job, Series};
 use crate::engine::{ForfeitSummary, Forfeits, Pairing};
 use crate::error::Result;
 use crate::limits;
-use crate::players::{Player, seat_names};
+use crate::players::{LeftOut, Player, seat_names};
 use crate::settings::Settings;
 use crate::stats::{Average, Estimate, Sums};
 
@@ -75,6 +75,8 @@ pub struct Evaluation {
     pub forfeits: Vec<ForfeitSummary>,
     /// The leaders in Lanctot et al. (2023), if this run used their pool and match length.
     pub published: Vec<PublishedResult>,
+    /// Those who were named or found, and did not play.
+    pub left_out: Vec<LeftOut>,
     #[serde(skip)]
     pub(crate) command: Option<String>,
 }
@@ -154,7 +156,7 @@ impl Evaluate {
         let (mut subject, mut pool, matches) = ([self.player], self.pool, self.matches);
         limits::check_setting("matches", matches, limits::MATCHES)?;
         let run = preflight::prepare(&mut subject, &mut pool, settings)?;
-        let pool = preflight::working(&subject, pool, &run)?;
+        let (pool, left_out) = preflight::working(&subject, pool, &run)?;
         let ([player], seed, rounds) = (&subject, settings.seed_or_fresh(), settings.rounds);
         let mut jobs = Vec::new();
         for (tag, opponent) in pool.iter().enumerate() {
@@ -201,6 +203,7 @@ impl Evaluate {
             } else {
                 Vec::new()
             },
+            left_out,
             command: command.map(|command| format!("{command} --matches {matches}")),
         })
     }

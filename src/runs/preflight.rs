@@ -6,7 +6,7 @@ use crate::engine::{MatchSeed, RunContext};
 use crate::error::{Error, Result};
 use crate::game::Move;
 use crate::limits;
-use crate::players::{Player, name_groups_apart};
+use crate::players::{LeftOut, Player, name_groups_apart};
 use crate::rng::Dice;
 use crate::settings::Settings;
 use crate::text::{counted, printable};
@@ -26,20 +26,27 @@ pub fn prepare(subjects: &mut [Player], field: &mut [Player], settings: &Setting
     Ok(RunContext::new(settings))
 }
 
-/// The part of `field` that can play. Subjects cannot be skipped.
-pub fn working(subjects: &[Player], field: Vec<Player>, run: &RunContext) -> Result<Vec<Player>> {
+/// The part of `field` that can play, and who is left out. Subjects cannot be skipped.
+pub fn working(
+    subjects: &[Player],
+    field: Vec<Player>,
+    run: &RunContext,
+) -> Result<(Vec<Player>, Vec<LeftOut>)> {
     let settings = &run.settings;
     let everyone: Vec<&Player> = subjects.iter().chain(&field).collect();
     let problems = settings.in_parallel(&everyone, |player| first_move_problem(player, run))?;
-    let listing: Vec<String> = everyone
-        .iter()
-        .zip(&problems)
-        .filter_map(|(player, problem)| {
-            Some(format!("  {}: {}", printable(player.name()), problem.as_ref()?.replace('\n', "\n      ")))
-        })
-        .collect();
+    let (mut left_out, mut listing) = (Vec::new(), Vec::new());
+    for (player, problem) in everyone.iter().zip(&problems) {
+        left_out.extend(player.unused_neighbours.iter().cloned());
+        if let Some(reason) = problem {
+            listing.push(format!("  {}: {}", printable(player.name()), reason.replace('\n', "\n      ")));
+            left_out.push(LeftOut { name: player.name().into(), reason: reason.clone() });
+        }
+    }
+    left_out.sort_by(|a, b| a.name.cmp(&b.name));
+    left_out.dedup();
     if listing.is_empty() {
-        return Ok(field);
+        return Ok((field, left_out));
     }
     let (count, listing) = (counted(listing.len() as u64, "player"), listing.join("\n"));
     let (of_subjects, of_field) = problems.split_at(subjects.len());
@@ -54,12 +61,8 @@ pub fn working(subjects: &[Player], field: Vec<Player>, run: &RunContext) -> Res
             .about("skip_broken"));
     }
     settings.warn(&format!("leaving out {count} that cannot make a first move:\n{listing}"));
-    Ok(field
-        .into_iter()
-        .zip(of_field)
-        .filter(|(_, problem)| problem.is_none())
-        .map(|(player, _)| player)
-        .collect())
+    let working = field.into_iter().zip(of_field).filter(|(_, problem)| problem.is_none());
+    Ok((working.map(|(player, _)| player).collect(), left_out))
 }
 
 /// Why `player` cannot make a first move, if it cannot.

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod bots;
+mod changed_bots;
 mod check;
 mod docs;
 mod evaluate;
@@ -9,6 +10,8 @@ mod exercises;
 mod faults;
 mod formats;
 mod grade;
+mod home_platforms;
+mod honesty;
 mod isolation;
 mod lab;
 mod matches;
@@ -17,4 +20,5 @@ mod peers;
 mod play;
 mod release_1_0;
 mod saved;
+mod signals;
 mod usage;

@@ -72,8 +72,9 @@ impl Tournament {
         let run = preflight::prepare(&mut [], &mut self.players, settings)?;
         let existing = self.save.as_deref().filter(|path| path.exists()).map(SavedRun::open).transpose()?;
         let seed = self.seed(settings, existing.as_ref().and_then(SavedRun::seed))?;
-        let players = preflight::working(&[], self.players, &run)?;
+        let (players, left_out) = preflight::working(&[], self.players, &run)?;
         let plan = Plan::new(&players, seed, self.matches, self.shard, self.save.is_some(), settings)?;
+        let plan = Plan { left_out, ..plan };
         let mut ledger = Ledger::new(&plan);
         let opened = existing.map(Ok).or_else(|| self.save.as_deref().map(SavedRun::open)).transpose()?;
         let mut writer = opened.map(|file| file.resume(&plan, &mut ledger)).transpose()?;

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::bots::WARM_HOSTS;
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::players::Player;
+use crate::players::{LeftOut, Player};
 use crate::runs::recipe;
 use crate::settings::{BotLimits, Settings};
 use crate::text::excerpt;
@@ -70,6 +70,8 @@ pub struct Plan {
     pub shard: Shard,
     pub limits: Option<BotLimits>,
     pub players: Vec<Entrant>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub left_out: Vec<LeftOut>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -113,6 +115,7 @@ impl Plan {
             matches,
             shard,
             limits,
+            left_out: Vec::new(),
             players: players.iter().map(entrant).collect::<Result<_>>()?,
         })
     }

@@ -11,6 +11,7 @@ use super::saved;
 use super::standings::{self, Standing};
 use crate::engine::ForfeitSummary;
 use crate::error::Result;
+use crate::players::LeftOut;
 use crate::stats::Estimate;
 
 /// The result of a [`Tournament`](crate::Tournament), as far as it has been played.
@@ -30,6 +31,8 @@ pub struct TournamentResult {
     pub forfeits: Vec<ForfeitSummary>,
     /// What has not been played; `None` once the tournament is complete.
     pub missing: Option<Missing>,
+    /// Those who were named or found, and did not play.
+    pub left_out: Vec<LeftOut>,
     #[serde(skip)]
     pub(crate) command: Option<String>,
 }
@@ -106,6 +109,7 @@ impl TournamentResult {
             pairs: played().map(pair_result).collect(),
             forfeits: played().flat_map(|(pair, total)| total.forfeits.summaries(names(pair))).collect(),
             missing,
+            left_out: plan.left_out.clone(),
             command: plan.command(),
         }
     }

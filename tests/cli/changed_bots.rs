@@ -1,0 +1,1 @@
+//! A run knows which bot it played.

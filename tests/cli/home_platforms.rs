@@ -1,0 +1,1 @@
+//! Bots that work at home work here.

@@ -1,0 +1,1 @@
+//! Figures say what they mean, and nothing is lost without a word.

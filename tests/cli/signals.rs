@@ -1,0 +1,1 @@
+//! A bot answers only for itself.
