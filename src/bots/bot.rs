@@ -1,14 +1,14 @@
 //! An outside bot in play: its turn, and its clock.
 
 use std::rc::Rc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::protocol::Reply;
 use super::python::host::Lease;
 use crate::engine::{Cause, Fault, RunContext, Seat};
 use crate::error::{Error, Result};
 use crate::game::{Move, Round};
-use crate::os::{Core, Process, ReadError, describe};
+use crate::os::{Core, Process, ReadError};
 use crate::settings::BotLimits;
 use crate::text::excerpt;
 
@@ -20,8 +20,7 @@ const MOST_NOTES: usize = 8;
 /// A bot that is slower than this gains nothing from sharing our core, and may want several.
 const QUICK_MOVE: Duration = Duration::from_millis(1);
 const QUICK_MOVES_OF_CREDIT: u32 = 20;
-/// Two bots this fast are asked together, which saves a switch of process a round. It also bounds
-/// how much of one's time can end up on the other's clock.
+/// Two bots this fast are asked together, which saves a switch of process a round.
 const PROMPT_MOVE: Duration = Duration::from_micros(100);
 const PROMPT_MOVES_OF_CREDIT: u32 = 50;
 
@@ -33,12 +32,10 @@ pub struct Bot {
     limits: BotLimits,
     /// The opponent's move. It is sent only on this bot's turn, so that its clock holds no one else's time.
     unsent: Vec<u8>,
-    /// When it was sent ahead of its turn instead.
-    asked_early: Option<Instant>,
-    /// The time of its moves after the first, once it has made that.
-    time_used: Option<Duration>,
+    was_asked_early: bool,
+    /// Its clock at its first move, once it has made that.
+    start_up: Option<Duration>,
     moves: u32,
-    pid: Option<u32>,
     may_share_core: bool,
     /// Held while the bot runs on our core.
     core: Option<Rc<Core>>,
@@ -54,10 +51,9 @@ impl Bot {
             lease,
             limits: run.settings.bot_limits(),
             unsent: Vec::new(),
-            asked_early: None,
-            time_used: None,
+            was_asked_early: false,
+            start_up: None,
             moves: 0,
-            pid: None,
             may_share_core: !run.is_interactive,
             core: None,
             notes: Vec::new(),
@@ -80,55 +76,56 @@ impl Bot {
         }
     }
 
+    /// The time of its moves after the first, once it has made that.
+    fn time_used(&self) -> Option<Duration> {
+        self.start_up.map(|start_up| self.process.clock().saturating_sub(start_up))
+    }
+
     fn keeps_pace(&self, a_move: Duration, moves_of_credit: u32) -> bool {
-        self.time_used.is_some_and(|used| used <= a_move * (self.moves + moves_of_credit))
+        self.time_used().is_some_and(|used| used <= a_move * (self.moves + moves_of_credit))
     }
 
-    /// When this move's clock starts.
-    fn begin_turn(&mut self) -> Instant {
-        let Some(asked) = self.asked_early.take() else {
+    fn begin_turn(&mut self) {
+        if !std::mem::take(&mut self.was_asked_early) {
             self.send_unsent();
-            return Instant::now();
-        };
-        if let Some(core) = &self.core {
-            self.time_used = self.time_used.map(|used| used + core.yield_to_bots() / 2);
+        } else if let Some(core) = &self.core {
+            self.process.charge(core.yield_to_bots() / 2);
         }
-        // An answer that is already there may have waited all along, so that wait is not charged.
-        if self.process.has_output() { Instant::now() } else { asked }
     }
 
-    fn charge(&mut self, taken: Duration) {
+    fn end_turn(&mut self, began: Duration) {
         if self.moves > 0 {
-            let earned = self.slow_move_note.take_if(|(slow, _)| taken > *slow);
+            let earned = self.slow_move_note.take_if(|(slow, _)| self.process.clock() > began + *slow);
             self.notes.extend(earned.map(|(_, note)| note.to_owned()));
         }
-        let used = self.time_used.map_or(Duration::ZERO, |used| used + taken);
-        (self.time_used, self.moves) = (Some(used), self.moves + 1);
+        self.start_up.get_or_insert(self.process.clock());
+        self.moves += 1;
         if !self.keeps_pace(QUICK_MOVE, QUICK_MOVES_OF_CREDIT) {
             self.leave_core();
         }
     }
 
     fn join_core(&mut self) {
-        self.pid = self.pid.or_else(|| self.process.child_pid());
-        if let (Some(pid), Some(core)) = (self.pid, Core::of_this_thread()) {
+        if let (Some(pid), Some(core)) = (self.process.pid(), Core::of_this_thread()) {
             core.admit(pid);
             self.core = Some(core);
         }
     }
 
     fn leave_core(&mut self) {
-        if let (Some(core), Some(pid)) = (self.core.take(), self.pid) {
+        if let Some(core) = self.core.take()
+            && let Some(pid) = self.process.pid()
+        {
             core.release(pid);
         }
     }
 
     fn describe_timeout(&self, allowed: Duration) -> String {
         let BotLimits { move_time, start_time, match_time, .. } = self.limits;
-        if self.time_used.is_some() && allowed < move_time {
+        if self.moves > 0 && allowed < move_time {
             return format!("used up its {match_time:?} for the match (--match-time)");
         }
-        let what = match self.time_used {
+        let what = match self.time_used() {
             None => format!("no first move within {start_time:?} (--start-time)"),
             Some(_) => format!("no move within {move_time:?} (--move-time)"),
         };
@@ -144,7 +141,8 @@ impl Bot {
 
     /// Ends the bot, and adds the end of its stderr to `what` happened.
     fn fail(&mut self, cause: Cause, what: &str) -> Fault {
-        self.pid = None;
+        // Its number may soon be another process's, so it is not moved off the core.
+        self.core = None;
         self.process.end(Duration::ZERO);
         let detail = format!("{what}\n{}", self.process.stderr_tail());
         Fault::new(cause, self.lease.as_ref().map_or(detail.clone(), |lease| lease.anonymise(&detail)))
@@ -153,27 +151,30 @@ impl Bot {
 
 impl Seat for Bot {
     fn choose(&mut self, moves: &mut [Move]) -> Result<Option<Fault>> {
-        let asked = self.begin_turn();
-        let allowed = match self.time_used {
+        self.begin_turn();
+        let began = self.process.clock();
+        let allowed = match self.time_used() {
             None => self.limits.start_time,
             Some(used) => self.limits.move_time.min(self.limits.match_time.saturating_sub(used)),
         };
         let is_hosted = self.lease.is_some();
         let (cause, what) = loop {
-            match self.process.read_line(asked + allowed, |line| Reply::parse(line, is_hosted, moves)) {
+            match self.process.read_line(began + allowed, |line| Reply::parse(line, is_hosted, moves)) {
                 Ok(Reply::Moves) => {
-                    self.charge(asked.elapsed());
+                    self.end_turn(began);
                     return Ok(None);
                 }
-                Ok(Reply::Pid(pid)) if self.pid.is_none() => self.pid = Some(pid),
+                Ok(Reply::Pid(pid)) if self.process.pid().is_none() => self.process.set_pid(pid),
                 Ok(Reply::Pid(_)) => break (Cause::IllegalMove, "wrote to the host's own channel".into()),
                 Ok(Reply::Note(note)) if self.notes.len() < MOST_NOTES => self.notes.push(note),
                 Ok(Reply::Note(note)) => break (Cause::IllegalMove, note),
                 Ok(Reply::Fault(cause, what)) => break (cause, what),
                 Err(ReadError::Cancelled) => return Err(Error::interrupted()),
-                Err(ReadError::TimedOut) => break (Cause::Timeout, self.describe_timeout(allowed)),
+                Err(ReadError::TimedOut | ReadError::Stopped) => {
+                    break (Cause::Timeout, self.describe_timeout(allowed));
+                }
                 Err(ReadError::Closed) => {
-                    let how = self.process.end(STATUS_TIMEOUT).map_or("closed its output".into(), describe);
+                    let how = self.process.end(STATUS_TIMEOUT);
                     break (Cause::Crash, format!("{how} before the match was over"));
                 }
             }
@@ -192,7 +193,7 @@ impl Seat for Bot {
 
     fn ask(&mut self) {
         self.send_unsent();
-        self.asked_early = Some(Instant::now());
+        self.was_asked_early = true;
         self.core.iter().for_each(|core| core.expect_answers());
     }
 

@@ -6,7 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::interpreter::Interpreter;
 use super::workspace::Workspace;
@@ -75,12 +75,12 @@ impl Host {
         let (requests, hosts_end) = Channel::new()?;
         let mut process = Process::spawn(command, Some(hosts_end), None, &settings.cancel)?;
         let limits = settings.bot_limits();
-        let deadline = Instant::now() + limits.start_time;
+        let deadline = limits.start_time;
         // Site customisations may print before the host has its stdout to itself.
         let failure = loop {
             match process.read_line(deadline, |line| line.ends_with(b"rps-host-ready\n")) {
                 Ok(true) => break None,
-                Ok(false) if Instant::now() < deadline => {}
+                Ok(false) if process.clock() < deadline => {}
                 other => break Some(other.err().unwrap_or(ReadError::TimedOut)),
             }
         };
@@ -88,7 +88,7 @@ impl Host {
             process.end(Duration::ZERO);
             let (cause, what) = match failure {
                 ReadError::Closed => (Cause::Crash, "Python ended during its imports".into()),
-                ReadError::TimedOut | ReadError::Cancelled => (
+                ReadError::TimedOut | ReadError::Stopped | ReadError::Cancelled => (
                     Cause::Timeout,
                     format!("its imports took over {:?}; raise --start-time", limits.start_time),
                 ),

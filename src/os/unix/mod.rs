@@ -3,8 +3,10 @@
 mod affinity;
 mod channel;
 mod cleanup;
+mod exit;
 mod process;
 mod run_once;
+mod stopwatch;
 mod warden;
 
 use std::os::unix::fs::PermissionsExt;
@@ -14,7 +16,8 @@ use std::path::Path;
 pub use affinity::Core;
 pub use channel::Channel;
 pub use cleanup::{Scratch, clean_up_everything};
-pub use process::{Process, ReadError, describe, is_programs_fault};
+pub use exit::Exit;
+pub use process::{Process, ReadError, is_programs_fault};
 pub use run_once::run_once;
 
 pub fn check_programs_can_run() -> crate::error::Result<()> {

@@ -11,6 +11,8 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 
 use super::cleanup::Lifeline;
+use super::exit::Exit;
+use super::stopwatch::{Stopwatch, TICK};
 use super::warden;
 use crate::cancel::Cancel;
 use crate::text::printable;
@@ -18,8 +20,8 @@ use crate::text::printable;
 const STDERR_BYTES_KEPT: usize = 2_000;
 const STDERR_LINES_KEPT: usize = 12;
 const LONGEST_LINE: usize = 2_000;
-/// How long a wait goes on without a look at whether the run was cancelled.
-const LONGEST_POLL: Duration = Duration::from_millis(50);
+/// A child that stays stopped while we run may never be continued.
+const LONGEST_STOP: Duration = Duration::from_secs(1);
 
 /// The child's ends of a [`Process`].
 pub struct ChildEnds {
@@ -34,6 +36,8 @@ pub struct ChildEnds {
 pub enum ReadError {
     Closed,
     TimedOut,
+    /// A signal has stopped the child, and nothing continues it.
+    Stopped,
     Cancelled,
 }
 
@@ -49,6 +53,8 @@ pub struct Process {
     unsent: VecDeque<u8>,
     unread: Vec<u8>,
     stderr_tail: Vec<u8>,
+    pid: Option<u32>,
+    stopwatch: Stopwatch,
     cancel: Cancel,
 }
 
@@ -71,6 +77,8 @@ impl Process {
             unsent: VecDeque::new(),
             unread: Vec::new(),
             stderr_tail: Vec::new(),
+            pid: None,
+            stopwatch: Stopwatch::default(),
             cancel: cancel.clone(),
         };
         let (stdin, stdout, stderr) = (far_stdin.into(), far_stdout.into(), far_stderr.into());
@@ -95,11 +103,29 @@ impl Process {
         Ok(process)
     }
 
-    /// Known only where the warden is our own child.
-    pub fn child_pid(&self) -> Option<u32> {
-        let warden = self.warden.as_ref()?.id();
-        let children = std::fs::read_to_string(format!("/proc/{warden}/task/{warden}/children")).ok()?;
-        children.split(' ').next()?.parse().ok()
+    /// The child's number, once it is known.
+    pub fn pid(&mut self) -> Option<u32> {
+        self.pid = self.pid.or_else(|| {
+            let warden = self.warden.as_ref()?.id();
+            let children = std::fs::read_to_string(format!("/proc/{warden}/task/{warden}/children")).ok()?;
+            children.split(' ').next()?.parse().ok()
+        });
+        self.pid
+    }
+
+    /// For a child that somebody else has started.
+    pub fn set_pid(&mut self, pid: u32) {
+        self.pid = Some(pid);
+    }
+
+    /// The child's own time so far. Deadlines are on this clock.
+    pub fn clock(&self) -> Duration {
+        self.stopwatch.own_time()
+    }
+
+    /// For time that the child had while we did not wait on it.
+    pub fn charge(&mut self, time: Duration) {
+        self.stopwatch.add(time);
     }
 
     pub fn tell_warden(&self, message: &[u8]) -> io::Result<()> {
@@ -140,13 +166,12 @@ impl Process {
         &self.unread
     }
 
-    /// Whether there is output to take, without waiting for any.
-    pub fn has_output(&mut self) -> bool {
-        !self.unread.is_empty() || read_into::<512>(&mut self.stdout, &mut self.unread)
-    }
-
     /// The next line, given to `take`. A last line needs no newline, and an endless one is cut.
-    pub fn read_line<T>(&mut self, deadline: Instant, take: impl FnOnce(&[u8]) -> T) -> Result<T, ReadError> {
+    pub fn read_line<T>(
+        &mut self,
+        deadline: Duration,
+        take: impl FnOnce(&[u8]) -> T,
+    ) -> Result<T, ReadError> {
         let length = loop {
             match self.unread.iter().take(LONGEST_LINE).position(|&byte| byte == b'\n') {
                 Some(newline) => break newline + 1,
@@ -164,34 +189,55 @@ impl Process {
     }
 
     /// Waits for more output, and meanwhile keeps stdin and stderr flowing.
-    pub fn read_more(&mut self, deadline: Instant) -> Result<(), ReadError> {
-        loop {
-            let stdout = self.stdout.as_ref().ok_or(ReadError::Closed)?;
-            let stdin = self.stdin.as_ref().filter(|_| !self.unsent.is_empty());
-            let mut events = [
-                PollFd::new(stdout, PollFlags::IN),
-                PollFd::new(self.stderr.as_ref().unwrap_or(stdout), PollFlags::IN),
-                PollFd::new(stdin.unwrap_or(stdout), PollFlags::OUT),
-            ];
-            let watched = if stdin.is_some() { 3 } else { 2 };
-            let time_left = deadline.saturating_duration_since(Instant::now());
-            // A failed poll reports no events, and the deadline still holds.
-            let _ =
-                poll(&mut events[..watched], Timespec::try_from(time_left.min(LONGEST_POLL)).ok().as_ref());
-            let [has_output, has_errors, has_room] = events.map(|event| !event.revents().is_empty());
-            if has_errors {
-                self.read_stderr();
-            }
-            if has_room {
-                self.flush();
-            }
-            if has_output && read_into::<512>(&mut self.stdout, &mut self.unread) {
+    pub fn read_more(&mut self, deadline: Duration) -> Result<(), ReadError> {
+        let mut since = Instant::now();
+        while self.stdout.is_some() {
+            let time_left = deadline.saturating_sub(self.clock());
+            let has_output = self.poll(time_left.min(TICK));
+            self.tick(&mut since, deadline);
+            if has_output {
                 return Ok(());
             }
             self.cancel.check_play().map_err(|_| ReadError::Cancelled)?;
-            if time_left.is_zero() && self.stdout.is_some() {
+            if self.stopwatch.time_stopped() > LONGEST_STOP {
+                return Err(ReadError::Stopped);
+            }
+            if time_left.is_zero() && self.clock() >= deadline && self.stdout.is_some() {
                 return Err(ReadError::TimedOut);
             }
+        }
+        Err(ReadError::Closed)
+    }
+
+    /// Whether any output came within `timeout`.
+    fn poll(&mut self, timeout: Duration) -> bool {
+        let Some(stdout) = &self.stdout else { return false };
+        let stdin = self.stdin.as_ref().filter(|_| !self.unsent.is_empty());
+        let mut events = [
+            PollFd::new(stdout, PollFlags::IN),
+            PollFd::new(self.stderr.as_ref().unwrap_or(stdout), PollFlags::IN),
+            PollFd::new(stdin.unwrap_or(stdout), PollFlags::OUT),
+        ];
+        let watched = if stdin.is_some() { 3 } else { 2 };
+        // A failed poll reports no events, and the deadline still holds.
+        let _ = poll(&mut events[..watched], Timespec::try_from(timeout).ok().as_ref());
+        let [has_output, has_errors, has_room] = events.map(|event| !event.revents().is_empty());
+        if has_errors {
+            self.read_stderr();
+        }
+        if has_room {
+            self.flush();
+        }
+        has_output && read_into::<512>(&mut self.stdout, &mut self.unread)
+    }
+
+    /// Puts the time `since` the last tick on the clock.
+    fn tick(&mut self, since: &mut Instant, deadline: Duration) {
+        let now = Instant::now();
+        self.stopwatch.add(now - std::mem::replace(since, now));
+        if self.stopwatch.is_due_for_audit() || self.clock() >= deadline {
+            let pid = self.pid();
+            self.stopwatch.audit(pid);
         }
     }
 
@@ -205,19 +251,28 @@ impl Process {
         self.lifeline.has_ended(Duration::ZERO)
     }
 
-    /// Gives the child `grace` to exit, then ends it. The status is there if it exited by itself.
-    pub fn end(&mut self, grace: Duration) -> Option<ExitStatus> {
+    /// Gives the child `grace` to exit, then ends it.
+    pub fn end(&mut self, grace: Duration) -> Exit {
         /// A pipe holds at most this many reads, should anything have escaped to keep writing.
         const LAST_READS: usize = 16;
-        let deadline = Instant::now() + grace;
+        let (deadline, mut since) = (self.clock() + grace, Instant::now());
         let mut exited = self.has_ended();
-        while !exited && Instant::now() < deadline && !self.cancel.is_cancelled() {
+        while !exited
+            && self.clock() < deadline
+            && self.stopwatch.time_stopped() < LONGEST_STOP
+            && !self.cancel.is_cancelled()
+        {
             self.read_stderr();
             exited = self.lifeline.has_ended(Duration::from_millis(2));
+            self.tick(&mut since, deadline);
         }
         let status = self.lifeline.cut();
         (0..LAST_READS).find(|_| !self.read_stderr());
-        status.filter(|_| exited).map(ExitStatus::from_raw)
+        match status {
+            _ if !exited => Exit::StillRunning,
+            Some(status) => Exit::Status(ExitStatus::from_raw(status)),
+            None => Exit::WardenLost,
+        }
     }
 
     /// The last lines of stderr, safe to show.
@@ -252,16 +307,6 @@ fn read_into<const BYTES: usize>(pipe: &mut Option<OwnedFd>, kept: &mut Vec<u8>)
         _ => *pipe = None,
     }
     false
-}
-
-/// "exited with status 3", "was killed by signal 11 (SIGSEGV)".
-pub fn describe(status: ExitStatus) -> String {
-    match status.code() {
-        Some(code) => format!("exited with status {code}"),
-        None => {
-            format!("was killed by {}", status.to_string().replace(':', "").replace(" (core dumped)", ""))
-        }
-    }
 }
 
 /// Whether a failure to start lies with the program, rather than with this machine's resources.

@@ -1,9 +1,10 @@
 //! One run of a program on one input.
 
 use std::process::Command;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::process::{Process, ReadError, describe, is_programs_fault};
+use super::exit::Exit;
+use super::process::{Process, ReadError, is_programs_fault};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::os::output::{Ending, Output};
@@ -32,20 +33,20 @@ pub fn run_once(
             );
         }
     };
-    let deadline = Instant::now() + limit;
     process.send(input.as_bytes());
     process.close_stdin();
     let ending = loop {
-        match process.read_more(deadline) {
+        match process.read_more(limit) {
             Ok(()) if process.unread().len() <= MOST_OUTPUT => {}
             Ok(()) => break Ending::Flood,
-            Err(ReadError::TimedOut | ReadError::Cancelled) => break Ending::TimedOut,
+            Err(ReadError::TimedOut | ReadError::Stopped | ReadError::Cancelled) => break Ending::TimedOut,
             Err(ReadError::Closed) => {
-                break match process.end(deadline.saturating_duration_since(Instant::now())) {
-                    None => Ending::TimedOut,
-                    Some(status) if status.success() => Ending::Success,
-                    Some(status) if status.code().is_some() => Ending::Failure(describe(status)),
-                    Some(status) => Ending::Crash(describe(status)),
+                let exit = process.end(limit.saturating_sub(process.clock()));
+                break match exit {
+                    Exit::StillRunning => Ending::TimedOut,
+                    Exit::Status(status) if status.success() => Ending::Success,
+                    Exit::Status(status) if status.code().is_some() => Ending::Failure(exit.to_string()),
+                    _ => Ending::Crash(exit.to_string()),
                 };
             }
         }
