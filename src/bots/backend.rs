@@ -1,8 +1,14 @@
 //! An outside program as a backend.
 
+#[cfg(unix)]
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+#[cfg(unix)]
+use super::launcher::Launcher;
 use super::program::Program;
+#[cfg(unix)]
+use crate::engine::INTERPRETER;
 use crate::engine::{Backend, Description, MatchSeed, RunContext, Seat};
 use crate::error::Result;
 
@@ -13,7 +19,7 @@ impl Backend for Program {
     #[cfg(unix)]
     fn start(&self, matches: &[MatchSeed], run: &RunContext) -> Result<Box<dyn Seat>> {
         let seeds: Vec<u32> = matches.iter().map(MatchSeed::number).collect();
-        run.shared::<super::launcher::Launcher>().start(self, &seeds, run)
+        run.shared::<Launcher>().start(self, &seeds, run)
     }
 
     #[cfg(not(unix))]
@@ -45,6 +51,25 @@ impl Backend for Program {
             }
             Program::Python(_, path) => vec![path.clone()],
             Program::OpenSpiel(_) => Vec::new(),
+        }
+    }
+
+    #[cfg(unix)]
+    fn dependencies(&self, run: &RunContext) -> Result<BTreeMap<String, String>> {
+        let mut versions = run.shared::<Launcher>().reads(self).versions();
+        if let Some(python) = self.interpreter()? {
+            // Releases that differ only in their last number play alike.
+            let minor = python.version.rsplit_once('.').map_or(&*python.version, |(minor, _)| minor);
+            versions.insert(INTERPRETER.into(), format!("Python {minor}"));
+        }
+        Ok(versions)
+    }
+
+    #[cfg(unix)]
+    fn version_of(&self, dependency: &str, run: &RunContext) -> Option<String> {
+        match dependency {
+            INTERPRETER => self.dependencies(run).ok()?.remove(INTERPRETER),
+            file => Some(run.shared::<Launcher>().reads(self).hash_now(file)),
         }
     }
 

@@ -1,11 +1,13 @@
 //! An outside bot in play: its turn, and its clock.
 
 use std::rc::Rc;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::protocol::Reply;
 use super::python::host::Lease;
-use crate::engine::{Cause, Fault, RunContext, Seat};
+use super::reads::Reads;
+use crate::engine::{Blame, Cause, Fault, RunContext, Seat};
 use crate::error::{Error, Result};
 use crate::game::{Move, Round};
 use crate::os::{Core, Process, ReadError};
@@ -29,6 +31,9 @@ pub struct Bot {
     process: Process,
     /// Set for a bot in the Python host, which may also send notes and name its faults.
     lease: Option<Lease>,
+    reads: Arc<Reads>,
+    /// The moment, among its reads, at which the match began.
+    began: u64,
     limits: BotLimits,
     /// The opponent's move. It is sent only on this bot's turn, so that its clock holds no one else's time.
     unsent: Vec<u8>,
@@ -45,10 +50,17 @@ pub struct Bot {
 }
 
 impl Bot {
-    pub fn new(process: Process, lease: Option<Lease>, run: &RunContext) -> Self {
+    pub fn new(
+        process: Process,
+        lease: Option<Lease>,
+        (reads, began): (Arc<Reads>, u64),
+        run: &RunContext,
+    ) -> Self {
         Self {
             process,
             lease,
+            reads,
+            began,
             limits: run.settings.bot_limits(),
             unsent: Vec::new(),
             was_asked_early: false,
@@ -140,12 +152,17 @@ impl Bot {
     }
 
     /// Ends the bot, and adds the end of its stderr to `what` happened.
-    fn fail(&mut self, cause: Cause, what: &str) -> Fault {
+    fn fail(&mut self, cause: Cause, what: &str, blame: Blame) -> Result<Fault> {
         // Its number may soon be another process's, so it is not moved off the core.
         self.core = None;
         self.process.end(Duration::ZERO);
+        // A file that was missing for a moment, whenever it was last read, may be what the bot tripped over.
+        self.reads.check_unchanged(0)?;
+        let never_ran = self.lease.is_some() && self.process.pid().is_none();
+        let blame = if never_ran || self.reads.was_disturbed(self.began) { Blame::Outside } else { blame };
         let detail = format!("{what}\n{}", self.process.stderr_tail());
-        Fault::new(cause, self.lease.as_ref().map_or(detail.clone(), |lease| lease.anonymise(&detail)))
+        let detail = self.lease.as_ref().map_or(detail.clone(), |lease| lease.anonymise(&detail));
+        Ok(Fault::new(cause, detail).blaming(blame))
     }
 }
 
@@ -158,28 +175,38 @@ impl Seat for Bot {
             Some(used) => self.limits.move_time.min(self.limits.match_time.saturating_sub(used)),
         };
         let is_hosted = self.lease.is_some();
-        let (cause, what) = loop {
-            match self.process.read_line(began + allowed, |line| Reply::parse(line, is_hosted, moves)) {
+        let (cause, what, blame) = loop {
+            let reply = self.process.read_line(began + allowed, |line| Reply::parse(line, is_hosted, moves));
+            match reply {
                 Ok(Reply::Moves) => {
                     self.end_turn(began);
                     return Ok(None);
                 }
                 Ok(Reply::Pid(pid)) if self.process.pid().is_none() => self.process.set_pid(pid),
-                Ok(Reply::Pid(_)) => break (Cause::IllegalMove, "wrote to the host's own channel".into()),
+                Ok(Reply::Pid(_)) => {
+                    break (Cause::IllegalMove, "wrote to the host's own channel".into(), Blame::Player);
+                }
                 Ok(Reply::Note(note)) if self.notes.len() < MOST_NOTES => self.notes.push(note),
-                Ok(Reply::Note(note)) => break (Cause::IllegalMove, note),
-                Ok(Reply::Fault(cause, what)) => break (cause, what),
+                Ok(Reply::Note(note)) => break (Cause::IllegalMove, note, Blame::Player),
+                Ok(Reply::Fault(cause, what, blame)) => break (cause, what, blame),
                 Err(ReadError::Cancelled) => return Err(Error::interrupted()),
-                Err(ReadError::TimedOut | ReadError::Stopped) => {
-                    break (Cause::Timeout, self.describe_timeout(allowed));
+                Err(ReadError::TimedOut) => {
+                    break (Cause::Timeout, self.describe_timeout(allowed), Blame::Player);
+                }
+                Err(ReadError::Stopped) => {
+                    break (Cause::Timeout, "was stopped by a signal".into(), self.reads.blame_for_signal());
                 }
                 Err(ReadError::Closed) => {
-                    let how = self.process.end(STATUS_TIMEOUT);
-                    break (Cause::Crash, format!("{how} before the match was over"));
+                    let exit = self.process.end(STATUS_TIMEOUT);
+                    break (
+                        Cause::Crash,
+                        format!("{exit} before the match was over"),
+                        self.reads.blame_for(exit),
+                    );
                 }
             }
         };
-        Ok(Some(self.fail(cause, &what)))
+        self.fail(cause, &what, blame).map(Some)
     }
 
     fn observe(&mut self, rounds: &[Round]) {
@@ -210,7 +237,7 @@ impl Seat for Bot {
             self.process.close_stdin();
             self.process.end(EXIT_GRACE);
         }
-        Ok(())
+        self.reads.check_unchanged(self.began)
     }
 
     fn notes(&self) -> Vec<String> {

@@ -1,4 +1,6 @@
-//! The contents that make a bot what it is, so that a saved run notices when they change.
+//! The contents that a bot names, which head a saved run. `reads.rs` adds what it really reads.
+//!
+//! Saved runs hold these hashes, so how they are made can never change.
 
 use std::collections::BTreeSet;
 use std::io::{self, Read};
@@ -7,6 +9,7 @@ use std::path::{Path, PathBuf};
 use sha2::{Digest, Sha256};
 
 use super::{Program, Source};
+use crate::engine::Backend;
 use crate::error::{Error, Result};
 use crate::os::{CommandLine, folder_entries, has_extension, is_executable};
 use crate::text::short_hex;
@@ -45,6 +48,26 @@ impl Program {
         }
         Ok(short_hex(digest))
     }
+}
+
+impl Program {
+    /// The folder that it lives in.
+    pub(super) fn home(&self) -> PathBuf {
+        let main_file = match self {
+            Program::Command(command) => code_of(command).unwrap_or_default().into_iter().next(),
+            _ => self.files().into_iter().next(),
+        };
+        // A command such as `python3 -m bot` lives where it is run.
+        let is_on_path = |file: &PathBuf| matches!(self, Program::Command(command) if *file != command.program && command.locate().is_ok_and(|found| found == *file));
+        let folder =
+            main_file.filter(|file| !is_on_path(file)).and_then(|file| Some(file.parent()?.to_owned()));
+        Path::new(".").join(folder.unwrap_or_default())
+    }
+}
+
+pub fn hash_file(path: &Path) -> io::Result<String> {
+    let mut digest = Sha256::new();
+    add_contents(path, &mut digest).map(|()| short_hex(digest))
 }
 
 /// The scripts that a command names, and its program unless that is just their interpreter on `PATH`.

@@ -1,18 +1,20 @@
 //! Starts bots for matches, and keeps a bounded pool of warm Python hosts for the run.
 
+use std::collections::{HashMap, HashSet};
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use super::bot::Bot;
 use super::program::{Program, WARM_HOSTS};
-use super::python::host::{self, Host};
+use super::python::host::{self, Host, Lease};
 use super::python::{Interpreter, PythonFormat};
-use crate::engine::{Cause, Fault, RunContext, Seat};
+use super::reads::{Reads, Written};
+use crate::engine::{Blame, Cause, Fault, RunContext, Seat};
 use crate::error::{Error, Result};
 use crate::game::{Move, Round};
-use crate::os::{CommandLine, Process, Scratch, is_programs_fault};
+use crate::os::{Access, CommandLine, Process, Scratch, SpawnOptions, is_privileged, is_programs_fault};
 
 /// Only the hosts used last keep idle wardens.
 const BUSY_HOSTS: usize = 8;
@@ -21,7 +23,7 @@ const BUSY_HOSTS: usize = 8;
 type Slot = Arc<Mutex<Option<Arc<Host>>>>;
 type Key = (&'static str, Option<PathBuf>);
 /// The outer error is ours, and ends the run; the inner fault is the bot's, and is a result.
-type Started<T> = io::Result<std::result::Result<T, Fault>>;
+type Started = io::Result<std::result::Result<(Process, Option<Lease>), Fault>>;
 
 const KAGGLE_SLOW_MOVE: (Duration, &str) = (
     Duration::from_secs(1),
@@ -33,16 +35,34 @@ pub struct Launcher {
     /// The most recently used comes last.
     hosts: Mutex<Vec<(Key, Slot)>>,
     scratch: Mutex<Option<Arc<Scratch>>>,
+    /// By the bot's `Debug` form, which tells any two apart.
+    reads: Mutex<HashMap<String, Arc<Reads>>>,
+    written: Written,
+    has_started: Mutex<HashSet<PathBuf>>,
 }
 
 impl Launcher {
+    pub fn reads(&self, program: &Program) -> Arc<Reads> {
+        let key =
+            if matches!(program, Program::OpenSpiel(_)) { String::new() } else { format!("{program:?}") };
+        let mut reads = self.reads.lock().unwrap_or_else(PoisonError::into_inner);
+        reads
+            .entry(key)
+            .or_insert_with(|| Arc::new(Reads::new(&program.home(), self.written.clone())))
+            .clone()
+    }
+
     pub fn start(&self, program: &Program, seeds: &[u32], run: &RunContext) -> Result<Box<dyn Seat>> {
+        let reads = self.reads(program);
+        let began = reads.now();
         let started = match program {
-            Program::Command(command) => spawn(command, seeds[0], run),
+            Program::Command(command) => self.spawn(command, seeds[0], &reads, run),
             Program::Python(format, file) => {
-                self.fork(python(program)?, format.prefix(), Some(file), "-", seeds, run)
+                self.fork(python(program)?, (format.prefix(), Some(file.clone())), "-", seeds, &reads, run)
             }
-            Program::OpenSpiel(name) => self.fork(python(program)?, "openspiel", None, name, seeds, run),
+            Program::OpenSpiel(name) => {
+                self.fork(python(program)?, ("openspiel", None), name, seeds, &reads, run)
+            }
         };
         run.check_cancelled()?;
         let slow_move_note =
@@ -52,39 +72,80 @@ impl Launcher {
                 "cannot start a bot: {cause}; check that the temporary folder has room, or try fewer `jobs`"
             ))
             .about("jobs")),
-            (Ok(Err(fault)), Program::OpenSpiel(_)) => Err(Error::system(format!(
-                "OpenSpiel's bots need the Python package, and {} cannot load it ({}). \
+            (Ok(Err(fault)), Program::OpenSpiel(_)) if fault.blame != Blame::Outside => {
+                Err(Error::system(format!(
+                    "OpenSpiel's bots need the Python package, and {} cannot load it ({}). \
                  Run `pip install open_spiel`, or name a Python that has it in RPS_PYTHON",
-                python(program)?.path.display(),
-                fault.detail.lines().last().unwrap_or("")
-            ))),
+                    python(program)?.path.display(),
+                    fault.detail.lines().last().unwrap_or("")
+                )))
+            }
             (Ok(Err(fault)), _) => Ok(Box::new(NeverStarted(fault))),
-            (Ok(Ok(bot)), _) => Ok(Box::new(bot.noting_slow_moves(slow_move_note))),
+            (Ok(Ok((process, lease))), _) => {
+                Ok(Box::new(Bot::new(process, lease, (reads, began), run).noting_slow_moves(slow_move_note)))
+            }
+        }
+    }
+
+    fn spawn(&self, line: &CommandLine, seed: u32, reads: &Arc<Reads>, run: &RunContext) -> Started {
+        let mut command = line.command();
+        command.env("RPS_ROUNDS", run.rounds().to_string()).env("RPS_SEED", seed.to_string());
+        let mut watcher = Some(reads.watcher());
+        if line.locate().is_ok_and(|program| is_privileged(&program)) {
+            watcher.take().inspect(|watcher| watcher(Access::Unwatched));
+        }
+        let options =
+            SpawnOptions { stdin: None, memory_bytes: run.settings.bot_limits().memory_bytes(), watcher };
+        let spawned = Process::spawn(command, options, &run.settings.cancel);
+        let mut has_started = self.has_started.lock().unwrap_or_else(PoisonError::into_inner);
+        match spawned {
+            Err(cause) if is_programs_fault(&cause) => {
+                // One that has started before, or is no longer there, has been changed under us.
+                let is_own = !has_started.contains(&line.program) && line.locate().is_ok();
+                let what = format!("cannot be started: {cause}; if it is a script, check its #! line");
+                Ok(Err(Fault::new(Cause::Crash, what).blaming(if is_own {
+                    Blame::Unsure
+                } else {
+                    Blame::Outside
+                })))
+            }
+            spawned => {
+                has_started.insert(line.program.clone());
+                Ok(Ok((spawned?, None)))
+            }
         }
     }
 
     fn fork(
         &self,
         python: &Interpreter,
-        format: &'static str,
-        file: Option<&Path>,
+        key: Key,
         name: &str,
         seeds: &[u32],
+        reads: &Arc<Reads>,
         run: &RunContext,
-    ) -> Started<Bot> {
-        let slot = self.slot((format, file.map(Path::to_owned)));
+    ) -> Started {
+        let slot = self.slot(key.clone());
         let mut warm = slot.lock().unwrap_or_else(PoisonError::into_inner);
         let host = match warm.take().filter(|host| host.is_alive()) {
             Some(host) => host,
-            None => match Host::start(python, format, file, self.scratch()?, &run.settings)? {
-                Ok(host) => Arc::new(host),
-                Err(fault) => return Ok(Err(fault)),
-            },
+            None => {
+                match Host::start(python, key.0, key.1.as_deref(), self.scratch()?, reads, &run.settings)? {
+                    Ok(host) => Arc::new(host),
+                    Err(fault) => return Ok(Err(fault)),
+                }
+            }
         };
         *warm = Some(host.clone());
         drop(warm);
-        let (process, lease) = host.fork(name, seeds, &run.settings)?;
-        Ok(Ok(Bot::new(process, Some(lease), run)))
+        match host.fork(name, seeds, &run.settings) {
+            Err(cause)
+                if matches!(cause.kind(), io::ErrorKind::BrokenPipe | io::ErrorKind::ConnectionReset) =>
+            {
+                Ok(Err(Fault::new(Cause::Crash, "lost the Python that starts it").blaming(Blame::Outside)))
+            }
+            forked => forked.map(|(process, lease)| Ok((process, Some(lease)))),
+        }
     }
 
     fn slot(&self, key: Key) -> Slot {
@@ -108,18 +169,6 @@ impl Launcher {
         let mut kept = self.scratch.lock().unwrap_or_else(PoisonError::into_inner);
         let scratch = kept.take().map_or_else(|| host::unpack().map(Arc::new), Ok)?;
         Ok(kept.insert(scratch).clone())
-    }
-}
-
-fn spawn(command: &CommandLine, seed: u32, run: &RunContext) -> Started<Bot> {
-    let mut command = command.command();
-    command.env("RPS_ROUNDS", run.rounds().to_string()).env("RPS_SEED", seed.to_string());
-    match Process::spawn(command, None, run.settings.bot_limits().memory_bytes(), &run.settings.cancel) {
-        Err(cause) if is_programs_fault(&cause) => {
-            let what = format!("cannot be started: {cause}; if it is a script, check its #! line");
-            Ok(Err(Fault::new(Cause::Crash, what)))
-        }
-        spawned => Ok(Ok(Bot::new(spawned?, None, run))),
     }
 }
 

@@ -9,6 +9,8 @@ mod launcher;
 mod program;
 mod protocol;
 mod python;
+#[cfg(unix)]
+mod reads;
 
 pub use program::{Program, RRPS_BOTS, WARM_HOSTS};
 pub use python::{Interpreter, PythonFormat, Source};

@@ -1,6 +1,6 @@
 //! What a bot's lines mean.
 
-use crate::engine::Cause;
+use crate::engine::{Blame, Cause};
 use crate::game::Move;
 use crate::text::{excerpt, is_blank, printable};
 
@@ -11,7 +11,7 @@ pub enum Reply {
     Moves,
     Note(String),
     Pid(u32),
-    Fault(Cause, String),
+    Fault(Cause, String, Blame),
 }
 
 impl Reply {
@@ -29,8 +29,8 @@ impl Reply {
         match line.split_once(' ').filter(|_| is_hosted) {
             Some(("pid", digits)) if let Ok(pid) = digits.parse() => Reply::Pid(pid),
             Some(("note", text)) => Reply::Note(printable(text)),
-            Some(("crash", text)) => Reply::Fault(Cause::Crash, printable(text)),
-            Some(("illegal", text)) => Reply::Fault(Cause::IllegalMove, printable(text)),
+            Some(("crash", text)) => Reply::Fault(Cause::Crash, printable(text), Blame::Player),
+            Some(("illegal", text)) => Reply::Fault(Cause::IllegalMove, printable(text), Blame::Player),
             _ => {
                 let printed =
                     if line.is_empty() { "an empty line".into() } else { format!("`{}`", excerpt(line)) };
@@ -39,6 +39,8 @@ impl Reply {
                     format!(
                         "printed {printed}; a move is R, P, S or the word, and all else belongs on stderr"
                     ),
+                    // A script prints an empty line when the command that was to give its move is killed.
+                    if line.is_empty() { Blame::Unsure } else { Blame::Player },
                 )
             }
         }
@@ -56,7 +58,8 @@ fn read_letters(letters: &[u8], moves: &mut [Move]) -> bool {
 #[cfg(fuzzing)]
 pub fn fuzz_reply(line: &[u8]) {
     for is_hosted in [false, true] {
-        if let Reply::Note(text) | Reply::Fault(_, text) = Reply::parse(line, is_hosted, &mut [Move::Rock]) {
+        if let Reply::Note(text) | Reply::Fault(_, text, _) = Reply::parse(line, is_hosted, &mut [Move::Rock])
+        {
             assert!(!text.contains(char::is_control));
         }
     }
@@ -82,7 +85,7 @@ mod tests {
         for line in [&b"note hello\n"[..], b"crash now\n", b"\n", b"RP\n", b"\xff\n", b"0\n"] {
             assert!(matches!(
                 Reply::parse(line, false, &mut [Move::Rock]),
-                Reply::Fault(Cause::IllegalMove, _)
+                Reply::Fault(Cause::IllegalMove, ..)
             ));
         }
     }

@@ -1,5 +1,6 @@
 //! The one interface behind every kind of player.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::context::RunContext;
@@ -8,6 +9,9 @@ use crate::error::Result;
 use crate::game::{Move, Round};
 use crate::machine::Machine;
 use crate::rng::{Dice, Stream};
+
+/// The name of a backend's interpreter among its dependencies.
+pub const INTERPRETER: &str = "(interpreter)";
 
 /// A player before any match. Unlike a [`Strategy`](crate::Strategy), it may fail, and may play
 /// several matches at once. [`Player::from_backend`](crate::Player::from_backend) enters one.
@@ -78,6 +82,16 @@ pub trait Backend: Send + Sync {
     /// The files that it is made of, which a command must not overwrite.
     fn files(&self) -> Vec<PathBuf> {
         Vec::new()
+    }
+
+    /// What it has turned out to depend on so far in `run`, such as the files that it has read, each with its version.
+    fn dependencies(&self, _run: &RunContext) -> Result<BTreeMap<String, String>> {
+        Ok(BTreeMap::new())
+    }
+
+    /// The present version of something that an earlier run gave among its `dependencies`, if it can tell.
+    fn version_of(&self, _dependency: &str, _run: &RunContext) -> Option<String> {
+        None
     }
 
     /// What [`check`](crate::check) says of it.

@@ -27,16 +27,30 @@ impl fmt::Display for Cause {
     }
 }
 
+/// Whose doing a fault is. Only the player's own may forfeit a match.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Blame {
+    Player,
+    /// Something outside could have done the same, so it counts only if it happens again.
+    Unsure,
+    Outside,
+}
+
 /// Why a player made no move. It is the player's doing, and so a result rather than an error.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Fault {
     pub(crate) cause: Cause,
     pub(crate) detail: String,
+    pub(crate) blame: Blame,
 }
 
 impl Fault {
     /// `detail` is a line that says what happened, then any evidence, such as a traceback.
     pub fn new(cause: Cause, detail: impl AsRef<str>) -> Self {
-        Self { cause, detail: detail.as_ref().trim_end().into() }
+        Self { cause, detail: detail.as_ref().trim_end().into(), blame: Blame::Player }
+    }
+
+    pub(crate) fn blaming(self, blame: Blame) -> Self {
+        Self { blame, ..self }
     }
 }

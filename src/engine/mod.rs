@@ -3,20 +3,24 @@
 //! Nothing in here knows what kind of player it is dealing with.
 
 mod backend;
+mod confirm;
 mod context;
 mod fault;
 mod forfeit;
 mod pairing;
+mod played;
 pub mod scheduler;
 mod strategy_backend;
 #[cfg(test)]
 mod tests;
 mod walkover;
 
-pub use backend::{Backend, Description, MatchSeed, Seat};
+pub use backend::{Backend, Description, INTERPRETER, MatchSeed, Seat};
+pub use confirm::first_move_fault;
 pub use context::RunContext;
-pub use fault::{Cause, Fault};
+pub use fault::{Blame, Cause, Fault};
 pub use forfeit::{Forfeit, ForfeitSummary, Forfeits};
-pub use pairing::{Batch, Pairing, Played};
+pub use pairing::{Batch, Pairing};
+pub use played::Played;
 pub use strategy_backend::StrategyBackend;
 pub use walkover::Walkover;

@@ -4,9 +4,11 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::backend::{Backend, MatchSeed, Seat};
+use super::confirm::confirmed;
 use super::context::RunContext;
 use super::fault::Fault;
-use super::forfeit::{ForfeitLog, Forfeits, score_with_forfeits};
+use super::forfeit::{ForfeitLog, Forfeits};
+use super::played::Played;
 use crate::error::Result;
 use crate::game::{Move, Round, Tally};
 use crate::machine::kernel::{Kernel, LANES};
@@ -21,16 +23,10 @@ const MOST_ROUNDS_AT_ONCE: u64 = 1 << 18;
 
 pub struct Pairing<'a> {
     players: [&'a dyn Backend; 2],
+    names: [String; 2],
     dice: [Dice; 2],
     run: &'a RunContext,
     kernel: OnceLock<Option<Kernel>>,
-}
-
-/// One match.
-pub struct Played {
-    /// The rounds really played.
-    pub tally: Tally,
-    pub faults: [Option<Fault>; 2],
 }
 
 /// The results of consecutive matches of one pair.
@@ -39,12 +35,6 @@ pub struct Batch {
     /// The first player's, match by match.
     pub scores: Vec<i64>,
     pub forfeits: Forfeits,
-}
-
-impl Played {
-    pub fn score(&self, rounds: u64) -> i64 {
-        score_with_forfeits(self.tally, rounds, self.faults.each_ref().map(Option::is_some))
-    }
 }
 
 impl<'a> Pairing<'a> {
@@ -56,7 +46,7 @@ impl<'a> Pairing<'a> {
         run: &'a RunContext,
     ) -> Self {
         let dice = [Dice::new(seed, first, second), Dice::new(seed, second, first)];
-        Self { players, dice, run, kernel: OnceLock::new() }
+        Self { players, names: [first.into(), second.into()], dice, run, kernel: OnceLock::new() }
     }
 
     pub fn rounds(&self) -> u64 {
@@ -125,17 +115,22 @@ impl<'a> Pairing<'a> {
     }
 
     fn score_alone(&self, index: u64, forfeits: &mut Forfeits) -> Result<i64> {
-        let played = self.play(index, |_| {})?;
+        let played = self.confirmed(|| self.play(index, |_| {}))?;
         let (score, round) = (played.score(self.rounds()), played.tally.rounds() + 1);
         for (side, fault) in played.faults.into_iter().enumerate() {
-            if let Some(Fault { cause, detail }) = fault {
+            if let Some(Fault { cause, detail, .. }) = fault {
                 forfeits.add(ForfeitLog { side, cause, matches: 1, index, round, detail });
             }
         }
         Ok(score)
     }
 
-    /// Match `index`, alone. `watch` is shown each round.
+    /// Plays by `attempt` until no fault is in doubt.
+    pub fn confirmed(&self, attempt: impl FnMut() -> Result<Played>) -> Result<Played> {
+        confirmed([&self.names[0], &self.names[1]], self.run, attempt)
+    }
+
+    /// One attempt at match `index`, alone. `watch` is shown each round.
     pub fn play(&self, index: u64, mut watch: impl FnMut(Round)) -> Result<Played> {
         let [first, second] = self.dice.map(|dice| [MatchSeed::new(dice, index)]);
         let mut tally = Tally::default();

@@ -2,12 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use crate::engine::{MatchSeed, RunContext};
+use crate::engine::{RunContext, first_move_fault};
 use crate::error::{Error, Result};
-use crate::game::Move;
 use crate::limits;
 use crate::players::{LeftOut, Player, name_groups_apart};
-use crate::rng::Dice;
 use crate::settings::Settings;
 use crate::text::{counted, printable};
 
@@ -72,9 +70,6 @@ fn first_move_problem(player: &Player, run: &RunContext) -> Result<Option<String
         Ok(_) => return Ok(None),
         Err(error) => return Ok(Some(error.to_string())),
     };
-    // Fixed dice, so that every shard and every resumption leaves out the same players.
-    let mut seat = backend.start(&[MatchSeed::new(Dice::new(0, "", ""), 0)], run)?;
-    let fault = seat.choose(&mut [Move::Rock])?;
-    run.check_cancelled()?;
+    let fault = first_move_fault(backend, player.name(), run)?;
     Ok(fault.map(|fault| format!("{}: {}", fault.cause, fault.detail)))
 }

@@ -39,7 +39,7 @@ impl<'a> Transcript<'a> {
         let played = match pairing.kernel().map(|kernel| (kernel, kernel.orbit(index))) {
             Some((_, Some(orbit))) => faultless(self.read_off(&orbit)),
             Some((kernel, None)) => faultless(self.follow(kernel.single(index))?),
-            None => self.watch(pairing, index)?,
+            None => pairing.confirmed(|| self.watch(pairing, index))?,
         };
         self.points.retain(|point| point.0 < played.tally.rounds());
         self.points.push((played.tally.rounds(), played.tally.score()));
@@ -67,6 +67,7 @@ impl<'a> Transcript<'a> {
     }
 
     fn watch(&mut self, pairing: &Pairing, index: u64) -> Result<Played> {
+        (self.kept, self.points) = (Vec::new(), vec![(0, 0)]);
         let (mut played, mut score, mut next_point) = (0, 0, self.stride);
         pairing.play(index, |round| {
             if self.kept.len() < self.most_kept {

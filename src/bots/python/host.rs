@@ -10,8 +10,9 @@ use std::time::Duration;
 
 use super::interpreter::Interpreter;
 use super::workspace::Workspace;
-use crate::engine::{Cause, Fault};
-use crate::os::{Channel, Process, ReadError, Scratch};
+use crate::bots::reads::Reads;
+use crate::engine::{Blame, Cause, Fault};
+use crate::os::{Channel, Process, ReadError, Scratch, SpawnOptions};
 use crate::settings::Settings;
 
 const SOURCES: [(&str, &str); 8] = [
@@ -66,6 +67,7 @@ impl Host {
         format: &str,
         file: Option<&Path>,
         scratch: Arc<Scratch>,
+        reads: &Arc<Reads>,
         settings: &Settings,
     ) -> io::Result<Result<Self, Fault>> {
         let mut command = Command::new(&interpreter.path);
@@ -73,7 +75,9 @@ impl Host {
         command.envs(THREAD_POOLS.map(|name| (name, std::env::var_os(name).unwrap_or("1".into()))));
         command.env("PYTHONIOENCODING", "utf-8:backslashreplace").env_remove("PYTHONUNBUFFERED");
         let (requests, hosts_end) = Channel::new()?;
-        let mut process = Process::spawn(command, Some(hosts_end), None, &settings.cancel)?;
+        let options =
+            SpawnOptions { stdin: Some(hosts_end), memory_bytes: None, watcher: Some(reads.watcher()) };
+        let mut process = Process::spawn(command, options, &settings.cancel)?;
         let limits = settings.bot_limits();
         let deadline = limits.start_time;
         // Site customisations may print before the host has its stdout to itself.
@@ -85,15 +89,20 @@ impl Host {
             }
         };
         if let Some(failure) = failure {
-            process.end(Duration::ZERO);
-            let (cause, what) = match failure {
-                ReadError::Closed => (Cause::Crash, "Python ended during its imports".into()),
-                ReadError::TimedOut | ReadError::Stopped | ReadError::Cancelled => (
-                    Cause::Timeout,
-                    format!("its imports took over {:?}; raise --start-time", limits.start_time),
-                ),
+            let exit = process.end(Duration::from_secs((failure == ReadError::Closed).into()));
+            let (cause, what, blame) = match failure {
+                ReadError::Closed => {
+                    (Cause::Crash, "Python ended during its imports".into(), reads.blame_for(exit))
+                }
+                ReadError::Stopped => {
+                    (Cause::Timeout, "was stopped by a signal".into(), reads.blame_for_signal())
+                }
+                ReadError::TimedOut | ReadError::Cancelled => {
+                    let what = format!("its imports took over {:?}; raise --start-time", limits.start_time);
+                    (Cause::Timeout, what, Blame::Player)
+                }
             };
-            return Ok(Err(Fault::new(cause, format!("{what}\n{}", process.stderr_tail()))));
+            return Ok(Err(Fault::new(cause, format!("{what}\n{}", process.stderr_tail())).blaming(blame)));
         }
         process.close_pipes();
         Ok(Ok(Self {

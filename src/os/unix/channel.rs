@@ -2,7 +2,7 @@
 
 use std::io::{self, IoSlice};
 use std::mem::MaybeUninit;
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 
 use rustix::net::{RecvFlags, SendAncillaryBuffer, SendAncillaryMessage, SendFlags, recv, sendmsg};
@@ -16,19 +16,23 @@ impl Channel {
         Ok((Self(ours), theirs.into()))
     }
 
-    /// One descriptor a message, which is all that Python 2 can receive.
     pub fn send(&self, descriptor: &OwnedFd) -> io::Result<()> {
-        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
-        let (mut attachment, descriptors) = (SendAncillaryBuffer::new(&mut space), [descriptor.as_fd()]);
-        attachment.push(SendAncillaryMessage::ScmRights(&descriptors));
-        rustix::io::retry_on_intr(|| {
-            sendmsg(&self.0, &[IoSlice::new(b".")], &mut attachment, SendFlags::empty())
-        })?;
-        Ok(())
+        send_descriptor(self.0.as_fd(), descriptor)
     }
 
     /// Takes a byte, if one has come.
     pub fn take_byte(&self) -> bool {
         recv(&self.0, &mut [0u8], RecvFlags::DONTWAIT).is_ok_and(|received| received.0 == 1)
     }
+}
+
+/// One descriptor a message, which is all that Python 2 can receive. It allocates nothing.
+pub fn send_descriptor(socket: BorrowedFd, descriptor: &OwnedFd) -> io::Result<()> {
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
+    let (mut attachment, descriptors) = (SendAncillaryBuffer::new(&mut space), [descriptor.as_fd()]);
+    attachment.push(SendAncillaryMessage::ScmRights(&descriptors));
+    rustix::io::retry_on_intr(|| {
+        sendmsg(socket, &[IoSlice::new(b".")], &mut attachment, SendFlags::empty())
+    })?;
+    Ok(())
 }

@@ -27,13 +27,12 @@ fn live() -> MutexGuard<'static, Live> {
 
 /// Ends every child, and removes every scratch folder.
 pub fn clean_up_everything() {
-    let live = live();
-    let lifelines: Vec<_> = live.lifelines.iter().filter_map(Weak::upgrade).collect();
+    let lifelines: Vec<_> = live().lifelines.iter().filter_map(Weak::upgrade).collect();
     lifelines.iter().for_each(|socket| drop(socket.shutdown(Shutdown::Write)));
     for socket in &lifelines {
         has_event(socket, PollFlags::IN, CLEANUP_TIMEOUT);
     }
-    for folder in &live.folders {
+    for folder in &live().folders {
         // Another thread may still be adding to it.
         (0..3).find(|_| std::fs::remove_dir_all(folder).is_ok());
     }
@@ -93,6 +92,11 @@ impl Scratch {
         let path = folder.path().canonicalize()?;
         live.folders.push(path.clone());
         Ok(Self { path, _folder: folder })
+    }
+
+    /// Whether `path` lies in any of ours.
+    pub fn holds(path: &Path) -> bool {
+        live().folders.iter().any(|folder| path.starts_with(folder))
     }
 
     pub fn path(&self) -> &Path {

@@ -20,11 +20,7 @@ pub enum Exit {
 impl Exit {
     /// Whether it looks like someone's decision to end it, rather than a crash.
     pub fn is_termination(self) -> bool {
-        match self {
-            Exit::Status(status) => status.signal().is_some_and(|signal| TERMINATING.contains(&signal)),
-            Exit::StillRunning => false,
-            Exit::WardenLost => true,
-        }
+        matches!(self, Exit::Status(status) if status.signal().is_some_and(|signal| TERMINATING.contains(&signal)))
     }
 }
 

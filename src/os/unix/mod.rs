@@ -1,5 +1,6 @@
 //! Linux and macOS.
 
+mod access;
 mod affinity;
 mod channel;
 mod cleanup;
@@ -8,16 +9,19 @@ mod process;
 mod run_once;
 mod stopwatch;
 mod warden;
+#[cfg_attr(not(target_os = "linux"), path = "unwatched.rs")]
+mod watch;
 
-use std::os::unix::fs::PermissionsExt;
 pub use std::os::unix::fs::symlink;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::Path;
 
+pub use access::{Access, Watcher};
 pub use affinity::Core;
 pub use channel::Channel;
 pub use cleanup::{Scratch, clean_up_everything};
 pub use exit::Exit;
-pub use process::{Process, ReadError, is_programs_fault};
+pub use process::{Process, ReadError, SpawnOptions, is_programs_fault};
 pub use run_once::run_once;
 
 pub fn check_programs_can_run() -> crate::error::Result<()> {
@@ -26,4 +30,17 @@ pub fn check_programs_can_run() -> crate::error::Result<()> {
 
 pub fn is_executable(path: &Path) -> bool {
     path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+}
+
+/// Whether it gains rights when it starts, which it could not do while watched.
+pub fn is_privileged(path: &Path) -> bool {
+    const SET_USER_OR_GROUP_ID: u32 = 0o6000;
+    // Snaps start through such a program.
+    path.starts_with("/snap") || path.metadata().is_ok_and(|file| file.mode() & SET_USER_OR_GROUP_ID != 0)
+}
+
+/// Changes whenever the file is written, replaced or moved. Nothing unless it is a regular file.
+pub fn file_stamp(path: &Path) -> Option<[i64; 4]> {
+    let file = path.metadata().ok().filter(|file| file.is_file())?;
+    Some([file.ino() as i64, file.size() as i64, file.ctime(), file.ctime_nsec()])
 }

@@ -10,10 +10,12 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 
+use super::access::Watcher;
 use super::cleanup::Lifeline;
 use super::exit::Exit;
 use super::stopwatch::{Stopwatch, TICK};
 use super::warden;
+use super::watch::watch;
 use crate::cancel::Cancel;
 use crate::text::printable;
 
@@ -29,6 +31,14 @@ pub struct ChildEnds {
     pub stdout: OwnedFd,
     pub stderr: OwnedFd,
     pub lifeline: OwnedFd,
+}
+
+#[derive(Default)]
+pub struct SpawnOptions {
+    /// Read from this, rather than from [`Process::send`].
+    pub stdin: Option<OwnedFd>,
+    pub memory_bytes: Option<u64>,
+    pub watcher: Option<Watcher>,
 }
 
 /// Why a read gave nothing.
@@ -53,6 +63,8 @@ pub struct Process {
     unsent: VecDeque<u8>,
     unread: Vec<u8>,
     stderr_tail: Vec<u8>,
+    /// The child is watched until this closes.
+    watch: Option<OwnedFd>,
     pid: Option<u32>,
     stopwatch: Stopwatch,
     cancel: Cancel,
@@ -77,6 +89,7 @@ impl Process {
             unsent: VecDeque::new(),
             unread: Vec::new(),
             stderr_tail: Vec::new(),
+            watch: None,
             pid: None,
             stopwatch: Stopwatch::default(),
             cancel: cancel.clone(),
@@ -85,13 +98,9 @@ impl Process {
         Ok((process, ChildEnds { stdin, stdout, stderr, lifeline: far_lifeline.into() }))
     }
 
-    /// Starts `command` under a warden, reading from `stdin` if given, else from [`send`](Self::send).
-    pub fn spawn(
-        mut command: Command,
-        stdin: Option<OwnedFd>,
-        memory_bytes: Option<u64>,
-        cancel: &Cancel,
-    ) -> io::Result<Self> {
+    /// Starts `command` under a warden.
+    pub fn spawn(mut command: Command, options: SpawnOptions, cancel: &Cancel) -> io::Result<Self> {
+        let SpawnOptions { stdin, memory_bytes, watcher } = options;
         let (mut process, far) = Self::prepare(cancel)?;
         command
             .env("PYTHONHASHSEED", "0")
@@ -99,6 +108,9 @@ impl Process {
             .stdout(far.stdout)
             .stderr(far.stderr);
         warden::guard(&mut command, far.lifeline.as_raw_fd(), memory_bytes);
+        if let Some(watcher) = watcher {
+            process.watch = watch(&mut command, watcher)?;
+        }
         process.warden = Some(command.spawn()?);
         Ok(process)
     }

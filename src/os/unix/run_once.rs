@@ -4,7 +4,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use super::exit::Exit;
-use super::process::{Process, ReadError, is_programs_fault};
+use super::process::{Process, ReadError, SpawnOptions, is_programs_fault};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::os::output::{Ending, Output};
@@ -19,7 +19,7 @@ pub fn run_once(
     memory_bytes: Option<u64>,
     cancel: &Cancel,
 ) -> Result<Output> {
-    let spawned = Process::spawn(command, None, memory_bytes, cancel);
+    let spawned = Process::spawn(command, SpawnOptions { memory_bytes, ..SpawnOptions::default() }, cancel);
     cancel.check_play()?;
     let mut process = match spawned {
         Ok(process) => process,

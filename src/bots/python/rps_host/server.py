@@ -24,6 +24,9 @@ def serve(kind, path=""):
     os.dup2(nowhere, 0)
     os.dup2(nowhere, 1)
     sys.argv[:] = [path]
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        # As an exception, an interrupt from outside would look like the bot's own crash.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
     seeding.seed_everything(0)
     if kind == "openspiel":
         __import__("pyspiel")
@@ -44,8 +47,9 @@ def serve(kind, path=""):
                 os.close(requests)
                 if hasattr(seeding.LIBC, "prctl"):
                     seeding.LIBC.prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+                children = open_list_of_children()
                 while True:
-                    guard(kind, path, orders)
+                    guard(kind, path, orders, children)
             finally:
                 os._exit(0)
         os.close(orders)
@@ -65,8 +69,8 @@ def receive_descriptor(requests):
     return int(struct.unpack("i", attachments[0][2])[0])
 
 
-def guard(kind, path, orders):
-    # type: (str, str, int) -> None
+def guard(kind, path, orders, children):
+    # type: (str, str, int, int) -> None
     """Runs one match in a child, then ends all that the child started, as warden.rs does."""
     lifeline, moves_in, moves_out, errors = [receive_descriptor(orders) for _ in range(4)]
     name, seeds, rounds, memory, folder = os.read(lifeline, 8192).split(b" ", 4)
@@ -76,6 +80,7 @@ def guard(kind, path, orders):
         os.setpgid(0, 0)
         os.close(lifeline)
         os.close(orders)
+        os.close(children)
         os.dup2(errors, 2)
         os.close(errors)
         if int(memory):
@@ -92,7 +97,7 @@ def guard(kind, path, orders):
         kill(bot)
         status = os.waitpid(bot, 0)[1]
     while True:
-        orphans = [orphan for orphan in children() if kill(orphan)]
+        orphans = [orphan for orphan in read_numbers(children) if kill(orphan)]
         if not orphans:
             break
         for orphan in orphans:
@@ -151,10 +156,17 @@ def kill(target):
     return True
 
 
-def children():
-    # type: () -> list[int]
+def open_list_of_children():
+    # type: () -> int
+    """Once for all matches, since each open waits for rps to look at it."""
     try:
-        with open("/proc/thread-self/children", "rb") as listing:
-            return [int(child) for child in listing.read().split()]
+        return os.open("/proc/thread-self/children", os.O_RDONLY)
     except EnvironmentError:
-        return []
+        return os.open(os.devnull, os.O_RDONLY)
+
+
+def read_numbers(listing):
+    # type: (int) -> list[int]
+    os.lseek(listing, 0, os.SEEK_SET)
+    # The last word is empty, or was cut short.
+    return [int(number) for number in os.read(listing, 65536).split(b" ")[:-1]]

@@ -1,0 +1,81 @@
+//! A player answers only for itself: a match with a fault that may not be its own is played again.
+//!
+//! The same seed gives the same match, so the player's own fault comes back in the same round.
+
+use std::time::Duration;
+
+use super::backend::{Backend, MatchSeed};
+use super::context::RunContext;
+use super::fault::{Blame, Fault};
+use super::played::Played;
+use crate::error::{Error, Result};
+use crate::game::{Move, Tally};
+use crate::rng::Dice;
+use crate::text::printable;
+
+const MOST_ATTEMPTS: u32 = 8;
+/// Doubles with each attempt, to outlast whatever is going on outside.
+const FIRST_PAUSE: Duration = Duration::from_millis(25);
+
+/// Calls `attempt` until its faults, if any, are the players' own.
+pub fn confirmed(
+    names: [&str; 2],
+    run: &RunContext,
+    mut attempt: impl FnMut() -> Result<Played>,
+) -> Result<Played> {
+    let mut played = attempt()?;
+    for number in 1..=MOST_ATTEMPTS {
+        let Some((side, fault)) = most_doubtful(&played) else { break };
+        let (name, what) = (printable(names[side]), fault.detail.lines().next().unwrap_or(""));
+        match (fault.blame, number) {
+            // It fails every time, though not alike.
+            (Blame::Unsure, MOST_ATTEMPTS) => break,
+            (_, MOST_ATTEMPTS) => {
+                return Err(Error::system(format!(
+                    "{name} {what}, {MOST_ATTEMPTS} times running, and not by its own doing. Nothing false was saved. \
+                     If the machine ran out of memory, set `memory`, so that the bot forfeits instead"
+                ))
+                .about("memory"));
+            }
+            (Blame::Outside, _) => std::thread::sleep(FIRST_PAUSE * (1 << number)),
+            _ => {}
+        }
+        run.check_cancelled()?;
+        let again = attempt()?;
+        let is_repeated = again.tally == played.tally
+            && again.faults[side].as_ref().is_some_and(|new| is_alike(new, fault));
+        if is_repeated && most_doubtful(&again).is_some_and(|(_, new)| new.blame == Blame::Unsure) {
+            return Ok(again);
+        }
+        if again.faults[side].is_none() {
+            run.settings.warn(&format!(
+                "{name} {what}, but not when the match was played again, so that is no forfeit"
+            ));
+        }
+        played = again;
+    }
+    Ok(played)
+}
+
+fn most_doubtful(played: &Played) -> Option<(usize, &Fault)> {
+    let faults = played.faults.iter().enumerate().filter_map(|(side, fault)| Some((side, fault.as_ref()?)));
+    faults.filter(|(_, fault)| fault.blame != Blame::Player).max_by_key(|(_, fault)| fault.blame)
+}
+
+/// The lines after the first are the bot's stderr, which may hold times and addresses.
+fn is_alike(a: &Fault, b: &Fault) -> bool {
+    a.blame == b.blame && a.detail.lines().next() == b.detail.lines().next()
+}
+
+/// Why `player` cannot make even a first move, if it cannot.
+pub fn first_move_fault(player: &dyn Backend, name: &str, run: &RunContext) -> Result<Option<Fault>> {
+    // Fixed dice, so that every shard and every resumption leaves out the same players.
+    let seed = MatchSeed::new(Dice::new(0, "", ""), 0);
+    let played = confirmed([name, ""], run, || {
+        let fault = player.start(&[seed], run)?.choose(&mut [Move::Rock])?;
+        run.check_cancelled()?;
+        Ok(Played { tally: Tally::default(), faults: [fault, None] })
+    })?;
+    let [fault, _] = played.faults;
+    Ok(fault)
+}

@@ -1,0 +1,12 @@
+//! Stands in for `watch.rs` on systems without seccomp.
+
+use std::io;
+use std::os::fd::OwnedFd;
+use std::process::Command;
+
+use super::access::{Access, Watcher};
+
+pub fn watch(_: &mut Command, watcher: Watcher) -> io::Result<Option<OwnedFd>> {
+    watcher(Access::Unwatched);
+    Ok(None)
+}

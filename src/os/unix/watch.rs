@@ -1,0 +1,170 @@
+//! Tells us of each file that a child or its descendants open, whatever language they are written in.
+//!
+//! A seccomp filter holds those system calls until we have looked at them (`seccomp_unotify(2)`).
+//! Nothing is refused, so this is no guard.
+
+use std::ffi::{CStr, OsStr};
+use std::io::{self, IoSliceMut};
+use std::mem::MaybeUninit;
+use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use libc::{c_long, seccomp_notif, sock_filter};
+use rustix::event::{PollFd, PollFlags, poll};
+use rustix::net::{RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, recvmsg};
+
+use super::access::{Access, Watcher};
+use super::channel::send_descriptor;
+
+/// Which arguments of a call hold the folder that a path is relative to, if any, and the path.
+type PathArguments = (Option<usize>, usize);
+
+#[derive(Clone, Copy)]
+enum Call {
+    /// With the argument that holds the flags.
+    Open(PathArguments, usize),
+    Execute(PathArguments),
+    Change(PathArguments),
+    Signal,
+}
+
+const CALLS: &[(c_long, Call)] = &[
+    (libc::SYS_openat, Call::Open((Some(0), 1), 2)),
+    (libc::SYS_execve, Call::Execute((None, 0))),
+    (libc::SYS_renameat2, Call::Change((Some(2), 3))),
+    (libc::SYS_unlinkat, Call::Change((Some(0), 1))),
+    (libc::SYS_kill, Call::Signal),
+    (libc::SYS_tkill, Call::Signal),
+    (libc::SYS_tgkill, Call::Signal),
+    #[cfg(target_arch = "x86_64")]
+    (libc::SYS_open, Call::Open((None, 0), 1)),
+    #[cfg(target_arch = "x86_64")]
+    (libc::SYS_rename, Call::Change((None, 1))),
+    #[cfg(target_arch = "x86_64")]
+    (libc::SYS_renameat, Call::Change((Some(2), 3))),
+    #[cfg(target_arch = "x86_64")]
+    (libc::SYS_unlink, Call::Change((None, 0))),
+];
+
+/// Makes `command` report to `watcher`, for as long as the result is kept.
+pub fn watch(command: &mut Command, watcher: Watcher) -> io::Result<Option<OwnedFd>> {
+    let (ours, childs) = UnixStream::pair()?;
+    let (filter, socket) = (filter(), childs.as_raw_fd());
+    // Started first, since even the child's `exec` waits for it.
+    std::thread::Builder::new().spawn(move || match receive_descriptor(&ours) {
+        Some(listener) => listen(&listener, &ours.into(), &watcher),
+        None => watcher(Access::Unwatched),
+    })?;
+    // SAFETY: only system calls are made, and the socket stays open until the child has started.
+    unsafe { command.pre_exec(move || install(&filter, BorrowedFd::borrow_raw(socket))) };
+    Ok(Some(childs.into()))
+}
+
+/// Loads the call's number, and asks us about it if it is one of `CALLS`.
+fn filter() -> Vec<sock_filter> {
+    let step = |code: u32, jump: usize, k: u32| sock_filter { code: code as u16, jt: jump as u8, jf: 0, k };
+    let mut steps = vec![step(libc::BPF_LD | libc::BPF_W | libc::BPF_ABS, 0, 0)];
+    for (place, (number, _)) in CALLS.iter().enumerate() {
+        steps.push(step(libc::BPF_JMP | libc::BPF_JEQ | libc::BPF_K, CALLS.len() - place, *number as u32));
+    }
+    steps.extend(
+        [libc::SECCOMP_RET_ALLOW, libc::SECCOMP_RET_USER_NOTIF].map(|answer| step(libc::BPF_RET, 0, answer)),
+    );
+    steps
+}
+
+/// Runs between `fork` and `exec`. A system that refuses the filter leaves the child unwatched.
+fn install(filter: &[sock_filter], socket: BorrowedFd) -> io::Result<()> {
+    // Before Linux 5.7, which brought this flag, a held call could not be let through. So it also tests the version.
+    let flags = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER
+        | libc::SECCOMP_FILTER_FLAG_TSYNC_ESRCH
+        | libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
+    let program = libc::sock_fprog { len: filter.len() as u16, filter: filter.as_ptr().cast_mut() };
+    // SAFETY: the only pointer is to `program`, which outlives the call.
+    let try_with = |flags: libc::c_ulong| unsafe {
+        libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &raw const program)
+    };
+    let _ = rustix::thread::set_no_new_privs(true);
+    let all_flags = [flags | libc::SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV, flags];
+    match all_flags.into_iter().map(try_with).find(|&listener| listener >= 0) {
+        // SAFETY: the kernel has just given us this descriptor.
+        Some(listener) => send_descriptor(socket, &unsafe { OwnedFd::from_raw_fd(listener as i32) }),
+        None => Ok(rustix::io::write(socket, b".").map(drop)?),
+    }
+}
+
+fn receive_descriptor(socket: &UnixStream) -> Option<OwnedFd> {
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
+    let mut attachment = RecvAncillaryBuffer::new(&mut space);
+    let receive =
+        || recvmsg(socket, &mut [IoSliceMut::new(&mut [0])], &mut attachment, RecvFlags::CMSG_CLOEXEC);
+    rustix::io::retry_on_intr(receive).ok()?;
+    match attachment.drain().next()? {
+        RecvAncillaryMessage::ScmRights(mut descriptors) => descriptors.next(),
+        _ => None,
+    }
+}
+
+/// Until the last watched process has ended, or `stop` closes.
+fn listen(listener: &OwnedFd, stop: &OwnedFd, watcher: &Watcher) {
+    loop {
+        let mut events = [listener, stop].map(|descriptor| PollFd::new(descriptor, PollFlags::IN));
+        if rustix::io::retry_on_intr(|| poll(&mut events, None)).is_err()
+            || !events[0].revents().contains(PollFlags::IN)
+        {
+            return;
+        }
+        // SAFETY: the kernel wants this plain struct zeroed, and fills it in.
+        let mut call: seccomp_notif = unsafe { std::mem::zeroed() };
+        // SAFETY: the pointer is to a struct of the size that the request names. It fails if the caller has died.
+        if unsafe { libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &raw mut call) } != 0 {
+            continue;
+        }
+        access_of(&call).into_iter().for_each(&**watcher);
+        let flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32;
+        let answer = libc::seccomp_notif_resp { id: call.id, val: 0, error: 0, flags };
+        // SAFETY: as above.
+        unsafe { libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &raw const answer) };
+    }
+}
+
+fn access_of(call: &seccomp_notif) -> Option<Access> {
+    let argument = |index: usize| call.data.args[index] as i32;
+    let &(_, kind) = CALLS.iter().find(|(number, _)| *number == c_long::from(call.data.nr))?;
+    match kind {
+        Call::Open(_, flags) if argument(flags) & (libc::O_DIRECTORY | libc::O_PATH) != 0 => None,
+        Call::Open(path, flags) if argument(flags) & libc::O_ACCMODE != libc::O_RDONLY => {
+            path_of(call, path).map(Access::Write)
+        }
+        Call::Open(path, _) | Call::Execute(path) => path_of(call, path).map(Access::Read),
+        Call::Change(path) => path_of(call, path).map(Access::Write),
+        Call::Signal => {
+            // A bot leads its own process group. 0 and negative numbers name groups.
+            // SAFETY: the call takes no pointer.
+            let group = unsafe { libc::getpgid(call.pid as i32) };
+            [0, group, -group].contains(&argument(0)).then_some(Access::SignalItself)
+        }
+    }
+}
+
+fn path_of(call: &seccomp_notif, (folder, path): PathArguments) -> Option<PathBuf> {
+    let mut bytes = [0u8; libc::PATH_MAX as usize];
+    let local = libc::iovec { iov_base: bytes.as_mut_ptr().cast(), iov_len: bytes.len() };
+    let remote = libc::iovec { iov_base: call.data.args[path] as *mut _, iov_len: bytes.len() };
+    // SAFETY: the kernel writes only to `bytes`, and checks the other process's address itself.
+    let length = unsafe { libc::process_vm_readv(call.pid as i32, &local, 1, &remote, 1, 0) };
+    let name = CStr::from_bytes_until_nul(&bytes[..usize::try_from(length).ok()?]).ok()?;
+    let path = Path::new(OsStr::from_bytes(name.to_bytes()));
+    if path.is_absolute() {
+        return Some(path.into());
+    }
+    let link = match folder.map(|index| call.data.args[index] as i32) {
+        None | Some(libc::AT_FDCWD) => format!("/proc/{}/cwd", call.pid),
+        Some(descriptor) => format!("/proc/{}/fd/{descriptor}", call.pid),
+    };
+    Some(std::fs::read_link(link).ok()?.join(path))
+}
