@@ -63,8 +63,6 @@ pub struct Process {
     unsent: VecDeque<u8>,
     unread: Vec<u8>,
     stderr_tail: Vec<u8>,
-    /// The child is watched until this closes.
-    watch: Option<OwnedFd>,
     pid: Option<u32>,
     stopwatch: Stopwatch,
     cancel: Cancel,
@@ -89,7 +87,6 @@ impl Process {
             unsent: VecDeque::new(),
             unread: Vec::new(),
             stderr_tail: Vec::new(),
-            watch: None,
             pid: None,
             stopwatch: Stopwatch::default(),
             cancel: cancel.clone(),
@@ -108,9 +105,7 @@ impl Process {
             .stdout(far.stdout)
             .stderr(far.stderr);
         warden::guard(&mut command, far.lifeline.as_raw_fd(), memory_bytes);
-        if let Some(watcher) = watcher {
-            process.watch = watch(&mut command, watcher)?;
-        }
+        let _until_started = watcher.map(|watcher| watch(&mut command, watcher)).transpose()?;
         process.warden = Some(command.spawn()?);
         Ok(process)
     }

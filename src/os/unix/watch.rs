@@ -50,13 +50,13 @@ const CALLS: &[(c_long, Call)] = &[
     (libc::SYS_unlink, Call::Change((None, 0))),
 ];
 
-/// Makes `command` report to `watcher`, for as long as the result is kept.
+/// Makes `command` report to `watcher`. The result must be kept until the child has started.
 pub fn watch(command: &mut Command, watcher: Watcher) -> io::Result<Option<OwnedFd>> {
     let (ours, childs) = UnixStream::pair()?;
     let (filter, socket) = (filter(), childs.as_raw_fd());
     // Started first, since even the child's `exec` waits for it.
-    std::thread::Builder::new().spawn(move || match receive_descriptor(&ours) {
-        Some(listener) => listen(&listener, &ours.into(), &watcher),
+    std::thread::Builder::new().spawn(move || match receive_descriptor(ours) {
+        Some(listener) => listen(&listener, &watcher),
         None => watcher(Access::Unwatched),
     })?;
     // SAFETY: only system calls are made, and the socket stays open until the child has started.
@@ -97,11 +97,11 @@ fn install(filter: &[sock_filter], socket: BorrowedFd) -> io::Result<()> {
     }
 }
 
-fn receive_descriptor(socket: &UnixStream) -> Option<OwnedFd> {
+fn receive_descriptor(socket: UnixStream) -> Option<OwnedFd> {
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
     let mut attachment = RecvAncillaryBuffer::new(&mut space);
     let receive =
-        || recvmsg(socket, &mut [IoSliceMut::new(&mut [0])], &mut attachment, RecvFlags::CMSG_CLOEXEC);
+        || recvmsg(&socket, &mut [IoSliceMut::new(&mut [0])], &mut attachment, RecvFlags::CMSG_CLOEXEC);
     rustix::io::retry_on_intr(receive).ok()?;
     match attachment.drain().next()? {
         RecvAncillaryMessage::ScmRights(mut descriptors) => descriptors.next(),
@@ -109,10 +109,10 @@ fn receive_descriptor(socket: &UnixStream) -> Option<OwnedFd> {
     }
 }
 
-/// Until the last watched process has ended, or `stop` closes.
-fn listen(listener: &OwnedFd, stop: &OwnedFd, watcher: &Watcher) {
+/// Until the last watched process has ended.
+fn listen(listener: &OwnedFd, watcher: &Watcher) {
     loop {
-        let mut events = [listener, stop].map(|descriptor| PollFd::new(descriptor, PollFlags::IN));
+        let mut events = [PollFd::new(listener, PollFlags::IN)];
         if rustix::io::retry_on_intr(|| poll(&mut events, None)).is_err()
             || !events[0].revents().contains(PollFlags::IN)
         {
