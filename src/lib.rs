@@ -54,6 +54,8 @@ pub use exercises::{assignment, judge};
 pub use game::{Move, Outcome, Round, Tally};
 pub use machine::Machine;
 pub use os::interrupt;
+#[cfg(feature = "cli")]
+pub use os::interrupt_on_signals;
 pub use players::{LeftOut, Player};
 pub use records::{Habit, Habits};
 pub use rng::Stream;

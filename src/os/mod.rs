@@ -35,3 +35,16 @@ pub fn interrupt() {
     crate::cancel::set_interrupted();
     clean_up_everything();
 }
+
+/// For a command's `main`: on Ctrl-C or a signal to end, calls [`interrupt`] and then `wind_down`.
+///
+/// A hang-up that was ignored, as under `nohup`, stays ignored.
+#[cfg(feature = "cli")]
+pub fn interrupt_on_signals(wind_down: impl Fn() + Send + 'static) -> crate::error::Result<()> {
+    let handler = move || {
+        interrupt();
+        wind_down();
+    };
+    keeping_hang_up_ignored(|| ctrlc::set_handler(handler))
+        .map_err(|cause| crate::error::Error::system(cause.to_string()))
+}

@@ -29,3 +29,7 @@ pub fn run_once(_: Command, _: &str, _: Duration, _: Option<u64>, _: &Cancel) ->
 }
 
 pub fn clean_up_everything() {}
+
+pub fn keeping_hang_up_ignored<T>(install: impl FnOnce() -> T) -> T {
+    install()
+}

@@ -75,8 +75,7 @@ pub fn clear_progress() {
 
 /// On Ctrl-C or a signal to end, ends every bot and exits, unless `instead_of_exiting` has been called.
 pub fn handle_interrupts() {
-    let installed = ctrlc::set_handler(|| {
-        rps_lab::interrupt();
+    let installed = rps_lab::interrupt_on_signals(|| {
         clear_progress();
         match ON_INTERRUPT.lock().unwrap_or_else(PoisonError::into_inner).take() {
             Some(wind_down) => wind_down(),

@@ -7,6 +7,8 @@ mod cleanup;
 mod exit;
 mod process;
 mod run_once;
+#[cfg(feature = "cli")]
+mod signals;
 mod stopwatch;
 mod warden;
 #[cfg_attr(not(target_os = "linux"), path = "unwatched.rs")]
@@ -23,6 +25,8 @@ pub use cleanup::{Scratch, clean_up_everything};
 pub use exit::Exit;
 pub use process::{Process, ReadError, SpawnOptions, is_programs_fault};
 pub use run_once::run_once;
+#[cfg(feature = "cli")]
+pub use signals::keeping_hang_up_ignored;
 
 pub fn check_programs_can_run() -> crate::error::Result<()> {
     Ok(())
