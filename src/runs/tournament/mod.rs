@@ -76,11 +76,11 @@ impl Tournament {
         let plan = Plan::new(&players, seed, self.matches, self.shard, self.save.is_some(), settings)?;
         let plan = Plan { left_out, ..plan };
         let mut ledger = Ledger::new(&plan);
+        let backends = players.iter().map(Player::backend).collect::<Result<Vec<_>>>()?;
         let opened = existing.map(Ok).or_else(|| self.save.as_deref().map(SavedRun::open)).transpose()?;
-        let mut writer = opened.map(|file| file.resume(&plan, &mut ledger)).transpose()?;
+        let mut writer = opened.map(|file| file.resume(&plan, &backends, &run, &mut ledger)).transpose()?;
 
         let mut outstanding = ledger.outstanding(&plan);
-        let backends = players.iter().map(Player::backend).collect::<Result<Vec<_>>>()?;
         let total = outstanding.matches;
         let progress = settings.progress(total);
         let jobs = plan.pairs_in_tiles().filter_map(|(tag, [i, j])| {

@@ -157,6 +157,6 @@ pub fn fuzz_saved_run(bytes: &[u8]) -> Option<TournamentResult> {
     let mut lines = saved::Lines::new(&text).ok()?;
     let plan = lines.plan().ok()??;
     let mut ledger = Ledger::new(&plan);
-    lines.records(&plan, |pair, segment| ledger.add(pair, segment)).ok()?;
+    lines.records(&plan, &mut Default::default(), |pair, segment| ledger.add(pair, segment)).ok()?;
     Some(TournamentResult::new(&plan, ledger))
 }

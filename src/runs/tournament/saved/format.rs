@@ -1,5 +1,6 @@
 //! The lines of a saved run: a version, the plan, then records. All but the first carry a checksum.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::io::Read;
 use std::iter::Peekable;
@@ -7,6 +8,7 @@ use std::iter::Peekable;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::dependencies::{Dependencies, Dependency};
 use crate::engine::Forfeits;
 use crate::error::{Error, Result};
 use crate::runs::tournament::ledger::Segment;
@@ -28,6 +30,9 @@ struct Record {
     lost: u64,
     #[serde(default, skip_serializing_if = "Forfeits::is_empty")]
     forfeits: Forfeits,
+    /// Each stands on the first line that is written after it was found.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    uses: Vec<Dependency>,
 }
 
 fn line(value: &impl Serialize) -> String {
@@ -39,9 +44,14 @@ pub fn heading(plan: &Plan) -> String {
     format!("{TITLE}{VERSION}\n{}", line(plan))
 }
 
-pub fn record(pair: [usize; 2], segment: Segment) -> String {
+pub fn record(pair: [usize; 2], segment: Segment, uses: Vec<Dependency>) -> String {
     let Segment { start, sums: Sums { count, sum, squares }, won, lost, forfeits } = segment;
-    line(&Record { pair, from: start, count, sum, squares, won, lost, forfeits })
+    line(&Record { pair, from: start, count, sum, squares, won, lost, forfeits, uses })
+}
+
+/// We write UTF-8, so nothing is guessed. An editor that saves it otherwise leaves a byte-order mark.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
 }
 
 /// Reads a file whole, unless its first bytes already show that it is not ours.
@@ -50,7 +60,7 @@ pub fn read(mut source: impl Read) -> Result<Vec<u8>> {
     let unreadable = |cause| Error::system(format!("cannot read it: {cause}"));
     let mut start = Vec::new();
     source.by_ref().take(ENOUGH_TO_TELL).read_to_end(&mut start).map_err(unreadable)?;
-    Lines::new(&text::decode(&start))?;
+    Lines::new(&decode(&start))?;
     text::read_bounded(start.as_slice().chain(source), limits::SAVED_RUN_BYTES).map_err(unreadable)
 }
 
@@ -63,7 +73,8 @@ pub struct Lines<'a> {
 
 impl<'a> Lines<'a> {
     pub fn new(text: &'a str) -> Result<Self> {
-        let trimmed = (1..).zip(text.lines().map(|line| line.trim_matches(text::is_blank)));
+        let lines = text.lines().flat_map(|line| line.split('\r'));
+        let trimmed = (1..).zip(lines.map(|line| line.trim_matches(text::is_blank)));
         let lines: Box<dyn Iterator<Item = _>> = Box::new(trimmed.filter(|(_, line)| !line.is_empty()));
         let mut lines = lines.peekable();
         let first = lines.next().map_or("", |(_, line)| line);
@@ -82,15 +93,22 @@ impl<'a> Lines<'a> {
         Ok(Self { lines, is_torn: false })
     }
 
+    /// Moves on to the next run, in a file that several were joined into with `cat`. False at the end.
+    pub fn next_run(&mut self) -> bool {
+        self.lines.next().is_some()
+    }
+
     /// Nothing at the end. Only the last line can be torn; damage elsewhere is an error.
     fn next<T: DeserializeOwned>(&mut self, is_sound: impl Fn(&T) -> bool) -> Result<Option<T>> {
-        let Some((number, line)) = self.lines.next() else { return Ok(None) };
+        let Some((number, line)) = self.lines.next_if(|(_, line)| !starts_a_run(line)) else {
+            return Ok(None);
+        };
         let is_intact = |(json, sum): &(&str, &str)| {
             cfg!(fuzzing)
                 || sum.len() == 8 && u32::from_str_radix(sum, 16) == Ok(crc32fast::hash(json.as_bytes()))
         };
         let intact = line.rsplit_once(' ').filter(is_intact);
-        if intact.is_none() && self.lines.peek().is_none() {
+        if intact.is_none() && self.lines.peek().is_none_or(|(_, line)| starts_a_run(line)) {
             self.is_torn = true;
             return Ok(None);
         }
@@ -117,14 +135,25 @@ impl<'a> Lines<'a> {
     }
 
     /// Gives each record to `take`, with the number of its pair.
-    pub fn records(&mut self, plan: &Plan, mut take: impl FnMut(usize, Segment)) -> Result<()> {
+    pub fn records(
+        &mut self,
+        plan: &Plan,
+        dependencies: &mut Dependencies,
+        mut take: impl FnMut(usize, Segment),
+    ) -> Result<()> {
         while let Some(record) = self.next(|record: &Record| record.fits(plan))? {
+            record.uses.iter().try_for_each(|dependency| dependencies.add(dependency, plan).map(drop))?;
             let sums = record.sums();
             let Record { pair, from, won, lost, forfeits, .. } = record;
             take(plan.pair_number(pair), Segment { start: from, sums, won, lost, forfeits });
         }
         Ok(())
     }
+}
+
+/// After a torn line, the next run's title does not start a line of its own.
+fn starts_a_run(line: &str) -> bool {
+    line.strip_suffix(VERSION).is_some_and(|rest| rest.ends_with(TITLE))
 }
 
 impl Record {
@@ -136,6 +165,7 @@ impl Record {
         let matches = self.from..self.from.saturating_add(self.count);
         self.pair[0] < self.pair[1]
             && self.pair[1] < plan.players.len()
+            && self.uses.iter().all(|dependency| dependency.player < plan.players.len())
             && !matches.is_empty()
             && matches.end <= plan.matches
             && self.won.saturating_add(self.lost) <= self.count

@@ -4,15 +4,16 @@ use std::collections::HashMap;
 use std::fs::File;
 use std::path::Path;
 
+use super::dependencies::Dependencies;
 use super::format::{self, Lines};
 use crate::error::{Error, Result};
 use crate::runs::tournament::ledger::{Ledger, Segment, Segments};
 use crate::runs::tournament::plan::Plan;
-use crate::text;
 
 pub fn join(files: &[&Path]) -> Result<(Plan, Ledger)> {
     let mut joined: Option<(Plan, Ledger, &Path)> = None;
     let mut overlapping: HashMap<usize, Vec<Segment>> = HashMap::new();
+    let mut dependencies = Dependencies::default();
     for &file in files {
         read(file, |plan, lines| {
             let (first, ledger, first_file) =
@@ -20,7 +21,7 @@ pub fn join(files: &[&Path]) -> Result<(Plan, Ledger)> {
             plan.check_same(first).map_err(|error| {
                 error.at(format_args!("it is not the same tournament as {}", first_file.display()))
             })?;
-            lines.records(plan, |pair, segment| {
+            lines.records(plan, &mut dependencies, |pair, segment| {
                 if (1..segment.sums.count).contains(&ledger.pairs[pair].overlap(&segment)) {
                     overlapping.entry(pair).or_default();
                 }
@@ -44,7 +45,7 @@ pub fn join(files: &[&Path]) -> Result<(Plan, Ledger)> {
     // Sums cannot be cut, so where records overlap in part, all of that pair's are weighed afresh.
     for &file in files {
         read(file, |plan, lines| {
-            lines.records(plan, |pair, segment| {
+            lines.records(plan, &mut dependencies, |pair, segment| {
                 overlapping.get_mut(&pair).into_iter().for_each(|all| all.push(segment.clone()))
             })
         })?;
@@ -58,12 +59,17 @@ pub fn join(files: &[&Path]) -> Result<(Plan, Ledger)> {
 }
 
 /// A file that was cut off before its plan holds no results, and is passed over.
-fn read(file: &Path, take: impl FnOnce(&Plan, &mut Lines) -> Result<()>) -> Result<()> {
+fn read(file: &Path, mut take: impl FnMut(&Plan, &mut Lines) -> Result<()>) -> Result<()> {
     let opened = File::open(file).map_err(|cause| Error::file("read", file, cause))?;
     let parsed = format::read(opened).and_then(|bytes| {
-        let decoded = text::decode(&bytes);
+        let decoded = format::decode(&bytes);
         let mut lines = Lines::new(&decoded)?;
-        lines.plan()?.map_or(Ok(()), |plan| take(&plan, &mut lines))
+        loop {
+            lines.plan()?.map_or(Ok(()), |plan| take(&plan, &mut lines))?;
+            if !lines.next_run() {
+                return Ok(());
+            }
+        }
     });
     parsed.map_err(|error| error.at(file.display()))
 }

@@ -1,5 +1,6 @@
 //! Saved runs. `docs/saved-runs.md` describes the format.
 
+mod dependencies;
 mod format;
 mod join;
 mod writer;

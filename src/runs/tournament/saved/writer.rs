@@ -6,14 +6,16 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use super::dependencies::{Dependencies, Dependency};
 use super::format::{self, Lines};
+use crate::engine::{Backend, RunContext};
 use crate::error::{Error, Result};
 use crate::runs::tournament::ledger::{Ledger, Segment, Segments};
 use crate::runs::tournament::plan::Plan;
-use crate::text;
 
 /// Results wait, and merge into fewer lines, if they come within this time of the last write.
 const WRITE_INTERVAL: Duration = Duration::from_millis(50);
+const REMEDY: &str = ". Run it as before, or save to another file";
 const SYNC_INTERVAL: Duration = Duration::from_secs(2);
 
 /// A locked file that has not been changed yet.
@@ -43,12 +45,13 @@ impl SavedRun {
             )));
         }
         let bytes = format::read(&file).map_err(refusal)?;
-        if !text::encoding_of(&bytes).is_ascii_compatible() {
+        if encoding_rs::Encoding::for_bom(&bytes).is_some_and(|(encoding, _)| !encoding.is_ascii_compatible())
+        {
             return Err(refusal(Error::input(
                 "it has been saved as UTF-16; convert it back to UTF-8 to resume",
             )));
         }
-        let plan = Lines::new(&text::decode(&bytes)).and_then(|mut lines| lines.plan()).map_err(refusal)?;
+        let plan = Lines::new(&format::decode(&bytes)).and_then(|mut lines| lines.plan()).map_err(refusal)?;
         Ok(Self { file, path: path.into(), bytes, plan })
     }
 
@@ -57,12 +60,20 @@ impl SavedRun {
     }
 
     /// Reads what was played into `ledger`. The file is touched only once it is known to fit `plan`.
-    pub fn resume<'a>(self, plan: &'a Plan, ledger: &mut Ledger) -> Result<Writer<'a>> {
+    pub fn resume<'a>(
+        self,
+        plan: &'a Plan,
+        backends: &'a [&'a dyn Backend],
+        run: &'a RunContext,
+        ledger: &mut Ledger,
+    ) -> Result<Writer<'a>> {
+        let mut dependencies = Dependencies::default();
         let (kept, opening) = match &self.plan {
             None => (0, format::heading(plan)),
             Some(saved) => {
                 let kept = self
-                    .load(saved, plan, ledger)
+                    .load(saved, plan, &mut dependencies, ledger)
+                    .and_then(|kept| check_versions(&mut dependencies, plan, backends, run).map(|()| kept))
                     .map_err(|error| error.at(format_args!("cannot resume {}", self.path.display())))?;
                 (kept, if self.bytes[..kept].ends_with(b"\n") { String::new() } else { "\n".into() })
             }
@@ -71,6 +82,10 @@ impl SavedRun {
             file: self.file,
             path: self.path,
             plan,
+            backends,
+            run,
+            dependencies,
+            unwritten_dependencies: Vec::new(),
             unwritten: BTreeMap::new(),
             written: Instant::now(),
             synced: Instant::now(),
@@ -84,16 +99,27 @@ impl SavedRun {
     }
 
     /// The length of the file without any torn last line.
-    fn load(&self, saved: &Plan, plan: &Plan, ledger: &mut Ledger) -> Result<usize> {
+    fn load(
+        &self,
+        saved: &Plan,
+        plan: &Plan,
+        dependencies: &mut Dependencies,
+        ledger: &mut Ledger,
+    ) -> Result<usize> {
         let mut fits = saved.check_same(plan);
         if fits.is_ok() && saved.shard != plan.shard {
             fits = Err(Error::input(format!("it holds shard {}, not {}", saved.shard, plan.shard)));
         }
-        fits.map_err(|error| error.followed_by(". Run it as before, or save to another file"))?;
-        let decoded = text::decode(&self.bytes);
+        fits.map_err(|error| error.followed_by(REMEDY))?;
+        let decoded = format::decode(&self.bytes);
         let mut lines = Lines::new(&decoded)?;
         lines.plan()?;
-        lines.records(plan, |pair, segment| ledger.add(pair, segment))?;
+        lines.records(plan, dependencies, |pair, segment| ledger.add(pair, segment))?;
+        if lines.next_run() {
+            return Err(Error::input(
+                "it holds several runs, joined; `rps report` reads that, but each resumes from its own file",
+            ));
+        }
         let last_line = || {
             self.bytes
                 .trim_ascii_end()
@@ -105,10 +131,31 @@ impl SavedRun {
     }
 }
 
+/// An error unless all that the saved matches depended on is as it was.
+fn check_versions(
+    saved: &mut Dependencies,
+    plan: &Plan,
+    backends: &[&dyn Backend],
+    run: &RunContext,
+) -> Result<()> {
+    for (player, name) in saved.names() {
+        if let Some(version) = backends[player].version_of(&name, run) {
+            saved
+                .add(&Dependency { player, name, version }, plan)
+                .map_err(|error| error.followed_by(REMEDY))?;
+        }
+    }
+    Ok(())
+}
+
 pub struct Writer<'a> {
     file: File,
     path: PathBuf,
     plan: &'a Plan,
+    backends: &'a [&'a dyn Backend],
+    run: &'a RunContext,
+    dependencies: Dependencies,
+    unwritten_dependencies: Vec<Dependency>,
     unwritten: BTreeMap<usize, Segments>,
     written: Instant,
     synced: Instant,
@@ -117,13 +164,29 @@ pub struct Writer<'a> {
 
 impl Writer<'_> {
     pub fn add(&mut self, pair: usize, segment: Segment) -> Result<()> {
+        self.plan.pair(pair).into_iter().try_for_each(|player| self.note_dependencies(player))?;
         // The match that decides a walkover must stay a record of its own.
         if segment.walkover().is_some() {
             self.unwritten.remove(&pair);
-            return self.append(&format::record(self.plan.pair(pair), segment));
+            let line = self.line(pair, segment);
+            return self.append(&line);
         }
         self.unwritten.entry(pair).or_default().insert(segment);
         if self.written.elapsed() < WRITE_INTERVAL { Ok(()) } else { self.flush() }
+    }
+
+    fn note_dependencies(&mut self, player: usize) -> Result<()> {
+        for (name, version) in self.backends[player].dependencies(self.run)? {
+            let dependency = Dependency { player, name, version };
+            if self.dependencies.add(&dependency, self.plan)? {
+                self.unwritten_dependencies.push(dependency);
+            }
+        }
+        Ok(())
+    }
+
+    fn line(&mut self, pair: usize, segment: Segment) -> String {
+        format::record(self.plan.pair(pair), segment, std::mem::take(&mut self.unwritten_dependencies))
     }
 
     pub fn finish(mut self) -> Result<()> {
@@ -134,7 +197,7 @@ impl Writer<'_> {
     fn flush(&mut self) -> Result<()> {
         let mut lines = String::new();
         for (pair, segments) in std::mem::take(&mut self.unwritten) {
-            lines.extend(segments.0.into_iter().map(|segment| format::record(self.plan.pair(pair), segment)));
+            lines.extend(segments.0.into_iter().map(|segment| self.line(pair, segment)));
         }
         self.written = Instant::now();
         self.append(&lines)
