@@ -1,1 +1,139 @@
 //! A bot answers only for itself.
+
+use std::process::Command;
+use std::time::Duration;
+
+use rps_lab::Stream;
+use serde_json::json;
+
+use crate::lab::{Lab, finish, items, signal, text, wait_until};
+
+/// The processes that were started from this lab.
+fn processes(lab: &Lab) -> Vec<String> {
+    let mark = format!("TMPDIR={}\0", lab.path(".tmp").display());
+    let is_ours = |pid: &String| {
+        std::fs::read(format!("/proc/{pid}/environ"))
+            .is_ok_and(|bytes| String::from_utf8_lossy(&bytes).contains(&mark))
+    };
+    let all = std::fs::read_dir("/proc")
+        .unwrap()
+        .flatten()
+        .filter_map(|entry| entry.file_name().into_string().ok());
+    all.filter(is_ours).collect()
+}
+
+/// Some may have ended by now.
+fn send(name: &str, pids: &[String]) {
+    Command::new("bash").args(["-c", &format!("kill -{name} {}", pids.join(" "))]).output().unwrap();
+}
+
+#[test]
+fn a_rival_on_the_same_core_is_not_on_a_bots_clock() {
+    let lab = Lab::new();
+    lab.agent(
+        "burst.py",
+        "began = time.process_time()\nwhile obs.step == 50 and time.process_time() - began < 0.6: pass",
+    );
+    for call in ["match a=burst.py b=burst.py", "tournament a=burst.py b=burst.py --matches 4 --jobs 3"] {
+        let core = "$(grep Cpus_allowed_list /proc/self/status | grep -o '[0-9]*$')";
+        let run = lab.shell(&format!("taskset -c {core} rps {call} --rounds 60 --move-time 1 --format json"));
+        assert_eq!(run.succeeded().json()["forfeits"], json!([]), "{call}");
+    }
+}
+
+#[test]
+fn time_while_stopped_is_nobodys() {
+    for stops_bots_too in [false, true] {
+        let lab = Lab::new();
+        lab.script("steady", "echo P; while read move; do touch playing; sleep 0.02; echo P; done");
+        let child = lab.start("match ./steady rock --rounds 20 --move-time 2 --match-time 2 --format json");
+        wait_until("it plays", || lab.path("playing").exists());
+        let stopped = if stops_bots_too { processes(&lab) } else { vec![child.id().to_string()] };
+        send("STOP", &stopped);
+        std::thread::sleep(Duration::from_millis(2_500));
+        send("CONT", &stopped);
+        assert_eq!(finish(child).succeeded().json()["score"], 20);
+    }
+}
+
+#[test]
+fn no_storm_of_signals_leaves_a_false_result_in_a_saved_run() {
+    let lab = Lab::new();
+    lab.agent("agent.py", "time.sleep(0.003)\nreturn random.randrange(3)");
+    lab.script(
+        "polite",
+        "trap 'exit 0' TERM INT HUP; echo P; while read move; do sleep 0.003; echo $move; done",
+    );
+    let call = "tournament agent.py ./polite biased --rounds 15 --matches 6 --seed 1 -j 2 --format json";
+    let unbroken = lab.rps(call).succeeded().stdout;
+    for seed in 0..8 {
+        let mut dice = Stream::new(seed);
+        let mut below = |count: usize| dice.next_u32() as usize % count;
+        let child = lab.start(&format!("{call} --save {seed}.run"));
+        // Half of the storms begin before the first match.
+        wait_until("the run has begun", || seed % 2 == 0 || lab.path(&format!("{seed}.run")).exists());
+        for wave in 0..4 {
+            std::thread::sleep(Duration::from_millis(20 + below(80) as u64));
+            let mut victims = processes(&lab);
+            victims.sort_by_cached_key(|_| below(1_000));
+            // The last wave hits every process, in any order. The others spare rps itself.
+            victims.retain(|pid| wave == 3 || *pid != child.id().to_string() && below(2) == 0);
+            let name = ["TERM", "KILL", "INT", "HUP", "STOP"][below(5)];
+            send(name, &victims);
+            send("CONT", &victims);
+        }
+        let stormy = finish(child);
+        assert!(stormy.status != 0 || stormy.stdout == unbroken, "storm {seed}: {stormy:?}");
+        assert_eq!(
+            lab.rps(&format!("{call} --save {seed}.run")).succeeded().stdout,
+            unbroken,
+            "storm {seed}"
+        );
+    }
+}
+
+#[test]
+fn a_bot_that_is_always_killed_from_outside_stops_the_run_and_one_that_kills_itself_forfeits() {
+    let lab = Lab::new();
+    lab.script("suicide", "echo P; read move; kill -9 $$")
+        .script("victim", "echo P; read move; touch pid-$$; exec sleep 600");
+    let forfeits = &lab.json("tournament ./suicide rock --matches 2")["forfeits"];
+    assert!(items(forfeits).len() == 1 && text(&forfeits[0]["detail"]).contains("SIGKILL"), "{forfeits}");
+    let killer = "while kill -0 $!; do for f in pid-*; do [ -e $f ] && kill ${f#pid-} && rm $f; done; sleep 0.02; done";
+    lab.shell(&format!("rps tournament ./victim rock --save a.run & {killer}; wait $!"))
+        .refused("not by its own doing");
+    assert!(!lab.read("a.run").contains("forfeits"));
+}
+
+#[test]
+fn a_program_that_is_gone_for_a_moment_forfeits_nothing() {
+    for (form, away, back) in [
+        ("./bot", "mv bot gone", "mv gone bot"),
+        ("'cmd:sh bot'", "mv bot gone", "mv gone bot"),
+        ("./bot", "chmod -x bot", "chmod +x bot"),
+    ] {
+        let lab = Lab::new();
+        lab.script("bot", "echo x >> starts; sleep 0.02; exec yes P");
+        let call = format!("tournament {form} rock --rounds 3 --matches 30 -j 1 --seed 1 --save a.run");
+        let child = lab.start(&call);
+        wait_until("some matches are played", || lab.read("starts").lines().count() > 3);
+        lab.shell(&format!("{away}; sleep 0.5; {back}")).succeeded();
+        let first = finish(child);
+        assert!(first.status == 0 || first.stderr.contains("bot has changed or gone"), "{first:?}");
+        assert_eq!(lab.json(&call)["pairs"][0]["won"], 30);
+    }
+}
+
+#[test]
+fn an_ignored_hang_up_stays_ignored() {
+    for (start, status) in [("exec nohup rps", 0), ("exec env --default-signal=HUP rps", 130)] {
+        let lab = Lab::new();
+        lab.script("bot", "touch playing; while [ ! -e go ]; do sleep 0.01; done; exec yes P");
+        let child = lab.command(&format!("{start} match ./bot rock")).spawn().unwrap();
+        wait_until("it plays", || lab.path("playing").exists());
+        signal(&child, "HUP");
+        wait_until("a hang-up that counts has ended the bot", || status == 0 || processes(&lab).is_empty());
+        lab.write("go", "");
+        assert_eq!(finish(child).status, status);
+    }
+}
