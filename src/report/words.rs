@@ -18,7 +18,9 @@ pub fn mean(mean: Option<f64>) -> String {
 }
 
 pub fn margin(ci95: Option<[f64; 2]>) -> String {
-    ci95.map_or(String::new(), |[low, high]| format!("± {:.1}", (high - low) / 2.0))
+    // ± 0.0 is kept for an interval that has no width at all.
+    let radius = |[low, high]: [f64; 2]| if low == high { 0.0 } else { f64::max((high - low) / 2.0, 0.1) };
+    ci95.map_or(String::new(), |ci95| format!("± {:.1}", radius(ci95)))
 }
 
 pub fn with_margin(value: f64, ci95: Option<[f64; 2]>) -> String {
@@ -79,6 +81,33 @@ pub fn ranking_caveat(results: &TournamentResult) -> Option<String> {
     (!pairs.is_empty()).then(|| format!("The data cannot separate {}.", listed(&pairs)))
 }
 
+/// For the places where chance may have had a part, and yet the scores never varied.
+pub fn rare_outcome(preposition: &str, places: &[impl AsRef<str>]) -> Option<String> {
+    (!places.is_empty()).then(|| {
+        format!(
+            "The result never varied {preposition} {}. Chance may have a part there, so a rare outcome may have \
+             been missed, and no interval allows for it.",
+            listed(places)
+        )
+    })
+}
+
+pub fn rare_in_tournament(results: &TournamentResult) -> Option<String> {
+    let unvaried = results.pairs.iter().filter(|pair| pair.may_miss_rare_outcome);
+    rare_outcome("in", &unvaried.map(|pair| pair.players.join(" v ")).collect::<Vec<_>>())
+}
+
+pub fn rare_in_evaluation(found: &Evaluation) -> Option<String> {
+    let unvaried = found.opponents.iter().filter(|opponent| opponent.may_miss_rare_outcome);
+    let mut names: Vec<String> = unvaried.map(|opponent| opponent.name.clone()).collect();
+    let exploitability = &found.exploitability;
+    let held_out = exploitability.held_out_opponent.as_ref().filter(|_| exploitability.may_miss_rare_outcome);
+    if let Some(name) = held_out.filter(|name| !names.contains(name)) {
+        names.push(format!("{name} in the held-out matches"));
+    }
+    rare_outcome("against", &names)
+}
+
 pub fn unfinished(missing: &Missing) -> String {
     let pairs: Vec<String> = missing
         .pairs
@@ -130,16 +159,28 @@ pub fn evaluation_setup(found: &Evaluation) -> String {
     )
 }
 
+/// A loss below zero is a win.
+fn result_against(opponent: &str, loss: f64) -> String {
+    let result = if loss > 0.0 {
+        "lost to"
+    } else if loss < 0.0 {
+        "beat even"
+    } else {
+        "level with"
+    };
+    format!("{result} {opponent}")
+}
+
 /// Each a name, a figure and its meaning.
 pub fn evaluation_figures(found: &Evaluation) -> [[String; 3]; 4] {
     let (exploitability, worst) =
         (&found.exploitability, found.opponents.first().map_or("", |worst| &worst.name));
     let held_out =
         exploitability.held_out.map_or("-".into(), |loss| with_margin(loss, exploitability.held_out_ci95));
-    let held_out_meaning = exploitability
-        .held_out_opponent
-        .as_ref()
-        .map_or("needs two matches".into(), |name| format!("lost to {name}, on fresh matches"));
+    let held_out_meaning =
+        exploitability.held_out_opponent.as_ref().map_or("needs two matches".into(), |name| {
+            format!("{}, on fresh matches", result_against(name, exploitability.held_out.unwrap_or(0.0)))
+        });
     [
         [
             "population return".into(),
@@ -149,7 +190,7 @@ pub fn evaluation_figures(found: &Evaluation) -> [[String; 3]; 4] {
         [
             "exploitability, max of means".into(),
             signed(exploitability.max_of_means, 1),
-            format!("lost to {worst}; biased upward"),
+            format!("{}; biased upward", result_against(worst, exploitability.max_of_means)),
         ],
         ["exploitability, held out".into(), held_out, held_out_meaning],
         ["aggregate".into(), signed(found.aggregate, 1), "return less max of means".into()],

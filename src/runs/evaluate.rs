@@ -7,15 +7,15 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
-use super::{preflight, recipe};
+use super::{chance, preflight, recipe};
 use crate::bots::RRPS_BOTS;
 use crate::engine::scheduler::{self, Job, Series};
-use crate::engine::{ForfeitSummary, Forfeits, Pairing};
+use crate::engine::{ForfeitSummary, Forfeits, Pairing, Walkover};
 use crate::error::Result;
 use crate::limits;
 use crate::players::{LeftOut, Player, seat_names};
 use crate::settings::Settings;
-use crate::stats::{Average, Estimate, Sums};
+use crate::stats::{Average, Estimate, Sample, Sums};
 
 /// With fewer matches an opponent, noise alone lifts `max_of_means` by ten points or more.
 pub const TRUSTED_MATCHES: u64 = 30;
@@ -94,6 +94,8 @@ pub struct Exploitability {
     pub held_out_ci95: Option<[f64; 2]>,
     /// The opponent that `held_out` is measured on.
     pub held_out_opponent: Option<String>,
+    /// Whether `held_out_ci95` has no width though chance may have had a part: a rare outcome may have been missed.
+    pub may_miss_rare_outcome: bool,
 }
 
 /// The player's result against one opponent.
@@ -104,12 +106,14 @@ pub struct OpponentResult {
     pub name: String,
     /// The player's score a match.
     pub mean: f64,
-    /// The 95% interval of `mean`; `None` after a single match.
+    /// The 95% interval of `mean`; `None` after a single match, as in a walkover.
     pub ci95: Option<[f64; 2]>,
     /// Matches that the player forfeited.
     pub forfeits: u64,
     /// Matches that the opponent forfeited.
     pub opponent_forfeits: u64,
+    /// Whether `ci95` has no width though chance may have had a part: a rare outcome may have been missed.
+    pub may_miss_rare_outcome: bool,
 }
 
 /// A bot's figures in Lanctot et al. (2023).
@@ -126,13 +130,24 @@ pub struct PublishedResult {
     pub aggregate: f64,
 }
 
-#[derive(Clone, Default)]
 struct Record {
+    rounds: u64,
+    has_chance: bool,
     halves: [Sums; 2],
     forfeits: Forfeits,
 }
 
 impl Record {
+    fn new(players: [&Player; 2], rounds: u64) -> Self {
+        let has_chance = chance::has_a_part(players, rounds);
+        Self { rounds, has_chance, halves: Default::default(), forfeits: Forfeits::default() }
+    }
+
+    /// `sums` are of all its matches, or of some.
+    fn sample(&self, sums: Sums) -> Sample {
+        Sample::new(sums, Walkover::after(&self.forfeits).is_some(), self.rounds)
+    }
+
     fn sums(&self) -> Sums {
         let mut sums = self.halves[0];
         sums += self.halves[1];
@@ -164,7 +179,8 @@ impl Evaluate {
             let pairing = Pairing::new([player.backend()?, opponent.backend()?], [&own, &theirs], seed, &run);
             jobs.push(Job::new(tag, Series::new(pairing), 0..matches));
         }
-        let mut records = vec![Record::default(); pool.len()];
+        let mut records: Vec<Record> =
+            pool.iter().map(|opponent| Record::new([player, opponent], rounds)).collect();
         let total = matches * pool.len() as u64;
         let progress = settings.progress(total);
         scheduler::run(jobs.into_iter(), total, &run, |tag, batch| {
@@ -178,7 +194,7 @@ impl Evaluate {
 
         let mut rows: Vec<(&str, Record)> = pool.iter().map(Player::name).zip(records).collect();
         rows.sort_by_key(|(name, record)| (record.sums().sum, *name));
-        let samples: Vec<Sums> = rows.iter().map(|row| row.1.sums()).collect();
+        let samples: Vec<Sample> = rows.iter().map(|(_, record)| record.sample(record.sums())).collect();
         let population_return = Average::of(&samples).map_or(Estimate::around(0.0, None), Average::estimate);
         let exploitability = Exploitability::of(&rows);
         let words = ["evaluate", player.form(), "--against"].into_iter().chain(pool.iter().map(Player::form));
@@ -217,25 +233,28 @@ impl Exploitability {
             .iter()
             .filter(|row| row.1.halves[0].count > 0)
             .min_by_key(|(name, record)| (record.halves[0].sum, *name));
-        let held_out = chosen.map(|(_, record)| Estimate::of(record.halves[1].negated()));
+        let held_out = chosen.map(|(_, record)| record.sample(record.halves[1]).negated().estimate());
         Self {
             max_of_means: rows.first().map_or(0.0, |row| row.1.sums().negated().mean()),
             held_out: held_out.map(|estimate| estimate.mean),
             held_out_ci95: held_out.and_then(|estimate| estimate.ci95),
             held_out_opponent: chosen.map(|row| row.0.into()),
+            may_miss_rare_outcome: held_out.is_some_and(Estimate::has_no_width)
+                && chosen.is_some_and(|row| row.1.has_chance),
         }
     }
 }
 
 impl OpponentResult {
     fn of((name, record): &(&str, Record)) -> Self {
-        let Estimate { mean, ci95 } = Estimate::of(record.sums());
+        let estimate = record.sample(record.sums()).estimate();
         Self {
             name: (*name).into(),
-            mean,
-            ci95,
+            mean: estimate.mean,
+            ci95: estimate.ci95,
             forfeits: record.forfeits.count(0),
             opponent_forfeits: record.forfeits.count(1),
+            may_miss_rare_outcome: estimate.has_no_width() && record.has_chance,
         }
     }
 }

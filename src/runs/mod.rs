@@ -1,5 +1,6 @@
 //! Where players meet: matches, tournaments, evaluations and comparisons.
 
+mod chance;
 mod check;
 mod compare;
 mod duel;

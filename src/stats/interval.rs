@@ -7,6 +7,11 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use super::Sums;
 
+/// The 97.5% quantile of the normal distribution.
+const NORMAL: f64 = 1.959_963_984_540_054;
+/// Above this the series is good to ten digits, and inverting the distribution is not.
+const SERIES_FROM: f64 = 2_000.0;
+
 /// A mean score a match, with its 95% interval.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[non_exhaustive]
@@ -22,6 +27,11 @@ impl Estimate {
         Self { mean, ci95: radius.map(|radius| [mean - radius, mean + radius]) }
     }
 
+    /// Whether every match gave the same score, so that the interval shows no noise at all.
+    pub(crate) fn has_no_width(self) -> bool {
+        self.ci95.is_some_and(|[low, high]| low == high)
+    }
+
     pub(crate) fn of(sums: Sums) -> Self {
         let radius =
             sums.variance_of_mean().map(|variance| student_t((sums.count - 1) as f64) * variance.sqrt());
@@ -29,53 +39,124 @@ impl Estimate {
     }
 }
 
+/// One pair's matches.
+#[derive(Debug, Clone, Copy)]
+pub struct Sample {
+    pub sums: Sums,
+    /// Set if one played match stands for all: the most that a match can score.
+    bound: Option<u64>,
+}
+
+impl From<Sums> for Sample {
+    fn from(sums: Sums) -> Self {
+        Self { sums, bound: None }
+    }
+}
+
+impl Sample {
+    /// A walkover's unplayed matches count in the mean, and say nothing of the noise.
+    pub fn new(sums: Sums, is_walkover: bool, rounds: u64) -> Self {
+        Self { sums, bound: (is_walkover && sums.count > 1).then_some(rounds) }
+    }
+
+    pub fn negated(self) -> Self {
+        Self { sums: self.sums.negated(), ..self }
+    }
+
+    pub fn estimate(self) -> Estimate {
+        if self.is_measured() { Estimate::of(self.sums) } else { Estimate::around(self.sums.mean(), None) }
+    }
+
+    /// Whether at least two matches were really played.
+    fn is_measured(self) -> bool {
+        self.bound.is_none() && self.sums.count > 1
+    }
+
+    /// Of the mean. A walkover gets the largest that one match can have.
+    fn variance(self) -> Option<f64> {
+        self.bound.map(|bound| (bound as f64).powi(2)).or(self.sums.variance_of_mean())
+    }
+
+    /// Its term in the Welch-Satterthwaite denominator. A bound is known, not estimated, and adds none.
+    fn welch_term(self) -> f64 {
+        let measured = self.variance().filter(|_| self.is_measured());
+        measured.map_or(0.0, |variance| variance.powi(2) / (self.sums.count - 1) as f64)
+    }
+}
+
 /// The average of the means against several opponents.
 #[derive(Debug, Clone, Copy)]
 pub struct Average {
-    pub opponents: usize,
+    opponents: f64,
     pub mean: f64,
-    /// Σ(s²/M)/n²: the opponents are fixed, so differences between them are no noise.
-    pub variance: Option<f64>,
-    /// By the Welch-Satterthwaite rule, since one opponent may supply nearly all the noise.
-    pub degrees_of_freedom: f64,
+    /// Σ(s²/M): the opponents are fixed, so differences between them are no noise.
+    total_variance: Option<f64>,
+    welch_terms: f64,
+    is_measured: bool,
 }
 
 impl Average {
     /// Nothing if there is no sample.
-    pub fn of(samples: &[Sums]) -> Option<Self> {
-        let first = samples.first()?;
+    pub fn of(samples: &[impl Into<Sample> + Copy]) -> Option<Self> {
         let n = samples.len() as f64;
-        let mean = if samples.iter().all(|sums| sums.count == first.count) {
+        let samples = || samples.iter().map(|&sample| -> Sample { sample.into() });
+        let count = samples().next()?.sums.count;
+        let mean = if samples().all(|sample| sample.sums.count == count) {
             // One division, so that equal totals give equal means.
-            samples.iter().map(|sums| i128::from(sums.sum)).sum::<i128>() as f64 / (first.count as f64 * n)
+            samples().map(|sample| i128::from(sample.sums.sum)).sum::<i128>() as f64 / (count as f64 * n)
         } else {
-            samples.iter().map(|sums| sums.mean()).sum::<f64>() / n
+            samples().map(|sample| sample.sums.mean()).sum::<f64>() / n
         };
-        let total: Option<f64> = samples.iter().map(|sums| sums.variance_of_mean()).sum();
-        let weights: f64 =
-            samples.iter().filter_map(|s| Some(s.variance_of_mean()?.powi(2) / (s.count - 1) as f64)).sum();
-        let degrees_of_freedom = total.filter(|_| weights > 0.0).map_or(1.0, |total| total * total / weights);
         Some(Self {
-            opponents: samples.len(),
+            opponents: n,
             mean,
-            variance: total.map(|total| total / (n * n)),
-            degrees_of_freedom,
+            total_variance: samples().map(Sample::variance).sum(),
+            welch_terms: samples().map(Sample::welch_term).sum(),
+            is_measured: samples().any(Sample::is_measured),
         })
     }
 
+    pub fn variance(self) -> Option<f64> {
+        self.total_variance.map(|total| total / (self.opponents * self.opponents))
+    }
+
     pub fn estimate(self) -> Estimate {
-        Estimate::around(
-            self.mean,
-            self.variance.map(|variance| student_t(self.degrees_of_freedom) * variance.sqrt()),
-        )
+        let radius = || {
+            let quantile = student_t(degrees_of_freedom(self.total_variance?, self.welch_terms));
+            Some(quantile * self.variance()?.sqrt())
+        };
+        Estimate::around(self.mean, radius().filter(|_| self.is_measured))
+    }
+
+    /// Welch's test on the difference. `shared` is the two players' own matches, which are in both averages.
+    pub fn is_above(self, other: Self, shared: Sample) -> bool {
+        let (Some(own), Some(theirs)) = (self.variance(), other.variance()) else { return false };
+        let (a, b) = (self.opponents.recip(), other.opponents.recip());
+        // What one gains there the other loses, so those matches enter the gap once, with weight a + b.
+        let variance = own + theirs + 2.0 * a * b * shared.variance().unwrap_or(0.0);
+        let welch_terms = a.powi(4) * self.welch_terms
+            + b.powi(4) * other.welch_terms
+            + ((a + b).powi(4) - a.powi(4) - b.powi(4)) * shared.welch_term();
+        let t = (self.mean - other.mean) / variance.sqrt();
+        exceeds_student_t(t, degrees_of_freedom(variance, welch_terms))
     }
 }
 
+/// By the Welch-Satterthwaite rule, since one opponent may supply nearly all the noise.
+fn degrees_of_freedom(variance: f64, welch_terms: f64) -> f64 {
+    if welch_terms > 0.0 { variance * variance / welch_terms } else { f64::INFINITY }
+}
+
+/// `t > student_t(df)`, without the slow search for the quantile.
+fn exceeds_student_t(t: f64, df: f64) -> bool {
+    if df > SERIES_FROM || !t.is_finite() {
+        return t > student_t(df);
+    }
+    t > NORMAL && StudentsT::new(0.0, 1.0, df.max(1.0)).is_ok_and(|student| student.cdf(t) > 0.975)
+}
+
 /// The 97.5% quantile of Student's t.
-pub fn student_t(degrees_of_freedom: f64) -> f64 {
-    const NORMAL: f64 = 1.959_963_984_540_054;
-    /// Above this the series is good to ten digits, and inverting the distribution is not.
-    const SERIES_FROM: f64 = 2_000.0;
+fn student_t(degrees_of_freedom: f64) -> f64 {
     thread_local! {
         // Half a million pairs all ask for the same quantile, and it is slow to find.
         static LAST: Cell<(f64, f64)> = const { Cell::new((0.0, 0.0)) };
@@ -118,8 +199,27 @@ mod tests {
 
     #[test]
     fn differences_between_opponents_are_not_noise() {
-        let samples = [[900, 900].into_iter().collect(), [-100, -100].into_iter().collect()];
+        let samples: [Sums; 2] = [[900, 900].into_iter().collect(), [-100, -100].into_iter().collect()];
         assert_eq!(Average::of(&samples).unwrap().estimate().ci95, Some([400.0, 400.0]));
+    }
+
+    #[test]
+    fn a_walkover_is_one_match_of_the_largest_variance() {
+        let walkover = Sample::new([100; 20].into_iter().collect(), true, 100);
+        let played = Sample::new([0; 20].into_iter().collect(), false, 100);
+        assert_eq!(walkover.estimate(), Estimate { mean: 100.0, ci95: None });
+        assert_eq!(Average::of(&[walkover; 3]).unwrap().estimate().ci95, None);
+        // The radius is 1.96 × 100 / 4.
+        let [low, high] = Average::of(&[walkover, played, played, played]).unwrap().estimate().ci95.unwrap();
+        assert!((low + 24.0).abs() < 0.01 && (high - 74.0).abs() < 0.01);
+    }
+
+    #[test]
+    fn a_gap_is_judged_by_its_own_degrees_of_freedom() {
+        // The standard error is √(4/3), with 2 degrees of freedom: the gap must pass 4.968.
+        let average = |scores: [i64; 3]| Average::of(&[Sums::from_iter(scores)]).unwrap();
+        let is_above = |sure| average([sure; 3]).is_above(average([1, 3, 5]), Sums::default().into());
+        assert_eq!([is_above(7), is_above(8)], [false, true]);
     }
 
     #[test]
@@ -129,7 +229,7 @@ mod tests {
             |scale: i64| (0..12).map(|_| dice.uniform_move().index() as i64 - 1).sum::<i64>() * scale;
         let covered = (0..2_000)
             .filter(|_| {
-                let samples = [100, 1, 1, 1].map(|scale| (0..5).map(|_| noise(scale)).collect());
+                let samples: [Sums; 4] = [100, 1, 1, 1].map(|scale| (0..5).map(|_| noise(scale)).collect());
                 let [low, high] = Average::of(&samples).unwrap().estimate().ci95.unwrap();
                 low <= 0.0 && 0.0 <= high
             })

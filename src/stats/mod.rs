@@ -4,6 +4,6 @@ mod interval;
 mod sequential;
 mod sums;
 
-pub use interval::{Average, Estimate, student_t};
+pub use interval::{Average, Estimate, Sample};
 pub use sequential::{MIN_MATCHES, SequentialTest, Verdict, next_look};
 pub use sums::Sums;

@@ -49,7 +49,7 @@ impl SequentialTest {
         let information = matches as f64 * RHO_SQUARED;
         let log_term = libm::log((information + 1.0).sqrt() / ALPHA);
         let standard_errors = (2.0 * (information + 1.0) / information * log_term).sqrt();
-        let estimate = Estimate::around(average.mean, average.variance.map(|v| standard_errors * v.sqrt()));
+        let estimate = Estimate::around(average.mean, average.variance().map(|v| standard_errors * v.sqrt()));
         let verdict = match estimate.ci95.filter(|_| matches >= MIN_MATCHES) {
             Some([low, _]) if low > 0.0 => Verdict::Better,
             Some([_, high]) if high < 0.0 => Verdict::Worse,

@@ -15,6 +15,7 @@ impl ToHtml for Evaluation {
                 }
             }
             (notice(words::evaluation_caveat(self)))
+            (notice(words::rare_in_evaluation(self)))
             @if !self.published.is_empty() {
                 h2 { "Beside the published leaders" }
                 table.list {

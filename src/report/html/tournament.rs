@@ -13,6 +13,7 @@ impl ToHtml for TournamentResult {
             p.muted { "The mean score a match, with its 95% interval, and the range of ranks that the data leaves plausible." }
             (standings(self))
             (notice(words::ranking_caveat(self)))
+            (notice(words::rare_in_tournament(self)))
             @if !self.pairs.is_empty() {
                 h2 { "Head to head" }
                 (heat_map::draw(self))

@@ -32,7 +32,10 @@ impl ToTable for Evaluation {
             ];
             cells[..columns].to_vec()
         });
-        page.gap().table(&titles[..columns], rows).forfeits(&self.forfeits);
+        page.gap()
+            .table(&titles[..columns], rows)
+            .note(words::rare_in_evaluation(self))
+            .forfeits(&self.forfeits);
         page.text
     }
 }

@@ -26,6 +26,7 @@ impl ToTable for TournamentResult {
         });
         page.say(&words::tournament_setup(self)).note(self.missing.as_ref().map(words::unfinished));
         page.gap().table(&titles[..columns], rows).note(words::ranking_caveat(self));
+        page.note(words::rare_in_tournament(self));
         if let Some(grid) = grid(self, style.width) {
             page.heading("Head to head: the row's mean score against the column").laid_out(&grid);
         }

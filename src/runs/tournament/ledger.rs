@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::plan::Plan;
 use crate::engine::{Batch, Forfeits, Walkover};
-use crate::stats::Sums;
+use crate::stats::{Sample, Sums};
 
 /// Consecutive matches of one pair, summed from the first player's side.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -33,6 +33,11 @@ impl Segment {
         self.won += later.won;
         self.lost += later.lost;
         self.forfeits.merge(later.forfeits);
+    }
+
+    /// For all that a pair has played.
+    pub fn sample(&self, rounds: u64) -> Sample {
+        Sample::new(self.sums, Walkover::after(&self.forfeits).is_some(), rounds)
     }
 
     /// Set if this is a pair's first match alone, and decides all its others.

@@ -10,7 +10,7 @@ use crate::bots::WARM_HOSTS;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::players::{LeftOut, Player};
-use crate::runs::recipe;
+use crate::runs::{chance, recipe};
 use crate::settings::{BotLimits, Settings};
 use crate::text::excerpt;
 
@@ -79,6 +79,9 @@ pub struct Entrant {
     pub name: String,
     pub form: String,
     pub fingerprint: String,
+    /// Whether it is known to leave nothing to chance.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_deterministic: bool,
 }
 
 mod shard_as_text {
@@ -106,7 +109,12 @@ impl Plan {
         let entrant = |player: &Player| {
             let fingerprint = if is_saved { player.backend()?.fingerprint() } else { Ok(String::new()) };
             let fingerprint = fingerprint.map_err(|error| error.at(excerpt(player.name())))?;
-            Ok(Entrant { name: player.name().into(), form: player.form().into(), fingerprint })
+            Ok(Entrant {
+                name: player.name().into(),
+                form: player.form().into(),
+                fingerprint,
+                is_deterministic: chance::is_deterministic(player),
+            })
         };
         let limits = recipe::bot_limits(players, settings);
         Ok(Self {
@@ -118,6 +126,11 @@ impl Plan {
             left_out: Vec::new(),
             players: players.iter().map(entrant).collect::<Result<_>>()?,
         })
+    }
+
+    /// Whether chance may play a part in the pair's matches.
+    pub fn has_chance(&self, pair: [usize; 2]) -> bool {
+        pair.iter().any(|&player| !self.players[player].is_deterministic)
     }
 
     pub fn pair_count(&self) -> usize {

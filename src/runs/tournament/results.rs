@@ -12,7 +12,6 @@ use super::standings::{self, Standing};
 use crate::engine::ForfeitSummary;
 use crate::error::Result;
 use crate::players::LeftOut;
-use crate::stats::Estimate;
 
 /// The result of a [`Tournament`](crate::Tournament), as far as it has been played.
 #[derive(Debug, Clone, Serialize)]
@@ -45,7 +44,7 @@ pub struct PairResult {
     pub players: [String; 2],
     /// The score a match.
     pub mean: f64,
-    /// The 95% interval of `mean`; `None` after a single match.
+    /// The 95% interval of `mean`; `None` after a single match, as in a walkover.
     pub ci95: Option<[f64; 2]>,
     /// Matches won.
     pub won: u64,
@@ -53,6 +52,8 @@ pub struct PairResult {
     pub drawn: u64,
     /// Matches lost.
     pub lost: u64,
+    /// Whether `ci95` has no width though chance may have had a part: a rare outcome may have been missed.
+    pub may_miss_rare_outcome: bool,
 }
 
 /// What an unfinished tournament lacks.
@@ -91,14 +92,15 @@ impl TournamentResult {
         let totals: Vec<Segment> = ledger.pairs.into_iter().map(Segments::total).collect();
         let played = || plan.pairs().zip(&totals).filter(|(_, total)| total.sums.count > 0);
         let pair_result = |(pair, total): ([usize; 2], &Segment)| {
-            let (Estimate { mean, ci95 }, &Segment { won, lost, .. }) = (Estimate::of(total.sums), total);
+            let (estimate, &Segment { won, lost, .. }) = (total.sample(plan.rounds).estimate(), total);
             PairResult {
                 players: names(pair).map(String::from),
-                mean,
-                ci95,
+                mean: estimate.mean,
+                ci95: estimate.ci95,
                 won,
                 drawn: total.sums.count - won - lost,
                 lost,
+                may_miss_rare_outcome: estimate.has_no_width() && plan.has_chance(pair),
             }
         };
         Self {

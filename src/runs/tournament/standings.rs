@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::ledger::Segment;
 use super::plan::Plan;
-use crate::stats::{Average, Sums, student_t};
+use crate::stats::{Average, Estimate, Sample};
 
 /// One player's line in the standings.
 #[derive(Debug, Clone, Serialize)]
@@ -14,7 +14,7 @@ pub struct Standing {
     pub name: String,
     /// Its score a match, averaged over its opponents; `None` if it has met none.
     pub mean: Option<f64>,
-    /// The 95% interval of `mean`; `None` if it has met some opponent only once.
+    /// The 95% interval of `mean`; `None` if it has met some opponent only once, or all in walkovers.
     pub ci95: Option<[f64; 2]>,
     /// Matches won.
     pub won: u64,
@@ -28,12 +28,13 @@ pub struct Standing {
     pub rank_range: [usize; 2],
     /// Whether it is ahead of the next player beyond noise; `None` for the last.
     pub ahead_of_next: Option<bool>,
+    /// Whether `ci95` has no width though chance may have had a part: a rare outcome may have been missed.
+    pub may_miss_rare_outcome: bool,
 }
 
 struct Row {
     player: usize,
     average: Option<Average>,
-    quantile: f64,
     standing: Standing,
 }
 
@@ -45,17 +46,13 @@ pub fn of(plan: &Plan, totals: &[Segment]) -> Vec<Standing> {
     by_name.sort_by_key(|&player| &plan.players[player].name);
     let row = |&player: &usize| {
         let opponents = by_name.iter().filter(|&&other| other != player);
-        Row::new(
-            player,
-            &plan.players[player].name,
-            opponents.map(|&other| (between(player, other), player < other)),
-        )
+        Row::new(plan, player, opponents.map(|&other| (other, between(player, other))))
     };
     let mut rows: Vec<Row> = by_name.iter().map(row).collect();
     let mean = |row: &Row| row.standing.mean.unwrap_or(f64::MIN);
     rows.sort_by(|a, b| mean(b).total_cmp(&mean(a)));
 
-    let is_ahead = |a: &Row, b: &Row| a.is_ahead_of(b, between(a.player, b.player).sums) == Some(true);
+    let is_ahead = |a: &Row, b: &Row| a.is_ahead_of(b, between(a.player, b.player).sample(plan.rounds));
     let finish = |(rank, row): (usize, &Row)| Standing {
         rank_range: [
             1 + rows[..rank].iter().filter(|above| is_ahead(above, row)).count(),
@@ -68,11 +65,14 @@ pub fn of(plan: &Plan, totals: &[Segment]) -> Vec<Standing> {
 }
 
 impl Row {
-    /// Each total comes with whether this player is the pair's first.
-    fn new<'a>(player: usize, name: &str, totals: impl Iterator<Item = (&'a Segment, bool)>) -> Self {
+    /// Each total comes after the opponent's number.
+    fn new<'a>(plan: &Plan, player: usize, totals: impl Iterator<Item = (usize, &'a Segment)>) -> Self {
         let (mut samples, mut won, mut lost, mut forfeits) = (Vec::new(), 0, 0, 0);
-        for (total, is_first) in totals.filter(|(total, _)| total.sums.count > 0) {
-            samples.push(if is_first { total.sums } else { total.sums.negated() });
+        let mut has_chance = false;
+        for (opponent, total) in totals.filter(|(_, total)| total.sums.count > 0) {
+            let (is_first, sample) = (player < opponent, total.sample(plan.rounds));
+            samples.push(if is_first { sample } else { sample.negated() });
+            has_chance |= plan.has_chance([player, opponent]);
             won += if is_first { total.won } else { total.lost };
             lost += if is_first { total.lost } else { total.won };
             forfeits += total.forfeits.count(usize::from(!is_first));
@@ -80,29 +80,21 @@ impl Row {
         let average = Average::of(&samples);
         let estimate = average.map(Average::estimate);
         let standing = Standing {
-            name: name.into(),
+            name: plan.players[player].name.clone(),
             mean: estimate.map(|estimate| estimate.mean),
             ci95: estimate.and_then(|estimate| estimate.ci95),
             won,
-            drawn: samples.iter().map(|sums| sums.count).sum::<u64>() - won - lost,
+            drawn: samples.iter().map(|sample| sample.sums.count).sum::<u64>() - won - lost,
             lost,
             forfeits,
             rank_range: [0; 2],
             ahead_of_next: None,
+            may_miss_rare_outcome: has_chance && estimate.is_some_and(Estimate::has_no_width),
         };
-        Self {
-            player,
-            average,
-            quantile: average.map_or(0.0, |average| student_t(average.degrees_of_freedom)),
-            standing,
-        }
+        Self { player, average, standing }
     }
 
-    /// What one gains in their own matches the other loses, so that noise counts double in the gap.
-    fn is_ahead_of(&self, other: &Row, between: Sums) -> Option<bool> {
-        let (own, theirs) = (self.average?, other.average?);
-        let shared = between.variance_of_mean().unwrap_or(0.0) / (own.opponents * theirs.opponents) as f64;
-        let variance = own.variance? + theirs.variance? + 2.0 * shared;
-        Some(own.mean - theirs.mean > self.quantile.max(other.quantile) * variance.sqrt())
+    fn is_ahead_of(&self, other: &Row, between: Sample) -> bool {
+        self.average.zip(other.average).is_some_and(|(own, theirs)| own.is_above(theirs, between))
     }
 }

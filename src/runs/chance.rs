@@ -1,0 +1,35 @@
+//! What is known, before any play, of the part that chance can have. Of a learner or a bot, nothing is.
+
+use crate::game::{Move, Round};
+use crate::machine::{Machine, Orbit};
+use crate::players::Player;
+
+/// Whether it is known never to use dice.
+pub fn is_deterministic(player: &Player) -> bool {
+    random_in_opening_only(player).is_some_and(|machine| openings(machine).count() == 1)
+}
+
+/// Bounds on the first player's score in a match, lowest first. They are equal if chance has no part.
+pub fn score_range(players: [&Player; 2], rounds: u64) -> [i64; 2] {
+    let most = rounds as i64;
+    let [Some(first), Some(second)] = players.map(random_in_opening_only) else { return [-most, most] };
+    let first_rounds =
+        openings(first).flat_map(|own| openings(second).map(move |theirs| Round::new(own, theirs)));
+    let scores =
+        first_rounds.map(|opening| Orbit::new([first, second], opening, rounds).tally(rounds).score());
+    scores.fold([most, -most], |[low, high], score| [low.min(score), high.max(score)])
+}
+
+/// Whether the score of a match may depend on dice.
+pub fn has_a_part(players: [&Player; 2], rounds: u64) -> bool {
+    let [low, high] = score_range(players, rounds);
+    low < high
+}
+
+fn random_in_opening_only(player: &Player) -> Option<&Machine> {
+    player.backend().ok()?.machine().filter(|machine| machine.is_deterministic())
+}
+
+fn openings(machine: &Machine) -> impl Iterator<Item = Move> {
+    machine.states()[0].play.support().map(|(opening, _)| opening)
+}
