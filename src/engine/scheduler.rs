@@ -24,6 +24,11 @@ impl<'a> Series<'a> {
         Arc::new(Self { pairing, walkover })
     }
 
+    /// Plays every match, whatever happens in the first.
+    pub fn without_walkover(pairing: Pairing<'a>) -> Arc<Self> {
+        Arc::new(Self { pairing, walkover: OnceLock::from(None) })
+    }
+
     fn needs_trial(&self) -> bool {
         self.walkover.get().is_none()
     }

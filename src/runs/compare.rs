@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::preflight;
+use super::{chance, preflight};
 use crate::engine::scheduler::{self, Job, Series};
-use crate::engine::{ForfeitSummary, Forfeits, Pairing, RunContext};
+use crate::engine::{Cause, ForfeitSummary, Forfeits, Pairing, RunContext};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::players::{LeftOut, Player};
@@ -76,6 +76,8 @@ pub struct Difference {
     pub new: f64,
     /// New less old. The interval is an ordinary one: a guide to where to look, and no test.
     pub difference: Estimate,
+    /// Whether `difference` has no width though chance may have had a part: a rare outcome may have been missed.
+    pub may_miss_rare_outcome: bool,
 }
 
 /// One version against one opponent. The old version's comes just before the new one's.
@@ -122,33 +124,36 @@ impl Compare {
             let backends = [version.backend()?, opponent.backend()?];
             records.push(Record::new(Pairing::new(backends, [LABEL, opponent.name()], seed, &run)));
         }
-        let mut differences = vec![Sums::default(); pool.len()];
+        let ranges: Vec<[i64; 2]> =
+            pool.iter().map(|opponent| difference_range(&versions, opponent, rounds)).collect();
+        let mut test = SequentialTest::new(margin, max_matches, &ranges);
         let progress = settings.progress(max_matches * records.len() as u64);
         let mut matches = 0;
         let (verdict, difference) = loop {
             let next = next_look(matches).min(max_matches);
             extend(&mut records, matches..next, &run, &progress)?;
-            for (sums, both) in differences.iter_mut().zip(records.chunks(2)) {
-                both[0]
-                    .latest_scores
-                    .iter()
-                    .zip(&both[1].latest_scores)
-                    .for_each(|(old, new)| sums.record(new - old, 1));
+            for index in 0..(next - matches) as usize {
+                let difference =
+                    |both: &[Record]| both[1].latest_scores[index] - both[0].latest_scores[index];
+                test.record(&records.chunks(2).map(difference).collect::<Vec<_>>());
             }
             matches = next;
-            let (verdict, difference) = SequentialTest { margin }.look(&differences);
+            let (verdict, difference) = test.look();
             if verdict != Verdict::Undecided || matches == max_matches {
                 break (verdict, difference);
             }
         };
-        let row = |((opponent, both), sums): ((&Player, &[Record]), Sums)| Difference {
-            name: opponent.name().into(),
-            old: both[0].sums.mean(),
-            new: both[1].sums.mean(),
-            difference: Estimate::of(sums),
+        let row = |index: usize| {
+            let (difference, [low, high]) = (Estimate::of(test.differences[index]), ranges[index]);
+            Difference {
+                name: pool[index].name().into(),
+                old: records[2 * index].sums.mean(),
+                new: records[2 * index + 1].sums.mean(),
+                difference,
+                may_miss_rare_outcome: difference.has_no_width() && low < high,
+            }
         };
-        let mut opponents: Vec<Difference> =
-            pool.iter().zip(records.chunks(2)).zip(differences).map(row).collect();
+        let mut opponents: Vec<Difference> = (0..pool.len()).map(row).collect();
         opponents.sort_by(|a, b| {
             b.difference.mean.abs().total_cmp(&a.difference.mean.abs()).then(a.name.cmp(&b.name))
         });
@@ -176,12 +181,22 @@ impl Compare {
 impl<'a> Record<'a> {
     fn new(pairing: Pairing<'a>) -> Self {
         Self {
-            series: Series::new(pairing),
+            series: Series::without_walkover(pairing),
             sums: Sums::default(),
             forfeits: Forfeits::default(),
             latest_scores: Vec::new(),
         }
     }
+}
+
+/// The lowest and the highest that the new version's score less the old one's can be.
+fn difference_range(versions: &[Player; 2], opponent: &Player, rounds: u64) -> [i64; 2] {
+    let [old, new] = versions.each_ref().map(|version| chance::score_range([version, opponent], rounds));
+    [new[0] - old[1], new[1] - old[0]]
+}
+
+fn has_time_out(forfeits: &Forfeits) -> bool {
+    forfeits.0.iter().any(|log| log.cause == Cause::Timeout)
 }
 
 fn extend(records: &mut [Record], matches: Range<u64>, run: &RunContext, progress: &Progress) -> Result<()> {
@@ -192,8 +207,13 @@ fn extend(records: &mut [Record], matches: Range<u64>, run: &RunContext, progres
         .collect();
     records.iter_mut().for_each(|one| one.latest_scores.resize((matches.end - matches.start) as usize, 0));
     let total = (matches.end - matches.start) * jobs.len() as u64;
+    let mut has_warned = records.iter().any(|one| has_time_out(&one.forfeits));
     scheduler::run(jobs.into_iter(), total, run, |tag, batch| {
         progress.advance(batch.scores.len() as u64);
+        if has_time_out(&batch.forfeits) && !std::mem::replace(&mut has_warned, true) {
+            run.settings
+                .warn("a bot timed out, and a comparison plays every match; a lower move time speeds it up");
+        }
         let one = &mut records[tag];
         one.latest_scores[(batch.matches.start - matches.start) as usize..][..batch.scores.len()]
             .copy_from_slice(&batch.scores);

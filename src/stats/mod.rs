@@ -1,5 +1,6 @@
 //! Error bars. The sample is always the match, never the round.
 
+mod betting;
 mod interval;
 mod sequential;
 mod sums;

@@ -2,10 +2,12 @@
 //!
 //! It uses the asymptotic confidence sequence of Waudby-Smith, Arbour, Sinha, Kennedy and Ramdas,
 //! "Time-uniform central limit theory and asymptotic confidence sequences": intervals that all
-//! hold at once, at least 95% of the time.
+//! hold at once, at least 95% of the time. That takes the scores seen to be typical, which a rare large loss
+//! belies. So the interval leaves out zero only once a [`Bet`], which assumes no such thing, agrees.
 
 use serde::Serialize;
 
+use super::betting::Bet;
 use super::{Average, Estimate, Sums};
 
 /// The sequence is asymptotic, so nothing is decided on fewer matches an opponent.
@@ -36,23 +38,54 @@ pub fn next_look(matches: u64) -> u64 {
 }
 
 pub struct SequentialTest {
-    pub margin: f64,
+    margin: f64,
+    max_matches: u64,
+    /// New less old, for each opponent.
+    pub differences: Vec<Sums>,
+    on_new: Bet,
+    on_old: Bet,
 }
 
 impl SequentialTest {
-    /// Judges the differences in score so far: one sample for each opponent, all of one size.
-    pub fn look(&self, differences: &[Sums]) -> (Verdict, Estimate) {
-        let Some(average) = Average::of(differences) else {
+    /// `ranges` holds the lowest and the highest possible difference against each opponent.
+    pub fn new(margin: f64, max_matches: u64, ranges: &[[i64; 2]]) -> Self {
+        Self {
+            margin,
+            max_matches,
+            differences: vec![Sums::default(); ranges.len()],
+            on_new: Bet::new(ranges.iter().copied()),
+            on_old: Bet::new(ranges.iter().map(|&[low, high]| [-high, -low])),
+        }
+    }
+
+    /// Takes one more difference for each opponent.
+    pub fn record(&mut self, differences: &[i64]) {
+        self.differences
+            .iter_mut()
+            .zip(differences)
+            .for_each(|(sums, &difference)| sums.record(difference, 1));
+        self.on_new.record(differences.iter().copied());
+        self.on_old.record(differences.iter().map(|difference| -difference));
+    }
+
+    /// Judges the differences so far.
+    pub fn look(&self) -> (Verdict, Estimate) {
+        let Some(average) = Average::of(&self.differences) else {
             return (Verdict::Undecided, Estimate::around(0.0, None));
         };
-        let matches = differences[0].count;
+        let (matches, mean) = (self.differences[0].count, average.mean);
         let information = matches as f64 * RHO_SQUARED;
         let log_term = libm::log((information + 1.0).sqrt() / ALPHA);
         let standard_errors = (2.0 * (information + 1.0) / information * log_term).sqrt();
-        let estimate = Estimate::around(average.mean, average.variance().map(|v| standard_errors * v.sqrt()));
+        let radius = average.variance().map(|variance| standard_errors * variance.sqrt());
+        let bet = if mean > 0.0 { &self.on_new } else { &self.on_old };
+        let awaits_bet = radius.is_some_and(|radius| radius < mean.abs()) && !bet.is_won();
+        let estimate = Estimate::around(mean, if awaits_bet { Some(mean.abs()) } else { radius });
         let verdict = match estimate.ci95.filter(|_| matches >= MIN_MATCHES) {
             Some([low, _]) if low > 0.0 => Verdict::Better,
             Some([_, high]) if high < 0.0 => Verdict::Worse,
+            // More matches will either confirm the lead or turn up what offsets it.
+            _ if awaits_bet && matches < self.max_matches => Verdict::Undecided,
             Some([low, high]) if -self.margin <= low && high <= self.margin => Verdict::Equivalent,
             _ => Verdict::Undecided,
         };
@@ -65,18 +98,27 @@ mod tests {
     use super::*;
     use crate::rng::Stream;
 
-    fn run(margin: f64, opponents: usize, mut difference: impl FnMut() -> i64) -> Verdict {
-        let mut samples = vec![Sums::default(); opponents];
+    /// The verdict, and the matches that it took. No difference is larger than `bound`.
+    fn run(margin: f64, opponents: usize, bound: i64, mut difference: impl FnMut() -> i64) -> (Verdict, u64) {
+        const MOST: u64 = 400;
+        let (mut test, mut matches) =
+            (SequentialTest::new(margin, MOST, &vec![[-bound, bound]; opponents]), 0);
         loop {
-            let target = next_look(samples[0].count).min(1_000);
-            for sums in &mut samples {
-                (sums.count..target).for_each(|_| sums.record(difference(), 1));
-            }
-            match (SequentialTest { margin }).look(&samples).0 {
-                Verdict::Undecided if target < 1_000 => {}
-                verdict => return verdict,
+            let target = next_look(matches).min(MOST);
+            (matches..target)
+                .for_each(|_| test.record(&Vec::from_iter((0..opponents).map(|_| difference()))));
+            matches = target;
+            match test.look().0 {
+                Verdict::Undecided if matches < MOST => {}
+                verdict => return (verdict, matches),
             }
         }
+    }
+
+    /// Of 200. With no margin the test never stops at "equivalent", so it takes every look.
+    fn called_different(opponents: usize, bound: i64, mut difference: impl FnMut() -> i64) -> usize {
+        let verdicts = (0..200).map(|_| run(0.0, opponents, bound, &mut difference).0);
+        verdicts.filter(|verdict| matches!(verdict, Verdict::Better | Verdict::Worse)).count()
     }
 
     #[test]
@@ -89,26 +131,56 @@ mod tests {
         ];
         let mut dice = Stream::new(5);
         for (shape, opponents) in shapes.into_iter().flat_map(|shape| [(shape, 1), (shape, 4)]) {
-            // With no margin the test never stops at "equivalent", so it takes every look.
-            let wrong = (0..1_000)
-                .filter(|_| {
-                    matches!(run(0.0, opponents, || shape(dice.unit())), Verdict::Better | Verdict::Worse)
-                })
-                .count();
-            assert!(wrong <= 50, "{wrong} in 1,000");
+            let wrong = called_different(opponents, 1_000, || shape(dice.unit()));
+            assert!(wrong <= 10, "{wrong} in 200");
         }
     }
 
     #[test]
-    fn a_sure_difference_is_reported_however_small() {
-        assert_eq!(run(5.0, 1, || 1), Verdict::Better);
-        assert_eq!(run(5.0, 1, || -1), Verdict::Worse);
-        assert_eq!(run(5.0, 1, || 0), Verdict::Equivalent);
+    fn so_they_are_when_a_rare_large_loss_offsets_a_steady_small_gain() {
+        let mut dice = Stream::new(6);
+        for (gain, loss, opponents) in [(1, 19, 1), (-1, -49, 1), (10, 990, 1), (1, 299, 2), (-100, -900, 3)]
+        {
+            let chance = gain as f64 / (gain + loss) as f64;
+            let wrong =
+                called_different(
+                    opponents,
+                    i64::abs(loss),
+                    || if dice.unit() < chance { -loss } else { gain },
+                );
+            assert!(wrong <= 10, "{wrong} in 200, for {gain} against {loss}");
+        }
     }
 
     #[test]
-    fn nothing_is_decided_below_the_minimum_sample() {
-        let sample = std::iter::repeat_n(100, MIN_MATCHES as usize - 1).collect();
-        assert_eq!(SequentialTest { margin: 5.0 }.look(&[sample]).0, Verdict::Undecided);
+    fn a_large_difference_takes_a_few_dozen_matches() {
+        let mut dice = Stream::new(7);
+        for (mean, opponents) in [(300, 1), (-100, 4), (20, 19)] {
+            for _ in 0..20 {
+                let (verdict, matches) =
+                    run(5.0, opponents, 2_000, || mean + (dice.unit() * 101.0) as i64 - 50);
+                assert_eq!(verdict, if mean > 0 { Verdict::Better } else { Verdict::Worse });
+                assert!(matches <= 40, "{matches} for {mean}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_steady_difference_is_reported_once_no_rare_outcome_can_offset_it() {
+        assert_eq!(run(5.0, 1, 20, || 1).0, Verdict::Better);
+        assert_eq!(run(5.0, 1, 20, || -1).0, Verdict::Worse);
+        assert_eq!(run(5.0, 1, 2_000, || 1), (Verdict::Equivalent, 400));
+        assert_eq!(run(5.0, 1, 2_000, || 0), (Verdict::Equivalent, MIN_MATCHES));
+    }
+
+    #[test]
+    fn a_certain_difference_is_reported_however_small_but_not_below_the_minimum_sample() {
+        let mut test = SequentialTest::new(5.0, 1_000, &[[900, 900], [-899, -899]]);
+        for _ in 1..MIN_MATCHES {
+            test.record(&[900, -899]);
+            assert_eq!(test.look().0, Verdict::Undecided);
+        }
+        test.record(&[900, -899]);
+        assert_eq!(test.look().0, Verdict::Better);
     }
 }

@@ -50,6 +50,9 @@ impl ToTable for Comparison {
             Verdict::Undecided if self.matches < MIN_MATCHES => {
                 format!("Undecided: a verdict needs --max-matches {MIN_MATCHES} or more.")
             }
+            Verdict::Undecided if self.difference.ci95.is_some_and(|ends| ends.contains(&0.0)) => {
+                "Undecided: one version leads, but a rare large loss could yet offset that; raise --max-matches.".into()
+            }
             Verdict::Undecided => "Undecided: raise --max-matches or --margin.".into(),
         });
         page.say(&format!(
@@ -71,7 +74,9 @@ impl ToTable for Comparison {
         if !rows.is_empty() {
             page.gap().table(&["<where they differ most", "old", "new", "difference", "95%"], rows);
         }
-        page.forfeits(&self.forfeits);
+        let unvaried = self.opponents.iter().filter(|o| o.may_miss_rare_outcome);
+        let names: Vec<&str> = unvaried.map(|o| o.name.as_str()).collect();
+        page.note(words::rare_outcome("against", &names)).forfeits(&self.forfeits);
         page.text
     }
 }
