@@ -84,6 +84,19 @@ impl Move {
         Some((found, if is_spelt_out { word.len() } else { 1 }))
     }
 
+    /// Whether `text` starts with a word and a letter that touch as a plural or a slip of the finger
+    /// would: `rocks`, `ppaper`. A change of case, as in `rockS`, shows that two moves are meant.
+    pub(crate) fn starts_ambiguously(text: &str) -> bool {
+        let Some((_, first)) = Move::from_prefix(text) else { return false };
+        let Some((_, second)) = Move::from_prefix(&text[first..]) else { return false };
+        let [before, after] = [first - 1, first].map(|at| text.as_bytes()[at].is_ascii_uppercase());
+        match (first, second) {
+            (2.., 1) => before || !after,
+            (1, 2..) => before == after,
+            _ => false,
+        }
+    }
+
     /// What this move earns against an opponent whose moves have these weights.
     #[inline(always)]
     pub(crate) fn payoff<T: Copy + std::ops::Sub<Output = T>>(self, weights: [T; 3]) -> T {

@@ -19,6 +19,8 @@ use crate::game::{Move, Round, Tally};
 use crate::limits;
 use crate::text::{self, counted, excerpt, grouped, suggestion};
 
+const APOSTROPHES: [char; 2] = ['\'', '\u{2019}'];
+
 /// What the judge says. It displays as the exercise's exact words.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Verdict {
@@ -146,6 +148,11 @@ fn is_separator(c: char) -> bool {
         || matches!(c, ',' | ';' | '"' | '\'' | '\u{2018}' | '\u{2019}' | '\u{201c}' | '\u{201d}')
 }
 
+/// As after the word in `rock's`.
+fn has_apostrophe_s(rest: &str) -> bool {
+    rest.strip_prefix(APOSTROPHES).is_some_and(|rest| rest.starts_with(['s', 'S']))
+}
+
 fn moves(number: usize, line: &str) -> Result<Vec<Move>> {
     let mut found = Vec::new();
     let (mut at, mut word_start, mut cell_ends) = (0, 0, 0);
@@ -159,6 +166,18 @@ fn moves(number: usize, line: &str) -> Result<Vec<Move>> {
         let Some((thrown, length)) = Move::from_prefix(&line[at..]) else {
             return Err(not_a_move(number, line, word_start, at));
         };
+        if Move::starts_ambiguously(&line[at..]) || has_apostrophe_s(&line[at + length..]) {
+            let word = excerpt(
+                line[word_start..]
+                    .split(|c| is_separator(c) && !APOSTROPHES.contains(&c))
+                    .next()
+                    .unwrap_or(""),
+            );
+            let cause = format!(
+                "`{word}` may be a misspelt move or several moves; write rock, paper or scissors, with spaces between"
+            );
+            return Err(mistake(number, line, word_start, &cause));
+        }
         if cell_ends > 1 && !found.is_empty() {
             // Closing the gap would pair every later move with the wrong round.
             return Err(mistake(

@@ -16,6 +16,12 @@ fn factory(arguments: &Arguments) -> Result<Factory> {
     let mut moves = Vec::new();
     let mut rest = arguments.text("moves");
     while !rest.is_empty() {
+        if Move::starts_ambiguously(rest) {
+            return Err(Error::input(format!(
+                "`{}` may start with a misspelt move; use R, P and S",
+                excerpt(rest)
+            )));
+        }
         let (thrown, length) = Move::from_prefix(rest).ok_or_else(|| {
             Error::input(format!("`{}` does not start with a move; use R, P and S", excerpt(rest)))
         })?;

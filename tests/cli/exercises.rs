@@ -115,6 +115,11 @@ fn what_the_judge_cannot_read_gets_its_line_column_and_cause() {
     for (input, words) in [
         ("R P S\nR X S", "line 2, column 3: `X` is not a move"),
         ("\nrock papper\nR R", "line 2, column 6: `papper` is not a move. Did you mean `paper`?"),
+        ("rocks paper\npaper rocks", "line 1, column 1: `rocks` may be a misspelt move"),
+        ("R PAPERS\nR R R", "line 1, column 3: `PAPERS` may be"),
+        ("R R\nppaper", "line 2, column 1: `ppaper` may be"),
+        ("Scissorss\nR R", "`Scissorss` may be"),
+        ("rock's\nR R", "`rock's` may be"),
         ("1 2 3\n1 2 3", "line 1, column 1: `1` is a digit"),
         ("R P S\nR P", "line 2, column 4: player 1 has 3 moves and player 2 has 2"),
         ("R,,S\nR,P,", "line 1, column 4: there is an empty cell"),
