@@ -67,6 +67,7 @@ pub use runs::{
 pub use settings::Settings;
 pub use stats::{Estimate, Verdict};
 pub use strategies::{Builtin, Parameter, Strategy};
+pub use text::read_lines;
 
 /// Ways in to the private readers, for the targets in `fuzz/`.
 #[cfg(fuzzing)]

@@ -5,8 +5,8 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
-
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8};
 use sha2::{Digest, Sha256};
 
 use crate::error::{Error, Result};
@@ -25,21 +25,44 @@ pub fn read_file(path: &Path, most: u64) -> Result<Vec<u8>> {
     File::open(path).and_then(|file| read_bounded(file, most)).map_err(|e| Error::file("read", path, e))
 }
 
+/// The encoding that a byte-order mark declares, or else UTF-8.
 pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
-    match (Encoding::for_bom(bytes), bytes) {
-        (Some((encoding, _)), _) => encoding,
-        (None, [1..=127, 0, 1..=127, 0, ..]) => UTF_16LE,
-        (None, [0, 1..=127, 0, 1..=127, ..]) => UTF_16BE,
-        // A character cut off at the very end is damage, not another encoding.
-        _ if std::str::from_utf8(bytes).is_err_and(|e| e.error_len().is_some()) => WINDOWS_1252,
-        _ => UTF_8,
-    }
+    Encoding::for_bom(bytes).map_or(UTF_8, |(encoding, _)| encoding)
 }
 
-/// Decodes UTF-8, UTF-16 or Windows-1252, drops a BOM, and ends every line with `\n` alone.
+/// Decodes a file as a browser would, and ends every line with `\n` alone.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let (text, _) = encoding_of(bytes).decode_with_bom_removal(bytes);
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    // Not marked as the end, since a file that was cut short may stop within a character.
+    detector.feed(bytes, false);
+    let (text, ..) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text }
+}
+
+/// Each line of `source` as soon as it arrives: UTF-8, or UTF-16 with a byte-order mark.
+///
+/// A line of several thousand bytes comes in pieces. A failure to read ends the lines.
+///
+/// ```
+/// assert!(rps_lab::read_lines(&b"\xff\xfeR\0\n\0P\0"[..]).eq(["R", "P"]));
+/// ```
+pub fn read_lines(mut source: impl Read) -> impl Iterator<Item = String> {
+    const CHUNK: usize = 4_096;
+    let (mut decoder, mut pending, mut is_over) = (UTF_8.new_decoder(), String::new(), false);
+    std::iter::from_fn(move || {
+        while !is_over && !pending.contains('\n') && pending.len() < CHUNK {
+            let mut bytes = [0; CHUNK];
+            let length = match source.read(&mut bytes) {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                read => read.unwrap_or(0),
+            };
+            is_over = length == 0;
+            pending.reserve(decoder.max_utf8_buffer_length(length)?);
+            let _ = decoder.decode_to_string(&bytes[..length], &mut pending, is_over);
+        }
+        let end = pending.find('\n').map_or(pending.len(), |newline| newline + 1);
+        pending.drain(..end).as_str().lines().next().map(String::from)
+    })
 }
 
 /// Whether a character shows as a gap or as nothing.
@@ -148,7 +171,6 @@ mod tests {
         for bytes in saved {
             assert_eq!(decode(bytes), "R\u{a0}P\nS");
         }
-        assert_eq!(decode(b"R\0P\0"), "RP");
     }
 
     #[test]

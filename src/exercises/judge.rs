@@ -202,7 +202,14 @@ fn not_a_move(number: usize, line: &str, word_start: usize, at: usize) -> Error 
     let word = line[word_start..].split(is_separator).next().unwrap_or("");
     let culprit = excerpt(&line[at..line.ceil_char_boundary(at + 1)]);
     let hint = suggestion(word, Move::ALL.map(Move::word));
-    if line[at..].starts_with(|c: char| c.is_numeric()) {
+    if line[at..].starts_with('\0') {
+        mistake(
+            number,
+            line,
+            at,
+            "a NUL is no text; if this is UTF-16 with no byte-order mark, save it as UTF-8",
+        )
+    } else if line[at..].starts_with(|c: char| c.is_numeric()) {
         mistake(
             number,
             line,

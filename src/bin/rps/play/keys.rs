@@ -2,7 +2,7 @@
 //!
 //! They are read on a thread of their own, so that Ctrl-C works while a bot is thinking.
 
-use std::io::{self, BufRead, IsTerminal, Read};
+use std::io::{self, IsTerminal};
 use std::sync::mpsc::{self, Receiver, SyncSender};
 
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
@@ -12,7 +12,6 @@ use rps_lab::Move;
 use crate::failure::Failure;
 use crate::{output, terminal};
 
-const LONGEST_LINE: u64 = 4_096;
 const KEYS_AHEAD: usize = 1_024;
 
 pub enum Input {
@@ -99,15 +98,7 @@ fn read_keys(sender: &SyncSender<Message>) {
 }
 
 fn read_lines(sender: &SyncSender<Message>) {
-    let mut stdin = io::stdin().lock();
-    for number in 1u64.. {
-        let mut line = Vec::new();
-        if !stdin.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line).is_ok_and(|length| length > 0) {
-            return;
-        }
-        // Moves are ASCII, so dropping NULs and byte-order marks is all that UTF-16 needs.
-        line.retain(|byte| !matches!(byte, 0 | 0xfe | 0xff));
-        let text = String::from_utf8_lossy(&line);
+    for (number, text) in (1u64..).zip(rps_lab::read_lines(io::stdin().lock())) {
         let message = match text.trim_matches(|c: char| c.is_whitespace() || "\u{feff}\"".contains(c)) {
             "" => continue,
             word if word.eq_ignore_ascii_case("q") || word.eq_ignore_ascii_case("quit") => return,
