@@ -31,6 +31,7 @@ mod engine;
 mod error;
 mod exercises;
 mod game;
+mod left_out;
 mod limits;
 mod machine;
 mod os;

@@ -3,10 +3,10 @@
 mod file;
 mod folder;
 mod forms;
-mod left_out;
 mod names;
 mod player;
 
+use crate::left_out;
 pub use left_out::LeftOut;
 pub use names::{name_apart, name_groups_apart, seat_names};
 pub use player::Player;
