@@ -10,6 +10,7 @@ use super::equilibrium::equilibrium;
 use super::{ExactPair, Named, TOLERANCE, rank_key, tidy};
 use crate::cancel::Cancel;
 use crate::error::Result;
+use crate::left_out::LeftOut;
 use crate::settings::Settings;
 
 /// What [`analyze`](crate::analyze) finds.
@@ -26,6 +27,8 @@ pub struct Analysis {
     pub circle: Vec<String>,
     /// A mix of the players, chosen before each match, that none of them beats.
     pub equilibrium: BTreeMap<String, f64>,
+    /// The files in a folder that are no players.
+    pub left_out: Vec<LeftOut>,
 }
 
 /// One player in an [`Analysis`].
@@ -70,6 +73,7 @@ impl Analysis {
             pairs,
             circle: shortest_circle(&scores, cancel)?.into_iter().map(name).collect(),
             equilibrium: (0..count).map(name).zip(equilibrium(&scores, cancel)?).collect(),
+            left_out: Vec::new(),
         })
     }
 }

@@ -9,6 +9,7 @@ use super::pair::Openings;
 use super::{Named, rank_key, tidy};
 use crate::error::{Error, Result};
 use crate::game::Move;
+use crate::left_out::LeftOut;
 use crate::machine::{Condition, Machine, Mix, Rules, Word};
 use crate::settings::Settings;
 
@@ -34,6 +35,8 @@ pub struct Improvement {
     pub edits: Vec<Edit>,
     /// The best of all deterministic tables and openings.
     pub best: BestTable,
+    /// The files in a folder that are no players.
+    pub left_out: Vec<LeftOut>,
 }
 
 /// A change of one rule.
@@ -97,6 +100,7 @@ impl Improvement {
             best_response: search.best_response(machine)?,
             edits,
             best,
+            left_out: Vec::new(),
         })
     }
 }

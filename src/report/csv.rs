@@ -1,7 +1,8 @@
 //! CSV, for spreadsheets.
 
-use super::ToCsv;
+use super::{ToCsv, words};
 use crate::exercises::grade::Grade;
+use crate::players::LeftOut;
 use crate::runs::{Evaluation, TournamentResult};
 use crate::text::printable;
 
@@ -12,6 +13,35 @@ fn file(header: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
         .and_then(|()| rows.into_iter().try_for_each(|row| writer.write_record(row)));
     written.expect("writing to memory cannot fail");
     String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
+}
+
+/// Those left out follow the other rows, with their reasons in a last column that is otherwise absent.
+fn file_with_left_out(
+    header: &[&str],
+    rows: impl Iterator<Item = Vec<String>>,
+    left_out: &[LeftOut],
+) -> String {
+    if left_out.is_empty() {
+        return file(header, rows);
+    }
+    let header = [header, &["left_out"]].concat();
+    let row = |one: &LeftOut| {
+        let cell = |&title: &&str| match title {
+            "name" => name(&one.name),
+            "left_out" => name(&one.reason.replace('\n', " ")),
+            _ => String::new(),
+        };
+        header.iter().map(cell).collect()
+    };
+    let padded = rows.map(|row| [row, vec![String::new()]].concat());
+    file(&header, padded.chain(left_out.iter().map(row)))
+}
+
+fn warnings(rare_outcome: Option<String>, left_out: &[LeftOut]) -> Vec<String> {
+    let named = left_out
+        .iter()
+        .map(|one| format!("left out {}: {}", one.name, one.reason.lines().next().unwrap_or("")));
+    named.chain(rare_outcome).map(|warning| printable(&warning)).collect()
 }
 
 /// A leading apostrophe keeps a spreadsheet from running a name as a formula.
@@ -37,10 +67,15 @@ impl ToCsv for TournamentResult {
             ]
             .concat()
         });
-        file(
+        file_with_left_out(
             &["rank", "name", "mean", "ci95_low", "ci95_high", "won", "drawn", "lost", "forfeits", "seed"],
             rows,
+            &self.left_out,
         )
+    }
+
+    fn csv_warnings(&self) -> Vec<String> {
+        warnings(words::rare_in_tournament(self), &self.left_out)
     }
 }
 
@@ -50,7 +85,15 @@ impl ToCsv for Evaluation {
             let numbers = [o.forfeits, o.opponent_forfeits, self.seed].map(|number| number.to_string());
             [&[name(&o.name)][..], &estimate(Some(o.mean), o.ci95), &numbers].concat()
         });
-        file(&["name", "mean", "ci95_low", "ci95_high", "forfeits", "opponent_forfeits", "seed"], rows)
+        file_with_left_out(
+            &["name", "mean", "ci95_low", "ci95_high", "forfeits", "opponent_forfeits", "seed"],
+            rows,
+            &self.left_out,
+        )
+    }
+
+    fn csv_warnings(&self) -> Vec<String> {
+        warnings(words::rare_in_evaluation(self), &self.left_out)
     }
 }
 

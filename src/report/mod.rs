@@ -34,6 +34,11 @@ pub trait ToTable {
 pub trait ToCsv {
     /// A header, then a row for each player.
     fn to_csv(&self) -> String;
+
+    /// What a reader of those rows should be told beside them.
+    fn csv_warnings(&self) -> Vec<String> {
+        Vec::new()
+    }
 }
 
 /// A result that can be shown in a browser.

@@ -1,5 +1,6 @@
 //! The way from players to the exact analysis.
 
+use super::preflight::unused_files;
 use crate::analysis::{Analysis, Improvement, Named};
 use crate::error::Result;
 use crate::limits;
@@ -20,7 +21,8 @@ use crate::settings::Settings;
 /// ```
 pub fn analyze(mut players: Vec<Player>, settings: &Settings) -> Result<Analysis> {
     prepare(&mut [], &mut players, settings)?;
-    Analysis::of(&players.iter().map(named).collect::<Result<Vec<_>>>()?, settings)
+    let analysis = Analysis::of(&players.iter().map(named).collect::<Result<Vec<_>>>()?, settings)?;
+    Ok(Analysis { left_out: unused_files(&players), ..analysis })
 }
 
 /// The exact gain of every change to one of `player`'s rules, and the best deterministic rules of all.
@@ -37,7 +39,12 @@ pub fn analyze(mut players: Vec<Player>, settings: &Settings) -> Result<Analysis
 pub fn improve(player: Player, mut opponents: Vec<Player>, settings: &Settings) -> Result<Improvement> {
     let mut subject = [player];
     prepare(&mut subject, &mut opponents, settings)?;
-    Improvement::of(named(&subject[0])?, &opponents.iter().map(named).collect::<Result<Vec<_>>>()?, settings)
+    let found = Improvement::of(
+        named(&subject[0])?,
+        &opponents.iter().map(named).collect::<Result<Vec<_>>>()?,
+        settings,
+    )?;
+    Ok(Improvement { left_out: unused_files(subject.iter().chain(&opponents)), ..found })
 }
 
 fn prepare(subjects: &mut [Player], field: &mut [Player], settings: &Settings) -> Result<()> {

@@ -33,16 +33,14 @@ pub fn working(
     let settings = &run.settings;
     let everyone: Vec<&Player> = subjects.iter().chain(&field).collect();
     let problems = settings.in_parallel(&everyone, |player| first_move_problem(player, run))?;
-    let (mut left_out, mut listing) = (Vec::new(), Vec::new());
+    let (mut left_out, mut listing) = (unused_files(everyone.iter().copied()), Vec::new());
     for (player, problem) in everyone.iter().zip(&problems) {
-        left_out.extend(player.unused_neighbours.iter().cloned());
         if let Some(reason) = problem {
             listing.push(format!("  {}: {}", printable(player.name()), reason.replace('\n', "\n      ")));
             left_out.push(LeftOut { name: player.name().into(), reason: reason.clone() });
         }
     }
     left_out.sort_by(|a, b| a.name.cmp(&b.name));
-    left_out.dedup();
     if listing.is_empty() {
         return Ok((field, left_out));
     }
@@ -61,6 +59,15 @@ pub fn working(
     settings.warn(&format!("leaving out {count} that cannot make a first move:\n{listing}"));
     let working = field.into_iter().zip(of_field).filter(|(_, problem)| problem.is_none());
     Ok((working.map(|(player, _)| player).collect(), left_out))
+}
+
+/// The files in these players' folders that are no players, by name.
+pub fn unused_files<'a>(players: impl IntoIterator<Item = &'a Player>) -> Vec<LeftOut> {
+    let mut files: Vec<LeftOut> =
+        players.into_iter().flat_map(|player| player.unused_neighbours.clone()).collect();
+    files.sort_by(|a, b| a.name.cmp(&b.name));
+    files.dedup();
+    files
 }
 
 /// Why `player` cannot make a first move, if it cannot.

@@ -65,7 +65,11 @@ impl<const CSV: bool, const HTML: bool> Output<CSV, HTML> {
     }
 
     pub fn show_or_csv<T: Serialize + ToTable + ToCsv + ?Sized>(&self, result: &T) -> Result<(), Failure> {
-        if self.is_csv() { self.text(&result.to_csv()) } else { self.show(result) }
+        if !self.is_csv() {
+            return self.show(result);
+        }
+        result.csv_warnings().iter().for_each(|warning| terminal::warning(warning));
+        self.text(&result.to_csv())
     }
 
     pub fn show_or_html<T: Serialize + ToTable + ToHtml>(&self, result: &T) -> Result<(), Failure> {

@@ -13,12 +13,11 @@ use crate::bots::Interpreter;
 use crate::error::{Error, Result};
 use crate::os::{CommandLine, Ending, folder_entries, has_extension, is_executable, run_once};
 use crate::settings::Settings;
-use crate::text::excerpt;
+use crate::text::{excerpt, printable};
 use cases::Case;
 pub use cases::Exercise;
 use patience::Patience;
 
-const FAILURES_KEPT: usize = 10;
 const UNCOMPILED: [&str; 6] = ["c", "cc", "cpp", "java", "rs", "go"];
 
 /// How one program did.
@@ -33,7 +32,7 @@ pub struct Grade {
     pub total: usize,
     /// The same, function by function.
     pub functions: Vec<FunctionGrade>,
-    /// The first few failures of each function, ten at most.
+    /// Every failed case, function by function.
     pub failures: Vec<Failure>,
 }
 
@@ -134,11 +133,16 @@ fn find_solutions(given: &str, settings: &Settings) -> Result<Vec<(String, Comma
             if !is_executable(&file.with_extension("")) {
                 settings.warn(&format!(
                     "{} is not graded; compile it into an executable in the same folder",
-                    file.display()
+                    printable(&file.to_string_lossy())
                 ));
             }
         } else if is_executable(&file) || has_extension(&file, &["py"]) {
             found.push((file.display().to_string(), of_file(&file)?));
+        } else {
+            settings.warn(&format!(
+                "{} is not graded; if it is a solution, name it .py or make it executable with chmod +x",
+                printable(&file.to_string_lossy())
+            ));
         }
     }
     if found.is_empty() {
@@ -196,11 +200,5 @@ fn summarise(program: String, cases: &[Case], failures: Vec<Failure>) -> Grade {
             FunctionGrade { name: group[0].function, passed: group.len() - failed, total: group.len() }
         })
         .collect();
-    let by_function: Vec<&[Failure]> = failures.chunk_by(|a, b| a.function == b.function).collect();
-    let kept = by_function
-        .iter()
-        .flat_map(|group| group.iter().take(FAILURES_KEPT / by_function.len()))
-        .cloned()
-        .collect();
-    Grade { program, passed: cases.len() - failures.len(), total: cases.len(), functions, failures: kept }
+    Grade { program, passed: cases.len() - failures.len(), total: cases.len(), functions, failures }
 }

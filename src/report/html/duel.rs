@@ -1,7 +1,7 @@
 use maud::{Markup, html};
 
 use super::chart::Chart;
-use super::{forfeit, page};
+use super::{page, with_detail};
 use crate::game::{Outcome, Round};
 use crate::report::{ToHtml, words};
 use crate::runs::MatchResult;
@@ -16,7 +16,7 @@ impl ToHtml for MatchResult {
         let body = html! {
             p.lead { (printable(&words::match_verdict(self))) }
             p { (printable(&words::match_tally(self))) }
-            @for one in &self.forfeits { (forfeit(&words::forfeit(one), &one.detail)) }
+            @for one in &self.forfeits { (with_detail(&words::forfeit(one), &one.detail)) }
             @if played > 0 {
                 h2 { "Running score" }
                 p.muted { "Above zero, " (first) " is ahead." }

@@ -1,6 +1,6 @@
 use maud::html;
 
-use super::{Bars, forfeits, notice, page};
+use super::{Bars, forfeits, left_out, notice, page};
 use crate::report::{ToHtml, words};
 use crate::runs::Evaluation;
 use crate::text::printable;
@@ -39,6 +39,7 @@ impl ToHtml for Evaluation {
                 }
             }
             (forfeits(&self.forfeits))
+            (left_out(&self.left_out))
         };
         page(
             &format!("Evaluation of {}", self.player),

@@ -11,6 +11,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::words;
 use crate::engine::ForfeitSummary;
+use crate::players::LeftOut;
 use crate::text::printable;
 
 fn page(title: &str, setup: &str, body: Markup, command: Option<&str>) -> String {
@@ -42,7 +43,7 @@ fn notice(sentence: Option<String>) -> Markup {
     html! { @if let Some(sentence) = sentence { p.notice { (printable(&sentence)) } } }
 }
 
-fn forfeit(sentence: &str, detail: &str) -> Markup {
+fn with_detail(sentence: &str, detail: &str) -> Markup {
     html! {
         p { (printable(sentence)) }
         pre { @for line in detail.lines() { (printable(line)) "\n" } }
@@ -53,7 +54,16 @@ fn forfeits(all: &[ForfeitSummary]) -> Markup {
     html! {
         @if !all.is_empty() {
             h2 { "Forfeits" }
-            @for (sentence, detail) in words::forfeits(all) { (forfeit(&sentence, detail)) }
+            @for (sentence, detail) in words::forfeits(all) { (with_detail(&sentence, detail)) }
+        }
+    }
+}
+
+fn left_out(all: &[LeftOut]) -> Markup {
+    html! {
+        @if !all.is_empty() {
+            h2 { "Left out" }
+            @for one in all { (with_detail(&one.name, &one.reason)) }
         }
     }
 }

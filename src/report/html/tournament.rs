@@ -1,6 +1,6 @@
 use maud::{Markup, html};
 
-use super::{Bars, evolution, forfeits, heat_map, notice, page};
+use super::{Bars, evolution, forfeits, heat_map, left_out, notice, page};
 use crate::report::{ToHtml, words};
 use crate::runs::TournamentResult;
 use crate::text::printable;
@@ -21,6 +21,7 @@ impl ToHtml for TournamentResult {
                 (evolution::draw(self))
             }
             (forfeits(&self.forfeits))
+            (left_out(&self.left_out))
         };
         page("Rock-paper-scissors tournament", &words::tournament_setup(self), body, self.command.as_deref())
     }

@@ -45,6 +45,7 @@ impl ToTable for Analysis {
             page.gap().table(&["<player", "<against", "expected", "long run", "<opening decides"], rows);
             page.gap().say("Analyse up to five players to see each pair's table of openings; --format json has them all.");
         }
+        page.left_out(&self.left_out);
         page.text
     }
 }

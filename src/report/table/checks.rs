@@ -3,7 +3,7 @@ use crate::exercises::grade::{Failure, Grade};
 use crate::report::{Style, ToTable};
 use crate::runs::Checkup;
 
-/// For each function; JSON has a few more.
+/// For each function; JSON has them all.
 const FAILURES_SHOWN: usize = 2;
 
 impl ToTable for [Checkup] {

@@ -35,7 +35,8 @@ impl ToTable for Evaluation {
         page.gap()
             .table(&titles[..columns], rows)
             .note(words::rare_in_evaluation(self))
-            .forfeits(&self.forfeits);
+            .forfeits(&self.forfeits)
+            .left_out(&self.left_out);
         page.text
     }
 }
@@ -76,7 +77,7 @@ impl ToTable for Comparison {
         }
         let unvaried = self.opponents.iter().filter(|o| o.may_miss_rare_outcome);
         let names: Vec<&str> = unvaried.map(|o| o.name.as_str()).collect();
-        page.note(words::rare_outcome("against", &names)).forfeits(&self.forfeits);
+        page.note(words::rare_outcome("against", &names)).forfeits(&self.forfeits).left_out(&self.left_out);
         page.text
     }
 }

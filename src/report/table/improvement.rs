@@ -40,6 +40,7 @@ impl ToTable for Improvement {
         });
         page.gap().table(&["<change", "<rule", "gain", "exploitable"], rows);
         page.heading("The best table (--best FILE saves it)").quote(&self.best.machine.to_toml());
+        page.left_out(&self.left_out);
         page.text
     }
 }

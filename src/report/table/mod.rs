@@ -14,6 +14,7 @@ use textwrap::{WordSeparator, WordSplitter};
 
 use super::{Style, words};
 use crate::engine::ForfeitSummary;
+use crate::players::LeftOut;
 use crate::text::printable;
 
 /// Sentences are hard to read any wider.
@@ -110,6 +111,17 @@ impl Page {
     fn forfeits(&mut self, all: &[ForfeitSummary]) -> &mut Self {
         for (sentence, detail) in words::forfeits(all) {
             self.gap().say(&sentence).quote(detail);
+        }
+        self
+    }
+
+    fn left_out(&mut self, all: &[LeftOut]) -> &mut Self {
+        if !all.is_empty() {
+            self.heading("Left out");
+        }
+        for LeftOut { name, reason } in all {
+            let (first, rest) = reason.split_once('\n').unwrap_or((reason, ""));
+            self.bullet(&format!("{name}: {first}")).quote(rest);
         }
         self
     }

@@ -30,7 +30,7 @@ impl ToTable for TournamentResult {
         if let Some(grid) = grid(self, style.width) {
             page.heading("Head to head: the row's mean score against the column").laid_out(&grid);
         }
-        page.forfeits(&self.forfeits);
+        page.forfeits(&self.forfeits).left_out(&self.left_out);
         page.text
     }
 }
