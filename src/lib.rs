@@ -63,7 +63,7 @@ pub use rng::Stream;
 pub use runs::{
     Checkup, Compare, Comparison, Difference, Evaluate, Evaluation, Exploitability, Match, MatchResult,
     Missing, MissingPair, Opponent, OpponentResult, PairResult, PublishedResult, Shard, Standing, Tournament,
-    TournamentResult, analyze, check, improve,
+    TournamentResult, analyze, check, improve, input_files,
 };
 pub use settings::Settings;
 pub use stats::{Estimate, Verdict};

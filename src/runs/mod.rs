@@ -6,6 +6,7 @@ mod compare;
 mod duel;
 mod evaluate;
 mod exact;
+mod inputs;
 mod opponent;
 mod preflight;
 mod recipe;
@@ -17,6 +18,7 @@ pub use compare::{Compare, Comparison, Difference};
 pub use duel::{Match, MatchResult};
 pub use evaluate::{Evaluate, Evaluation, Exploitability, OpponentResult, PublishedResult, TRUSTED_MATCHES};
 pub use exact::{analyze, improve};
+pub use inputs::input_files;
 pub use opponent::Opponent;
 #[cfg(fuzzing)]
 pub use tournament::fuzz_saved_run;

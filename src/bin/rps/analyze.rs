@@ -8,7 +8,7 @@ use rps_lab::report::printable;
 use crate::failure::{Failure, Finding, Outcome};
 use crate::options::{self, Jobs, Rounds};
 use crate::output::{self, Output};
-use crate::terminal;
+use crate::{destination, terminal};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -37,7 +37,7 @@ impl Args {
                     players.len()
                 )));
             }
-            output::check_writable(file, &self.players)?;
+            destination::check_writable(file, &self.players)?;
         }
         let analysis = rps_lab::analyze(players.clone(), &options::settings(&[&self.rounds, &self.jobs]))?;
         if let Some(file) = &self.counter {

@@ -8,7 +8,7 @@ use rps_lab::report::printable;
 use crate::failure::{Finding, Outcome};
 use crate::options::{self, Jobs, Rounds};
 use crate::output::{self, Output};
-use crate::terminal;
+use crate::{destination, terminal};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -32,7 +32,7 @@ impl Args {
     pub fn run(self) -> Outcome {
         let inputs = || self.against.iter().chain([&self.player]).map(PathBuf::from);
         self.output.prepare(inputs().chain(self.best.clone()))?;
-        self.best.iter().try_for_each(|file| output::check_writable(file, inputs()))?;
+        self.best.iter().try_for_each(|file| destination::check_writable(file, inputs()))?;
         let settings = options::settings(&[&self.rounds, &self.jobs]);
         let found =
             rps_lab::improve(Player::parse(&self.player)?, Player::parse_all(&self.against)?, &settings)?;

@@ -5,6 +5,7 @@ mod assignment;
 mod check;
 mod cli;
 mod compare;
+mod destination;
 mod duel;
 mod evaluate;
 mod failure;

@@ -1,16 +1,14 @@
 //! Results go to stdout, or to a file that appears whole or not at all.
 
-use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use rps_lab::report::{Style, ToCsv, ToHtml, ToTable, write_json};
 use serde::Serialize;
-use tempfile::NamedTempFile;
 
 use crate::failure::Failure;
-use crate::terminal;
+use crate::{destination, terminal};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Format {
@@ -44,9 +42,9 @@ fn formats(csv: bool, html: bool) -> impl TypedValueParser<Value = Format> {
 }
 
 impl<const CSV: bool, const HTML: bool> Output<CSV, HTML> {
-    /// Fails before the work rather than after it. `others` are the files that the command reads or keeps.
+    /// Fails before the work rather than after it. `others` are the players and files that the command uses.
     pub fn prepare(&self, others: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<(), Failure> {
-        self.output.as_deref().map_or(Ok(()), |path| check_writable(path, others))
+        self.output.as_deref().map_or(Ok(()), |path| destination::check_writable(path, others))
     }
 
     pub fn is_csv(&self) -> bool {
@@ -90,7 +88,9 @@ impl<const CSV: bool, const HTML: bool> Output<CSV, HTML> {
     fn write(&self, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
         terminal::clear_progress();
         match &self.output {
-            Some(path) => replace(path, contents).map_err(|cause| Failure::writing(path.display(), cause)),
+            Some(path) => {
+                destination::write(path, contents).map_err(|cause| Failure::writing(path.display(), cause))
+            }
             None => to_stdout(contents),
         }
     }
@@ -106,52 +106,6 @@ pub fn print(text: &str) -> Result<(), Failure> {
 }
 
 pub fn save(path: &Path, text: &str) -> Result<(), Failure> {
-    replace(path, |out| out.write_all(text.as_bytes()))
+    destination::write(path, |out| out.write_all(text.as_bytes()))
         .map_err(|cause| Failure::writing(path.display(), cause))
-}
-
-pub fn check_writable(
-    path: &Path,
-    others: impl IntoIterator<Item = impl AsRef<Path>>,
-) -> Result<(), Failure> {
-    let target = resolved(path);
-    if others.into_iter().any(|other| resolved(other.as_ref()) == target) {
-        return Err(Failure::Error(format!(
-            "writing {} would overwrite a file that this command uses; choose another name",
-            path.display()
-        )));
-    }
-    let writable = match path.metadata() {
-        Ok(existing) if existing.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
-        Ok(existing) if !existing.is_file() => Ok(()),
-        _ => draft_beside(&target).map(drop),
-    };
-    writable.map_err(|cause| Failure::writing(path.display(), cause))
-}
-
-/// With links followed, whether or not the file exists yet.
-fn resolved(path: &Path) -> PathBuf {
-    let in_real_folder =
-        || Some(Path::new(".").join(path).parent()?.canonicalize().ok()?.join(path.file_name()?));
-    path.canonicalize().ok().or_else(in_real_folder).unwrap_or(path.into())
-}
-
-fn draft_beside(target: &Path) -> io::Result<NamedTempFile> {
-    let folder = target.parent().unwrap_or(Path::new("."));
-    // Made by hand so that it gets the usual permissions, not a temporary file's private ones.
-    tempfile::Builder::new().prefix(".rps-").make_in(folder, |draft| File::create_new(draft))
-}
-
-fn replace(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    let existing = path.metadata().ok();
-    if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-        // A pipe or a device cannot be replaced, only written to.
-        return contents(&mut File::options().write(true).open(path)?);
-    }
-    let target = resolved(path);
-    let mut draft = draft_beside(&target)?;
-    contents(draft.as_file_mut())?;
-    existing.map_or(Ok(()), |existing| draft.as_file().set_permissions(existing.permissions()))?;
-    draft.as_file().sync_all()?;
-    draft.persist(&target).map(drop).map_err(|failed| failed.error)
 }

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use rps_lab::{Player, Shard, Tournament};
+use rps_lab::{Player, Shard, Tournament, TournamentResult};
 
 use crate::failure::Outcome;
 use crate::options::{self, Play};
 use crate::output::Output;
-use crate::report;
+use crate::{destination, report};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -32,6 +32,10 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Outcome {
         self.output.prepare(self.players.iter().map(PathBuf::from).chain(self.save.clone()))?;
+        // A saved run is only added to, and a bot may well mention its name.
+        if let Some(file) = self.save.as_ref().filter(|file| !TournamentResult::is_saved_in(file)) {
+            destination::check_unused(file, &self.players)?;
+        }
         let tournament = Tournament::new(Player::parse_all(&self.players)?).matches(self.matches);
         let tournament = self.save.iter().fold(tournament, Tournament::save);
         let tournament = self.shard.into_iter().fold(tournament, Tournament::shard);

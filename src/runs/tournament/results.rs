@@ -1,6 +1,8 @@
 //! What a tournament found.
 
 use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
 use serde::Serialize;
@@ -84,6 +86,14 @@ impl TournamentResult {
         let files: Vec<_> = files.into_iter().collect();
         let (plan, ledger) = saved::join(&files.iter().map(AsRef::as_ref).collect::<Vec<_>>())?;
         Ok(Self::new(&plan, ledger))
+    }
+
+    /// Whether `file` begins as a saved run does, in any version of the format.
+    pub fn is_saved_in(file: impl AsRef<Path>) -> bool {
+        let mut start = Vec::new();
+        file.as_ref().is_file()
+            && File::open(file).and_then(|opened| opened.take(256).read_to_end(&mut start)).is_ok()
+            && crate::text::decode(&start).trim_start().starts_with("rps-lab saved run, version ")
     }
 
     pub(super) fn new(plan: &Plan, ledger: Ledger) -> Self {

@@ -11,7 +11,7 @@ use rps_lab::{Habits, Move, Opponent, Player, Round, Tally};
 
 use crate::failure::{Failure, Finding, Outcome};
 use crate::options::{self, BotFlags, Seed};
-use crate::{output, terminal};
+use crate::{destination, output, terminal};
 use keys::{Input, Keys};
 
 const DEFAULT_ROUNDS: u64 = 1_000;
@@ -51,7 +51,7 @@ struct Table {
 
 impl Args {
     pub fn run(self) -> Outcome {
-        self.record.iter().try_for_each(|file| output::check_writable(file, [&self.player]))?;
+        self.record.iter().try_for_each(|file| destination::check_writable(file, [&self.player]))?;
         let player = Player::parse(&self.player)?;
         let mut table = Table {
             name: printable(player.name()),

@@ -1,0 +1,92 @@
+//! A file that a command writes. It appears whole or not at all, and never in place of something precious.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use rps_lab::TournamentResult;
+use tempfile::NamedTempFile;
+
+use crate::failure::Failure;
+
+const MOST_LINKS: usize = 40;
+
+/// Refuses a file that one of `forms` uses. A form is a player, a program or a path, as it was typed.
+pub fn check_unused(path: &Path, forms: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<(), Failure> {
+    let mut used: Vec<PathBuf> = forms.into_iter().map(|form| form.as_ref().into()).collect();
+    let (target, exists) = (resolved(path), path.is_file());
+    if exists {
+        used.extend(rps_lab::input_files(used.iter().map(|form| form.to_string_lossy())));
+    }
+    let is_hard_link =
+        |other: &Path| exists && other.is_file() && same_file::is_same_file(path, other).unwrap_or(false);
+    if used.iter().any(|other| resolved(other) == target || is_hard_link(other)) {
+        return Err(refusal(path, "a file that this command uses"));
+    }
+    Ok(())
+}
+
+/// Also refuses a saved run, and a place that cannot be written.
+pub fn check_writable(path: &Path, forms: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<(), Failure> {
+    check_unused(path, forms)?;
+    if TournamentResult::is_saved_in(path) {
+        return Err(refusal(path, "a saved run"));
+    }
+    let writable = match path.metadata() {
+        Ok(existing) if existing.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+        Ok(existing) if !existing.is_file() || descriptor(path).is_some() => Ok(()),
+        _ => draft_beside(&resolved(path)).map(drop),
+    };
+    writable.map_err(|cause| Failure::writing(path.display(), cause))
+}
+
+fn refusal(path: &Path, victim: &str) -> Failure {
+    Failure::Error(format!("writing {} would overwrite {victim}; choose another name", path.display()))
+}
+
+/// The number of the open file that `path` stands for, as `/dev/stdout` and `/dev/fd/3` do.
+fn descriptor(path: &Path) -> Option<u32> {
+    let descriptors = ["/dev/fd", "/proc/self/fd"].map(|folder| Path::new(folder).canonicalize().ok());
+    let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
+    let mut links = std::iter::successors(Some(Path::new(".").join(path)), follow).take(MOST_LINKS);
+    let entry = links.find(|link| {
+        link.parent()
+            .and_then(|folder| folder.canonicalize().ok())
+            .is_some_and(|folder| descriptors.contains(&Some(folder)))
+    })?;
+    entry.file_name()?.to_str()?.parse().ok()
+}
+
+/// With links followed, whether or not the file exists yet.
+fn resolved(path: &Path) -> PathBuf {
+    let in_real_folder =
+        || Some(Path::new(".").join(path).parent()?.canonicalize().ok()?.join(path.file_name()?));
+    path.canonicalize().ok().or_else(in_real_folder).unwrap_or(path.into())
+}
+
+fn draft_beside(target: &Path) -> io::Result<NamedTempFile> {
+    let folder = target.parent().unwrap_or(Path::new("."));
+    // Made by hand so that it gets the usual permissions, not a temporary file's private ones.
+    tempfile::Builder::new().prefix(".rps-").make_in(folder, |draft| File::create_new(draft))
+}
+
+pub fn write(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    // The shell has opened these already, and has emptied them if that was asked for.
+    match descriptor(path) {
+        Some(1) => return contents(&mut io::stdout()).and_then(|()| io::stdout().flush()),
+        Some(2) => return contents(&mut io::stderr()),
+        Some(_) => return contents(&mut File::options().append(true).open(path)?),
+        None => {}
+    }
+    let existing = path.metadata().ok();
+    if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+        // A pipe or a device cannot be replaced, only written to.
+        return contents(&mut File::options().write(true).open(path)?);
+    }
+    let target = resolved(path);
+    let mut draft = draft_beside(&target)?;
+    contents(draft.as_file_mut())?;
+    existing.map_or(Ok(()), |existing| draft.as_file().set_permissions(existing.permissions()))?;
+    draft.as_file().sync_all()?;
+    draft.persist(&target).map(drop).map_err(|failed| failed.error)
+}

@@ -1,0 +1,130 @@
+//! The files that a command uses, found before any of them is run, so that no output replaces one.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use crate::os::{CommandLine, folder_entries, has_extension, is_executable};
+use crate::{limits, text};
+
+/// Source code, which may name further files.
+const SOURCE: [&str; 17] = [
+    "py", "ipynb", "js", "mjs", "ts", "rb", "pl", "php", "lua", "sh", "r", "jl", "c", "cc", "cpp", "rs",
+    "java",
+];
+const OTHER_PLAYERS: [&str; 5] = ["toml", "gz", "tgz", "zip", "jar"];
+
+/// The files that these players or graded programs are made of, in whatever form they are typed.
+///
+/// That includes the modules and the data beside a bot that its source names. A name that the bot puts
+/// together as it runs is not found.
+///
+/// ```
+/// assert!(rps_lab::input_files(["mine=kaggle:src/lib.rs"]).contains(&"src/lib.rs".into()));
+/// ```
+pub fn input_files(forms: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<PathBuf> {
+    let mut search = Search::default();
+    for form in forms {
+        for path in paths_in(form.as_ref()) {
+            if path.is_dir() { search.add_folder(&path) } else { search.add(path, None) }
+        }
+    }
+    search.follow_names();
+    search.found.into_iter().collect()
+}
+
+/// Every part of `form` that could be a path: the whole, what follows a name or a prefix, a command's words.
+fn paths_in(form: &str) -> Vec<PathBuf> {
+    let tails = |text: &str| -> Vec<String> {
+        let after_marks = text.match_indices(['=', ':']).map(|(at, _)| &text[at + 1..]);
+        after_marks.chain([text]).map(String::from).collect()
+    };
+    let mut paths = Vec::new();
+    for tail in tails(form) {
+        let words = shlex::split(&tail).unwrap_or_default();
+        // A quoted word may be a command itself, as after `sh -c`.
+        let inner = words.iter().flat_map(|word| word.split_whitespace().chain([word.as_str()]));
+        for word in inner.flat_map(tails) {
+            let module = PathBuf::from(word.replace('.', "/"));
+            paths.extend([module.with_extension("py"), module.join("__main__.py"), word.into()]);
+        }
+        paths.extend(CommandLine::parse(&tail).and_then(|command| command.locate()));
+        paths.push(tail.into());
+    }
+    paths
+}
+
+#[derive(Default)]
+struct Search {
+    found: BTreeSet<PathBuf>,
+    /// Source files yet to be read, each with the folder of the bot that it belongs to.
+    unread: Vec<(PathBuf, PathBuf)>,
+    /// A class shares one folder, which is listed once.
+    listings: HashMap<PathBuf, Vec<PathBuf>>,
+}
+
+impl Search {
+    fn add(&mut self, file: PathBuf, home: Option<&Path>) {
+        if file.is_file() && self.found.insert(file.clone()) && is_source(&file) {
+            let home = home.map_or_else(|| folder_of(&file), PathBuf::from);
+            self.unread.push((file, home));
+        }
+    }
+
+    fn add_folder(&mut self, folder: &Path) {
+        for file in folder_entries(folder).unwrap_or_default() {
+            if is_source(&file) || has_extension(&file, &OTHER_PLAYERS) {
+                self.add(file, None);
+            }
+        }
+    }
+
+    fn follow_names(&mut self) {
+        while let Some((file, home)) = self.unread.pop() {
+            let Ok(bytes) = text::read_file(&file, limits::SOURCE_BYTES) else { continue };
+            // A compiled program holds a great many words that name nothing.
+            if bytes.contains(&0) && !has_extension(&file, &SOURCE) {
+                continue;
+            }
+            let source = text::decode(&bytes);
+            let words: HashSet<&str> = source.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+            let mut folders = vec![folder_of(&file), home.clone(), ".".into()];
+            let mut visited = HashSet::new();
+            while let Some(folder) = folders.pop() {
+                let Some(folder) = folder.canonicalize().ok().filter(|real| visited.insert(real.clone()))
+                else {
+                    continue;
+                };
+                for entry in self.named_entries(&folder, &source, &words) {
+                    if entry.is_dir() {
+                        self.add(entry.join("__init__.py"), Some(&home));
+                        folders.push(entry);
+                    } else {
+                        self.add(entry, Some(&home));
+                    }
+                }
+            }
+        }
+    }
+
+    /// The entries of `folder` that `source` names: in full, or a module without its extension.
+    fn named_entries(&mut self, folder: &Path, source: &str, words: &HashSet<&str>) -> Vec<PathBuf> {
+        let list = || folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+        let is_named = |entry: &&PathBuf| {
+            let name = entry.file_name().unwrap_or_default().to_string_lossy();
+            let mut parts =
+                name.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|part| !part.is_empty());
+            parts.next().is_some_and(|first| words.contains(first))
+                && (has_extension(entry, &SOURCE) || source.contains(&*name))
+        };
+        self.listings.entry(folder.into()).or_insert_with(list).iter().filter(is_named).cloned().collect()
+    }
+}
+
+fn is_source(file: &Path) -> bool {
+    has_extension(file, &SOURCE) || is_executable(file)
+}
+
+fn folder_of(file: &Path) -> PathBuf {
+    let real = file.canonicalize().unwrap_or(file.into());
+    real.parent().unwrap_or(&real).into()
+}
