@@ -1,1 +1,191 @@
 //! Figures say what they mean, and nothing is lost without a word.
+
+use serde_json::{Value, json};
+
+use crate::lab::{Lab, items, named, names, number};
+
+/// Against rock: +1 with chance 0.95, and otherwise a loss of every round. Over 19 rounds, the mean is 0.
+const SKEWED: &str = r#"
+start = "open"
+[states.open]
+play = { paper = 19, scissors = 1 }
+next = { win = "tie", else = "lose" }
+[states.tie]
+play = "rock"
+next = "tie"
+[states.lose]
+play = "scissors"
+next = "lose"
+"#;
+const RARE: &str = "a rare outcome may have been missed";
+
+#[test]
+fn a_rare_large_loss_does_not_fool_a_comparison() {
+    let lab = Lab::new();
+    lab.write("skewed.toml", SKEWED);
+    let verdict = |seed| {
+        lab.json(&format!("compare rock skewed.toml --against rock --rounds 19 --seed {seed}"))["verdict"]
+            .clone()
+    };
+    let wrong = (1..=60).map(verdict).filter(|verdict| verdict == "better" || verdict == "worse").count();
+    assert!(wrong <= 3, "{wrong} in 60");
+}
+
+#[test]
+fn a_difference_of_one_point_is_decided_at_once_if_chance_has_no_part() {
+    let found = Lab::new().json("compare beat-last:open=R beat-last:open=P --against rock");
+    assert_eq!([&found["verdict"], &found["matches"]], [&json!("better"), &json!(30)]);
+    assert_eq!(found["opponents"][0]["may_miss_rare_outcome"], false);
+}
+
+#[test]
+fn a_comparison_plays_on_after_a_time_out_in_the_first_match() {
+    let lab = Lab::new();
+    // Its first start is the check before the run, and its second is match 0.
+    lab.script("moody", "echo >> starts; echo P; [ $(wc -l < starts) = 2 ] && exec sleep 600; exec yes P");
+    let run = lab.rps("compare rock ./moody --against rock --rounds 100 --move-time 1 -j 1 --format json");
+    let found = run.json();
+    assert_eq!([&found["verdict"], &found["forfeits"][0]["matches"]], [&json!("better"), &json!(1)]);
+    assert_eq!(run.stderr.matches("lower move time").count(), 1);
+}
+
+#[test]
+fn a_walkover_counts_in_means_and_is_one_sample_in_intervals() {
+    let lab = Lab::new();
+    lab.script("hangs", "echo R; exec sleep 600");
+    let options = "--rounds 101 --move-time 0.1 --seed 1";
+    let results = lab.json(&format!("tournament ./hangs rock paper --save all.run {options}"));
+    assert_eq!([&results["pairs"][0]["mean"], &results["pairs"][0]["ci95"]], [&json!(-100.0), &Value::Null]);
+    let (hangs, paper) = (named(&results["standings"], "hangs"), named(&results["standings"], "paper"));
+    assert_eq!([&hangs["ci95"], &hangs["forfeits"]], [&Value::Null, &json!(40)]);
+    // One of its two opponents gives the noise, of at most 101 points.
+    assert!((number(&paper["ci95"][1]) - 101.0 - 1.96 * 101.0 / 2.0).abs() < 0.01, "{paper}");
+    assert_eq!(lab.json("report all.run"), results);
+    for part in 1..=4 {
+        lab.rps(&format!("tournament ./hangs rock paper --shard {part}/4 --save part-{part} {options}"))
+            .succeeded();
+    }
+    assert_eq!(lab.json("report part-*"), results);
+
+    let found = lab.json(&format!("evaluate ./hangs --against rock paper {options}"));
+    for interval in [
+        &found["population_return"]["ci95"],
+        &found["exploitability"]["held_out_ci95"],
+        &found["opponents"][0]["ci95"],
+    ] {
+        assert!(interval.is_null(), "{found}");
+    }
+}
+
+#[test]
+fn an_interval_of_no_width_comes_with_a_warning_unless_chance_has_no_part() {
+    let lab = Lab::new();
+    lab.write("gamble.toml", SKEWED.replace("19", "1e6"));
+    for call in [
+        "tournament gamble.toml rock --seed 1 --save F",
+        "report F",
+        "evaluate gamble.toml --against rock --seed 1",
+    ] {
+        lab.rps(call).says("± 0.0").says(RARE);
+        lab.rps(&format!("{call} --format html")).says(RARE);
+        lab.rps(&format!("{call} --format json")).says(r#""may_miss_rare_outcome": true"#);
+        assert!(lab.rps(&format!("{call} --format csv")).stderr.contains(RARE));
+    }
+    lab.rps("compare rock gamble.toml --against rock --seed 1").says(RARE);
+    for call in ["tournament paper rock --save G", "report G", "evaluate paper --against rock"] {
+        assert!(!lab.rps(call).says("± 0.0").stdout.contains("rare"), "{call}");
+    }
+}
+
+#[test]
+fn a_player_with_no_variance_is_ranked_by_the_noise_of_the_gap() {
+    let results = Lab::new().json("tournament rock beat-last beat-last:open=P --seed 1");
+    let ranks: Vec<&Value> = items(&results["standings"]).iter().map(|row| &row["rank_range"]).collect();
+    assert_eq!(ranks, [&json!([1, 1]), &json!([2, 2]), &json!([3, 3])]);
+}
+
+#[test]
+fn a_player_that_never_loses_is_not_said_to() {
+    let lab = Lab::new();
+    assert!(!lab.rps("evaluate paper --against rock").says("-1000.0 beat even rock").stdout.contains("lost"));
+    lab.rps("evaluate paper --against rock paper").says("0.0 level with paper");
+    lab.rps("evaluate paper --against rock scissors").says("+1000.0 lost to scissors");
+}
+
+#[test]
+fn no_output_replaces_a_file_that_the_command_uses() {
+    let lab = Lab::new();
+    lab.write("class/bot.py", "from lib.net import move\ndef agent(obs, conf):\n    return move\n")
+        .write("class/lib/net.py", "move = int(open('data/move.txt').read())\n")
+        .write("class/data/move.txt", "1")
+        .write("class/empty.py", "")
+        .write("rules/skewed.toml", SKEWED)
+        .script("my bot", "exec yes P");
+    lab.shell("ln -s class/bot.py soft; ln class/bot.py hard; rps tournament rock paper --save old.run")
+        .succeeded();
+    let contents = || lab.shell("find . -type f -exec cksum {} + | sort").stdout;
+    let before = contents();
+    for call in [
+        "match me=class/bot.py rock -o class/bot.py",
+        "match kaggle:class/bot.py rock -o soft",
+        "match rock me=kaggle:class/bot.py -o hard",
+        "match 'cmd:python3 -u class/bot.py' rock -o class/bot.py",
+        "match 'cmd:python3 -m class.bot' rock -o class/bot.py",
+        "match \"cmd:'./my bot' 5\" rock -o 'my bot'",
+        "tournament class rock -o class/bot.py",
+        "tournament class rock --save class/empty.py",
+        "evaluate rock --against class -o class/lib/net.py",
+        "compare rock class/bot.py -o class/data/move.txt",
+        "check class -o class/../class/bot.py",
+        "grade judge class -o class/bot.py",
+        "grade judge 'python3 class/bot.py' -o class/bot.py",
+        "analyze x=rules/skewed.toml --counter rules/skewed.toml",
+        "improve rock --against rules --best rules/skewed.toml",
+        "play me=class/bot.py --record class/bot.py",
+    ] {
+        lab.rps(call).refused("a file that this command uses");
+    }
+    for call in ["list -o old.run", "report -o old.run new.run", "analyze rock --counter old.run"] {
+        lab.rps(call).refused("a saved run");
+    }
+    assert_eq!(contents(), before);
+    lab.write("class/out.txt", "old").rps("match class/bot.py rock --rounds 2 -o class/out.txt").succeeded();
+    assert!(lab.read("class/out.txt").contains("bot wins"));
+}
+
+#[test]
+fn output_to_an_open_file_adds_to_it() {
+    let lab = Lab::new();
+    let table = lab.rps("match rock paper --seed 1").stdout;
+    for target in ["/dev/stdout >>", "/dev/stderr 2>>", "/dev/fd/5 5>>"] {
+        lab.write("log", "earlier\n").rps(&format!("match rock paper --seed 1 -o {target} log")).succeeded();
+        assert_eq!(lab.read("log"), format!("earlier\n{table}"), "{target}");
+    }
+}
+
+#[test]
+fn a_skipped_player_is_named_in_every_format() {
+    let lab = Lab::new();
+    lab.write("=broken.toml", "nonsense");
+    for call in [
+        "tournament rock ./=broken.toml --skip-broken --save F",
+        "report F",
+        "evaluate rock --against paper ./=broken.toml --skip-broken",
+    ] {
+        assert_eq!(names(&lab.json(call)["left_out"]), ["=broken"]);
+        lab.rps(call).says("Left out - =broken: ");
+        lab.rps(&format!("{call} --format html")).says("<h2>Left out</h2><p>=broken</p>");
+        let csv = lab.rps(&format!("{call} --format csv")).says("seed,left_out").says("'=broken,,");
+        assert!(csv.stderr.contains("left out =broken: "), "{csv:?}");
+    }
+    lab.rps("compare rock paper --against rock ./=broken.toml --skip-broken").says("Left out - =broken: ");
+}
+
+#[test]
+fn grade_lists_every_failure_and_names_the_files_that_it_passes_over() {
+    let lab = Lab::new();
+    lab.script("work/zero", "echo 0").write("work/forgot", "#!/bin/sh\n");
+    let run = lab.rps("grade assignment work --format json");
+    assert_eq!(items(&run.json()[0]["failures"]).len(), 168);
+    assert!(run.stderr.contains("work/forgot is not graded"), "{run:?}");
+}
