@@ -3,10 +3,17 @@
 use crate::game::{Move, Round};
 use crate::machine::{Machine, Orbit};
 use crate::players::Player;
+use crate::strategies::{Builtin, Factory};
 
-/// Whether it is known never to use dice.
-pub fn is_deterministic(player: &Player) -> bool {
-    random_in_opening_only(player).is_some_and(|machine| openings(machine).count() == 1)
+/// Whether `form` names a built-in that never uses dice. It reads no file.
+pub fn is_deterministic_builtin(form: &str) -> bool {
+    let unnamed =
+        form.split_once('=').filter(|(name, _)| !name.contains([':', '/'])).map_or(form, |(_, rest)| rest);
+    let (name, arguments) = unnamed.split_once(':').unwrap_or((unnamed, ""));
+    match Builtin::named(name).map(|builtin| builtin.factory(arguments)) {
+        Some(Ok(Factory::Machine(machine))) => machine.is_deterministic() && openings(&machine).count() == 1,
+        _ => false,
+    }
 }
 
 /// Bounds on the first player's score in a match, lowest first. They are equal if chance has no part.

@@ -54,12 +54,16 @@ fn a_walkover_counts_in_means_and_is_one_sample_in_intervals() {
     let lab = Lab::new();
     lab.script("hangs", "echo R; exec sleep 600");
     let options = "--rounds 101 --move-time 0.1 --seed 1";
+    // Against rock it ties one round of the first match, and loses all else.
     let results = lab.json(&format!("tournament ./hangs rock paper --save all.run {options}"));
-    assert_eq!([&results["pairs"][0]["mean"], &results["pairs"][0]["ci95"]], [&json!(-100.0), &Value::Null]);
+    assert_eq!([&results["pairs"][0]["mean"], &results["pairs"][0]["ci95"]], [&json!(-100.95), &Value::Null]);
     let (hangs, paper) = (named(&results["standings"], "hangs"), named(&results["standings"], "paper"));
     assert_eq!([&hangs["ci95"], &hangs["forfeits"]], [&Value::Null, &json!(40)]);
     // One of its two opponents gives the noise, of at most 101 points.
-    assert!((number(&paper["ci95"][1]) - 101.0 - 1.96 * 101.0 / 2.0).abs() < 0.01, "{paper}");
+    assert!(
+        (number(&paper["ci95"][1]) - number(&paper["mean"]) - 1.96 * 101.0 / 2.0).abs() < 0.01,
+        "{paper}"
+    );
     assert_eq!(lab.json("report all.run"), results);
     for part in 1..=4 {
         lab.rps(&format!("tournament ./hangs rock paper --shard {part}/4 --save part-{part} {options}"))

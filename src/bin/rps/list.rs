@@ -11,6 +11,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Outcome {
+        self.output.prepare([""; 0])?;
         self.output.show(rps_lab::Builtin::all()).map(|()| Finding::Fine)
     }
 }

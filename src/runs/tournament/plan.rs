@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
+use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
@@ -79,9 +80,9 @@ pub struct Entrant {
     pub name: String,
     pub form: String,
     pub fingerprint: String,
-    /// Whether it is known to leave nothing to chance.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub is_deterministic: bool,
+    /// Worked out from the form, so that a run and the report on it agree, whichever release saved it.
+    #[serde(skip)]
+    is_deterministic: OnceLock<bool>,
 }
 
 mod shard_as_text {
@@ -113,7 +114,7 @@ impl Plan {
                 name: player.name().into(),
                 form: player.form().into(),
                 fingerprint,
-                is_deterministic: chance::is_deterministic(player),
+                is_deterministic: OnceLock::new(),
             })
         };
         let limits = recipe::bot_limits(players, settings);
@@ -130,7 +131,10 @@ impl Plan {
 
     /// Whether chance may play a part in the pair's matches.
     pub fn has_chance(&self, pair: [usize; 2]) -> bool {
-        pair.iter().any(|&player| !self.players[player].is_deterministic)
+        let is_deterministic = |entrant: &Entrant| {
+            *entrant.is_deterministic.get_or_init(|| chance::is_deterministic_builtin(&entrant.form))
+        };
+        pair.iter().any(|&player| !is_deterministic(&self.players[player]))
     }
 
     pub fn pair_count(&self) -> usize {
