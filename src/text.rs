@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::UTF_8;
 use sha2::{Digest, Sha256};
 
 use crate::error::{Error, Result};
@@ -23,11 +23,6 @@ pub fn read_bounded(source: impl Read, most: u64) -> io::Result<Vec<u8>> {
 
 pub fn read_file(path: &Path, most: u64) -> Result<Vec<u8>> {
     File::open(path).and_then(|file| read_bounded(file, most)).map_err(|e| Error::file("read", path, e))
-}
-
-/// The encoding that a byte-order mark declares, or else UTF-8.
-pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
-    Encoding::for_bom(bytes).map_or(UTF_8, |(encoding, _)| encoding)
 }
 
 /// Decodes a file as a browser would, and ends every line with `\n` alone.
