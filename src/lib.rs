@@ -25,6 +25,7 @@
 #![cfg_attr(not(unix), allow(dead_code))]
 
 mod analysis;
+mod archive;
 mod bots;
 mod cancel;
 mod engine;

@@ -14,6 +14,8 @@ pub const JUDGED_MOVES: usize = 10_000_000;
 pub const JOBS: u64 = 1_024;
 pub const SHARDS: u64 = 100_000;
 pub const SOURCE_BYTES: u64 = 128 << 20;
+pub const ARCHIVE_BYTES: u64 = 512 << 20;
+pub const ARCHIVE_FILES: u64 = 20_000;
 pub const GAME_BYTES: u64 = 512 << 20;
 pub const SAVED_RUN_BYTES: u64 = 4 << 30;
 

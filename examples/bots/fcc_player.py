@@ -1,5 +1,7 @@
 """A freeCodeCamp player: beats the move that the opponent threw three rounds ago."""
 
+from __future__ import annotations
+
 BEATS = {"R": "P", "P": "S", "S": "R"}
 past: list[str] = []
 

@@ -1,5 +1,7 @@
 """A Kaggle agent: beats whatever has most often followed the opponent's last move."""
 
+from __future__ import annotations
+
 from typing import Any
 
 followers = [[0, 0, 0] for _ in range(3)]

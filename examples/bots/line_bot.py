@@ -1,6 +1,8 @@
 #!/usr/bin/env python3
 """The line protocol in Python: beats a move drawn from the opponent's past."""
 
+from __future__ import annotations
+
 import os
 import random
 import sys

@@ -13,6 +13,6 @@ mod python;
 mod reads;
 
 pub use program::{Program, RRPS_BOTS, WARM_HOSTS};
-pub use python::{Interpreter, PythonFormat, Source};
+pub use python::{Interpreter, Outline, PythonFormat, Source, Submission};
 #[cfg(fuzzing)]
 pub use {protocol::fuzz_reply, python::fuzz_python_source};

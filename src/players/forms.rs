@@ -3,10 +3,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::file::Outlines;
 use super::names::name_apart;
 use super::player::Player;
 use super::{file, folder};
-use crate::bots::{Program, PythonFormat, RRPS_BOTS};
+use crate::bots::{Program, PythonFormat, RRPS_BOTS, Submission};
 use crate::engine::StrategyBackend;
 use crate::error::{Error, Result};
 use crate::limits;
@@ -20,7 +21,7 @@ const PREFIXES: [&str; 5] = ["cmd", "openspiel", "kaggle", "rpscontest", "fcc"];
 impl Player {
     /// One player, in any form that the command line takes: `markov:order=3`, `bot.py`, `alice=cmd:./bot`.
     pub fn parse(form: &str) -> Result<Self> {
-        let player = only(form, parse(form)?)?;
+        let player = only(form, parse(form, &Outlines::of([]))?)?;
         player.backend()?;
         Ok(player)
     }
@@ -31,8 +32,13 @@ impl Player {
     /// or leaves them out with [`Settings::skip_broken`](crate::Settings::skip_broken).
     pub fn parse_all(forms: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Vec<Self>> {
         let mut players = Vec::new();
-        for form in forms {
-            players.extend(parse(form.as_ref())?);
+        let forms: Vec<String> =
+            forms.into_iter().take(limits::PLAYERS as usize + 1).map(|form| form.as_ref().into()).collect();
+        let outlines = Outlines::of(
+            forms.iter().map(|form| Path::new(split_name(form).map_or(&**form, |(_, rest)| rest))),
+        );
+        for form in &forms {
+            players.extend(parse(form, &outlines)?);
             limits::check("the number of players", players.len() as u64, limits::PLAYERS)?;
         }
         name_apart(&mut players)?;
@@ -41,16 +47,25 @@ impl Player {
 }
 
 /// A built-in's name wins, then an existing path, and only then a chosen name.
-fn parse(form: &str) -> Result<Vec<Player>> {
-    let is_name =
-        |name: &str| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "_.-".contains(c));
-    match form.split_once('=') {
-        Some((name, rest)) if is_name(name) && !Path::new(form).exists() => {
-            let player = only(rest, parse_unnamed(rest)?)?;
-            Ok(vec![Player { form: form.into(), may_be_renamed: false, ..player.called(name) }])
-        }
-        _ => parse_unnamed(form),
+fn parse(form: &str, outlines: &Outlines) -> Result<Vec<Player>> {
+    let Some((name, rest)) = split_name(form) else { return parse_unnamed(form, outlines) };
+    if name.trim().is_empty() || printable(name) != name {
+        return Err(Error::input(format!(
+            "the name in `{}` is empty or has a control character; write it as in alice=random",
+            excerpt(form)
+        )));
     }
+    let player = only(rest, parse_unnamed(rest, outlines)?)?;
+    Ok(vec![Player { form: form.into(), may_be_renamed: false, ..player.called(name) }])
+}
+
+/// `NAME=FORM`. In `markov:order=3` the sign belongs to a parameter, so a colon in a name needs a space after it.
+fn split_name(form: &str) -> Option<(&str, &str)> {
+    let (name, rest) = form.split_once('=')?;
+    let is_known =
+        |head: &str| Builtin::named(head).is_some() || PREFIXES.contains(&head.to_lowercase().as_str());
+    let is_form = name.split_once(':').is_some_and(|(head, tail)| is_known(head) || !tail.starts_with(' '));
+    (!is_form && !Path::new(form).exists()).then_some((name, rest))
 }
 
 fn only(form: &str, players: Vec<Player>) -> Result<Player> {
@@ -64,10 +79,10 @@ fn only(form: &str, players: Vec<Player>) -> Result<Player> {
     <[Player; 1]>::try_from(players).map(|[player]| player).map_err(several)
 }
 
-fn parse_unnamed(form: &str) -> Result<Vec<Player>> {
+fn parse_unnamed(form: &str, outlines: &Outlines) -> Result<Vec<Player>> {
     let (head, rest) = form.split_once(':').unwrap_or((form, ""));
     let path = Path::new(form);
-    let named = |name: &str| parse_unnamed(name).and_then(|players| only(name, players));
+    let named = |name: &str| parse_unnamed(name, outlines).and_then(|players| only(name, players));
     if let Some(builtin) = Builtin::named(head) {
         let factory = builtin.factory(rest).map_err(|error| error.at(excerpt(form)))?;
         let identity = format!("{}:{}", builtin.name, rest.to_lowercase());
@@ -79,7 +94,7 @@ fn parse_unnamed(form: &str) -> Result<Vec<Player>> {
         "@builtin" => Builtin::all().iter().map(|builtin| named(builtin.name)).collect(),
         "@rrps" => RRPS_BOTS.into_iter().map(openspiel).collect(),
         _ if path.is_dir() => folder::players(path),
-        _ if path.exists() => Ok(vec![file::player(form, path)]),
+        _ if path.exists() => Ok(vec![file::player(form, path, outlines)]),
         _ if head == form => Err(unknown(form)),
         _ => prefixed(form, &head.to_lowercase(), rest).map(|player| vec![player]),
     }
@@ -95,7 +110,8 @@ fn prefixed(form: &str, prefix: &str, rest: &str) -> Result<Player> {
                 similar_file(path)
             )));
         }
-        return Ok(file::bot(form, path, Program::python(format, path)));
+        let readable = if Submission::is_bundle(path) { Submission::open(path).map(drop) } else { Ok(()) };
+        return Ok(file::bot(form, path, readable.and_then(|()| Program::python(format, path))));
     }
     match prefix {
         "openspiel" => openspiel(rest),

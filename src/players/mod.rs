@@ -6,7 +6,6 @@ mod forms;
 mod names;
 mod player;
 
-use crate::left_out;
-pub use left_out::LeftOut;
+pub use crate::left_out::LeftOut;
 pub use names::{name_apart, name_groups_apart, seat_names};
 pub use player::Player;

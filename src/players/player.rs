@@ -3,9 +3,9 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::left_out::LeftOut;
 use crate::engine::{Backend, StrategyBackend};
 use crate::error::{Error, Result};
+use crate::left_out::LeftOut;
 use crate::machine::Machine;
 use crate::strategies::{Factory, Strategy};
 use crate::text::printable;

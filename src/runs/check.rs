@@ -11,9 +11,13 @@ use crate::limits;
 use crate::players::{Player, name_apart};
 use crate::rng::{Dice, Stream};
 use crate::settings::Settings;
+use crate::text::counted;
 
 /// A trial ends here even if rounds remain.
 const LONGEST_TRIAL: Duration = Duration::from_secs(2);
+
+/// A first move that takes longer than this, with its libraries already imported, earns a warning.
+const SLOW_LOAD: Duration = Duration::from_millis(250);
 
 /// A sparring partner's move in a given round.
 type Partner = (&'static str, fn(u64, &mut Stream) -> Move);
@@ -38,7 +42,7 @@ pub struct Checkup {
     pub replays: Option<bool>,
     /// Each says what is wrong, and the remedy.
     pub problems: Vec<String>,
-    /// What is wrong with this machine rather than with the player.
+    /// What does not stop it from playing: a slow start, a gap on this machine, an unused file in its folder.
     pub warnings: Vec<String>,
     /// The mean time of a move after the first. JSON leaves it out, so that two runs compare byte for byte.
     #[serde(skip)]
@@ -50,6 +54,11 @@ struct Trial {
     moves: Vec<Move>,
     fault: Option<Fault>,
     notes: Vec<String>,
+    /// Until its first move.
+    loading: Duration,
+    /// The time of each later move.
+    times: Vec<Duration>,
+    /// Their sum.
     thinking: Duration,
 }
 
@@ -92,7 +101,7 @@ fn examine(player: &Player, run: &RunContext) -> Result<Checkup> {
     if divergence == Some(true) {
         problems.push(
             "The same seed gave different moves, so its matches cannot be replayed. Take randomness only from \
-             `random`, `numpy.random` or RPS_SEED, and not from the clock, the system, or a generator made without a seed."
+             `random`, numpy, torch or RPS_SEED, and not from the clock or the system (`os.urandom`, `uuid`)."
                 .into(),
         );
     }
@@ -102,6 +111,15 @@ fn examine(player: &Player, run: &RunContext) -> Result<Checkup> {
         }
     }
     let timed_moves = trials.iter().map(|trial| trial.moves.len().saturating_sub(1)).sum::<usize>() as u32;
+    let time_a_move = trials.iter().map(|trial| trial.thinking).sum::<Duration>().checked_div(timed_moves);
+    let mut warnings = Vec::from_iter(description.caveat);
+    if trials.iter().all(|trial| trial.fault.is_none()) {
+        problems.extend(too_slow_for_a_match(&trials, run));
+    }
+    warnings.extend(slow_to_load(&trials));
+    warnings.extend(
+        player.unused_neighbours.iter().map(|file| format!("{} is left out: {}", file.name, file.reason)),
+    );
     Ok(Checkup {
         name: player.name().into(),
         ok: problems.is_empty(),
@@ -109,9 +127,58 @@ fn examine(player: &Player, run: &RunContext) -> Result<Checkup> {
         interpreter: description.interpreter,
         replays: divergence.map(|diverged| !diverged),
         problems,
-        warnings: description.caveat.into_iter().collect(),
-        time_a_move: trials.iter().map(|trial| trial.thinking).sum::<Duration>().checked_div(timed_moves),
+        warnings,
+        time_a_move,
     })
+}
+
+fn too_slow_for_a_match(trials: &[Trial], run: &RunContext) -> Option<String> {
+    let (moves, allowed) = (run.rounds() - 1, run.settings.bot_limits().match_time);
+    let needed = trials.iter().map(|trial| seconds_for(moves, &trial.times)).reduce(f64::max)?;
+    (needed > allowed.as_secs_f64()).then(|| {
+        format!(
+            "At this pace a match of {} takes it about {needed:.0} s, and it would forfeit on using up its \
+             {allowed:?} (--match-time).\nMake it faster, or raise that limit.",
+            counted(run.rounds(), "round")
+        )
+    })
+}
+
+/// The time of `moves` moves, from those of the first few. A bot that rereads its history slows steadily.
+fn seconds_for(moves: u64, times: &[Duration]) -> f64 {
+    const FEWEST_FOR_A_TREND: usize = 30;
+    let median = |part: &[Duration]| {
+        let mut part = part.to_vec();
+        part.sort();
+        part[part.len() / 2].as_secs_f64()
+    };
+    let (timed, spent) = (times.len() as f64, times.iter().sum::<Duration>().as_secs_f64());
+    let left = moves as f64 - timed;
+    if times.len() >= FEWEST_FOR_A_TREND {
+        let third = times.len() / 3;
+        let [early, middle, late] = [0, 1, 2].map(|part| median(&times[part * third..][..third]));
+        if middle > 1.3 * early && late > 1.3 * middle {
+            let growth = (late - early) / (2 * third) as f64;
+            return spent + left * (late + growth * (left + third as f64) / 2.0);
+        }
+    }
+    // One slow move, such as a model's warm-up, is paid once.
+    if times.is_empty() { 0.0 } else { spent + left * median(times).max(mean_without_slowest(times)) }
+}
+
+fn mean_without_slowest(times: &[Duration]) -> f64 {
+    let others = times.iter().sum::<Duration>() - times.iter().max().copied().unwrap_or_default();
+    others.as_secs_f64() / (times.len() - 1).max(1) as f64
+}
+
+/// The first trial also pays for the imports, which a run pays for only once.
+fn slow_to_load(trials: &[Trial]) -> Option<String> {
+    let loading = trials.iter().skip(1).map(|trial| trial.loading).min().filter(|&time| time > SLOW_LOAD)?;
+    Some(format!(
+        "It is slow to load: about {:.1} s pass before its first move, and that is paid in every match.\n\
+         Do less at the start, or work out its tables beforehand and read them from a file.",
+        loading.as_secs_f64()
+    ))
 }
 
 fn describe(fault: &Fault, round: usize, partner: &str) -> String {
@@ -126,6 +193,7 @@ fn describe(fault: &Fault, round: usize, partner: &str) -> String {
 impl Trial {
     fn play(player: &Player, (name, partner): Partner, run: &RunContext) -> Result<Self> {
         let seed = run.settings.seed.unwrap_or(1);
+        let started = Instant::now();
         let mut seat =
             player.backend()?.start(&[MatchSeed::new(Dice::new(seed, player.name(), name), 0)], run)?;
         let (mut trial, mut dice) = (Trial::default(), Dice::new(seed, name, player.name()).stream(0));
@@ -138,8 +206,12 @@ impl Trial {
             }
             seat.observe(&[Round::new(own[0], partner(round, &mut dice))]);
             trial.moves.push(own[0]);
-            if round > 0 {
-                trial.thinking += asked.elapsed();
+            if round == 0 {
+                trial.loading = started.elapsed();
+            } else {
+                let taken = asked.elapsed();
+                trial.times.push(taken);
+                trial.thinking += taken;
             }
             if trial.thinking > LONGEST_TRIAL {
                 break;
@@ -147,5 +219,21 @@ impl Trial {
         }
         trial.notes = seat.notes();
         Ok(trial)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_time_of_a_match_is_worked_out_from_its_start() {
+        let from = |milliseconds: Vec<u64>| {
+            seconds_for(1_000, &Vec::from_iter(milliseconds.into_iter().map(Duration::from_millis)))
+        };
+        assert!((from(vec![150; 14]) - 150.0).abs() < 1e-6);
+        // 1 + 2 + ... + 1,000 ms
+        assert!((from((1..=63).collect()) - 500.5).abs() < 1.0);
+        assert!((from(vec![1, 1, 1, 3_000]) - 3.999).abs() < 1e-6);
     }
 }

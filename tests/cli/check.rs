@@ -18,6 +18,7 @@ fn a_sound_bot_is_ok_and_its_report_holds_no_timing() {
 #[test]
 fn each_problem_comes_with_its_remedy() {
     let lab = Lab::new();
+    lab.write("sibling.py", "");
     for (source, words) in [
         ("import os\ndef agent(o, c): return os.urandom(1)[0] % 3", "Take randomness only from"),
         ("def agent(obs, c): return 1\ndef helper(a, b): return 0", "Move `agent` to the end"),
@@ -26,6 +27,8 @@ fn each_problem_comes_with_its_remedy() {
         ("def player(prev): return 'R' if prev != 'S' else 's'", "returned 's'"),
         ("import absent\ndef player(prev): pass", "'absent'; install it"),
         ("x = 1", "kaggle:bot.py"),
+        ("\u{feff}def agent(o, c): return 1", "Kaggle would reject it: it reads only UTF-8"),
+        ("def agent(o, c):\n  import sibling", "Kaggle would reject it: it imports `sibling`"),
     ] {
         let run = lab.write("bot.py", source).rps("check bot.py --rounds 50 --format json");
         assert!(
@@ -35,4 +38,13 @@ fn each_problem_comes_with_its_remedy() {
             "{run:?}"
         );
     }
+}
+
+#[test]
+fn a_slow_start_is_a_warning_and_a_pace_too_slow_for_a_match_is_a_problem() {
+    let lab = Lab::new();
+    lab.write("start.py", "import time\ntime.sleep(0.3)\ndef agent(o, c): return 1");
+    lab.rps("check start.py --rounds 2").succeeded().says("paid in every match");
+    lab.agent("pace.py", "time.sleep(0.7)");
+    lab.rps("check pace.py").says("has problems").says("forfeit on using up its 120s");
 }

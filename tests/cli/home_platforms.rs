@@ -1,1 +1,217 @@
 //! Bots that work at home work here.
+
+use serde_json::json;
+
+use crate::bots::moves;
+use crate::lab::{Lab, items, names, text};
+
+const PAPER: &str = "def agent(obs, conf):\n    return 1\n";
+
+fn notebook(cells: &[&str]) -> String {
+    let cell =
+        |code: &&str| json!({"cell_type": "code", "source": Vec::from_iter(code.split_inclusive('\n'))});
+    json!({"cells": Vec::from_iter(cells.iter().map(cell))}).to_string()
+}
+
+/// Each of three matches, one after another, is won with paper.
+#[track_caller]
+fn always_beats_rock(lab: &Lab, form: &str) {
+    let results = lab.json(&format!("tournament a={form} rock --rounds 2 --matches 3 --jobs 1"));
+    assert_eq!((&results["forfeits"], &results["pairs"][0]["mean"]), (&json!([]), &json!(2.0)), "{form}");
+}
+
+/// The bot's moves are the same for one seed and match, and differ from match to match.
+#[track_caller]
+pub fn assert_seeded(lab: &Lab, source: &str) {
+    lab.write("bot.py", source);
+    let play = |index| {
+        let line = format!("match bot.py rock --rounds 30 --seed 1 --moves --index {index} --format json");
+        let played = lab.shell(&format!("PYTHONPATH=site rps {line}")).succeeded().json();
+        assert_eq!(played["forfeits"], json!([]), "{source}");
+        played["moves"].clone()
+    };
+    let first = play(0);
+    assert!(first == play(0) && first != play(1), "{source}");
+}
+
+#[test]
+fn every_source_of_chance_is_seeded_for_each_match() {
+    let lab = Lab::new();
+    lab.write("site/dice.py", "import random\nshared = random.Random()").write(
+        "site/torch.py",
+        "import os, random\nown = random.Random(os.urandom(8))\nmanual_seed = own.seed\nrandint = own.randrange",
+    );
+    for setup in [
+        "import random\ndraw = random.Random().randrange",
+        "from random import seed, randrange as draw\nseed()",
+        "import random\ndraw = random.SystemRandom().randrange",
+        "from secrets import randbelow as draw",
+        "import dice\ndraw = dice.shared.randrange",
+        "from torch import randint as draw",
+        "draw = __import__('tor' + 'ch').randint",
+    ] {
+        assert_seeded(&lab, &format!("{setup}\ndef agent(obs, conf): return draw(3)"));
+    }
+}
+
+#[test]
+fn telling_the_format_runs_none_of_the_file_and_needs_a_python() {
+    let lab = Lab::new();
+    lab.write("bot.py", format!("open({:?}, 'w').write('x')", lab.path("ran")));
+    lab.rps("match bot.py rock").refused("in no format");
+    assert_eq!(lab.read("ran"), "");
+    lab.shell("RPS_PYTHON= RPS_PYTHON2= PATH=none $(which rps) match bot.py rock")
+        .refused("no working Python 3");
+    lab.write("bot.py", "from open_spiel.python import rl_agent\nclass Mine(rl_agent.AbstractAgent): pass");
+    lab.rps("match bot.py rock").refused("only the 43");
+}
+
+#[test]
+fn a_copy_of_an_observation_is_an_observation() {
+    let lab = Lab::new();
+    for copy in ["copy.deepcopy(obs)", "copy.copy(obs)", "pickle.loads(pickle.dumps(obs))"] {
+        lab.agent("bot.py", &format!("import copy, pickle\nreturn {copy}.step % 3"));
+        assert_eq!(moves(&lab, "bot.py"), "RPSRPS");
+    }
+}
+
+#[test]
+fn a_bot_in_a_package_imports_from_it() {
+    let lab = Lab::new();
+    lab.write("kit/__init__.py", "").write("kit/shared.py", "MOVE = 1").write("top.py", "MOVE = 1");
+    for import in ["kit.shared", "..shared", "top"] {
+        lab.write("kit/agents/one.py", format!("from {import} import MOVE\ndef agent(o, c): return MOVE"));
+        assert_eq!(moves(&lab, "kit/agents/one.py"), "PPPPPP");
+    }
+}
+
+#[test]
+fn a_library_is_imported_once_even_if_the_bot_has_its_name() {
+    let lab = Lab::new();
+    lab.write("site/heavy.py", format!("with open({:?}, 'a') as log: log.write('x')", lab.path("imports")));
+    lab.write("bots/heavy.py", format!("import heavy\n{PAPER}"));
+    lab.shell("PYTHONPATH=site rps tournament bots rock --rounds 2").succeeded();
+    assert_eq!(lab.read("imports"), "x");
+}
+
+#[test]
+fn cells_and_notebooks_play() {
+    let (lab, cell) = (Lab::new(), format!("%%writefile submission.py\n{PAPER}"));
+    let with_helper = [
+        "%%writefile pick.py\nMOVE = int(open('move.txt').read())",
+        "%%writefile mine.py\nimport pick",
+        "%%writefile -a mine.py\ndef agent(o, c): return pick.MOVE",
+    ];
+    lab.write("move.txt", "1")
+        .write("cell.py", format!("\r\n{cell}"))
+        .write("a.ipynb", notebook(&["import absent", &cell, "%%writefile rival.py\nx = 1"]))
+        .write("b.ipynb", notebook(&["!pip install absent\n%matplotlib inline", "%%bash\nls", PAPER]))
+        .write("c.ipynb", notebook(&with_helper));
+    for form in ["cell.py", "a.ipynb", "b.ipynb", "kaggle:c.ipynb"] {
+        assert_eq!(moves(&lab, form), "PPPPPP");
+    }
+    lab.write("two.ipynb", notebook(&["%%writefile a.py\n", "%%writefile b.py\n"])).write("cut.ipynb", "{");
+    lab.rps("match two.ipynb rock").refused("a.py and b.py");
+    lab.rps("match cut.ipynb rock").refused("no Jupyter notebook");
+}
+
+#[test]
+fn an_archive_finds_its_data_where_kaggle_unpacks_it() {
+    let lab = Lab::new();
+    lab.write("entry/data/move.txt", "1").write("entry/lib/pick.py", "").write(
+        "entry/main.py",
+        "import os, sys\nsys.path.append('/kaggle_simulations/agent/lib')\nimport pick\n\
+         path = os.path.join('/kaggle_simulations', 'agent', 'data', 'move.txt')\nassert os.path.exists(path)\n\
+         move = int(open(path).read())\nopen(path, 'w').close()\ndef agent(obs, conf): return [move, 1][obs.step]",
+    );
+    lab.shell(
+        "tar -czf flat.tar.gz -C entry . && tar -czf outer.tgz entry && head -c 150 flat.tar.gz > cut.tar.gz",
+    )
+    .succeeded();
+    always_beats_rock(&lab, "flat.tar.gz");
+    always_beats_rock(&lab, "outer.tgz");
+    let forfeit = &lab.json("match flat.tar.gz rock")["forfeits"][0];
+    assert!(
+        forfeit["player"] == "flat"
+            && text(&forfeit["detail"]).contains("\"/kaggle_simulations/agent/main.py\"")
+    );
+    lab.rps("match cut.tar.gz rock").refused("cannot unpack cut.tar.gz");
+    assert_eq!(lab.temporary_files(), 0);
+}
+
+#[test]
+fn the_working_directory_acts_as_a_plain_one_and_is_fresh_in_each_match() {
+    let lab = Lab::new();
+    lab.write("up/home/data/deep/move.txt", "1").write("up/above.txt", "1");
+    lab.shell("ln -s .. up/home/data/loop").succeeded();
+    for habit in [
+        "assert [folder for folder, _, files in os.walk('.') if 'move.txt' in files] == ['./data/deep']",
+        "assert len(list(pathlib.Path().rglob('move.txt'))) == 1",
+        "assert os.listdir('data/deep') == ['move.txt']\nshutil.rmtree('data')\nassert os.listdir() == ['bot.py']",
+        "os.chdir('data')\nopen('new.txt', 'x')",
+        "open('../n.txt', 'x'), open('../../n.txt', 'x'), open('data/../n.txt', 'x')",
+        "assert open('../above.txt').read() == '1'\nopen('../above.txt', 'w')",
+    ] {
+        lab.write("up/home/bot.py", format!("import os, pathlib, shutil\n{habit}\n{PAPER}"));
+        always_beats_rock(&lab, "up/home/bot.py");
+    }
+    let kept = lab.shell("find . -type f -size +0 | sort; find . -empty -type f").stdout;
+    assert_eq!(kept, "./up/above.txt\n./up/home/bot.py\n./up/home/data/deep/move.txt\n");
+    // The run's scratch folder lies inside this bot's.
+    always_beats_rock(lab.write("bot.py", format!("import os\nlist(os.walk('.'))\n{PAPER}")), "bot.py");
+}
+
+#[test]
+fn a_python_program_needs_no_interpreter_line() {
+    let lab = Lab::new();
+    for first in ["", "#!/usr/bin/env python3\r\n"] {
+        let talker = "import sys\nprint('P', flush=True)\nfor _ in sys.stdin: print('P', flush=True)";
+        lab.script("talker.py", "").write("talker.py", format!("{first}{talker}"));
+        assert_eq!(moves(&lab, "./talker.py"), "PPPPPP");
+    }
+}
+
+#[test]
+fn a_folder_names_each_file_that_it_does_not_use() {
+    let lab = Lab::new();
+    let unused = [
+        ("ana.c", "", "compile it"),
+        ("bo", "#!/bin/sh\n", "chmod +x"),
+        ("main.py", "from RPS_game import play\nfrom RPS import player\nplay(player, 1)", "only runs a bot"),
+        ("nb.ipynb", "", "name it too"),
+        ("pia.toml.txt", "", "rename it to pia.toml"),
+        ("runner.py", "def pair(a, b): return a, b\ndef main(argv): print(argv[0])", "in no format"),
+        ("test_module.py", "import unittest\nfrom RPS import player", "only runs a bot"),
+    ];
+    for (name, contents, _) in unused {
+        lab.write(&format!("f/{name}"), contents);
+    }
+    lab.write("f/RPS.py", "def player(prev): return open('move.txt').read()").write("f/move.txt", "P");
+    lab.write("f/RPS_game.py", "def play(a, b): return 1").write("f/README.md", "");
+    let results = lab.json("tournament f rock --rounds 2 --matches 1");
+    assert_eq!(names(&results["standings"]), ["RPS", "rock"]);
+    let checkups = lab.json("check f --rounds 2");
+    let warnings = items(&checkups[0]["warnings"]);
+    assert_eq!(warnings.len(), unused.len(), "{warnings:?}");
+    for (warning, (name, _, remedy)) in warnings.iter().map(text).zip(unused) {
+        assert!(warning.starts_with(&format!("f/{name}")) && warning.contains(remedy), "{warning}");
+    }
+}
+
+#[test]
+fn the_example_bots_suit_an_older_python() {
+    let lab = Lab::new();
+    // Python 3.8 cannot evaluate `list[int]`.
+    let without_generics = "import glob, os\nfor file in glob.glob(os.environ['ROOT'] + '/examples/bots/*.py'):\n  \
+        exec(open(file).read(), {'list': None, 'dict': None, 'tuple': None, 'input': ''})";
+    lab.write("old.py", without_generics).shell("RPS_SEED=1 python3 old.py </dev/null").succeeded();
+}
+
+#[test]
+fn a_system_that_refuses_the_memory_limit_still_plays() {
+    let lab = Lab::new();
+    let as_on_macos =
+        "import resource\ndef refuse(*_): raise ValueError('not allowed')\nresource.setrlimit = refuse";
+    lab.write("site/sitecustomize.py", as_on_macos).write("bot.py", PAPER);
+    lab.shell("PYTHONPATH=site rps match bot.py rock --rounds 3 --memory 500").says("bot wins by 3");
+}

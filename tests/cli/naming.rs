@@ -70,3 +70,12 @@ fn a_wrong_name_gets_a_suggestion_or_the_allowed_words() {
         lab.rps(&format!("match rock '{form}'")).refused(words);
     }
 }
+
+#[test]
+fn a_name_may_be_in_any_script_and_hold_spaces_and_punctuation() {
+    let lab = Lab::new();
+    let typed = r#""Team A=random" "O'Brien=markov:order=3" प्रिया=rock "R&D: 1/2=paper""#;
+    assert_eq!(sorted_names(&lab, typed), ["O'Brien", "R&D: 1/2", "Team A", "प्रिया"]);
+    lab.rps("match =rock rock").refused("is empty");
+    lab.rps("match cylce:open=rock rock").refused("Did you mean `cycle`?");
+}

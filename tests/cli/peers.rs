@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use crate::bots::moves;
+use crate::home_platforms::assert_seeded;
 use crate::lab::{Lab, assert_near, items, text};
 
 const REAL_KAGGLE: &str = "
@@ -163,4 +164,35 @@ fn a_missing_open_spiel_says_how_to_install_it() {
     lab.write("site/pyspiel.py", "raise ImportError('no pyspiel')")
         .shell("PYTHONPATH=site rps match openspiel:rockbot rock")
         .refused("pip install open_spiel");
+}
+
+#[test]
+#[ignore = "needs numpy: run scripts/test-peers"]
+fn numpy_generators_made_without_a_seed_are_seeded_for_each_match() {
+    let lab = Lab::new();
+    lab.write("site/dice.py", "import numpy\nshared = numpy.random.default_rng()");
+    for setup in [
+        "draw = r.default_rng().integers",
+        "draw = r.default_rng(r.SeedSequence()).integers",
+        "draw = r.Generator(r.Philox()).integers",
+        "draw = r.RandomState().randint",
+        "r.seed()\ndraw = r.randint",
+        "import dice\ndraw = dice.shared.integers",
+    ] {
+        assert_seeded(
+            &lab,
+            &format!("import numpy.random as r\n{setup}\ndef agent(o, c): return int(draw(3))"),
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs kaggle-environments: run scripts/test-peers"]
+fn an_agent_that_uses_more_of_kaggles_package_gets_the_real_one() {
+    let lab = Lab::new();
+    lab.write(
+        "bot.py",
+        "import kaggle_environments as k\ndef agent(o, c): return k.utils.structify({'m': 1}).m",
+    );
+    assert_eq!(moves(&lab, "bot.py"), "PPPPPP");
 }

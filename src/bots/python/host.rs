@@ -3,19 +3,20 @@
 //! The other side is `rps_host/server.py`.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use super::interpreter::Interpreter;
+use super::staged::Staged;
 use super::workspace::Workspace;
 use crate::bots::reads::Reads;
 use crate::engine::{Blame, Cause, Fault};
 use crate::os::{Channel, Process, ReadError, Scratch, SpawnOptions};
 use crate::settings::Settings;
 
-const SOURCES: [(&str, &str); 8] = [
+const SOURCES: [(&str, &str); 9] = [
     ("__init__.py", include_str!("rps_host/__init__.py")),
     ("formats.py", include_str!("rps_host/formats.py")),
     ("imports.py", include_str!("rps_host/imports.py")),
@@ -23,6 +24,7 @@ const SOURCES: [(&str, &str); 8] = [
     ("play.py", include_str!("rps_host/play.py")),
     ("seeding.py", include_str!("rps_host/seeding.py")),
     ("server.py", include_str!("rps_host/server.py")),
+    ("source.py", include_str!("rps_host/source.py")),
     ("workspace.py", include_str!("rps_host/workspace.py")),
 ];
 
@@ -47,7 +49,7 @@ pub fn unpack() -> io::Result<Scratch> {
 pub struct Host {
     process: Mutex<Process>,
     requests: Channel,
-    bot_folder: Option<PathBuf>,
+    bot: Option<Staged>,
     idle_workspaces: Mutex<Vec<Workspace>>,
     idle_wardens: Mutex<Vec<Channel>>,
     scratch: Arc<Scratch>,
@@ -70,8 +72,13 @@ impl Host {
         reads: &Arc<Reads>,
         settings: &Settings,
     ) -> io::Result<Result<Self, Fault>> {
+        let bot = file.map(|file| Staged::new(file, scratch.path())).transpose()?;
         let mut command = Command::new(&interpreter.path);
-        command.args(["-B", "-c", BOOTSTRAP]).arg(scratch.path()).arg(format).args(file);
+        command
+            .args(["-B", "-c", BOOTSTRAP])
+            .arg(scratch.path())
+            .arg(format)
+            .args(bot.iter().flat_map(|bot| [&bot.file, &bot.decoded]));
         command.envs(THREAD_POOLS.map(|name| (name, std::env::var_os(name).unwrap_or("1".into()))));
         command.env("PYTHONIOENCODING", "utf-8:backslashreplace").env_remove("PYTHONUNBUFFERED");
         let (requests, hosts_end) = Channel::new()?;
@@ -108,7 +115,7 @@ impl Host {
         Ok(Ok(Self {
             process: Mutex::new(process),
             requests,
-            bot_folder: file.and_then(Path::parent).map(Path::to_owned),
+            bot,
             idle_workspaces: Mutex::default(),
             idle_wardens: Mutex::default(),
             scratch,
@@ -131,8 +138,7 @@ impl Host {
         settings: &Settings,
     ) -> io::Result<(Process, Lease)> {
         let idle = self.idle_workspaces.lock().unwrap_or_else(PoisonError::into_inner).pop();
-        let workspace =
-            idle.map_or_else(|| Workspace::new(self.scratch.path(), self.bot_folder.as_deref()), Ok)?;
+        let workspace = idle.map_or_else(|| self.new_workspace(), Ok)?;
         let (process, child) = Process::prepare(&settings.cancel)?;
         let memory = settings.bot_limits().memory_bytes().unwrap_or(0);
         let seeds = Vec::from_iter(seeds.iter().map(u32::to_string)).join(",");
@@ -146,6 +152,13 @@ impl Host {
         Ok((process, Lease { warden: Some(warden), workspace: Some(workspace), host: self }))
     }
 
+    fn new_workspace(&self) -> io::Result<Workspace> {
+        let scratch = self.scratch.path();
+        self.bot
+            .as_ref()
+            .map_or_else(|| Workspace::new(scratch, None, Path::new("/")), |bot| bot.workspace(scratch))
+    }
+
     fn new_warden(&self) -> io::Result<Channel> {
         let (ours, wardens) = Channel::new()?;
         self.requests.send(&wardens)?;
@@ -156,9 +169,10 @@ impl Host {
 impl Lease {
     /// Takes the working directory's random name out of a report, which must replay byte for byte.
     pub fn anonymise(&self, text: &str) -> String {
-        self.workspace
-            .as_ref()
-            .map_or(text.into(), |workspace| text.replace(&*workspace.path().to_string_lossy(), "."))
+        let text = self.host.bot.as_ref().map_or(text.into(), |bot| bot.anonymise(text));
+        let Some(workspace) = &self.workspace else { return text };
+        text.replace(&*workspace.path().to_string_lossy(), ".")
+            .replace(&*workspace.top().to_string_lossy(), "")
     }
 }
 

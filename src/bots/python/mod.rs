@@ -1,13 +1,22 @@
 //! Bots in the Python formats.
 
+mod format;
 #[cfg(unix)]
 pub mod host;
 mod interpreter;
+mod notebook;
+mod outline;
 mod source;
+#[cfg(unix)]
+mod staged;
+mod submission;
 #[cfg(unix)]
 mod workspace;
 
+pub use format::PythonFormat;
 pub use interpreter::Interpreter;
+pub use outline::Outline;
+pub use source::Source;
 #[cfg(fuzzing)]
 pub use source::fuzz_python_source;
-pub use source::{PythonFormat, Source};
+pub use submission::Submission;

@@ -5,7 +5,8 @@ import os
 import sys
 import types
 
-from .imports import SCORES, read_source
+from .imports import SCORES, Imports, files_of, is_installed
+from .source import Source
 
 MYPY = False
 if MYPY:
@@ -14,27 +15,25 @@ if MYPY:
     Note = Callable[[str], None]
 
 LETTERS = "RPS"
-COMPILED = {}  # type: dict[str, types.CodeType]
 
 
 class IllegalMove(Exception):
     pass
 
 
-def compiled(path):
-    # type: (str) -> types.CodeType
-    if path not in COMPILED:
-        COMPILED[path] = compile(read_source(path), path, "exec", dont_inherit=True)
-    return COMPILED[path]
+class Bot(object):
+    """What the warm host works out once, for every match."""
 
+    def __init__(self, kind, path, decoded_path):
+        # type: (str, str, str) -> None
+        self.path, self.folder = path, os.path.dirname(path)
+        self.source = Source(path, decoded_path)
+        self.is_plain_utf8 = self.source.is_plain_utf8()
+        self.imports = Imports(self.source, is_folder_first=kind == "fcc")
 
-def precompile(path):
-    # type: (str) -> None
-    """In the warm host, so that no match pays for it."""
-    try:
-        compiled(path)
-    except Exception:  # each match meets the same error, and reports it
-        return
+    def namespace(self):
+        # type: () -> dict[str, Any]
+        return {"__package__": self.imports.package} if self.imports.is_relative else {}
 
 
 def shown(value):
@@ -54,13 +53,43 @@ def from_letter(value, verb):
 class Record(dict):  # type: ignore[type-arg]
     """Kaggle's observation and configuration. Each is its own `__dict__`, so keys are attributes too."""
 
+    def __reduce_ex__(self, protocol):
+        # type: (Any) -> Any
+        """So that a copy, a deep copy or a pickle is its own `__dict__` too."""
+        return record, (dict(self),)
+
+
+def record(items):
+    # type: (dict[str, Any]) -> Record
+    made = Record(items)
+    made.__dict__ = made
+    return made
+
+
+class LateImportWatch(object):
+    """Kaggle takes the agent's folder off `sys.path` once the file has loaded. This finds nothing, and only tells."""
+
+    def __init__(self, folder, note):
+        # type: (str, Note) -> None
+        self.folder, self.note, self.has_noted = folder, note, False
+
+    def find_spec(self, name, path=None, target=None):
+        # type: (str, Any, Any) -> None
+        if path is None and not self.has_noted and sys.path.count(self.folder) == 1:
+            if files_of(name, self.folder) and not is_installed(name, self.folder):
+                self.has_noted = True
+                self.note(
+                    "Kaggle would reject it: it imports `%s` during a move, when Kaggle no longer looks in "
+                    "the agent's folder. Import it at the top of the file." % name
+                )
+
 
 class Kaggle(object):
-    def __init__(self, path, rounds, note):
-        # type: (str, int, Note) -> None
-        sys.path.append(os.path.dirname(path))
-        namespace = {}  # type: dict[str, Any]
-        exec(compiled(path), namespace)
+    def __init__(self, bot, rounds, note):
+        # type: (Bot, int, Note) -> None
+        sys.path += [bot.folder] + bot.imports.roots
+        namespace = bot.namespace()
+        exec(bot.source.compiled(), namespace)
         callables = [(name, value) for name, value in namespace.items() if callable(value)]
         if not callables:
             raise TypeError("the file defines no function to be the agent")
@@ -68,6 +97,11 @@ class Kaggle(object):
         self.arity = getattr(getattr(self.agent, "__code__", None), "co_argcount", 2)
         self.note, self.has_noted_numpy = note, False
         self.note_displaced_agent(callables, namespace)
+        if not bot.is_plain_utf8:
+            note("Kaggle would reject it: it reads only UTF-8 without a byte-order mark. Save the file that way.")
+        if bot.imports.is_relative:
+            note("Kaggle would reject it: an agent is in no package there. Write its relative imports in full.")
+        sys.meta_path.insert(0, LateImportWatch(bot.folder, note))
         self.state = {"remainingOverageTime": 60, "step": 0, "reward": 0}
         self.own = 0
         self.lent_configuration = Record()
@@ -78,7 +112,7 @@ class Kaggle(object):
             "signs": 3,
             "tieRewardThreshold": 20,
             "agentTimeout": 60,
-            "__raw_path__": path,
+            "__raw_path__": bot.path,
         }
 
     def note_displaced_agent(self, callables, namespace):
@@ -116,8 +150,7 @@ class Kaggle(object):
         observation.__dict__ = observation
         if self.arity >= 2:
             if self.lent_configuration != self.configuration:
-                self.lent_configuration = lent = Record(self.configuration)
-                lent.__dict__ = lent
+                self.lent_configuration = record(self.configuration)
             action = self.agent(observation, self.lent_configuration)
         else:
             action = self.agent(*[observation][: self.arity])
@@ -137,11 +170,11 @@ class Kaggle(object):
 
 
 class RpsContest(object):
-    def __init__(self, path, rounds, note):
-        # type: (str, int, Note) -> None
-        sys.path.append(os.path.dirname(path))
-        self.code = compiled(path)
-        self.namespace = {}  # type: dict[str, Any]
+    def __init__(self, bot, rounds, note):
+        # type: (Bot, int, Note) -> None
+        sys.path += [bot.folder] + bot.imports.roots
+        self.code = bot.source.compiled()
+        self.namespace = bot.namespace()
 
     def choose(self, theirs):
         # type: (int | None) -> int
@@ -153,14 +186,15 @@ class RpsContest(object):
 
 
 class FreeCodeCamp(object):
-    def __init__(self, path, rounds, note):
-        # type: (str, int, Note) -> None
-        sys.path.insert(0, os.path.dirname(path))
-        module = types.ModuleType(os.path.splitext(os.path.basename(path))[0])
+    def __init__(self, bot, rounds, note):
+        # type: (Bot, int, Note) -> None
+        sys.path[:] = [bot.folder] + sys.path + bot.imports.roots
+        module = types.ModuleType(os.path.splitext(os.path.basename(bot.path))[0])
         # In the private directory, so that files kept "beside the script" are private too.
-        module.__file__ = os.path.abspath(os.path.basename(path))
+        module.__file__ = os.path.abspath(os.path.basename(bot.path))
+        module.__dict__.update(bot.namespace())
         sys.modules.setdefault(module.__name__, module)
-        exec(compiled(path), module.__dict__)
+        exec(bot.source.compiled(), module.__dict__)
         if not callable(module.__dict__.get("player")):
             raise TypeError("the file defines no function `player`")
         self.player = module.__dict__["player"]

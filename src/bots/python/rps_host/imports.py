@@ -1,44 +1,106 @@
-"""Reads a bot's source, and imports the libraries that it uses without running any of it."""
+"""Finds what a bot imports, and imports its libraries without running any of its own code."""
 
 import ast
-import codecs
 import os
 import sys
 import types
 
+from .source import Source, read  # noqa: F401
+
+KAGGLE = "kaggle_environments"
 KAGGLE_UTILS = "kaggle_environments.envs.rps.utils"
 # By the difference of the two moves.
 SCORES = (0, 1, -1)
+# Before any bot has added to it.
+LIBRARY_PATH = list(sys.path)
 # Importing these is an action.
 NEVER_PRELOADED = ("__main__", "__future__", "antigravity", "this")
 
 
-def read_source(path):
-    # type: (str) -> bytes
-    """The file as bytes that Python compiles, however an editor saved it."""
-    with open(path, "rb") as file:
-        source = file.read()
-    if source[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-        return source.decode("utf-16").encode("utf-8")
+class Imports(object):
+    """Where a bot's own modules are, and what else it imports."""
+
+    def __init__(self, source, is_folder_first):
+        # type: (Source, bool) -> None
+        self.path, self.folder = source.path, os.path.dirname(source.path)
+        self.is_folder_first = is_folder_first
+        names = imported_names(source.tree) if source.tree else []
+        self.is_relative = any(name.startswith(".") for name in names)
+        self.roots = roots_above(self.folder, names, self.is_relative)
+        self.package = None  # type: str | None
+        if self.is_relative:
+            self.package = os.path.relpath(self.folder, self.roots[0]).replace(os.sep, ".")
+        self.seen = {self.path}
+        self.libraries = self.libraries_among(names, self.folder)
+
+    def libraries_among(self, names, beside):
+        # type: (list[str], str) -> list[str]
+        """Those that are not the bot's own, and those that its own modules import."""
+        libraries = []
+        for name in names:
+            dots = len(name) - len(name.lstrip("."))
+            homes = [os.path.join(beside, *[".."] * (dots - 1))] if dots else [self.folder] + self.roots
+            own_files = [os.path.normpath(file) for home in homes for file in files_of(name[dots:], home)]
+            is_hidden = self.is_folder_first and self.path not in own_files and files_of(name, self.folder)
+            if not dots and (not own_files or not is_hidden and is_installed(name, self.folder)):
+                libraries.append(name)
+                continue
+            for file in own_files:
+                if file not in self.seen:
+                    self.seen.add(file)
+                    libraries += self.libraries_among(imported_by(file), os.path.dirname(file))
+        return libraries
+
+
+def roots_above(folder, names, is_relative):
+    # type: (str, list[str], bool) -> list[str]
+    """The folders from which `python -m` would run the bot: above its package, and the user's own."""
+    ancestors = [folder]
+    while os.path.dirname(ancestors[-1]) != ancestors[-1]:
+        ancestors.append(os.path.dirname(ancestors[-1]))
+    tops = {name.split(".")[0] for name in names if files_of(name, folder) == []}
+    packages = [one for one in ancestors[:-1] if os.path.basename(one) in tops]
+    if is_relative:
+        levels = max(len(name) - len(name.lstrip(".")) for name in names)
+        marked = [one for one in ancestors[levels:-1] if os.path.isfile(os.path.join(one, "__init__.py"))]
+        packages.insert(0, (ancestors[:levels] + marked)[-1])
+    return [os.path.dirname(one) for one in packages] + [one for one in ancestors[1:] if one == os.getcwd()]
+
+
+def files_of(name, folder):
+    # type: (str, str) -> list[str]
+    """The files in `folder` that importing `name` runs."""
+    parts = name.split(".")
+    stems = [os.path.join(folder, *parts[: depth + 1]) for depth in range(len(parts))]
+    candidates = [file for stem in stems for file in (stem + ".py", os.path.join(stem, "__init__.py"))]
+    return [file for file in candidates if os.path.isfile(file)]
+
+
+def is_installed(name, own_folder):
+    # type: (str, str) -> bool
+    top = name.split(".")[0]
+    elsewhere = [folder for folder in LIBRARY_PATH if os.path.realpath(folder) != os.path.realpath(own_folder)]
+    return top in sys.builtin_module_names or any(files_of(top, folder) for folder in elsewhere)
+
+
+def imported_by(path):
+    # type: (str) -> list[str]
     try:
-        source.decode("utf-8")
-    except UnicodeDecodeError:
-        if b"coding" not in b"".join(source.splitlines()[:2]) and sys.version_info[0] > 2:
-            return source.decode("cp1252", "replace").encode("utf-8")
-    return source
+        return imported_names(ast.parse(read(path)))
+    except Exception:  # the bot meets the same error
+        return []
 
 
-def preload(path):
-    # type: (str) -> None
-    libraries = libraries_of(path, os.path.dirname(path), set())
-    from_kaggle = [name for name in libraries if name.split(".")[0] == "kaggle_environments"]
+def preload(libraries):
+    # type: (list[str]) -> None
+    from_kaggle = [name for name in libraries if name.split(".")[0] == KAGGLE]
     needs_real_kaggle = not all((KAGGLE_UTILS + ".get_score").startswith(name) for name in from_kaggle)
     for name in libraries:
         if name not in NEVER_PRELOADED and (needs_real_kaggle or name not in from_kaggle):
             try_import(name)
     if "numpy" in sys.modules:
         try_import("numpy.random")
-    if "kaggle_environments" not in sys.modules:
+    if KAGGLE not in sys.modules:
         provide_kaggle_utils()
 
 
@@ -50,42 +112,32 @@ def try_import(name):
         return
 
 
-def libraries_of(path, folder, seen):
-    # type: (str, str, set[str]) -> list[str]
-    """What the file imports from outside `folder`, itself or through the modules in there."""
-    if path in seen:
-        return []
-    seen.add(path)
-    try:
-        names = imported_names(ast.parse(read_source(path)))
-    except Exception:  # reported when the bot is compiled for a match
-        return []
-    libraries = []
-    for name in names:
-        top, inner = os.path.join(folder, name.split(".")[0]), os.path.join(folder, *name.split("."))
-        candidates = [top + ".py", os.path.join(top, "__init__.py"), inner + ".py"]
-        own_files = [candidate for candidate in candidates if os.path.isfile(candidate)]
-        for own_file in own_files:
-            libraries += libraries_of(own_file, folder, seen)
-        if not own_files:
-            libraries.append(name)
-    return libraries
-
-
 def imported_names(tree):
     # type: (ast.AST) -> list[str]
+    """With their leading dots, and with each attribute that is taken from Kaggle's package."""
     names = []  # type: list[str]
+    kaggle_aliases = set()
+    attributes = []
     pending = [tree]
     while pending:
         node = pending.pop()
         if isinstance(node, ast.Import):
             names += [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
-            names.append(node.module)
-            names += [node.module + "." + alias.name for alias in node.names if alias.name != "*"]
+            kaggle_aliases |= {
+                one.asname or KAGGLE
+                for one in node.names
+                if one.name == KAGGLE or not one.asname and one.name.startswith(KAGGLE + ".")
+            }
+        elif isinstance(node, ast.ImportFrom):
+            module = "." * node.level + (node.module or "")
+            names.append(module)
+            prefix = module + "." if node.module else module
+            names += [prefix + alias.name for alias in node.names if alias.name != "*" or module == KAGGLE]
+        elif isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name):
+            attributes.append((node.value.id, node.attr))
         elif not (isinstance(node, ast.If) and "'__main__'" in ast.dump(node.test)):
             pending.extend(reversed(list(ast.iter_child_nodes(node))))
-    return names
+    return names + [KAGGLE + "." + attribute for owner, attribute in attributes if owner in kaggle_aliases]
 
 
 def get_score(left_move, right_move):

@@ -4,7 +4,11 @@ import os
 import sys
 import traceback
 
-from . import formats, openspiel, seeding
+from . import formats, openspiel, seeding, workspace
+
+MYPY = False
+if MYPY:
+    from typing import Any  # noqa: F401
 
 LINES = (b"R\n", b"P\n", b"S\n")
 MOVES = {line: move for move, line in enumerate(LINES)}
@@ -30,8 +34,8 @@ def as_bytes(text):
 
 
 def match(kind, bot, seeds, rounds, channel):
-    # type: (str, str, list[int], int, Channel) -> None
-    """Only OpenSpiel's bots are given several seeds."""
+    # type: (str, Any, list[int], int, Channel) -> None
+    """`bot` is a `formats.Bot`, or the name of one of OpenSpiel's. Only those are given several seeds."""
     # Held here, since a bot may replace what is in `os`.
     read, write, moves_in, moves_out = os.read, os.write, channel.moves_in, channel.moves_out
     channel.say("pid", str(os.getpid()))
@@ -39,7 +43,6 @@ def match(kind, bot, seeds, rounds, channel):
         if kind == "openspiel":
             return openspiel.play(bot, seeds, rounds, moves_in, moves_out)
         seeding.seed_everything(seeds[0])
-        seeding.seed_numpy_when_loaded(seeds[0])
         choose = formats.KINDS[kind](bot, rounds, lambda note: channel.say("note", note)).choose
         theirs = None
         while True:
@@ -75,6 +78,8 @@ def report_crash(error, channel):
         summary = "called exit(%r) before the match was over" % (error.code,)
     elif isinstance(error, ImportError):
         summary += "; install it for " + sys.executable
+    elif isinstance(error, EnvironmentError) and workspace.KAGGLE_FOLDER in summary:
+        summary += "; Kaggle unpacks an archive there, so enter the bot with its data as a .tar.gz"
     elif isinstance(error, MemoryError):
         summary += "; it ran out of memory, or passed --memory"
     channel.say("crash", summary)

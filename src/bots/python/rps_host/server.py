@@ -16,8 +16,8 @@ PR_SET_CHILD_SUBREAPER = 36
 FIRST_PRIVATE_DESCRIPTOR = 100
 
 
-def serve(kind, path=""):
-    # type: (str, str) -> None
+def serve(kind, path="", decoded_path=""):
+    # type: (str, str, str) -> None
     """Does the bot's imports once, then forks a warden for each socket that it is handed on stdin."""
     requests, ready = os.dup(0), os.dup(1)
     nowhere = os.open(os.devnull, os.O_RDWR)
@@ -27,12 +27,14 @@ def serve(kind, path=""):
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         # As an exception, an interrupt from outside would look like the bot's own crash.
         signal.signal(signal.SIGINT, signal.SIG_DFL)
-    seeding.seed_everything(0)
+    seeding.take_over()
+    bot = None
     if kind == "openspiel":
         __import__("pyspiel")
     else:
-        imports.preload(path)
-        formats.precompile(path)
+        bot = formats.Bot(kind, path, decoded_path)
+        imports.preload(bot.imports.libraries)
+        seeding.find_inherited()
     if hasattr(gc, "freeze"):
         gc.freeze()  # or each match would copy every page that the collector touches
     os.dup2(nowhere, 2)
@@ -49,7 +51,7 @@ def serve(kind, path=""):
                     seeding.LIBC.prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
                 children = open_list_of_children()
                 while True:
-                    guard(kind, path, orders, children)
+                    guard(kind, bot, orders, children)
             finally:
                 os._exit(0)
         os.close(orders)
@@ -69,8 +71,8 @@ def receive_descriptor(requests):
     return int(struct.unpack("i", attachments[0][2])[0])
 
 
-def guard(kind, path, orders, children):
-    # type: (str, str, int, int) -> None
+def guard(kind, prepared, orders, children):
+    # type: (str, formats.Bot | None, int, int) -> None
     """Runs one match in a child, then ends all that the child started, as warden.rs does."""
     lifeline, moves_in, moves_out, errors = [receive_descriptor(orders) for _ in range(4)]
     name, seeds, rounds, memory, folder = os.read(lifeline, 8192).split(b" ", 4)
@@ -87,7 +89,9 @@ def guard(kind, path, orders, children):
             cap_memory(int(memory))
         workspace.enter(folder)
         channel = play.Channel(hidden(moves_in), hidden(moves_out))
-        play.match(kind, path or str(name.decode()), [int(seed) for seed in seeds.split(b",")], int(rounds), channel)
+        play.match(
+            kind, prepared or str(name.decode()), [int(seed) for seed in seeds.split(b",")], int(rounds), channel
+        )
         os._exit(0)
     for descriptor in (moves_in, moves_out, errors):
         os.close(descriptor)
@@ -112,7 +116,10 @@ def cap_memory(limit):
     ceiling = resource.getrlimit(resource.RLIMIT_DATA)[1]
     if ceiling != resource.RLIM_INFINITY:
         limit = min(limit, ceiling)
-    resource.setrlimit(resource.RLIMIT_DATA, (limit, limit))
+    try:
+        resource.setrlimit(resource.RLIMIT_DATA, (limit, limit))
+    except (ValueError, EnvironmentError):  # macOS refuses this limit
+        return
 
 
 def hidden(descriptor):

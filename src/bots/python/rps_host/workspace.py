@@ -1,4 +1,8 @@
-"""Keeps a bot's writes in its private directory, where each file starts as a link to the original."""
+"""A bot's private directory, where each file starts as a link to the original. The other side is workspace.rs.
+
+A link to a file becomes a copy before it is written, and a link to a folder becomes a folder of links before it is
+written in or walked. So a match pays only for what it touches.
+"""
 
 import io
 import os
@@ -8,62 +12,206 @@ MYPY = False
 if MYPY:
     from typing import Any  # noqa: F401
 
+KAGGLE_FOLDER = "/kaggle_simulations/agent"
+SCRATCH = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 WRITING = os.O_WRONLY | os.O_RDWR
 # Audit events, and which of their arguments name a file that is changed or a directory entry that is.
-CHANGES_FILE = ("os.truncate", "os.chmod", "os.utime", "sqlite3.connect")
-CHANGES_ENTRIES = {"os.remove": 1, "os.rmdir": 1, "os.mkdir": 1, "os.rename": 2}
+CHANGES_FILE = ("os.truncate", "os.chmod", "os.utime", "sqlite3.connect", "os.rmdir", "os.chdir")
+CHANGES_ENTRIES = {"os.remove": 1, "os.mkdir": 1, "os.rename": 2}
+EVENTS = frozenset(CHANGES_FILE + tuple(CHANGES_ENTRIES) + ("open", "os.listdir", "os.scandir", "shutil.rmtree"))
+TAKE_A_PATH = ("open", "stat", "lstat", "access", "listdir", "scandir", "chdir", "mkdir", "remove")
 
 
 def enter(folder):
     # type: (bytes) -> None
     os.chdir(folder)
-    root = os.getcwd()
+    workspace = Workspace(os.getcwd())
+    if workspace.home == workspace.top + KAGGLE_FOLDER:
+        redirect_kaggle_folder(workspace.top)
 
     def on_event(event, arguments):
         # type: (str, tuple[Any, ...]) -> None
-        if event in CHANGES_FILE or (event == "open" and arguments[2] & WRITING):
-            make_private(root, arguments[0], True)
-        elif event in CHANGES_ENTRIES:
-            for path in arguments[: CHANGES_ENTRIES[event]]:
-                make_private(root, path, False)
-
-    def guarded(plain_open):
-        # type: (Any) -> Any
-        def guarded_open(name, mode="r", *rest, **named):
-            # type: (Any, str, *Any, **Any) -> Any
-            if set(mode) & set("wa+"):
-                make_private(root, name, True)
-            return plain_open(name, mode, *rest, **named)
-
-        return guarded_open
+        if event in EVENTS and not workspace.is_busy:
+            workspace.is_busy = True
+            try:
+                workspace.before(event, arguments)
+            finally:
+                workspace.is_busy = False
 
     if hasattr(sys, "addaudithook"):
         sys.addaudithook(on_event)
     else:
-        for module in (sys.modules[len.__module__], io):
-            module.__dict__["open"] = guarded(module.__dict__["open"])
+        imitate_audit_events(on_event)
 
 
-def make_private(root, path, including_last):
-    # type: (str, Any, bool) -> None
-    """Replaces the links on the way to `path` by directories of links, and at its end by a copy."""
-    if isinstance(path, int):
-        return
-    path = os.path.abspath(os.fsdecode(path) if hasattr(os, "fsdecode") else path)
-    if not path.startswith(root + os.sep):
-        return
-    parts = path[len(root) + 1 :].split(os.sep)
-    for depth in range(1, len(parts) + including_last):
-        link = os.path.join(root, *parts[:depth])
+class Workspace(object):
+    def __init__(self, home):
+        # type: (str) -> None
+        self.home = home
+        # It stands for `/`, so the folders above the bot's are private too.
+        self.top = os.path.join(SCRATCH, home[len(SCRATCH) + 1 :].split(os.sep)[0])
+        self.is_busy = False
+        self.fetched = set()  # type: set[str]
+
+    def before(self, event, arguments):
+        # type: (str, tuple[Any, ...]) -> None
+        path = arguments[0]
+        if event in CHANGES_FILE or event == "open" and arguments[2] & WRITING:
+            self.reach(path, including_last=True)
+        elif event in CHANGES_ENTRIES:
+            for path in arguments[: CHANGES_ENTRIES[event]]:
+                self.reach(path, including_last=False)
+        elif event == "os.scandir" or event == "shutil.rmtree":
+            self.unfold_entries(self.reach(path, including_last=True), all_the_way=event == "shutil.rmtree")
+        elif ".." in as_text(path):
+            place = self.reach(path, including_last=False)
+            if event == "os.listdir" and place:
+                self.fetch_all(place)
+
+    def reach(self, path, including_last):
+        # type: (Any, bool) -> str | None
+        """Makes private the way to `path`, and gives that place if it is in here."""
+        parts = os.path.join(os.getcwd(), as_text(path)).split(os.sep)
+        parts = [part for part in parts if part not in ("", ".")]
+        place = os.sep
+        for depth, part in enumerate(parts, 1):
+            place = os.path.dirname(place) if part == ".." else os.path.join(place, part)
+            if place.startswith(self.top + os.sep):
+                self.fetch(place)
+                if including_last or depth < len(parts):
+                    self.make_private(place)
+        return place if (place + os.sep).startswith(self.top + os.sep) else None
+
+    def fetch(self, place):
+        # type: (str) -> None
+        """What lies in the folders above the bot's is linked only once it is asked for."""
+        if self.home.startswith(os.path.dirname(place) + os.sep) and place not in self.fetched:
+            self.fetched.add(place)
+            original = place[len(self.top) :]
+            if not os.path.lexists(place) and os.path.exists(original):
+                os.symlink(original, place)
+
+    def fetch_all(self, folder):
+        # type: (str) -> None
+        if self.home.startswith(folder + os.sep):
+            for name in names_in(folder[len(self.top) :] + os.sep):
+                self.fetch(os.path.join(folder, name))
+
+    def make_private(self, link):
+        # type: (str) -> None
         if not os.path.islink(link):
-            continue
+            return
         original = os.path.realpath(link)
-        if original.startswith(root + os.sep):
-            continue
+        if original.startswith(self.top + os.sep):
+            return
         os.unlink(link)
         if os.path.isdir(original):
             os.mkdir(link)
-            for name in os.listdir(original):
+            for name in names_in(original):
                 os.symlink(os.path.join(original, name), os.path.join(link, name))
         elif os.path.isfile(original):
             __import__("shutil").copyfile(original, link)
+
+    def unfold_entries(self, folder, all_the_way):
+        # type: (str | None, bool) -> None
+        """`os.walk`, `rglob` and `rmtree` do not enter a link to a folder."""
+        if folder is None:
+            return
+        self.fetch_all(folder)
+        for name in names_in(folder):
+            entry = os.path.join(folder, name)
+            if os.path.isdir(entry) and (not os.path.islink(entry) or stands_for_folder(entry)):
+                self.make_private(entry)
+                if all_the_way:
+                    self.unfold_entries(entry, all_the_way)
+
+
+def stands_for_folder(link):
+    # type: (str) -> bool
+    """Not for a link of the user's own, which may lead in a circle, nor for the scratch folder of a run."""
+    original = os.readlink(link)
+    if original.startswith(SCRATCH + os.sep) and os.path.islink(original):  # beside a notebook
+        original = os.readlink(original)
+    is_scratch = os.path.basename(original).startswith("rps-") and os.path.isdir(os.path.join(original, "rps_host"))
+    return os.path.isabs(original) and not os.path.islink(original) and not is_scratch
+
+
+def names_in(folder):
+    # type: (str) -> list[str]
+    try:
+        return os.listdir(folder)
+    except OSError:  # the bot's own call says so
+        return []
+
+
+def as_text(path):
+    # type: (Any) -> str
+    if isinstance(path, int):
+        link = "/proc/self/fd/%d" % path
+        return os.readlink(link) if os.path.isdir(link) else os.devnull
+    return str(
+        os.fsdecode(path or ".") if hasattr(os, "fsdecode") else path if isinstance(path, str) else path.encode("utf-8")
+    )
+
+
+def wrap(module, name, prepare):
+    # type: (Any, str, Any) -> None
+    """`prepare` gets a call's arguments, and gives back the first."""
+    plain = getattr(module, name)
+    setattr(module, name, Wrapped(plain, prepare))
+    for abilities in ("supports_fd", "supports_dir_fd", "supports_follow_symlinks"):
+        if plain in getattr(os, abilities, ()):
+            getattr(os, abilities).add(getattr(module, name))
+
+
+class Wrapped(object):
+    """Like a built-in, and unlike a function, it gains no `self` when a class keeps it."""
+
+    def __init__(self, plain, prepare):
+        # type: (Any, Any) -> None
+        self.plain, self.prepare = plain, prepare
+
+    def __call__(self, *arguments, **named):
+        # type: (*Any, **Any) -> Any
+        if arguments:
+            arguments = (self.prepare(*arguments, **named),) + arguments[1:]
+        return self.plain(*arguments, **named)
+
+
+def imitate_audit_events(on_event):
+    # type: (Any) -> None
+    """Before Python 3.8."""
+
+    def before_open(path, mode="r", *_, **__):
+        # type: (Any, str, *Any, **Any) -> Any
+        on_event("open", (path, mode, WRITING if set(mode) & set("wa+") else 0))
+        return path
+
+    def announce(event):
+        # type: (str) -> Any
+        return lambda *arguments, **_: on_event(event, arguments) or arguments[0]
+
+    for module in (sys.modules[len.__module__], io):
+        wrap(module, "open", before_open)
+    for name in ("remove", "mkdir", "rmdir", "chdir"):
+        wrap(os, name, announce("os." + name))
+    wrap(os, "unlink", announce("os.remove"))
+    wrap(os, "scandir" if hasattr(os, "scandir") else "listdir", announce("os.scandir"))
+    if "shutil" in sys.modules:
+        wrap(sys.modules["shutil"], "rmtree", announce("shutil.rmtree"))
+
+
+def redirect_kaggle_folder(top):
+    # type: (str) -> None
+    """For a path to it that the bot puts together. Where its code spells one out, rps has replaced that."""
+
+    def redirected(path, *_, **__):
+        # type: (Any, *Any, **Any) -> Any
+        text = path.__fspath__() if hasattr(path, "__fspath__") else path
+        return top + text if isinstance(text, str) and text.startswith(os.path.dirname(KAGGLE_FOLDER)) else path
+
+    for module in (sys.modules[len.__module__], io):
+        wrap(module, "open", redirected)
+    for name in TAKE_A_PATH:
+        if hasattr(os, name):
+            wrap(os, name, redirected)

@@ -1,0 +1,28 @@
+//! The platforms whose Python bots run unchanged.
+
+use std::fmt;
+
+use serde::Deserialize;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum PythonFormat {
+    Kaggle,
+    RpsContest,
+    #[serde(rename = "fcc")]
+    FreeCodeCamp,
+}
+
+impl PythonFormat {
+    pub const ALL: [PythonFormat; 3] = [Self::Kaggle, Self::RpsContest, Self::FreeCodeCamp];
+
+    pub fn prefix(self) -> &'static str {
+        ["kaggle", "rpscontest", "fcc"][self as usize]
+    }
+}
+
+impl fmt::Display for PythonFormat {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(["Kaggle", "rpscontest", "freeCodeCamp"][*self as usize])
+    }
+}

@@ -1,0 +1,49 @@
+//! A Python bot made ready for its host: decoded, and unpacked if need be.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::submission::{KAGGLE_FOLDER, Submission};
+use super::workspace::Workspace;
+
+pub struct Staged {
+    /// The file that plays.
+    pub file: PathBuf,
+    /// Its code in UTF-8.
+    pub decoded: PathBuf,
+    is_unpacked: bool,
+    scratch: tempfile::TempDir,
+}
+
+impl Staged {
+    pub fn new(path: &Path, scratch: &Path) -> io::Result<Self> {
+        let submission = Submission::open(path).map_err(io::Error::other)?;
+        let scratch = tempfile::tempdir_in(scratch)?;
+        let (decoded, unpacked) = (scratch.path().join("decoded"), scratch.path().join("agent"));
+        std::fs::write(&decoded, submission.code())?;
+        if !Submission::is_bundle(path) {
+            return Ok(Self { file: path.into(), decoded, is_unpacked: false, scratch });
+        }
+        let file = submission.unpack(&unpacked)?;
+        // A notebook runs among the files beside it.
+        let beside = path.parent().filter(|_| !Submission::is_archive(path));
+        for entry in beside.and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten() {
+            let link = unpacked.join(entry.file_name());
+            if !link.exists() {
+                crate::os::symlink(entry.path(), link)?;
+            }
+        }
+        Ok(Self { file, decoded, is_unpacked: true, scratch })
+    }
+
+    pub fn workspace(&self, scratch: &Path) -> io::Result<Workspace> {
+        let folder = self.file.parent().unwrap_or(&self.file);
+        let place = if self.is_unpacked { KAGGLE_FOLDER.into() } else { folder.canonicalize()? };
+        Workspace::new(scratch, Some(folder), &place)
+    }
+
+    /// Without the random name of the folder that it was unpacked in.
+    pub fn anonymise(&self, text: &str) -> String {
+        text.replace(&*self.scratch.path().join("agent").to_string_lossy(), KAGGLE_FOLDER)
+    }
+}

@@ -1,0 +1,110 @@
+//! A Python bot as it is handed in: a file, a notebook or a Kaggle archive.
+
+use std::path::{Path, PathBuf};
+
+use super::notebook::{self, WriteFile};
+use super::source::Source;
+use crate::archive::{Files, read_tar_gz};
+use crate::error::{Error, Result};
+use crate::os::has_extension;
+use crate::{limits, text};
+
+/// Where Kaggle unpacks an archive.
+#[cfg(unix)]
+pub const KAGGLE_FOLDER: &str = "/kaggle_simulations/agent";
+const MAIN_FILES: [&str; 2] = ["main.py", "submission.py"];
+
+pub struct Submission {
+    files: Files,
+    /// The one of `files` that plays.
+    main: PathBuf,
+}
+
+impl Submission {
+    /// Whether the name is that of a Python file, a notebook or an archive.
+    pub fn is_one(path: &Path) -> bool {
+        has_extension(path, &["py"]) || Self::is_bundle(path)
+    }
+
+    /// Whether it holds files of its own.
+    pub fn is_bundle(path: &Path) -> bool {
+        has_extension(path, &["ipynb"]) || Self::is_archive(path)
+    }
+
+    pub fn is_archive(path: &Path) -> bool {
+        has_extension(path, &["tgz"])
+            || has_extension(path, &["gz"]) && has_extension(&path.with_extension(""), &["tar"])
+    }
+
+    pub fn open(path: &Path) -> Result<Self> {
+        let in_file = |error: Error| error.at(path.display());
+        let files = if Self::is_archive(path) {
+            without_outer_folders(read_tar_gz(path)?)
+        } else if Self::is_bundle(path) {
+            notebook::files(&text::decode(&text::read_file(path, limits::SOURCE_BYTES)?)).map_err(in_file)?
+        } else {
+            Files::from([(MAIN_FILES[0].into(), text::read_file(path, limits::SOURCE_BYTES)?)])
+        };
+        Ok(Self { main: main_file(&files).map_err(in_file)?, files })
+    }
+
+    /// The code of the file that plays, with each line in its place.
+    pub fn code(&self) -> String {
+        let text = text::decode(&self.files[&self.main]);
+        match WriteFile::parse(&text) {
+            Some(cell) => "\n".repeat(text[..text.len() - cell.body.len()].lines().count()) + cell.body,
+            None => text.into_owned(),
+        }
+    }
+
+    /// Writes its files into `folder`, and gives the path of the one that plays.
+    ///
+    /// Kaggle's folder becomes the working directory in their code, so that libraries in C find the data too.
+    #[cfg(unix)]
+    pub fn unpack(&self, folder: &Path) -> std::io::Result<PathBuf> {
+        for (name, contents) in &self.files {
+            let path = folder.join(name);
+            std::fs::create_dir_all(path.parent().unwrap_or(folder))?;
+            match std::str::from_utf8(contents) {
+                Ok(code) if has_extension(name, &["py"]) => {
+                    std::fs::write(path, code.replace(KAGGLE_FOLDER, "."))?
+                }
+                _ => std::fs::write(path, contents)?,
+            }
+        }
+        Ok(folder.join(&self.main))
+    }
+}
+
+/// For an archive of a folder, rather than of its contents.
+fn without_outer_folders(files: Files) -> Files {
+    let first = files.keys().next().cloned().unwrap_or_default();
+    let holds_all = |folder: &&Path| files.keys().all(|name| name.starts_with(folder));
+    let outer = first.ancestors().skip(1).find(holds_all).map_or(0, |folder| folder.iter().count());
+    files.into_iter().map(|(name, contents)| (name.iter().skip(outer).collect(), contents)).collect()
+}
+
+/// By its name, or else the only Python file that no other imports.
+fn main_file(files: &Files) -> Result<PathBuf> {
+    if let Some(name) = MAIN_FILES.into_iter().find(|name| files.contains_key(Path::new(name))) {
+        return Ok(name.into());
+    }
+    let python = || files.iter().filter(|(name, _)| has_extension(name, &["py"]) && name.iter().count() == 1);
+    let sources: Vec<Source> = python().map(|(_, code)| Source::new(&text::decode(code))).collect();
+    let imported: Vec<&str> = sources.iter().flat_map(Source::imports).collect();
+    let is_imported =
+        |name: &Path| imported.iter().any(|module| name.with_extension("") == Path::new(module));
+    let candidates: Vec<&PathBuf> =
+        python().map(|(name, _)| name).filter(|name| !is_imported(name)).collect();
+    match candidates.as_slice() {
+        [only] => Ok(only.into()),
+        [] => Err(Error::input("it holds no main.py; put the agent in a file of that name, at the top")),
+        several => {
+            let names = Vec::from_iter(several.iter().map(|name| text::excerpt(&name.to_string_lossy())));
+            Err(Error::input(format!(
+                "it holds {}; call the one that is to play main.py",
+                text::listed(&names)
+            )))
+        }
+    }
+}
