@@ -72,7 +72,13 @@ impl Search {
 
     fn add_folder(&mut self, folder: &Path) {
         for file in folder_entries(folder).unwrap_or_default() {
-            if is_source(&file) || has_extension(&file, &OTHER_PLAYERS) {
+            // An editor may have saved `pia.toml` as `pia.toml.txt`.
+            let names = [&file, &file.with_extension("")];
+            if is_executable(&file)
+                || names
+                    .iter()
+                    .any(|name| has_extension(name, &SOURCE) || has_extension(name, &OTHER_PLAYERS))
+            {
                 self.add(file, None);
             }
         }

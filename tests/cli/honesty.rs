@@ -193,3 +193,19 @@ fn grade_lists_every_failure_and_names_the_files_that_it_passes_over() {
     assert_eq!(items(&run.json()[0]["failures"]).len(), 168);
     assert!(run.stderr.contains("work/forgot is not graded"), "{run:?}");
 }
+
+#[test]
+fn a_folders_unused_file_is_named_by_every_command_that_takes_the_folder() {
+    let lab = Lab::new();
+    lab.write("class/skewed.toml", SKEWED).write("class/pia.toml.txt", SKEWED);
+    for call in [
+        "analyze class",
+        "improve rock --against class",
+        "tournament class rock",
+        "evaluate rock --against class",
+    ] {
+        assert_eq!(names(&lab.json(call)["left_out"]), ["class/pia.toml.txt"], "{call}");
+        lab.rps(call).says("Left out - class/pia.toml.txt: ");
+    }
+    lab.rps("tournament class -o class/pia.toml.txt").refused("a file that this command uses");
+}
