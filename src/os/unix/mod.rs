@@ -5,6 +5,7 @@ mod affinity;
 mod channel;
 mod cleanup;
 mod exit;
+mod family;
 mod process;
 mod run_once;
 #[cfg(feature = "cli")]
@@ -47,4 +48,10 @@ pub fn is_privileged(path: &Path) -> bool {
 pub fn file_stamp(path: &Path) -> Option<[i64; 4]> {
     let file = path.metadata().ok().filter(|file| file.is_file())?;
     Some([file.ino() as i64, file.size() as i64, file.ctime(), file.ctime_nsec()])
+}
+
+/// How many files this process may have open.
+pub fn descriptor_limit() -> usize {
+    let limit = rustix::process::getrlimit(rustix::process::Resource::Nofile).current;
+    limit.and_then(|limit| limit.try_into().ok()).unwrap_or(usize::MAX)
 }

@@ -201,7 +201,7 @@ impl Process {
         while self.stdout.is_some() {
             let time_left = deadline.saturating_sub(self.clock());
             let has_output = self.poll(time_left.min(TICK));
-            self.tick(&mut since, deadline);
+            self.tick(&mut since, deadline, has_output);
             if has_output {
                 return Ok(());
             }
@@ -239,12 +239,12 @@ impl Process {
     }
 
     /// Puts the time `since` the last tick on the clock.
-    fn tick(&mut self, since: &mut Instant, deadline: Duration) {
+    fn tick(&mut self, since: &mut Instant, deadline: Duration, has_answered: bool) {
         let now = Instant::now();
         self.stopwatch.add(now - std::mem::replace(since, now));
         if self.stopwatch.is_due_for_audit() || self.clock() >= deadline {
             let pid = self.pid();
-            self.stopwatch.audit(pid);
+            self.stopwatch.audit(pid, has_answered);
         }
     }
 
@@ -271,7 +271,7 @@ impl Process {
         {
             self.read_stderr();
             exited = self.lifeline.has_ended(Duration::from_millis(2));
-            self.tick(&mut since, deadline);
+            self.tick(&mut since, deadline, exited);
         }
         let status = self.lifeline.cut();
         (0..LAST_READS).find(|_| !self.read_stderr());

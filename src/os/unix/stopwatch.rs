@@ -6,22 +6,24 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::time::Duration;
 
+use super::family::{state_and_parent, threads_below};
+
 /// We look at the child at least this often while we wait for it.
 pub const TICK: Duration = Duration::from_millis(20);
-/// The kernel reports a wait for a core only once it is over, so a little may carry over to the next audit.
-const MOST_CREDIT: Duration = Duration::from_millis(250);
-/// Bounds the cost of an audit, however many threads a child starts.
-const MOST_THREADS: usize = 512;
 
 #[derive(Debug, Default)]
 pub struct Stopwatch {
     own: Duration,
     /// The part of `own` that has not yet been checked against the kernel's accounts.
     unaudited: Duration,
-    credit: Duration,
+    /// By how much our waits overran a tick since the last audit.
+    overrun: Duration,
+    /// Time charged while the child was ready to run. The kernel reports a wait for a core only once it is over.
+    refundable: Duration,
     /// For how long the child has been stopped by a signal, without a break.
     stopped: Duration,
-    /// By thread; 0 is ours.
+    our_queueing: Option<Duration>,
+    /// By thread.
     last_usage: HashMap<u32, Usage>,
 }
 
@@ -40,11 +42,11 @@ impl Stopwatch {
         self.stopped
     }
 
-    /// One wait of at most a tick. If it took longer, we were stopped or asleep ourselves.
+    /// One wait of at most a tick. If it took longer, we may have been stopped ourselves.
     pub fn add(&mut self, waited: Duration) {
-        let waited = waited.min(TICK + TICK / 10);
-        self.own += waited;
-        self.unaudited += waited;
+        self.own += waited.min(TICK);
+        self.unaudited += waited.min(TICK);
+        self.overrun += waited.saturating_sub(TICK);
     }
 
     pub fn is_due_for_audit(&self) -> bool {
@@ -52,51 +54,41 @@ impl Stopwatch {
     }
 
     /// Refunds what process `root` and its descendants could not use. Only Linux tells us.
-    pub fn audit(&mut self, root: Option<u32>) {
-        let waited = std::mem::take(&mut self.unaudited);
-        let (mut usage, is_stopped) = root.map(usage_of_tree).unwrap_or_default();
-        usage.extend(read_usage(Path::new("/proc/thread-self")).map(|ours| (0, ours)));
-        let (mut running, mut queueing, mut our_queueing) = (Duration::ZERO, Duration::ZERO, Duration::ZERO);
+    pub fn audit(&mut self, root: Option<u32>, has_answered: bool) {
+        let (mut waited, overrun) = (std::mem::take(&mut self.unaudited), std::mem::take(&mut self.overrun));
+        let (usage, states) = root.map(usage_of_tree).unwrap_or_default();
+        let (mut running, mut queueing) = (Duration::ZERO, Duration::ZERO);
         for (thread, now) in &usage {
-            let Some(before) = self.last_usage.get(thread).copied().or((*thread != 0).then(Usage::default))
-            else {
-                continue;
-            };
-            if *thread == 0 {
-                our_queueing = now.queueing.saturating_sub(before.queueing);
-            } else {
-                running += now.running.saturating_sub(before.running);
-                queueing = queueing.max(now.queueing.saturating_sub(before.queueing));
-            }
+            let before = self.last_usage.get(thread).copied().unwrap_or_default();
+            running += now.running.saturating_sub(before.running);
+            queueing = queueing.max(now.queueing.saturating_sub(before.queueing));
         }
         self.last_usage = usage;
-        self.stopped = if is_stopped { self.stopped + waited } else { Duration::ZERO };
-        self.credit += if is_stopped { waited } else { queueing + our_queueing };
+        let ours = read_usage(Path::new("/proc/thread-self")).unwrap_or_default().queueing;
+        let our_queueing = ours.saturating_sub(self.our_queueing.replace(ours).unwrap_or(ours));
+        if has_answered {
+            // Its answer may have lain there while we queued for a core.
+            queueing += our_queueing;
+        } else {
+            // It was still thinking, so it had that time.
+            self.own += overrun.min(our_queueing);
+            waited += overrun.min(our_queueing);
+        }
         // Time on a core always counts, or a child could queue behind its own threads for ever.
-        let refund = self.credit.min(waited.saturating_sub(running));
+        let idle = (self.refundable + waited).saturating_sub(running);
+        let refund = if states.contains(&'T') { idle } else { idle.min(queueing) };
         self.own -= refund;
-        self.credit = (self.credit - refund).min(MOST_CREDIT);
+        self.refundable = if states.contains(&'R') { idle - refund } else { Duration::ZERO };
+        self.stopped = if states.contains(&'T') { self.stopped + waited } else { Duration::ZERO };
     }
 }
 
-/// Each thread's usage, and whether any is stopped.
-fn usage_of_tree(root: u32) -> (HashMap<u32, Usage>, bool) {
-    let (mut usage, mut is_stopped, mut processes) = (HashMap::new(), false, vec![root]);
-    while let Some(process) = processes.pop().filter(|_| usage.len() < MOST_THREADS) {
-        let threads = std::fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten();
-        for thread in threads.take(MOST_THREADS) {
-            let read = |file: &str| std::fs::read_to_string(thread.path().join(file)).unwrap_or_default();
-            let number = thread.file_name().to_str().and_then(|number| number.parse().ok());
-            usage.extend(number.zip(read_usage(&thread.path())));
-            processes
-                .extend(read("children").split_whitespace().filter_map(|child| child.parse::<u32>().ok()));
-            if number == Some(process) {
-                // The state follows the program's name, which is in brackets and may hold anything.
-                is_stopped |= read("stat").rsplit_once(") ").is_some_and(|(_, state)| state.starts_with('T'));
-            }
-        }
-    }
-    (usage, is_stopped)
+/// Each thread's usage, and each process's state.
+fn usage_of_tree(root: u32) -> (HashMap<u32, Usage>, Vec<char>) {
+    let threads = threads_below(root);
+    let usage = threads.iter().filter_map(|thread| Some((thread.number, read_usage(&thread.folder)?)));
+    let processes = threads.iter().filter(|thread| thread.is_main);
+    (usage.collect(), processes.filter_map(|process| Some(state_and_parent(process.number)?.0)).collect())
 }
 
 fn read_usage(thread: &Path) -> Option<Usage> {
