@@ -14,10 +14,15 @@ use super::reads::{Reads, Written};
 use crate::engine::{Blame, Cause, Fault, RunContext, Seat};
 use crate::error::{Error, Result};
 use crate::game::{Move, Round};
-use crate::os::{Access, CommandLine, Process, Scratch, SpawnOptions, is_privileged, is_programs_fault};
+use crate::os::{
+    Access, CommandLine, Process, Scratch, SpawnOptions, descriptor_limit, is_privileged, is_programs_fault,
+};
 
 /// Only the hosts used last keep idle wardens.
 const BUSY_HOSTS: usize = 8;
+
+/// A host holds three, and the matches need as many again.
+const DESCRIPTORS_A_HOST: usize = 6;
 
 /// Locked while its host starts, so that two threads do not both pay for the imports.
 type Slot = Arc<Mutex<Option<Arc<Host>>>>;
@@ -158,7 +163,8 @@ impl Launcher {
         if let Some(Ok(warm)) = hosts.iter().nth_back(BUSY_HOSTS).map(|entry| entry.1.try_lock()) {
             warm.iter().for_each(|host| host.dismiss_idle_wardens());
         }
-        let evicted = (hosts.len() > WARM_HOSTS).then(|| hosts.remove(0));
+        let evicted =
+            (hosts.len() > WARM_HOSTS.min(descriptor_limit() / DESCRIPTORS_A_HOST)).then(|| hosts.remove(0));
         // Ending a host takes a moment, which other threads need not wait for.
         drop(hosts);
         drop(evicted);
