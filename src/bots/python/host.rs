@@ -13,7 +13,7 @@ use super::staged::Staged;
 use super::workspace::Workspace;
 use crate::bots::reads::Reads;
 use crate::engine::{Blame, Cause, Fault};
-use crate::os::{Channel, Process, ReadError, Scratch, SpawnOptions};
+use crate::os::{Access, Channel, Process, ReadError, Scratch, SpawnOptions};
 use crate::settings::Settings;
 
 const SOURCES: [(&str, &str); 9] = [
@@ -72,6 +72,8 @@ impl Host {
         reads: &Arc<Reads>,
         settings: &Settings,
     ) -> io::Result<Result<Self, Fault>> {
+        // We read the file on its behalf, so it is not seen to.
+        file.iter().for_each(|file| reads.watcher()(Access::Read(file.into())));
         let bot = file.map(|file| Staged::new(file, scratch.path())).transpose()?;
         let mut command = Command::new(&interpreter.path);
         command
