@@ -28,6 +28,7 @@ mod analysis;
 mod archive;
 mod bots;
 mod cancel;
+mod class;
 mod engine;
 mod error;
 mod exercises;
@@ -74,6 +75,7 @@ pub use text::read_lines;
 /// Ways in to the private readers, for the targets in `fuzz/`.
 #[cfg(fuzzing)]
 pub mod fuzz {
+    pub use crate::archive::fuzz_zip as zip_stays_inside;
     pub use crate::bots::{fuzz_python_source as python_source, fuzz_reply as reply};
     pub use crate::runs::fuzz_saved_run as saved_run;
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 /// A module imports only from those before it.
 const LAYERS: &str = "error text left_out game limits archive rng cancel parallel settings stats machine strategies analysis \
-                      records engine os bots players runs exercises report";
+                      records engine os bots class players runs exercises report";
 
 /// Each library file under `path`, without its comments and its tests.
 fn sources(path: &Path) -> Vec<(PathBuf, String)> {

@@ -37,6 +37,10 @@ pub fn is_executable(path: &Path) -> bool {
     path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
 }
 
+pub fn make_executable(path: &Path) -> std::io::Result<()> {
+    std::fs::set_permissions(path, std::fs::Permissions::from_mode(0o755))
+}
+
 /// Whether it gains rights when it starts, which it could not do while watched.
 pub fn is_privileged(path: &Path) -> bool {
     const SET_USER_OR_GROUP_ID: u32 = 0o6000;

@@ -1,0 +1,107 @@
+//! Whose a file or folder is, from the name that a platform gave it.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+use unicode_normalization::UnicodeNormalization;
+
+use super::files::{is_tar, name_of};
+
+static MOODLE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"^(?<name>.+)_(?<id>\d+)_assignsubmission_[a-z]+(?:_(?<file>.+)|_)?$")
+        .expect("a valid pattern")
+});
+static CANVAS: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"^(?<name>.+?)(?i:_late)?_(?<id>\d+)_(?:(?<upload>\d+)_(?<file>.+)|(?:text|link)\.html)$")
+        .expect("a valid pattern")
+});
+/// Canvas numbers a file that a student has uploaded before.
+static REPEAT: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"-[1-9]\d?(\.[^.]+)$").expect("a valid pattern"));
+
+/// What the name of a file or folder says.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Label {
+    pub student: String,
+    /// The platform's number for the student.
+    pub id: Option<String>,
+    /// The name that the student gave the file.
+    pub file: String,
+    /// Higher for a later upload.
+    pub upload: u64,
+}
+
+impl Label {
+    /// Nothing unless Moodle or Canvas named it.
+    pub fn of_platform(path: &Path) -> Option<Self> {
+        let name: String = name_of(path).nfc().collect();
+        let parts = MOODLE.captures(&name).or_else(|| CANVAS.captures(&name).filter(|_| !path.is_dir()))?;
+        let upload = parts.name("upload").and_then(|number| number.as_str().parse().ok());
+        let file = parts.name("file").map_or(name.as_str(), |file| file.as_str());
+        let file = if upload.is_some() { REPEAT.replace(file, "$1") } else { file.into() };
+        Some(Self {
+            student: parts["name"].trim().into(),
+            id: Some(parts["id"].into()),
+            // A name such as `..` or `.cpp` would not be found again.
+            file: if file.starts_with('.') { name.clone() } else { file.into() },
+            upload: upload.unwrap_or(0),
+        })
+    }
+
+    /// A folder or a file that is simply named after its student.
+    pub fn plain(path: &Path) -> Self {
+        let mut stem = path.to_owned();
+        if !path.is_dir() {
+            stem.set_extension("");
+            if is_tar(path) && stem.extension().is_some_and(|inner| inner == "tar") {
+                stem.set_extension("");
+            }
+        }
+        Self { student: name_of(&stem).nfc().collect(), id: None, file: name_of(path), upload: 0 }
+    }
+}
+
+/// The `assignment-` of repositories named `assignment-login`: the longest start that most of them share.
+pub fn assignment_prefix(names: &[&str]) -> Option<String> {
+    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+    for name in names {
+        for (dash, _) in name.match_indices('-') {
+            // `student-12` is a name as it stands.
+            if name[dash..].contains(char::is_alphabetic) {
+                *counts.entry(&name[..=dash]).or_default() += 1;
+            }
+        }
+    }
+    let (prefix, count) = counts.into_iter().max_by_key(|&(prefix, count)| (count, prefix.len()))?;
+    (count >= 2 && 2 * count > names.len()).then(|| prefix.into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_platforms_name_gives_the_student_and_the_file() {
+        for (name, student, file) in [
+            ("Zoe\u{308} O_Neil_1002_assignsubmission_file_a.cpp", "Zo\u{eb} O_Neil", "a.cpp"),
+            ("leeann_12345_678901_proj03.cpp", "leeann", "proj03.cpp"),
+            ("leeann_LATE_12345_678901_proj_1_2_x-1.cpp", "leeann", "proj_1_2_x.cpp"),
+            ("leeann_1_2_proj-03.cpp", "leeann", "proj-03.cpp"),
+            ("leeann_1_2_..", "leeann", "leeann_1_2_.."),
+            ("leeann_1_text.html", "leeann", "leeann_1_text.html"),
+        ] {
+            let label = Label::of_platform(Path::new(name)).unwrap();
+            assert_eq!((label.student.as_str(), label.file.as_str()), (student, file));
+        }
+        assert_eq!(Label::of_platform(Path::new("bot_2.py")), None);
+    }
+
+    #[test]
+    fn only_the_assignment_is_taken_from_a_repositorys_name() {
+        assert_eq!(assignment_prefix(&["p-3-ann-a", "p-3-ann-b", "p-3-bo", "mine"]).unwrap(), "p-3-");
+        assert_eq!(assignment_prefix(&["student-1", "student-2"]), None);
+        assert_eq!(assignment_prefix(&["mary-jane", "bo"]), None);
+    }
+}
