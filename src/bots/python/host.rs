@@ -10,8 +10,8 @@ use std::time::Duration;
 
 use super::interpreter::Interpreter;
 use super::staged::Staged;
-use super::workspace::Workspace;
 use crate::bots::reads::Reads;
+use crate::bots::workspace::Workspace;
 use crate::engine::{Blame, Cause, Fault};
 use crate::os::{Access, Channel, Process, ReadError, Scratch, SpawnOptions};
 use crate::settings::Settings;

@@ -10,8 +10,6 @@ mod source;
 #[cfg(unix)]
 mod staged;
 mod submission;
-#[cfg(unix)]
-mod workspace;
 
 pub use format::PythonFormat;
 pub use interpreter::Interpreter;

@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::submission::{KAGGLE_FOLDER, Submission};
-use super::workspace::Workspace;
+use crate::bots::workspace::Workspace;
 
 pub struct Staged {
     /// The file that plays.
