@@ -90,6 +90,10 @@ impl Error {
         Self::system(format!("cannot {action} {}: {cause}", path.display()))
     }
 
+    pub(crate) fn no_room(cause: std::io::Error) -> Self {
+        Self::file("use the temporary folder", &std::env::temp_dir(), cause)
+    }
+
     /// Puts the place in front of the message.
     pub(crate) fn at(self, place: impl Display) -> Self {
         Self { message: format!("{place}: {}", self.message), ..self }

@@ -16,6 +16,8 @@ pub const SHARDS: u64 = 100_000;
 pub const SOURCE_BYTES: u64 = 128 << 20;
 pub const ARCHIVE_BYTES: u64 = 512 << 20;
 pub const ARCHIVE_FILES: u64 = 20_000;
+/// For each process in a sandbox, unless the settings say otherwise.
+pub const SANDBOX_BYTES: u64 = 2 << 30;
 pub const GAME_BYTES: u64 = 512 << 20;
 pub const SAVED_RUN_BYTES: u64 = 4 << 30;
 

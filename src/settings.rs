@@ -34,6 +34,7 @@ pub struct Settings {
     pub(crate) match_time: Option<Duration>,
     pub(crate) skip_broken: bool,
     pub(crate) cancel: Cancel,
+    pub(crate) sandbox: Option<bool>,
     move_time: Duration,
     start_time: Duration,
     megabytes: Option<u64>,
@@ -50,6 +51,7 @@ impl Default for Settings {
             match_time: None,
             skip_broken: false,
             cancel: Cancel::new(),
+            sandbox: None,
             move_time: Duration::from_secs(5),
             start_time: Duration::from_secs(60),
             megabytes: None,
@@ -109,6 +111,11 @@ impl Settings {
     /// A cap, in megabytes, on the memory of each process of an outside bot. There is none by default.
     pub fn memory(self, megabytes: u64) -> Self {
         Self { megabytes: Some(megabytes), ..self }
+    }
+
+    /// Whether outside programs and their compilers run in a sandbox. By default only a class's entries do.
+    pub fn sandbox(self, is_on: bool) -> Self {
+        Self { sandbox: Some(is_on), ..self }
     }
 
     /// Whether to go on without the players that cannot make a first move, rather than fail.

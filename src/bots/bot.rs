@@ -4,9 +4,11 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::outside::Outside;
 use super::protocol::Reply;
 use super::python::host::Lease;
 use super::reads::Reads;
+use super::workspace::Workspace;
 use crate::engine::{Blame, Cause, Fault, RunContext, Seat};
 use crate::error::{Error, Result};
 use crate::game::{Move, Round};
@@ -26,11 +28,18 @@ const QUICK_MOVES_OF_CREDIT: u32 = 20;
 const PROMPT_MOVE: Duration = Duration::from_micros(100);
 const PROMPT_MOVES_OF_CREDIT: u32 = 50;
 
+pub enum Workplace {
+    /// In the Python host, where a bot may also send notes and name its faults.
+    Hosted(Lease),
+    /// A program of its own: in a sandbox's directory, or else in the user's.
+    Own(Option<Workspace>),
+}
+
 pub struct Bot {
     // Dropped in this order, so that the bot is gone before its working directory is reused.
     process: Process,
-    /// Set for a bot in the Python host, which may also send notes and name its faults.
-    lease: Option<Lease>,
+    workplace: Workplace,
+    outside: Outside,
     reads: Arc<Reads>,
     /// The moment, among its reads, at which the match began.
     began: u64,
@@ -52,13 +61,15 @@ pub struct Bot {
 impl Bot {
     pub fn new(
         process: Process,
-        lease: Option<Lease>,
+        workplace: Workplace,
+        outside: Outside,
         (reads, began): (Arc<Reads>, u64),
         run: &RunContext,
     ) -> Self {
         Self {
             process,
-            lease,
+            workplace,
+            outside,
             reads,
             began,
             limits: run.settings.bot_limits(),
@@ -75,6 +86,10 @@ impl Bot {
 
     pub fn noting_slow_moves(self, slow_move_note: Option<(Duration, &'static str)>) -> Self {
         Self { slow_move_note, ..self }
+    }
+
+    fn is_hosted(&self) -> bool {
+        matches!(self.workplace, Workplace::Hosted(_))
     }
 
     fn send_unsent(&mut self) {
@@ -141,10 +156,10 @@ impl Bot {
             None => format!("no first move within {start_time:?} (--start-time)"),
             Some(_) => format!("no move within {move_time:?} (--move-time)"),
         };
-        match (&self.lease, self.process.unread()) {
-            (Some(_), _) => what,
-            (None, []) => format!("{what}; is its output flushed after every move?"),
-            (None, part) => format!(
+        match (self.is_hosted(), self.process.unread()) {
+            (true, _) => what,
+            (false, []) => format!("{what}; is its output flushed after every move?"),
+            (false, part) => format!(
                 "{what}; it printed `{}`, but must end the line and flush",
                 excerpt(&String::from_utf8_lossy(part))
             ),
@@ -158,11 +173,15 @@ impl Bot {
         self.process.end(Duration::ZERO);
         // A file that was missing for a moment, whenever it was last read, may be what the bot tripped over.
         self.reads.check_unchanged(0)?;
-        let never_ran = self.lease.is_some() && self.process.pid().is_none();
+        let never_ran = self.is_hosted() && self.process.pid().is_none();
         let blame = if never_ran || self.reads.was_disturbed(self.began) { Blame::Outside } else { blame };
         let detail = format!("{what}\n{}", self.process.stderr_tail());
-        let detail = self.lease.as_ref().map_or(detail.clone(), |lease| lease.anonymise(&detail));
-        Ok(Fault::new(cause, detail).blaming(blame))
+        let detail = match &self.workplace {
+            Workplace::Hosted(lease) => lease.anonymise(&detail),
+            Workplace::Own(Some(workspace)) => workspace.anonymise(&detail),
+            Workplace::Own(None) => detail,
+        };
+        Ok(Fault::new(cause, self.outside.anonymise(&detail)).blaming(blame))
     }
 }
 
@@ -174,7 +193,7 @@ impl Seat for Bot {
             None => self.limits.start_time,
             Some(used) => self.limits.move_time.min(self.limits.match_time.saturating_sub(used)),
         };
-        let is_hosted = self.lease.is_some();
+        let is_hosted = self.is_hosted();
         let (cause, what, blame) = loop {
             let reply = self.process.read_line(began + allowed, |line| Reply::parse(line, is_hosted, moves));
             match reply {
@@ -228,7 +247,7 @@ impl Seat for Bot {
     fn finish(&mut self) -> Result<()> {
         self.may_share_core = false;
         self.leave_core();
-        if self.lease.is_some() {
+        if self.is_hosted() {
             // It starts to wind down now, alongside its opponent.
             self.process.close_stdin();
         } else if self.process.unread().is_empty() {

@@ -9,7 +9,6 @@ use std::path::{Path, PathBuf};
 use sha2::{Digest, Sha256};
 
 use super::{Program, Source};
-use crate::engine::Backend;
 use crate::error::{Error, Result};
 use crate::os::{CommandLine, folder_entries, has_extension, is_executable};
 use crate::text::short_hex;
@@ -48,20 +47,12 @@ impl Program {
         }
         Ok(short_hex(digest))
     }
-}
 
-impl Program {
-    /// The folder that it lives in.
-    pub(super) fn home(&self) -> PathBuf {
-        let main_file = match self {
-            Program::Command(command) => code_of(command).unwrap_or_default().into_iter().next(),
-            _ => self.files().into_iter().next(),
-        };
-        // A command such as `python3 -m bot` lives where it is run.
-        let is_on_path = |file: &PathBuf| matches!(self, Program::Command(command) if *file != command.program && command.locate().is_ok_and(|found| found == *file));
-        let folder =
-            main_file.filter(|file| !is_on_path(file)).and_then(|file| Some(file.parent()?.to_owned()));
-        Path::new(".").join(folder.unwrap_or_default())
+    /// The file of its own that it starts from. A command such as `python3 -m bot` has none.
+    pub(super) fn main_file(&self) -> Option<PathBuf> {
+        let Program::Command(command) = self else { return self.files().into_iter().next() };
+        let on_path = command.locate().ok().filter(|found| *found != command.program);
+        code_of(command).ok()?.into_iter().find(|file| Some(file) != on_path.as_ref())
     }
 }
 

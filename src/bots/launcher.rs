@@ -1,21 +1,26 @@
 //! Starts bots for matches, and keeps a bounded pool of warm Python hosts for the run.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::io;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
-use super::bot::Bot;
+use super::bot::{Bot, Workplace};
+use super::executable::Executable;
+use super::outside::Outside;
 use super::program::{Program, WARM_HOSTS};
-use super::python::host::{self, Host, Lease};
+use super::python::host::{self, Host};
 use super::python::{Interpreter, PythonFormat};
 use super::reads::{Reads, Written};
+use super::workspace::Workspace;
 use crate::engine::{Blame, Cause, Fault, RunContext, Seat};
 use crate::error::{Error, Result};
 use crate::game::{Move, Round};
 use crate::os::{
-    Access, CommandLine, Process, Scratch, SpawnOptions, descriptor_limit, is_privileged, is_programs_fault,
+    Access, Confinement, Process, Sandbox, Scratch, SpawnOptions, descriptor_limit, is_privileged,
+    is_programs_fault,
 };
 
 /// Only the hosts used last keep idle wardens.
@@ -28,7 +33,7 @@ const DESCRIPTORS_A_HOST: usize = 6;
 type Slot = Arc<Mutex<Option<Arc<Host>>>>;
 type Key = (&'static str, Option<PathBuf>);
 /// The outer error is ours, and ends the run; the inner fault is the bot's, and is a result.
-type Started = io::Result<std::result::Result<(Process, Option<Lease>), Fault>>;
+type Started = io::Result<std::result::Result<(Process, Workplace), Fault>>;
 
 const KAGGLE_SLOW_MOVE: (Duration, &str) = (
     Duration::from_secs(1),
@@ -40,34 +45,62 @@ pub struct Launcher {
     /// The most recently used comes last.
     hosts: Mutex<Vec<(Key, Slot)>>,
     scratch: Mutex<Option<Arc<Scratch>>>,
-    /// By the bot's `Debug` form, which tells any two apart.
-    reads: Mutex<HashMap<String, Arc<Reads>>>,
+    /// By the program's `Debug` form, which tells any two apart.
+    known: Mutex<HashMap<String, Arc<Known>>>,
     written: Written,
-    has_started: Mutex<HashSet<PathBuf>>,
+}
+
+/// What a run keeps of one bot from match to match.
+struct Known {
+    reads: Arc<Reads>,
+    sandbox: OnceLock<Result<Option<Sandbox>>>,
+    has_started: AtomicBool,
+}
+
+/// One start of one bot.
+struct Launch<'a> {
+    seeds: &'a [u32],
+    known: &'a Known,
+    sandbox: Option<&'a Sandbox>,
+    run: &'a RunContext,
 }
 
 impl Launcher {
-    pub fn reads(&self, program: &Program) -> Arc<Reads> {
-        let key =
-            if matches!(program, Program::OpenSpiel(_)) { String::new() } else { format!("{program:?}") };
-        let mut reads = self.reads.lock().unwrap_or_else(PoisonError::into_inner);
-        reads
+    fn known(&self, bot: &Outside) -> Arc<Known> {
+        // OpenSpiel's bots share one host.
+        let key = if matches!(bot.program, Program::OpenSpiel(_)) {
+            String::new()
+        } else {
+            format!("{:?}", bot.program)
+        };
+        let new = || Known {
+            reads: Arc::new(Reads::new(&bot.origin.home, self.written.clone())),
+            sandbox: OnceLock::new(),
+            has_started: AtomicBool::new(false),
+        };
+        self.known
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
             .entry(key)
-            .or_insert_with(|| Arc::new(Reads::new(&program.home(), self.written.clone())))
+            .or_insert_with(|| Arc::new(new()))
             .clone()
     }
 
-    pub fn start(&self, program: &Program, seeds: &[u32], run: &RunContext) -> Result<Box<dyn Seat>> {
-        let reads = self.reads(program);
-        let began = reads.now();
-        let started = match program {
-            Program::Command(command) => self.spawn(command, seeds[0], &reads, run),
-            Program::Python(format, file) => {
-                self.fork(python(program)?, (format.prefix(), Some(file.clone())), "-", seeds, &reads, run)
+    pub fn reads(&self, bot: &Outside) -> Arc<Reads> {
+        self.known(bot).reads.clone()
+    }
+
+    pub fn start(&self, bot: &Outside, seeds: &[u32], run: &RunContext) -> Result<Box<dyn Seat>> {
+        let (program, known) = (&bot.program, self.known(bot));
+        let sandbox = known.sandbox.get_or_init(|| bot.sandbox(run)).as_ref().map_err(Error::clone)?.as_ref();
+        let (launch, began) = (Launch { seeds, known: &known, sandbox, run }, known.reads.now());
+        let started = match (program, &bot.executable) {
+            (_, Some(executable)) => self.spawn(executable, launch),
+            (Program::Python(format, file), _) => {
+                self.fork(python(program)?, (format.prefix(), Some(file.clone())), "-", launch)
             }
-            Program::OpenSpiel(name) => {
-                self.fork(python(program)?, ("openspiel", None), name, seeds, &reads, run)
-            }
+            (Program::OpenSpiel(name), _) => self.fork(python(program)?, ("openspiel", None), name, launch),
+            (Program::Command(_), None) => unreachable!("`Outside` gives every command an executable"),
         };
         run.check_cancelled()?;
         let slow_move_note =
@@ -86,37 +119,44 @@ impl Launcher {
                 )))
             }
             (Ok(Err(fault)), _) => Ok(Box::new(NeverStarted(fault))),
-            (Ok(Ok((process, lease))), _) => {
-                Ok(Box::new(Bot::new(process, lease, (reads, began), run).noting_slow_moves(slow_move_note)))
+            (Ok(Ok((process, workplace))), _) => {
+                let bot = Bot::new(process, workplace, bot.clone(), (known.reads.clone(), began), run);
+                Ok(Box::new(bot.noting_slow_moves(slow_move_note)))
             }
         }
     }
 
-    fn spawn(&self, line: &CommandLine, seed: u32, reads: &Arc<Reads>, run: &RunContext) -> Started {
-        let mut command = line.command();
-        command.env("RPS_ROUNDS", run.rounds().to_string()).env("RPS_SEED", seed.to_string());
-        let mut watcher = Some(reads.watcher());
-        if line.locate().is_ok_and(|program| is_privileged(&program)) {
+    fn spawn(&self, executable: &Executable, Launch { seeds, known, sandbox, run }: Launch) -> Started {
+        let workspace = match sandbox {
+            Some(_) => Some(Workspace::of_entry(self.scratch()?.path(), &executable.origin.home)?),
+            None => None,
+        };
+        let line = &executable.command;
+        let mut command =
+            workspace.as_ref().map_or_else(|| line.command(), |own| executable.command_from(own.path()));
+        command.env("RPS_ROUNDS", run.rounds().to_string()).env("RPS_SEED", seeds[0].to_string());
+        let mut watcher = Some(known.reads.watcher());
+        if sandbox.is_none() && line.locate().is_ok_and(|program| is_privileged(&program)) {
             watcher.take().inspect(|watcher| watcher(Access::Unwatched));
         }
-        let options =
-            SpawnOptions { stdin: None, memory_bytes: run.settings.bot_limits().memory_bytes(), watcher };
-        let spawned = Process::spawn(command, options, &run.settings.cancel);
-        let mut has_started = self.has_started.lock().unwrap_or_else(PoisonError::into_inner);
-        match spawned {
+        let confinement = sandbox.zip(workspace.as_ref()).map(|(sandbox, own)| Confinement {
+            sandbox,
+            folder: own.top(),
+            is_host: false,
+        });
+        let memory_bytes = run.settings.bot_limits().memory_bytes();
+        let options = SpawnOptions { memory_bytes, watcher, confinement, ..SpawnOptions::default() };
+        match Process::spawn(command, options, &run.settings.cancel) {
             Err(cause) if is_programs_fault(&cause) => {
                 // One that has started before, or is no longer there, has been changed under us.
-                let is_own = !has_started.contains(&line.program) && line.locate().is_ok();
+                let is_own = !known.has_started.load(Ordering::Relaxed) && line.locate().is_ok();
+                let blame = if is_own { Blame::Unsure } else { Blame::Outside };
                 let what = format!("cannot be started: {cause}; if it is a script, check its #! line");
-                Ok(Err(Fault::new(Cause::Crash, what).blaming(if is_own {
-                    Blame::Unsure
-                } else {
-                    Blame::Outside
-                })))
+                Ok(Err(Fault::new(Cause::Crash, what).blaming(blame)))
             }
             spawned => {
-                has_started.insert(line.program.clone());
-                Ok(Ok((spawned?, None)))
+                known.has_started.store(true, Ordering::Relaxed);
+                Ok(Ok((spawned?, Workplace::Own(workspace))))
             }
         }
     }
@@ -126,16 +166,22 @@ impl Launcher {
         python: &Interpreter,
         key: Key,
         name: &str,
-        seeds: &[u32],
-        reads: &Arc<Reads>,
-        run: &RunContext,
+        Launch { seeds, known, sandbox, run }: Launch,
     ) -> Started {
         let slot = self.slot(key.clone());
         let mut warm = slot.lock().unwrap_or_else(PoisonError::into_inner);
         let host = match warm.take().filter(|host| host.is_alive()) {
             Some(host) => host,
             None => {
-                match Host::start(python, key.0, key.1.as_deref(), self.scratch()?, reads, &run.settings)? {
+                match Host::start(
+                    python,
+                    key.0,
+                    key.1.as_deref(),
+                    self.scratch()?,
+                    &known.reads,
+                    sandbox,
+                    &run.settings,
+                )? {
                     Ok(host) => Arc::new(host),
                     Err(fault) => return Ok(Err(fault)),
                 }
@@ -149,7 +195,7 @@ impl Launcher {
             {
                 Ok(Err(Fault::new(Cause::Crash, "lost the Python that starts it").blaming(Blame::Outside)))
             }
-            forked => forked.map(|(process, lease)| Ok((process, Some(lease)))),
+            forked => forked.map(|(process, lease)| Ok((process, Workplace::Hosted(lease)))),
         }
     }
 

@@ -1,10 +1,17 @@
 //! Players that are outside programs.
 
+mod backend;
 #[cfg(unix)]
 mod bot;
+mod build;
+#[cfg(all(test, unix))]
+mod build_tests;
+mod executable;
 mod fingerprint;
+mod language;
 #[cfg(unix)]
 mod launcher;
+mod origin;
 mod outside;
 mod program;
 mod protocol;
@@ -14,6 +21,11 @@ mod reads;
 #[cfg(unix)]
 mod workspace;
 
+pub use build::{Wrapper, build, build_with};
+pub use executable::{Executable, RunLimits};
+pub use language::Language;
+pub use origin::Origin;
+pub use outside::Outside;
 pub use program::{Program, RRPS_BOTS, WARM_HOSTS};
 pub use python::{Interpreter, Outline, PythonFormat, Source, Submission};
 #[cfg(fuzzing)]

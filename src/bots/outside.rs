@@ -1,85 +1,58 @@
-//! An outside program as a backend.
+//! A player that is an outside program.
 
-#[cfg(unix)]
-use std::collections::BTreeMap;
-use std::path::PathBuf;
-
-#[cfg(unix)]
-use super::launcher::Launcher;
+use super::executable::{Built, Executable};
+use super::origin::Origin;
 use super::program::Program;
-#[cfg(unix)]
-use crate::engine::INTERPRETER;
-use crate::engine::{Backend, Description, MatchSeed, RunContext, Seat};
+use crate::engine::RunContext;
 use crate::error::Result;
+use crate::os::Sandbox;
 
-/// A message costs several of these bots' moves, so each one carries a round of many matches.
-const OPENSPIEL_WIDTH: usize = 64;
+#[derive(Debug, Clone)]
+pub struct Outside {
+    pub(super) program: Program,
+    pub(super) origin: Origin,
+    /// Set if the program is a command.
+    pub(super) executable: Option<Executable>,
+}
 
-impl Backend for Program {
-    #[cfg(unix)]
-    fn start(&self, matches: &[MatchSeed], run: &RunContext) -> Result<Box<dyn Seat>> {
-        let seeds: Vec<u32> = matches.iter().map(MatchSeed::number).collect();
-        run.shared::<Launcher>().start(self, &seeds, run)
-    }
-
-    #[cfg(not(unix))]
-    fn start(&self, _: &[MatchSeed], _: &RunContext) -> Result<Box<dyn Seat>> {
-        Err(crate::os::no_programs())
-    }
-
-    fn fingerprint(&self) -> Result<String> {
-        self.hash_contents()
-    }
-
-    fn width(&self) -> usize {
-        if matches!(self, Program::OpenSpiel(_)) { OPENSPIEL_WIDTH } else { 1 }
-    }
-
-    fn max_width(&self) -> usize {
-        self.width()
-    }
-
-    fn can_forfeit(&self) -> bool {
-        true
-    }
-
-    fn files(&self) -> Vec<PathBuf> {
-        match self {
-            Program::Command(command) => {
-                let named = command.arguments.iter().map(PathBuf::from).filter(|path| path.is_file());
-                named.chain(command.locate()).collect()
-            }
-            Program::Python(_, path) => vec![path.clone()],
-            Program::OpenSpiel(_) => Vec::new(),
+impl Outside {
+    pub fn new(program: Program, origin: Origin) -> Self {
+        match program {
+            Program::Command(command) => Self::of_executable(Executable::of_command(command, origin)),
+            program => Self { program, origin, executable: None },
         }
     }
 
-    #[cfg(unix)]
-    fn dependencies(&self, run: &RunContext) -> Result<BTreeMap<String, String>> {
-        let mut versions = run.shared::<Launcher>().reads(self).versions();
-        if let Some(python) = self.interpreter()? {
-            // Releases that differ only in their last number play alike.
-            let minor = python.version.rsplit_once('.').map_or(&*python.version, |(minor, _)| minor);
-            versions.insert(INTERPRETER.into(), format!("Python {minor}"));
-        }
-        Ok(versions)
+    /// One that is in no class. With no file of its own, it lives where it is run.
+    pub fn of_program(program: Program) -> Self {
+        let origin = Origin::of_file(&program.main_file().unwrap_or("-".into()));
+        Self::new(program, origin)
     }
 
-    #[cfg(unix)]
-    fn version_of(&self, dependency: &str, run: &RunContext) -> Option<String> {
-        match dependency {
-            INTERPRETER => self.dependencies(run).ok()?.remove(INTERPRETER),
-            file => Some(run.shared::<Launcher>().reads(self).hash_now(file)),
-        }
+    pub fn of_executable(executable: Executable) -> Self {
+        let (program, origin) = (Program::Command(executable.command.clone()), executable.origin.clone());
+        Self { program, origin, executable: Some(executable) }
     }
 
-    fn describe(&self) -> Result<Description> {
-        let python = self.interpreter()?;
-        Ok(Description {
-            format: self.format(),
-            interpreter: python
-                .map(|python| format!("Python {} ({})", python.version, python.path.display())),
-            caveat: self.caveat()?.map(String::from),
-        })
+    pub(super) fn built(&self) -> Option<&Built> {
+        self.executable.as_ref()?.built.as_ref()
+    }
+
+    /// Nothing if it is to run with the user's own rights.
+    pub(super) fn sandbox(&self, run: &RunContext) -> Result<Option<Sandbox>> {
+        if let Some(executable) = &self.executable {
+            return executable.sandbox(run);
+        }
+        let python = self.program.interpreter()?.map(|python| python.path.clone());
+        self.origin.sandbox(&[], python.as_slice(), run)
+    }
+
+    /// Takes the names of our temporary folders out of `text`, since reports must replay byte for byte.
+    pub(super) fn anonymise(&self, text: &str) -> String {
+        match &self.executable {
+            Some(executable) => executable.anonymise(text),
+            None if self.origin.is_in_class => self.origin.shorten_paths(text),
+            None => text.into(),
+        }
     }
 }

@@ -34,6 +34,18 @@ impl Program {
         Ok(Program::Python(format, absolute))
     }
 
+    /// The files that it names.
+    pub fn files(&self) -> Vec<PathBuf> {
+        match self {
+            Program::Command(command) => {
+                let named = command.arguments.iter().map(PathBuf::from).filter(|path| path.is_file());
+                named.chain(command.locate()).collect()
+            }
+            Program::Python(_, path) => vec![path.clone()],
+            Program::OpenSpiel(_) => Vec::new(),
+        }
+    }
+
     /// Nothing for a command.
     pub fn interpreter(&self) -> Result<Option<&'static Interpreter>> {
         match self {

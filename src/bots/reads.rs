@@ -128,7 +128,9 @@ impl Reads {
             file.to_string_lossy().split('.').skip(1).any(|part| part == "so")
                 && !path.starts_with(&self.home)
         });
-        !(self.is_system(path) || is_shared_library || Scratch::holds(path) || folders.any(is_installed))
+        // A class is unpacked in one of our folders.
+        let is_ours = Scratch::holds(path) && !(Scratch::holds(&self.home) && path.starts_with(&self.home));
+        !(self.is_system(path) || is_shared_library || is_ours || folders.any(is_installed))
     }
 
     /// Relative to the bot's folder, unless the two have nothing in common.

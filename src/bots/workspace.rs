@@ -1,6 +1,7 @@
-//! A Python bot's private working directory: a link to each thing that lies beside the bot.
+//! A private working directory: a link to each thing that lies beside the bot.
 //!
-//! The host swaps a link for a copy before the bot writes to it (`rps_host/workspace.py`).
+//! The Python host swaps a link for a copy before its bot writes to it (`rps_host/workspace.py`).
+//! Other programs get such a directory in a sandbox only, where writing through a link is refused.
 
 use std::collections::HashSet;
 use std::ffi::OsString;
@@ -27,6 +28,16 @@ impl Workspace {
         let links = names_in(&original);
         links.iter().try_for_each(|name| crate::os::symlink(original.join(name), folder.join(name)))?;
         Ok(Self { top, folder, original, links })
+    }
+
+    /// For a sandboxed program that lives in `home`.
+    pub fn of_entry(scratch: &Path, home: &Path) -> io::Result<Self> {
+        Self::new(scratch, Some(&std::path::absolute(home)?), Path::new("/entry"))
+    }
+
+    /// Takes its random name out of a report, which must replay byte for byte.
+    pub fn anonymise(&self, text: &str) -> String {
+        text.replace(&*self.path().to_string_lossy(), ".").replace(&*self.top().to_string_lossy(), "")
     }
 
     pub fn path(&self) -> &Path {

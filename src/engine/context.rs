@@ -1,6 +1,7 @@
 //! What the players in one run have in common.
 
 use std::any::Any;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::error::Result;
@@ -12,12 +13,19 @@ pub struct RunContext {
     pub(crate) settings: Settings,
     /// Whether the caller's own code runs between rounds, so that its thread must be left as it is.
     pub(crate) is_interactive: bool,
+    /// The players' files and the like, which a sandboxed player can read only if they are its own.
+    pub(crate) private_paths: Vec<PathBuf>,
     shared: Mutex<Vec<Arc<dyn Any + Send + Sync>>>,
 }
 
 impl RunContext {
     pub(crate) fn new(settings: &Settings) -> Self {
-        Self { settings: settings.clone(), is_interactive: false, shared: Mutex::default() }
+        Self {
+            settings: settings.clone(),
+            is_interactive: false,
+            private_paths: Vec::new(),
+            shared: Mutex::default(),
+        }
     }
 
     /// Rounds in a match.

@@ -1,16 +1,20 @@
 //! The operating system. Every system call that the standard library lacks, and its `unsafe`, is in here.
 
+mod access;
 mod command;
 mod files;
 mod output;
+mod sandbox;
 #[cfg(unix)]
 mod unix;
 #[cfg(not(unix))]
 mod unsupported;
 
+pub use access::{Access, Watcher};
 pub use command::{CommandLine, on_path};
 pub use files::{folder_entries, has_extension};
-pub use output::Ending;
+pub use output::{Ending, Output, RunOptions};
+pub use sandbox::{Confinement, PrivatePaths, Sandbox};
 pub use system::*;
 #[cfg(unix)]
 use unix as system;

@@ -1,11 +1,11 @@
 //! Windows and the browser, where everything works but outside programs.
 
+use std::io;
 use std::path::Path;
 use std::process::Command;
-use std::time::Duration;
 
 use super::files::has_extension;
-use super::output::Output;
+use super::output::{Output, RunOptions};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 
@@ -28,7 +28,7 @@ pub fn is_executable(path: &Path) -> bool {
     path.is_file() && has_extension(path, &["exe", "bat", "cmd"])
 }
 
-pub fn run_once(_: Command, _: &str, _: Duration, _: Option<u64>, _: &Cancel) -> Result<Output> {
+pub fn run_once(_: Command, _: RunOptions, _: &Cancel) -> Result<Output> {
     Err(no_programs())
 }
 
@@ -36,4 +36,22 @@ pub fn clean_up_everything() {}
 
 pub fn keeping_hang_up_ignored<T>(install: impl FnOnce() -> T) -> T {
     install()
+}
+
+pub fn make_executable(_: &Path) -> io::Result<()> {
+    Ok(())
+}
+
+/// A temporary folder.
+#[derive(Debug)]
+pub struct Scratch(tempfile::TempDir);
+
+impl Scratch {
+    pub fn new() -> io::Result<Self> {
+        tempfile::Builder::new().prefix("rps-").tempdir().map(Self)
+    }
+
+    pub fn path(&self) -> &Path {
+        self.0.path()
+    }
 }

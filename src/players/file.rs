@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::player::Player;
-use crate::bots::{Interpreter, Outline, Program, Submission};
+use crate::bots::{Interpreter, Outline, Outside, Program, Submission};
 use crate::engine::StrategyBackend;
 use crate::error::{Error, Result};
 use crate::machine::Machine;
@@ -39,7 +39,11 @@ pub fn player(form: &str, path: &Path, outlines: &Outlines) -> Player {
 
 pub fn bot(form: &str, path: &Path, program: Result<Program>) -> Player {
     let format = program.as_ref().map(Program::format).unwrap_or_default();
-    named_after(path, &format, Player::of_form(form, program.map(|program| Arc::new(program) as _)))
+    named_after(
+        path,
+        &format,
+        Player::of_form(form, program.map(|program| Arc::new(Outside::of_program(program)) as _)),
+    )
 }
 
 /// One file read in two formats makes two different players.

@@ -7,7 +7,7 @@ use super::file::Outlines;
 use super::names::name_apart;
 use super::player::Player;
 use super::{file, folder};
-use crate::bots::{Program, PythonFormat, RRPS_BOTS, Submission};
+use crate::bots::{Outside, Program, PythonFormat, RRPS_BOTS, Submission};
 use crate::engine::StrategyBackend;
 use crate::error::{Error, Result};
 use crate::limits;
@@ -117,7 +117,10 @@ fn prefixed(form: &str, prefix: &str, rest: &str) -> Result<Player> {
         "openspiel" => openspiel(rest),
         "cmd" => {
             let command = CommandLine::parse(rest).map_err(|error| error.at(excerpt(form)))?;
-            Ok(Player::of_form(form, command.locate().map(|_| Arc::new(Program::Command(command)) as _)))
+            Ok(Player::of_form(
+                form,
+                command.locate().map(|_| Arc::new(Outside::of_program(Program::Command(command))) as _),
+            ))
         }
         _ => Err(unknown(form)),
     }
@@ -132,7 +135,10 @@ fn openspiel(name: &str) -> Result<Player> {
             RRPS_BOTS.join(", ")
         ))
     })?;
-    let player = Player::of_form(&format!("openspiel:{known}"), Ok(Arc::new(Program::OpenSpiel(known))));
+    let player = Player::of_form(
+        &format!("openspiel:{known}"),
+        Ok(Arc::new(Outside::of_program(Program::OpenSpiel(known)))),
+    );
     Ok(Player { may_be_renamed: true, ..player.called(known) })
 }
 

@@ -21,7 +21,9 @@ pub fn prepare(subjects: &mut [Player], field: &mut [Player], settings: &Setting
         caveats.extend(backend.describe()?.caveat);
     }
     caveats.iter().for_each(|caveat| settings.warn(caveat));
-    Ok(RunContext::new(settings))
+    let mut run = RunContext::new(settings);
+    run.private_paths = backends().flat_map(|backend| backend.files()).collect();
+    Ok(run)
 }
 
 /// The part of `field` that can play, and who is left out. Subjects cannot be skipped.

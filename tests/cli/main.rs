@@ -19,6 +19,7 @@ mod naming;
 mod peers;
 mod play;
 mod release_1_0;
+mod sandbox;
 mod saved;
 mod signals;
 mod usage;

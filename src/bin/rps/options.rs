@@ -38,9 +38,12 @@ pub struct BotFlags {
     /// Seconds for all its other moves together [default: 120 for each 1,000 rounds]
     #[arg(long, value_name = "TIME", value_parser = time, help_heading = LIMITS)]
     match_time: Option<Duration>,
-    /// Megabytes for each of its processes [default: no cap]
+    /// Megabytes for each of its processes [default: no cap, or 2048 in the sandbox]
     #[arg(long, value_name = "MB", help_heading = LIMITS)]
     memory: Option<u64>,
+    /// Keep it from other files, the network and other processes [default: on for a class, else off]
+    #[arg(long, value_name = "on|off", value_parser = on_or_off, help_heading = LIMITS)]
+    sandbox: Option<bool>,
 }
 
 const LIMITS: &str = "Limits on an outside program";
@@ -93,6 +96,7 @@ impl Flags for BotFlags {
         let settings = self.move_time.into_iter().fold(settings, Settings::move_time);
         let settings = self.start_time.into_iter().fold(settings, Settings::start_time);
         let settings = self.match_time.into_iter().fold(settings, Settings::match_time);
+        let settings = self.sandbox.into_iter().fold(settings, Settings::sandbox);
         self.memory.into_iter().fold(settings, Settings::memory)
     }
 }
@@ -112,6 +116,14 @@ pub fn count(text: &str) -> Result<u64, String> {
     let (base, exponent) = digits.split_once(['e', 'E']).unwrap_or((&digits, "0"));
     let scaled = || base.parse::<u64>().ok()?.checked_mul(10u64.checked_pow(exponent.parse().ok()?)?);
     scaled().ok_or("expected a whole number, such as 1000 or 1e6".into())
+}
+
+fn on_or_off(text: &str) -> Result<bool, String> {
+    match text.to_lowercase().as_str() {
+        "on" => Ok(true),
+        "off" => Ok(false),
+        _ => Err("expected on or off".into()),
+    }
 }
 
 /// Seconds, or a number with the unit ms, s or m.

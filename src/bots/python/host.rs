@@ -13,15 +13,20 @@ use super::staged::Staged;
 use crate::bots::reads::Reads;
 use crate::bots::workspace::Workspace;
 use crate::engine::{Blame, Cause, Fault};
-use crate::os::{Access, Channel, Process, ReadError, Scratch, SpawnOptions};
+use crate::limits::SANDBOX_BYTES;
+use crate::os::{
+    Access, Channel, Confinement, PrivatePaths, Process, ReadError, Sandbox, Scratch, SpawnOptions,
+    narrower_rules,
+};
 use crate::settings::Settings;
 
-const SOURCES: [(&str, &str); 9] = [
+const SOURCES: [(&str, &str); 10] = [
     ("__init__.py", include_str!("rps_host/__init__.py")),
     ("formats.py", include_str!("rps_host/formats.py")),
     ("imports.py", include_str!("rps_host/imports.py")),
     ("openspiel.py", include_str!("rps_host/openspiel.py")),
     ("play.py", include_str!("rps_host/play.py")),
+    ("sandbox.py", include_str!("rps_host/sandbox.py")),
     ("seeding.py", include_str!("rps_host/seeding.py")),
     ("server.py", include_str!("rps_host/server.py")),
     ("source.py", include_str!("rps_host/source.py")),
@@ -52,7 +57,10 @@ pub struct Host {
     bot: Option<Staged>,
     idle_workspaces: Mutex<Vec<Workspace>>,
     idle_wardens: Mutex<Vec<Channel>>,
-    scratch: Arc<Scratch>,
+    is_sandboxed: bool,
+    /// It holds the bot as staged and each match's directory, and is all that a sandboxed host can write.
+    folder: tempfile::TempDir,
+    _scratch: Arc<Scratch>,
 }
 
 /// A match's hold on its host, its warden and its working directory.
@@ -70,11 +78,13 @@ impl Host {
         file: Option<&Path>,
         scratch: Arc<Scratch>,
         reads: &Arc<Reads>,
+        sandbox: Option<&Sandbox>,
         settings: &Settings,
     ) -> io::Result<Result<Self, Fault>> {
         // We read the file on its behalf, so it is not seen to.
         file.iter().for_each(|file| reads.watcher()(Access::Read(file.into())));
-        let bot = file.map(|file| Staged::new(file, scratch.path())).transpose()?;
+        let folder = tempfile::tempdir_in(scratch.path())?;
+        let bot = file.map(|file| Staged::new(file, folder.path())).transpose()?;
         let mut command = Command::new(&interpreter.path);
         command
             .args(["-B", "-c", BOOTSTRAP])
@@ -84,8 +94,20 @@ impl Host {
         command.envs(THREAD_POOLS.map(|name| (name, std::env::var_os(name).unwrap_or("1".into()))));
         command.env("PYTHONIOENCODING", "utf-8:backslashreplace").env_remove("PYTHONUNBUFFERED");
         let (requests, hosts_end) = Channel::new()?;
-        let options =
-            SpawnOptions { stdin: Some(hosts_end), memory_bytes: None, watcher: Some(reads.watcher()) };
+        let mut sandbox = sandbox.cloned();
+        if let Some(sandbox) = &mut sandbox {
+            sandbox.allow(&scratch.path().join("rps_host"), &PrivatePaths::default());
+            sandbox.allow_listing(scratch.path());
+            command.current_dir(folder.path());
+        }
+        let confinement =
+            sandbox.as_ref().map(|sandbox| Confinement { sandbox, folder: folder.path(), is_host: true });
+        let options = SpawnOptions {
+            stdin: Some(hosts_end),
+            watcher: Some(reads.watcher()),
+            confinement,
+            ..SpawnOptions::default()
+        };
         let mut process = Process::spawn(command, options, &settings.cancel)?;
         let limits = settings.bot_limits();
         let deadline = limits.start_time;
@@ -120,7 +142,9 @@ impl Host {
             bot,
             idle_workspaces: Mutex::default(),
             idle_wardens: Mutex::default(),
-            scratch,
+            is_sandboxed: sandbox.is_some(),
+            folder,
+            _scratch: scratch,
         }))
     }
 
@@ -142,23 +166,26 @@ impl Host {
         let idle = self.idle_workspaces.lock().unwrap_or_else(PoisonError::into_inner).pop();
         let workspace = idle.map_or_else(|| self.new_workspace(), Ok)?;
         let (process, child) = Process::prepare(&settings.cancel)?;
-        let memory = settings.bot_limits().memory_bytes().unwrap_or(0);
+        let memory =
+            settings.bot_limits().memory_bytes().unwrap_or(if self.is_sandboxed { SANDBOX_BYTES } else { 0 });
+        let rules = self.is_sandboxed.then(|| narrower_rules(workspace.top())).transpose()?;
         let seeds = Vec::from_iter(seeds.iter().map(u32::to_string)).join(",");
-        let request = format!("{name} {seeds} {} {memory} ", settings.rounds);
+        let request = format!("{name} {seeds} {} {memory} {} ", settings.rounds, u8::from(self.is_sandboxed));
         process
             .tell_warden(&[request.as_bytes(), workspace.path().as_os_str().as_encoded_bytes()].concat())?;
         let ends = [child.lifeline, child.stdin, child.stdout, child.stderr];
-        let brief = |warden: Channel| ends.iter().try_for_each(|end| warden.send(end)).map(|()| warden);
+        let brief =
+            |warden: Channel| ends.iter().chain(&rules).try_for_each(|end| warden.send(end)).map(|()| warden);
         let idle = self.idle_wardens.lock().unwrap_or_else(PoisonError::into_inner).pop();
         let warden = idle.and_then(|idle| brief(idle).ok()).map_or_else(|| brief(self.new_warden()?), Ok)?;
         Ok((process, Lease { warden: Some(warden), workspace: Some(workspace), host: self }))
     }
 
     fn new_workspace(&self) -> io::Result<Workspace> {
-        let scratch = self.scratch.path();
+        let folder = self.folder.path();
         self.bot
             .as_ref()
-            .map_or_else(|| Workspace::new(scratch, None, Path::new("/")), |bot| bot.workspace(scratch))
+            .map_or_else(|| Workspace::new(folder, None, Path::new("/")), |bot| bot.workspace(folder))
     }
 
     fn new_warden(&self) -> io::Result<Channel> {
@@ -172,9 +199,7 @@ impl Lease {
     /// Takes the working directory's random name out of a report, which must replay byte for byte.
     pub fn anonymise(&self, text: &str) -> String {
         let text = self.host.bot.as_ref().map_or(text.into(), |bot| bot.anonymise(text));
-        let Some(workspace) = &self.workspace else { return text };
-        text.replace(&*workspace.path().to_string_lossy(), ".")
-            .replace(&*workspace.top().to_string_lossy(), "")
+        self.workspace.as_ref().map_or(text.clone(), |workspace| workspace.anonymise(&text))
     }
 }
 

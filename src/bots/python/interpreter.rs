@@ -9,13 +9,18 @@ use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::os::check_programs_can_run;
 use crate::os::on_path;
-use crate::os::{Ending, run_once};
+use crate::os::{Ending, PrivatePaths, RunOptions, Sandbox, run_once};
+
+const DESCRIBE_ITSELF: &str =
+    "import sys; print(chr(0).join(['%d.%d.%d' % sys.version_info[:3], sys.executable] + sys.path))";
 
 #[derive(Debug, Clone)]
 pub struct Interpreter {
     /// The interpreter itself, behind any shim that chose it.
     pub path: PathBuf,
     pub version: String,
+    /// Where it looks for modules.
+    pub library: Vec<PathBuf>,
 }
 
 impl Interpreter {
@@ -25,6 +30,12 @@ impl Interpreter {
         let missing =
             || Error::system("no working Python 3 is on PATH; install one, or name it in RPS_PYTHON");
         found.map_err(Error::clone)?.as_ref().ok_or_else(missing)
+    }
+
+    /// Lets a sandboxed program start it, and import what is installed for it.
+    pub fn allow_in(&self, sandbox: &mut Sandbox, private: &PrivatePaths) {
+        sandbox.allow_tool(&self.path, private);
+        self.library.iter().for_each(|folder| sandbox.allow(folder, private));
     }
 
     pub fn python2() -> Result<Option<&'static Self>> {
@@ -52,10 +63,11 @@ fn find(variable: &str, names: [&str; 2], version: &str) -> Result<Option<Interp
 /// A name on `PATH` may be a version manager's shim with nothing behind it.
 fn probe(candidate: &Path, wanted: &str) -> Result<Option<Interpreter>> {
     let mut command = Command::new(candidate);
-    command.args(["-c", "import sys; print('%d.%d.%d %s' % (sys.version_info[:3] + (sys.executable,)))"]);
-    let run = run_once(command, "", Duration::from_secs(30), None, &Cancel::new())?;
-    let answer = run.stdout.lines().last().and_then(|line| line.split_once(' '));
-    let suitable = answer
-        .filter(|(version, _)| run.ending == Ending::Success && version.starts_with(&format!("{wanted}.")));
-    Ok(suitable.map(|(version, path)| Interpreter { path: path.into(), version: version.into() }))
+    command.args(["-c", DESCRIBE_ITSELF]);
+    let run = run_once(command, RunOptions::within(Duration::from_secs(30)), &Cancel::new())?;
+    let mut answer = run.stdout.lines().last().unwrap_or("").split('\0');
+    let (Some(version), Some(path)) = (answer.next(), answer.next()) else { return Ok(None) };
+    let is_suitable = run.ending == Ending::Success && version.starts_with(&format!("{wanted}."));
+    let library = answer.filter(|folder| !folder.is_empty()).map(PathBuf::from).collect();
+    Ok(is_suitable.then(|| Interpreter { path: path.into(), version: version.into(), library }))
 }

@@ -82,7 +82,7 @@ fn ask_python(_: &str) -> Result<String> {
 
 #[cfg(unix)]
 fn ask_python(requests: &str) -> Result<String> {
-    use crate::os::{Ending, Scratch, run_once};
+    use crate::os::{Ending, RunOptions, Scratch, run_once};
 
     const SOURCES: [(&str, &str); 4] = [
         ("__init__.py", include_str!("outline/__init__.py")),
@@ -96,19 +96,18 @@ fn ask_python(requests: &str) -> Result<String> {
 
     let python =
         Interpreter::python3().or_else(|missing| Interpreter::python2().ok().flatten().ok_or(missing))?;
-    let no_room = |cause| Error::file("use the temporary folder", &std::env::temp_dir(), cause);
-    let scratch = Scratch::new().map_err(no_room)?;
+    let scratch = Scratch::new().map_err(Error::no_room)?;
     let [package, sources, outlines] =
         ["outline", "sources", "outlines"].map(|name| scratch.path().join(name));
-    std::fs::create_dir(&package).map_err(no_room)?;
+    std::fs::create_dir(&package).map_err(Error::no_room)?;
     for (name, source) in SOURCES {
-        std::fs::write(package.join(name), source).map_err(no_room)?;
+        std::fs::write(package.join(name), source).map_err(Error::no_room)?;
     }
-    std::fs::write(&sources, requests).map_err(no_room)?;
+    std::fs::write(&sources, requests).map_err(Error::no_room)?;
     let mut command = std::process::Command::new(&python.path);
     command.args(["-B", "-S", "-Wignore", "-c", MAIN]).arg(scratch.path()).arg(sources).arg(&outlines);
     command.env_remove("PYTHONPATH").env_remove("PYTHONSAFEPATH");
-    let run = run_once(command, "", LONGEST_WAIT, None, &crate::cancel::Cancel::new())?;
+    let run = run_once(command, RunOptions::within(LONGEST_WAIT), &crate::cancel::Cancel::new())?;
     if run.ending != Ending::Success {
         return Err(Error::system(format!(
             "{} failed to parse it ({}); state the format, as in kaggle:FILE",
@@ -116,7 +115,7 @@ fn ask_python(requests: &str) -> Result<String> {
             run.stderr.lines().last().unwrap_or("it was stopped")
         )));
     }
-    std::fs::read_to_string(outlines).map_err(no_room)
+    std::fs::read_to_string(outlines).map_err(Error::no_room)
 }
 
 #[cfg(all(test, unix))]

@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use crate::bots::Interpreter;
 use crate::error::{Error, Result};
-use crate::os::{CommandLine, Ending, folder_entries, has_extension, is_executable, run_once};
+use crate::os::{CommandLine, Ending, RunOptions, folder_entries, has_extension, is_executable, run_once};
 use crate::settings::Settings;
 use crate::text::{excerpt, printable};
 use cases::Case;
@@ -171,13 +171,12 @@ fn run_case(
         return Ok(Some(failure("", Some(patience::TIMED_OUT.into()))));
     };
     let started = Instant::now();
-    let run = run_once(
-        command.command(),
-        &case.input,
-        limit,
-        settings.bot_limits().memory_bytes(),
-        &settings.cancel,
-    )?;
+    let options = RunOptions {
+        input: &case.input,
+        memory_bytes: settings.bot_limits().memory_bytes(),
+        ..RunOptions::within(limit)
+    };
+    let run = run_once(command.command(), options, &settings.cancel)?;
     patience().record(case.function, started.elapsed(), run.ending == Ending::TimedOut);
     let problem = match run.ending {
         Ending::Success => None,

@@ -79,6 +79,7 @@ impl Lifeline {
 }
 
 /// A temporary folder that an interrupt removes too.
+#[derive(Debug)]
 pub struct Scratch {
     path: PathBuf,
     _folder: tempfile::TempDir,

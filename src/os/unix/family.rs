@@ -38,3 +38,15 @@ pub fn state_and_parent(process: u32) -> Option<(char, u32)> {
     let mut fields = after_name.split_whitespace();
     Some((fields.next()?.chars().next()?, fields.next()?.parse().ok()?))
 }
+
+/// From our own child down to `process`. Nothing if it is not our descendant.
+#[cfg(target_os = "linux")]
+pub fn line_of_descent(process: u32) -> Option<Vec<u32>> {
+    let mut line = vec![process];
+    loop {
+        match state_and_parent(line[0])?.1 {
+            parent if parent == std::process::id() => return Some(line),
+            parent => line.insert(0, parent),
+        }
+    }
+}

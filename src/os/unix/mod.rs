@@ -1,9 +1,10 @@
 //! Linux and macOS.
 
-mod access;
 mod affinity;
 mod channel;
 mod cleanup;
+#[cfg_attr(not(target_os = "linux"), path = "unconfined.rs")]
+mod confine;
 mod exit;
 mod family;
 mod process;
@@ -11,18 +12,21 @@ mod run_once;
 #[cfg(feature = "cli")]
 mod signals;
 mod stopwatch;
+#[cfg(target_os = "linux")]
+mod syscall_filter;
 mod warden;
 #[cfg_attr(not(target_os = "linux"), path = "unwatched.rs")]
 mod watch;
 
+use std::io;
 pub use std::os::unix::fs::symlink;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::Path;
 
-pub use access::{Access, Watcher};
 pub use affinity::Core;
 pub use channel::Channel;
 pub use cleanup::{Scratch, clean_up_everything};
+pub use confine::narrower_rules;
 pub use exit::Exit;
 pub use process::{Process, ReadError, SpawnOptions, is_programs_fault};
 pub use run_once::run_once;
@@ -58,4 +62,8 @@ pub fn file_stamp(path: &Path) -> Option<[i64; 4]> {
 pub fn descriptor_limit() -> usize {
     let limit = rustix::process::getrlimit(rustix::process::Resource::Nofile).current;
     limit.and_then(|limit| limit.try_into().ok()).unwrap_or(usize::MAX)
+}
+
+pub fn make_executable(path: &Path) -> io::Result<()> {
+    std::fs::set_permissions(path, std::fs::Permissions::from_mode(0o755))
 }

@@ -5,18 +5,22 @@ use std::io::{self, Write};
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Command, ExitStatus};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 
-use super::access::Watcher;
 use super::cleanup::Lifeline;
+use super::confine::confine;
 use super::exit::Exit;
 use super::stopwatch::{Stopwatch, TICK};
 use super::warden;
 use super::watch::watch;
 use crate::cancel::Cancel;
+use crate::limits::SANDBOX_BYTES;
+use crate::os::access::Watcher;
+use crate::os::sandbox::Confinement;
 use crate::text::printable;
 
 const STDERR_BYTES_KEPT: usize = 2_000;
@@ -34,11 +38,14 @@ pub struct ChildEnds {
 }
 
 #[derive(Default)]
-pub struct SpawnOptions {
+pub struct SpawnOptions<'a> {
     /// Read from this, rather than from [`Process::send`].
     pub stdin: Option<OwnedFd>,
+    /// Whether its stderr goes where its stdout does.
+    pub merges_stderr: bool,
     pub memory_bytes: Option<u64>,
     pub watcher: Option<Watcher>,
+    pub confinement: Option<Confinement<'a>>,
 }
 
 /// Why a read gave nothing.
@@ -71,13 +78,13 @@ pub struct Process {
 impl Process {
     /// Pipes for a child that somebody else will start.
     pub fn prepare(cancel: &Cancel) -> io::Result<(Self, ChildEnds)> {
-        let ((far_stdin, stdin), (stdout, far_stdout), (stderr, far_stderr)) =
+        let ((childs_stdin, stdin), (stdout, childs_stdout), (stderr, childs_stderr)) =
             (io::pipe()?, io::pipe()?, io::pipe()?);
         let [stdin, stdout, stderr]: [OwnedFd; 3] = [stdin.into(), stdout.into(), stderr.into()];
         for ours in [&stdin, &stdout, &stderr] {
             rustix::io::ioctl_fionbio(ours, true)?;
         }
-        let (lifeline, far_lifeline) = Lifeline::new()?;
+        let (lifeline, childs_lifeline) = Lifeline::new()?;
         let process = Self {
             stdin: Some(stdin),
             stdout: Some(stdout),
@@ -91,21 +98,30 @@ impl Process {
             stopwatch: Stopwatch::default(),
             cancel: cancel.clone(),
         };
-        let (stdin, stdout, stderr) = (far_stdin.into(), far_stdout.into(), far_stderr.into());
-        Ok((process, ChildEnds { stdin, stdout, stderr, lifeline: far_lifeline.into() }))
+        let (stdin, stdout, stderr) = (childs_stdin.into(), childs_stdout.into(), childs_stderr.into());
+        Ok((process, ChildEnds { stdin, stdout, stderr, lifeline: childs_lifeline.into() }))
     }
 
     /// Starts `command` under a warden.
     pub fn spawn(mut command: Command, options: SpawnOptions, cancel: &Cancel) -> io::Result<Self> {
-        let SpawnOptions { stdin, memory_bytes, watcher } = options;
-        let (mut process, far) = Self::prepare(cancel)?;
+        let SpawnOptions { stdin, merges_stderr, mut memory_bytes, mut watcher, confinement } = options;
+        if let Some(Confinement { sandbox, folder, is_host }) = confinement {
+            sandbox.set_environment(&mut command, folder);
+            watcher.get_or_insert_with(|| Arc::new(drop));
+            // A host sets the limit in each of its children.
+            memory_bytes = memory_bytes.or((!is_host).then_some(SANDBOX_BYTES));
+        }
+        let (mut process, child) = Self::prepare(cancel)?;
         command
             .env("PYTHONHASHSEED", "0")
-            .stdin(stdin.unwrap_or(far.stdin))
-            .stdout(far.stdout)
-            .stderr(far.stderr);
-        warden::guard(&mut command, far.lifeline.as_raw_fd(), memory_bytes);
-        let _until_started = watcher.map(|watcher| watch(&mut command, watcher)).transpose()?;
+            .stdin(stdin.unwrap_or(child.stdin))
+            .stderr(if merges_stderr { child.stdout.try_clone()? } else { child.stderr })
+            .stdout(child.stdout);
+        warden::guard(&mut command, child.lifeline.as_raw_fd(), memory_bytes);
+        confinement.map_or(Ok(()), |confinement| confine(&mut command, confinement))?;
+        // Below our child, the warden, comes the host, and below that its own wardens.
+        let warden_depth = confinement.map(|confinement| if confinement.is_host { 2 } else { 0 });
+        let _until_started = watcher.map(|watcher| watch(&mut command, watcher, warden_depth)).transpose()?;
         process.warden = Some(command.spawn()?);
         Ok(process)
     }
@@ -125,7 +141,7 @@ impl Process {
         self.pid = Some(pid);
     }
 
-    /// The child's own time so far. Deadlines are on this clock.
+    /// The child's own time so child. Deadlines are on this clock.
     pub fn clock(&self) -> Duration {
         self.stopwatch.own_time()
     }
@@ -235,7 +251,7 @@ impl Process {
         if has_room {
             self.flush();
         }
-        has_output && read_into::<512>(&mut self.stdout, &mut self.unread)
+        has_output && read_into::<4_096>(&mut self.stdout, &mut self.unread)
     }
 
     /// Puts the time `since` the last tick on the clock.

@@ -1,25 +1,18 @@
 //! One run of a program on one input.
 
 use std::process::Command;
-use std::time::Duration;
 
 use super::exit::Exit;
 use super::process::{Process, ReadError, SpawnOptions, is_programs_fault};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
-use crate::os::output::{Ending, Output};
+use crate::os::output::{Ending, Output, RunOptions};
 
-/// More output than this is a flood.
-const MOST_OUTPUT: usize = 16 << 10;
-
-pub fn run_once(
-    command: Command,
-    input: &str,
-    limit: Duration,
-    memory_bytes: Option<u64>,
-    cancel: &Cancel,
-) -> Result<Output> {
-    let spawned = Process::spawn(command, SpawnOptions { memory_bytes, ..SpawnOptions::default() }, cancel);
+pub fn run_once(command: Command, options: RunOptions, cancel: &Cancel) -> Result<Output> {
+    let RunOptions { input, time: limit, most_output, merges_stderr, memory_bytes, confinement, watcher } =
+        options;
+    let options = SpawnOptions { stdin: None, merges_stderr, memory_bytes, watcher, confinement };
+    let spawned = Process::spawn(command, options, cancel);
     cancel.check_play()?;
     let mut process = match spawned {
         Ok(process) => process,
@@ -37,7 +30,7 @@ pub fn run_once(
     process.close_stdin();
     let ending = loop {
         match process.read_more(limit) {
-            Ok(()) if process.unread().len() <= MOST_OUTPUT => {}
+            Ok(()) if process.unread().len() <= most_output => {}
             Ok(()) => break Ending::Flood,
             Err(ReadError::TimedOut | ReadError::Stopped | ReadError::Cancelled) => break Ending::TimedOut,
             Err(ReadError::Closed) => {

@@ -4,9 +4,9 @@ use std::io;
 use std::os::fd::OwnedFd;
 use std::process::Command;
 
-use super::access::{Access, Watcher};
+use crate::os::access::{Access, Watcher};
 
-pub fn watch(_: &mut Command, watcher: Watcher) -> io::Result<Option<OwnedFd>> {
+pub fn watch(_: &mut Command, watcher: Watcher, _: Option<usize>) -> io::Result<Option<OwnedFd>> {
     watcher(Access::Unwatched);
     Ok(None)
 }

@@ -1,7 +1,7 @@
 //! Tells us of each file that a child or its descendants open, whatever language they are written in.
 //!
 //! A seccomp filter holds those system calls until we have looked at them (`seccomp_unotify(2)`).
-//! Nothing is refused, so this is no guard.
+//! In a sandbox it also holds each `fork`, which is how processes are bounded without root.
 
 use std::ffi::{CStr, OsStr};
 use std::io::{self, IoSliceMut};
@@ -17,8 +17,21 @@ use libc::{c_long, seccomp_notif, sock_filter};
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::net::{RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, recvmsg};
 
-use super::access::{Access, Watcher};
 use super::channel::send_descriptor;
+use super::family::{line_of_descent, threads_below};
+use crate::os::access::{Access, Watcher};
+
+/// For one match or case in a sandbox.
+const MOST_PROCESSES: usize = 16;
+const MOST_THREADS: usize = 256;
+
+const FORKS: &[c_long] = &[
+    libc::SYS_clone,
+    #[cfg(target_arch = "x86_64")]
+    libc::SYS_fork,
+    #[cfg(target_arch = "x86_64")]
+    libc::SYS_vfork,
+];
 
 /// Which arguments of a call hold the folder that a path is relative to, if any, and the path.
 type PathArguments = (Option<usize>, usize);
@@ -51,25 +64,35 @@ const CALLS: &[(c_long, Call)] = &[
 ];
 
 /// Makes `command` report to `watcher`. The result must be kept until the child has started.
-pub fn watch(command: &mut Command, watcher: Watcher) -> io::Result<Option<OwnedFd>> {
+///
+/// With `warden_depth`, processes are bounded below each warden that is so many generations under our child.
+pub fn watch(
+    command: &mut Command,
+    watcher: Watcher,
+    warden_depth: Option<usize>,
+) -> io::Result<Option<OwnedFd>> {
     let (ours, childs) = UnixStream::pair()?;
-    let (filter, socket) = (filter(), childs.as_raw_fd());
+    let (filter, socket) = (filter(warden_depth.is_some()), childs.as_raw_fd());
     // Started first, since even the child's `exec` waits for it.
     std::thread::Builder::new().spawn(move || match receive_descriptor(ours) {
-        Some(listener) => listen(&listener, &watcher),
+        Some(listener) => listen(&listener, &watcher, warden_depth),
         None => watcher(Access::Unwatched),
     })?;
     // SAFETY: only system calls are made, and the socket stays open until the child has started.
-    unsafe { command.pre_exec(move || install(&filter, BorrowedFd::borrow_raw(socket))) };
+    unsafe {
+        command.pre_exec(move || install(&filter, BorrowedFd::borrow_raw(socket), warden_depth.is_some()))
+    };
     Ok(Some(childs.into()))
 }
 
 /// Loads the call's number, and asks us about it if it is one of `CALLS`.
-fn filter() -> Vec<sock_filter> {
+fn filter(with_forks: bool) -> Vec<sock_filter> {
+    let calls: Vec<c_long> =
+        CALLS.iter().map(|call| call.0).chain(FORKS.iter().copied().filter(|_| with_forks)).collect();
     let step = |code: u32, jump: usize, k: u32| sock_filter { code: code as u16, jt: jump as u8, jf: 0, k };
     let mut steps = vec![step(libc::BPF_LD | libc::BPF_W | libc::BPF_ABS, 0, 0)];
-    for (place, (number, _)) in CALLS.iter().enumerate() {
-        steps.push(step(libc::BPF_JMP | libc::BPF_JEQ | libc::BPF_K, CALLS.len() - place, *number as u32));
+    for (place, number) in calls.iter().enumerate() {
+        steps.push(step(libc::BPF_JMP | libc::BPF_JEQ | libc::BPF_K, calls.len() - place, *number as u32));
     }
     steps.extend(
         [libc::SECCOMP_RET_ALLOW, libc::SECCOMP_RET_USER_NOTIF].map(|answer| step(libc::BPF_RET, 0, answer)),
@@ -77,8 +100,8 @@ fn filter() -> Vec<sock_filter> {
     steps
 }
 
-/// Runs between `fork` and `exec`. A system that refuses the filter leaves the child unwatched.
-fn install(filter: &[sock_filter], socket: BorrowedFd) -> io::Result<()> {
+/// Runs between `fork` and `exec`. Unless it is required, a system that refuses the filter leaves the child unwatched.
+fn install(filter: &[sock_filter], socket: BorrowedFd, is_required: bool) -> io::Result<()> {
     // Before Linux 5.7, which brought this flag, a held call could not be let through. So it also tests the version.
     let flags = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER
         | libc::SECCOMP_FILTER_FLAG_TSYNC_ESRCH
@@ -93,6 +116,7 @@ fn install(filter: &[sock_filter], socket: BorrowedFd) -> io::Result<()> {
     match all_flags.into_iter().map(try_with).find(|&listener| listener >= 0) {
         // SAFETY: the kernel has just given us this descriptor.
         Some(listener) => send_descriptor(socket, &unsafe { OwnedFd::from_raw_fd(listener as i32) }),
+        None if is_required => Err(rustix::io::Errno::NOSYS.into()),
         None => Ok(rustix::io::write(socket, b".").map(drop)?),
     }
 }
@@ -110,7 +134,7 @@ fn receive_descriptor(socket: UnixStream) -> Option<OwnedFd> {
 }
 
 /// Until the last watched process has ended.
-fn listen(listener: &OwnedFd, watcher: &Watcher) {
+fn listen(listener: &OwnedFd, watcher: &Watcher, warden_depth: Option<usize>) {
     loop {
         let mut events = [PollFd::new(listener, PollFlags::IN)];
         if rustix::io::retry_on_intr(|| poll(&mut events, None)).is_err()
@@ -125,11 +149,23 @@ fn listen(listener: &OwnedFd, watcher: &Watcher) {
             continue;
         }
         access_of(&call).into_iter().for_each(&**watcher);
-        let flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32;
-        let answer = libc::seccomp_notif_resp { id: call.id, val: 0, error: 0, flags };
+        let is_fork = FORKS.contains(&call.data.nr.into());
+        let (error, flags) = match warden_depth {
+            Some(depth) if is_fork && !has_room(call.pid, depth) => (-libc::EAGAIN, 0),
+            _ => (0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
+        };
+        let answer = libc::seccomp_notif_resp { id: call.id, val: 0, error, flags };
         // SAFETY: as above.
         unsafe { libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &raw const answer) };
     }
+}
+
+fn has_room(caller: u32, warden_depth: usize) -> bool {
+    let Some(line) = line_of_descent(caller) else { return false };
+    // A host and its wardens run our own code.
+    let [warden, _, ..] = line[warden_depth.min(line.len())..] else { return true };
+    let threads = threads_below(warden);
+    threads.len() <= MOST_THREADS && threads.iter().filter(|thread| thread.is_main).count() <= MOST_PROCESSES
 }
 
 fn access_of(call: &seccomp_notif) -> Option<Access> {

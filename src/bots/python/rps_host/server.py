@@ -9,7 +9,7 @@ import signal
 import struct
 import sys
 
-from . import formats, imports, play, seeding, workspace
+from . import formats, imports, play, sandbox, seeding, workspace
 
 PR_SET_CHILD_SUBREAPER = 36
 # Far above the descriptors that a bot might write to or close by number.
@@ -75,7 +75,10 @@ def guard(kind, prepared, orders, children):
     # type: (str, formats.Bot | None, int, int) -> None
     """Runs one match in a child, then ends all that the child started, as warden.rs does."""
     lifeline, moves_in, moves_out, errors = [receive_descriptor(orders) for _ in range(4)]
-    name, seeds, rounds, memory, folder = os.read(lifeline, 8192).split(b" ", 4)
+    name, seeds, rounds, memory, is_sandboxed, folder = os.read(lifeline, 8192).split(b" ", 5)
+    rulesets = [receive_descriptor(orders) for _ in range(int(is_sandboxed))]
+    if rulesets:
+        sandbox.scope_signals()
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     bot = os.fork()
     if bot == 0:
@@ -85,6 +88,8 @@ def guard(kind, prepared, orders, children):
         os.close(children)
         os.dup2(errors, 2)
         os.close(errors)
+        for ruleset in rulesets:
+            sandbox.restrict(ruleset)
         if int(memory):
             cap_memory(int(memory))
         workspace.enter(folder)
@@ -93,7 +98,7 @@ def guard(kind, prepared, orders, children):
             kind, prepared or str(name.decode()), [int(seed) for seed in seeds.split(b",")], int(rounds), channel
         )
         os._exit(0)
-    for descriptor in (moves_in, moves_out, errors):
+    for descriptor in [moves_in, moves_out, errors] + rulesets:
         os.close(descriptor)
     status = wait_for_either(bot, lifeline)
     kill(-bot)
@@ -106,6 +111,7 @@ def guard(kind, prepared, orders, children):
             break
         for orphan in orphans:
             os.waitpid(orphan, 0)
+    sandbox.end_descendants()
     os.write(orders, b".")  # fit for another match
     os.write(lifeline, struct.pack("i", status))
     os.close(lifeline)

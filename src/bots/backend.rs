@@ -1,0 +1,79 @@
+//! An outside program as a backend.
+
+#[cfg(unix)]
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+#[cfg(unix)]
+use super::launcher::Launcher;
+use super::outside::Outside;
+use super::program::Program;
+#[cfg(unix)]
+use crate::engine::INTERPRETER;
+use crate::engine::{Backend, Description, MatchSeed, RunContext, Seat};
+use crate::error::Result;
+
+/// A message costs several of these bots' moves, so each one carries a round of many matches.
+const OPENSPIEL_WIDTH: usize = 64;
+
+impl Backend for Outside {
+    #[cfg(unix)]
+    fn start(&self, matches: &[MatchSeed], run: &RunContext) -> Result<Box<dyn Seat>> {
+        let seeds: Vec<u32> = matches.iter().map(MatchSeed::number).collect();
+        run.shared::<Launcher>().start(self, &seeds, run)
+    }
+
+    #[cfg(not(unix))]
+    fn start(&self, _: &[MatchSeed], _: &RunContext) -> Result<Box<dyn Seat>> {
+        Err(crate::os::no_programs())
+    }
+
+    fn fingerprint(&self) -> Result<String> {
+        self.built().map_or_else(|| self.program.hash_contents(), |built| Ok(built.fingerprint.clone()))
+    }
+
+    fn width(&self) -> usize {
+        if matches!(self.program, Program::OpenSpiel(_)) { OPENSPIEL_WIDTH } else { 1 }
+    }
+
+    fn max_width(&self) -> usize {
+        self.width()
+    }
+
+    fn can_forfeit(&self) -> bool {
+        true
+    }
+
+    fn files(&self) -> Vec<PathBuf> {
+        self.built().map_or_else(|| self.program.files(), |built| built.sources.clone())
+    }
+
+    #[cfg(unix)]
+    fn dependencies(&self, run: &RunContext) -> Result<BTreeMap<String, String>> {
+        let mut versions = run.shared::<Launcher>().reads(self).versions();
+        if let Some(python) = self.program.interpreter()? {
+            // Releases that differ only in their last number play alike.
+            let minor = python.version.rsplit_once('.').map_or(&*python.version, |(minor, _)| minor);
+            versions.insert(INTERPRETER.into(), format!("Python {minor}"));
+        }
+        Ok(versions)
+    }
+
+    #[cfg(unix)]
+    fn version_of(&self, dependency: &str, run: &RunContext) -> Option<String> {
+        match dependency {
+            INTERPRETER => self.dependencies(run).ok()?.remove(INTERPRETER),
+            file => Some(run.shared::<Launcher>().reads(self).hash_now(file)),
+        }
+    }
+
+    fn describe(&self) -> Result<Description> {
+        let python = self.program.interpreter()?;
+        Ok(Description {
+            format: self.program.format(),
+            interpreter: python
+                .map(|python| format!("Python {} ({})", python.version, python.path.display())),
+            caveat: self.program.caveat()?.map(String::from),
+        })
+    }
+}

@@ -1,0 +1,270 @@
+//! From a source file to a program.
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use regex_lite::Regex;
+
+use super::executable::{Built, Executable};
+use super::language::{self, Language};
+use super::origin::Origin;
+use crate::engine::RunContext;
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::os::{Access, CommandLine, Confinement, Ending, RunOptions, Scratch, make_executable, run_once};
+use crate::text::{self, printable, short_hash};
+
+const LONGEST_BUILD: Duration = Duration::from_secs(120);
+const ERROR_LINES_KEPT: usize = 12;
+/// A JVM that starts quickly, with few threads and a small first heap.
+const JAVA_FLAGS: [&str; 4] = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xms16m"];
+
+/// C or C++ that is compiled in place of an entry's file, which it may `#include` by its full path.
+#[derive(Debug, Clone, Default)]
+pub struct Wrapper {
+    pub code: String,
+    pub flags: Vec<String>,
+}
+
+/// An error of input holds the compiler's message. Any other is no fault of the entry.
+pub fn build(origin: &Origin, run: &RunContext) -> Result<Executable> {
+    Build::new(origin, run)?.finish(None)
+}
+
+pub fn build_with(origin: &Origin, wrapper: &Wrapper, run: &RunContext) -> Result<Executable> {
+    Build::new(origin, run)?.finish(Some(wrapper))
+}
+
+struct Build<'a> {
+    origin: &'a Origin,
+    run: &'a RunContext,
+    language: Language,
+    main: PathBuf,
+    /// The only folder that the compiler can write in.
+    folder: Arc<Scratch>,
+}
+
+impl<'a> Build<'a> {
+    fn new(origin: &'a Origin, run: &'a RunContext) -> Result<Self> {
+        let main =
+            std::path::absolute(&origin.main).map_err(|cause| Error::file("find", &origin.main, cause))?;
+        let unknown =
+            || Error::input(format!("{} is not C, C++, Rust, Java or JavaScript", origin.main.display()));
+        let language = Language::of(&main).ok_or_else(unknown)?;
+        Ok(Self { origin, run, language, main, folder: Arc::new(Scratch::new().map_err(Error::no_room)?) })
+    }
+
+    fn finish(self, wrapper: Option<&Wrapper>) -> Result<Executable> {
+        let name = printable(&self.main.file_name().unwrap_or_default().to_string_lossy());
+        let mut tool = self.language.tool().map_err(|error| error.at(&name))?;
+        if self.language == Language::JavaScript {
+            tool.arguments.push(self.main.clone().into());
+            return Ok(Executable::of_command(tool, self.origin.clone()));
+        }
+        let bytes = text::read_file(&self.main, limits::SOURCE_BYTES)
+            .map_err(|error| Error::input(error.to_string()))?;
+        let code = text::decode(&bytes);
+        let companions = self.companions(&code);
+        let source = self.stage(&bytes, &code, wrapper).map_err(Error::no_room)?;
+        let mut command = tool.command();
+        command.args(self.arguments(&source, &companions, wrapper));
+        let sources =
+            self.compile(command, &tool.program, companions).map_err(|error| match error.kind() {
+                crate::error::ErrorKind::Input => error.at(format_args!("{name} does not build")),
+                _ => error,
+            })?;
+        let command = self.command().map_err(|error| error.at(&name))?;
+        let fingerprint = self.fingerprint(&sources, wrapper)?;
+        Ok(Executable::of_build(
+            command,
+            self.origin.clone(),
+            Built { folder: self.folder, sources, fingerprint },
+        ))
+    }
+
+    fn beside(&self) -> &Path {
+        self.main.parent().unwrap_or(&self.main)
+    }
+
+    fn program(&self) -> PathBuf {
+        self.folder.path().join("program")
+    }
+
+    /// The sources beside it that go with the headers it includes: `rules.cpp` for `rules.h`.
+    fn companions(&self, code: &str) -> Vec<PathBuf> {
+        let neighbours = crate::os::folder_entries(self.beside()).unwrap_or_default();
+        let is_companion = |path: &PathBuf| {
+            let is_included = |file: &Path| {
+                code.contains(&format!("\"{}\"", file.file_name().unwrap_or_default().display()))
+            };
+            let has_header =
+                ["h", "hpp", "hh"].iter().any(|extension| is_included(&path.with_extension(extension)));
+            *path != self.main
+                && Language::of(path) == Some(self.language)
+                && has_header
+                && !is_included(path)
+                && !path.is_symlink()
+        };
+        neighbours.into_iter().filter(is_companion).collect()
+    }
+
+    /// The file to compile. Compilers want UTF-8, so one that was saved otherwise is copied as that.
+    fn stage(&self, bytes: &[u8], code: &str, wrapper: Option<&Wrapper>) -> std::io::Result<PathBuf> {
+        let mut source = self.main.clone();
+        if !str::from_utf8(bytes).is_ok_and(|text| !text.starts_with('\u{feff}')) {
+            source = self.folder.path().join(self.main.file_name().unwrap_or_default());
+            std::fs::write(&source, code)?;
+        }
+        let Some(wrapper) = wrapper else { return Ok(source) };
+        let wrapping = self.folder.path().join("rps-wrapper");
+        std::fs::write(
+            &wrapping,
+            wrapper.code.replace(&*self.main.to_string_lossy(), &source.to_string_lossy()),
+        )?;
+        Ok(wrapping)
+    }
+
+    /// C and C++ are not optimised, as at a student's desk, where a missing `return` often goes unnoticed.
+    fn arguments(&self, source: &Path, companions: &[PathBuf], wrapper: Option<&Wrapper>) -> Vec<OsString> {
+        let (beside, program) = (self.beside().as_os_str(), self.program());
+        let mut arguments: Vec<OsString> = Vec::new();
+        let mut add = |words: &[&str], last: &std::ffi::OsStr| {
+            arguments.extend(words.iter().map(OsString::from).chain([last.into()]))
+        };
+        match self.language {
+            Language::Rust => {
+                add(
+                    &["-O", "--edition", "2021", "--crate-name", "entry", "--cap-lints", "allow", "-o"],
+                    program.as_os_str(),
+                );
+                add(&[], source.as_os_str());
+            }
+            Language::Java => {
+                JAVA_FLAGS.iter().for_each(|flag| add(&[], format!("-J{flag}").as_ref()));
+                add(&["-nowarn", "-proc:none", "-encoding", "UTF-8", "-d"], program.as_os_str());
+                add(&["-sourcepath"], beside);
+                add(&[], source.as_os_str());
+            }
+            _ => {
+                add(&["-w", "-fmax-errors=5", "-iquote"], beside);
+                add(&["-o"], program.as_os_str());
+                add(&["-x", if self.language == Language::C { "c" } else { "c++" }], source.as_os_str());
+                companions.iter().for_each(|companion| add(&[], companion.as_os_str()));
+                wrapper.iter().flat_map(|wrapper| &wrapper.flags).for_each(|flag| add(&[], flag.as_ref()));
+                add(&[], "-lm".as_ref());
+            }
+        }
+        arguments
+    }
+
+    /// Gives the entry's files that the compiler read.
+    fn compile(&self, mut command: Command, tool: &Path, companions: Vec<PathBuf>) -> Result<Vec<PathBuf>> {
+        let folder = self.folder.path();
+        let sandbox = self.origin.sandbox(&companions, &[tool.into()], self.run)?;
+        let home =
+            self.origin.home.canonicalize().map_err(|cause| Error::file("find", &self.origin.home, cause))?;
+        let sources = Arc::new(Mutex::new(BTreeSet::from_iter(
+            companions.iter().chain([&self.main]).flat_map(|path| path.canonicalize()),
+        )));
+        let (read, scratch) = (sources.clone(), folder.to_owned());
+        let watcher = move |access| {
+            let Access::Read(path) = access else { return };
+            let is_source = |real: &PathBuf| {
+                real.starts_with(&home) && !real.starts_with(&scratch) && is_source_or_header(real)
+            };
+            read.lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .extend(path.canonicalize().ok().filter(is_source));
+        };
+        command.current_dir(folder).env("TMPDIR", folder).env("LC_ALL", "C.UTF-8");
+        let options = RunOptions {
+            merges_stderr: true,
+            confinement: sandbox.as_ref().map(|sandbox| Confinement { sandbox, folder, is_host: false }),
+            watcher: Some(Arc::new(watcher)),
+            ..RunOptions::within(LONGEST_BUILD)
+        };
+        let output = run_once(command, options, &self.run.settings.cancel)?;
+        let how = match output.ending {
+            Ending::Success => {
+                return Ok(sources.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect());
+            }
+            Ending::TimedOut => format!("the compiler took over {LONGEST_BUILD:?}"),
+            Ending::Failure(how) | Ending::Crash(how) => format!("the compiler {how}"),
+            Ending::Flood => "the compiler failed".into(),
+        };
+        Err(Error::input(self.explain(&output.stdout).unwrap_or(how)))
+    }
+
+    /// The first error, then the start of the compiler's message, with no name that differs from run to run.
+    fn explain(&self, message: &str) -> Option<String> {
+        let message =
+            self.origin.shorten_paths(&message.replace(&*self.folder.path().join("").to_string_lossy(), ""));
+        let object_file = Regex::new(r"\b(cc\w{6}|\w+-[0-9a-f]{6})\.o\b").expect("the pattern is valid");
+        let message = object_file.replace_all(&message, "entry.o");
+        let lines = Vec::from_iter(
+            message
+                .lines()
+                .filter(|line| !line.contains("rps-wrapper:"))
+                .map(|line| printable(&line.replace('\t', "    "))),
+        );
+        let is_error = |line: &String| {
+            ["error", "undefined reference", "multiple definition"].iter().any(|word| line.contains(word))
+        };
+        let first = lines.iter().position(is_error).unwrap_or(0);
+        Some(lines[first..].iter().take(ERROR_LINES_KEPT).cloned().collect::<Vec<_>>().join("\n"))
+            .filter(|text| !text.is_empty())
+    }
+
+    fn command(&self) -> Result<CommandLine> {
+        let program = self.program();
+        if self.language != Language::Java {
+            // In a sandbox the linker cannot set this itself.
+            make_executable(&program)
+                .map_err(|cause| Error::input(format!("the compiler made no program ({cause})")))?;
+            return Ok(CommandLine { program, arguments: Vec::new() });
+        }
+        let class =
+            main_class(&program, &self.main).ok_or(Error::input("no class in it has a `main` method"))?;
+        let mut java = language::find("java")?;
+        java.arguments.extend(JAVA_FLAGS.map(OsString::from));
+        java.arguments.extend(["-cp".into(), program.into(), class.into()]);
+        Ok(java)
+    }
+
+    fn fingerprint(&self, sources: &[PathBuf], wrapper: Option<&Wrapper>) -> Result<String> {
+        let wrapping = wrapper.map(|wrapper| format!("{} {}", wrapper.code, wrapper.flags.join(" ")));
+        let mut hashes =
+            vec![short_hash(wrapping.unwrap_or_default().replace(&*self.main.to_string_lossy(), ""))];
+        for source in sources {
+            hashes.push(short_hash(text::read_file(source, limits::SOURCE_BYTES)?));
+        }
+        // Sorted, so that the files' names and places play no part.
+        hashes.sort();
+        Ok(short_hash(hashes.concat()))
+    }
+}
+
+fn is_source_or_header(path: &Path) -> bool {
+    let is_installed = path.starts_with("/usr/include") || path.starts_with("/usr/lib");
+    !is_installed
+        && (Language::of(path).is_some() || crate::os::has_extension(path, &["h", "hpp", "hh", "inc", "txt"]))
+}
+
+/// The class with a `main`, and of several the one named after `source`.
+fn main_class(classes: &Path, source: &Path) -> Option<String> {
+    const MAIN_SIGNATURE: &[u8] = b"([Ljava/lang/String;)V";
+    let files = walkdir::WalkDir::new(classes)
+        .sort_by_file_name()
+        .into_iter()
+        .flatten()
+        .map(|entry| entry.into_path());
+    let has_main = |file: &PathBuf| {
+        std::fs::read(file).is_ok_and(|bytes| memchr::memmem::find(&bytes, MAIN_SIGNATURE).is_some())
+    };
+    let class = files.filter(has_main).min_by_key(|file| file.file_stem() != source.file_stem())?;
+    Some(class.strip_prefix(classes).ok()?.with_extension("").to_str()?.replace('/', "."))
+}

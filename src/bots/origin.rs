@@ -1,0 +1,94 @@
+//! Where an outside program's code lies, and so what it may read in a sandbox.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use super::python::Interpreter;
+use crate::cancel::Cancel;
+use crate::engine::RunContext;
+use crate::error::{Error, Result};
+use crate::os::{
+    Confinement, Ending, PrivatePaths, RunOptions, Sandbox, Scratch, check_programs_can_run, run_once,
+};
+
+#[derive(Debug, Clone)]
+pub struct Origin {
+    /// The file that is built or run.
+    pub main: PathBuf,
+    /// The folder whose files are its own: a student's, or the one that it lies in.
+    pub home: PathBuf,
+    pub is_in_class: bool,
+    /// The folder that its class was unpacked in.
+    #[allow(dead_code, reason = "it is held, so that the folder stays")]
+    pub keep_alive: Option<Arc<Scratch>>,
+}
+
+impl Origin {
+    pub fn of_file(path: &Path) -> Self {
+        let main = std::path::absolute(path).unwrap_or(path.into());
+        Self { home: main.parent().unwrap_or(&main).into(), main, is_in_class: false, keep_alive: None }
+    }
+
+    /// `text` with paths given from the entry's own folder, whose name may be random.
+    pub fn shorten_paths(&self, text: &str) -> String {
+        let homes = [self.home.canonicalize(), std::path::absolute(&self.home)].into_iter().flatten();
+        homes
+            .filter(|home| home.parent().is_some())
+            .fold(text.into(), |text: String, home| text.replace(&*home.join("").to_string_lossy(), ""))
+    }
+
+    /// Nothing if it is to run with the user's own rights. `own` are further files of its own, and
+    /// `tools` the interpreters or compilers that it needs.
+    pub fn sandbox(&self, own: &[PathBuf], tools: &[PathBuf], run: &RunContext) -> Result<Option<Sandbox>> {
+        if !run.settings.sandbox.unwrap_or(self.is_in_class) {
+            return Ok(None);
+        }
+        check_sandbox_works()?;
+        let cached = run.shared::<OnceLock<PrivatePaths>>();
+        let private = cached.get_or_init(|| run.private_paths.iter().collect());
+        let mut sandbox = Sandbox::new(private);
+        // All that is in a student's folder is the student's.
+        let nothing = PrivatePaths::default();
+        sandbox.allow_home(&self.home, if self.is_in_class { &nothing } else { private });
+        for file in own.iter().chain(self.main.is_file().then_some(&self.main)) {
+            sandbox.allow(file, &nothing);
+        }
+        // Any script may start Python, by its #! line too.
+        if let Ok(python) = Interpreter::python3() {
+            python.allow_in(&mut sandbox, private);
+        }
+        tools.iter().for_each(|tool| sandbox.allow_tool(tool, private));
+        Ok(Some(sandbox))
+    }
+}
+
+/// Found out once and at the start, so that the system's lack is never taken for an entry's fault.
+fn check_sandbox_works() -> Result<()> {
+    static WORKS: OnceLock<std::result::Result<(), String>> = OnceLock::new();
+    check_programs_can_run()?;
+    let folder = match WORKS.get() {
+        Some(Ok(())) => return Ok(()),
+        _ => Scratch::new().map_err(Error::no_room)?,
+    };
+    let works = WORKS.get_or_init(|| {
+        let sandbox = Sandbox::new(&PrivatePaths::default());
+        let confinement = Some(Confinement { sandbox: &sandbox, folder: folder.path(), is_host: false });
+        let mut command = Command::new("/bin/sh");
+        command.args(["-c", ":"]);
+        let options = RunOptions { confinement, ..RunOptions::within(Duration::from_secs(60)) };
+        match run_once(command, options, &Cancel::new()).map(|output| output.ending) {
+            Ok(Ending::Success) => Ok(()),
+            Ok(ending) => Err(format!("{ending:?}")),
+            Err(error) => Err(error.to_string().replace("; try fewer `jobs`", "")),
+        }
+    });
+    works.clone().map_err(|cause| {
+        Error::system(format!(
+            "this system cannot give a sandbox, which needs Linux 6.12 or later with Landlock and seccomp ({cause}). \
+             With `sandbox` off, the programs run with all your rights"
+        ))
+        .about("sandbox")
+    })
+}

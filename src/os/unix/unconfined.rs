@@ -1,0 +1,16 @@
+//! Stands in for `confine.rs` on systems without Landlock.
+
+use std::io;
+use std::os::fd::OwnedFd;
+use std::path::Path;
+use std::process::Command;
+
+use crate::os::sandbox::Confinement;
+
+pub fn confine(_: &mut Command, confinement: Confinement) -> io::Result<()> {
+    narrower_rules(confinement.folder).map(drop)
+}
+
+pub fn narrower_rules(_: &Path) -> io::Result<OwnedFd> {
+    Err(io::Error::new(io::ErrorKind::Unsupported, "this is not Linux"))
+}

@@ -1,0 +1,180 @@
+//! Each guard of the sandbox, against files, servers and processes that the test sets up.
+//!
+//! A bot tries one deed, and plays paper if it worked. Without the sandbox it must, or the test shows nothing.
+
+use std::net::{TcpListener, UdpSocket};
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::net::UnixListener;
+
+use serde_json::json;
+
+use crate::lab::{Lab, text};
+
+const TRY: &str = "import ctypes, mmap, os, resource, socket, subprocess, sys, time
+try:
+    DEED
+    move = 'P'
+except (OSError, MemoryError, AssertionError, KeyError):
+    move = 'S'
+";
+
+/// Whether `deed` works for a Python bot and for a program, with the sandbox `on` or `off`.
+fn works(lab: &Lab, deed: &str, sandbox: &str) -> [bool; 2] {
+    let attempt = TRY.replace("DEED", &deed.replace('\n', "\n    "));
+    lab.write("class/hosted.py", format!("{attempt}def player(prev): return move"));
+    lab.write("class/program.py", format!("{attempt}print(move)")).agent("class/rival.py", "return 0");
+    ["fcc:class/hosted.py", "'cmd:python3 class/program.py'"].map(|form| {
+        let call =
+            format!("SECRET=x rps match {form} class/rival.py --rounds 1 --sandbox {sandbox} --format json");
+        let played = lab.shell(&call).succeeded().json();
+        assert_eq!(played["forfeits"], json!([]), "{deed}");
+        played["score"] == 1
+    })
+}
+
+#[track_caller]
+fn assert_guarded(lab: &Lab, deed: &str) {
+    assert_eq!([works(lab, deed, "on"), works(lab, deed, "off")], [[false; 2], [true; 2]], "{deed}");
+}
+
+#[test]
+#[ignore = "needs Linux 6.12 with Landlock: run scripts/test-peers"]
+fn an_entry_reads_its_own_files_and_the_systems_and_nothing_else() {
+    let lab = Lab::new();
+    lab.write("class/mine.txt", "").write("class/.token", "").write("marks.csv", "");
+    std::os::unix::fs::symlink(lab.path("marks.csv"), lab.path("class/link")).unwrap();
+    let read = |name: &str| format!("open({:?}).read()", lab.path(name));
+    for name in ["class/rival.py", "class/.token", "marks.csv", "class/link"] {
+        assert_guarded(&lab, &read(name));
+    }
+    assert_guarded(&lab, "open('/proc/%d/cmdline' % os.getppid()).read()");
+    assert_guarded(&lab, "os.environ['SECRET']");
+    assert_eq!(
+        works(&lab, "open('mine.txt').read(); open('/etc/passwd').read(); import json", "on"),
+        [true; 2]
+    );
+}
+
+#[test]
+#[ignore = "needs Linux 6.12 with Landlock: run scripts/test-peers"]
+fn an_entry_writes_only_in_a_folder_that_is_fresh_for_each_match() {
+    let lab = Lab::new();
+    let (own, outside) = (lab.path("class/mine.txt"), lab.path("new.txt"));
+    lab.write("class/mine.txt", "kept");
+    for deed in [
+        format!("os.truncate({own:?}, 0)"),
+        format!("os.remove({own:?})"),
+        format!("os.link({own:?}, 'alias')"),
+    ] {
+        assert_eq!(works(&lab, &deed, "on"), [false; 2], "{deed}");
+    }
+    works(&lab, &format!("os.chmod({own:?}, 0)"), "on");
+    assert!(
+        lab.read("class/mine.txt") == "kept" && own.metadata().unwrap().permissions().mode() & 0o400 != 0
+    );
+    assert_guarded(&lab, &format!("open({outside:?}, 'w').write('x')"));
+    lab.script("class/notes", "[ -e note -o -e ../note -o -e $TMPDIR/note ] && exec yes S; touch note ../note $TMPDIR/note && exec yes P");
+    lab.agent("class/agent.py", "if obs.step == 0: open('note', 'x'); open('../note', 'x')\nreturn 1");
+    let results =
+        lab.json("evaluate rock --against class/notes class/agent.py --rounds 2 --matches 5 --sandbox on");
+    assert_eq!((&results["population_return"]["mean"], &results["forfeits"]), (&json!(-2.0), &json!([])));
+    assert_eq!(lab.temporary_files(), 0);
+}
+
+#[test]
+#[ignore = "needs Linux 6.12 with Landlock: run scripts/test-peers"]
+fn an_entry_reaches_no_server() {
+    let lab = Lab::new();
+    let (tcp, udp) = (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
+    let (path, datagrams) = (lab.path("socket"), lab.path("datagrams"));
+    let _servers =
+        (UnixListener::bind(&path).unwrap(), std::os::unix::net::UnixDatagram::bind(&datagrams).unwrap());
+    for deed in [
+        format!("socket.socket().connect(('127.0.0.1', {}))", tcp.local_addr().unwrap().port()),
+        format!(
+            "socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', ('127.0.0.1', {}))",
+            udp.local_addr().unwrap().port()
+        ),
+        format!("socket.socket(socket.AF_UNIX).connect({path:?})"),
+        format!("socket.socketpair(type=socket.SOCK_DGRAM)[0].sendto(b'x', {datagrams:?})"),
+    ] {
+        assert_guarded(&lab, &deed);
+    }
+}
+
+#[test]
+#[ignore = "needs Linux 6.12 with Landlock: run scripts/test-peers"]
+fn an_entry_cannot_signal_trace_or_slow_another_process() {
+    let lab = Lab::new();
+    let mut bystander = lab.command("exec sleep 600").spawn().unwrap();
+    let pid = bystander.id();
+    for deed in [
+        format!("os.kill({pid}, 18)"),
+        "os.kill(os.getppid(), 18)".into(),
+        format!("open('/proc/{pid}/environ').read()"),
+        format!("resource.prlimit({pid}, resource.RLIMIT_CORE, (0, 0))"),
+        format!("os.setpriority(os.PRIO_PROCESS, {pid}, 19)"),
+    ] {
+        assert_guarded(&lab, &deed);
+    }
+    // PTRACE_SEIZE. Some systems refuse it to everyone, so there is no control.
+    assert_eq!(
+        works(&lab, &format!("assert ctypes.CDLL(None).ptrace(0x4206, {pid}, 0, 0) == 0"), "on"),
+        [false; 2]
+    );
+    bystander.kill().unwrap();
+    bystander.wait().unwrap();
+}
+
+#[test]
+#[ignore = "needs Linux 6.12 with Landlock: run scripts/test-peers"]
+fn memory_file_size_and_processes_are_bounded() {
+    let lab = Lab::new();
+    for deed in [
+        "mmap.mmap(-1, 3 << 30, flags=mmap.MAP_PRIVATE)",
+        "mmap.mmap(-1, 3 << 30, flags=mmap.MAP_SHARED)",
+        "with open('sparse', 'w') as file: file.truncate(300 << 20)",
+        "[subprocess.Popen(['sleep', '600'], start_new_session=True) for _ in range(20)]",
+    ] {
+        assert_guarded(&lab, deed);
+    }
+    // Each match may start ten, so those of the match before must be gone.
+    lab.agent(
+        "ten.py",
+        "import subprocess\n[subprocess.Popen(['sleep', '600'], start_new_session=True) for _ in range(10)]",
+    );
+    assert_eq!(lab.json("tournament ten.py rock --rounds 1 --matches 4 --sandbox on")["forfeits"], json!([]));
+}
+
+#[test]
+#[ignore = "needs Linux 6.12 with Landlock, and Python 2.7: run scripts/test-peers"]
+fn every_kind_of_bot_plays_the_same_moves_in_the_sandbox() {
+    let lab = Lab::new();
+    lab.shell("cp $ROOT/examples/bots/* . && cc beat_last.c -o in_c").succeeded();
+    lab.write("with_numpy.py", "import numpy\ndef agent(o, c): return int(numpy.random.randint(3))");
+    let call = "tournament ./in_c kaggle_agent.py contest_bot.py fcc_player.py with_numpy.py 'cmd:python3 line_bot.py' \
+                openspiel:randbot --rounds 30 --matches 2 --seed 1";
+    let boxed = lab.json(&format!("{call} --sandbox on"));
+    assert_eq!((&boxed["forfeits"], &boxed), (&json!([]), &lab.json(call)));
+}
+
+/// Runs a command on a system that has no Landlock: a filter makes its first system call fail with ENOSYS.
+const WITHOUT_LANDLOCK: &str = "
+import ctypes, os, struct, sys
+steps = [(0x20, 0, 0, 0), (0x15, 0, 1, 444), (6, 0, 0, 0x50000 + 38), (6, 0, 0, 0x7fff0000)]
+code = ctypes.create_string_buffer(b''.join(struct.pack('HBBI', *step) for step in steps))
+libc = ctypes.CDLL(None)
+assert libc.prctl(38, 1, 0, 0, 0) == libc.prctl(22, 2, struct.pack('HP', 4, ctypes.addressof(code))) == 0
+os.execvp('rps', ['rps'] + sys.argv[1:])
+";
+
+#[test]
+fn a_system_that_cannot_give_a_sandbox_says_so_and_runs_nothing() {
+    let lab = Lab::new();
+    lab.write("old.py", WITHOUT_LANDLOCK)
+        .script("bot", &format!("touch {}; exec yes P", lab.path("ran").display()));
+    lab.shell("python3 old.py tournament ./bot rock --sandbox on --skip-broken").refused("--sandbox off");
+    assert!(!lab.path("ran").exists());
+    let played = lab.shell("python3 old.py match ./bot rock --sandbox off --format json").succeeded().json();
+    assert_eq!((text(&played["players"][0]), &played["score"]), ("bot", &json!(1000)));
+}
