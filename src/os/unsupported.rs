@@ -20,10 +20,6 @@ pub fn check_programs_can_run() -> Result<()> {
     Err(no_programs())
 }
 
-pub fn make_executable(_: &Path) -> std::io::Result<()> {
-    Ok(())
-}
-
 pub fn is_executable(path: &Path) -> bool {
     path.is_file() && has_extension(path, &["exe", "bat", "cmd"])
 }
