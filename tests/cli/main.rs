@@ -10,6 +10,7 @@ mod exercises;
 mod faults;
 mod formats;
 mod grade;
+mod growing;
 mod home_platforms;
 mod honesty;
 mod isolation;

@@ -75,7 +75,7 @@ fn a_file_that_does_not_fit_is_refused_and_left_untouched() {
     refuses(&saved, "--matches 3", "--matches 20, not 3");
     refuses(&saved, "--shard 1/2", "shard 1/1");
     refuses(&saved, "--move-time 1", "other limits");
-    refuses(&saved, "rock", "it lacks rock");
+    refuses(&saved, "rock --matches 3", "--matches 20, not 3");
     refuses(&saved, "--output a.run", "would overwrite");
     refuses("my essay", "", "not a saved run");
     refuses(&saved.replace("version 1", "version 2"), "", "newer rps");

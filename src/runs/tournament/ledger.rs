@@ -35,6 +35,16 @@ impl Segment {
         self.forfeits.merge(later.forfeits);
     }
 
+    /// The same matches from the other side.
+    pub fn flipped(self) -> Self {
+        let mut forfeits = Forfeits::default();
+        for mut log in self.forfeits.0 {
+            log.side = 1 - log.side;
+            forfeits.add(log);
+        }
+        Self { start: self.start, sums: self.sums.negated(), won: self.lost, lost: self.won, forfeits }
+    }
+
     /// For all that a pair has played.
     pub fn sample(&self, rounds: u64) -> Sample {
         Sample::new(self.sums, Walkover::after(&self.forfeits).is_some(), rounds)

@@ -56,6 +56,8 @@ impl Tournament {
 
     /// Records results in this file as they finish, and resumes from it if it exists.
     ///
+    /// With more players or matches than the file has, only the new matches are played.
+    ///
     /// A [`Strategy`](crate::Strategy) of your own is known to the file by name only: rename it when you change it.
     pub fn save(self, file: impl AsRef<Path>) -> Self {
         Self { save: Some(file.as_ref().into()), ..self }

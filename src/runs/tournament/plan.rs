@@ -215,43 +215,6 @@ impl Plan {
         recipe::command(words, self.seed, self.rounds, self.limits)
             .map(|command| format!("{command} --matches {}", self.matches))
     }
-
-    /// An error that says how this plan, from a file, differs from `other` in anything but the shard.
-    pub fn check_same(&self, other: &Plan) -> Result<()> {
-        let numbers = [
-            ("seed", self.seed, other.seed),
-            ("rounds", self.rounds, other.rounds),
-            ("matches", self.matches, other.matches),
-        ];
-        if let Some((setting, here, there)) = numbers.into_iter().find(|(_, here, there)| here != there) {
-            return Err(
-                Error::input(format!("it was played with `{setting}` {here}, not {there}")).about(setting)
-            );
-        }
-        let only_in = |a: &Plan, b: &Plan| {
-            a.players.iter().find(|x| b.players.iter().all(|y| x.name != y.name)).map(|x| excerpt(&x.name))
-        };
-        let side_by_side = || self.players.iter().zip(&other.players);
-        if self.players.len() != other.players.len() || side_by_side().any(|(a, b)| a.name != b.name) {
-            return Err(Error::input(match (only_in(self, other), only_in(other, self)) {
-                (Some(name), _) => format!("its players differ: it has {name}"),
-                (_, Some(name)) => format!("its players differ: it lacks {name}"),
-                _ => "its players were entered in another order".into(),
-            }));
-        }
-        if let Some((changed, _)) = side_by_side().find(|(a, b)| a.fingerprint != b.fingerprint) {
-            let name = excerpt(&changed.name);
-            return Err(Error::input(format!(
-                "the player {name} has changed, in its contents or with a new release"
-            )));
-        }
-        if self.limits != other.limits {
-            let flags = self.limits.map(|limits| recipe::limit_flags(limits, self.rounds));
-            let flags = flags.filter(|flags| !flags.is_empty()).unwrap_or(" the defaults".into());
-            return Err(Error::input(format!("it was played with other limits on bots:{flags}")));
-        }
-        Ok(())
-    }
 }
 
 #[cfg(test)]

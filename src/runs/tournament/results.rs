@@ -165,10 +165,6 @@ impl Missing {
 /// For the fuzzer: whatever a file holds is either refused or reported.
 #[cfg(fuzzing)]
 pub fn fuzz_saved_run(bytes: &[u8]) -> Option<TournamentResult> {
-    let text = crate::text::decode(bytes);
-    let mut lines = saved::Lines::new(&text).ok()?;
-    let plan = lines.plan().ok()??;
-    let mut ledger = Ledger::new(&plan);
-    lines.records(&plan, &mut Default::default(), |pair, segment| ledger.add(pair, segment)).ok()?;
+    let (plan, ledger) = saved::join_sources(&[saved::Source::new("input", bytes)]).ok()?;
     Some(TournamentResult::new(&plan, ledger))
 }

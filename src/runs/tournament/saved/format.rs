@@ -1,4 +1,6 @@
 //! The lines of a saved run: a version, the plan, then records. All but the first carry a checksum.
+//!
+//! A run that grows starts again in the same file, with the version and its new plan.
 
 use std::borrow::Cow;
 use std::collections::HashSet;
@@ -64,15 +66,36 @@ pub fn read(mut source: impl Read) -> Result<Vec<u8>> {
     text::read_bounded(start.as_slice().chain(source), limits::SAVED_RUN_BYTES).map_err(unreadable)
 }
 
+/// How a file ends.
+pub struct Ending {
+    /// Whether the last line was cut short, and so ignored.
+    pub is_torn: bool,
+    /// Whether the last heading is whole, so that records can follow it.
+    pub has_plan: bool,
+}
+
+/// Gives each plan to `take`, with the lines under it. A heading that was cut short is passed over.
+pub fn each_plan(text: &str, mut take: impl FnMut(Plan, &mut Lines) -> Result<()>) -> Result<Ending> {
+    let mut lines = Lines::new(text)?;
+    loop {
+        let plan = lines.plan()?;
+        let has_plan = plan.is_some();
+        plan.map_or(Ok(()), |plan| take(plan, &mut lines))?;
+        if !lines.lines.any(|(_, line)| starts_a_run(line)) {
+            return Ok(Ending { is_torn: lines.is_torn, has_plan });
+        }
+        lines.is_torn = false;
+    }
+}
+
 pub struct Lines<'a> {
     /// Numbered from 1, trimmed, and none blank.
     lines: Peekable<Box<dyn Iterator<Item = (usize, &'a str)> + 'a>>,
-    /// Whether the last line was cut short, and so ignored.
-    pub is_torn: bool,
+    is_torn: bool,
 }
 
 impl<'a> Lines<'a> {
-    pub fn new(text: &'a str) -> Result<Self> {
+    fn new(text: &'a str) -> Result<Self> {
         let lines = text.lines().flat_map(|line| line.split('\r'));
         let trimmed = (1..).zip(lines.map(|line| line.trim_matches(text::is_blank)));
         let lines: Box<dyn Iterator<Item = _>> = Box::new(trimmed.filter(|(_, line)| !line.is_empty()));
@@ -93,11 +116,6 @@ impl<'a> Lines<'a> {
         Ok(Self { lines, is_torn: false })
     }
 
-    /// Moves on to the next run, in a file that several were joined into with `cat`. False at the end.
-    pub fn next_run(&mut self) -> bool {
-        self.lines.next().is_some()
-    }
-
     /// Nothing at the end. Only the last line can be torn; damage elsewhere is an error.
     fn next<T: DeserializeOwned>(&mut self, is_sound: impl Fn(&T) -> bool) -> Result<Option<T>> {
         let Some((number, line)) = self.lines.next_if(|(_, line)| !starts_a_run(line)) else {
@@ -114,17 +132,20 @@ impl<'a> Lines<'a> {
         }
         let value = intact.and_then(|(json, _)| serde_json::from_str(json).ok()).filter(is_sound);
         value.map(Some).ok_or_else(|| {
-            let remedy = if number > 2 {
-                "delete that line, and resuming plays its matches again"
-            } else {
-                "restore the file from a copy"
+            // The records under a lost plan would be taken for those of other players.
+            let remedy = match number {
+                ..=2 => "restore the file from a copy",
+                _ if line.starts_with("{\"seed\"") || line.contains("\"fingerprint\"") => {
+                    "delete it and all the lines after it, and resuming plays their matches again"
+                }
+                _ => "delete that line, and resuming plays its matches again",
             };
             Error::input(format!("line {number} is damaged; {remedy}"))
         })
     }
 
     /// Nothing if the run was cut off before it had written its plan.
-    pub fn plan(&mut self) -> Result<Option<Plan>> {
+    fn plan(&mut self) -> Result<Option<Plan>> {
         self.next(|plan: &Plan| {
             let names: HashSet<&str> = plan.players.iter().map(|player| player.name.as_str()).collect();
             names.len() == plan.players.len()
@@ -134,18 +155,26 @@ impl<'a> Lines<'a> {
         })
     }
 
-    /// Gives each record to `take`, with the number of its pair.
+    /// Gives each record under the plan `saved` to `take`, as a pair's number and segment in `plan`.
     pub fn records(
         &mut self,
+        saved: &Plan,
         plan: &Plan,
         dependencies: &mut Dependencies,
         mut take: impl FnMut(usize, Segment),
     ) -> Result<()> {
-        while let Some(record) = self.next(|record: &Record| record.fits(plan))? {
-            record.uses.iter().try_for_each(|dependency| dependencies.add(dependency, plan).map(drop))?;
+        let places = saved.places_in(plan)?;
+        while let Some(record) = self.next(|record: &Record| record.fits(saved))? {
             let sums = record.sums();
-            let Record { pair, from, won, lost, forfeits, .. } = record;
-            take(plan.pair_number(pair), Segment { start: from, sums, won, lost, forfeits });
+            let Record { pair, from, won, lost, forfeits, uses, .. } = record;
+            for dependency in uses {
+                dependencies.add(&Dependency { player: places[dependency.player], ..dependency }, plan)?;
+            }
+            let segment = Segment { start: from, sums, won, lost, forfeits };
+            match pair.map(|player| places[player]) {
+                [i, j] if i < j => take(plan.pair_number([i, j]), segment),
+                [i, j] => take(plan.pair_number([j, i]), segment.flipped()),
+            }
         }
         Ok(())
     }

@@ -1,27 +1,100 @@
 //! Several saved runs as one.
 
 use std::collections::HashMap;
+use std::fmt::Display;
 use std::fs::File;
 use std::path::Path;
 
 use super::dependencies::Dependencies;
-use super::format::{self, Lines};
+use super::format::{self, Ending, Lines};
 use crate::error::{Error, Result};
 use crate::runs::tournament::ledger::{Ledger, Segment, Segments};
-use crate::runs::tournament::plan::Plan;
+use crate::runs::tournament::plan::{Plan, Shard};
+
+/// What a saved run holds.
+pub struct Source<'a> {
+    /// What its errors begin with.
+    pub label: String,
+    pub bytes: &'a [u8],
+}
+
+impl<'a> Source<'a> {
+    pub fn new(label: impl Display, bytes: &'a [u8]) -> Self {
+        Self { label: label.to_string(), bytes }
+    }
+
+    pub fn each_plan(&self, take: impl FnMut(Plan, &mut Lines) -> Result<()>) -> Result<Ending> {
+        format::each_plan(&format::decode(self.bytes), take).map_err(|error| error.at(&self.label))
+    }
+}
 
 pub fn join(files: &[&Path]) -> Result<(Plan, Ledger)> {
-    let mut joined: Option<(Plan, Ledger, &Path)> = None;
+    let read = |file: &&Path| {
+        let opened = File::open(file).map_err(|cause| Error::file("read", file, cause))?;
+        format::read(opened).map_err(|error| error.at(file.display()))
+    };
+    let contents = files.iter().map(read).collect::<Result<Vec<_>>>()?;
+    let sources = files.iter().zip(&contents).map(|(file, bytes)| Source::new(file.display(), bytes));
+    join_sources(&sources.collect::<Vec<_>>())
+}
+
+pub fn join_sources(sources: &[Source]) -> Result<(Plan, Ledger)> {
+    let Some(Largest { plan, source: owner, has_grown }) = largest_plan(sources)? else {
+        let subject = match sources {
+            [source] => format!("{} holds", source.label),
+            _ => "these files hold".into(),
+        };
+        return Err(Error::input(format!("{subject} no results yet; resume the tournament first")));
+    };
+    // Between runs that never grew, a difference is a slip in one of the commands.
+    let check = if has_grown { Plan::check_within } else { Plan::check_same };
+    for source in sources {
+        source.each_plan(|saved, _| {
+            check(&saved, &plan).map_err(|error| {
+                error.at(format_args!("it is not the same tournament as {}", sources[owner].label))
+            })
+        })?;
+    }
+    let (ledger, _) = add_up(sources, &plan, &mut Dependencies::default())?;
+    Ok((plan, ledger))
+}
+
+struct Largest {
+    plan: Plan,
+    source: usize,
+    has_grown: bool,
+}
+
+/// Of plans that are equally large: that of the first file, as that file last had it.
+fn largest_plan(sources: &[Source]) -> Result<Option<Largest>> {
+    let size = |plan: &Plan| (plan.players.len(), plan.matches);
+    let mut largest: Option<Largest> = None;
+    for (source, contents) in sources.iter().enumerate() {
+        let mut is_first = true;
+        contents.each_plan(|plan, _| {
+            let has_grown = !std::mem::take(&mut is_first) && plan.shard == Shard::WHOLE;
+            let replaces = |known: &Largest| {
+                let is_update = known.source == source && (has_grown || plan.shard == known.plan.shard);
+                let wins_a_tie = is_update || has_grown && !known.has_grown;
+                size(&plan) > size(&known.plan) || size(&plan) == size(&known.plan) && wins_a_tie
+            };
+            if largest.as_ref().is_none_or(replaces) {
+                largest = Some(Largest { plan, source, has_grown });
+            }
+            Ok(())
+        })?;
+    }
+    Ok(largest)
+}
+
+/// All the matches in `sources`, whose plans must be within `plan`, and how the last source ends.
+pub fn add_up(sources: &[Source], plan: &Plan, dependencies: &mut Dependencies) -> Result<(Ledger, Ending)> {
+    let mut ledger = Ledger::new(plan);
+    let mut ending = Ending { is_torn: false, has_plan: false };
     let mut overlapping: HashMap<usize, Vec<Segment>> = HashMap::new();
-    let mut dependencies = Dependencies::default();
-    for &file in files {
-        read(file, |plan, lines| {
-            let (first, ledger, first_file) =
-                joined.get_or_insert_with(|| (plan.clone(), Ledger::new(plan), file));
-            plan.check_same(first).map_err(|error| {
-                error.at(format_args!("it is not the same tournament as {}", first_file.display()))
-            })?;
-            lines.records(plan, &mut dependencies, |pair, segment| {
+    for source in sources {
+        ending = source.each_plan(|saved, lines| {
+            lines.records(&saved, plan, dependencies, |pair, segment| {
                 if (1..segment.sums.count).contains(&ledger.pairs[pair].overlap(&segment)) {
                     overlapping.entry(pair).or_default();
                 }
@@ -29,23 +102,13 @@ pub fn join(files: &[&Path]) -> Result<(Plan, Ledger)> {
             })
         })?;
     }
-    let nothing = || {
-        Error::input(format!(
-            "{} no results yet; resume the tournament first",
-            match files {
-                [file] => format!("{} holds", file.display()),
-                _ => "these files hold".into(),
-            }
-        ))
-    };
-    let (plan, mut ledger, _) = joined.ok_or_else(nothing)?;
     if overlapping.is_empty() {
-        return Ok((plan, ledger));
+        return Ok((ledger, ending));
     }
     // Sums cannot be cut, so where records overlap in part, all of that pair's are weighed afresh.
-    for &file in files {
-        read(file, |plan, lines| {
-            lines.records(plan, &mut dependencies, |pair, segment| {
+    for source in sources {
+        source.each_plan(|saved, lines| {
+            lines.records(&saved, plan, dependencies, |pair, segment| {
                 overlapping.get_mut(&pair).into_iter().for_each(|all| all.push(segment.clone()))
             })
         })?;
@@ -55,23 +118,7 @@ pub fn join(files: &[&Path]) -> Result<(Plan, Ledger)> {
         ledger.pairs[pair] = Segments::default();
         settling.into_iter().chain(widest_disjoint(records)).for_each(|segment| ledger.add(pair, segment));
     }
-    Ok((plan, ledger))
-}
-
-/// A file that was cut off before its plan holds no results, and is passed over.
-fn read(file: &Path, mut take: impl FnMut(&Plan, &mut Lines) -> Result<()>) -> Result<()> {
-    let opened = File::open(file).map_err(|cause| Error::file("read", file, cause))?;
-    let parsed = format::read(opened).and_then(|bytes| {
-        let decoded = format::decode(&bytes);
-        let mut lines = Lines::new(&decoded)?;
-        loop {
-            lines.plan()?.map_or(Ok(()), |plan| take(&plan, &mut lines))?;
-            if !lines.next_run() {
-                return Ok(());
-            }
-        }
-    });
-    parsed.map_err(|error| error.at(file.display()))
+    Ok((ledger, ending))
 }
 
 /// Weighted interval scheduling: the records that cover the most matches with no overlap.

@@ -1,6 +1,7 @@
 //! Saved runs. `docs/saved-runs.md` describes the format.
 
 mod dependencies;
+mod fit;
 mod format;
 mod join;
 mod writer;
@@ -9,4 +10,4 @@ pub use join::join;
 pub use writer::{SavedRun, Writer};
 
 #[cfg(fuzzing)]
-pub use format::Lines;
+pub use join::{Source, join_sources};

@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::dependencies::{Dependencies, Dependency};
-use super::format::{self, Lines};
+use super::format;
+use super::join::{Source, add_up};
 use crate::engine::{Backend, RunContext};
 use crate::error::{Error, Result};
 use crate::runs::tournament::ledger::{Ledger, Segment, Segments};
-use crate::runs::tournament::plan::Plan;
+use crate::runs::tournament::plan::{Plan, Shard};
 
 /// Results wait, and merge into fewer lines, if they come within this time of the last write.
 const WRITE_INTERVAL: Duration = Duration::from_millis(50);
@@ -23,7 +24,8 @@ pub struct SavedRun {
     file: File,
     path: PathBuf,
     bytes: Vec<u8>,
-    plan: Option<Plan>,
+    /// One, and another for each time that it has grown.
+    plans: Vec<Plan>,
 }
 
 impl SavedRun {
@@ -51,15 +53,22 @@ impl SavedRun {
                 "it has been saved as UTF-16; convert it back to UTF-8 to resume",
             )));
         }
-        let plan = Lines::new(&format::decode(&bytes)).and_then(|mut lines| lines.plan()).map_err(refusal)?;
-        Ok(Self { file, path: path.into(), bytes, plan })
+        let mut plans = Vec::new();
+        let found = format::each_plan(&format::decode(&bytes), |plan, _| {
+            plans.push(plan);
+            Ok(())
+        });
+        found.map_err(refusal)?;
+        Ok(Self { file, path: path.into(), bytes, plans })
     }
 
     pub fn seed(&self) -> Option<u64> {
-        self.plan.as_ref().map(|plan| plan.seed)
+        self.plans.first().map(|plan| plan.seed)
     }
 
     /// Reads what was played into `ledger`. The file is touched only once it is known to fit `plan`.
+    ///
+    /// Growing only appends, like all other writing, so no crash can lose what the file held.
     pub fn resume<'a>(
         self,
         plan: &'a Plan,
@@ -68,16 +77,22 @@ impl SavedRun {
         ledger: &mut Ledger,
     ) -> Result<Writer<'a>> {
         let mut dependencies = Dependencies::default();
-        let (kept, opening) = match &self.plan {
-            None => (0, format::heading(plan)),
-            Some(saved) => {
-                let kept = self
-                    .load(saved, plan, &mut dependencies, ledger)
-                    .and_then(|kept| check_versions(&mut dependencies, plan, backends, run).map(|()| kept))
-                    .map_err(|error| error.at(format_args!("cannot resume {}", self.path.display())))?;
-                (kept, if self.bytes[..kept].ends_with(b"\n") { String::new() } else { "\n".into() })
+        let (mut kept, mut opening) = (0, format::heading(plan));
+        if let Some(latest) = self.plans.last() {
+            let source = Source::new(format_args!("cannot resume {}", self.path.display()), &self.bytes);
+            self.check_fit(latest, plan).map_err(|error| error.at(&source.label))?;
+            let ending;
+            (*ledger, ending) = add_up(std::slice::from_ref(&source), plan, &mut dependencies)?;
+            check_versions(&mut dependencies, plan, backends, run)
+                .map_err(|error| error.at(&source.label))?;
+            kept = if ending.is_torn { self.start_of_last_line() } else { self.bytes.len() };
+            if ending.has_plan && format::heading(latest) == opening {
+                opening.clear();
             }
-        };
+            if !self.bytes[..kept].ends_with(b"\n") {
+                opening.insert(0, '\n');
+            }
+        }
         let mut writer = Writer {
             file: self.file,
             path: self.path,
@@ -98,36 +113,31 @@ impl SavedRun {
         Ok(writer)
     }
 
-    /// The length of the file without any torn last line.
-    fn load(
-        &self,
-        saved: &Plan,
-        plan: &Plan,
-        dependencies: &mut Dependencies,
-        ledger: &mut Ledger,
-    ) -> Result<usize> {
-        let mut fits = saved.check_same(plan);
-        if fits.is_ok() && saved.shard != plan.shard {
-            fits = Err(Error::input(format!("it holds shard {}, not {}", saved.shard, plan.shard)));
-        }
+    fn check_fit(&self, latest: &Plan, plan: &Plan) -> Result<()> {
+        let fits = self.plans.iter().try_for_each(|saved| saved.check_within(plan));
         fits.map_err(|error| error.followed_by(REMEDY))?;
-        let decoded = format::decode(&self.bytes);
-        let mut lines = Lines::new(&decoded)?;
-        lines.plan()?;
-        lines.records(plan, dependencies, |pair, segment| ledger.add(pair, segment))?;
-        if lines.next_run() {
-            return Err(Error::input(
-                "it holds several runs, joined; `rps report` reads that, but each resumes from its own file",
-            ));
+        let is_joined = self.plans.iter().any(|saved| saved.shard != latest.shard);
+        if !is_joined && latest.shard != plan.shard {
+            return Err(Error::input(format!("it holds shard {}, not {}{REMEDY}", latest.shard, plan.shard)));
         }
-        let last_line = || {
-            self.bytes
-                .trim_ascii_end()
-                .iter()
-                .rposition(|byte| b"\r\n".contains(byte))
-                .map_or(0, |end| end + 1)
-        };
-        Ok(if lines.is_torn { last_line() } else { self.bytes.len() })
+        if plan.shard == Shard::WHOLE {
+            return Ok(());
+        }
+        if is_joined {
+            return Err(Error::input(
+                "it holds several runs, joined; go on without `shard`, or resume each from its own file",
+            )
+            .about("shard"));
+        }
+        latest.check_same(plan).map_err(|error| {
+            let remedy = ". A shard cannot grow, since every match would be dealt out anew. Join the shards' \
+                          files with `cat`, and grow that file without `shard`";
+            error.followed_by(remedy).about("shard")
+        })
+    }
+
+    fn start_of_last_line(&self) -> usize {
+        self.bytes.trim_ascii_end().iter().rposition(|byte| b"\r\n".contains(byte)).map_or(0, |end| end + 1)
     }
 }
 
