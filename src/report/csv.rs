@@ -75,7 +75,7 @@ impl ToCsv for TournamentResult {
     }
 
     fn csv_warnings(&self) -> Vec<String> {
-        warnings(words::rare_in_tournament(self), &self.left_out)
+        warnings(words::no_opponents(self).or_else(|| words::rare_in_tournament(self)), &self.left_out)
     }
 }
 

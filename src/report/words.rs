@@ -68,6 +68,16 @@ pub fn tournament_setup(results: &TournamentResult) -> String {
     )
 }
 
+/// For a tournament of one.
+pub fn no_opponents(results: &TournamentResult) -> Option<String> {
+    let [only] = results.standings.as_slice() else { return None };
+    Some(format!(
+        "{} has no opponent, so nothing was played. Add opponents after it: other files, a folder or a group, \
+         as in `rps tournament PLAYER @classic`. `rps list` shows them all.",
+        only.name
+    ))
+}
+
 /// Which neighbours in the ranking the data cannot separate.
 pub fn ranking_caveat(results: &TournamentResult) -> Option<String> {
     if results.standings.len() > 1 && results.matches == 1 {

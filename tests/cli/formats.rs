@@ -92,3 +92,44 @@ fn output_replaces_a_file_only_with_a_whole_result() {
     assert_eq!(lab.shell("cat out.json").json()["score"], -1000);
     lab.rps("tournament --matches 1e7 --output absent/out").refused("cannot write absent/out");
 }
+
+/// The rows of the section that the first link with this name leads to.
+fn own_results<'a>(page: &'a str, name: &str) -> Vec<&'a str> {
+    let (before, _) = page.split_once(&format!("\">{name}</a>")).unwrap();
+    let (_, id) = before.rsplit_once('#').unwrap();
+    let (_, section) = page.split_once(&format!("id=\"{id}\"><h3>{name}</h3>")).unwrap();
+    section.split_once("</section>").unwrap().0.split("<tr>").skip(2).collect()
+}
+
+#[test]
+fn each_player_finds_its_own_results_on_the_page() {
+    let page = |rocks: usize| {
+        let players = "rock ".repeat(rocks);
+        Lab::new()
+            .rps(&format!("tournament {players} paper scissors --rounds 7 --matches 2 --format html"))
+            .stdout
+    };
+    let class = page(148);
+    let last = own_results(&class, "scissors");
+    assert_eq!(last.len(), 149);
+    assert!(
+        last[0].starts_with("<td>paper</td><td>1</td><td>+7.0</td><td>± 0.0</td><td>2-0-0<"),
+        "{}",
+        last[0]
+    );
+    assert!(last[1..].iter().all(|row| row.contains("<td>-7.0</td>") && row.contains("<td>0-0-2<")));
+    let crowd = page(199);
+    let last = own_results(&crowd, "scissors");
+    assert!(last.len() == 21 && last[10].contains("180 opponents left off"), "{last:?}");
+}
+
+#[test]
+fn a_tournament_of_one_says_how_to_add_opponents() {
+    let lab = Lab::new();
+    for format in ["table", "html"] {
+        lab.rps(&format!("tournament rock --format {format}"))
+            .succeeded()
+            .says("rps tournament PLAYER @classic");
+    }
+    assert!(lab.rps("tournament rock --format csv").stderr.contains("Add opponents"));
+}

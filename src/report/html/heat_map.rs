@@ -2,11 +2,11 @@
 
 use maud::{Markup, html};
 
+use super::players;
 use crate::report::words;
 use crate::runs::TournamentResult;
 use crate::text::printable;
 
-const MOST_PLAYERS: usize = 120;
 /// With more, a cell holds only its sign, and its number shows on pointing at it.
 const MOST_WITH_NUMBERS: usize = 24;
 const MOST_WITH_ROOM: usize = 10;
@@ -14,7 +14,7 @@ const MOST_WITH_ROOM: usize = 10;
 const SHADES: [f64; 4] = [0.005, 0.05, 0.2, 0.6];
 
 pub fn draw(results: &TournamentResult) -> Markup {
-    let grid = results.grid(MOST_PLAYERS);
+    let grid = results.grid(players::MOST_IN_FULL);
     let has_numbers = grid.len() <= MOST_WITH_NUMBERS;
     let rounds = results.rounds as f64;
     let shade = |mean: f64| SHADES.iter().filter(|&&share| mean.abs() >= share * rounds).count();
@@ -32,6 +32,7 @@ pub fn draw(results: &TournamentResult) -> Markup {
         p.muted {
             "The row's mean score against the column, both in order of rank."
             @if grid.len() < results.standings.len() { " Only the top " (grid.len()) " are shown." }
+            @if !has_numbers { " Choose a name for that row's numbers." }
         }
         p.key {
             @for share in SHADES.into_iter().rev().map(|share| -share).chain(SHADES) {
@@ -43,7 +44,7 @@ pub fn draw(results: &TournamentResult) -> Markup {
                 tr { th {} @for rank in 1..=grid.len() { th scope="col" { (rank) } } }
                 @for (index, (means, standing)) in grid.iter().zip(&results.standings).enumerate() {
                     tr {
-                        th scope="row" title=(printable(&standing.name)) { (index + 1) " " (printable(&standing.name)) }
+                        th scope="row" title=(printable(&standing.name)) { (index + 1) " " (players::link(index, &standing.name)) }
                         @for &mean in means {
                             @match mean {
                                 None => td {},

@@ -5,6 +5,7 @@ mod duel;
 mod evaluation;
 mod evolution;
 mod heat_map;
+mod players;
 mod tournament;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
@@ -62,6 +63,7 @@ fn forfeits(all: &[ForfeitSummary]) -> Markup {
 fn left_out(all: &[LeftOut]) -> Markup {
     html! {
         @if !all.is_empty() {
+            a id="left-out" {}
             h2 { "Left out" }
             @for one in all { (with_detail(&one.name, &one.reason)) }
         }

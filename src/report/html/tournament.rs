@@ -1,14 +1,20 @@
 use maud::{Markup, html};
 
-use super::{Bars, evolution, forfeits, heat_map, left_out, notice, page};
+use super::{Bars, evolution, forfeits, heat_map, left_out, notice, page, players};
 use crate::report::{ToHtml, words};
 use crate::runs::TournamentResult;
 use crate::text::printable;
+
+const MOST_ON_A_SCREEN: usize = 20;
 
 impl ToHtml for TournamentResult {
     fn to_html(&self) -> String {
         let body = html! {
             (notice(self.missing.as_ref().map(words::unfinished)))
+            (notice(words::no_opponents(self)))
+            @if self.standings.len() > MOST_ON_A_SCREEN && !self.pairs.is_empty() {
+                p { a href="#players" { "Find a player's results by name" } }
+            }
             h2 { "Standings" }
             p.muted { "The mean score a match, with its 95% interval, and the range of ranks that the data leaves plausible." }
             (standings(self))
@@ -19,6 +25,7 @@ impl ToHtml for TournamentResult {
                 (heat_map::draw(self))
                 h2 { "Evolution" }
                 (evolution::draw(self))
+                (players::draw(self))
             }
             (forfeits(&self.forfeits))
             (left_out(&self.left_out))
@@ -42,7 +49,7 @@ fn standings(results: &TournamentResult) -> Markup {
                 tr {
                     td.muted { (index + 1) }
                     td.name {
-                        (printable(&standing.name))
+                        @if results.pairs.is_empty() { (printable(&standing.name)) } @else { (players::link(index, &standing.name)) }
                         small.narrow.muted {
                             (standing.won) " won, " (standing.drawn) " drawn, " (standing.lost) " lost"
                             @if standing.forfeits > 0 { ", " (standing.forfeits) " forfeited" }

@@ -25,6 +25,7 @@ impl ToTable for TournamentResult {
                 .collect::<Vec<_>>()
         });
         page.say(&words::tournament_setup(self)).note(self.missing.as_ref().map(words::unfinished));
+        page.note(words::no_opponents(self));
         page.gap().table(&titles[..columns], rows).note(words::ranking_caveat(self));
         page.note(words::rare_in_tournament(self));
         if let Some(grid) = grid(self, style.width) {
