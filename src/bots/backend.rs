@@ -50,7 +50,7 @@ impl Backend for Outside {
 
     #[cfg(unix)]
     fn dependencies(&self, run: &RunContext) -> Result<BTreeMap<String, String>> {
-        let mut versions = run.shared::<Launcher>().reads(self).versions();
+        let mut versions = run.shared::<Launcher>().reads(self, run).versions();
         if let Some(python) = self.program.interpreter()? {
             // Releases that differ only in their last number play alike.
             let minor = python.version.rsplit_once('.').map_or(&*python.version, |(minor, _)| minor);
@@ -63,7 +63,7 @@ impl Backend for Outside {
     fn version_of(&self, dependency: &str, run: &RunContext) -> Option<String> {
         match dependency {
             INTERPRETER => self.dependencies(run).ok()?.remove(INTERPRETER),
-            file => Some(run.shared::<Launcher>().reads(self).hash_now(file)),
+            file => Some(run.shared::<Launcher>().reads(self, run).hash_now(file)),
         }
     }
 

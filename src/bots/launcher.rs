@@ -66,7 +66,7 @@ struct Launch<'a> {
 }
 
 impl Launcher {
-    fn known(&self, bot: &Outside) -> Arc<Known> {
+    fn known(&self, bot: &Outside, run: &RunContext) -> Arc<Known> {
         // OpenSpiel's bots share one host.
         let key = if matches!(bot.program, Program::OpenSpiel(_)) {
             String::new()
@@ -74,7 +74,7 @@ impl Launcher {
             format!("{:?}", bot.program)
         };
         let new = || Known {
-            reads: Arc::new(Reads::new(&bot.origin.home, self.written.clone())),
+            reads: Arc::new(Reads::new(&bot.origin.home, bot.origin.is_sandboxed(run), self.written.clone())),
             sandbox: OnceLock::new(),
             has_started: AtomicBool::new(false),
         };
@@ -86,12 +86,12 @@ impl Launcher {
             .clone()
     }
 
-    pub fn reads(&self, bot: &Outside) -> Arc<Reads> {
-        self.known(bot).reads.clone()
+    pub fn reads(&self, bot: &Outside, run: &RunContext) -> Arc<Reads> {
+        self.known(bot, run).reads.clone()
     }
 
     pub fn start(&self, bot: &Outside, seeds: &[u32], run: &RunContext) -> Result<Box<dyn Seat>> {
-        let (program, known) = (&bot.program, self.known(bot));
+        let (program, known) = (&bot.program, self.known(bot, run));
         let sandbox = known.sandbox.get_or_init(|| bot.sandbox(run)).as_ref().map_err(Error::clone)?.as_ref();
         let (launch, began) = (Launch { seeds, known: &known, sandbox, run }, known.reads.now());
         let started = match (program, &bot.executable) {

@@ -39,10 +39,14 @@ impl Origin {
             .fold(text.into(), |text: String, home| text.replace(&*home.join("").to_string_lossy(), ""))
     }
 
+    pub fn is_sandboxed(&self, run: &RunContext) -> bool {
+        run.settings.sandbox.unwrap_or(self.is_in_class)
+    }
+
     /// Nothing if it is to run with the user's own rights. `own` are further files of its own, and
     /// `tools` the interpreters or compilers that it needs.
     pub fn sandbox(&self, own: &[PathBuf], tools: &[PathBuf], run: &RunContext) -> Result<Option<Sandbox>> {
-        if !run.settings.sandbox.unwrap_or(self.is_in_class) {
+        if !self.is_sandboxed(run) {
             return Ok(None);
         }
         check_sandbox_works()?;

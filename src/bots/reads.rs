@@ -10,6 +10,8 @@ use crate::error::{Error, Result};
 use crate::os::{Access, Exit, Scratch, Watcher, file_stamp};
 use crate::text::printable;
 
+/// There are roundabout ways to be killed, and one entry must not be able to stop a class's run by them.
+const SIGNALS_TO_SUSPECT: u32 = 5;
 const ABSENT: &str = "absent";
 const SYSTEM_FOLDERS: [&str; 12] =
     ["/usr", "/lib", "/lib32", "/lib64", "/bin", "/sbin", "/etc", "/proc", "/sys", "/dev", "/run", "/nix"];
@@ -20,6 +22,8 @@ pub type Written = Arc<Mutex<HashSet<PathBuf>>>;
 pub struct Reads {
     /// The bot's folder. Files are named from here, so that shards may run in different places.
     home: PathBuf,
+    /// Then whatever it tries to open elsewhere is refused, and must not be able to stop the run.
+    is_sandboxed: bool,
     written: Written,
     state: Mutex<State>,
 }
@@ -31,6 +35,7 @@ struct State {
     now: u64,
     python: Option<String>,
     may_signal_itself: bool,
+    signals_received: u32,
 }
 
 struct File {
@@ -43,8 +48,13 @@ struct File {
 }
 
 impl Reads {
-    pub fn new(home: &Path, written: Written) -> Self {
-        Self { home: home.canonicalize().unwrap_or(home.into()), written, state: Mutex::default() }
+    pub fn new(home: &Path, is_sandboxed: bool, written: Written) -> Self {
+        Self {
+            home: home.canonicalize().unwrap_or(home.into()),
+            is_sandboxed,
+            written,
+            state: Mutex::default(),
+        }
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -75,7 +85,10 @@ impl Reads {
 
     /// A bot that has never sent itself a signal did not send this one.
     pub fn blame_for_signal(&self) -> Blame {
-        if self.state().may_signal_itself { Blame::Unsure } else { Blame::Outside }
+        let mut state = self.state();
+        state.signals_received += 1;
+        let is_suspect = self.is_sandboxed && state.signals_received > SIGNALS_TO_SUSPECT;
+        if state.may_signal_itself || is_suspect { Blame::Unsure } else { Blame::Outside }
     }
 
     /// A moment that later reads can be told from.
@@ -118,6 +131,9 @@ impl Reads {
 
     /// Not the system's, an installed library's, a tool's settings, or our own.
     fn is_part_of_bot(&self, path: &Path) -> bool {
+        if self.is_sandboxed && !path.starts_with(&self.home) {
+            return false;
+        }
         let name = self.name_of(path);
         let is_installed = |folder: &str| {
             let is_hidden = folder.starts_with('.') && folder != "..";

@@ -121,7 +121,11 @@ impl Sandbox {
                 self.allow(&folder, private);
             }
         }
-        self.search_path.splice(..0, program.parent().map(Path::to_owned));
+        // A version manager's shim cannot run in here, so its name is left to find the real program.
+        let folder = program.parent().filter(|folder| {
+            !folder.ends_with("shims") && !self.search_path.iter().any(|known| known == folder)
+        });
+        self.search_path.splice(..0, folder.map(Path::to_owned));
     }
 
     /// Gives `command` a bare environment, with `folder` as its home. What was set on it stays.

@@ -158,6 +158,19 @@ fn every_kind_of_bot_plays_the_same_moves_in_the_sandbox() {
     assert_eq!((&boxed["forfeits"], &boxed), (&json!([]), &lab.json(call)));
 }
 
+#[test]
+#[ignore = "needs Linux 6.12 with Landlock: run scripts/test-peers"]
+fn an_entry_can_neither_read_the_saved_seed_nor_stop_the_run() {
+    let lab = Lab::new();
+    lab.script("spy", "grep -q seed a.run && exec yes P; exec yes S");
+    // Passing its own limit on processor time brings a SIGKILL that it never sent.
+    lab.script("martyr", "echo R; read move; ulimit -t 0; while :; do :; done");
+    let call = "tournament ./spy ./martyr rock --rounds 2 --seed 1 --sandbox on --save a.run";
+    lab.json(&format!("{call} --matches 1"));
+    let results = lab.json(&format!("{call} --matches 2"));
+    assert_eq!((&results["pairs"][1]["mean"], &results["pairs"][2]["lost"]), (&json!(-2.0), &json!(2)));
+}
+
 /// Runs a command on a system that has no Landlock: a filter makes its first system call fail with ENOSYS.
 const WITHOUT_LANDLOCK: &str = "
 import ctypes, os, struct, sys
