@@ -48,7 +48,7 @@ mod stats;
 mod strategies;
 mod text;
 
-pub use analysis::{Analysis, BestTable, Cycle, Edit, ExactPair, ExactStanding, Improvement, OpeningEffect};
+pub use analysis::{Analysis, BestTable, Counter, Cycle, Edit, ExactPair, ExactStanding, OpeningEffect};
 pub use cancel::Cancel;
 pub use engine::{Backend, Cause, Description, Fault, Forfeit, ForfeitSummary, MatchSeed, RunContext, Seat};
 pub use error::{Error, ErrorKind, Result};
@@ -63,9 +63,9 @@ pub use players::{LeftOut, Player};
 pub use records::{Habit, Habits};
 pub use rng::Stream;
 pub use runs::{
-    Checkup, Compare, Comparison, Difference, Evaluate, Evaluation, Exploitability, Match, MatchResult,
-    Missing, MissingPair, Opponent, OpponentResult, PairResult, PublishedResult, Shard, Standing, Tournament,
-    TournamentResult, analyze, check, improve, input_files,
+    Checkup, Compare, Comparison, Difference, Evaluate, Evaluation, Exploitability, Improve, Improvement,
+    Match, MatchResult, Missing, MissingPair, Opponent, OpponentResult, PairResult, PublishedResult,
+    Sampling, Shard, Standing, Tournament, TournamentResult, analyze, check, improve, input_files,
 };
 pub use settings::Settings;
 pub use stats::{Estimate, Verdict};

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::best_response::best_response;
 use super::equilibrium::equilibrium;
-use super::{ExactPair, Named, TOLERANCE, rank_key, tidy};
+use super::{Counter, ExactPair, Named, TOLERANCE, rank_key, tidy};
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::left_out::LeftOut;
@@ -27,7 +27,7 @@ pub struct Analysis {
     pub circle: Vec<String>,
     /// A mix of the players, chosen before each match, that none of them beats.
     pub equilibrium: BTreeMap<String, f64>,
-    /// The files in a folder that are no players.
+    /// Those who were named or found, and were not analysed.
     pub left_out: Vec<LeftOut>,
 }
 
@@ -39,8 +39,11 @@ pub struct ExactStanding {
     pub name: String,
     /// Its expected score a match, averaged over the other players; `None` if there are none.
     pub expected: Option<f64>,
-    /// The most that any opponent can expect to score against it.
+    /// Its exploitability: the most that any opponent can expect to score against it.
     pub best_response: f64,
+    /// What beats it; `None` if nothing does, or nothing that can be put in a sentence.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub counter: Option<Counter>,
 }
 
 impl Analysis {
@@ -54,6 +57,7 @@ impl Analysis {
         })?;
         let best_responses =
             settings.in_parallel(players, |player| best_response(player.1, rounds, cancel))?;
+        let counters = settings.in_parallel(players, |player| Counter::of(player.1, rounds, cancel))?;
         let mut scores = vec![vec![0.0; count]; count];
         for (&(i, j), pair) in indices.iter().zip(&pairs) {
             (scores[i][j], scores[j][i]) = (pair.expected, -pair.expected);
@@ -63,6 +67,7 @@ impl Analysis {
             name: name(i),
             expected: (count > 1).then(|| tidy(scores[i].iter().sum::<f64>() / (count - 1) as f64)),
             best_response: best_responses[i],
+            counter: counters[i].clone().filter(|counter| counter.expected > TOLERANCE),
         };
         let mut standings: Vec<ExactStanding> = (0..count).map(standing).collect();
         standings

@@ -6,38 +6,15 @@ use serde::Serialize;
 
 use super::best_response::best_response;
 use super::pair::Openings;
-use super::{Named, rank_key, tidy};
+use super::{Named, TOLERANCE, rank_key, tidy};
 use crate::error::{Error, Result};
-use crate::game::Move;
-use crate::left_out::LeftOut;
+use crate::game::{Move, Outcome};
 use crate::machine::{Condition, Machine, Mix, Rules, Word};
 use crate::settings::Settings;
 
 const EDIT_WORDS: [Word; 4] = [Word::Stick, Word::Up, Word::Down, Word::Random];
 /// One of three moves after each of nine rounds.
 const TABLES: usize = 3usize.pow(9);
-
-/// What [`improve`](crate::improve) finds. Scores are for a match, averaged over the opponents.
-#[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
-pub struct Improvement {
-    /// The player's name.
-    pub player: String,
-    /// The opponents' names.
-    pub opponents: Vec<String>,
-    /// Rounds in a match.
-    pub rounds: u64,
-    /// The player's expected score as it is.
-    pub current: f64,
-    /// The most that any opponent can expect to score against the player as it is.
-    pub best_response: f64,
-    /// Every change of one rule, best first.
-    pub edits: Vec<Edit>,
-    /// The best of all deterministic tables and openings.
-    pub best: BestTable,
-    /// The files in a folder that are no players.
-    pub left_out: Vec<LeftOut>,
-}
 
 /// A change of one rule.
 #[derive(Debug, Clone, Serialize)]
@@ -51,10 +28,16 @@ pub struct Edit {
     pub expected: f64,
     /// `expected` less the current score.
     pub gain: f64,
-    /// The most that any opponent can expect to score against the changed player.
+    /// The 95% interval of `gain`; `None` if nothing was sampled.
+    pub gain_ci95: Option<[f64; 2]>,
+    /// Whether it gains: exactly, or beyond noise on dice that had no part in picking it.
+    pub helps: bool,
+    /// The exploitability of the changed player.
     pub best_response: f64,
     /// The change in plain words.
     pub advice: String,
+    #[serde(skip)]
+    pub(crate) machine: Machine,
 }
 
 /// The deterministic rules on the last round that do best against the opponents.
@@ -63,7 +46,9 @@ pub struct Edit {
 pub struct BestTable {
     /// Their expected score.
     pub expected: f64,
-    /// The most that any opponent can expect to score against them.
+    /// The 95% interval of `expected`; `None` if nothing was sampled.
+    pub ci95: Option<[f64; 2]>,
+    /// Their exploitability.
     pub best_response: f64,
     /// The rules. In JSON, the text of their strategy file.
     #[serde(rename = "strategy", serialize_with = "as_toml")]
@@ -74,54 +59,45 @@ fn as_toml<S: serde::Serializer>(machine: &Machine, serializer: S) -> std::resul
     serializer.serialize_str(&machine.to_toml())
 }
 
-struct Search<'a> {
+/// Exact answers against finite-state opponents. Against none, every score is 0.
+pub struct Search<'a> {
     name: &'a str,
     rules: Rules,
     opponents: &'a [Named<'a>],
     settings: &'a Settings,
 }
 
-impl Improvement {
-    pub(crate) fn of((name, machine): Named, opponents: &[Named], settings: &Settings) -> Result<Self> {
+impl<'a> Search<'a> {
+    pub fn new(
+        (name, machine): Named<'a>,
+        opponents: &'a [Named<'a>],
+        settings: &'a Settings,
+    ) -> Result<Self> {
         let rules = Rules::of(machine).ok_or_else(|| {
             Error::input(format!(
                 "{name} remembers more than the last round, so it has no table of rules to edit; \
                  `rps analyze` scores it exactly, and `rps tournament` and `rps evaluate` by play"
             ))
         })?;
-        let (search, rounds) = (Search { name, rules, opponents, settings }, settings.rounds);
-        let current = search.expected(machine)?;
-        let (edits, best) = (search.edits(current)?, search.best_table()?);
-        Ok(Self {
-            player: name.into(),
-            opponents: opponents.iter().map(|opponent| opponent.0.into()).collect(),
-            rounds,
-            current,
-            best_response: search.best_response(machine)?,
-            edits,
-            best,
-            left_out: Vec::new(),
-        })
+        Ok(Self { name, rules, opponents, settings })
     }
-}
 
-impl Search<'_> {
     fn against_each(&self, machine: &Machine) -> impl Iterator<Item = Result<Openings>> {
         self.opponents.iter().map(move |&opponent| Openings::of([(self.name, machine), opponent]))
     }
 
-    fn expected(&self, machine: &Machine) -> Result<f64> {
+    pub fn expected(&self, machine: &Machine) -> Result<f64> {
         let scores = self
             .against_each(machine)
             .map(|openings| openings?.expected(self.settings.rounds, &self.settings.cancel));
-        Ok(tidy(scores.sum::<Result<f64>>()? / self.opponents.len() as f64))
+        Ok(tidy(scores.sum::<Result<f64>>()? / self.opponents.len().max(1) as f64))
     }
 
-    fn best_response(&self, machine: &Machine) -> Result<f64> {
+    pub fn best_response(&self, machine: &Machine) -> Result<f64> {
         best_response(machine, self.settings.rounds, &self.settings.cancel)
     }
 
-    fn edits(&self, current: f64) -> Result<Vec<Edit>> {
+    pub fn edits(&self, current: f64) -> Result<Vec<Edit>> {
         let conditions = Condition::all().filter(|&condition| condition != Condition::Else);
         let changes: Vec<(Condition, Word)> = conditions
             .flat_map(|condition| EDIT_WORDS.map(|word| (condition, word)))
@@ -130,13 +106,17 @@ impl Search<'_> {
         let edit = |&(condition, word): &(Condition, Word)| {
             let machine = self.rules.with(condition, word).machine();
             let expected = self.expected(&machine)?;
+            let gain = tidy(expected - current);
             Ok(Edit {
                 after: condition.to_string(),
                 play: word.name().into(),
                 expected,
-                gain: tidy(expected - current),
+                gain,
+                gain_ci95: None,
+                helps: gain > TOLERANCE,
                 best_response: self.best_response(&machine)?,
                 advice: advice(condition, word),
+                machine,
             })
         };
         let mut edits = self.settings.in_parallel(&changes, edit)?;
@@ -145,7 +125,7 @@ impl Search<'_> {
     }
 
     /// Of equally good tables, the one that changes the fewest rules.
-    fn best_table(&self) -> Result<BestTable> {
+    pub fn best_table(&self) -> Result<BestTable> {
         let rules = |table: usize, open: Mix| Rules {
             open,
             after: std::array::from_fn(|round| Mix::pure(Move::wrapping(table / 3usize.pow(round as u32)))),
@@ -168,12 +148,24 @@ impl Search<'_> {
         };
         let ranks = self.settings.in_parallel(&Vec::from_iter(0..TABLES), rank)?;
         let (_, _, table, open) = ranks.iter().fold(ranks[0], |best, &rank| best.min(rank));
-        let machine = rules(table, Mix::pure(open)).machine();
-        Ok(BestTable {
-            expected: self.expected(&machine)?,
-            best_response: self.best_response(&machine)?,
-            machine,
-        })
+        self.table(rules(table, Mix::pure(open)).machine())
+    }
+
+    /// Few enough tables to try by play: the 27 that stick, step up or step down by outcome, and the best table.
+    pub fn shortlist(&self) -> Result<Vec<BestTable>> {
+        const STEPS: [Word; 3] = [Word::Stick, Word::Up, Word::Down];
+        let open = Mix::pure(self.rules.open.as_pure().unwrap_or(Move::Rock));
+        let by_outcome = |number: usize| {
+            let step = |outcome: Outcome| STEPS[number / 3usize.pow((outcome.score() + 1) as u32) % 3].into();
+            self.table(Rules::by_outcome(open, step).machine())
+        };
+        let best = (!self.opponents.is_empty()).then(|| self.best_table());
+        best.into_iter().chain((0..STEPS.len().pow(3)).map(by_outcome)).collect()
+    }
+
+    fn table(&self, machine: Machine) -> Result<BestTable> {
+        let (expected, best_response) = (self.expected(&machine)?, self.best_response(&machine)?);
+        Ok(BestTable { expected, ci95: None, best_response, machine })
     }
 }
 

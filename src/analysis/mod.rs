@@ -2,6 +2,7 @@
 
 mod best_response;
 mod chain;
+mod counter;
 mod equilibrium;
 mod field;
 mod improve;
@@ -10,8 +11,9 @@ mod pair;
 #[cfg(test)]
 mod tests;
 
+pub use counter::Counter;
 pub use field::{Analysis, ExactStanding};
-pub use improve::{BestTable, Edit, Improvement};
+pub use improve::{BestTable, Edit, Search};
 pub use pair::{Cycle, ExactPair, OpeningEffect};
 
 use crate::machine::Machine;

@@ -6,6 +6,7 @@ mod compare;
 mod duel;
 mod evaluate;
 mod exact;
+mod improve;
 mod inputs;
 mod opponent;
 mod preflight;
@@ -17,7 +18,8 @@ pub use check::{Checkup, check};
 pub use compare::{Compare, Comparison, Difference};
 pub use duel::{Match, MatchResult};
 pub use evaluate::{Evaluate, Evaluation, Exploitability, OpponentResult, PublishedResult, TRUSTED_MATCHES};
-pub use exact::{analyze, improve};
+pub use exact::analyze;
+pub use improve::{Improve, Improvement, Sampling, improve};
 pub use inputs::input_files;
 pub use opponent::Opponent;
 #[cfg(fuzzing)]

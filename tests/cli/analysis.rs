@@ -102,7 +102,7 @@ fn what_cannot_be_solved_is_refused_with_a_pointer() {
     for call in [
         "analyze markov rock",
         "analyze bot.py",
-        "improve rock --against iocaine",
+        "improve iocaine",
         "improve sequence:RRPS",
         &format!("analyze {long} {longer}"),
     ] {
@@ -125,4 +125,117 @@ fn a_file_of_a_thousand_states_is_played_and_solved() {
     assert_near(&found["pairs"][0]["expected"], 3.0, EXACT);
     assert_near(&found["pairs"][0]["long_run"], 0.001, EXACT);
     assert_ne!(lab.json("tournament long.toml rock")["pairs"][0]["ci95"], Value::Null);
+}
+
+#[test]
+fn the_words_say_what_beats_a_strategy_and_by_how_much() {
+    let lab = Lab::new();
+    for (player, words) in [
+        ("rock", "by 1000 a match: always throw paper."),
+        ("biased:rock=2,paper=1,scissors=1", "by 250 a match: always throw paper."),
+        // After rock it throws paper, which scissors beats.
+        ("cycle", "by 999 a match: always throw what its last move beats."),
+        ("copy", "by 999 a match: always throw what beats your last move."),
+        ("sequence:RRPS", "by 1000 a match: throw PPSR over and over."),
+    ] {
+        lab.rps(&format!("analyze {player}")).says(words).says("its exploitability");
+    }
+    assert!(!lab.rps("analyze random").stdout.contains("To beat"));
+}
+
+#[test]
+fn the_advice_earns_the_exploitability_of_any_table() {
+    let steps = ["stick", "up", "down", "beat", "random"];
+    let table =
+        |n: usize| format!("react:win={},tie={},loss={}", steps[n % 5], steps[n / 5 % 5], steps[n / 25]);
+    let tables: Vec<String> = (0..124).step_by(5).map(|n| table(n + n / 5 % 4)).collect();
+    for standing in items(&Lab::new().json(&format!("analyze {}", tables.join(" ")))["standings"]) {
+        // The long run's best replies can give up a little at the start and at the end.
+        assert_near(
+            &json!(standing["counter"]["expected"].as_f64().unwrap_or(0.0)),
+            number(&standing["best_response"]),
+            3.0,
+        );
+    }
+}
+
+#[test]
+fn improve_leads_with_the_changes_that_help() {
+    let shown = Lab::new().rps("improve stick-or-win").says("Every figure is exact").stdout;
+    assert!(
+        shown.starts_with("The best change to stick-or-win: after a win, throw what beats your last move.")
+    );
+    let (helpful, others) = shown.split_once("changes that do not help").unwrap();
+    let gains = |part: &str| {
+        part.lines()
+            .filter(|line| line.starts_with("after "))
+            .map(|line| line.contains(" +"))
+            .collect::<Vec<_>>()
+    };
+    assert!(!gains(helpful).contains(&false) && !gains(others).contains(&true), "{shown}");
+    assert_eq!(gains(helpful).len() + gains(others).len(), 36);
+}
+
+#[test]
+fn a_bot_that_acts_as_a_machine_gives_the_exact_gains() {
+    let lab = Lab::new();
+    lab.script("bot", "exec yes P");
+    let call = "improve rock --rounds 10 --matches 2 --seed 1 --against cycle scissors";
+    let (solved, sampled) = (lab.json(&format!("{call} paper")), lab.json(&format!("{call} ./bot")));
+    assert_eq!((&solved["sampling"], &sampled["sampling"]["opponents"]), (&Value::Null, &json!(["bot"])));
+    assert_near(&sampled["current"], number(&solved["current"]), EXACT);
+    for edit in items(&solved["edits"]).iter().filter(|edit| edit["play"] != "random") {
+        let is_same = |other: &&Value| other["advice"] == edit["advice"];
+        let twin = items(&sampled["edits"]).iter().find(is_same).unwrap();
+        assert_near(&twin["gain"], number(&edit["gain"]), EXACT);
+        assert_eq!(twin["helps"], edit["helps"]);
+    }
+}
+
+#[test]
+fn sampling_does_not_depend_on_the_threads_and_has_the_dice_of_other_runs() {
+    let lab = Lab::new();
+    let flags = "--against markov --rounds 30 --matches 4 --seed 3";
+    let found = lab.json(&format!("improve stick-or-win {flags} -j 1"));
+    assert_eq!(found, lab.json(&format!("improve stick-or-win {flags} -j 5")));
+    assert_eq!(
+        found["current"],
+        lab.json(&format!("evaluate stick-or-win {flags}"))["population_return"]["mean"]
+    );
+    lab.rps(&format!("improve stick-or-win {flags} --against rock"))
+        .says("against markov are sampled")
+        .says("Exploitability is exact, as are the scores against rock");
+}
+
+#[test]
+fn luck_in_picking_a_change_is_not_reported_as_gain() {
+    use rps_lab::{Improve, Move, Player, Settings, Strategy, Stream};
+
+    /// Uniformly random, so no change gains anything; but not finite-state as far as anyone can tell.
+    struct Noise;
+    impl Strategy for Noise {
+        fn choose(&mut self, dice: &mut Stream) -> Move {
+            dice.uniform_move()
+        }
+        fn observe(&mut self, _: rps_lab::Round) {}
+    }
+    let run = |seed: u64| {
+        let search = Improve::new(Player::parse("cycle").unwrap(), vec![Player::new("noise", || Noise)]);
+        search.matches(5).play(&Settings::new().rounds(20).seed(seed).jobs(1)).unwrap()
+    };
+    let runs: Vec<_> = (0..60).map(run).collect();
+    // One gain has a standard error of about 2.2, so their mean has 0.3. The luckiest of 36 averages over 3.
+    assert_near(&json!(runs.iter().map(|found| found.edits[0].gain).sum::<f64>() / 60.0), 0.0, 1.0);
+    assert_near(&json!(runs.iter().map(|found| found.best.expected).sum::<f64>() / 60.0), 0.0, 1.0);
+    assert!(runs.iter().filter(|found| found.edits.iter().any(|edit| edit.helps)).count() <= 7);
+}
+
+#[test]
+fn an_opponent_that_hangs_is_left_out_and_named() {
+    let lab = Lab::new();
+    lab.script("hangs", "echo P; exec sleep 600");
+    let call = "improve rock --move-time 0.1 --against ./hangs";
+    let found = lab.json(&format!("{call} paper"));
+    assert_eq!((&found["opponents"], &found["left_out"][0]["name"]), (&json!(["paper"]), &json!("hangs")));
+    lab.rps(call).refused("--move-time");
 }

@@ -15,7 +15,7 @@ Play
   list         The built-in strategies, and how to name other players
 
 Understand
-  analyze      Exact scores, openings and best responses
+  analyze      Exact scores, openings and exploitability
   improve      The change of rule that helps a strategy most
 
 Build a bot
@@ -69,7 +69,7 @@ pub enum Command {
     /// The built-in strategies, and how to name other players
     #[command(after_help = "Example:\n  rps list --format json")]
     List(list::Args),
-    /// Exact scores, openings and best responses of finite-state players
+    /// Exact scores, openings and exploitability of finite-state players
     #[command(
         alias = "analyse",
         after_help = "Examples:\n  rps analyze\n  rps analyze wary.toml --counter counter.toml"

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use rps_lab::Player;
 use rps_lab::report::printable;
+use rps_lab::{Improve, Player};
 
 use crate::failure::{Finding, Outcome};
-use crate::options::{self, Jobs, Rounds};
+use crate::options::{self, Play};
 use crate::output::{self, Output};
 use crate::{destination, terminal};
 
@@ -14,18 +14,19 @@ use crate::{destination, terminal};
 pub struct Args {
     /// A strategy whose rules look at the last round only
     player: String,
-    /// The finite-state opponents to do well against
+    /// The opponents to do well against; learners and bots are sampled, and the rest solved exactly
     #[arg(long, value_name = "PLAYER", num_args = 1.., default_value = "@classic")]
     against: Vec<String>,
     /// Write the best deterministic rules, as a strategy file
     #[arg(long, value_name = "FILE")]
     best: Option<PathBuf>,
-    #[command(flatten)]
-    rounds: Rounds,
-    #[command(flatten)]
-    jobs: Jobs,
+    /// Matches against each learner or bot to rank a change, and as many again to measure it
+    #[arg(long, value_name = "M", default_value = "20", value_parser = options::count)]
+    matches: u64,
     #[command(flatten)]
     output: Output,
+    #[command(flatten)]
+    play: Play,
 }
 
 impl Args {
@@ -33,15 +34,16 @@ impl Args {
         let inputs = || self.against.iter().chain([&self.player]).map(PathBuf::from);
         self.output.prepare(inputs().chain(self.best.clone()))?;
         self.best.iter().try_for_each(|file| destination::check_writable(file, inputs()))?;
-        let settings = options::settings(&[&self.rounds, &self.jobs]);
-        let found =
-            rps_lab::improve(Player::parse(&self.player)?, Player::parse_all(&self.against)?, &settings)?;
+        let settings = options::settings(&[&self.play]);
+        let search = Improve::new(Player::parse(&self.player)?, Player::parse_all(&self.against)?);
+        let found = search.matches(self.matches).play(&settings)?;
         if let Some(file) = &self.best {
             let opponents = printable(&found.opponents.join(", "));
+            let scope = if found.sampling.is_some() { "of a shortlist " } else { "" };
             output::save(
                 file,
                 &format!(
-                    "# The best deterministic rules against {opponents}.\n{}",
+                    "# The best deterministic rules {scope}against {opponents}.\n{}",
                     found.best.machine.to_toml()
                 ),
             )?;

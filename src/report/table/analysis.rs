@@ -1,5 +1,5 @@
 use super::{Page, amount, exact};
-use crate::analysis::{Analysis, Cycle, ExactPair, OpeningEffect, TOLERANCE};
+use crate::analysis::{Analysis, Cycle, ExactPair, ExactStanding, OpeningEffect, TOLERANCE};
 use crate::game::Move;
 use crate::report::{Style, ToTable, words};
 use crate::text::{counted, excerpt, listed};
@@ -18,17 +18,27 @@ impl ToTable for Analysis {
             page.say(&equilibrium(self));
         }
         page.say(&exploitability(self));
+        let beatable: Vec<_> = self.standings.iter().filter(|s| s.best_response > TOLERANCE).collect();
+        if let ([only], []) = (beatable.as_slice(), self.pairs.as_slice()) {
+            page.say(&what_beats(only));
+        }
         let rows = (1..).zip(&self.standings).map(|(rank, s): (usize, _)| {
             let share = format!("{:.1}%", 100.0 * self.equilibrium[&s.name]);
             [
                 rank.to_string(),
                 s.name.clone(),
                 s.expected.map_or("-".into(), exact),
-                exact(s.best_response),
+                amount(s.best_response),
                 share,
             ]
         });
-        page.gap().table(&["#", "<player", "expected", "best response", "equilibrium"], rows);
+        page.gap().table(&["#", "<player", "expected", "exploitability", "equilibrium"], rows);
+        if !self.pairs.is_empty() {
+            page.gap();
+            for standing in beatable {
+                page.say(&what_beats(standing));
+            }
+        }
         if self.pairs.len() <= MOST_PAIRS_IN_DETAIL {
             self.pairs.iter().for_each(|pair| pair_in_detail(&mut page, pair));
         } else {
@@ -122,14 +132,31 @@ fn exploitability(analysis: &Analysis) -> String {
         .filter(|s| s.best_response - least < TOLERANCE)
         .map(|s| s.name.as_str())
         .collect();
-    let takes = format!("an opponent who knows the strategy can expect {} a match", amount(least));
+    let figure = format!("the most that any opponent can expect to score, is {} a match", amount(least));
     match (safest.len(), analysis.standings.len()) {
         _ if least < TOLERANCE => {
-            format!("No opponent can expect to take anything from {}.", listed(&safest))
+            format!(
+                "No opponent can expect to take anything from {}: an exploitability of 0.",
+                listed(&safest)
+            )
         }
-        (1, 1) => format!("{} is not safe: {takes} against it.", safest[0]),
-        (some, all) if some == all => format!("None is safe: {takes} against any of them."),
-        _ => format!("None is safe: even against {}, {takes}.", listed(&safest)),
+        (1, 1) => format!("{} is not safe: its exploitability, {figure}.", safest[0]),
+        (some, all) if some == all => format!("None is safe: the exploitability of each, {figure}."),
+        _ => format!("None is safe: even for {}, the exploitability, {figure}.", listed(&safest)),
+    }
+}
+
+fn what_beats(standing: &ExactStanding) -> String {
+    let name = &standing.name;
+    match &standing.counter {
+        Some(counter) => {
+            format!("To beat {name} by {} a match: {}.", amount(counter.expected), counter.advice)
+        }
+        None => format!(
+            "To beat {name} by up to {} a match: follow its state, which the moves so far give away, and answer what \
+             it throws there. With one player, --counter FILE writes those rules.",
+            amount(standing.best_response)
+        ),
     }
 }
 

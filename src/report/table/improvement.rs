@@ -1,46 +1,121 @@
 use super::{Page, amount, exact};
-use crate::analysis::{Improvement, TOLERANCE};
-use crate::report::{Style, ToTable};
+use crate::analysis::Edit;
+use crate::report::{Style, ToTable, words};
+use crate::runs::{Improvement, Sampling};
 use crate::text::{counted, listed};
 
 impl ToTable for Improvement {
     fn to_table(&self, style: Style) -> String {
         let mut page = Page::new(style);
-        let (player, opponents, rounds) =
-            (&self.player, listed(&self.opponents), counted(self.rounds, "round"));
+        let (helpful, others): (Vec<&Edit>, Vec<&Edit>) = self.edits.iter().partition(|edit| edit.helps);
+        page.heading(&verdict(self, &helpful));
         page.say(&format!(
-            "Against {opponents}, {player} expects {} in a match of {rounds}.",
-            exact(self.current)
+            "Against {}, {} as it is expects {} in a match of {}.",
+            listed(&self.opponents),
+            self.player,
+            figure(self.current, self.current_ci95),
+            counted(self.rounds, "round")
         ));
-        let helpful = self.edits.first().filter(|edit| edit.gain > TOLERANCE);
-        let advice = helpful.map_or("No change of a single rule improves it.".into(), |edit| {
-            format!(
-                "The best change of one rule: {}. That gains {}, for {}.",
-                edit.advice,
-                amount(edit.gain),
-                exact(edit.expected)
-            )
-        });
-        page.line(&page.wrapped(&advice, ["", ""]), true);
-        page.say(&format!(
-            "The best of all 59,049 deterministic tables and openings expects {}.",
-            exact(self.best.expected)
-        ));
-        let after_edit = helpful
-            .map_or(String::new(), |edit| format!(", {} after that change", amount(edit.best_response)));
-        page.say(&format!(
-            "Best against these is not safe: an opponent who knows the rules can expect {} from {player} as it is{after_edit}, \
-             and {} from the best table.",
-            amount(self.best_response),
-            amount(self.best.best_response)
-        ));
-        let rows = self.edits.iter().map(|edit| {
-            let rule = format!("{} = \"{}\"", edit.after, edit.play);
-            [edit.advice.clone(), rule, exact(edit.gain), amount(edit.best_response)]
-        });
-        page.gap().table(&["<change", "<rule", "gain", "exploitable"], rows);
-        page.heading("The best table (--best FILE saves it)").quote(&self.best.machine.to_toml());
+        if !helpful.is_empty() {
+            edits(page.gap(), "<changes that help", &helpful);
+        }
+        page.gap().say(&safety(self, helpful.first().copied()));
+        page.gap().say(
+            &self
+                .sampling
+                .as_ref()
+                .map_or("Every figure is exact.".into(), |sampling| method(self, sampling)),
+        );
+        page.heading("The best table (--best FILE saves it)").say(&best_table(self));
+        page.quote(&self.best.machine.to_toml());
+        if !others.is_empty() {
+            let title = if self.sampling.is_some() {
+                "<changes not shown to help"
+            } else {
+                "<changes that do not help"
+            };
+            edits(page.gap(), title, &others);
+        }
+        if let Some(sampling) = &self.sampling {
+            page.note(words::rare_outcome("against", &sampling.may_miss_rare_outcome))
+                .forfeits(&sampling.forfeits);
+        }
         page.left_out(&self.left_out);
         page.text
     }
+}
+
+/// Exact, unless it has an interval.
+fn figure(score: f64, ci95: Option<[f64; 2]>) -> String {
+    if ci95.is_some() { words::with_margin(score, ci95) } else { exact(score) }
+}
+
+fn verdict(found: &Improvement, helpful: &[&Edit]) -> String {
+    let player = &found.player;
+    match helpful.first() {
+        Some(best) => format!(
+            "The best change to {player}: {}. That gains {} a match.",
+            best.advice,
+            figure(best.gain, best.gain_ci95).trim_start_matches('+')
+        ),
+        None if found.sampling.is_some() => {
+            format!(
+                "No change of a single rule is shown to improve {player}; more --matches would show a smaller gain."
+            )
+        }
+        None => format!("No change of a single rule improves {player}."),
+    }
+}
+
+fn edits(page: &mut Page, title: &str, edits: &[&Edit]) {
+    let rows = edits.iter().map(|edit| {
+        let rule = format!("{} = \"{}\"", edit.after, edit.play);
+        [edit.advice.clone(), rule, figure(edit.gain, edit.gain_ci95), amount(edit.best_response)]
+    });
+    page.table(&[title, "<rule", "gain", "exploitability"], rows);
+}
+
+fn safety(found: &Improvement, best: Option<&Edit>) -> String {
+    let after_edit = best
+        .map_or(String::new(), |edit| format!(", and {} after the best change", amount(edit.best_response)));
+    format!(
+        "Exploitability is the most that any opponent can expect to score in a match: {} against {} as it is{after_edit}.",
+        amount(found.best_response),
+        found.player
+    )
+}
+
+fn method(found: &Improvement, sampling: &Sampling) -> String {
+    let solved: Vec<&String> =
+        found.opponents.iter().filter(|name| !sampling.opponents.contains(name)).collect();
+    let solved = if solved.is_empty() {
+        String::new()
+    } else {
+        format!(", as are the scores against {}", listed(&solved))
+    };
+    format!(
+        "The scores against {} are sampled, with 95% intervals and seed {}: {} each ranked the changes, and as many \
+         fresh ones gave these figures. Exploitability is exact{solved}.",
+        listed(&sampling.opponents),
+        sampling.seed,
+        counted(sampling.matches, "match")
+    )
+}
+
+fn best_table(found: &Improvement) -> String {
+    const BY_OUTCOME: &str = "the 27 tables that stick, step up or step down after a win, a tie and a loss";
+    let searched = match &found.sampling {
+        None => "Of all 59,049 deterministic tables and openings".into(),
+        Some(sampling) if sampling.opponents.len() == found.opponents.len() => {
+            format!("There are too many tables to play them all. Of {BY_OUTCOME}")
+        }
+        Some(_) => {
+            format!("Of {BY_OUTCOME}, and the best of all 59,049 against the finite-state opponents alone")
+        }
+    };
+    format!(
+        "{searched}, this does best. It expects {}, and its exploitability is {}.",
+        figure(found.best.expected, found.best.ci95),
+        amount(found.best.best_response)
+    )
 }

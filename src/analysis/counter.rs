@@ -1,0 +1,140 @@
+//! What beats a machine, in words.
+
+use serde::Serialize;
+
+use super::pair::Openings;
+use super::tidy;
+use crate::cancel::Cancel;
+use crate::error::Result;
+use crate::game::{Move, Outcome, Round};
+use crate::machine::{Condition, Machine, Mix, Rules, State, Word};
+
+/// A longer sequence is no advice that anyone could follow.
+const LONGEST_SEQUENCE: usize = 40;
+
+/// A way to beat a strategy that is short enough to put in words.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Counter {
+    /// What to throw. "You" are the opponent, and "it" is the strategy.
+    pub advice: String,
+    /// What following the advice expects to score in a match.
+    pub expected: f64,
+}
+
+impl Counter {
+    /// Nothing unless `machine` looks at the last round only, or a short sequence beats it.
+    pub(super) fn of(machine: &Machine, rounds: u64, cancel: &Cancel) -> Result<Option<Self>> {
+        let found = Rules::of(machine).map(|rules| against_rules(&rules)).or_else(|| as_sequence(machine));
+        let Some((advice, counter)) = found else { return Ok(None) };
+        let expected =
+            Openings::of([("its counter", &counter), ("a player", machine)])?.expected(rounds, cancel)?;
+        Ok(Some(Self { advice, expected: tidy(expected) }))
+    }
+}
+
+/// The advice, and a machine that does just what it says.
+fn against_rules(rules: &Rules) -> (String, Machine) {
+    let machine = rules.machine();
+    let counter = machine.counter();
+    let opening = &counter.states()[0];
+    let reply = |round: Round| counter.states()[opening.after(round)].play;
+    let possible = possible_rounds(&machine, opening.play, reply);
+    let word_for = |condition: Condition| {
+        let rounds = || possible.iter().filter(|&&round| condition.covers(round));
+        rounds().next()?;
+        REPLIES.into_iter().find(|word| rounds().all(|&round| word.after(round) == reply(round)))
+    };
+    let mut steps: Vec<(Condition, Word)> = Vec::new();
+    let by_outcome = Outcome::ALL.map(Condition::Outcome);
+    for condition in [Condition::Else].into_iter().chain(by_outcome).chain(Round::all().map(Condition::Pair))
+    {
+        let is_said = |round: &Round| steps.iter().any(|(said, _)| said.covers(*round));
+        if possible.iter().any(|round| condition.covers(*round) && !is_said(round)) {
+            steps.extend(word_for(condition).map(|word| (condition, word)));
+        }
+    }
+    // Against a random opening, the first move goes unsaid.
+    let first = opening.play.as_pure().filter(|_| rules.open != Mix::uniform());
+    let open = first.map_or(Mix::uniform(), Mix::pure);
+    let follower = Rules { open, after: Round::all().map(reply) }.machine();
+    (in_words(first, &steps), follower)
+}
+
+/// The simplest first.
+const REPLIES: [Word; 9] = [
+    Word::Throw(Move::Rock),
+    Word::Throw(Move::Paper),
+    Word::Throw(Move::Scissors),
+    Word::Beat,
+    Word::Copy,
+    Word::Yield,
+    Word::Stick,
+    Word::Up,
+    Word::Down,
+];
+
+/// The rounds that can occur, from the counter's side.
+fn possible_rounds(machine: &Machine, opening: Mix, reply: impl Fn(Round) -> Mix) -> Vec<Round> {
+    let between = |own: Mix, theirs: Mix| {
+        own.support()
+            .flat_map(move |(own, _)| theirs.support().map(move |(theirs, _)| Round::new(own, theirs)))
+    };
+    let (states, first) = (machine.states(), machine.states()[0].play);
+    let mut rounds: Vec<Round> =
+        between(if first == Mix::uniform() { first } else { opening }, first).collect();
+    let mut visited = 0;
+    while let Some(&last) = rounds.get(visited) {
+        for round in between(reply(last), states[states[0].after(last.flipped())].play) {
+            if !rounds.contains(&round) {
+                rounds.push(round);
+            }
+        }
+        visited += 1;
+    }
+    rounds
+}
+
+fn in_words(first: Option<Move>, steps: &[(Condition, Word)]) -> String {
+    let step = |&(condition, word): &(Condition, Word)| {
+        let what = match word {
+            Word::Beat => "what beats its last move",
+            Word::Copy => "its last move",
+            Word::Yield => "what its last move beats",
+            Word::Stick => "your last move again",
+            Word::Up => "what beats your last move",
+            Word::Down => "what your last move beats",
+            _ => word.name(),
+        };
+        match condition {
+            Condition::Else => format!("always throw {what}"),
+            Condition::Outcome(outcome) => format!("after your {outcome}, throw {what}"),
+            Condition::Pair(round) => {
+                format!("after your {} meets its {}, throw {what}", round.own, round.theirs)
+            }
+        }
+    };
+    let is_implied = |first: &Move| steps == [(Condition::Else, Word::Throw(*first))];
+    let opening = first.filter(|first| !is_implied(first)).map(|first| format!("open with {first}"));
+    opening.into_iter().chain(steps.iter().map(step)).collect::<Vec<_>>().join("; ")
+}
+
+/// For a machine that never uses dice: the moves that win every round, if they soon repeat.
+fn as_sequence(machine: &Machine) -> Option<(String, Machine)> {
+    let (mut visited, mut letters, mut state) = (Vec::new(), String::new(), 0);
+    while !visited.contains(&state) {
+        let theirs = machine.states()[state].play.as_pure().filter(|_| visited.len() < LONGEST_SEQUENCE)?;
+        visited.push(state);
+        letters.push(theirs.up().letter());
+        state = machine.states()[state].after(Round::new(theirs, theirs.up()));
+    }
+    let (start, cycle) = letters.split_at(visited.iter().position(|&known| known == state)?);
+    let start = if start.is_empty() { String::new() } else { format!("{start}, and then ") };
+    let winner = |(place, &state): (usize, &usize)| {
+        let play = Mix::pure(machine.states()[state].play.as_pure()?.up());
+        let next = if place + 1 < visited.len() { place + 1 } else { visited.len() - cycle.len() };
+        Some(State { play, next: [next as u16; 9] })
+    };
+    let states = visited.iter().enumerate().map(winner).collect::<Option<_>>()?;
+    Some((format!("throw {start}{cycle} over and over"), Machine::new(states)))
+}
