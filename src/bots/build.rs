@@ -208,7 +208,8 @@ impl<'a> Build<'a> {
         let lines = Vec::from_iter(
             message
                 .lines()
-                .filter(|line| !line.contains("rps-wrapper:"))
+                .filter(|line| !line.contains("rps-wrapper:") || line.contains("undefined reference"))
+                .map(|line| line.rsplit("rps-wrapper:").next().unwrap_or(line))
                 .map(|line| printable(&line.replace('\t', "    "))),
         );
         let is_error = |line: &String| {

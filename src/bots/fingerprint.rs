@@ -26,6 +26,10 @@ impl Program {
                 digest.update(format.prefix());
                 add_with_imports(path, path.parent().unwrap_or(path), &mut files)?;
             }
+            Program::Function(convention, name, path) => {
+                digest.update(convention.kind(name));
+                add_with_imports(path, path.parent().unwrap_or(path), &mut files)?;
+            }
             Program::Command(command) => {
                 let code = code_of(command)?;
                 for argument in

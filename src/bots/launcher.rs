@@ -31,7 +31,7 @@ const DESCRIPTORS_A_HOST: usize = 6;
 
 /// Locked while its host starts, so that two threads do not both pay for the imports.
 type Slot = Arc<Mutex<Option<Arc<Host>>>>;
-type Key = (&'static str, Option<PathBuf>);
+type Key = (String, Option<PathBuf>);
 /// The outer error is ours, and ends the run; the inner fault is the bot's, and is a result.
 type Started = io::Result<std::result::Result<(Process, Workplace), Fault>>;
 
@@ -97,9 +97,14 @@ impl Launcher {
         let started = match (program, &bot.executable) {
             (_, Some(executable)) => self.spawn(executable, launch),
             (Program::Python(format, file), _) => {
-                self.fork(python(program)?, (format.prefix(), Some(file.clone())), "-", launch)
+                self.fork(python(program)?, (format.prefix().into(), Some(file.clone())), "-", launch)
             }
-            (Program::OpenSpiel(name), _) => self.fork(python(program)?, ("openspiel", None), name, launch),
+            (Program::Function(convention, name, file), _) => {
+                self.fork(python(program)?, (convention.kind(name), Some(file.clone())), "-", launch)
+            }
+            (Program::OpenSpiel(name), _) => {
+                self.fork(python(program)?, ("openspiel".into(), None), name, launch)
+            }
             (Program::Command(_), None) => unreachable!("`Outside` gives every command an executable"),
         };
         run.check_cancelled()?;
@@ -175,7 +180,7 @@ impl Launcher {
             None => {
                 match Host::start(
                     python,
-                    key.0,
+                    &key.0,
                     key.1.as_deref(),
                     self.scratch()?,
                     &known.reads,

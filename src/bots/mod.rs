@@ -8,6 +8,7 @@ mod build;
 mod build_tests;
 mod executable;
 mod fingerprint;
+mod function;
 mod language;
 #[cfg(unix)]
 mod launcher;
@@ -23,10 +24,11 @@ mod workspace;
 
 pub use build::{Wrapper, build, build_with};
 pub use executable::{Executable, RunLimits};
+pub use function::{Behaviour, Caller, Definitions, build_function, probe};
 pub use language::Language;
 pub use origin::Origin;
 pub use outside::Outside;
 pub use program::{Program, RRPS_BOTS, WARM_HOSTS};
-pub use python::{Interpreter, Outline, PythonFormat, Source, Submission};
+pub use python::{Convention, Interpreter, Outline, PythonFormat, Source, Submission};
 #[cfg(fuzzing)]
 pub use {protocol::fuzz_reply, python::fuzz_python_source};

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Interpreter, PythonFormat};
+use super::{Convention, Interpreter, PythonFormat};
 use crate::error::{Error, Result};
 use crate::os::CommandLine;
 
@@ -25,6 +25,8 @@ pub enum Program {
     Command(CommandLine),
     /// The path is absolute.
     Python(PythonFormat, PathBuf),
+    /// A Python function, by its name. The path is absolute.
+    Function(Convention, String, PathBuf),
     OpenSpiel(&'static str),
 }
 
@@ -34,6 +36,11 @@ impl Program {
         Ok(Program::Python(format, absolute))
     }
 
+    pub fn function(convention: Convention, name: &str, path: &Path) -> Result<Self> {
+        let absolute = std::path::absolute(path).map_err(|cause| Error::file("find", path, cause))?;
+        Ok(Program::Function(convention, name.into(), absolute))
+    }
+
     /// The files that it names.
     pub fn files(&self) -> Vec<PathBuf> {
         match self {
@@ -41,7 +48,7 @@ impl Program {
                 let named = command.arguments.iter().map(PathBuf::from).filter(|path| path.is_file());
                 named.chain(command.locate()).collect()
             }
-            Program::Python(_, path) => vec![path.clone()],
+            Program::Python(_, path) | Program::Function(_, _, path) => vec![path.clone()],
             Program::OpenSpiel(_) => Vec::new(),
         }
     }
@@ -71,6 +78,9 @@ impl Program {
         match self {
             Program::Command(_) => "line protocol".into(),
             Program::Python(format, _) => format.to_string(),
+            Program::Function(Convention::Exercise, ..) => "function".into(),
+            Program::Function(Convention::Kaggle, ..) => PythonFormat::Kaggle.to_string(),
+            Program::Function(Convention::Fcc, ..) => PythonFormat::FreeCodeCamp.to_string(),
             Program::OpenSpiel(_) => "OpenSpiel".into(),
         }
     }

@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::archive::Budget;
+use crate::bots::Origin;
 use crate::error::{Error, Result};
 use crate::left_out::LeftOut;
 use crate::os::Scratch;
@@ -122,6 +123,16 @@ impl Class {
         };
         self.students.push(Student { name: share.name.clone(), place, folder, files, problem });
         Ok(())
+    }
+
+    /// For `main`, one of the student's files. It keeps the unpacked class on disk.
+    pub fn origin(&self, student: &Student, main: &Path) -> Origin {
+        Origin {
+            home: std::path::absolute(&student.folder).unwrap_or(student.folder.clone()),
+            is_in_class: true,
+            keep_alive: Some(self.scratch.clone()),
+            ..Origin::of_file(main)
+        }
     }
 
     /// Everything that one student must not read of another's.

@@ -26,3 +26,20 @@ impl fmt::Display for PythonFormat {
         f.pad(["Kaggle", "rpscontest", "freeCodeCamp"][*self as usize])
     }
 }
+
+/// How a function that is named as a player is called.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Convention {
+    /// With four integers.
+    Exercise,
+    Kaggle,
+    Fcc,
+}
+
+impl Convention {
+    /// What the host is told, to play the function `name`.
+    pub fn kind(self, name: &str) -> String {
+        format!("{}:{name}", ["exercise", "kaggle", "fcc"][self as usize])
+    }
+}

@@ -20,13 +20,14 @@ use crate::os::{
 };
 use crate::settings::Settings;
 
-const SOURCES: [(&str, &str); 10] = [
+const SOURCES: [(&str, &str); 11] = [
     ("__init__.py", include_str!("rps_host/__init__.py")),
     ("formats.py", include_str!("rps_host/formats.py")),
     ("imports.py", include_str!("rps_host/imports.py")),
     ("openspiel.py", include_str!("rps_host/openspiel.py")),
     ("play.py", include_str!("rps_host/play.py")),
     ("sandbox.py", include_str!("rps_host/sandbox.py")),
+    ("script.py", include_str!("rps_host/script.py")),
     ("seeding.py", include_str!("rps_host/seeding.py")),
     ("server.py", include_str!("rps_host/server.py")),
     ("source.py", include_str!("rps_host/source.py")),

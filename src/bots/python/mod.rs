@@ -11,7 +11,7 @@ mod source;
 mod staged;
 mod submission;
 
-pub use format::PythonFormat;
+pub use format::{Convention, PythonFormat};
 pub use interpreter::Interpreter;
 pub use outline::Outline;
 pub use source::Source;

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::format::PythonFormat;
+use super::format::{Convention, PythonFormat};
 use super::interpreter::Interpreter;
 use super::submission::Submission;
 use crate::error::{Error, Result};
@@ -23,7 +23,9 @@ pub struct Outline {
     pub is_runner: bool,
     pub is_openspiel: bool,
     /// Its first syntax error.
-    mistake: Option<String>,
+    pub mistake: Option<String>,
+    /// Each function, and how it would be called, if it could be a player.
+    pub functions: Vec<(String, Option<Convention>)>,
 }
 
 impl Outline {

@@ -50,7 +50,38 @@ def outline(text, is_program):
         "is_runner": is_runner and not is_openspiel and not (talks or is_program and not formats),
         "is_openspiel": is_openspiel,
         "mistake": mistake,
+        "functions": functions(module),
     }
+
+
+def functions(module):
+    # type: (Module) -> list[tuple[str, str | None]]
+    """Each name that may be a function, and how it would be called if it were named as a player."""
+    found = []  # type: list[tuple[str, str | None]]
+    for name, statement in module.globals.items():
+        function = module.function(statement)
+        if function:
+            found.append((name, convention(function)))
+    return found
+
+
+def convention(function):
+    # type: (Function) -> str | None
+    count, has_rest = len(function.parameters), bool(function.node.args.vararg)
+    if takes_observation(function) and function.required <= 2:
+        return "kaggle"
+    if function.required in (3, 4) and count >= 4 or has_rest and not count:
+        return "exercise"
+    if function.required > 2 or not count:
+        return None
+    words = [word(node) for node in ast.walk(function.node)]
+    if function.required == 2 or any(one in KAGGLE_KEYS for one in words if one != "step"):
+        return "kaggle"
+    if any(one in ("R", "P", "S", "RPS") for one in words):
+        return "fcc"
+    if count == 4 and function.required == 0:
+        return "exercise"
+    return "kaggle" if any(map(is_number, function.results())) else "fcc"
 
 
 def named_formats(module):

@@ -5,6 +5,7 @@ import os
 import sys
 import types
 
+from . import script
 from .imports import SCORES, Imports, files_of, is_installed
 from .source import Source
 
@@ -26,10 +27,12 @@ class Bot(object):
 
     def __init__(self, kind, path, decoded_path):
         # type: (str, str, str) -> None
+        """`kind` is a key of `KINDS`, then perhaps a colon and the name of the function that plays."""
+        self.kind, _, self.function = kind.partition(":")
         self.path, self.folder = path, os.path.dirname(path)
         self.source = Source(path, decoded_path)
         self.is_plain_utf8 = self.source.is_plain_utf8()
-        self.imports = Imports(self.source, is_folder_first=kind == "fcc")
+        self.imports = Imports(self.source, is_folder_first=self.kind in ("fcc", "exercise"))
 
     def namespace(self):
         # type: () -> dict[str, Any]
@@ -48,6 +51,25 @@ def from_letter(value, verb):
     if isinstance(value, (str, type(b"".decode()))) and value in ("R", "P", "S"):
         return LETTERS.index(value)
     raise IllegalMove('%s %s; a move is "R", "P" or "S"' % (verb, shown(value)))
+
+
+def function_in(namespace, name):
+    # type: (dict[str, Any], str) -> Any
+    if not callable(namespace.get(name)):
+        raise TypeError("the file defines no function `%s`" % name)
+    return namespace[name]
+
+
+def new_module(bot):
+    # type: (Bot) -> dict[str, Any]
+    """The namespace in which the file is to run, as if another had imported it."""
+    sys.path[:] = [bot.folder] + sys.path + bot.imports.roots
+    module = types.ModuleType(os.path.splitext(os.path.basename(bot.path))[0])
+    # In the private directory, so that files kept "beside the script" are private too.
+    module.__file__ = os.path.abspath(os.path.basename(bot.path))
+    module.__dict__.update(bot.namespace())
+    sys.modules.setdefault(module.__name__, module)
+    return module.__dict__
 
 
 class Record(dict):  # type: ignore[type-arg]
@@ -93,10 +115,11 @@ class Kaggle(object):
         callables = [(name, value) for name, value in namespace.items() if callable(value)]
         if not callables:
             raise TypeError("the file defines no function to be the agent")
-        self.agent = callables[-1][1]
+        self.agent = function_in(namespace, bot.function) if bot.function else callables[-1][1]
         self.arity = getattr(getattr(self.agent, "__code__", None), "co_argcount", 2)
         self.note, self.has_noted_numpy = note, False
-        self.note_displaced_agent(callables, namespace)
+        if not bot.function:
+            self.note_displaced_agent(callables, namespace)
         if not bot.is_plain_utf8:
             note("Kaggle would reject it: it reads only UTF-8 without a byte-order mark. Save the file that way.")
         if bot.imports.is_relative:
@@ -188,20 +211,31 @@ class RpsContest(object):
 class FreeCodeCamp(object):
     def __init__(self, bot, rounds, note):
         # type: (Bot, int, Note) -> None
-        sys.path[:] = [bot.folder] + sys.path + bot.imports.roots
-        module = types.ModuleType(os.path.splitext(os.path.basename(bot.path))[0])
-        # In the private directory, so that files kept "beside the script" are private too.
-        module.__file__ = os.path.abspath(os.path.basename(bot.path))
-        module.__dict__.update(bot.namespace())
-        sys.modules.setdefault(module.__name__, module)
-        exec(bot.source.compiled(), module.__dict__)
-        if not callable(module.__dict__.get("player")):
-            raise TypeError("the file defines no function `player`")
-        self.player = module.__dict__["player"]
+        namespace = new_module(bot)
+        exec(bot.source.compiled(), namespace)
+        self.player = function_in(namespace, bot.function or "player")
 
     def choose(self, theirs):
         # type: (int | None) -> int
         return from_letter(self.player("" if theirs is None else LETTERS[theirs]), "returned")
+
+
+class Exercise(object):
+    """A function of four integers, whose moves are 1, 2 and 3. The other side is caller.rs."""
+
+    def __init__(self, bot):
+        # type: (Bot) -> None
+        namespace = new_module(bot)
+        script.load(bot.source, namespace)
+        self.function = function_in(namespace, bot.function)
+
+    def answer(self, call):
+        # type: (bytes) -> int
+        player, result, own, their = [LETTERS.index(letter) for letter in call.decode()[:4]]
+        move = self.function(player + 1, result, own + 1, their + 1)
+        if isinstance(move, bool) or not isinstance(move, numbers.Integral) or int(move) not in (1, 2, 3):
+            raise IllegalMove("returned %s; a move is 1 (rock), 2 (paper) or 3 (scissors)" % shown(move))
+        return int(move) - 1
 
 
 KINDS = {

@@ -43,7 +43,9 @@ def match(kind, bot, seeds, rounds, channel):
         if kind == "openspiel":
             return openspiel.play(bot, seeds, rounds, moves_in, moves_out)
         seeding.seed_everything(seeds[0])
-        choose = formats.KINDS[kind](bot, rounds, lambda note: channel.say("note", note)).choose
+        if bot.kind == "exercise":
+            return answer_calls(formats.Exercise(bot), channel)
+        choose = formats.KINDS[bot.kind](bot, rounds, lambda note: channel.say("note", note)).choose
         theirs = None
         while True:
             write(moves_out, LINES[choose(theirs)])
@@ -55,6 +57,13 @@ def match(kind, bot, seeds, rounds, channel):
         channel.say("illegal", str(illegal))
     except BaseException as error:
         report_crash(error, channel)
+
+
+def answer_calls(function, channel):
+    # type: (formats.Exercise, Channel) -> None
+    os.write(channel.moves_out, LINES[0])
+    for call in iter(lambda: os.read(channel.moves_in, 5), b""):
+        os.write(channel.moves_out, LINES[function.answer(call)])
 
 
 def flush_stderr():
