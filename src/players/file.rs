@@ -1,49 +1,53 @@
 //! The player in a file.
 
-use std::collections::HashMap;
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
+use super::outlines::Outlines;
 use super::player::Player;
-use crate::bots::{Interpreter, Outline, Outside, Program, Submission};
+use super::source;
+use crate::bots::{Interpreter, Language, Origin, Outside, Program, Submission};
 use crate::engine::StrategyBackend;
 use crate::error::{Error, Result};
 use crate::machine::Machine;
 use crate::os::{CommandLine, has_extension, is_executable};
 
-/// What some Python files define. They are read together, since starting Python costs more than a file does.
-pub struct Outlines(HashMap<PathBuf, Result<Outline>>);
-
-impl Outlines {
-    /// Of those among `paths` that are Python bots by name.
-    pub fn of<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Self {
-        let paths: Vec<&Path> =
-            paths.into_iter().filter(|path| Submission::is_one(path) && path.is_file()).collect();
-        Self(paths.iter().map(PathBuf::from).zip(Outline::of_each(&paths)).collect())
-    }
-
-    pub fn get(&self, path: &Path) -> Result<Outline> {
-        self.0.get(path).cloned().unwrap_or_else(|| Outline::of_each(&[path]).remove(0))
-    }
-}
-
 /// Of the kind that its name and contents show.
-pub fn player(form: &str, path: &Path, outlines: &Outlines) -> Player {
+pub fn player(form: &str, origin: Origin, outlines: &Outlines) -> Player {
+    let path = &origin.main.clone();
+    if is_source(path) {
+        return named_after(path, "source", source::player(form, origin, outlines));
+    }
     if !has_extension(path, &["toml"]) {
-        return bot(form, path, program(path, outlines));
+        let program = match (program(path, outlines), source::solution(path, outlines)) {
+            (Err(_), Some(functions)) => Err(functions.choose_one(&origin)),
+            // Its last function may have the shape of a Kaggle agent, and it may read stdin.
+            (Ok(_), Some(functions)) if functions.is_whole_exercise() && !outlines.is_certain(path) => {
+                Err(functions.choose_one(&origin))
+            }
+            (program, _) => program,
+        };
+        return bot(form, origin, program);
     }
     let backend = Machine::from_file(path).map(|machine| Arc::new(StrategyBackend::of_machine(machine)) as _);
     named_after(path, "", Player::of_form(form, backend))
 }
 
-pub fn bot(form: &str, path: &Path, program: Result<Program>) -> Player {
-    let format = program.as_ref().map(Program::format).unwrap_or_default();
-    named_after(
-        path,
-        &format,
-        Player::of_form(form, program.map(|program| Arc::new(Outside::of_program(program)) as _)),
-    )
+pub fn bot(form: &str, origin: Origin, program: Result<Program>) -> Player {
+    let (path, format) = (origin.main.clone(), program.as_ref().map(Program::format).unwrap_or_default());
+    let backend = program.map(|program| Arc::new(Outside::new(program, origin)) as _);
+    named_after(&path, &format, Player::of_form(form, backend))
+}
+
+/// With the path as it was typed, for messages.
+pub fn origin(path: &Path) -> Origin {
+    Origin { main: path.into(), ..Origin::of_file(path) }
+}
+
+/// Whether it is built or run with its language's usual tool, rather than by its own `#!` line.
+pub fn is_source(path: &Path) -> bool {
+    Language::of(path).is_some() && !(is_executable(path) && has_interpreter_line(path))
 }
 
 /// One file read in two formats makes two different players.
@@ -98,7 +102,7 @@ pub fn why_no_player(path: &Path) -> String {
         format!("rename it to {}", inner.file_name().unwrap_or_default().display())
     } else if PROGRAM_MARKS.iter().any(|mark| start.starts_with(mark)) && !is_executable(path) {
         "it lacks its execute bit, so run `chmod +x` on it".into()
-    } else if has_extension(path, &["c", "cc", "cpp", "rs", "go"]) {
+    } else if has_extension(path, &["go"]) {
         "compile it, and enter the program".into()
     } else if has_extension(path, &["zip", "tar", "7z", "rar"]) {
         "unpack it, and enter what it holds".into()

@@ -4,13 +4,15 @@ use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use super::file::{self, Outlines};
-use super::player::Player;
+use super::function::{Functions, may_have_functions};
+use super::outlines::Outlines;
+use super::player::{Entry, Player};
+use super::{file, source};
 use crate::bots::{Source, Submission};
 use crate::error::{Error, Result};
 use crate::left_out::LeftOut;
 use crate::os::{folder_entries, has_extension, is_executable};
-use crate::text::printable;
+use crate::text::{self, printable};
 
 const PROJECT_FILES: [&str; 7] =
     ["Cargo.toml", "pyproject.toml", "ruff.toml", "rustfmt.toml", "__init__.py", "setup.py", "conftest.py"];
@@ -22,35 +24,66 @@ const NEVER_PROGRAMS: [&str; 14] =
 
 enum Role {
     Player,
+    /// The function that was asked for, or a broken player if the file lacks it.
+    Function(Box<Player>),
+    /// Source code that looks like a bot.
+    Source,
     /// A helper, a bot's data, a program's source, or paperwork.
     Support,
     /// Why, to follow its name.
     Unused(String),
 }
 
-/// The first of them carries the names of the files that are not used.
-pub fn players(path: &Path) -> Result<Vec<Player>> {
+/// The first of them carries the names of the files that are not used. `form` names the whole folder.
+pub fn players(form: &str, path: &Path, function: Option<&str>) -> Result<Vec<Player>> {
     let files = folder_entries(path)?;
-    let folder = Folder::new(&files);
+    let outlines =
+        Outlines::of(files.iter().map(PathBuf::as_path).filter(|path| has_extension(path, &["py"])));
+    let folder = Folder::new(&files, &outlines);
     let (mut players, mut unused) = (Vec::new(), Vec::new());
     for entry in files.iter().chain(&other_entries(path)) {
         let name = entry.to_string_lossy();
-        match folder.role(entry) {
-            Role::Player => players.push(file::player(&name, entry, &folder.outlines)),
+        let whole_file = || file::player(&name, file::origin(entry), &outlines);
+        let role = function.and_then(|function| folder.role_with_function(entry, function));
+        match role.unwrap_or_else(|| folder.role(entry)) {
+            Role::Function(player) => players.push(*player),
+            Role::Player => players.push(whole_file()),
+            Role::Source => players.push(Player { entry: Entry::Stray, ..whole_file() }),
             Role::Support => {}
             Role::Unused(why) => unused.push(LeftOut { name: name.into(), reason: format!("it {why}") }),
         }
     }
-    let Some(first) = players.first_mut() else {
+    if function.is_some() {
+        let member = |player: Player| Player { entry: Entry::Student, ..player.one_of(form) };
+        let stems: Vec<String> = players.iter().map(|player| player.short_name.clone()).collect();
+        let told_apart =
+            |player: Player| match stems.iter().filter(|stem| **stem == player.short_name).count() {
+                1 => player,
+                _ => player.clone().called(&lossy(Path::new(&player.form).file_name())),
+            };
+        players = players.into_iter().map(told_apart).map(member).collect();
+    }
+    // A stray may be dropped, and its list with it.
+    let carrier = players.iter().position(|player| player.entry != Entry::Stray).unwrap_or(0);
+    let Some(first) = players.get_mut(carrier) else {
         let line = |file: &LeftOut| format!("\n  {}: {}", printable(&file.name), printable(&file.reason));
         return Err(Error::input(format!(
-            "{} holds no strategy file (.toml), Python bot (.py) or executable{}",
+            "{} holds no {}{}",
             path.display(),
+            function.map_or("strategy file (.toml), bot or executable".into(), |name| format!(
+                "file with a function `{name}`"
+            )),
             String::from_iter(unused.iter().map(line))
         )));
     };
     first.unused_neighbours = unused;
     Ok(players)
+}
+
+/// Those of `files` that would play if they were a folder's, other than source code.
+pub fn entries_among<'a>(files: &'a [PathBuf], outlines: &Outlines) -> Vec<&'a Path> {
+    let folder = Folder::new(files, outlines);
+    files.iter().map(PathBuf::as_path).filter(|path| matches!(folder.role(path), Role::Player)).collect()
 }
 
 /// Subfolders and broken links that are not hidden, sorted.
@@ -62,8 +95,9 @@ fn other_entries(folder: &Path) -> Vec<PathBuf> {
     others
 }
 
-struct Folder {
-    outlines: Outlines,
+struct Folder<'a> {
+    files: &'a [PathBuf],
+    outlines: &'a Outlines,
     /// The modules that its Python files import.
     imported: HashSet<String>,
     /// Each part of each path that they may name.
@@ -72,16 +106,77 @@ struct Folder {
     entered: HashSet<String>,
 }
 
-impl Folder {
-    fn new(files: &[PathBuf]) -> Self {
+impl<'a> Folder<'a> {
+    fn new(files: &'a [PathBuf], outlines: &'a Outlines) -> Self {
         let python = || files.iter().map(PathBuf::as_path).filter(|path| has_extension(path, &["py"]));
         let sources: Vec<Source> = python().filter_map(|path| Source::read(path).ok()).collect();
         let strings = sources.iter().flat_map(|source| &source.strings);
         Self {
-            outlines: Outlines::of(python()),
+            files,
+            outlines,
             imported: sources.iter().flat_map(Source::imports).map(String::from).collect(),
             named: strings.flat_map(|string| string.split('/')).map(String::from).collect(),
             entered: files.iter().filter(|path| is_entry(path)).map(|path| lossy(path.file_stem())).collect(),
+        }
+    }
+
+    /// Its role when `function` is to play, unless that changes nothing.
+    fn role_with_function(&self, path: &Path, function: &str) -> Option<Role> {
+        let stem = lossy(path.file_stem());
+        if !(path.is_file() && may_have_functions(path)) {
+            let is_its_source = |file: &PathBuf| may_have_functions(file) && lossy(file.file_stem()) == stem;
+            let was_built = is_executable(path)
+                && !has_extension(path, &["toml"])
+                && self.files.iter().any(is_its_source);
+            return was_built.then_some(Role::Support);
+        }
+        let form = path.to_string_lossy();
+        let player = Functions::of(path, self.outlines)
+            .and_then(|found| found.player(&form, file::origin(path), function));
+        let is_python = has_extension(path, &["py"]);
+        match player {
+            Ok(player) => Some(Role::Function(Box::new(player.called(&stem)))),
+            Err(_) if is_python && (self.outlines.is_certain(path) || self.imported.contains(&stem)) => None,
+            Err(_) if PROJECT_FILES.contains(&lossy(path.file_name()).as_str()) => None,
+            Err(_) if !is_python && self.is_bot_source(path) => Some(Role::Source),
+            Err(error) => Some(Role::Function(Box::new(Player::of_form(&form, Err(error)).called(&stem)))),
+        }
+    }
+
+    fn is_bot_source(&self, path: &Path) -> bool {
+        source::looks_like_a_bot(path) && source::solution(path, self.outlines).is_none()
+    }
+
+    /// Whether one of the folder's programs was built from `source`, or is a script that runs it.
+    fn has_program_for(&self, source: &Path) -> bool {
+        const LONGEST_SCRIPT: u64 = 1 << 16;
+        let stem = lossy(source.file_stem());
+        let mentions_it = |script: &Path| {
+            let bytes = text::read_file(script, LONGEST_SCRIPT).unwrap_or_default();
+            let text = text::decode(&bytes);
+            let runs_class =
+                has_extension(source, &["java"]) && text.split_whitespace().any(|word| word == stem);
+            bytes.starts_with(b"#!") && (runs_class || text.contains(&lossy(source.file_name())))
+        };
+        let mut programs =
+            self.files.iter().filter(|file| is_entry(file) && !has_extension(file, &["toml", "py"]));
+        programs.any(|program| lossy(program.file_stem()) == stem || mentions_it(program))
+    }
+
+    fn role_of_source(&self, path: &Path) -> Role {
+        if self.has_program_for(path) {
+            Role::Support
+        } else if self.is_bot_source(path) {
+            Role::Source
+        } else if let Some(functions) = source::solution(path, self.outlines) {
+            let strategies = text::listed(&functions.strategies());
+            Role::Unused(format!(
+                "is a solution to the exercise, with {strategies}; --function NAME enters one"
+            ))
+        } else {
+            Role::Unused(
+                "does not look like a line-protocol program; if it is one, name it too, to enter it".into(),
+            )
         }
     }
 
@@ -99,6 +194,8 @@ impl Folder {
             Role::Player
         } else if is_used || is_source_of_entry || is_paperwork {
             Role::Support
+        } else if path.is_file() && file::is_source(path) {
+            self.role_of_source(path)
         } else if path.is_dir() {
             Role::Unused("is a subfolder; name it too, to enter the players in it".into())
         } else if !path.is_file() {

@@ -3,15 +3,17 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::file::Outlines;
+use super::function::{Functions, is_identifier, may_have_functions};
 use super::names::name_apart;
-use super::player::Player;
-use super::{file, folder};
+use super::outlines::Outlines;
+use super::player::{Entry, Player};
+use super::{class, file, folder};
 use crate::bots::{Outside, Program, PythonFormat, RRPS_BOTS, Submission};
+use crate::class::Class;
 use crate::engine::StrategyBackend;
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::os::{CommandLine, folder_entries};
+use crate::os::{CommandLine, folder_entries, has_extension};
 use crate::strategies::{Builtin, classic};
 use crate::text::{excerpt, printable, suggestion};
 
@@ -20,10 +22,11 @@ const PREFIXES: [&str; 5] = ["cmd", "openspiel", "kaggle", "rpscontest", "fcc"];
 
 impl Player {
     /// One player, in any form that the command line takes: `markov:order=3`, `bot.py`, `alice=cmd:./bot`.
+    ///
+    /// A source file or a function, as in `proj03.cpp:strategy4`, is built by the first run that it is in.
     pub fn parse(form: &str) -> Result<Self> {
-        let player = only(form, parse(form, &Outlines::of([]))?)?;
-        player.backend()?;
-        Ok(player)
+        let player = only(form, parse(form, &Outlines::of([file_in(form)]))?)?;
+        player.known_error().cloned().map_or(Ok(player), Err)
     }
 
     /// Several players, with folders and groups such as `@classic` expanded, and names made distinct.
@@ -34,15 +37,77 @@ impl Player {
         let mut players = Vec::new();
         let forms: Vec<String> =
             forms.into_iter().take(limits::PLAYERS as usize + 1).map(|form| form.as_ref().into()).collect();
-        let outlines = Outlines::of(
-            forms.iter().map(|form| Path::new(split_name(form).map_or(&**form, |(_, rest)| rest))),
-        );
+        let outlines = Outlines::of(forms.iter().map(|form| file_in(form)));
         for form in &forms {
             players.extend(parse(form, &outlines)?);
             limits::check("the number of players", players.len() as u64, limits::PLAYERS)?;
         }
         name_apart(&mut players)?;
         Ok(players)
+    }
+
+    /// As [`parse_all`](Self::parse_all), but each class, folder, and file that has the function `name` enters that.
+    pub fn parse_all_with_function(
+        forms: impl IntoIterator<Item = impl AsRef<str>>,
+        name: &str,
+    ) -> Result<Vec<Self>> {
+        if !is_identifier(name) {
+            let message =
+                format!("`function` must be a function's name, such as strategy4, not `{}`", excerpt(name));
+            return Err(Error::input(message).about("function"));
+        }
+        let typed: Vec<String> = forms.into_iter().map(|form| form.as_ref().into()).collect();
+        let outlines = Outlines::of(typed.iter().map(|form| file_in(form)));
+        let with_function = |form: &String| {
+            let unnamed = split_name(form).map_or(&**form, |(_, rest)| rest);
+            let path = Path::new(unnamed);
+            let is_meant = |found: Functions| found.has(name) || !found.strategies().is_empty();
+            let takes_it = path.is_dir()
+                || path.is_file() && has_extension(path, &["zip"])
+                || may_have_functions(path) && Functions::of(path, &outlines).is_ok_and(is_meant);
+            if takes_it && Builtin::named(unnamed).is_none() {
+                format!("{form}:{name}")
+            } else {
+                form.clone()
+            }
+        };
+        let forms: Vec<String> = typed.iter().map(with_function).collect();
+        let players = Self::parse_all(&forms)?;
+        if forms == typed {
+            let message = format!(
+                "`function` needs a class, a folder or a source file with `{name}` among the players"
+            );
+            return Err(Error::input(message).about("function"));
+        }
+        Ok(players)
+    }
+}
+
+/// The file that `form` names, if it names one.
+fn file_in(form: &str) -> &Path {
+    let unnamed = split_name(form).map_or(form, |(_, rest)| rest);
+    split_function(unnamed).map_or(Path::new(unnamed), |(path, _)| path)
+}
+
+/// `PATH:FUNCTION`, where the path exists and the whole is no other form.
+fn split_function(form: &str) -> Option<(&Path, &str)> {
+    let is_prefix = |head: &str| PREFIXES.contains(&head.to_lowercase().as_str());
+    if Path::new(form).exists() || form.split_once(':').is_some_and(|(head, _)| is_prefix(head)) {
+        return None;
+    }
+    let mut splits = form.match_indices(':').map(|(at, _)| (Path::new(&form[..at]), &form[at + 1..]));
+    splits.find(|(path, _)| path.exists())
+}
+
+/// The players at `path`, or the function `function` of each.
+fn at_path(form: &str, path: &Path, function: Option<&str>, outlines: &Outlines) -> Result<Vec<Player>> {
+    if let Some(class) = Class::open(path)? {
+        return class::players(form, &class, function);
+    }
+    match function {
+        _ if path.is_dir() => folder::players(form, path, function),
+        Some(name) => Ok(vec![Functions::of(path, outlines)?.player(form, file::origin(path), name)?]),
+        None => Ok(vec![file::player(form, file::origin(path), outlines)]),
     }
 }
 
@@ -55,8 +120,14 @@ fn parse(form: &str, outlines: &Outlines) -> Result<Vec<Player>> {
             excerpt(form)
         )));
     }
-    let player = only(rest, parse_unnamed(rest, outlines)?)?;
-    Ok(vec![Player { form: form.into(), may_be_renamed: false, ..player.called(name) }])
+    let mut players = parse_unnamed(rest, outlines)?;
+    // A student's name picks them out of their class.
+    let is_picked = |player: &Player| player.entry == Entry::Student && player.short_name == name;
+    if players.iter().any(is_picked) {
+        players.retain(is_picked);
+    }
+    let player = only(rest, players)?.called(name);
+    Ok(vec![Player { form: form.into(), may_be_renamed: false, entry: Entry::Asked, ..player }])
 }
 
 /// `NAME=FORM`. In `markov:order=3` the sign belongs to a parameter, so a colon in a name needs a space after it.
@@ -68,7 +139,10 @@ fn split_name(form: &str) -> Option<(&str, &str)> {
     (!is_form && !Path::new(form).exists()).then_some((name, rest))
 }
 
-fn only(form: &str, players: Vec<Player>) -> Result<Player> {
+fn only(form: &str, mut players: Vec<Player>) -> Result<Player> {
+    if players.iter().any(|player| player.entry != Entry::Stray) {
+        players.retain(|player| player.entry != Entry::Stray);
+    }
     let count = players.len();
     let several = |_| {
         Error::input(format!(
@@ -93,8 +167,8 @@ fn parse_unnamed(form: &str, outlines: &Outlines) -> Result<Vec<Player>> {
         "@classic" => classic::ALL.iter().map(|entry| named(entry.0)).collect(),
         "@builtin" => Builtin::all().iter().map(|builtin| named(builtin.name)).collect(),
         "@rrps" => RRPS_BOTS.into_iter().map(openspiel).collect(),
-        _ if path.is_dir() => folder::players(path),
-        _ if path.exists() => Ok(vec![file::player(form, path, outlines)]),
+        _ if path.exists() => at_path(form, path, None, outlines),
+        _ if let Some((path, name)) = split_function(form) => at_path(form, path, Some(name), outlines),
         _ if head == form => Err(unknown(form)),
         _ => prefixed(form, &head.to_lowercase(), rest).map(|player| vec![player]),
     }
@@ -111,7 +185,11 @@ fn prefixed(form: &str, prefix: &str, rest: &str) -> Result<Player> {
             )));
         }
         let readable = if Submission::is_bundle(path) { Submission::open(path).map(drop) } else { Ok(()) };
-        return Ok(file::bot(form, path, readable.and_then(|()| Program::python(format, path))));
+        return Ok(file::bot(
+            form,
+            file::origin(path),
+            readable.and_then(|()| Program::python(format, path)),
+        ));
     }
     match prefix {
         "openspiel" => openspiel(rest),
@@ -152,7 +230,7 @@ fn unknown(form: &str) -> Error {
         .chain(PREFIXES.into_iter().filter(|_| head != form));
     let hint = match (openspiel_name, suggestion(head, known)) {
         (Some(name), _) => format!(" Did you mean `openspiel:{name}`?"),
-        (None, hint) if hint.is_empty() || form.contains(['.', '/']) => similar_file(Path::new(form)),
+        (None, hint) if hint.is_empty() || form.contains(['.', '/']) => similar_file(Path::new(head)),
         (None, hint) => hint,
     };
     Error::input(format!(

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::player::Player;
+use super::player::{Entry, Player};
 use crate::error::{Error, Result};
 use crate::text::printable;
 
@@ -12,16 +12,25 @@ pub fn name_apart(players: &mut [Player]) -> Result<()> {
 
 /// Different players get different names across all groups; repeats are numbered within a group only.
 pub fn name_groups_apart(groups: &mut [&mut [Player]]) -> Result<()> {
-    let mut claims: HashMap<String, HashSet<String>> = HashMap::new();
+    let mut claims: HashMap<String, HashSet<(String, bool)>> = HashMap::new();
     for player in groups.iter().flat_map(|group| group.iter()) {
-        claims.entry(player.short_name.clone()).or_default().insert(player.identity.clone());
+        claims
+            .entry(player.short_name.clone())
+            .or_default()
+            .insert((player.identity.clone(), yields(player)));
     }
     let mut owners: HashMap<String, String> = HashMap::new();
     for group in groups {
         let mut entries: HashMap<String, usize> = HashMap::new();
         for player in group.iter_mut() {
-            let is_contested = claims[&player.short_name].len() > 1;
-            let name = if is_contested && player.may_be_renamed { &player.form } else { &player.short_name };
+            let is_contested = claims[&player.short_name]
+                .iter()
+                .any(|(rival, rival_yields)| *rival != player.identity && (yields(player) || !rival_yields));
+            let name = &if is_contested && player.may_be_renamed {
+                player.long_name()
+            } else {
+                player.short_name.clone()
+            };
             let entry = entries.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
             player.name = if *entry == 1 { name.clone() } else { format!("{name}#{entry}") };
             for name in [name, &player.name] {
@@ -35,6 +44,10 @@ pub fn name_groups_apart(groups: &mut [&mut [Player]]) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn yields(player: &Player) -> bool {
+    player.entry == Entry::Stray
 }
 
 /// The names that choose the dice. A player that meets itself does so as a second entry would.

@@ -1,14 +1,20 @@
 //! A named strategy or bot.
 
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::engine::{Backend, StrategyBackend};
+use super::deferred::{Built, Deferred};
+use crate::engine::{Backend, RunContext, StrategyBackend};
 use crate::error::{Error, Result};
 use crate::left_out::LeftOut;
 use crate::machine::Machine;
+use crate::settings::Settings;
 use crate::strategies::{Factory, Strategy};
 use crate::text::printable;
+
+/// In the form of one of a class, it stands between the form of the whole and the member's name. Nobody types it.
+const MEMBER: char = '\u{1f}';
 
 /// Anything that can enter a match: a built-in, a strategy file, an outside bot or your own [`Strategy`].
 ///
@@ -33,8 +39,43 @@ pub struct Player {
     pub(super) may_be_renamed: bool,
     /// The files in its folder that are no players. Only one player of a folder carries them.
     pub(crate) unused_neighbours: Vec<LeftOut>,
+    pub(crate) entry: Entry,
+    /// Where its whole class lies, if it is in one.
+    pub(super) class_paths: Vec<PathBuf>,
+    pub(super) state: State,
+}
+
+/// How a player came to be entered, which decides whether a run may go on without it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Entry {
+    /// If it cannot play, the run stops, unless it is to skip such players.
+    Asked,
+    /// If it cannot play, it is left out.
+    Student,
+    /// A source file in a folder, which may never have been meant as a player. It also yields its name to others.
+    Stray,
+}
+
+#[derive(Clone)]
+pub(super) enum State {
     /// An error if it exists but cannot play. Such players are reported together, and can be skipped.
-    pub(super) backend: Result<Arc<dyn Backend>>,
+    Known(Result<Built>),
+    Deferred(Arc<Deferred>),
+}
+
+/// What to type for the players with these forms: a class once, not once for each of its members.
+pub fn typed_forms<'a>(forms: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
+    let (mut typed, mut members) = (Vec::new(), Vec::new());
+    for form in forms {
+        let whole = form.split_once(MEMBER).map(|(whole, _)| whole);
+        // A member that comes again shows that the class was entered again.
+        if whole.is_none() || typed.last().copied() != whole || members.contains(&form) {
+            typed.push(whole.unwrap_or(form));
+            members.clear();
+        }
+        members.push(form);
+    }
+    typed
 }
 
 impl Player {
@@ -62,8 +103,25 @@ impl Player {
             identity: text(),
             may_be_renamed: false,
             unused_neighbours: Vec::new(),
-            backend,
+            entry: Entry::Asked,
+            class_paths: Vec::new(),
+            state: State::Known(backend.map(Built::new)),
         }
+    }
+
+    pub(super) fn deferred(form: &str, deferred: Deferred) -> Self {
+        let unbuilt = Self::of_form(form, Err(Error::interrupted()));
+        Self { state: State::Deferred(Arc::new(deferred)), ..unbuilt }
+    }
+
+    /// The same player, as one of those that the form `whole` stands for.
+    pub(super) fn one_of(self, whole: &str) -> Self {
+        Self { form: format!("{whole}{MEMBER}{}", self.short_name), ..self }
+    }
+
+    /// What it is called if another has its short name.
+    pub(super) fn long_name(&self) -> String {
+        self.form.replace(MEMBER, "/")
     }
 
     /// The same player, with another short name.
@@ -72,7 +130,8 @@ impl Player {
     }
 
     pub(crate) fn playing_as(&self, machine: Machine) -> Self {
-        Self { backend: Ok(Arc::new(StrategyBackend::of_machine(machine))), ..self.clone() }
+        let built = Built::new(Arc::new(StrategyBackend::of_machine(machine)));
+        Self { state: State::Known(Ok(built)), ..self.clone() }
     }
 
     /// What results call it.
@@ -80,22 +139,72 @@ impl Player {
         &self.name
     }
 
-    /// Its table of states. An error for a learner or an outside bot.
+    /// Its table of states. An error for a learner, an outside bot, or a function that uses chance or keeps state.
+    ///
+    /// A function that no run has built yet is built and probed now, with the default settings.
     pub fn machine(&self) -> Result<&Machine> {
-        let backend = self.backend()?;
-        let what = if backend.can_forfeit() { "an outside bot" } else { "a learner" };
+        let Built { backend, why_it_varies, .. } = self.built()?;
+        let what = if backend.can_forfeit() { "is an outside bot" } else { "is a learner" };
         backend.machine().ok_or_else(|| {
             Error::input(format!(
-                "{} is {what}, and exact answers need a finite-state strategy; \
+                "{} {}, and exact answers need a finite-state strategy; \
                  measure it by play, with `rps tournament` or `rps evaluate`",
-                printable(&self.name)
+                printable(&self.name),
+                why_it_varies.as_deref().unwrap_or(what)
             ))
         })
     }
 
     /// An error that says why, if it cannot play.
     pub(crate) fn backend(&self) -> Result<&dyn Backend> {
-        self.backend.as_deref().map_err(Error::clone)
+        Ok(&*self.built()?.backend)
+    }
+
+    /// What building it has shown to be amiss, to follow its name.
+    pub(crate) fn warning(&self) -> Option<&str> {
+        self.built().ok()?.warning.as_deref()
+    }
+
+    fn built(&self) -> Result<&Built> {
+        match self.outcome() {
+            Some(built) => built.as_ref(),
+            None => self.build(&RunContext::new(&Settings::new()))?,
+        }
+        .map_err(Error::clone)
+    }
+
+    /// Nothing until it has been built.
+    fn outcome(&self) -> Option<&Result<Built>> {
+        match &self.state {
+            State::Known(built) => Some(built),
+            State::Deferred(deferred) => deferred.get(),
+        }
+    }
+
+    pub(crate) fn is_built(&self) -> bool {
+        self.outcome().is_some()
+    }
+
+    /// Why it cannot play, if that is known without building it.
+    pub(super) fn known_error(&self) -> Option<&Error> {
+        self.outcome()?.as_ref().err()
+    }
+
+    /// Builds it, unless that has been done. The inner error is its own, and the outer one ends the run.
+    pub(crate) fn build(&self, run: &RunContext) -> Result<std::result::Result<&Built, &Error>> {
+        match &self.state {
+            State::Known(built) => Ok(built.as_ref()),
+            State::Deferred(deferred) => deferred.build(run).map(Result::as_ref),
+        }
+    }
+
+    /// What no other player may read. It builds nothing.
+    pub(crate) fn private_paths(&self) -> Vec<PathBuf> {
+        match &self.state {
+            _ if !self.class_paths.is_empty() => self.class_paths.clone(),
+            State::Known(built) => built.iter().flat_map(|built| built.backend.files()).collect(),
+            State::Deferred(deferred) => deferred.files.clone(),
+        }
     }
 
     pub(crate) fn form(&self) -> &str {

@@ -4,11 +4,12 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
+use super::preflight;
 use crate::engine::{Cause, Description, Fault, MatchSeed, RunContext};
 use crate::error::Result;
 use crate::game::{Move, Round};
 use crate::limits;
-use crate::players::{Player, name_apart};
+use crate::players::{Entry, Player, name_apart};
 use crate::rng::{Dice, Stream};
 use crate::settings::Settings;
 use crate::text::counted;
@@ -75,7 +76,7 @@ struct Trial {
 pub fn check(mut players: Vec<Player>, settings: &Settings) -> Result<Vec<Checkup>> {
     settings.validate(limits::ROUNDS)?;
     name_apart(&mut players)?;
-    let (run, progress) = (RunContext::new(settings), settings.progress(players.len() as u64));
+    let (run, progress) = (preflight::build(&players, settings)?, settings.progress(players.len() as u64));
     settings.in_parallel(&players, |player| examine(player, &run).inspect(|_| progress.advance(1)))
 }
 
@@ -116,10 +117,15 @@ fn examine(player: &Player, run: &RunContext) -> Result<Checkup> {
     if trials.iter().all(|trial| trial.fault.is_none()) {
         problems.extend(too_slow_for_a_match(&trials, run));
     }
+    warnings.extend(player.warning().map(|warning| format!("It {warning}")));
     warnings.extend(slow_to_load(&trials));
     warnings.extend(
         player.unused_neighbours.iter().map(|file| format!("{} is left out: {}", file.name, file.reason)),
     );
+    // It may never have been meant as a player.
+    if player.entry == Entry::Stray {
+        warnings.append(&mut problems);
+    }
     Ok(Checkup {
         name: player.name().into(),
         ok: problems.is_empty(),

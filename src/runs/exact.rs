@@ -1,6 +1,6 @@
 //! The way from players to the exact analysis.
 
-use super::preflight::unused_files;
+use super::preflight;
 use crate::analysis::{Analysis, Named};
 use crate::error::Result;
 use crate::limits;
@@ -24,8 +24,11 @@ pub fn analyze(mut players: Vec<Player>, settings: &Settings) -> Result<Analysis
     limits::check("the number of players", players.len() as u64, limits::PLAYERS)?;
     settings.validate(limits::ROUNDS)?;
     name_groups_apart(&mut [&mut players])?;
+    preflight::build(&players, settings)?;
+    preflight::warn_of_findings(&players, settings);
+    let (players, left_out) = preflight::solvable(players);
     let analysis = Analysis::of(&players.iter().map(named).collect::<Result<Vec<_>>>()?, settings)?;
-    Ok(Analysis { left_out: unused_files(&players), ..analysis })
+    Ok(Analysis { left_out, ..analysis })
 }
 
 pub fn check_rounds(settings: &Settings) -> Result<()> {

@@ -7,9 +7,9 @@ use crate::os::{CommandLine, folder_entries, has_extension, is_executable};
 use crate::{limits, text};
 
 /// Source code, which may name further files.
-const SOURCE: [&str; 17] = [
+const SOURCE: [&str; 20] = [
     "py", "ipynb", "js", "mjs", "ts", "rb", "pl", "php", "lua", "sh", "r", "jl", "c", "cc", "cpp", "rs",
-    "java",
+    "java", "cxx", "h", "hpp",
 ];
 const OTHER_PLAYERS: [&str; 5] = ["toml", "gz", "tgz", "zip", "jar"];
 
@@ -48,6 +48,8 @@ fn paths_in(form: &str) -> Vec<PathBuf> {
             paths.extend([module.with_extension("py"), module.join("__main__.py"), word.into()]);
         }
         paths.extend(CommandLine::parse(&tail).and_then(|command| command.locate()));
+        // What stands before the name of a function.
+        paths.extend(tail.match_indices(':').map(|(at, _)| tail[..at].into()));
         paths.push(tail.into());
     }
     paths
@@ -71,7 +73,11 @@ impl Search {
     }
 
     fn add_folder(&mut self, folder: &Path) {
-        for file in folder_entries(folder).unwrap_or_default() {
+        // A class has its files some folders down.
+        let entries =
+            walkdir::WalkDir::new(folder).into_iter().flatten().take(limits::ARCHIVE_FILES as usize);
+        let deeper = entries.filter(|entry| entry.depth() > 1).map(walkdir::DirEntry::into_path);
+        for file in folder_entries(folder).unwrap_or_default().into_iter().chain(deeper) {
             // An editor may have saved `pia.toml` as `pia.toml.txt`.
             let names = [&file, &file.with_extension("")];
             if is_executable(&file)

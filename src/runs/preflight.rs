@@ -1,18 +1,21 @@
-//! Finds the players that cannot make even a first move, before play begins.
+//! Before play begins: builds the players, and finds those that cannot make even a first move.
 
 use std::collections::BTreeSet;
 
 use crate::engine::{RunContext, first_move_fault};
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::players::{LeftOut, Player, name_groups_apart};
+use crate::players::{Entry, LeftOut, Player, name_groups_apart};
 use crate::settings::Settings;
 use crate::text::{counted, printable};
 
-/// Names everyone and checks the settings. `subjects` are the players under study, if any.
+/// Names and builds everyone, and checks the settings. `subjects` are the players under study, if any.
 pub fn prepare(subjects: &mut [Player], field: &mut [Player], settings: &Settings) -> Result<RunContext> {
     limits::check("the number of players", field.len() as u64, limits::PLAYERS)?;
     name_groups_apart(&mut [subjects, field])?;
+    settings.validate(limits::MACHINE_ROUNDS)?;
+    let run = build(subjects.iter().chain(&*field), settings)?;
+    warn_of_findings(subjects.iter().chain(&*field), settings);
     let backends = || subjects.iter().chain(&*field).filter_map(|player| player.backend().ok());
     let are_machines = backends().all(|backend| backend.machine().is_some());
     settings.validate(if are_machines { limits::MACHINE_ROUNDS } else { limits::ROUNDS })?;
@@ -21,9 +24,28 @@ pub fn prepare(subjects: &mut [Player], field: &mut [Player], settings: &Setting
         caveats.extend(backend.describe()?.caveat);
     }
     caveats.iter().for_each(|caveat| settings.warn(caveat));
-    let mut run = RunContext::new(settings);
-    run.private_paths = backends().flat_map(|backend| backend.files()).collect();
     Ok(run)
+}
+
+/// Builds and probes those that need it. A player that fails is broken, which is no error yet.
+pub fn build<'a>(players: impl IntoIterator<Item = &'a Player>, settings: &Settings) -> Result<RunContext> {
+    let players: Vec<&Player> = players.into_iter().collect();
+    let private_paths = BTreeSet::from_iter(players.iter().flat_map(|player| player.private_paths()));
+    let mut run = RunContext::new(settings);
+    run.private_paths = private_paths.into_iter().collect();
+    let unbuilt: Vec<&Player> = players.into_iter().filter(|player| !player.is_built()).collect();
+    let progress = settings.progress(unbuilt.len() as u64);
+    settings.in_parallel(&unbuilt, |player| player.build(&run).map(|_| progress.advance(1)))?;
+    Ok(run)
+}
+
+/// Passes on what building has shown to be amiss.
+pub fn warn_of_findings<'a>(players: impl IntoIterator<Item = &'a Player>, settings: &Settings) {
+    for player in players {
+        if let Some(warning) = player.warning() {
+            settings.warn(&format!("{} {warning}", printable(player.name())));
+        }
+    }
 }
 
 /// The part of `field` that can play, and who is left out. Subjects cannot be skipped.
@@ -35,32 +57,52 @@ pub fn working(
     let settings = &run.settings;
     let everyone: Vec<&Player> = subjects.iter().chain(&field).collect();
     let problems = settings.in_parallel(&everyone, |player| first_move_problem(player, run))?;
+    let (of_subjects, of_field) = problems.split_at(subjects.len());
+    let can_go_on = of_subjects.iter().all(Option::is_none) && of_field.contains(&None);
     let (mut left_out, mut listing) = (unused_files(everyone.iter().copied()), Vec::new());
     for (player, problem) in everyone.iter().zip(&problems) {
-        if let Some(reason) = problem {
+        let Some(reason) = problem else { continue };
+        left_out.push(left_out_for(player, reason.clone()));
+        if player.entry == Entry::Asked || !can_go_on {
             listing.push(format!("  {}: {}", printable(player.name()), reason.replace('\n', "\n      ")));
-            left_out.push(LeftOut { name: player.name().into(), reason: reason.clone() });
         }
     }
     left_out.sort_by(|a, b| a.name.cmp(&b.name));
-    if listing.is_empty() {
-        return Ok((field, left_out));
+    if !listing.is_empty() {
+        let (count, listing) = (counted(listing.len() as u64, "player"), listing.join("\n"));
+        if !(can_go_on && settings.skip_broken) {
+            let remedy = if can_go_on {
+                "Add `skip_broken` to go on without them"
+            } else {
+                "`rps check PLAYER` tries one out"
+            };
+            return Err(Error::input(format!("{count} cannot make a first move:\n{listing}\n{remedy}"))
+                .about("skip_broken"));
+        }
+        settings.warn(&format!("leaving out {count} that cannot make a first move:\n{listing}"));
     }
-    let (count, listing) = (counted(listing.len() as u64, "player"), listing.join("\n"));
-    let (of_subjects, of_field) = problems.split_at(subjects.len());
-    let can_go_on = of_subjects.iter().all(Option::is_none) && of_field.contains(&None);
-    if !(can_go_on && settings.skip_broken) {
-        let remedy = if can_go_on {
-            "Add `skip_broken` to go on without them"
-        } else {
-            "`rps check PLAYER` tries one out"
-        };
-        return Err(Error::input(format!("{count} cannot make a first move:\n{listing}\n{remedy}"))
-            .about("skip_broken"));
-    }
-    settings.warn(&format!("leaving out {count} that cannot make a first move:\n{listing}"));
     let working = field.into_iter().zip(of_field).filter(|(_, problem)| problem.is_none());
     Ok((working.map(|(player, _)| player).collect(), left_out))
+}
+
+/// `players` without the students and stray sources that are not finite-state, unless that leaves nobody.
+pub fn solvable(players: Vec<Player>) -> (Vec<Player>, Vec<LeftOut>) {
+    let (mut kept, mut left_out) = (Vec::new(), unused_files(&players));
+    for player in &players {
+        match player.machine() {
+            Err(error) if player.entry != Entry::Asked => {
+                left_out.push(left_out_for(player, error.to_string()))
+            }
+            _ => kept.push(player.clone()),
+        }
+    }
+    left_out.sort_by(|a, b| a.name.cmp(&b.name));
+    (if kept.is_empty() { players } else { kept }, left_out)
+}
+
+/// A stray source is named by its path, as a folder's other unused files are.
+fn left_out_for(player: &Player, reason: String) -> LeftOut {
+    LeftOut { name: if player.entry == Entry::Stray { player.form() } else { player.name() }.into(), reason }
 }
 
 /// The files in these players' folders that are no players, by name.

@@ -1,6 +1,6 @@
 //! The command that reproduces a run.
 
-use crate::players::Player;
+use crate::players::{Player, typed_forms};
 use crate::settings::{BotLimits, Settings};
 
 /// Nothing if none of `players` is subject to them.
@@ -43,7 +43,7 @@ pub fn command<'a>(
         _ if is_plain(word) => Some(word.into()),
         _ => shlex::try_quote(word).ok(),
     };
-    let words = words.into_iter().map(quote).collect::<Option<Vec<_>>>()?.join(" ");
+    let words = typed_forms(words).into_iter().map(quote).collect::<Option<Vec<_>>>()?.join(" ");
     Some(format!(
         "rps {words} --rounds {rounds} --seed {seed}{}",
         limits.map_or(String::new(), |limits| limit_flags(limits, rounds))

@@ -175,7 +175,7 @@ fn a_python_program_needs_no_interpreter_line() {
 fn a_folder_names_each_file_that_it_does_not_use() {
     let lab = Lab::new();
     let unused = [
-        ("ana.c", "", "compile it"),
+        ("ana.c", "", "name it too"),
         ("bo", "#!/bin/sh\n", "chmod +x"),
         ("main.py", "from RPS_game import play\nfrom RPS import player\nplay(player, 1)", "only runs a bot"),
         ("nb.ipynb", "", "name it too"),

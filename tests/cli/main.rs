@@ -9,6 +9,7 @@ mod evaluate;
 mod exercises;
 mod faults;
 mod formats;
+mod functions;
 mod grade;
 mod growing;
 mod home_platforms;

@@ -2,11 +2,10 @@
 
 use std::path::PathBuf;
 
-use rps_lab::Player;
 use rps_lab::report::printable;
 
 use crate::failure::{Failure, Finding, Outcome};
-use crate::options::{self, Jobs, Rounds};
+use crate::options::{self, BotFlags, Function, Jobs, Rounds};
 use crate::output::{self, Output};
 use crate::{destination, terminal};
 
@@ -23,13 +22,17 @@ pub struct Args {
     #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
+    function: Function,
+    #[command(flatten)]
     output: Output,
+    #[command(flatten)]
+    limits: BotFlags,
 }
 
 impl Args {
     pub fn run(self) -> Outcome {
         self.output.prepare(self.players.iter().map(PathBuf::from).chain(self.counter.clone()))?;
-        let players = Player::parse_all(&self.players)?;
+        let players = self.function.players(&self.players)?;
         if let Some(file) = &self.counter {
             if players.len() != 1 {
                 return Err(Failure::Error(format!(
@@ -39,7 +42,8 @@ impl Args {
             }
             destination::check_writable(file, &self.players)?;
         }
-        let analysis = rps_lab::analyze(players.clone(), &options::settings(&[&self.rounds, &self.jobs]))?;
+        let analysis =
+            rps_lab::analyze(players.clone(), &options::settings(&[&self.rounds, &self.jobs, &self.limits]))?;
         if let Some(file) = &self.counter {
             let (name, counter) = (printable(players[0].name()), players[0].machine()?.counter());
             output::save(

@@ -1,9 +1,7 @@
 //! `rps check`
 
-use rps_lab::Player;
-
 use crate::failure::{Finding, Outcome};
-use crate::options::{self, BotFlags, Jobs, Rounds, Seed};
+use crate::options::{self, BotFlags, Function, Jobs, Rounds, Seed};
 use crate::output::Output;
 
 #[derive(clap::Args)]
@@ -18,6 +16,8 @@ pub struct Args {
     #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
+    function: Function,
+    #[command(flatten)]
     output: Output,
     #[command(flatten)]
     limits: BotFlags,
@@ -27,7 +27,7 @@ impl Args {
     pub fn run(self) -> Outcome {
         self.output.prepare(&self.players)?;
         let settings = options::settings(&[&self.rounds, &self.seed, &self.jobs, &self.limits]);
-        let checkups = rps_lab::check(Player::parse_all(&self.players)?, &settings)?;
+        let checkups = rps_lab::check(self.function.players(&self.players)?, &settings)?;
         self.output.show(checkups.as_slice())?;
         Ok(Finding::fine_if(checkups.iter().all(|checkup| checkup.ok)))
     }

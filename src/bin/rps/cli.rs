@@ -60,7 +60,7 @@ pub enum Command {
     Match(duel::Args),
     /// Everyone against everyone, with error bars
     #[command(
-        after_help = "Examples:\n  rps tournament\n  rps tournament class/ --skip-broken --format html --output class.html"
+        after_help = "Examples:\n  rps tournament\n  rps tournament proj03.cpp:strategy4 @classic\n  rps tournament class.zip --function strategy4 --format html --output class.html"
     )]
     Tournament(tournament::Args),
     /// Show or join saved tournaments

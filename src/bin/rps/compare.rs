@@ -3,7 +3,7 @@
 use rps_lab::{Compare, Player};
 
 use crate::failure::{Finding, Outcome};
-use crate::options::{self, Play};
+use crate::options::{self, Function, Play};
 use crate::output::Output;
 
 #[derive(clap::Args)]
@@ -22,6 +22,8 @@ pub struct Args {
     #[arg(long, value_name = "M", default_value = "1000", value_parser = options::count)]
     max_matches: u64,
     #[command(flatten)]
+    function: Function,
+    #[command(flatten)]
     output: Output,
     #[command(flatten)]
     play: Play,
@@ -33,7 +35,7 @@ impl Args {
         let compare = Compare::new(
             Player::parse(&self.old)?,
             Player::parse(&self.new)?,
-            Player::parse_all(&self.against)?,
+            self.function.players(&self.against)?,
         );
         let found = compare
             .margin(self.margin)

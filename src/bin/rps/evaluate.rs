@@ -3,7 +3,7 @@
 use rps_lab::{Evaluate, Player};
 
 use crate::failure::{Finding, Outcome};
-use crate::options::{self, Play};
+use crate::options::{self, Function, Play};
 use crate::output::Output;
 
 #[derive(clap::Args)]
@@ -17,6 +17,8 @@ pub struct Args {
     #[arg(long, value_name = "M", default_value = "50", value_parser = options::count)]
     matches: u64,
     #[command(flatten)]
+    function: Function,
+    #[command(flatten)]
     output: Output<true, true>,
     #[command(flatten)]
     play: Play,
@@ -25,7 +27,7 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Outcome {
         self.output.prepare(self.against.iter().chain([&self.player]))?;
-        let evaluate = Evaluate::new(Player::parse(&self.player)?, Player::parse_all(&self.against)?);
+        let evaluate = Evaluate::new(Player::parse(&self.player)?, self.function.players(&self.against)?);
         self.output
             .show_in_any_format(&evaluate.matches(self.matches).play(&options::settings(&[&self.play]))?)?;
         Ok(Finding::Fine)

@@ -6,7 +6,7 @@ use rps_lab::report::printable;
 use rps_lab::{Improve, Player};
 
 use crate::failure::{Finding, Outcome};
-use crate::options::{self, Play};
+use crate::options::{self, Function, Play};
 use crate::output::{self, Output};
 use crate::{destination, terminal};
 
@@ -24,6 +24,8 @@ pub struct Args {
     #[arg(long, value_name = "M", default_value = "20", value_parser = options::count)]
     matches: u64,
     #[command(flatten)]
+    function: Function,
+    #[command(flatten)]
     output: Output,
     #[command(flatten)]
     play: Play,
@@ -35,7 +37,7 @@ impl Args {
         self.output.prepare(inputs().chain(self.best.clone()))?;
         self.best.iter().try_for_each(|file| destination::check_writable(file, inputs()))?;
         let settings = options::settings(&[&self.play]);
-        let search = Improve::new(Player::parse(&self.player)?, Player::parse_all(&self.against)?);
+        let search = Improve::new(Player::parse(&self.player)?, self.function.players(&self.against)?);
         let found = search.matches(self.matches).play(&settings)?;
         if let Some(file) = &self.best {
             let opponents = printable(&found.opponents.join(", "));

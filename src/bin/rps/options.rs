@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use rps_lab::Settings;
+use rps_lab::{Player, Settings};
 
 use crate::terminal;
 
@@ -25,6 +25,22 @@ pub struct Jobs {
     /// Threads; results do not depend on it [default: all cores]
     #[arg(long, short, value_name = "J")]
     jobs: Option<usize>,
+}
+
+#[derive(clap::Args)]
+pub struct Function {
+    /// Enter this function of each source file in a class or folder
+    #[arg(long, value_name = "NAME")]
+    function: Option<String>,
+}
+
+impl Function {
+    pub fn players(&self, forms: &[String]) -> rps_lab::Result<Vec<Player>> {
+        match &self.function {
+            Some(name) => Player::parse_all_with_function(forms, name),
+            None => Player::parse_all(forms),
+        }
+    }
 }
 
 #[derive(clap::Args)]

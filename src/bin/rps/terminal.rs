@@ -64,6 +64,11 @@ pub fn progress() -> impl Fn(u64, u64) + Send + Sync {
                     .with_style(template.unwrap_or(ProgressStyle::default_bar()))
                     .with_elapsed(started.elapsed())
             });
+            // Building and playing are counted apart.
+            if bar.length() != Some(total) {
+                bar.set_length(total);
+                bar.reset_eta();
+            }
             bar.set_position(done);
         }
     }

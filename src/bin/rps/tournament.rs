@@ -2,16 +2,16 @@
 
 use std::path::PathBuf;
 
-use rps_lab::{Player, Shard, Tournament, TournamentResult};
+use rps_lab::{Shard, Tournament, TournamentResult};
 
 use crate::failure::Outcome;
-use crate::options::{self, Play};
+use crate::options::{self, Function, Play};
 use crate::output::Output;
 use crate::{destination, report};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Strategies, files, folders or groups; `rps list` shows the forms
+    /// Strategies, files, functions, folders, classes or groups; `rps list` shows the forms
     #[arg(value_name = "PLAYER", default_value = "@builtin")]
     players: Vec<String>,
     /// Matches for each pair
@@ -23,6 +23,8 @@ pub struct Args {
     /// Play only part I of N; `rps report` joins the saved parts
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    #[command(flatten)]
+    function: Function,
     #[command(flatten)]
     output: Output<true, true>,
     #[command(flatten)]
@@ -36,7 +38,7 @@ impl Args {
         if let Some(file) = self.save.as_ref().filter(|file| !TournamentResult::is_saved_in(file)) {
             destination::check_unused(file, &self.players)?;
         }
-        let tournament = Tournament::new(Player::parse_all(&self.players)?).matches(self.matches);
+        let tournament = Tournament::new(self.function.players(&self.players)?).matches(self.matches);
         let tournament = self.save.iter().fold(tournament, Tournament::save);
         let tournament = self.shard.into_iter().fold(tournament, Tournament::shard);
         report::show(&tournament.play(&options::settings(&[&self.play]))?, &self.output)

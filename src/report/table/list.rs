@@ -2,13 +2,16 @@ use super::Page;
 use crate::report::{Style, ToTable};
 use crate::strategies::Builtin;
 
-const FORMS: [[&str; 2]; 8] = [
+const FORMS: [[&str; 2]; 11] = [
     ["markov:order=3", "a built-in with parameters"],
     ["wary.toml", "a strategy file"],
     ["bot.py", "a Kaggle, rpscontest or freeCodeCamp bot; kaggle:F, rpscontest:F or fcc:F says which"],
+    ["proj03.cpp:strategy4", "a function in C, C++ or Python"],
+    ["bot.c", "the source of a line-protocol program: C, C++, Rust, Java or JavaScript"],
     ["cmd:./bot", "any program that speaks the line protocol"],
     ["openspiel:NAME", "one of the 43 RoShamBo competition bots"],
-    ["FOLDER", "every strategy file, Python bot and executable in it"],
+    ["FOLDER", "every strategy file, bot and executable in it"],
+    ["class.zip", "a class: an entry for each student; --function NAME enters that function"],
     ["@classic", "the exercise's three; @builtin is all of the above, and @rrps the 43"],
     ["alice=PLAYER", "any single player, under a name of your choosing"],
 ];

@@ -1,0 +1,155 @@
+//! A class: one entry for each student, whatever they handed in.
+
+use std::path::{Path, PathBuf};
+
+use super::function::{Functions, may_have_functions};
+use super::outlines::Outlines;
+use super::player::{Entry, Player};
+use super::{file, folder, source};
+use crate::bots::{Language, Origin, Submission};
+use crate::class::{Class, Student};
+use crate::error::{Error, Result};
+use crate::os::{has_extension, is_executable};
+use crate::text::{listed, printable};
+
+/// The first of them carries the files that are nobody's. `form` names the whole class.
+pub fn players(form: &str, class: &Class, function: Option<&str>) -> Result<Vec<Player>> {
+    let files = class.students.iter().flat_map(|student| &student.files);
+    let outlines = Outlines::of(files.map(PathBuf::as_path).filter(|path| has_extension(path, &["py"])));
+    let mut players = Vec::new();
+    for student in &class.students {
+        let submission = Handed { class, student, outlines: &outlines };
+        let player = submission.entry(function).unwrap_or_else(|error| Player::of_form("", Err(error)));
+        let player = match player.known_error() {
+            // The folder may be a scratch folder, whose name must reach no result.
+            Some(error) => {
+                Player::of_form("", Err(Error::new(error.kind(), submission.shorten(&error.to_string()))))
+            }
+            None => player,
+        };
+        let player =
+            Player { class_paths: class.private_paths(), ..player.called(&student.name).one_of(form) };
+        players.push(Player {
+            identity: player.form.clone(),
+            entry: Entry::Student,
+            may_be_renamed: true,
+            ..player
+        });
+    }
+    players[0].unused_neighbours.clone_from(&class.left_out);
+    Ok(players)
+}
+
+/// What one student handed in.
+struct Handed<'a> {
+    class: &'a Class,
+    student: &'a Student,
+    outlines: &'a Outlines,
+}
+
+impl Handed<'_> {
+    fn entry(&self, function: Option<&str>) -> Result<Player> {
+        if let Some(problem) = &self.student.problem {
+            return Err(Error::input(problem));
+        }
+        let Some(name) = function else {
+            return self.whole_file(self.bots()).unwrap_or_else(|| self.no_bot());
+        };
+        let mut sources = Vec::new();
+        for path in self.files(may_have_functions) {
+            sources.push((path, Functions::of(path, self.outlines)?));
+        }
+        // A test program may include the very file that defines it.
+        let borrows_it = |path: &Path, functions: &Functions| {
+            sources
+                .iter()
+                .any(|(other, theirs)| *other != path && theirs.has(name) && functions.includes(other))
+        };
+        let having = Vec::from_iter(
+            sources.iter().filter(|(path, found)| found.has(name) && !borrows_it(path, found)),
+        );
+        if let Some((path, functions)) = having.first() {
+            let paths = Vec::from_iter(having.iter().map(|(path, _)| *path));
+            check_alike(&paths, &format!("each define `{name}`"))?;
+            return functions.player("", self.origin(path), name);
+        }
+        // A program beside a solution was built from it, and so is no bot.
+        let nearest = sources.iter().max_by_key(|(_, found)| (found.defines(name), found.strategies().len()));
+        let is_solution = nearest.is_some_and(|(path, _)| source::solution(path, self.outlines).is_some());
+        let bots = self.bots().into_iter().filter(|path| !is_solution || !is_executable(path));
+        self.whole_file(bots.collect()).unwrap_or_else(|| match nearest {
+            Some((path, functions)) => Err(functions.missing(path, name)),
+            None => Err(Error::input(format!(
+                "no C, C++ or Python file was handed in to define `{name}`, only {}",
+                shown(&self.files(|_| true))
+            ))),
+        })
+    }
+
+    fn files(&self, is_wanted: impl Fn(&Path) -> bool) -> Vec<&Path> {
+        self.student.files.iter().map(PathBuf::as_path).filter(|path| is_wanted(path)).collect()
+    }
+
+    fn origin(&self, main: &Path) -> Origin {
+        self.class.origin(self.student, main)
+    }
+
+    fn shorten(&self, text: &str) -> String {
+        let text = self.origin(&self.student.folder).shorten_paths(text);
+        text.replace(&*self.student.folder.join("").to_string_lossy(), "")
+    }
+
+    /// The files that are most plainly players. A source goes before a program, which may be stale or foreign.
+    fn bots(&self) -> Vec<&Path> {
+        let players = folder::entries_among(&self.student.files, self.outlines);
+        let is_plain = |path: &Path| match Language::of(path) {
+            Some(_) => source::looks_like_a_bot(path) && source::solution(path, self.outlines).is_none(),
+            None if !players.contains(&path) => false,
+            None if has_extension(path, &["py"]) => self.outlines.get(path).is_ok_and(|outline| {
+                let is_solution = !outline.is_certain && source::solution(path, self.outlines).is_some();
+                !outline.formats.is_empty() && !is_solution
+            }),
+            None => has_extension(path, &["toml"]),
+        };
+        let is_solution = |path: &Path| source::solution(path, self.outlines).is_some();
+        let is_program = |path: &Path| players.contains(&path) && is_executable(path);
+        let plain = self.files(is_plain);
+        if !plain.is_empty() || !self.files(is_solution).is_empty() {
+            return plain;
+        }
+        self.files(|path| Submission::is_bundle(path) || is_program(path))
+    }
+
+    fn whole_file(&self, bots: Vec<&Path>) -> Option<Result<Player>> {
+        let first = bots.first()?;
+        Some(
+            check_alike(&bots, "could each be the bot")
+                .map(|()| file::player("", self.origin(first), self.outlines)),
+        )
+    }
+
+    /// Nothing is plainly a bot, so the likeliest file is tried, and says what it lacks.
+    fn no_bot(&self) -> Result<Player> {
+        let sources = self.files(|path| Language::of(path).is_some() || has_extension(path, &["py"]));
+        let solution = sources.iter().find(|path| source::solution(path, self.outlines).is_some());
+        let candidates = match solution {
+            Some(path) => vec![*path],
+            None if sources.is_empty() => self.files(|_| true).into_iter().take(1).collect(),
+            None => sources,
+        };
+        self.whole_file(candidates).unwrap_or_else(|| Err(Error::input("nothing was handed in")))
+    }
+}
+
+/// Several candidates are ambiguous, unless they are copies of one file.
+fn check_alike(paths: &[&Path], what: &str) -> Result<()> {
+    let contents = |path: &Path| crate::text::read_file(path, crate::limits::SOURCE_BYTES).ok();
+    if paths[1..].iter().all(|path| contents(path) == contents(paths[0])) {
+        return Ok(());
+    }
+    Err(Error::input(format!("{} {what}; keep only the one that is to play", shown(paths))))
+}
+
+fn shown(paths: &[&Path]) -> String {
+    listed(&Vec::from_iter(paths.iter().map(|path| printable(&path.to_string_lossy()))))
+}

@@ -1,0 +1,153 @@
+//! One function of a C, C++ or Python file, as a player.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::deferred::{Built, Deferred};
+use super::outlines::Outlines;
+use super::player::Player;
+use crate::bots::{
+    Behaviour, Caller, Convention, Definitions, Language, Origin, Outside, Program, build_function, probe,
+};
+use crate::engine::{Backend, RunContext, StrategyBackend};
+use crate::error::{Error, Result};
+use crate::os::has_extension;
+use crate::text::{excerpt, listed, printable, suggestion};
+
+/// The functions in one file.
+pub struct Functions {
+    playable: Vec<(String, Convention)>,
+    others: Vec<String>,
+    /// A syntax error, which may hide some.
+    mistake: Option<String>,
+    included: Vec<PathBuf>,
+}
+
+/// Whether it is in a language whose functions can play.
+pub fn may_have_functions(path: &Path) -> bool {
+    has_extension(path, &["py"]) || matches!(Language::of(path), Some(Language::C | Language::Cpp))
+}
+
+/// Whether it could name a function, perhaps in a C++ namespace.
+pub fn is_identifier(name: &str) -> bool {
+    let is_word = |word: &str| {
+        word.starts_with(|c: char| !c.is_numeric()) && word.chars().all(|c| c.is_alphanumeric() || c == '_')
+    };
+    name.split("::").all(is_word)
+}
+
+impl Functions {
+    pub fn of(path: &Path, outlines: &Outlines) -> Result<Self> {
+        if !may_have_functions(path) {
+            let path = path.display();
+            return Err(Error::input(format!(
+                "only a function in C, C++ or Python can play, and {path} is none of those; name the file alone"
+            )));
+        }
+        if !has_extension(path, &["py"]) {
+            let Definitions { strategies, others, headers } = Definitions::read(path)?;
+            let playable = strategies.into_iter().map(|name| (name, Convention::Exercise)).collect();
+            return Ok(Self { playable, others, mistake: None, included: headers });
+        }
+        let outline = outlines.get(path)?;
+        let mut functions =
+            Self { playable: Vec::new(), others: Vec::new(), mistake: outline.mistake, included: Vec::new() };
+        for (name, convention) in outline.functions {
+            match convention {
+                Some(convention) if name != "score_round" => functions.playable.push((name, convention)),
+                _ => functions.others.push(name),
+            }
+        }
+        Ok(functions)
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.playable.iter().any(|(known, _)| known == name)
+    }
+
+    pub fn defines(&self, name: &str) -> bool {
+        self.has(name) || self.others.iter().any(|other| other == name)
+    }
+
+    pub fn includes(&self, file: &Path) -> bool {
+        file.canonicalize().is_ok_and(|file| self.included.contains(&file))
+    }
+
+    pub fn is_whole_exercise(&self) -> bool {
+        self.has("strategy1") && self.defines("score_round")
+    }
+
+    /// Those in the exercise's form.
+    pub fn strategies(&self) -> Vec<&str> {
+        let strategies = self.playable.iter().filter(|(_, convention)| *convention == Convention::Exercise);
+        strategies.map(|(name, _)| name.as_str()).collect()
+    }
+
+    /// What to say of a solution to the exercise that was entered whole. In a class, a flag names the function.
+    pub fn choose_one(&self, origin: &Origin) -> Error {
+        let (path, strategies) = (origin.main.display(), self.strategies());
+        let last = strategies.last().copied().unwrap_or_default();
+        let example =
+            if origin.is_in_class { format!("--function {last}") } else { format!("{path}:{last}") };
+        Error::input(format!(
+            "{path} is a solution to the exercise, with {}; say which function plays, as in {example}",
+            listed(&strategies)
+        ))
+    }
+
+    /// What to say when `name` is not among those that can play.
+    pub fn missing(&self, path: &Path, name: &str) -> Error {
+        let (path, shown) = (path.display(), excerpt(name));
+        let names: Vec<&str> = self.playable.iter().map(|(name, _)| name.as_str()).collect();
+        let hint = suggestion(name, names.iter().copied());
+        let cause = match &self.mistake {
+            Some(mistake) => format!("{path} has a syntax error ({}), and no `{shown}`.", printable(mistake)),
+            None if self.defines(name) => {
+                format!("`{shown}` in {path} does not take four integers and return a move.")
+            }
+            None => format!("{path} has no function `{shown}`.{hint}"),
+        };
+        Error::input(match names.as_slice() {
+            [] => format!(
+                "{cause} None of its functions can play: a strategy takes (player, result, own, their), \
+                 and returns 1, 2 or 3"
+            ),
+            _ => format!("{cause} Those that can play: {}", names.join(", ")),
+        })
+    }
+
+    /// The function `name` of the file that these are in. It is called by that name.
+    pub fn player(&self, form: &str, origin: Origin, name: &str) -> Result<Player> {
+        let path = origin.main.clone();
+        let found = self.playable.iter().find(|(known, _)| known == name);
+        let &(_, convention) = found.ok_or_else(|| self.missing(&path, name))?;
+        let function = name.to_owned();
+        let player = match convention {
+            Convention::Exercise => Player::deferred(
+                form,
+                Deferred::new(vec![path.clone()], move |run| build_strategy(&origin, &function, run)),
+            ),
+            _ => Player::of_form(form, Ok(Arc::new(hosted(&origin, convention, name)?))),
+        };
+        let identity = format!("function {name} {}", path.canonicalize().unwrap_or(path).display());
+        Ok(Player { identity, may_be_renamed: true, ..player.called(name) })
+    }
+}
+
+fn hosted(origin: &Origin, convention: Convention, name: &str) -> Result<Outside> {
+    Ok(Outside::new(Program::function(convention, name, &origin.main)?, origin.clone()))
+}
+
+fn build_strategy(origin: &Origin, name: &str, run: &RunContext) -> Result<Built> {
+    let program = match Language::of(&origin.main) {
+        Some(_) => Outside::of_executable(build_function(origin, name, run)?),
+        None => hosted(origin, Convention::Exercise, name)?,
+    };
+    let caller = Caller { name: name.into(), program: Box::new(program) };
+    let findings = probe(&caller, run)?;
+    let (backend, why_it_varies): (Arc<dyn Backend>, _) = match findings.behaviour {
+        Behaviour::Table(machine) => (Arc::new(StrategyBackend::of_machine(machine)), None),
+        Behaviour::Varies(why) => (Arc::new(caller), Some(why)),
+    };
+    Ok(Built { backend, why_it_varies, warning: findings.warning })
+}

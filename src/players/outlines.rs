@@ -1,0 +1,28 @@
+//! What the Python files among some players define.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use crate::bots::{Outline, Submission};
+use crate::error::Result;
+
+/// They are read together, since starting Python costs more than a file does.
+pub struct Outlines(HashMap<PathBuf, Result<Outline>>);
+
+impl Outlines {
+    /// Of those among `paths` that are Python bots by name.
+    pub fn of<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Self {
+        let paths: Vec<&Path> =
+            paths.into_iter().filter(|path| Submission::is_one(path) && path.is_file()).collect();
+        Self(paths.iter().map(PathBuf::from).zip(Outline::of_each(&paths)).collect())
+    }
+
+    /// Whether the file uses a format's own names.
+    pub fn is_certain(&self, path: &Path) -> bool {
+        self.get(path).is_ok_and(|outline| outline.is_certain)
+    }
+
+    pub fn get(&self, path: &Path) -> Result<Outline> {
+        self.0.get(path).cloned().unwrap_or_else(|| Outline::of_each(&[path]).remove(0))
+    }
+}
