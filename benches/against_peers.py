@@ -2,12 +2,14 @@
 
 import os
 import random
+import subprocess
 import sys
 import tempfile
+import time
 from functools import partial
 from pathlib import Path
 
-from measure import ROUNDS, kaggle_match, openspiel_match, result, rps, rrps_benchmark, side_by_side
+from measure import ROUNDS, RPS, kaggle_match, openspiel_match, result, rps, rrps_benchmark, side_by_side
 
 LEARNERS = ["frequency", "markov", "history-match", "regret-matching", "iocaine", "champion"]
 FINITE_STATE = "@classic rock paper scissors random biased copy beat-last never-repeat sequence react"
@@ -115,9 +117,33 @@ def bots() -> None:
     show("the same, when one imports numpy", f"{1e3 * with_numpy:.1f} ms a match")
 
 
+def classroom() -> None:
+    """The saved run appears once every entry is built, which divides the time in two."""
+    dice = random.Random(150)
+    for number in range(150):
+        table = ", ".join(str(dice.randint(1, 3)) for _ in range(9))
+        Path("class", f"student{number}").mkdir(parents=True)
+        Path("class", f"student{number}", "proj03.cpp").write_text(
+            f"#include <iostream>\nconst int TABLE[9] = {{{table}}};\n"
+            "int strategy4(int player, int result, int own, int their) { return TABLE[3 * own + their - 4]; }\n"
+            "int main() { std::cout << strategy4(1, 0, 1, 1); }\n"
+        )
+    command = [RPS, *"tournament class --function strategy4 --save class.run".split()]
+    started, built = time.time(), 0.0
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as run:
+        while run.poll() is None:
+            built = built or Path("class.run").exists() * time.time()
+            time.sleep(0.005)
+    ended = time.time()
+    if run.returncode != 0:
+        sys.exit("the class's tournament failed")
+    show("building and probing 150 C++ functions, in the sandbox", f"{(built or ended) - started:.1f} s")
+    show("their tournament, once built", f"{ended - (built or ended):.2f} s")
+
+
 def main() -> None:
     # The peers come last: once imported, they raise the floor of every memory reading.
-    sections = {"scale": scale, "exact": exact, "unseen": unseen, "peers": peers, "rrps": rrps, "bots": bots}
+    sections = {section.__name__: section for section in [scale, exact, unseen, classroom, peers, rrps, bots]}
     chosen = sys.argv[2:] or list(sections)
     if not set(chosen) <= set(sections):
         sys.exit(f"the sections are: {', '.join(sections)}")
