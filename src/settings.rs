@@ -1,6 +1,7 @@
 //! What every kind of run has in common: length, seed, threads, limits, and who hears of progress.
 
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
@@ -35,6 +36,8 @@ pub struct Settings {
     pub(crate) skip_broken: bool,
     pub(crate) cancel: Cancel,
     pub(crate) sandbox: Option<bool>,
+    /// It holds the seed, so sandboxed players must not read it, and it changes as the run goes on.
+    pub(crate) saved_run: Option<PathBuf>,
     move_time: Duration,
     start_time: Duration,
     megabytes: Option<u64>,
@@ -52,6 +55,7 @@ impl Default for Settings {
             skip_broken: false,
             cancel: Cancel::new(),
             sandbox: None,
+            saved_run: None,
             move_time: Duration::from_secs(5),
             start_time: Duration::from_secs(60),
             megabytes: None,
@@ -136,6 +140,10 @@ impl Settings {
     /// Is called with each thing that a user should know, but that does not stop the run.
     pub fn on_warning(self, listener: impl Fn(&str) + Send + Sync + 'static) -> Self {
         Self { on_warning: Arc::new(listener), ..self }
+    }
+
+    pub(crate) fn saving_to(&self, saved_run: Option<PathBuf>) -> Self {
+        Self { saved_run, ..self.clone() }
     }
 
     pub(crate) fn validate(&self, most_rounds: u64) -> Result<()> {

@@ -73,17 +73,15 @@ impl Launcher {
         } else {
             format!("{:?}", bot.program)
         };
-        let new = || Known {
-            reads: Arc::new(Reads::new(&bot.origin.home, bot.origin.is_sandboxed(run), self.written.clone())),
-            sandbox: OnceLock::new(),
-            has_started: AtomicBool::new(false),
+        let new = || {
+            let reads =
+                Arc::new(Reads::new(&bot.origin.home, bot.origin.is_sandboxed(run), self.written.clone()));
+            for saved_run in run.settings.saved_run.iter().flat_map(std::path::absolute) {
+                reads.watcher()(Access::Write(saved_run));
+            }
+            Arc::new(Known { reads, sandbox: OnceLock::new(), has_started: AtomicBool::new(false) })
         };
-        self.known
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .entry(key)
-            .or_insert_with(|| Arc::new(new()))
-            .clone()
+        self.known.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_insert_with(new).clone()
     }
 
     pub fn reads(&self, bot: &Outside, run: &RunContext) -> Arc<Reads> {

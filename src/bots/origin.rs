@@ -51,7 +51,8 @@ impl Origin {
         }
         check_sandbox_works()?;
         let cached = run.shared::<OnceLock<PrivatePaths>>();
-        let private = cached.get_or_init(|| run.private_paths.iter().collect());
+        let private =
+            cached.get_or_init(|| run.private_paths.iter().chain(&run.settings.saved_run).collect());
         let mut sandbox = Sandbox::new(private);
         // All that is in a student's folder is the student's.
         let nothing = PrivatePaths::default();

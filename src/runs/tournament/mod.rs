@@ -70,6 +70,7 @@ impl Tournament {
 
     /// Plays it.
     pub fn play(mut self, settings: &Settings) -> Result<TournamentResult> {
+        let settings = &settings.saving_to(self.save.clone());
         limits::check_setting("matches", self.matches, limits::MATCHES)?;
         let run = preflight::prepare(&mut [], &mut self.players, settings)?;
         let existing = self.save.as_deref().filter(|path| path.exists()).map(SavedRun::open).transpose()?;
