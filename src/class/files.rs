@@ -7,7 +7,7 @@ use walkdir::WalkDir;
 use crate::error::{Error, Result};
 use crate::os::{has_extension, is_executable};
 
-const SOURCES: [&str; 9] = ["c", "cc", "cpp", "cxx", "c++", "rs", "java", "js", "mjs"];
+const SOURCES: [&str; 10] = ["c", "cc", "cpp", "cxx", "c++", "rs", "java", "js", "mjs", "cjs"];
 /// Copies from Windows drives mark every file as executable.
 const NEVER_PROGRAMS: [&str; 26] = [
     "txt", "md", "csv", "json", "h", "hpp", "pdf", "html", "so", "pkl", "npy", "zip", "doc", "docx", "odt",
@@ -35,10 +35,14 @@ pub fn is_tar(path: &Path) -> bool {
     name_of(path).to_lowercase().ends_with(".tar.gz") || has_extension(path, &["tgz"])
 }
 
+/// A compiled program, or a script with its own `#!` line.
+pub fn is_binary(path: &Path) -> bool {
+    is_executable(path) && !is_source(path) && !is_paperwork(path) && !has_extension(path, &NEVER_PROGRAMS)
+}
+
 /// Whether it plays, or is graded, with no building.
 pub fn is_ready_to_run(path: &Path) -> bool {
-    let is_binary = is_executable(path) && !is_source(path) && !has_extension(path, &NEVER_PROGRAMS);
-    is_binary || has_extension(path, &["py", "toml", "ipynb"]) || is_tar(path)
+    is_binary(path) || has_extension(path, &["py", "toml", "ipynb"]) || is_tar(path)
 }
 
 pub fn is_program(path: &Path) -> bool {

@@ -17,6 +17,7 @@ use crate::error::{Error, Result};
 use crate::left_out::LeftOut;
 use crate::os::Scratch;
 use crate::text::listed;
+pub use files::is_binary;
 use files::{is_program, is_tar, is_zip, name_of};
 use layout::Share;
 use unpack::Losses;
@@ -90,6 +91,18 @@ impl Class {
             )));
         }
         Ok(Some(class))
+    }
+
+    /// A folder, a zip or a file that is all one student's.
+    pub fn of_one(path: &Path) -> Result<Self> {
+        let real = path.canonicalize().map_err(|cause| Error::file("read", path, cause))?;
+        let failed = |cause: io::Error| Error::file("unpack", path, cause);
+        let scratch = Arc::new(Scratch::new().map_err(failed)?);
+        let mut class = Self { students: Vec::new(), left_out: Vec::new(), path: path.into(), scratch };
+        let label = names::Label::of_platform(&real).unwrap_or_else(|| names::Label::plain(&real));
+        let share = Share { name: label.student.clone(), parts: vec![(real, label)] };
+        class.add(&share, path.display().to_string(), Vec::new(), &mut Budget::default()).map_err(failed)?;
+        Ok(class)
     }
 
     fn add(
