@@ -52,7 +52,7 @@ pub use analysis::{Analysis, BestTable, Counter, Cycle, Edit, ExactPair, ExactSt
 pub use cancel::Cancel;
 pub use engine::{Backend, Cause, Description, Fault, Forfeit, ForfeitSummary, MatchSeed, RunContext, Seat};
 pub use error::{Error, ErrorKind, Result};
-pub use exercises::grade::{Exercise, Failure, FunctionGrade, Grade, grade};
+pub use exercises::grade::{Exercise, Failure, FunctionGrade, Grade, Grading, grade};
 pub use exercises::{assignment, judge};
 pub use game::{Move, Outcome, Round, Tally};
 pub use machine::Machine;

@@ -99,15 +99,18 @@ impl ToCsv for Evaluation {
 
 impl ToCsv for [Grade] {
     fn to_csv(&self) -> String {
-        let functions =
-            self.first().into_iter().flat_map(|grade| &grade.functions).map(|function| function.name);
-        let header: Vec<&str> = ["program", "passed", "total"].into_iter().chain(functions).collect();
-        let rows = self.iter().map(|grade| {
-            let counts = [grade.passed, grade.total]
-                .into_iter()
-                .chain(grade.functions.iter().map(|function| function.passed));
-            [name(&grade.program)].into_iter().chain(counts.map(|count| count.to_string())).collect()
-        });
-        file(&header, rows)
+        let mut header = vec!["program", "passed", "total"];
+        header.extend(
+            self.first().into_iter().flat_map(|grade| &grade.functions).map(|function| function.name),
+        );
+        header.extend(["student", "mark", "problem"]);
+        let row = |grade: &Grade| {
+            let mut cells = vec![name(&grade.program), grade.passed.to_string(), grade.total.to_string()];
+            cells.extend(grade.functions.iter().map(|function| function.passed.to_string()));
+            let problem = grade.problem.as_deref().and_then(|problem| problem.lines().next());
+            cells.extend([name(&grade.student), grade.mark.to_string(), name(problem.unwrap_or(""))]);
+            cells
+        };
+        file(&header, self.iter().map(row))
     }
 }

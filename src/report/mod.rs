@@ -15,11 +15,15 @@
 //! ```
 
 mod csv;
+mod feedback;
+mod gradescope;
 mod html;
 mod json;
 mod table;
 mod words;
 
+pub use feedback::{feedback, feedback_names};
+pub use gradescope::gradescope;
 pub use json::write_json;
 
 pub use crate::text::printable;

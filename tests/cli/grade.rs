@@ -21,13 +21,14 @@ fn a_folder_gives_a_gradebook_with_passes_by_function() {
     // Always sticking is right whenever the round was not lost, and for a third of the losses.
     lab.script("work/sticks", "read n player result own their; echo \" $own \"")
         .script("work/=crash", "echo 1; kill -SEGV $$");
-    lab.write("work/late.c", "");
+    lab.write("work/late.go", "");
     let run = lab.rps("grade assignment work --format csv");
     assert_eq!(
         run.stdout,
-        "program,passed,total,strategy1,strategy2,strategy3,score_round\nwork/=crash,0,171,0,0,0,0\nwork/sticks,84,171,0,42,42,0\n"
+        "program,passed,total,strategy1,strategy2,strategy3,score_round,student,mark,problem\n\
+         work/=crash,0,171,0,0,0,0,'=crash,0,\nwork/sticks,84,171,0,42,42,0,sticks,38.89,\n"
     );
-    assert!(run.status == 1 && run.stderr.contains("late.c is not graded"), "{run:?}");
+    assert!(run.status == 1 && run.stderr.contains("late.go is not graded"), "{run:?}");
     let first = &lab.rps("grade assignment work/sticks --format json").json()[0]["failures"][0];
     assert_eq!([&first["input"], &first["expected"], &first["actual"]], ["1 1 0 1 1\n", "2", "1"]);
 }
@@ -48,8 +49,17 @@ fn hanging_and_flooding_fail_their_own_cases_only() {
 }
 
 #[test]
+fn a_program_killed_or_stopped_once_loses_no_marks() {
+    let lab = Lab::new();
+    for signal in ["KILL", "TERM", "STOP"] {
+        lab.script("p", &format!("mkdir {signal} 2>/dev/null && kill -{signal} $$; exec rps assignment"));
+        assert_eq!(lab.json("grade assignment ./p --move-time 1")[0]["passed"], 171, "{signal}");
+    }
+}
+
+#[test]
 fn a_program_that_is_not_there_is_a_wrong_call() {
     let lab = Lab::new();
     lab.rps("grade judge ./absent").refused("no program");
-    lab.write("judge.c", "").rps("grade judge judge.c").refused("compile it");
+    lab.write("judge.go", "").rps("grade judge judge.go").refused("compile it");
 }

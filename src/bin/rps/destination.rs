@@ -40,6 +40,24 @@ pub fn check_writable(path: &Path, forms: impl IntoIterator<Item = impl AsRef<Pa
     writable.map_err(|cause| Failure::writing(path.display(), cause))
 }
 
+/// The same for many files, with one search for what `forms` use.
+pub fn check_all_writable(paths: &[PathBuf], forms: &[String]) -> Result<(), Failure> {
+    let used = if paths.iter().any(|path| path.is_file()) { rps_lab::input_files(forms) } else { Vec::new() };
+    for path in paths {
+        if path.is_file() && used.iter().any(|other| same_file::is_same_file(path, other).unwrap_or(false)) {
+            return Err(refusal(path, "a file that this command uses"));
+        }
+        check_writable(path, [""; 0])?;
+    }
+    Ok(())
+}
+
+/// Whether `path`, which need not exist yet, is `folder` or lies in it.
+pub fn is_inside(path: &Path, folder: &Path) -> bool {
+    let existing = Path::new(".").join(path).ancestors().find_map(|above| above.canonicalize().ok());
+    existing.is_some_and(|existing| existing.starts_with(resolved(folder)))
+}
+
 fn refusal(path: &Path, victim: &str) -> Failure {
     Failure::Error(format!("writing {} would overwrite {victim}; choose another name", path.display()))
 }

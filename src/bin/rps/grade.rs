@@ -1,8 +1,13 @@
 //! `rps grade`
 
-use crate::failure::{Finding, Outcome};
+use std::path::{Path, PathBuf};
+
+use rps_lab::{Grading, report};
+
+use crate::destination;
+use crate::failure::{Failure, Finding, Outcome};
 use crate::options::{self, BotFlags, Jobs};
-use crate::output::Output;
+use crate::output::{self, Output};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Exercise {
@@ -14,27 +19,77 @@ enum Exercise {
 pub struct Args {
     /// Which exercise the programs solve
     exercise: Exercise,
-    /// Executables, Python files, commands in quotes, or folders of executables and Python files
+    /// Source files, executables, commands in quotes, folders of such files, or a class's zip or folder
     #[arg(value_name = "PROGRAM", required = true)]
     programs: Vec<String>,
+    /// Write feedback in words to this folder, a file for each student
+    #[arg(long, value_name = "DIR")]
+    feedback: Option<PathBuf>,
+    /// Allow other text around the answer, such as "Enter a case:"
+    #[arg(long)]
+    ignore_prompts: bool,
+    /// Take each folder or zip as one student's submission, not as a class
+    #[arg(long)]
+    submission: bool,
     #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
-    output: Output<true, false>,
+    output: Output<true, false, true>,
     #[command(flatten)]
     limits: BotFlags,
 }
 
 impl Args {
     pub fn run(self) -> Outcome {
-        self.output.prepare(&self.programs)?;
+        let settings = options::settings(&[&self.jobs, &self.limits]);
         let exercise = match self.exercise {
             Exercise::Assignment => rps_lab::Exercise::Assignment,
             Exercise::Judge => rps_lab::Exercise::Judge,
         };
-        let grades =
-            rps_lab::grade(exercise, &self.programs, &options::settings(&[&self.jobs, &self.limits]))?;
-        self.output.show_or_csv(grades.as_slice())?;
-        Ok(Finding::fine_if(grades.iter().all(|grade| grade.passed == grade.total)))
+        self.output.prepare(&self.programs)?;
+        let grading = match self.submission {
+            true => Grading::of_submissions(exercise, &self.programs, &settings)?,
+            false => Grading::new(exercise, &self.programs, &settings)?,
+        };
+        self.output.prepare(grading.files())?;
+        let count = grading.students().len();
+        if self.output.is_gradescope() && count != 1 {
+            return Err(Failure::Error(format!(
+                "--format gradescope is for one submission, and there are {count}; \
+                 name one, or add --submission if these files are all one student's"
+            )));
+        }
+        let notes = match &self.feedback {
+            Some(folder) => self.prepare_feedback(folder, &grading)?,
+            None => Vec::new(),
+        };
+
+        let grades = grading.ignore_prompts(self.ignore_prompts).run(&settings)?;
+        // Each is written even if the other cannot be, as when the reader of a pipe has left.
+        let shown = match self.output.is_gradescope() {
+            true => self.output.json(&report::gradescope(&grades[0])),
+            false => self.output.show_or_csv(grades.as_slice()),
+        };
+        for (path, grade) in notes.iter().zip(&grades) {
+            output::save(path, &report::feedback(grade))?;
+        }
+        shown.map(|()| Finding::fine_if(grades.iter().all(|grade| grade.passed == grade.total)))
+    }
+
+    /// The file for each student. Fails before the work rather than after it.
+    fn prepare_feedback(&self, folder: &Path, grading: &Grading) -> Result<Vec<PathBuf>, Failure> {
+        if let Some(class) = grading.classes().iter().find(|class| destination::is_inside(folder, class)) {
+            return Err(Failure::Error(format!(
+                "{} is inside {}, where feedback would mix with the students' work; choose a folder outside it",
+                folder.display(),
+                class.display()
+            )));
+        }
+        std::fs::create_dir_all(folder).map_err(|cause| Failure::writing(folder.display(), cause))?;
+        let notes =
+            Vec::from_iter(report::feedback_names(&grading.students()).iter().map(|name| folder.join(name)));
+        destination::check_all_writable(&notes, &self.programs)?;
+        self.output.prepare(&notes)?;
+        Ok(notes)
     }
 }

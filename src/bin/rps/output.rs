@@ -16,32 +16,34 @@ enum Format {
     Json,
     Csv,
     Html,
+    Gradescope,
 }
 
 /// `--format` and `--output`. Every command offers tables and JSON.
 #[derive(clap::Args)]
-pub struct Output<const CSV: bool = false, const HTML: bool = false> {
+pub struct Output<const CSV: bool = false, const HTML: bool = false, const GRADESCOPE: bool = false> {
     /// How to give the result
-    #[arg(long, default_value = "table", ignore_case = true, value_parser = formats(CSV, HTML))]
+    #[arg(long, default_value = "table", ignore_case = true, value_parser = formats(CSV, HTML, GRADESCOPE))]
     format: Format,
     /// Write the result to this file, not to stdout
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
 }
 
-fn formats(csv: bool, html: bool) -> impl TypedValueParser<Value = Format> {
-    let names = [("table", true), ("json", true), ("csv", csv), ("html", html)];
+fn formats(csv: bool, html: bool, gradescope: bool) -> impl TypedValueParser<Value = Format> {
+    let names = [("table", true), ("json", true), ("csv", csv), ("html", html), ("gradescope", gradescope)];
     PossibleValuesParser::new(names.into_iter().filter(|name| name.1).map(|name| name.0)).map(|name| {
         match name.to_lowercase().as_str() {
             "json" => Format::Json,
             "csv" => Format::Csv,
             "html" => Format::Html,
+            "gradescope" => Format::Gradescope,
             _ => Format::Table,
         }
     })
 }
 
-impl<const CSV: bool, const HTML: bool> Output<CSV, HTML> {
+impl<const CSV: bool, const HTML: bool, const GRADESCOPE: bool> Output<CSV, HTML, GRADESCOPE> {
     /// Fails before the work rather than after it. `others` are the players and files that the command uses.
     pub fn prepare(&self, others: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<(), Failure> {
         self.output.as_deref().map_or(Ok(()), |path| destination::check_writable(path, others))
@@ -51,9 +53,17 @@ impl<const CSV: bool, const HTML: bool> Output<CSV, HTML> {
         self.format == Format::Csv
     }
 
+    pub fn is_gradescope(&self) -> bool {
+        self.format == Format::Gradescope
+    }
+
+    pub fn json<T: Serialize + ?Sized>(&self, result: &T) -> Result<(), Failure> {
+        self.write(|out| write_json(result, out))
+    }
+
     pub fn show<T: Serialize + ToTable + ?Sized>(&self, result: &T) -> Result<(), Failure> {
         match self.format {
-            Format::Json => self.write(|out| write_json(result, out)),
+            Format::Json => self.json(result),
             _ => self.text(&result.to_table(if self.output.is_some() {
                 Style::new()
             } else {

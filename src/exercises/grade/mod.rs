@@ -1,70 +1,34 @@
 //! Runs other people's solutions to the exercises on every input.
 
+mod attempt;
 mod cases;
+mod main_file;
+mod marks;
 mod patience;
+mod pattern;
+mod prompts;
+mod solutions;
 
-use std::path::Path;
-use std::sync::{Mutex, PoisonError};
-use std::time::Instant;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
-use serde::Serialize;
-
-use crate::bots::Interpreter;
-use crate::error::{Error, Result};
-use crate::os::{CommandLine, Ending, RunOptions, folder_entries, has_extension, is_executable, run_once};
+use crate::class::Class;
+use crate::engine::RunContext;
+use crate::error::{ErrorKind, Result};
 use crate::settings::Settings;
-use crate::text::{excerpt, printable};
-use cases::Case;
+use crate::text::{listed, printable};
+use attempt::{Candidate, Miss};
 pub use cases::Exercise;
+pub use marks::{Failure, FunctionGrade, Grade};
 use patience::Patience;
+use solutions::{Solution, Solutions};
 
-const UNCOMPILED: [&str; 6] = ["c", "cc", "cpp", "java", "rs", "go"];
+/// On the progress bar, building a program counts as this many cases.
+const CASES_A_BUILD: u64 = 150;
 
-/// How one program did.
-#[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
-pub struct Grade {
-    /// The program, as it was given.
-    pub program: String,
-    /// Cases passed.
-    pub passed: usize,
-    /// Cases in all.
-    pub total: usize,
-    /// The same, function by function.
-    pub functions: Vec<FunctionGrade>,
-    /// Every failed case, function by function.
-    pub failures: Vec<Failure>,
-}
-
-/// How one part of a program did.
-#[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
-pub struct FunctionGrade {
-    /// The function's name; for the judge, the kind of game.
-    pub name: &'static str,
-    /// Cases passed.
-    pub passed: usize,
-    /// Cases in all.
-    pub total: usize,
-}
-
-/// One failed case.
-#[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
-pub struct Failure {
-    /// The function that it tests.
-    pub function: &'static str,
-    /// What the program was given on stdin.
-    pub input: String,
-    /// The right answer.
-    pub expected: String,
-    /// The start of what it printed.
-    pub actual: String,
-    /// What went wrong other than the answer: a crash, a time-out or a flood.
-    pub problem: Option<String>,
-}
-
-/// Grades each of `programs`: an executable, a Python file, a command, or a folder of executables and Python files.
+/// Grades each of `programs`: a source file, an executable, a command, a folder of such files, or a class.
+///
+/// [`Grading`] has more options.
 ///
 /// ```
 /// use rps_lab::{Exercise, Settings};
@@ -79,125 +43,150 @@ pub fn grade(
     programs: impl IntoIterator<Item = impl AsRef<str>>,
     settings: &Settings,
 ) -> Result<Vec<Grade>> {
-    settings.validate(u64::MAX)?;
-    let mut solutions = Vec::new();
-    for program in programs {
-        solutions.extend(find_solutions(program.as_ref(), settings)?);
+    Grading::new(exercise, programs, settings)?.run(settings)
+}
+
+/// Solutions that have been found, and are yet to be built and graded.
+///
+/// ```
+/// use rps_lab::{Exercise, Grading, Settings, report};
+///
+/// let settings = Settings::new();
+/// let grading = Grading::new(Exercise::Assignment, ["echo The answer is 0"], &settings)?;
+/// let grades = grading.ignore_prompts(true).run(&settings)?;
+/// assert_eq!(grades[0].mark, 8.33); // a third of one function in four
+/// assert!(report::feedback(&grades[0]).contains("score_round: 3 of 9"));
+/// # Ok::<(), rps_lab::Error>(())
+/// ```
+#[derive(Debug)]
+#[must_use]
+pub struct Grading {
+    exercise: Exercise,
+    solutions: Solutions,
+    ignores_prompts: bool,
+}
+
+impl Grading {
+    /// `programs` are as for [`grade`]. `settings` hears of the files that are passed over.
+    pub fn new(
+        exercise: Exercise,
+        programs: impl IntoIterator<Item = impl AsRef<str>>,
+        settings: &Settings,
+    ) -> Result<Self> {
+        let mut solutions = Solutions::default();
+        for program in programs {
+            solutions.add(program.as_ref(), settings)?;
+        }
+        solutions.drop_sources_of_executables();
+        Ok(Self { exercise, solutions, ignores_prompts: false })
     }
-    let cases = cases::of(exercise)?;
-    let progress = settings.progress((solutions.len() * cases.len()) as u64);
-    let grade_one = |(name, command): (String, CommandLine)| {
-        let patience = Mutex::new(Patience::new(settings));
-        let order = cases::spread_order(&cases);
-        let mut results = settings.in_parallel(&order, |&index| {
-            let failure = run_case(&command, &cases[index], &patience, settings)?;
-            progress.advance(1);
-            Ok((index, failure))
+
+    /// Takes each folder, zip or file as one student's whole submission, whatever it holds.
+    pub fn of_submissions(
+        exercise: Exercise,
+        submissions: impl IntoIterator<Item = impl AsRef<Path>>,
+        settings: &Settings,
+    ) -> Result<Self> {
+        let mut solutions = Solutions::default();
+        for path in submissions {
+            solutions.add_class(path.as_ref(), &Class::of_one(path.as_ref())?, settings);
+        }
+        Ok(Self { exercise, solutions, ignores_prompts: false })
+    }
+
+    /// Whether the answer may stand among other text. It is then the last whole number, or the only verdict.
+    pub fn ignore_prompts(self, ignores_prompts: bool) -> Self {
+        Self { ignores_prompts, ..self }
+    }
+
+    /// Whose each grade will be, in order.
+    pub fn students(&self) -> Vec<&str> {
+        self.solutions.all.iter().map(|solution| solution.student.as_str()).collect()
+    }
+
+    /// The zips and folders that were taken as classes.
+    pub fn classes(&self) -> &[PathBuf] {
+        &self.solutions.classes
+    }
+
+    /// Every file that their students handed in.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.solutions.files
+    }
+
+    /// A grade for every solution, even one that does not build.
+    pub fn run(&self, settings: &Settings) -> Result<Vec<Grade>> {
+        settings.validate(u64::MAX)?;
+        let (solutions, cases) = (&self.solutions.all, cases::of(self.exercise)?);
+        let mut run = RunContext::new(settings);
+        run.private_paths = self.solutions.private_paths.clone();
+        run.private_paths
+            .extend(solutions.iter().filter_map(Solution::origin).map(|origin| origin.main.clone()));
+
+        let build_cost = |solution: &Solution| u64::from(solution.needs_building()) * CASES_A_BUILD;
+        let progress =
+            settings.progress(solutions.iter().map(|one| build_cost(one) + cases.len() as u64).sum());
+        let candidates = settings.in_parallel(solutions, |solution| {
+            let candidate = self.candidate(solution, &run)?;
+            progress.advance(build_cost(solution));
+            Ok(candidate)
         })?;
-        results.sort_by_key(|result| result.0);
-        Ok(summarise(name, &cases, results.into_iter().filter_map(|result| result.1).collect()))
-    };
-    solutions.into_iter().map(grade_one).collect()
-}
 
-fn find_solutions(given: &str, settings: &Settings) -> Result<Vec<(String, CommandLine)>> {
-    let of_file = |path: &Path| -> Result<CommandLine> {
-        let file = CommandLine::of_file(path);
-        if !has_extension(path, &["py"]) {
-            return Ok(file);
+        let order = cases::spread_order(&cases);
+        let mut attempts = Vec::new();
+        for candidate in &candidates {
+            attempts.extend(order.iter().map(|&index| (candidate, index)));
         }
-        Ok(CommandLine {
-            program: Interpreter::python3()?.path.clone(),
-            arguments: vec![file.program.into()],
-        })
-    };
-    let path = Path::new(given);
-    if !path.is_dir() {
-        if path.is_file() && has_extension(path, &UNCOMPILED) {
-            return Err(Error::input(format!(
-                "{given} is source code; compile it, and grade the executable"
-            )));
+        let mut misses = settings.in_parallel(&attempts, |&(candidate, index)| {
+            let miss = match candidate {
+                Ok(candidate) => candidate.attempt(&cases[index], &run)?,
+                Err(_) => Some(Miss::because("was not run")),
+            };
+            progress.advance(1);
+            Ok((index, miss))
+        })?;
+
+        let mut grades = Vec::new();
+        for ((solution, candidate), misses) in
+            solutions.iter().zip(candidates).zip(misses.chunks_mut(cases.len()))
+        {
+            misses.sort_by_key(|miss| miss.0);
+            let results = Vec::from_iter(cases.iter().zip(misses.iter_mut().map(|miss| miss.1.take())));
+            grades.push(Grade::new(solution, &results, candidate.err()));
         }
-        let command = if path.is_file() {
-            of_file(path)
-        } else {
-            CommandLine::parse(given.strip_prefix("cmd:").unwrap_or(given))
-        };
-        return command
-            .and_then(|command| command.locate().map(|_| vec![(given.into(), command)]))
-            .map_err(|error| error.at(given));
+        warn_of_prompts(&grades, settings);
+        Ok(grades)
     }
-    let mut found = Vec::new();
-    for file in folder_entries(path)? {
-        if has_extension(&file, &UNCOMPILED) {
-            if !is_executable(&file.with_extension("")) {
-                settings.warn(&format!(
-                    "{} is not graded; compile it into an executable in the same folder",
-                    printable(&file.to_string_lossy())
-                ));
-            }
-        } else if is_executable(&file) || has_extension(&file, &["py"]) {
-            found.push((file.display().to_string(), of_file(&file)?));
-        } else {
-            settings.warn(&format!(
-                "{} is not graded; if it is a solution, name it .py or make it executable with chmod +x",
-                printable(&file.to_string_lossy())
-            ));
+
+    /// The inner error says why this solution cannot be run.
+    fn candidate(
+        &self,
+        solution: &Solution,
+        run: &RunContext,
+    ) -> Result<std::result::Result<Candidate, String>> {
+        match solution.prepare(run) {
+            Ok(executable) => Ok(Ok(Candidate {
+                executable,
+                patience: Mutex::new(Patience::new(&run.settings)),
+                exercise: self.exercise,
+                ignores_prompts: self.ignores_prompts,
+            })),
+            Err(error) if error.kind() == ErrorKind::Input => Ok(Err(error.to_string())),
+            Err(error) => Err(error),
         }
     }
-    if found.is_empty() {
-        return Err(Error::input(format!(
-            "{given} holds no executable and no Python file; compile the solutions first"
-        )));
+}
+
+fn warn_of_prompts(grades: &[Grade], settings: &Settings) {
+    let has_prompts = |grade: &&Grade| {
+        let mut patterns = grade.functions.iter().filter_map(|function| function.pattern.as_ref());
+        patterns.any(|pattern| pattern.ends_with(pattern::ONLY_PROMPTS))
+    };
+    let students = Vec::from_iter(grades.iter().filter(has_prompts).map(|grade| printable(&grade.student)));
+    if !students.is_empty() {
+        let students = listed(&students);
+        settings.warn(&format!(
+            "{students} lost marks for text around right answers; --ignore-prompts allows it"
+        ));
     }
-    Ok(found)
-}
-
-fn run_case(
-    command: &CommandLine,
-    case: &Case,
-    patience: &Mutex<Patience>,
-    settings: &Settings,
-) -> Result<Option<Failure>> {
-    let patience = || patience.lock().unwrap_or_else(PoisonError::into_inner);
-    let failure = |actual: &str, problem| Failure {
-        function: case.function,
-        input: case.input.clone(),
-        expected: case.expected.clone(),
-        actual: excerpt(actual),
-        problem,
-    };
-    let Some(limit) = patience().limit(case.function) else {
-        return Ok(Some(failure("", Some(patience::TIMED_OUT.into()))));
-    };
-    let started = Instant::now();
-    let options = RunOptions {
-        input: &case.input,
-        memory_bytes: settings.bot_limits().memory_bytes(),
-        ..RunOptions::within(limit)
-    };
-    let run = run_once(command.command(), options, &settings.cancel)?;
-    patience().record(case.function, started.elapsed(), run.ending == Ending::TimedOut);
-    let problem = match run.ending {
-        Ending::Success => None,
-        Ending::Failure(_) if case.may_exit_with_error && run.stdout.trim() == case.expected => None,
-        Ending::Failure(how) | Ending::Crash(how) => {
-            Some(run.stderr.lines().last().map_or(how.clone(), |last| format!("{how}: {last}")))
-        }
-        Ending::TimedOut => return Ok(Some(failure("", Some(patience::TIMED_OUT.into())))),
-        Ending::Flood => Some("flooded its output".into()),
-    };
-    let answer = run.stdout.trim();
-    Ok((problem.is_some() || answer != case.expected).then(|| failure(answer, problem)))
-}
-
-fn summarise(program: String, cases: &[Case], failures: Vec<Failure>) -> Grade {
-    let functions: Vec<FunctionGrade> = cases
-        .chunk_by(|a, b| a.function == b.function)
-        .map(|group| {
-            let failed = failures.iter().filter(|failure| failure.function == group[0].function).count();
-            FunctionGrade { name: group[0].function, passed: group.len() - failed, total: group.len() }
-        })
-        .collect();
-    Grade { program, passed: cases.len() - failures.len(), total: cases.len(), functions, failures }
 }

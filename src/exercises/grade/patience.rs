@@ -45,6 +45,15 @@ impl Patience {
         Some(if all_time_outs == 0 { self.full_limit } else { shortened.min(self.full_limit) })
     }
 
+    pub fn has_timed_out(&self) -> bool {
+        self.counts.values().any(|counts| counts[1] > 0)
+    }
+
+    /// For a case that has since been run again.
+    pub fn forget_time_out(&mut self, function: &'static str) {
+        self.counts.entry(function).or_default()[1] -= 1;
+    }
+
     pub fn record(&mut self, function: &'static str, taken: Duration, timed_out: bool) {
         self.counts.entry(function).or_default()[usize::from(timed_out)] += 1;
         self.budget = self.budget.map(|budget| budget.saturating_sub(taken));

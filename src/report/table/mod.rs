@@ -4,6 +4,7 @@ mod analysis;
 mod checks;
 mod duel;
 mod evaluation;
+mod grades;
 mod habits;
 mod improvement;
 mod list;

@@ -1,0 +1,100 @@
+//! One program on one case.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::cases::{Case, Exercise};
+use super::patience::{Patience, TIMED_OUT};
+use super::prompts::answer_within;
+use crate::bots::{Executable, RunLimits};
+use crate::engine::RunContext;
+use crate::error::Result;
+use crate::os::{Ending, Output};
+
+/// More bytes of output than this are a flood.
+const MOST_OUTPUT: usize = 16 << 10;
+/// How an ending reads when it was someone's decision, or the system's when memory ran short.
+const KILLINGS: [&str; 5] = ["SIGKILL", "SIGTERM", "SIGINT", "SIGHUP", "killed along with"];
+
+/// How a case was failed.
+#[derive(Debug, Clone, Default)]
+pub struct Miss {
+    pub printed: String,
+    /// A crash, a time-out or a flood.
+    pub problem: Option<String>,
+    /// It would have passed with prompts ignored.
+    pub is_only_prompts: bool,
+}
+
+impl Miss {
+    pub fn because(problem: &str) -> Self {
+        Self { problem: Some(problem.into()), ..Self::default() }
+    }
+}
+
+/// A program that is being graded.
+pub struct Candidate {
+    pub executable: Executable,
+    pub patience: Mutex<Patience>,
+    pub exercise: Exercise,
+    pub ignores_prompts: bool,
+}
+
+impl Candidate {
+    /// Nothing if it passes.
+    pub fn attempt(&self, case: &Case, run: &RunContext) -> Result<Option<Miss>> {
+        let Some(output) = self.run_fairly(case, run)? else { return Ok(Some(Miss::because(TIMED_OUT))) };
+        let printed = output.stdout.trim();
+        let is_within = answer_within(printed, self.exercise).is_some_and(|answer| answer == case.expected);
+        let is_right = printed == case.expected || self.ignores_prompts && is_within;
+        let problem = match output.ending {
+            Ending::Success => None,
+            Ending::Failure(_) if case.may_exit_with_error && is_within => None,
+            Ending::Failure(how) | Ending::Crash(how) => {
+                Some(output.stderr.lines().last().map_or(how.clone(), |last| format!("{how}: {last}")))
+            }
+            Ending::TimedOut => return Ok(Some(Miss::because(TIMED_OUT))),
+            Ending::Flood => Some("flooded its output".into()),
+        };
+        let is_only_prompts = is_within && problem.is_none();
+        Ok((problem.is_some() || !is_right).then(|| Miss {
+            printed: printed.into(),
+            problem,
+            is_only_prompts,
+        }))
+    }
+
+    /// Tries again where the program may have been killed or stopped from outside. Nothing if it is not worth running.
+    fn run_fairly(&self, case: &Case, run: &RunContext) -> Result<Option<Output>> {
+        let Some(limit) = self.patience().limit(case.function) else { return Ok(None) };
+        let is_first_time_out = !self.patience().has_timed_out();
+        let first = self.run_once(case, limit, run)?;
+        let deserves_another = match &first.ending {
+            Ending::Crash(how) => KILLINGS.iter().any(|killing| how.contains(killing)),
+            Ending::TimedOut => is_first_time_out,
+            _ => false,
+        };
+        let Some(limit) = self.patience().limit(case.function).filter(|_| deserves_another) else {
+            return Ok(Some(first));
+        };
+        let second = self.run_once(case, limit, run)?;
+        if first.ending == Ending::TimedOut {
+            self.patience().forget_time_out(case.function);
+        }
+        Ok(Some(second))
+    }
+
+    fn run_once(&self, case: &Case, limit: Duration, run: &RunContext) -> Result<Output> {
+        let started = Instant::now();
+        let output =
+            self.executable.run(&case.input, RunLimits { time: limit, most_output: MOST_OUTPUT }, run)?;
+        // Any more than the limit was not its own time: we were stopped, or the machine was busy.
+        let taken = started.elapsed().min(limit);
+        self.patience().record(case.function, taken, output.ending == Ending::TimedOut);
+        Ok(output)
+    }
+
+    fn patience(&self) -> MutexGuard<'_, Patience> {
+        self.patience.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

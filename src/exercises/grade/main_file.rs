@@ -1,0 +1,67 @@
+//! Which of a student's files is the program.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+use std::ffi::OsStr;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+use crate::bots::Language;
+use crate::class::{Class, Student, is_binary};
+use crate::os::has_extension;
+use crate::{limits, text};
+
+static MAIN: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\bmain\s*\(").expect("a valid pattern"));
+static READS_INPUT: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"input\s*\(|stdin|__main__|readFileSync|open\(0").expect("a valid pattern"));
+
+/// From the likeliest to be the program to the least.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    WholeSource,
+    /// It may be stale, or made for another system.
+    Executable,
+    PartSource,
+}
+
+impl Kind {
+    pub fn of(path: &Path) -> Option<Self> {
+        let sign = match Language::of(path) {
+            Some(Language::JavaScript) => &READS_INPUT,
+            Some(_) => &MAIN,
+            None if has_extension(path, &["py"]) => &READS_INPUT,
+            None => return is_binary(path).then_some(Self::Executable),
+        };
+        let bytes = text::read_file(path, limits::SOURCE_BYTES).unwrap_or_default();
+        Some(if sign.is_match(&text::decode(&bytes)) { Self::WholeSource } else { Self::PartSource })
+    }
+}
+
+/// How many files of each name the class handed in. The assignment's own name is the commonest.
+pub struct Popularity<'a>(HashMap<Option<&'a OsStr>, usize>);
+
+impl<'a> Popularity<'a> {
+    pub fn in_class(class: &'a Class) -> Self {
+        let mut counts = HashMap::new();
+        for file in class.students.iter().flat_map(|student| &student.files) {
+            *counts.entry(file.file_stem()).or_default() += 1;
+        }
+        Self(counts)
+    }
+
+    /// The student's files of the likeliest kind, the likeliest first.
+    pub fn programs_of(&self, student: &'a Student) -> Vec<&'a Path> {
+        let mut ranked = Vec::new();
+        for file in &student.files {
+            let Some(kind) = Kind::of(file) else { continue };
+            let inner = file.strip_prefix(&student.folder).unwrap_or(file).to_string_lossy().to_lowercase();
+            let is_test = inner.split(['/', '_', '-', '.']).any(|word| word == "test" || word == "tests");
+            ranked.push(((kind, is_test, Reverse(self.0.get(&file.file_stem()))), file.as_path()));
+        }
+        ranked.sort_by_key(|entry| entry.0);
+        let best = ranked.first().map(|entry| entry.0.0);
+        ranked.into_iter().filter(|entry| Some(entry.0.0) == best).map(|entry| entry.1).collect()
+    }
+}

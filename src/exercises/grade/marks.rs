@@ -1,0 +1,128 @@
+//! How a program did: cases passed, the mark, and the failures.
+
+use serde::Serialize;
+
+use super::attempt::Miss;
+use super::cases::Case;
+use super::pattern;
+use super::solutions::Solution;
+use crate::text::excerpt;
+
+/// How one program did.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Grade {
+    /// The program, as it was given; in a class, where the submission lies in the download.
+    pub program: String,
+    /// Cases passed.
+    pub passed: usize,
+    /// Cases in all.
+    pub total: usize,
+    /// The same, function by function.
+    pub functions: Vec<FunctionGrade>,
+    /// Every failed case, function by function.
+    pub failures: Vec<Failure>,
+    /// Whose it is. Outside a class, the file's name without its extension, or the command.
+    pub student: String,
+    /// Out of 100, to two decimals. Each function weighs the same, however many cases it has.
+    pub mark: f64,
+    /// In a class, the one of the student's files that was graded.
+    pub file: Option<String>,
+    /// Why it could not be run at all, such as the compiler's error. It may run to several lines.
+    pub problem: Option<String>,
+}
+
+/// How one part of a program did.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct FunctionGrade {
+    /// The function's name; for the judge, the kind of game.
+    pub name: &'static str,
+    /// Cases passed.
+    pub passed: usize,
+    /// Cases in all.
+    pub total: usize,
+    /// What its failures have in common, such as "every failure follows a tie".
+    pub pattern: Option<String>,
+}
+
+/// One failed case.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Failure {
+    /// The function that it tests.
+    pub function: &'static str,
+    /// What the program was given on stdin.
+    pub input: String,
+    /// The right answer.
+    pub expected: String,
+    /// The start of what it printed.
+    pub actual: String,
+    /// What went wrong other than the answer: a crash, a time-out or a flood.
+    pub problem: Option<String>,
+    /// The input in words.
+    pub situation: String,
+    /// False for a round that no match can have, such as a win with rock against paper.
+    pub possible: bool,
+}
+
+impl Grade {
+    /// `results` has every case, in order.
+    pub(super) fn new(
+        solution: &Solution,
+        results: &[(&Case, Option<Miss>)],
+        problem: Option<String>,
+    ) -> Self {
+        let mut functions = Vec::new();
+        for group in results.chunk_by(|a, b| a.0.function == b.0.function) {
+            functions.push(FunctionGrade {
+                name: group[0].0.function,
+                passed: group.iter().filter(|result| result.1.is_none()).count(),
+                total: group.len(),
+                pattern: pattern::describe(group).filter(|_| problem.is_none()),
+            });
+        }
+        let failures: Vec<Failure> =
+            results.iter().filter_map(|(case, miss)| Some(Failure::new(case, miss.as_ref()?))).collect();
+        let share = functions.iter().map(FunctionGrade::share).sum::<f64>() / functions.len() as f64;
+        Self {
+            program: solution.program.clone(),
+            passed: results.len() - failures.len(),
+            total: results.len(),
+            functions,
+            failures,
+            student: solution.student.clone(),
+            mark: (share * 10_000.0).round() / 100.0,
+            file: solution.file.clone(),
+            problem,
+        }
+    }
+
+    /// One function's failures, with the rounds that can happen first.
+    pub(crate) fn failures_of(&self, function: &FunctionGrade) -> Vec<&Failure> {
+        let mut failures =
+            Vec::from_iter(self.failures.iter().filter(|failure| failure.function == function.name));
+        failures.sort_by_key(|failure| !failure.possible);
+        failures
+    }
+}
+
+impl FunctionGrade {
+    pub(crate) fn share(&self) -> f64 {
+        self.passed as f64 / self.total as f64
+    }
+}
+
+impl Failure {
+    fn new(case: &Case, miss: &Miss) -> Self {
+        Self {
+            function: case.function,
+            input: case.input.clone(),
+            expected: case.expected.clone(),
+            actual: excerpt(&miss.printed),
+            problem: miss.problem.clone(),
+            situation: case.situation.clone(),
+            possible: !case.is_impossible,
+        }
+    }
+}

@@ -1,0 +1,211 @@
+//! From the names of programs, folders and classes to the solutions that are graded.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use super::main_file::{Kind, Popularity};
+use crate::bots::{Executable, Interpreter, Language, Origin, build};
+use crate::class::{Class, student_named_in};
+use crate::engine::RunContext;
+use crate::error::{Error, Result};
+use crate::os::{CommandLine, folder_entries, has_extension, is_executable};
+use crate::settings::Settings;
+use crate::text::{listed, printable};
+
+const HEADERS: [&str; 3] = ["h", "hpp", "hh"];
+
+#[derive(Debug)]
+pub struct Solution {
+    pub program: String,
+    pub student: String,
+    pub file: Option<String>,
+    code: Code,
+}
+
+#[derive(Debug)]
+enum Code {
+    File(Origin),
+    Command(CommandLine, Origin),
+    /// Why there is none.
+    Missing(String),
+}
+
+impl Solution {
+    fn of_file(path: &Path) -> Self {
+        let stem = || path.file_stem().unwrap_or_default().to_string_lossy().into();
+        let student = student_named_in(path).unwrap_or_else(stem);
+        Self {
+            program: path.display().to_string(),
+            student,
+            file: None,
+            code: Code::File(Origin::of_file(path)),
+        }
+    }
+
+    fn of_command(given: &str) -> Result<Self> {
+        let command = CommandLine::parse(given.strip_prefix("cmd:").unwrap_or(given))?;
+        let program = command.locate()?;
+        let script = command.arguments.iter().map(PathBuf::from).find(|argument| argument.is_file());
+        let code = Code::Command(command, Origin::of_file(&script.unwrap_or(program)));
+        Ok(Self { program: given.into(), student: given.into(), file: None, code })
+    }
+
+    pub fn origin(&self) -> Option<&Origin> {
+        match &self.code {
+            Code::File(origin) | Code::Command(_, origin) => Some(origin),
+            Code::Missing(_) => None,
+        }
+    }
+
+    pub fn needs_building(&self) -> bool {
+        matches!(&self.code, Code::File(origin) if is_source(&origin.main))
+    }
+
+    /// An error of input is this solution's own.
+    pub fn prepare(&self, run: &RunContext) -> Result<Executable> {
+        let origin = match &self.code {
+            Code::Missing(why) => return Err(Error::input(why)),
+            Code::Command(command, origin) => {
+                return Ok(Executable::of_command(command.clone(), origin.clone()));
+            }
+            Code::File(origin) if self.needs_building() => return build(origin, run),
+            Code::File(origin) => origin,
+        };
+        // As it was given, since it may show in what the program prints.
+        let mut command =
+            CommandLine::of_file(if origin.is_in_class { &origin.main } else { self.program.as_ref() });
+        if has_extension(&origin.main, &["py"]) {
+            let python = Interpreter::python3()?.path.clone();
+            command = CommandLine { program: python, arguments: vec![command.program.into()] };
+        }
+        Ok(Executable::of_command(command, origin.clone()))
+    }
+}
+
+/// A script with its own `#!` line runs as it is.
+fn is_source(path: &Path) -> bool {
+    let is_script = || is_executable(path) && std::fs::read(path).is_ok_and(|bytes| bytes.starts_with(b"#!"));
+    Language::of(path).is_some() && !is_script()
+}
+
+#[derive(Debug, Default)]
+pub struct Solutions {
+    pub all: Vec<Solution>,
+    /// Each class, as it was given.
+    pub classes: Vec<PathBuf>,
+    /// What one solution must not read of another.
+    pub private_paths: Vec<PathBuf>,
+    /// Every file that a student handed in.
+    pub files: Vec<PathBuf>,
+}
+
+impl Solutions {
+    pub fn add(&mut self, given: &str, settings: &Settings) -> Result<()> {
+        let path = Path::new(given);
+        if let Some(class) = Class::open(path)? {
+            self.add_class(path, &class, settings);
+        } else if path.is_dir() {
+            self.add_folder(path, settings)?;
+        } else if path.is_file() {
+            if has_extension(path, &["go"]) {
+                return Err(Error::input(format!("{given} is Go; compile it, and grade the executable")));
+            } else if !is_source(path) && !has_extension(path, &["py"]) {
+                CommandLine::of_file(path).locate().map_err(|error| error.at(given))?;
+            }
+            self.all.push(Solution::of_file(path));
+        } else {
+            self.all.push(Solution::of_command(given).map_err(|error| error.at(given))?);
+        }
+        Ok(())
+    }
+
+    pub fn add_class(&mut self, path: &Path, class: &Class, settings: &Settings) {
+        for file in &class.left_out {
+            settings.warn(&printable(&format!("passed over in {}: {}", file.name, file.reason)));
+        }
+        let popularity = Popularity::in_class(class);
+        for student in &class.students {
+            let inner =
+                |file: &&Path| file.strip_prefix(&student.folder).unwrap_or(file).display().to_string();
+            let programs = popularity.programs_of(student);
+            let names: Vec<String> = programs.iter().map(inner).collect();
+            if let [chosen, others @ ..] = names.as_slice()
+                && !others.is_empty()
+            {
+                let (name, others) = (&student.name, listed(others));
+                settings.warn(&printable(&format!(
+                    "{name} has several programs; {chosen} is graded, not {others}"
+                )));
+            }
+            let code = match (programs.first(), &student.problem) {
+                (Some(main), _) => Code::File(class.origin(student, main)),
+                (None, Some(problem)) => Code::Missing(problem.clone()),
+                (None, None) => Code::Missing("no source file or executable was handed in".into()),
+            };
+            let file = names.first().cloned();
+            self.all.push(Solution {
+                program: student.place.clone(),
+                student: student.name.clone(),
+                file,
+                code,
+            });
+            self.files.extend(student.files.iter().cloned());
+        }
+        self.classes.push(path.into());
+        self.private_paths.extend(class.private_paths());
+    }
+
+    fn add_folder(&mut self, folder: &Path, settings: &Settings) -> Result<()> {
+        let before = self.all.len();
+        for file in folder_entries(folder)? {
+            let has_header = HEADERS.iter().any(|extension| file.with_extension(extension).is_file());
+            let is_part = has_header && Kind::of(&file) == Some(Kind::PartSource);
+            let remedy = if is_part || has_extension(&file, &HEADERS) {
+                continue;
+            } else if has_extension(&file, &["go"]) {
+                if is_executable(&file.with_extension("")) {
+                    continue;
+                }
+                "compile it into an executable in the same folder"
+            } else if is_source(&file) || is_executable(&file) || has_extension(&file, &["py"]) {
+                self.all.push(Solution::of_file(&file));
+                continue;
+            } else {
+                "if it is a solution, name it after its language or make it executable with chmod +x"
+            };
+            settings.warn(&format!("{} is not graded; {remedy}", printable(&file.to_string_lossy())));
+        }
+        let entries = folder.read_dir().into_iter().flatten().flatten();
+        let visible = entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with(['.', '_']));
+        let mut folders = Vec::from_iter(visible.map(|entry| entry.path()).filter(|path| path.is_dir()));
+        folders.sort();
+        for inner in folders {
+            let inner = printable(&inner.to_string_lossy());
+            settings.warn(&format!("{inner} is not graded, being a folder among programs; name it too"));
+        }
+        if self.all.len() == before {
+            return Err(Error::input(format!(
+                "{} holds no executable, no source file and no student's folder",
+                folder.display()
+            )));
+        }
+        Ok(())
+    }
+
+    /// A source beside its own executable is one entry: the executable.
+    pub fn drop_sources_of_executables(&mut self) {
+        let loose_file = |solution: &Solution| match &solution.code {
+            Code::File(origin) if !origin.is_in_class => Some(origin.main.clone()),
+            _ => None,
+        };
+        let is_compiled =
+            |file: &PathBuf| file.extension().is_none() || has_extension(file, &["exe", "out", "bin"]);
+        let executables = self.all.iter().filter_map(loose_file).filter(is_compiled);
+        let stems: HashSet<PathBuf> = executables.map(|file| file.with_extension("")).collect();
+        self.all.retain(|solution| {
+            let has_executable =
+                loose_file(solution).is_some_and(|file| stems.contains(&file.with_extension("")));
+            !(has_executable && solution.needs_building())
+        });
+    }
+}

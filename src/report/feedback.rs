@@ -1,0 +1,90 @@
+//! A grade in words, for the student.
+
+use std::collections::HashSet;
+
+use crate::exercises::grade::{Failure, FunctionGrade, Grade};
+use crate::text::{counted, printable};
+
+/// For each function.
+const FAILURES_SHOWN: usize = 3;
+/// In bytes. File systems allow 255.
+const LONGEST_NAME: usize = 200;
+
+/// The mark, then for each function what its failures have in common, and a few of them.
+pub fn feedback(grade: &Grade) -> String {
+    let mut paragraphs = vec![format!("{}\n{}", printable(&grade.student), overview(grade))];
+    if grade.problem.is_none() {
+        for function in &grade.functions {
+            paragraphs.push(format!("{}: {}", function.name, on_function(grade, function)));
+        }
+    }
+    paragraphs.join("\n\n") + "\n"
+}
+
+/// A safe file name for each student's [`feedback`], in order. No two differ only in case.
+///
+/// ```
+/// assert_eq!(rps_lab::report::feedback_names(&["Zoë", "../a", "zoë"]), ["Zoë.txt", "_a.txt", "zoë (2).txt"]);
+/// ```
+pub fn feedback_names(students: &[impl AsRef<str>]) -> Vec<String> {
+    let (mut names, mut taken) = (Vec::new(), HashSet::new());
+    for student in students {
+        let safe = printable(student.as_ref()).replace(['/', '\\', ':', '*', '?', '"', '<', '>', '|'], "_");
+        let safe = safe.trim_start_matches(['.', '-', ' ']);
+        let stem = if safe.is_empty() { "_" } else { &safe[..safe.floor_char_boundary(LONGEST_NAME)] };
+        let (mut name, mut number) = (format!("{stem}.txt"), 1);
+        while !taken.insert(name.to_lowercase()) {
+            number += 1;
+            name = format!("{stem} ({number}).txt");
+        }
+        names.push(name);
+    }
+    names
+}
+
+pub(super) fn overview(grade: &Grade) -> String {
+    let mark = format!("Mark: {} out of 100.", grade.mark);
+    if let Some(problem) = &grade.problem {
+        let lines: Vec<String> = problem.lines().map(printable).collect();
+        return format!("{mark} Nothing could be tested, because {}", lines.join("\n    "));
+    }
+    let program = printable(grade.file.as_deref().unwrap_or("Your program"));
+    let (passed, total, parts) = (grade.passed, grade.total, grade.functions.len());
+    format!("{mark} {program} passes {passed} of {total} cases. Each of the {parts} parts counts the same.")
+}
+
+pub(super) fn on_function(grade: &Grade, function: &FunctionGrade) -> String {
+    let failures = grade.failures_of(function);
+    if failures.is_empty() {
+        return format!("all {} cases pass.", function.total);
+    }
+    let pattern =
+        function.pattern.as_ref().map_or(String::new(), |pattern| format!("; {}", printable(pattern)));
+    let mut lines = vec![format!("{} of {} cases pass{pattern}.", function.passed, function.total)];
+    let (shown, others) = failures.split_at(FAILURES_SHOWN.min(failures.len()));
+    lines.extend(shown.iter().map(|failure| on_failure(failure)));
+    if !others.is_empty() {
+        lines.push(format!("  And {}.", counted(others.len() as u64, "more failure")));
+    }
+    if shown.iter().any(|failure| !failure.possible) {
+        lines.push(
+            "  Go by `player` and `result` alone to tell who won, even where the moves disagree.".into(),
+        );
+    }
+    lines.join("\n")
+}
+
+fn on_failure(failure: &Failure) -> String {
+    let outcome = match (&failure.problem, failure.actual.as_str()) {
+        (Some(problem), _) => printable(problem),
+        (None, "") => "printed nothing".into(),
+        (None, actual) => format!("printed `{actual}`"),
+    };
+    format!(
+        "  - Input `{}`: {}{}.\n    The answer is `{}`, but your program {outcome}.",
+        failure.input.trim_end().replace('\n', " / "),
+        failure.situation,
+        if failure.possible { "" } else { " (a round that cannot happen)" },
+        failure.expected,
+    )
+}

@@ -1,0 +1,45 @@
+//! Gradescope's `results.json`.
+
+use serde::Serialize;
+
+use super::feedback::{on_function, overview};
+use crate::exercises::grade::Grade;
+
+#[derive(Serialize)]
+struct Results {
+    score: f64,
+    output: String,
+    /// So that what a program printed is never taken for HTML.
+    output_format: &'static str,
+    test_output_format: &'static str,
+    tests: Vec<Test>,
+}
+
+#[derive(Serialize)]
+struct Test {
+    name: &'static str,
+    score: f64,
+    max_score: f64,
+    output: String,
+}
+
+/// One submission's results, for [`write_json`](super::write_json): 100 points, and a test for each function.
+pub fn gradescope(grade: &Grade) -> impl Serialize + use<> {
+    let max_score = 100.0 / grade.functions.len() as f64;
+    let (mut tests, mut exact_total, mut hundredths_given) = (Vec::new(), 0.0, 0.0);
+    for function in &grade.functions {
+        // Rounding the running total makes the parts add up to the mark.
+        exact_total += function.share() * max_score;
+        let hundredths = (exact_total * 100.0).round() - hundredths_given;
+        hundredths_given += hundredths;
+        let output = if grade.problem.is_some() { "not run.".into() } else { on_function(grade, function) };
+        tests.push(Test { name: function.name, score: hundredths / 100.0, max_score, output });
+    }
+    Results {
+        score: grade.mark,
+        output: overview(grade),
+        output_format: "text",
+        test_output_format: "text",
+        tests,
+    }
+}
