@@ -46,12 +46,10 @@ impl Args {
             Exercise::Assignment => rps_lab::Exercise::Assignment,
             Exercise::Judge => rps_lab::Exercise::Judge,
         };
-        self.output.prepare(&self.programs)?;
         let grading = match self.submission {
             true => Grading::of_submissions(exercise, &self.programs, &settings)?,
             false => Grading::new(exercise, &self.programs, &settings)?,
         };
-        self.output.prepare(grading.files())?;
         let count = grading.students().len();
         if self.output.is_gradescope() && count != 1 {
             return Err(Failure::Error(format!(
@@ -63,6 +61,9 @@ impl Args {
             Some(folder) => self.prepare_feedback(folder, &grading)?,
             None => Vec::new(),
         };
+        // After the feedback folder is made, since the gradebook may go there too.
+        self.output.prepare(&self.programs)?;
+        self.output.prepare(grading.files().iter().chain(&notes))?;
 
         let grades = grading.ignore_prompts(self.ignore_prompts).run(&settings)?;
         // Each is written even if the other cannot be, as when the reader of a pipe has left.
@@ -89,7 +90,6 @@ impl Args {
         let notes =
             Vec::from_iter(report::feedback_names(&grading.students()).iter().map(|name| folder.join(name)));
         destination::check_all_writable(&notes, &self.programs)?;
-        self.output.prepare(&notes)?;
         Ok(notes)
     }
 }
