@@ -4,6 +4,7 @@ mod analysis;
 mod bots;
 mod changed_bots;
 mod check;
+mod classes;
 mod docs;
 mod evaluate;
 mod exercises;

@@ -1,0 +1,149 @@
+//! Grading a class's download, feedback, and the Gradescope autograder.
+
+use serde_json::{Value, json};
+
+use crate::lab::{Lab, items, text};
+
+/// The exercise in C. `LOST` and `PROMPT` are for the student to get wrong.
+const SOLUTION: &str = r#"#include <stdio.h>
+int main(void) {
+    int n, p, r, own, their;
+    PROMPT;
+    scanf("%d %d %d", &n, &p, &r);
+    if (n == 4) return printf("%d\n", (3 + p - r) % 3) < 0;
+    scanf("%d %d", &own, &their);
+    printf("%d\n", n == 1 ? own % 3 + 1 : !(LOST) ? own : n == 2 ? their : their % 3 + 1);
+    return 0;
+}
+"#;
+
+fn solution(lost: &str, prompt: &str) -> String {
+    SOLUTION.replace("LOST", lost).replace("PROMPT", prompt)
+}
+
+fn right() -> String {
+    solution("r == 3 - p", "")
+}
+
+/// It fails 12 of the 18 ties in `strategy2`, and 12 in `strategy3`.
+fn takes_a_tie_for_a_loss() -> String {
+    solution("r != p", "")
+}
+
+fn marks(grades: &Value) -> Vec<(&str, u64)> {
+    items(grades).iter().map(|grade| (text(&grade["student"]), grade["passed"].as_u64().unwrap())).collect()
+}
+
+#[test]
+fn a_download_gives_a_row_and_feedback_for_every_student() {
+    let lab = Lab::new();
+    let submissions = [
+        ("Zoë Ng_1", "proj03.cpp", right()),
+        ("Ann Lee_2", "proj03.c", takes_a_tie_for_a_loss()),
+        ("Bo_3", "proj03.c", "int main(void) { return oops; }".into()),
+        ("=Cy_4", "essay.pdf", String::new()),
+    ];
+    for (student, file, code) in submissions {
+        lab.write(&format!("all/{student}_assignsubmission_file/{file}"), code);
+    }
+    lab.shell("python3 -m zipfile -c submissions.zip all").succeeded();
+    let run = lab.rps("grade assignment submissions.zip --format csv --feedback notes/");
+    let rows: Vec<&str> = run.stdout.lines().map(|row| row.split_once(',').unwrap().1).collect();
+    assert_eq!(
+        [rows[0], rows[1], rows[2], rows[4]],
+        [
+            "passed,total,strategy1,strategy2,strategy3,score_round,student,mark,problem",
+            "0,171,0,0,0,0,'=Cy,0,\"no program was handed in, only essay.pdf\"",
+            "147,171,54,42,42,9,Ann Lee,88.89,",
+            "171,171,54,54,54,9,Zoë Ng,100,",
+        ]
+    );
+    assert!(
+        run.status == 1 && rows[3].starts_with("0,171,0,0,0,0,Bo,0,") && rows[3].contains("oops"),
+        "{run:?}"
+    );
+
+    let note = lab.read("notes/Ann Lee.txt");
+    assert!(note.contains("strategy3: 42 of 54 cases pass; every failure follows a tie."), "{note}");
+    let of_strategy3 = note.split("strategy3").nth(1).unwrap();
+    assert!(of_strategy3.contains("`3 1 0 2 2`") && !of_strategy3.contains("cannot happen"), "{note}");
+    let note = lab.read("notes/Bo.txt");
+    assert!(note.contains("proj03.c:1:") && !(note + &run.stdout).contains("rps-"));
+    assert_eq!((lab.path("notes").read_dir().unwrap().count(), lab.temporary_files()), (4, 0));
+}
+
+#[test]
+fn a_student_cannot_use_a_classmates_work() {
+    let lab = Lab::new();
+    lab.script("class/ann/p", "echo 0");
+    lab.script("class/bo/p", &format!(". {}", lab.path("class/ann/p").display()));
+    let grades = |flags| lab.rps(&format!("grade assignment class --format json {flags}")).json();
+    assert_eq!(marks(&grades("")), [("ann", 3), ("bo", 0)]);
+    assert_eq!(marks(&grades("--sandbox off")), [("ann", 3), ("bo", 3)]);
+}
+
+#[test]
+fn a_source_beside_its_executable_is_one_entry() {
+    let lab = Lab::new();
+    lab.script("flat/ann", "echo 0").write("flat/ann.c", "not C").write("flat/bo.c", right());
+    for programs in ["flat", "flat/*"] {
+        let grades = lab.rps(&format!("grade assignment {programs} --format json")).json();
+        assert_eq!(marks(&grades), [("ann", 3), ("bo", 171)]);
+    }
+    lab.script("class/ann/a.out", "echo 0").write("class/ann/src/p.c", right());
+    lab.write("class/ann/a_test.c", "int main(void) {}");
+    let grades = lab.json("grade assignment class");
+    assert_eq!((marks(&grades), text(&grades[0]["file"])), (vec![("ann", 171)], "src/p.c"));
+}
+
+#[test]
+fn prompts_fail_a_case_unless_they_are_ignored() {
+    let lab = Lab::new();
+    lab.write("p.c", solution("r == 3 - p", r#"printf("Case (1-4): ")"#));
+    let strict = lab.rps("grade assignment p.c").says("0/171").says("right answer, but with other text");
+    assert!(strict.stderr.contains("--ignore-prompts"), "{strict:?}");
+    assert_eq!(lab.json("grade assignment p.c --ignore-prompts")[0]["mark"], 100.0);
+}
+
+#[test]
+fn feedback_replaces_nothing_that_the_command_uses() {
+    let lab = Lab::new();
+    lab.script("class/ann/p", "echo 0").script("work/bo", "cat bo.txt").write("work/bo.txt", "0");
+    lab.rps("grade assignment class --feedback class/notes").refused("is inside class");
+    lab.rps("grade assignment class -o class/ann/p").refused("a file that this command uses");
+    lab.rps("grade assignment class --feedback notes -o notes/ann.txt")
+        .refused("a file that this command uses");
+    lab.rps("grade assignment work/bo --feedback work").refused("a file that this command uses");
+    lab.rps("grade assignment class work/bo --format gradescope").refused("for one submission");
+    assert!(lab.read("work/bo.txt") == "0" && !lab.path("class/notes").exists());
+}
+
+#[test]
+fn the_gradescope_autograder_marks_a_submission() {
+    let lab = Lab::new();
+    // These two stand in for the steps that need root or the network. `cargo` checks the packed source.
+    lab.script("tools/apt-get", "true").script(
+        "tools/cargo",
+        &format!(
+            "{} metadata --offline --no-deps --format-version 1 --manifest-path $4/Cargo.toml >/dev/null &&\n\
+             mkdir bin && ln -s $(command -v rps) bin/rps",
+            env!("CARGO")
+        ),
+    );
+    lab.shell("$ROOT/examples/gradescope/pack && python3 -m zipfile -e autograder.zip source").succeeded();
+    lab.shell("AUTOGRADER=$PWD PATH=$PWD/tools:$PATH bash source/setup.sh").succeeded();
+    let results = || {
+        lab.shell("AUTOGRADER=$PWD bash source/run_autograder").succeeded();
+        serde_json::from_str::<Value>(&lab.read("results/results.json")).unwrap()
+    };
+
+    lab.write("submission/README.md", "");
+    let empty = results();
+    assert!(empty["score"] == 0.0 && text(&empty["output"]).contains("only README.md"), "{empty}");
+
+    lab.write("submission/proj03/proj03.c", takes_a_tie_for_a_loss());
+    let marked = results();
+    let scores = Value::from_iter(items(&marked["tests"]).iter().map(|test| test["score"].clone()));
+    assert_eq!((&marked["score"], scores), (&json!(88.89), json!([25.0, 19.44, 19.45, 25.0])));
+    assert!(text(&marked["tests"][2]["output"]).contains("every failure follows a tie"));
+}
