@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use crate::lab::{Lab, assert_near, items, named, number};
+use crate::lab::{Lab, assert_near, items, named, names, number};
 
 const EXACT: f64 = 1e-9;
 
@@ -238,4 +238,26 @@ fn an_opponent_that_hangs_is_left_out_and_named() {
     let found = lab.json(&format!("{call} paper"));
     assert_eq!((&found["opponents"], &found["left_out"][0]["name"]), (&json!(["paper"]), &json!("hangs")));
     lab.rps(call).refused("--move-time");
+}
+
+#[test]
+fn a_students_function_is_analysed_and_improved() {
+    let lab = Lab::new();
+    let source = |body: &str| format!("int strategy4(int player, int result, int one, int two) {{ {body} }}");
+    lab.write("class/Ann/proj03.c", source("return one % 3 + 1;"))
+        .write("class/Bo/proj03.c", source("return one"))
+        .write("class/Cy/proj03.c", source("static int calls; return ++calls / 7 % 3 + 1;"));
+    let found = lab.json("analyze class stick-or-win --function strategy4 --sandbox off");
+    assert_near(&found["pairs"][0]["expected"], 1498.0 / 3.0, EXACT);
+    assert_eq!(
+        (names(&found["standings"]), names(&found["left_out"])),
+        (vec!["Ann", "stick-or-win"], vec!["Bo", "Cy"])
+    );
+    assert_eq!(lab.json("improve class/Ann/proj03.c:strategy4")["edits"], lab.json("improve cycle")["edits"]);
+    let found =
+        lab.json("improve rock --against class --function strategy4 --sandbox off --rounds 9 --matches 2");
+    assert_eq!(
+        (&found["opponents"], &found["sampling"]["opponents"]),
+        (&json!(["Ann", "Cy"]), &json!(["Cy"]))
+    );
 }

@@ -147,3 +147,21 @@ fn a_run_that_an_earlier_release_saved_grows() {
                 version-1-bot.py --rounds 30 --matches 6 --seed 1";
     assert_eq!(lab.json(&format!("{call} --save version-1.run")), lab.json(call));
 }
+
+#[test]
+fn a_class_grows_by_a_late_student_and_by_one_who_now_builds() {
+    let lab = Lab::new();
+    let hand_in = |student: &str, body: &str| {
+        let source = format!("int mine(int player, int result, int one, int two) {{ {body} }}");
+        lab.write(&format!("class/{student}/proj03.c"), source);
+    };
+    let call = "class --function mine --matches 2 --sandbox off";
+    hand_in("Ann", "return two;");
+    hand_in("Bo", "return one");
+    hand_in("Zoë", "static int calls; return ++calls / 7 % 3 + 1;");
+    assert_grows(&lab, call, &["json"]);
+    hand_in("Bo", "return one;");
+    hand_in("Max", "return one % 3 + 1;");
+    assert_grows(&lab, call, &["html"]);
+    assert_eq!(lab.json("report a.run")["standings"].as_array().unwrap().len(), 4);
+}

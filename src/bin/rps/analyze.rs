@@ -11,7 +11,7 @@ use crate::{destination, terminal};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Finite-state strategies: built-ins, strategy files, folders or groups
+    /// Finite-state strategies: built-ins, strategy files, functions, folders, classes or groups
     #[arg(value_name = "PLAYER", default_value = "@classic")]
     players: Vec<String>,
     /// With one player: write the opponent that is best in the long run, as a strategy file

@@ -12,7 +12,7 @@ use crate::{destination, terminal};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A strategy whose rules look at the last round only
+    /// A strategy or function whose rules look at the last round only
     player: String,
     /// The opponents to do well against; learners and bots are sampled, and the rest solved exactly
     #[arg(long, value_name = "PLAYER", num_args = 1.., default_value = "@classic")]
