@@ -50,6 +50,10 @@ impl Class {
         if !(is_archive || path.is_dir() && layout::is_class(path)?) {
             return Ok(None);
         }
+        // One student's repository: `src` and `tests` are not students.
+        if path.join("src").is_dir() {
+            return Self::of_one(path).map(Some);
+        }
         let failed = |cause: io::Error| Error::file("unpack", path, cause);
         let scratch = Arc::new(Scratch::new().map_err(failed)?);
         let root = if is_archive { scratch.path().join("download") } else { path.into() };

@@ -116,6 +116,12 @@ fn every_student_is_there_whatever_they_handed_in() {
 }
 
 #[test]
+fn one_repository_is_one_student() {
+    let folder = folder_of(&["ann/src/p.cpp", "ann/tests/t.cpp"]);
+    assert_eq!(roll(&Class::open(&folder.path().join("ann")).unwrap().unwrap()), ["ann: p.cpp and t.cpp"]);
+}
+
+#[test]
 fn a_link_to_a_classmates_file_is_not_followed() {
     let folder = folder_of(&["ann/p.cpp", "bo/.keep"]);
     crate::os::symlink("../ann/p.cpp", folder.path().join("bo/p.cpp")).unwrap();
