@@ -1,7 +1,8 @@
 //! What the failures of one function have in common.
 
 use super::attempt::Miss;
-use super::cases::Case;
+use super::cases::{Case, Exercise};
+use super::prompts::answer_within;
 use crate::text::excerpt;
 
 pub const ONLY_PROMPTS: &str = "has the right answer, but with other text around it";
@@ -16,7 +17,10 @@ pub fn describe(results: &[(&Case, Option<Miss>)]) -> Option<String> {
         return Some(format!("it prints `{}` whatever the input", excerpt(answer)));
     }
     let mut clauses = shared_features(results);
-    clauses.extend(shared_symptom(&misses));
+    let is_verdict = |miss: &&Miss| answer_within(&miss.printed, Exercise::Judge).is_some();
+    let skips_checks = results[0].0.may_exit_with_error && misses.iter().all(is_verdict);
+    clauses
+        .extend(shared_symptom(&misses).or(skips_checks.then(|| "takes a wrong letter for a move".into())));
     (!clauses.is_empty()).then(|| format!("every failure {}", clauses.join(" and ")))
 }
 
@@ -60,7 +64,7 @@ fn shared_features(results: &[(&Case, Option<Miss>)]) -> Vec<String> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::cases::{self, Exercise};
+    use super::super::cases;
     use super::*;
 
     /// Of `strategy3`, failed where `fails(player, result, own, their)`.

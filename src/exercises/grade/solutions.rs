@@ -72,8 +72,9 @@ impl Solution {
             Code::File(origin) => origin,
         };
         // As it was given, since it may show in what the program prints.
-        let mut command =
-            CommandLine::of_file(if origin.is_in_class { &origin.main } else { self.program.as_ref() });
+        let given = Path::new(&self.program);
+        let is_usable = !origin.is_in_class && given.is_file();
+        let mut command = CommandLine::of_file(if is_usable { given } else { &origin.main });
         if has_extension(&origin.main, &["py"]) {
             let python = Interpreter::python3()?.path.clone();
             command = CommandLine { program: python, arguments: vec![command.program.into()] };
