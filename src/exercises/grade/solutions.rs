@@ -2,13 +2,14 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::main_file::{Kind, Popularity};
 use crate::bots::{Executable, Interpreter, Language, Origin, build};
 use crate::class::{Class, student_named_in};
 use crate::engine::RunContext;
 use crate::error::{Error, Result};
-use crate::os::{CommandLine, folder_entries, has_extension, is_executable};
+use crate::os::{CommandLine, Scratch, folder_entries, has_extension, is_executable};
 use crate::settings::Settings;
 use crate::text::{listed, printable};
 
@@ -46,7 +47,16 @@ impl Solution {
         let command = CommandLine::parse(given.strip_prefix("cmd:").unwrap_or(given))?;
         let program = command.locate()?;
         let script = command.arguments.iter().map(PathBuf::from).find(|argument| argument.is_file());
-        let code = Code::Command(command, Origin::of_file(&script.unwrap_or(program)));
+        let origin = match script {
+            Some(script) => Origin::of_file(&script),
+            None if command.program.components().count() > 1 => Origin::of_file(&program),
+            // Found on PATH. Its neighbours are not its own, and would be linked into every case's folder.
+            None => {
+                let empty = Arc::new(Scratch::new().map_err(Error::no_room)?);
+                Origin { home: empty.path().into(), keep_alive: Some(empty), ..Origin::of_file(&program) }
+            }
+        };
+        let code = Code::Command(command, origin);
         Ok(Self { program: given.into(), student: given.into(), file: None, code })
     }
 
