@@ -106,6 +106,16 @@ fn prompts_fail_a_case_unless_they_are_ignored() {
 }
 
 #[test]
+fn a_crash_is_told_by_its_cause_and_not_by_what_follows_it() {
+    let lab = Lab::new();
+    lab.write(
+        "p.c",
+        "#include <stdio.h>\nint main(void) { fputs(\"no input\\n  at main\\n\", stderr); return 3; }",
+    );
+    lab.rps("grade assignment p.c").says("every failure exited with status 3: no input");
+}
+
+#[test]
 fn feedback_replaces_nothing_that_the_command_uses() {
     let lab = Lab::new();
     lab.script("class/ann/p", "echo 0").script("work/bo", "cat bo.txt").write("work/bo.txt", "0");

@@ -38,6 +38,7 @@ pub struct Candidate {
     pub patience: Mutex<Patience>,
     pub exercise: Exercise,
     pub ignores_prompts: bool,
+    pub is_from_source: bool,
 }
 
 impl Candidate {
@@ -51,7 +52,7 @@ impl Candidate {
             Ending::Success => None,
             Ending::Failure(_) if case.may_exit_with_error && is_within => None,
             Ending::Failure(how) | Ending::Crash(how) => {
-                Some(output.stderr.lines().last().map_or(how.clone(), |last| format!("{how}: {last}")))
+                Some(self.last_words(&output.stderr).map_or(how.clone(), |last| format!("{how}: {last}")))
             }
             Ending::TimedOut => return Ok(Some(Miss::because(TIMED_OUT))),
             Ending::Flood => Some("flooded its output".into()),
@@ -92,6 +93,16 @@ impl Candidate {
         let taken = started.elapsed().min(limit);
         self.patience().record(case.function, taken, output.ending == Ending::TimedOut);
         Ok(output)
+    }
+
+    /// The last line, but for the stack and the hints that Rust, Java and Node put after the cause.
+    fn last_words<'a>(&self, stderr: &'a str) -> Option<&'a str> {
+        let is_trailer = |line: &&str| {
+            let starts = [" ", "\t", "}", "note: ", "stack backtrace", "Node.js v"];
+            line.is_empty() || starts.iter().any(|start| line.starts_with(start))
+        };
+        let cause = stderr.lines().rfind(|line| !is_trailer(line)).filter(|_| self.is_from_source);
+        cause.or(stderr.lines().last())
     }
 
     fn patience(&self) -> MutexGuard<'_, Patience> {

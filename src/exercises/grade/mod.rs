@@ -170,6 +170,7 @@ impl Grading {
                 patience: Mutex::new(Patience::new(&run.settings)),
                 exercise: self.exercise,
                 ignores_prompts: self.ignores_prompts,
+                is_from_source: solution.needs_building(),
             })),
             Err(error) if error.kind() == ErrorKind::Input => Ok(Err(error.to_string())),
             Err(error) => Err(error),
