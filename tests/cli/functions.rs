@@ -29,13 +29,11 @@ fn moves(lab: &Lab, player: &str, seed: u32) -> Value {
 #[test]
 fn a_fixed_table_is_the_equal_machine_however_its_file_is_written() {
     let lab = Lab::new();
-    let cpp = format!(
-        "\u{feff}#include <iostream>\r\n#include \"rules.h\"\r\n#define int long long\r\nusing namespace std;\r\n\
+    let cpp = "\u{feff}#include <iostream>\r\n#include \"rules.h\"\r\n#define int long long\r\nusing namespace std;\r\n\
          int read, serve; bool loud = bool(cout << \"hello\" << endl);\r\nint move(const int, unsigned, int &, int);\r\n\
-         signed main() {{ int n; cin >> n; cout << n; }}\r\n\
-         int move(const int player, unsigned result, int &own, int their) {{\r\n\
-         cout << \"R\" << endl; return result == 0 || result == player ? own : above(their); }}"
-    );
+         signed main() { int n; cin >> n; cout << n; }\r\n\
+         int move(const int player, unsigned result, int &own, int their) {\r\n\
+         cout << \"R\" << endl; return result == 0 || result == player ? own : above(their); }";
     lab.write("my work/a.cpp", cpp).write("my work/rules.h", "int above(int);");
     lab.write("my work/rules.cpp", "int above(int move) { return move % 3 + 1; }");
     lab.write(
