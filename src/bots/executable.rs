@@ -1,6 +1,5 @@
 //! A program that is ready to run, and one run of it.
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Arc, OnceLock};
@@ -44,12 +43,6 @@ impl Executable {
 
     pub(super) fn of_build(command: CommandLine, origin: Origin, built: Built) -> Self {
         Self { built: Some(built), ..Self::of_command(command, origin) }
-    }
-
-    pub fn with_arguments(&self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
-        let mut longer = self.clone();
-        longer.command.arguments.extend(arguments.into_iter().map(Into::into));
-        longer
     }
 
     /// Nothing if it is to run with the user's own rights.
