@@ -17,6 +17,7 @@ VARIANTS = (
     "frequency:decay=0.8 frequency:decay=0.95 markov:order=1 markov:order=4 markov:order=1,context=both "
     "markov:order=3,context=both history-match:context=theirs history-match:window=50"
 )
+TRIVIAL_AGENT = "def agent(observation, configuration):\n    return observation.step % 3\n"
 PAIRS = [own + theirs for own in "RPS" for theirs in "RPS"]
 
 
@@ -103,9 +104,8 @@ def rrps() -> None:
 def bots() -> None:
     matches = 300
     Path("agents").mkdir()
-    agent = "def agent(observation, configuration):\n    return observation.step % 3\n"
     for name, start in [("plain", ""), ("twin", ""), ("with_numpy", "import numpy\n")]:
-        Path("agents", f"{name}.py").write_text(start + agent)
+        Path("agents", f"{name}.py").write_text(start + TRIVIAL_AGENT)
     rest = f"agents/twin.py --matches {matches} --jobs 1"
     total, peer = side_by_side(f"tournament agents/plain.py {rest}", partial(kaggle_match, "agents/plain.py", 6))
     own = total / matches
@@ -115,6 +115,15 @@ def bots() -> None:
     )
     with_numpy = rps(f"tournament agents/with_numpy.py {rest}").seconds / matches
     show("the same, when one imports numpy", f"{1e3 * with_numpy:.1f} ms a match")
+
+
+def sandbox() -> None:
+    for name in ["first", "second"]:
+        Path("pair", name).mkdir(parents=True)
+        Path("pair", name, f"{name}.py").write_text(TRIVIAL_AGENT)
+    command = "tournament pair/first/first.py pair/second/second.py --matches 100 --jobs 1 --sandbox"
+    inside, outside = side_by_side(f"{command} on", lambda: rps(f"{command} off", 1).seconds)
+    show("two Kaggle agents in the sandbox / outside it", f"{inside / outside:.2f} times as long")
 
 
 def classroom() -> None:
@@ -143,7 +152,7 @@ def classroom() -> None:
 
 def main() -> None:
     # The peers come last: once imported, they raise the floor of every memory reading.
-    sections = {section.__name__: section for section in [scale, exact, unseen, classroom, peers, rrps, bots]}
+    sections = {section.__name__: section for section in [scale, exact, unseen, sandbox, classroom, peers, rrps, bots]}
     chosen = sys.argv[2:] or list(sections)
     if not set(chosen) <= set(sections):
         sys.exit(f"the sections are: {', '.join(sections)}")
