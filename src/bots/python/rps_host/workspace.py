@@ -48,8 +48,8 @@ class Workspace(object):
     def __init__(self, home):
         # type: (str) -> None
         self.home = home
-        # It stands for `/`, so the folders above the bot's are private too.
-        self.top = os.path.join(SCRATCH, home[len(SCRATCH) + 1 :].split(os.sep)[0])
+        # It stands for `/`, so the folders above the bot's are private too. It lies in its host's folder.
+        self.top = os.path.join(SCRATCH, *home[len(SCRATCH) + 1 :].split(os.sep)[:2])
         self.is_busy = False
         self.fetched = set()  # type: set[str]
 
