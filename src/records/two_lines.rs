@@ -1,0 +1,215 @@
+//! A game as two lines of moves, one for each player, and who won it.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::io::Read;
+
+use crate::error::{Error, Result};
+use crate::game::{Move, Round, Tally};
+use crate::limits;
+use crate::text::{self, counted, excerpt, grouped, suggestion};
+
+const APOSTROPHES: [char; 2] = ['\'', '\u{2019}'];
+
+/// What the judge says. It displays as the exercise's exact words.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Verdict {
+    /// `Player 1 won!`
+    Player1,
+    /// `Player 2 won!`
+    Player2,
+    /// `It's a draw!`
+    Draw,
+    /// `Moves invalid!`
+    Invalid,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Verdict::Player1 => "Player 1 won!",
+            Verdict::Player2 => "Player 2 won!",
+            Verdict::Draw => "It's a draw!",
+            Verdict::Invalid => "Moves invalid!",
+        })
+    }
+}
+
+/// The rounds of a game, from player 1's side. It displays as the two lines that `parse` reads.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Game {
+    rounds: Vec<Round>,
+}
+
+impl Game {
+    /// The game made of these rounds.
+    pub fn new(rounds: Vec<Round>) -> Self {
+        Self { rounds }
+    }
+
+    /// Reads two lines with equally many moves, as people type and save them.
+    ///
+    /// The error is of kind [`Input`](crate::ErrorKind::Input), and gives the line and the column.
+    pub fn parse(input: &[u8]) -> Result<Self> {
+        let decoded = text::decode(input);
+        let mut lines = (1..).zip(decoded.lines()).filter(|(_, line)| !line.chars().all(is_separator));
+        let (number, line) = lines
+            .next()
+            .ok_or(Error::input("line 1, column 1: there are no moves; give one line for each player"))?;
+        let first = moves(number, line)?;
+        let missing =
+            || mistake(number + 1, "", 0, "player 2's moves are missing; give one line for each player");
+        let second = lines.next().ok_or_else(missing)?;
+        let theirs = moves(second.0, second.1)?;
+        if let Some((number, line)) = lines.next() {
+            return Err(mistake(
+                number,
+                line,
+                0,
+                "a third line of moves; give just one line for each player",
+            ));
+        }
+        if first.len() != theirs.len() {
+            let (number, line) = if first.len() < theirs.len() { (number, line) } else { second };
+            let (one, two) = (counted(first.len() as u64, "move"), grouped(theirs.len() as u64));
+            let cause = format!("player 1 has {one} and player 2 has {two}; both need the same number");
+            return Err(mistake(number, line, line.trim_end().len(), &cause));
+        }
+        Ok(Self::new(first.into_iter().zip(theirs).map(|(own, theirs)| Round::new(own, theirs)).collect()))
+    }
+
+    /// [`parse`](Self::parse) on all of `input`. A failure to read is of kind [`System`](crate::ErrorKind::System).
+    pub fn read(input: impl Read) -> Result<Self> {
+        let bytes = text::read_bounded(input, limits::GAME_BYTES);
+        Self::parse(&bytes.map_err(|cause| Error::system(format!("cannot read the game: {cause}")))?)
+    }
+
+    /// Reads only the exercise's format: three capitals a line, with single spaces between them.
+    pub fn parse_strict(input: &[u8]) -> Option<Self> {
+        let throw = |letter: u8| Move::from_letter(letter.into()).filter(|_| letter.is_ascii_uppercase());
+        let moves = |line: &[u8]| match *line {
+            [a, b' ', b, b' ', c] | [a, b' ', b, b' ', c, b'\n'] | [a, b' ', b, b' ', c, b'\r', b'\n'] => {
+                Some([throw(a)?, throw(b)?, throw(c)?])
+            }
+            _ => None,
+        };
+        let mut lines = input.split_inclusive(|&byte| byte == b'\n');
+        let (first, second) = (moves(lines.next()?)?, moves(lines.next()?)?);
+        lines.next().is_none().then(|| Self::new((0..3).map(|i| Round::new(first[i], second[i])).collect()))
+    }
+
+    /// The rounds, in order.
+    pub fn rounds(&self) -> &[Round] {
+        &self.rounds
+    }
+
+    /// Player 1's rounds won, lost and tied.
+    pub fn tally(&self) -> Tally {
+        self.rounds.iter().copied().collect()
+    }
+
+    /// Who won more rounds.
+    pub fn verdict(&self) -> Verdict {
+        match self.tally().score().cmp(&0) {
+            Ordering::Greater => Verdict::Player1,
+            Ordering::Less => Verdict::Player2,
+            Ordering::Equal => Verdict::Draw,
+        }
+    }
+}
+
+impl fmt::Display for Game {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let sides: [fn(&Round) -> Move; 2] = [|round| round.own, |round| round.theirs];
+        sides.into_iter().try_for_each(|side| {
+            let line: String = self.rounds.iter().flat_map(|round| [side(round).letter(), ' ']).collect();
+            writeln!(f, "{}", line.trim_end())
+        })
+    }
+}
+
+fn is_separator(c: char) -> bool {
+    text::is_blank(c)
+        || matches!(c, ',' | ';' | '"' | '\'' | '\u{2018}' | '\u{2019}' | '\u{201c}' | '\u{201d}')
+}
+
+/// As after the word in `rock's`.
+fn has_apostrophe_s(rest: &str) -> bool {
+    rest.strip_prefix(APOSTROPHES).is_some_and(|rest| rest.starts_with(['s', 'S']))
+}
+
+fn moves(number: usize, line: &str) -> Result<Vec<Move>> {
+    let mut found = Vec::new();
+    let (mut at, mut word_start, mut cell_ends) = (0, 0, 0);
+    while let Some(c) = line[at..].chars().next() {
+        if is_separator(c) {
+            cell_ends += usize::from(matches!(c, ',' | ';'));
+            at += c.len_utf8();
+            word_start = at;
+            continue;
+        }
+        let Some((thrown, length)) = Move::from_prefix(&line[at..]) else {
+            return Err(not_a_move(number, line, word_start, at));
+        };
+        if Move::starts_ambiguously(&line[at..]) || has_apostrophe_s(&line[at + length..]) {
+            let word = excerpt(
+                line[word_start..]
+                    .split(|c| is_separator(c) && !APOSTROPHES.contains(&c))
+                    .next()
+                    .unwrap_or(""),
+            );
+            let cause = format!(
+                "`{word}` may be a misspelt move or several moves; write rock, paper or scissors, with spaces between"
+            );
+            return Err(mistake(number, line, word_start, &cause));
+        }
+        if cell_ends > 1 && !found.is_empty() {
+            // Closing the gap would pair every later move with the wrong round.
+            return Err(mistake(
+                number,
+                line,
+                at,
+                "there is an empty cell before this move; fill it in or remove it",
+            ));
+        }
+        if found.len() == limits::JUDGED_MOVES {
+            let cause = format!("a line can hold at most {} moves", grouped(limits::JUDGED_MOVES as u64));
+            return Err(mistake(number, line, at, &cause));
+        }
+        found.push(thrown);
+        (at, cell_ends) = (at + length, 0);
+    }
+    Ok(found)
+}
+
+fn not_a_move(number: usize, line: &str, word_start: usize, at: usize) -> Error {
+    const ALLOWED: &str = "Use R, P, S, rock, paper or scissors";
+    let word = line[word_start..].split(is_separator).next().unwrap_or("");
+    let culprit = excerpt(&line[at..line.ceil_char_boundary(at + 1)]);
+    let hint = suggestion(word, Move::ALL.map(Move::word));
+    if line[at..].starts_with('\0') {
+        mistake(
+            number,
+            line,
+            at,
+            "a NUL is no text; if this is UTF-16 with no byte-order mark, save it as UTF-8",
+        )
+    } else if line[at..].starts_with(|c: char| c.is_numeric()) {
+        mistake(
+            number,
+            line,
+            at,
+            &format!("`{culprit}` is a digit, and conventions differ on what digits mean. {ALLOWED}"),
+        )
+    } else if hint.is_empty() {
+        let within =
+            if word.chars().count() > 1 { format!(" in `{}`", excerpt(word)) } else { String::new() };
+        mistake(number, line, at, &format!("`{culprit}`{within} is not a move. {ALLOWED}"))
+    } else {
+        mistake(number, line, word_start, &format!("`{}` is not a move.{hint} {ALLOWED}", excerpt(word)))
+    }
+}
+
+fn mistake(number: usize, line: &str, offset: usize, cause: &str) -> Error {
+    Error::input(format!("line {number}, column {}: {cause}", line[..offset].chars().count() + 1))
+}
