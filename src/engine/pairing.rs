@@ -7,7 +7,7 @@ use super::backend::{Backend, MatchSeed, Seat};
 use super::confirm::confirmed;
 use super::context::RunContext;
 use super::fault::Fault;
-use super::forfeit::{ForfeitLog, Forfeits};
+use super::forfeit::Forfeits;
 use super::played::Played;
 use crate::error::Result;
 use crate::game::{Move, Round, Tally};
@@ -116,12 +116,8 @@ impl<'a> Pairing<'a> {
 
     fn score_alone(&self, index: u64, forfeits: &mut Forfeits) -> Result<i64> {
         let played = self.confirmed(|| self.play(index, |_| {}))?;
-        let (score, round) = (played.score(self.rounds()), played.tally.rounds() + 1);
-        for (side, fault) in played.faults.into_iter().enumerate() {
-            if let Some(Fault { cause, detail, .. }) = fault {
-                forfeits.add(ForfeitLog { side, cause, matches: 1, index, round, detail });
-            }
-        }
+        let score = played.score(self.rounds());
+        played.log_faults(index, forfeits);
         Ok(score)
     }
 

@@ -1,7 +1,7 @@
 //! The outcome of one match.
 
 use super::fault::Fault;
-use super::forfeit::score_with_forfeits;
+use super::forfeit::{ForfeitLog, Forfeits, score_with_forfeits};
 use crate::game::Tally;
 
 pub struct Played {
@@ -11,6 +11,22 @@ pub struct Played {
 }
 
 impl Played {
+    /// Adds its faults, as those of match `index`.
+    pub fn log_faults(self, index: u64, forfeits: &mut Forfeits) {
+        for (side, fault) in self.faults.into_iter().enumerate() {
+            if let Some(Fault { cause, detail, .. }) = fault {
+                forfeits.add(ForfeitLog {
+                    side,
+                    cause,
+                    matches: 1,
+                    index,
+                    round: self.tally.rounds() + 1,
+                    detail,
+                });
+            }
+        }
+    }
+
     pub fn score(&self, rounds: u64) -> i64 {
         score_with_forfeits(self.tally, rounds, self.faults.each_ref().map(Option::is_some))
     }
