@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::io::Read;
 
+use super::table;
 use crate::error::{Error, Result};
 use crate::game::{Move, Round, Tally};
 use crate::limits;
@@ -52,6 +53,14 @@ impl Game {
     /// The error is of kind [`Input`](crate::ErrorKind::Input), and gives the line and the column.
     pub fn parse(input: &[u8]) -> Result<Self> {
         let decoded = text::decode(input);
+        Self::parse_text(&decoded).map_err(|error| match table::looks_like_one(&decoded) {
+            true => error
+                .followed_by(". This looks like a table of games, which `rps explain --games FILE` reads"),
+            false => error,
+        })
+    }
+
+    fn parse_text(decoded: &str) -> Result<Self> {
         let mut lines = (1..).zip(decoded.lines()).filter(|(_, line)| !line.chars().all(is_separator));
         let (number, line) = lines
             .next()

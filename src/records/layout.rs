@@ -1,0 +1,106 @@
+//! What a table of games calls its columns, and how it writes moves.
+
+use crate::error::{Error, Result};
+use crate::game::Move;
+use crate::text::{excerpt, suggestion};
+
+pub const COLUMNS: [&str; 5] = ["game", "round", "player", "move", "their"];
+const MISSED: [&str; 7] = ["", "none", "na", "n/a", "#n/a", "nan", "null"];
+
+/// How to read a table of recorded games. By default its columns are `game`, `round`, `player`, `move` and
+/// `their`, and moves are words or their first letters.
+///
+/// ```
+/// let layout = rps_lab::RecordLayout::new().column("move", "choice")?.codes(["1", "2", "3"])?;
+/// assert!(layout.column("throw", "x").is_err());
+/// # Ok::<(), rps_lab::Error>(())
+/// ```
+#[derive(Debug, Clone, Default)]
+#[must_use]
+pub struct RecordLayout {
+    /// In the order of `COLUMNS`.
+    headers: [Option<String>; 5],
+    codes: Option<[String; 3]>,
+}
+
+impl RecordLayout {
+    /// The default layout.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Takes the column `name` from the one headed `header`.
+    pub fn column(mut self, name: &str, header: &str) -> Result<Self> {
+        let place =
+            COLUMNS.iter().position(|known| known.eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
+                let (hint, known) = (suggestion(name, COLUMNS), COLUMNS.join(", "));
+                Error::input(format!("`columns` has no `{}`.{hint} It takes {known}", excerpt(name)))
+                    .about("columns")
+            })?;
+        if header.trim().is_empty() || self.headers[place].replace(header.trim().into()).is_some() {
+            return Err(
+                Error::input(format!("`columns` needs one header for {}", COLUMNS[place])).about("columns")
+            );
+        }
+        Ok(self)
+    }
+
+    /// How rock, paper and scissors are written.
+    pub fn codes(self, codes: [&str; 3]) -> Result<Self> {
+        let [rock, paper, scissors] = codes.map(str::trim);
+        let repeats = is_same(rock, paper) || is_same(paper, scissors) || is_same(rock, scissors);
+        if repeats || [rock, paper, scissors].contains(&"") {
+            return Err(Error::input("`codes` needs three different codes: rock's, paper's and scissors'")
+                .about("codes"));
+        }
+        Ok(Self { codes: Some([rock, paper, scissors].map(String::from)), ..self })
+    }
+
+    /// The header of the column at this place in `COLUMNS`, unless another column has been given it.
+    pub(super) fn header(&self, place: usize) -> Option<&str> {
+        let is_taken = self.headers.iter().flatten().any(|given| given.eq_ignore_ascii_case(COLUMNS[place]));
+        self.headers[place].as_deref().or((!is_taken).then_some(COLUMNS[place]))
+    }
+
+    pub(super) fn is_given(&self, place: usize) -> bool {
+        self.headers[place].is_some()
+    }
+
+    /// Nothing for a missed move.
+    pub(super) fn read_move(&self, cell: &str) -> Result<Option<Move>> {
+        let found = match &self.codes {
+            Some(codes) => codes.iter().position(|code| is_same(code, cell)).map(Move::wrapping),
+            None => cell.parse().ok(),
+        };
+        if found.is_some() || MISSED.iter().any(|word| word.eq_ignore_ascii_case(cell)) {
+            return Ok(found);
+        }
+        let advice = match &self.codes {
+            Some(codes) => format!("is none of the `codes` {}", excerpt(&codes.join(","))),
+            None => {
+                "is not R, P, S or their words, and is never guessed at. Say how rock, paper and scissors \
+                     are written, as in `codes` 1,2,3"
+                    .into()
+            }
+        };
+        Err(Error::input(format!(
+            "the move `{}` {advice}. A missed move is an empty cell, none or NA",
+            excerpt(cell)
+        ))
+        .about("codes"))
+    }
+}
+
+/// Spreadsheets and pandas write a whole number as `1.0`, or `1,0`, once its column has a gap.
+pub fn whole_number(cell: &str) -> Option<i64> {
+    let number: f64 = cell.replace(',', ".").parse().ok()?;
+    // In `1.000` the point may be a separator of thousands.
+    let is_grouped = cell.rsplit_once(['.', ',']).is_some_and(|(_, digits)| digits == "000");
+    (number.fract() == 0.0 && !is_grouped).then_some(number as i64)
+}
+
+fn is_same(code: &str, cell: &str) -> bool {
+    code == cell
+        || code.to_lowercase() == cell.to_lowercase()
+        || whole_number(code).is_some_and(|code| Some(code) == whole_number(cell))
+}

@@ -1,0 +1,80 @@
+//! From files to records, in whichever of the three forms each is.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use super::layout::RecordLayout;
+use super::record::Record;
+use super::replay;
+use super::table::{self, Table};
+use super::two_lines::Game;
+use crate::error::{Error, Result};
+use crate::{limits, text};
+
+/// A record for each player in each game. A file is a table, the judge's two lines, or a Kaggle replay.
+///
+/// ```
+/// let records = rps_lab::read_records(["examples/games.csv"], &rps_lab::RecordLayout::new())?;
+/// assert_eq!((records[0].game(), records[0].player()), ("1", "Ada"));
+/// # Ok::<(), rps_lab::Error>(())
+/// ```
+pub fn read_records(
+    files: impl IntoIterator<Item = impl AsRef<Path>>,
+    layout: &RecordLayout,
+) -> Result<Vec<Record>> {
+    let (mut all, mut seen_files, mut seen) = (Vec::new(), HashSet::new(), HashSet::new());
+    for file in files {
+        let file = file.as_ref();
+        if !seen_files.insert(file.canonicalize().unwrap_or(file.into())) {
+            return Err(Error::input(format!(
+                "{} is given twice, which would count its games twice",
+                file.display()
+            )));
+        }
+        let bytes = text::read_file(file, limits::GAME_BYTES)?;
+        let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+        let mut records = parse(&bytes, layout, &stem).map_err(|error| error.at(file.display()))?;
+        // Each file may number its games from 1.
+        if records.iter().any(|record| seen.contains(&record.game)) {
+            records.iter_mut().for_each(|record| record.game = format!("{}:{}", file.display(), record.game));
+        }
+        seen.extend(records.iter().map(|record| record.game.clone()));
+        all.extend(records);
+    }
+    Ok(all)
+}
+
+pub(super) fn parse(bytes: &[u8], layout: &RecordLayout, unnamed_game: &str) -> Result<Vec<Record>> {
+    if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+        return Err(Error::input("it is a workbook or an archive; save the sheet as CSV"));
+    }
+    let text = text::decode(bytes);
+    let records = if text.trim_start().starts_with('{') {
+        replay::records(&text, unnamed_game)?
+    } else if let Some(table) = Table::find(&text, layout) {
+        table.records(layout, unnamed_game)?
+    } else {
+        match Game::parse(bytes) {
+            Ok(game) => both_sides(&game, unnamed_game),
+            Err(_) if table::looks_like_one(&text) || text.trim().lines().nth(3).is_some() => {
+                return Err(Table::missing_column(&text, layout));
+            }
+            Err(error) => return Err(error),
+        }
+    };
+    if records.iter().all(|record| record.rounds() == 0) {
+        return Err(Error::input("it holds no moves"));
+    }
+    Ok(records)
+}
+
+fn both_sides(game: &Game, name: &str) -> Vec<Record> {
+    let flipped = Vec::from_iter(game.rounds().iter().map(|round| round.flipped()));
+    vec![Record::new(name, "player 1", game.rounds()), Record::new(name, "player 2", &flipped)]
+}
+
+/// For the fuzzer: whatever a file holds is either refused or read.
+#[cfg(fuzzing)]
+pub fn fuzz_records(bytes: &[u8]) -> Option<Vec<Record>> {
+    parse(bytes, &RecordLayout::new(), "game").ok()
+}

@@ -1,0 +1,75 @@
+//! One player's side of a recorded game.
+
+use crate::game::{Move, Round};
+
+/// One player's moves in one game, with the opponent's where they are known.
+///
+/// ```
+/// use rps_lab::{Move, Record, Round};
+///
+/// let record = Record::new("final", "Ana", &[Round::new(Move::Rock, Move::Paper)]);
+/// assert_eq!((record.player(), record.rounds()), ("Ana", 1));
+/// ```
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Record {
+    pub(crate) game: String,
+    pub(crate) player: String,
+    /// In order of their rounds, none of which comes twice.
+    pub(crate) throws: Vec<Throw>,
+}
+
+/// One round. A move is `None` if it was missed, or not recorded.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Throw {
+    pub round: u32,
+    pub own: Option<Move>,
+    pub theirs: Option<Move>,
+}
+
+impl Throw {
+    /// The rounds of a game in which nothing was missed.
+    pub fn all(rounds: &[Round]) -> Vec<Self> {
+        (1..)
+            .zip(rounds)
+            .map(|(round, both)| Self { round, own: Some(both.own), theirs: Some(both.theirs) })
+            .collect()
+    }
+
+    pub fn both(self) -> Option<Round> {
+        Some(Round::new(self.own?, self.theirs?))
+    }
+}
+
+impl Record {
+    /// The record of whoever threw the `own` moves of `rounds`.
+    pub fn new(game: &str, player: &str, rounds: &[Round]) -> Self {
+        Self { game: game.into(), player: player.into(), throws: Throw::all(rounds) }
+    }
+
+    /// The game's name.
+    pub fn game(&self) -> &str {
+        &self.game
+    }
+
+    /// The player's name.
+    pub fn player(&self) -> &str {
+        &self.player
+    }
+
+    /// The rounds in which the player made a move.
+    pub fn rounds(&self) -> u64 {
+        self.throws.len() as u64 - self.missed()
+    }
+
+    /// The rounds that are recorded with no move by the player.
+    pub fn missed(&self) -> u64 {
+        self.throws.iter().filter(|throw| throw.own.is_none()).count() as u64
+    }
+
+    /// The rounds that are not recorded at all, up to the last that is.
+    pub fn absent(&self) -> u64 {
+        let counts_from_zero = self.throws.first().is_some_and(|first| first.round == 0);
+        let length = self.throws.last().map_or(0, |last| u64::from(last.round) + u64::from(counts_from_zero));
+        length - self.throws.len() as u64
+    }
+}

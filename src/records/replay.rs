@@ -1,0 +1,66 @@
+//! The replay of a Kaggle episode.
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::record::{Record, Throw};
+use crate::error::{Error, Result};
+use crate::game::Move;
+use crate::text::excerpt;
+
+#[derive(Deserialize)]
+struct Episode {
+    name: Option<String>,
+    #[serde(default)]
+    info: Info,
+    steps: Vec<[Step; 2]>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct Info {
+    team_names: Option<[String; 2]>,
+}
+
+#[derive(Deserialize)]
+struct Step {
+    #[serde(default)]
+    action: Value,
+}
+
+pub fn records(text: &str, game: &str) -> Result<Vec<Record>> {
+    let episode: Episode = serde_json::from_str(text).map_err(|cause| {
+        Error::input(format!(
+            "it is JSON, but not the replay of a Kaggle episode ({})",
+            excerpt(&cause.to_string())
+        ))
+    })?;
+    if let Some(other) = episode.name.filter(|name| name != "rps") {
+        return Err(Error::input(format!("it is an episode of `{}`, not of rps", excerpt(&other))));
+    }
+    let mut names = episode.info.team_names.unwrap_or(["player 1", "player 2"].map(String::from));
+    if names[0] == names[1] {
+        names[1] += "#2";
+    }
+    let mut records = names.map(|player| Record { game: game.into(), player, throws: Vec::new() });
+    // Step 0 is the state before anyone has moved.
+    for (round, step) in (0..).zip(&episode.steps).skip(1) {
+        let moves = [read_action(&step[0].action, round)?, read_action(&step[1].action, round)?];
+        for (side, record) in records.iter_mut().enumerate() {
+            record.throws.push(Throw { round, own: moves[side], theirs: moves[1 - side] });
+        }
+    }
+    Ok(records.into())
+}
+
+/// An agent that failed has no action.
+fn read_action(action: &Value, step: u32) -> Result<Option<Move>> {
+    match action.as_u64() {
+        Some(index @ 0..3) => Ok(Some(Move::wrapping(index as usize))),
+        _ if action.is_null() => Ok(None),
+        _ => Err(Error::input(format!(
+            "step {step}: the action {} is not 0, 1 or 2",
+            excerpt(&action.to_string())
+        ))),
+    }
+}

@@ -1,0 +1,294 @@
+//! A table of games: CSV, TSV or semicolons, with a row for one player's move in one round.
+
+use std::collections::HashMap;
+
+use csv::StringRecord;
+
+use super::layout::{COLUMNS, RecordLayout, whole_number};
+use super::record::{Record, Throw};
+use crate::error::{Error, Result};
+use crate::text::{excerpt, is_blank, listed};
+
+const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
+/// Titles and notes may stand above the header.
+const LATEST_HEADER: usize = 50;
+const GAME: usize = 0;
+const ROUND: usize = 1;
+const PLAYER: usize = 2;
+const MOVE: usize = 3;
+const THEIR: usize = 4;
+
+pub struct Table<'a> {
+    /// From the header on.
+    text: &'a str,
+    lines_above: usize,
+    delimiter: u8,
+    header: StringRecord,
+}
+
+fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
+    csv::ReaderBuilder::new()
+        .delimiter(delimiter)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(text.as_bytes())
+}
+
+fn trimmed(cell: &str) -> &str {
+    cell.trim_matches(|c| is_blank(c) || c == '"')
+}
+
+fn is_headed(cell: &str, header: &str) -> bool {
+    trimmed(cell).eq_ignore_ascii_case(header)
+}
+
+/// Each of the first lines, split by each delimiter.
+fn possible_headers(text: &str) -> impl Iterator<Item = Table<'_>> {
+    let starts = [0].into_iter().chain(text.match_indices('\n').map(|(end, _)| end + 1));
+    starts.take(LATEST_HEADER).enumerate().flat_map(move |(lines_above, start)| {
+        let (text, line) = (&text[start..], text[start..].lines().next().unwrap_or(""));
+        let split = move |delimiter| {
+            Some(Table {
+                text,
+                lines_above,
+                delimiter,
+                header: reader(line, delimiter).into_records().next()?.ok()?,
+            })
+        };
+        // The delimiter that gives most columns comes first.
+        let mut tables = Vec::from_iter(DELIMITERS.into_iter().filter_map(split));
+        tables.sort_by_key(|table| std::cmp::Reverse(table.header.len()));
+        tables
+    })
+}
+
+/// Whether it has a header with a word that tables of games use.
+pub fn looks_like_one(text: &str) -> bool {
+    let names_a_column = |cell: &str| COLUMNS[..THEIR].iter().any(|name| cell.to_lowercase().contains(name));
+    let is_header = |table: Table| {
+        table.header.iter().filter(|cell| names_a_column(cell)).count() >= 2
+            || table.header.iter().any(|cell| COLUMNS.iter().any(|name| is_headed(cell, name)))
+    };
+    let start = &text[..text.floor_char_boundary(1 << 16)];
+    possible_headers(start).any(is_header)
+}
+
+impl<'a> Table<'a> {
+    /// Nothing unless a line near the top holds the header of the moves.
+    pub fn find(text: &'a str, layout: &RecordLayout) -> Option<Self> {
+        possible_headers(text).find(|table| {
+            table.header.iter().any(|cell| layout.header(MOVE).is_some_and(|header| is_headed(cell, header)))
+        })
+    }
+
+    /// For a file in which `find` has found nothing.
+    pub fn missing_column(text: &str, layout: &RecordLayout) -> Error {
+        let widest = possible_headers(text).min_by_key(|table| std::cmp::Reverse(table.header.len()));
+        no_column(MOVE, layout, &widest.map(|table| table.header).unwrap_or_default())
+    }
+
+    /// Where each of `COLUMNS` stands, if it does.
+    fn places(&self, layout: &RecordLayout) -> Result<[Option<usize>; 5]> {
+        let mut places = [None; 5];
+        for (column, place) in places.iter_mut().enumerate() {
+            let Some(header) = layout.header(column) else { continue };
+            let mut found = (0..self.header.len()).filter(|&index| is_headed(&self.header[index], header));
+            *place = found.next();
+            if found.next().is_some() {
+                return Err(Error::input(format!(
+                    "two columns are headed `{}`; rename one",
+                    excerpt(header)
+                )));
+            }
+            if place.is_none() && layout.is_given(column) {
+                return Err(no_column(column, layout, &self.header));
+            }
+        }
+        Ok(places)
+    }
+
+    /// R's `write.table` starts each row with its name, and gives that column no header.
+    fn has_row_names(&self) -> bool {
+        let rows = reader(self.text, self.delimiter).into_records().skip(1).flatten();
+        let mut longer = rows.map(|row| {
+            row.len() == self.header.len() + 1 && !row[0].is_empty() && !row[row.len() - 1].is_empty()
+        });
+        longer.next() == Some(true) && longer.all(|is_longer| is_longer)
+    }
+
+    /// `unnamed_game` is for a table with no column of games.
+    pub fn records(&self, layout: &RecordLayout, unnamed_game: &str) -> Result<Vec<Record>> {
+        let shift = usize::from(self.has_row_names());
+        let places = self.places(layout)?.map(|place| place.map(|place| place + shift));
+        let mut sheet = Sheet {
+            layout,
+            places,
+            unnamed_game,
+            records: Vec::new(),
+            numbers: HashMap::new(),
+            lines: Vec::new(),
+        };
+        let (mut rows, mut row) = (reader(self.text, self.delimiter), StringRecord::new());
+        let mut last_line = self.lines_above + 1;
+        while rows.read_record(&mut row).map_err(|cause| Error::input(cause.to_string()))? {
+            // Counted from the row's end, since blank lines are skipped at its start.
+            let ends_in_newline =
+                self.text.as_bytes().get(rows.position().byte() as usize - 1) == Some(&b'\n');
+            let line = self.lines_above + rows.position().line() as usize - usize::from(ends_in_newline);
+            let blank_lines = line.saturating_sub(std::mem::replace(&mut last_line, line) + 1);
+            let is_header = row.iter().map(trimmed).eq(self.header.iter().map(trimmed));
+            let is_blank = self.header.len() > 1 && row.iter().all(|cell| trimmed(cell).is_empty());
+            if is_header || is_blank {
+                continue;
+            }
+            let at_line = |error: Error| error.at(format_args!("line {line}"));
+            if row.iter().skip(self.header.len() + shift).any(|cell| !trimmed(cell).is_empty()) {
+                return Err(at_line(Error::input(
+                    "it has more cells than the header; quote any cell that holds the delimiter",
+                )));
+            }
+            // In a table of one column, an empty cell is an empty line.
+            for _ in (0..blank_lines).filter(|_| self.header.len() == 1) {
+                sheet.add(&StringRecord::new(), line)?;
+            }
+            sheet.add(&row, line).map_err(at_line)?;
+        }
+        sheet.finish()
+    }
+}
+
+fn no_column(column: usize, layout: &RecordLayout, header: &StringRecord) -> Error {
+    let (name, headers) = (
+        COLUMNS[column],
+        Vec::from_iter(header.iter().map(|cell| excerpt(trimmed(cell))).filter(|cell| !cell.is_empty())),
+    );
+    Error::input(format!(
+        "no column is headed `{}`, among {}. Say which is meant, as in `columns` {name}=HEADER",
+        excerpt(layout.header(column).unwrap_or(name)),
+        listed(&headers)
+    ))
+    .about("columns")
+}
+
+/// The rows read so far.
+struct Sheet<'a> {
+    layout: &'a RecordLayout,
+    places: [Option<usize>; 5],
+    unnamed_game: &'a str,
+    records: Vec<Record>,
+    /// Places in `records`, by game and then by player.
+    numbers: HashMap<String, HashMap<String, usize>>,
+    /// The line of each throw of each record.
+    lines: Vec<Vec<u32>>,
+}
+
+impl Sheet<'_> {
+    fn add(&mut self, row: &StringRecord, line: usize) -> Result<()> {
+        let cells = self.places.map(|place| place.map(|place| trimmed(row.get(place).unwrap_or(""))));
+        if let Some(column) = [GAME, ROUND, PLAYER].into_iter().find(|&column| cells[column] == Some("")) {
+            return Err(Error::input(format!(
+                "its {} is empty; fill it in, or remove the row",
+                COLUMNS[column]
+            )));
+        }
+        let own = self.layout.read_move(cells[MOVE].unwrap_or(""))?;
+        let theirs = self.layout.read_move(cells[THEIR].unwrap_or(""))?;
+        let number =
+            self.number_of(cells[GAME].unwrap_or(self.unnamed_game), cells[PLAYER].unwrap_or("player"));
+        let round = match cells[ROUND] {
+            None => self.records[number].throws.len() as u32 + 1,
+            Some(cell) => whole_number(cell).and_then(|round| round.try_into().ok()).ok_or_else(|| {
+                Error::input(format!(
+                    "the round `{}` is not a plain whole number, such as 7 or 1000",
+                    excerpt(cell)
+                ))
+            })?,
+        };
+        self.records[number].throws.push(Throw { round, own, theirs });
+        self.lines[number].push(line as u32);
+        Ok(())
+    }
+
+    fn number_of(&mut self, game: &str, player: &str) -> usize {
+        if let Some(&number) = self.numbers.get(game).and_then(|players| players.get(player)) {
+            return number;
+        }
+        self.numbers.entry(game.into()).or_default().insert(player.into(), self.records.len());
+        self.records.push(Record { game: game.into(), player: player.into(), throws: Vec::new() });
+        self.lines.push(Vec::new());
+        self.records.len() - 1
+    }
+
+    fn finish(mut self) -> Result<Vec<Record>> {
+        for (record, lines) in self.records.iter_mut().zip(&self.lines) {
+            sort_rounds(record, lines)?;
+        }
+        if self.places[THEIR].is_none() {
+            let mut games = Vec::from_iter(
+                self.numbers.values().map(|players| Vec::from_iter(players.values().copied())),
+            );
+            games.sort_by_key(|players| players.iter().min().copied());
+            games.iter().try_for_each(|players| pair_up(&mut self.records, players))?;
+        }
+        // So that the order of the rows changes nothing.
+        self.records
+            .sort_by_cached_key(|record| [&record.game, &record.player].map(|name| natural_order(name)));
+        Ok(self.records)
+    }
+}
+
+fn sort_rounds(record: &mut Record, lines: &[u32]) -> Result<()> {
+    let mut order = Vec::from_iter(0..record.throws.len());
+    order.sort_by_key(|&index| record.throws[index].round);
+    if let Some(twins) =
+        order.windows(2).find(|pair| record.throws[pair[0]].round == record.throws[pair[1]].round)
+    {
+        return Err(Error::input(format!(
+            "lines {} and {} are both round {} for {} in game {}. If they are of different games or players, \
+             say which columns tell them apart, as in `columns` game=HEADER,player=HEADER",
+            lines[twins[0]],
+            lines[twins[1]],
+            record.throws[twins[0]].round,
+            excerpt(&record.player),
+            excerpt(&record.game)
+        ))
+        .about("columns"));
+    }
+    record.throws = order.into_iter().map(|index| record.throws[index]).collect();
+    Ok(())
+}
+
+/// Takes each opponent's move from the other row of the same round.
+fn pair_up(records: &mut [Record], players: &[usize]) -> Result<()> {
+    let places = |&player: &usize| {
+        (0..).zip(&records[player].throws).map(move |(place, throw)| (throw.round, player, place))
+    };
+    let mut rows: Vec<(u32, usize, usize)> = players.iter().flat_map(places).collect();
+    rows.sort();
+    for round in rows.chunk_by(|a, b| a.0 == b.0) {
+        match *round {
+            [_] => {}
+            [(_, first, i), (_, second, j)] => {
+                records[first].throws[i].theirs = records[second].throws[j].own;
+                records[second].throws[j].theirs = records[first].throws[i].own;
+            }
+            _ => {
+                return Err(Error::input(format!(
+                    "round {} of game {} has {} players, so who met whom is unknown. Say which column holds the game, \
+                     or the opponent's move, as in `columns` game=HEADER or their=HEADER",
+                    round[0].0,
+                    excerpt(&records[round[0].1].game),
+                    round.len()
+                ))
+                .about("columns"));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// A key by which `game-2` comes before `game-10`.
+fn natural_order(name: &str) -> (String, usize, String) {
+    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    (stem.into(), name.len(), name.into())
+}
