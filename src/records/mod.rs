@@ -1,15 +1,21 @@
-//! What moves show about a player.
+//! What moves show about a player: reading recorded games, finding patterns, and fitting strategies.
 
+mod account;
+mod forecasters;
 mod habits;
 mod layout;
+mod pattern;
 mod read;
 mod record;
 mod replay;
 mod table;
 mod two_lines;
 
+pub use account::{Account, Examiner, Forecaster, PatternRow};
+pub use forecasters::Forecasts;
 pub use habits::{ENOUGH_REACTIONS, Habit, Habits};
 pub use layout::RecordLayout;
+pub use pattern::Pattern;
 #[cfg(fuzzing)]
 pub use read::fuzz_records;
 pub use read::read_records;

@@ -1,0 +1,218 @@
+//! Which pattern forecasts a player best, what it is worth, and whether the player is predictable at all.
+//!
+//! Every model bets on each move before it sees it. Against uniformly random play each bet is fair, so by
+//! Ville's inequality a purse that is split among the models ever grows twentyfold with a chance of at most 5%.
+
+use serde::Serialize;
+
+use super::forecasters::{Forecasts, LEARNERS};
+use super::pattern::{NONE, PATTERNS, Past, Pattern, offset};
+use super::record::Throw;
+use crate::game::Move;
+use crate::machine::Machine;
+
+const ENOUGH_GROWTH: f64 = 20.0;
+/// A pattern is named only if its own part of the purse has grown to this many times the whole stake.
+const ENOUGH_FOR_A_PATTERN: f64 = 3.0;
+/// The patterns' part of the purse. The rest is bet on the learners and the real opponent.
+const PATTERNS_PART: f64 = 0.7;
+/// Of each choice: a small one learns a strict rule quickly, and a large one risks little on a faint leaning.
+const PSEUDO_COUNTS: [f64; 2] = [0.5, 6.0];
+/// The shares of its purse that a bet on a learner's next move risks.
+const STAKES: [f64; 5] = [0.01, 0.04, 0.12, 0.3, 0.8];
+/// The learners, and then the real opponent.
+const READERS: usize = LEARNERS.len() + 1;
+
+/// What a player's moves show.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Account {
+    /// The simplest pattern that forecasts the moves best.
+    pub pattern: Pattern,
+    /// Points for each 100 rounds that an opponent earns by knowing only that pattern, learnt as it goes.
+    pub worth: f64,
+    /// A test, true for at most 5% of uniformly random players. It can be true when no pattern is simple enough.
+    pub predictable: bool,
+    /// The moves examined.
+    pub moves: u64,
+    /// The pattern, a row for each situation that came up.
+    pub table: Vec<PatternRow>,
+    /// Our strongest forecaster, the champion, on the same moves.
+    pub forecaster: Forecaster,
+    /// The points for each 100 rounds that the real opponents took, if their moves are known.
+    pub opponents_score: Option<f64>,
+    /// A strategy that plays the pattern.
+    #[serde(skip)]
+    pub machine: Machine,
+}
+
+/// What a player chose in one situation.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct PatternRow {
+    /// Such as `after a loss`.
+    pub when: String,
+    /// How often it came up.
+    pub times: u64,
+    /// What `shares` are of, such as `stick`, `up` and `down`.
+    pub choices: [&'static str; 3],
+    /// The share of each.
+    pub shares: [f64; 3],
+}
+
+/// How a learner does when a record is replayed to it. The player cannot react, so real play may go otherwise.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Forecaster {
+    /// The built-in.
+    pub name: &'static str,
+    /// Its points for each 100 rounds.
+    pub worth: f64,
+    /// Its `worth` less the pattern's.
+    pub beyond: f64,
+    /// Whether that is more than three standard errors.
+    pub finds_more: bool,
+}
+
+/// One pattern, learning as it goes.
+struct CountModel {
+    counts: Vec<[u64; 3]>,
+    /// The logarithm of each purse's growth, which is its likelihood over that of uniform play.
+    growth: [f64; PSEUDO_COUNTS.len()],
+    earned: f64,
+}
+
+/// Takes one player's games one after another.
+pub struct Examiner {
+    models: Vec<CountModel>,
+    /// The logarithm of what a loss and a win do to a purse, at each stake.
+    bet_results: [[f64; 3]; STAKES.len()],
+    bet_growth: [[f64; STAKES.len()]; READERS],
+    scores: [i64; READERS],
+    moves: u64,
+    moves_with_opponent: u64,
+    is_predictable: bool,
+}
+
+impl Default for Examiner {
+    fn default() -> Self {
+        let model = |pattern: &Pattern| CountModel {
+            counts: vec![[0; 3]; pattern.situations()],
+            growth: [0.0; 2],
+            earned: 0.0,
+        };
+        Self {
+            models: PATTERNS.iter().map(model).collect(),
+            bet_results: STAKES.map(|stake| [1.0 - stake, 1.0, 1.0 + stake].map(libm::log)),
+            bet_growth: Default::default(),
+            scores: [0; READERS],
+            moves: 0,
+            moves_with_opponent: 0,
+            is_predictable: false,
+        }
+    }
+}
+
+impl Examiner {
+    pub fn add_game(&mut self, throws: &[Throw], forecasts: &Forecasts) {
+        for (place, past, thrown) in Past::before_each(throws) {
+            for (model, pattern) in self.models.iter_mut().zip(&PATTERNS) {
+                if let Some((situation, origin)) = pattern.read(past) {
+                    model.bet(situation, offset(origin, thrown));
+                }
+            }
+            let real = throws[place].both().map(|round| -round.outcome().score() as i8);
+            for (reader, score) in forecasts.0[place].into_iter().chain(real).enumerate() {
+                self.scores[reader] += i64::from(score);
+                for (growth, results) in self.bet_growth[reader].iter_mut().zip(&self.bet_results) {
+                    *growth += results[(score + 1) as usize];
+                }
+            }
+            self.moves += 1;
+            self.moves_with_opponent += u64::from(real.is_some());
+            self.is_predictable = self.is_predictable || self.has_grown_enough();
+        }
+    }
+
+    fn has_grown_enough(&self) -> bool {
+        let bets = || self.bet_growth.iter().flatten();
+        // The whole cannot have grown more than its best part has.
+        let least = libm::log(ENOUGH_GROWTH);
+        if !self.models.iter().flat_map(|model| &model.growth).chain(bets()).any(|&growth| growth >= least) {
+            return false;
+        }
+        let on_patterns: f64 = (0..PATTERNS.len()).map(|number| libm::exp(self.evidence(number))).sum();
+        let on_readers =
+            bets().map(|&growth| libm::exp(growth)).sum::<f64>() / (READERS * STAKES.len()) as f64;
+        on_patterns + (1.0 - PATTERNS_PART) * on_readers >= ENOUGH_GROWTH
+    }
+
+    /// The logarithm of what pattern `number` holds, of a whole stake of 1.
+    fn evidence(&self, number: usize) -> f64 {
+        let [sharp, faint] = self.models[number].growth;
+        let mean = sharp.max(faint) + libm::log((1.0 + libm::exp(-(sharp - faint).abs())) / 2.0);
+        // Simpler patterns start with more.
+        let weight = |number: usize| 1.0 / (number + 3) as f64;
+        mean + libm::log(PATTERNS_PART * weight(number) / (0..PATTERNS.len()).map(weight).sum::<f64>())
+    }
+
+    pub fn account(&self) -> Account {
+        let best = (0..PATTERNS.len())
+            .reduce(|best, next| if self.evidence(next) > self.evidence(best) { next } else { best });
+        let named = best
+            .filter(|&best| self.is_predictable && self.evidence(best) >= libm::log(ENOUGH_FOR_A_PATTERN));
+        let (pattern, counts, earned) = match named {
+            Some(number) => {
+                (PATTERNS[number], self.models[number].counts.as_slice(), self.models[number].earned)
+            }
+            None => (NONE, &[[0; 3]][..], 0.0),
+        };
+        let row = |(situation, counts): (usize, &[u64; 3])| {
+            let times: u64 = counts.iter().sum();
+            let shares = counts.map(|count| count as f64 / times as f64);
+            (times > 0).then(|| PatternRow {
+                when: pattern.describe(situation),
+                times,
+                choices: pattern.choices(),
+                shares,
+            })
+        };
+        let per_hundred = |points: f64, moves: u64| 100.0 * points / moves.max(1) as f64 + 0.0;
+        let extra = self.scores[0] as f64 - earned;
+        // A round's score has a variance of about 2/3, and with a pattern there are two such sums.
+        let standard_error = (self.moves as f64 * if named.is_some() { 4.0 } else { 2.0 } / 3.0).sqrt();
+        Account {
+            pattern,
+            worth: per_hundred(earned, self.moves),
+            predictable: self.is_predictable,
+            moves: self.moves,
+            table: counts.iter().enumerate().filter_map(row).collect(),
+            forecaster: Forecaster {
+                name: LEARNERS[0],
+                worth: per_hundred(self.scores[0] as f64, self.moves),
+                beyond: per_hundred(extra, self.moves),
+                finds_more: self.is_predictable && extra > 3.0 * standard_error,
+            },
+            opponents_score: (self.moves_with_opponent > 0)
+                .then(|| per_hundred(self.scores[READERS - 1] as f64, self.moves_with_opponent)),
+            machine: pattern.machine(counts),
+        }
+    }
+}
+
+impl CountModel {
+    fn bet(&mut self, situation: usize, choice: usize) {
+        let counts = self.counts[situation].map(|count| count as f64);
+        let total: f64 = counts.iter().sum();
+        for (growth, extra) in self.growth.iter_mut().zip(PSEUDO_COUNTS) {
+            *growth += libm::log(3.0 * (counts[choice] + extra) / (total + 3.0 * extra));
+        }
+        // The best reply to the counts so far. Of equally good ones, it takes each alike.
+        let payoffs = Move::ALL.map(|reply| reply.payoff(counts));
+        let most = payoffs[0].max(payoffs[1]).max(payoffs[2]);
+        let best = || Move::ALL.into_iter().filter(|reply| payoffs[reply.index()] == most);
+        let scores: i64 = best().map(|reply| reply.against(Move::wrapping(choice)).score()).sum();
+        self.earned += scores as f64 / best().count() as f64;
+        self.counts[situation][choice] += 1;
+    }
+}

@@ -1,0 +1,37 @@
+//! What our learners would have thrown against a record, each move chosen before the next is shown.
+
+use super::pattern::Past;
+use super::record::Throw;
+use crate::cancel::Cancel;
+use crate::error::Result;
+use crate::game::{Move, Round};
+use crate::rng::Stream;
+use crate::strategies::Builtin;
+
+/// The strongest comes first.
+pub const LEARNERS: [&str; 6] =
+    ["champion", "iocaine", "history-match", "markov", "frequency", "regret-matching"];
+
+/// For each throw of a record, what each learner would have scored against it.
+pub struct Forecasts(pub(super) Vec<[i8; LEARNERS.len()]>);
+
+impl Forecasts {
+    /// A learner is shown the game as it really went, from the opponent's seat. It cannot change that game.
+    pub fn of(throws: &[Throw], cancel: &Cancel) -> Result<Self> {
+        let mut scores = vec![[0; LEARNERS.len()]; throws.len()];
+        for (number, name) in LEARNERS.into_iter().enumerate() {
+            let mut learner = Builtin::named(name).expect("each is a built-in").factory("")?.build();
+            let mut dice = Stream::new(number as u64);
+            for (place, past, thrown) in Past::before_each(throws) {
+                cancel.check()?;
+                let chosen = learner.choose(&mut dice);
+                // It knows nothing of gaps, so its guess just after one does not count.
+                if !past.is_empty() {
+                    scores[place][number] = chosen.against(thrown).score() as i8;
+                }
+                learner.observe(Round::new(throws[place].theirs.unwrap_or(Move::Rock), thrown));
+            }
+        }
+        Ok(Self(scores))
+    }
+}

@@ -1,0 +1,240 @@
+//! The simple accounts of a player's moves. Each sorts rounds into situations, and counts the moves in each.
+
+use std::collections::HashMap;
+
+use serde::{Serialize, Serializer};
+
+use super::record::Throw;
+use crate::game::{Move, Outcome, Round};
+use crate::machine::{Machine, Mix, State};
+
+/// What a pattern may look at: the last two rounds, newest first, and the coming round's place in its period.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Past {
+    own: [Option<Move>; 2],
+    theirs: [Option<Move>; 2],
+    /// From 0.
+    round: u32,
+}
+
+impl Past {
+    /// Gives each move of `throws` that was made, with its place among them. Nothing is remembered across a gap.
+    pub fn before_each(throws: &[Throw]) -> impl Iterator<Item = (usize, Past, Move)> {
+        let first_round = throws.first().map_or(0, |first| first.round.min(1));
+        let mut past = Past::default();
+        throws.iter().enumerate().filter_map(move |(place, throw)| {
+            let round = throw.round - first_round;
+            let before = if past.round == round { past } else { Past { round, ..Past::default() } };
+            past = throw.own.map_or(Past::default(), |own| before.after(own, throw.theirs));
+            Some((place, before, throw.own?))
+        })
+    }
+
+    fn after(self, own: Move, theirs: Option<Move>) -> Self {
+        Self {
+            own: [Some(own), self.own[0]],
+            theirs: [theirs, self.theirs[0]],
+            round: self.round.wrapping_add(1),
+        }
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.own[0].is_none()
+    }
+}
+
+/// One thing that can tell situations apart. A number says how many rounds before the last.
+#[derive(Debug, Clone, Copy)]
+enum Cue {
+    Own(usize),
+    Theirs(usize),
+    Outcome(usize),
+    /// From the move before last to the last.
+    Step,
+    Period(u32),
+}
+
+/// What a move is told from.
+#[derive(Debug, Clone, Copy)]
+enum Frame {
+    Absolute,
+    OwnLast,
+    TheirLast,
+}
+
+/// A kind of account of a player's moves. In JSON it is its name.
+#[derive(Debug, Clone, Copy)]
+pub struct Pattern {
+    name: &'static str,
+    summary: &'static str,
+    cues: &'static [Cue],
+    frame: Frame,
+}
+
+const fn pattern(name: &'static str, summary: &'static str, cues: &'static [Cue], frame: Frame) -> Pattern {
+    Pattern { name, summary, cues, frame }
+}
+
+pub const NONE: Pattern = pattern("none", "no simple pattern", &[], Frame::Absolute);
+
+/// The simplest come first, and win ties.
+#[rustfmt::skip]
+pub const PATTERNS: [Pattern; 19] = [
+    pattern("bias", "some moves more than others", &[], Frame::Absolute),
+    pattern("step", "a favourite step from the last own move", &[], Frame::OwnLast),
+    pattern("reply", "a favourite reply to the opponent's last move", &[], Frame::TheirLast),
+    pattern("outcome", "a step for each of win, tie and loss", &[Cue::Outcome(0)], Frame::OwnLast),
+    pattern("own-move", "a move for each last own move", &[Cue::Own(0)], Frame::Absolute),
+    pattern("their-move", "a move for each last move of the opponent", &[Cue::Theirs(0)], Frame::Absolute),
+    pattern("step-and-step", "a step for each previous step", &[Cue::Step], Frame::OwnLast),
+    pattern("period-2", "a period of 2 rounds", &[Cue::Period(2)], Frame::Absolute),
+    pattern("period-3", "a period of 3 rounds", &[Cue::Period(3)], Frame::Absolute),
+    pattern("period-4", "a period of 4 rounds", &[Cue::Period(4)], Frame::Absolute),
+    pattern("period-5", "a period of 5 rounds", &[Cue::Period(5)], Frame::Absolute),
+    pattern("period-6", "a period of 6 rounds", &[Cue::Period(6)], Frame::Absolute),
+    pattern("outcome-and-step", "a step for each outcome and previous step", &[Cue::Outcome(0), Cue::Step], Frame::OwnLast),
+    pattern("two-outcomes", "a step for each last two outcomes", &[Cue::Outcome(1), Cue::Outcome(0)], Frame::OwnLast),
+    pattern("last-round", "a move for each last round", &[Cue::Own(0), Cue::Theirs(0)], Frame::Absolute),
+    pattern("own-two-moves", "a move for each last two own moves", &[Cue::Own(1), Cue::Own(0)], Frame::Absolute),
+    pattern("their-two-moves", "a move for each last two of the opponent's", &[Cue::Theirs(1), Cue::Theirs(0)], Frame::Absolute),
+    pattern("two-outcomes-and-step", "a step for each two outcomes and the step between", &[Cue::Outcome(1), Cue::Outcome(0), Cue::Step], Frame::OwnLast),
+    pattern("last-two-rounds", "a move for each last two rounds", &[Cue::Own(1), Cue::Theirs(1), Cue::Own(0), Cue::Theirs(0)], Frame::Absolute),
+];
+
+impl Cue {
+    fn values(self) -> usize {
+        if let Cue::Period(length) = self { length as usize } else { 3 }
+    }
+
+    fn read(self, past: Past) -> Option<usize> {
+        Some(match self {
+            Cue::Own(back) => past.own[back]?.index(),
+            Cue::Theirs(back) => past.theirs[back]?.index(),
+            Cue::Outcome(back) => past.own[back]?.against(past.theirs[back]?) as usize,
+            Cue::Step => offset(past.own[1]?, past.own[0]?),
+            Cue::Period(length) => (past.round % length) as usize,
+        })
+    }
+
+    fn rounds_needed(self) -> usize {
+        match self {
+            Cue::Own(back) | Cue::Theirs(back) | Cue::Outcome(back) => back + 1,
+            Cue::Step => 2,
+            Cue::Period(_) => 0,
+        }
+    }
+
+    fn describe(self, value: usize) -> String {
+        match self {
+            Cue::Own(_) => format!("own {}", Move::wrapping(value)),
+            Cue::Theirs(_) => format!("their {}", Move::wrapping(value)),
+            Cue::Outcome(_) => format!("a {}", Outcome::ALL[value]),
+            Cue::Step => ["sticking", "a step up", "a step down"][value].into(),
+            Cue::Period(length) => format!("in round {} of every {length}", value + 1),
+        }
+    }
+}
+
+/// 0 for the same move, 1 for the one that beats `from`, 2 for the one that it beats.
+pub fn offset(from: Move, to: Move) -> usize {
+    (3 + to.index() - from.index()) % 3
+}
+
+impl Pattern {
+    /// Such as `none`, `bias`, `step`, `reply`, `outcome` or `outcome-and-step`.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// What it is, in a few words.
+    pub fn summary(&self) -> &'static str {
+        self.summary
+    }
+
+    /// What the three shares of each row of its table are of, in a strategy file's words.
+    pub fn choices(&self) -> [&'static str; 3] {
+        match self.frame {
+            Frame::Absolute => Move::ALL.map(Move::word),
+            Frame::OwnLast => ["stick", "up", "down"],
+            Frame::TheirLast => ["copy", "beat", "yield"],
+        }
+    }
+
+    pub(super) fn situations(&self) -> usize {
+        self.cues.iter().map(|cue| cue.values()).product()
+    }
+
+    /// The situation, and the move that choices are counted from. Nothing if too little is known.
+    pub(super) fn read(&self, past: Past) -> Option<(usize, Move)> {
+        let origin = match self.frame {
+            Frame::Absolute => Move::Rock,
+            Frame::OwnLast => past.own[0]?,
+            Frame::TheirLast => past.theirs[0]?,
+        };
+        let situation =
+            self.cues.iter().try_fold(0, |number, cue| Some(number * cue.values() + cue.read(past)?))?;
+        Some((situation, origin))
+    }
+
+    /// "after a win and a step up". What is further back comes first.
+    pub(super) fn describe(&self, mut situation: usize) -> String {
+        let mut values = vec![0; self.cues.len()];
+        for (value, cue) in values.iter_mut().zip(self.cues).rev() {
+            (*value, situation) = (situation % cue.values(), situation / cue.values());
+        }
+        let mut text = String::new();
+        for (place, (cue, value)) in self.cues.iter().zip(values).enumerate() {
+            text += match place.checked_sub(1).map(|before| self.cues[before]) {
+                None if cue.rounds_needed() == 0 => "",
+                None => "after ",
+                Some(before) if before.rounds_needed() > cue.rounds_needed() => ", then ",
+                Some(_) => " and ",
+            };
+            text += &cue.describe(value);
+        }
+        if text.is_empty() { "in any round".into() } else { text }
+    }
+
+    /// The strategy that makes each choice as often as `counts` has it, and plays at random where they say nothing.
+    pub(super) fn machine(&self, counts: &[[u64; 3]]) -> Machine {
+        let play = |past: Past| {
+            let (situation, origin) = self.read(past)?;
+            Mix::from_weights(Move::ALL.map(|thrown| counts[situation][offset(origin, thrown)] as f64))
+        };
+        let (mut pasts, mut numbers, mut states) =
+            (vec![Past::default()], HashMap::from([(Past::default(), 0)]), Vec::new());
+        while let Some(&past) = pasts.get(states.len()) {
+            let next = Round::all().map(|round| {
+                let remembered = self.remembered(past.after(round.own, Some(round.theirs)));
+                *numbers.entry(remembered).or_insert_with(|| {
+                    pasts.push(remembered);
+                    pasts.len() as u16 - 1
+                })
+            });
+            states.push(State { play: play(past).unwrap_or(Mix::uniform()), next });
+        }
+        Machine::new(states)
+    }
+
+    /// `past`, without what this pattern never looks at.
+    fn remembered(&self, mut past: Past) -> Past {
+        let by_frame = usize::from(!matches!(self.frame, Frame::Absolute));
+        let rounds = self.cues.iter().map(|cue| cue.rounds_needed()).fold(by_frame, usize::max);
+        past.own[rounds..].fill(None);
+        past.theirs[rounds..].fill(None);
+        past.round %= if let [Cue::Period(length)] = self.cues { *length } else { 1 };
+        past
+    }
+}
+
+impl PartialEq for Pattern {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Serialize for Pattern {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name)
+    }
+}
