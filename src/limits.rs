@@ -8,6 +8,7 @@ pub const ROUNDS: u64 = 1_000_000;
 pub const RECORDED_ROUNDS: u64 = 10_000_000;
 pub const MATCHES: u64 = 10_000_000;
 pub const PLAYERS: u64 = 3_000;
+pub const CANDIDATES: u64 = 100;
 pub const STATES: usize = 2_000;
 pub const JOINT_STATES: usize = 5_000;
 pub const JUDGED_MOVES: usize = 10_000_000;

@@ -1,17 +1,23 @@
 //! What moves show about a player: reading recorded games, finding patterns, and fitting strategies.
 
 mod account;
+mod fit;
 mod forecasters;
 mod habits;
 mod layout;
+mod likelihood;
+mod mixture;
 mod pattern;
 mod read;
 mod record;
 mod replay;
 mod table;
+#[cfg(test)]
+mod tests;
 mod two_lines;
 
 pub use account::{Account, Examiner, Forecaster, PatternRow};
+pub use fit::{Fit, Posterior, Share};
 pub use forecasters::Forecasts;
 pub use habits::{ENOUGH_REACTIONS, Habit, Habits};
 pub use layout::RecordLayout;

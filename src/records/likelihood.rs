@@ -1,0 +1,79 @@
+//! How likely one player's moves are if they follow one machine, at any tremble.
+
+use super::record::Throw;
+use crate::game::{Move, Round};
+use crate::machine::Machine;
+
+/// After so many absent rounds, any state is taken as possible.
+const LONGEST_GAP_FOLLOWED: u32 = 64;
+
+/// The probabilities that a machine gave to the moves made, before any tremble, each with how often.
+#[derive(Debug, Clone, Default)]
+pub struct Chances(pub Vec<(f64, f64)>);
+
+/// A tremble replaces the intended move by one of the other two.
+pub fn with_tremble(chance: f64, tremble: f64) -> f64 {
+    chance + tremble * slope(chance)
+}
+
+pub fn slope(chance: f64) -> f64 {
+    // Rounding must not make a third depend on the tremble.
+    if (3.0 * chance - 1.0).abs() < 1e-12 { 0.0 } else { (1.0 - 3.0 * chance) / 2.0 }
+}
+
+impl Chances {
+    /// The machine follows the moves as they were really thrown. Where a gap leaves its state in doubt,
+    /// and the states in question would play differently, the move counts as one in three.
+    pub fn of(throws: &[Throw], machine: &Machine) -> Self {
+        let (mut chances, mut possible) = (Self::default(), vec![0]);
+        let mut expected = throws.first().map_or(0, |first| first.round.min(1));
+        for throw in throws {
+            match throw.round - expected {
+                gap @ ..=LONGEST_GAP_FOLLOWED => {
+                    (0..gap).for_each(|_| advance(&mut possible, machine, None, None))
+                }
+                _ => possible = Vec::from_iter(0..machine.states().len()),
+            }
+            expected = throw.round.saturating_add(1);
+            if let Some(own) = throw.own {
+                let play = |state: usize| machine.states()[state].play;
+                let is_agreed = possible.iter().all(|&state| play(state) == play(possible[0]));
+                chances.add(
+                    if is_agreed { play(possible[0]).probabilities()[own.index()] } else { 1.0 / 3.0 },
+                    1.0,
+                );
+            }
+            advance(&mut possible, machine, throw.own, throw.own.and(throw.theirs));
+        }
+        chances
+    }
+
+    pub fn add(&mut self, chance: f64, times: f64) {
+        match self.0.binary_search_by(|known| known.0.total_cmp(&chance)) {
+            Ok(place) => self.0[place].1 += times,
+            Err(place) => self.0.insert(place, (chance, times)),
+        }
+    }
+
+    pub fn log_likelihood(&self, tremble: f64) -> f64 {
+        self.0.iter().map(|&(chance, times)| times * libm::log(with_tremble(chance, tremble))).sum()
+    }
+}
+
+/// The states that can follow a round of which only so much is known.
+fn advance(possible: &mut Vec<usize>, machine: &Machine, own: Option<Move>, theirs: Option<Move>) {
+    if let ([only], Some(own), Some(theirs)) = (possible.as_mut_slice(), own, theirs) {
+        *only = machine.states()[*only].after(Round::new(own, theirs));
+        return;
+    }
+    let fits = |round: &Round| {
+        own.is_none_or(|own| own == round.own) && theirs.is_none_or(|theirs| theirs == round.theirs)
+    };
+    let rounds = || Round::all().into_iter().filter(fits);
+    *possible = possible
+        .iter()
+        .flat_map(|&state| rounds().map(move |round| machine.states()[state].after(round)))
+        .collect();
+    possible.sort_unstable();
+    possible.dedup();
+}

@@ -1,0 +1,172 @@
+//! The maximum-likelihood mixture, by expectation and maximisation (Dempster, Laird and Rubin, 1977).
+
+use super::likelihood::{Chances, slope, with_tremble};
+use crate::cancel::Cancel;
+use crate::error::Result;
+
+/// Keeps every logarithm finite.
+pub const LEAST_TREMBLE: f64 = 1e-12;
+/// The likelihood can have several peaks, so the search starts from each of these.
+const FIRST_TREMBLES: [f64; 4] = [0.05, 0.3, 0.55, 0.85];
+/// The 95% point of chi-squared with one degree of freedom, halved.
+const PROFILE_DROP: f64 = 1.920_729_410_347_062;
+const PROFILE_HALVINGS: usize = 16;
+
+/// By player, then by candidate.
+pub struct Mixture<'a> {
+    pub chances: &'a [Vec<Chances>],
+    pub cancel: &'a Cancel,
+}
+
+#[derive(Debug, Clone)]
+pub struct Estimates {
+    pub shares: Vec<f64>,
+    pub tremble: f64,
+    pub log_likelihood: f64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Parameter {
+    Share(usize),
+    Tremble,
+}
+
+/// When to stop: at a step that moves no parameter by more, or after so many steps.
+#[derive(Clone, Copy)]
+struct Precision(f64, usize);
+const FINE: Precision = Precision(1e-11, 20_000);
+const ROUGH: Precision = Precision(1e-6, 300);
+
+impl Mixture<'_> {
+    pub fn maximise(&self) -> Result<Estimates> {
+        let candidates = self.chances[0].len();
+        let start = |tremble| Estimates {
+            shares: vec![1.0 / candidates as f64; candidates],
+            tremble,
+            log_likelihood: 0.0,
+        };
+        let peaks = FIRST_TREMBLES
+            .into_iter()
+            .map(|tremble| self.climb(start(tremble), None, FINE))
+            .collect::<Result<Vec<_>>>()?;
+        // Of peaks that are as good as each other, the one found from the smallest tremble.
+        let higher = |best: Estimates, next: Estimates| {
+            if next.log_likelihood > best.log_likelihood + 1e-7 { next } else { best }
+        };
+        Ok(peaks.into_iter().reduce(higher).expect("there are several starts"))
+    }
+
+    /// The values of `parameter` that a likelihood-ratio test at 5% would not reject.
+    pub fn interval(&self, best: &Estimates, parameter: Parameter) -> Result<[f64; 2]> {
+        let (estimate, ends) = match parameter {
+            Parameter::Share(_) if best.shares.len() == 1 => return Ok([1.0; 2]),
+            Parameter::Share(candidate) => (best.shares[candidate], [0.0, 1.0]),
+            Parameter::Tremble => (best.tremble, [LEAST_TREMBLE, 1.0 - LEAST_TREMBLE]),
+        };
+        let is_plausible = |value: f64| -> Result<bool> {
+            let found = self.climb(best.with(parameter, value), Some(parameter), ROUGH)?;
+            Ok(found.log_likelihood >= best.log_likelihood - PROFILE_DROP)
+        };
+        let mut interval = [0.0, 1.0];
+        for (limit, end) in interval.iter_mut().zip(ends) {
+            if is_plausible(end)? {
+                continue;
+            }
+            let (mut inside, mut outside) = (estimate, end);
+            for _ in 0..PROFILE_HALVINGS {
+                let middle = (inside + outside) / 2.0;
+                if is_plausible(middle)? { inside = middle } else { outside = middle }
+            }
+            *limit = if outside <= LEAST_TREMBLE { 0.0 } else { outside };
+        }
+        Ok(interval)
+    }
+
+    /// Each candidate's chance of being this player's, and the player's log-likelihood.
+    pub fn posterior(chances: &[Chances], at: &Estimates) -> (Vec<f64>, f64) {
+        let joint =
+            |(chances, share): (&Chances, &f64)| libm::log(*share) + chances.log_likelihood(at.tremble);
+        let mut weights: Vec<f64> = chances.iter().zip(&at.shares).map(joint).collect();
+        // Relative to the largest, since a long game's likelihood is far below the smallest float.
+        let largest = weights.iter().copied().fold(f64::MIN, f64::max);
+        weights.iter_mut().for_each(|weight| *weight = libm::exp(*weight - largest));
+        let total: f64 = weights.iter().sum();
+        weights.iter_mut().for_each(|weight| *weight /= total);
+        (weights, largest + libm::log(total))
+    }
+
+    fn climb(
+        &self,
+        mut at: Estimates,
+        fixed: Option<Parameter>,
+        Precision(least_change, most_steps): Precision,
+    ) -> Result<Estimates> {
+        for step in 1.. {
+            self.cancel.check()?;
+            let (mut members, mut expected) = (vec![0.0; at.shares.len()], Chances::default());
+            at.log_likelihood = 0.0;
+            for player in self.chances {
+                let (weights, log_likelihood) = Self::posterior(player, &at);
+                at.log_likelihood += log_likelihood;
+                for ((member, weight), chances) in members.iter_mut().zip(weights).zip(player) {
+                    *member += weight / self.chances.len() as f64;
+                    chances.0.iter().for_each(|&(chance, times)| expected.add(chance, weight * times));
+                }
+            }
+            let mut next =
+                Estimates { shares: members, tremble: best_tremble(&expected).unwrap_or(at.tremble), ..at };
+            match fixed {
+                Some(Parameter::Tremble) => next.tremble = at.tremble,
+                Some(Parameter::Share(candidate)) => next.fix_share(candidate, at.shares[candidate]),
+                None => {}
+            }
+            let changes = at.shares.iter().zip(&next.shares).chain([(&at.tremble, &next.tremble)]);
+            if step == most_steps || changes.into_iter().all(|(old, new)| (old - new).abs() <= least_change) {
+                break;
+            }
+            at = next;
+        }
+        Ok(at)
+    }
+}
+
+impl Estimates {
+    /// A start for the search with `parameter` held at `value`.
+    fn with(&self, parameter: Parameter, value: f64) -> Self {
+        // A share of 0 could never grow again.
+        let revived = self.shares.iter().map(|share| 0.99 * share + 0.01 / self.shares.len() as f64);
+        let mut start =
+            Self { shares: revived.collect(), tremble: self.tremble.clamp(0.001, 0.999), ..*self };
+        match parameter {
+            Parameter::Tremble => start.tremble = value,
+            Parameter::Share(candidate) => start.fix_share(candidate, value),
+        }
+        start
+    }
+
+    /// The others divide the rest in proportion, or evenly if they have nothing.
+    fn fix_share(&mut self, candidate: usize, value: f64) {
+        self.shares[candidate] = 0.0;
+        let (total, others) = (self.shares.iter().sum::<f64>(), (self.shares.len() - 1) as f64);
+        for share in &mut self.shares {
+            *share = (1.0 - value) * if total > 0.0 { *share / total } else { 1.0 / others };
+        }
+        self.shares[candidate] = value;
+    }
+}
+
+/// The log-likelihood is concave in the tremble, so bisection on its slope finds the top. Nothing if it is flat.
+fn best_tremble(expected: &Chances) -> Option<f64> {
+    let gradient = |tremble: f64| -> f64 {
+        expected.0.iter().map(|&(chance, times)| times * slope(chance) / with_tremble(chance, tremble)).sum()
+    };
+    let (mut low, mut high) = (LEAST_TREMBLE, 1.0 - LEAST_TREMBLE);
+    if gradient(low) == 0.0 && gradient(high) == 0.0 {
+        return None;
+    }
+    for _ in 0..50 {
+        let middle = (low + high) / 2.0;
+        if gradient(middle) > 0.0 { low = middle } else { high = middle }
+    }
+    Some(low)
+}

@@ -1,0 +1,183 @@
+use proptest::prelude::*;
+
+use super::pattern::{PATTERNS, Past};
+use super::read::parse;
+use super::*;
+use crate::cancel::Cancel;
+use crate::game::{Move, Round};
+use crate::machine::arbitrary::seeded;
+use crate::rng::Stream;
+use crate::{Machine, Player, Settings};
+
+/// `machine` with a tremble, against a uniformly random opponent.
+fn game(machine: &Machine, tremble: f64, rounds: usize, dice: &mut Stream) -> Record {
+    let mut runner = machine.runner();
+    let round = |_| {
+        let intended = runner.throw(dice);
+        let slip = if dice.unit() < 0.5 { intended.up() } else { intended.down() };
+        let round = Round::new(if dice.unit() < tremble { slip } else { intended }, dice.uniform_move());
+        runner.advance(round);
+        round
+    };
+    Record::new("game", "player", &Vec::from_iter((0..rounds).map(round)))
+}
+
+fn machine(form: &str) -> Machine {
+    Player::parse(form).unwrap().machine().unwrap().clone()
+}
+
+fn account(record: &Record) -> Account {
+    let mut examiner = Examiner::default();
+    examiner.add_game(&record.throws, &Forecasts::of(&record.throws, &Cancel::new()).unwrap());
+    examiner.account()
+}
+
+#[test]
+fn at_most_one_random_player_in_twenty_is_called_predictable() {
+    let (random, mut dice) = (machine("random"), Stream::new(1));
+    let accounts = Vec::from_iter((0..600).map(|_| account(&game(&random, 0.0, 150, &mut dice))));
+    let accused = accounts.iter().filter(|account| account.predictable).count();
+    assert!(accused <= 30, "{accused}");
+    assert!(accounts.iter().all(|account| account.predictable || account.pattern.name() == "none"));
+}
+
+#[test]
+fn a_rule_that_is_followed_nine_times_in_ten_is_named_and_priced() {
+    let mut dice = Stream::new(2);
+    for (form, name) in [
+        ("paper", "bias"),
+        ("cycle", "step"),
+        ("beat-last", "reply"),
+        ("react:win=stick,tie=stick,loss=up", "outcome"),
+        ("sequence:RRPS", "period-4"),
+    ] {
+        let found = account(&game(&machine(form), 0.1, 2_000, &mut dice));
+        // Nine rounds in ten are won, and half of the rest are lost.
+        assert!(found.pattern.name() == name && (found.worth - 85.0).abs() < 4.0, "{form}: {found:?}");
+    }
+}
+
+#[test]
+fn what_only_a_learner_can_read_is_predictable_with_no_pattern() {
+    let mut dice = Stream::new(3);
+    let cycle = Vec::from_iter((0..400).map(|_| dice.uniform_move()));
+    let found = account(&game(&Machine::sequence(&cycle), 0.0, 800, &mut dice));
+    assert!(found.predictable && found.pattern.name() == "none" && found.forecaster.finds_more, "{found:?}");
+}
+
+#[test]
+fn nothing_is_read_across_a_missed_move_or_an_absent_round() {
+    // Each move is a step up from the one made before, but no two are in adjacent rounds.
+    let stepping = |round: u32| Move::wrapping(round as usize / 2);
+    let throws = |with_missed: bool| {
+        let throw =
+            |round| Throw { round, own: (round % 2 == 0).then(|| stepping(round)), theirs: Some(Move::Rock) };
+        Vec::from_iter((1..60).map(throw).filter(|throw| with_missed || throw.own.is_some()))
+    };
+    for throws in [throws(true), throws(false)] {
+        assert!(Past::before_each(&throws).all(|(_, past, _)| past.is_empty()));
+        let record = Record { game: String::new(), player: String::new(), throws };
+        let found = crate::fit(&[record], Player::parse_all(["cycle"]).unwrap(), &Settings::new()).unwrap();
+        assert!((found.log_likelihood + 29.0 * 3f64.ln()).abs() < 1e-9);
+    }
+}
+
+#[test]
+fn a_fit_agrees_with_a_hand_calculation_and_stays_finite_for_a_million_rounds() {
+    let rounds = Vec::from_iter(
+        (0..1_000_000).map(|i| Round::new(if i % 5 == 0 { Move::Paper } else { Move::Rock }, Move::Rock)),
+    );
+    let candidates = Player::parse_all(["rock", "random", "twin=biased:rock=1"]).unwrap();
+    let found = crate::fit(&[Record::new("", "", &rounds)], candidates, &Settings::new()).unwrap();
+    assert!((found.tremble - 0.2).abs() < 1e-9 && (found.shares["rock"].share - 1.0).abs() < 1e-9);
+    assert!((found.log_likelihood - (8e5 * 0.8f64.ln() + 2e5 * 0.1f64.ln())).abs() < 1e-3);
+    // One sure player rules out a share s once -ln(s) passes 1.92, and a tremble's error is √(0.2 × 0.8 / n).
+    assert!((found.shares["rock"].ci95[0] - (-1.9207f64).exp()).abs() < 1e-3);
+    assert!((found.tremble_ci95[1] - 0.2 - 1.96 * 0.0004).abs() < 3e-5);
+    assert_eq!(found.indistinguishable, [["random", "twin"].map(String::from)]);
+}
+
+#[test]
+fn planted_shares_and_trembles_are_recovered_with_intervals_that_cover() {
+    let (forms, planted, tremble) = (["cycle", "stick-or-win", "random"], [0.5, 0.3, 0.2], 0.3);
+    let (machines, mut dice, mut covered) = (forms.map(machine), Stream::new(4), [0; 4]);
+    for _ in 0..100 {
+        let records = Vec::from_iter(
+            (0..40).map(|_| game(&machines[dice.weighted_move(planted).index()], tremble, 25, &mut dice)),
+        );
+        let found =
+            crate::fit(&records, Player::parse_all(forms).unwrap(), &Settings::new().jobs(1)).unwrap();
+        let intervals = forms.map(|form| found.shares[form].ci95).into_iter().chain([found.tremble_ci95]);
+        for ((count, [low, high]), truth) in
+            covered.iter_mut().zip(intervals).zip(planted.into_iter().chain([tremble]))
+        {
+            *count += i32::from(low <= truth && truth <= high);
+        }
+    }
+    // 89 is the 0.4% point of 100 draws at 95%, and the mean must not be far above 95 either.
+    assert!(covered.iter().all(|&count| count >= 89) && covered.iter().sum::<i32>() < 396, "{covered:?}");
+}
+
+fn read(text: &str) -> crate::Result<Vec<Record>> {
+    parse(text.as_bytes(), &RecordLayout::new(), "g")
+}
+
+#[test]
+fn a_table_reads_alike_however_it_was_saved() {
+    let (rock, paper) = (Some(Move::Rock), Some(Move::Paper));
+    let clean = read("game,round,player,move\ng,1,a,R\ng,1,b,P\ng,2,a,\ng,2,b,P\ng,4,a,P\n").unwrap();
+    let throw = |round, own, theirs| Throw { round, own, theirs };
+    assert_eq!(clean[0].throws, [throw(1, rock, paper), throw(2, None, paper), throw(4, paper, None)]);
+    assert_eq!([clean[0].rounds(), clean[0].missed(), clean[0].absent()], [2, 1, 1]);
+    for saved in [
+        "\u{feff}sep=;\r\nOur study, day 2;;\r\n\r\nRound;Player; Move ;note\r\n4,0;a;paper;\r\n2,0;b;Paper;\"x;\ny\"\r\n;;;\r\n1,0;b;p;\r\n1,0;a;ROCK;\r\n2,0;a;none;",
+        "\"\",\"round\",\"player\",\"move\"\n\"1\",1.0,\"a\",\"R\"\n\"2\",1.0,\"b\",\"P\"\n\"3\",2.0,\"a\",NA\n\"4\",2.0,\"b\",\"P\"\n\"5\",4e+00,\"a\",\"P\"\n",
+        "round\tplayer\tmove\n1\t1\ta\tR\n2\t1\tb\tP\n3\t2\ta\tNA\n4\t2\tb\tP\n5\t4\ta\tP\n",
+        "round,player,move\n1,a,R\n2,a\n4,a,P\nround,player,move\n1,b,P\n2,b,P\n",
+    ] {
+        assert_eq!(read(saved).unwrap(), clean, "{saved}");
+    }
+    assert_eq!(
+        read("move\nR\n\nP\n\n").unwrap()[0].throws,
+        [throw(1, rock, None), throw(2, None, None), throw(3, paper, None)]
+    );
+}
+
+#[test]
+fn what_is_ambiguous_is_refused_with_its_line_and_remedy() {
+    for (text, words) in [
+        ("title\nround,move\n\n1,R\n2,1", "line 5: the move `1` is not R, P, S"),
+        ("round,move\n1,R\n1,P", "lines 2 and 3 are both round 1"),
+        ("round,move\n1.5,R", "line 2: the round `1.5`"),
+        ("round;move\n1.000;R", "the round `1.000`"),
+        ("round,move\n1,R\n,P", "line 3: its round is empty"),
+        ("round,player,move\n1,a,R\n1,b,R\n1,c,R", "has 3 players"),
+        ("round,choice\n1,R", "no column is headed `move`, among round and choice"),
+        ("round,move\n1,R\n2,P,S", "line 3: it has more cells"),
+        ("move,move\nR,P", "two columns"),
+        ("round,move\n", "no moves"),
+        ("R P S\nR X S", "line 2, column 3"),
+        ("{\"steps\": [[{}, {}], [{\"action\": 4}, {\"action\": 0}]]}", "step 1: the action 4"),
+    ] {
+        let error = read(text).unwrap_err().to_string();
+        assert!(error.contains(words), "{error}");
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    /// The machine is followed state by state, and the pattern is read from the record.
+    #[test]
+    fn an_exported_machine_plays_its_patterns_table(number in 0..PATTERNS.len(), seed: u64) {
+        let (pattern, mut dice) = (PATTERNS[number], Stream::new(seed));
+        let choices = Vec::from_iter((0..pattern.situations()).map(|_| dice.uniform_move()));
+        let counts = Vec::from_iter(choices.iter().map(|choice| Move::ALL.map(|one| u64::from(one == *choice))));
+        let exported = Machine::from_toml(&pattern.machine(&counts).to_toml()).unwrap();
+        for (_, past, thrown) in Past::before_each(&game(&exported, 0.0, 80, &mut dice).throws) {
+            if let Some((situation, origin)) = pattern.read(past) {
+                prop_assert_eq!(pattern::offset(origin, thrown), choices[situation].index());
+            }
+        }
+    }
+}
