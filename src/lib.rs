@@ -6,6 +6,7 @@
 //! | play | [`Match`], [`Tournament`], [`Evaluate`], [`Compare`], each with [`Settings`] |
 //! | stop a run | [`Cancel`], [`interrupt`] |
 //! | get exact answers | [`analyze`], [`improve`] |
+//! | explain a player, or recorded games | [`Explain`], [`read_records`], [`explain_games`], [`fit`] |
 //! | try out a bot, or play one by hand | [`check`], [`Opponent`], [`Habits`] |
 //! | do or grade the two exercises | [`assignment`], [`judge`], [`grade`] |
 //! | show a result | [`report`] |
@@ -60,12 +61,16 @@ pub use os::interrupt;
 #[cfg(feature = "cli")]
 pub use os::interrupt_on_signals;
 pub use players::{LeftOut, Player};
-pub use records::{Habit, Habits};
+pub use records::{
+    Account, Fit, Forecaster, Habit, Habits, Pattern, PatternRow, Posterior, Record, RecordLayout, Share,
+    read_records,
+};
 pub use rng::Stream;
 pub use runs::{
-    Checkup, Compare, Comparison, Difference, Evaluate, Evaluation, Exploitability, Improve, Improvement,
-    Match, MatchResult, Missing, MissingPair, Opponent, OpponentResult, PairResult, PublishedResult,
-    Sampling, Shard, Standing, Tournament, TournamentResult, analyze, check, improve, input_files,
+    Checkup, Compare, Comparison, Difference, Evaluate, Evaluation, Explain, Explanation, Exploitability,
+    GameExplanation, Improve, Improvement, Match, MatchResult, Missing, MissingPair, Opponent,
+    OpponentResult, OpponentScore, PairResult, Phase, PublishedResult, Sampling, Shard, Standing, Tournament,
+    TournamentResult, analyze, check, explain_games, fit, improve, input_files,
 };
 pub use settings::Settings;
 pub use stats::{Estimate, Verdict};
@@ -77,5 +82,6 @@ pub use text::read_lines;
 pub mod fuzz {
     pub use crate::archive::fuzz_zip as zip_stays_inside;
     pub use crate::bots::{fuzz_python_source as python_source, fuzz_reply as reply};
+    pub use crate::records::fuzz_records as records;
     pub use crate::runs::fuzz_saved_run as saved_run;
 }
