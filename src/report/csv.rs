@@ -1,9 +1,10 @@
 //! CSV, for spreadsheets.
 
-use super::{ToCsv, words};
+use super::{ToCsv, why, words};
 use crate::exercises::grade::Grade;
 use crate::players::LeftOut;
-use crate::runs::{Evaluation, TournamentResult};
+use crate::records::Fit;
+use crate::runs::{Evaluation, GameExplanation, TournamentResult};
 use crate::text::printable;
 
 fn file(header: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
@@ -112,5 +113,76 @@ impl ToCsv for [Grade] {
             cells
         };
         file(&header, self.iter().map(row))
+    }
+}
+
+impl ToCsv for [GameExplanation] {
+    fn to_csv(&self) -> String {
+        let rows = self.iter().map(|one| {
+            let account = &one.account;
+            let figures: [&dyn ToString; 7] = [
+                &one.rounds,
+                &account.pattern.name(),
+                &account.worth,
+                &account.predictable,
+                &account.forecaster.worth,
+                &one.missed,
+                &one.absent,
+            ];
+            [name(&one.game), name(&one.player)].into_iter().chain(figures.map(ToString::to_string)).collect()
+        });
+        file(
+            &[
+                "game",
+                "player",
+                "rounds",
+                "pattern",
+                "worth",
+                "predictable",
+                "forecaster_worth",
+                "missed",
+                "absent",
+            ],
+            rows,
+        )
+    }
+}
+
+/// A row for each player and candidate, with the whole fit's figures beside each.
+impl ToCsv for Fit {
+    fn to_csv(&self) -> String {
+        let rows = self.players.iter().flat_map(|one| {
+            self.shares.iter().map(move |(candidate, found)| {
+                let figures = [
+                    one.posterior[candidate],
+                    found.share,
+                    found.ci95[0],
+                    found.ci95[1],
+                    self.tremble,
+                    self.log_likelihood,
+                ];
+                let names = [&one.game, &one.player, candidate].map(|text| name(text));
+                names.into_iter().chain(figures.map(|figure| format!("{figure:?}"))).collect()
+            })
+        });
+        file(
+            &[
+                "game",
+                "player",
+                "candidate",
+                "posterior",
+                "share",
+                "ci95_low",
+                "ci95_high",
+                "tremble",
+                "log_likelihood",
+            ],
+            rows,
+        )
+    }
+
+    fn csv_warnings(&self) -> Vec<String> {
+        let caveats = why::fit_caveats(self).into_iter().map(|caveat| printable(&caveat));
+        caveats.chain(warnings(None, &self.left_out)).collect()
     }
 }

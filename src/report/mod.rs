@@ -20,6 +20,7 @@ mod gradescope;
 mod html;
 mod json;
 mod table;
+mod why;
 mod words;
 
 pub use feedback::{feedback, feedback_names};

@@ -1,6 +1,6 @@
 use maud::html;
 
-use super::{Bars, forfeits, left_out, notice, page};
+use super::{Bars, forfeits, left_out, notice, page, scored_row};
 use crate::report::{ToHtml, words};
 use crate::runs::Evaluation;
 use crate::text::printable;
@@ -30,12 +30,7 @@ impl ToHtml for Evaluation {
             table.list {
                 tr { th.name { "Opponent" } th { "Mean" } th { "95%" } th.bars {} }
                 @for opponent in &self.opponents {
-                    tr {
-                        td.name { (printable(&opponent.name)) }
-                        td { (words::signed(opponent.mean, 1)) }
-                        td.muted { (words::margin(opponent.ci95)) }
-                        td.bars { (bars.bar(opponent.mean, opponent.ci95)) }
-                    }
+                    (scored_row(&opponent.name, opponent.mean, opponent.ci95, &bars))
                 }
             }
             (forfeits(&self.forfeits))

@@ -4,6 +4,7 @@ mod chart;
 mod duel;
 mod evaluation;
 mod evolution;
+mod explanation;
 mod heat_map;
 mod players;
 mod tournament;
@@ -93,6 +94,18 @@ impl Bars {
                 span class=(if mean < 0.0 { "behind" } else { "ahead" }) style=(place(0.0, mean)) {}
                 @if let Some([low, high]) = ci95 { span.whisker style=(place(low, high)) {} }
             }
+        }
+    }
+}
+
+/// A line of a list: a name, a mean, its interval and its bar.
+fn scored_row(name: &str, mean: f64, ci95: Option<[f64; 2]>, bars: &Bars) -> Markup {
+    html! {
+        tr {
+            td.name { (printable(name)) }
+            td { (words::signed(mean, 1)) }
+            td.muted { (words::margin(ci95)) }
+            td.bars { (bars.bar(mean, ci95)) }
         }
     }
 }

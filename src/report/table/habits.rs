@@ -26,7 +26,7 @@ impl ToTable for Habits {
         } else if self.reactions < ENOUGH_REACTIONS {
             format!("There were too few rounds to tell that from chance; play over {ENOUGH_REACTIONS}.")
         } else {
-            "There were enough rounds to show a strong habit, and all of this could be chance.".into()
+            "These reactions could be chance. `rps explain --games` tries many more patterns.".into()
         });
         page.text
     }

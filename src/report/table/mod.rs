@@ -4,6 +4,8 @@ mod analysis;
 mod checks;
 mod duel;
 mod evaluation;
+mod explanation;
+mod fit;
 mod grades;
 mod habits;
 mod improvement;

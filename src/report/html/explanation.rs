@@ -1,0 +1,129 @@
+use maud::{Markup, html};
+
+use super::{Bars, forfeits, left_out, page, scored_row};
+use crate::records::Account;
+use crate::report::why::{self, Subject};
+use crate::report::{ToHtml, words};
+use crate::runs::{Explanation, GameExplanation, Phase};
+use crate::text::{grouped, printable};
+
+/// Later players get their line in the list, and no pictures.
+const MOST_IN_DETAIL: usize = 500;
+/// A narrower part of a bar has no room for its label.
+const ROOM_FOR_LABEL: f64 = 0.12;
+
+impl ToHtml for Explanation {
+    fn to_html(&self) -> String {
+        let bars = Bars::spanning(self.opponents.iter().map(|one| (one.score.mean, one.score.ci95)));
+        let body = html! {
+            (findings(&self.account, &self.player))
+            h2 { "Where its points go" }
+            p { (printable(&why::where_points_go(self).join(" "))) }
+            (phases(&self.phases))
+            h2 { "Opponents, worst first" }
+            table.list {
+                tr { th.name { "Opponent" } th { "Mean" } th { "95%" } th.bars {} }
+                @for one in &self.opponents { (scored_row(&one.name, one.score.mean, one.score.ci95, &bars)) }
+            }
+            p.muted { (why::REPLAY) }
+            (forfeits(&self.forfeits))
+            (left_out(&self.left_out))
+        };
+        page(
+            &format!("Why {} scores as it does", self.player),
+            &why::setup(self),
+            body,
+            self.command.as_deref(),
+        )
+    }
+}
+
+impl ToHtml for [GameExplanation] {
+    fn to_html(&self) -> String {
+        let patterns = why::patterns_found(self);
+        let bars = Bars::spanning(patterns.iter().map(|row| (row.2 as f64, None)));
+        let body = html! {
+            p.lead { (why::games_summary(self).join(" ")) }
+            table.list {
+                tr { th.name { "Pattern" } th { "Players" } th.bars {} th { "Mean worth" } }
+                @for (name, summary, players, worth) in patterns {
+                    tr {
+                        td.name { (name) " " span.muted { (summary) } }
+                        td { (grouped(players)) } td.bars { (bars.bar(players as f64, None)) } td { (words::signed(worth, 1)) }
+                    }
+                }
+            }
+            p.muted { "Worth is the points in 100 rounds that the pattern gives away. " (why::REPLAY) }
+            h2 { "Each player" }
+            @if self.len() > MOST_IN_DETAIL { p.muted { "Only the first " (MOST_IN_DETAIL) " open into pictures." } }
+            @for (number, one) in self.iter().enumerate() {
+                @let line = format!("{}: {}", why::name_in_game(one), headline(&one.account));
+                @if number >= MOST_IN_DETAIL {
+                    div { (printable(&line)) }
+                } @else {
+                    details open[self.len() <= 2] {
+                        summary { (printable(&line)) }
+                        (findings(&one.account, &one.player))
+                        @if let Some(gaps) = why::gaps(one.missed, one.absent) { p.muted { (gaps) } }
+                        @if !one.phases.is_empty() { (phases(&one.phases)) }
+                    }
+                }
+            }
+        };
+        page("Recorded games", "What each player's moves give away", body, None)
+    }
+}
+
+fn headline(account: &Account) -> String {
+    match (account.predictable, account.table.is_empty()) {
+        (false, _) => "nothing found".into(),
+        (true, true) => "predictable, by no simple pattern".into(),
+        (true, false) => format!("{}, worth {}", account.pattern.name(), words::signed(account.worth, 1)),
+    }
+}
+
+fn findings(account: &Account, name: &str) -> Markup {
+    let (rows, note) = why::telling_rows(account);
+    html! {
+        p.lead { (printable(&why::verdict(account, Subject::Named(name)))) }
+        p { (printable(&why::findings(account, Subject::Named(name)).join(" "))) }
+        @if let Some(first) = rows.first() {
+            table.list {
+                tr {
+                    th.name { "When" }
+                    th.split { div.shares { @for (class, choice) in SHARE_CLASSES.iter().zip(first.choices) { span class=(class) { (choice) } } } }
+                    th { "Times" }
+                }
+                @for row in &rows {
+                    tr { td.name { (row.when) } td.split { (shares(row.choices, row.shares)) } td { (grouped(row.times)) } }
+                }
+            }
+            @if let Some(note) = note { p { (note) } }
+        }
+    }
+}
+
+const SHARE_CLASSES: [&str; 3] = ["w2", "l2", "w4"];
+
+/// One bar in three parts.
+fn shares(choices: [&str; 3], shares: [f64; 3]) -> Markup {
+    html! {
+        div.shares {
+            @for ((class, choice), share) in SHARE_CLASSES.iter().zip(choices).zip(shares) {
+                span class=(class) style=(format!("flex:{share:.3} 0 0")) title=(format!("{choice} {}", why::percent(share))) {
+                    @if share >= ROOM_FOR_LABEL { (why::percent(share)) }
+                }
+            }
+        }
+    }
+}
+
+fn phases(phases: &[Phase]) -> Markup {
+    let bars = Bars::spanning(phases.iter().map(|phase| (phase.mean, phase.ci95)));
+    html! {
+        table.list {
+            tr { th.name { "Rounds" } th { "Score" } th { @if phases.iter().any(|phase| phase.ci95.is_some()) { "95%" } } th.bars {} }
+            @for phase in phases { (scored_row(&why::span(phase), phase.mean, phase.ci95, &bars)) }
+        }
+    }
+}

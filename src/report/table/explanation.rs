@@ -1,0 +1,99 @@
+use super::Page;
+use crate::records::{Account, PatternRow};
+use crate::report::why::{self, Subject};
+use crate::report::{Style, ToTable, words};
+use crate::runs::{Explanation, GameExplanation, Phase};
+use crate::text::{counted, grouped};
+
+/// With more players than this, each gets a line rather than a paragraph.
+const MOST_IN_DETAIL: usize = 6;
+
+impl Page {
+    fn findings(&mut self, account: &Account, subject: Subject) -> &mut Self {
+        self.heading(&why::verdict(account, subject));
+        why::findings(account, subject).iter().fold(self, |page, sentence| page.say(sentence))
+    }
+
+    fn pattern(&mut self, account: &Account) -> &mut Self {
+        let (rows, note) = why::telling_rows(account);
+        let Some([first, second, third]) = rows.first().map(|row| row.choices) else { return self };
+        let cells = |row: &PatternRow| {
+            let [first, second, third] = row.shares.map(why::percent);
+            [row.when.clone(), first, second, third, grouped(row.times)]
+        };
+        self.gap().table(&["<when", first, second, third, "times"], rows.into_iter().map(cells)).note(note)
+    }
+
+    fn phases_of_game(&mut self, phases: &[Phase]) -> &mut Self {
+        let scores = Vec::from_iter(phases.iter().map(|phase| words::signed(phase.mean, 0)));
+        self.note((scores.len() > 1).then(|| {
+            format!("The score in each of {} parts of the game: {}.", scores.len(), scores.join(", "))
+        }))
+    }
+}
+
+impl ToTable for Explanation {
+    fn to_table(&self, style: Style) -> String {
+        let mut page = Page::new(style);
+        page.findings(&self.account, Subject::Named(&self.player)).pattern(&self.account);
+        page.heading(&why::setup(self)).say(&why::where_points_go(self).join(" "));
+        let rows = self
+            .phases
+            .iter()
+            .map(|phase| [why::span(phase), words::signed(phase.mean, 1), words::margin(phase.ci95)]);
+        page.gap().table(&["rounds", "score", "95%"], rows).gap().say(why::REPLAY);
+        page.forfeits(&self.forfeits).left_out(&self.left_out);
+        page.text
+    }
+}
+
+/// It speaks to the player, as at the end of `play`.
+impl ToTable for GameExplanation {
+    fn to_table(&self, style: Style) -> String {
+        let mut page = Page::new(style);
+        page.findings(&self.account, Subject::You).pattern(&self.account);
+        page.note(why::gaps(self.missed, self.absent)).gap().say(why::REPLAY);
+        page.text
+    }
+}
+
+impl ToTable for [GameExplanation] {
+    fn to_table(&self, style: Style) -> String {
+        let mut page = Page::new(style);
+        page.heading(&why::games_summary(self).join(" "));
+        if self.len() <= MOST_IN_DETAIL {
+            for one in self {
+                page.findings(&one.account, Subject::Named(&why::name_in_game(one))).pattern(&one.account);
+                page.phases_of_game(&one.phases);
+            }
+        } else {
+            let patterns = why::patterns_found(self).into_iter().map(|(name, summary, players, worth)| {
+                [name.into(), grouped(players), words::signed(worth, 1), summary.into()]
+            });
+            page.gap().table(&["<pattern", "players", "worth", "<"], patterns);
+            let rows = self.iter().map(|one| {
+                let (account, gaps) = (&one.account, one.missed + one.absent);
+                let [worth, forecaster] =
+                    [account.worth, account.forecaster.worth].map(|points| words::signed(points, 1));
+                let predictable = if account.predictable { "yes" } else { "no" }.into();
+                [
+                    one.game.clone(),
+                    one.player.clone(),
+                    grouped(one.rounds),
+                    grouped(gaps),
+                    predictable,
+                    account.pattern.name().into(),
+                    worth,
+                    forecaster,
+                ]
+            });
+            page.gap().table(
+                &["<game", "<player", "rounds", "missed", "<predictable", "<pattern", "worth", "forecaster"],
+                rows,
+            );
+            page.gap().say("Worth is the points in 100 rounds that the pattern gives away.");
+        }
+        page.gap().say(why::REPLAY);
+        page.text
+    }
+}

@@ -1,0 +1,241 @@
+//! The sentences that explain a player, which the terminal and the page share.
+
+use super::words::{signed, with_margin};
+use crate::records::{Account, Fit, PatternRow};
+use crate::runs::{Explanation, GameExplanation, Phase};
+use crate::text::{counted, grouped, listed};
+
+/// With fewer moves, even a habit followed two times in three usually goes unproven.
+const ENOUGH_MOVES: u64 = 40;
+const MOST_ROWS: usize = 9;
+pub const REPLAY: &str = "Points for a pattern or a forecaster come from a replay, each move forecast from those before it. \
+                          A replay cannot react, so real play could go otherwise.";
+
+pub fn percent(share: f64) -> String {
+    format!("{:.0}%", 100.0 * share)
+}
+
+/// Whoever is explained: "it", or the reader.
+#[derive(Clone, Copy)]
+pub enum Subject<'a> {
+    Named(&'a str),
+    You,
+}
+
+impl Subject<'_> {
+    fn is(self) -> String {
+        match self {
+            Subject::Named(name) => format!("{name} is"),
+            Subject::You => "You are".into(),
+        }
+    }
+
+    fn object(&self) -> &str {
+        match self {
+            Subject::Named(name) => name,
+            Subject::You => "you",
+        }
+    }
+}
+
+pub fn verdict(account: &Account, subject: Subject) -> String {
+    let (is, moves) = (subject.is(), counted(account.moves, "move"));
+    match (account.predictable, account.table.is_empty()) {
+        (true, false) => format!(
+            "{is} predictable, by {} (the pattern `{}`).",
+            account.pattern.summary(),
+            account.pattern.name()
+        ),
+        (true, true) => format!("{is} predictable, though by no simple pattern."),
+        (false, _) if account.moves < ENOUGH_MOVES => {
+            format!(
+                "Nothing is proven of {}: {moves} cannot tell a faint habit from chance.",
+                subject.object()
+            )
+        }
+        (false, _) => format!(
+            "Nothing found in {moves}: no pattern, learner or opponent reads {} better than chance would.",
+            subject.object()
+        ),
+    }
+}
+
+fn favourite(row: &PatternRow) -> usize {
+    (0..3).fold(0, |best, choice| if row.shares[choice] > row.shares[best] { choice } else { best })
+}
+
+/// How much a row gives away.
+fn weight(row: &PatternRow) -> f64 {
+    (row.shares[favourite(row)] - 1.0 / 3.0).powi(2) * row.times as f64
+}
+
+/// The row that gives most away, in words: "After a loss it steps up 71% of the time."
+fn strongest_habit(account: &Account, subject: Subject) -> Option<String> {
+    let row = account.table.iter().max_by(|a, b| weight(a).total_cmp(&weight(b)))?;
+    let (verb, rest) = match row.choices[favourite(row)] {
+        "stick" => ("stick", "with the same move"),
+        "up" => ("step", "up"),
+        "down" => ("step", "down"),
+        "copy" => ("repeat", "the opponent's last move"),
+        "beat" => ("throw", "what beats the opponent's last move"),
+        "yield" => ("throw", "what the opponent's last move beats"),
+        thrown => ("throw", thrown),
+    };
+    let does = match subject {
+        Subject::Named(name) => format!("{name} {verb}s"),
+        Subject::You => format!("you {verb}"),
+    };
+    let when = row.when[..1].to_uppercase() + &row.when[1..];
+    Some(format!("{when}, {does} {rest} {} of the time.", percent(row.shares[favourite(row)])))
+}
+
+/// What follows the verdict.
+pub fn findings(account: &Account, subject: Subject) -> Vec<String> {
+    let (mut sentences, forecaster) =
+        (Vec::from_iter(strongest_habit(account, subject)), &account.forecaster);
+    let (earns, has_pattern) = (signed(forecaster.worth, 1), !account.table.is_empty());
+    if has_pattern {
+        sentences.push(format!(
+            "An opponent who learns only that pattern earns {} in 100 rounds.",
+            signed(account.worth, 1)
+        ));
+    }
+    sentences.push(match (forecaster.finds_more, has_pattern) {
+        (true, true) => format!(
+            "Our strongest forecaster earns {earns}, so it finds {:.1} beyond the pattern.",
+            forecaster.beyond
+        ),
+        (false, true) => {
+            format!("Our strongest forecaster earns {earns}, so it finds nothing sure beyond the pattern.")
+        }
+        (_, false) => format!("Our strongest forecaster earns {earns} in 100 rounds."),
+    });
+    if let Some(taken) = account
+        .opponents_score
+        .filter(|&taken| account.predictable && taken > account.worth.max(forecaster.worth).max(0.0))
+    {
+        sentences.push(format!("The real opponent did better still, at {}.", signed(taken, 1)));
+    }
+    sentences
+}
+
+/// The rows of the pattern to show, and a word on any others.
+pub fn telling_rows(account: &Account) -> (Vec<&PatternRow>, Option<String>) {
+    let mut rows = Vec::from_iter(&account.table);
+    if rows.len() <= MOST_ROWS {
+        return (rows, None);
+    }
+    let note = format!("Of {} rows, these give most away. JSON has them all.", rows.len());
+    rows.sort_by(|a, b| weight(b).total_cmp(&weight(a)));
+    rows.truncate(MOST_ROWS);
+    (rows, Some(note))
+}
+
+pub fn setup(found: &Explanation) -> String {
+    let (opponents, matches) =
+        (counted(found.opponents.len() as u64, "opponent"), counted(found.matches, "match"));
+    format!(
+        "{} against {opponents}, {matches} each, {} a match, seed {}",
+        found.player,
+        counted(found.rounds, "round"),
+        found.seed
+    )
+}
+
+pub fn span(phase: &Phase) -> String {
+    if phase.from == phase.to {
+        grouped(phase.from)
+    } else {
+        format!("{}-{}", grouped(phase.from), grouped(phase.to))
+    }
+}
+
+/// The score, whom it comes from, and when.
+pub fn where_points_go(found: &Explanation) -> Vec<String> {
+    let mut sentences =
+        vec![format!("It scores {} a match.", with_margin(found.score.mean, found.score.ci95))];
+    if let [worst, .., best] = found.opponents.as_slice() {
+        let [low, high] = [worst, best].map(|one| signed(one.score.mean, 1));
+        sentences.push(format!(
+            "It does worst against {} ({low}), and best against {} ({high}).",
+            worst.name, best.name
+        ));
+    }
+    if let [first, .., last] = found.phases.as_slice()
+        && let (Some(early), Some(late)) = (first.ci95, last.ci95)
+    {
+        let rate = |phase: &Phase, points: f64| 100.0 * points / (phase.to - phase.from + 1) as f64;
+        let trend = match () {
+            _ if rate(last, late[0]) > rate(first, early[1]) => "It does better as the match goes on",
+            _ if rate(last, late[1]) < rate(first, early[0]) => "It does worse as the match goes on",
+            _ => "It ends a match much as it starts",
+        };
+        let [early, late] = [first, last].map(|phase| signed(phase.mean, 1));
+        sentences.push(format!(
+            "{trend}: {early} in rounds {}, and {late} in rounds {}.",
+            span(first),
+            span(last)
+        ));
+    }
+    let is_flat = found.score.ci95.is_some_and(|[low, high]| low == high);
+    sentences.extend(is_flat.then(|| {
+        "The score never varied. If chance has a part in it, a rare outcome may have been missed.".into()
+    }));
+    sentences
+}
+
+pub fn name_in_game(one: &GameExplanation) -> String {
+    format!("{} in game {}", one.player, one.game)
+}
+
+pub fn gaps(missed: u64, absent: u64) -> Option<String> {
+    (missed + absent > 0).then(|| {
+        format!(
+            "The record has {} and {}. No pattern is read across them.",
+            counted(missed, "missed move"),
+            counted(absent, "absent round")
+        )
+    })
+}
+
+pub fn games_summary(all: &[GameExplanation]) -> Vec<String> {
+    let games =
+        std::collections::HashSet::<&str>::from_iter(all.iter().map(|one| one.game.as_str())).len() as u64;
+    let predictable = all.iter().filter(|one| one.account.predictable).count() as u64;
+    let mut sentences = vec![format!(
+        "{} of {} in {} {} predictable, where chance would give at most one in twenty.",
+        grouped(predictable),
+        counted(all.len() as u64, "player"),
+        counted(games, "game"),
+        if predictable == 1 { "is" } else { "are" }
+    )];
+    sentences.extend(gaps(all.iter().map(|one| one.missed).sum(), all.iter().map(|one| one.absent).sum()));
+    sentences
+}
+
+/// For each pattern found, commonest first: its name, its summary, its players and their mean worth.
+pub fn patterns_found(all: &[GameExplanation]) -> Vec<(&'static str, &'static str, u64, f64)> {
+    let mut accounts = Vec::from_iter(all.iter().map(|one| &one.account));
+    accounts.sort_by_key(|account| account.pattern.name());
+    let row = |group: &[&Account]| {
+        let worth = group.iter().map(|account| account.worth).sum::<f64>() / group.len() as f64;
+        (group[0].pattern.name(), group[0].pattern.summary(), group.len() as u64, worth)
+    };
+    let mut rows = Vec::from_iter(accounts.chunk_by(|a, b| a.pattern == b.pattern).map(row));
+    rows.sort_by_key(|row| std::cmp::Reverse(row.2));
+    rows
+}
+
+/// What makes a fit's shares mean less than they seem to.
+pub fn fit_caveats(fit: &Fit) -> Vec<String> {
+    let pairs = Vec::from_iter(fit.indistinguishable.iter().map(|[a, b]| format!("{a} from {b}")));
+    let alike = (!pairs.is_empty()).then(|| {
+        format!("These games cannot tell {}: only the sum of such shares means anything.", listed(&pairs))
+    });
+    let backward = (fit.tremble > 2.0 / 3.0 && fit.tremble_ci95[0] > 0.0)
+        .then(|| "A tremble above two thirds means that players avoid these candidates' moves. Try other candidates.".into());
+    let gaps = (fit.missed > 0).then(|| {
+        format!("{} missed or absent, and no strategy is followed across them.", counted(fit.missed, "move"))
+    });
+    [alike, backward, gaps].into_iter().flatten().collect()
+}
