@@ -23,12 +23,11 @@ fn a_game_ends_at_its_length_or_once_it_is_decided() {
 fn habits_are_told_with_how_sure_they_are() {
     let lab = Lab::new();
     lab.feed("play --seed 1", "r\np\ns\n".repeat(20))
-        .says("nearest classic strategy is cycle")
-        .says("more than chance")
+        .says("You are predictable")
+        .says("you step up 100%")
         .says("champion wins");
-    lab.feed("play rock", "p\np\np\n")
-        .says("After a win you stuck with your move, 2 of 2 times")
-        .says("too few rounds");
+    lab.feed("play random --seed 1", "r\np\nr\ns\nr\nr\ns\np\n".repeat(25)).says("You are predictable");
+    lab.feed("play rock", "p\np\np\n").says("too few");
 }
 
 /// Plays in a pseudo-terminal, and prints the exit status, whether the terminal is as it was, and the screen.

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use console::style;
 use rps_lab::judge::Game;
 use rps_lab::report::{ToTable, printable};
-use rps_lab::{Habits, Move, Opponent, Player, Round, Tally};
+use rps_lab::{Move, Opponent, Player, Record, Round, Settings, Tally};
 
 use crate::failure::{Failure, Finding, Outcome};
 use crate::options::{self, BotFlags, Seed};
@@ -72,11 +72,10 @@ impl Args {
             None => {}
         }
         played?;
-        output::print(&format!(
-            "\n{}\n\n{}",
-            table.verdict(),
-            Habits::of(&table.rounds).to_table(terminal::stdout_style())
-        ))?;
+        let record = Record::new("", "you", &table.rounds);
+        let account =
+            rps_lab::explain_games(&[record], &Settings::new())?[0].to_table(terminal::stdout_style());
+        output::print(&format!("\n{}\n\n{account}", table.verdict()))?;
         Ok(Finding::Fine)
     }
 }
