@@ -8,6 +8,7 @@ mod classes;
 mod docs;
 mod evaluate;
 mod exercises;
+mod explain;
 mod faults;
 mod formats;
 mod functions;

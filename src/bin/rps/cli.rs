@@ -2,7 +2,10 @@
 
 use clap::{Parser, Subcommand};
 
-use crate::{analyze, check, compare, duel, evaluate, grade, improve, judge, list, play, report, tournament};
+use crate::{
+    analyze, check, compare, duel, evaluate, explain, fit, grade, improve, judge, list, play, report,
+    tournament,
+};
 
 pub const GUIDE: &str = "\
 rps: which rock-paper-scissors strategy is best, and why?
@@ -17,6 +20,8 @@ Play
 Understand
   analyze      Exact scores, openings and exploitability
   improve      The change of rule that helps a strategy most
+  explain      Why a player scores as it does, or what recorded games show
+  fit          Which strategies do the people in these games follow?
 
 Build a bot
   check        Try a bot out and explain its problems
@@ -78,6 +83,14 @@ pub enum Command {
     /// The change of rule that helps a strategy most
     #[command(after_help = "Example:\n  rps improve stick-or-win --against @classic --best best.toml")]
     Improve(improve::Args),
+    /// Why a player scores as it does, or what recorded games show
+    #[command(
+        after_help = "Examples:\n  rps explain bot.py --against @classic --export pattern.toml\n  rps explain --games lab.csv --columns move=choice --codes 1,2,3"
+    )]
+    Explain(explain::Args),
+    /// Which strategies do the people in these games follow?
+    #[command(after_help = "Example:\n  rps fit lab.csv --candidates @classic copy random")]
+    Fit(fit::Args),
     /// Try a bot out and explain its problems
     #[command(after_help = "Example:\n  rps check agent.py \"cmd:./my-bot --fast\"")]
     Check(check::Args),

@@ -8,7 +8,9 @@ mod compare;
 mod destination;
 mod duel;
 mod evaluate;
+mod explain;
 mod failure;
+mod fit;
 mod grade;
 mod improve;
 mod input;
@@ -18,6 +20,7 @@ mod manual;
 mod options;
 mod output;
 mod play;
+mod records;
 mod report;
 mod terminal;
 mod tournament;
@@ -46,6 +49,8 @@ fn run(command: Option<Command>) -> Outcome {
         Some(Command::Report(args)) => args.run(),
         Some(Command::Analyze(args)) => args.run(),
         Some(Command::Improve(args)) => args.run(),
+        Some(Command::Explain(args)) => args.run(),
+        Some(Command::Fit(args)) => args.run(),
         Some(Command::Check(args)) => args.run(),
         Some(Command::Evaluate(args)) => args.run(),
         Some(Command::Compare(args)) => args.run(),

@@ -80,11 +80,11 @@ impl<const CSV: bool, const HTML: bool, const GRADESCOPE: bool> Output<CSV, HTML
         self.text(&result.to_csv())
     }
 
-    pub fn show_or_html<T: Serialize + ToTable + ToHtml>(&self, result: &T) -> Result<(), Failure> {
+    pub fn show_or_html<T: Serialize + ToTable + ToHtml + ?Sized>(&self, result: &T) -> Result<(), Failure> {
         if self.format == Format::Html { self.text(&result.to_html()) } else { self.show(result) }
     }
 
-    pub fn show_in_any_format<T: Serialize + ToTable + ToCsv + ToHtml>(
+    pub fn show_in_any_format<T: Serialize + ToTable + ToCsv + ToHtml + ?Sized>(
         &self,
         result: &T,
     ) -> Result<(), Failure> {

@@ -1,0 +1,109 @@
+use serde_json::json;
+
+use crate::lab::{Lab, assert_near, items, number};
+
+#[test]
+fn a_players_pattern_is_named_priced_and_exported_as_the_player_itself() {
+    let lab = Lab::new();
+    lab.agent("bot.py", "return (obs.get('lastOpponentAction', 0) + 1) % 3");
+    let found =
+        lab.json("explain bot.py --against random biased --rounds 200 --matches 3 --export found.toml");
+    assert_eq!((&found["pattern"], &found["predictable"]), (&json!("reply"), &json!(true)));
+    // Of 1,200 moves, it cannot call six openings and the first reply.
+    assert_near(&found["worth"], 100.0 * 1193.0 / 1200.0, 1e-9);
+    let score = |player| lab.json(&format!("analyze {player} wary=react"))["pairs"][0]["expected"].clone();
+    assert_eq!(score("found.toml"), score("beat-last"));
+    lab.rps("improve found.toml").succeeded();
+    lab.rps("explain bot.py --against rock --export bot.py").refused("would overwrite");
+}
+
+#[test]
+fn the_phases_add_up_to_the_score_forfeits_included() {
+    let lab = Lab::new();
+    lab.agent("bot.py", "assert obs.step < 15\nreturn 1");
+    let found = lab.json("explain bot.py --against rock --rounds 20 --matches 2");
+    let means = Vec::from_iter(items(&found["phases"]).iter().map(|phase| number(&phase["mean"])));
+    // A forfeit always loses, by 1 at least, and the last phase bears that.
+    assert_eq!(means, [2.0, 2.0, 2.0, 2.0, 2.0, 2.0, 2.0, 0.0, -2.0, -13.0]);
+    assert_eq!(
+        [&found["phases"][9]["from"], &found["phases"][9]["to"], &found["forfeits"][0]["matches"]],
+        [19, 20, 2]
+    );
+    assert_eq!(found["score"]["mean"], -1.0);
+}
+
+#[test]
+fn a_learner_is_read_a_random_player_is_not_and_threads_change_nothing() {
+    let lab = Lab::new();
+    let explain = |player, jobs| {
+        lab.json(&format!(
+            "explain {player} --against cycle biased iocaine --rounds 300 --matches 3 --seed 1 -j {jobs}"
+        ))
+    };
+    assert_eq!(explain("markov", 1), explain("markov", 3));
+    assert_eq!(explain("markov", 2)["predictable"], true);
+    let random = explain("random", 2);
+    assert_eq!(
+        [&random["pattern"], &random["worth"], &random["predictable"]],
+        [&json!("none"), &json!(0.0), &json!(false)]
+    );
+    lab.rps("explain markov --against cycle --rounds 100").says("It does better as the match goes on");
+}
+
+#[test]
+fn each_form_of_record_gives_the_same_account() {
+    let lab = Lab::new();
+    let moves = Vec::from_iter((0..60).map(|round| [round % 3, round * round / 7 % 3]));
+    let line = |side: usize| String::from_iter(moves.iter().map(|pair| ["R ", "P ", "S "][pair[side]]));
+    let steps = Vec::from_iter(
+        [[0, 0]].iter().chain(&moves).map(|pair| pair.map(|action| json!({"action": action}))),
+    );
+    let rows = String::from_iter(
+        moves
+            .iter()
+            .zip(1..)
+            .map(|([a, b], round)| format!("{round};player 2;{}\n{round};player 1;{}\n", b + 1, a + 1)),
+    );
+    lab.write("g.txt", format!("{}\n{}\n", line(0), line(1)))
+        .write("g.json", json!({"steps": steps}).to_string());
+    lab.write("g.csv", format!("trial;who;move\n{rows}"));
+    let found = lab.json("explain --games g.txt");
+    assert_eq!([&found[0]["game"], &found[0]["player"], &found[0]["pattern"]], ["g", "player 1", "step"]);
+    assert_eq!(lab.json("explain --games g.json"), found);
+    assert_eq!(lab.json("explain --games g.csv --columns round=trial,player=who --codes 1,2,3"), found);
+    lab.rps("explain --games g.csv").refused("g.csv: line 2").refused("--codes 1,2,3");
+    lab.rps("explain --games g.csv --columns round=trail").refused("--columns round=HEADER");
+    assert_eq!(items(&lab.json("explain --games g.txt g.json")).len(), 4);
+    assert!(lab.rps("judge g.csv").stderr.contains("rps explain --games"));
+}
+
+#[test]
+fn names_in_records_stay_text() {
+    let lab = Lab::new();
+    lab.write("g.csv", format!("game,player,move\n{}", "=1+1,<script>\u{1b},R\n".repeat(30)));
+    for call in [
+        "explain --games g.csv",
+        "explain --games g.csv --format html",
+        "explain --games g.csv --format csv",
+        "fit g.csv --format csv",
+    ] {
+        let shown = lab.rps(call).succeeded().stdout;
+        let dangers = ["\u{1b}", "\n=1", if call.contains("html") { "<script" } else { "\0" }];
+        assert!(dangers.iter().all(|danger| !shown.contains(danger)), "{shown}");
+    }
+}
+
+#[test]
+fn the_made_up_games_are_fitted_to_the_rules_that_made_them() {
+    let lab = Lab::new();
+    let found = lab.json("fit $ROOT/examples/games.csv");
+    for (player, rule) in
+        items(&found["players"]).iter().zip(["stick-or-win", "random", "cycle", "stick-or-win"])
+    {
+        assert_near(&player["posterior"][rule], 1.0, 0.01);
+    }
+    assert_near(&found["shares"]["stick-or-win"]["share"], 0.5, 0.01);
+    lab.rps("fit $ROOT/examples/games.csv --candidates cycle twin=cycle random")
+        .says("cannot tell cycle from twin");
+    lab.rps("fit $ROOT/examples/games.csv --candidates markov").refused("finite-state");
+}
