@@ -15,6 +15,7 @@
 //! ```
 
 mod csv;
+pub mod destination;
 mod feedback;
 mod gradescope;
 mod html;

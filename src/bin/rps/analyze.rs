@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use rps_lab::report::printable;
+use rps_lab::report::{destination, printable};
 
 use crate::failure::{Failure, Finding, Outcome};
 use crate::options::{self, BotFlags, Function, Jobs, Rounds};
 use crate::output::{self, Output};
-use crate::{destination, terminal};
+use crate::terminal;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use rps_lab::report::printable;
+use rps_lab::report::{destination, printable};
 use rps_lab::{Account, Explain, Player};
 
 use crate::failure::{Failure, Finding, Outcome};
 use crate::options::{self, Function, Play};
 use crate::output::{self, Output};
 use crate::records::Layout;
-use crate::{destination, terminal};
+use crate::terminal;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use rps_lab::report::destination;
 use rps_lab::{Grading, report};
 
-use crate::destination;
 use crate::failure::{Failure, Finding, Outcome};
 use crate::options::{self, BotFlags, Jobs};
 use crate::output::{self, Output};

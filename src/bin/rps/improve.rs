@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use rps_lab::report::printable;
+use rps_lab::report::{destination, printable};
 use rps_lab::{Improve, Player};
 
 use crate::failure::{Finding, Outcome};
 use crate::options::{self, Function, Play};
 use crate::output::{self, Output};
-use crate::{destination, terminal};
+use crate::terminal;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -5,7 +5,6 @@ mod assignment;
 mod check;
 mod cli;
 mod compare;
-mod destination;
 mod duel;
 mod evaluate;
 mod explain;

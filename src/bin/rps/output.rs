@@ -4,11 +4,11 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use rps_lab::report::{Style, ToCsv, ToHtml, ToTable, write_json};
+use rps_lab::report::{Style, ToCsv, ToHtml, ToTable, destination, write_json};
 use serde::Serialize;
 
 use crate::failure::Failure;
-use crate::{destination, terminal};
+use crate::terminal;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Format {
@@ -46,7 +46,7 @@ fn formats(csv: bool, html: bool, gradescope: bool) -> impl TypedValueParser<Val
 impl<const CSV: bool, const HTML: bool, const GRADESCOPE: bool> Output<CSV, HTML, GRADESCOPE> {
     /// Fails before the work rather than after it. `others` are the players and files that the command uses.
     pub fn prepare(&self, others: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<(), Failure> {
-        self.output.as_deref().map_or(Ok(()), |path| destination::check_writable(path, others))
+        Ok(self.output.as_deref().map_or(Ok(()), |path| destination::check_writable(path, others))?)
     }
 
     pub fn is_csv(&self) -> bool {

@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
+use rps_lab::report::destination;
 use rps_lab::{Shard, Tournament, TournamentResult};
 
 use crate::failure::Outcome;
 use crate::options::{self, Function, Play};
 use crate::output::Output;
-use crate::{destination, report};
+use crate::report;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -6,12 +6,13 @@ use std::path::PathBuf;
 
 use console::style;
 use rps_lab::judge::Game;
+use rps_lab::report::destination;
 use rps_lab::report::{ToTable, printable};
 use rps_lab::{Move, Opponent, Player, Record, Round, Settings, Tally};
 
 use crate::failure::{Failure, Finding, Outcome};
 use crate::options::{self, BotFlags, Seed};
-use crate::{destination, output, terminal};
+use crate::{output, terminal};
 use keys::{Input, Keys};
 
 const DEFAULT_ROUNDS: u64 = 1_000;

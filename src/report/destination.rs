@@ -4,19 +4,19 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use rps_lab::TournamentResult;
 use tempfile::NamedTempFile;
 
-use crate::failure::Failure;
+use crate::error::{Error, Result};
+use crate::runs::{TournamentResult, input_files};
 
 const MOST_LINKS: usize = 40;
 
 /// Refuses a file that one of `forms` uses. A form is a player, a program or a path, as it was typed.
-pub fn check_unused(path: &Path, forms: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<(), Failure> {
+pub fn check_unused(path: &Path, forms: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
     let mut used: Vec<PathBuf> = forms.into_iter().map(|form| form.as_ref().into()).collect();
     let (target, exists) = (resolved(path), path.is_file());
     if exists {
-        used.extend(rps_lab::input_files(used.iter().map(|form| form.to_string_lossy())));
+        used.extend(input_files(used.iter().map(|form| form.to_string_lossy())));
     }
     let is_hard_link =
         |other: &Path| exists && other.is_file() && same_file::is_same_file(path, other).unwrap_or(false);
@@ -27,7 +27,7 @@ pub fn check_unused(path: &Path, forms: impl IntoIterator<Item = impl AsRef<Path
 }
 
 /// Also refuses a saved run, and a place that cannot be written.
-pub fn check_writable(path: &Path, forms: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<(), Failure> {
+pub fn check_writable(path: &Path, forms: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
     check_unused(path, forms)?;
     if TournamentResult::is_saved_in(path) {
         return Err(refusal(path, "a saved run"));
@@ -37,12 +37,12 @@ pub fn check_writable(path: &Path, forms: impl IntoIterator<Item = impl AsRef<Pa
         Ok(existing) if !existing.is_file() || descriptor(path).is_some() => Ok(()),
         _ => draft_beside(&resolved(path)).map(drop),
     };
-    writable.map_err(|cause| Failure::writing(path.display(), cause))
+    writable.map_err(|cause| Error::file("write", path, cause))
 }
 
 /// The same for many files, with one search for what `forms` use.
-pub fn check_all_writable(paths: &[PathBuf], forms: &[String]) -> Result<(), Failure> {
-    let used = if paths.iter().any(|path| path.is_file()) { rps_lab::input_files(forms) } else { Vec::new() };
+pub fn check_all_writable(paths: &[PathBuf], forms: &[String]) -> Result<()> {
+    let used = if paths.iter().any(|path| path.is_file()) { input_files(forms) } else { Vec::new() };
     for path in paths {
         if path.is_file() && used.iter().any(|other| same_file::is_same_file(path, other).unwrap_or(false)) {
             return Err(refusal(path, "a file that this command uses"));
@@ -58,8 +58,8 @@ pub fn is_inside(path: &Path, folder: &Path) -> bool {
     existing.is_some_and(|existing| existing.starts_with(resolved(folder)))
 }
 
-fn refusal(path: &Path, victim: &str) -> Failure {
-    Failure::Error(format!("writing {} would overwrite {victim}; choose another name", path.display()))
+fn refusal(path: &Path, victim: &str) -> Error {
+    Error::input(format!("writing {} would overwrite {victim}; choose another name", path.display()))
 }
 
 /// The number of the open file that `path` stands for, as `/dev/stdout` and `/dev/fd/3` do.
@@ -88,6 +88,7 @@ fn draft_beside(target: &Path) -> io::Result<NamedTempFile> {
     tempfile::Builder::new().prefix(".rps-").make_in(folder, |draft| File::create_new(draft))
 }
 
+/// Writes `contents` to `path`. A file is replaced only once they are complete.
 pub fn write(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     // The shell has opened these already, and has emptied them if that was asked for.
     match descriptor(path) {
