@@ -20,6 +20,7 @@ mod feedback;
 mod gradescope;
 mod html;
 mod json;
+pub mod strategy_file;
 mod table;
 mod why;
 mod words;

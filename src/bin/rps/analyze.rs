@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use rps_lab::report::{destination, printable};
+use rps_lab::report::{destination, strategy_file};
 
-use crate::failure::{Failure, Finding, Outcome};
+use crate::failure::{Finding, Outcome};
 use crate::options::{self, BotFlags, Function, Jobs, Rounds};
 use crate::output::{self, Output};
 use crate::terminal;
@@ -33,23 +33,11 @@ impl Args {
     pub fn run(self) -> Outcome {
         self.output.prepare(self.players.iter().map(PathBuf::from).chain(self.counter.clone()))?;
         let players = self.function.players(&self.players)?;
-        if let Some(file) = &self.counter {
-            if players.len() != 1 {
-                return Err(Failure::Error(format!(
-                    "--counter needs exactly one player, not {}; name just that one",
-                    players.len()
-                )));
-            }
-            destination::check_writable(file, &self.players)?;
-        }
+        self.counter.iter().try_for_each(|file| destination::check_writable(file, &self.players))?;
         let analysis =
             rps_lab::analyze(players.clone(), &options::settings(&[&self.rounds, &self.jobs, &self.limits]))?;
         if let Some(file) = &self.counter {
-            let (name, counter) = (printable(players[0].name()), players[0].machine()?.counter());
-            output::save(
-                file,
-                &format!("# The best opponent for {name} in the long run.\n{}", counter.to_toml()),
-            )?;
+            output::save(file, &strategy_file::counter(&players)?)?;
             terminal::note(&format!("wrote the counter to {}", file.display()));
         }
         self.output.show(&analysis).map(|()| Finding::Fine)

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use rps_lab::report::{destination, printable};
-use rps_lab::{Account, Explain, Player};
+use rps_lab::report::{destination, strategy_file};
+use rps_lab::{Explain, Player};
 
 use crate::failure::{Failure, Finding, Outcome};
 use crate::options::{self, Function, Play};
@@ -65,35 +65,21 @@ impl Args {
         }
         let explain = Explain::new(Player::parse(player)?, self.function.players(&self.against)?);
         let found = explain.matches(self.matches).play(&options::settings(&[&self.play]))?;
-        self.export(&found.account, &found.player)?;
+        self.export(|| Ok(strategy_file::pattern(&found.account, &found.player)))?;
         self.output.show_or_html(&found)
     }
 
     fn explain_games(&self) -> Result<(), Failure> {
         let records = self.layout.read(&self.games)?;
-        if self.export.is_some() && records.len() != 1 {
-            return Err(Failure::Error(format!(
-                "--export writes one player's pattern, and these games have {}; give a table with that player's rows alone",
-                records.len()
-            )));
-        }
         let found = rps_lab::explain_games(&records, &options::settings(&[&self.play]))?;
-        self.export(&found[0].account, &found[0].player)?;
+        self.export(|| strategy_file::recorded_pattern(&found))?;
         self.output.show_in_any_format(found.as_slice())
     }
 
-    fn export(&self, account: &Account, name: &str) -> Result<(), Failure> {
+    fn export(&self, text: impl FnOnce() -> rps_lab::Result<String>) -> Result<(), Failure> {
         let Some(file) = &self.export else { return Ok(()) };
-        let (name, pattern) = (printable(name), account.pattern);
-        output::save(
-            file,
-            &format!(
-                "# What was found in the moves of {name}: {}.\n{}",
-                pattern.summary(),
-                account.machine.to_toml()
-            ),
-        )?;
-        terminal::note(&format!("wrote the pattern `{}` to {}", pattern.name(), file.display()));
+        output::save(file, &text()?)?;
+        terminal::note(&format!("wrote the pattern to {}", file.display()));
         Ok(())
     }
 }

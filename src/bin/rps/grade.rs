@@ -1,6 +1,6 @@
 //! `rps grade`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use rps_lab::report::destination;
 use rps_lab::{Grading, report};
@@ -58,7 +58,7 @@ impl Args {
             )));
         }
         let notes = match &self.feedback {
-            Some(folder) => self.prepare_feedback(folder, &grading)?,
+            Some(folder) => destination::prepare_feedback(folder, &grading, &self.programs)?,
             None => Vec::new(),
         };
         // After the feedback folder is made, since the gradebook may go there too.
@@ -75,21 +75,5 @@ impl Args {
             output::save(path, &report::feedback(grade))?;
         }
         shown.map(|()| Finding::fine_if(grades.iter().all(|grade| grade.passed == grade.total)))
-    }
-
-    /// The file for each student. Fails before the work rather than after it.
-    fn prepare_feedback(&self, folder: &Path, grading: &Grading) -> Result<Vec<PathBuf>, Failure> {
-        if let Some(class) = grading.classes().iter().find(|class| destination::is_inside(folder, class)) {
-            return Err(Failure::Error(format!(
-                "{} is inside {}, where feedback would mix with the students' work; choose a folder outside it",
-                folder.display(),
-                class.display()
-            )));
-        }
-        std::fs::create_dir_all(folder).map_err(|cause| Failure::writing(folder.display(), cause))?;
-        let notes =
-            Vec::from_iter(report::feedback_names(&grading.students()).iter().map(|name| folder.join(name)));
-        destination::check_all_writable(&notes, &self.programs)?;
-        Ok(notes)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use rps_lab::report::{destination, printable};
+use rps_lab::report::{destination, strategy_file};
 use rps_lab::{Improve, Player};
 
 use crate::failure::{Finding, Outcome};
@@ -40,15 +40,7 @@ impl Args {
         let search = Improve::new(Player::parse(&self.player)?, self.function.players(&self.against)?);
         let found = search.matches(self.matches).play(&settings)?;
         if let Some(file) = &self.best {
-            let opponents = printable(&found.opponents.join(", "));
-            let scope = if found.sampling.is_some() { "of a shortlist " } else { "" };
-            output::save(
-                file,
-                &format!(
-                    "# The best deterministic rules {scope}against {opponents}.\n{}",
-                    found.best.machine.to_toml()
-                ),
-            )?;
+            output::save(file, &strategy_file::best(&found))?;
             terminal::note(&format!("wrote the best table to {}", file.display()));
         }
         self.output.show(&found).map(|()| Finding::Fine)

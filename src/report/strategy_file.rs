@@ -1,0 +1,43 @@
+//! The strategies that a run finds, as the text of a strategy file.
+
+use crate::error::{Error, Result};
+use crate::players::Player;
+use crate::records::Account;
+use crate::runs::{GameExplanation, Improvement};
+use crate::text::printable;
+
+/// The opponent that is best in the long run, for exactly one finite-state player.
+pub fn counter(players: &[Player]) -> Result<String> {
+    let [player] = players else {
+        let count = players.len();
+        let message = format!("`counter` needs exactly one player, not {count}; name just that one");
+        return Err(Error::input(message).about("counter"));
+    };
+    let (name, counter) = (printable(player.name()), player.machine()?.counter());
+    Ok(format!("# The best opponent for {name} in the long run.\n{}", counter.to_toml()))
+}
+
+/// The best deterministic rules.
+pub fn best(found: &Improvement) -> String {
+    let opponents = printable(&found.opponents.join(", "));
+    let scope = if found.sampling.is_some() { "of a shortlist " } else { "" };
+    format!("# The best deterministic rules {scope}against {opponents}.\n{}", found.best.machine.to_toml())
+}
+
+/// The pattern in the moves of the player called `name`.
+pub fn pattern(account: &Account, name: &str) -> String {
+    let (name, summary) = (printable(name), account.pattern.summary());
+    format!("# What was found in the moves of {name}: {summary}.\n{}", account.machine.to_toml())
+}
+
+/// The same, for games that have exactly one player.
+pub fn recorded_pattern(games: &[GameExplanation]) -> Result<String> {
+    match games {
+        [only] => Ok(pattern(&only.account, &only.player)),
+        _ => Err(Error::input(format!(
+            "`export` writes one player's pattern, and these games have {}; give a table with that player's rows alone",
+            games.len()
+        ))
+        .about("export")),
+    }
+}
