@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use rps_lab::report::{destination, strategy_file};
 
-use crate::failure::{Finding, Outcome};
-use crate::options::{self, BotFlags, Function, Jobs, Rounds};
-use crate::output::{self, Output};
-use crate::terminal;
+use super::failure::{Finding, Outcome};
+use super::options::{self, BotFlags, Function, Jobs, Rounds};
+use super::output::{self, Output};
+use super::terminal;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -1,7 +1,7 @@
 //! `rps assignment`
 
-use crate::failure::{Finding, Outcome};
-use crate::{input, output};
+use super::failure::{Finding, Outcome};
+use super::{input, output};
 
 pub fn run() -> Outcome {
     let is_complete = |typed: &str| match typed.split_whitespace().collect::<Vec<_>>().as_slice() {

@@ -1,8 +1,8 @@
 //! `rps check`
 
-use crate::failure::{Finding, Outcome};
-use crate::options::{self, BotFlags, Function, Jobs, Rounds, Seed};
-use crate::output::Output;
+use super::failure::{Finding, Outcome};
+use super::options::{self, BotFlags, Function, Jobs, Rounds, Seed};
+use super::output::Output;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -2,7 +2,7 @@
 
 use clap::{Parser, Subcommand};
 
-use crate::{
+use super::{
     analyze, check, compare, duel, evaluate, explain, fit, grade, improve, judge, list, play, report,
     tournament,
 };

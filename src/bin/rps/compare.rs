@@ -2,9 +2,9 @@
 
 use rps_lab::{Compare, Player};
 
-use crate::failure::{Finding, Outcome};
-use crate::options::{self, Function, Play};
-use crate::output::Output;
+use super::failure::{Finding, Outcome};
+use super::options::{self, Function, Play};
+use super::output::Output;
 
 #[derive(clap::Args)]
 pub struct Args {

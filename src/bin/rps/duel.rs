@@ -2,9 +2,9 @@
 
 use rps_lab::{Match, Move, Player};
 
-use crate::failure::{Finding, Outcome};
-use crate::options::{self, BotFlags, Rounds, Seed};
-use crate::output::Output;
+use super::failure::{Finding, Outcome};
+use super::options::{self, BotFlags, Rounds, Seed};
+use super::output::Output;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use rps_lab::report::{destination, strategy_file};
 use rps_lab::{Explain, Player};
 
-use crate::failure::{Failure, Finding, Outcome};
-use crate::options::{self, Function, Play};
-use crate::output::{self, Output};
-use crate::records::Layout;
-use crate::terminal;
+use super::failure::{Failure, Finding, Outcome};
+use super::options::{self, Function, Play};
+use super::output::{self, Output};
+use super::records::Layout;
+use super::terminal;
 
 #[derive(clap::Args)]
 pub struct Args {

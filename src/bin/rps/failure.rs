@@ -1,11 +1,10 @@
 //! How a command ends, and the exit status for each way.
 
 use std::io;
-use std::process::ExitCode;
 
 use rps_lab::ErrorKind;
 
-use crate::terminal::{self, INTERRUPTED};
+use super::terminal::{self, INTERRUPTED};
 
 pub type Outcome = Result<Finding, Failure>;
 
@@ -48,8 +47,8 @@ impl From<rps_lab::Error> for Failure {
     }
 }
 
-pub fn exit_code(outcome: Outcome) -> ExitCode {
-    ExitCode::from(match outcome {
+pub fn exit_code(outcome: Outcome) -> u8 {
+    match outcome {
         Ok(Finding::Fine) | Err(Failure::ClosedPipe) => 0,
         Ok(Finding::Wrong) => 1,
         Err(Failure::Error(message)) => {
@@ -61,5 +60,5 @@ pub fn exit_code(outcome: Outcome) -> ExitCode {
             rps_lab::interrupt();
             INTERRUPTED
         }
-    })
+    }
 }

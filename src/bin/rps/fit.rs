@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use rps_lab::Player;
 
-use crate::failure::{Finding, Outcome};
-use crate::options::{self, Jobs, Seed};
-use crate::output::Output;
-use crate::records::Layout;
+use super::failure::{Finding, Outcome};
+use super::options::{self, Jobs, Seed};
+use super::output::Output;
+use super::records::Layout;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use rps_lab::report::destination;
 use rps_lab::{Grading, report};
 
-use crate::failure::{Failure, Finding, Outcome};
-use crate::options::{self, BotFlags, Jobs};
-use crate::output::{self, Output};
+use super::failure::{Failure, Finding, Outcome};
+use super::options::{self, BotFlags, Jobs};
+use super::output::{self, Output};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Exercise {

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use rps_lab::report::{destination, strategy_file};
 use rps_lab::{Improve, Player};
 
-use crate::failure::{Finding, Outcome};
-use crate::options::{self, Function, Play};
-use crate::output::{self, Output};
-use crate::terminal;
+use super::failure::{Finding, Outcome};
+use super::options::{self, Function, Play};
+use super::output::{self, Output};
+use super::terminal;
 
 #[derive(clap::Args)]
 pub struct Args {

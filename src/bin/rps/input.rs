@@ -2,7 +2,7 @@
 
 use std::io::{self, Cursor, IsTerminal, Read};
 
-use crate::terminal;
+use super::terminal;
 
 pub fn stdin(prompt: &str, is_complete: impl Fn(&str) -> bool) -> Box<dyn Read> {
     if !io::stdin().is_terminal() {

@@ -7,8 +7,8 @@ use std::path::PathBuf;
 use rps_lab::judge::{Game, Verdict};
 use rps_lab::{ErrorKind, Tally};
 
-use crate::failure::{Failure, Finding, Outcome};
-use crate::{input, output, terminal};
+use super::failure::{Failure, Finding, Outcome};
+use super::{input, output, terminal};
 
 /// Longer input cannot be in the exercise's format.
 const STRICT_BYTES: u64 = 64;

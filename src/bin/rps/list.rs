@@ -1,7 +1,7 @@
 //! `rps list`
 
-use crate::failure::{Finding, Outcome};
-use crate::output::Output;
+use super::failure::{Finding, Outcome};
+use super::output::Output;
 
 #[derive(clap::Args)]
 pub struct Args {

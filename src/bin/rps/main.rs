@@ -1,4 +1,6 @@
 //! The `rps` command: a file for each subcommand, and all input from and output to the terminal.
+//!
+//! The Python package compiles these files as one of its modules, so they import from `super`, not `crate`.
 
 mod analyze;
 mod assignment;
@@ -24,6 +26,7 @@ mod report;
 mod terminal;
 mod tournament;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -31,7 +34,12 @@ use cli::{Cli, Command};
 use failure::{Finding, Outcome};
 
 fn main() -> ExitCode {
-    let command = Cli::parse().command;
+    run_with(std::env::args_os()).into()
+}
+
+/// Gives the exit status. The first argument is the command's own name.
+pub fn run_with(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let command = Cli::parse_from(arguments).command;
     terminal::handle_interrupts();
     let outcome = run(command);
     terminal::clear_progress();

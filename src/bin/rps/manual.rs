@@ -6,9 +6,9 @@ use clap::CommandFactory;
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, roman};
 
-use crate::cli::Cli;
-use crate::failure::{Finding, Outcome};
-use crate::output;
+use super::cli::Cli;
+use super::failure::{Finding, Outcome};
+use super::output;
 
 const CLOSING_SECTIONS: [(&str, &str); 2] = [
     (

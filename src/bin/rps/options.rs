@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use rps_lab::{Player, Settings};
 
-use crate::terminal;
+use super::terminal;
 
 #[derive(clap::Args)]
 pub struct Rounds {

@@ -7,8 +7,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use rps_lab::report::{Style, ToCsv, ToHtml, ToTable, destination, write_json};
 use serde::Serialize;
 
-use crate::failure::Failure;
-use crate::terminal;
+use super::failure::Failure;
+use super::terminal;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Format {

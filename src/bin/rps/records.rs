@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use rps_lab::{Record, RecordLayout};
 
-use crate::failure::Failure;
+use super::failure::Failure;
 
 #[derive(clap::Args)]
 pub struct Layout {

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use rps_lab::TournamentResult;
 
-use crate::failure::{Finding, Outcome};
-use crate::output::Output;
-use crate::terminal;
+use super::failure::{Finding, Outcome};
+use super::output::Output;
+use super::terminal;
 
 #[derive(clap::Args)]
 pub struct Args {

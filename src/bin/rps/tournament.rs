@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use rps_lab::report::destination;
 use rps_lab::{Shard, Tournament, TournamentResult};
 
-use crate::failure::Outcome;
-use crate::options::{self, Function, Play};
-use crate::output::Output;
-use crate::report;
+use super::failure::Outcome;
+use super::options::{self, Function, Play};
+use super::output::Output;
+use super::report;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -9,8 +9,8 @@ use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifier
 use crossterm::terminal::{disable_raw_mode, enable_raw_mode};
 use rps_lab::Move;
 
-use crate::failure::Failure;
-use crate::{output, terminal};
+use super::super::failure::Failure;
+use super::super::{output, terminal};
 
 const KEYS_AHEAD: usize = 1_024;
 

@@ -10,9 +10,9 @@ use rps_lab::report::destination;
 use rps_lab::report::{ToTable, printable};
 use rps_lab::{Move, Opponent, Player, Record, Round, Settings, Tally};
 
-use crate::failure::{Failure, Finding, Outcome};
-use crate::options::{self, BotFlags, Seed};
-use crate::{output, terminal};
+use super::failure::{Failure, Finding, Outcome};
+use super::options::{self, BotFlags, Seed};
+use super::{output, terminal};
 use keys::{Input, Keys};
 
 const DEFAULT_ROUNDS: u64 = 1_000;
