@@ -1,5 +1,6 @@
 //! Stopping work early: one run with a [`Cancel`], or every match for good with `interrupt`.
 
+use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -21,8 +22,17 @@ static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 /// assert!(rps_lab::analyze(players, &Settings::new()).is_ok());
 /// # Ok::<(), rps_lab::Error>(())
 /// ```
-#[derive(Debug, Clone, Default)]
-pub struct Cancel(Arc<AtomicBool>);
+#[derive(Clone, Default)]
+pub struct Cancel {
+    is_set: Arc<AtomicBool>,
+    condition: Option<Arc<dyn Fn() -> bool + Send + Sync>>,
+}
+
+impl fmt::Debug for Cancel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Cancel").field(&self.is_set).finish()
+    }
+}
 
 impl Cancel {
     /// One that has not been cancelled.
@@ -30,14 +40,19 @@ impl Cancel {
         Self::default()
     }
 
-    /// Asks the runs to stop, and returns at once. It cannot be undone.
-    pub fn cancel(&self) {
-        self.0.store(true, Ordering::SeqCst);
+    /// One that is also cancelled while `condition` holds. It is asked as often as once a round, so keep it quick.
+    pub fn when(condition: impl Fn() -> bool + Send + Sync + 'static) -> Self {
+        Self { condition: Some(Arc::new(condition)), ..Self::default() }
     }
 
-    /// Whether [`cancel`](Self::cancel) has been called.
+    /// Asks the runs to stop, and returns at once. It cannot be undone.
+    pub fn cancel(&self) {
+        self.is_set.store(true, Ordering::SeqCst);
+    }
+
+    /// Whether [`cancel`](Self::cancel) has been called, or its condition holds.
     pub fn is_cancelled(&self) -> bool {
-        self.0.load(Ordering::SeqCst)
+        self.is_set.load(Ordering::SeqCst) || self.condition.as_ref().is_some_and(|condition| condition())
     }
 
     pub(crate) fn check(&self) -> Result<()> {
