@@ -7,6 +7,7 @@
 //! | stop a run | [`Cancel`], [`interrupt`] |
 //! | get exact answers | [`analyze`], [`improve`] |
 //! | explain a player, or recorded games | [`Explain`], [`read_records`], [`explain_games`], [`fit`] |
+//! | train an agent | [`Environment`] |
 //! | try out a bot, or play one by hand | [`check`], [`Opponent`], [`Habits`] |
 //! | do or grade the two exercises | [`assignment`], [`judge`], [`grade`] |
 //! | show a result | [`report`] |
@@ -50,6 +51,7 @@ mod strategies;
 mod text;
 
 pub use analysis::{Analysis, BestTable, Counter, Cycle, Edit, ExactPair, ExactStanding, OpeningEffect};
+pub use bots::prefer_python;
 pub use cancel::Cancel;
 pub use engine::{Backend, Cause, Description, Fault, Forfeit, ForfeitSummary, MatchSeed, RunContext, Seat};
 pub use error::{Error, ErrorKind, Result};
@@ -67,10 +69,11 @@ pub use records::{
 };
 pub use rng::Stream;
 pub use runs::{
-    Checkup, Compare, Comparison, Difference, Evaluate, Evaluation, Explain, Explanation, Exploitability,
-    GameExplanation, Improve, Improvement, Match, MatchResult, Missing, MissingPair, Opponent,
-    OpponentResult, OpponentScore, PairResult, Phase, PublishedResult, Sampling, Shard, Standing, Tournament,
-    TournamentResult, analyze, check, explain_games, fit, improve, input_files,
+    Checkup, Compare, Comparison, Difference, Environment, Evaluate, Evaluation, Explain, Explanation,
+    Exploitability, GameExplanation, Improve, Improvement, Match, MatchResult, Missing, MissingPair,
+    Observations, Opponent, OpponentResult, OpponentScore, PairResult, Phase, PublishedResult, Sampling,
+    Shard, Standing, Status, Tournament, TournamentResult, analyze, check, explain_games, fit, improve,
+    input_files,
 };
 pub use settings::Settings;
 pub use stats::{Estimate, Verdict};

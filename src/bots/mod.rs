@@ -29,6 +29,6 @@ pub use language::Language;
 pub use origin::Origin;
 pub use outside::Outside;
 pub use program::{Program, RRPS_BOTS, WARM_HOSTS};
-pub use python::{Convention, Interpreter, Outline, PythonFormat, Source, Submission};
+pub use python::{Convention, Interpreter, Outline, PythonFormat, Source, Submission, prefer_python};
 #[cfg(fuzzing)]
 pub use {protocol::fuzz_reply, python::fuzz_python_source};

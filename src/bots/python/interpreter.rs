@@ -14,6 +14,15 @@ use crate::os::{Ending, PrivatePaths, RunOptions, Sandbox, run_once};
 const DESCRIBE_ITSELF: &str =
     "import sys; print(chr(0).join(['%d.%d.%d' % sys.version_info[:3], sys.executable] + sys.path))";
 
+static PREFERRED: OnceLock<PathBuf> = OnceLock::new();
+
+/// Runs Python 3 bots with this interpreter, in place of the one on `PATH`. `RPS_PYTHON` still comes first.
+///
+/// Only the first call counts, and only if no bot has been read yet.
+pub fn prefer_python(interpreter: impl Into<PathBuf>) {
+    PREFERRED.get_or_init(|| interpreter.into());
+}
+
 #[derive(Debug, Clone)]
 pub struct Interpreter {
     /// The interpreter itself, behind any shim that chose it.
@@ -26,7 +35,8 @@ pub struct Interpreter {
 impl Interpreter {
     pub fn python3() -> Result<&'static Self> {
         static FOUND: OnceLock<Result<Option<Interpreter>>> = OnceLock::new();
-        let found = FOUND.get_or_init(|| find("RPS_PYTHON", ["python3", "python"], "3")).as_ref();
+        let found =
+            FOUND.get_or_init(|| find("RPS_PYTHON", PREFERRED.get(), ["python3", "python"], "3")).as_ref();
         let missing =
             || Error::system("no working Python 3 is on PATH; install one, or name it in RPS_PYTHON");
         found.map_err(Error::clone)?.as_ref().ok_or_else(missing)
@@ -40,12 +50,17 @@ impl Interpreter {
 
     pub fn python2() -> Result<Option<&'static Self>> {
         static FOUND: OnceLock<Result<Option<Interpreter>>> = OnceLock::new();
-        let found = FOUND.get_or_init(|| find("RPS_PYTHON2", ["python2.7", "python2"], "2.7")).as_ref();
+        let found = FOUND.get_or_init(|| find("RPS_PYTHON2", None, ["python2.7", "python2"], "2.7")).as_ref();
         found.map(Option::as_ref).map_err(Error::clone)
     }
 }
 
-fn find(variable: &str, names: [&str; 2], version: &str) -> Result<Option<Interpreter>> {
+fn find(
+    variable: &str,
+    preferred: Option<&PathBuf>,
+    names: [&str; 2],
+    version: &str,
+) -> Result<Option<Interpreter>> {
     check_programs_can_run()?;
     if let Some(chosen) = std::env::var_os(variable).filter(|chosen| !chosen.is_empty()) {
         let wrong = || {
@@ -56,7 +71,8 @@ fn find(variable: &str, names: [&str; 2], version: &str) -> Result<Option<Interp
         };
         return probe(Path::new(&chosen), version)?.map(Some).ok_or_else(wrong);
     }
-    let candidates = names.into_iter().flat_map(|name| on_path(Path::new(name)));
+    let installed = names.into_iter().flat_map(|name| on_path(Path::new(name)));
+    let candidates = preferred.cloned().into_iter().chain(installed);
     candidates.map(|candidate| probe(&candidate, version)).find_map(Result::transpose).transpose()
 }
 

@@ -12,7 +12,7 @@ mod staged;
 mod submission;
 
 pub use format::{Convention, PythonFormat};
-pub use interpreter::Interpreter;
+pub use interpreter::{Interpreter, prefer_python};
 pub use outline::Outline;
 pub use source::Source;
 #[cfg(fuzzing)]

@@ -1,0 +1,48 @@
+//! What an agent sees of several matches.
+
+use crate::error::Result;
+use crate::game::Round;
+use crate::limits;
+
+/// For each match, the agent's move and its opponent's in each of the last `recall` rounds, newest first.
+///
+/// A move is its index, and a round before the start is two 3s.
+#[derive(Debug, Clone)]
+pub struct Observations {
+    values: Vec<u8>,
+    width: usize,
+}
+
+const BEFORE_THE_START: u8 = 3;
+
+impl Observations {
+    /// Of so many matches that have not begun.
+    pub fn new(matches: usize, recall: usize) -> Result<Self> {
+        limits::check_setting("recall", recall as u64, limits::RECALL)?;
+        Ok(Self { values: vec![BEFORE_THE_START; matches * 2 * recall], width: 2 * recall })
+    }
+
+    /// Adds a round, from the agent's side, to the match with this index.
+    #[inline]
+    pub fn record(&mut self, index: usize, round: Round) {
+        let row = &mut self.values[index * self.width..][..self.width];
+        if self.width > 2 {
+            row.copy_within(..self.width - 2, 2);
+        }
+        row[..2].copy_from_slice(&[round.own.index() as u8, round.theirs.index() as u8]);
+    }
+
+    pub(super) fn clear(&mut self, index: usize) {
+        self.values[index * self.width..][..self.width].fill(BEFORE_THE_START);
+    }
+
+    /// The values in one observation: twice the recall.
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// One observation after another.
+    pub fn as_slice(&self) -> &[u8] {
+        &self.values
+    }
+}
