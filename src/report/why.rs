@@ -132,14 +132,7 @@ pub fn telling_rows(account: &Account) -> (Vec<&PatternRow>, Option<String>) {
 }
 
 pub fn setup(found: &Explanation) -> String {
-    let (opponents, matches) =
-        (counted(found.opponents.len() as u64, "opponent"), counted(found.matches, "match"));
-    format!(
-        "{} against {opponents}, {matches} each, {} a match, seed {}",
-        found.player,
-        counted(found.rounds, "round"),
-        found.seed
-    )
+    super::words::pool_setup(&found.player, found.opponents.len(), found.matches, found.rounds, found.seed)
 }
 
 pub fn span(phase: &Phase) -> String {

@@ -159,14 +159,12 @@ pub fn forfeits(all: &[ForfeitSummary]) -> Vec<(String, &str)> {
 }
 
 pub fn evaluation_setup(found: &Evaluation) -> String {
-    let (opponents, matches) =
-        (counted(found.opponents.len() as u64, "opponent"), counted(found.matches, "match"));
-    format!(
-        "{} against {opponents}, {matches} each, {} a match, seed {}",
-        found.player,
-        counted(found.rounds, "round"),
-        found.seed
-    )
+    pool_setup(&found.player, found.opponents.len(), found.matches, found.rounds, found.seed)
+}
+
+pub fn pool_setup(player: &str, opponents: usize, matches: u64, rounds: u64, seed: u64) -> String {
+    let (opponents, matches) = (counted(opponents as u64, "opponent"), counted(matches, "match"));
+    format!("{player} against {opponents}, {matches} each, {} a match, seed {seed}", counted(rounds, "round"))
 }
 
 /// A loss below zero is a win.
