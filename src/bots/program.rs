@@ -27,7 +27,8 @@ pub enum Program {
     Python(PythonFormat, PathBuf),
     /// A Python function, by its name. The path is absolute.
     Function(Convention, String, PathBuf),
-    OpenSpiel(&'static str),
+    /// A bot's name, or with commas one for each match.
+    OpenSpiel(String),
 }
 
 impl Program {

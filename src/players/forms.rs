@@ -10,6 +10,7 @@ use super::player::{Entry, Player};
 use super::{class, file, folder};
 use crate::bots::{Outside, Program, PythonFormat, RRPS_BOTS, Submission};
 use crate::class::Class;
+use crate::engine::Backend;
 use crate::engine::StrategyBackend;
 use crate::error::{Error, Result};
 use crate::limits;
@@ -215,9 +216,22 @@ fn openspiel(name: &str) -> Result<Player> {
     })?;
     let player = Player::of_form(
         &format!("openspiel:{known}"),
-        Ok(Arc::new(Outside::of_program(Program::OpenSpiel(known)))),
+        Ok(Arc::new(Outside::of_program(Program::OpenSpiel(known.into())))),
     );
     Ok(Player { may_be_renamed: true, ..player.called(known) })
+}
+
+impl Player {
+    /// Its name in OpenSpiel, if it is one of those bots.
+    pub(crate) fn openspiel_name(&self) -> Option<&str> {
+        self.identity.strip_prefix("openspiel:").filter(|_| !self.form.is_empty())
+    }
+}
+
+/// A backend for one match by each of `players`, if all are OpenSpiel's. One process is far quicker than one each.
+pub fn side_by_side<'a>(players: impl IntoIterator<Item = &'a Player>) -> Option<impl Backend> {
+    let names: Vec<&str> = players.into_iter().map(Player::openspiel_name).collect::<Option<_>>()?;
+    Some(Outside::of_program(Program::OpenSpiel(names.join(","))))
 }
 
 fn unknown(form: &str) -> Error {

@@ -12,5 +12,6 @@ mod player;
 mod source;
 
 pub use crate::left_out::LeftOut;
+pub use forms::side_by_side;
 pub use names::{name_apart, name_groups_apart, seat_names};
 pub use player::{Entry, Player, typed_forms};

@@ -1,33 +1,47 @@
-//! Episodes that began together against one opponent, and so share a seat.
+//! Episodes that began together and share a seat.
 
-use crate::engine::{Forfeit, MatchSeed, RunContext, Seat};
+use crate::engine::{Backend, Forfeit, MatchSeed, RunContext, Seat};
 use crate::error::Result;
 use crate::game::{Move, Round};
-use crate::players::Player;
+use crate::players::{Player, side_by_side};
 
 /// A lane, and its opponent's move or forfeit.
 pub type Answer = (usize, std::result::Result<Move, Forfeit>);
 
+#[derive(Clone, Copy)]
+pub struct Episode {
+    pub lane: usize,
+    /// Its place in the population.
+    pub opponent: usize,
+    pub seed: MatchSeed,
+}
+
 pub struct Group<'a> {
-    opponent: &'a Player,
+    population: &'a [Player],
     seat: Box<dyn Seat>,
+    episodes: Vec<Episode>,
     /// `None` for a lane that has been reset since. The seat plays on there, unheard.
     lanes: Vec<Option<usize>>,
-    seeds: Vec<MatchSeed>,
     /// The agents' moves, round after round, if a fault may have to be traced.
     history: Option<Vec<Move>>,
     played: u64,
 }
 
 impl<'a> Group<'a> {
-    pub fn start(opponent: &'a Player, members: &[(usize, MatchSeed)], run: &RunContext) -> Result<Self> {
-        let (backend, seeds) = (opponent.backend()?, Vec::from_iter(members.iter().map(|member| member.1)));
+    /// The `episodes` are all against one opponent, or all against OpenSpiel's.
+    pub fn start(population: &'a [Player], episodes: Vec<Episode>, run: &RunContext) -> Result<Self> {
+        let first = population[episodes[0].opponent].backend()?;
+        let seeds = Vec::from_iter(episodes.iter().map(|episode| episode.seed));
+        let seat = match side_by_side(episodes.iter().map(|episode| &population[episode.opponent])) {
+            Some(all) => all.start(&seeds, run)?,
+            None => first.start(&seeds, run)?,
+        };
         Ok(Self {
-            opponent,
-            seat: backend.start(&seeds, run)?,
-            lanes: members.iter().map(|member| Some(member.0)).collect(),
-            history: (seeds.len() > 1 && backend.can_forfeit()).then(Vec::new),
-            seeds,
+            population,
+            seat,
+            lanes: episodes.iter().map(|episode| Some(episode.lane)).collect(),
+            history: (seeds.len() > 1 && first.can_forfeit()).then(Vec::new),
+            episodes,
             played: 0,
         })
     }
@@ -59,7 +73,8 @@ impl<'a> Group<'a> {
             if self.history.is_some() {
                 return self.split(&lanes, moves, answers, run);
             }
-            let forfeit = Forfeit::new(self.opponent.name(), self.played + 1, fault);
+            let forfeit =
+                Forfeit::new(self.population[self.episodes[0].opponent].name(), self.played + 1, fault);
             answers.extend(lanes.into_iter().flatten().map(|lane| (lane, Err(forfeit.clone()))));
             return Ok(Vec::new());
         }
@@ -87,7 +102,7 @@ impl<'a> Group<'a> {
     ) -> Result<Vec<Self>> {
         let (mut singles, mut replayed) = (Vec::new(), moves.to_vec());
         for (place, lane) in lanes.iter().enumerate().filter_map(|(place, &lane)| Some((place, lane?))) {
-            let mut single = Self::start(self.opponent, &[(lane, self.seeds[place])], run)?;
+            let mut single = Self::start(self.population, vec![self.episodes[place]], run)?;
             let past = self.history.iter().flatten().skip(place).step_by(lanes.len());
             let mut last = Vec::new();
             for &thrown in past.chain([&moves[lane]]) {

@@ -7,7 +7,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use super::group::{Answer, Group};
+use super::group::{Answer, Episode, Group};
 use crate::cancel::Cancel;
 use crate::engine::{Forfeit, MatchSeed, RunContext};
 use crate::error::{Error, Result};
@@ -18,8 +18,8 @@ use crate::settings::Settings;
 /// How often a long wait looks whether it has been cancelled.
 const PATIENCE: Duration = Duration::from_millis(50);
 
-/// An opponent's place in the population, and the lanes that start against it in one seat.
-type Start = (usize, Vec<(usize, MatchSeed)>);
+/// The episodes that start in one seat.
+type Start = Vec<Episode>;
 
 struct Order {
     /// Sorted.
@@ -93,14 +93,17 @@ impl Workers {
     }
 
     fn seats_for(&self, changes: &BTreeMap<usize, Option<(usize, MatchSeed)>>) -> Result<Vec<Start>> {
-        let mut by_opponent: BTreeMap<usize, Vec<_>> = BTreeMap::new();
+        let mut by_opponent: BTreeMap<Option<usize>, Start> = BTreeMap::new();
         for (lane, (opponent, seed)) in changes.iter().filter_map(|(&lane, &change)| Some((lane, change?))) {
-            by_opponent.entry(opponent).or_default().push((lane, seed));
+            // OpenSpiel's bots can share a seat, so they count as one here.
+            let key = self.population[opponent].openspiel_name().is_none().then_some(opponent);
+            by_opponent.entry(key).or_default().push(Episode { lane, opponent, seed });
         }
         let mut starts = Vec::new();
-        for (opponent, members) in by_opponent {
-            let width = self.population[opponent].backend()?.width().max(1);
-            starts.extend(members.chunks(width).map(|members| (opponent, members.to_vec())));
+        for episodes in by_opponent.into_values() {
+            let width = self.population[episodes[0].opponent].backend()?.width();
+            let share = episodes.len().div_ceil(self.settings.jobs);
+            starts.extend(episodes.chunks(width.clamp(1, share)).map(<[Episode]>::to_vec));
         }
         Ok(starts)
     }
@@ -150,8 +153,8 @@ fn obey<'a>(
 ) -> Result<Vec<Answer>> {
     groups.iter_mut().for_each(|group| group.abandon(|lane| order.abandoned.binary_search(&lane).is_ok()));
     groups.retain(|group| !group.is_over());
-    for (opponent, members) in &order.starts {
-        groups.push(Group::start(&population[*opponent], members, run)?);
+    for episodes in order.starts {
+        groups.push(Group::start(population, episodes, run)?);
     }
     groups.iter_mut().for_each(Group::ask);
     let (mut answers, mut singles) = (Vec::new(), Vec::new());

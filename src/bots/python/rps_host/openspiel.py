@@ -1,4 +1,4 @@
-"""One of OpenSpiel's RoShamBo bots in many matches at once, each as it would play alone."""
+"""OpenSpiel's RoShamBo bots in many matches at once, each as it would play alone."""
 
 import os
 import sys
@@ -17,9 +17,12 @@ LETTERS = {0: b"R", 1: b"P", 2: b"S"}
 ACTIONS = {(own, ord(letter)): [own, theirs] for own in LETTERS for theirs, letter in LETTERS.items()}
 
 
-def play(name, seeds, rounds, moves_in, moves_out):
+def play(names, seeds, rounds, moves_in, moves_out):
     # type: (str, list[int], int, int, int) -> None
-    """Writes a line with a letter for each match, reads such a line, and so on until the input ends."""
+    """Writes a line with a letter for each match, reads such a line, and so on until the input ends.
+
+    `names` is one bot for all the matches, or with commas one for each.
+    """
     import ctypes
 
     pyspiel = sys.modules["pyspiel"]
@@ -28,7 +31,7 @@ def play(name, seeds, rounds, moves_in, moves_out):
     # PyDLL keeps the interpreter's lock, which makes each call much cheaper.
     libc = ctypes.PyDLL(None)
     matches = []  # type: list[tuple[Any, Any]]
-    for seed in seeds:
+    for name, seed in zip(names.split(",") * len(seeds), seeds):
         # The bots draw from libc's one generator, so each is given a state of its own for it.
         generator = ctypes.create_string_buffer(GENERATOR_BYTES)
         libc.initstate(seed, generator, GENERATOR_BYTES)
