@@ -1,0 +1,247 @@
+//! A function for each command. `_commands.py` gives them their signatures and their documentation.
+
+use std::path::{Path, PathBuf};
+
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use rps_lab::judge::Game;
+use rps_lab::report::{destination, feedback, strategy_file};
+use rps_lab::{
+    Builtin, Compare, ErrorKind, Evaluate, Exercise, Explain, Grading, Improve, Match, Move, Record, Result,
+    Round, Settings, Shard, Tournament, TournamentResult,
+};
+
+use crate::call::{Call, InputError, exception_for};
+use crate::keywords::Keywords;
+use crate::moves;
+use crate::players::{Field, Given};
+use crate::rendering::{Formats, Rendering};
+
+type Flags<'py> = Bound<'py, PyDict>;
+
+fn save(file: &Path, text: &str) -> Result<()> {
+    destination::write(file, |out| out.write_all(text.as_bytes())).map_err(|cause| {
+        rps_lab::Error::new(ErrorKind::System, format!("cannot write {}: {cause}", file.display()))
+    })
+}
+
+fn check_writable(file: &Option<PathBuf>, inputs: &[PathBuf]) -> Result<()> {
+    file.iter().try_for_each(|file| destination::check_writable(file, inputs))
+}
+
+#[pyfunction]
+pub fn duel(
+    py: Python<'_>,
+    players: [Given; 2],
+    open: Option<[Bound<'_, PyAny>; 2]>,
+    flags: Flags,
+) -> PyResult<Rendering> {
+    let (call, flags) = (Call::new(py)?, Keywords(flags));
+    let [first, second] = players.map(|player| player.enter(&call));
+    let open =
+        open.iter().flatten().map(|thrown| moves::one(thrown, "`open` has")).collect::<PyResult<Vec<_>>>()?;
+    let (index, keeps_moves) = (flags.count("index")?, flags.switch("moves")?);
+    call.run(py, flags.settings()?, |settings| {
+        let mut duel = Match::new(first.player()?, second.player()?).keep_moves(keeps_moves);
+        if let [first, second] = open[..] {
+            duel = duel.open(first, second);
+        }
+        Formats::of(Box::new(index.into_iter().fold(duel, Match::index).play(settings)?)).html().done()
+    })
+}
+
+#[pyfunction]
+pub fn tournament(py: Python<'_>, players: Vec<Given>, flags: Flags) -> PyResult<Rendering> {
+    let (call, flags) = (Call::new(py)?, Keywords(flags));
+    let field = Field::new(players, flags.text("function")?, &call);
+    let (matches, file) = (flags.count("matches")?, flags.path("save")?);
+    let shard = flags.text("shard")?.map(|text| text.parse::<Shard>()).transpose().map_err(exception_for)?;
+    call.run(py, flags.settings()?, |settings| {
+        if let Some(file) = file.as_ref().filter(|file| !TournamentResult::is_saved_in(file)) {
+            destination::check_unused(file, field.inputs([]))?;
+        }
+        let tournament = matches.into_iter().fold(Tournament::new(field.players()?), Tournament::matches);
+        let tournament = file.iter().fold(tournament, Tournament::save);
+        let found = shard.into_iter().fold(tournament, Tournament::shard).play(settings)?;
+        Formats::of(Box::new(found)).csv().html().done()
+    })
+}
+
+#[pyfunction]
+pub fn report(py: Python<'_>, files: Vec<PathBuf>) -> PyResult<Rendering> {
+    Call::new(py)?.run(py, Settings::new(), |_| {
+        Formats::of(Box::new(TournamentResult::from_saved(&files)?)).csv().html().done()
+    })
+}
+
+#[pyfunction]
+pub fn list_builtins() -> PyResult<Rendering> {
+    Formats::of(Builtin::all()).done().map_err(exception_for)
+}
+
+#[pyfunction]
+pub fn analyze(py: Python<'_>, players: Vec<Given>, flags: Flags) -> PyResult<Rendering> {
+    let (call, flags) = (Call::new(py)?, Keywords(flags));
+    let (field, counter) = (Field::new(players, flags.text("function")?, &call), flags.path("counter")?);
+    call.run(py, flags.settings()?, |settings| {
+        check_writable(&counter, &field.inputs([]))?;
+        let players = field.players()?;
+        let found = rps_lab::analyze(players.clone(), settings)?;
+        counter.iter().try_for_each(|file| save(file, &strategy_file::counter(&players)?))?;
+        Formats::of(Box::new(found)).done()
+    })
+}
+
+#[pyfunction]
+pub fn improve(py: Python<'_>, player: Given, against: Vec<Given>, flags: Flags) -> PyResult<Rendering> {
+    let (call, flags) = (Call::new(py)?, Keywords(flags));
+    let (subject, field) = (player.enter(&call), Field::new(against, flags.text("function")?, &call));
+    let (matches, best) = (flags.count("matches")?, flags.path("best")?);
+    call.run(py, flags.settings()?, |settings| {
+        check_writable(&best, &field.inputs([&subject]))?;
+        let search = Improve::new(subject.player()?, field.players()?);
+        let found = matches.into_iter().fold(search, Improve::matches).play(settings)?;
+        best.iter().try_for_each(|file| save(file, &strategy_file::best(&found)))?;
+        Formats::of(Box::new(found)).done()
+    })
+}
+
+#[pyfunction]
+pub fn explain(py: Python<'_>, player: Given, against: Vec<Given>, flags: Flags) -> PyResult<Rendering> {
+    let (call, flags) = (Call::new(py)?, Keywords(flags));
+    let (subject, field) = (player.enter(&call), Field::new(against, flags.text("function")?, &call));
+    let (matches, export) = (flags.count("matches")?, flags.path("export")?);
+    call.run(py, flags.settings()?, |settings| {
+        check_writable(&export, &field.inputs([&subject]))?;
+        let explain = Explain::new(subject.player()?, field.players()?);
+        let found = matches.into_iter().fold(explain, Explain::matches).play(settings)?;
+        export
+            .iter()
+            .try_for_each(|file| save(file, &strategy_file::pattern(&found.account, &found.player)))?;
+        Formats::of(Box::new(found)).html().done()
+    })
+}
+
+#[pyfunction]
+pub fn explain_games(py: Python<'_>, files: Vec<PathBuf>, flags: Flags) -> PyResult<Rendering> {
+    let flags = Keywords(flags);
+    let (layout, export) = (flags.layout()?, flags.path("export")?);
+    Call::new(py)?.run(py, flags.settings()?, |settings| {
+        check_writable(&export, &files)?;
+        let found = rps_lab::explain_games(&rps_lab::read_records(&files, &layout)?, settings)?;
+        export.iter().try_for_each(|file| save(file, &strategy_file::recorded_pattern(&found)?))?;
+        Formats::of(found).csv().html().done()
+    })
+}
+
+/// The end of `play`: the account of your moves, and the record. With no rounds, it only checks the record's place.
+#[pyfunction]
+pub fn explain_played(
+    py: Python<'_>,
+    rounds: Vec<[Bound<'_, PyAny>; 2]>,
+    opponent: Given,
+    record: Option<PathBuf>,
+) -> PyResult<Rendering> {
+    let read = |thrown: &Bound<'_, PyAny>| -> PyResult<Move> { moves::one(thrown, "you chose") };
+    let rounds = rounds.iter().map(|[own, theirs]| Ok(Round::new(read(own)?, read(theirs)?)));
+    let (rounds, call) = (rounds.collect::<PyResult<Vec<_>>>()?, Call::new(py)?);
+    let opponent = Field::new(vec![opponent], None, &call);
+    call.run(py, Settings::new(), |settings| {
+        check_writable(&record, &opponent.inputs([]))?;
+        if let Some(file) = record.as_ref().filter(|_| !rounds.is_empty()) {
+            save(file, &Game::new(rounds.clone()).to_string())?;
+        }
+        let found = rps_lab::explain_games(&[Record::new("", "you", &rounds)], settings)?.remove(0);
+        Formats::of(Box::new(found)).done()
+    })
+}
+
+#[pyfunction]
+pub fn fit(py: Python<'_>, files: Vec<PathBuf>, candidates: Vec<Given>, flags: Flags) -> PyResult<Rendering> {
+    let (call, flags) = (Call::new(py)?, Keywords(flags));
+    let (field, layout) = (Field::new(candidates, None, &call), flags.layout()?);
+    call.run(py, flags.settings()?, |settings| {
+        let found = rps_lab::fit(&rps_lab::read_records(&files, &layout)?, field.players()?, settings)?;
+        Formats::of(Box::new(found)).csv().done()
+    })
+}
+
+#[pyfunction]
+pub fn check(py: Python<'_>, players: Vec<Given>, flags: Flags) -> PyResult<Rendering> {
+    let (call, flags) = (Call::new(py)?, Keywords(flags));
+    let field = Field::new(players, flags.text("function")?, &call);
+    call.run(py, flags.settings()?, |settings| {
+        Formats::of(rps_lab::check(field.players()?, settings)?).done()
+    })
+}
+
+#[pyfunction]
+pub fn evaluate(py: Python<'_>, player: Given, against: Vec<Given>, flags: Flags) -> PyResult<Rendering> {
+    let (call, flags) = (Call::new(py)?, Keywords(flags));
+    let (subject, field) = (player.enter(&call), Field::new(against, flags.text("function")?, &call));
+    let matches = flags.count("matches")?;
+    call.run(py, flags.settings()?, |settings| {
+        let evaluate = Evaluate::new(subject.player()?, field.players()?);
+        let found = matches.into_iter().fold(evaluate, Evaluate::matches).play(settings)?;
+        Formats::of(Box::new(found)).csv().html().done()
+    })
+}
+
+#[pyfunction]
+pub fn compare(
+    py: Python<'_>,
+    versions: [Given; 2],
+    against: Vec<Given>,
+    flags: Flags,
+) -> PyResult<Rendering> {
+    let (call, flags) = (Call::new(py)?, Keywords(flags));
+    let [old, new] = versions.map(|player| player.enter(&call));
+    let field = Field::new(against, flags.text("function")?, &call);
+    let (margin, max_matches) = (flags.number("margin")?, flags.count("max_matches")?);
+    call.run(py, flags.settings()?, |settings| {
+        let compare = Compare::new(old.player()?, new.player()?, field.players()?);
+        let compare = margin.into_iter().fold(compare, Compare::margin);
+        let found = max_matches.into_iter().fold(compare, Compare::max_matches).play(settings)?;
+        Formats::of(Box::new(found)).done()
+    })
+}
+
+#[pyfunction]
+pub fn grade(py: Python<'_>, exercise: &str, programs: Vec<String>, flags: Flags) -> PyResult<Rendering> {
+    let exercise = match exercise {
+        "assignment" => Exercise::Assignment,
+        "judge" => Exercise::Judge,
+        _ => {
+            return Err(InputError::new_err(format!(
+                "the exercise is `assignment` or `judge`, not {exercise:?}"
+            )));
+        }
+    };
+    let flags = Keywords(flags);
+    let (folder, ignores_prompts) = (flags.path("feedback")?, flags.switch("ignore_prompts")?);
+    let is_submission = flags.switch("submission")?;
+    Call::new(py)?.run(py, flags.settings()?, |settings| {
+        let grading = match is_submission {
+            true => Grading::of_submissions(exercise, &programs, settings)?,
+            false => Grading::new(exercise, &programs, settings)?,
+        };
+        let notes = folder.iter().map(|folder| destination::prepare_feedback(folder, &grading, &programs));
+        let notes = notes.collect::<Result<Vec<_>>>()?.concat();
+        let grades = grading.ignore_prompts(ignores_prompts).run(settings)?;
+        notes.iter().zip(&grades).try_for_each(|(file, grade)| save(file, &feedback(grade)))?;
+        Formats::of(grades).csv().done()
+    })
+}
+
+#[pyfunction]
+pub fn judge(text: &str, strict: bool) -> PyResult<String> {
+    if strict {
+        return Ok(rps_lab::judge::strict(text.as_bytes()).to_string());
+    }
+    Ok(Game::parse(text.as_bytes()).map_err(exception_for)?.verdict().to_string())
+}
+
+#[pyfunction]
+pub fn assignment(text: &str) -> PyResult<i32> {
+    rps_lab::assignment::answer(text.as_bytes()).map_err(exception_for)
+}

@@ -1,0 +1,117 @@
+//! The library's environment, with numpy arrays. `environment.py` gives it Gymnasium's interface.
+
+use std::sync::{Arc, Mutex};
+
+use numpy::{PyArray1, PyArray2};
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use rps_lab::{Forfeit, Move, Status};
+
+use crate::call::{Call, Error, InputError, locked};
+use crate::keywords::Keywords;
+use crate::moves;
+use crate::players::{Field, Given};
+
+/// A lane, and its forfeit's player, round, cause and detail.
+type Forfeits = Vec<(usize, String, u64, String, String)>;
+type Column<'py, T> = Bound<'py, PyArray1<T>>;
+/// Observations, rewards, terminations, truncations, forfeits, and whether any lane has started again.
+type Steps<'py> =
+    (Bound<'py, PyArray2<i64>>, Column<'py, f64>, Column<'py, bool>, Column<'py, bool>, Forfeits, bool);
+
+#[pyclass(module = "rps_lab._native")]
+pub struct Environment {
+    /// `None` once closed. Python's own borrow check keeps other threads out, so the lock is never waited for.
+    games: Mutex<Option<rps_lab::Environment>>,
+    call: Arc<Call>,
+}
+
+fn open(games: &mut Mutex<Option<rps_lab::Environment>>) -> PyResult<&mut rps_lab::Environment> {
+    games.get_mut().ok().and_then(Option::as_mut).ok_or_else(|| Error::new_err("the environment is closed"))
+}
+
+impl Environment {
+    fn play(&mut self, py: Python<'_>, thrown: &[Move]) -> PyResult<(&rps_lab::Environment, Forfeits)> {
+        let games = open(&mut self.games)?;
+        let forfeits = self.call.run_here(py, || games.step(thrown))?;
+        let flat = |(lane, Forfeit { player, round, cause, detail, .. })| {
+            (lane, player, round, format!("{cause}"), detail)
+        };
+        Ok((games, forfeits.into_iter().map(flat).collect()))
+    }
+}
+
+#[pymethods]
+impl Environment {
+    #[new]
+    fn new(py: Python<'_>, opponents: Vec<Given>, lanes: usize, flags: Bound<'_, PyDict>) -> PyResult<Self> {
+        let (call, flags) = (Call::new(py)?, Keywords(flags));
+        let field = Field::new(opponents, flags.text("function")?, &call);
+        let recall = flags.count("recall")?.unwrap_or(1) as usize;
+        let games = call.run(py, flags.settings()?, |settings| {
+            rps_lab::Environment::new(field.players()?, lanes, recall, settings)
+        })?;
+        Ok(Self { games: Mutex::new(Some(games)), call })
+    }
+
+    /// The name of each who is not in the population, and the reason.
+    fn left_out(&mut self) -> PyResult<Vec<(String, String)>> {
+        Ok(open(&mut self.games)?
+            .left_out()
+            .iter()
+            .map(|one| (one.name.clone(), one.reason.clone()))
+            .collect())
+    }
+
+    /// Each of `seeds` is a lane and its seed, if it is to have a new one.
+    fn reset<'py>(
+        &mut self,
+        py: Python<'py>,
+        seeds: Vec<(usize, Option<u64>)>,
+    ) -> PyResult<Bound<'py, PyArray2<i64>>> {
+        let games = open(&mut self.games)?;
+        if seeds.iter().any(|(lane, _)| *lane >= games.statuses().len()) {
+            return Err(InputError::new_err("there is no such environment"));
+        }
+        seeds.into_iter().for_each(|(lane, seed)| games.reset(lane, seed));
+        Ok(moves::observations(py, games.observations()))
+    }
+
+    /// The opponent of each lane that has yet to play a round, and `None` for the others.
+    fn new_opponents(&mut self) -> PyResult<Vec<Option<String>>> {
+        let games = open(&mut self.games)?;
+        let lanes = games.opponents().zip(games.statuses());
+        Ok(lanes.map(|(name, &status)| (status == Status::Started).then(|| name.into())).collect())
+    }
+
+    fn step<'py>(&mut self, py: Python<'py>, actions: &Bound<'py, PyAny>) -> PyResult<Steps<'py>> {
+        let thrown = moves::many(actions, open(&mut self.games)?.statuses().len(), "step was given")?;
+        let (games, forfeits) = self.play(py, &thrown)?;
+        let those = |wanted| PyArray1::from_iter(py, games.statuses().iter().map(|&status| status == wanted));
+        Ok((
+            moves::observations(py, games.observations()),
+            PyArray1::from_iter(py, games.rewards().iter().map(|&reward| f64::from(reward))),
+            those(Status::Finished),
+            those(Status::Forfeited),
+            forfeits,
+            games.statuses().iter().fold(false, |any, &status| any | (status == Status::Started)),
+        ))
+    }
+
+    /// For a single lane: its observation, its reward, whether it has finished, and any forfeit.
+    fn step_one<'py>(
+        &mut self,
+        py: Python<'py>,
+        action: &Bound<'py, PyAny>,
+    ) -> PyResult<(Column<'py, i64>, f64, bool, Forfeits)> {
+        let (games, forfeits) = self.play(py, &[moves::one(action, "step was given")?])?;
+        let observation =
+            PyArray1::from_iter(py, games.observations().as_slice().iter().map(|&value| value.into()));
+        Ok((observation, games.rewards()[0].into(), games.statuses()[0] == Status::Finished, forfeits))
+    }
+
+    fn close(&mut self, py: Python<'_>) {
+        let games = locked(&self.games).take();
+        py.detach(|| drop(games));
+    }
+}
