@@ -1,0 +1,84 @@
+"""Which rock-paper-scissors strategy is best, and why?
+
+There is a function for each `rps` command, with its flags as keywords:
+
+>>> import rps_lab as rps
+>>> rps.tournament(["@classic", "markov"], seed=1).standings[0].name
+'markov'
+
+`Strategy` and `Policy` enter players of your own. If Gymnasium is installed, importing this registers the
+environment `rps_lab/RepeatedRPS-v0`.
+"""
+
+import sys
+from importlib.util import find_spec
+
+from . import _native, results
+from ._commands import (
+    analyze,
+    assignment,
+    check,
+    compare,
+    evaluate,
+    explain,
+    fit,
+    grade,
+    improve,
+    judge,
+    list_builtins,
+    match,
+    report,
+    tournament,
+)
+from ._errors import Error, InputError, RunWarning
+from ._moves import Move
+from ._native import Dice
+from ._openspiel import OpenSpielAgent
+from ._play import play
+from ._strategy import Policy, Strategy
+
+__version__ = _native.VERSION
+__all__ = [
+    "Dice",
+    "Error",
+    "InputError",
+    "Move",
+    "OpenSpielAgent",
+    "Policy",
+    "RunWarning",
+    "Strategy",
+    "analyze",
+    "assignment",
+    "check",
+    "compare",
+    "evaluate",
+    "explain",
+    "fit",
+    "grade",
+    "improve",
+    "judge",
+    "list_builtins",
+    "match",
+    "play",
+    "report",
+    "results",
+    "tournament",
+]
+
+# The command's own name. It is not in __all__, where it would hide Python's list.
+list = list_builtins
+
+if sys.executable:
+    _native.prefer_python(sys.executable)
+
+if find_spec("gymnasium"):
+    import gymnasium
+
+    gymnasium.register(
+        "rps_lab/RepeatedRPS-v0",
+        entry_point="rps_lab.environment:RepeatedRPS",
+        vector_entry_point="rps_lab.environment:RepeatedRPSVector",
+        # The environment makes these checks itself, and each wrapper would cost as much as a step.
+        order_enforce=False,
+        disable_env_checker=True,
+    )

@@ -1,0 +1,242 @@
+"""A function for each command. Besides those shown, each takes the keywords in `_settings`."""
+
+from __future__ import annotations
+
+import os
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, overload
+
+from . import _native, results
+from ._errors import InputError
+from ._players import Path, Player, Players, many, one
+
+if TYPE_CHECKING:
+    import pandas
+    from typing_extensions import Unpack
+
+    from ._settings import Limits, Settings
+
+    Games: TypeAlias = Path | Iterable[Path] | pandas.DataFrame
+
+
+def match(
+    first: Player,
+    second: Player,
+    *,
+    rounds: int = 1000,
+    seed: int | None = None,
+    index: int = 0,
+    open: Sequence[int] | None = None,
+    moves: bool = False,
+    **limits: Unpack[Limits],
+) -> results.MatchResult:
+    """One match. The score is from the first player's side.
+
+    `index` replays that match of a tournament with the same seed. `open` forces the first round of two
+    finite-state players, and `moves` keeps every move.
+    """
+    flags = dict(limits, rounds=rounds, seed=seed, index=index, moves=moves)
+    return results.MatchResult(_native.duel([one(first), one(second)], open, flags))
+
+
+def tournament(
+    players: Players = "@builtin",
+    *,
+    matches: int = 20,
+    rounds: int = 1000,
+    seed: int | None = None,
+    save: Path | None = None,
+    shard: str | None = None,
+    **settings: Unpack[Settings],
+) -> results.TournamentResult:
+    """Everyone against everyone, `matches` times, with error bars. A dict gives the players their names.
+
+    `save` records results as they finish, and the same call resumes from that file. `shard="1/4"` plays a part.
+    """
+    flags = dict(settings, matches=matches, rounds=rounds, seed=seed, save=save, shard=shard)
+    return results.TournamentResult(_native.tournament(many(players), flags))
+
+
+def report(files: Path | Iterable[Path]) -> results.TournamentResult:
+    """Shows a saved tournament, finished or not, or joins its shards."""
+    return results.TournamentResult(_native.report(_paths(files)))
+
+
+def list_builtins() -> results.Builtins:
+    """The built-in strategies, with their parameters."""
+    return results.Builtins(_native.list_builtins())
+
+
+def analyze(
+    players: Players = "@classic", *, rounds: int = 1000, counter: Path | None = None, **settings: Unpack[Settings]
+) -> results.Analysis:
+    """Exact scores, openings and exploitability of finite-state players.
+
+    With one player, `counter` writes its best opponent as a strategy file.
+    """
+    return results.Analysis(_native.analyze(many(players), dict(settings, rounds=rounds, counter=counter)))
+
+
+def improve(
+    player: Player,
+    against: Players = "@classic",
+    *,
+    matches: int = 20,
+    rounds: int = 1000,
+    seed: int | None = None,
+    best: Path | None = None,
+    **settings: Unpack[Settings],
+) -> results.Improvement:
+    """The change of rule that most helps a strategy that looks at the last round only.
+
+    Opponents that are not finite-state are sampled, `matches` times. `best` writes the best rules as a strategy file.
+    """
+    flags = dict(settings, matches=matches, rounds=rounds, seed=seed, best=best)
+    return results.Improvement(_native.improve(one(player), many(against), flags))
+
+
+@overload
+def explain(
+    player: Player,
+    against: Players | None = None,
+    *,
+    matches: int | None = None,
+    rounds: int | None = None,
+    seed: int | None = None,
+    export: Path | None = None,
+    **settings: Unpack[Settings],
+) -> results.Explanation: ...
+
+
+@overload
+def explain(
+    *,
+    games: Games,
+    columns: Mapping[str, str] | None = None,
+    codes: Sequence[str | int] | None = None,
+    export: Path | None = None,
+    jobs: int | None = None,
+) -> results.GameExplanations: ...
+
+
+def explain(
+    player: Player | None = None, against: Players | None = None, *, games: Games | None = None, **flags: Any
+) -> results.Explanation | results.GameExplanations:
+    """Why a player scores as it does, or what recorded games show. `export` writes the pattern as a strategy file.
+
+    A player meets each of `against`, by default "@builtin", in `matches` matches, by default 10. `games` are files
+    or a DataFrame: `columns={"move": "choice"}` maps their headers, and `codes=(1, 2, 3)` their moves.
+    """
+    if player is not None and games is None:
+        pool = many("@builtin" if against is None else against)
+        return results.Explanation(_native.explain(one(player), pool, flags))
+    if games is None or player is not None or against is not None:
+        raise InputError("explain takes either a player and its opponents, or `games`")
+    layout = _layout(flags.pop("columns", None), flags.pop("codes", None))
+    with _files_of(games) as files:
+        return results.GameExplanations(_native.explain_games(files, flags | layout))
+
+
+def fit(
+    games: Games,
+    candidates: Players = ("@classic", "random"),
+    *,
+    columns: Mapping[str, str] | None = None,
+    codes: Sequence[str | int] | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+) -> results.Fit:
+    """The shares of the people in `games` that follow each finite-state candidate. The games are as for `explain`."""
+    with _files_of(games) as files:
+        return results.Fit(_native.fit(files, many(candidates), dict(_layout(columns, codes), seed=seed, jobs=jobs)))
+
+
+def check(
+    players: Players, *, rounds: int = 1000, seed: int | None = None, **settings: Unpack[Settings]
+) -> results.Checkups:
+    """Tries each bot out, and explains its problems."""
+    return results.Checkups(_native.check(many(players), dict(settings, rounds=rounds, seed=seed)))
+
+
+def evaluate(
+    player: Player,
+    against: Players = "@builtin",
+    *,
+    matches: int = 50,
+    rounds: int = 1000,
+    seed: int | None = None,
+    **settings: Unpack[Settings],
+) -> results.Evaluation:
+    """One player's return, exploitability and aggregate against a pool. "@rrps" is the benchmark's."""
+    flags = dict(settings, matches=matches, rounds=rounds, seed=seed)
+    return results.Evaluation(_native.evaluate(one(player), many(against), flags))
+
+
+def compare(
+    old: Player,
+    new: Player,
+    against: Players = "@builtin",
+    *,
+    margin: float = 5.0,
+    max_matches: int = 1000,
+    rounds: int = 1000,
+    seed: int | None = None,
+    **settings: Unpack[Settings],
+) -> results.Comparison:
+    """Did the change help? It plays until it can tell. A difference within `margin` points counts as none."""
+    flags = dict(settings, margin=margin, max_matches=max_matches, rounds=rounds, seed=seed)
+    return results.Comparison(_native.compare([one(old), one(new)], many(against), flags))
+
+
+def grade(
+    exercise: Literal["assignment", "judge"],
+    programs: Path | Iterable[Path],
+    *,
+    feedback: Path | None = None,
+    ignore_prompts: bool = False,
+    submission: bool = False,
+    jobs: int | None = None,
+    **limits: Unpack[Limits],
+) -> results.Grades:
+    """Tests solutions, or a class's download, on every input. `feedback` is a folder for a file a student."""
+    flags = dict(limits, feedback=feedback, ignore_prompts=ignore_prompts, submission=submission, jobs=jobs)
+    return results.Grades(_native.grade(exercise, _paths(programs), flags))
+
+
+def judge(moves: str, *, strict: bool = False) -> str:
+    """The verdict on two lines of moves, such as "Player 1 won!".
+
+    Invalid moves raise `InputError`. With `strict`, which takes only the exercise's format, they are a verdict.
+    """
+    return _native.judge(moves, strict)
+
+
+def assignment(*numbers: int | str) -> int:
+    """The exercise's answer to its input: `assignment(4, 1, 2)` scores rock against paper."""
+    return _native.assignment(" ".join(map(str, numbers)))
+
+
+def _paths(files: Path | Iterable[Path]) -> list[str]:
+    paths = [os.fspath(files)] if isinstance(files, str | os.PathLike) else [os.fspath(file) for file in files]
+    if not paths:
+        raise InputError("no file was given")
+    return paths
+
+
+def _layout(columns: Mapping[str, str] | None, codes: Sequence[str | int] | None) -> dict[str, object]:
+    words = codes.split(",") if isinstance(codes, str) else codes
+    return {"columns": list(dict(columns or {}).items()), "codes": None if words is None else list(map(str, words))}
+
+
+@contextmanager
+def _files_of(games: Any) -> Iterator[list[str]]:
+    if not hasattr(games, "to_csv"):
+        yield _paths(games)
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        file = os.path.join(folder, "table.csv")
+        # An index with a name holds columns, such as the game and the round.
+        games.to_csv(file, index=any(games.index.names))
+        yield [file]

@@ -1,0 +1,94 @@
+"""Reduces whatever can be a player to what the native half takes: a form, a `Policy` or a `Builder`."""
+
+import copy
+import inspect
+import os
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Protocol, TypeAlias
+
+from . import _openspiel
+from ._errors import InputError
+from ._strategy import Policy, Strategy
+
+
+class Stepper(Protocol):
+    """A `pyspiel.Bot` or an `rl_agent`."""
+
+    @property
+    def step(self) -> Callable[..., object]: ...
+
+
+Path: TypeAlias = str | os.PathLike[str]
+Object: TypeAlias = Strategy | _openspiel.OpenSpielAgent | Stepper
+Player: TypeAlias = Path | Policy | Object | Callable[[], Object]
+Players: TypeAlias = Player | Iterable[Player] | Mapping[str, Player]
+
+
+@dataclass(frozen=True)
+class Builder:
+    name: str
+    build: Callable[[int], Strategy]
+    """Takes the rounds in a match."""
+    plays_many: bool
+    """False if it may give the same object each time."""
+
+
+Given: TypeAlias = str | Policy | Builder
+
+
+def one(player: object) -> Given:
+    if isinstance(player, str | os.PathLike):
+        return os.fsdecode(player)
+    if isinstance(player, Policy):
+        if not (callable(player.act) and isinstance(player.recall, int) and player.recall > 0):
+            raise InputError("a Policy needs a function, and a `recall` of 1 or more")
+        return replace(player, name=str(player.name))
+    name = _name_of(player)
+    if isinstance(player, Strategy):
+        return Builder(name, lambda _: copy.deepcopy(player), plays_many=True)
+    if _openspiel.is_from_openspiel(player):
+        return Builder(name, lambda rounds: _openspiel.as_strategy(player, rounds), plays_many=False)
+    if not callable(player):
+        raise TypeError(f"{player!r} is no player; give a name, a path, a Strategy, a Policy or an OpenSpiel bot")
+    _check_takes_nothing(player, name)
+    return Builder(name, lambda rounds: _as_strategy(player(), name, rounds), plays_many=isinstance(player, type))
+
+
+def many(players: object) -> list[Given]:
+    if isinstance(players, Mapping):
+        return [_named(one(player), str(name)) for name, player in players.items()]
+    if isinstance(players, Iterable) and not isinstance(players, str):
+        return [one(player) for player in players]
+    return [one(players)]
+
+
+def _named(player: Given, name: str) -> Given:
+    return f"{name}={player}" if isinstance(player, str) else replace(player, name=name)
+
+
+def _name_of(player: object) -> str:
+    # The attributes are those of a wrapped agent and of a functools.partial.
+    inner = player.agent if isinstance(player, _openspiel.OpenSpielAgent) else getattr(player, "func", player)
+    names = [getattr(inner, "name", None), getattr(inner, "__name__", None), type(inner).__name__]
+    return next(name for name in names if isinstance(name, str)).strip("<>")
+
+
+def _check_takes_nothing(factory: Callable[..., object], name: str) -> None:
+    try:
+        inspect.signature(factory).bind()
+    except TypeError:
+        raise TypeError(
+            f"{name} needs arguments, but is called with none to make a Strategy for each match. Give them with "
+            "functools.partial. A function of observations goes in rps_lab.Policy, and a Kaggle agent in a file"
+        ) from None
+    except ValueError:  # a native class has no signature
+        pass
+
+
+def _as_strategy(made: object, name: str, rounds: int) -> Strategy:
+    if isinstance(made, Strategy):
+        return made
+    if _openspiel.is_from_openspiel(made):
+        return _openspiel.as_strategy(made, rounds)
+    raise TypeError(f"{name}() gave {made!r}, not an rps_lab.Strategy or an OpenSpiel bot")

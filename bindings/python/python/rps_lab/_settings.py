@@ -1,0 +1,17 @@
+"""The keywords that runs share. Each means what its flag does, and times are in seconds."""
+
+from typing import TypedDict
+
+
+class Limits(TypedDict, total=False):
+    move_time: float
+    start_time: float
+    match_time: float
+    memory: int
+    sandbox: bool
+
+
+class Settings(Limits, total=False):
+    jobs: int
+    function: str
+    skip_broken: bool
