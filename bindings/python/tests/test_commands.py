@@ -1,0 +1,134 @@
+import inspect
+import io
+import json
+import pickle
+import re
+import sys
+from pathlib import Path
+from typing import get_type_hints
+
+import pandas
+import pytest
+
+import rps_lab as rps
+from rps_lab._result import Fields
+
+BOT, GAMES = "examples/bots/kaggle_agent.py", "examples/games.csv"
+RUN, FLAGS = {"rounds": 30, "seed": 1}, "--rounds 30 --seed 1"
+CALLS = {
+    f"match {BOT} random --moves --index 2 {FLAGS}": lambda: rps.match(Path(BOT), "random", moves=True, index=2, **RUN),
+    "match cycle copy --open R,P --seed 1": lambda: rps.match("cycle", "copy", open=(0, rps.Move.PAPER), seed=1),
+    f"tournament {FLAGS}": lambda: rps.tournament(**RUN),
+    f"tournament a=rock {BOT} {FLAGS}": lambda: rps.tournament({"a": "rock", "kaggle_agent": BOT}, **RUN),
+    f"evaluate biased {FLAGS}": lambda: rps.evaluate("biased", **RUN),
+    f"compare rock markov {FLAGS}": lambda: rps.compare("rock", "markov", **RUN),
+    "analyze": rps.analyze,
+    f"improve copy --against markov cycle {FLAGS}": lambda: rps.improve("copy", ["markov", "cycle"], **RUN),
+    f"explain copy --against biased {FLAGS}": lambda: rps.explain("copy", "biased", **RUN),
+    f"explain --games {GAMES}": lambda: rps.explain(games=GAMES),
+    f"fit {GAMES}": lambda: rps.fit(GAMES),
+    f"check {BOT} {FLAGS}": lambda: rps.check(BOT, **RUN),
+    "grade judge true": lambda: rps.grade("judge", "true"),
+    "list": rps.list,
+}
+
+
+def check_attributes(value, plain):
+    """Each key of the JSON is a declared attribute with the same value."""
+    if isinstance(value, Fields):
+        names = {key: "from_" if key == "from" else key for key in plain}
+        assert set(names.values()) <= set(get_type_hints(type(value)))
+        for key, name in names.items():
+            check_attributes(getattr(value, name), plain[key])
+    elif isinstance(plain, dict):
+        for key in plain:
+            check_attributes(value[key], plain[key])
+    elif isinstance(plain, list):
+        for pair in zip(value, plain, strict=True):
+            check_attributes(*pair)
+    else:
+        assert value == plain
+
+
+@pytest.mark.parametrize("line", CALLS)
+def test_a_function_gives_its_commands_json_in_every_form(line, command):
+    result = CALLS[line]()
+    assert result.to_dict() == json.loads(command(f"{line} --format json"))
+    check_attributes(result, result.to_dict())
+    copy = pickle.loads(pickle.dumps(result))
+    assert (copy, repr(copy), copy._repr_html_()) == (result, repr(result), result._repr_html_())
+    assert len(result.to_pandas()) > 0
+
+
+def test_every_command_has_a_documented_function(command):
+    names = set(re.findall(r"^  ([a-z]+)  ", command(""), re.MULTILINE)) - {"completions", "man"}
+    assert len(names) > 10 and all(inspect.getdoc(getattr(rps, name)) for name in names)
+
+
+def test_a_result_is_a_table_a_frame_and_a_page(command):
+    result = rps.tournament({"<b>": "paper", "rock": "rock"}, seed=1)
+    assert repr(result) + "\n" == command("tournament <b>=paper rock=rock --seed 1")
+    assert result.to_pandas()[["name", "mean", "ci95_low"]].values.tolist()[0] == ["<b>", 1000, 1000]
+    assert len(result.to_pandas("pairs")) == 1
+    assert "<b>" not in result._repr_html_() and "svg" in result._repr_html_()
+    with pytest.raises(rps.InputError, match="no csv"):
+        rps.analyze().to_csv()
+
+
+def test_the_exercises():
+    assert (rps.judge("S P R\nR R S"), rps.assignment(4, 1, 2)) == ("Player 1 won!", 2)
+    assert rps.judge("X", strict=True) == "Moves invalid!"
+
+
+def test_a_data_frame_is_a_table_of_games():
+    frame = pandas.read_csv(GAMES).set_index(["game", "round"])
+    frame["choice"] = frame.pop("move").map({"rock": 1, "paper": 2, "scissors": 3})
+    assert rps.fit(frame, columns={"move": "choice"}, codes=(1, 2, 3)) == rps.fit(GAMES)
+
+
+def test_files_are_written_and_inputs_are_not():
+    rps.analyze("cycle", counter="counter.toml")
+    assert rps.match("counter.toml", "cycle").score >= 998
+    with pytest.raises(rps.InputError, match="would overwrite"):
+        rps.explain("counter.toml", export="counter.toml")
+    assert rps.tournament("@classic", save="saved.run") == rps.report("saved.run")
+
+
+def test_a_game_by_hand(monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.StringIO("p\nlizard\nr\npaper\np\n"))
+    assert rps.play("rock", best_of=3, record="game.txt").rounds == 3
+    assert Path("game.txt").read_text().split() == list("PRPRRR")
+
+
+@pytest.mark.parametrize(
+    "call, kind, words",
+    [
+        (lambda: rps.tournament(["rok"]), rps.InputError, "rock"),
+        (lambda: rps.tournament([]), rps.InputError, "players"),
+        (lambda: rps.tournament(rounds=-1), rps.InputError, "`rounds`"),
+        (lambda: rps.tournament(matches=0), rps.InputError, "`matches`"),
+        (lambda: rps.tournament(move_time=-1), rps.InputError, "`move_time`"),
+        (lambda: rps.tournament(round=5), TypeError, "round"),
+        (lambda: rps.tournament([5]), TypeError, "5 is no player"),
+        (lambda: rps.match(lambda obs, conf: 0, "rock"), TypeError, "Policy"),
+        (lambda: rps.judge("R X\nR R"), ValueError, "`X`"),
+    ],
+)
+def test_a_wrong_call_names_its_cause(call, kind, words):
+    with pytest.raises(kind, match=words):
+        call()
+
+
+def test_bots_run_on_this_interpreter_and_a_skipped_one_is_a_warning(agent):
+    players = [agent("here.py", f"return int(sys.prefix == {sys.prefix!r})"), agent("broken.py", "1 / 0"), "rock"]
+    with pytest.warns(rps.RunWarning, match="ZeroDivisionError"):
+        result = rps.tournament(players, matches=1, skip_broken=True)
+    assert (result.standings[0].name, result.standings[0].mean, result.left_out[0].name) == ("here", 1000, "broken")
+
+
+def test_the_manuals_examples_run():
+    page = (Path(__file__).parents[3] / "docs/python.md").read_text(encoding="utf-8")
+    blocks = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    assert blocks
+    for block in blocks:
+        exec(block, {})
