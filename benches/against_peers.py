@@ -150,9 +150,17 @@ def classroom() -> None:
     show("their tournament, once built", f"{ended - (built or ended):.2f} s")
 
 
+def python() -> None:
+    from python_package import figures
+
+    for label, figure in figures():
+        show(label, figure)
+
+
 def main() -> None:
     # The peers come last: once imported, they raise the floor of every memory reading.
-    sections = {section.__name__: section for section in [scale, exact, unseen, sandbox, classroom, peers, rrps, bots]}
+    everything = [scale, exact, unseen, sandbox, classroom, peers, rrps, bots, python]
+    sections = {section.__name__: section for section in everything}
     chosen = sys.argv[2:] or list(sections)
     if not set(chosen) <= set(sections):
         sys.exit(f"the sections are: {', '.join(sections)}")
