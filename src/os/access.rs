@@ -9,6 +9,7 @@ pub enum Access {
     Read(PathBuf),
     /// Writing, replacing or removing.
     Write(PathBuf),
+    #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
     SignalItself,
     /// The system cannot tell us what this child does.
     Unwatched,

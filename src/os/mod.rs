@@ -10,7 +10,9 @@ mod unix;
 #[cfg(not(unix))]
 mod unsupported;
 
-pub use access::{Access, Watcher};
+pub use access::Access;
+#[cfg(unix)]
+pub use access::Watcher;
 pub use command::{CommandLine, on_path};
 pub use files::{folder_entries, has_extension};
 pub use output::{Ending, Output, RunOptions};

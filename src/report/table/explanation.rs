@@ -3,7 +3,7 @@ use crate::records::{Account, PatternRow};
 use crate::report::why::{self, Subject};
 use crate::report::{Style, ToTable, words};
 use crate::runs::{Explanation, GameExplanation, Phase};
-use crate::text::{counted, grouped};
+use crate::text::grouped;
 
 /// With more players than this, each gets a line rather than a paragraph.
 const MOST_IN_DETAIL: usize = 6;
