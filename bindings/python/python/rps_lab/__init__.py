@@ -77,7 +77,7 @@ if find_spec("gymnasium"):
     gymnasium.register(
         "rps_lab/RepeatedRPS-v0",
         entry_point="rps_lab.environment:RepeatedRPS",
-        vector_entry_point="rps_lab.environment:RepeatedRPSVector",
+        vector_entry_point="rps_lab.vector:RepeatedRPSVector",
         # The environment makes these checks itself, and each wrapper would cost as much as a step.
         order_enforce=False,
         disable_env_checker=True,
