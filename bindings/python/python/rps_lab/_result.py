@@ -117,9 +117,13 @@ class Report:
         return self._text("table").rstrip("\n")
 
     def _repr_html_(self) -> str | None:
-        # The frame keeps the page's styles from the notebook's.
-        page, style = self._texts.get("html"), "width:100%;height:720px;border:0;resize:vertical"
-        return page and f'<div><iframe sandbox="" style="{style}" srcdoc="{html.escape(page)}"></iframe></div>'
+        page = self._texts.get("html")
+        if page is None:
+            return None
+        # The frame keeps the page's styles from the notebook's, and the base keeps its links inside the frame.
+        page = html.escape(page.replace("<head>", '<head><base href="about:srcdoc">', 1))
+        style = "width:100%;height:720px;border:0;resize:vertical"
+        return f'<div><iframe sandbox="" style="{style}" srcdoc="{page}"></iframe></div>'
 
 
 def _columns(row: dict[str, Any], prefix: str = "") -> Iterable[tuple[str, Any]]:
