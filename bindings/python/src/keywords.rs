@@ -6,7 +6,7 @@ use std::time::Duration;
 use pyo3::conversion::FromPyObjectOwned;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{PyDict, PyFloat};
 use rps_lab::{RecordLayout, Settings};
 
 use crate::call::{InputError, exception_for};
@@ -14,7 +14,7 @@ use crate::call::{InputError, exception_for};
 /// Each is taken once, so that those left over can be refused. `None` stands for the default.
 pub struct Keywords<'py>(pub Bound<'py, PyDict>);
 
-const WHOLE: &str = "a whole number, not below 0";
+const WHOLE: &str = "a whole number from 0 up";
 
 impl<'py> Keywords<'py> {
     fn take<T: FromPyObjectOwned<'py>>(&self, name: &str, wanted: &str) -> PyResult<Option<T>> {
@@ -28,7 +28,14 @@ impl<'py> Keywords<'py> {
             .map_err(|_| InputError::new_err(format!("`{name}` must be {wanted}, not {value:?}")))
     }
 
+    /// `1e6` is taken, as it is by the command.
     pub fn count(&self, name: &str) -> PyResult<Option<u64>> {
+        if let Some(value) = self.0.get_item(name)?
+            && let Ok(number) = value.cast::<PyFloat>()
+            && number.value().fract() == 0.0
+        {
+            self.0.set_item(name, value.call_method0("__int__")?)?;
+        }
         self.take(name, WHOLE)
     }
 
@@ -51,6 +58,15 @@ impl<'py> Keywords<'py> {
     fn time(&self, name: &str) -> PyResult<Option<Duration>> {
         // The library refuses a time of nothing, and says what it takes.
         Ok(self.number(name)?.map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or_default()))
+    }
+
+    fn sandbox(&self) -> PyResult<Option<bool>> {
+        for (word, is_on) in [("on", true), ("off", false)] {
+            if self.0.get_item("sandbox")?.is_some_and(|value| value.eq(word).unwrap_or(false)) {
+                self.0.set_item("sandbox", is_on)?;
+            }
+        }
+        self.take("sandbox", "True or False")
     }
 
     pub fn layout(&self) -> PyResult<RecordLayout> {
@@ -76,7 +92,7 @@ impl<'py> Keywords<'py> {
         let settings = self.time("start_time")?.into_iter().fold(settings, Settings::start_time);
         let settings = self.time("match_time")?.into_iter().fold(settings, Settings::match_time);
         let settings = self.count("memory")?.into_iter().fold(settings, Settings::memory);
-        let settings = self.take("sandbox", "True or False")?.into_iter().fold(settings, Settings::sandbox);
+        let settings = self.sandbox()?.into_iter().fold(settings, Settings::sandbox);
         match self.0.iter().find(|(_, value)| !value.is_none()) {
             Some((name, _)) => {
                 Err(PyTypeError::new_err(format!("got an unexpected keyword argument {name:?}")))

@@ -75,6 +75,10 @@ def test_a_result_is_a_table_a_frame_and_a_page(command):
         rps.analyze().to_csv()
 
 
+def test_keywords_may_be_spelt_as_flags_are():
+    assert rps.match("paper", "rock", rounds=1e6, sandbox="off").score == 1_000_000
+
+
 def test_the_exercises():
     assert (rps.judge("S P R\nR R S"), rps.assignment(4, 1, 2)) == ("Player 1 won!", 2)
     assert rps.judge("X", strict=True) == "Moves invalid!"

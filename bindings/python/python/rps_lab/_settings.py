@@ -1,6 +1,6 @@
 """The keywords that runs share. Each means what its flag does, and times are in seconds."""
 
-from typing import TypedDict
+from typing import Literal, TypedDict
 
 
 class Limits(TypedDict, total=False):
@@ -8,7 +8,7 @@ class Limits(TypedDict, total=False):
     start_time: float
     match_time: float
     memory: int
-    sandbox: bool
+    sandbox: bool | Literal["on", "off"]
 
 
 class Settings(Limits, total=False):
