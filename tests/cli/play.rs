@@ -27,7 +27,7 @@ fn habits_are_told_with_how_sure_they_are() {
         .says("you step up 100%")
         .says("champion wins");
     lab.feed("play random --seed 1", "r\np\nr\ns\nr\nr\ns\np\n".repeat(25)).says("You are predictable");
-    lab.feed("play rock", "p\np\np\n").says("too few");
+    lab.feed("play rock", "p\np\np\n").says("3 moves cannot tell");
 }
 
 /// Plays in a pseudo-terminal, and prints the exit status, whether the terminal is as it was, and the screen.
