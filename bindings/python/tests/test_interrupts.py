@@ -15,7 +15,7 @@ from rps_lab import _listener
 
 class Sleeper(rps.Strategy):
     def choose(self, dice):
-        time.sleep(3600)
+        time.sleep(60)
 
 
 class Rock(rps.Strategy):
@@ -24,7 +24,7 @@ class Rock(rps.Strategy):
 
 
 def step_twice(opponent):
-    env = gymnasium.make("rps_lab/RepeatedRPS-v0", opponents=opponent, move_time=3600, match_time=3600)
+    env = gymnasium.make("rps_lab/RepeatedRPS-v0", opponents=opponent, move_time=60, match_time=60)
     env.reset()
     env.step(0), env.step(0)
 
@@ -36,15 +36,17 @@ def children():
 @pytest.mark.parametrize(
     "endless",
     [
-        lambda bot: rps.tournament(["champion", "iocaine"], matches=10**7),
-        lambda bot: rps.tournament([bot, "rock"], move_time=3600, match_time=3600),
-        lambda bot: rps.match(Rock, bot, move_time=3600, match_time=3600),
+        lambda bot: rps.tournament(["champion", "iocaine"], matches=10**4),
+        lambda bot: rps.tournament([bot, "rock"], move_time=60, match_time=60),
+        lambda bot: rps.match(Rock, bot, move_time=60, match_time=60),
         lambda bot: rps.match(bot, Sleeper),
         step_twice,
     ],
 )
 def test_ctrl_c_stops_a_call_and_the_next_works(endless, agent):
-    bot = agent("slow.py", "time.sleep(3600 * obs.step)\nreturn 0")
+    bot = agent("slow.py", "time.sleep(60 * obs.step)\nreturn 0")
+    # A shell starts a background job with SIGINT ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # The timer's thread can run only if the call has given up the GIL.
     threading.Timer(1, signal.pthread_kill, [threading.get_ident(), signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
