@@ -6,13 +6,18 @@ use crate::records::Account;
 use crate::runs::{GameExplanation, Improvement};
 use crate::text::printable;
 
-/// The opponent that is best in the long run, for exactly one finite-state player.
-pub fn counter(players: &[Player]) -> Result<String> {
+/// The player whose [`counter`] is asked for. Call it before the analysis, which may be long.
+pub fn only_player(players: &[Player]) -> Result<&Player> {
     let [player] = players else {
         let count = players.len();
         let message = format!("`counter` needs exactly one player, not {count}; name just that one");
         return Err(Error::input(message).about("counter"));
     };
+    Ok(player)
+}
+
+/// The opponent that is best in the long run, for a finite-state player.
+pub fn counter(player: &Player) -> Result<String> {
     let (name, counter) = (printable(player.name()), player.machine()?.counter());
     Ok(format!("# The best opponent for {name} in the long run.\n{}", counter.to_toml()))
 }

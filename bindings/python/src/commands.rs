@@ -86,8 +86,11 @@ pub fn analyze(py: Python<'_>, players: Vec<Given>, flags: Flags) -> PyResult<Re
     call.run(py, flags.settings()?, |settings| {
         check_writable(&counter, &field.inputs([]))?;
         let players = field.players()?;
+        if counter.is_some() {
+            strategy_file::only_player(&players)?;
+        }
         let found = rps_lab::analyze(players.clone(), settings)?;
-        counter.iter().try_for_each(|file| save(file, &strategy_file::counter(&players)?))?;
+        counter.iter().try_for_each(|file| save(file, &strategy_file::counter(&players[0])?))?;
         Formats::of(Box::new(found)).done()
     })
 }

@@ -33,11 +33,14 @@ impl Args {
     pub fn run(self) -> Outcome {
         self.output.prepare(self.players.iter().map(PathBuf::from).chain(self.counter.clone()))?;
         let players = self.function.players(&self.players)?;
-        self.counter.iter().try_for_each(|file| destination::check_writable(file, &self.players))?;
+        if let Some(file) = &self.counter {
+            strategy_file::only_player(&players)?;
+            destination::check_writable(file, &self.players)?;
+        }
         let analysis =
             rps_lab::analyze(players.clone(), &options::settings(&[&self.rounds, &self.jobs, &self.limits]))?;
         if let Some(file) = &self.counter {
-            output::save(file, &strategy_file::counter(&players)?)?;
+            output::save(file, &strategy_file::counter(&players[0])?)?;
             terminal::note(&format!("wrote the counter to {}", file.display()));
         }
         self.output.show(&analysis).map(|()| Finding::Fine)
