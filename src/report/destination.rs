@@ -13,8 +13,13 @@ use crate::runs::{TournamentResult, input_files};
 
 const MOST_LINKS: usize = 40;
 
-/// Refuses a file that one of `forms` uses. A form is a player, a program or a path, as it was typed.
-pub fn check_unused(path: &Path, forms: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
+/// Refuses to start a saved run in a file that one of `forms` uses.
+pub fn check_saved_run(path: &Path, forms: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
+    // A saved run is only added to, and a bot may well mention its name.
+    if TournamentResult::is_saved_in(path) { Ok(()) } else { check_unused(path, forms) }
+}
+
+fn check_unused(path: &Path, forms: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
     let mut used: Vec<PathBuf> = forms.into_iter().map(|form| form.as_ref().into()).collect();
     let (target, exists) = (resolved(path), path.is_file());
     if exists {
@@ -28,7 +33,9 @@ pub fn check_unused(path: &Path, forms: impl IntoIterator<Item = impl AsRef<Path
     Ok(())
 }
 
-/// Also refuses a saved run, and a place that cannot be written.
+/// Refuses a file that one of `forms` uses, a saved run, and a place that cannot be written.
+///
+/// A form is a player, a program or a path, as it was typed.
 pub fn check_writable(path: &Path, forms: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
     check_unused(path, forms)?;
     if TournamentResult::is_saved_in(path) {

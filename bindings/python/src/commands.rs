@@ -57,9 +57,7 @@ pub fn tournament(py: Python<'_>, players: Vec<Given>, flags: Flags) -> PyResult
     let (matches, file) = (flags.count("matches")?, flags.path("save")?);
     let shard = flags.text("shard")?.map(|text| text.parse::<Shard>()).transpose().map_err(exception_for)?;
     call.run(py, flags.settings()?, |settings| {
-        if let Some(file) = file.as_ref().filter(|file| !TournamentResult::is_saved_in(file)) {
-            destination::check_unused(file, field.inputs([]))?;
-        }
+        file.iter().try_for_each(|file| destination::check_saved_run(file, field.inputs([])))?;
         let tournament = matches.into_iter().fold(Tournament::new(field.players()?), Tournament::matches);
         let tournament = file.iter().fold(tournament, Tournament::save);
         let found = shard.into_iter().fold(tournament, Tournament::shard).play(settings)?;

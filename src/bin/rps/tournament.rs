@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use rps_lab::report::destination;
-use rps_lab::{Shard, Tournament, TournamentResult};
+use rps_lab::{Shard, Tournament};
 
 use super::failure::Outcome;
 use super::options::{self, Function, Play};
@@ -35,10 +35,7 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Outcome {
         self.output.prepare(self.players.iter().map(PathBuf::from).chain(self.save.clone()))?;
-        // A saved run is only added to, and a bot may well mention its name.
-        if let Some(file) = self.save.as_ref().filter(|file| !TournamentResult::is_saved_in(file)) {
-            destination::check_unused(file, &self.players)?;
-        }
+        self.save.iter().try_for_each(|file| destination::check_saved_run(file, &self.players))?;
         let tournament = Tournament::new(self.function.players(&self.players)?).matches(self.matches);
         let tournament = self.save.iter().fold(tournament, Tournament::save);
         let tournament = self.shard.into_iter().fold(tournament, Tournament::shard);
