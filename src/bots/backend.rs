@@ -12,6 +12,7 @@ use super::program::Program;
 use crate::engine::INTERPRETER;
 use crate::engine::{Backend, Description, MatchSeed, RunContext, Seat};
 use crate::error::Result;
+use crate::text::short_hash;
 
 /// A message costs several of these bots' moves, so each one carries a round of many matches.
 const OPENSPIEL_WIDTH: usize = 64;
@@ -29,7 +30,13 @@ impl Backend for Outside {
     }
 
     fn fingerprint(&self) -> Result<String> {
-        self.built().map_or_else(|| self.program.hash_contents(), |built| Ok(built.fingerprint.clone()))
+        let as_written = self
+            .built()
+            .map_or_else(|| self.program.hash_contents(), |built| Ok(built.fingerprint.clone()))?;
+        Ok(match self.overrides.as_slice() {
+            [] => as_written,
+            overrides => short_hash(format!("{as_written}\0{}", overrides.join("\0"))),
+        })
     }
 
     fn width(&self) -> usize {

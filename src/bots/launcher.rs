@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::io;
-use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
@@ -11,7 +10,7 @@ use super::bot::{Bot, Workplace};
 use super::executable::Executable;
 use super::outside::Outside;
 use super::program::{Program, WARM_HOSTS};
-use super::python::host::{self, Host};
+use super::python::host::{self, Host, Hosted};
 use super::python::{Interpreter, PythonFormat};
 use super::reads::{Reads, Written};
 use super::workspace::Workspace;
@@ -31,7 +30,6 @@ const DESCRIPTORS_A_HOST: usize = 6;
 
 /// Locked while its host starts, so that two threads do not both pay for the imports.
 type Slot = Arc<Mutex<Option<Arc<Host>>>>;
-type Key = (String, Option<PathBuf>);
 /// The outer error is ours, and ends the run; the inner fault is the bot's, and is a result.
 type Started = io::Result<std::result::Result<(Process, Workplace), Fault>>;
 
@@ -43,7 +41,7 @@ const KAGGLE_SLOW_MOVE: (Duration, &str) = (
 #[derive(Default)]
 pub struct Launcher {
     /// The most recently used comes last.
-    hosts: Mutex<Vec<(Key, Slot)>>,
+    hosts: Mutex<Vec<(Hosted, Slot)>>,
     scratch: Mutex<Option<Arc<Scratch>>>,
     /// By the program's `Debug` form, which tells any two apart.
     known: Mutex<HashMap<String, Arc<Known>>>,
@@ -71,7 +69,7 @@ impl Launcher {
         let key = if matches!(bot.program, Program::OpenSpiel(_)) {
             String::new()
         } else {
-            format!("{:?}", bot.program)
+            format!("{:?}", (&bot.program, &bot.overrides))
         };
         let new = || {
             let reads =
@@ -92,16 +90,21 @@ impl Launcher {
         let (program, known) = (&bot.program, self.known(bot, run));
         let sandbox = known.sandbox.get_or_init(|| bot.sandbox(run)).as_ref().map_err(Error::clone)?.as_ref();
         let (launch, began) = (Launch { seeds, known: &known, sandbox, run }, known.reads.now());
+        let hosted = |kind: &str, file: Option<&_>| Hosted {
+            kind: kind.into(),
+            file: file.cloned(),
+            overrides: bot.overrides.clone(),
+        };
         let started = match (program, &bot.executable) {
             (_, Some(executable)) => self.spawn(executable, launch),
             (Program::Python(format, file), _) => {
-                self.fork(python(program)?, (format.prefix().into(), Some(file.clone())), "-", launch)
+                self.fork(python(program)?, hosted(format.prefix(), Some(file)), "-", launch)
             }
             (Program::Function(convention, name, file), _) => {
-                self.fork(python(program)?, (convention.kind(name), Some(file.clone())), "-", launch)
+                self.fork(python(program)?, hosted(&convention.kind(name), Some(file)), "-", launch)
             }
             (Program::OpenSpiel(name), _) => {
-                self.fork(python(program)?, ("openspiel".into(), None), name, launch)
+                self.fork(python(program)?, hosted("openspiel", None), name, launch)
             }
             (Program::Command(_), None) => unreachable!("`Outside` gives every command an executable"),
         };
@@ -167,7 +170,7 @@ impl Launcher {
     fn fork(
         &self,
         python: &Interpreter,
-        key: Key,
+        key: Hosted,
         name: &str,
         Launch { seeds, known, sandbox, run }: Launch,
     ) -> Started {
@@ -175,20 +178,10 @@ impl Launcher {
         let mut warm = slot.lock().unwrap_or_else(PoisonError::into_inner);
         let host = match warm.take().filter(|host| host.is_alive()) {
             Some(host) => host,
-            None => {
-                match Host::start(
-                    python,
-                    &key.0,
-                    key.1.as_deref(),
-                    self.scratch()?,
-                    &known.reads,
-                    sandbox,
-                    &run.settings,
-                )? {
-                    Ok(host) => Arc::new(host),
-                    Err(fault) => return Ok(Err(fault)),
-                }
-            }
+            None => match Host::start(python, &key, self.scratch()?, &known.reads, sandbox, &run.settings)? {
+                Ok(host) => Arc::new(host),
+                Err(fault) => return Ok(Err(fault)),
+            },
         };
         *warm = Some(host.clone());
         drop(warm);
@@ -202,7 +195,7 @@ impl Launcher {
         }
     }
 
-    fn slot(&self, key: Key) -> Slot {
+    fn slot(&self, key: Hosted) -> Slot {
         let mut hosts = self.hosts.lock().unwrap_or_else(PoisonError::into_inner);
         let slot = hosts
             .iter()

@@ -6,6 +6,8 @@ mod bot;
 mod build;
 #[cfg(all(test, unix))]
 mod build_tests;
+#[cfg(all(test, unix))]
+mod constants_tests;
 mod executable;
 mod fingerprint;
 mod function;

@@ -3,8 +3,9 @@
 use super::executable::{Built, Executable};
 use super::origin::Origin;
 use super::program::Program;
+use super::python::constants::{self, MainFile};
 use crate::engine::RunContext;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::os::Sandbox;
 
 #[derive(Debug, Clone)]
@@ -13,13 +14,15 @@ pub struct Outside {
     pub(super) origin: Origin,
     /// Set if the program is a command.
     pub(super) executable: Option<Executable>,
+    /// `NAME=TEXT` for each constant of its Python file that is given another value.
+    pub(super) overrides: Vec<String>,
 }
 
 impl Outside {
     pub fn new(program: Program, origin: Origin) -> Self {
         match program {
             Program::Command(command) => Self::of_executable(Executable::of_command(command, origin)),
-            program => Self { program, origin, executable: None },
+            program => Self { program, origin, executable: None, overrides: Vec::new() },
         }
     }
 
@@ -31,7 +34,44 @@ impl Outside {
 
     pub fn of_executable(executable: Executable) -> Self {
         let (program, origin) = (Program::Command(executable.command.clone()), executable.origin.clone());
-        Self { program, origin, executable: Some(executable) }
+        Self { program, origin, executable: Some(executable), overrides: Vec::new() }
+    }
+
+    /// The names given a plain value at the top level of its main Python file, in order. None for other programs.
+    #[allow(dead_code, reason = "for tuning")]
+    pub fn constants(&self) -> Result<Vec<String>> {
+        self.python_file()?.map_or(Ok(Vec::new()), |file| file.check(&[]))
+    }
+
+    /// The same bot with other values for some of its constants. Each is a name, and the text that was typed.
+    #[allow(dead_code, reason = "for tuning")]
+    pub fn with_constants(&self, values: &[(String, String)]) -> Result<Self> {
+        let mut variant = self.clone();
+        if values.is_empty() {
+            return Ok(variant);
+        }
+        let no_python = || Error::input("only a bot in a Python file has constants that can be set");
+        let file = self.python_file()?.ok_or_else(no_python)?;
+        for (name, text) in values {
+            variant.overrides.retain(|earlier| !earlier.starts_with(&format!("{name}=")));
+            variant.overrides.push(constants::setting(name, text)?);
+        }
+        variant.overrides.sort();
+        file.check(&variant.overrides)?;
+        if let Some(command) = file.command_with(&variant.overrides) {
+            variant.executable = Some(Executable::of_command(command, self.origin.clone()));
+        }
+        Ok(variant)
+    }
+
+    fn python_file(&self) -> Result<Option<MainFile>> {
+        Ok(match &self.program {
+            Program::Command(command) => MainFile::of_command(command),
+            Program::Python(_, path) | Program::Function(_, _, path) => {
+                self.program.interpreter()?.map(|python| MainFile::hosted(&python.path, path))
+            }
+            Program::OpenSpiel(_) => None,
+        })
     }
 
     pub(super) fn built(&self) -> Option<&Built> {

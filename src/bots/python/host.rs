@@ -3,7 +3,7 @@
 //! The other side is `rps_host/server.py`.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
@@ -20,8 +20,9 @@ use crate::os::{
 };
 use crate::settings::Settings;
 
-const SOURCES: [(&str, &str); 11] = [
+const SOURCES: [(&str, &str); 12] = [
     ("__init__.py", include_str!("rps_host/__init__.py")),
+    ("constants.py", super::constants::MODULE),
     ("formats.py", include_str!("rps_host/formats.py")),
     ("imports.py", include_str!("rps_host/imports.py")),
     ("openspiel.py", include_str!("rps_host/openspiel.py")),
@@ -52,6 +53,16 @@ pub fn unpack() -> io::Result<Scratch> {
     Ok(scratch)
 }
 
+/// What a host plays. Bots that differ in any of it never share one.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Hosted {
+    /// A prefix such as `kaggle`.
+    pub kind: String,
+    /// OpenSpiel's bots have none.
+    pub file: Option<PathBuf>,
+    pub overrides: Vec<String>,
+}
+
 pub struct Host {
     process: Mutex<Process>,
     requests: Channel,
@@ -72,11 +83,9 @@ pub struct Lease {
 }
 
 impl Host {
-    /// `format` is a prefix such as `kaggle`; OpenSpiel's bots have no `file`.
     pub fn start(
         interpreter: &Interpreter,
-        format: &str,
-        file: Option<&Path>,
+        Hosted { kind, file, overrides }: &Hosted,
         scratch: Arc<Scratch>,
         reads: &Arc<Reads>,
         sandbox: Option<&Sandbox>,
@@ -85,13 +94,14 @@ impl Host {
         // We read the file on its behalf, so it is not seen to.
         file.iter().for_each(|file| reads.watcher()(Access::Read(file.into())));
         let folder = tempfile::tempdir_in(scratch.path())?;
-        let bot = file.map(|file| Staged::new(file, folder.path())).transpose()?;
+        let bot = file.as_ref().map(|file| Staged::new(file, folder.path())).transpose()?;
         let mut command = Command::new(&interpreter.path);
         command
             .args(["-B", "-c", BOOTSTRAP])
             .arg(scratch.path())
-            .arg(format)
-            .args(bot.iter().flat_map(|bot| [&bot.file, &bot.decoded]));
+            .arg(kind)
+            .args(bot.iter().flat_map(|bot| [&bot.file, &bot.decoded]))
+            .args(overrides);
         command.envs(THREAD_POOLS.map(|name| (name, std::env::var_os(name).unwrap_or("1".into()))));
         command.env("PYTHONIOENCODING", "utf-8:backslashreplace").env_remove("PYTHONUNBUFFERED");
         let (requests, hosts_end) = Channel::new()?;

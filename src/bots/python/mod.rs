@@ -1,5 +1,6 @@
 //! Bots in the Python formats.
 
+pub mod constants;
 mod format;
 #[cfg(unix)]
 pub mod host;

@@ -16,8 +16,8 @@ PR_SET_CHILD_SUBREAPER = 36
 FIRST_PRIVATE_DESCRIPTOR = 100
 
 
-def serve(kind, path="", decoded_path=""):
-    # type: (str, str, str) -> None
+def serve(kind, path="", decoded_path="", *overrides):
+    # type: (str, str, str, *str) -> None
     """Does the bot's imports once, then forks a warden for each socket that it is handed on stdin."""
     requests, ready = os.dup(0), os.dup(1)
     nowhere = os.open(os.devnull, os.O_RDWR)
@@ -33,6 +33,8 @@ def serve(kind, path="", decoded_path=""):
         __import__("pyspiel")
     else:
         bot = formats.Bot(kind, path, decoded_path)
+        if overrides:
+            bot.source.override(overrides)
         imports.preload(bot.imports.libraries)
         seeding.find_inherited()
     if hasattr(gc, "freeze"):

@@ -5,9 +5,12 @@ import codecs
 import linecache
 import sys
 
+from . import constants
+
 MYPY = False
 if MYPY:
     from types import CodeType  # noqa: F401
+    from typing import Any, Sequence  # noqa: F401
 
 
 class Source(object):
@@ -32,6 +35,14 @@ class Source(object):
         except Exception:  # each match meets the same error, and reports it
             return False
         return True
+
+    def override(self, settings):
+        # type: (Sequence[str]) -> None
+        """Gives its constants other values. Each setting is NAME=TEXT."""
+        tree = self.tree  # type: Any
+        if tree:
+            constants.override(tree, settings)
+            self.code = compile(tree, self.path, "exec", dont_inherit=True)
 
     def compiled(self):
         # type: () -> CodeType

@@ -1,0 +1,83 @@
+//! Other values for a Python bot's constants, seen in the moves that it then plays.
+
+use super::{Convention, Outside, Program, PythonFormat};
+use crate::engine::Backend;
+use crate::os::{CommandLine, make_executable};
+use crate::{Match, MatchResult, Player, Settings};
+
+/// `make` gets the path of a file that holds `code`.
+fn bot(code: &str, make: impl Fn(&std::path::Path) -> Program) -> (Outside, tempfile::TempDir) {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("bot.py");
+    std::fs::write(&path, code).unwrap();
+    make_executable(&path).unwrap();
+    (Outside::of_program(make(&path)), folder)
+}
+
+fn kaggle(code: &str) -> (Outside, tempfile::TempDir) {
+    bot(code, |path| Program::Python(PythonFormat::Kaggle, path.into()))
+}
+
+fn with(bot: &Outside, name: &str, text: &str) -> crate::Result<Outside> {
+    bot.with_constants(&[(name.into(), text.into())])
+}
+
+fn play(first: Outside, second: Outside) -> MatchResult {
+    let duel = Match::new(Player::from_backend("a", first), Player::from_backend("b", second));
+    duel.keep_moves(true).play(&Settings::new().rounds(2)).unwrap()
+}
+
+#[test]
+fn two_variants_of_each_form_play_their_own_values() {
+    let top = "N: int = (\n  1 -\n  1)\nM = N + 0\n";
+    let script = format!(
+        "#!/usr/bin/env python3\n{top}import sys\nif __name__ == '__main__':\n  \
+         print('RPS'[M], flush=True)\n  for _ in sys.stdin: print('RPS'[M], flush=True)"
+    );
+    let bots = [
+        kaggle(&format!("{top}def agent(o, c, m=M): return m % 3")),
+        bot(&format!("{top}def player(p): return 'RPS'[M]"), |path| {
+            Program::Function(Convention::Fcc, "player".into(), path.into())
+        }),
+        bot("if not input:\n  N, M = 0, 0\noutput = 'RPS'[N]", |path| {
+            Program::Python(PythonFormat::RpsContest, path.into())
+        }),
+        bot(&script, |path| Program::Command(CommandLine::of_file(path))),
+        bot(&script, |path| Program::Command(CommandLine::parse(&format!("python3 -u {path:?}")).unwrap())),
+    ];
+    for (bot, _folder) in bots {
+        assert_eq!(bot.constants().unwrap(), ["N", "M"]);
+        let (paper, scissors) = (with(&bot, "N", "1").unwrap(), with(&bot, "N", "-1").unwrap());
+        let [a, b, c] = [&bot, &paper, &scissors].map(|one| one.fingerprint().unwrap());
+        assert!(a != b && b != c && a != c);
+        assert_eq!(play(paper, scissors).moves.unwrap(), ["PP", "SS"]);
+    }
+}
+
+#[test]
+fn a_word_is_a_string_where_the_file_has_one_and_lines_keep_their_numbers() {
+    let (bot, _folder) = kaggle("A = B = '''x\n'''\ndef agent(o, c):\n  raise ValueError([A, B])");
+    let played = play(with(&bot, "A", "it's").unwrap(), with(&bot, "B", "'12'").unwrap());
+    let [first, second] = [0, 1].map(|seat| &played.forfeits[seat].detail);
+    assert!(first.contains(r#"["it's", 'x\n']"#) && first.contains("line 4"), "{first}");
+    assert!(second.contains(r"['x\n', '12']"), "{second}");
+}
+
+#[test]
+fn what_cannot_be_set_is_refused_with_its_cause() {
+    let (bot, _folder) = kaggle("N = 1\nTWICE = 2\nTWICE = 3\nT = open('x')\ndef agent(o, c):\n  L = 1");
+    for (name, text, cause) in [
+        ("N", "fast", "`fast` is no value for N"),
+        ("N", "print(1)", "is no value for N"),
+        ("N", "", "is no value for N"),
+        ("N", "1\0", "cannot be set"),
+        ("TWICE", "1", "on lines 2 and 3"),
+        ("T", "1", "those that it has are N, TWICE"),
+        ("L", "1", "no constant `L`"),
+    ] {
+        let error = with(&bot, name, text).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+    let other = Outside::of_program(Program::Command(CommandLine::parse("cat").unwrap()));
+    assert!(other.constants().unwrap().is_empty() && with(&other, "N", "1").is_err());
+}
