@@ -44,6 +44,7 @@ mod players;
 mod records;
 pub mod report;
 mod rng;
+mod rules;
 mod runs;
 mod settings;
 mod stats;
@@ -68,6 +69,7 @@ pub use records::{
     read_records,
 };
 pub use rng::Stream;
+pub use rules::Rules;
 pub use runs::{
     Checkup, Compare, Comparison, Difference, Environment, Evaluate, Evaluation, Explain, Explanation,
     Exploitability, GameExplanation, Improve, Improvement, Match, MatchResult, Missing, MissingPair,

@@ -10,10 +10,15 @@ use serde::{Deserialize, Serialize};
 
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
+use crate::rules::Rules;
 use crate::{limits, parallel};
 
 const LONGEST_TIME: Duration = Duration::from_secs(365 * 24 * 3600);
 const MOST_MEGABYTES: u64 = 1 << 30;
+/// Kaggle's `actTimeout`.
+pub(crate) const KAGGLE_MOVE_TIME: Duration = Duration::from_secs(1);
+/// Kaggle's `remainingOverageTime` at the start: all that a match's moves may take beyond their own time.
+pub(crate) const KAGGLE_OVERAGE: Duration = Duration::from_secs(60);
 
 /// Settings for any run. Each run ignores those that do not concern it.
 ///
@@ -30,6 +35,8 @@ const MOST_MEGABYTES: u64 = 1 << 30;
 #[must_use]
 pub struct Settings {
     pub(crate) rounds: u64,
+    has_own_rounds: bool,
+    pub(crate) rules: Rules,
     pub(crate) seed: Option<u64>,
     pub(crate) jobs: usize,
     pub(crate) match_time: Option<Duration>,
@@ -38,8 +45,8 @@ pub struct Settings {
     pub(crate) sandbox: Option<bool>,
     /// It holds the seed, so sandboxed players must not read it, and it changes as the run goes on.
     pub(crate) saved_run: Option<PathBuf>,
-    move_time: Duration,
-    start_time: Duration,
+    move_time: Option<Duration>,
+    start_time: Option<Duration>,
     megabytes: Option<u64>,
     on_progress: Arc<dyn Fn(u64, u64) + Send + Sync>,
     on_warning: Arc<dyn Fn(&str) + Send + Sync>,
@@ -48,7 +55,9 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self {
-            rounds: 1_000,
+            rounds: Rules::Standard.rounds(),
+            has_own_rounds: false,
+            rules: Rules::Standard,
             seed: None,
             jobs: std::thread::available_parallelism().map_or(1, usize::from).min(limits::JOBS as usize),
             match_time: None,
@@ -56,8 +65,8 @@ impl Default for Settings {
             cancel: Cancel::new(),
             sandbox: None,
             saved_run: None,
-            move_time: Duration::from_secs(5),
-            start_time: Duration::from_secs(60),
+            move_time: None,
+            start_time: None,
             megabytes: None,
             on_progress: Arc::new(|_, _| {}),
             on_warning: Arc::new(|_| {}),
@@ -69,6 +78,7 @@ impl fmt::Debug for Settings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Settings")
             .field("rounds", &self.rounds)
+            .field("rules", &self.rules)
             .field("seed", &self.seed)
             .field("jobs", &self.jobs)
             .field("limits", &self.bot_limits())
@@ -84,7 +94,12 @@ impl Settings {
 
     /// Rounds in a match.
     pub fn rounds(self, rounds: u64) -> Self {
-        Self { rounds, ..self }
+        Self { rounds, has_own_rounds: true, ..self }
+    }
+
+    /// Whose rules to play by. [`rounds`](Self::rounds) overrides their length, and any time limit that is set holds too.
+    pub fn rules(self, rules: Rules) -> Self {
+        Self { rules, rounds: if self.has_own_rounds { self.rounds } else { rules.rounds() }, ..self }
     }
 
     /// The seed that all randomness follows from.
@@ -99,12 +114,12 @@ impl Settings {
 
     /// An outside bot's time for one move: 5 seconds by default.
     pub fn move_time(self, move_time: Duration) -> Self {
-        Self { move_time, ..self }
+        Self { move_time: Some(move_time), ..self }
     }
 
     /// An outside bot's time to start and make its first move: 60 seconds by default.
     pub fn start_time(self, start_time: Duration) -> Self {
-        Self { start_time, ..self }
+        Self { start_time: Some(start_time), ..self }
     }
 
     /// An outside bot's time for all its other moves together: by default 120 seconds for each 1,000 rounds begun.
@@ -155,11 +170,8 @@ impl Settings {
         })?;
         limits::check_setting("jobs", self.jobs as u64, limits::JOBS)?;
         limits::check_setting("memory", self.megabytes.unwrap_or(1), MOST_MEGABYTES)?;
-        let times = [
-            ("move_time", Some(self.move_time)),
-            ("start_time", Some(self.start_time)),
-            ("match_time", self.match_time),
-        ];
+        let times =
+            [("move_time", self.move_time), ("start_time", self.start_time), ("match_time", self.match_time)];
         match times.iter().find(|(_, time)| time.is_some_and(|time| time.is_zero() || time > LONGEST_TIME)) {
             Some(&(name, _)) => {
                 Err(Error::input(format!("`{name}` must be more than 0 seconds, and at most a year"))
@@ -170,10 +182,18 @@ impl Settings {
     }
 
     pub(crate) fn bot_limits(&self) -> BotLimits {
+        let (a_move, start, all_moves) = match self.rules {
+            Rules::Standard => (5, 60, 120 * self.rounds.div_ceil(1_000)),
+            // The most that Kaggle's clock can allow, so that it alone decides.
+            Rules::Kaggle => {
+                let (a_move, overage) = (KAGGLE_MOVE_TIME.as_secs(), KAGGLE_OVERAGE.as_secs());
+                (a_move + overage, a_move + overage, a_move * self.rounds + overage)
+            }
+        };
         BotLimits {
-            move_time: self.move_time,
-            start_time: self.start_time,
-            match_time: self.match_time.unwrap_or(Duration::from_secs(120 * self.rounds.div_ceil(1_000))),
+            move_time: self.move_time.unwrap_or(Duration::from_secs(a_move)),
+            start_time: self.start_time.unwrap_or(Duration::from_secs(start)),
+            match_time: self.match_time.unwrap_or(Duration::from_secs(all_moves)),
             memory: self.megabytes,
         }
     }

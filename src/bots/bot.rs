@@ -4,6 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::clock::{Clock, KAGGLE_ALLOWS_MORE, Limit};
 use super::outside::Outside;
 use super::protocol::Reply;
 use super::python::host::Lease;
@@ -13,7 +14,6 @@ use crate::engine::{Blame, Cause, Fault, RunContext, Seat};
 use crate::error::{Error, Result};
 use crate::game::{Move, Round};
 use crate::os::{Core, Process, ReadError};
-use crate::settings::BotLimits;
 use crate::text::excerpt;
 
 /// How long a program may take to exit once its stdin has ended.
@@ -43,7 +43,7 @@ pub struct Bot {
     reads: Arc<Reads>,
     /// The moment, among its reads, at which the match began.
     began: u64,
-    limits: BotLimits,
+    clock: Clock,
     /// The opponent's move. It is sent only on this bot's turn, so that its clock holds no one else's time.
     unsent: Vec<u8>,
     was_asked_early: bool,
@@ -72,7 +72,7 @@ impl Bot {
             outside,
             reads,
             began,
-            limits: run.settings.bot_limits(),
+            clock: Clock::new(&run.settings),
             unsent: Vec::new(),
             was_asked_early: false,
             start_up: None,
@@ -125,7 +125,9 @@ impl Bot {
             let earned = self.slow_move_note.take_if(|(slow, _)| self.process.clock() > began + *slow);
             self.notes.extend(earned.map(|(_, note)| note.to_owned()));
         }
-        self.start_up.get_or_insert(self.process.clock());
+        let now = self.process.clock();
+        let start_up = *self.start_up.get_or_insert(now);
+        self.clock.record_move(now.saturating_sub(began), now.saturating_sub(start_up));
         self.moves += 1;
         if !self.keeps_pace(QUICK_MOVE, QUICK_MOVES_OF_CREDIT) {
             self.leave_core();
@@ -147,19 +149,15 @@ impl Bot {
         }
     }
 
-    fn describe_timeout(&self, allowed: Duration) -> String {
-        let BotLimits { move_time, start_time, match_time, .. } = self.limits;
-        if self.moves > 0 && allowed < move_time {
-            return format!("used up its {match_time:?} for the match (--match-time)");
+    fn describe_timeout(&self, limit: Limit) -> String {
+        let what = self.clock.describe(limit);
+        if self.outside.program.is_kaggle_agent() && self.clock.is_stricter_than_kaggle() {
+            return format!("{what}\n{KAGGLE_ALLOWS_MORE}");
         }
-        let what = match self.time_used() {
-            None => format!("no first move within {start_time:?} (--start-time)"),
-            Some(_) => format!("no move within {move_time:?} (--move-time)"),
-        };
-        match (self.is_hosted(), self.process.unread()) {
-            (true, _) => what,
-            (false, []) => format!("{what}; is its output flushed after every move?"),
-            (false, part) => format!(
+        match self.process.unread() {
+            _ if self.is_hosted() || limit == Limit::Match => what,
+            [] => format!("{what}; is its output flushed after every move?"),
+            part => format!(
                 "{what}; it printed `{}`, but must end the line and flush",
                 excerpt(&String::from_utf8_lossy(part))
             ),
@@ -189,10 +187,7 @@ impl Seat for Bot {
     fn choose(&mut self, moves: &mut [Move]) -> Result<Option<Fault>> {
         self.begin_turn();
         let began = self.process.clock();
-        let allowed = match self.time_used() {
-            None => self.limits.start_time,
-            Some(used) => self.limits.move_time.min(self.limits.match_time.saturating_sub(used)),
-        };
+        let (allowed, limit) = self.clock.allowance();
         let is_hosted = self.is_hosted();
         let (cause, what, blame) = loop {
             let reply = self.process.read_line(began + allowed, |line| Reply::parse(line, is_hosted, moves));
@@ -210,7 +205,7 @@ impl Seat for Bot {
                 Ok(Reply::Fault(cause, what, blame)) => break (cause, what, blame),
                 Err(ReadError::Cancelled) => return Err(Error::interrupted()),
                 Err(ReadError::TimedOut) => {
-                    break (Cause::Timeout, self.describe_timeout(allowed), Blame::Player);
+                    break (Cause::Timeout, self.describe_timeout(limit), Blame::Player);
                 }
                 Err(ReadError::Stopped) => {
                     break (Cause::Timeout, "was stopped by a signal".into(), self.reads.blame_for_signal());

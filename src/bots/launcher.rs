@@ -10,8 +10,8 @@ use super::bot::{Bot, Workplace};
 use super::executable::Executable;
 use super::outside::Outside;
 use super::program::{Program, WARM_HOSTS};
+use super::python::Interpreter;
 use super::python::host::{self, Host, Hosted};
-use super::python::{Interpreter, PythonFormat};
 use super::reads::{Reads, Written};
 use super::workspace::Workspace;
 use crate::engine::{Blame, Cause, Fault, RunContext, Seat};
@@ -109,8 +109,9 @@ impl Launcher {
             (Program::Command(_), None) => unreachable!("`Outside` gives every command an executable"),
         };
         run.check_cancelled()?;
+        // Under Kaggle's rules the clock itself says whether a slow move is too slow.
         let slow_move_note =
-            matches!(program, Program::Python(PythonFormat::Kaggle, _)).then_some(KAGGLE_SLOW_MOVE);
+            (program.is_kaggle_agent() && run.settings.rules.is_standard()).then_some(KAGGLE_SLOW_MOVE);
         match (started, program) {
             (Err(cause), _) => Err(Error::system(format!(
                 "cannot start a bot: {cause}; check that the temporary folder has room, or try fewer `jobs`"

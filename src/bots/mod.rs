@@ -6,6 +6,8 @@ mod bot;
 mod build;
 #[cfg(all(test, unix))]
 mod build_tests;
+#[cfg(unix)]
+mod clock;
 #[cfg(all(test, unix))]
 mod constants_tests;
 mod executable;

@@ -42,6 +42,10 @@ impl Program {
         Ok(Program::Function(convention, name.into(), absolute))
     }
 
+    pub fn is_kaggle_agent(&self) -> bool {
+        matches!(self, Program::Python(PythonFormat::Kaggle, _) | Program::Function(Convention::Kaggle, ..))
+    }
+
     /// The files that it names.
     pub fn files(&self) -> Vec<PathBuf> {
         match self {

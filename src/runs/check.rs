@@ -5,12 +5,14 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 
 use super::preflight;
+use crate::bots::PythonFormat;
 use crate::engine::{Cause, Description, Fault, MatchSeed, RunContext};
 use crate::error::Result;
 use crate::game::{Move, Round};
 use crate::limits;
 use crate::players::{Entry, Player, name_apart};
 use crate::rng::{Dice, Stream};
+use crate::rules::Rules;
 use crate::settings::Settings;
 use crate::text::counted;
 
@@ -113,9 +115,10 @@ fn examine(player: &Player, run: &RunContext) -> Result<Checkup> {
     }
     let timed_moves = trials.iter().map(|trial| trial.moves.len().saturating_sub(1)).sum::<usize>() as u32;
     let time_a_move = trials.iter().map(|trial| trial.thinking).sum::<Duration>().checked_div(timed_moves);
+    let is_kaggle_agent = description.format == PythonFormat::Kaggle.to_string();
     let mut warnings = Vec::from_iter(description.caveat);
     if trials.iter().all(|trial| trial.fault.is_none()) {
-        problems.extend(too_slow_for_a_match(&trials, run));
+        problems.extend(too_slow_for_a_match(&trials, is_kaggle_agent, run));
     }
     warnings.extend(player.warning().map(|warning| format!("It {warning}")));
     warnings.extend(slow_to_load(&trials));
@@ -138,13 +141,21 @@ fn examine(player: &Player, run: &RunContext) -> Result<Checkup> {
     })
 }
 
-fn too_slow_for_a_match(trials: &[Trial], run: &RunContext) -> Option<String> {
+fn too_slow_for_a_match(trials: &[Trial], is_kaggle_agent: bool, run: &RunContext) -> Option<String> {
     let (moves, allowed) = (run.rounds() - 1, run.settings.bot_limits().match_time);
     let needed = trials.iter().map(|trial| seconds_for(moves, &trial.times)).reduce(f64::max)?;
+    let on_kaggle = Settings::new().rounds(run.rounds()).rules(Rules::Kaggle).bot_limits().match_time;
+    let (flag, remedy) = match run.settings.rules {
+        Rules::Kaggle if allowed == on_kaggle => ("--rules kaggle", "Make it faster."),
+        Rules::Standard if is_kaggle_agent && needed <= on_kaggle.as_secs_f64() => {
+            ("--match-time", "Kaggle's clock would allow that long; --rules kaggle plays by it.")
+        }
+        _ => ("--match-time", "Make it faster, or raise that limit."),
+    };
     (needed > allowed.as_secs_f64()).then(|| {
         format!(
             "At this pace a match of {} takes it about {needed:.0} s, and it would forfeit on using up its \
-             {allowed:?} (--match-time).\nMake it faster, or raise that limit.",
+             {allowed:?} ({flag}).\n{remedy}",
             counted(run.rounds(), "round")
         )
     })

@@ -9,6 +9,7 @@ use crate::error::{Error, Result};
 use crate::game::{Move, Round};
 use crate::limits;
 use crate::players::Player;
+use crate::rules::Rules;
 use crate::settings::Settings;
 use crate::text::printable;
 
@@ -52,6 +53,12 @@ pub struct MatchResult {
     pub wins: [u64; 2],
     /// The rounds really played that were tied.
     pub ties: u64,
+    /// The rules that it was played by. JSON leaves out the standard ones.
+    #[serde(skip_serializing_if = "Rules::is_standard")]
+    pub rules: Rules,
+    /// Under Kaggle's rules: 1 for a win, ½ for a draw and 0 for a loss.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub points: Option<f64>,
     /// The faults that ended it early, if any.
     pub forfeits: Vec<Forfeit>,
     /// Each player's moves as letters, if [`Match::keep_moves`] asked for them.
@@ -111,6 +118,7 @@ impl Match {
         let mut transcript = Transcript::new(if self.keep_moves { rounds } else { MOVES_SHOWN }, settings);
         let played = transcript.fill(&pairing, self.index)?;
         let (score, Played { tally, faults }) = (played.score(rounds), played);
+        let outcome = settings.rules.outcome(score, faults != [None, None]);
         let letters =
             |side: fn(&Round) -> Move| transcript.kept.iter().map(|round| side(round).letter()).collect();
         let forfeit =
@@ -123,6 +131,8 @@ impl Match {
             score,
             wins: [tally.won, tally.lost],
             ties: tally.tied,
+            rules: settings.rules,
+            points: settings.rules.points(outcome.score() as f64),
             forfeits: names.into_iter().zip(faults).filter_map(forfeit).collect(),
             moves: self.keep_moves.then(|| [letters(|round| round.own), letters(|round| round.theirs)]),
             first_rounds: transcript.kept.iter().take(MOVES_SHOWN as usize).copied().collect(),
@@ -133,8 +143,7 @@ impl Match {
 
     fn command(&self, seed: u64, settings: &Settings) -> Option<String> {
         let words = ["match"].into_iter().chain(self.players.iter().map(Player::form));
-        let mut command =
-            recipe::command(words, seed, settings.rounds, recipe::bot_limits(&self.players, settings))?;
+        let mut command = recipe::Conditions::new(&self.players, settings).command(words, seed)?;
         command.extend((self.index > 0).then(|| format!(" --index {}", self.index)));
         command.extend(
             self.open.map(|[first, second]| format!(" --open {},{}", first.letter(), second.letter())),

@@ -198,8 +198,7 @@ impl Evaluate {
         let population_return = Average::of(&samples).map_or(Estimate::around(0.0, None), Average::estimate);
         let exploitability = Exploitability::of(&rows);
         let words = ["evaluate", player.form(), "--against"].into_iter().chain(pool.iter().map(Player::form));
-        let command =
-            recipe::command(words, seed, rounds, recipe::bot_limits(pool.iter().chain([player]), settings));
+        let command = recipe::Conditions::new(pool.iter().chain([player]), settings).command(words, seed);
         Ok(Evaluation {
             player: player.name().into(),
             seed,

@@ -155,8 +155,7 @@ impl Explain {
         let mut opponents: Vec<OpponentScore> = pool.iter().zip(&all).map(against).collect();
         opponents.sort_by(|a, b| a.score.mean.total_cmp(&b.score.mean).then(a.name.cmp(&b.name)));
         let words = ["explain", player.form(), "--against"].into_iter().chain(pool.iter().map(Player::form));
-        let command =
-            recipe::command(words, seed, rounds, recipe::bot_limits(pool.iter().chain([player]), settings));
+        let command = recipe::Conditions::new(pool.iter().chain([player]), settings).command(words, seed);
         Ok(Explanation {
             player: player.name().into(),
             seed,

@@ -1,7 +1,7 @@
 //! `rps check`
 
 use super::failure::{Finding, Outcome};
-use super::options::{self, BotFlags, Function, Jobs, Rounds, Seed};
+use super::options::{self, BotFlags, Function, Game, Jobs, Seed};
 use super::output::Output;
 
 #[derive(clap::Args)]
@@ -10,7 +10,7 @@ pub struct Args {
     #[arg(value_name = "PLAYER", required = true)]
     players: Vec<String>,
     #[command(flatten)]
-    rounds: Rounds,
+    game: Game,
     #[command(flatten)]
     seed: Seed,
     #[command(flatten)]
@@ -26,7 +26,7 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Outcome {
         self.output.prepare(&self.players)?;
-        let settings = options::settings(&[&self.rounds, &self.seed, &self.jobs, &self.limits]);
+        let settings = options::settings(&[&self.game, &self.seed, &self.jobs, &self.limits]);
         let checkups = rps_lab::check(self.function.players(&self.players)?, &settings)?;
         self.output.show(checkups.as_slice())?;
         Ok(Finding::fine_if(checkups.iter().all(|checkup| checkup.ok)))

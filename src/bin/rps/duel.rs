@@ -3,7 +3,7 @@
 use rps_lab::{Match, Move, Player};
 
 use super::failure::{Finding, Outcome};
-use super::options::{self, BotFlags, Rounds, Seed};
+use super::options::{self, BotFlags, Game, Seed};
 use super::output::Output;
 
 #[derive(clap::Args)]
@@ -24,7 +24,7 @@ pub struct Args {
     #[arg(long)]
     moves: bool,
     #[command(flatten)]
-    rounds: Rounds,
+    game: Game,
     #[command(flatten)]
     seed: Seed,
     #[command(flatten)]
@@ -47,7 +47,7 @@ impl Args {
         if let Some([first, second]) = self.open {
             duel = duel.open(first, second);
         }
-        let settings = options::settings(&[&self.rounds, &self.seed, &self.limits]);
+        let settings = options::settings(&[&self.game, &self.seed, &self.limits]);
         self.output.show_or_html(&duel.index(self.index).keep_moves(self.moves).play(&settings)?)?;
         Ok(Finding::Fine)
     }

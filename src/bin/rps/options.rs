@@ -2,15 +2,25 @@
 
 use std::time::Duration;
 
-use rps_lab::{Player, Settings};
+use rps_lab::{Player, Rules, Settings};
 
 use super::terminal;
 
 #[derive(clap::Args)]
 pub struct Rounds {
-    /// Rounds in a match
-    #[arg(long, value_name = "N", default_value = "1000", value_parser = count)]
-    rounds: u64,
+    /// Rounds in a match [default: 1000]
+    #[arg(long, value_name = "N", value_parser = count)]
+    rounds: Option<u64>,
+}
+
+/// How a match is played.
+#[derive(clap::Args)]
+pub struct Game {
+    #[command(flatten)]
+    rounds: Rounds,
+    /// kaggle: 999 rounds, Kaggle's clock, and a score within ±19 is a draw
+    #[arg(long, value_name = "standard|kaggle", default_value = "standard")]
+    rules: Rules,
 }
 
 #[derive(clap::Args)]
@@ -68,7 +78,7 @@ const LIMITS: &str = "Limits on an outside program";
 #[derive(clap::Args)]
 pub struct Play {
     #[command(flatten)]
-    rounds: Rounds,
+    game: Game,
     #[command(flatten)]
     seed: Seed,
     #[command(flatten)]
@@ -91,7 +101,13 @@ pub fn settings(flags: &[&dyn Flags]) -> Settings {
 
 impl Flags for Rounds {
     fn apply(&self, settings: Settings) -> Settings {
-        settings.rounds(self.rounds)
+        self.rounds.into_iter().fold(settings, Settings::rounds)
+    }
+}
+
+impl Flags for Game {
+    fn apply(&self, settings: Settings) -> Settings {
+        self.rounds.apply(settings.rules(self.rules))
     }
 }
 
@@ -119,7 +135,7 @@ impl Flags for BotFlags {
 
 impl Flags for Play {
     fn apply(&self, settings: Settings) -> Settings {
-        let parts: [&dyn Flags; 4] = [&self.rounds, &self.seed, &self.jobs, &self.limits];
+        let parts: [&dyn Flags; 4] = [&self.game, &self.seed, &self.jobs, &self.limits];
         parts
             .into_iter()
             .fold(settings.skip_broken(self.skip_broken), |settings, flags| flags.apply(settings))

@@ -11,7 +11,9 @@ use crate::bots::WARM_HOSTS;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::players::{LeftOut, Player};
-use crate::runs::{chance, recipe};
+use crate::rules::Rules;
+use crate::runs::chance;
+use crate::runs::recipe::Conditions;
 use crate::settings::{BotLimits, Settings};
 use crate::text::excerpt;
 
@@ -70,6 +72,8 @@ pub struct Plan {
     #[serde(with = "shard_as_text")]
     pub shard: Shard,
     pub limits: Option<BotLimits>,
+    #[serde(default, skip_serializing_if = "Rules::is_standard")]
+    pub rules: Rules,
     pub players: Vec<Entrant>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub left_out: Vec<LeftOut>,
@@ -117,13 +121,14 @@ impl Plan {
                 is_deterministic: OnceLock::new(),
             })
         };
-        let limits = recipe::bot_limits(players, settings);
+        let Conditions { rounds, rules, limits } = Conditions::new(players, settings);
         Ok(Self {
             seed,
-            rounds: settings.rounds,
+            rounds,
             matches,
             shard,
             limits,
+            rules,
             left_out: Vec::new(),
             players: players.iter().map(entrant).collect::<Result<_>>()?,
         })
@@ -210,9 +215,14 @@ impl Plan {
         start(slice)..start(slice + 1)
     }
 
+    pub fn conditions(&self) -> Conditions {
+        Conditions { rounds: self.rounds, rules: self.rules, limits: self.limits }
+    }
+
     pub fn command(&self) -> Option<String> {
         let words = ["tournament"].into_iter().chain(self.players.iter().map(|player| player.form.as_str()));
-        recipe::command(words, self.seed, self.rounds, self.limits)
+        self.conditions()
+            .command(words, self.seed)
             .map(|command| format!("{command} --matches {}", self.matches))
     }
 }

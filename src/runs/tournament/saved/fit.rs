@@ -1,15 +1,18 @@
 //! Whether matches that were played under one plan count under another.
 
 use std::collections::HashMap;
+use std::fmt::Display;
 
 use crate::error::{Error, Result};
-use crate::runs::recipe;
 use crate::runs::tournament::plan::{Entrant, Plan};
 use crate::text::excerpt;
 
 impl Plan {
     /// An error unless `other` is this plan, from a file, or has only more players and more matches.
     pub fn check_within(&self, other: &Plan) -> Result<()> {
+        if self.rules != other.rules {
+            return Err(played_with("rules", self.rules, other.rules));
+        }
         let numbers = [
             ("seed", self.seed, other.seed, self.seed == other.seed),
             ("rounds", self.rounds, other.rounds, self.rounds == other.rounds),
@@ -27,8 +30,8 @@ impl Plan {
             }
         }
         // Without a bot, no match so far has depended on the limits.
-        if let Some(limits) = self.limits.filter(|&limits| Some(limits) != other.limits) {
-            let flags = Some(recipe::limit_flags(limits, self.rounds)).filter(|flags| !flags.is_empty());
+        if self.limits.is_some() && self.limits != other.limits {
+            let flags = Some(self.conditions().limit_flags()).filter(|flags| !flags.is_empty());
             let flags = flags.unwrap_or(" the defaults".into());
             return Err(Error::input(format!("it was played with other limits on bots:{flags}")));
         }
@@ -77,6 +80,6 @@ impl Plan {
     }
 }
 
-fn played_with(setting: &'static str, here: u64, there: u64) -> Error {
+fn played_with<T: Display>(setting: &'static str, here: T, there: T) -> Error {
     Error::input(format!("it was played with `{setting}` {here}, not {there}")).about(setting)
 }
