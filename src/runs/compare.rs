@@ -89,9 +89,12 @@ struct Record<'a> {
 }
 
 impl Compare {
+    pub(super) const MARGIN: f64 = 5.0;
+    pub(super) const MAX_MATCHES: u64 = 1_000;
+
     /// With a margin of 5 points a match, and at most 1,000 matches for each opponent.
     pub fn new(old: Player, new: Player, pool: Vec<Player>) -> Self {
-        Self { versions: [old, new], pool, margin: 5.0, max_matches: 1_000 }
+        Self { versions: [old, new], pool, margin: Self::MARGIN, max_matches: Self::MAX_MATCHES }
     }
 
     /// The largest difference, in points a match, that counts as equivalent.
@@ -105,8 +108,15 @@ impl Compare {
     }
 
     /// Plays until there is a verdict.
-    pub fn play(self, settings: &Settings) -> Result<Comparison> {
-        let Self { mut versions, mut pool, margin, max_matches } = self;
+    pub fn play(mut self, settings: &Settings) -> Result<Comparison> {
+        Self::check(self.margin, self.max_matches)?;
+        let run = preflight::prepare(&mut self.versions, &mut self.pool, settings)?;
+        let (pool, left_out) = preflight::working(&self.versions, self.pool, &run)?;
+        let found = Self { pool, ..self }.play_prepared(settings.seed_or_fresh(), &run)?;
+        Ok(Comparison { left_out, ..found })
+    }
+
+    pub(super) fn check(margin: f64, max_matches: u64) -> Result<()> {
         limits::check_setting("max_matches", max_matches, limits::MATCHES)?;
         if !(margin >= 0.0 && margin.is_finite()) {
             return Err(Error::input(format!(
@@ -114,15 +124,19 @@ impl Compare {
             ))
             .about("margin"));
         }
-        let run = preflight::prepare(&mut versions, &mut pool, settings)?;
-        let (pool, left_out) = preflight::working(&versions, pool, &run)?;
-        let (seed, rounds) = (settings.seed_or_fresh(), settings.rounds);
+        Ok(())
+    }
+
+    /// For players that have been named, built and tried out in `run`.
+    pub(super) fn play_prepared(self, seed: u64, run: &RunContext) -> Result<Comparison> {
+        let Self { versions, pool, margin, max_matches } = self;
+        let (settings, rounds) = (&run.settings, run.rounds());
         let seats =
             || pool.iter().flat_map(|opponent| versions.iter().map(move |version| [version, opponent]));
         let mut records = Vec::new();
         for [version, opponent] in seats() {
             let backends = [version.backend()?, opponent.backend()?];
-            records.push(Record::new(Pairing::new(backends, [LABEL, opponent.name()], seed, &run)));
+            records.push(Record::new(Pairing::new(backends, [LABEL, opponent.name()], seed, run)));
         }
         let ranges: Vec<[i64; 2]> =
             pool.iter().map(|opponent| difference_range(&versions, opponent, rounds)).collect();
@@ -131,7 +145,7 @@ impl Compare {
         let mut matches = 0;
         let (verdict, difference) = loop {
             let next = next_look(matches).min(max_matches);
-            extend(&mut records, matches..next, &run, &progress)?;
+            extend(&mut records, matches..next, run, &progress)?;
             for index in 0..(next - matches) as usize {
                 let difference =
                     |both: &[Record]| both[1].latest_scores[index] - both[0].latest_scores[index];
@@ -173,7 +187,7 @@ impl Compare {
             matches,
             opponents,
             forfeits,
-            left_out,
+            left_out: Vec::new(),
         })
     }
 }
