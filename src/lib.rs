@@ -4,6 +4,7 @@
 //! |---|---|
 //! | name a player, or write one | [`Player`], [`Strategy`], [`Machine`], [`Backend`] |
 //! | play | [`Match`], [`Tournament`], [`Evaluate`], [`Compare`], each with [`Settings`] |
+//! | find the best values for a player | [`Tune`] |
 //! | stop a run | [`Cancel`], [`interrupt`] |
 //! | get exact answers | [`analyze`], [`improve`] |
 //! | explain a player, or recorded games | [`Explain`], [`read_records`], [`explain_games`], [`fit`] |
@@ -71,11 +72,11 @@ pub use records::{
 pub use rng::Stream;
 pub use rules::Rules;
 pub use runs::{
-    Checkup, Compare, Comparison, Difference, Environment, Evaluate, Evaluation, Explain, Explanation,
-    Exploitability, GameExplanation, Improve, Improvement, Match, MatchResult, Missing, MissingPair,
-    Observations, Opponent, OpponentResult, OpponentScore, PairResult, Phase, PublishedResult, Sampling,
-    Shard, Standing, Status, Tournament, TournamentResult, analyze, check, explain_games, fit, improve,
-    input_files,
+    Candidate, Checkup, Compare, Comparison, Confirmation, Difference, Environment, Evaluate, Evaluation,
+    Explain, Explanation, Exploitability, GameExplanation, Improve, Improvement, Match, MatchResult, Missing,
+    MissingPair, Observations, Opponent, OpponentResult, OpponentScore, PairResult, Phase, PublishedResult,
+    Sampling, Shard, Standing, Status, Tournament, TournamentResult, Tune, Tuning, analyze, check,
+    explain_games, fit, improve, input_files,
 };
 pub use settings::Settings;
 pub use stats::{Estimate, Verdict};

@@ -36,8 +36,11 @@ pub fn player(form: &str, origin: Origin, outlines: &Outlines) -> Player {
 
 pub fn bot(form: &str, origin: Origin, program: Result<Program>) -> Player {
     let (path, format) = (origin.main.clone(), program.as_ref().map(Program::format).unwrap_or_default());
-    let backend = program.map(|program| Arc::new(Outside::new(program, origin)) as _);
-    named_after(&path, &format, Player::of_form(form, backend))
+    let outside = program.map(|program| Outside::new(program, origin));
+    let python =
+        outside.clone().ok().filter(|_| Submission::is_one(&path)).map(|bot| Box::new((path.clone(), bot)));
+    let player = Player::of_form(form, outside.map(|outside| Arc::new(outside) as _));
+    named_after(&path, &format, Player { python, ..player })
 }
 
 /// With the path as it was typed, for messages.

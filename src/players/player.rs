@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::deferred::{Built, Deferred};
+use crate::bots::Outside;
 use crate::engine::{Backend, RunContext, StrategyBackend};
 use crate::error::{Error, Result};
 use crate::left_out::LeftOut;
@@ -42,6 +43,8 @@ pub struct Player {
     pub(crate) entry: Entry,
     /// Where its whole class lies, if it is in one.
     pub(super) class_paths: Vec<PathBuf>,
+    /// Its path as typed and its backend, if it is a whole Python file, whose constants can be set.
+    pub(super) python: Option<Box<(PathBuf, Outside)>>,
     pub(super) state: State,
 }
 
@@ -54,6 +57,8 @@ pub enum Entry {
     Student,
     /// A source file in a folder, which may never have been meant as a player. It also yields its name to others.
     Stray,
+    /// A player with other values, which may well break it. If it cannot play, it is left out.
+    Variant,
 }
 
 #[derive(Clone)]
@@ -105,6 +110,7 @@ impl Player {
             unused_neighbours: Vec::new(),
             entry: Entry::Asked,
             class_paths: Vec::new(),
+            python: None,
             state: State::Known(backend.map(Built::new)),
         }
     }

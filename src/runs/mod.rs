@@ -16,6 +16,7 @@ mod preflight;
 mod recipe;
 mod tournament;
 mod transcript;
+mod tune;
 
 pub use check::{Checkup, check};
 pub use compare::{Compare, Comparison, Difference};
@@ -31,3 +32,4 @@ pub use opponent::Opponent;
 #[cfg(fuzzing)]
 pub use tournament::fuzz_saved_run;
 pub use tournament::{Missing, MissingPair, PairResult, Shard, Standing, Tournament, TournamentResult};
+pub use tune::{Candidate, Confirmation, Tune, Tuning};

@@ -30,6 +30,16 @@ impl Parameter {
     }
 }
 
+pub fn is_made_of_rules(parameters: &[Parameter]) -> bool {
+    parameters.iter().any(|parameter| parameter.name == "win")
+}
+
+/// A strategy made of rules also takes `else` and pairs such as RS.
+pub fn is_known(parameters: &[Parameter], key: &str) -> bool {
+    parameters.iter().any(|parameter| parameter.name == key)
+        || is_made_of_rules(parameters) && Condition::parse(key).is_ok()
+}
+
 pub struct Arguments<'a> {
     parameters: &'static [Parameter],
     given: Vec<(String, &'a str)>,
@@ -39,9 +49,6 @@ impl<'a> Arguments<'a> {
     /// A first value with no name belongs to the first parameter.
     pub fn parse(builtin: &str, parameters: &'static [Parameter], text: &'a str) -> Result<Self> {
         let names: Vec<&str> = parameters.iter().map(|parameter| parameter.name).collect();
-        // A strategy with a `win` parameter is made of rules, so it also takes `else` and pairs such as RS.
-        let is_known =
-            |key: &str| names.contains(&key) || names.contains(&"win") && Condition::parse(key).is_ok();
         let mut given: Vec<(String, &str)> = Vec::new();
         for part in text.split(',').map(str::trim).filter(|part| !part.is_empty()) {
             let (key, value) = match (part.split_once('='), names.first()) {
@@ -55,7 +62,7 @@ impl<'a> Arguments<'a> {
                     )));
                 }
             };
-            if !is_known(&key) {
+            if !is_known(parameters, &key) {
                 let (hint, names) = (suggestion(&key, names.iter().copied()), names.join(", "));
                 return Err(Error::input(format!(
                     "there is no parameter `{}`.{hint} Allowed here: {names}",

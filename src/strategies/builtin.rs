@@ -1,10 +1,13 @@
 //! An entry in the list of built-in strategies.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use super::Factory;
-use super::arguments::{Arguments, Parameter};
-use crate::error::Result;
+use super::arguments::{Arguments, OPEN, Parameter, is_known, is_made_of_rules};
+use crate::error::{Error, Result};
+use crate::text::excerpt;
 
 /// A strategy that comes with the library.
 ///
@@ -45,6 +48,33 @@ impl Builtin {
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &'static str> {
         [self.name].into_iter().chain(self.aliases.iter().copied())
+    }
+
+    /// `name` as its arguments spell it, if it takes one of that name.
+    pub(crate) fn parameter_named(&self, name: &str) -> Option<String> {
+        Some(name.to_lowercase()).filter(|key| is_known(self.parameters, key))
+    }
+
+    /// What to type for this strategy with `arguments`, but for the parameters that `values` set.
+    pub(crate) fn form_with(&self, arguments: &str, values: &BTreeMap<String, String>) -> Result<String> {
+        let parsed = Arguments::parse(self.name, self.parameters, arguments)?;
+        let mut all: Vec<(String, &str)> = parsed.given().map(|(key, value)| (key.into(), value)).collect();
+        // The default rules apply only together, so changing one means spelling out the others.
+        if is_made_of_rules(self.parameters) && all.iter().all(|(key, _)| key == OPEN.name) {
+            let rules = self.parameters.iter().filter(|parameter| parameter.name != OPEN.name);
+            all.extend(rules.map(|rule| (rule.name.into(), rule.default)));
+        }
+        for (name, value) in values {
+            if value.contains(',') {
+                return Err(Error::input(format!("`{name}` takes one value, not `{}`", excerpt(value))));
+            }
+            match all.iter_mut().find(|(key, _)| key.eq_ignore_ascii_case(name)) {
+                Some(entry) => entry.1 = value,
+                None => all.push((name.clone(), value)),
+            }
+        }
+        let parts: Vec<String> = all.iter().map(|(key, value)| format!("{key}={value}")).collect();
+        Ok(format!("{}:{}", self.name, parts.join(",")))
     }
 
     /// `arguments` is what follows the colon, if anything.

@@ -1,0 +1,216 @@
+//! The same player with other values: a built-in's parameters, a Python file's constants, a command's `{NAME}`s.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
+
+use regex_lite::{Captures, Regex};
+
+use super::deferred::Built;
+use super::file;
+use super::outlines::Outlines;
+use super::player::{Entry, Player, State};
+use crate::bots::{Caller, Convention, Outside, Program};
+use crate::engine::Backend;
+use crate::error::{Error, ErrorKind, Result};
+use crate::os::{CommandLine, has_extension};
+use crate::strategies::Builtin;
+use crate::text::{excerpt, printable, suggestion};
+
+/// The text for each name.
+pub type Values = BTreeMap<String, String>;
+
+static PLACEHOLDER: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"\{([^\s{}=,;:$"'()]+)\}"#).expect("the pattern is valid"));
+
+/// Makes the variants of one player.
+pub struct Variants {
+    player: Player,
+    kind: Kind,
+    /// The names that can be given a value.
+    names: Vec<String>,
+}
+
+enum Kind {
+    /// With what follows its colon.
+    Builtin(&'static Builtin, String),
+    /// Split into words before any value is put in, so that a value cannot add a word.
+    Command(Vec<String>),
+    /// With the function's name, if it is a strategy in the exercise's form.
+    Python(Box<(PathBuf, Outside)>, Option<String>),
+}
+
+impl Variants {
+    /// An error if `player` has nothing to set.
+    pub fn of(player: &Player) -> Result<Self> {
+        let kind = Kind::of(player)?;
+        let mut names = match &kind {
+            Some(Kind::Builtin(builtin, _)) => builtin.parameters.iter().map(|one| one.name.into()).collect(),
+            Some(Kind::Command(words)) => placeholders(words),
+            Some(Kind::Python(file, _)) => file.1.constants()?,
+            None => Vec::new(),
+        };
+        let mut seen = HashSet::new();
+        names.retain(|name| seen.insert(name.clone()));
+        match kind {
+            Some(kind) if !names.is_empty() => Ok(Self { player: player.clone(), kind, names }),
+            kind => Err(nothing_to_set(player, kind.as_ref())),
+        }
+    }
+
+    /// `name` as the player spells it. An error lists the names that it has.
+    pub fn resolve(&self, name: &str) -> Result<String> {
+        let (noun, known) = match &self.kind {
+            Kind::Builtin(builtin, _) => ("parameter", builtin.parameter_named(name)),
+            Kind::Command(_) => ("placeholder", None),
+            Kind::Python(..) => ("top-level constant", None),
+        };
+        known.or_else(|| self.names.iter().find(|known| *known == name).cloned()).ok_or_else(|| {
+            let hint = suggestion(name, self.names.iter().map(String::as_str));
+            let (player, name, names) = (self.player.name(), excerpt(name), self.names.join(", "));
+            Error::input(printable(&format!("{player} has no {noun} `{name}`.{hint} It has: {names}")))
+        })
+    }
+
+    /// The placeholders that `values` leave in the command.
+    pub fn unfilled(&self, values: &Values) -> Vec<String> {
+        let names = self.names.iter().filter(|name| self.is_command() && !values.contains_key(*name));
+        names.map(|name| format!("{{{name}}}")).collect()
+    }
+
+    pub fn is_command(&self) -> bool {
+        matches!(self.kind, Kind::Command(_))
+    }
+
+    /// The file that holds the constants.
+    pub fn file(&self) -> Option<&Path> {
+        let Kind::Python(file, _) = &self.kind else { return None };
+        Some(&file.0)
+    }
+
+    /// The player as given. A command has no values of its own, so it takes `first`.
+    pub fn baseline(&self, first: &Values) -> Result<Player> {
+        if !self.is_command() {
+            return Ok(self.player.clone());
+        }
+        let filled = self.build(first)?;
+        let has_chosen_name = self.player.form != self.player.identity;
+        Ok(if has_chosen_name { filled.called(self.player.name()) } else { filled })
+    }
+
+    /// The player with these values, and named after them. Its form is empty if it cannot be typed.
+    ///
+    /// A value that is refused stops the run, as any broken player does. One that crashes the bot is a finding.
+    pub fn with(&self, values: &Values) -> Result<Player> {
+        let name =
+            values.iter().map(|(name, value)| format!("{name}={value}")).collect::<Vec<_>>().join(", ");
+        let player = match self.build(values) {
+            Ok(player) => Player { entry: Entry::Variant, ..player },
+            Err(error) if error.kind() == ErrorKind::Input => Player::of_form("", Err(error)),
+            Err(error) => return Err(error),
+        };
+        Ok(Player { identity: format!("{values:?}"), may_be_renamed: false, ..player.called(&name) })
+    }
+
+    fn build(&self, values: &Values) -> Result<Player> {
+        match &self.kind {
+            Kind::Builtin(builtin, arguments) => Player::parse(&builtin.form_with(arguments, values)?),
+            Kind::Command(words) => Player::parse(&command_with(words, values)?),
+            Kind::Python(file, strategy) => {
+                let program = file.1.with_constants(&Vec::from_iter(values.clone()))?;
+                let backend: Arc<dyn Backend> = match strategy {
+                    Some(name) => Arc::new(Caller { name: name.clone(), program: Box::new(program) }),
+                    None => Arc::new(program),
+                };
+                let (form, state) = (String::new(), State::Known(Ok(Built::new(backend))));
+                Ok(Player { form, state, unused_neighbours: Vec::new(), ..self.player.clone() })
+            }
+        }
+    }
+}
+
+impl Kind {
+    fn of(player: &Player) -> Result<Option<Self>> {
+        if player.form.is_empty() {
+            return Ok(None);
+        }
+        let (head, rest) = player.identity.split_once(':').unwrap_or_default();
+        // A command's program may itself hold a placeholder, so it need not exist yet.
+        if head.eq_ignore_ascii_case("cmd") {
+            return Self::of_command(rest).map(Some);
+        }
+        if let Some(error) = player.known_error() {
+            return Err(error.clone());
+        }
+        if let Some(builtin) = Builtin::named(head) {
+            // The identity has them in lower case, and the form ends with them as typed.
+            let typed = player.form.get(player.form.len().saturating_sub(rest.len())..);
+            let arguments = typed.filter(|typed| typed.eq_ignore_ascii_case(rest)).unwrap_or(rest);
+            return Ok(Some(Self::Builtin(builtin, arguments.into())));
+        }
+        match &player.python {
+            Some(file) => Ok(Some(Self::Python(file.clone(), None))),
+            None => Self::of_function(player),
+        }
+    }
+
+    /// `cmd:python3 bot.py`, with no placeholder, has its script's constants.
+    fn of_command(text: &str) -> Result<Self> {
+        let (command, words) = (CommandLine::parse(text)?, shlex::split(text).unwrap_or_default());
+        let script = words.iter().map(PathBuf::from).find(|word| has_extension(word, &["py"]));
+        if let Some(script) = script.filter(|_| placeholders(&words).is_empty()) {
+            let outside = Outside::of_program(Program::Command(command));
+            if !outside.constants()?.is_empty() {
+                return Ok(Self::Python(Box::new((script, outside)), None));
+            }
+        }
+        Ok(Self::Command(words))
+    }
+
+    /// For `mine.py:f`. One of a class is left alone, since it must keep its class's sandbox.
+    fn of_function(player: &Player) -> Result<Option<Self>> {
+        let function = player.identity.strip_prefix("function ").and_then(|rest| rest.split_once(' '));
+        let Some(((name, _), path)) = function.zip(player.private_paths().into_iter().next()) else {
+            return Ok(None);
+        };
+        if !has_extension(&path, &["py"]) || !player.class_paths.is_empty() {
+            return Ok(None);
+        }
+        let functions = Outlines::of([path.as_path()]).get(&path)?.functions;
+        let Some((_, Some(convention))) = functions.into_iter().find(|(known, _)| known == name) else {
+            return Ok(None);
+        };
+        let outside = Outside::new(Program::function(convention, name, &path)?, file::origin(&path));
+        Ok(Some(Self::Python(
+            Box::new((path, outside)),
+            (convention == Convention::Exercise).then(|| name.into()),
+        )))
+    }
+}
+
+fn placeholders(words: &[String]) -> Vec<String> {
+    words.iter().flat_map(|word| PLACEHOLDER.captures_iter(word)).map(|found| found[1].into()).collect()
+}
+
+/// In one pass, so that a value that looks like a placeholder stays as it is.
+fn command_with(words: &[String], values: &Values) -> Result<String> {
+    let fill = |found: &Captures| values.get(&found[1]).map_or(&found[0], String::as_str).to_owned();
+    let words: Vec<_> = words.iter().map(|word| PLACEHOLDER.replace_all(word, fill)).collect();
+    let command = shlex::try_join(words.iter().map(AsRef::as_ref));
+    Ok(format!("cmd:{}", command.map_err(|_| Error::input("a command cannot hold a NUL character"))?))
+}
+
+fn nothing_to_set(player: &Player, kind: Option<&Kind>) -> Error {
+    let is_machine = player.is_built() && player.machine().is_ok();
+    let remedy = match kind {
+        Some(Kind::Python(..)) => "give the value a name at the top of the file, as in DECAY = 0.9",
+        Some(Kind::Command(_)) => "write {NAME} where the value goes, as in \"cmd:./bot --depth {DEPTH}\"",
+        _ if is_machine => "it is finite-state, so `rps improve` finds the change of rule that helps it most",
+        Some(Kind::Builtin(..)) => "`rps list` shows the built-ins that have parameters",
+        None => {
+            "values go to a built-in's parameters, a Python file's constants, \
+             or {NAME} in a command, as in \"cmd:./bot --depth {DEPTH}\""
+        }
+    };
+    Error::input(format!("{} has nothing to set; {remedy}", printable(player.name())))
+}
