@@ -4,7 +4,7 @@ use super::{ToCsv, why, words};
 use crate::exercises::grade::Grade;
 use crate::players::LeftOut;
 use crate::records::Fit;
-use crate::runs::{Evaluation, GameExplanation, TournamentResult};
+use crate::runs::{Evaluation, GameExplanation, TournamentResult, Tuning};
 use crate::text::printable;
 
 fn file(header: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
@@ -184,5 +184,40 @@ impl ToCsv for Fit {
     fn csv_warnings(&self) -> Vec<String> {
         let caveats = why::fit_caveats(self).into_iter().map(|caveat| printable(&caveat));
         caveats.chain(warnings(None, &self.left_out)).collect()
+    }
+}
+
+/// A row for each candidate. The first also has the confirmation.
+impl ToCsv for Tuning {
+    fn to_csv(&self) -> String {
+        let confirmed = &self.confirmed;
+        let names: Vec<String> =
+            confirmed.settings.keys().map(|key| name(&format!("settings.{key}"))).collect();
+        let mut header =
+            vec!["rank", "name", "mean", "ci95_low", "ci95_high", "matches", "dropped", "forfeits"];
+        header.extend(["verdict", "difference", "difference_ci95_low", "difference_ci95_high", "seed"]);
+        header.extend(names.iter().map(String::as_str));
+        // A negative number is no formula, and must stay a number.
+        let value =
+            |text: &String| if text.parse().is_ok_and(f64::is_finite) { text.clone() } else { name(text) };
+        let rows = (1..).zip(&self.candidates).map(|(rank, one): (usize, _)| {
+            let mut cells = vec![rank.to_string(), name(&one.name)];
+            cells.extend(estimate(Some(one.mean), one.ci95));
+            cells.extend([one.matches.to_string(), one.dropped.to_string(), one.forfeits.to_string()]);
+            if rank == 1 {
+                cells.push(format!("{:?}", confirmed.verdict).to_lowercase());
+                cells.extend(estimate(Some(confirmed.difference.mean), confirmed.difference.ci95));
+            } else {
+                cells.extend([""; 4].map(String::from));
+            }
+            cells.push(self.seed.to_string());
+            cells.extend(one.settings.values().map(value));
+            cells
+        });
+        file_with_left_out(&header, rows, &self.left_out)
+    }
+
+    fn csv_warnings(&self) -> Vec<String> {
+        warnings(words::rare_in_tuning(self), &self.left_out)
     }
 }

@@ -1,7 +1,7 @@
 //! Figures and sentences that the terminal and the web page share.
 
 use crate::engine::{Forfeit, ForfeitSummary};
-use crate::runs::{Evaluation, MatchResult, Missing, TRUSTED_MATCHES, TournamentResult};
+use crate::runs::{Evaluation, MatchResult, Missing, TRUSTED_MATCHES, TournamentResult, Tuning};
 use crate::text::{counted, grouped, listed};
 
 pub const PAPER: &str = "Lanctot et al., \"Population-based Evaluation in Repeated Rock-Paper-Scissors as a Benchmark for \
@@ -116,6 +116,11 @@ pub fn rare_in_evaluation(found: &Evaluation) -> Option<String> {
         names.push(format!("{name} in the held-out matches"));
     }
     rare_outcome("against", &names)
+}
+
+pub fn rare_in_tuning(found: &Tuning) -> Option<String> {
+    let unvaried = found.confirmed.opponents.iter().filter(|opponent| opponent.may_miss_rare_outcome);
+    rare_outcome("against", &unvaried.map(|opponent| &opponent.name).collect::<Vec<_>>())
 }
 
 pub fn unfinished(missing: &Missing) -> String {

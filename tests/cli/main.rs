@@ -26,4 +26,5 @@ mod release_1_0;
 mod sandbox;
 mod saved;
 mod signals;
+mod tune;
 mod usage;

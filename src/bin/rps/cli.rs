@@ -4,7 +4,7 @@ use clap::{Parser, Subcommand};
 
 use super::{
     analyze, check, compare, duel, evaluate, explain, fit, grade, improve, judge, list, play, report,
-    tournament,
+    tournament, tune,
 };
 
 pub const GUIDE: &str = "\
@@ -27,6 +27,7 @@ Build a bot
   check        Try a bot out and explain its problems
   evaluate     Score one player against a pool
   compare      Did my change help?
+  tune         Which values make it play best?
 
 The two exercises
   assignment   Three strategies and a round scorer
@@ -100,6 +101,11 @@ pub enum Command {
     /// Did my change help?
     #[command(after_help = "Example:\n  rps compare old.py new.py --against @builtin")]
     Compare(compare::Args),
+    /// Which values make a player play best?
+    #[command(
+        after_help = "Examples:\n  rps tune markov --set order=1,2,3 --set context=theirs,both\n  rps tune agent.py --set DECAY=0.8,0.9,0.99 --against @classic\n  rps tune \"cmd:./bot --depth {D}\" --set D=2,4,8    (the first value is the one to beat)"
+    )]
+    Tune(tune::Args),
     /// Three strategies and a round scorer, on integers from stdin
     #[command(after_help = "\
 Input:

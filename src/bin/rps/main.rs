@@ -25,6 +25,7 @@ mod records;
 mod report;
 mod terminal;
 mod tournament;
+mod tune;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -61,6 +62,7 @@ fn run(command: Option<Command>) -> Outcome {
         Some(Command::Check(args)) => args.run(),
         Some(Command::Evaluate(args)) => args.run(),
         Some(Command::Compare(args)) => args.run(),
+        Some(Command::Tune(args)) => args.run(),
         Some(Command::Assignment) => assignment::run(),
         Some(Command::Judge(args)) => args.run(),
         Some(Command::Grade(args)) => args.run(),

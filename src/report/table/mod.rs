@@ -11,6 +11,7 @@ mod habits;
 mod improvement;
 mod list;
 mod tournament;
+mod tuning;
 
 use comfy_table::{CellAlignment, Table, presets};
 use textwrap::{WordSeparator, WordSplitter};

@@ -1,0 +1,122 @@
+use serde_json::{Value, json};
+
+use crate::lab::{Lab, items, named, names, number};
+
+const QUICK: &str = "--rounds 10 --matches 4 --max-matches 30 --seed 1";
+
+/// Plays its first argument for ever, and logs its arguments.
+const STEADY: &str = r#"printf '[%s]' "$@" >> "$0.log"; echo >> "$0.log"
+case "$1" in R|P|S) move=$1 ;; late) echo R; read -r line; exit 3 ;; crash) exit 3 ;; *) move=R ;; esac
+echo $move; while read -r line; do echo $move; done"#;
+
+fn means(found: &Value) -> Vec<f64> {
+    items(&found["candidates"]).iter().map(|one| number(&one["mean"])).collect()
+}
+
+#[test]
+fn the_winner_is_confirmed_as_compare_would_whatever_the_jobs_or_the_order_of_names() {
+    let lab = Lab::new();
+    let rest = "--against sequence:RRRP random --rounds 100 --seed 3";
+    let call = format!("tune markov:order=0 --set order=1,3 --set context=theirs,both {rest}");
+    let found = lab.json(&format!("{call} --jobs 1"));
+    let reordered = format!("tune markov:order=0 --set context=theirs,both --set order=1,3 {rest} --jobs 3");
+    assert_eq!(found, lab.json(&reordered));
+    assert_eq!(found["confirmed"]["settings"], json!({"order": "3", "context": "theirs"}));
+    let form = "markov:order=3,context=theirs";
+    let compared = lab.json(&format!("compare markov:order=0 {form} {rest}"));
+    for key in ["verdict", "difference", "matches", "opponents"] {
+        assert_eq!(found["confirmed"][key], compared[key]);
+    }
+    lab.rps(&call).says("context=theirs, order=3 improves markov:order=0.").says(&format!("player: {form}"));
+}
+
+#[test]
+fn one_rule_of_react_changes_and_the_others_stay() {
+    let found = Lab::new().json(&format!("tune react:open=P --set WIN=up,stick --against rock {QUICK}"));
+    assert_eq!(found["candidates"][0]["form"], "react:open=P,win=stick,tie=up,loss=beat");
+    // Stepping up after a win goes paper, scissors, paper, and so on.
+    assert_eq!((means(&found), &found["confirmed"]["verdict"]), (vec![10.0, 0.0], &json!("equivalent")));
+}
+
+#[test]
+fn a_python_files_constant_is_set_and_the_file_is_untouched() {
+    let lab = Lab::new();
+    let source = "MOVES = [0]\nSHIFT = 0\ndef agent(obs, conf):\n    return (MOVES[-1] + SHIFT) % 3\n";
+    lab.write("bot.py", source);
+    for player in ["bot.py", "me=bot.py:agent"] {
+        let found = lab.json(&format!("tune {player} --set 'MOVES=[0,2],[2,1],[0]' --against rock {QUICK}"));
+        assert_eq!(names(&found["candidates"]), ["MOVES=[2,1]", "MOVES=[0]", "MOVES=[0,2]"]);
+        assert_eq!(means(&found), [10.0, 0.0, -10.0]);
+        assert_eq!(found["confirmed"]["difference"]["mean"], 10.0);
+    }
+    lab.rps(&format!("tune bot.py --set SHIFT=1,2 --against rock {QUICK}")).says("set SHIFT to 1 in bot.py");
+    lab.rps("tune bot.py --set SHIFTS=1,2").refused("Did you mean `SHIFT`? It has: MOVES, SHIFT");
+    assert_eq!(lab.read("bot.py"), source);
+    lab.write("mine.py", "MOVE = 1\ndef mine(player, result, own, their):\n    return MOVE\n");
+    let found = lab.json(&format!("tune mine.py:mine --set MOVE=3,2 --against rock {QUICK}"));
+    // Both open with the same random move, and then differ by 2 in each of 9 rounds.
+    assert_eq!(means(&found)[0] - means(&found)[1], 18.0);
+    lab.write("line.py", "MOVE = 'R'\nwhile True:\n    print(MOVE, flush=True)\n    input()\n");
+    let found = lab.json(&format!("tune 'cmd:python3 line.py' --set MOVE=S,P --against rock {QUICK}"));
+    assert_eq!((means(&found), &found["file"]), (vec![10.0, -10.0], &json!("line.py")));
+}
+
+#[test]
+fn a_commands_value_stays_one_word_and_the_first_is_the_one_to_beat() {
+    let lab = Lab::new();
+    lab.script("bot-1", STEADY);
+    let values = r#"'M=S,P,a b,$(touch x); {V},=1+1,-2,it'\''s'"#;
+    let call = format!("tune 'cmd:./bot-{{V}} {{M}}' --set V=1 --set {values} --against rock {QUICK}");
+    let found = lab.json(&call);
+    assert_eq!(found["baseline"], json!({"M": "S", "V": "1"}));
+    assert_eq!(found["confirmed"]["difference"]["mean"], 20.0);
+    let log = lab.read("bot-1.log");
+    for word in ["[a b]", "[$(touch x); {V}]", "[it's]"] {
+        assert!(log.lines().any(|line| line == word), "{word}");
+    }
+    assert!(!lab.path("x").exists());
+    lab.rps(&call).says("the first of each value: M=S, V=1.").says("'cmd:./bot-1 P'");
+    let csv = lab.rps(&format!("{call} --format csv")).succeeded().stdout;
+    assert!(csv.contains("1,\"M=P, V=1\",10,10,10,4,false,0,better,20,20,20,1,P,1\n"), "{csv}");
+    assert!(csv.contains(",'=1+1,1\n") && csv.contains(",-2,1\n"), "{csv}");
+}
+
+#[test]
+fn candidates_that_crash_or_are_invalid_are_reported() {
+    let lab = Lab::new();
+    lab.script("bot", STEADY);
+    let call = format!("tune 'cmd:./bot {{M}}' --set M=R,crash,late --against rock {QUICK}");
+    let found = lab.json(&call);
+    assert_eq!(names(&found["left_out"]), ["M=crash"]);
+    assert_eq!(named(&found["candidates"], "M=late")["forfeits"], 4);
+    lab.rps(&call).says("No gain").says("M=late forfeited 4 matches").says("Left out - M=crash");
+
+    let call = format!("tune markov --set order=1,7 --set context=theirs,both --against rock {QUICK}");
+    lab.rps(&call).refused("from 0 to 6, not `7`").refused("--skip-broken");
+    let found = lab.json(&format!("{call} --skip-broken"));
+    assert_eq!((names(&found["left_out"]), means(&found).len()), (vec!["context=both, order=7"], 3));
+}
+
+#[test]
+fn a_wrong_call_names_its_remedy() {
+    let lab = Lab::new();
+    lab.shell("cp $ROOT/examples/strategies/wary.toml .").succeeded();
+    for (call, words) in [
+        ("markov --set ordr=1,2", "Did you mean `order`? It has: order, context"),
+        ("'cmd:echo {A} {B}' --set C=1,2", "no placeholder `C`. It has: A, B"),
+        ("cmd:echo --set C=1,2", "write {NAME} where the value goes"),
+        ("wary.toml --set a=1,2", "`rps improve`"),
+        ("markov --set order", "such as order=1,2,3"),
+        ("markov --set order=1,,2", "--set lacks a value for order"),
+        ("markov --set 'order=[1,2'", "a closing ] is missing"),
+        ("markov --set order=1,2,1", "the value 1 twice"),
+        ("markov --set order=1 --set ORDER=2", "--set names ORDER twice"),
+        ("markov --set order=1,2 --matches 0", "--matches must be from 1 to 10,000"),
+        (
+            "biased --set rock=$(seq -s, 40) --set paper=$(seq -s, 26)",
+            "40 × 26 candidates, and the most is 1,000",
+        ),
+    ] {
+        lab.rps(&format!("tune {call}")).refused(words);
+    }
+}
