@@ -10,7 +10,7 @@ use super::Sums;
 /// The 97.5% quantile of the normal distribution.
 const NORMAL: f64 = 1.959_963_984_540_054;
 /// Above this the series is good to ten digits, and inverting the distribution is not.
-const SERIES_FROM: f64 = 2_000.0;
+pub(super) const SERIES_FROM: f64 = 2_000.0;
 
 /// A mean score a match, with its 95% interval.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
@@ -126,6 +126,15 @@ impl Average {
             Some(quantile * self.variance()?.sqrt())
         };
         Estimate::around(self.mean, radius().filter(|_| self.is_measured))
+    }
+
+    /// Of this average plus the mean of `part`, one of its samples: the standard error and its degrees of freedom.
+    pub(super) fn noise_with(self, part: Sample) -> Option<(f64, f64)> {
+        // That sample enters with weight a + 1, and each of the others with a.
+        let a = self.opponents.recip();
+        let variance = self.variance()? + (2.0 * a + 1.0) * part.variance()?;
+        let welch_terms = a.powi(4) * self.welch_terms + ((a + 1.0).powi(4) - a.powi(4)) * part.welch_term();
+        self.is_measured.then(|| (variance.sqrt(), degrees_of_freedom(variance, welch_terms)))
     }
 
     /// Welch's test on the difference. `shared` is the two players' own matches, which are in both averages.

@@ -1,6 +1,6 @@
 //! All that needs keeping of a sample of scores. Integers, so the order of adding cannot matter.
 
-use std::ops::AddAssign;
+use std::ops::{AddAssign, Sub};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Sums {
@@ -43,6 +43,19 @@ impl AddAssign for Sums {
         self.count += other.count;
         self.sum += other.sum;
         self.squares += other.squares;
+    }
+}
+
+/// Without `part`, which must be among these scores.
+impl Sub for Sums {
+    type Output = Self;
+
+    fn sub(self, part: Self) -> Self {
+        Self {
+            count: self.count - part.count,
+            sum: self.sum - part.sum,
+            squares: self.squares - part.squares,
+        }
     }
 }
 
