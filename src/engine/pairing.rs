@@ -35,6 +35,8 @@ pub struct Batch {
     /// The first player's, match by match.
     pub scores: Vec<i64>,
     pub forfeits: Forfeits,
+    /// The numbers of the matches that each side forfeited, in order.
+    pub forfeited: [Vec<u64>; 2],
 }
 
 impl<'a> Pairing<'a> {
@@ -84,16 +86,17 @@ impl<'a> Pairing<'a> {
     }
 
     pub fn play_batch(&self, matches: Range<u64>) -> Result<Batch> {
-        let mut forfeits = Forfeits::default();
+        let (mut forfeits, mut forfeited) = (Forfeits::default(), [Vec::new(), Vec::new()]);
         let scores = if let Some(kernel) = self.kernel() {
             kernel.scores(matches.clone(), &self.run.settings.cancel)?
         } else if let Some(scores) = self.scores_together(matches.clone())? {
             scores
         } else {
-            matches.clone().map(|index| self.score_alone(index, &mut forfeits)).collect::<Result<_>>()?
+            let alone = |index| self.score_alone(index, &mut forfeits, &mut forfeited);
+            matches.clone().map(alone).collect::<Result<_>>()?
         };
         self.run.check_cancelled()?;
-        Ok(Batch { matches, scores, forfeits })
+        Ok(Batch { matches, scores, forfeits, forfeited })
     }
 
     /// Nothing if they are better played alone, or after a fault, which any of them may have caused.
@@ -114,9 +117,12 @@ impl<'a> Pairing<'a> {
         Ok((faults == [None, None]).then_some(scores))
     }
 
-    fn score_alone(&self, index: u64, forfeits: &mut Forfeits) -> Result<i64> {
+    fn score_alone(&self, index: u64, forfeits: &mut Forfeits, forfeited: &mut [Vec<u64>; 2]) -> Result<i64> {
         let played = self.confirmed(|| self.play(index, |_| {}))?;
         let score = played.score(self.rounds());
+        for (matches, fault) in forfeited.iter_mut().zip(&played.faults) {
+            matches.extend(fault.is_some().then_some(index));
+        }
         played.log_faults(index, forfeits);
         Ok(score)
     }

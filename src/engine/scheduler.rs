@@ -42,10 +42,10 @@ impl<'a> Series<'a> {
     }
 
     fn play(&self, matches: Range<u64>) -> Result<Batch> {
-        let Some(Some(walkover)) = self.walkover.get() else { return self.pairing.play_batch(matches) };
-        let count = matches.end - matches.start;
-        let scores = vec![walkover.score(self.pairing.rounds()); count as usize];
-        Ok(Batch { matches, scores, forfeits: walkover.forfeits(count) })
+        match self.walkover.get() {
+            Some(Some(walkover)) => Ok(walkover.batch(matches, self.pairing.rounds())),
+            _ => self.pairing.play_batch(matches),
+        }
     }
 
     /// Gives match 0 too, if it is a walkover that another shard owns.

@@ -2,8 +2,11 @@
 //!
 //! A bot that always hangs then costs one time-out for each opponent, not one for each match.
 
+use std::ops::Range;
+
 use super::fault::Cause;
 use super::forfeit::{ForfeitLog, Forfeits, score_with_forfeits};
+use super::pairing::Batch;
 use crate::game::Tally;
 
 /// The faults of a first match with a time-out. Whoever made one forfeits each later match.
@@ -25,6 +28,14 @@ impl Walkover {
     /// The first player's score in each unplayed match.
     pub fn score(&self, rounds: u64) -> i64 {
         score_with_forfeits(Tally::default(), rounds, [0, 1].map(|side| self.0.count(side) > 0))
+    }
+
+    /// The results of some of the unplayed matches.
+    pub fn batch(&self, matches: Range<u64>, rounds: u64) -> Batch {
+        let count = matches.end - matches.start;
+        let forfeited = [0, 1].map(|side| matches.clone().filter(|_| self.0.count(side) > 0).collect());
+        let scores = vec![self.score(rounds); count as usize];
+        Batch { matches, scores, forfeits: self.forfeits(count), forfeited }
     }
 
     /// The first match's forfeits, as those of so many matches.
