@@ -36,6 +36,8 @@ pub enum ErrorKind {
     System,
     /// The run was [cancelled](crate::Cancel), or [`interrupt`](crate::interrupt) was called.
     Interrupted,
+    /// Whoever was reading the run's output as it went has stopped.
+    ClosedPipe,
 }
 
 impl Error {

@@ -75,8 +75,8 @@ pub use runs::{
     Candidate, Checkup, Compare, Comparison, Confirmation, Difference, Environment, Evaluate, Evaluation,
     Explain, Explanation, Exploitability, GameExplanation, Improve, Improvement, Match, MatchResult, Missing,
     MissingPair, Observations, Opponent, OpponentResult, OpponentScore, PairResult, Phase, PublishedResult,
-    Sampling, Shard, Standing, Status, Tournament, TournamentResult, Tune, Tuning, analyze, check,
-    explain_games, fit, improve, input_files,
+    Sampling, SavedResult, Shard, Standing, Status, Tournament, TournamentResult, Tune, Tuning, analyze,
+    check, explain_games, fit, improve, input_files,
 };
 pub use settings::Settings;
 pub use stats::{Estimate, Verdict};

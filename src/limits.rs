@@ -7,6 +7,8 @@ pub const MACHINE_ROUNDS: u64 = 1_000_000_000;
 pub const ROUNDS: u64 = 1_000_000;
 pub const RECORDED_ROUNDS: u64 = 10_000_000;
 pub const MATCHES: u64 = 10_000_000;
+/// In a saved run that holds each one's score.
+pub const SAVED_SCORES: u64 = 100_000_000;
 pub const PLAYERS: u64 = 3_000;
 pub const CANDIDATES: u64 = 100;
 pub const ENVIRONMENTS: u64 = 100_000;

@@ -149,6 +149,12 @@ pub fn listed(items: &[impl AsRef<str>]) -> String {
     }
 }
 
+/// For a CSV cell. A leading apostrophe keeps a spreadsheet from running the text as a formula.
+pub fn spreadsheet_text(text: &str) -> String {
+    let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+    format!("{guard}{}", printable(text))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

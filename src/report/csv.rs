@@ -4,8 +4,8 @@ use super::{ToCsv, why, words};
 use crate::exercises::grade::Grade;
 use crate::players::LeftOut;
 use crate::records::Fit;
-use crate::runs::{Evaluation, GameExplanation, TournamentResult, Tuning};
-use crate::text::printable;
+use crate::runs::{Evaluation, GameExplanation, Missing, TournamentResult, Tuning};
+use crate::text::{printable, spreadsheet_text as name};
 
 fn file(header: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
     let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
@@ -45,10 +45,12 @@ fn warnings(rare_outcome: Option<String>, left_out: &[LeftOut]) -> Vec<String> {
     named.chain(rare_outcome).map(|warning| printable(&warning)).collect()
 }
 
-/// A leading apostrophe keeps a spreadsheet from running a name as a formula.
-fn name(name: &str) -> String {
-    let guard = if name.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
-    format!("{guard}{}", printable(name))
+/// The other formats say so themselves.
+fn unfinished(missing: Option<&Missing>) -> Vec<String> {
+    let warning = |missing: &Missing| {
+        format!("unfinished: {} matches are missing, and --format table names them", missing.matches)
+    };
+    missing.map(warning).into_iter().collect()
 }
 
 fn estimate(mean: Option<f64>, ci95: Option<[f64; 2]>) -> [String; 3] {
@@ -58,6 +60,8 @@ fn estimate(mean: Option<f64>, ci95: Option<[f64; 2]>) -> [String; 3] {
 
 impl ToCsv for TournamentResult {
     fn to_csv(&self) -> String {
+        let points: &[&str] =
+            if self.rules.is_standard() { &[] } else { &["points", "points_ci95_low", "points_ci95_high"] };
         let rows = (1..).zip(&self.standings).map(|(rank, s): (usize, _)| {
             let counts = [s.won, s.drawn, s.lost, s.forfeits].map(|count| count.to_string());
             [
@@ -65,36 +69,47 @@ impl ToCsv for TournamentResult {
                 &estimate(s.mean, s.ci95),
                 &counts,
                 &[self.seed.to_string()],
+                &estimate(s.points, s.points_ci95)[..points.len()],
             ]
             .concat()
         });
-        file_with_left_out(
-            &["rank", "name", "mean", "ci95_low", "ci95_high", "won", "drawn", "lost", "forfeits", "seed"],
-            rows,
-            &self.left_out,
-        )
+        let header =
+            ["rank", "name", "mean", "ci95_low", "ci95_high", "won", "drawn", "lost", "forfeits", "seed"];
+        file_with_left_out(&[&header, points].concat(), rows, &self.left_out)
     }
 
     fn csv_warnings(&self) -> Vec<String> {
-        warnings(words::no_opponents(self).or_else(|| words::rare_in_tournament(self)), &self.left_out)
+        let caveat = words::no_opponents(self).or_else(|| words::rare_in_tournament(self));
+        [unfinished(self.missing.as_ref()), warnings(caveat, &self.left_out)].concat()
     }
 }
 
+/// A row for each opponent, with the whole evaluation's figures beside each.
 impl ToCsv for Evaluation {
     fn to_csv(&self) -> String {
+        let mut header =
+            vec!["name", "mean", "ci95_low", "ci95_high", "forfeits", "opponent_forfeits", "seed"];
+        header.extend(["population_return", "population_return_ci95_low", "population_return_ci95_high"]);
+        header.extend(["exploitability", "aggregate", "aggregate_ci95_low", "aggregate_ci95_high"]);
+        header.extend(self.points.map(|_| "points"));
+        let headline = [
+            &estimate(Some(self.population_return.mean), self.population_return.ci95)[..],
+            &[self.exploitability.max_of_means.to_string()],
+            &estimate(Some(self.aggregate), self.aggregate_ci95),
+        ]
+        .concat();
         let rows = self.opponents.iter().map(|o| {
             let numbers = [o.forfeits, o.opponent_forfeits, self.seed].map(|number| number.to_string());
-            [&[name(&o.name)][..], &estimate(Some(o.mean), o.ci95), &numbers].concat()
+            let points = o.points.map(|points| points.to_string());
+            [&[name(&o.name)][..], &estimate(Some(o.mean), o.ci95), &numbers, &headline, points.as_slice()]
+                .concat()
         });
-        file_with_left_out(
-            &["name", "mean", "ci95_low", "ci95_high", "forfeits", "opponent_forfeits", "seed"],
-            rows,
-            &self.left_out,
-        )
+        file_with_left_out(&header, rows, &self.left_out)
     }
 
     fn csv_warnings(&self) -> Vec<String> {
-        warnings(words::rare_in_evaluation(self), &self.left_out)
+        [unfinished(self.missing.as_ref()), warnings(words::rare_in_evaluation(self), &self.left_out)]
+            .concat()
     }
 }
 

@@ -112,14 +112,43 @@ fn draft_beside(target: &Path) -> io::Result<NamedTempFile> {
     tempfile::Builder::new().prefix(".rps-").make_in(folder, |draft| File::create_new(draft))
 }
 
+/// A file for output that comes as a run goes on. It is emptied only when the first bytes arrive.
+pub fn stream(path: &Path) -> impl Write + Send + use<> {
+    LateFile { path: path.into(), file: None }
+}
+
+struct LateFile {
+    path: PathBuf,
+    file: Option<Box<dyn Write + Send>>,
+}
+
+impl Write for LateFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let file = match self.file.take() {
+            Some(file) => file,
+            None => already_open(&self.path).unwrap_or_else(|| Ok(Box::new(File::create(&self.path)?)))?,
+        };
+        self.file.insert(file).write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.as_mut().map_or(Ok(()), Write::flush)
+    }
+}
+
+/// The shell has opened `/dev/stdout` and the like already, and has emptied them if that was asked for.
+fn already_open(path: &Path) -> Option<io::Result<Box<dyn Write + Send>>> {
+    Some(match descriptor(path)? {
+        1 => Ok(Box::new(io::stdout())),
+        2 => Ok(Box::new(io::stderr())),
+        _ => File::options().append(true).open(path).map(|file| Box::new(file) as _),
+    })
+}
+
 /// Writes `contents` to `path`. A file is replaced only once they are complete.
 pub fn write(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    // The shell has opened these already, and has emptied them if that was asked for.
-    match descriptor(path) {
-        Some(1) => return contents(&mut io::stdout()).and_then(|()| io::stdout().flush()),
-        Some(2) => return contents(&mut io::stderr()),
-        Some(_) => return contents(&mut File::options().append(true).open(path)?),
-        None => {}
+    if let Some(mut file) = already_open(path).transpose()? {
+        return contents(&mut file).and_then(|()| file.flush());
     }
     let existing = path.metadata().ok();
     if existing.as_ref().is_some_and(|existing| !existing.is_file()) {

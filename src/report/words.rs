@@ -1,7 +1,9 @@
 //! Figures and sentences that the terminal and the web page share.
 
 use crate::engine::{Forfeit, ForfeitSummary};
+use crate::rules::Rules;
 use crate::runs::{Evaluation, MatchResult, Missing, TRUSTED_MATCHES, TournamentResult, Tuning};
+use crate::stats::Estimate;
 use crate::text::{counted, grouped, listed};
 
 pub const PAPER: &str = "Lanctot et al., \"Population-based Evaluation in Repeated Rock-Paper-Scissors as a Benchmark for \
@@ -27,13 +29,27 @@ pub fn with_margin(value: f64, ci95: Option<[f64; 2]>) -> String {
     format!("{} {}", signed(value, 1), margin(ci95)).trim_end().into()
 }
 
+/// The mean of 1, ½ and 0.
+pub fn points(points: Option<f64>) -> String {
+    points.map_or("-".into(), |points| format!("{points:.3}"))
+}
+
+pub fn points_range(ci95: Option<[f64; 2]>) -> String {
+    ci95.map_or(String::new(), |[low, high]| format!("{low:.2}-{high:.2}"))
+}
+
+/// What follows the seed in the line that says how a run was played.
+fn conditions(rules: Rules) -> &'static str {
+    if rules.is_standard() { "" } else { ", Kaggle's rules" }
+}
+
 pub fn rank_range([best, worst]: [usize; 2]) -> String {
     if best == worst { best.to_string() } else { format!("{best}-{worst}") }
 }
 
 pub fn match_setup(played: &MatchResult) -> String {
     let index = if played.index > 0 { format!(", match {}", played.index) } else { String::new() };
-    format!("{}, seed {}{index}", counted(played.rounds, "round"), played.seed)
+    format!("{}, seed {}{index}{}", counted(played.rounds, "round"), played.seed, conditions(played.rules))
 }
 
 pub fn match_verdict(played: &MatchResult) -> String {
@@ -41,6 +57,7 @@ pub fn match_verdict(played: &MatchResult) -> String {
     match played.score {
         0 if played.forfeits.len() == 2 => "Both forfeit in the same round, so it is a draw.".into(),
         0 => "It is a draw.".into(),
+        _ if played.points == Some(0.5) => "It is a draw: on Kaggle a win needs a lead of 20.".into(),
         score => format!(
             "{} wins by {}{by_forfeit}.",
             played.players[usize::from(score < 0)],
@@ -61,10 +78,11 @@ pub fn match_tally(played: &MatchResult) -> String {
 pub fn tournament_setup(results: &TournamentResult) -> String {
     let players = counted(results.standings.len() as u64, "player");
     format!(
-        "{players}, {} a pair, {} a match, seed {}",
+        "{players}, {} a pair, {} a match, seed {}{}",
         counted(results.matches, "match"),
         counted(results.rounds, "round"),
-        results.seed
+        results.seed,
+        conditions(results.rules)
     )
 }
 
@@ -165,6 +183,7 @@ pub fn forfeits(all: &[ForfeitSummary]) -> Vec<(String, &str)> {
 
 pub fn evaluation_setup(found: &Evaluation) -> String {
     pool_setup(&found.player, found.opponents.len(), found.matches, found.rounds, found.seed)
+        + conditions(found.rules)
 }
 
 pub fn pool_setup(player: &str, opponents: usize, matches: u64, rounds: u64, seed: u64) -> String {
@@ -185,7 +204,7 @@ fn result_against(opponent: &str, loss: f64) -> String {
 }
 
 /// Each a name, a figure and its meaning.
-pub fn evaluation_figures(found: &Evaluation) -> [[String; 3]; 4] {
+pub fn evaluation_figures(found: &Evaluation) -> Vec<[String; 3]> {
     let (exploitability, worst) =
         (&found.exploitability, found.opponents.first().map_or("", |worst| &worst.name));
     let held_out =
@@ -194,7 +213,10 @@ pub fn evaluation_figures(found: &Evaluation) -> [[String; 3]; 4] {
         exploitability.held_out_opponent.as_ref().map_or("needs two matches".into(), |name| {
             format!("{}, on fresh matches", result_against(name, exploitability.held_out.unwrap_or(0.0)))
         });
-    [
+    let aggregate_meaning = found.aggregate_ci95.map_or("return less max of means".into(), |[low, high]| {
+        format!("return less max of means; 95%: {} to {}", signed(low, 1), signed(high, 1))
+    });
+    let mut figures = vec![
         [
             "population return".into(),
             with_margin(found.population_return.mean, found.population_return.ci95),
@@ -206,8 +228,13 @@ pub fn evaluation_figures(found: &Evaluation) -> [[String; 3]; 4] {
             format!("{}; biased upward", result_against(worst, exploitability.max_of_means)),
         ],
         ["exploitability, held out".into(), held_out, held_out_meaning],
-        ["aggregate".into(), signed(found.aggregate, 1), "return less max of means".into()],
-    ]
+        ["aggregate".into(), signed(found.aggregate, 1), aggregate_meaning],
+    ];
+    figures.extend(found.points.map(|Estimate { mean, ci95 }| {
+        let figure = format!("{} {}", points(Some(mean)), points_range(ci95));
+        ["points".into(), figure, "1 for a win, ½ for a draw".into()]
+    }));
+    figures
 }
 
 pub fn evaluation_caveat(found: &Evaluation) -> Option<String> {

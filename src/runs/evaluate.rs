@@ -4,18 +4,26 @@
 //! Multiagent Reinforcement Learning" (TMLR 2023).
 
 use std::collections::HashSet;
+use std::io::Write;
+use std::path::Path;
 
 use serde::Serialize;
 
-use super::{chance, preflight, recipe};
+use super::tournament::ledger::{Ledger, Segment, Segments};
+use super::tournament::per_match::Sink;
+use super::tournament::plan::{Plan, Pool, Shard};
+use super::tournament::play::Outputs;
+use super::tournament::saved::SavedRun;
+use super::tournament::{Missing, standings};
+use super::{chance, preflight};
 use crate::bots::RRPS_BOTS;
-use crate::engine::scheduler::{self, Job, Series};
-use crate::engine::{ForfeitSummary, Forfeits, Pairing, Walkover};
+use crate::engine::{ForfeitSummary, Walkover};
 use crate::error::Result;
 use crate::limits;
-use crate::players::{LeftOut, Player, seat_names};
+use crate::players::{LeftOut, Player};
+use crate::rules::Rules;
 use crate::settings::Settings;
-use crate::stats::{Average, Estimate, Sample, Sums};
+use crate::stats::{Average, Estimate, Sample, Sums, aggregate_interval};
 
 /// With fewer matches an opponent, noise alone lifts `max_of_means` by ten points or more.
 pub const TRUSTED_MATCHES: u64 = 30;
@@ -48,6 +56,7 @@ pub struct Evaluate {
     player: Player,
     pool: Vec<Player>,
     matches: u64,
+    outputs: Outputs,
 }
 
 /// The result of an [`Evaluate`] run.
@@ -61,12 +70,20 @@ pub struct Evaluation {
     pub rounds: u64,
     /// Matches against each opponent.
     pub matches: u64,
+    /// The rules that it was played by. JSON leaves out the standard ones.
+    #[serde(skip_serializing_if = "Rules::is_standard")]
+    pub rules: Rules,
+    /// Under Kaggle's rules: the mean of 1 for a win, ½ for a draw and 0 for a loss.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub points: Option<Estimate>,
     /// The score a match, averaged over the pool.
     pub population_return: Estimate,
     /// What the player's worst opponent takes from it.
     pub exploitability: Exploitability,
     /// The population return less `exploitability.max_of_means`.
     pub aggregate: f64,
+    /// Holds the true aggregate at least 95% of the time. It reaches further up than down, since noise lowers the figure.
+    pub aggregate_ci95: Option<[f64; 2]>,
     /// Whether there were so few matches that noise may dominate the exploitability.
     pub too_few_matches: bool,
     /// Worst first.
@@ -77,6 +94,9 @@ pub struct Evaluation {
     pub published: Vec<PublishedResult>,
     /// Those who were named or found, and did not play.
     pub left_out: Vec<LeftOut>,
+    /// What a saved evaluation has not played yet.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub missing: Option<Missing>,
     #[serde(skip)]
     pub(crate) command: Option<String>,
 }
@@ -108,6 +128,9 @@ pub struct OpponentResult {
     pub mean: f64,
     /// The 95% interval of `mean`; `None` after a single match, as in a walkover.
     pub ci95: Option<[f64; 2]>,
+    /// Under Kaggle's rules: the player's mean of 1 for a win, ½ for a draw and 0 for a loss.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub points: Option<f64>,
     /// Matches that the player forfeited.
     pub forfeits: u64,
     /// Matches that the opponent forfeited.
@@ -130,35 +153,26 @@ pub struct PublishedResult {
     pub aggregate: f64,
 }
 
-struct Record {
+/// All the matches against one opponent.
+struct Record<'a> {
+    name: &'a str,
     rounds: u64,
     has_chance: bool,
-    halves: [Sums; 2],
-    forfeits: Forfeits,
+    total: Segment,
+    first_half: Sums,
 }
 
-impl Record {
-    fn new(players: [&Player; 2], rounds: u64) -> Self {
-        let has_chance = chance::has_a_part(players, rounds);
-        Self { rounds, has_chance, halves: Default::default(), forfeits: Forfeits::default() }
-    }
-
-    /// `sums` are of all its matches, or of some.
-    fn sample(&self, sums: Sums) -> Sample {
-        Sample::new(sums, Walkover::after(&self.forfeits).is_some(), self.rounds)
-    }
-
-    fn sums(&self) -> Sums {
-        let mut sums = self.halves[0];
-        sums += self.halves[1];
-        sums
+impl Record<'_> {
+    fn second_half(&self) -> Sample {
+        let sums = self.total.sums - self.first_half;
+        Sample::new(sums, Walkover::after(&self.total.forfeits).is_some(), self.rounds)
     }
 }
 
 impl Evaluate {
     /// 50 matches against each of `pool`.
     pub fn new(player: Player, pool: Vec<Player>) -> Self {
-        Self { player, pool, matches: 50 }
+        Self { player, pool, matches: 50, outputs: Outputs::default() }
     }
 
     /// Matches against each opponent.
@@ -166,93 +180,111 @@ impl Evaluate {
         Self { matches, ..self }
     }
 
+    /// Records results in this file as they finish, as [`Tournament::save`](crate::Tournament::save) does.
+    pub fn save(mut self, file: impl AsRef<Path>) -> Self {
+        self.outputs.save = Some(file.as_ref().into());
+        self
+    }
+
+    /// Writes a row for each match, as [`Tournament::per_match`](crate::Tournament::per_match) does.
+    pub fn per_match(mut self, out: impl Write + Send + 'static) -> Self {
+        self.outputs.per_match = Some(Sink::new(out));
+        self
+    }
+
     /// Plays them.
     pub fn play(self, settings: &Settings) -> Result<Evaluation> {
-        let (mut subject, mut pool, matches) = ([self.player], self.pool, self.matches);
-        limits::check_setting("matches", matches, limits::MATCHES)?;
-        let run = preflight::prepare(&mut subject, &mut pool, settings)?;
-        let (pool, left_out) = preflight::working(&subject, pool, &run)?;
-        let ([player], seed, rounds) = (&subject, settings.seed_or_fresh(), settings.rounds);
-        let mut jobs = Vec::new();
-        for (tag, opponent) in pool.iter().enumerate() {
-            let [own, theirs] = seat_names(player, opponent);
-            let pairing = Pairing::new([player.backend()?, opponent.backend()?], [&own, &theirs], seed, &run);
-            jobs.push(Job::new(tag, Series::new(pairing), 0..matches));
-        }
-        let mut records: Vec<Record> =
-            pool.iter().map(|opponent| Record::new([player, opponent], rounds)).collect();
-        let total = matches * pool.len() as u64;
-        let progress = settings.progress(total);
-        scheduler::run(jobs.into_iter(), total, &run, |tag, batch| {
-            progress.advance(batch.scores.len() as u64);
-            for (index, score) in batch.matches.zip(batch.scores) {
-                records[tag].halves[usize::from(index >= matches / 2)].record(score, 1);
-            }
-            records[tag].forfeits.merge(batch.forfeits);
-            Ok(())
-        })?;
+        let settings = &settings.saving_to(self.outputs.save.clone());
+        let (mut subject, mut opponents) = ([self.player], self.pool);
+        limits::check_setting("matches", self.matches, limits::MATCHES)?;
+        let run = preflight::prepare(&mut subject, &mut opponents, settings)?;
+        let existing = self.outputs.existing_run()?;
+        let seed = settings.seed.or(existing.as_ref().and_then(SavedRun::seed));
+        let (opponents, left_out) = preflight::working(&subject, opponents, &run)?;
+        let has_chance = |opponent| chance::has_a_part([&subject[0], opponent], settings.rounds);
+        let pool = Pool {
+            is_rrps: is_the_benchmark(&opponents),
+            has_chance: opponents.iter().map(has_chance).collect(),
+        };
+        let players = Vec::from_iter(subject.into_iter().chain(opponents));
+        let seed = seed.unwrap_or_else(|| settings.seed_or_fresh());
+        let plan = Plan::new(&players, seed, self.matches, Shard::WHOLE, settings)?;
+        let mut plan = Plan { left_out, pool: Some(pool.clone()), ..plan };
+        let ledger = self.outputs.play(&mut plan, &players, existing, &run)?;
+        Ok(Evaluation::new(&plan, &pool, ledger))
+    }
+}
 
-        let mut rows: Vec<(&str, Record)> = pool.iter().map(Player::name).zip(records).collect();
-        rows.sort_by_key(|(name, record)| (record.sums().sum, *name));
-        let samples: Vec<Sample> = rows.iter().map(|(_, record)| record.sample(record.sums())).collect();
+impl Evaluation {
+    pub(super) fn new(plan: &Plan, pool: &Pool, ledger: Ledger) -> Self {
+        let (player, missing) = (&plan.players[0].name, Missing::of(plan, &ledger));
+        let record = |(opponent, segments): (usize, Segments)| Record {
+            name: &plan.players[opponent + 1].name,
+            rounds: plan.rounds,
+            has_chance: pool.has_chance[opponent],
+            total: segments.total(),
+            first_half: ledger.first_halves[opponent],
+        };
+        let mut rows: Vec<Record> = ledger.pairs.into_iter().enumerate().map(record).collect();
+        rows.retain(|row| row.total.sums.count > 0);
+        rows.sort_by(|a, b| a.total.sums.mean().total_cmp(&b.total.sums.mean()).then(a.name.cmp(b.name)));
+        let samples: Vec<Sample> = rows.iter().map(|row| row.total.sample(plan.rounds)).collect();
+        let outcomes: Vec<Sample> = rows.iter().map(|row| row.total.outcomes()).collect();
         let population_return = Average::of(&samples).map_or(Estimate::around(0.0, None), Average::estimate);
         let exploitability = Exploitability::of(&rows);
-        let words = ["evaluate", player.form(), "--against"].into_iter().chain(pool.iter().map(Player::form));
-        let command = recipe::Conditions::new(pool.iter().chain([player]), settings).command(words, seed);
-        Ok(Evaluation {
-            player: player.name().into(),
-            seed,
-            rounds,
-            matches,
+        let is_as_published = pool.is_rrps && plan.rounds == PUBLISHED_ROUNDS && missing.is_none();
+        Self {
+            player: player.clone(),
+            seed: plan.seed,
+            rounds: plan.rounds,
+            matches: plan.matches,
+            rules: plan.rules,
+            points: Average::of(&outcomes).and_then(|outcomes| standings::points(plan.rules, outcomes)),
             aggregate: population_return.mean - exploitability.max_of_means,
+            aggregate_ci95: aggregate_interval(&samples),
             population_return,
             exploitability,
-            too_few_matches: matches < TRUSTED_MATCHES,
-            opponents: rows.iter().map(OpponentResult::of).collect(),
-            forfeits: rows
-                .iter()
-                .flat_map(|(name, record)| record.forfeits.summaries([player.name(), name]))
-                .collect(),
-            published: if rounds == PUBLISHED_ROUNDS && is_the_benchmark(&pool) {
-                PUBLISHED.into()
-            } else {
-                Vec::new()
-            },
-            left_out,
-            command: command.map(|command| format!("{command} --matches {matches}")),
-        })
+            too_few_matches: rows.iter().any(|row| row.total.sums.count < TRUSTED_MATCHES),
+            opponents: rows.iter().map(|row| OpponentResult::of(row, plan.rules)).collect(),
+            forfeits: rows.iter().flat_map(|row| row.total.forfeits.summaries([player, row.name])).collect(),
+            published: if is_as_published { PUBLISHED.into() } else { Vec::new() },
+            left_out: plan.left_out.clone(),
+            missing,
+            command: plan.command(),
+        }
     }
 }
 
 impl Exploitability {
     /// `rows` is worst first.
-    fn of(rows: &[(&str, Record)]) -> Self {
+    fn of(rows: &[Record]) -> Self {
         // Ties go by name, never by the order of `rows`, which has seen the second half.
         let chosen = rows
             .iter()
-            .filter(|row| row.1.halves[0].count > 0)
-            .min_by_key(|(name, record)| (record.halves[0].sum, *name));
-        let held_out = chosen.map(|(_, record)| record.sample(record.halves[1]).negated().estimate());
+            .filter(|row| (1..row.total.sums.count).contains(&row.first_half.count))
+            .min_by(|a, b| a.first_half.mean().total_cmp(&b.first_half.mean()).then(a.name.cmp(b.name)));
+        let held_out = chosen.map(|row| row.second_half().negated().estimate());
         Self {
-            max_of_means: rows.first().map_or(0.0, |row| row.1.sums().negated().mean()),
+            max_of_means: rows.first().map_or(0.0, |row| row.total.sums.negated().mean()),
             held_out: held_out.map(|estimate| estimate.mean),
             held_out_ci95: held_out.and_then(|estimate| estimate.ci95),
-            held_out_opponent: chosen.map(|row| row.0.into()),
+            held_out_opponent: chosen.map(|row| row.name.into()),
             may_miss_rare_outcome: held_out.is_some_and(Estimate::has_no_width)
-                && chosen.is_some_and(|row| row.1.has_chance),
+                && chosen.is_some_and(|row| row.has_chance),
         }
     }
 }
 
 impl OpponentResult {
-    fn of((name, record): &(&str, Record)) -> Self {
-        let estimate = record.sample(record.sums()).estimate();
+    fn of(record: &Record, rules: Rules) -> Self {
+        let estimate = record.total.sample(record.rounds).estimate();
         Self {
-            name: (*name).into(),
+            name: record.name.into(),
             mean: estimate.mean,
             ci95: estimate.ci95,
-            forfeits: record.forfeits.count(0),
-            opponent_forfeits: record.forfeits.count(1),
+            points: rules.points(record.total.outcomes().sums.mean()),
+            forfeits: record.total.forfeits.count(0),
+            opponent_forfeits: record.total.forfeits.count(1),
             may_miss_rare_outcome: estimate.has_no_width() && record.has_chance,
         }
     }

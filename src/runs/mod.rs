@@ -14,6 +14,7 @@ mod inputs;
 mod opponent;
 mod preflight;
 mod recipe;
+mod saved_result;
 mod tournament;
 mod transcript;
 mod tune;
@@ -29,7 +30,8 @@ pub use games::{GameExplanation, explain_games, fit};
 pub use improve::{Improve, Improvement, Sampling, improve};
 pub use inputs::input_files;
 pub use opponent::Opponent;
+pub use saved_result::SavedResult;
 #[cfg(fuzzing)]
-pub use tournament::fuzz_saved_run;
+pub use saved_result::fuzz_saved_run;
 pub use tournament::{Missing, MissingPair, PairResult, Shard, Standing, Tournament, TournamentResult};
 pub use tune::{Candidate, Confirmation, Tune, Tuning};

@@ -74,3 +74,58 @@ fn a_comparison_lists_the_largest_differences_first_at_any_number_of_jobs() {
     assert_eq!(run(1), run(5));
     assert_eq!(names(&run(1)["opponents"]), ["sequence:RRRP", "random"]);
 }
+
+#[test]
+fn the_csv_has_the_headline_figures_after_the_columns_of_each_row() {
+    let csv = Lab::new()
+        .rps("evaluate rock --against scissors sequence:PPR --rounds 9 --seed 1 --format csv")
+        .stdout;
+    assert!(
+        csv.starts_with("name,mean,ci95_low,ci95_high,forfeits,opponent_forfeits,seed,population_return,")
+    );
+    assert!(csv.contains("\nscissors,9,9,9,0,0,1,1.5,1.5,1.5,6,-4.5,-4.5,-4.5\n"), "{csv}");
+}
+
+#[test]
+fn the_aggregates_interval_covers_the_truth() {
+    // Nobody gains or loses against `random`, and `biased` is its own mirror image, so both aggregates are 0.
+    let lab = Lab::new();
+    for call in ["random --against @classic rock paper biased copy random", "biased --against biased random"]
+    {
+        let covered = (0..100).filter(|seed| {
+            let ends = &lab.json(&format!("evaluate {call} --matches 10 --seed {seed}"))["aggregate_ci95"];
+            number(&ends[0]) <= 0.0 && 0.0 <= number(&ends[1])
+        });
+        assert!(covered.count() >= 91, "{call}");
+    }
+}
+
+#[test]
+fn a_saved_evaluation_resumes_and_grows_to_the_unbroken_result() {
+    let lab = Lab::new();
+    let call = "evaluate markov --against biased markov cycle --rounds 50 --matches 7";
+    let expected = lab.json(&format!("{call} --seed 1"));
+    lab.rps("evaluate markov --against cycle biased --rounds 50 --matches 2 --seed 1 --save a.run")
+        .succeeded();
+    assert_eq!(lab.json(&format!("{call} --save a.run")), expected);
+    let whole = lab.read("a.run");
+    for cut in (0..whole.len()).step_by(83) {
+        lab.write("cut.run", &whole[..cut]);
+        assert_ne!(lab.rps("report cut.run").status, 101);
+        assert_eq!(lab.json(&format!("{call} --seed 1 --save cut.run")), expected, "cut at {cut}");
+        assert_eq!(lab.json("report cut.run"), expected, "cut at {cut}");
+    }
+    lab.rps("tournament markov biased cycle --rounds 50 --save a.run").refused("it holds an evaluation");
+    lab.rps(&format!("{} --save a.run", call.replacen("markov", "copy", 1)))
+        .refused("an evaluation of markov");
+    assert_eq!(lab.read("a.run"), whole);
+}
+
+#[test]
+fn an_unfinished_evaluation_is_shown_as_far_as_it_goes() {
+    let lab = Lab::new();
+    lab.rps("evaluate paper --against rock scissors --save a.run -j 1").succeeded();
+    lab.shell("head -n 3 a.run > cut.run; rps report cut.run")
+        .says("missing 50 matches, in paper v scissors (50)");
+    assert_eq!(lab.json("report cut.run")["population_return"]["mean"], 1000.0);
+}

@@ -78,7 +78,7 @@ fn a_file_that_does_not_fit_is_refused_and_left_untouched() {
     refuses(&saved, "rock --matches 3", "--matches 20, not 3");
     refuses(&saved, "--output a.run", "would overwrite");
     refuses("my essay", "", "not a saved run");
-    refuses(&saved.replace("version 1", "version 2"), "", "newer rps");
+    refuses(&saved.replace("version 1", "version 99"), "", "newer rps");
     refuses(&saved.replacen("\"won\":", "\"won\":1", 1), "", "line 3 is damaged");
     lab.write("s.toml", "[after]\nelse = 'down'");
     refuses(&saved, "", "s has changed");
@@ -131,4 +131,20 @@ fn version_1_files_open_and_resume() {
     assert_eq!(lab.json(&format!("{} --save part.run", call)), results);
     let resaved = utf16(&lab.read("version-1.run").replace('\n', "\r\n\r\n"));
     assert_eq!(lab.write("windows.run", resaved).json("report windows.run"), results);
+}
+
+#[test]
+fn version_2_files_open_and_resume() {
+    let lab = Lab::new();
+    lab.shell("cp $ROOT/tests/fixtures/version-* .").succeeded();
+    for (file, call) in [
+        ("version-2-kaggle.run", "tournament rock paper markov random --rules kaggle"),
+        ("version-2-evaluation.run", "evaluate markov --against rock version-1-bot.py random"),
+    ] {
+        let call = format!("{call} --rounds 30 --matches 5 --seed 1");
+        let results = lab.json(&call);
+        assert_eq!(lab.json(&format!("report {file}")), results);
+        lab.shell(&format!("head -3 {file} > part.run")).succeeded();
+        assert_eq!(lab.json(&format!("{call} --save part.run")), results);
+    }
 }

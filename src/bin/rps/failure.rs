@@ -39,10 +39,10 @@ impl Failure {
 
 impl From<rps_lab::Error> for Failure {
     fn from(error: rps_lab::Error) -> Self {
-        if error.kind() == ErrorKind::Interrupted {
-            Failure::Interrupted
-        } else {
-            Failure::Error(error.naming_settings(|setting| format!("--{}", setting.replace('_', "-"))))
+        match error.kind() {
+            ErrorKind::Interrupted => Failure::Interrupted,
+            ErrorKind::ClosedPipe => Failure::ClosedPipe,
+            _ => Failure::Error(error.naming_settings(|setting| format!("--{}", setting.replace('_', "-")))),
         }
     }
 }

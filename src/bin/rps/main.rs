@@ -15,6 +15,7 @@ mod fit;
 mod grade;
 mod improve;
 mod input;
+mod journal;
 mod judge;
 mod list;
 mod manual;

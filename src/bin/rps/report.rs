@@ -2,15 +2,14 @@
 
 use std::path::PathBuf;
 
-use rps_lab::TournamentResult;
+use rps_lab::SavedResult;
 
 use super::failure::{Finding, Outcome};
 use super::output::Output;
-use super::terminal;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Files that `rps tournament --save` wrote, finished or not
+    /// Files that `--save` wrote, finished or not
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     #[command(flatten)]
@@ -20,17 +19,10 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Outcome {
         self.output.prepare(&self.files)?;
-        show(&TournamentResult::from_saved(&self.files)?, &self.output)
+        match SavedResult::read(&self.files)? {
+            SavedResult::Tournament(results) => self.output.show_in_any_format(&*results)?,
+            SavedResult::Evaluation(results) => self.output.show_in_any_format(&*results)?,
+        }
+        Ok(Finding::Fine)
     }
-}
-
-pub fn show(results: &TournamentResult, output: &Output<true, true>) -> Outcome {
-    // The other formats say so themselves.
-    if let Some(missing) = results.missing.as_ref().filter(|_| output.is_csv()) {
-        terminal::warning(&format!(
-            "unfinished: {} matches are missing, and --format table names them",
-            missing.matches
-        ));
-    }
-    output.show_in_any_format(results).map(|()| Finding::Fine)
 }

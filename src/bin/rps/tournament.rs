@@ -1,14 +1,11 @@
 //! `rps tournament`
 
-use std::path::PathBuf;
-
-use rps_lab::report::destination;
 use rps_lab::{Shard, Tournament};
 
-use super::failure::Outcome;
+use super::failure::{Finding, Outcome};
+use super::journal::Journal;
 use super::options::{self, Function, Play};
 use super::output::Output;
-use super::report;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -18,9 +15,8 @@ pub struct Args {
     /// Matches for each pair
     #[arg(long, value_name = "M", default_value = "20", value_parser = options::count)]
     matches: u64,
-    /// Record results in this file as they finish; the same command resumes from it
-    #[arg(long, value_name = "FILE")]
-    save: Option<PathBuf>,
+    #[command(flatten)]
+    journal: Journal,
     /// Play only part I of N; `rps report` joins the saved parts
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -34,11 +30,12 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Outcome {
-        self.output.prepare(self.players.iter().map(PathBuf::from).chain(self.save.clone()))?;
-        self.save.iter().try_for_each(|file| destination::check_saved_run(file, &self.players))?;
+        self.journal.prepare(&self.players, &self.output)?;
         let tournament = Tournament::new(self.function.players(&self.players)?).matches(self.matches);
-        let tournament = self.save.iter().fold(tournament, Tournament::save);
+        let tournament = self.journal.save.iter().fold(tournament, Tournament::save);
+        let tournament = self.journal.per_match().into_iter().fold(tournament, Tournament::per_match);
         let tournament = self.shard.into_iter().fold(tournament, Tournament::shard);
-        report::show(&tournament.play(&options::settings(&[&self.play]))?, &self.output)
+        self.output.show_in_any_format(&tournament.play(&options::settings(&[&self.play]))?)?;
+        Ok(Finding::Fine)
     }
 }

@@ -9,6 +9,7 @@ impl ToHtml for Evaluation {
     fn to_html(&self) -> String {
         let bars = Bars::spanning(self.opponents.iter().map(|opponent| (opponent.mean, opponent.ci95)));
         let body = html! {
+            (notice(self.missing.as_ref().map(words::unfinished)))
             dl.figures {
                 @for [name, figure, meaning] in words::evaluation_figures(self) {
                     div { dt { (name) } dd.lead { (figure) } dd.muted { (printable(&meaning)) } }

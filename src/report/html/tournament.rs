@@ -17,6 +17,9 @@ impl ToHtml for TournamentResult {
             }
             h2 { "Standings" }
             p.muted { "The mean score a match, with its 95% interval, and the range of ranks that the data leaves plausible." }
+            @if !self.rules.is_standard() {
+                p.muted { "Ranks go by points: the mean of 1 for a win, ½ for a draw and 0 for a loss. A win needs a lead of 20." }
+            }
             (standings(self))
             (notice(words::ranking_caveat(self)))
             (notice(words::rare_in_tournament(self)))
@@ -37,11 +40,13 @@ impl ToHtml for TournamentResult {
 fn standings(results: &TournamentResult) -> Markup {
     let bars =
         Bars::spanning(results.standings.iter().filter_map(|standing| Some((standing.mean?, standing.ci95))));
-    let has_forfeits = !results.forfeits.is_empty();
+    let (has_forfeits, has_points) = (!results.forfeits.is_empty(), !results.rules.is_standard());
     html! {
         table.list {
             tr {
-                th { "#" } th.name { "Player" } th { "Mean" } th { "95%" } th.bars.wide {} th { "Ranks" }
+                th { "#" } th.name { "Player" }
+                @if has_points { th { "Points" } th.wide { "95%" } }
+                th { "Mean" } th { "95%" } th.bars.wide {} th { "Ranks" }
                 th.wide { "Won" } th.wide { "Drawn" } th.wide { "Lost" }
                 @if has_forfeits { th.wide { "Forfeits" } }
             }
@@ -54,6 +59,9 @@ fn standings(results: &TournamentResult) -> Markup {
                             (standing.won) " won, " (standing.drawn) " drawn, " (standing.lost) " lost"
                             @if standing.forfeits > 0 { ", " (standing.forfeits) " forfeited" }
                         }
+                    }
+                    @if has_points {
+                        td { (words::points(standing.points)) } td.muted.wide { (words::points_range(standing.points_ci95)) }
                     }
                     td { (words::mean(standing.mean)) }
                     td.muted { (words::margin(standing.ci95)) }

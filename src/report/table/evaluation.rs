@@ -9,7 +9,7 @@ const DIFFERENCES_SHOWN: usize = 8;
 impl ToTable for Evaluation {
     fn to_table(&self, style: Style) -> String {
         let mut page = Page::new(style);
-        page.say(&words::evaluation_setup(self));
+        page.say(&words::evaluation_setup(self)).note(self.missing.as_ref().map(words::unfinished));
         page.gap()
             .table(&["<", "<", "<"], words::evaluation_figures(self))
             .note(words::evaluation_caveat(self));

@@ -8,21 +8,20 @@ const MOST_IN_GRID: usize = 80;
 impl ToTable for TournamentResult {
     fn to_table(&self, style: Style) -> String {
         let mut page = Page::new(style);
-        let titles = ["#", "<player", "mean", "95%", "ranks", "won", "drawn", "lost", "forfeits"];
+        let points: &[&str] = if self.rules.is_standard() { &[] } else { &["points", "95%"] };
+        let titles =
+            [&["#", "<player"], points, &["mean", "95%", "ranks", "won", "drawn", "lost", "forfeits"]]
+                .concat();
         let columns = titles.len() - usize::from(self.forfeits.is_empty());
         let rows = (1..).zip(&self.standings).map(|(rank, s): (usize, _)| {
-            let figures = [
-                rank.to_string(),
-                s.name.clone(),
-                words::mean(s.mean),
-                words::margin(s.ci95),
-                words::rank_range(s.rank_range),
-            ];
-            figures
-                .into_iter()
-                .chain([s.won, s.drawn, s.lost, s.forfeits].map(|n| n.to_string()))
-                .take(columns)
-                .collect::<Vec<_>>()
+            let mut cells = vec![rank.to_string(), s.name.clone()];
+            cells.extend(
+                [words::points(s.points), words::points_range(s.points_ci95)].into_iter().take(points.len()),
+            );
+            cells.extend([words::mean(s.mean), words::margin(s.ci95), words::rank_range(s.rank_range)]);
+            cells.extend([s.won, s.drawn, s.lost, s.forfeits].map(|n| n.to_string()));
+            cells.truncate(columns);
+            cells
         });
         page.say(&words::tournament_setup(self)).note(self.missing.as_ref().map(words::unfinished));
         page.note(words::no_opponents(self));

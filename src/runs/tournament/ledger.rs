@@ -4,7 +4,10 @@ use std::collections::{HashMap, VecDeque};
 use std::ops::Range;
 
 use super::plan::Plan;
+use super::scores::Scores;
 use crate::engine::{Batch, Forfeits, Walkover};
+use crate::game::Outcome;
+use crate::rules::Rules;
 use crate::stats::{Sample, Sums};
 
 /// Consecutive matches of one pair, summed from the first player's side.
@@ -15,17 +18,29 @@ pub struct Segment {
     pub won: u64,
     pub lost: u64,
     pub forfeits: Forfeits,
+    /// Kept only where it is needed.
+    pub each: Option<Box<Scores>>,
 }
 
 impl Segment {
+    pub fn new(batch: Batch, rules: Rules) -> Self {
+        let Batch { matches, scores, forfeits, forfeited } = batch;
+        let each = Scores { scores, forfeited };
+        let mut segment = Segment { start: matches.start, forfeits, ..Segment::default() };
+        for (_, score, forfeited) in each.rows(matches.start) {
+            segment.record(score, rules.outcome(score, forfeited.contains(&true)), 1);
+        }
+        Self { each: Some(each.into()), ..segment }
+    }
+
     pub fn end(&self) -> u64 {
         self.start + self.sums.count
     }
 
-    fn record(&mut self, score: i64, times: u64) {
+    fn record(&mut self, score: i64, outcome: Outcome, times: u64) {
         self.sums.record(score, times);
-        self.won += times * u64::from(score > 0);
-        self.lost += times * u64::from(score < 0);
+        self.won += times * u64::from(outcome == Outcome::Win);
+        self.lost += times * u64::from(outcome == Outcome::Loss);
     }
 
     fn absorb(&mut self, later: Segment) {
@@ -33,16 +48,21 @@ impl Segment {
         self.won += later.won;
         self.lost += later.lost;
         self.forfeits.merge(later.forfeits);
+        match (&mut self.each, later.each) {
+            (Some(each), Some(later)) => each.extend(*later),
+            _ => self.each = None,
+        }
     }
 
     /// The same matches from the other side.
-    pub fn flipped(self) -> Self {
+    pub fn flipped(mut self) -> Self {
         let mut forfeits = Forfeits::default();
         for mut log in self.forfeits.0 {
             log.side = 1 - log.side;
             forfeits.add(log);
         }
-        Self { start: self.start, sums: self.sums.negated(), won: self.lost, lost: self.won, forfeits }
+        self.each.iter_mut().for_each(|each| each.flip());
+        Self { sums: self.sums.negated(), won: self.lost, lost: self.won, forfeits, ..self }
     }
 
     /// For all that a pair has played.
@@ -50,18 +70,15 @@ impl Segment {
         Sample::new(self.sums, Walkover::after(&self.forfeits).is_some(), rounds)
     }
 
+    /// The same matches, as +1 for a win, 0 for a draw and -1 for a loss.
+    pub fn outcomes(&self) -> Sample {
+        let (sum, squares) = (self.won as i64 - self.lost as i64, (self.won + self.lost).into());
+        Sample::new(Sums { sum, squares, ..self.sums }, Walkover::after(&self.forfeits).is_some(), 1)
+    }
+
     /// Set if this is a pair's first match alone, and decides all its others.
     pub fn walkover(&self) -> Option<Walkover> {
         Walkover::after(&self.forfeits).filter(|_| self.end() == 1)
-    }
-}
-
-impl From<Batch> for Segment {
-    fn from(batch: Batch) -> Self {
-        let mut segment =
-            Segment { start: batch.matches.start, forfeits: batch.forfeits, ..Segment::default() };
-        batch.scores.into_iter().for_each(|score| segment.record(score, 1));
-        segment
     }
 }
 
@@ -113,6 +130,10 @@ impl Segments {
 pub struct Ledger {
     /// By pair number.
     pub pairs: Vec<Segments>,
+    /// For an evaluation: the sums of the first half of each pair's matches.
+    pub first_halves: Vec<Sums>,
+    keeps_each: bool,
+    rules: Rules,
     rounds: u64,
     matches: u64,
 }
@@ -121,9 +142,25 @@ impl Ledger {
     pub fn new(plan: &Plan) -> Self {
         Self {
             pairs: vec![Segments::default(); plan.pair_count()],
+            first_halves: vec![Sums::default(); if plan.is_evaluation() { plan.pair_count() } else { 0 }],
+            keeps_each: plan.lists_matches,
+            rules: plan.rules,
             rounds: plan.rounds,
             matches: plan.matches,
         }
+    }
+
+    pub fn clear(&mut self, pair: usize) {
+        self.pairs[pair].0.clear();
+        self.first_halves.get_mut(pair).into_iter().for_each(|sums| *sums = Sums::default());
+    }
+
+    /// Each pair's number with each of its segments' start and scores, which are not kept from now on.
+    pub fn take_scores(&mut self) -> impl Iterator<Item = (usize, u64, Option<Box<Scores>>)> {
+        self.keeps_each = false;
+        self.pairs.iter_mut().enumerate().flat_map(|(pair, segments)| {
+            segments.0.iter_mut().map(move |segment| (pair, segment.start, segment.each.take()))
+        })
     }
 
     /// Whether `add` would count it.
@@ -138,10 +175,24 @@ impl Ledger {
         if !self.is_new(pair, &segment) {
             return;
         }
-        if let Some(walkover) = segment.walkover() {
-            segment.record(walkover.score(self.rounds), self.matches - 1);
+        let walkover = segment.walkover();
+        if walkover.is_some() {
+            self.clear(pair);
+        }
+        let half = self.matches / 2;
+        if let (Some(sums), Some(each)) = (self.first_halves.get_mut(pair), &segment.each) {
+            *sums += each.scores.iter().copied().take(half.saturating_sub(segment.start) as usize).collect();
+            walkover.iter().for_each(|rest| sums.record(rest.score(self.rounds), half.saturating_sub(1)));
+        }
+        segment.each.take_if(|_| !self.keeps_each);
+        if let Some(walkover) = walkover {
+            let score = walkover.score(self.rounds);
+            segment.record(score, self.rules.outcome(score, true), self.matches - 1);
             segment.forfeits = walkover.forfeits(self.matches);
-            self.pairs[pair].0.clear();
+            if let Some(each) = &mut segment.each {
+                let Batch { scores, forfeited, .. } = walkover.batch(1..self.matches, self.rounds);
+                each.extend(Scores { scores, forfeited });
+            }
         }
         self.pairs[pair].insert(segment);
     }

@@ -1,28 +1,29 @@
 //! Everyone against everyone.
 
-mod ledger;
-mod plan;
+pub(super) mod ledger;
+pub(super) mod per_match;
+pub(super) mod plan;
+pub(super) mod play;
 mod results;
-mod saved;
-mod standings;
+pub(super) mod saved;
+mod scores;
+pub(super) mod standings;
 
-use std::path::{Path, PathBuf};
+use std::io::Write;
+use std::path::Path;
 
 pub use plan::Shard;
-#[cfg(fuzzing)]
-pub use results::fuzz_saved_run;
 pub use results::{Missing, MissingPair, PairResult, TournamentResult};
 pub use standings::Standing;
 
 use super::preflight;
-use crate::engine::Pairing;
-use crate::engine::scheduler::{self, Job, Series};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::players::Player;
 use crate::settings::Settings;
-use ledger::{Ledger, Segment};
+use per_match::Sink;
 use plan::Plan;
+use play::Outputs;
 use saved::SavedRun;
 
 /// A round robin: every pair of players meets in the same number of matches.
@@ -39,14 +40,14 @@ use saved::SavedRun;
 pub struct Tournament {
     players: Vec<Player>,
     matches: u64,
-    save: Option<PathBuf>,
+    outputs: Outputs,
     shard: Shard,
 }
 
 impl Tournament {
     /// A tournament of 20 matches a pair.
     pub fn new(players: Vec<Player>) -> Self {
-        Self { players, matches: 20, save: None, shard: Shard::WHOLE }
+        Self { players, matches: 20, outputs: Outputs::default(), shard: Shard::WHOLE }
     }
 
     /// Matches for each pair.
@@ -59,8 +60,15 @@ impl Tournament {
     /// With more players or matches than the file has, only the new matches are played.
     ///
     /// A [`Strategy`](crate::Strategy) of your own is known to the file by name only: rename it when you change it.
-    pub fn save(self, file: impl AsRef<Path>) -> Self {
-        Self { save: Some(file.as_ref().into()), ..self }
+    pub fn save(mut self, file: impl AsRef<Path>) -> Self {
+        self.outputs.save = Some(file.as_ref().into());
+        self
+    }
+
+    /// Writes CSV to `out` as the run goes on: `player,opponent,index,score,forfeit`, a row a match, pair by pair.
+    pub fn per_match(mut self, out: impl Write + Send + 'static) -> Self {
+        self.outputs.per_match = Some(Sink::new(out));
+        self
     }
 
     /// Plays only this part of the schedule. [`TournamentResult::from_saved`] joins the parts.
@@ -70,43 +78,20 @@ impl Tournament {
 
     /// Plays it.
     pub fn play(mut self, settings: &Settings) -> Result<TournamentResult> {
-        let settings = &settings.saving_to(self.save.clone());
+        let settings = &settings.saving_to(self.outputs.save.clone());
         limits::check_setting("matches", self.matches, limits::MATCHES)?;
         let run = preflight::prepare(&mut [], &mut self.players, settings)?;
-        let existing = self.save.as_deref().filter(|path| path.exists()).map(SavedRun::open).transpose()?;
+        let existing = self.outputs.existing_run()?;
         let seed = self.seed(settings, existing.as_ref().and_then(SavedRun::seed))?;
         let (players, left_out) = preflight::working(&[], self.players, &run)?;
-        let plan = Plan::new(&players, seed, self.matches, self.shard, self.save.is_some(), settings)?;
-        let plan = Plan { left_out, ..plan };
-        let mut ledger = Ledger::new(&plan);
-        let backends = players.iter().map(Player::backend).collect::<Result<Vec<_>>>()?;
-        let opened = existing.map(Ok).or_else(|| self.save.as_deref().map(SavedRun::open)).transpose()?;
-        let mut writer = opened.map(|file| file.resume(&plan, &backends, &run, &mut ledger)).transpose()?;
-
-        let mut outstanding = ledger.outstanding(&plan);
-        let total = outstanding.matches;
-        let progress = settings.progress(total);
-        let jobs = plan.pairs_in_tiles().filter_map(|(tag, [i, j])| {
-            let matches = outstanding.take(tag, &plan)?;
-            let pairing =
-                Pairing::new([backends[i], backends[j]], [players[i].name(), players[j].name()], seed, &run);
-            Some(Job { tag, series: Series::new(pairing), matches })
-        });
-        scheduler::run(jobs, total, &run, |pair, batch| {
-            progress.advance(batch.scores.len() as u64);
-            let segment = Segment::from(batch);
-            if ledger.is_new(pair, &segment) {
-                writer.as_mut().map_or(Ok(()), |writer| writer.add(pair, segment.clone()))?;
-                ledger.add(pair, segment);
-            }
-            Ok(())
-        })?;
-        writer.map_or(Ok(()), saved::Writer::finish)?;
+        let plan = Plan::new(&players, seed, self.matches, self.shard, settings)?;
+        let mut plan = Plan { left_out, ..plan };
+        let ledger = self.outputs.play(&mut plan, &players, existing, &run)?;
         Ok(TournamentResult::new(&plan, ledger))
     }
 
     fn seed(&self, settings: &Settings, saved: Option<u64>) -> Result<u64> {
-        if self.shard != Shard::WHOLE && self.save.is_none() {
+        if self.shard != Shard::WHOLE && self.outputs.save.is_none() {
             settings.warn("unless it is saved, this shard's results cannot be joined to the others'");
         }
         match settings.seed.or(saved) {

@@ -77,6 +77,20 @@ pub struct Plan {
     pub players: Vec<Entrant>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub left_out: Vec<LeftOut>,
+    /// Set if the first player meets each of the others, who do not meet each other.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pool: Option<Pool>,
+    /// Whether this run gives a row for each match, and so needs the scores of those that were saved.
+    #[serde(skip)]
+    pub lists_matches: bool,
+}
+
+/// What the report on an evaluation needs to know of its opponents.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Pool {
+    pub is_rrps: bool,
+    /// For each opponent, whether chance may have a part in its matches.
+    pub has_chance: Vec<bool>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -108,11 +122,14 @@ impl Plan {
         seed: u64,
         matches: u64,
         shard: Shard,
-        is_saved: bool,
         settings: &Settings,
     ) -> Result<Self> {
         let entrant = |player: &Player| {
-            let fingerprint = if is_saved { player.backend()?.fingerprint() } else { Ok(String::new()) };
+            let fingerprint = if settings.saved_run.is_some() {
+                player.backend()?.fingerprint()
+            } else {
+                Ok(String::new())
+            };
             let fingerprint = fingerprint.map_err(|error| error.at(excerpt(player.name())))?;
             Ok(Entrant {
                 name: player.name().into(),
@@ -130,6 +147,8 @@ impl Plan {
             limits,
             rules,
             left_out: Vec::new(),
+            pool: None,
+            lists_matches: false,
             players: players.iter().map(entrant).collect::<Result<_>>()?,
         })
     }
@@ -143,13 +162,24 @@ impl Plan {
     }
 
     pub fn pair_count(&self) -> usize {
-        self.players.len() * (self.players.len() - 1) / 2
+        let others = self.players.len() - 1;
+        if self.is_evaluation() { others } else { self.players.len() * others / 2 }
+    }
+
+    pub fn is_evaluation(&self) -> bool {
+        self.pool.is_some()
+    }
+
+    /// What tells each player from the rest. The player under evaluation may be in its own pool too.
+    pub fn keys(&self) -> impl Iterator<Item = (bool, &str)> {
+        let players = self.players.iter().enumerate();
+        players.map(|(place, player)| (place == 0 && self.is_evaluation(), player.name.as_str()))
     }
 
     /// The pairs in order of their numbers: (0, 1), (0, 2), ..., (1, 2), ...
     pub fn pairs(&self) -> impl Iterator<Item = [usize; 2]> + use<> {
         let count = self.players.len();
-        (0..count).flat_map(move |i| (i + 1..count).map(move |j| [i, j]))
+        (0..count).flat_map(move |i| (i + 1..count).map(move |j| [i, j])).take(self.pair_count())
     }
 
     /// The number of the pair, for `i < j`.
@@ -220,7 +250,11 @@ impl Plan {
     }
 
     pub fn command(&self) -> Option<String> {
-        let words = ["tournament"].into_iter().chain(self.players.iter().map(|player| player.form.as_str()));
+        let mut words = Vec::from_iter(self.players.iter().map(|player| player.form.as_str()));
+        if self.is_evaluation() {
+            words.insert(1, "--against");
+        }
+        words.insert(0, if self.is_evaluation() { "evaluate" } else { "tournament" });
         self.conditions()
             .command(words, self.seed)
             .map(|command| format!("{command} --matches {}", self.matches))
@@ -236,7 +270,7 @@ mod tests {
 
     fn plan(players: usize, matches: u64) -> Plan {
         let players = Player::parse_all(vec!["rock"; players]).unwrap();
-        Plan::new(&players, 0, matches, Shard::WHOLE, false, &Settings::new()).unwrap()
+        Plan::new(&players, 0, matches, Shard::WHOLE, &Settings::new()).unwrap()
     }
 
     proptest! {

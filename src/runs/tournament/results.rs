@@ -12,8 +12,9 @@ use super::plan::{Plan, Shard};
 use super::saved;
 use super::standings::{self, Standing};
 use crate::engine::ForfeitSummary;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::players::LeftOut;
+use crate::rules::Rules;
 
 /// The result of a [`Tournament`](crate::Tournament), as far as it has been played.
 #[derive(Debug, Clone, Serialize)]
@@ -24,7 +25,10 @@ pub struct TournamentResult {
     pub rounds: u64,
     /// Matches for each pair.
     pub matches: u64,
-    /// Best first.
+    /// The rules that it was played by. JSON leaves out the standard ones.
+    #[serde(skip_serializing_if = "Rules::is_standard")]
+    pub rules: Rules,
+    /// Best first: by points under Kaggle's rules, and otherwise by mean.
     pub standings: Vec<Standing>,
     /// Every pair that has played, in the order of entry.
     pub pairs: Vec<PairResult>,
@@ -83,8 +87,10 @@ pub struct MissingPair {
 impl TournamentResult {
     /// Joins saved runs of one tournament. They may be unfinished and may overlap; no match counts twice.
     pub fn from_saved(files: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self> {
-        let files: Vec<_> = files.into_iter().collect();
-        let (plan, ledger) = saved::join(&files.iter().map(AsRef::as_ref).collect::<Vec<_>>())?;
+        let (plan, ledger) = saved::join(files)?;
+        if plan.is_evaluation() {
+            return Err(Error::input("this saved run is an evaluation, which `SavedResult::read` reads"));
+        }
         Ok(Self::new(&plan, ledger))
     }
 
@@ -96,7 +102,7 @@ impl TournamentResult {
             && crate::text::decode(&start).trim_start().starts_with("rps-lab saved run, version ")
     }
 
-    pub(super) fn new(plan: &Plan, ledger: Ledger) -> Self {
+    pub(crate) fn new(plan: &Plan, ledger: Ledger) -> Self {
         let names = |pair: [usize; 2]| pair.map(|player| plan.players[player].name.as_str());
         let missing = Missing::of(plan, &ledger);
         let totals: Vec<Segment> = ledger.pairs.into_iter().map(Segments::total).collect();
@@ -117,6 +123,7 @@ impl TournamentResult {
             seed: plan.seed,
             rounds: plan.rounds,
             matches: plan.matches,
+            rules: plan.rules,
             standings: standings::of(plan, &totals),
             pairs: played().map(pair_result).collect(),
             forfeits: played().flat_map(|(pair, total)| total.forfeits.summaries(names(pair))).collect(),
@@ -141,7 +148,7 @@ impl TournamentResult {
 }
 
 impl Missing {
-    fn of(plan: &Plan, ledger: &Ledger) -> Option<Self> {
+    pub(crate) fn of(plan: &Plan, ledger: &Ledger) -> Option<Self> {
         let (mut pairs, mut parts, of) = (Vec::new(), BTreeSet::new(), plan.shard.of);
         for (number, pair) in plan.pairs().enumerate() {
             let gaps = ledger.pairs[number].gaps(0..plan.matches);
@@ -160,11 +167,4 @@ impl Missing {
             pairs,
         })
     }
-}
-
-/// For the fuzzer: whatever a file holds is either refused or reported.
-#[cfg(fuzzing)]
-pub fn fuzz_saved_run(bytes: &[u8]) -> Option<TournamentResult> {
-    let (plan, ledger) = saved::join_sources(&[saved::Source::new("input", bytes)]).ok()?;
-    Some(TournamentResult::new(&plan, ledger))
 }

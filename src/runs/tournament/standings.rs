@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::ledger::Segment;
 use super::plan::Plan;
+use crate::rules::Rules;
 use crate::stats::{Average, Estimate, Sample};
 
 /// One player's line in the standings.
@@ -16,6 +17,12 @@ pub struct Standing {
     pub mean: Option<f64>,
     /// The 95% interval of `mean`; `None` if it has met some opponent only once, or all in walkovers.
     pub ci95: Option<[f64; 2]>,
+    /// Under Kaggle's rules: the mean of 1 for a win, ½ for a draw and 0 for a loss.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub points: Option<f64>,
+    /// The 95% interval of `points`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub points_ci95: Option<[f64; 2]>,
     /// Matches won.
     pub won: u64,
     /// Matches drawn.
@@ -34,6 +41,7 @@ pub struct Standing {
 
 struct Row {
     player: usize,
+    /// Of what the ranking goes by.
     average: Option<Average>,
     standing: Standing,
 }
@@ -50,9 +58,10 @@ pub fn of(plan: &Plan, totals: &[Segment]) -> Vec<Standing> {
     };
     let mut rows: Vec<Row> = by_name.iter().map(row).collect();
     let mean = |row: &Row| row.standing.mean.unwrap_or(f64::MIN);
-    rows.sort_by(|a, b| mean(b).total_cmp(&mean(a)));
+    let ranked = |row: &Row| row.average.map_or(f64::MIN, |average| average.mean);
+    rows.sort_by(|a, b| ranked(b).total_cmp(&ranked(a)).then(mean(b).total_cmp(&mean(a))));
 
-    let is_ahead = |a: &Row, b: &Row| a.is_ahead_of(b, between(a.player, b.player).sample(plan.rounds));
+    let is_ahead = |a: &Row, b: &Row| a.is_ahead_of(b, ranked_by(plan, between(a.player, b.player)));
     let finish = |(rank, row): (usize, &Row)| Standing {
         rank_range: [
             1 + rows[..rank].iter().filter(|above| is_ahead(above, row)).count(),
@@ -64,25 +73,40 @@ pub fn of(plan: &Plan, totals: &[Segment]) -> Vec<Standing> {
     rows.iter().enumerate().map(finish).collect()
 }
 
+/// From the average outcome of a match. Nothing unless `rules` award points.
+pub fn points(rules: Rules, outcomes: Average) -> Option<Estimate> {
+    let mean = rules.points(outcomes.mean)?;
+    let ends = |[low, high]: [f64; 2]| Some([rules.points(low)?, rules.points(high)?]);
+    Some(Estimate { mean, ci95: outcomes.estimate().ci95.and_then(ends) })
+}
+
+fn ranked_by(plan: &Plan, total: &Segment) -> Sample {
+    if plan.rules.is_standard() { total.sample(plan.rounds) } else { total.outcomes() }
+}
+
 impl Row {
     /// Each total comes after the opponent's number.
     fn new<'a>(plan: &Plan, player: usize, totals: impl Iterator<Item = (usize, &'a Segment)>) -> Self {
         let (mut samples, mut won, mut lost, mut forfeits) = (Vec::new(), 0, 0, 0);
-        let mut has_chance = false;
+        let (mut ranked, mut has_chance) = (Vec::new(), false);
         for (opponent, total) in totals.filter(|(_, total)| total.sums.count > 0) {
-            let (is_first, sample) = (player < opponent, total.sample(plan.rounds));
-            samples.push(if is_first { sample } else { sample.negated() });
+            let is_first = player < opponent;
+            let own = |sample: Sample| if is_first { sample } else { sample.negated() };
+            samples.push(own(total.sample(plan.rounds)));
+            ranked.push(own(ranked_by(plan, total)));
             has_chance |= plan.has_chance([player, opponent]);
             won += if is_first { total.won } else { total.lost };
             lost += if is_first { total.lost } else { total.won };
             forfeits += total.forfeits.count(usize::from(!is_first));
         }
-        let average = Average::of(&samples);
-        let estimate = average.map(Average::estimate);
+        let (average, estimate) = (Average::of(&ranked), Average::of(&samples).map(Average::estimate));
+        let points = average.and_then(|outcomes| points(plan.rules, outcomes));
         let standing = Standing {
             name: plan.players[player].name.clone(),
             mean: estimate.map(|estimate| estimate.mean),
             ci95: estimate.and_then(|estimate| estimate.ci95),
+            points: points.map(|points| points.mean),
+            points_ci95: points.and_then(|points| points.ci95),
             won,
             drawn: samples.iter().map(|sample| sample.sums.count).sum::<u64>() - won - lost,
             lost,

@@ -10,6 +10,10 @@ use crate::text::excerpt;
 impl Plan {
     /// An error unless `other` is this plan, from a file, or has only more players and more matches.
     pub fn check_within(&self, other: &Plan) -> Result<()> {
+        if self.is_evaluation() != other.is_evaluation() {
+            let kind = if self.is_evaluation() { "an evaluation" } else { "a tournament" };
+            return Err(Error::input(format!("it holds {kind}")));
+        }
         if self.rules != other.rules {
             return Err(played_with("rules", self.rules, other.rules));
         }
@@ -58,11 +62,13 @@ impl Plan {
 
     /// Where each of this plan's players stands among those of `other`.
     pub fn places_in(&self, other: &Plan) -> Result<Vec<usize>> {
-        let places: HashMap<&str, usize> =
-            other.players.iter().map(|player| player.name.as_str()).zip(0..).collect();
-        let place =
-            |player: &Entrant| places.get(player.name.as_str()).copied().ok_or_else(|| other.lacks(player));
-        self.players.iter().map(place).collect()
+        let places: HashMap<_, usize> = other.keys().zip(0..).collect();
+        let place = |(key, player): ((bool, &str), &Entrant)| match (places.get(&key), key) {
+            (Some(&place), _) => Ok(place),
+            (None, (true, name)) => Err(Error::input(format!("it is an evaluation of {}", excerpt(name)))),
+            (None, _) => Err(other.lacks(player)),
+        };
+        self.keys().zip(&self.players).map(place).collect()
     }
 
     fn lacks(&self, player: &Entrant) -> Error {

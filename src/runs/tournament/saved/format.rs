@@ -15,11 +15,13 @@ use crate::engine::Forfeits;
 use crate::error::{Error, Result};
 use crate::runs::tournament::ledger::Segment;
 use crate::runs::tournament::plan::Plan;
+use crate::runs::tournament::scores::Scores;
 use crate::stats::Sums;
 use crate::{limits, text};
 
 const TITLE: &str = "rps-lab saved run, version ";
-const VERSION: &str = "1";
+/// A run is written in the first that can hold it, so that older releases read all that they understand.
+const VERSIONS: [&str; 2] = ["1", "2"];
 
 #[derive(Serialize, Deserialize)]
 struct Record {
@@ -32,6 +34,8 @@ struct Record {
     lost: u64,
     #[serde(default, skip_serializing_if = "Forfeits::is_empty")]
     forfeits: Forfeits,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    each: Option<Box<Scores>>,
     /// Each stands on the first line that is written after it was found.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     uses: Vec<Dependency>,
@@ -43,12 +47,13 @@ fn line(value: &impl Serialize) -> String {
 }
 
 pub fn heading(plan: &Plan) -> String {
-    format!("{TITLE}{VERSION}\n{}", line(plan))
+    let fits_version_1 = plan.rules.is_standard() && !plan.is_evaluation();
+    format!("{TITLE}{}\n{}", VERSIONS[usize::from(!fits_version_1)], line(plan))
 }
 
 pub fn record(pair: [usize; 2], segment: Segment, uses: Vec<Dependency>) -> String {
-    let Segment { start, sums: Sums { count, sum, squares }, won, lost, forfeits } = segment;
-    line(&Record { pair, from: start, count, sum, squares, won, lost, forfeits, uses })
+    let Segment { start, sums: Sums { count, sum, squares }, won, lost, forfeits, each } = segment;
+    line(&Record { pair, from: start, count, sum, squares, won, lost, forfeits, each, uses })
 }
 
 /// We write UTF-8, so nothing is guessed. An editor that saves it otherwise leaves a byte-order mark.
@@ -102,7 +107,7 @@ impl<'a> Lines<'a> {
         let mut lines = lines.peekable();
         let first = lines.next().map_or("", |(_, line)| line);
         match first.strip_prefix(TITLE) {
-            Some(VERSION) => {}
+            Some(version) if VERSIONS.contains(&version) => {}
             _ if TITLE.starts_with(first) && !text.trim_start().contains('\n') => {}
             Some(version) if version.parse::<u32>().is_ok() => {
                 return Err(Error::input(format!(
@@ -147,9 +152,11 @@ impl<'a> Lines<'a> {
     /// Nothing if the run was cut off before it had written its plan.
     fn plan(&mut self) -> Result<Option<Plan>> {
         self.next(|plan: &Plan| {
-            let names: HashSet<&str> = plan.players.iter().map(|player| player.name.as_str()).collect();
+            let names: HashSet<_> = plan.keys().collect();
+            let subjects = usize::from(plan.is_evaluation());
             names.len() == plan.players.len()
-                && (1..=limits::PLAYERS).contains(&(names.len() as u64))
+                && (1..=limits::PLAYERS).contains(&(names.len().saturating_sub(subjects) as u64))
+                && plan.pool.as_ref().is_none_or(|pool| pool.has_chance.len() == plan.pair_count())
                 && (1..=limits::MACHINE_ROUNDS).contains(&plan.rounds)
                 && (1..=limits::MATCHES).contains(&plan.matches)
         })
@@ -166,11 +173,11 @@ impl<'a> Lines<'a> {
         let places = saved.places_in(plan)?;
         while let Some(record) = self.next(|record: &Record| record.fits(saved))? {
             let sums = record.sums();
-            let Record { pair, from, won, lost, forfeits, uses, .. } = record;
+            let Record { pair, from, won, lost, forfeits, each, uses, .. } = record;
             for dependency in uses {
                 dependencies.add(&Dependency { player: places[dependency.player], ..dependency }, plan)?;
             }
-            let segment = Segment { start: from, sums, won, lost, forfeits };
+            let segment = Segment { start: from, sums, won, lost, forfeits, each };
             match pair.map(|player| places[player]) {
                 [i, j] if i < j => take(plan.pair_number([i, j]), segment),
                 [i, j] => take(plan.pair_number([j, i]), segment.flipped()),
@@ -182,7 +189,7 @@ impl<'a> Lines<'a> {
 
 /// After a torn line, the next run's title does not start a line of its own.
 fn starts_a_run(line: &str) -> bool {
-    line.strip_suffix(VERSION).is_some_and(|rest| rest.ends_with(TITLE))
+    VERSIONS.iter().any(|version| line.strip_suffix(version).is_some_and(|rest| rest.ends_with(TITLE)))
 }
 
 impl Record {
@@ -192,7 +199,13 @@ impl Record {
 
     fn fits(&self, plan: &Plan) -> bool {
         let matches = self.from..self.from.saturating_add(self.count);
+        let agrees = |each: &Scores| {
+            each.scores.iter().all(|score| score.unsigned_abs() <= plan.rounds)
+                && Sums::from_iter(each.scores.iter().copied()) == self.sums()
+        };
         self.pair[0] < self.pair[1]
+            && (!plan.is_evaluation() || self.pair[0] == 0 && self.each.is_some())
+            && self.each.as_deref().is_none_or(agrees)
             && self.pair[1] < plan.players.len()
             && self.uses.iter().all(|dependency| dependency.player < plan.players.len())
             && !matches.is_empty()

@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 use std::fmt::Display;
 use std::fs::File;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::dependencies::Dependencies;
 use super::format::{self, Ending, Lines};
 use crate::error::{Error, Result};
-use crate::runs::tournament::ledger::{Ledger, Segment, Segments};
+use crate::runs::tournament::ledger::{Ledger, Segment};
 use crate::runs::tournament::plan::{Plan, Shard};
 
 /// What a saved run holds.
@@ -28,8 +28,9 @@ impl<'a> Source<'a> {
     }
 }
 
-pub fn join(files: &[&Path]) -> Result<(Plan, Ledger)> {
-    let read = |file: &&Path| {
+pub fn join(files: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<(Plan, Ledger)> {
+    let files = Vec::from_iter(files.into_iter().map(|file| file.as_ref().to_owned()));
+    let read = |file: &PathBuf| {
         let opened = File::open(file).map_err(|cause| Error::file("read", file, cause))?;
         format::read(opened).map_err(|error| error.at(file.display()))
     };
@@ -44,7 +45,7 @@ pub fn join_sources(sources: &[Source]) -> Result<(Plan, Ledger)> {
             [source] => format!("{} holds", source.label),
             _ => "these files hold".into(),
         };
-        return Err(Error::input(format!("{subject} no results yet; resume the tournament first")));
+        return Err(Error::input(format!("{subject} no results yet; resume the run first")));
     };
     // Between runs that never grew, a difference is a slip in one of the commands.
     let check = if has_grown { Plan::check_within } else { Plan::check_same };
@@ -115,7 +116,7 @@ pub fn add_up(sources: &[Source], plan: &Plan, dependencies: &mut Dependencies) 
     }
     for (pair, records) in overlapping {
         let settling = records.iter().find(|record| record.walkover().is_some()).cloned();
-        ledger.pairs[pair] = Segments::default();
+        ledger.clear(pair);
         settling.into_iter().chain(widest_disjoint(records)).for_each(|segment| ledger.add(pair, segment));
     }
     Ok((ledger, ending))

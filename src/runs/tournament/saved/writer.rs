@@ -83,6 +83,13 @@ impl SavedRun {
             self.check_fit(latest, plan).map_err(|error| error.at(&source.label))?;
             let ending;
             (*ledger, ending) = add_up(std::slice::from_ref(&source), plan, &mut dependencies)?;
+            let has_only_sums = |segments: &Segments| segments.0.iter().any(|segment| segment.each.is_none());
+            if plan.lists_matches && ledger.pairs.iter().any(has_only_sums) {
+                let error = Error::input(format!(
+                    "it holds only the sums of matches that were played without `per_match`{REMEDY}"
+                ));
+                return Err(error.about("per_match").at(&source.label));
+            }
             check_versions(&mut dependencies, plan, backends, run)
                 .map_err(|error| error.at(&source.label))?;
             kept = if ending.is_torn { self.start_of_last_line() } else { self.bytes.len() };
@@ -173,7 +180,9 @@ pub struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    pub fn add(&mut self, pair: usize, segment: Segment) -> Result<()> {
+    pub fn add(&mut self, pair: usize, segment: &Segment) -> Result<()> {
+        let mut segment = segment.clone();
+        segment.each.take_if(|_| !self.plan.lists_matches && !self.plan.is_evaluation());
         self.plan.pair(pair).into_iter().try_for_each(|player| self.note_dependencies(player))?;
         // The match that decides a walkover must stay a record of its own.
         if segment.walkover().is_some() {
