@@ -45,18 +45,25 @@ pub struct Sample {
     pub sums: Sums,
     /// Set if one played match stands for all: the most that a match can score.
     bound: Option<u64>,
+    least_variance: f64,
 }
 
 impl From<Sums> for Sample {
     fn from(sums: Sums) -> Self {
-        Self { sums, bound: None }
+        Self { sums, bound: None, least_variance: 0.0 }
     }
 }
 
 impl Sample {
     /// A walkover's unplayed matches count in the mean, and say nothing of the noise.
     pub fn new(sums: Sums, is_walkover: bool, rounds: u64) -> Self {
-        Self { sums, bound: (is_walkover && sums.count > 1).then_some(rounds) }
+        Self { sums, bound: (is_walkover && sums.count > 1).then_some(rounds), least_variance: 0.0 }
+    }
+
+    /// For values a step of 1 apart that chance has a part in. If M of them all came out alike, another
+    /// may still have a chance of 3 / M (the rule of three), so the interval reaches that far.
+    pub fn allowing_for_unseen(self) -> Self {
+        Self { least_variance: (3.0 / NORMAL / self.sums.count as f64).powi(2), ..self }
     }
 
     pub fn negated(self) -> Self {
@@ -74,7 +81,9 @@ impl Sample {
 
     /// Of the mean. A walkover gets the largest that one match can have.
     fn variance(self) -> Option<f64> {
-        self.bound.map(|bound| (bound as f64).powi(2)).or(self.sums.variance_of_mean())
+        self.bound
+            .map(|bound| (bound as f64).powi(2))
+            .or(self.sums.variance_of_mean().map(|variance| variance.max(self.least_variance)))
     }
 
     /// Its term in the Welch-Satterthwaite denominator. A bound is known, not estimated, and adds none.

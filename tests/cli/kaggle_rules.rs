@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::lab::{Lab, named, names, text};
+use crate::lab::{Lab, assert_near, named, names, text};
 
 /// Beats rock in its first `wins` rounds, and then ties.
 fn leader(wins: usize) -> String {
@@ -39,6 +39,14 @@ fn standings_are_ranked_by_points_and_not_by_the_mean() {
     let close = Lab::new().json("tournament x=paper y=rock z=sequence:SPP --rounds 60 --rules kaggle");
     assert_eq!(names(&close["standings"]), ["z", "x", "y"]);
     assert_eq!([&close["standings"][0]["mean"], &close["standings"][1]["mean"]], [20.0, 20.0]);
+}
+
+#[test]
+fn a_few_draws_by_chance_leave_room_for_a_win() {
+    // A lead of 20 in 30 random rounds is possible, though far too rare to be seen here.
+    let found = Lab::new().json("tournament random rock --rules kaggle --rounds 30 --matches 10 --seed 1");
+    // Half of 2.262 × (3 / 1.96) / 10.
+    assert_near(&found["standings"][0]["points_ci95"][1], 0.5 + 0.1731, 1e-3);
 }
 
 #[test]

@@ -73,7 +73,9 @@ impl Segment {
     /// The same matches, as +1 for a win, 0 for a draw and -1 for a loss.
     pub fn outcomes(&self) -> Sample {
         let (sum, squares) = (self.won as i64 - self.lost as i64, (self.won + self.lost).into());
-        Sample::new(Sums { sum, squares, ..self.sums }, Walkover::after(&self.forfeits).is_some(), 1)
+        let sample =
+            Sample::new(Sums { sum, squares, ..self.sums }, Walkover::after(&self.forfeits).is_some(), 1);
+        if self.sums.spread() == Some(0) { sample } else { sample.allowing_for_unseen() }
     }
 
     /// Set if this is a pair's first match alone, and decides all its others.
