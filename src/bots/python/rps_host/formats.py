@@ -4,6 +4,7 @@ import numbers
 import os
 import sys
 import types
+from time import time
 
 from . import script
 from .imports import SCORES, Imports, files_of, is_installed
@@ -125,7 +126,7 @@ class Kaggle(object):
         if bot.imports.is_relative:
             note("Kaggle would reject it: an agent is in no package there. Write its relative imports in full.")
         sys.meta_path.insert(0, LateImportWatch(bot.folder, note))
-        self.state = {"remainingOverageTime": 60, "step": 0, "reward": 0}
+        self.state = {"remainingOverageTime": 60, "step": 0, "reward": 0}  # type: dict[str, Any]
         self.own = 0
         self.lent_configuration = Record()
         self.configuration = {
@@ -171,12 +172,16 @@ class Kaggle(object):
             state["lastOpponentAction"] = theirs
         observation = Record(state)
         observation.__dict__ = observation
+        began = time()
         if self.arity >= 2:
             if self.lent_configuration != self.configuration:
                 self.lent_configuration = record(self.configuration)
             action = self.agent(observation, self.lent_configuration)
         else:
             action = self.agent(*[observation][: self.arity])
+        overrun = time() - began - 1
+        if overrun > 0:
+            state["remainingOverageTime"] = max(0, state["remainingOverageTime"] - overrun)
         self.own = action if type(action) is int and 0 <= action <= 2 else self.unusual(action)
         return self.own
 
