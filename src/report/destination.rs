@@ -13,10 +13,13 @@ use crate::runs::{TournamentResult, input_files};
 
 const MOST_LINKS: usize = 40;
 
-/// Refuses to start a saved run in a file that one of `forms` uses.
-pub fn check_saved_run(path: &Path, forms: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
+/// Refuses to start a saved run, or a list of matches, in a file that one of `forms` or the other uses.
+pub fn check_journal(save: Option<&Path>, per_match: Option<&Path>, forms: &[PathBuf]) -> Result<()> {
     // A saved run is only added to, and a bot may well mention its name.
-    if TournamentResult::is_saved_in(path) { Ok(()) } else { check_unused(path, forms) }
+    if let Some(path) = save.filter(|path| !TournamentResult::is_saved_in(path)) {
+        check_unused(path, forms)?;
+    }
+    per_match.map_or(Ok(()), |path| check_writable(path, forms.iter().map(PathBuf::as_path).chain(save)))
 }
 
 fn check_unused(path: &Path, forms: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {

@@ -27,9 +27,7 @@ impl Journal {
     ) -> Result<(), Failure> {
         let players = Vec::from_iter(players.into_iter().map(PathBuf::from));
         output.prepare(players.iter().chain(&self.save).chain(&self.per_match))?;
-        self.save.iter().try_for_each(|file| destination::check_saved_run(file, &players))?;
-        let others = || players.iter().chain(&self.save);
-        Ok(self.per_match.iter().try_for_each(|file| destination::check_writable(file, others()))?)
+        Ok(destination::check_journal(self.save.as_deref(), self.per_match.as_deref(), &players)?)
     }
 
     pub fn per_match(&self) -> Option<impl Write + Send + use<>> {
