@@ -3,6 +3,7 @@ use serde_json::{Value, json};
 use crate::lab::{Lab, items, named, names, number};
 
 const QUICK: &str = "--rounds 10 --matches 4 --max-matches 30 --seed 1";
+const NO_VERDICT: &str = "--rounds 10 --matches 1 --max-matches 1 --seed 1";
 
 /// Plays its first argument for ever, and logs its arguments.
 const STEADY: &str = r#"printf '[%s]' "$@" >> "$0.log"; echo >> "$0.log"
@@ -44,7 +45,8 @@ fn a_python_files_constant_is_set_and_the_file_is_untouched() {
     let source = "MOVES = [0]\nSHIFT = 0\ndef agent(obs, conf):\n    return (MOVES[-1] + SHIFT) % 3\n";
     lab.write("bot.py", source);
     for player in ["bot.py", "me=bot.py:agent"] {
-        let found = lab.json(&format!("tune {player} --set 'MOVES=[0,2],[2,1],[0]' --against rock {QUICK}"));
+        let found =
+            lab.json(&format!("tune {player} --set 'MOVES=[0,2],[2,1],[0]' --against rock {NO_VERDICT}"));
         assert_eq!(names(&found["candidates"]), ["MOVES=[2,1]", "MOVES=[0]", "MOVES=[0,2]"]);
         assert_eq!(means(&found), [10.0, 0.0, -10.0]);
         assert_eq!(found["confirmed"]["difference"]["mean"], 10.0);
@@ -53,11 +55,11 @@ fn a_python_files_constant_is_set_and_the_file_is_untouched() {
     lab.rps("tune bot.py --set SHIFTS=1,2").refused("Did you mean `SHIFT`? It has: MOVES, SHIFT");
     assert_eq!(lab.read("bot.py"), source);
     lab.write("mine.py", "MOVE = 1\ndef mine(player, result, own, their):\n    return MOVE\n");
-    let found = lab.json(&format!("tune mine.py:mine --set MOVE=3,2 --against rock {QUICK}"));
+    let found = lab.json(&format!("tune mine.py:mine --set MOVE=3,2 --against rock {NO_VERDICT}"));
     // Both open with the same random move, and then differ by 2 in each of 9 rounds.
     assert_eq!(means(&found)[0] - means(&found)[1], 18.0);
     lab.write("line.py", "MOVE = 'R'\nwhile True:\n    print(MOVE, flush=True)\n    input()\n");
-    let found = lab.json(&format!("tune 'cmd:python3 line.py' --set MOVE=S,P --against rock {QUICK}"));
+    let found = lab.json(&format!("tune 'cmd:python3 line.py' --set MOVE=S,P --against rock {NO_VERDICT}"));
     assert_eq!((means(&found), &found["file"]), (vec![10.0, -10.0], &json!("line.py")));
 }
 
