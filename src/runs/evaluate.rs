@@ -9,11 +9,11 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::tournament::ledger::{Ledger, Segment, Segments};
-use super::tournament::per_match::Sink;
-use super::tournament::plan::{Plan, Pool, Shard};
-use super::tournament::play::Outputs;
-use super::tournament::saved::SavedRun;
+use super::schedule::ledger::{Ledger, Segment, Segments};
+use super::schedule::per_match::Sink;
+use super::schedule::plan::{Plan, Pool, Shard};
+use super::schedule::play::Outputs;
+use super::schedule::saved::SavedRun;
 use super::tournament::{Missing, standings};
 use super::{chance, preflight};
 use crate::bots::RRPS_BOTS;

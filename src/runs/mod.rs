@@ -15,6 +15,7 @@ mod opponent;
 mod preflight;
 mod recipe;
 mod saved_result;
+mod schedule;
 mod tournament;
 mod transcript;
 mod tune;
@@ -33,5 +34,6 @@ pub use opponent::Opponent;
 pub use saved_result::SavedResult;
 #[cfg(fuzzing)]
 pub use saved_result::fuzz_saved_run;
-pub use tournament::{Missing, MissingPair, PairResult, Shard, Standing, Tournament, TournamentResult};
+pub use schedule::plan::Shard;
+pub use tournament::{Missing, MissingPair, PairResult, Standing, Tournament, TournamentResult};
 pub use tune::{Candidate, Confirmation, Tune, Tuning};

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use super::evaluate::Evaluation;
-use super::tournament::ledger::Ledger;
-use super::tournament::plan::Plan;
-use super::tournament::{TournamentResult, saved};
+use super::schedule::ledger::Ledger;
+use super::schedule::plan::Plan;
+use super::schedule::saved;
+use super::tournament::TournamentResult;
 use crate::error::{Error, Result};
 
 /// What saved runs hold, as far as it has been played.

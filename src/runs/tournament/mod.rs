@@ -1,30 +1,23 @@
 //! Everyone against everyone.
 
-pub(super) mod ledger;
-pub(super) mod per_match;
-pub(super) mod plan;
-pub(super) mod play;
 mod results;
-pub(super) mod saved;
-mod scores;
 pub(super) mod standings;
 
 use std::io::Write;
 use std::path::Path;
 
-pub use plan::Shard;
 pub use results::{Missing, MissingPair, PairResult, TournamentResult};
 pub use standings::Standing;
 
 use super::preflight;
+use super::schedule::per_match::Sink;
+use super::schedule::plan::{Plan, Shard};
+use super::schedule::play::Outputs;
+use super::schedule::saved::SavedRun;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::players::Player;
 use crate::settings::Settings;
-use per_match::Sink;
-use plan::Plan;
-use play::Outputs;
-use saved::SavedRun;
 
 /// A round robin: every pair of players meets in the same number of matches.
 ///

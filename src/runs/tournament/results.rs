@@ -7,14 +7,14 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::ledger::{Ledger, Segment, Segments};
-use super::plan::{Plan, Shard};
-use super::saved;
 use super::standings::{self, Standing};
 use crate::engine::ForfeitSummary;
 use crate::error::{Error, Result};
 use crate::players::LeftOut;
 use crate::rules::Rules;
+use crate::runs::schedule::ledger::{Ledger, Segment, Segments};
+use crate::runs::schedule::plan::{Plan, Shard};
+use crate::runs::schedule::saved;
 
 /// The result of a [`Tournament`](crate::Tournament), as far as it has been played.
 #[derive(Debug, Clone, Serialize)]

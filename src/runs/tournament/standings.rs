@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use super::ledger::Segment;
-use super::plan::Plan;
 use crate::rules::Rules;
+use crate::runs::schedule::ledger::Segment;
+use crate::runs::schedule::plan::Plan;
 use crate::stats::{Average, Estimate, Sample};
 
 /// One player's line in the standings.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fmt::Display;
 
 use crate::error::{Error, Result};
-use crate::runs::tournament::plan::{Entrant, Plan};
+use crate::runs::schedule::plan::{Entrant, Plan};
 use crate::text::excerpt;
 
 impl Plan {

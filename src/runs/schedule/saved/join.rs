@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use super::dependencies::Dependencies;
 use super::format::{self, Ending, Lines};
 use crate::error::{Error, Result};
-use crate::runs::tournament::ledger::{Ledger, Segment};
-use crate::runs::tournament::plan::{Plan, Shard};
+use crate::runs::schedule::ledger::{Ledger, Segment};
+use crate::runs::schedule::plan::{Plan, Shard};
 
 /// What a saved run holds.
 pub struct Source<'a> {

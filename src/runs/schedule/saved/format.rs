@@ -13,9 +13,9 @@ use serde::{Deserialize, Serialize};
 use super::dependencies::{Dependencies, Dependency};
 use crate::engine::Forfeits;
 use crate::error::{Error, Result};
-use crate::runs::tournament::ledger::Segment;
-use crate::runs::tournament::plan::Plan;
-use crate::runs::tournament::scores::Scores;
+use crate::runs::schedule::ledger::Segment;
+use crate::runs::schedule::plan::Plan;
+use crate::runs::schedule::scores::Scores;
 use crate::stats::Sums;
 use crate::{limits, text};
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::engine::INTERPRETER;
 use crate::error::{Error, Result};
-use crate::runs::tournament::plan::Plan;
+use crate::runs::schedule::plan::Plan;
 use crate::text::{excerpt, printable};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

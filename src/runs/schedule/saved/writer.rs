@@ -11,8 +11,8 @@ use super::format;
 use super::join::{Source, add_up};
 use crate::engine::{Backend, RunContext};
 use crate::error::{Error, Result};
-use crate::runs::tournament::ledger::{Ledger, Segment, Segments};
-use crate::runs::tournament::plan::{Plan, Shard};
+use crate::runs::schedule::ledger::{Ledger, Segment, Segments};
+use crate::runs::schedule::plan::{Plan, Shard};
 
 /// Results wait, and merge into fewer lines, if they come within this time of the last write.
 const WRITE_INTERVAL: Duration = Duration::from_millis(50);
