@@ -1,6 +1,6 @@
 //! `rps tune`
 
-use rps_lab::{Player, Tune};
+use rps_lab::Tune;
 
 use super::failure::{Finding, Outcome};
 use super::options::{self, Function, Play};
@@ -44,21 +44,13 @@ impl Args {
         // A value may name a file that the bot reads.
         let values = self.set.iter().flat_map(|axis| &axis.values);
         self.output.prepare(self.against.iter().chain([&self.player]).chain(values))?;
-        let tune = Tune::new(player(&self.player)?, self.function.players(&self.against)?);
+        let tune = Tune::of_form(&self.player, self.function.players(&self.against)?)?;
         let found = (self.set.iter().fold(tune, |tune, axis| tune.set(&axis.name, &axis.values)))
             .matches(self.matches)
             .margin(self.margin)
             .max_matches(self.max_matches)
             .play(&options::settings(&[&self.play]))?;
         self.output.show_or_csv(&found).map(|()| Finding::Fine)
-    }
-}
-
-/// `cmd:./bot-{VERSION}` names no program until it has a value, and only `parse_all` lets that pass.
-fn player(form: &str) -> rps_lab::Result<Player> {
-    match <[Player; 1]>::try_from(Player::parse_all([form])?) {
-        Ok([only]) => Ok(only),
-        Err(_) => Player::parse(form),
     }
 }
 

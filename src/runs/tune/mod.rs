@@ -120,6 +120,15 @@ impl Tune {
         Self { player, pool, axes: Vec::new(), matches: 100, margin, max_matches }
     }
 
+    /// [`Tune::new`] for a player as it is typed. `cmd:./bot-{VERSION}` need name no program until it has a value.
+    pub fn of_form(form: &str, pool: Vec<Player>) -> Result<Self> {
+        // Only `parse_all` lets a missing program pass.
+        match <[Player; 1]>::try_from(Player::parse_all([form])?) {
+            Ok([only]) => Ok(Self::new(only, pool)),
+            Err(_) => Ok(Self::new(Player::parse(form)?, pool)),
+        }
+    }
+
     /// The values to try for `name`. With several names, every combination is tried, up to 1,000.
     ///
     /// A command has no values of its own, so the first of each stands for the player as given.
