@@ -8,7 +8,7 @@ use rps_lab::judge::Game;
 use rps_lab::report::{destination, feedback, strategy_file};
 use rps_lab::{
     Builtin, Compare, ErrorKind, Evaluate, Exercise, Explain, Grading, Improve, Match, Move, Record, Result,
-    Round, Settings, Shard, Tournament, TournamentResult,
+    Round, SavedResult, Settings, Shard, Tournament, Tune,
 };
 
 use crate::call::{Call, InputError, exception_for};
@@ -27,6 +27,22 @@ fn save(file: &Path, text: &str) -> Result<()> {
 
 fn check_writable(file: &Option<PathBuf>, inputs: &[PathBuf]) -> Result<()> {
     file.iter().try_for_each(|file| destination::check_writable(file, inputs))
+}
+
+/// The files that `tournament` and `evaluate` write as they go.
+struct Journal {
+    save: Option<PathBuf>,
+    per_match: Option<PathBuf>,
+}
+
+impl Journal {
+    fn new(flags: &Keywords) -> PyResult<Self> {
+        Ok(Self { save: flags.path("save")?, per_match: flags.path("per_match")? })
+    }
+
+    fn check(&self, inputs: &[PathBuf]) -> Result<()> {
+        destination::check_journal(self.save.as_deref(), self.per_match.as_deref(), inputs)
+    }
 }
 
 #[pyfunction]
@@ -54,21 +70,25 @@ pub fn duel(
 pub fn tournament(py: Python<'_>, players: Vec<Given>, flags: Flags) -> PyResult<Rendering> {
     let (call, flags) = (Call::new(py)?, Keywords(flags));
     let field = Field::new(players, flags.text("function")?, &call);
-    let (matches, file) = (flags.count("matches")?, flags.path("save")?);
+    let (matches, journal) = (flags.count("matches")?, Journal::new(&flags)?);
     let shard = flags.text("shard")?.map(|text| text.parse::<Shard>()).transpose().map_err(exception_for)?;
     call.run(py, flags.settings()?, |settings| {
-        file.iter().try_for_each(|file| destination::check_saved_run(file, field.inputs([])))?;
+        journal.check(&field.inputs([]))?;
         let tournament = matches.into_iter().fold(Tournament::new(field.players()?), Tournament::matches);
-        let tournament = file.iter().fold(tournament, Tournament::save);
+        let tournament = journal.save.iter().fold(tournament, Tournament::save);
+        let rows = journal.per_match.as_deref().map(destination::stream);
+        let tournament = rows.into_iter().fold(tournament, Tournament::per_match);
         let found = shard.into_iter().fold(tournament, Tournament::shard).play(settings)?;
         Formats::of(Box::new(found)).csv().html().done()
     })
 }
 
+/// Also gives whether it is an evaluation.
 #[pyfunction]
-pub fn report(py: Python<'_>, files: Vec<PathBuf>) -> PyResult<Rendering> {
-    Call::new(py)?.run(py, Settings::new(), |_| {
-        Formats::of(Box::new(TournamentResult::from_saved(&files)?)).csv().html().done()
+pub fn report(py: Python<'_>, files: Vec<PathBuf>) -> PyResult<(bool, Rendering)> {
+    Call::new(py)?.run(py, Settings::new(), |_| match SavedResult::read(&files)? {
+        SavedResult::Tournament(found) => Ok((false, Formats::of(found).csv().html().done()?)),
+        SavedResult::Evaluation(found) => Ok((true, Formats::of(found).csv().html().done()?)),
     })
 }
 
@@ -180,9 +200,13 @@ pub fn check(py: Python<'_>, players: Vec<Given>, flags: Flags) -> PyResult<Rend
 pub fn evaluate(py: Python<'_>, player: Given, against: Vec<Given>, flags: Flags) -> PyResult<Rendering> {
     let (call, flags) = (Call::new(py)?, Keywords(flags));
     let (subject, field) = (player.enter(&call), Field::new(against, flags.text("function")?, &call));
-    let matches = flags.count("matches")?;
+    let (matches, journal) = (flags.count("matches")?, Journal::new(&flags)?);
     call.run(py, flags.settings()?, |settings| {
+        journal.check(&field.inputs([&subject]))?;
         let evaluate = Evaluate::new(subject.player()?, field.players()?);
+        let evaluate = journal.save.iter().fold(evaluate, Evaluate::save);
+        let rows = journal.per_match.as_deref().map(destination::stream);
+        let evaluate = rows.into_iter().fold(evaluate, Evaluate::per_match);
         let found = matches.into_iter().fold(evaluate, Evaluate::matches).play(settings)?;
         Formats::of(Box::new(found)).csv().html().done()
     })
@@ -204,6 +228,28 @@ pub fn compare(
         let compare = margin.into_iter().fold(compare, Compare::margin);
         let found = max_matches.into_iter().fold(compare, Compare::max_matches).play(settings)?;
         Formats::of(Box::new(found)).done()
+    })
+}
+
+#[pyfunction]
+pub fn tune(
+    py: Python<'_>,
+    player: String,
+    values: Vec<(String, Vec<String>)>,
+    against: Vec<Given>,
+    flags: Flags,
+) -> PyResult<Rendering> {
+    let (call, flags) = (Call::new(py)?, Keywords(flags));
+    let field = Field::new(against, flags.text("function")?, &call);
+    let (matches, margin) = (flags.count("matches")?, flags.number("margin")?);
+    let max_matches = flags.count("max_matches")?;
+    call.run(py, flags.settings()?, |settings| {
+        let tune = Tune::of_form(&player, field.players()?)?;
+        let tune = values.iter().fold(tune, |tune, (name, values)| tune.set(name, values));
+        let tune = matches.into_iter().fold(tune, Tune::matches);
+        let tune = margin.into_iter().fold(tune, Tune::margin);
+        let found = max_matches.into_iter().fold(tune, Tune::max_matches).play(settings)?;
+        Formats::of(Box::new(found)).csv().done()
     })
 }
 

@@ -22,6 +22,10 @@ CALLS = {
     f"tournament a=rock {BOT} {FLAGS}": lambda: rps.tournament({"a": "rock", "kaggle_agent": BOT}, **RUN),
     f"evaluate biased {FLAGS}": lambda: rps.evaluate("biased", **RUN),
     f"compare rock markov {FLAGS}": lambda: rps.compare("rock", "markov", **RUN),
+    f"tune markov --set order=1,2 --against cycle {FLAGS}": lambda: rps.tune("markov", {"order": [1, 2]}, "cycle", **RUN),
+    "tournament @classic --rules kaggle --seed 1": lambda: rps.tournament("@classic", rules="kaggle", seed=1),
+    "evaluate rock --against biased --rules kaggle --seed 1": lambda: rps.evaluate("rock", "biased", rules="kaggle", seed=1),
+    "match rock biased --rules kaggle --seed 1": lambda: rps.match("rock", "biased", rules="kaggle", seed=1),
     "analyze": rps.analyze,
     f"improve copy --against markov cycle {FLAGS}": lambda: rps.improve("copy", ["markov", "cycle"], **RUN),
     f"explain copy --against biased {FLAGS}": lambda: rps.explain("copy", "biased", **RUN),
@@ -96,6 +100,8 @@ def test_files_are_written_and_inputs_are_not():
     with pytest.raises(rps.InputError, match="would overwrite"):
         rps.explain("counter.toml", export="counter.toml")
     assert rps.tournament("@classic", save="saved.run") == rps.report("saved.run")
+    assert rps.evaluate("paper", "rock", save="paper.run", per_match="rows.csv") == rps.report("paper.run")
+    assert pandas.read_csv("rows.csv").score.tolist() == [1000] * 50
 
 
 def test_a_game_by_hand(monkeypatch):

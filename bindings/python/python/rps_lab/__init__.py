@@ -29,6 +29,7 @@ from ._commands import (
     match,
     report,
     tournament,
+    tune,
 )
 from ._errors import Error, InputError, RunWarning
 from ._moves import Move
@@ -63,6 +64,7 @@ __all__ = [
     "report",
     "results",
     "tournament",
+    "tune",
 ]
 
 # The command's own name. It is not in __all__, where it would hide Python's list.

@@ -1,4 +1,7 @@
-"""A function for each command. Besides those shown, each takes the keywords in `_settings`."""
+"""A function for each command. Besides those shown, each takes the keywords in `_settings`.
+
+A match has 1,000 `rounds` by default, or 999 with `rules="kaggle"`.
+"""
 
 from __future__ import annotations
 
@@ -16,7 +19,7 @@ if TYPE_CHECKING:
     import pandas
     from typing_extensions import Unpack
 
-    from ._settings import Limits, Settings
+    from ._settings import Game, Limits, Settings
 
     Games: TypeAlias = Path | Iterable[Path] | pandas.DataFrame
 
@@ -25,12 +28,12 @@ def match(
     first: Player,
     second: Player,
     *,
-    rounds: int = 1000,
+    rounds: int | None = None,
     seed: int | None = None,
     index: int = 0,
     open: Sequence[int] | None = None,
     moves: bool = False,
-    **limits: Unpack[Limits],
+    **limits: Unpack[Game],
 ) -> results.MatchResult:
     """One match. The score is from the first player's side.
 
@@ -45,23 +48,26 @@ def tournament(
     players: Players = "@builtin",
     *,
     matches: int = 20,
-    rounds: int = 1000,
+    rounds: int | None = None,
     seed: int | None = None,
     save: Path | None = None,
+    per_match: Path | None = None,
     shard: str | None = None,
     **settings: Unpack[Settings],
 ) -> results.TournamentResult:
     """Everyone against everyone, `matches` times, with error bars. A dict gives the players their names.
 
-    `save` records results as they finish, and the same call resumes from that file. `shard="1/4"` plays a part.
+    `save` records results as they finish, and the same call resumes from that file. `per_match` writes CSV, a
+    row a match. `shard="1/4"` plays a part.
     """
-    flags = dict(settings, matches=matches, rounds=rounds, seed=seed, save=save, shard=shard)
+    flags = dict(settings, matches=matches, rounds=rounds, seed=seed, save=save, per_match=per_match, shard=shard)
     return results.TournamentResult(_native.tournament(many(players), flags))
 
 
-def report(files: Path | Iterable[Path]) -> results.TournamentResult:
-    """Shows a saved tournament, finished or not, or joins its shards."""
-    return results.TournamentResult(_native.report(_paths(files)))
+def report(files: Path | Iterable[Path]) -> results.TournamentResult | results.Evaluation:
+    """Shows a saved tournament or evaluation, finished or not, or joins its shards."""
+    is_evaluation, texts = _native.report(_paths(files))
+    return results.Evaluation(texts) if is_evaluation else results.TournamentResult(texts)
 
 
 def list_builtins() -> results.Builtins:
@@ -70,7 +76,11 @@ def list_builtins() -> results.Builtins:
 
 
 def analyze(
-    players: Players = "@classic", *, rounds: int = 1000, counter: Path | None = None, **settings: Unpack[Settings]
+    players: Players = "@classic",
+    *,
+    rounds: int | None = None,
+    counter: Path | None = None,
+    **settings: Unpack[Settings],
 ) -> results.Analysis:
     """Exact scores, openings and exploitability of finite-state players.
 
@@ -84,7 +94,7 @@ def improve(
     against: Players = "@classic",
     *,
     matches: int = 20,
-    rounds: int = 1000,
+    rounds: int | None = None,
     seed: int | None = None,
     best: Path | None = None,
     **settings: Unpack[Settings],
@@ -154,7 +164,7 @@ def fit(
 
 
 def check(
-    players: Players, *, rounds: int = 1000, seed: int | None = None, **settings: Unpack[Settings]
+    players: Players, *, rounds: int | None = None, seed: int | None = None, **settings: Unpack[Settings]
 ) -> results.Checkups:
     """Tries each bot out, and explains its problems."""
     return results.Checkups(_native.check(many(players), dict(settings, rounds=rounds, seed=seed)))
@@ -165,12 +175,17 @@ def evaluate(
     against: Players = "@builtin",
     *,
     matches: int = 50,
-    rounds: int = 1000,
+    rounds: int | None = None,
     seed: int | None = None,
+    save: Path | None = None,
+    per_match: Path | None = None,
     **settings: Unpack[Settings],
 ) -> results.Evaluation:
-    """One player's return, exploitability and aggregate against a pool. "@rrps" is the benchmark's."""
-    flags = dict(settings, matches=matches, rounds=rounds, seed=seed)
+    """One player's return, exploitability and aggregate against a pool. "@rrps" is the benchmark's.
+
+    `save` and `per_match` are as for `tournament`.
+    """
+    flags = dict(settings, matches=matches, rounds=rounds, seed=seed, save=save, per_match=per_match)
     return results.Evaluation(_native.evaluate(one(player), many(against), flags))
 
 
@@ -181,13 +196,38 @@ def compare(
     *,
     margin: float = 5.0,
     max_matches: int = 1000,
-    rounds: int = 1000,
+    rounds: int | None = None,
     seed: int | None = None,
     **settings: Unpack[Settings],
 ) -> results.Comparison:
     """Did the change help? It plays until it can tell. A difference within `margin` points counts as none."""
     flags = dict(settings, margin=margin, max_matches=max_matches, rounds=rounds, seed=seed)
     return results.Comparison(_native.compare([one(old), one(new)], many(against), flags))
+
+
+def tune(
+    player: Path,
+    set: Mapping[str, Iterable[object]],
+    against: Players = "@builtin",
+    *,
+    matches: int = 100,
+    margin: float = 5.0,
+    max_matches: int = 1000,
+    rounds: int | None = None,
+    seed: int | None = None,
+    **settings: Unpack[Settings],
+) -> results.Tuning:
+    """Tries values, as in `set={"order": [1, 2, 3]}`, and confirms the best against the player as given.
+
+    A name is a built-in's parameter, a constant at the top of a Python file, or `{NAME}` in a command.
+    """
+    if not isinstance(player, str | os.PathLike):
+        raise InputError("tune takes a built-in, a Python file or a command; for objects, use `compare`")
+    if any(isinstance(values, str) or not isinstance(values, Iterable) for values in set.values()):
+        raise InputError('`set` gives each name a list of values, as in {"order": [1, 2, 3]}')
+    axes = [(name, list(map(str, values))) for name, values in set.items()]
+    flags = dict(settings, matches=matches, margin=margin, max_matches=max_matches, rounds=rounds, seed=seed)
+    return results.Tuning(_native.tune(os.fspath(player), axes, many(against), flags))
 
 
 def grade(

@@ -11,7 +11,11 @@ class Limits(TypedDict, total=False):
     sandbox: bool | Literal["on", "off"]
 
 
-class Settings(Limits, total=False):
+class Game(Limits, total=False):
+    rules: Literal["standard", "kaggle"]
+
+
+class Settings(Game, total=False):
     jobs: int
     function: str
     skip_broken: bool

@@ -49,6 +49,8 @@ class MatchResult(Result):
     score: int
     wins: list[int]
     ties: int
+    rules: str = "standard"
+    points: float | None = None
     forfeits: list[Forfeit]
     moves: list[str] | None = None
 
@@ -59,6 +61,8 @@ class Standing(Fields):
     name: str
     mean: float | None
     ci95: Interval
+    points: float | None = None
+    points_ci95: Interval = None
     won: int
     drawn: int
     lost: int
@@ -86,7 +90,7 @@ class MissingPair(Fields):
 
 
 class Missing(Fields):
-    """What an unfinished tournament lacks."""
+    """What an unfinished run lacks."""
 
     matches: int
     shards: list[str]
@@ -100,6 +104,7 @@ class TournamentResult(Result):
     seed: int
     rounds: int
     matches: int
+    rules: str = "standard"
     standings: list[Standing]
     pairs: list[PairResult]
     forfeits: list[ForfeitSummary]
@@ -121,6 +126,7 @@ class OpponentResult(Estimate):
     """The score against one opponent."""
 
     name: str
+    points: float | None = None
     forfeits: int
     opponent_forfeits: int
     may_miss_rare_outcome: bool
@@ -143,14 +149,18 @@ class Evaluation(Result):
     seed: int
     rounds: int
     matches: int
+    rules: str = "standard"
+    points: Estimate | None = None
     population_return: Estimate
     exploitability: Exploitability
     aggregate: float
+    aggregate_ci95: Interval
     too_few_matches: bool
     opponents: list[OpponentResult]
     forfeits: list[ForfeitSummary]
     published: list[PublishedResult]
     left_out: list[LeftOut]
+    missing: Missing | None = None
 
 
 class Difference(Fields):
@@ -176,6 +186,46 @@ class Comparison(Result):
     difference: Estimate
     matches: int
     opponents: list[Difference]
+    forfeits: list[ForfeitSummary]
+    left_out: list[LeftOut]
+
+
+class Candidate(Estimate):
+    """How one combination of values did in the search."""
+
+    name: str
+    settings: dict[str, str]
+    form: str | None
+    matches: int
+    dropped: bool
+    forfeits: int
+
+
+class Confirmation(Fields):
+    """The winner against the player as given, on fresh dice."""
+
+    settings: dict[str, str]
+    verdict: str
+    difference: Estimate
+    margin: float
+    matches: int
+    opponents: list[Difference]
+    forfeits: list[ForfeitSummary]
+
+
+class Tuning(Result):
+    """What `tune` gives. The candidates are best first."""
+
+    _main_table = "candidates"
+    player: str
+    baseline: dict[str, str]
+    file: str | None
+    opponents: list[str]
+    seed: int
+    rounds: int
+    matches: int
+    candidates: list[Candidate]
+    confirmed: Confirmation
     forfeits: list[ForfeitSummary]
     left_out: list[LeftOut]
 
