@@ -177,13 +177,23 @@ fn parse_unnamed(form: &str, outlines: &Outlines) -> Result<Vec<Player>> {
 
 fn prefixed(form: &str, prefix: &str, rest: &str) -> Result<Player> {
     if let Some(format) = PythonFormat::ALL.into_iter().find(|format| format.prefix() == prefix) {
-        let path = Path::new(rest);
+        let (path, function) = match rest.rsplit_once(':') {
+            Some((file, name))
+                if !Path::new(rest).exists() && (Path::new(file).is_file() || is_identifier(name)) =>
+            {
+                (Path::new(file), Some(name))
+            }
+            _ => (Path::new(rest), None),
+        };
         if !path.is_file() {
             return Err(Error::input(format!(
                 "there is no file `{}`.{}",
-                printable(rest),
+                printable(&path.to_string_lossy()),
                 similar_file(path)
             )));
+        }
+        if let Some(name) = function {
+            return Functions::in_format(path, format)?.player(form, file::origin(path), name);
         }
         let readable = if Submission::is_bundle(path) { Submission::open(path).map(drop) } else { Ok(()) };
         return Ok(file::bot(

@@ -7,7 +7,8 @@ use super::deferred::{Built, Deferred};
 use super::outlines::Outlines;
 use super::player::Player;
 use crate::bots::{
-    Behaviour, Caller, Convention, Definitions, Language, Origin, Outside, Program, build_function, probe,
+    Behaviour, Caller, Convention, Definitions, Language, Origin, Outside, Program, PythonFormat,
+    build_function, probe,
 };
 use crate::engine::{Backend, RunContext, StrategyBackend};
 use crate::error::{Error, Result};
@@ -21,6 +22,8 @@ pub struct Functions {
     /// A syntax error, which may hide some.
     mistake: Option<String>,
     included: Vec<PathBuf>,
+    /// The format that the user says they are in.
+    format: Option<PythonFormat>,
 }
 
 /// Whether it is in a language whose functions can play.
@@ -47,11 +50,16 @@ impl Functions {
         if !has_extension(path, &["py"]) {
             let Definitions { strategies, others, headers } = Definitions::read(path)?;
             let playable = strategies.into_iter().map(|name| (name, Convention::Exercise)).collect();
-            return Ok(Self { playable, others, mistake: None, included: headers });
+            return Ok(Self { playable, others, mistake: None, included: headers, format: None });
         }
         let outline = outlines.get(path)?;
-        let mut functions =
-            Self { playable: Vec::new(), others: Vec::new(), mistake: outline.mistake, included: Vec::new() };
+        let mut functions = Self {
+            playable: Vec::new(),
+            others: Vec::new(),
+            mistake: outline.mistake,
+            included: Vec::new(),
+            format: None,
+        };
         for (name, convention) in outline.functions {
             match convention {
                 Some(convention) if name != "score_round" => functions.playable.push((name, convention)),
@@ -59,6 +67,22 @@ impl Functions {
             }
         }
         Ok(functions)
+    }
+
+    /// Those of a Python file, each to be called as `format` says rather than as it looks.
+    pub fn in_format(path: &Path, format: PythonFormat) -> Result<Self> {
+        let Some(convention) = format.convention().filter(|_| has_extension(path, &["py"])) else {
+            return Err(Error::input(format!(
+                "only a Kaggle or freeCodeCamp function in a .py file can be named after a format; write {}:{} alone",
+                format.prefix(),
+                path.display()
+            )));
+        };
+        let mut functions = Self::of(path, &Outlines::of([path]))?;
+        let strategies = functions.playable.extract_if(.., |(_, looks)| *looks == Convention::Exercise);
+        functions.others.extend(strategies.map(|(name, _)| name));
+        functions.playable.iter_mut().for_each(|function| function.1 = convention);
+        Ok(Self { format: Some(format), ..functions })
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -102,12 +126,14 @@ impl Functions {
         let hint = suggestion(name, names.iter().copied());
         let cause = match &self.mistake {
             Some(mistake) => format!("{path} has a syntax error ({}), and no `{shown}`.", printable(mistake)),
-            None if self.defines(name) => {
-                format!("`{shown}` in {path} does not take four integers and return a move.")
-            }
+            None if self.defines(name) => match self.format {
+                Some(format) => format!("`{shown}` in {path} does not take a {format} bot's arguments."),
+                None => format!("`{shown}` in {path} does not take four integers and return a move."),
+            },
             None => format!("{path} has no function `{shown}`.{hint}"),
         };
         Error::input(match names.as_slice() {
+            [] if self.format.is_some() => format!("{cause} None of its functions can play"),
             [] => format!(
                 "{cause} None of its functions can play: a strategy takes (player, result, own, their), \
                  and returns 1, 2 or 3"
@@ -129,7 +155,8 @@ impl Functions {
             ),
             _ => Player::of_form(form, Ok(Arc::new(hosted(&origin, convention, name)?))),
         };
-        let identity = format!("function {name} {}", path.canonicalize().unwrap_or(path).display());
+        let identity =
+            format!("function {} {}", convention.kind(name), path.canonicalize().unwrap_or(path).display());
         Ok(Player { identity, may_be_renamed: true, ..player.called(name) })
     }
 }

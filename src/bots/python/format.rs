@@ -19,6 +19,11 @@ impl PythonFormat {
     pub fn prefix(self) -> &'static str {
         ["kaggle", "rpscontest", "fcc"][self as usize]
     }
+
+    /// Nothing if its bots are whole scripts.
+    pub fn convention(self) -> Option<Convention> {
+        [Some(Convention::Kaggle), None, Some(Convention::Fcc)][self as usize]
+    }
 }
 
 impl fmt::Display for PythonFormat {

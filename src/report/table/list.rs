@@ -2,11 +2,12 @@ use super::Page;
 use crate::report::{Style, ToTable};
 use crate::strategies::Builtin;
 
-const FORMS: [[&str; 2]; 11] = [
+const FORMS: [[&str; 2]; 12] = [
     ["markov:order=3", "a built-in with parameters"],
     ["wary.toml", "a strategy file"],
     ["bot.py", "a Kaggle, rpscontest or freeCodeCamp bot; kaggle:F, rpscontest:F or fcc:F says which"],
     ["proj03.cpp:strategy4", "a function in C, C++ or Python"],
+    ["fcc:RPS_game.py:abbey", "a Python function, in the format that the prefix says"],
     ["bot.c", "the source of a line-protocol program: C, C++, Rust, Java or JavaScript"],
     ["cmd:./bot", "any program that speaks the line protocol"],
     ["openspiel:NAME", "one of the 43 RoShamBo competition bots"],

@@ -70,6 +70,9 @@ def convention(function):
     count, has_rest = len(function.parameters), bool(function.node.args.vararg)
     if takes_observation(function) and function.required <= 2:
         return "kaggle"
+    called = [node.func for node in ast.walk(function.node) if isinstance(node, ast.Call)]
+    if any(isinstance(one, ast.Name) and one.id in function.parameters[:1] for one in called):
+        return None  # it is handed players, as freeCodeCamp's `play` is
     if function.required in (3, 4) and count >= 4 or has_rest and not count:
         return "exercise"
     if function.required > 2 or not count:

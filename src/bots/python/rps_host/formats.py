@@ -57,7 +57,9 @@ def from_letter(value, verb):
 def function_in(namespace, name):
     # type: (dict[str, Any], str) -> Any
     if not callable(namespace.get(name)):
-        raise TypeError("the file defines no function `%s`" % name)
+        own = sorted(key for key, value in namespace.items() if getattr(value, "__globals__", None) is namespace)
+        hint = "; name one of these after a colon: " + ", ".join(own) if own else ""
+        raise TypeError("the file defines no function `%s`%s" % (name, hint))
     return namespace[name]
 
 
