@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use crate::exercises::grade::{Failure, FunctionGrade, Grade};
-use crate::text::{counted, printable};
+use crate::exercises::grade::{Failure, FccOpponent, FccTest, FunctionGrade, Grade, PERCENT_NEEDED};
+use crate::text::{counted, listed, printable};
 
 /// For each function.
 const FAILURES_SHOWN: usize = 3;
@@ -48,6 +48,10 @@ pub(super) fn overview(grade: &Grade) -> String {
         let lines: Vec<String> = problem.lines().map(printable).collect();
         return format!("{mark} Nothing could be tested, because {}", lines.join("\n    "));
     }
+    if let Some(test) = &grade.fcc {
+        let sentences = [will_it_pass(test), format!("{mark} {}", fcc_rule(test))];
+        return Vec::from_iter(sentences.iter().chain(&test.notes).map(|line| printable(line))).join("\n");
+    }
     let program = printable(grade.file.as_deref().unwrap_or("Your program"));
     let (passed, total, parts) = (grade.passed, grade.total, grade.functions.len());
     format!("{mark} {program} passes {passed} of {total} cases. Each of the {parts} parts counts the same.")
@@ -55,6 +59,11 @@ pub(super) fn overview(grade: &Grade) -> String {
 
 pub(super) fn on_function(grade: &Grade, function: &FunctionGrade) -> String {
     let failures = grade.failures_of(function);
+    if let Some(test) = &grade.fcc
+        && let Some(opponent) = test.opponents.iter().find(|opponent| opponent.name == function.name)
+    {
+        return on_opponent(test, opponent, failures.first().copied());
+    }
     if failures.is_empty() {
         return format!("all {} cases pass.", function.total);
     }
@@ -72,6 +81,50 @@ pub(super) fn on_function(grade: &Grade, function: &FunctionGrade) -> String {
         );
     }
     lines.join("\n")
+}
+
+pub(super) fn will_it_pass(test: &FccTest) -> String {
+    let answer = match test.passes {
+        0 => "No",
+        passes if passes == test.runs => "Yes",
+        passes if 2 * passes > test.runs => "Probably, but not every time",
+        _ => "Only with luck",
+    };
+    // Rounded outwards, so that the interval stays true.
+    let (low, high) = ((100.0 * test.ci95[0]).floor(), (100.0 * test.ci95[1]).ceil());
+    format!(
+        "{answer}: it passed freeCodeCamp's test in {} of {}. The chance of passing is {low}% to {high}% \
+         (95% interval, seed {}).",
+        test.passes,
+        counted(test.runs as u64, "run"),
+        test.seed
+    )
+}
+
+pub(super) fn fcc_rule(test: &FccTest) -> String {
+    let names = Vec::from_iter(test.opponents.iter().map(|opponent| opponent.name));
+    format!(
+        "The test plays {} in that order, with nothing reset between them. It wants {PERCENT_NEEDED}% of the \
+         untied rounds against each.",
+        listed(&names)
+    )
+}
+
+/// Rounded down, so that a near miss never reads as enough.
+pub(super) fn win_rate(rate: f64) -> String {
+    format!("{:.1}%", (rate * 10.0).floor() / 10.0)
+}
+
+/// What happened in the worst game against one of freeCodeCamp's opponents.
+pub(super) fn worst_game(failure: &Failure) -> String {
+    printable(&failure.problem.clone().unwrap_or_else(|| format!("its worst game gave {}", failure.actual)))
+}
+
+fn on_opponent(test: &FccTest, opponent: &FccOpponent, failure: Option<&Failure>) -> String {
+    let runs = format!("passed in {} of {}", opponent.passes, counted(test.runs as u64, "run"));
+    let rate = opponent.win_rate.map(|rate| format!(", with a win rate of {}", win_rate(rate)));
+    let worst = failure.map(|failure| format!("; {}", worst_game(failure)));
+    format!("{runs}{}{}.", rate.unwrap_or_default(), worst.unwrap_or_default())
 }
 
 fn on_failure(failure: &Failure) -> String {

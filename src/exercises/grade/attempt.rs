@@ -16,6 +16,10 @@ const MOST_OUTPUT: usize = 16 << 10;
 /// How an ending reads when it was someone's decision, or the system's when memory ran short.
 const KILLINGS: [&str; 5] = ["SIGKILL", "SIGTERM", "SIGINT", "SIGHUP", "killed along with"];
 
+pub fn was_killed(ending: &Ending) -> bool {
+    matches!(ending, Ending::Crash(how) if KILLINGS.iter().any(|killing| how.contains(killing)))
+}
+
 /// How a case was failed.
 #[derive(Debug, Clone, Default)]
 pub struct Miss {
@@ -71,9 +75,8 @@ impl Candidate {
         let is_first_time_out = !self.patience().has_timed_out();
         let first = self.run_once(case, limit, run)?;
         let deserves_another = match &first.ending {
-            Ending::Crash(how) => KILLINGS.iter().any(|killing| how.contains(killing)),
             Ending::TimedOut => is_first_time_out,
-            _ => false,
+            ending => was_killed(ending),
         };
         let Some(limit) = self.patience().limit(case.function).filter(|_| deserves_another) else {
             return Ok(Some(first));

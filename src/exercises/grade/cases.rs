@@ -13,6 +13,8 @@ pub enum Exercise {
     Assignment,
     /// The best-of-three judge: see [`judge`](crate::judge).
     Judge,
+    /// freeCodeCamp's Rock Paper Scissors project: an `RPS.py` against the four opponents in its `RPS_game.py`.
+    Fcc,
 }
 
 #[derive(Default)]
@@ -35,6 +37,8 @@ pub fn of(exercise: Exercise) -> Result<Vec<Case>> {
     match exercise {
         Exercise::Assignment => assignment_cases(),
         Exercise::Judge => Ok((0..729).map(valid_game).chain(invalid_games()).collect()),
+        // Its cases are games, not inputs.
+        Exercise::Fcc => Ok(Vec::new()),
     }
 }
 

@@ -4,6 +4,8 @@ use serde::Serialize;
 
 use super::attempt::Miss;
 use super::cases::Case;
+use super::fcc::run::OPPONENTS;
+use super::fcc::summary::FccTest;
 use super::pattern;
 use super::solutions::Solution;
 use crate::text::excerpt;
@@ -30,13 +32,16 @@ pub struct Grade {
     pub file: Option<String>,
     /// Why it could not be run at all, such as the compiler's error. It may run to several lines.
     pub problem: Option<String>,
+    /// For freeCodeCamp's project, the win rates and the chance of passing, unless it could not be run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fcc: Option<FccTest>,
 }
 
 /// How one part of a program did.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct FunctionGrade {
-    /// The function's name; for the judge, the kind of game.
+    /// The function's name; for the judge, the kind of game; for freeCodeCamp's project, the opponent.
     pub name: &'static str,
     /// Cases passed.
     pub passed: usize,
@@ -84,18 +89,33 @@ impl Grade {
         }
         let failures: Vec<Failure> =
             results.iter().filter_map(|(case, miss)| Some(Failure::new(case, miss.as_ref()?))).collect();
+        Self::of_parts(solution, functions, failures, problem)
+    }
+
+    pub(super) fn of_parts(
+        solution: &Solution,
+        functions: Vec<FunctionGrade>,
+        failures: Vec<Failure>,
+        problem: Option<String>,
+    ) -> Self {
         let share = functions.iter().map(FunctionGrade::share).sum::<f64>() / functions.len() as f64;
         Self {
             program: solution.program.clone(),
-            passed: results.len() - failures.len(),
-            total: results.len(),
+            passed: functions.iter().map(|function| function.passed).sum(),
+            total: functions.iter().map(|function| function.total).sum(),
             functions,
             failures,
             student: solution.student.clone(),
             mark: (share * 10_000.0).round() / 100.0,
             file: solution.file.clone(),
             problem,
+            fcc: None,
         }
+    }
+
+    /// Whether it is for freeCodeCamp's project, even if that could not be run.
+    pub(crate) fn is_fcc(&self) -> bool {
+        self.functions.iter().map(|function| function.name).eq(OPPONENTS)
     }
 
     /// One function's failures, with the rounds that can happen first.

@@ -2,6 +2,7 @@
 
 mod attempt;
 mod cases;
+mod fcc;
 mod main_file;
 mod marks;
 mod patience;
@@ -19,6 +20,8 @@ use crate::settings::Settings;
 use crate::text::{listed, printable};
 use attempt::{Candidate, Miss};
 pub use cases::Exercise;
+pub use fcc::run::PERCENT_NEEDED;
+pub use fcc::summary::{FccOpponent, FccTest};
 pub use marks::{Failure, FunctionGrade, Grade};
 use patience::Patience;
 use solutions::{Solution, Solutions};
@@ -64,6 +67,7 @@ pub struct Grading {
     exercise: Exercise,
     solutions: Solutions,
     ignores_prompts: bool,
+    fcc: fcc::grading::Options,
 }
 
 impl Grading {
@@ -73,12 +77,12 @@ impl Grading {
         programs: impl IntoIterator<Item = impl AsRef<str>>,
         settings: &Settings,
     ) -> Result<Self> {
-        let mut solutions = Solutions::default();
+        let mut solutions = Solutions::new(exercise);
         for program in programs {
             solutions.add(program.as_ref(), settings)?;
         }
         solutions.drop_sources_of_executables();
-        Ok(Self { exercise, solutions, ignores_prompts: false })
+        Ok(Self::of(exercise, solutions))
     }
 
     /// Takes each folder, zip or file as one student's whole submission, whatever it holds.
@@ -87,11 +91,29 @@ impl Grading {
         submissions: impl IntoIterator<Item = impl AsRef<Path>>,
         settings: &Settings,
     ) -> Result<Self> {
-        let mut solutions = Solutions::default();
+        let mut solutions = Solutions::new(exercise);
         for path in submissions {
             solutions.add_class(path.as_ref(), &Class::of_one(path.as_ref())?, settings);
         }
-        Ok(Self { exercise, solutions, ignores_prompts: false })
+        Ok(Self::of(exercise, solutions))
+    }
+
+    fn of(exercise: Exercise, solutions: Solutions) -> Self {
+        Self { exercise, solutions, ignores_prompts: false, fcc: fcc::grading::Options::default() }
+    }
+
+    /// For [`Exercise::Fcc`]: how many times the test is run, each with its own seed. The default is 20.
+    pub fn runs(mut self, runs: u64) -> Self {
+        self.fcc.runs = runs;
+        self
+    }
+
+    /// For [`Exercise::Fcc`]: the `RPS_game.py` that every bot meets, in place of the one beside it.
+    pub fn game(mut self, file: impl Into<PathBuf>) -> Self {
+        let file = file.into();
+        self.solutions.files.push(file.clone());
+        self.fcc.game = Some(file);
+        self
     }
 
     /// Whether the answer may stand among other text. It is then the last whole number, or the only verdict.
@@ -109,7 +131,7 @@ impl Grading {
         &self.solutions.classes
     }
 
-    /// Every file that their students handed in.
+    /// Every file that their students handed in, and the other files that grading reads.
     pub fn files(&self) -> &[PathBuf] {
         &self.solutions.files
     }
@@ -122,6 +144,9 @@ impl Grading {
         run.private_paths = self.solutions.private_paths.clone();
         run.private_paths
             .extend(solutions.iter().filter_map(Solution::origin).map(|origin| origin.main.clone()));
+        if self.exercise == Exercise::Fcc {
+            return fcc::grading::grade(solutions, &self.fcc, &run);
+        }
 
         let build_cost = |solution: &Solution| u64::from(solution.needs_building()) * CASES_A_BUILD;
         let progress =

@@ -13,6 +13,7 @@ static WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"-?\w+(\.\d+)?").exp
 /// The last whole number, or for the judge the only verdict.
 pub fn answer_within(output: &str, exercise: Exercise) -> Option<String> {
     match exercise {
+        Exercise::Fcc => None,
         Exercise::Assignment => {
             let words = WORD.find_iter(output).map(|word| word.as_str());
             words.filter(|word| word.parse::<i64>().is_ok()).last().map(String::from)

@@ -4,6 +4,8 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::cases::Exercise;
+use super::fcc::project::{self, BOT_FILE, GAME_FILE};
 use super::main_file::{Kind, Popularity};
 use crate::bots::{Executable, Interpreter, Language, Origin, build};
 use crate::class::{Class, student_named_in};
@@ -61,9 +63,14 @@ impl Solution {
     }
 
     pub fn origin(&self) -> Option<&Origin> {
+        self.source().ok()
+    }
+
+    /// The file that it is.
+    pub fn source(&self) -> Result<&Origin> {
         match &self.code {
-            Code::File(origin) | Code::Command(_, origin) => Some(origin),
-            Code::Missing(_) => None,
+            Code::File(origin) | Code::Command(_, origin) => Ok(origin),
+            Code::Missing(why) => Err(Error::input(why)),
         }
     }
 
@@ -101,6 +108,7 @@ fn is_source(path: &Path) -> bool {
 
 #[derive(Debug, Default)]
 pub struct Solutions {
+    is_fcc: bool,
     pub all: Vec<Solution>,
     /// Each class, as it was given.
     pub classes: Vec<PathBuf>,
@@ -111,9 +119,15 @@ pub struct Solutions {
 }
 
 impl Solutions {
+    pub fn new(exercise: Exercise) -> Self {
+        Self { is_fcc: exercise == Exercise::Fcc, ..Self::default() }
+    }
+
     pub fn add(&mut self, given: &str, settings: &Settings) -> Result<()> {
         let path = Path::new(given);
-        if let Some(class) = Class::open(path)? {
+        if self.is_fcc {
+            self.add_fcc(path, settings)?;
+        } else if let Some(class) = Class::open(path)? {
             self.add_class(path, &class, settings);
         } else if path.is_dir() {
             self.add_folder(path, settings)?;
@@ -130,6 +144,52 @@ impl Solutions {
         Ok(())
     }
 
+    fn add_fcc(&mut self, path: &Path, settings: &Settings) -> Result<()> {
+        let files = if path.is_dir() { folder_entries(path)? } else { Vec::new() };
+        let mut bots = project::bots_among(&files);
+        if bots.first().is_some_and(|first| project::is_called(first, BOT_FILE)) {
+            for other in bots.drain(1..) {
+                let other = printable(&other.to_string_lossy());
+                settings.warn(&format!("{other} is not graded, being beside {BOT_FILE}; name it too"));
+            }
+        } else if let Some(class) = Class::open(path)? {
+            let class = if project::is_one_project(&class) { Class::of_one(path)? } else { class };
+            self.add_class(path, &class, settings);
+            return Ok(());
+        } else if path.is_dir() {
+            warn_of_folders(path, settings);
+            let is_passed_over = |file: &&PathBuf| {
+                has_extension(file, &["py"]) && !bots.contains(&file.as_path()) && !project::is_given(file)
+            };
+            for file in files.iter().filter(is_passed_over) {
+                let file = printable(&file.to_string_lossy());
+                settings.warn(&format!("{file} is not graded, as it defines no `player`"));
+            }
+        } else if path.is_file() && has_extension(path, &["py"]) {
+            bots.push(path);
+        }
+        if bots.is_empty() {
+            let fault = match (path.is_dir(), path.exists()) {
+                (true, _) => "holds no Python file that defines `player`",
+                (false, true) => "is no Python file",
+                (false, false) => "does not exist",
+            };
+            let path = printable(&path.to_string_lossy());
+            return Err(Error::input(format!(
+                "{path} {fault}; name the project's {BOT_FILE}, or its folder"
+            )));
+        }
+        for bot in bots {
+            let mut solution = Solution::of_file(bot);
+            // Every project's file has the same name, so its folder says whose it is.
+            let folder = bot.parent().and_then(Path::file_name).filter(|_| project::is_called(bot, BOT_FILE));
+            solution.student = folder.map_or(solution.student, |name| name.to_string_lossy().into());
+            self.all.push(solution);
+            self.files.extend([bot.into(), bot.with_file_name(GAME_FILE)]);
+        }
+        Ok(())
+    }
+
     pub fn add_class(&mut self, path: &Path, class: &Class, settings: &Settings) {
         for file in &class.left_out {
             settings.warn(&printable(&format!("passed over in {}: {}", file.name, file.reason)));
@@ -138,7 +198,11 @@ impl Solutions {
         for student in &class.students {
             let inner =
                 |file: &&Path| file.strip_prefix(&student.folder).unwrap_or(file).display().to_string();
-            let programs = popularity.programs_of(student);
+            let programs = if self.is_fcc {
+                project::bots_among(&student.files)
+            } else {
+                popularity.programs_of(student)
+            };
             let names: Vec<String> = programs.iter().map(inner).collect();
             if let [chosen, others @ ..] = names.as_slice()
                 && !others.is_empty()
@@ -151,6 +215,7 @@ impl Solutions {
             let code = match (programs.first(), &student.problem) {
                 (Some(main), _) => Code::File(class.origin(student, main)),
                 (None, Some(problem)) => Code::Missing(problem.clone()),
+                (None, None) if self.is_fcc => Code::Missing(format!("no {BOT_FILE} was handed in")),
                 (None, None) => Code::Missing("no source file or executable was handed in".into()),
             };
             let file = names.first().cloned();
@@ -186,14 +251,7 @@ impl Solutions {
             };
             settings.warn(&format!("{} is not graded; {remedy}", printable(&file.to_string_lossy())));
         }
-        let entries = folder.read_dir().into_iter().flatten().flatten();
-        let visible = entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with(['.', '_']));
-        let mut folders = Vec::from_iter(visible.map(|entry| entry.path()).filter(|path| path.is_dir()));
-        folders.sort();
-        for inner in folders {
-            let inner = printable(&inner.to_string_lossy());
-            settings.warn(&format!("{inner} is not graded, being a folder among programs; name it too"));
-        }
+        warn_of_folders(folder, settings);
         if self.all.len() == before {
             return Err(Error::input(format!(
                 "{} holds no executable, no source file and no student's folder",
@@ -218,5 +276,16 @@ impl Solutions {
                 loose_file(solution).is_some_and(|file| stems.contains(&file.with_extension("")));
             !(has_executable && solution.needs_building())
         });
+    }
+}
+
+fn warn_of_folders(folder: &Path, settings: &Settings) {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    let visible = entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with(['.', '_']));
+    let mut folders = Vec::from_iter(visible.map(|entry| entry.path()).filter(|path| path.is_dir()));
+    folders.sort();
+    for inner in folders {
+        let inner = printable(&inner.to_string_lossy());
+        settings.warn(&format!("{inner} is not graded, being a folder among programs; name it too"));
     }
 }

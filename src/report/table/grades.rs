@@ -1,5 +1,6 @@
 use super::Page;
-use crate::exercises::grade::{Failure, Grade};
+use crate::exercises::grade::{Failure, FccOpponent, FccTest, Grade};
+use crate::report::feedback::{fcc_rule, will_it_pass, win_rate, worst_game};
 use crate::report::{Style, ToTable};
 
 /// For each function; JSON has them all.
@@ -8,6 +9,12 @@ const FAILURES_SHOWN: usize = 2;
 impl ToTable for [Grade] {
     fn to_table(&self, style: Style) -> String {
         let mut page = Page::new(style);
+        if let [only] = self
+            && only.is_fcc()
+        {
+            page.fcc(only);
+            return page.text;
+        }
         let is_class = self.iter().any(|grade| grade.file.is_some());
         let name = |grade: &Grade| if is_class { grade.student.clone() } else { grade.program.clone() };
         let mut titles = vec![if is_class { "<student" } else { "<program" }, "mark", "passed"];
@@ -23,7 +30,11 @@ impl ToTable for [Grade] {
             cells
         };
         page.table(&titles, self.iter().map(row));
-        for grade in self.iter().filter(|grade| !grade.failures.is_empty()) {
+        for grade in self.iter().filter(|grade| grade.is_fcc() || !grade.failures.is_empty()) {
+            if grade.is_fcc() {
+                page.heading(&name(grade)).fcc(grade);
+                continue;
+            }
             if let Some(problem) = &grade.problem {
                 page.heading(&format!("Not run: {}", name(grade))).quote(problem);
                 continue;
@@ -40,6 +51,36 @@ impl ToTable for [Grade] {
         }
         page.text
     }
+}
+
+impl Page {
+    fn fcc(&mut self, grade: &Grade) {
+        let Some(test) = &grade.fcc else {
+            self.say("No: the test cannot be run.").quote(grade.problem.as_deref().unwrap_or_default());
+            return;
+        };
+        self.say(&will_it_pass(test)).gap();
+        let rows = test.opponents.iter().map(|opponent| opponent_row(test, opponent));
+        self.table(&["<opponent", "win rate", "lowest", "highest", "runs passed"], rows).gap();
+        for failure in &grade.failures {
+            self.bullet(&format!("{}: {}", failure.function, worst_game(failure)));
+        }
+        for note in &test.notes {
+            self.gap().say(note);
+        }
+        if !grade.failures.is_empty() {
+            self.gap().say(&fcc_rule(test));
+        }
+        self.text.truncate(self.text.trim_end().len());
+        self.text.push('\n');
+    }
+}
+
+fn opponent_row(test: &FccTest, opponent: &FccOpponent) -> [String; 5] {
+    let [mean, lowest, highest] =
+        [opponent.win_rate, opponent.range.map(|range| range[0]), opponent.range.map(|range| range[1])]
+            .map(|rate| rate.map_or("-".into(), win_rate));
+    [opponent.name.into(), mean, lowest, highest, format!("{}/{}", opponent.passes, test.runs)]
 }
 
 fn failure_row(failure: &Failure) -> [String; 4] {

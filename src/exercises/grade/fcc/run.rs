@@ -1,0 +1,163 @@
+//! One run of the test, in a Python of its own. The other side is `referee.py`.
+
+use std::path::Path;
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::bots::{Executable, Interpreter, Origin, RunLimits};
+use crate::engine::RunContext;
+use crate::error::{Error, Result};
+use crate::exercises::grade::attempt::was_killed;
+use crate::os::{CommandLine, Ending, Output, Scratch};
+use crate::{limits, text};
+
+/// In the order of the real test, which is that of the alphabet, as `unittest` sorts its tests by name.
+pub const OPPONENTS: [&str; 4] = ["abbey", "kris", "mrugesh", "quincy"];
+pub const ROUNDS: u32 = 1_000;
+/// Of the rounds that were won or lost.
+pub const PERCENT_NEEDED: u32 = 60;
+
+/// Python fixes the order of its sets as it starts, and one opponent's moves depend on that order.
+const WITH_HASH_SEED: &str = "import os, sys; os.environ['PYTHONHASHSEED'] = sys.argv[1]; \
+                              os.execv(sys.executable, [sys.executable, '-B', '-c'] + sys.argv[2:])";
+/// The user's folder must not hide the modules that the referee needs.
+const WITHOUT_FOLDER: &str = "import sys; sys.path[:] = filter(None, sys.path); exec(sys.argv.pop(1))";
+/// The referee keeps the clock. This much later, it is taken to be stuck itself.
+const GRACE: Duration = Duration::from_secs(5);
+const MOST_OUTPUT: usize = 64 << 10;
+
+/// The rounds against one opponent.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct Game {
+    pub wins: u32,
+    pub losses: u32,
+    pub ties: u32,
+    pub invalid: u32,
+    /// When the first invalid move came, and what it was.
+    pub first_invalid: Option<String>,
+    /// Why it was not finished.
+    pub problem: Option<String>,
+    pub timed_out: bool,
+}
+
+impl Game {
+    /// In percent; nothing if it was not finished. With no round won or lost it is 0, as in the real test.
+    pub fn win_rate(&self) -> Option<f64> {
+        let decided = (self.wins + self.losses).max(1);
+        self.problem.is_none().then(|| f64::from(100 * self.wins) / f64::from(decided))
+    }
+
+    pub fn passes(&self) -> bool {
+        self.win_rate().is_some_and(|rate| rate >= f64::from(PERCENT_NEEDED))
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Run {
+    /// One for each of `OPPONENTS`.
+    pub games: Vec<Game>,
+    /// Why no game began.
+    pub problem: Option<String>,
+    pub notes: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Finding {
+    Game(Game),
+    Problem(String),
+    Note(String),
+}
+
+impl Run {
+    /// Of the bot at `origin`, against the opponents in the file `game`.
+    pub fn play(origin: &Origin, game: &Path, seed: u32, run: &RunContext) -> Result<Self> {
+        let mut output = referee(origin, game, seed, run)?;
+        if was_killed(&output.ending) {
+            output = referee(origin, game, seed, run)?;
+        }
+        Ok(Self::read(&output))
+    }
+
+    pub fn not_begun(problem: String) -> Self {
+        let game = Game { problem: Some(problem.clone()), ..Game::default() };
+        Self { games: vec![game; OPPONENTS.len()], problem: Some(problem), notes: Vec::new() }
+    }
+
+    pub fn passes(&self) -> bool {
+        self.games.iter().all(Game::passes)
+    }
+
+    fn read(output: &Output) -> Self {
+        let mut run = Self::default();
+        for finding in output.stdout.lines().flat_map(serde_json::from_str) {
+            match finding {
+                Finding::Game(game) => run.games.push(game),
+                Finding::Note(note) => run.notes.push(note),
+                Finding::Problem(problem) => return Self::not_begun(problem),
+            }
+        }
+        let has_timed_out = run.games.iter().any(|game| game.timed_out);
+        if !has_timed_out {
+            let timed_out = output.ending == Ending::TimedOut;
+            run.games.push(Game { problem: Some(sudden_end(output)), timed_out, ..Game::default() });
+        }
+        let problem = Some("it was not played, since an earlier game never ended".into());
+        // This also drops the sudden end, if it came after the last game.
+        run.games.resize(OPPONENTS.len(), Game { problem, ..Game::default() });
+        run
+    }
+}
+
+fn sudden_end(output: &Output) -> String {
+    let how = match &output.ending {
+        Ending::Success => "exited",
+        Ending::Failure(how) | Ending::Crash(how) => how,
+        Ending::TimedOut => "timed out",
+        Ending::Flood => "flooded its output",
+    };
+    let last_words = output.stderr.lines().last().map(|line| format!(": {}", text::excerpt(line)));
+    format!("Python {how} before the game was over{}", last_words.unwrap_or_default())
+}
+
+fn referee(origin: &Origin, game: &Path, seed: u32, run: &RunContext) -> Result<Output> {
+    let limits = run.settings.bot_limits();
+    // A sandbox brings a folder of its own.
+    let scratch = (!origin.is_sandboxed(run)).then(Scratch::new).transpose().map_err(Error::no_room)?;
+    let orders = json!({
+        "bot": source(&origin.main)?,
+        "game": source(game)?,
+        "opponents": OPPONENTS,
+        "rounds": ROUNDS,
+        "seed": seed,
+        "start_time": limits.start_time.as_secs_f64(),
+        "move_time": limits.move_time.as_secs_f64(),
+        "match_time": limits.match_time.as_secs_f64(),
+        "scratch": scratch.as_ref().map(|scratch| scratch.path().to_string_lossy()),
+        "seeding": include_str!("../../../bots/python/rps_host/seeding.py"),
+        "workspace": include_str!("../../../bots/python/rps_host/workspace.py"),
+    });
+    let words = ["-S", "-c", WITH_HASH_SEED, &seed.to_string(), WITHOUT_FOLDER, include_str!("referee.py")];
+    let mut arguments = Vec::from_iter(words.map(Into::into));
+    // A sandbox lets a program read the files among its arguments.
+    arguments.push(game.into());
+    let command = CommandLine { program: Interpreter::python3()?.path.clone(), arguments };
+    let time = limits.start_time + limits.match_time * OPPONENTS.len() as u32 + GRACE;
+    let limits = RunLimits { time, most_output: MOST_OUTPUT };
+    Executable::of_command(command, origin.clone()).run(&orders.to_string(), limits, run)
+}
+
+/// A file's place, and its text too if Python may be unable to read that.
+fn source(path: &Path) -> Result<Value> {
+    let bytes = text::read_file(path, limits::SOURCE_BYTES)?;
+    let decoded = std::str::from_utf8(&bytes).is_err().then(|| text::decode(&bytes));
+    let absolute = std::path::absolute(path).map_err(|cause| Error::file("find", path, cause))?;
+    let folder = absolute.parent().unwrap_or(&absolute);
+    let folder = folder.canonicalize().map_err(|cause| Error::file("find", path, cause))?;
+    Ok(
+        json!({ "path": folder.join(path.file_name().unwrap_or_default()).to_string_lossy(), "decoded": decoded }),
+    )
+}
