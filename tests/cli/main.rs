@@ -10,6 +10,7 @@ mod evaluate;
 mod exercises;
 mod explain;
 mod faults;
+mod fcc;
 mod formats;
 mod functions;
 mod grade;
