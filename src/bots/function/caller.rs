@@ -53,6 +53,7 @@ impl Caller {
             // As a machine draws it, so that probing changes no result.
             opening: Mix::uniform().pick(seed.stream().next_u32()),
             pending: None,
+            is_unsent: false,
         })
     }
 }
@@ -97,16 +98,22 @@ pub(super) struct Calls {
     opening: Move,
     /// Nothing in the first round.
     pending: Option<Call>,
+    /// A call goes out only once its answer is wanted, so that none follows the last round.
+    is_unsent: bool,
 }
 
 impl Calls {
     /// The next `choose` gives its answer.
     pub fn send(&mut self, call: Call) {
+        (self.pending, self.is_unsent) = (Some(call), true);
+    }
+
+    fn send_unsent(&mut self) {
+        let Some(call) = self.pending.filter(|_| std::mem::take(&mut self.is_unsent)) else { return };
         let [player, result, own, their] = call.arguments();
         // A seat passes on the opponent's move in each round that it is given.
         let letters = [player - 1, result, own - 1, their - 1].map(Move::wrapping);
         self.program.observe(&letters.map(|letter| Round::new(letter, letter)));
-        self.pending = Some(call);
     }
 
     /// The fault in terms of the call, since the function's author knows nothing of the pipes.
@@ -126,6 +133,7 @@ impl Calls {
 
 impl Seat for Calls {
     fn choose(&mut self, moves: &mut [Move]) -> Result<Option<Fault>> {
+        self.send_unsent();
         let fault = self.program.choose(moves)?;
         if self.pending.is_none() {
             moves[0] = self.opening;
@@ -142,6 +150,7 @@ impl Seat for Calls {
     }
 
     fn ask(&mut self) {
+        self.send_unsent();
         self.program.ask();
     }
 
