@@ -17,6 +17,7 @@
 mod csv;
 pub mod destination;
 mod feedback;
+mod game_csv;
 mod gradescope;
 mod html;
 mod json;
@@ -39,7 +40,7 @@ pub trait ToTable {
 
 /// A result that fits a spreadsheet.
 pub trait ToCsv {
-    /// A header, then a row for each player.
+    /// A header, then a row for each player, or for each move of a match.
     fn to_csv(&self) -> String;
 
     /// What a reader of those rows should be told beside them.
