@@ -1,8 +1,10 @@
 //! An outside bot in play: its turn, and its clock.
 
 use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
+
+use regex_lite::Regex;
 
 use super::clock::{Clock, KAGGLE_ALLOWS_MORE, Limit};
 use super::outside::Outside;
@@ -10,7 +12,7 @@ use super::protocol::Reply;
 use super::python::host::Lease;
 use super::reads::Reads;
 use super::workspace::Workspace;
-use crate::engine::{Blame, Cause, Fault, RunContext, Seat};
+use crate::engine::{Blame, Cause, Fault, Onlooker, RunContext, Seat};
 use crate::error::{Error, Result};
 use crate::game::{Move, Round};
 use crate::os::{Core, Process, ReadError};
@@ -20,6 +22,8 @@ use crate::text::excerpt;
 const EXIT_GRACE: Duration = Duration::from_millis(200);
 /// How long to wait for the exit status of a bot whose output has closed.
 const STATUS_TIMEOUT: Duration = Duration::from_secs(1);
+/// How long a Python bot that is being debugged may take to save its files.
+const WIND_DOWN: Duration = Duration::from_secs(5);
 const MOST_NOTES: usize = 8;
 /// A bot that is slower than this gains nothing from sharing our core, and may want several.
 const QUICK_MOVE: Duration = Duration::from_millis(1);
@@ -56,16 +60,20 @@ pub struct Bot {
     notes: Vec<String>,
     /// A note, and the length of move that earns it.
     slow_move_note: Option<(Duration, &'static str)>,
+    onlooker: Option<Arc<dyn Onlooker>>,
 }
 
 impl Bot {
     pub fn new(
-        process: Process,
+        mut process: Process,
         workplace: Workplace,
         outside: Outside,
         (reads, began): (Arc<Reads>, u64),
         run: &RunContext,
     ) -> Self {
+        if let Some(onlooker) = run.onlooker.clone() {
+            process.listen(Box::new(move |stream, bytes| onlooker.hear(stream, bytes)));
+        }
         Self {
             process,
             workplace,
@@ -81,6 +89,7 @@ impl Bot {
             core: None,
             notes: Vec::new(),
             slow_move_note: None,
+            onlooker: run.onlooker.clone(),
         }
     }
 
@@ -129,6 +138,9 @@ impl Bot {
         let start_up = *self.start_up.get_or_insert(now);
         self.clock.record_move(now.saturating_sub(began), now.saturating_sub(start_up));
         self.moves += 1;
+        if self.onlooker.is_some() {
+            self.process.catch_up();
+        }
         if !self.keeps_pace(QUICK_MOVE, QUICK_MOVES_OF_CREDIT) {
             self.leave_core();
         }
@@ -164,7 +176,7 @@ impl Bot {
         }
     }
 
-    /// Ends the bot, and adds the end of its stderr to `what` happened.
+    /// Ends the bot, and adds the end of what it printed to `what` happened.
     fn fail(&mut self, cause: Cause, what: &str, blame: Blame) -> Result<Fault> {
         // Its number may soon be another process's, so it is not moved off the core.
         self.core = None;
@@ -173,7 +185,12 @@ impl Bot {
         self.reads.check_unchanged(0)?;
         let never_ran = self.is_hosted() && self.process.pid().is_none();
         let blame = if never_ran || self.reads.was_disturbed(self.began) { Blame::Outside } else { blame };
-        let detail = format!("{what}\n{}", self.process.stderr_tail());
+        let mut detail = format!("{what}\n{}", self.process.stderr_tail());
+        let prints = self.process.prints_tail();
+        // At a time-out, how much has left the bot's buffer depends on the clock.
+        if cause != Cause::Timeout && !prints.is_empty() {
+            detail = format!("{}\nThe end of its stdout:\n{}", detail.trim_end(), without_addresses(&prints));
+        }
         let detail = match &self.workplace {
             Workplace::Hosted(lease) => lease.anonymise(&detail),
             Workplace::Own(Some(workspace)) => workspace.anonymise(&detail),
@@ -181,6 +198,22 @@ impl Bot {
         };
         Ok(Fault::new(cause, self.outside.anonymise(&detail)).blaming(blame))
     }
+
+    fn show_files(&mut self, onlooker: &dyn Onlooker) {
+        self.process.end(if self.is_hosted() { WIND_DOWN } else { Duration::ZERO });
+        let workspace = match &self.workplace {
+            Workplace::Hosted(lease) => lease.workspace(),
+            Workplace::Own(workspace) => workspace.as_ref(),
+        };
+        onlooker.see_files(workspace.map(|workspace| [workspace.top(), workspace.path()]));
+    }
+}
+
+/// Python shows many objects by their address, and reports must replay byte for byte.
+fn without_addresses(text: &str) -> String {
+    static ADDRESS: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(" at 0x[0-9a-fA-F]+").expect("the pattern is valid"));
+    ADDRESS.replace_all(text, "").into()
 }
 
 impl Seat for Bot {
@@ -190,7 +223,16 @@ impl Seat for Bot {
         let (allowed, limit) = self.clock.allowance();
         let is_hosted = self.is_hosted();
         let (cause, what, blame) = loop {
-            let reply = self.process.read_line(began + allowed, |line| Reply::parse(line, is_hosted, moves));
+            let reply = self.process.read_line(began + allowed, |line| {
+                let reply = Reply::parse(line, is_hosted, moves);
+                if let Some(onlooker) = &self.onlooker
+                    && !is_hosted
+                    && reply != Reply::Moves
+                {
+                    onlooker.hear(0, line);
+                }
+                reply
+            });
             match reply {
                 Ok(Reply::Moves) => {
                     self.end_turn(began);
@@ -250,6 +292,9 @@ impl Seat for Bot {
             self.send_unsent();
             self.process.close_stdin();
             self.process.end(EXIT_GRACE);
+        }
+        if let Some(onlooker) = self.onlooker.clone() {
+            self.show_files(&*onlooker);
         }
         self.reads.check_unchanged(self.began)
     }

@@ -142,6 +142,10 @@ impl Launcher {
         let mut command =
             workspace.as_ref().map_or_else(|| line.command(), |own| executable.command_from(own.path()));
         command.env("RPS_ROUNDS", run.rounds().to_string()).env("RPS_SEED", seeds[0].to_string());
+        if run.onlooker.is_some() && executable.built.is_some() {
+            // `before.h` then sends each line at once.
+            command.env("RPS_WATCHED", "1");
+        }
         let mut watcher = Some(known.reads.watcher());
         if sandbox.is_none() && line.locate().is_ok_and(|program| is_privileged(&program)) {
             watcher.take().inspect(|watcher| watcher(Access::Unwatched));
@@ -186,7 +190,7 @@ impl Launcher {
         };
         *warm = Some(host.clone());
         drop(warm);
-        match host.fork(name, seeds, &run.settings) {
+        match host.fork(name, seeds, run) {
             Err(cause)
                 if matches!(cause.kind(), io::ErrorKind::BrokenPipe | io::ErrorKind::ConnectionReset) =>
             {

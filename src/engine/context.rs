@@ -1,11 +1,28 @@
 //! What the players in one run have in common.
 
 use std::any::Any;
-use std::path::PathBuf;
+use std::fmt;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::error::Result;
 use crate::settings::Settings;
+
+/// Someone who debugs one bot, and is shown what it prints and writes.
+#[cfg_attr(not(unix), allow(dead_code, reason = "no bot runs there"))]
+pub trait Onlooker: Send + Sync {
+    /// Stream 0 is its stdout, and 1 its stderr.
+    fn hear(&self, stream: usize, bytes: &[u8]);
+
+    /// Once it has ended: the top of its private directory and where it worked in that, if it had one.
+    fn see_files(&self, top_and_home: Option<[&Path; 2]>);
+}
+
+impl fmt::Debug for dyn Onlooker {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Onlooker")
+    }
+}
 
 /// The run that a [`Backend`](crate::Backend) is started in.
 #[derive(Debug)]
@@ -15,7 +32,8 @@ pub struct RunContext {
     pub(crate) is_interactive: bool,
     /// The players' files and the like, which a sandboxed player can read only if they are its own.
     pub(crate) private_paths: Vec<PathBuf>,
-    shared: Mutex<Vec<Arc<dyn Any + Send + Sync>>>,
+    pub(crate) onlooker: Option<Arc<dyn Onlooker>>,
+    shared: Arc<Mutex<Vec<Arc<dyn Any + Send + Sync>>>>,
 }
 
 impl RunContext {
@@ -24,7 +42,19 @@ impl RunContext {
             settings: settings.clone(),
             is_interactive: false,
             private_paths: Vec::new(),
-            shared: Mutex::default(),
+            onlooker: None,
+            shared: Arc::default(),
+        }
+    }
+
+    /// The same run, for starting a player that `onlooker` debugs.
+    pub(crate) fn watched_by(&self, onlooker: Arc<dyn Onlooker>) -> Self {
+        Self {
+            settings: self.settings.clone(),
+            private_paths: self.private_paths.clone(),
+            onlooker: Some(onlooker),
+            shared: self.shared.clone(),
+            ..*self
         }
     }
 

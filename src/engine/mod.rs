@@ -17,7 +17,7 @@ mod walkover;
 
 pub use backend::{Backend, Description, INTERPRETER, MatchSeed, Seat};
 pub use confirm::first_move_fault;
-pub use context::RunContext;
+pub use context::{Onlooker, RunContext};
 pub use fault::{Blame, Cause, Fault};
 pub use forfeit::{Forfeit, ForfeitSummary, Forfeits};
 pub use pairing::{Batch, Pairing};

@@ -23,6 +23,16 @@ int rps_dup2(int, int) RPS_SYMBOL("dup2");
 char *rps_fgets(char *, int, void *) RPS_SYMBOL("fgets");
 int rps_fprintf(void *, const char *, ...) RPS_SYMBOL("fprintf");
 int rps_fflush(void *) RPS_SYMBOL("fflush");
+int rps_setvbuf(void *, char *, int, unsigned long) RPS_SYMBOL("setvbuf");
+#ifdef __APPLE__
+extern void *rps_stdout RPS_SYMBOL("__stdoutp");
+#else
+extern void *rps_stdout RPS_SYMBOL("stdout");
+#endif
+/* The file may have a `signal` or a `raise` of its own. Not every C library has these in their place. */
+void *rps_signal(int, void (*)(int)) RPS_SYMBOL("bsd_signal") __attribute__((weak));
+void *rps_this_thread(void) RPS_SYMBOL("pthread_self") __attribute__((weak));
+int rps_signal_thread(void *, int) RPS_SYMBOL("pthread_kill") __attribute__((weak));
 char *rps_getenv(const char *) RPS_SYMBOL("getenv");
 long rps_atol(const char *) RPS_SYMBOL("atol");
 void rps_srand(unsigned) RPS_SYMBOL("srand");
@@ -33,6 +43,27 @@ static void *rps_calls, *rps_answers;
 static unsigned long long rps_entropy;
 static long rps_seconds;
 
+/* So that the report of a crash has what was printed just before it. */
+static void rps_flush_and_die(int cause) {
+    rps_signal(cause, 0);
+    rps_fflush(rps_stdout);
+    rps_signal_thread(rps_this_thread(), cause);
+}
+
+/* What the file prints goes to stderr, since stdout carries the answers. */
+static void rps_divert_prints(void) {
+    const int by_line = 1; /* _IOLBF */
+    rps_dup2(2, 1);
+    if (rps_getenv("RPS_WATCHED"))
+        rps_setvbuf(rps_stdout, 0, by_line, 4096);
+    if (rps_signal && rps_this_thread && rps_signal_thread) {
+        rps_signal(4, rps_flush_and_die);  /* SIGILL */
+        rps_signal(6, rps_flush_and_die);  /* SIGABRT */
+        rps_signal(8, rps_flush_and_die);  /* SIGFPE */
+        rps_signal(11, rps_flush_and_die); /* SIGSEGV */
+    }
+}
+
 /* Before the file's own initialisers, which may print or draw numbers. */
 __attribute__((constructor(101))) static void rps_begin(void) {
     const int duplicate = 0; /* F_DUPFD */
@@ -42,7 +73,7 @@ __attribute__((constructor(101))) static void rps_begin(void) {
     rps_calls = rps_fdopen(rps_fcntl(0, duplicate, 10), "r");
     rps_answers = rps_fdopen(rps_fcntl(1, duplicate, 10), "w");
     rps_dup2(nowhere, 0);
-    rps_dup2(nowhere, 1);
+    rps_divert_prints();
     rps_srand((unsigned)seed);
     rps_srandom((unsigned)seed);
     rps_srand48(seed);
@@ -88,9 +119,11 @@ static int rps_number(char letter) { return letter == 'R' ? 1 : letter == 'P' ? 
 
 static int rps_serve(rps_wide (*function)(int, int, int, int)) {
     char call[8];
+    rps_fflush(rps_stdout);
     rps_fprintf(rps_answers, "R\n");
     while (rps_fflush(rps_answers) == 0 && rps_fgets(call, sizeof call, rps_calls)) {
         rps_wide move = function(rps_number(call[0]), rps_number(call[1]) - 1, rps_number(call[2]), rps_number(call[3]));
+        rps_fflush(rps_stdout);
         if (move >= 1 && move <= 3)
             rps_fprintf(rps_answers, "%c\n", "RPS"[move - 1]);
         else

@@ -57,6 +57,9 @@ struct Trial {
 /// An error if it fails on a first call, as it then would in match after match.
 pub fn probe(function: &Caller, run: &RunContext) -> Result<Findings> {
     let prober = Prober { function, run, deadline: Instant::now() + LONGEST_PROBE };
+    if run.onlooker.is_some() {
+        return Ok(Findings { behaviour: Behaviour::Varies("is being debugged".into()), warning: None });
+    }
     let (mut trials, mut table, mut is_table) = (Vec::new(), [None; 9], true);
     for (number, opening) in Round::all().into_iter().enumerate() {
         let rounds =

@@ -12,7 +12,7 @@ use super::interpreter::Interpreter;
 use super::staged::Staged;
 use crate::bots::reads::Reads;
 use crate::bots::workspace::Workspace;
-use crate::engine::{Blame, Cause, Fault};
+use crate::engine::{Blame, Cause, Fault, RunContext};
 use crate::limits::SANDBOX_BYTES;
 use crate::os::{
     Access, Channel, Confinement, PrivatePaths, Process, ReadError, Sandbox, Scratch, SpawnOptions,
@@ -20,13 +20,14 @@ use crate::os::{
 };
 use crate::settings::Settings;
 
-const SOURCES: [(&str, &str); 12] = [
+const SOURCES: [(&str, &str); 13] = [
     ("__init__.py", include_str!("rps_host/__init__.py")),
     ("constants.py", super::constants::MODULE),
     ("formats.py", include_str!("rps_host/formats.py")),
     ("imports.py", include_str!("rps_host/imports.py")),
     ("openspiel.py", include_str!("rps_host/openspiel.py")),
     ("play.py", include_str!("rps_host/play.py")),
+    ("prints.py", include_str!("rps_host/prints.py")),
     ("sandbox.py", include_str!("rps_host/sandbox.py")),
     ("script.py", include_str!("rps_host/script.py")),
     ("seeding.py", include_str!("rps_host/seeding.py")),
@@ -172,19 +173,21 @@ impl Host {
         self: Arc<Self>,
         name: &str,
         seeds: &[u32],
-        settings: &Settings,
+        run: &RunContext,
     ) -> io::Result<(Process, Lease)> {
+        let settings = &run.settings;
         let idle = self.idle_workspaces.lock().unwrap_or_else(PoisonError::into_inner).pop();
         let workspace = idle.map_or_else(|| self.new_workspace(), Ok)?;
-        let (process, child) = Process::prepare(&settings.cancel)?;
+        let (mut process, child) = Process::prepare(&settings.cancel)?;
         let memory =
             settings.bot_limits().memory_bytes().unwrap_or(if self.is_sandboxed { SANDBOX_BYTES } else { 0 });
         let rules = self.is_sandboxed.then(|| narrower_rules(workspace.top())).transpose()?;
         let seeds = Vec::from_iter(seeds.iter().map(u32::to_string)).join(",");
-        let request = format!("{name} {seeds} {} {memory} {} ", settings.rounds, u8::from(self.is_sandboxed));
+        let [is_sandboxed, is_watched] = [self.is_sandboxed, run.onlooker.is_some()].map(u8::from);
+        let request = format!("{name} {seeds} {} {memory} {is_sandboxed} {is_watched} ", settings.rounds);
         process
             .tell_warden(&[request.as_bytes(), workspace.path().as_os_str().as_encoded_bytes()].concat())?;
-        let ends = [child.lifeline, child.stdin, child.stdout, child.stderr];
+        let ends = [child.lifeline, child.stdin, child.stdout, process.open_prints()?, child.stderr];
         let brief =
             |warden: Channel| ends.iter().chain(&rules).try_for_each(|end| warden.send(end)).map(|()| warden);
         let idle = self.idle_wardens.lock().unwrap_or_else(PoisonError::into_inner).pop();
@@ -207,6 +210,10 @@ impl Host {
 }
 
 impl Lease {
+    pub fn workspace(&self) -> Option<&Workspace> {
+        self.workspace.as_ref()
+    }
+
     /// Takes the working directory's random name out of a report, which must replay byte for byte.
     pub fn anonymise(&self, text: &str) -> String {
         let text = self.host.bot.as_ref().map_or(text.into(), |bot| bot.anonymise(text));

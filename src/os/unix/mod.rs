@@ -7,6 +7,7 @@ mod cleanup;
 mod confine;
 mod exit;
 mod family;
+mod printed;
 mod process;
 mod run_once;
 #[cfg(feature = "cli")]

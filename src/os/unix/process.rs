@@ -14,6 +14,8 @@ use rustix::io::Errno;
 use super::cleanup::Lifeline;
 use super::confine::confine;
 use super::exit::Exit;
+use super::family::state_and_parent;
+use super::printed::{Printed, read_into};
 use super::stopwatch::{Stopwatch, TICK};
 use super::warden;
 use super::watch::watch;
@@ -21,10 +23,7 @@ use crate::cancel::Cancel;
 use crate::limits::SANDBOX_BYTES;
 use crate::os::access::Watcher;
 use crate::os::sandbox::Confinement;
-use crate::text::printable;
 
-const STDERR_BYTES_KEPT: usize = 2_000;
-const STDERR_LINES_KEPT: usize = 12;
 const LONGEST_LINE: usize = 2_000;
 /// A child that stays stopped while we run may never be continued.
 const LONGEST_STOP: Duration = Duration::from_secs(1);
@@ -58,18 +57,24 @@ pub enum ReadError {
     Cancelled,
 }
 
+/// Gets what a child prints as it comes: stream 0 is its prints, and 1 its stderr.
+type Listener = Box<dyn Fn(usize, &[u8]) + Send>;
+
 /// Dropping it ends the child and all its descendants.
 pub struct Process {
     stdin: Option<OwnedFd>,
     stdout: Option<OwnedFd>,
-    stderr: Option<OwnedFd>,
+    stderr: Printed,
+    prints: Printed,
+    listener: Option<Listener>,
+    /// Since the last tick. It is not the child's.
+    time_listening: Duration,
     lifeline: Lifeline,
     /// Set when the warden is our own child, which we must reap.
     warden: Option<Child>,
     /// What a child that does not read has left unsent.
     unsent: VecDeque<u8>,
     unread: Vec<u8>,
-    stderr_tail: Vec<u8>,
     pid: Option<u32>,
     stopwatch: Stopwatch,
     cancel: Cancel,
@@ -88,12 +93,14 @@ impl Process {
         let process = Self {
             stdin: Some(stdin),
             stdout: Some(stdout),
-            stderr: Some(stderr),
+            stderr: Printed::new(stderr),
+            prints: Printed::default(),
+            listener: None,
+            time_listening: Duration::ZERO,
             lifeline,
             warden: None,
             unsent: VecDeque::new(),
             unread: Vec::new(),
-            stderr_tail: Vec::new(),
             pid: None,
             stopwatch: Stopwatch::default(),
             cancel: cancel.clone(),
@@ -124,6 +131,18 @@ impl Process {
         let _until_started = watcher.map(|watcher| watch(&mut command, watcher, warden_depth)).transpose()?;
         process.warden = Some(command.spawn()?);
         Ok(process)
+    }
+
+    /// One more pipe, for the prints of a child whose answers have a pipe of their own. Gives the child's end.
+    pub fn open_prints(&mut self) -> io::Result<OwnedFd> {
+        let (ours, childs) = io::pipe()?;
+        rustix::io::ioctl_fionbio(&ours, true)?;
+        self.prints = Printed::new(ours.into());
+        Ok(childs.into())
+    }
+
+    pub fn listen(&mut self, listener: Listener) {
+        self.listener = Some(listener);
     }
 
     /// The child's number, once it is known.
@@ -181,7 +200,7 @@ impl Process {
     /// For a child that has no more to say, but is to live on.
     pub fn close_pipes(&mut self) {
         self.close_stdin();
-        (self.stdout, self.stderr) = (None, None);
+        (self.stdout, self.stderr.pipe) = (None, None);
     }
 
     /// Output that has arrived and not been taken as a line.
@@ -238,15 +257,16 @@ impl Process {
         let stdin = self.stdin.as_ref().filter(|_| !self.unsent.is_empty());
         let mut events = [
             PollFd::new(stdout, PollFlags::IN),
-            PollFd::new(self.stderr.as_ref().unwrap_or(stdout), PollFlags::IN),
+            PollFd::new(self.stderr.pipe.as_ref().unwrap_or(stdout), PollFlags::IN),
+            PollFd::new(self.prints.pipe.as_ref().unwrap_or(stdout), PollFlags::IN),
             PollFd::new(stdin.unwrap_or(stdout), PollFlags::OUT),
         ];
-        let watched = if stdin.is_some() { 3 } else { 2 };
+        let watched = if stdin.is_some() { 4 } else { 2 + usize::from(self.prints.pipe.is_some()) };
         // A failed poll reports no events, and the deadline still holds.
         let _ = poll(&mut events[..watched], Timespec::try_from(timeout).ok().as_ref());
-        let [has_output, has_errors, has_room] = events.map(|event| !event.revents().is_empty());
-        if has_errors {
-            self.read_stderr();
+        let [has_output, has_errors, has_prints, has_room] = events.map(|event| !event.revents().is_empty());
+        if has_errors || has_prints && self.prints.pipe.is_some() {
+            self.read_printed();
         }
         if has_room {
             self.flush();
@@ -257,17 +277,45 @@ impl Process {
     /// Puts the time `since` the last tick on the clock.
     fn tick(&mut self, since: &mut Instant, deadline: Duration, has_answered: bool) {
         let now = Instant::now();
-        self.stopwatch.add(now - std::mem::replace(since, now));
+        let waited = now - std::mem::replace(since, now);
+        self.stopwatch.add(waited.saturating_sub(std::mem::take(&mut self.time_listening)));
         if self.stopwatch.is_due_for_audit() || self.clock() >= deadline {
             let pid = self.pid();
             self.stopwatch.audit(pid, has_answered);
         }
     }
 
-    fn read_stderr(&mut self) -> bool {
-        let found = read_into::<65_536>(&mut self.stderr, &mut self.stderr_tail);
-        self.stderr_tail.drain(..self.stderr_tail.len().saturating_sub(STDERR_BYTES_KEPT));
+    /// Whether anything had arrived on stderr, or among its prints.
+    fn read_printed(&mut self) -> bool {
+        let mut found = false;
+        for (stream, printed) in [&mut self.prints, &mut self.stderr].into_iter().enumerate() {
+            found |= printed.read(|bytes| {
+                if let Some(listener) = &self.listener {
+                    let began = Instant::now();
+                    listener(stream, bytes);
+                    self.time_listening += began.elapsed();
+                }
+            });
+        }
         found
+    }
+
+    fn read_all_printed(&mut self) {
+        /// A pipe holds at most this many reads, should anything keep writing.
+        const MOST_READS: usize = 16;
+        (0..MOST_READS).find(|_| !self.read_printed());
+        self.time_listening = Duration::ZERO;
+    }
+
+    /// Takes in all that it prints until it next waits, so that nothing is left over for its next turn.
+    pub fn catch_up(&mut self) {
+        const LONGEST_WAIT: Duration = Duration::from_millis(50);
+        let began = Instant::now();
+        while self.pid().is_some_and(is_running) && began.elapsed() < LONGEST_WAIT {
+            self.read_printed();
+            std::thread::sleep(Duration::from_micros(20));
+        }
+        self.read_all_printed();
     }
 
     pub fn has_ended(&self) -> bool {
@@ -276,8 +324,6 @@ impl Process {
 
     /// Gives the child `grace` to exit, then ends it.
     pub fn end(&mut self, grace: Duration) -> Exit {
-        /// A pipe holds at most this many reads, should anything have escaped to keep writing.
-        const LAST_READS: usize = 16;
         let (deadline, mut since) = (self.clock() + grace, Instant::now());
         let mut exited = self.has_ended();
         while !exited
@@ -285,12 +331,12 @@ impl Process {
             && self.stopwatch.time_stopped() < LONGEST_STOP
             && !self.cancel.is_cancelled()
         {
-            self.read_stderr();
+            self.read_printed();
             exited = self.lifeline.has_ended(Duration::from_millis(2));
             self.tick(&mut since, deadline, exited);
         }
         let status = self.lifeline.cut();
-        (0..LAST_READS).find(|_| !self.read_stderr());
+        self.read_all_printed();
         match status {
             _ if !exited => Exit::StillRunning,
             Some(status) => Exit::Status(ExitStatus::from_raw(status)),
@@ -300,10 +346,18 @@ impl Process {
 
     /// The last lines of stderr, safe to show.
     pub fn stderr_tail(&self) -> String {
-        let text = String::from_utf8_lossy(&self.stderr_tail).replace('\t', "    ");
-        let lines: Vec<String> = text.trim_end().lines().map(printable).collect();
-        lines[lines.len().saturating_sub(STDERR_LINES_KEPT)..].join("\n")
+        self.stderr.tail()
     }
+
+    /// The same for the pipe of [`Process::open_prints`].
+    pub fn prints_tail(&self) -> String {
+        self.prints.tail()
+    }
+}
+
+/// Only Linux tells.
+fn is_running(pid: u32) -> bool {
+    state_and_parent(pid).is_some_and(|(state, _)| state == 'R')
 }
 
 impl Drop for Process {
@@ -315,21 +369,6 @@ impl Drop for Process {
             let _ = warden.wait();
         }
     }
-}
-
-/// Whether anything was read. The pipe is dropped at its end.
-fn read_into<const BYTES: usize>(pipe: &mut Option<OwnedFd>, kept: &mut Vec<u8>) -> bool {
-    let Some(open) = pipe else { return false };
-    let mut buffer = [0; BYTES];
-    match rustix::io::read(open, &mut buffer) {
-        Ok(length @ 1..) => {
-            kept.extend_from_slice(&buffer[..length]);
-            return true;
-        }
-        Err(Errno::AGAIN | Errno::INTR) => {}
-        _ => *pipe = None,
-    }
-    false
 }
 
 /// Whether a failure to start lies with the program, rather than with this machine's resources.

@@ -4,7 +4,7 @@ import os
 import sys
 import traceback
 
-from . import formats, openspiel, seeding, workspace
+from . import formats, openspiel, prints, seeding, workspace
 
 MYPY = False
 if MYPY:
@@ -16,11 +16,17 @@ HOST_FOLDER = os.path.dirname(__file__)
 
 
 class Channel(object):
-    """The pipes to rps. The bot's own stdin and stdout lead nowhere."""
+    """The pipes to rps. They are not the bot's own stdin and stdout."""
 
-    def __init__(self, moves_in, moves_out):
-        # type: (int, int) -> None
+    def __init__(self, moves_in, moves_out, is_watched):
+        # type: (int, int, bool) -> None
+        """`is_watched` says that the user is shown what the bot prints, or keeps its files."""
+        self.is_watched = is_watched
         self.moves_in, self.moves_out = moves_in, moves_out
+
+    def flush_at_fault(self):
+        # type: () -> None
+        (prints.flush_files if self.is_watched else prints.flush_printed)()
 
     def say(self, word, text):
         # type: (str, str) -> None
@@ -36,42 +42,56 @@ def as_bytes(text):
 def match(kind, bot, seeds, rounds, channel):
     # type: (str, Any, list[int], int, Channel) -> None
     """`bot` is a `formats.Bot`, or the name of one of OpenSpiel's. Only those are given several seeds."""
-    # Held here, since a bot may replace what is in `os`.
-    read, write, moves_in, moves_out = os.read, os.write, channel.moves_in, channel.moves_out
     channel.say("pid", str(os.getpid()))
     try:
         if kind == "openspiel":
-            return openspiel.play(bot, seeds, rounds, moves_in, moves_out)
+            return openspiel.play(bot, seeds, rounds, channel.moves_in, channel.moves_out)
+        if channel.is_watched:
+            prints.send_each_line()
         seeding.seed_everything(seeds[0])
         if bot.kind == "exercise":
-            return answer_calls(formats.Exercise(bot), channel)
-        choose = formats.KINDS[bot.kind](bot, rounds, lambda note: channel.say("note", note)).choose
-        theirs = None
-        while True:
-            write(moves_out, LINES[choose(theirs)])
-            theirs = MOVES.get(read(moves_in, 2))
-            if theirs is None:
-                return
+            answer_calls(bot, channel)
+        else:
+            play_rounds(bot, rounds, channel)
     except formats.IllegalMove as illegal:
-        flush_stderr()
+        channel.flush_at_fault()
         channel.say("illegal", str(illegal))
     except BaseException as error:
         report_crash(error, channel)
 
 
-def answer_calls(function, channel):
-    # type: (formats.Exercise, Channel) -> None
+def play_rounds(bot, rounds, channel):
+    # type: (formats.Bot, int, Channel) -> None
+    # Held here, since a bot may replace what is in `os` and `sys`.
+    read, write, moves_in, moves_out = os.read, os.write, channel.moves_in, channel.moves_out
+    flush = prints.flush_printed if channel.is_watched else sys.stdout.flush  # type: Any
+    choose = formats.KINDS[bot.kind](bot, rounds, lambda note: channel.say("note", note)).choose
+    theirs = None
+    while True:
+        move = choose(theirs)
+        try:
+            flush()
+        except (ValueError, EnvironmentError):  # the bot closed its stdout
+            flush = prints.flush_printed
+        write(moves_out, LINES[move])
+        theirs = MOVES.get(read(moves_in, 2))
+        if theirs is None:
+            break
+    if channel.is_watched:
+        prints.wind_down()
+
+
+def answer_calls(bot, channel):
+    # type: (formats.Bot, Channel) -> None
+    function = formats.Exercise(bot)
+    prints.flush_printed()
     os.write(channel.moves_out, LINES[0])
     for call in iter(lambda: os.read(channel.moves_in, 5), b""):
-        os.write(channel.moves_out, LINES[function.answer(call)])
-
-
-def flush_stderr():
-    # type: () -> None
-    try:
-        sys.stderr.flush()
-    except Exception:  # the bot closed or replaced it
-        return
+        move = function.answer(call)
+        prints.flush_printed()
+        os.write(channel.moves_out, LINES[move])
+    if channel.is_watched:
+        prints.wind_down()
 
 
 def report_crash(error, channel):
@@ -79,7 +99,7 @@ def report_crash(error, channel):
     frames = traceback.extract_tb(sys.exc_info()[2])
     own = traceback.format_list([frame for frame in frames if not frame[0].startswith(HOST_FOLDER)])
     cause = traceback.format_exception_only(type(error), error)
-    flush_stderr()
+    channel.flush_at_fault()
     if own or len(cause) > 1:
         os.write(2, as_bytes("".join(["Traceback (most recent call last):\n"] + own + cause)))
     summary = cause[-1].strip()

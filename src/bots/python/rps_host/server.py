@@ -9,7 +9,7 @@ import signal
 import struct
 import sys
 
-from . import formats, imports, play, sandbox, seeding, workspace
+from . import formats, imports, play, prints, sandbox, seeding, workspace
 
 PR_SET_CHILD_SUBREAPER = 36
 # Far above the descriptors that a bot might write to or close by number.
@@ -39,6 +39,7 @@ def serve(kind, path="", decoded_path="", *overrides):
         seeding.find_inherited()
     if hasattr(gc, "freeze"):
         gc.freeze()  # or each match would copy every page that the collector touches
+    prints.flush_printed()  # or each match would print it again
     os.dup2(nowhere, 2)
     os.close(nowhere)
     os.write(ready, b"rps-host-ready\n")
@@ -76,8 +77,8 @@ def receive_descriptor(requests):
 def guard(kind, prepared, orders, children):
     # type: (str, formats.Bot | None, int, int) -> None
     """Runs one match in a child, then ends all that the child started, as warden.rs does."""
-    lifeline, moves_in, moves_out, errors = [receive_descriptor(orders) for _ in range(4)]
-    name, seeds, rounds, memory, is_sandboxed, folder = os.read(lifeline, 8192).split(b" ", 5)
+    lifeline, moves_in, moves_out, output, errors = [receive_descriptor(orders) for _ in range(5)]
+    name, seeds, rounds, memory, is_sandboxed, is_watched, folder = os.read(lifeline, 8192).split(b" ", 6)
     rulesets = [receive_descriptor(orders) for _ in range(int(is_sandboxed))]
     if rulesets:
         sandbox.scope_signals()
@@ -88,6 +89,8 @@ def guard(kind, prepared, orders, children):
         os.close(lifeline)
         os.close(orders)
         os.close(children)
+        os.dup2(output, 1)
+        os.close(output)
         os.dup2(errors, 2)
         os.close(errors)
         for ruleset in rulesets:
@@ -95,12 +98,12 @@ def guard(kind, prepared, orders, children):
         if int(memory):
             cap_memory(int(memory))
         workspace.enter(folder)
-        channel = play.Channel(hidden(moves_in), hidden(moves_out))
+        channel = play.Channel(hidden(moves_in), hidden(moves_out), is_watched == b"1")
         play.match(
             kind, prepared or str(name.decode()), [int(seed) for seed in seeds.split(b",")], int(rounds), channel
         )
         os._exit(0)
-    for descriptor in [moves_in, moves_out, errors] + rulesets:
+    for descriptor in [moves_in, moves_out, output, errors] + rulesets:
         os.close(descriptor)
     status = wait_for_either(bot, lifeline)
     kill(-bot)
