@@ -1,10 +1,14 @@
 //! A single match.
 
+use std::path::PathBuf;
+use std::sync::Arc;
+
 use serde::Serialize;
 
+use super::debugging::{Debugging, Watched};
 use super::transcript::Transcript;
 use super::{preflight, recipe};
-use crate::engine::{Fault, Forfeit, Pairing, Played};
+use crate::engine::{Backend, Fault, Forfeit, Pairing, Played};
 use crate::error::{Error, Result};
 use crate::game::{Move, Round};
 use crate::limits;
@@ -34,6 +38,7 @@ pub struct Match {
     index: u64,
     open: Option<[Move; 2]>,
     keep_moves: bool,
+    debugging: Debugging,
 }
 
 /// The result of a [`Match`], from the first player's side.
@@ -64,6 +69,9 @@ pub struct MatchResult {
     /// Each player's moves as letters, if [`Match::keep_moves`] asked for them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub moves: Option<[String; 2]>,
+    /// The copies that [`Match::keep_files`] made of each player's files.
+    #[serde(skip)]
+    pub kept_files: [Vec<PathBuf>; 2],
     /// Pairs of a round and the score after it, from round 0.
     #[serde(skip)]
     pub(crate) running_score: Vec<(u64, i64)>,
@@ -76,7 +84,13 @@ pub struct MatchResult {
 impl Match {
     /// A match of `first` against `second`.
     pub fn new(first: Player, second: Player) -> Self {
-        Self { players: [first, second], index: 0, open: None, keep_moves: false }
+        Self {
+            players: [first, second],
+            index: 0,
+            open: None,
+            keep_moves: false,
+            debugging: Debugging::default(),
+        }
     }
 
     /// Replays this match, from 0, of the pair's matches in a tournament with the same seed.
@@ -94,6 +108,31 @@ impl Match {
         Self { keep_moves, ..self }
     }
 
+    /// Calls `listener` with the player, the round and the text of each line that a bot prints, on either stream.
+    ///
+    /// Control characters are spelt out. A flood is cut, and a line in square brackets says by how much.
+    ///
+    /// ```
+    /// use rps_lab::{Match, Player, Settings};
+    ///
+    /// Match::new(Player::parse("examples/bots/kaggle_agent.py")?, Player::parse("rock")?)
+    ///     .on_bot_output(|player, round, line| eprintln!("{player}, round {round}: {line}"))
+    ///     .play(&Settings::new())?;
+    /// # Ok::<(), rps_lab::Error>(())
+    /// ```
+    pub fn on_bot_output(mut self, listener: impl Fn(&str, u64, &str) + Send + Sync + 'static) -> Self {
+        self.debugging.on_output = Some(Arc::new(listener));
+        self
+    }
+
+    /// Copies the files that each bot writes in its private directory to a subfolder of `folder`, named after it.
+    ///
+    /// Nothing is overwritten: if such a subfolder holds anything, the match is refused.
+    pub fn keep_files(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.debugging.folder = Some(folder.into());
+        self
+    }
+
     /// Plays it.
     pub fn play(mut self, settings: &Settings) -> Result<MatchResult> {
         let run = preflight::prepare(&mut [], &mut self.players, settings)?;
@@ -102,6 +141,7 @@ impl Match {
             limits::check("with `moves`, `rounds`", rounds, limits::RECORDED_ROUNDS)
                 .map_err(|error| error.about("moves").about("rounds"))?;
         }
+        let mut watched = self.debugging.watch(&self.players, &run)?;
         for (player, first) in self.players.iter_mut().zip(self.open.into_iter().flatten()) {
             let machine = player.machine().map_err(|_| {
                 let name = printable(player.name());
@@ -113,8 +153,13 @@ impl Match {
             *player = player.playing_as(machine.opening_with(first));
         }
         let names = self.players.each_ref().map(Player::name);
-        let pairing =
-            Pairing::new([self.players[0].backend()?, self.players[1].backend()?], names, seed, &run);
+        let mut backends = [self.players[0].backend()?, self.players[1].backend()?];
+        for (side, watched) in watched.iter_mut().flatten().enumerate() {
+            // Its opening may have been forced since.
+            watched.player = self.players[side].clone();
+            backends[side] = watched as &dyn Backend;
+        }
+        let pairing = Pairing::new(backends, names, seed, &run);
         let mut transcript = Transcript::new(if self.keep_moves { rounds } else { MOVES_SHOWN }, settings);
         let played = transcript.fill(&pairing, self.index)?;
         let (score, Played { tally, faults }) = (played.score(rounds), played);
@@ -135,6 +180,9 @@ impl Match {
             points: settings.rules.points(outcome.score() as f64),
             forfeits: names.into_iter().zip(faults).filter_map(forfeit).collect(),
             moves: self.keep_moves.then(|| [letters(|round| round.own), letters(|round| round.theirs)]),
+            kept_files: watched
+                .as_ref()
+                .map_or_else(Default::default, |both| both.each_ref().map(Watched::kept_files)),
             first_rounds: transcript.kept.iter().take(MOVES_SHOWN as usize).copied().collect(),
             running_score: transcript.points,
             command: self.command(seed, settings),

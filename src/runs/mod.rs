@@ -3,6 +3,7 @@
 mod chance;
 mod check;
 mod compare;
+mod debugging;
 mod duel;
 mod environment;
 mod evaluate;

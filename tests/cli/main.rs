@@ -5,6 +5,7 @@ mod bots;
 mod changed_bots;
 mod check;
 mod classes;
+mod debugging;
 mod docs;
 mod evaluate;
 mod exercises;

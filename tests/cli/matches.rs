@@ -141,3 +141,19 @@ fn limits_are_refused_at_once() {
         lab.rps(call).refused(words);
     }
 }
+
+#[test]
+fn a_match_in_csv_is_a_recorded_game_of_every_round() {
+    let lab = Lab::new();
+    assert_eq!(
+        lab.rps("match sequence:RP me=scissors --rounds 2 --format csv").succeeded().stdout,
+        "game,round,player,move,their\n0,1,sequence:RP,R,S\n0,1,me,S,R\n0,2,sequence:RP,P,S\n0,2,me,S,P\n"
+    );
+    lab.rps("match biased:rock=2,paper=1 cycle --rounds 2500 --format csv -o game.csv").succeeded();
+    let records = rps_lab::read_records([lab.path("game.csv")], &rps_lab::RecordLayout::new()).unwrap();
+    let read = Vec::from_iter(records.iter().map(|record| (record.player(), record.rounds())));
+    assert_eq!(read, [("biased:rock=2,paper=1", 2500), ("cycle", 2500)]);
+    lab.rps("match rock paper --rounds 10000001 --format csv").refused("with --format csv, --rounds must be");
+    lab.agent("bot.py", "assert obs.step < 1");
+    assert!(lab.rps("match bot.py rock --format csv").stderr.contains("bot forfeits in round 2"));
+}

@@ -1,10 +1,13 @@
 //! `rps match`
 
-use rps_lab::{Match, Move, Player};
+use std::path::{Path, PathBuf};
 
-use super::failure::{Finding, Outcome};
+use rps_lab::{Match, MatchResult, Move, Player};
+
+use super::failure::{Failure, Finding, Outcome};
 use super::options::{self, BotFlags, Game, Seed};
 use super::output::Output;
+use super::terminal;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -23,12 +26,18 @@ pub struct Args {
     /// Give every move
     #[arg(long)]
     moves: bool,
+    /// Show what the bots print, on stderr, each line with its player and round
+    #[arg(long)]
+    bot_output: bool,
+    /// Keep the files that each bot writes, in a subfolder of this folder
+    #[arg(long, value_name = "DIR")]
+    keep_files: Option<PathBuf>,
     #[command(flatten)]
     game: Game,
     #[command(flatten)]
     seed: Seed,
     #[command(flatten)]
-    output: Output<false, true>,
+    output: Output<true, true>,
     #[command(flatten)]
     limits: BotFlags,
 }
@@ -47,8 +56,39 @@ impl Args {
         if let Some([first, second]) = self.open {
             duel = duel.open(first, second);
         }
+        if self.bot_output {
+            duel = duel.on_bot_output(terminal::bot_output);
+        }
+        if let Some(folder) = &self.keep_files {
+            duel = duel.keep_files(folder);
+        }
         let settings = options::settings(&[&self.game, &self.seed, &self.limits]);
-        self.output.show_or_html(&duel.index(self.index).keep_moves(self.moves).play(&settings)?)?;
+        let played = duel.index(self.index).keep_moves(self.moves || self.output.is_csv()).play(&settings);
+        let played = played.map_err(|error| match Failure::from(error) {
+            // The limit on the moves that are kept holds for a recorded game too.
+            Failure::Error(message) if !self.moves => {
+                Failure::Error(message.replace("with --moves,", "with --format csv,"))
+            }
+            failure => failure,
+        })?;
+        if let Some(folder) = &self.keep_files {
+            tell_what_was_kept(&played, folder);
+        }
+        self.output.show_in_any_format(&played)?;
         Ok(Finding::Fine)
+    }
+}
+
+fn tell_what_was_kept(played: &MatchResult, folder: &Path) {
+    const MOST_NAMED: usize = 10;
+    if played.kept_files.iter().all(Vec::is_empty) {
+        terminal::note(&format!("there were no files to keep in {}", folder.display()));
+    }
+    for (player, files) in
+        played.players.iter().zip(&played.kept_files).filter(|(_, files)| !files.is_empty())
+    {
+        let mut names = Vec::from_iter(files.iter().take(MOST_NAMED).map(|file| file.display().to_string()));
+        names.extend((files.len() > MOST_NAMED).then(|| format!("and {} more", files.len() - MOST_NAMED)));
+        terminal::note(&format!("kept what {player} wrote: {}", names.join(", ")));
     }
 }

@@ -48,8 +48,18 @@ pub fn note(message: &str) {
 fn tell(label: StyledObject<&str>, message: &str) {
     let lines: Vec<String> = message.lines().map(printable).collect();
     let label = label.bold().force_styling(has_colour(&std::io::stderr()));
+    write(&format!("{label}: {}\n", lines.join("\n")));
+}
+
+/// `line` is printable already.
+pub fn bot_output(player: &str, round: u64, line: &str) {
+    let label = style(format!("[{}, round {round}]", printable(player))).dim();
+    write(&format!("{} {line}\n", label.force_styling(has_colour(&std::io::stderr()))));
+}
+
+fn write(text: &str) {
     // With stderr gone there is nobody left to tell.
-    let write = || drop(writeln!(std::io::stderr(), "{label}: {}", lines.join("\n")));
+    let write = || drop(std::io::stderr().write_all(text.as_bytes()));
     BAR.get().map_or_else(write, |bar| bar.suspend(write));
 }
 

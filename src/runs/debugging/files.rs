@@ -1,0 +1,117 @@
+//! Copies of the files that a bot wrote in its private directory.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use crate::error::{Error, Result};
+use crate::limits::{ARCHIVE_BYTES, ARCHIVE_FILES};
+use crate::text::{counted, grouped};
+
+/// Holds what a bot wrote above its working directory.
+const OUTSIDE: &str = "_outside";
+const LONGEST_NAME: usize = 50;
+
+/// Makes `folder`, and gives each player's place in it, where there must be nothing yet.
+pub fn prepare(folder: &Path, names: [&str; 2]) -> Result<[PathBuf; 2]> {
+    let [first, mut second] = names.map(folder_name);
+    if first.to_lowercase() == second.to_lowercase() {
+        second += "-2";
+    }
+    let places = [first, second].map(|name| folder.join(name));
+    let is_taken = |place: &&PathBuf| {
+        let is_empty = place.read_dir().is_ok_and(|mut entries| entries.next().is_none());
+        place.symlink_metadata().is_ok_and(|found| !(found.is_dir() && is_empty))
+    };
+    if let Some(taken) = places.iter().find(is_taken) {
+        return Err(Error::input(format!(
+            "{} is there already, and `keep_files` overwrites nothing; remove it, or choose another folder",
+            taken.display()
+        ))
+        .about("keep_files"));
+    }
+    fs::create_dir_all(folder)
+        .and_then(|()| tempfile::tempfile_in(folder))
+        .map_err(|cause| Error::file("keep files in", folder, cause))?;
+    Ok(places)
+}
+
+fn folder_name(player: &str) -> String {
+    let plain = |c: char| if c.is_alphanumeric() || "-#=".contains(c) { c } else { '_' };
+    player.chars().take(LONGEST_NAME).map(plain).collect()
+}
+
+#[derive(Default)]
+pub struct Kept {
+    pub files: Vec<PathBuf>,
+    /// Why others were not.
+    pub problems: Vec<String>,
+}
+
+impl Kept {
+    /// All that the bot did not write is a link, and no link is followed. `home` lies somewhere below `top`.
+    pub fn copy(top: &Path, home: &Path, destination: &Path) -> Self {
+        let mut kept = Self::default();
+        let (mut room, mut too_many) = (ARCHIVE_BYTES, 0);
+        let name_of = |path: &Path| match path.strip_prefix(home) {
+            Ok(name) => name.to_owned(),
+            Err(_) => Path::new(OUTSIDE).join(path.strip_prefix(top).unwrap_or(Path::new(""))),
+        };
+        for found in regular_files(top) {
+            let copied = found.and_then(|(path, size)| {
+                if size > room || kept.files.len() as u64 == ARCHIVE_FILES {
+                    too_many += 1;
+                    return Ok(());
+                }
+                let copy = destination.join(name_of(&path));
+                copy_new(&path, size, &copy).map_err(|cause| (path, cause))?;
+                room -= size;
+                kept.files.push(copy);
+                Ok(())
+            });
+            kept.problems
+                .extend(copied.err().map(|(path, cause)| format!("{}: {cause}", name_of(&path).display())));
+        }
+        if too_many > 0 {
+            let (count, megabytes) = (counted(too_many, "file"), ARCHIVE_BYTES >> 20);
+            kept.problems.insert(
+                0,
+                format!("{count} past the limit of {megabytes} MB or {} files", grouped(ARCHIVE_FILES)),
+            );
+        }
+        kept.files.sort();
+        kept
+    }
+
+    /// For a match that is played again.
+    pub fn discard(&mut self) {
+        // A copy that stays is reported when the next one cannot take its place.
+        std::mem::take(self).files.iter().for_each(|copy| drop(fs::remove_file(copy)));
+    }
+}
+
+/// Each with its size, or the place that cannot be read.
+fn regular_files(top: &Path) -> Vec<std::result::Result<(PathBuf, u64), (PathBuf, io::Error)>> {
+    let (mut found, mut pending) = (Vec::new(), vec![top.to_owned()]);
+    while let Some(path) = pending.pop() {
+        let visited = path.symlink_metadata().and_then(|kind| {
+            if kind.is_file() {
+                found.push(Ok((path.clone(), kind.len())));
+            } else if kind.is_dir() {
+                let mut entries =
+                    path.read_dir()?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+                entries.sort();
+                pending.extend(entries.into_iter().rev());
+            }
+            Ok(())
+        });
+        found.extend(visited.err().map(|cause| Err((path, cause))));
+    }
+    found
+}
+
+fn copy_new(original: &Path, size: u64, copy: &Path) -> io::Result<()> {
+    let original = File::open(original)?;
+    fs::create_dir_all(copy.parent().unwrap_or(copy))?;
+    io::copy(&mut original.take(size), &mut File::create_new(copy)?).map(drop)
+}

@@ -1,0 +1,157 @@
+//! A player that plays as ever, while its output is shown and its files are kept.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::files::Kept;
+use super::lines::{Lines, OnOutput};
+use crate::engine::{Backend, Fault, MatchSeed, Onlooker, RunContext, Seat};
+use crate::error::Result;
+use crate::game::{Move, Round};
+use crate::limits;
+use crate::machine::Machine;
+use crate::os::has_extension;
+use crate::players::Player;
+use crate::settings::Settings;
+use crate::text::printable;
+
+const MOST_PROBLEMS_TOLD: usize = 10;
+
+pub struct Watched {
+    pub player: Player,
+    /// A function that plays as a table is never called, so a copy of it is called alongside.
+    shadow: Option<Player>,
+    log: Arc<Log>,
+}
+
+struct Log {
+    name: String,
+    lines: Option<Mutex<Lines>>,
+    folder: Option<PathBuf>,
+    kept: Mutex<Kept>,
+    settings: Settings,
+}
+
+fn locked<T>(value: &Mutex<T>) -> MutexGuard<'_, T> {
+    value.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Watched {
+    pub(super) fn new(
+        player: &Player,
+        on_output: Option<OnOutput>,
+        folder: Option<PathBuf>,
+        run: &RunContext,
+    ) -> Result<Self> {
+        let log = Arc::new(Log {
+            name: printable(player.name()),
+            lines: on_output.map(|show| Mutex::new(Lines::new(player.name(), show))),
+            folder,
+            kept: Mutex::default(),
+            settings: run.settings.clone(),
+        });
+        let is_code = player.private_paths().iter().any(|path| !has_extension(path, &["toml"]));
+        let mut shadow = None;
+        if is_code && player.machine().is_ok() {
+            run.settings.validate(limits::ROUNDS)?;
+            let copy = Player::parse(player.form())?;
+            copy.build(&run.watched_by(log.clone()))?.map_err(Clone::clone)?;
+            shadow = Some(copy).filter(|copy| copy.machine().is_err());
+        }
+        Ok(Self { player: player.clone(), shadow, log })
+    }
+
+    /// The copies that were made. It warns of what could not be copied.
+    pub fn kept_files(&self) -> Vec<PathBuf> {
+        let Log { name, kept, settings, .. } = &*self.log;
+        let Kept { files, problems } = std::mem::take(&mut *locked(kept));
+        for problem in problems.iter().take(MOST_PROBLEMS_TOLD) {
+            settings.warn(&format!("not kept from {name}: {}", printable(problem)));
+        }
+        if problems.len() > MOST_PROBLEMS_TOLD {
+            settings.warn(&format!("not kept from {name}: {} more", problems.len() - MOST_PROBLEMS_TOLD));
+        }
+        files
+    }
+}
+
+impl Backend for Watched {
+    fn start(&self, matches: &[MatchSeed], run: &RunContext) -> Result<Box<dyn Seat>> {
+        locked(&self.log.kept).discard();
+        let run = run.watched_by(self.log.clone());
+        let start = |player: &Player| player.backend()?.start(matches, &run);
+        let (seat, shadow) = (start(&self.player)?, self.shadow.as_ref().map(start).transpose()?);
+        Ok(Box::new(WatchedSeat { seat, shadow, log: self.log.clone() }))
+    }
+
+    fn fingerprint(&self) -> Result<String> {
+        self.player.backend()?.fingerprint()
+    }
+
+    fn machine(&self) -> Option<&Machine> {
+        self.player.machine().ok().filter(|_| self.shadow.is_none())
+    }
+
+    fn can_forfeit(&self) -> bool {
+        self.player.backend().is_ok_and(|backend| backend.can_forfeit())
+    }
+}
+
+impl Log {
+    fn with_lines(&self, action: impl FnOnce(&mut Lines)) {
+        if let Some(lines) = &self.lines {
+            action(&mut locked(lines));
+        }
+    }
+}
+
+impl Onlooker for Log {
+    fn hear(&self, stream: usize, bytes: &[u8]) {
+        self.with_lines(|lines| lines.hear(stream, bytes));
+    }
+
+    fn see_files(&self, top_and_home: Option<[&Path; 2]>) {
+        let Some(folder) = &self.folder else { return };
+        *locked(&self.kept) = match top_and_home {
+            Some([top, home]) => Kept::copy(top, home, folder),
+            None => {
+                let why = "it runs in your own directory, so its files are where it wrote them";
+                Kept { files: Vec::new(), problems: vec![why.into()] }
+            }
+        };
+    }
+}
+
+/// It is never prompt, so the two bots take turns and their lines come in a fixed order.
+struct WatchedSeat {
+    seat: Box<dyn Seat>,
+    shadow: Option<Box<dyn Seat>>,
+    log: Arc<Log>,
+}
+
+impl Seat for WatchedSeat {
+    fn choose(&mut self, moves: &mut [Move]) -> Result<Option<Fault>> {
+        self.log.with_lines(Lines::begin_round);
+        if let Some(shadow) = &mut self.shadow
+            && let Some(fault) = shadow.choose(&mut [Move::Rock])?
+        {
+            shadow.finish()?;
+            self.shadow = None;
+            let Log { name, settings, .. } = &*self.log;
+            settings.warn(&format!("{name} plays on as a table, but is no longer called: {}", fault.detail));
+        }
+        let fault = self.seat.choose(moves);
+        self.log.with_lines(Lines::end_round);
+        fault
+    }
+
+    fn observe(&mut self, rounds: &[Round]) {
+        self.shadow.iter_mut().chain([&mut self.seat]).for_each(|seat| seat.observe(rounds));
+    }
+
+    fn finish(&mut self) -> Result<()> {
+        let finished = self.shadow.iter_mut().chain([&mut self.seat]).try_for_each(|seat| seat.finish());
+        self.log.with_lines(Lines::end_match);
+        finished
+    }
+}
