@@ -38,13 +38,11 @@ impl Outside {
     }
 
     /// The names given a plain value at the top level of its main Python file, in order. None for other programs.
-    #[allow(dead_code, reason = "for tuning")]
     pub fn constants(&self) -> Result<Vec<String>> {
         self.python_file()?.map_or(Ok(Vec::new()), |file| file.check(&[]))
     }
 
     /// The same bot with other values for some of its constants. Each is a name, and the text that was typed.
-    #[allow(dead_code, reason = "for tuning")]
     pub fn with_constants(&self, values: &[(String, String)]) -> Result<Self> {
         let mut variant = self.clone();
         if values.is_empty() {

@@ -4,7 +4,7 @@ use super::{ToCsv, words};
 use crate::game::{Move, Round};
 use crate::limits;
 use crate::runs::MatchResult;
-use crate::text::{grouped, printable};
+use crate::text::{grouped, printable, spreadsheet_text};
 
 /// Two rows a round. Past round 2,000, that needs [`Match::keep_moves`](crate::Match::keep_moves).
 impl ToCsv for MatchResult {
@@ -50,9 +50,7 @@ fn known_rounds(played: &MatchResult) -> Vec<Round> {
     own.zip(theirs).map(|(own, theirs)| Round::new(own, theirs)).collect()
 }
 
-/// A leading apostrophe keeps a spreadsheet from running a name as a formula.
 fn cell(name: &str) -> String {
-    let guard = if name.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
-    let text = format!("{guard}{}", printable(name));
+    let text = spreadsheet_text(name);
     if text.contains([',', '"']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
 }
