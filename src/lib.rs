@@ -3,7 +3,7 @@
 //! | To | Use |
 //! |---|---|
 //! | name a player, or write one | [`Player`], [`Strategy`], [`Machine`], [`Backend`] |
-//! | play | [`Match`], [`Tournament`], [`Evaluate`], [`Compare`], each with [`Settings`] |
+//! | play | [`Match`], [`Tournament`], [`Evaluate`], [`Compare`], [`Tune`], each with [`Settings`] |
 //! | find the best values for a player | [`Tune`] |
 //! | stop a run | [`Cancel`], [`interrupt`] |
 //! | get exact answers | [`analyze`], [`improve`] |
@@ -57,7 +57,7 @@ pub use bots::prefer_python;
 pub use cancel::Cancel;
 pub use engine::{Backend, Cause, Description, Fault, Forfeit, ForfeitSummary, MatchSeed, RunContext, Seat};
 pub use error::{Error, ErrorKind, Result};
-pub use exercises::grade::{Exercise, Failure, FunctionGrade, Grade, Grading, grade};
+pub use exercises::grade::{Exercise, Failure, FccOpponent, FccTest, FunctionGrade, Grade, Grading, grade};
 pub use exercises::{assignment, judge};
 pub use game::{Move, Outcome, Round, Tally};
 pub use machine::Machine;

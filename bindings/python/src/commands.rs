@@ -258,20 +258,23 @@ pub fn grade(py: Python<'_>, exercise: &str, programs: Vec<String>, flags: Flags
     let exercise = match exercise {
         "assignment" => Exercise::Assignment,
         "judge" => Exercise::Judge,
+        "fcc" => Exercise::Fcc,
         _ => {
             return Err(InputError::new_err(format!(
-                "the exercise is `assignment` or `judge`, not {exercise:?}"
+                "the exercise is `assignment`, `judge` or `fcc`, not {exercise:?}"
             )));
         }
     };
     let flags = Keywords(flags);
     let (folder, ignores_prompts) = (flags.path("feedback")?, flags.switch("ignore_prompts")?);
-    let is_submission = flags.switch("submission")?;
+    let (is_submission, runs, game) =
+        (flags.switch("submission")?, flags.count("runs")?, flags.path("game")?);
     Call::new(py)?.run(py, flags.settings()?, |settings| {
         let grading = match is_submission {
             true => Grading::of_submissions(exercise, &programs, settings)?,
             false => Grading::new(exercise, &programs, settings)?,
         };
+        let grading = game.iter().fold(runs.into_iter().fold(grading, Grading::runs), Grading::game);
         let notes = folder.iter().map(|folder| destination::prepare_feedback(folder, &grading, &programs));
         let notes = notes.collect::<Result<Vec<_>>>()?.concat();
         let grades = grading.ignore_prompts(ignores_prompts).run(settings)?;

@@ -22,9 +22,13 @@ CALLS = {
     f"tournament a=rock {BOT} {FLAGS}": lambda: rps.tournament({"a": "rock", "kaggle_agent": BOT}, **RUN),
     f"evaluate biased {FLAGS}": lambda: rps.evaluate("biased", **RUN),
     f"compare rock markov {FLAGS}": lambda: rps.compare("rock", "markov", **RUN),
-    f"tune markov --set order=1,2 --against cycle {FLAGS}": lambda: rps.tune("markov", {"order": [1, 2]}, "cycle", **RUN),
+    f"tune markov --set order=1,2 --against cycle {FLAGS}": lambda: rps.tune(
+        "markov", {"order": [1, 2]}, "cycle", **RUN
+    ),
     "tournament @classic --rules kaggle --seed 1": lambda: rps.tournament("@classic", rules="kaggle", seed=1),
-    "evaluate rock --against biased --rules kaggle --seed 1": lambda: rps.evaluate("rock", "biased", rules="kaggle", seed=1),
+    "evaluate rock --against biased --rules kaggle --seed 1": lambda: rps.evaluate(
+        "rock", "biased", rules="kaggle", seed=1
+    ),
     "match rock biased --rules kaggle --seed 1": lambda: rps.match("rock", "biased", rules="kaggle", seed=1),
     "analyze": rps.analyze,
     f"improve copy --against markov cycle {FLAGS}": lambda: rps.improve("copy", ["markov", "cycle"], **RUN),
@@ -86,6 +90,15 @@ def test_keywords_may_be_spelt_as_flags_are():
 def test_the_exercises():
     assert (rps.judge("S P R\nR R S"), rps.assignment(4, 1, 2)) == ("Player 1 won!", 2)
     assert rps.judge("X", strict=True) == "Moves invalid!"
+
+
+def test_freecodecamps_project():
+    Path("RPS.py").write_text("def player(prev_play):\n    return 'P'\n")
+    names = ["abbey", "kris", "mrugesh", "quincy"]
+    Path("RPS_game.py").write_text("".join(f"def {name}(prev_play):\n    return 'R'\n" for name in names))
+    grades = rps.grade("fcc", "RPS.py", runs=2)
+    assert (grades[0].passed, grades[0].fcc.passes, grades[0].fcc.opponents[0].win_rate) == (4, 2, 100)
+    check_attributes(grades, grades.to_dict())
 
 
 def test_a_data_frame_is_a_table_of_games():

@@ -32,7 +32,7 @@ Build a bot
 The two exercises
   assignment   Three strategies and a round scorer
   judge        Judge a game from two lines of moves
-  grade        Test solutions to either on every input
+  grade        Test solutions to either, or to freeCodeCamp's project
 
 Set up
   completions  Print completions for a shell
@@ -121,9 +121,9 @@ Example:
         after_help = "Examples:\n  printf 'S P R\\nR R S\\n' | rps judge\n  rps judge game.txt --explain"
     )]
     Judge(judge::Args),
-    /// Test solutions to either exercise on every input
+    /// Test solutions to either exercise, or to freeCodeCamp's project
     #[command(
-        after_help = "Examples:\n  rps grade judge ./my-judge\n  rps grade assignment solutions/ --format csv --output marks.csv"
+        after_help = "Examples:\n  rps grade judge ./my-judge\n  rps grade fcc RPS.py\n  rps grade assignment solutions/ --format csv --output marks.csv"
     )]
     Grade(grade::Args),
     /// Print completions for a shell

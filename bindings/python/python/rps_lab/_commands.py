@@ -231,17 +231,24 @@ def tune(
 
 
 def grade(
-    exercise: Literal["assignment", "judge"],
+    exercise: Literal["assignment", "judge", "fcc"],
     programs: Path | Iterable[Path],
     *,
     feedback: Path | None = None,
     ignore_prompts: bool = False,
     submission: bool = False,
+    runs: int | None = None,
+    game: Path | None = None,
+    seed: int | None = None,
     jobs: int | None = None,
     **limits: Unpack[Limits],
 ) -> results.Grades:
-    """Tests solutions, or a class's download, on every input. `feedback` is a folder for a file a student."""
+    """Tests solutions, or a class's download, on every input. `feedback` is a folder for a file a student.
+
+    "fcc" is freeCodeCamp's test, run `runs` times. `game` is one RPS_game.py for all.
+    """
     flags = dict(limits, feedback=feedback, ignore_prompts=ignore_prompts, submission=submission, jobs=jobs)
+    flags.update(runs=runs, game=game, seed=seed)
     return results.Grades(_native.grade(exercise, _paths(programs), flags))
 
 

@@ -472,6 +472,31 @@ class Failure(Fields):
     possible: bool
 
 
+class FccOpponent(Fields):
+    """The games against one of freeCodeCamp's opponents. Rates are percentages."""
+
+    name: str
+    win_rate: float | None
+    range: list[float] | None
+    passes: int
+    wins: int
+    losses: int
+    ties: int
+    invalid: int
+
+
+class FccTest(Fields):
+    """The chance of passing freeCodeCamp's test."""
+
+    seed: int
+    runs: int
+    passes: int
+    chance: float
+    ci95: list[float]
+    opponents: list[FccOpponent]
+    notes: list[str]
+
+
 class Grade(Fields):
     """One student's or program's mark."""
 
@@ -484,6 +509,7 @@ class Grade(Fields):
     mark: float
     file: str | None
     problem: str | None
+    fcc: FccTest | None = None
 
 
 class Grades(Rows[Grade]):
