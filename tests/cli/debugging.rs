@@ -93,6 +93,7 @@ fn the_files_that_a_bot_wrote_are_kept_and_nothing_is_overwritten() {
 }
 
 #[test]
+#[ignore = "needs Linux 6.12 with Landlock: run scripts/test-peers"]
 fn a_sandboxed_program_is_heard_and_its_files_are_kept_after_a_crash() {
     let lab = Lab::new();
     lab.script("home/bot", "echo note > note.txt; echo up > ../up.txt; echo bye >&2");
