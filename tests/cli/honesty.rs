@@ -179,7 +179,7 @@ fn a_skipped_player_is_named_in_every_format() {
         assert_eq!(names(&lab.json(call)["left_out"]), ["=broken"]);
         lab.rps(call).says("Left out - =broken: ");
         lab.rps(&format!("{call} --format html")).says("<h2>Left out</h2><p>=broken</p>");
-        let csv = lab.rps(&format!("{call} --format csv")).says("seed,left_out").says("'=broken,,");
+        let csv = lab.rps(&format!("{call} --format csv")).says(",left_out ").says("'=broken,,");
         assert!(csv.stderr.contains("left out =broken: "), "{csv:?}");
     }
     lab.rps("compare rock paper --against rock ./=broken.toml --skip-broken").says("Left out - =broken: ");
