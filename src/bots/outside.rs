@@ -72,6 +72,14 @@ impl Outside {
         })
     }
 
+    /// The name of its function, if it is a strategy in the exercise's form, written in Python.
+    pub fn exercise_function(&self) -> Option<&str> {
+        match &self.program {
+            Program::Function(super::Convention::Exercise, name, _) => Some(name),
+            _ => None,
+        }
+    }
+
     pub(super) fn built(&self) -> Option<&Built> {
         self.executable.as_ref()?.built.as_ref()
     }

@@ -148,6 +148,10 @@ impl Functions {
         let found = self.playable.iter().find(|(known, _)| known == name);
         let &(_, convention) = found.ok_or_else(|| self.missing(&path, name))?;
         let function = name.to_owned();
+        let python = match Language::of(&path) {
+            Some(_) => None,
+            None => Some(Box::new((path.clone(), hosted(&origin, convention, name)?))),
+        };
         let player = match convention {
             Convention::Exercise => Player::deferred(
                 form,
@@ -157,7 +161,7 @@ impl Functions {
         };
         let identity =
             format!("function {} {}", convention.kind(name), path.canonicalize().unwrap_or(path).display());
-        Ok(Player { identity, may_be_renamed: true, ..player.called(name) })
+        Ok(Player { identity, python, may_be_renamed: true, ..player.called(name) })
     }
 }
 

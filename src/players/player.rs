@@ -43,7 +43,7 @@ pub struct Player {
     pub(crate) entry: Entry,
     /// Where its whole class lies, if it is in one.
     pub(super) class_paths: Vec<PathBuf>,
-    /// Its path as typed and its backend, if it is a whole Python file, whose constants can be set.
+    /// Its path as typed and its backend, if it is a Python file or a function in one, whose constants can be set.
     pub(super) python: Option<Box<(PathBuf, Outside)>>,
     pub(super) state: State,
 }

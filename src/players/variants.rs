@@ -7,10 +7,8 @@ use std::sync::{Arc, LazyLock};
 use regex_lite::{Captures, Regex};
 
 use super::deferred::Built;
-use super::file;
-use super::outlines::Outlines;
 use super::player::{Entry, Player, State};
-use crate::bots::{Caller, Convention, Outside, Program};
+use crate::bots::{Caller, Outside, Program};
 use crate::engine::Backend;
 use crate::error::{Error, ErrorKind, Result};
 use crate::os::{CommandLine, has_extension};
@@ -36,8 +34,7 @@ enum Kind {
     Builtin(&'static Builtin, String),
     /// Split into words before any value is put in, so that a value cannot add a word.
     Command(Vec<String>),
-    /// With the function's name, if it is a strategy in the exercise's form.
-    Python(Box<(PathBuf, Outside)>, Option<String>),
+    Python(Box<(PathBuf, Outside)>),
 }
 
 impl Variants {
@@ -47,7 +44,7 @@ impl Variants {
         let mut names = match &kind {
             Some(Kind::Builtin(builtin, _)) => builtin.parameters.iter().map(|one| one.name.into()).collect(),
             Some(Kind::Command(words)) => placeholders(words),
-            Some(Kind::Python(file, _)) => file.1.constants()?,
+            Some(Kind::Python(file)) => file.1.constants()?,
             None => Vec::new(),
         };
         let mut seen = HashSet::new();
@@ -84,7 +81,7 @@ impl Variants {
 
     /// The file that holds the constants.
     pub fn file(&self) -> Option<&Path> {
-        let Kind::Python(file, _) = &self.kind else { return None };
+        let Kind::Python(file) = &self.kind else { return None };
         Some(&file.0)
     }
 
@@ -116,10 +113,10 @@ impl Variants {
         match &self.kind {
             Kind::Builtin(builtin, arguments) => Player::parse(&builtin.form_with(arguments, values)?),
             Kind::Command(words) => Player::parse(&command_with(words, values)?),
-            Kind::Python(file, strategy) => {
+            Kind::Python(file) => {
                 let program = file.1.with_constants(&Vec::from_iter(values.clone()))?;
-                let backend: Arc<dyn Backend> = match strategy {
-                    Some(name) => Arc::new(Caller { name: name.clone(), program: Box::new(program) }),
+                let backend: Arc<dyn Backend> = match file.1.exercise_function() {
+                    Some(name) => Arc::new(Caller { name: name.into(), program: Box::new(program) }),
                     None => Arc::new(program),
                 };
                 let (form, state) = (String::new(), State::Known(Ok(Built::new(backend))));
@@ -148,10 +145,7 @@ impl Kind {
             let arguments = typed.filter(|typed| typed.eq_ignore_ascii_case(rest)).unwrap_or(rest);
             return Ok(Some(Self::Builtin(builtin, arguments.into())));
         }
-        match &player.python {
-            Some(file) => Ok(Some(Self::Python(file.clone(), None))),
-            None => Self::of_function(player),
-        }
+        Ok(player.python.clone().map(Self::Python))
     }
 
     /// `cmd:python3 bot.py`, with no placeholder, has its script's constants.
@@ -161,30 +155,10 @@ impl Kind {
         if let Some(script) = script.filter(|_| placeholders(&words).is_empty()) {
             let outside = Outside::of_program(Program::Command(command));
             if !outside.constants()?.is_empty() {
-                return Ok(Self::Python(Box::new((script, outside)), None));
+                return Ok(Self::Python(Box::new((script, outside))));
             }
         }
         Ok(Self::Command(words))
-    }
-
-    /// For `mine.py:f`. One of a class is left alone, since it must keep its class's sandbox.
-    fn of_function(player: &Player) -> Result<Option<Self>> {
-        let function = player.identity.strip_prefix("function ").and_then(|rest| rest.split_once(' '));
-        let Some(((name, _), path)) = function.zip(player.private_paths().into_iter().next()) else {
-            return Ok(None);
-        };
-        if !has_extension(&path, &["py"]) || !player.class_paths.is_empty() {
-            return Ok(None);
-        }
-        let functions = Outlines::of([path.as_path()]).get(&path)?.functions;
-        let Some((_, Some(convention))) = functions.into_iter().find(|(known, _)| known == name) else {
-            return Ok(None);
-        };
-        let outside = Outside::new(Program::function(convention, name, &path)?, file::origin(&path));
-        Ok(Some(Self::Python(
-            Box::new((path, outside)),
-            (convention == Convention::Exercise).then(|| name.into()),
-        )))
     }
 }
 
