@@ -4,7 +4,7 @@
 //! whatever our dice did. No round stakes more than the account holds, so no opponent, however well
 //! it knows those probabilities, can expect to take more than the allowance in a match of any length.
 
-use super::arrow::{Arrow, softmax};
+use super::complex::{Complex, softmax};
 use crate::game::{Move, Round};
 
 /// The allowance is paid in two parts: this at the start,
@@ -35,13 +35,13 @@ impl Choice {
     }
 
     /// Settles the bet on `last`, which is round number `played`, and places the next.
-    pub fn advance(&mut self, last: Round, played: usize, forecast: Arrow) {
+    pub fn advance(&mut self, last: Round, played: usize, forecast: Complex) {
         let age = HALF_PAID + played as f64;
         let instalment = RESERVE * HALF_PAID / (age * age);
         self.account += instalment - last.theirs.payoff(self.probabilities);
         let theirs = forecast.probabilities();
         let bonuses =
-            (Arrow::of(last.own) * if played < STICKY_ROUNDS { STICKINESS } else { 0.0 }).leanings();
+            (Complex::of(last.own) * if played < STICKY_ROUNDS { STICKINESS } else { 0.0 }).projections();
         let greedy = softmax(Move::ALL.map(|own| (own.payoff(theirs) + bonuses[own.index()]) / TEMPERATURE));
         let stake = (self.account / FULL_STAKE_FROM).clamp(0.0, 1.0);
         // Summed again in double precision, so that the account is kept in true probabilities.

@@ -2,7 +2,7 @@
 //!
 //! Half the lanes count our own moves, because those counts are what the opponent can know of us.
 
-use super::arrow::{Arrow, Arrows};
+use super::complex::{Complex, ComplexLanes};
 use super::lanes::{Lanes, WIDTH};
 use crate::game::{Move, Round};
 
@@ -13,8 +13,8 @@ pub type Counts = [Lanes; 3];
 pub const THEIRS: usize = WIDTH / 2;
 
 /// What is left of a count after its situation has come up again, and after any round.
-const KEPT_PER_VISIT: [f32; THEIRS] = [1.0, 0.98, 0.9, 0.7, 0.3, 1.0, 1.0, 1.0];
-const KEPT_PER_ROUND: [f32; THEIRS] = [1.0, 1.0, 1.0, 1.0, 1.0, 0.997, 0.985, 0.95];
+const DECAY_PER_VISIT: [f32; THEIRS] = [1.0, 0.98, 0.9, 0.7, 0.3, 1.0, 1.0, 1.0];
+const DECAY_PER_ROUND: [f32; THEIRS] = [1.0, 1.0, 1.0, 1.0, 1.0, 0.997, 0.985, 0.95];
 /// A count fades no further in this many rounds' absence.
 const LONGEST_ABSENCE: usize = 127;
 /// No count fades below this: subnormal numbers are slow. It is lost in adding 1, so ties stay exact.
@@ -104,8 +104,8 @@ struct Table {
 impl Contexts {
     pub fn new() -> Self {
         let table = |context| Table { places: vec![None; situations(context)], present: None };
-        let kept = Lanes::twice(KEPT_PER_ROUND);
-        let fading = std::iter::successors(Some(Lanes::all(1.0)), |&left| Some(left * kept));
+        let decay = Lanes::twice(DECAY_PER_ROUND);
+        let fading = std::iter::successors(Some(Lanes::splat(1.0)), |&left| Some(left * decay));
         let mut tables = CONTEXTS.map(table);
         // Never regrown, and only the part in use is ever touched.
         let mut seen = Vec::with_capacity(CONTEXTS.map(situations).iter().sum());
@@ -135,17 +135,18 @@ impl Contexts {
     pub fn record(&mut self, round: Round) {
         self.past[self.played % REMEMBERED] = round;
         self.played += 1;
-        let mut thrown = [Lanes::all(0.0); 3];
+        let mut thrown = [Lanes::splat(0.0); 3];
         thrown[round.own.index()].0[..THEIRS].fill(1.0);
         thrown[round.theirs.index()].0[THEIRS..].fill(1.0);
         self.slide_windows(&thrown);
 
-        let kept = Lanes::twice(KEPT_PER_VISIT);
-        let (situations, floor) = (self.situations(), Lanes::all(FLOOR));
+        let decay = Lanes::twice(DECAY_PER_VISIT);
+        let (situations, floor) = (self.situations(), Lanes::splat(FLOOR));
         for ((table, present), situation) in self.tables.iter_mut().zip(&mut self.present).zip(situations) {
             if let Some(place) = table.present {
                 let [rock, paper, scissors] = *present;
-                let counts = [rock * kept + thrown[0], paper * kept + thrown[1], scissors * kept + thrown[2]];
+                let counts =
+                    [rock * decay + thrown[0], paper * decay + thrown[1], scissors * decay + thrown[2]];
                 self.seen[place] = (counts, self.played - 1);
             }
             table.present = situation.map(|situation| table.place(situation, &mut self.seen));
@@ -217,17 +218,17 @@ pub fn total(counts: &Counts) -> Lanes {
     counts[0] + counts[1] + counts[2]
 }
 
-/// How the counts are shared among the moves, held back by `doubt` pseudo-counts.
+/// How the counts are shared among the moves, held back by `pseudo_count` pseudo-counts.
 #[inline(always)]
-pub fn shares(counts: &Counts, doubt: f32) -> Arrows {
-    Arrow::weighted(*counts) * (Lanes::all(1.0) / (total(counts) + doubt))
+pub fn shares(counts: &Counts, pseudo_count: f32) -> ComplexLanes {
+    Complex::weighted(*counts) * (Lanes::splat(1.0) / (total(counts) + pseudo_count))
 }
 
 /// The move with the largest count, or the average of those that share it.
 #[inline(always)]
-pub fn commonest(&[rock, paper, scissors]: &Counts) -> Arrows {
+pub fn commonest(&[rock, paper, scissors]: &Counts) -> ComplexLanes {
     let top = rock.max(paper).max(scissors);
     let at_top = [rock.reaches(top), paper.reaches(top), scissors.reaches(top)];
     // One, a half, or anything at all when the three cancel.
-    Arrow::weighted(at_top) * (total(&at_top) * -0.5 + 1.5)
+    Complex::weighted(at_top) * (total(&at_top) * -0.5 + 1.5)
 }

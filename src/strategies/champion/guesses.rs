@@ -3,7 +3,7 @@
 //! A guess need not name the opponent's move, only keep a steady distance from it. So a guess at our
 //! own move serves as well: the opponent may be making the same one.
 
-use super::arrow::{Arrow, Arrows};
+use super::complex::{Complex, ComplexLanes};
 use super::contexts::{CHAINS, CONTEXTS, Context, Contexts, Counts, LAGS, THEIRS, WINDOW_ROW};
 use super::contexts::{commonest, shares, total};
 use super::history::{self, History};
@@ -11,7 +11,7 @@ use super::lanes::Lanes;
 use crate::game::Move;
 
 /// Pseudo-counts that pull the shares of a rare situation towards "no idea".
-const DOUBT: f32 = 0.3;
+const PSEUDO_COUNT: f32 = 0.3;
 /// Pseudo-counts that a longer context takes from the next shorter one.
 const INHERITED: f32 = 2.0;
 /// Shares whose square is smaller say nothing.
@@ -27,7 +27,7 @@ const READINGS: usize = 4;
 const SETS: usize = GUESSING + 1 + 2 * VOTING_LAGS.len() + 3 * CHAINS.len();
 pub const ROWS: usize = history::ROWS + READINGS * SETS;
 
-pub type Rows = [Arrows; ROWS];
+pub type Rows = [ComplexLanes; ROWS];
 
 /// Trust before any evidence, in each lane of a row from the counts.
 const LANE_PRIORS: [f32; THEIRS] = [3.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0];
@@ -52,9 +52,9 @@ pub fn guess(contexts: &Contexts, history: &mut History, rows: &mut Rows) {
     let counts = &contexts.present;
     let mut out = Readings(from_counts.as_chunks_mut().0.iter_mut());
     for counts in &counts[..GUESSING] {
-        out.read(counts, shares(counts, DOUBT));
+        out.read(counts, shares(counts, PSEUDO_COUNT));
     }
-    out.read(&counts[WINDOW_ROW], shares(&counts[WINDOW_ROW], DOUBT));
+    out.read(&counts[WINDOW_ROW], shares(&counts[WINDOW_ROW], PSEUDO_COUNT));
     vote(counts, &mut out);
     for chain in CHAINS {
         pick_from_chain(chain, counts, &mut out);
@@ -71,8 +71,8 @@ fn vote(counts: &[Counts], out: &mut Readings) {
             top[thrown] = top[thrown].max(counts[row][thrown]);
         }
         if VOTING_LAGS.contains(&lag) {
-            out.read(&sum, shares(&sum, DOUBT));
-            out.read(&top, shares(&top, DOUBT));
+            out.read(&sum, shares(&sum, PSEUDO_COUNT));
+            out.read(&top, shares(&top, PSEUDO_COUNT));
         }
     }
 }
@@ -80,25 +80,26 @@ fn vote(counts: &[Counts], out: &mut Readings) {
 /// Of ever longer contexts: the surest, the longest that says anything, and a blend of all.
 #[inline(always)]
 fn pick_from_chain(chain: &[usize], counts: &[Counts], out: &mut Readings) {
-    let [mut surest, mut longest, mut blend] = [shares(&counts[chain[0]], DOUBT); 3];
+    let [mut surest, mut longest, mut blend] = [shares(&counts[chain[0]], PSEUDO_COUNT); 3];
     for &row in &chain[1..] {
-        let (shares, seen) = (shares(&counts[row], DOUBT), total(&counts[row]));
+        let (shares, seen) = (shares(&counts[row], PSEUDO_COUNT), total(&counts[row]));
         surest = either(shares.dot(shares).reaches(surest.dot(surest)), shares, surest);
-        longest = either(shares.dot(shares).reaches(Lanes::all(SILENT)), shares, longest);
-        blend = (Arrow::weighted(counts[row]) + blend * INHERITED) * (Lanes::all(1.0) / (seen + INHERITED));
+        longest = either(shares.dot(shares).reaches(Lanes::splat(SILENT)), shares, longest);
+        blend =
+            (Complex::weighted(counts[row]) + blend * INHERITED) * (Lanes::splat(1.0) / (seen + INHERITED));
     }
-    for shares in [surest, longest, blend.without_specks()] {
-        out.read(&shares.leanings(), shares);
+    for shares in [surest, longest, blend.flushed_to_zero()] {
+        out.read(&shares.projections(), shares);
     }
 }
 
 /// The rows still to be filled.
-struct Readings<'a>(std::slice::IterMut<'a, [Arrows; READINGS]>);
+struct Readings<'a>(std::slice::IterMut<'a, [ComplexLanes; READINGS]>);
 
 impl Readings<'_> {
     /// The shares; the commonest move; the rarest; and the best reply.
     #[inline(always)]
-    fn read(&mut self, counts: &Counts, shares: Arrows) {
+    fn read(&mut self, counts: &Counts, shares: ComplexLanes) {
         let [rock, paper, scissors] = *counts;
         let rarest = commonest(&[rock * -1.0, paper * -1.0, scissors * -1.0]);
         let best_reply = commonest(&[
@@ -114,6 +115,6 @@ impl Readings<'_> {
 
 /// `this` where `condition` is 1, and `that` where it is 0.
 #[inline(always)]
-fn either(condition: Lanes, this: Arrows, that: Arrows) -> Arrows {
-    this * condition + that * (Lanes::all(1.0) - condition)
+fn either(condition: Lanes, this: ComplexLanes, that: ComplexLanes) -> ComplexLanes {
+    this * condition + that * (Lanes::splat(1.0) - condition)
 }

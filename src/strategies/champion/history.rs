@@ -1,6 +1,6 @@
 //! Guesses that come from the sequence of moves itself, rather than from counts.
 
-use super::arrow::{Arrow, Arrows};
+use super::complex::{Complex, ComplexLanes};
 use super::contexts::{Contexts, THEIRS, WINDOW_ROW, commonest};
 use super::lanes::{Lanes, WIDTH};
 use super::leaders::{self, Leaders, PREDICTOR_ROWS};
@@ -26,7 +26,7 @@ const COUNTED: [[(usize, usize); 2]; PREDICTOR_ROWS] =
 type Sequels = [Option<Round>; 3];
 
 pub fn prior(row: usize) -> Lanes {
-    Lanes::all(PRIORS[usize::from(row >= FIRST_ROWS)])
+    Lanes::splat(PRIORS[usize::from(row >= FIRST_ROWS)])
 }
 
 pub struct History {
@@ -41,7 +41,7 @@ impl History {
     }
 
     #[inline(always)]
-    pub fn guess(&mut self, contexts: &Contexts, rows: &mut [Arrows]) {
+    pub fn guess(&mut self, contexts: &Contexts, rows: &mut [ComplexLanes]) {
         let last = contexts.back(1);
         self.recall.record(last);
         let mut sequels = [[Sequels::default(); 2]; PREDICTOR_ROWS];
@@ -66,12 +66,12 @@ impl History {
 
 /// The two commonest ways to predict: what followed the longest repeat, and the favourite move.
 #[inline(always)]
-fn predictors(contexts: &Contexts, sequels: &[Sequels; 2], row: usize) -> Arrows {
-    let (mut predictors, sequels) = (Arrows::default(), sequels.as_flattened());
+fn predictors(contexts: &Contexts, sequels: &[Sequels; 2], row: usize) -> ComplexLanes {
+    let (mut predictors, sequels) = (ComplexLanes::default(), sequels.as_flattened());
     for (lane, sequel) in sequels.iter().enumerate() {
         if let Some(sequel) = sequel {
-            predictors.set_lane(lane, Arrow::of(sequel.own));
-            predictors.set_lane(THEIRS + lane, Arrow::of(sequel.theirs));
+            predictors.set_lane(lane, Complex::of(sequel.own));
+            predictors.set_lane(THEIRS + lane, Complex::of(sequel.theirs));
         }
     }
     for (lane, (row, counted)) in (sequels.len()..).zip(COUNTED[row]) {
@@ -98,7 +98,7 @@ fn usual_predictions(contexts: &Contexts, [own, theirs, both]: Sequels) -> rival
 
 /// Each side's last moves, and their sums and differences.
 #[inline(always)]
-fn recent_moves(contexts: &Contexts) -> Arrows {
+fn recent_moves(contexts: &Contexts) -> ComplexLanes {
     let own = |back| contexts.back(back).own.index();
     let theirs = |back| contexts.back(back).theirs.index();
     #[rustfmt::skip]
@@ -107,18 +107,18 @@ fn recent_moves(contexts: &Contexts) -> Arrows {
         own(1) + own(2), theirs(1) + theirs(2), own(1) + theirs(1), own(2) + theirs(2),
         2 * (own(1) + own(2)), 2 * (theirs(1) + theirs(2)), 2 * (own(1) + theirs(1)), 0,
     ];
-    Arrows::of_lanes(moves.into_iter().map(|index| Arrow::of(Move::wrapping(index))))
+    ComplexLanes::of_lanes(moves.into_iter().map(|index| Complex::of(Move::wrapping(index))))
 }
 
 /// Moves that depend on the number of the round: each guess speaks in odd or in even rounds only.
 #[inline(always)]
-fn clock(contexts: &Contexts) -> Arrows {
+fn clock(contexts: &Contexts) -> ComplexLanes {
     let (now, last) = (contexts.played() % 6, contexts.back(1));
     let (own, theirs) = (last.own.index(), last.theirs.index());
     let moves = [0, now, own, own + now, own + 2 * now, theirs, theirs + now, theirs + 2 * now];
-    let mut row = Arrows::default();
+    let mut row = ComplexLanes::default();
     for (lane, index) in moves.into_iter().enumerate() {
-        row.set_lane(2 * lane + now % 2, Arrow::of(Move::wrapping(index)));
+        row.set_lane(2 * lane + now % 2, Complex::of(Move::wrapping(index)));
     }
     row
 }

@@ -13,7 +13,7 @@ pub struct Lanes(pub [f32; WIDTH]);
 
 impl Lanes {
     #[inline(always)]
-    pub const fn all(value: f32) -> Self {
+    pub const fn splat(value: f32) -> Self {
         Self([value; WIDTH])
     }
 
@@ -89,7 +89,7 @@ macro_rules! lane_by_lane {
 
             #[inline(always)]
             fn $method(self, other: f32) -> Self {
-                self.zip(Self::all(other), f32::$method)
+                self.zip(Self::splat(other), f32::$method)
             }
         }
     )*};

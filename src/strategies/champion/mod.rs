@@ -1,7 +1,7 @@
 //! `champion`: our strongest general learner. `docs/champion.md` explains it.
 
-mod arrow;
 mod choice;
+mod complex;
 mod contexts;
 mod guesses;
 mod history;
@@ -16,8 +16,8 @@ mod sums;
 mod tests;
 mod wide;
 
-use self::arrow::{Arrow, Arrows};
 use self::choice::Choice;
+use self::complex::{Complex, ComplexLanes};
 use self::contexts::Contexts;
 use self::guesses::{ROWS, Rows};
 use self::history::History;
@@ -46,7 +46,7 @@ impl Champion {
         Self {
             contexts: Contexts::new(),
             history: History::new(),
-            guesses: [[Arrows::default(); ROWS]; 2],
+            guesses: [[ComplexLanes::default(); ROWS]; 2],
             mixer: Mixer::new(),
             choice: Choice::new(),
         }
@@ -59,7 +59,7 @@ impl Champion {
         let [even, odd] = &mut self.guesses;
         let (new, old) = if self.contexts.played().is_multiple_of(2) { (even, odd) } else { (odd, even) };
         guesses::guess(&self.contexts, &mut self.history, new);
-        let forecast = self.mixer.advance(old, Arrow::of(round.theirs), new, &self.contexts.present);
+        let forecast = self.mixer.advance(old, Complex::of(round.theirs), new, &self.contexts.present);
         self.choice.advance(round, self.contexts.played(), forecast);
     }
 

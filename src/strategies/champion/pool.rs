@@ -1,15 +1,15 @@
 //! Each guess learns its usual distance from the opponent's move, which makes it a forecast. The
 //! forecasts are weighted by Bayes' rule, with Herbster and Warmuth's fixed share.
 
-use super::arrow::{Arrow, Arrows};
+use super::complex::{Complex, ComplexLanes};
 use super::guesses::{self, ROWS, Rows};
 use super::lanes::Lanes;
 
 /// What is left of a guess's record after a round. It makes a forecast at each rate.
-const KEPT: [f32; RATES] = [1.0, 0.987, 0.9];
+const DECAY: [f32; RATES] = [1.0, 0.987, 0.9];
 const RATES: usize = 3;
 /// Pseudo-counts that hold back a short record.
-const DOUBT: f32 = 2.0;
+const PSEUDO_COUNT: f32 = 2.0;
 /// The part of all weight that goes back to the prior each round, so that any guess can return.
 const SHARE: f32 = 0.0005;
 /// Keeps the record of a silent guess from fading into subnormal numbers.
@@ -18,7 +18,7 @@ const FLOOR: f32 = 1e-9;
 #[derive(Clone, Copy)]
 struct Expert {
     /// The sum of its misses: the move thrown, less the guess.
-    records: [Arrows; RATES],
+    records: [ComplexLanes; RATES],
     weights: [Lanes; RATES],
     /// What the fixed share hands back to each of the weights.
     refund: Lanes,
@@ -28,7 +28,7 @@ pub struct Pool {
     experts: Vec<Expert>,
     rounds: [f32; RATES],
     total_weight: f32,
-    pub forecast: Arrow,
+    pub forecast: Complex,
 }
 
 impl Pool {
@@ -42,36 +42,36 @@ impl Pool {
             experts: (0..ROWS).map(expert).collect(),
             rounds: [0.0; RATES],
             total_weight: 1.0,
-            forecast: Arrow::default(),
+            forecast: Complex::default(),
         }
     }
 
     /// Learns that `thrown` followed the `old` guesses, and forecasts from the `new`, in one pass.
     #[inline(always)]
-    pub fn advance(&mut self, old: &Rows, thrown: Arrow, new: &Rows) {
+    pub fn advance(&mut self, old: &Rows, thrown: Complex, new: &Rows) {
         let evidence = self.total_weight * self.forecast.likelihood(thrown);
         let keep = (1.0 - SHARE) / evidence;
         // A weight grows by its likelihood, 1 + 2 × (record ÷ rounds) · miss.
         let (mut slopes, mut scales) = ([0.0; RATES], [0.0; RATES]);
         for rate in 0..RATES {
-            slopes[rate] = 2.0 * keep / (self.rounds[rate] + DOUBT);
-            self.rounds[rate] = self.rounds[rate] * KEPT[rate] + 1.0;
-            scales[rate] = 1.0 / (self.rounds[rate] + DOUBT);
+            slopes[rate] = 2.0 * keep / (self.rounds[rate] + PSEUDO_COUNT);
+            self.rounds[rate] = self.rounds[rate] * DECAY[rate] + 1.0;
+            scales[rate] = 1.0 / (self.rounds[rate] + PSEUDO_COUNT);
         }
-        let (mut forecast, mut total) = (Arrows::default(), Lanes::default());
+        let (mut forecast, mut total) = (ComplexLanes::default(), Lanes::default());
         for ((expert, &old), &new) in self.experts.iter_mut().zip(old).zip(new) {
-            let miss = thrown.in_every_lane().turned_back(old) + Arrows::all(FLOOR);
-            let mut offset = Arrows::default();
+            let miss = thrown.broadcast().times_conjugate(old) + ComplexLanes::splat(FLOOR);
+            let mut offset = ComplexLanes::default();
             for rate in 0..RATES {
                 let (record, weight) = (expert.records[rate], expert.weights[rate]);
-                let weight =
-                    (weight * (record.dot(miss) * slopes[rate] + keep)).max(Lanes::all(0.0)) + expert.refund;
-                let record = record * KEPT[rate] + miss;
+                let weight = (weight * (record.dot(miss) * slopes[rate] + keep)).max(Lanes::splat(0.0))
+                    + expert.refund;
+                let record = record * DECAY[rate] + miss;
                 (expert.records[rate], expert.weights[rate]) = (record, weight);
                 offset = offset + record * (weight * scales[rate]);
                 total = total + weight;
             }
-            forecast = forecast + new.turned(offset);
+            forecast = forecast + new.times(offset);
         }
         self.total_weight = total.sum();
         self.forecast = forecast.sum() * (1.0 / self.total_weight);

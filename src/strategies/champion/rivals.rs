@@ -2,7 +2,7 @@
 //!
 //! `leaders` tries many predictors under few rules. Here each lane is a rule, which costs far less.
 
-use super::arrow::Arrows;
+use super::complex::ComplexLanes;
 use super::contexts::commonest;
 use super::lanes::{Lanes, WIDTH};
 use crate::game::{Move, Round};
@@ -48,11 +48,12 @@ pub struct Rivals {
 
 impl Rivals {
     pub fn new() -> Self {
-        let kept = Lanes(RULES.map(|rule| rule.0));
-        let [tie, loss] = [0, 1]
-            .map(|i| (kept * Lanes(RULES.map(|rule| rule.1[i])), Lanes(RULES.map(|rule| rule.2[i])) + FLOOR));
+        let decay = Lanes(RULES.map(|rule| rule.0));
+        let [tie, loss] = [0, 1].map(|i| {
+            (decay * Lanes(RULES.map(|rule| rule.1[i])), Lanes(RULES.map(|rule| rule.2[i])) + FLOOR)
+        });
         Self {
-            updates: [(kept, Lanes::all(1.0)), tie, loss],
+            updates: [(decay, Lanes::splat(1.0)), tie, loss],
             predictions: [None; PREDICTORS],
             scores: Default::default(),
         }
@@ -60,24 +61,24 @@ impl Rivals {
 
     /// Scores the old predictions on `last`, and gives the move that each kind of player now favours.
     #[inline(always)]
-    pub fn follow(&mut self, last: Round, predictions: Predictions, rows: &mut [Arrows]) {
+    pub fn follow(&mut self, last: Round, predictions: Predictions, rows: &mut [ComplexLanes]) {
         for (scores, prediction) in self.scores.iter_mut().zip(self.predictions) {
             let Some(prediction) = prediction else { continue };
             for (distance, score) in scores.iter_mut().enumerate() {
                 let outcome = Move::wrapping(prediction.index() + distance).against(last.own);
-                let (kept, added) = self.updates[outcome as usize];
-                *score = *score * kept + added;
+                let (decay, added) = self.updates[outcome as usize];
+                *score = *score * decay + added;
             }
         }
         self.predictions = predictions;
 
-        let (mut tops, mut votes, mut from) = ([Lanes::all(f32::MIN); 3], [Lanes::default(); 3], 0);
+        let (mut tops, mut votes, mut from) = ([Lanes::splat(f32::MIN); 3], [Lanes::default(); 3], 0);
         for (rows, to) in rows.as_chunks_mut().0.iter_mut().zip(REPERTOIRES) {
             for (scores, prediction) in self.scores[from..to].iter().zip(&predictions[from..to]) {
                 let Some(prediction) = prediction else { continue };
                 for (distance, &score) in scores.iter().enumerate() {
                     let (thrown, say) =
-                        ((prediction.index() + distance) % 3, score.max(Lanes::all(LEAST_SAY)));
+                        ((prediction.index() + distance) % 3, score.max(Lanes::splat(LEAST_SAY)));
                     tops[thrown] = tops[thrown].max(score);
                     votes[thrown] = votes[thrown] + say * say;
                 }

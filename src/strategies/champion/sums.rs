@@ -2,7 +2,7 @@
 //!
 //! Five filters of sixteen inputs learn faster, and cost less, than one of eighty.
 
-use super::arrow::{Arrow, Arrows};
+use super::complex::{Complex, ComplexLanes};
 use super::contexts::{self, Context, Context::Lag, Context::Last, Counts, THEIRS, shares};
 use super::kalman::{Kalman, Prior};
 use super::lanes::WIDTH;
@@ -16,60 +16,60 @@ const VISITS_3: usize = 3;
 const LAST_VISIT: usize = 4;
 const ROUNDS_70: usize = 6;
 
-pub struct Design {
+pub struct Features {
     /// The row and the lane of each input.
     inputs: [(usize, usize); WIDTH],
     /// Pseudo-counts. With many, an input grows with its count; with few, it is a share.
-    doubt: f32,
+    pseudo_count: f32,
     prior: Prior,
 }
 
 const SHORT: &[Context] = &[Last(0, 0), Last(1, 0), Last(0, 1), Last(1, 1)];
 
 #[rustfmt::skip]
-pub static DESIGNS: [Design; 5] = [
+pub static FEATURES: [Features; 5] = [
     // The shares of our moves.
-    Design {
+    Features {
         inputs: inputs(&[(ALL_TIME, SHORT), (ALL_TIME, &[
             Last(2, 0), Last(3, 0), Last(4, 0), Last(5, 0), Last(0, 2), Last(0, 3),
             Last(2, 2), Last(3, 3), Last(4, 4), Last(2, 1), Last(1, 2), Lag(2),
         ])]),
-        doubt: 1.0,
-        prior: Prior { variance: 10.0, aside: 0.1, common: 0.5, drift: 0.002 },
+        pseudo_count: 1.0,
+        prior: Prior { variance: 10.0, imaginary: 0.1, common: 0.5, drift: 0.002 },
     },
     // Fading counts of them.
-    Design {
+    Features {
         inputs: inputs(&[
             (ROUNDS_70, SHORT), (ROUNDS_70, &[Last(2, 0), Last(3, 0), Last(0, 2), Last(2, 2)]),
             (VISITS_10, SHORT), (VISITS_10, &[Last(2, 0), Last(2, 2)]),
             (LAST_VISIT, &[Last(0, 0), Last(1, 1)]),
         ]),
-        doubt: 10.0,
-        prior: Prior { variance: 50.0, aside: 0.1, common: 0.5, drift: 0.002 },
+        pseudo_count: 10.0,
+        prior: Prior { variance: 50.0, imaginary: 0.1, common: 0.5, drift: 0.002 },
     },
     // Plain counts of both sides' moves.
-    Design {
+    Features {
         inputs: inputs(&[(ALL_TIME, SHORT), (THEIRS + ALL_TIME, SHORT), (ALL_TIME, &[
             Last(2, 0), Last(3, 0), Last(0, 2), Last(0, 3), Last(2, 2), Last(3, 3), Last(2, 1), Last(1, 2),
         ])]),
-        doubt: 1000.0,
-        prior: Prior { variance: 100_000.0, aside: 0.1, common: 0.5, drift: 0.01 },
+        pseudo_count: 1000.0,
+        prior: Prior { variance: 100_000.0, imaginary: 0.1, common: 0.5, drift: 0.01 },
     },
     // Plain counts of ours, by the single rounds further back.
-    Design {
+    Features {
         inputs: inputs(&[(ALL_TIME, SHORT), (ALL_TIME, &[
             Last(2, 2), Lag(2), Lag(3), Lag(4), Lag(5), Lag(6), Lag(7), Lag(8), Lag(9), Lag(10), Lag(11), Lag(12),
         ])]),
-        doubt: 1000.0,
-        prior: Prior { variance: 15_000.0, aside: 0.1, common: 1.0, drift: 0.01 },
+        pseudo_count: 1000.0,
+        prior: Prior { variance: 15_000.0, imaginary: 0.1, common: 1.0, drift: 0.01 },
     },
     // Recent counts of both sides' moves, with no view on how they are used.
-    Design {
+    Features {
         inputs: inputs(&[
             (VISITS_50, SHORT), (VISITS_3, SHORT), (THEIRS + VISITS_50, SHORT), (THEIRS + VISITS_3, SHORT),
         ]),
-        doubt: 5.0,
-        prior: Prior { variance: 3.0, aside: 1.0, common: 0.0, drift: 0.002 },
+        pseudo_count: 5.0,
+        prior: Prior { variance: 3.0, imaginary: 1.0, common: 0.0, drift: 0.002 },
     },
 ];
 
@@ -88,27 +88,27 @@ const fn inputs(groups: &[(usize, &[Context])]) -> [(usize, usize); WIDTH] {
 }
 
 pub struct Sum {
-    design: &'static Design,
+    features: &'static Features,
     pub filter: Kalman,
 }
 
 impl Sum {
-    pub fn new(design: &'static Design) -> Self {
-        Self { design, filter: Kalman::new(design.prior, Arrows::default()) }
+    pub fn new(features: &'static Features) -> Self {
+        Self { features, filter: Kalman::new(features.prior, ComplexLanes::default()) }
     }
 
     #[inline(always)]
-    pub fn advance(&mut self, thrown: Arrow, counts: &[Counts; contexts::ROWS]) {
+    pub fn advance(&mut self, thrown: Complex, counts: &[Counts; contexts::ROWS]) {
         let mut picked = Counts::default();
-        for (input, &(row, lane)) in self.design.inputs.iter().enumerate() {
+        for (input, &(row, lane)) in self.features.inputs.iter().enumerate() {
             for (picked, count) in picked.iter_mut().zip(&counts[row]) {
                 picked.0[input] = count.0[lane];
             }
         }
         // One step up, so that the likeliest weights say "it beats the move that it counted most".
-        let step_up = Arrow::of(Move::Paper).in_every_lane();
+        let step_up = Complex::of(Move::Paper).broadcast();
         // Finished here, or the compiler holds the 48 counts in the registers that the filter needs.
-        let inputs = std::hint::black_box(shares(&picked, self.design.doubt).turned(step_up));
+        let inputs = std::hint::black_box(shares(&picked, self.features.pseudo_count).times(step_up));
         self.filter.advance(thrown, inputs);
     }
 }

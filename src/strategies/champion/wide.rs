@@ -3,7 +3,7 @@
 //! Each weight learns in proportion to its size (Duttweiler's proportionate NLMS), which soon picks
 //! the few guesses that matter out of the thousands.
 
-use super::arrow::{Arrow, Arrows, softmax};
+use super::complex::{Complex, ComplexLanes, softmax};
 use super::guesses::{ROWS, Rows};
 use super::lanes::Lanes;
 
@@ -14,48 +14,49 @@ const SEED: f32 = 0.00033;
 /// Holds back the first steps.
 const DAMPING: f32 = 0.67;
 /// What is left of a weight after a round.
-const KEPT: f32 = 0.998;
+const DECAY: f32 = 0.998;
 /// A sure forecast moves less with its logit, so its steps are longer, by this much.
 const FLATTENING: f32 = 0.8;
 /// Keeps the weight of a silent guess from fading into subnormal numbers.
 const FLOOR: f32 = 1e-12;
 
 pub struct Wide {
-    weights: Vec<Arrows>,
+    weights: Vec<ComplexLanes>,
     /// How far a step of 1 would move the logit.
     reach: f32,
-    pub logit: Arrow,
-    pub forecast: Arrow,
+    pub logit: Complex,
+    pub forecast: Complex,
 }
 
 impl Wide {
     pub fn new() -> Self {
         Self {
-            weights: vec![Arrows::default(); ROWS],
+            weights: vec![ComplexLanes::default(); ROWS],
             reach: 0.0,
-            logit: Arrow::default(),
-            forecast: Arrow::default(),
+            logit: Complex::default(),
+            forecast: Complex::default(),
         }
     }
 
     /// Learns that `thrown` followed the `old` guesses, and forecasts from the `new`, in one pass.
     #[inline(always)]
-    pub fn advance(&mut self, old: &Rows, thrown: Arrow, new: &Rows) {
+    pub fn advance(&mut self, old: &Rows, thrown: Complex, new: &Rows) {
         let slope = 1.0 - FLATTENING * self.forecast.dot(self.forecast);
-        let step = ((thrown - self.forecast) * (STEP / (self.reach * slope + DAMPING))).in_every_lane();
-        let (mut logit, mut reach) = (Arrows::default(), Lanes::default());
+        let step = ((thrown - self.forecast) * (STEP / (self.reach * slope + DAMPING))).broadcast();
+        let (mut logit, mut reach) = (ComplexLanes::default(), Lanes::default());
         for ((weight, &old), &new) in self.weights.iter_mut().zip(old).zip(new) {
-            *weight = *weight * KEPT + step.turned_back(old) * size(*weight) + Arrows::all(FLOOR);
-            logit = logit + new.turned(*weight);
+            *weight =
+                *weight * DECAY + step.times_conjugate(old) * size(*weight) + ComplexLanes::splat(FLOOR);
+            logit = logit + new.times(*weight);
             reach = reach + new.dot(new) * size(*weight);
         }
         self.reach = reach.sum();
         self.logit = logit.sum();
-        self.forecast = Arrow::weighted(softmax(self.logit.leanings()));
+        self.forecast = Complex::weighted(softmax(self.logit.projections()));
     }
 }
 
 #[inline(always)]
-fn size(weight: Arrows) -> Lanes {
-    weight.x.abs() + weight.y.abs() + SEED
+fn size(weight: ComplexLanes) -> Lanes {
+    weight.re.abs() + weight.im.abs() + SEED
 }

@@ -22,49 +22,49 @@ impl Number for f32 {}
 impl Number for Lanes {}
 
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Arrow<T = f32> {
-    pub x: T,
-    pub y: T,
+pub struct Complex<T = f32> {
+    pub re: T,
+    pub im: T,
 }
 
-pub type Arrows = Arrow<Lanes>;
+pub type ComplexLanes = Complex<Lanes>;
 
-impl<T: Number> Arrow<T> {
+impl<T: Number> Complex<T> {
     /// The sum of the three moves, with these weights.
     #[inline(always)]
     pub fn weighted([rock, paper, scissors]: [T; 3]) -> Self {
-        Self { x: rock - (paper + scissors) * 0.5, y: (paper - scissors) * SINE }
+        Self { re: rock - (paper + scissors) * 0.5, im: (paper - scissors) * SINE }
     }
 
     /// How far it points towards rock, paper and scissors.
     #[inline(always)]
-    pub fn leanings(self) -> [T; 3] {
-        let (back, side) = (self.x * -0.5, self.y * SINE);
-        [self.x, back + side, back - side]
+    pub fn projections(self) -> [T; 3] {
+        let (back, side) = (self.re * -0.5, self.im * SINE);
+        [self.re, back + side, back - side]
     }
 
     /// The sum of two moves.
     #[inline(always)]
-    pub fn turned(self, by: Self) -> Self {
-        Self { x: self.x * by.x - self.y * by.y, y: self.x * by.y + self.y * by.x }
+    pub fn times(self, by: Self) -> Self {
+        Self { re: self.re * by.re - self.im * by.im, im: self.re * by.im + self.im * by.re }
     }
 
     /// The difference of two moves.
     #[inline(always)]
-    pub fn turned_back(self, by: Self) -> Self {
-        Self { x: self.x * by.x + self.y * by.y, y: self.y * by.x - self.x * by.y }
+    pub fn times_conjugate(self, by: Self) -> Self {
+        Self { re: self.re * by.re + self.im * by.im, im: self.im * by.re - self.re * by.im }
     }
 
     #[inline(always)]
     pub fn dot(self, other: Self) -> T {
-        self.x * other.x + self.y * other.y
+        self.re * other.re + self.im * other.im
     }
 }
 
-impl Arrow {
+impl Complex {
     #[inline(always)]
     pub fn of(thrown: Move) -> Self {
-        [Self { x: 1.0, y: 0.0 }, Self { x: -0.5, y: SINE }, Self { x: -0.5, y: -SINE }][thrown.index()]
+        [Self { re: 1.0, im: 0.0 }, Self { re: -0.5, im: SINE }, Self { re: -0.5, im: -SINE }][thrown.index()]
     }
 
     /// The probability that this forecast gave to `thrown`, over that of a blind guess.
@@ -75,11 +75,11 @@ impl Arrow {
 
     #[inline(always)]
     pub fn probabilities(self) -> [f32; 3] {
-        let [rock, paper, scissors] = (self * (2.0 / 3.0)).leanings();
+        let [rock, paper, scissors] = (self * (2.0 / 3.0)).projections();
         [rock + 1.0 / 3.0, paper + 1.0 / 3.0, scissors + 1.0 / 3.0]
     }
 
-    /// The arrow whose leanings have this forecast as their softmax, short of near-certainty.
+    /// The number whose projections have this forecast as their softmax, short of near-certainty.
     #[inline(always)]
     pub fn logit(self) -> Self {
         const LEAST: f32 = 0.003;
@@ -88,72 +88,72 @@ impl Arrow {
     }
 
     #[inline(always)]
-    pub fn in_every_lane(self) -> Arrows {
-        Arrow { x: Lanes::all(self.x), y: Lanes::all(self.y) }
+    pub fn broadcast(self) -> ComplexLanes {
+        Complex { re: Lanes::splat(self.re), im: Lanes::splat(self.im) }
     }
 }
 
-impl Arrows {
+impl ComplexLanes {
     /// These in the first lanes, and nothing in the rest.
     #[inline(always)]
-    pub fn of_lanes(arrows: impl Iterator<Item = Arrow>) -> Self {
+    pub fn of_lanes(numbers: impl Iterator<Item = Complex>) -> Self {
         let mut row = Self::default();
-        arrows.enumerate().for_each(|(lane, arrow)| row.set_lane(lane, arrow));
+        numbers.enumerate().for_each(|(lane, number)| row.set_lane(lane, number));
         row
     }
 
     #[inline(always)]
-    pub fn all(value: f32) -> Self {
-        Arrow { x: value, y: value }.in_every_lane()
+    pub fn splat(value: f32) -> Self {
+        Complex { re: value, im: value }.broadcast()
     }
 
     /// Zero for whatever is so small that products of it could become subnormal, which is slow.
     #[inline(always)]
-    pub fn without_specks(self) -> Self {
-        let least = Lanes::all(1e-9);
-        Arrow { x: self.x * self.x.abs().reaches(least), y: self.y * self.y.abs().reaches(least) }
+    pub fn flushed_to_zero(self) -> Self {
+        let least = Lanes::splat(1e-9);
+        Complex { re: self.re * self.re.abs().reaches(least), im: self.im * self.im.abs().reaches(least) }
     }
 
     #[inline(always)]
-    pub fn lane(&self, lane: usize) -> Arrow {
-        Arrow { x: self.x.0[lane], y: self.y.0[lane] }
+    pub fn lane(&self, lane: usize) -> Complex {
+        Complex { re: self.re.0[lane], im: self.im.0[lane] }
     }
 
     #[inline(always)]
-    pub fn set_lane(&mut self, lane: usize, arrow: Arrow) {
-        (self.x.0[lane], self.y.0[lane]) = (arrow.x, arrow.y);
+    pub fn set_lane(&mut self, lane: usize, number: Complex) {
+        (self.re.0[lane], self.im.0[lane]) = (number.re, number.im);
     }
 
     #[inline(always)]
-    pub fn sum(self) -> Arrow {
-        Arrow { x: self.x.sum(), y: self.y.sum() }
+    pub fn sum(self) -> Complex {
+        Complex { re: self.re.sum(), im: self.im.sum() }
     }
 }
 
-impl<T: Number> Add for Arrow<T> {
+impl<T: Number> Add for Complex<T> {
     type Output = Self;
 
     #[inline(always)]
     fn add(self, other: Self) -> Self {
-        Self { x: self.x + other.x, y: self.y + other.y }
+        Self { re: self.re + other.re, im: self.im + other.im }
     }
 }
 
-impl<T: Number> Sub for Arrow<T> {
+impl<T: Number> Sub for Complex<T> {
     type Output = Self;
 
     #[inline(always)]
     fn sub(self, other: Self) -> Self {
-        Self { x: self.x - other.x, y: self.y - other.y }
+        Self { re: self.re - other.re, im: self.im - other.im }
     }
 }
 
-impl<T: Mul<Scale, Output = T>, Scale: Copy> Mul<Scale> for Arrow<T> {
+impl<T: Mul<Scale, Output = T>, Scale: Copy> Mul<Scale> for Complex<T> {
     type Output = Self;
 
     #[inline(always)]
     fn mul(self, scale: Scale) -> Self {
-        Self { x: self.x * scale, y: self.y * scale }
+        Self { re: self.re * scale, im: self.im * scale }
     }
 }
 
