@@ -42,6 +42,10 @@ impl Builtin {
         Self { name, summary, aliases: &[], parameters, revision: 1, build }
     }
 
+    pub(super) const fn revision(self, revision: u32) -> Self {
+        Self { revision, ..self }
+    }
+
     pub(super) const fn also_called(self, aliases: &'static [&'static str]) -> Self {
         Self { aliases, ..self }
     }

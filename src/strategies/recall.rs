@@ -57,11 +57,39 @@ impl Recall {
     /// The round that followed the longest match in the last `within` rounds; of equals, the latest.
     #[inline(always)]
     pub fn sequel(&self, whose: Whose, within: usize) -> Option<Round> {
+        self.round_at(self.longest(whose, within)?.0)
+    }
+
+    /// How far back that round lies, where 0 is the last, and the length of its match.
+    #[inline(always)]
+    pub fn longest(&self, whose: Whose, within: usize) -> Option<(usize, u8)> {
         let lengths = &self.lengths[whose as usize][..within];
         let longest = lengths.iter().fold(0, |longest, &length| length.max(longest));
-        let back = memchr::memchr(longest, lengths).filter(|_| longest > 0)?;
-        let code = usize::from(self.past[self.newest + back]);
-        Some(Round::new(Move::wrapping(code & 3), Move::wrapping(code >> 2)))
+        Some((memchr::memchr(longest, lengths).filter(|_| longest > 0)?, longest))
+    }
+
+    /// How far back, from `nearest` on, lies the latest round that followed a match of at least `length`.
+    #[inline(always)]
+    pub fn latest(&self, whose: Whose, length: u8, nearest: usize) -> Option<usize> {
+        // A whole block is tested at once, which vectorises.
+        const BLOCK: usize = 32;
+        let blocks = self.lengths[whose as usize].as_chunks::<BLOCK>().0;
+        let reaches = |block: &[u8; BLOCK]| block.iter().fold(0, |top, &other| other.max(top)) >= length;
+        let block = (nearest / BLOCK..blocks.len()).find(|&block| reaches(&blocks[block]))?;
+        Some(block * BLOCK + blocks[block].iter().position(|&other| other >= length)?)
+    }
+
+    /// The same for the earliest match of exactly `length`.
+    #[inline(always)]
+    pub fn earliest(&self, whose: Whose, length: u8) -> Option<usize> {
+        memchr::memrchr(length, &self.lengths[whose as usize])
+    }
+
+    /// The round so far back, if it has been played and is still in the window.
+    #[inline(always)]
+    pub fn round_at(&self, back: usize) -> Option<Round> {
+        let code = *self.past[self.newest..][..WINDOW].get(back).filter(|&&code| code != UNPLAYED)?;
+        Some(Round::new(Move::ALL[usize::from(code & 3)], Move::ALL[usize::from(code >> 2)]))
     }
 }
 

@@ -4,7 +4,9 @@
 //! whatever our dice did. No round stakes more than the account holds, so no opponent, however well
 //! it knows those probabilities, can expect to take more than the allowance in a match of any length.
 
-use super::complex::{Complex, softmax};
+use super::complex::softmax;
+use super::mixing::Forecast;
+use super::steering::Steering;
 use crate::game::{Move, Round};
 
 /// The allowance is paid in two parts: this at the start,
@@ -17,32 +19,31 @@ const HALF_PAID: f64 = 1000.0;
 const FULL_STAKE_FROM: f64 = 6.0;
 /// Moves whose expected payoffs lie this close are played about as often.
 const TEMPERATURE: f32 = 0.002;
-/// For this many rounds we lean towards our last move. An opponent that learns then holds a
-/// lopsided picture of us, and its replies are easier to read than those to an even one.
-const STICKY_ROUNDS: usize = 36;
-/// What repeating is worth in those rounds, in points.
-const STICKINESS: f32 = 0.24;
+/// Added to that as far as the opponent seems to play uniformly. A bet on no evidence gains nothing, and can be read.
+const CAUTION: f32 = 0.025;
 const UNIFORM: f64 = 1.0 / 3.0;
 
 pub struct Choice {
     pub probabilities: [f64; 3],
     account: f64,
+    steering: Steering,
 }
 
 impl Choice {
     pub fn new() -> Self {
-        Self { probabilities: [UNIFORM; 3], account: DEPOSIT }
+        Self { probabilities: [UNIFORM; 3], account: DEPOSIT, steering: Steering::default() }
     }
 
     /// Settles the bet on `last`, which is round number `played`, and places the next.
-    pub fn advance(&mut self, last: Round, played: usize, forecast: Complex) {
+    pub fn advance(&mut self, last: Round, played: usize, forecast: &Forecast) {
         let age = HALF_PAID + played as f64;
         let instalment = RESERVE * HALF_PAID / (age * age);
-        self.account += instalment - last.theirs.payoff(self.probabilities);
-        let theirs = forecast.probabilities();
-        let bonuses =
-            (Complex::of(last.own) * if played < STICKY_ROUNDS { STICKINESS } else { 0.0 }).projections();
-        let greedy = softmax(Move::ALL.map(|own| (own.payoff(theirs) + bonuses[own.index()]) / TEMPERATURE));
+        let earned = -last.theirs.payoff(self.probabilities);
+        self.account += instalment + earned;
+        let bonuses = self.steering.advance(earned as f32, forecast);
+        let temperature = TEMPERATURE + CAUTION * forecast.uniform_weight * (1.0 - self.steering.strength);
+        let theirs = forecast.expected.probabilities();
+        let greedy = softmax(Move::ALL.map(|own| (own.payoff(theirs) + bonuses[own.index()]) / temperature));
         let stake = (self.account / FULL_STAKE_FROM).clamp(0.0, 1.0);
         // Summed again in double precision, so that the account is kept in true probabilities.
         let total: f64 = greedy.map(f64::from).iter().sum();

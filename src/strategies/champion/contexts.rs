@@ -1,84 +1,75 @@
 //! Stage 1: count what each side threw in situations like the present one.
 //!
-//! Half the lanes count our own moves, because those counts are what the opponent can know of us.
+//! Our own moves are counted too, because those counts are what the opponent can know of us.
 
 use super::complex::{Complex, ComplexLanes};
 use super::lanes::{Lanes, WIDTH};
+use super::situations::{CONTEXTS, Digits, Situation};
 use crate::game::{Move, Round};
 
 /// How often rock, paper and scissors were thrown.
 pub type Counts = [Lanes; 3];
 
-/// The lanes from here on count the opponent's moves.
-pub const THEIRS: usize = WIDTH / 2;
+/// Whose moves a lane counts, and how it forgets.
+#[derive(Clone, Copy)]
+struct Memory {
+    is_own: bool,
+    /// What is left of a count after its situation has come up again, and after any round.
+    decay_per_visit: f32,
+    decay_per_round: f32,
+    /// In the row of plain counts: how many rounds they cover.
+    window: usize,
+}
 
-/// What is left of a count after its situation has come up again, and after any round.
-const DECAY_PER_VISIT: [f32; THEIRS] = [1.0, 0.98, 0.9, 0.7, 0.3, 1.0, 1.0, 1.0];
-const DECAY_PER_ROUND: [f32; THEIRS] = [1.0, 1.0, 1.0, 1.0, 1.0, 0.997, 0.985, 0.95];
+const fn memory(is_own: bool, decay_per_visit: f32, decay_per_round: f32, window: usize) -> Memory {
+    Memory { is_own, decay_per_visit, decay_per_round, window }
+}
+
+/// The more useful come in the first half, which is all that most contexts guess from.
+#[rustfmt::skip]
+const MEMORIES: [Memory; WIDTH] = [
+    memory(true, 1.0, 1.0, 100), memory(true, 0.9, 1.0, 10), memory(true, 0.3, 1.0, 5), memory(true, 1.0, 0.985, 50),
+    memory(true, 1.0, 0.95, 20), memory(false, 1.0, 1.0, 100), memory(false, 0.7, 1.0, 5), memory(false, 1.0, 0.985, 20),
+    memory(true, 0.98, 1.0, 30), memory(true, 0.7, 1.0, 3), memory(true, 1.0, 0.997, 200), memory(false, 0.98, 1.0, 50),
+    memory(false, 0.9, 1.0, 10), memory(false, 0.3, 1.0, 3), memory(true, 0.8, 1.0, 15), memory(true, 0.95, 1.0, 25),
+];
+
+/// Lanes, by whose moves they count and for about how long.
+pub mod lane {
+    pub const OWN: usize = 0;
+    pub const OWN_10_VISITS: usize = 1;
+    pub const THEIRS: usize = 5;
+    pub const THEIR_3_VISITS: usize = 6;
+    pub const OWN_50_VISITS: usize = 8;
+    pub const OWN_3_VISITS: usize = 9;
+    pub const THEIR_50_VISITS: usize = 11;
+    pub const THEIR_10_VISITS: usize = 12;
+}
+
+/// The lanes of our counts and of theirs that cover so many rounds.
+pub const fn window_lanes(rounds: usize) -> [usize; 2] {
+    let (mut lanes, mut lane) = ([0; 2], 0);
+    while lane < WIDTH {
+        if MEMORIES[lane].window == rounds {
+            lanes[!MEMORIES[lane].is_own as usize] = lane;
+        }
+        lane += 1;
+    }
+    lanes
+}
+
+/// Whether a lane counts our moves, and remembers more than ten visits.
+pub const fn is_long_memory_of_own(lane: usize) -> bool {
+    MEMORIES[lane].is_own && MEMORIES[lane].decay_per_visit > 0.9
+}
+
 /// A count fades no further in this many rounds' absence.
 const LONGEST_ABSENCE: usize = 127;
 /// No count fades below this: subnormal numbers are slow. It is lost in adding 1, so ties stay exact.
 const FLOOR: f32 = 1e-8;
-
-/// What makes two situations alike.
-#[derive(Clone, Copy)]
-pub enum Context {
-    /// So many of our last moves, and so many of theirs.
-    Last(usize, usize),
-    /// The one round this far back.
-    Lag(usize),
-}
-
-use Context::{Lag, Last};
-
-impl Context {
-    /// Its place in `CONTEXTS`.
-    pub const fn row(self) -> usize {
-        let mut row = 0;
-        loop {
-            match (self, CONTEXTS[row]) {
-                (Last(a, b), Last(c, d)) if a == c && b == d => return row,
-                (Lag(a), Lag(b)) if a == b => return row,
-                _ => row += 1,
-            }
-        }
-    }
-}
-
-#[rustfmt::skip]
-pub const CONTEXTS: [Context; 32] = [
-    Last(0, 0),
-    Last(1, 0), Last(2, 0), Last(3, 0), Last(4, 0), Last(5, 0), Last(6, 0),
-    Last(0, 1), Last(0, 2), Last(0, 3), Last(0, 4), Last(0, 5), Last(0, 6),
-    Last(1, 1), Last(2, 2), Last(3, 3), Last(4, 4),
-    Last(2, 1), Last(1, 2), Last(3, 2), Last(2, 3),
-    Lag(2), Lag(3), Lag(4), Lag(5), Lag(6), Lag(7), Lag(8), Lag(9), Lag(10), Lag(11), Lag(12),
-];
-
-/// Rows by ever longer context: of our moves, of theirs, of both.
-pub const CHAINS: [&[usize]; 3] = [
-    &rows([Last(0, 0), Last(1, 0), Last(2, 0), Last(3, 0), Last(4, 0), Last(5, 0), Last(6, 0)]),
-    &rows([Last(0, 0), Last(0, 1), Last(0, 2), Last(0, 3), Last(0, 4), Last(0, 5), Last(0, 6)]),
-    &rows([Last(0, 0), Last(1, 1), Last(2, 2), Last(3, 3), Last(4, 4)]),
-];
-/// Rows by the one round 1 to 12 back.
-#[rustfmt::skip]
-pub const LAGS: [usize; 12] = rows([
-    Last(1, 1), Lag(2), Lag(3), Lag(4), Lag(5), Lag(6), Lag(7), Lag(8), Lag(9), Lag(10), Lag(11), Lag(12),
-]);
-
-const fn rows<const N: usize>(contexts: [Context; N]) -> [usize; N] {
-    let (mut rows, mut i) = ([0; N], 0);
-    while i < N {
-        rows[i] = contexts[i].row();
-        i += 1;
-    }
-    rows
-}
-
-/// Plain counts over so many rounds, a lane for each.
-const WINDOWS: [usize; THEIRS] = [3, 5, 10, 20, 30, 50, 100, 200];
 const REMEMBERED: usize = 256;
+/// The moves that lie 0, 1 and 2 steps up from each.
+const FROM: [[usize; 3]; 3] = [[0, 1, 2], [1, 2, 0], [2, 0, 1]];
 
 pub const WINDOW_ROW: usize = CONTEXTS.len();
 pub const ROWS: usize = WINDOW_ROW + 1;
@@ -88,37 +79,39 @@ pub struct Contexts {
     pub present: [Counts; ROWS],
     tables: [Table; CONTEXTS.len()],
     /// For each situation met: its counts, and the round in which they were last brought up to date.
-    seen: Vec<(Counts, usize)>,
+    seen: Vec<Counts>,
+    updated: Vec<usize>,
     /// At `i`, what is left of a count after `i` rounds.
-    fading: Vec<Lanes>,
+    decays: Vec<Lanes>,
+    digits: Digits,
     past: [Round; REMEMBERED],
     played: usize,
 }
 
 struct Table {
-    /// Where each situation stands in `seen`. Most long ones never come up, and take no room.
-    places: Vec<Option<u16>>,
-    present: Option<usize>,
+    /// Where each situation stands in `seen`, from 1. Most long ones never come up, and take no room.
+    places: Vec<u16>,
+    /// The place of the present situation, and the move that its counts start from.
+    present: Option<(usize, Move)>,
 }
 
 impl Contexts {
     pub fn new() -> Self {
-        let table = |context| Table { places: vec![None; situations(context)], present: None };
-        let decay = Lanes::twice(DECAY_PER_ROUND);
-        let fading = std::iter::successors(Some(Lanes::splat(1.0)), |&left| Some(left * decay));
-        let mut tables = CONTEXTS.map(table);
-        // Never regrown, and only the part in use is ever touched.
-        let mut seen = Vec::with_capacity(CONTEXTS.map(situations).iter().sum());
-        // The empty context alone has a situation before the first round.
-        tables[0].present = Some(tables[0].place(0, &mut seen));
-        Self {
+        let decay = Lanes(MEMORIES.map(|memory| memory.decay_per_round));
+        let decays = std::iter::successors(Some(Lanes::splat(1.0)), |&left| Some(left * decay));
+        let mut contexts = Self {
             present: [Counts::default(); ROWS],
-            tables,
-            seen,
-            fading: fading.take(LONGEST_ABSENCE + 1).collect(),
+            tables: CONTEXTS.map(|context| Table { places: vec![0; context.size()], present: None }),
+            // Never regrown, and only the part in use is ever touched.
+            seen: Vec::with_capacity(CONTEXTS.iter().map(|context| context.size()).sum()),
+            updated: Vec::new(),
+            decays: decays.take(LONGEST_ABSENCE + 1).collect(),
+            digits: Digits::default(),
             past: [Round::new(Move::Rock, Move::Rock); REMEMBERED],
             played: 0,
-        }
+        };
+        contexts.look_up();
+        contexts
     }
 
     pub fn played(&self) -> usize {
@@ -133,28 +126,46 @@ impl Contexts {
 
     #[inline(always)]
     pub fn record(&mut self, round: Round) {
+        let own = Lanes(MEMORIES.map(|memory| f32::from(memory.is_own)));
+        let mut thrown = Counts::default();
+        thrown[round.own.index()] = own;
+        thrown[round.theirs.index()] = thrown[round.theirs.index()] + (Lanes::splat(1.0) - own);
+
+        let decay = Lanes(MEMORIES.map(|memory| memory.decay_per_visit));
+        for (table, present) in self.tables.iter().zip(&self.present) {
+            let Some((place, origin)) = table.present else { continue };
+            for (count, index) in self.seen[place].iter_mut().zip(FROM[origin.index()]) {
+                *count = present[index] * decay + thrown[index];
+            }
+            self.updated[place] = self.played;
+        }
         self.past[self.played % REMEMBERED] = round;
         self.played += 1;
-        let mut thrown = [Lanes::splat(0.0); 3];
-        thrown[round.own.index()].0[..THEIRS].fill(1.0);
-        thrown[round.theirs.index()].0[THEIRS..].fill(1.0);
+        self.digits.push(round);
         self.slide_windows(&thrown);
+        self.look_up();
+    }
 
-        let decay = Lanes::twice(DECAY_PER_VISIT);
-        let (situations, floor) = (self.situations(), Lanes::splat(FLOOR));
-        for ((table, present), situation) in self.tables.iter_mut().zip(&mut self.present).zip(situations) {
-            if let Some(place) = table.present {
-                let [rock, paper, scissors] = *present;
-                let counts =
-                    [rock * decay + thrown[0], paper * decay + thrown[1], scissors * decay + thrown[2]];
-                self.seen[place] = (counts, self.played - 1);
+    /// Fetches the counts of the situation that the match is now in.
+    #[inline(always)]
+    fn look_up(&mut self) {
+        for (row, &context) in CONTEXTS.iter().enumerate() {
+            let situation = self.digits.situation(context, self.played, |rounds| self.back(rounds));
+            let Some(Situation { number, origin }) = situation else { continue };
+            let table = &mut self.tables[row];
+            if table.places[number] == 0 {
+                self.seen.push(Counts::default());
+                self.updated.push(self.played);
+                table.places[number] = self.seen.len() as u16;
             }
-            table.present = situation.map(|situation| table.place(situation, &mut self.seen));
-            if let Some(place) = table.present {
-                let ([rock, paper, scissors], since) = self.seen[place];
-                let left = self.fading[(self.played - since).min(LONGEST_ABSENCE)];
-                *present =
-                    [(rock * left).max(floor), (paper * left).max(floor), (scissors * left).max(floor)];
+            table.present = Some((usize::from(table.places[number]) - 1, origin));
+        }
+        // A loop of its own, with no hard branch, so that the processor can fetch many rows at once.
+        for (table, present) in self.tables.iter().zip(&mut self.present) {
+            let Some((place, origin)) = table.present else { continue };
+            let left = self.decays[(self.played - self.updated[place]).min(LONGEST_ABSENCE)];
+            for (&count, index) in self.seen[place].iter().zip(FROM[origin.index()]) {
+                present[index] = (count * left).max(Lanes::splat(FLOOR));
             }
         }
     }
@@ -164,52 +175,13 @@ impl Contexts {
         for (count, &thrown) in self.present[WINDOW_ROW].iter_mut().zip(thrown) {
             *count = *count + thrown;
         }
-        for (lane, rounds) in WINDOWS.into_iter().enumerate() {
-            if self.played > rounds {
-                let expired = self.back(rounds + 1);
-                self.present[WINDOW_ROW][expired.own.index()].0[lane] -= 1.0;
-                self.present[WINDOW_ROW][expired.theirs.index()].0[THEIRS + lane] -= 1.0;
+        for (lane, memory) in MEMORIES.iter().enumerate() {
+            if self.played > memory.window {
+                let expired = self.back(memory.window + 1);
+                let thrown = if memory.is_own { expired.own } else { expired.theirs };
+                self.present[WINDOW_ROW][thrown.index()].0[lane] -= 1.0;
             }
         }
-    }
-
-    /// The number of the present situation in each context, once the match is long enough to have one.
-    #[inline(always)]
-    fn situations(&self) -> [Option<usize>; CONTEXTS.len()] {
-        const LONGEST: usize = 6;
-        let (mut own, mut theirs) = ([0; LONGEST + 1], [0; LONGEST + 1]);
-        for length in 1..=LONGEST {
-            own[length] = 3 * own[length - 1] + self.back(length).own.index();
-            theirs[length] = 3 * theirs[length - 1] + self.back(length).theirs.index();
-        }
-        let mut situations = [None; CONTEXTS.len()];
-        for (situation, context) in situations.iter_mut().zip(CONTEXTS) {
-            *situation = match context {
-                Last(a, b) => (self.played >= a.max(b)).then(|| own[a] * POWERS_OF_3[b] + theirs[b]),
-                Lag(rounds) => (self.played >= rounds).then(|| self.back(rounds).index()),
-            };
-        }
-        situations
-    }
-}
-
-const POWERS_OF_3: [usize; 7] = [1, 3, 9, 27, 81, 243, 729];
-
-fn situations(context: Context) -> usize {
-    match context {
-        Last(own, theirs) => POWERS_OF_3[own] * POWERS_OF_3[theirs],
-        Lag(_) => 9,
-    }
-}
-
-impl Table {
-    #[inline(always)]
-    fn place(&mut self, situation: usize, seen: &mut Vec<(Counts, usize)>) -> usize {
-        let place = self.places[situation].get_or_insert_with(|| {
-            seen.push(Default::default());
-            (seen.len() - 1) as u16
-        });
-        usize::from(*place)
     }
 }
 

@@ -1,124 +1,105 @@
 //! Guesses that come from the sequence of moves itself, rather than from counts.
 
 use super::complex::{Complex, ComplexLanes};
-use super::contexts::{Contexts, THEIRS, WINDOW_ROW, commonest};
+use super::contexts::{Contexts, WINDOW_ROW, commonest, lane, window_lanes};
 use super::lanes::{Lanes, WIDTH};
-use super::leaders::{self, Leaders, PREDICTOR_ROWS};
+use super::moves;
+use super::predictors::{Repeats, predictions};
 use super::rivals::{self, Rivals};
-use crate::game::{Move, Round};
-use crate::strategies::recall::{Recall, WINDOW, Whose};
+use super::switcher::{self, Switcher};
+use crate::game::Round;
+use crate::strategies::recall::Recall;
 
-/// The recent moves, the clock, the predictors and their leaders; the rivals come after these.
-const FIRST_ROWS: usize = 2 + PREDICTOR_ROWS + leaders::ROWS;
-pub const ROWS: usize = FIRST_ROWS + rivals::ROWS;
+/// The recent moves, the clock, and two rows of the longest repeats with the favourite moves.
+const COMMON_ROWS: usize = 4;
+/// Older moves, sums of moves, a row of capped repeats for each kind, and two of other repeats.
+const RARE_ROWS: usize = 7;
+pub const ROWS: usize = COMMON_ROWS + RARE_ROWS + rivals::ROWS + switcher::ROWS;
 
-/// Trust before any evidence, in a guess of the first rows and in one at a rival.
-const PRIORS: [f32; 2] = [15.0, 3.0];
+/// A row of rounds has our move in its first half, and theirs in its second.
+const HALF: usize = WIDTH / 2;
+/// The row and lanes of the counts whose commonest moves fill up each row of longest repeats.
+const COUNTED: [[(usize, [usize; 2]); 2]; 2] = [
+    [(0, [lane::OWN, lane::THEIRS]), (WINDOW_ROW, window_lanes(100))],
+    [(WINDOW_ROW, window_lanes(20)), (WINDOW_ROW, window_lanes(5))],
+];
 
-/// For each row of predictors, how far back a repeat of the latest moves is looked for.
-const REPEATS_WITHIN: [[usize; 2]; PREDICTOR_ROWS] = [[WINDOW, 100], [20, 5]];
-/// The row and lane of the counts that each also takes the commonest move of: all, and the last
-/// 100 rounds; the last 20 and the last 5.
-const COUNTED: [[(usize, usize); 2]; PREDICTOR_ROWS] =
-    [[(0, 0), (WINDOW_ROW, 6)], [(WINDOW_ROW, 3), (WINDOW_ROW, 1)]];
-
-/// What followed the longest repeat of our moves, of theirs and of both.
-type Sequels = [Option<Round>; 3];
-
+/// Trust in a row before any evidence.
 pub fn prior(row: usize) -> Lanes {
-    Lanes::splat(PRIORS[usize::from(row >= FIRST_ROWS)])
+    Lanes::splat(match row {
+        ..COMMON_ROWS => 15.0,
+        _ if row < ROWS - switcher::ROWS => 3.0,
+        _ => 40.0,
+    })
 }
 
 pub struct History {
-    recall: Recall,
-    leaders: Leaders,
+    pub recall: Recall,
+    repeats: Repeats,
     rivals: Rivals,
+    switcher: Switcher,
 }
 
 impl History {
     pub fn new() -> Self {
-        Self { recall: Recall::new(), leaders: Leaders::new(), rivals: Rivals::new() }
+        Self {
+            recall: Recall::new(),
+            repeats: Repeats::default(),
+            rivals: Rivals::new(),
+            switcher: Switcher::new(),
+        }
     }
 
+    /// `last` is the round that followed the previous guesses.
     #[inline(always)]
-    pub fn guess(&mut self, contexts: &Contexts, rows: &mut [ComplexLanes]) {
-        let last = contexts.back(1);
-        self.recall.record(last);
-        let mut sequels = [[Sequels::default(); 2]; PREDICTOR_ROWS];
-        for (sequels, &within) in sequels.as_flattened_mut().iter_mut().zip(REPEATS_WITHIN.as_flattened()) {
-            for (sequel, whose) in sequels.iter_mut().zip(Whose::ALL) {
-                *sequel = self.recall.sequel(whose, within);
-            }
-        }
-        let [far, near] = [predictors(contexts, &sequels[0], 0), predictors(contexts, &sequels[1], 1)];
-        let [strict, loose] = self.leaders.follow(last, [far, near]);
-        rows[..FIRST_ROWS].copy_from_slice(&[
-            recent_moves(contexts),
-            clock(contexts),
-            far,
-            near,
-            strict,
-            loose,
+    pub fn guess(&mut self, contexts: &Contexts, last: Round, rows: &mut [ComplexLanes]) {
+        self.repeats.find(&self.recall);
+        let Repeats { longest, earliest, capped, stale, overshot, .. } = &self.repeats;
+        let older: [Option<Round>; HALF] = std::array::from_fn(|i| self.recall.round_at(4 + i));
+        let (plain, imitations) = rows.split_at_mut(COMMON_ROWS + RARE_ROWS);
+        plain.copy_from_slice(&[
+            moves::recent_moves(contexts),
+            moves::clock(contexts),
+            with_favourites(longest[..2].as_flattened(), contexts, COUNTED[0]),
+            with_favourites(longest[2..].as_flattened(), contexts, COUNTED[1]),
+            of_rounds(&older),
+            moves::sums_of_moves(contexts),
+            of_rounds(&capped[0]),
+            of_rounds(&capped[1]),
+            of_rounds(&capped[2]),
+            of_rounds([stale[0], *earliest].as_flattened()),
+            of_rounds([stale[1], *overshot].as_flattened()),
         ]);
-        self.rivals.follow(last, usual_predictions(contexts, sequels[0][0]), &mut rows[FIRST_ROWS..]);
+        let predictions = predictions(contexts, &self.repeats);
+        let (of_rivals, of_switcher) = imitations.split_at_mut(rivals::ROWS);
+        self.rivals.follow(last, &predictions, of_rivals);
+        of_switcher.copy_from_slice(&self.switcher.follow(last, predictions));
     }
 }
 
-/// The two commonest ways to predict: what followed the longest repeat, and the favourite move.
 #[inline(always)]
-fn predictors(contexts: &Contexts, sequels: &[Sequels; 2], row: usize) -> ComplexLanes {
-    let (mut predictors, sequels) = (ComplexLanes::default(), sequels.as_flattened());
-    for (lane, sequel) in sequels.iter().enumerate() {
-        if let Some(sequel) = sequel {
-            predictors.set_lane(lane, Complex::of(sequel.own));
-            predictors.set_lane(THEIRS + lane, Complex::of(sequel.theirs));
-        }
-    }
-    for (lane, (row, counted)) in (sequels.len()..).zip(COUNTED[row]) {
-        let favourites = commonest(&contexts.present[row]);
-        predictors.set_lane(lane, favourites.lane(counted));
-        predictors.set_lane(THEIRS + lane, favourites.lane(THEIRS + counted));
-    }
-    predictors
-}
-
-/// Both sides' moves by the three repeats, by the favourites and by the last round: commonest first.
-#[inline(always)]
-fn usual_predictions(contexts: &Contexts, [own, theirs, both]: Sequels) -> rivals::Predictions {
-    let favourite = |lane: usize| {
-        let count = |thrown: Move| contexts.present[0][thrown.index()].0[lane];
-        Move::ALL
-            .into_iter()
-            .fold(Move::Rock, |best, next| if count(next) >= count(best) { next } else { best })
-    };
-    let rounds =
-        [both, own, theirs, Some(Round::new(favourite(0), favourite(THEIRS))), Some(contexts.back(1))];
-    std::array::from_fn(|i| rounds[i / 2].map(|round| [round.own, round.theirs][i % 2]))
-}
-
-/// Each side's last moves, and their sums and differences.
-#[inline(always)]
-fn recent_moves(contexts: &Contexts) -> ComplexLanes {
-    let own = |back| contexts.back(back).own.index();
-    let theirs = |back| contexts.back(back).theirs.index();
-    #[rustfmt::skip]
-    let moves: [usize; WIDTH] = [
-        own(1), own(2), own(3), own(4), theirs(1), theirs(2), theirs(3), theirs(4),
-        own(1) + own(2), theirs(1) + theirs(2), own(1) + theirs(1), own(2) + theirs(2),
-        2 * (own(1) + own(2)), 2 * (theirs(1) + theirs(2)), 2 * (own(1) + theirs(1)), 0,
-    ];
-    ComplexLanes::of_lanes(moves.into_iter().map(|index| Complex::of(Move::wrapping(index))))
-}
-
-/// Moves that depend on the number of the round: each guess speaks in odd or in even rounds only.
-#[inline(always)]
-fn clock(contexts: &Contexts) -> ComplexLanes {
-    let (now, last) = (contexts.played() % 6, contexts.back(1));
-    let (own, theirs) = (last.own.index(), last.theirs.index());
-    let moves = [0, now, own, own + now, own + 2 * now, theirs, theirs + now, theirs + 2 * now];
+fn of_rounds(rounds: &[Option<Round>]) -> ComplexLanes {
     let mut row = ComplexLanes::default();
-    for (lane, index) in moves.into_iter().enumerate() {
-        row.set_lane(2 * lane + now % 2, Complex::of(Move::wrapping(index)));
+    for (lane, round) in rounds.iter().enumerate() {
+        if let Some(round) = round {
+            row.set_lane(lane, Complex::of(round.own));
+            row.set_lane(HALF + lane, Complex::of(round.theirs));
+        }
     }
     row
+}
+
+#[inline(always)]
+fn with_favourites(
+    rounds: &[Option<Round>],
+    contexts: &Contexts,
+    counted: [(usize, [usize; 2]); 2],
+) -> ComplexLanes {
+    let mut guesses = of_rounds(rounds);
+    for (lane, (row, [own, theirs])) in (rounds.len()..).zip(counted) {
+        let favourites = commonest(&contexts.present[row]);
+        guesses.set_lane(lane, favourites.lane(own));
+        guesses.set_lane(HALF + lane, favourites.lane(theirs));
+    }
+    guesses
 }

@@ -17,14 +17,11 @@ impl Lanes {
         Self([value; WIDTH])
     }
 
-    /// The same numbers in each half of the lanes.
-    pub const fn twice(half: [f32; WIDTH / 2]) -> Self {
-        let (mut lanes, mut i) = ([0.0; WIDTH], 0);
-        while i < WIDTH / 2 {
-            (lanes[i], lanes[i + WIDTH / 2]) = (half[i], half[i]);
-            i += 1;
-        }
-        Self(lanes)
+    /// The first half of these, then the first half of `other`.
+    #[inline(always)]
+    pub fn halves(mut self, other: Self) -> Self {
+        self.0[WIDTH / 2..].copy_from_slice(&other.0[..WIDTH / 2]);
+        self
     }
 
     #[inline(always)]
@@ -41,6 +38,16 @@ impl Lanes {
     }
 
     #[inline(always)]
+    pub fn min(self, other: Self) -> Self {
+        self.zip(other, |a, b| if a < b { a } else { b })
+    }
+
+    #[inline(always)]
+    pub fn within(self, low: f32, high: f32) -> Self {
+        self.max(Self::splat(low)).min(Self::splat(high))
+    }
+
+    #[inline(always)]
     pub fn abs(self) -> Self {
         self.zip(self, |a, _| a.abs())
     }
@@ -51,22 +58,12 @@ impl Lanes {
         self.zip(other, |a, b| if a >= b { 1.0 } else { 0.0 })
     }
 
-    #[inline(always)]
-    pub fn sum(self) -> f32 {
-        self.reduce(|a, b| a + b)
-    }
-
-    #[inline(always)]
-    pub fn largest(self) -> f32 {
-        self.reduce(|a, b| if a > b { a } else { b })
-    }
-
     /// Not inlined: the compiler would otherwise split the vectors that lead here into single numbers.
     #[inline(never)]
-    fn reduce(mut self, combine: impl Fn(f32, f32) -> f32) -> f32 {
+    pub fn sum(mut self) -> f32 {
         for half in [8, 4, 2, 1] {
             for i in 0..half {
-                self.0[i] = combine(self.0[i], self.0[i + half]);
+                self.0[i] += self.0[i + half];
             }
         }
         self.0[0]

@@ -1,17 +1,21 @@
-//! Stage 3: seven models make forecasts, an eighth adds them up, and Bayes' rule weighs all eight.
+//! Stage 3: several models make forecasts, one more adds them up, and Bayes' rule weighs them all.
 
 use super::complex::{Complex, ComplexLanes};
 use super::contexts::{self, Counts};
 use super::guesses::Rows;
 use super::kalman::{Kalman, Prior};
+use super::matching::Matching;
 use super::pool::Pool;
 use super::sums::{FEATURES, Sum};
 use super::wide::Wide;
 
-/// The pool, the wide regression, the stack, and the sums.
-const MODELS: usize = 3 + FEATURES.len();
-/// The pool's weight at the start, against 1 for each other model: it is the quickest to learn.
-const POOL_HEAD_START: f32 = 8.0;
+/// The pool, the wide regression, the stack, probability matching, uniform play, and then the sums.
+const FIRST_MODELS: usize = 5;
+const MODELS: usize = FIRST_MODELS + FEATURES.len();
+/// Their weights at the start, against 1 for each of the sums.
+const PRIORS: [f32; FIRST_MODELS] = [8.0, 1.0, 1.0, 10.0, 10.0];
+const MATCHING: usize = 3;
+const UNIFORM: usize = 4;
 /// The part of all weight that is shared out evenly each round, so that any model can return.
 const SHARE: f32 = 0.0003;
 
@@ -21,9 +25,21 @@ const LOGIT_SCALE: f32 = 0.3;
 /// The stack's first weights on the pool's logit and on the wide regression's.
 const STACK_START: [f32; 2] = [0.6, 1.0];
 
+#[derive(Clone, Copy, Default)]
+pub struct Forecast {
+    /// The opponent's expected move.
+    pub expected: Complex,
+    /// The chance that it plays uniformly.
+    pub uniform_weight: f32,
+    /// The chance that it matches probabilities, and its expected move if so.
+    pub matching_weight: f32,
+    pub if_matching: Complex,
+}
+
 pub struct Mixer {
     pool: Pool,
     wide: Wide,
+    matching: Matching,
     sums: [Sum; FEATURES.len()],
     /// A regression on the other models' forecasts.
     stack: Kalman,
@@ -38,10 +54,11 @@ impl Mixer {
         Self {
             pool: Pool::new(),
             wide: Wide::new(),
+            matching: Matching::new(),
             sums: FEATURES.each_ref().map(Sum::new),
             stack: Kalman::new(STACK_PRIOR, stack_weights),
             forecasts: Default::default(),
-            weights: std::array::from_fn(|model| if model == 0 { POOL_HEAD_START } else { 1.0 }),
+            weights: std::array::from_fn(|model| PRIORS.get(model).copied().unwrap_or(1.0)),
         }
     }
 
@@ -53,18 +70,25 @@ impl Mixer {
         thrown: Complex,
         new: &Rows,
         counts: &[Counts; contexts::ROWS],
-    ) -> Complex {
+    ) -> Forecast {
         for (weight, forecast) in self.weights.iter_mut().zip(self.forecasts) {
             *weight *= forecast.likelihood(thrown);
         }
         self.pool.advance(old, thrown, new);
         self.wide.advance(old, thrown, new);
-        for (sum, forecast) in self.sums.iter_mut().zip(&mut self.forecasts[3..]) {
+        self.matching.advance(old, thrown, new);
+        for (sum, forecast) in self.sums.iter_mut().zip(&mut self.forecasts[FIRST_MODELS..]) {
             sum.advance(thrown, counts);
             *forecast = sum.filter.forecast;
         }
         self.stack.advance(thrown, self.stack_inputs());
-        self.forecasts[..3].copy_from_slice(&[self.pool.forecast, self.wide.forecast, self.stack.forecast]);
+        let if_matching = self.matching.forecast;
+        self.forecasts[..UNIFORM].copy_from_slice(&[
+            self.pool.forecast,
+            self.wide.forecast,
+            self.stack.forecast,
+            if_matching,
+        ]);
 
         let total: f32 = self.weights.iter().sum();
         let mut mixed = Complex::default();
@@ -72,13 +96,19 @@ impl Mixer {
             *weight = *weight / total * (1.0 - SHARE) + SHARE / MODELS as f32;
             mixed = mixed + forecast * *weight;
         }
-        mixed
+        Forecast {
+            expected: mixed,
+            uniform_weight: self.weights[UNIFORM],
+            matching_weight: self.weights[MATCHING],
+            if_matching,
+        }
     }
 
     #[inline(always)]
     fn stack_inputs(&self) -> ComplexLanes {
         let (pool, wide) = (self.pool.forecast, &self.wide);
-        let of_guesses = [pool.logit(), wide.logit * LOGIT_SCALE, pool * 2.0, wide.forecast];
+        let of_guesses =
+            [pool.logit(), wide.logit * LOGIT_SCALE, pool * 2.0, wide.forecast, self.matching.forecast];
         let of_counts = self.sums.iter().map(|sum| sum.filter.logit * LOGIT_SCALE);
         ComplexLanes::of_lanes(of_guesses.into_iter().chain(of_counts))
     }

@@ -7,11 +7,18 @@ mod guesses;
 mod history;
 mod kalman;
 mod lanes;
-mod leaders;
+mod matching;
 mod mixing;
+mod moves;
 mod pool;
+mod predictors;
 mod rivals;
+mod scoring;
+mod situations;
+mod steering;
+mod streak;
 mod sums;
+mod switcher;
 #[cfg(test)]
 mod tests;
 mod wide;
@@ -21,23 +28,32 @@ use self::complex::{Complex, ComplexLanes};
 use self::contexts::Contexts;
 use self::guesses::{ROWS, Rows};
 use self::history::History;
-use self::mixing::Mixer;
+use self::mixing::{Forecast, Mixer};
+use self::streak::Streak;
 use super::{Builtin, Factory, Strategy};
 use crate::game::{Move, Round};
 use crate::rng::Stream;
 
-// A change that alters its moves must raise the entry's `revision`.
 pub const ENTRY: Builtin =
     Builtin::new("champion", "Weighs thousands of guesses at how you think; our strongest", &[], |_| {
         Ok(Factory::learner(Champion::new))
-    });
+    })
+    .revision(2);
+
+/// Bounds the memory of a rest, and the work of the round that ends it.
+const MOST_UNCOUNTED: usize = 1_024;
 
 struct Champion {
     contexts: Contexts,
     history: History,
-    /// The guesses at the coming round and at the one before, which take turns in the two places.
-    guesses: [Rows; 2],
+    /// The models' latest guesses, and room for their next.
+    guesses: [Box<Rows>; 2],
     mixer: Mixer,
+    streak: Streak,
+    /// While the models rest: the round that followed their latest guesses.
+    unlearnt: Option<Round>,
+    /// The rounds since then, which are counted once the counts are needed.
+    uncounted: Vec<Round>,
     choice: Choice,
 }
 
@@ -46,8 +62,11 @@ impl Champion {
         Self {
             contexts: Contexts::new(),
             history: History::new(),
-            guesses: [[ComplexLanes::default(); ROWS]; 2],
+            guesses: [(); 2].map(|()| Box::new([ComplexLanes::default(); ROWS])),
             mixer: Mixer::new(),
+            streak: Streak::new(),
+            unlearnt: None,
+            uncounted: Vec::new(),
             choice: Choice::new(),
         }
     }
@@ -55,33 +74,31 @@ impl Champion {
     /// All the work of a round. It is inlined, whole, into one copy for each instruction set.
     #[inline(always)]
     fn learn(&mut self, round: Round) {
-        self.contexts.record(round);
-        let [even, odd] = &mut self.guesses;
-        let (new, old) = if self.contexts.played().is_multiple_of(2) { (even, odd) } else { (odd, even) };
-        guesses::guess(&self.contexts, &mut self.history, new);
-        let forecast = self.mixer.advance(old, Complex::of(round.theirs), new, &self.contexts.present);
-        self.choice.advance(round, self.contexts.played(), forecast);
-    }
-
-    #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "avx2")]
-    fn learn_with_avx2(&mut self, round: Round) {
-        self.learn(round);
-    }
-
-    #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl")]
-    fn learn_with_avx512(&mut self, round: Round) {
-        self.learn(round);
+        self.history.recall.record(round);
+        self.uncounted.push(round);
+        let foreseen = self.streak.advance(round, &self.history.recall);
+        if foreseen.is_none() || self.uncounted.len() == MOST_UNCOUNTED {
+            for round in self.uncounted.drain(..) {
+                self.contexts.record(round);
+            }
+        }
+        let last = self.unlearnt.take().unwrap_or(round);
+        let forecast = if let Some(theirs) = foreseen {
+            self.unlearnt = Some(last);
+            Forecast { expected: Complex::of(theirs), ..Forecast::default() }
+        } else {
+            self.guesses.swap(0, 1);
+            let [new, old] = &mut self.guesses;
+            guesses::guess(&self.contexts, &mut self.history, last, new);
+            self.mixer.advance(old, Complex::of(last.theirs), new, &self.contexts.present)
+        };
+        self.choice.advance(round, self.contexts.played() + self.uncounted.len(), &forecast);
     }
 }
 
-#[cfg(target_arch = "x86_64")]
-fn has_avx512() -> bool {
-    is_x86_feature_detected!("avx512f")
-        && is_x86_feature_detected!("avx512bw")
-        && is_x86_feature_detected!("avx512dq")
-        && is_x86_feature_detected!("avx512vl")
+#[multiversion::multiversion(targets("x86_64+avx512f+avx512bw+avx512dq+avx512vl", "x86_64+avx2"))]
+fn learn_with_widest_vectors(champion: &mut Champion, round: Round) {
+    champion.learn(round);
 }
 
 impl Strategy for Champion {
@@ -90,14 +107,6 @@ impl Strategy for Champion {
     }
 
     fn observe(&mut self, round: Round) {
-        #[cfg(target_arch = "x86_64")]
-        if has_avx512() {
-            // SAFETY: the processor has just said that it has these instructions.
-            return unsafe { self.learn_with_avx512(round) };
-        } else if is_x86_feature_detected!("avx2") {
-            // SAFETY: as above.
-            return unsafe { self.learn_with_avx2(round) };
-        }
-        self.learn(round);
+        learn_with_widest_vectors(self, round);
     }
 }

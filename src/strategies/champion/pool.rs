@@ -6,10 +6,10 @@ use super::guesses::{self, ROWS, Rows};
 use super::lanes::Lanes;
 
 /// What is left of a guess's record after a round. It makes a forecast at each rate.
-const DECAY: [f32; RATES] = [1.0, 0.987, 0.9];
-const RATES: usize = 3;
+const DECAY: [f32; RATES] = [0.999, 0.91];
+const RATES: usize = 2;
 /// Pseudo-counts that hold back a short record.
-const PSEUDO_COUNT: f32 = 2.0;
+const PSEUDO_COUNT: f32 = 1.2;
 /// The part of all weight that goes back to the prior each round, so that any guess can return.
 const SHARE: f32 = 0.0005;
 /// Keeps the record of a silent guess from fading into subnormal numbers.

@@ -1,20 +1,14 @@
 //! Small regressions on the counts, for opponents that add several up: no single guess matches those.
 //!
-//! Five filters of sixteen inputs learn faster, and cost less, than one of eighty.
+//! Four filters of sixteen inputs learn faster, and cost less, than one of 64.
 
 use super::complex::{Complex, ComplexLanes};
-use super::contexts::{self, Context, Context::Lag, Context::Last, Counts, THEIRS, shares};
+use super::contexts::lane::{OWN, OWN_3_VISITS, OWN_50_VISITS, THEIR_3_VISITS, THEIR_50_VISITS, THEIRS};
+use super::contexts::{self, Counts, shares};
 use super::kalman::{Kalman, Prior};
 use super::lanes::WIDTH;
+use super::situations::Context::{self, Lag, Last, Steps};
 use crate::game::Move;
-
-/// Lanes of the counts of our own moves, by how they fade; add `THEIRS` for the opponent's.
-const ALL_TIME: usize = 0;
-const VISITS_50: usize = 1;
-const VISITS_10: usize = 2;
-const VISITS_3: usize = 3;
-const LAST_VISIT: usize = 4;
-const ROUNDS_70: usize = 6;
 
 pub struct Features {
     /// The row and the lane of each input.
@@ -27,29 +21,19 @@ pub struct Features {
 const SHORT: &[Context] = &[Last(0, 0), Last(1, 0), Last(0, 1), Last(1, 1)];
 
 #[rustfmt::skip]
-pub static FEATURES: [Features; 5] = [
+pub static FEATURES: [Features; 4] = [
     // The shares of our moves.
     Features {
-        inputs: inputs(&[(ALL_TIME, SHORT), (ALL_TIME, &[
+        inputs: inputs(&[(OWN, SHORT), (OWN, &[
             Last(2, 0), Last(3, 0), Last(4, 0), Last(5, 0), Last(0, 2), Last(0, 3),
-            Last(2, 2), Last(3, 3), Last(4, 4), Last(2, 1), Last(1, 2), Lag(2),
+            Last(2, 2), Last(3, 3), Last(4, 4), Last(2, 1), Steps(1, 1), Steps(1, 0),
         ])]),
         pseudo_count: 1.0,
         prior: Prior { variance: 10.0, imaginary: 0.1, common: 0.5, drift: 0.002 },
     },
-    // Fading counts of them.
-    Features {
-        inputs: inputs(&[
-            (ROUNDS_70, SHORT), (ROUNDS_70, &[Last(2, 0), Last(3, 0), Last(0, 2), Last(2, 2)]),
-            (VISITS_10, SHORT), (VISITS_10, &[Last(2, 0), Last(2, 2)]),
-            (LAST_VISIT, &[Last(0, 0), Last(1, 1)]),
-        ]),
-        pseudo_count: 10.0,
-        prior: Prior { variance: 50.0, imaginary: 0.1, common: 0.5, drift: 0.002 },
-    },
     // Plain counts of both sides' moves.
     Features {
-        inputs: inputs(&[(ALL_TIME, SHORT), (THEIRS + ALL_TIME, SHORT), (ALL_TIME, &[
+        inputs: inputs(&[(OWN, SHORT), (THEIRS, SHORT), (OWN, &[
             Last(2, 0), Last(3, 0), Last(0, 2), Last(0, 3), Last(2, 2), Last(3, 3), Last(2, 1), Last(1, 2),
         ])]),
         pseudo_count: 1000.0,
@@ -57,7 +41,7 @@ pub static FEATURES: [Features; 5] = [
     },
     // Plain counts of ours, by the single rounds further back.
     Features {
-        inputs: inputs(&[(ALL_TIME, SHORT), (ALL_TIME, &[
+        inputs: inputs(&[(OWN, SHORT), (OWN, &[
             Last(2, 2), Lag(2), Lag(3), Lag(4), Lag(5), Lag(6), Lag(7), Lag(8), Lag(9), Lag(10), Lag(11), Lag(12),
         ])]),
         pseudo_count: 1000.0,
@@ -66,7 +50,7 @@ pub static FEATURES: [Features; 5] = [
     // Recent counts of both sides' moves, with no view on how they are used.
     Features {
         inputs: inputs(&[
-            (VISITS_50, SHORT), (VISITS_3, SHORT), (THEIRS + VISITS_50, SHORT), (THEIRS + VISITS_3, SHORT),
+            (OWN_50_VISITS, SHORT), (OWN_3_VISITS, SHORT), (THEIR_50_VISITS, SHORT), (THEIR_3_VISITS, SHORT),
         ]),
         pseudo_count: 5.0,
         prior: Prior { variance: 3.0, imaginary: 1.0, common: 0.0, drift: 0.002 },

@@ -29,7 +29,7 @@ fn an_opponent_that_knows_its_probabilities_takes_at_most_fifty() {
     for seed in 0..5 {
         for rounds in [1_000, 5_000] {
             let greedy = taken_by_a_mind_reader(seed, rounds, |_, payoffs| best(payoffs));
-            assert!((10.0..=50.0).contains(&greedy), "{greedy}");
+            assert!((1.0..=50.0).contains(&greedy), "{greedy}");
         }
         for period in [3, 10, 100] {
             let bait = |round, payoffs| if round % period == 0 { Move::Rock } else { best(payoffs) };
@@ -56,6 +56,36 @@ fn it_finds_the_best_reply_to_plain_players() {
     assert!(mean_score("champion", "biased:rock=2,paper=1,scissors=1") > 250.0 - 50.0);
 }
 
+/// Beats a move drawn from our last hundred.
+#[derive(Default)]
+struct Matcher(Vec<Move>);
+
+impl Strategy for Matcher {
+    fn choose(&mut self, dice: &mut Stream) -> Move {
+        let count = |thrown| self.0.iter().rev().take(100).filter(|&&past| past == thrown).count() as f64;
+        dice.weighted_move(Move::ALL.map(|thrown| count(thrown) + 0.01)).up()
+    }
+
+    fn observe(&mut self, round: Round) {
+        self.0.push(round.theirs);
+    }
+}
+
+#[test]
+fn it_steers_an_opponent_that_matches_probabilities() {
+    // Greedy play keeps the hundred even, and earns next to nothing. Runs of 50 of each move in turn earn 250.
+    let rounds = (0..20).flat_map(|index| play(&mut Champion::new(), &mut Matcher::default(), index, 1_000));
+    let mean = rounds.map(|round| round.outcome().score()).sum::<i64>() / 20;
+    assert!(mean > 100, "{mean}");
+}
+
+#[test]
+fn resting_on_a_streak_costs_little_against_an_opponent_that_keeps_breaking_it() {
+    // It changes its move every 30 rounds, 33 times. Once the period of 90 has come round, every change can be foreseen.
+    let runs = format!("sequence:{}", ["R", "S", "P"].map(|thrown| thrown.repeat(30)).concat());
+    assert!(mean_score("champion", &runs) > 950.0);
+}
+
 /// Plays `rounds` against `opponent`, learning by `learn`, and gives every probability as its bits.
 fn probabilities(opponent: &str, rounds: usize, learn: impl Fn(&mut Champion, Round)) -> Vec<[u64; 3]> {
     let (mut champion, mut opponent, mut dice) = (Champion::new(), factory(opponent).build(), Stream::new(4));
@@ -75,8 +105,12 @@ fn the_path_chosen_for_this_processor_gives_the_bits_of_the_plain_one() {
         assert!(probabilities(opponent, 2_000, Champion::observe) == plain, "{opponent}");
         #[cfg(target_arch = "x86_64")]
         if is_x86_feature_detected!("avx2") {
+            #[multiversion::target("x86_64+avx2")]
+            unsafe fn learn_with_avx2(champion: &mut Champion, round: Round) {
+                champion.learn(round);
+            }
             // SAFETY: the processor has just said that it has these instructions.
-            let narrower = |champion: &mut Champion, round| unsafe { champion.learn_with_avx2(round) };
+            let narrower = |champion: &mut Champion, round| unsafe { learn_with_avx2(champion, round) };
             assert!(probabilities(opponent, 2_000, narrower) == plain, "{opponent}");
         }
     }

@@ -8,13 +8,13 @@ use super::guesses::{ROWS, Rows};
 use super::lanes::Lanes;
 
 /// The part of an error that one step mends.
-const STEP: f32 = 0.33;
+const STEP: f32 = 0.42;
 /// The size at which a weight of zero still learns.
 const SEED: f32 = 0.00033;
 /// Holds back the first steps.
 const DAMPING: f32 = 0.67;
 /// What is left of a weight after a round.
-const DECAY: f32 = 0.998;
+const DECAY: f32 = 0.999;
 /// A sure forecast moves less with its logit, so its steps are longer, by this much.
 const FLATTENING: f32 = 0.8;
 /// Keeps the weight of a silent guess from fading into subnormal numbers.
