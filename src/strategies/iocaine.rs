@@ -62,6 +62,27 @@ impl Iocaine {
 
 impl Strategy for Iocaine {
     fn choose(&mut self, dice: &mut Stream) -> Move {
+        pick_with_widest_vectors(self, dice)
+    }
+
+    fn observe(&mut self, round: Round) {
+        learn_with_widest_vectors(self, round);
+    }
+}
+
+#[multiversion::multiversion(targets("x86_64+avx2"))]
+fn pick_with_widest_vectors(iocaine: &mut Iocaine, dice: &mut Stream) -> Move {
+    iocaine.pick(dice)
+}
+
+#[multiversion::multiversion(targets("x86_64+avx2"))]
+fn learn_with_widest_vectors(iocaine: &mut Iocaine, round: Round) {
+    iocaine.learn(round);
+}
+
+impl Iocaine {
+    #[inline(always)]
+    fn pick(&mut self, dice: &mut Stream) -> Move {
         let random = dice.uniform_move();
         let commonest = |counts: [u16; 3]| {
             let candidates = [random, random.up(), random.down()].into_iter();
@@ -88,7 +109,8 @@ impl Strategy for Iocaine {
             .map_or(random, |horizon| horizon.pick)
     }
 
-    fn observe(&mut self, round: Round) {
+    #[inline(always)]
+    fn learn(&mut self, round: Round) {
         let mut payoffs = [0; ANSWERS];
         for (shift, payoffs) in payoffs.chunks_mut(GUESSES).enumerate() {
             // An answer `shift` above its guess fares as the guess does against a move that far below.
