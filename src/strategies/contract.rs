@@ -120,3 +120,46 @@ fn the_simple_strategies_play_as_described() {
     }
     assert!(rounds_of("never-repeat", "random", 0, 500).windows(2).all(|pair| pair[0].own != pair[1].own));
 }
+
+/// Each built-in's revision, and a checksum of its moves at that revision. This freezes a release.
+#[rustfmt::skip]
+const FROZEN: &[(&str, u32, u32)] = &[
+    ("cycle", 1, 0xb6dc4c3c),
+    ("stick-or-switch", 1, 0x3fc6e877),
+    ("stick-or-win", 1, 0xd1b5f466),
+    ("rock", 1, 0x6aa7929e),
+    ("paper", 1, 0xa9d7de50),
+    ("scissors", 1, 0x37360d43),
+    ("random", 1, 0x4aa5f7a6),
+    ("biased", 1, 0xa8454b6b),
+    ("copy", 1, 0xa9ce2fee),
+    ("beat-last", 1, 0x6e34636a),
+    ("never-repeat", 1, 0xc432aeaf),
+    ("sequence", 1, 0x8e59b7e4),
+    ("react", 1, 0x6e34636a),
+    ("frequency", 1, 0x08fc04c5),
+    ("markov", 1, 0xf445430f),
+    ("history-match", 1, 0x07b95175),
+    ("regret-matching", 1, 0x8fc8a6dc),
+    ("iocaine", 1, 0xeee686c4),
+    ("champion", 2, 0x84e6a1e9),
+];
+
+/// A saved run trusts the revision to tell when a built-in has changed.
+#[test]
+fn moves_change_only_with_the_revision() {
+    let mut changed = String::new();
+    for Builtin { name, revision, .. } in Builtin::all() {
+        let opponents = ["random", "biased", "beat-last", "stick-or-switch", "never-repeat", "markov"];
+        let rounds =
+            (0..).zip(opponents).flat_map(|(index, opponent)| rounds_of(name, opponent, index, 2_000));
+        let checksum = crc32fast::hash(&Vec::from_iter(rounds.map(|round| round.own as u8)));
+        if !FROZEN.contains(&(name, *revision, checksum)) {
+            changed += &format!("    ({name:?}, {revision}, {checksum:#010x}),\n");
+        }
+    }
+    assert!(
+        changed.is_empty(),
+        "raise the revision of each whose moves have changed, and then update:\n{changed}"
+    );
+}
