@@ -9,7 +9,7 @@ import time
 from functools import partial
 from pathlib import Path
 
-from measure import ROUNDS, RPS, kaggle_match, openspiel_match, result, rps, rrps_benchmark, side_by_side
+from measure import ROUNDS, RPS, kaggle_match, openspiel_match, result, rps, rrps_benchmark, run_once, side_by_side
 
 LEARNERS = ["frequency", "markov", "history-match", "regret-matching", "iocaine", "champion"]
 FINITE_STATE = "@classic rock paper scissors random biased copy beat-last never-repeat sequence react"
@@ -79,6 +79,16 @@ def unseen() -> None:
         for player in ["champion", "openspiel:greenberg"]:
             found = result(f"evaluate {player} --against {pool} --matches 30 --seed 1")["population_return"]
             show(f"{player} against {label}", f"{found['mean']:.1f} ± {found['ci95'][1] - found['mean']:.1f}")
+
+
+def earlier() -> None:
+    """Beside the release that RPS_EARLIER names."""
+    if "RPS_EARLIER" not in os.environ:
+        return show("the default tournament / an earlier release", "not measured: set RPS_EARLIER")
+    own, other = side_by_side(
+        "tournament --seed 1", lambda: run_once("tournament --seed 1", os.environ["RPS_EARLIER"]).seconds
+    )
+    show("the default tournament / an earlier release", f"{own / other:.2f} times as long: {own:.2f} / {other:.2f} s")
 
 
 def peers() -> None:
@@ -159,7 +169,7 @@ def python() -> None:
 
 def main() -> None:
     # The peers come last: once imported, they raise the floor of every memory reading.
-    everything = [scale, exact, unseen, sandbox, classroom, peers, rrps, bots, python]
+    everything = [scale, exact, unseen, sandbox, classroom, earlier, peers, rrps, bots, python]
     sections = {section.__name__: section for section in everything}
     chosen = sys.argv[2:] or list(sections)
     if not set(chosen) <= set(sections):

@@ -24,9 +24,9 @@ class Cost:
     megabytes: float
 
 
-def run_once(arguments: str) -> Cost:
+def run_once(arguments: str, program: str = RPS) -> Cost:
     started = time.perf_counter()
-    child = subprocess.Popen([RPS, *shlex.split(arguments)], stdout=subprocess.DEVNULL)
+    child = subprocess.Popen([program, *shlex.split(arguments)], stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(child.pid, 0)
     if status != 0:
         sys.exit(f"rps {arguments} failed")
