@@ -39,6 +39,7 @@ mod game;
 mod left_out;
 mod limits;
 mod machine;
+mod noise;
 mod os;
 mod parallel;
 mod players;

@@ -37,3 +37,10 @@ pub fn check(what: &str, count: u64, most: u64) -> Result<()> {
 pub fn check_setting(setting: &'static str, count: u64, most: u64) -> Result<()> {
     check(&format!("`{setting}`"), count, most).map_err(|error| error.about(setting))
 }
+
+pub fn check_chance(setting: &'static str, chance: f64) -> Result<()> {
+    if (0.0..=1.0).contains(&chance) {
+        return Ok(());
+    }
+    Err(Error::input(format!("`{setting}` is a chance, from 0 to 1 as in 0.05, not {chance}")).about(setting))
+}

@@ -90,6 +90,11 @@ impl Dice {
         Stream(Xoshiro128PlusPlus::from_seed(std::array::from_fn(|i| words[i / 4][i % 4])))
     }
 
+    /// Other dice of the same player, for its slips, so that noise leaves its own draws as they were.
+    pub fn for_slips(&self) -> Self {
+        Self::new(self.0[0] ^ self.0[1].rotate_left(32), "", "slips")
+    }
+
     /// The seed of an outside bot in match `index`: below 2^31, so every language can hold it.
     pub fn bot_seed(&self, index: u64) -> u32 {
         (self.word(2, index) >> 33) as u32

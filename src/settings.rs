@@ -37,6 +37,7 @@ pub struct Settings {
     pub(crate) rounds: u64,
     has_own_rounds: bool,
     pub(crate) rules: Rules,
+    pub(crate) noise: f64,
     pub(crate) seed: Option<u64>,
     pub(crate) jobs: usize,
     pub(crate) match_time: Option<Duration>,
@@ -58,6 +59,7 @@ impl Default for Settings {
             rounds: Rules::Standard.rounds(),
             has_own_rounds: false,
             rules: Rules::Standard,
+            noise: 0.0,
             seed: None,
             jobs: std::thread::available_parallelism().map_or(1, usize::from).min(limits::JOBS as usize),
             match_time: None,
@@ -79,6 +81,7 @@ impl fmt::Debug for Settings {
         f.debug_struct("Settings")
             .field("rounds", &self.rounds)
             .field("rules", &self.rules)
+            .field("noise", &self.noise)
             .field("seed", &self.seed)
             .field("jobs", &self.jobs)
             .field("limits", &self.bot_limits())
@@ -100,6 +103,12 @@ impl Settings {
     /// Whose rules to play by. [`rounds`](Self::rounds) overrides their length, and any time limit that is set holds too.
     pub fn rules(self, rules: Rules) -> Self {
         Self { rules, rounds: if self.has_own_rounds { self.rounds } else { rules.rounds() }, ..self }
+    }
+
+    /// The chance, from 0 to 1, that a move is replaced by one of the other two. Both sides see what was thrown.
+    pub fn noise(self, noise: f64) -> Self {
+        // Adding 0 turns -0 into 0.
+        Self { noise: noise + 0.0, ..self }
     }
 
     /// The seed that all randomness follows from.
@@ -168,6 +177,7 @@ impl Settings {
             }
             _ => error,
         })?;
+        limits::check_chance("noise", self.noise)?;
         limits::check_setting("jobs", self.jobs as u64, limits::JOBS)?;
         limits::check_setting("memory", self.megabytes.unwrap_or(1), MOST_MEGABYTES)?;
         let times =

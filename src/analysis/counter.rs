@@ -24,22 +24,27 @@ pub struct Counter {
 
 impl Counter {
     /// Nothing unless `machine` looks at the last round only, or a short sequence beats it.
-    pub(super) fn of(machine: &Machine, rounds: u64, cancel: &Cancel) -> Result<Option<Self>> {
-        let found = Rules::of(machine).map(|rules| against_rules(&rules)).or_else(|| as_sequence(machine));
+    pub(super) fn of(machine: &Machine, rounds: u64, noise: f64, cancel: &Cancel) -> Result<Option<Self>> {
+        let found = match Rules::under_noise(machine, noise) {
+            Some(rules) => Some(against_rules(&rules, noise)),
+            None => as_sequence(machine),
+        };
         let Some((advice, counter)) = found else { return Ok(None) };
+        let [counter, machine] = [&counter, machine].map(|machine| machine.with_noise(noise));
         let expected =
-            Openings::of([("its counter", &counter), ("a player", machine)])?.expected(rounds, cancel)?;
+            Openings::of([("its counter", &counter), ("a player", &machine)])?.expected(rounds, cancel)?;
         Ok(Some(Self { advice, expected: tidy(expected) }))
     }
 }
 
 /// The advice, and a machine that does just what it says.
-fn against_rules(rules: &Rules) -> (String, Machine) {
+fn against_rules(rules: &Rules, noise: f64) -> (String, Machine) {
     let machine = rules.machine();
-    let counter = machine.counter();
+    let counter = machine.counter_under(noise);
     let opening = &counter.states()[0];
     let reply = |round: Round| counter.states()[opening.after(round)].play;
-    let possible = possible_rounds(&machine, opening.play, reply);
+    let possible =
+        if noise > 0.0 { Round::all().into() } else { possible_rounds(&machine, opening.play, reply) };
     let word_for = |condition: Condition| {
         let rounds = || possible.iter().filter(|&&round| condition.covers(round));
         rounds().next()?;

@@ -19,6 +19,9 @@ use crate::settings::Settings;
 pub struct Analysis {
     /// Rounds in a match.
     pub rounds: u64,
+    /// The chance that a move slips. JSON leaves out 0.
+    #[serde(skip_serializing_if = "crate::noise::is_none")]
+    pub noise: f64,
     /// Best first.
     pub standings: Vec<ExactStanding>,
     /// Every pair, in the order of entry.
@@ -49,15 +52,19 @@ pub struct ExactStanding {
 impl Analysis {
     pub(crate) fn of(players: &[Named], settings: &Settings) -> Result<Self> {
         let (count, rounds, cancel) = (players.len(), settings.rounds, &settings.cancel);
+        let noise = settings.noise;
+        let slipping = Vec::from_iter(players.iter().map(|player| player.1.with_noise(noise)));
         let indices: Vec<(usize, usize)> =
             (0..count).flat_map(|i| (i + 1..count).map(move |j| (i, j))).collect();
         let progress = settings.progress(indices.len() as u64);
         let pairs = settings.in_parallel(&indices, |&(i, j)| {
-            ExactPair::of([players[i], players[j]], rounds, cancel).inspect(|_| progress.advance(1))
+            ExactPair::of([i, j].map(|one| (players[one].0, &slipping[one])), rounds, cancel)
+                .inspect(|_| progress.advance(1))
         })?;
         let best_responses =
-            settings.in_parallel(players, |player| best_response(player.1, rounds, cancel))?;
-        let counters = settings.in_parallel(players, |player| Counter::of(player.1, rounds, cancel))?;
+            settings.in_parallel(players, |player| best_response(player.1, rounds, noise, cancel))?;
+        let counters =
+            settings.in_parallel(players, |player| Counter::of(player.1, rounds, noise, cancel))?;
         let mut scores = vec![vec![0.0; count]; count];
         for (&(i, j), pair) in indices.iter().zip(&pairs) {
             (scores[i][j], scores[j][i]) = (pair.expected, -pair.expected);
@@ -74,6 +81,7 @@ impl Analysis {
             .sort_by_cached_key(|standing| (Reverse(standing.expected.map(rank_key)), standing.name.clone()));
         Ok(Self {
             rounds,
+            noise,
             standings,
             pairs,
             circle: shortest_circle(&scores, cancel)?.into_iter().map(name).collect(),

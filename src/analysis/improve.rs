@@ -10,6 +10,7 @@ use super::{Named, TOLERANCE, rank_key, tidy};
 use crate::error::{Error, Result};
 use crate::game::{Move, Outcome};
 use crate::machine::{Condition, Machine, Mix, Rules, Word};
+use crate::noise;
 use crate::settings::Settings;
 
 const EDIT_WORDS: [Word; 4] = [Word::Stick, Word::Up, Word::Down, Word::Random];
@@ -63,7 +64,8 @@ fn as_toml<S: serde::Serializer>(machine: &Machine, serializer: S) -> std::resul
 pub struct Search<'a> {
     name: &'a str,
     rules: Rules,
-    opponents: &'a [Named<'a>],
+    /// With their slips.
+    opponents: Vec<(&'a str, Machine)>,
     settings: &'a Settings,
 }
 
@@ -73,17 +75,22 @@ impl<'a> Search<'a> {
         opponents: &'a [Named<'a>],
         settings: &'a Settings,
     ) -> Result<Self> {
-        let rules = Rules::of(machine).ok_or_else(|| {
+        let rules = Rules::under_noise(machine, settings.noise).ok_or_else(|| {
             Error::input(format!(
                 "{name} remembers more than the last round, so it has no table of rules to edit; \
                  `rps analyze` scores it exactly, and `rps tournament` and `rps evaluate` by play"
             ))
         })?;
+        let opponents =
+            opponents.iter().map(|&(name, machine)| (name, machine.with_noise(settings.noise))).collect();
         Ok(Self { name, rules, opponents, settings })
     }
 
     fn against_each(&self, machine: &Machine) -> impl Iterator<Item = Result<Openings>> {
-        self.opponents.iter().map(move |&opponent| Openings::of([(self.name, machine), opponent]))
+        let machine = machine.with_noise(self.settings.noise);
+        self.opponents
+            .iter()
+            .map(move |(name, opponent)| Openings::of([(self.name, &machine), (name, opponent)]))
     }
 
     pub fn expected(&self, machine: &Machine) -> Result<f64> {
@@ -94,7 +101,7 @@ impl<'a> Search<'a> {
     }
 
     pub fn best_response(&self, machine: &Machine) -> Result<f64> {
-        best_response(machine, self.settings.rounds, &self.settings.cancel)
+        best_response(machine, self.settings.rounds, self.settings.noise, &self.settings.cancel)
     }
 
     pub fn edits(&self, current: f64) -> Result<Vec<Edit>> {
@@ -143,7 +150,10 @@ impl<'a> Search<'a> {
             }
             let changes =
                 candidate.after.iter().zip(&self.rules.after).filter(|(new, old)| new != old).count();
-            let ranks = Move::ALL.map(|open| (Reverse(rank_key(totals[open.index()])), changes, table, open));
+            let total = |open| {
+                noise::throws(open, self.settings.noise).map(|(thrown, p)| p * totals[thrown.index()]).sum()
+            };
+            let ranks = Move::ALL.map(|open| (Reverse(rank_key(total(open))), changes, table, open));
             Ok(ranks[0].min(ranks[1]).min(ranks[2]))
         };
         let ranks = self.settings.in_parallel(&Vec::from_iter(0..TABLES), rank)?;

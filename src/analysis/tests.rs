@@ -14,7 +14,7 @@ fn pair(a: &Machine, b: &Machine, rounds: u64) -> ExactPair {
 }
 
 fn best_response(machine: &Machine, rounds: u64) -> f64 {
-    best_response::best_response(machine, rounds, &Cancel::new()).unwrap()
+    best_response::best_response(machine, rounds, 0.0, &Cancel::new()).unwrap()
 }
 
 /// Walks the whole tree of a short match.

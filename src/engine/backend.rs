@@ -147,6 +147,10 @@ impl MatchSeed {
         self.dice.stream(self.index)
     }
 
+    pub(crate) fn slips(&self) -> Stream {
+        self.dice.for_slips().stream(self.index)
+    }
+
     /// A seed below 2³¹, for a generator of the player's own.
     pub fn number(&self) -> u32 {
         self.dice.bot_seed(self.index)

@@ -10,6 +10,7 @@ mod forfeit;
 mod pairing;
 mod played;
 pub mod scheduler;
+mod slips;
 mod strategy_backend;
 #[cfg(test)]
 mod tests;
@@ -22,5 +23,6 @@ pub use fault::{Blame, Cause, Fault};
 pub use forfeit::{Forfeit, ForfeitSummary, Forfeits};
 pub use pairing::{Batch, Pairing};
 pub use played::Played;
+pub use slips::start_with_noise;
 pub use strategy_backend::StrategyBackend;
 pub use walkover::Walkover;

@@ -9,6 +9,7 @@ use super::context::RunContext;
 use super::fault::Fault;
 use super::forfeit::Forfeits;
 use super::played::Played;
+use super::slips::start_with_noise;
 use crate::error::Result;
 use crate::game::{Move, Round, Tally};
 use crate::machine::kernel::{Kernel, LANES};
@@ -27,7 +28,10 @@ pub struct Pairing<'a> {
     dice: [Dice; 2],
     run: &'a RunContext,
     kernel: OnceLock<Option<Kernel>>,
+    start: Start,
 }
+
+type Start = fn(&dyn Backend, &[MatchSeed], &RunContext) -> Result<Box<dyn Seat>>;
 
 /// The results of consecutive matches of one pair.
 pub struct Batch {
@@ -48,7 +52,19 @@ impl<'a> Pairing<'a> {
         run: &'a RunContext,
     ) -> Self {
         let dice = [Dice::new(seed, first, second), Dice::new(seed, second, first)];
-        Self { players, names: [first.into(), second.into()], dice, run, kernel: OnceLock::new() }
+        Self {
+            players,
+            names: [first.into(), second.into()],
+            dice,
+            run,
+            kernel: OnceLock::new(),
+            start: start_with_noise,
+        }
+    }
+
+    /// For players whose seats apply the run's noise themselves.
+    pub fn with_seats_as_they_are(self) -> Self {
+        Self { start: |player, matches, run| player.start(matches, run), ..self }
     }
 
     pub fn rounds(&self) -> u64 {
@@ -62,7 +78,8 @@ impl<'a> Pairing<'a> {
     pub fn kernel(&self) -> Option<&Kernel> {
         let build = || {
             let machines = [self.players[0].machine()?, self.players[1].machine()?];
-            Some(Kernel::new(machines, self.dice, self.rounds()))
+            let machines = machines.map(|machine| machine.with_noise(self.run.settings.noise));
+            Some(Kernel::new(machines.each_ref(), self.dice, self.rounds()))
         };
         self.kernel.get_or_init(build).as_ref()
     }
@@ -151,8 +168,8 @@ impl<'a> Pairing<'a> {
         mut watch: impl FnMut(&[Round]),
     ) -> Result<[Option<Fault>; 2]> {
         let width = seeds[0].len();
-        let mut first = self.players[0].start(seeds[0], self.run)?;
-        let mut second = self.players[1].start(seeds[1], self.run)?;
+        let mut first = (self.start)(self.players[0], seeds[0], self.run)?;
+        let mut second = (self.start)(self.players[1], seeds[1], self.run)?;
         let may_overlap = self.players.iter().all(|player| player.can_forfeit());
         let (mut own, mut theirs) = (vec![Move::Rock; width], vec![Move::Rock; width]);
         let mut rounds = vec![Round::new(Move::Rock, Move::Rock); width];

@@ -34,6 +34,10 @@ impl Mix {
         Some(Self::new(scaled.map(|weight| weight / total)))
     }
 
+    pub fn with_noise(&self, noise: f64) -> Self {
+        Self::new(crate::noise::spread(self.probabilities, noise))
+    }
+
     pub fn probabilities(&self) -> [f64; 3] {
         self.probabilities
     }

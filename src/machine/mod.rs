@@ -83,6 +83,16 @@ impl Machine {
         Self::new(std::iter::once(start).chain(shifted).collect())
     }
 
+    /// The same strategy with a hand that slips. Its next state goes by what it really threw.
+    pub(crate) fn with_noise(&self, noise: f64) -> Self {
+        if noise == 0.0 {
+            return self.clone();
+        }
+        Self::new(
+            self.states.iter().map(|state| State { play: state.play.with_noise(noise), ..*state }).collect(),
+        )
+    }
+
     /// The states that some opponent can bring about after the first round.
     pub(crate) fn later_states(&self) -> Vec<&State> {
         let mut seen = vec![false; self.states.len()];

@@ -204,6 +204,11 @@ impl Rules {
         Some(Self { open: states[0].play, after })
     }
 
+    /// The same, if they hold after slips too, which bring about rounds that otherwise never happen.
+    pub fn under_noise(machine: &Machine, noise: f64) -> Option<Self> {
+        Self::of(machine).filter(|_| noise == 0.0 || Self::of(&machine.with_noise(0.5)).is_some())
+    }
+
     pub fn with(mut self, condition: Condition, word: Word) -> Self {
         for round in Round::all().into_iter().filter(|&round| condition.covers(round)) {
             self.after[round.index()] = word.after(round);

@@ -1,5 +1,6 @@
 //! The strategies that a run finds, as the text of a strategy file.
 
+use crate::analysis::Analysis;
 use crate::error::{Error, Result};
 use crate::players::Player;
 use crate::records::Account;
@@ -16,10 +17,10 @@ pub fn only_player(players: &[Player]) -> Result<&Player> {
     Ok(player)
 }
 
-/// The opponent that is best in the long run, for a finite-state player.
-pub fn counter(player: &Player) -> Result<String> {
-    let (name, counter) = (printable(player.name()), player.machine()?.counter());
-    Ok(format!("# The best opponent for {name} in the long run.\n{}", counter.to_toml()))
+/// The opponent that is best in the long run, for a finite-state player, under its analysis's noise.
+pub fn counter(player: &Player, analysis: &Analysis) -> Result<String> {
+    let (name, counter) = (printable(player.name()), player.machine()?.counter_under(analysis.noise));
+    Ok(format!("# The best opponent for {name} in the long run.\n{}", counter.to_toml_under(analysis.noise)))
 }
 
 /// The best deterministic rules.

@@ -39,8 +39,23 @@ pub fn points_range(ci95: Option<[f64; 2]>) -> String {
 }
 
 /// What follows the seed in the line that says how a run was played.
-fn conditions(rules: Rules) -> &'static str {
-    if rules.is_standard() { "" } else { ", Kaggle's rules" }
+pub fn conditions(rules: Rules, noise: f64) -> String {
+    format!("{}{}", if rules.is_standard() { "" } else { ", Kaggle's rules" }, self::noise(noise))
+}
+
+pub fn noise(noise: f64) -> String {
+    if noise == 0.0 { String::new() } else { format!(", noise {}", significant(noise)) }
+}
+
+/// For exact answers, which have no line that says how they were played.
+pub fn slips(noise: f64) -> Option<String> {
+    (noise > 0.0).then(|| format!("Every move of every player slips with chance {}.", significant(noise)))
+}
+
+/// To three significant digits.
+pub fn significant(number: f64) -> String {
+    let rounded: f64 = format!("{number:.2e}").parse().unwrap_or(number);
+    if rounded != 0.0 && rounded.abs() < 1e-4 { format!("{rounded:e}") } else { (rounded + 0.0).to_string() }
 }
 
 pub fn rank_range([best, worst]: [usize; 2]) -> String {
@@ -49,7 +64,12 @@ pub fn rank_range([best, worst]: [usize; 2]) -> String {
 
 pub fn match_setup(played: &MatchResult) -> String {
     let index = if played.index > 0 { format!(", match {}", played.index) } else { String::new() };
-    format!("{}, seed {}{index}{}", counted(played.rounds, "round"), played.seed, conditions(played.rules))
+    format!(
+        "{}, seed {}{index}{}",
+        counted(played.rounds, "round"),
+        played.seed,
+        conditions(played.rules, played.noise)
+    )
 }
 
 pub fn match_verdict(played: &MatchResult) -> String {
@@ -82,7 +102,7 @@ pub fn tournament_setup(results: &TournamentResult) -> String {
         counted(results.matches, "match"),
         counted(results.rounds, "round"),
         results.seed,
-        conditions(results.rules)
+        conditions(results.rules, results.noise)
     )
 }
 
@@ -183,7 +203,7 @@ pub fn forfeits(all: &[ForfeitSummary]) -> Vec<(String, &str)> {
 
 pub fn evaluation_setup(found: &Evaluation) -> String {
     pool_setup(&found.player, found.opponents.len(), found.matches, found.rounds, found.seed)
-        + conditions(found.rules)
+        + &conditions(found.rules, found.noise)
 }
 
 pub fn pool_setup(player: &str, opponents: usize, matches: u64, rounds: u64, seed: u64) -> String {

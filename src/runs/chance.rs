@@ -3,6 +3,7 @@
 use crate::game::{Move, Round};
 use crate::machine::{Machine, Orbit};
 use crate::players::Player;
+use crate::settings::Settings;
 use crate::strategies::{Builtin, Factory};
 
 /// Whether `form` names a built-in that never uses dice. It reads no file.
@@ -17,9 +18,10 @@ pub fn is_deterministic_builtin(form: &str) -> bool {
 }
 
 /// Bounds on the first player's score in a match, lowest first. They are equal if chance has no part.
-pub fn score_range(players: [&Player; 2], rounds: u64) -> [i64; 2] {
-    let most = rounds as i64;
-    let [Some(first), Some(second)] = players.map(random_in_opening_only) else { return [-most, most] };
+pub fn score_range(players: [&Player; 2], settings: &Settings) -> [i64; 2] {
+    let (rounds, most) = (settings.rounds, settings.rounds as i64);
+    let machines = players.map(|player| random_in_opening_only(player).filter(|_| settings.noise == 0.0));
+    let [Some(first), Some(second)] = machines else { return [-most, most] };
     let first_rounds =
         openings(first).flat_map(|own| openings(second).map(move |theirs| Round::new(own, theirs)));
     let scores =
@@ -28,8 +30,8 @@ pub fn score_range(players: [&Player; 2], rounds: u64) -> [i64; 2] {
 }
 
 /// Whether the score of a match may depend on dice.
-pub fn has_a_part(players: [&Player; 2], rounds: u64) -> bool {
-    let [low, high] = score_range(players, rounds);
+pub fn has_a_part(players: [&Player; 2], settings: &Settings) -> bool {
+    let [low, high] = score_range(players, settings);
     low < high
 }
 

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::preflight;
 use crate::bots::PythonFormat;
-use crate::engine::{Cause, Description, Fault, MatchSeed, RunContext};
+use crate::engine::{Cause, Description, Fault, MatchSeed, RunContext, start_with_noise};
 use crate::error::Result;
 use crate::game::{Move, Round};
 use crate::limits;
@@ -211,8 +211,11 @@ impl Trial {
     fn play(player: &Player, (name, partner): Partner, run: &RunContext) -> Result<Self> {
         let seed = run.settings.seed.unwrap_or(1);
         let started = Instant::now();
-        let mut seat =
-            player.backend()?.start(&[MatchSeed::new(Dice::new(seed, player.name(), name), 0)], run)?;
+        let mut seat = start_with_noise(
+            player.backend()?,
+            &[MatchSeed::new(Dice::new(seed, player.name(), name), 0)],
+            run,
+        )?;
         let (mut trial, mut dice) = (Trial::default(), Dice::new(seed, name, player.name()).stream(0));
         for round in 0..run.rounds() {
             let (asked, mut own) = (Instant::now(), [Move::Rock]);

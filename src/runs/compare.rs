@@ -48,6 +48,9 @@ pub struct Comparison {
     pub seed: u64,
     /// Rounds in a match.
     pub rounds: u64,
+    /// The chance that a move slips. JSON leaves out 0.
+    #[serde(skip_serializing_if = "crate::noise::is_none")]
+    pub noise: f64,
     /// The largest difference that counts as equivalent.
     pub margin: f64,
     /// What is said of the new version.
@@ -139,7 +142,7 @@ impl Compare {
             records.push(Record::new(Pairing::new(backends, [LABEL, opponent.name()], seed, run)));
         }
         let ranges: Vec<[i64; 2]> =
-            pool.iter().map(|opponent| difference_range(&versions, opponent, rounds)).collect();
+            pool.iter().map(|opponent| difference_range(&versions, opponent, &run.settings)).collect();
         let mut test = SequentialTest::new(margin, max_matches, &ranges);
         let progress = settings.progress(max_matches * records.len() as u64);
         let mut matches = 0;
@@ -181,6 +184,7 @@ impl Compare {
             new,
             seed,
             rounds,
+            noise: run.settings.noise,
             margin,
             verdict,
             difference,
@@ -204,8 +208,8 @@ impl<'a> Record<'a> {
 }
 
 /// The lowest and the highest that the new version's score less the old one's can be.
-fn difference_range(versions: &[Player; 2], opponent: &Player, rounds: u64) -> [i64; 2] {
-    let [old, new] = versions.each_ref().map(|version| chance::score_range([version, opponent], rounds));
+fn difference_range(versions: &[Player; 2], opponent: &Player, settings: &Settings) -> [i64; 2] {
+    let [old, new] = versions.each_ref().map(|version| chance::score_range([version, opponent], settings));
     [new[0] - old[1], new[1] - old[0]]
 }
 

@@ -61,6 +61,9 @@ pub struct MatchResult {
     /// The rules that it was played by. JSON leaves out the standard ones.
     #[serde(skip_serializing_if = "Rules::is_standard")]
     pub rules: Rules,
+    /// The chance that a move slips. JSON leaves out 0.
+    #[serde(skip_serializing_if = "crate::noise::is_none")]
+    pub noise: f64,
     /// Under Kaggle's rules: 1 for a win, ½ for a draw and 0 for a loss.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub points: Option<f64>,
@@ -154,12 +157,15 @@ impl Match {
         }
         let names = self.players.each_ref().map(Player::name);
         let mut backends = [self.players[0].backend()?, self.players[1].backend()?];
-        for (side, watched) in watched.iter_mut().flatten().enumerate() {
+        for (watched, player) in watched.iter_mut().flatten().zip(&self.players) {
             // Its opening may have been forced since.
-            watched.player = self.players[side].clone();
+            watched.player = player.clone();
+        }
+        for (side, watched) in watched.iter().flatten().enumerate() {
             backends[side] = watched as &dyn Backend;
         }
         let pairing = Pairing::new(backends, names, seed, &run);
+        let pairing = if watched.is_some() { pairing.with_seats_as_they_are() } else { pairing };
         let mut transcript = Transcript::new(if self.keep_moves { rounds } else { MOVES_SHOWN }, settings);
         let played = transcript.fill(&pairing, self.index)?;
         let (score, Played { tally, faults }) = (played.score(rounds), played);
@@ -177,6 +183,7 @@ impl Match {
             wins: [tally.won, tally.lost],
             ties: tally.tied,
             rules: settings.rules,
+            noise: settings.noise,
             points: settings.rules.points(outcome.score() as f64),
             forfeits: names.into_iter().zip(faults).filter_map(forfeit).collect(),
             moves: self.keep_moves.then(|| [letters(|round| round.own), letters(|round| round.theirs)]),

@@ -73,6 +73,9 @@ pub struct Evaluation {
     /// The rules that it was played by. JSON leaves out the standard ones.
     #[serde(skip_serializing_if = "Rules::is_standard")]
     pub rules: Rules,
+    /// The chance that a move slips. JSON leaves out 0.
+    #[serde(skip_serializing_if = "crate::noise::is_none")]
+    pub noise: f64,
     /// Under Kaggle's rules: the mean of 1 for a win, ½ for a draw and 0 for a loss.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub points: Option<Estimate>,
@@ -201,7 +204,7 @@ impl Evaluate {
         let existing = self.outputs.existing_run()?;
         let seed = settings.seed.or(existing.as_ref().and_then(SavedRun::seed));
         let (opponents, left_out) = preflight::working(&subject, opponents, &run)?;
-        let has_chance = |opponent| chance::has_a_part([&subject[0], opponent], settings.rounds);
+        let has_chance = |opponent| chance::has_a_part([&subject[0], opponent], settings);
         let pool = Pool {
             is_rrps: is_the_benchmark(&opponents),
             has_chance: opponents.iter().map(has_chance).collect(),
@@ -232,13 +235,15 @@ impl Evaluation {
         let outcomes: Vec<Sample> = rows.iter().map(|row| row.total.outcomes()).collect();
         let population_return = Average::of(&samples).map_or(Estimate::around(0.0, None), Average::estimate);
         let exploitability = Exploitability::of(&rows);
-        let is_as_published = pool.is_rrps && plan.rounds == PUBLISHED_ROUNDS && missing.is_none();
+        let is_as_published =
+            pool.is_rrps && plan.noise == 0.0 && plan.rounds == PUBLISHED_ROUNDS && missing.is_none();
         Self {
             player: player.clone(),
             seed: plan.seed,
             rounds: plan.rounds,
             matches: plan.matches,
             rules: plan.rules,
+            noise: plan.noise,
             points: Average::of(&outcomes).and_then(|outcomes| standings::points(plan.rules, outcomes)),
             aggregate: population_return.mean - exploitability.max_of_means,
             aggregate_ci95: aggregate_interval(&samples),

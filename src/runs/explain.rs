@@ -47,6 +47,9 @@ pub struct Explanation {
     pub seed: u64,
     /// Rounds in a match.
     pub rounds: u64,
+    /// The chance that a move slips. JSON leaves out 0.
+    #[serde(skip_serializing_if = "crate::noise::is_none")]
+    pub noise: f64,
     /// Matches against each opponent.
     pub matches: u64,
     /// The score a match, averaged over the opponents.
@@ -160,6 +163,7 @@ impl Explain {
             player: player.name().into(),
             seed,
             rounds,
+            noise: settings.noise,
             matches,
             score: average(phases.len(), rounds),
             phases,

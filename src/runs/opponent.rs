@@ -1,11 +1,11 @@
 //! A player driven a round at a time, for games against a person.
 
 use super::preflight;
-use crate::engine::{Forfeit, MatchSeed, RunContext, Seat};
+use crate::engine::{Forfeit, MatchSeed, RunContext, Seat, start_with_noise};
 use crate::error::Result;
 use crate::game::{Move, Round};
 use crate::players::Player;
-use crate::rng::Dice;
+use crate::rng::{Dice, Stream};
 use crate::settings::Settings;
 
 /// A player in a match whose other side is yours. It commits to each move before it learns yours.
@@ -21,6 +21,7 @@ use crate::settings::Settings;
 /// ```
 pub struct Opponent {
     seat: Box<dyn Seat>,
+    your_slips: Stream,
     run: RunContext,
     name: String,
     seed: u64,
@@ -35,9 +36,10 @@ impl Opponent {
         let mut run = preflight::prepare(&mut [], &mut field, settings)?;
         let ([player], seed) = (field, settings.seed_or_fresh());
         run.is_interactive = true;
-        let seat =
-            player.backend()?.start(&[MatchSeed::new(Dice::new(seed, player.name(), "you"), 0)], &run)?;
-        Ok(Self { seat, run, name: player.name().into(), seed, played: 0, committed: None })
+        let dice = MatchSeed::new(Dice::new(seed, player.name(), "you"), 0);
+        let seat = start_with_noise(player.backend()?, &[dice], &run)?;
+        let your_slips = MatchSeed::new(Dice::new(seed, "you", player.name()), 0).slips();
+        Ok(Self { seat, your_slips, run, name: player.name().into(), seed, played: 0, committed: None })
     }
 
     /// The seed, given or drawn.
@@ -57,6 +59,11 @@ impl Opponent {
         };
         self.committed = Some(committed.clone());
         self.run.check_cancelled().map(|()| committed)
+    }
+
+    /// What your hand throws, under the settings' noise, when you mean `meant`. Reveal that.
+    pub fn slip(&mut self, meant: Move) -> Move {
+        crate::noise::slip(meant, self.run.settings.noise, &mut self.your_slips)
     }
 
     /// Tells it your move, which ends the round. It does nothing until a move is committed.

@@ -9,6 +9,7 @@ use crate::settings::{BotLimits, Settings};
 pub struct Conditions {
     pub rounds: u64,
     pub rules: Rules,
+    pub noise: f64,
     /// Nothing if no player is subject to them.
     pub limits: Option<BotLimits>,
 }
@@ -19,6 +20,7 @@ impl Conditions {
         Self {
             rounds: settings.rounds,
             rules: settings.rules,
+            noise: settings.noise,
             limits: has_bots.then(|| settings.bot_limits()),
         }
     }
@@ -50,6 +52,9 @@ impl Conditions {
         let mut command = format!("rps {words} --rounds {} --seed {seed}", self.rounds);
         if !self.rules.is_standard() {
             command += &format!(" --rules {}", self.rules);
+        }
+        if self.noise > 0.0 {
+            command += &format!(" --noise {}", self.noise);
         }
         Some(command + &self.limit_flags())
     }

@@ -23,6 +23,7 @@ mod kaggle_rules;
 mod lab;
 mod matches;
 mod naming;
+mod noise;
 mod peers;
 mod per_match;
 mod play;

@@ -108,7 +108,7 @@ pub fn analyze(py: Python<'_>, players: Vec<Given>, flags: Flags) -> PyResult<Re
             strategy_file::only_player(&players)?;
         }
         let found = rps_lab::analyze(players.clone(), settings)?;
-        counter.iter().try_for_each(|file| save(file, &strategy_file::counter(&players[0])?))?;
+        counter.iter().try_for_each(|file| save(file, &strategy_file::counter(&players[0], &found)?))?;
         Formats::of(Box::new(found)).done()
     })
 }

@@ -87,6 +87,7 @@ impl<'py> Keywords<'py> {
         let settings = Settings::new().skip_broken(self.switch("skip_broken")?);
         let rules = self.text("rules")?.map(|name| name.parse()).transpose().map_err(exception_for)?;
         let settings = rules.into_iter().fold(settings, Settings::rules);
+        let settings = self.number("noise")?.into_iter().fold(settings, Settings::noise);
         let settings = self.count("rounds")?.into_iter().fold(settings, Settings::rounds);
         let settings = self.count("seed")?.into_iter().fold(settings, Settings::seed);
         let settings = self.take("jobs", WHOLE)?.into_iter().fold(settings, Settings::jobs);

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use rps_lab::report::{destination, strategy_file};
 
 use super::failure::{Finding, Outcome};
-use super::options::{self, BotFlags, Function, Jobs, Rounds};
+use super::options::{self, BotFlags, Function, Jobs, Noise, Rounds};
 use super::output::{self, Output};
 use super::terminal;
 
@@ -19,6 +19,8 @@ pub struct Args {
     counter: Option<PathBuf>,
     #[command(flatten)]
     rounds: Rounds,
+    #[command(flatten)]
+    noise: Noise,
     #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
@@ -37,10 +39,12 @@ impl Args {
             strategy_file::only_player(&players)?;
             destination::check_writable(file, &self.players)?;
         }
-        let analysis =
-            rps_lab::analyze(players.clone(), &options::settings(&[&self.rounds, &self.jobs, &self.limits]))?;
+        let analysis = rps_lab::analyze(
+            players.clone(),
+            &options::settings(&[&self.rounds, &self.noise, &self.jobs, &self.limits]),
+        )?;
         if let Some(file) = &self.counter {
-            output::save(file, &strategy_file::counter(&players[0])?)?;
+            output::save(file, &strategy_file::counter(&players[0], &analysis)?)?;
             terminal::note(&format!("wrote the counter to {}", file.display()));
         }
         self.output.show(&analysis).map(|()| Finding::Fine)

@@ -13,6 +13,13 @@ pub struct Rounds {
     rounds: Option<u64>,
 }
 
+#[derive(clap::Args)]
+pub struct Noise {
+    /// The chance that a move slips to one of the other two, such as 0.05, 5% or 2/3
+    #[arg(long, value_name = "P", default_value = "0", value_parser = fraction, allow_negative_numbers = true)]
+    noise: f64,
+}
+
 /// How a match is played.
 #[derive(clap::Args)]
 pub struct Game {
@@ -21,6 +28,8 @@ pub struct Game {
     /// kaggle: 999 rounds, Kaggle's clock, and a score within ±19 is a draw
     #[arg(long, value_name = "standard|kaggle", default_value = "standard")]
     rules: Rules,
+    #[command(flatten)]
+    noise: Noise,
 }
 
 #[derive(clap::Args)]
@@ -105,9 +114,15 @@ impl Flags for Rounds {
     }
 }
 
+impl Flags for Noise {
+    fn apply(&self, settings: Settings) -> Settings {
+        settings.noise(self.noise)
+    }
+}
+
 impl Flags for Game {
     fn apply(&self, settings: Settings) -> Settings {
-        self.rounds.apply(settings.rules(self.rules))
+        self.noise.apply(self.rounds.apply(settings.rules(self.rules)))
     }
 }
 
@@ -148,6 +163,15 @@ pub fn count(text: &str) -> Result<u64, String> {
     let (base, exponent) = digits.split_once(['e', 'E']).unwrap_or((&digits, "0"));
     let scaled = || base.parse::<u64>().ok()?.checked_mul(10u64.checked_pow(exponent.parse().ok()?)?);
     scaled().ok_or("expected a whole number, such as 1000 or 1e6".into())
+}
+
+/// 0.05, 5% or 1/20.
+pub fn fraction(text: &str) -> Result<f64, String> {
+    let parts = text.strip_suffix('%').map(|percent| (percent, "100")).or(text.split_once('/'));
+    let (above, below) = parts.unwrap_or((text, "1"));
+    let number =
+        |part: &str| part.trim().parse::<f64>().map_err(|_| "expected a number, such as 0.05, 5% or 1/20");
+    Ok(number(above)? / number(below)?)
 }
 
 fn on_or_off(text: &str) -> Result<bool, String> {

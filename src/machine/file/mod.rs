@@ -26,7 +26,12 @@ impl Machine {
     /// # Ok::<(), rps_lab::Error>(())
     /// ```
     pub fn to_toml(&self) -> String {
-        write::file(self)
+        self.to_toml_under(0.0)
+    }
+
+    /// The same, keeping what it does after a slip.
+    pub(crate) fn to_toml_under(&self, noise: f64) -> String {
+        write::file(self, noise)
     }
 
     pub(crate) fn from_file(path: &Path) -> Result<Machine> {

@@ -3,8 +3,9 @@
 use crate::game::{Outcome, Round};
 use crate::machine::{Condition, Machine, Mix, Rules, State, Word};
 
-pub fn file(machine: &Machine) -> String {
-    match Rules::of(machine) {
+/// It plays as `machine` does under this much noise.
+pub fn file(machine: &Machine, noise: f64) -> String {
+    match Rules::under_noise(machine, noise) {
         Some(rules) => format!("open = {}\n\n[after]\n{}", mix(rules.open), rule_lines(&rules)),
         None => {
             let states = machine.states().iter().enumerate();

@@ -22,6 +22,7 @@ impl ToTable for Analysis {
         if let ([only], []) = (beatable.as_slice(), self.pairs.as_slice()) {
             page.say(&what_beats(only));
         }
+        page.note(words::slips(self.noise));
         let rows = (1..).zip(&self.standings).map(|(rank, s): (usize, _)| {
             let share = format!("{:.1}%", 100.0 * self.equilibrium[&s.name]);
             [

@@ -57,12 +57,13 @@ impl ToTable for Comparison {
             Verdict::Undecided => "Undecided: raise --max-matches or --margin.".into(),
         });
         page.say(&format!(
-            "The difference is {} a match, after {} against each of {} ({}, seed {}).",
+            "The difference is {} a match, after {} against each of {} ({}, seed {}{}).",
             words::with_margin(self.difference.mean, self.difference.ci95),
             counted(self.matches, "match"),
             counted(self.opponents.len() as u64, "opponent"),
             counted(self.rounds, "round"),
-            self.seed
+            self.seed,
+            words::noise(self.noise)
         ));
         let differing = self.opponents.iter().filter(|o| o.difference.mean != 0.0).take(DIFFERENCES_SHOWN);
         let rows: Vec<[String; 5]> = differing

@@ -16,6 +16,7 @@ impl ToTable for Improvement {
             figure(self.current, self.current_ci95),
             counted(self.rounds, "round")
         ));
+        page.note(words::slips(self.noise));
         if !helpful.is_empty() {
             edits(page.gap(), "<changes that help", &helpful);
         }

@@ -88,10 +88,11 @@ fn candidates(page: &mut Page, found: &Tuning, winner: &Candidate) {
     }
     let played: u64 = found.candidates.iter().map(|one| one.matches * opponents).sum();
     page.gap().say(&format!(
-        "The search played {} of the full grid's {} ({}, seed {}). Its best mean includes the luck of being chosen.",
+        "The search played {} of the full grid's {} ({}, seed {}{}). Its best mean includes the luck of being chosen.",
         grouped(played),
         counted(count as u64 * opponents * found.matches, "match"),
         counted(found.rounds, "round"),
-        found.seed
+        found.seed,
+        words::noise(found.noise)
     ));
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::files::Kept;
 use super::lines::{Lines, OnOutput};
-use crate::engine::{Backend, Fault, MatchSeed, Onlooker, RunContext, Seat};
+use crate::engine::{Backend, Fault, MatchSeed, Onlooker, RunContext, Seat, start_with_noise};
 use crate::error::Result;
 use crate::game::{Move, Round};
 use crate::limits;
@@ -79,8 +79,8 @@ impl Backend for Watched {
     fn start(&self, matches: &[MatchSeed], run: &RunContext) -> Result<Box<dyn Seat>> {
         locked(&self.log.kept).discard();
         let run = run.watched_by(self.log.clone());
-        let start = |player: &Player| player.backend()?.start(matches, &run);
-        let (seat, shadow) = (start(&self.player)?, self.shadow.as_ref().map(start).transpose()?);
+        let seat = start_with_noise(self.player.backend()?, matches, &run)?;
+        let shadow = self.shadow.as_ref().map(|copy| copy.backend()?.start(matches, &run)).transpose()?;
         Ok(Box::new(WatchedSeat { seat, shadow, log: self.log.clone() }))
     }
 

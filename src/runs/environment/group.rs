@@ -1,6 +1,6 @@
 //! Episodes that began together and share a seat.
 
-use crate::engine::{Backend, Forfeit, MatchSeed, RunContext, Seat};
+use crate::engine::{Backend, Forfeit, MatchSeed, RunContext, Seat, start_with_noise};
 use crate::error::Result;
 use crate::game::{Move, Round};
 use crate::players::{Player, side_by_side};
@@ -33,8 +33,8 @@ impl<'a> Group<'a> {
         let first = population[episodes[0].opponent].backend()?;
         let seeds = Vec::from_iter(episodes.iter().map(|episode| episode.seed));
         let seat = match side_by_side(episodes.iter().map(|episode| &population[episode.opponent])) {
-            Some(all) => all.start(&seeds, run)?,
-            None => first.start(&seeds, run)?,
+            Some(all) => start_with_noise(&all, &seeds, run)?,
+            None => start_with_noise(first, &seeds, run)?,
         };
         Ok(Self {
             population,

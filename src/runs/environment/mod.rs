@@ -38,6 +38,9 @@ pub struct Environment {
     population: Vec<Player>,
     left_out: Vec<LeftOut>,
     rounds: u64,
+    noise: f64,
+    /// The dice of your slips in each lane, if there is noise.
+    slips: Vec<Stream>,
     lanes: Vec<Lane>,
     observations: Observations,
     rewards: Vec<i8>,
@@ -84,6 +87,8 @@ impl Environment {
             population,
             left_out,
             rounds: settings.rounds,
+            noise: settings.noise,
+            slips: vec![Stream::new(0); if settings.noise > 0.0 { lanes } else { 0 }],
             lanes: (0..lanes).map(lane).collect(),
             observations,
             rewards: vec![0; lanes],
@@ -108,7 +113,10 @@ impl Environment {
         let opponent = &self.population[place.opponent];
         let dice = MatchSeed::new(Dice::new(place.seed, opponent.name(), "you"), place.episode);
         let machine = opponent.backend().ok().and_then(|backend| backend.machine());
-        place.machine = machine.map(|machine| (machine.runner(), dice.stream()));
+        place.machine = machine.map(|machine| (machine.with_noise(self.noise).runner(), dice.stream()));
+        if let Some(slips) = self.slips.get_mut(lane) {
+            *slips = MatchSeed::new(Dice::new(place.seed, "you", opponent.name()), place.episode).slips();
+        }
         place.rounds_left = self.rounds;
         self.workers.assign(lane, machine.is_none().then_some((place.opponent, dice)));
         self.observations.clear(lane);
@@ -126,6 +134,9 @@ impl Environment {
         if self.has_failed && self.statuses.iter().any(|&status| status != Status::Started) {
             return Err(Error::input("the last step failed or was interrupted; reset the environment"));
         }
+        let slip = |(&meant, dice)| crate::noise::slip(meant, self.noise, dice);
+        let slipped: Vec<Move> = moves.iter().zip(&mut self.slips).map(slip).collect();
+        let moves = if slipped.is_empty() { moves } else { &slipped };
         let played = self.workers.play(moves);
         self.has_failed = played.is_err();
         let forfeits = played.inspect_err(|_| self.statuses.fill(Status::Playing))?;

@@ -61,6 +61,9 @@ pub struct Improvement {
     pub opponents: Vec<String>,
     /// Rounds in a match.
     pub rounds: u64,
+    /// The chance that a move slips. JSON leaves out 0.
+    #[serde(skip_serializing_if = "crate::noise::is_none")]
+    pub noise: f64,
     /// The player's expected score as it is.
     pub current: f64,
     /// The 95% interval of `current`; `None` if nothing was sampled.
@@ -111,6 +114,7 @@ impl Improve {
             player: name.into(),
             opponents: opponents.iter().map(Player::name).filter(has_played).map(String::from).collect(),
             rounds: settings.rounds,
+            noise: settings.noise,
             current,
             current_ci95: None,
             best_response: search.best_response(machine)?,

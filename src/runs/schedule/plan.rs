@@ -74,6 +74,8 @@ pub struct Plan {
     pub limits: Option<BotLimits>,
     #[serde(default, skip_serializing_if = "Rules::is_standard")]
     pub rules: Rules,
+    #[serde(default, skip_serializing_if = "crate::noise::is_none")]
+    pub noise: f64,
     pub players: Vec<Entrant>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub left_out: Vec<LeftOut>,
@@ -138,7 +140,7 @@ impl Plan {
                 is_deterministic: OnceLock::new(),
             })
         };
-        let Conditions { rounds, rules, limits } = Conditions::new(players, settings);
+        let Conditions { rounds, rules, noise, limits } = Conditions::new(players, settings);
         Ok(Self {
             seed,
             rounds,
@@ -146,6 +148,7 @@ impl Plan {
             shard,
             limits,
             rules,
+            noise,
             left_out: Vec::new(),
             pool: None,
             lists_matches: false,
@@ -158,7 +161,7 @@ impl Plan {
         let is_deterministic = |entrant: &Entrant| {
             *entrant.is_deterministic.get_or_init(|| chance::is_deterministic_builtin(&entrant.form))
         };
-        pair.iter().any(|&player| !is_deterministic(&self.players[player]))
+        self.noise > 0.0 || pair.iter().any(|&player| !is_deterministic(&self.players[player]))
     }
 
     pub fn pair_count(&self) -> usize {
@@ -246,7 +249,7 @@ impl Plan {
     }
 
     pub fn conditions(&self) -> Conditions {
-        Conditions { rounds: self.rounds, rules: self.rules, limits: self.limits }
+        Conditions { rounds: self.rounds, rules: self.rules, noise: self.noise, limits: self.limits }
     }
 
     pub fn command(&self) -> Option<String> {

@@ -28,6 +28,9 @@ pub struct TournamentResult {
     /// The rules that it was played by. JSON leaves out the standard ones.
     #[serde(skip_serializing_if = "Rules::is_standard")]
     pub rules: Rules,
+    /// The chance that a move slips. JSON leaves out 0.
+    #[serde(skip_serializing_if = "crate::noise::is_none")]
+    pub noise: f64,
     /// Best first: by points under Kaggle's rules, and otherwise by mean.
     pub standings: Vec<Standing>,
     /// Every pair that has played, in the order of entry.
@@ -124,6 +127,7 @@ impl TournamentResult {
             rounds: plan.rounds,
             matches: plan.matches,
             rules: plan.rules,
+            noise: plan.noise,
             standings: standings::of(plan, &totals),
             pairs: played().map(pair_result).collect(),
             forfeits: played().flat_map(|(pair, total)| total.forfeits.summaries(names(pair))).collect(),

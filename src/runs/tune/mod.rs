@@ -59,6 +59,9 @@ pub struct Tuning {
     pub seed: u64,
     /// Rounds in a match.
     pub rounds: u64,
+    /// The chance that a move slips. JSON leaves out 0.
+    #[serde(skip_serializing_if = "crate::noise::is_none")]
+    pub noise: f64,
     /// Matches against each opponent for a candidate that was never dropped.
     pub matches: u64,
     /// Best first: those that played every match, then those that were dropped.
@@ -202,6 +205,7 @@ impl Tune {
             opponents: pool.iter().map(|opponent| opponent.name().into()).collect(),
             seed,
             rounds,
+            noise: settings.noise,
             matches,
             candidates: runners.iter().map(candidate).collect(),
             confirmed: Confirmation {

@@ -25,6 +25,7 @@ def play(
     best_of: int | None = None,
     record: Path | None = None,
     seed: int | None = None,
+    noise: float = 0.0,
     **limits: Unpack[Limits],
 ) -> results.PlayedGame:
     """You against `player`, a move at each prompt, until you type q. It gives the account of your habits.
@@ -37,7 +38,7 @@ def play(
     played: list[list[int]] = []
     # A record that cannot be written is refused before the game.
     _native.explain_played(played, opponent, record)
-    game = _native.Environment([opponent], 1, dict(limits, rounds=rounds, seed=seed))
+    game = _native.Environment([opponent], 1, dict(limits, rounds=rounds, seed=seed, noise=noise))
     try:
         is_over = False
         while not is_over and (own := _ask()) is not None:
@@ -45,6 +46,7 @@ def play(
             if forfeits:
                 print(f"Your opponent forfeits: {forfeits[0][-1]}")
                 break
+            own = Move(seen[0])
             played.append([own, seen[1]])
             tally[int(reward)] += 1
             print(f"{len(played):3}  {own.name.lower():>8} v {Move(seen[1]).name.lower():<8}  {tally[1]}-{tally[-1]}")

@@ -13,6 +13,7 @@ class Limits(TypedDict, total=False):
 
 class Game(Limits, total=False):
     rules: Literal["standard", "kaggle"]
+    noise: float
 
 
 class Settings(Game, total=False):

@@ -46,6 +46,7 @@ class MatchResult(Result):
     seed: int
     index: int
     rounds: int
+    noise: float = 0.0
     score: int
     wins: list[int]
     ties: int
@@ -103,6 +104,7 @@ class TournamentResult(Result):
     _main_table = "standings"
     seed: int
     rounds: int
+    noise: float = 0.0
     matches: int
     rules: str = "standard"
     standings: list[Standing]
@@ -148,6 +150,7 @@ class Evaluation(Result):
     player: str
     seed: int
     rounds: int
+    noise: float = 0.0
     matches: int
     rules: str = "standard"
     points: Estimate | None = None
@@ -181,6 +184,7 @@ class Comparison(Result):
     new: str
     seed: int
     rounds: int
+    noise: float = 0.0
     margin: float
     verdict: str
     difference: Estimate
@@ -223,6 +227,7 @@ class Tuning(Result):
     opponents: list[str]
     seed: int
     rounds: int
+    noise: float = 0.0
     matches: int
     candidates: list[Candidate]
     confirmed: Confirmation
@@ -270,6 +275,7 @@ class Analysis(Result):
 
     _main_table = "standings"
     rounds: int
+    noise: float = 0.0
     standings: list[ExactStanding]
     pairs: list[ExactPair]
     circle: list[str]
@@ -316,6 +322,7 @@ class Improvement(Result):
     player: str
     opponents: list[str]
     rounds: int
+    noise: float = 0.0
     current: float
     current_ci95: Interval
     best_response: float
@@ -376,6 +383,7 @@ class Explanation(Result, Account):
 
     _main_table = "phases"
     seed: int
+    noise: float = 0.0
     matches: int
     score: Estimate
     opponents: list[OpponentScore]

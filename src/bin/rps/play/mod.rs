@@ -11,7 +11,7 @@ use rps_lab::report::{ToTable, printable};
 use rps_lab::{Move, Opponent, Player, Record, Round, Settings, Tally};
 
 use super::failure::{Failure, Finding, Outcome};
-use super::options::{self, BotFlags, Seed};
+use super::options::{self, BotFlags, Noise, Seed};
 use super::{output, terminal};
 use keys::{Input, Keys};
 
@@ -38,6 +38,8 @@ pub struct Args {
     #[command(flatten)]
     seed: Seed,
     #[command(flatten)]
+    noise: Noise,
+    #[command(flatten)]
     limits: BotFlags,
 }
 
@@ -62,7 +64,7 @@ impl Args {
             tally: Tally::default(),
             forfeit: None,
         };
-        let settings = options::settings(&[&self.seed, &self.limits]).rounds(table.most_rounds);
+        let settings = options::settings(&[&self.seed, &self.noise, &self.limits]).rounds(table.most_rounds);
         let played = table.play(Opponent::start(player, &settings)?, self.rounds.is_some());
         // However it ended, what was played is not lost.
         match &self.record {
@@ -105,7 +107,11 @@ impl Table {
                 }
             };
             match keys.next() {
-                Input::Throw(own) => {
+                Input::Throw(meant) => {
+                    let own = opponent.slip(meant);
+                    if own != meant {
+                        keys.print("     Your hand slips.\n")?;
+                    }
                     opponent.reveal(own);
                     keys.print(&self.record(own, theirs))?;
                 }

@@ -17,6 +17,9 @@ impl Plan {
         if self.rules != other.rules {
             return Err(played_with("rules", self.rules, other.rules));
         }
+        if self.noise != other.noise {
+            return Err(played_with("noise", self.noise, other.noise));
+        }
         let numbers = [
             ("seed", self.seed, other.seed, self.seed == other.seed),
             ("rounds", self.rounds, other.rounds, self.rounds == other.rounds),

@@ -47,7 +47,7 @@ fn line(value: &impl Serialize) -> String {
 }
 
 pub fn heading(plan: &Plan) -> String {
-    let fits_version_1 = plan.rules.is_standard() && !plan.is_evaluation();
+    let fits_version_1 = plan.rules.is_standard() && plan.noise == 0.0 && !plan.is_evaluation();
     format!("{TITLE}{}\n{}", VERSIONS[usize::from(!fits_version_1)], line(plan))
 }
 
@@ -158,6 +158,7 @@ impl<'a> Lines<'a> {
                 && (1..=limits::PLAYERS).contains(&(names.len().saturating_sub(subjects) as u64))
                 && plan.pool.as_ref().is_none_or(|pool| pool.has_chance.len() == plan.pair_count())
                 && (1..=limits::MACHINE_ROUNDS).contains(&plan.rounds)
+                && (0.0..=1.0).contains(&plan.noise)
                 && (1..=limits::MATCHES).contains(&plan.matches)
         })
     }

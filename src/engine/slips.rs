@@ -1,0 +1,63 @@
+//! Seats whose hands slip.
+
+use super::backend::{Backend, MatchSeed, Seat};
+use super::context::RunContext;
+use super::fault::Fault;
+use super::strategy_backend::StrategyBackend;
+use crate::error::Result;
+use crate::game::{Move, Round};
+use crate::noise;
+use crate::rng::Stream;
+
+/// Starts `player` under the run's noise. For a machine that is a change to its table, as in the kernel.
+pub fn start_with_noise(
+    player: &dyn Backend,
+    matches: &[MatchSeed],
+    run: &RunContext,
+) -> Result<Box<dyn Seat>> {
+    let noise = run.settings.noise;
+    if noise == 0.0 {
+        return player.start(matches, run);
+    }
+    if let Some(machine) = player.machine() {
+        return StrategyBackend::of_machine(machine.with_noise(noise)).start(matches, run);
+    }
+    let dice = matches.iter().map(MatchSeed::slips).collect();
+    Ok(Box::new(Slipping { seat: player.start(matches, run)?, noise, dice }))
+}
+
+struct Slipping {
+    seat: Box<dyn Seat>,
+    noise: f64,
+    dice: Vec<Stream>,
+}
+
+impl Seat for Slipping {
+    fn choose(&mut self, moves: &mut [Move]) -> Result<Option<Fault>> {
+        let fault = self.seat.choose(moves)?;
+        for (thrown, dice) in moves.iter_mut().zip(&mut self.dice) {
+            *thrown = noise::slip(*thrown, self.noise, dice);
+        }
+        Ok(fault)
+    }
+
+    fn observe(&mut self, rounds: &[Round]) {
+        self.seat.observe(rounds);
+    }
+
+    fn is_prompt(&self) -> bool {
+        self.seat.is_prompt()
+    }
+
+    fn ask(&mut self) {
+        self.seat.ask();
+    }
+
+    fn finish(&mut self) -> Result<()> {
+        self.seat.finish()
+    }
+
+    fn notes(&self) -> Vec<String> {
+        self.seat.notes()
+    }
+}
