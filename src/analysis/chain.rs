@@ -9,6 +9,9 @@ use crate::limits;
 use crate::machine::{Machine, State};
 use crate::text::grouped;
 
+/// What a round is worth to the first player.
+pub type Reward = fn(Round) -> f64;
+
 #[derive(Debug, Default)]
 pub struct Chain {
     /// The expected score of the round played in each state.
@@ -37,7 +40,11 @@ impl Chain {
     }
 
     /// The chain of what can follow each of `openings`, and the state that each leads to.
-    pub fn after_openings(machines: [&Machine; 2], openings: &[Round]) -> Result<(Self, Vec<usize>)> {
+    pub fn after_openings(
+        machines: [&Machine; 2],
+        openings: &[Round],
+        reward: Reward,
+    ) -> Result<(Self, Vec<usize>)> {
         let [first, second] = machines.map(Machine::states);
         let mut joint = JointStates::default();
         let follow = |[a, b]: [usize; 2], round: Round, joint: &mut JointStates| {
@@ -54,8 +61,8 @@ impl Chain {
                 )));
             }
             let rounds = || rounds_between(&first[a], &second[b]);
-            let reward = rounds().map(|(round, p)| p * round.outcome().score() as f64).sum();
-            chain.push(reward, rounds().map(|(round, p)| (follow([a, b], round, &mut joint), p)));
+            let expected = rounds().map(|(round, p)| p * reward(round)).sum();
+            chain.push(expected, rounds().map(|(round, p)| (follow([a, b], round, &mut joint), p)));
         }
         Ok((chain, roots))
     }

@@ -6,15 +6,22 @@ mod counter;
 mod equilibrium;
 mod field;
 mod improve;
+mod lemke_howson;
 mod long_run;
+mod moran;
 mod pair;
+mod replicator;
 #[cfg(test)]
 mod tests;
 
 pub use counter::Counter;
+pub use equilibrium::equilibrium;
 pub use field::{Analysis, ExactStanding};
 pub use improve::{BestTable, Edit, Search};
-pub use pair::{Cycle, ExactPair, OpeningEffect};
+pub use lemke_howson::symmetric_equilibrium;
+pub use moran::Moran;
+pub use pair::{Cycle, ExactPair, OpeningEffect, expected_total};
+pub use replicator::{replicator, steps_a_generation};
 
 use crate::machine::Machine;
 

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::chain::{Chain, rounds_between};
+use super::chain::{Chain, Reward, rounds_between};
 use super::{Named, TOLERANCE, long_run, tidy};
 use crate::cancel::Cancel;
 use crate::error::Result;
@@ -57,24 +57,33 @@ pub struct Openings {
     possible: Vec<(Round, f64)>,
     chain: Chain,
     roots: Vec<usize>,
+    reward: Reward,
+}
+
+/// The expected sum of `reward` over a match.
+pub fn expected_total(players: [Named; 2], reward: Reward, rounds: u64, cancel: &Cancel) -> Result<f64> {
+    Openings::rewarding(players, reward)?.expected(rounds, cancel).map(tidy)
 }
 
 impl Openings {
-    pub fn of([first, second]: [Named; 2]) -> Result<Self> {
+    pub fn of(players: [Named; 2]) -> Result<Self> {
+        Self::rewarding(players, |round| round.outcome().score() as f64)
+    }
+
+    fn rewarding([first, second]: [Named; 2], reward: Reward) -> Result<Self> {
         let possible: Vec<(Round, f64)> =
             rounds_between(&first.1.states()[0], &second.1.states()[0]).collect();
         let rounds: Vec<Round> = possible.iter().map(|opening| opening.0).collect();
-        let (chain, roots) = Chain::after_openings([first.1, second.1], &rounds)
+        let (chain, roots) = Chain::after_openings([first.1, second.1], &rounds, reward)
             .map_err(|error| error.at(format_args!("{} v {}", first.0, second.0)))?;
-        Ok(Self { possible, chain, roots })
+        Ok(Self { possible, chain, roots, reward })
     }
 
     /// Each opening, its probability, and the expected score of a match that starts with it.
     pub fn scores(&self, rounds: u64, cancel: &Cancel) -> Result<Vec<(Round, f64, f64)>> {
         let totals = self.chain.totals(rounds - 1, cancel)?;
-        let scored = |(&(round, p), &root): (&(Round, f64), &usize)| {
-            (round, p, round.outcome().score() as f64 + totals[root])
-        };
+        let scored =
+            |(&(round, p), &root): (&(Round, f64), &usize)| (round, p, (self.reward)(round) + totals[root]);
         Ok(self.possible.iter().zip(&self.roots).map(scored).collect())
     }
 

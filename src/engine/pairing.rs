@@ -41,6 +41,8 @@ pub struct Batch {
     pub forfeits: Forfeits,
     /// The numbers of the matches that each side forfeited, in order.
     pub forfeited: [Vec<u64>; 2],
+    /// The rounds that were tied, in all. The kernel does not count them.
+    pub ties: Option<u64>,
 }
 
 impl<'a> Pairing<'a> {
@@ -103,45 +105,50 @@ impl<'a> Pairing<'a> {
     }
 
     pub fn play_batch(&self, matches: Range<u64>) -> Result<Batch> {
-        let (mut forfeits, mut forfeited) = (Forfeits::default(), [Vec::new(), Vec::new()]);
-        let scores = if let Some(kernel) = self.kernel() {
-            kernel.scores(matches.clone(), &self.run.settings.cancel)?
-        } else if let Some(scores) = self.scores_together(matches.clone())? {
-            scores
-        } else {
-            let alone = |index| self.score_alone(index, &mut forfeits, &mut forfeited);
-            matches.clone().map(alone).collect::<Result<_>>()?
+        let mut batch = Batch {
+            matches: matches.clone(),
+            scores: Vec::new(),
+            forfeits: Forfeits::default(),
+            forfeited: Default::default(),
+            ties: None,
         };
-        self.run.check_cancelled()?;
-        Ok(Batch { matches, scores, forfeits, forfeited })
+        if let Some(kernel) = self.kernel() {
+            batch.scores = kernel.scores(matches, &self.run.settings.cancel)?;
+        } else if let Some(tallies) = self.play_together(matches.clone())? {
+            batch.scores = tallies.iter().map(|tally| tally.score()).collect();
+            batch.ties = Some(tallies.iter().map(|tally| tally.tied).sum());
+        } else {
+            for index in matches {
+                self.play_alone(index, &mut batch)?;
+            }
+        }
+        self.run.check_cancelled().map(|()| batch)
     }
 
     /// Nothing if they are better played alone, or after a fault, which any of them may have caused.
-    fn scores_together(&self, matches: Range<u64>) -> Result<Option<Vec<i64>>> {
+    fn play_together(&self, matches: Range<u64>) -> Result<Option<Vec<Tally>>> {
         let seeds =
             self.dice.map(|dice| Vec::from_iter(matches.clone().map(|index| MatchSeed::new(dice, index))));
         let width = seeds[0].len();
         if width == 1 || self.width() == 1 {
             return Ok(None);
         }
-        let mut scores = vec![0; width];
-        let add_up = |rounds: &[Round]| {
-            for (score, round) in scores.iter_mut().zip(rounds) {
-                *score += round.outcome().score();
-            }
-        };
+        let mut tallies = vec![Tally::default(); width];
+        let add_up =
+            |rounds: &[Round]| tallies.iter_mut().zip(rounds).for_each(|(tally, &round)| tally.record(round));
         let faults = self.play_rounds([&seeds[0], &seeds[1]], add_up)?;
-        Ok((faults == [None, None]).then_some(scores))
+        Ok((faults == [None, None]).then_some(tallies))
     }
 
-    fn score_alone(&self, index: u64, forfeits: &mut Forfeits, forfeited: &mut [Vec<u64>; 2]) -> Result<i64> {
+    fn play_alone(&self, index: u64, batch: &mut Batch) -> Result<()> {
         let played = self.confirmed(|| self.play(index, |_| {}))?;
-        let score = played.score(self.rounds());
-        for (matches, fault) in forfeited.iter_mut().zip(&played.faults) {
+        batch.scores.push(played.score(self.rounds()));
+        *batch.ties.get_or_insert(0) += played.tally.tied;
+        for (matches, fault) in batch.forfeited.iter_mut().zip(&played.faults) {
             matches.extend(fault.is_some().then_some(index));
         }
-        played.log_faults(index, forfeits);
-        Ok(score)
+        played.log_faults(index, &mut batch.forfeits);
+        Ok(())
     }
 
     /// Plays by `attempt` until no fault is in doubt.

@@ -35,7 +35,7 @@ impl Walkover {
         let count = matches.end - matches.start;
         let forfeited = [0, 1].map(|side| matches.clone().filter(|_| self.0.count(side) > 0).collect());
         let scores = vec![self.score(rounds); count as usize];
-        Batch { matches, scores, forfeits: self.forfeits(count), forfeited }
+        Batch { matches, scores, forfeits: self.forfeits(count), forfeited, ties: Some(0) }
     }
 
     /// The first match's forfeits, as those of so many matches.

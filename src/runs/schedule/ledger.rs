@@ -24,7 +24,7 @@ pub struct Segment {
 
 impl Segment {
     pub fn new(batch: Batch, rules: Rules) -> Self {
-        let Batch { matches, scores, forfeits, forfeited } = batch;
+        let Batch { matches, scores, forfeits, forfeited, .. } = batch;
         let each = Scores { scores, forfeited };
         let mut segment = Segment { start: matches.start, forfeits, ..Segment::default() };
         for (_, score, forfeited) in each.rows(matches.start) {
