@@ -7,6 +7,7 @@
 //! | find the best values for a player | [`Tune`] |
 //! | stop a run | [`Cancel`], [`interrupt`] |
 //! | get exact answers | [`analyze`], [`improve`] |
+//! | see who survives in a population | [`Evolve`] |
 //! | explain a player, or recorded games | [`Explain`], [`read_records`], [`explain_games`], [`fit`] |
 //! | train an agent | [`Environment`] |
 //! | try out a bot, or play one by hand | [`check`], [`Opponent`], [`Habits`] |
@@ -74,10 +75,10 @@ pub use rng::Stream;
 pub use rules::Rules;
 pub use runs::{
     Candidate, Checkup, Compare, Comparison, Confirmation, Difference, Environment, Evaluate, Evaluation,
-    Explain, Explanation, Exploitability, GameExplanation, Improve, Improvement, Match, MatchResult, Missing,
-    MissingPair, Observations, Opponent, OpponentResult, OpponentScore, PairResult, Phase, PublishedResult,
-    Sampling, SavedResult, Shard, Standing, Status, Tournament, TournamentResult, Tune, Tuning, analyze,
-    check, explain_games, fit, improve, input_files,
+    Evolution, Evolve, Explain, Explanation, Exploitability, GameExplanation, Improve, Improvement, Match,
+    MatchResult, Missing, MissingPair, Observations, Opponent, OpponentResult, OpponentScore, PairResult,
+    Phase, Population, Process, PublishedResult, SampledPair, Sampling, SavedResult, Shard, Standing, Status,
+    Tournament, TournamentResult, Tune, Tuning, analyze, check, explain_games, fit, improve, input_files,
 };
 pub use settings::Settings;
 pub use stats::{Estimate, Verdict};

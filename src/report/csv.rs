@@ -1,10 +1,10 @@
 //! CSV, for spreadsheets.
 
-use super::{ToCsv, why, words};
+use super::{ToCsv, population, why, words};
 use crate::exercises::grade::Grade;
 use crate::players::LeftOut;
 use crate::records::Fit;
-use crate::runs::{Evaluation, GameExplanation, Missing, TournamentResult, Tuning};
+use crate::runs::{Evaluation, Evolution, GameExplanation, Missing, TournamentResult, Tuning};
 use crate::text::{printable, spreadsheet_text as name};
 
 fn file(header: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
@@ -110,6 +110,25 @@ impl ToCsv for Evaluation {
     fn csv_warnings(&self) -> Vec<String> {
         [unfinished(self.missing.as_ref()), warnings(words::rare_in_evaluation(self), &self.left_out)]
             .concat()
+    }
+}
+
+/// A row for each generation, and a column for each player's share.
+impl ToCsv for Evolution {
+    fn to_csv(&self) -> String {
+        let names = Vec::from_iter(self.players.iter().map(|player| name(player)));
+        let header = Vec::from_iter(["generation"].into_iter().chain(names.iter().map(String::as_str)));
+        let rows = self.trajectory.iter().enumerate().map(|(generation, shares)| {
+            [generation.to_string()]
+                .into_iter()
+                .chain(shares.iter().map(|share| format!("{share:?}")))
+                .collect()
+        });
+        file(&header, rows)
+    }
+
+    fn csv_warnings(&self) -> Vec<String> {
+        warnings((!self.exact).then(|| population::method(self)), &self.left_out)
     }
 }
 

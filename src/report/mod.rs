@@ -21,6 +21,7 @@ mod game_csv;
 mod gradescope;
 mod html;
 mod json;
+mod population;
 pub mod strategy_file;
 mod table;
 mod why;

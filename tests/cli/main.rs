@@ -8,6 +8,7 @@ mod classes;
 mod debugging;
 mod docs;
 mod evaluate;
+mod evolve;
 mod exercises;
 mod explain;
 mod faults;

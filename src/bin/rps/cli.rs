@@ -3,7 +3,7 @@
 use clap::{Parser, Subcommand};
 
 use super::{
-    analyze, check, compare, duel, evaluate, explain, fit, grade, improve, judge, list, play, report,
+    analyze, check, compare, duel, evaluate, evolve, explain, fit, grade, improve, judge, list, play, report,
     tournament, tune,
 };
 
@@ -20,6 +20,7 @@ Play
 Understand
   analyze      Exact scores, openings and exploitability
   improve      The change of rule that helps a strategy most
+  evolve       Which strategy survives in a population?
   explain      Why a player scores as it does, or what recorded games show
   fit          Which strategies do the people in these games follow?
 
@@ -84,6 +85,11 @@ pub enum Command {
     /// The change of rule that helps a strategy most
     #[command(after_help = "Example:\n  rps improve stick-or-win --against @classic --best best.toml")]
     Improve(improve::Args),
+    /// Which strategy survives in a population?
+    #[command(
+        after_help = "Examples:\n  rps evolve rock paper scissors --shares 6,3,1 --payoff 2,0,-1\n  rps evolve @classic --process moran --population 50 --noise 0.01"
+    )]
+    Evolve(evolve::Args),
     /// Why a player scores as it does, or what recorded games show
     #[command(
         after_help = "Examples:\n  rps explain bot.py --against @classic --export pattern.toml\n  rps explain --games lab.csv --columns move=choice --codes 1,2,3"

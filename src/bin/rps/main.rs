@@ -9,6 +9,7 @@ mod cli;
 mod compare;
 mod duel;
 mod evaluate;
+mod evolve;
 mod explain;
 mod failure;
 mod fit;
@@ -59,6 +60,7 @@ fn run(command: Option<Command>) -> Outcome {
         Some(Command::Analyze(args)) => args.run(),
         Some(Command::Improve(args)) => args.run(),
         Some(Command::Explain(args)) => args.run(),
+        Some(Command::Evolve(args)) => args.run(),
         Some(Command::Fit(args)) => args.run(),
         Some(Command::Check(args)) => args.run(),
         Some(Command::Evaluate(args)) => args.run(),

@@ -1,33 +1,49 @@
-//! Replicator dynamics (Taylor and Jonker, 1978): a strategy's share grows at the rate of its score.
+//! A population's shares over time: the page of `evolve`, and its part in a tournament's.
 
 use maud::{Markup, html};
 
 use super::chart::Chart;
-use crate::runs::TournamentResult;
-use crate::text::printable;
+use super::{forfeits, left_out, notice, page};
+use crate::analysis::replicator;
+use crate::cancel::Cancel;
+use crate::report::population::{self, percent};
+use crate::report::{ToHtml, words};
+use crate::runs::{Evolution, TournamentResult};
+use crate::text::{grouped, printable};
 
-const GENERATIONS: usize = 200;
-/// Short steps of the midpoint rule keep a circle of strategies from spiralling outward.
-const STEPS_A_GENERATION: usize = 4;
-/// As many as have a line style of their own.
-const NAMED: usize = 6;
+const GENERATIONS: u64 = 200;
 /// Each step costs the square of this.
-const MOST_PLAYERS: usize = 1_000;
+const MOST_PLAYERS: usize = 500;
+/// A longer line is thinned out to about so many.
+const MOST_POINTS: usize = 2_000;
+const MOST_IN_GRID: usize = 150;
 
-/// The shares in each generation, from equal ones. `payoffs` are scores a round.
-fn evolve(payoffs: &[Vec<f64>]) -> Vec<Vec<f64>> {
-    let grown = |shares: &[f64], among: &[f64], time: f64| -> Vec<f64> {
-        let fitness =
-            |row: &Vec<f64>| row.iter().zip(among).map(|(payoff, share)| payoff * share).sum::<f64>();
-        let weights: Vec<f64> =
-            shares.iter().zip(payoffs).map(|(share, row)| share * libm::exp(time * fitness(row))).collect();
-        let total: f64 = weights.iter().sum();
-        weights.into_iter().map(|weight| weight / total).collect()
-    };
-    let time = 1.0 / STEPS_A_GENERATION as f64;
-    let step = |shares: &Vec<f64>| Some(grown(shares, &grown(shares, shares, time / 2.0), time));
-    let start = vec![1.0 / payoffs.len() as f64; payoffs.len()];
-    std::iter::successors(Some(start), step).step_by(STEPS_A_GENERATION).take(GENERATIONS + 1).collect()
+impl ToHtml for Evolution {
+    fn to_html(&self) -> String {
+        let body = html! {
+            p { strong { (printable(&population::verdict(self))) } " " (printable(&population::equilibrium(self))) }
+            @if let Some(sentence) = population::resistance(self) { p { (printable(&sentence)) } }
+            @if self.exact { p.muted { (population::method(self)) } } @else { (notice(Some(population::method(self)))) }
+            h2 { "Shares over time" }
+            (shares(&self.players, &self.trajectory))
+            @if self.players.len() == 3 {
+                h2 { "The triangle" }
+                p.muted { "A point is a population, and the nearer a corner, the larger that player's share. It starts at the dot; the ring is the equilibrium." }
+                (triangle(self))
+            }
+            @if let Some(fixation) = &self.fixation {
+                h2 { "Taking over" }
+                p.muted { "The exact chance that one of the row takes over a population of the column, without mutation." }
+                (grid(&self.players, fixation))
+            }
+            h2 { "Payoffs" }
+            p.muted { "What the row earns a round against the column." }
+            (grid(&self.players, &self.payoffs))
+            (forfeits(&self.forfeits))
+            (left_out(&self.left_out))
+        };
+        page("Which strategy survives?", &population::setup(self), body, self.command.as_deref())
+    }
 }
 
 pub fn draw(results: &TournamentResult) -> Markup {
@@ -35,30 +51,10 @@ pub fn draw(results: &TournamentResult) -> Markup {
         row.into_iter().map(|mean| mean.unwrap_or(0.0) / results.rounds as f64).collect()
     };
     let payoffs: Vec<Vec<f64>> = results.grid(MOST_PLAYERS).into_iter().map(a_round).collect();
-    let history = evolve(&payoffs);
-    let presence = |player: usize| history.iter().map(|shares| shares[player]).sum::<f64>();
-    let mut players: Vec<usize> = (0..payoffs.len()).collect();
-    players.sort_by(|&a, &b| presence(b).total_cmp(&presence(a)));
-    let (named, others) = players.split_at(NAMED.min(players.len()));
-    let mut series: Vec<(String, &[usize])> =
-        named.chunks(1).map(|one| (printable(&results.standings[one[0]].name), one)).collect();
-    series.extend((!others.is_empty()).then(|| (format!("the other {}", others.len()), others)));
-    let share = |members: &[usize], generation: usize| {
-        members.iter().map(|&player| history[generation][player]).sum::<f64>()
-    };
-    let line = |members| {
-        (0..=GENERATIONS).map(|generation| (generation as f64, share(members, generation))).collect()
-    };
-    let chart = Chart {
-        description: "Each strategy's share of the population, by generation".into(),
-        x_end: GENERATIONS as f64,
-        y_range: [0.0, 1.0],
-        y_ticks: [0, 25, 50, 75, 100]
-            .map(|percent| (f64::from(percent) / 100.0, format!("{percent}%")))
-            .into(),
-        x_labels: ["equal shares".into(), format!("generation {GENERATIONS}")],
-        lines: series.iter().map(|(_, members)| line(members)).enumerate().rev().collect(),
-    };
+    let start = vec![1.0 / payoffs.len() as f64; payoffs.len()];
+    let trajectory = replicator(&payoffs, &start, GENERATIONS, &Cancel::new())
+        .expect("only cancelling fails it, and nobody can");
+    let names = Vec::from_iter(results.standings.iter().map(|standing| &standing.name));
     html! {
         p.muted {
             "A population starts with these players in equal shares, and each share grows with its score a round \
@@ -66,33 +62,81 @@ pub fn draw(results: &TournamentResult) -> Markup {
             @if payoffs.len() < results.standings.len() { " Only the top " (payoffs.len()) " take part." }
             @if results.missing.is_some() { " Pairs that have not met count as even." }
         }
+        (shares(&names, &trajectory))
+    }
+}
+
+/// The generations to draw, the last among them.
+fn thinned(last: usize) -> impl Iterator<Item = usize> {
+    (0..last).step_by(last.div_ceil(MOST_POINTS).max(1)).chain([last])
+}
+
+fn shares(names: &[impl AsRef<str>], trajectory: &[Vec<f64>]) -> Markup {
+    let (series, last) = (population::series(names, trajectory), trajectory.len() - 1);
+    let line =
+        |shares: &[f64]| thinned(last).map(|generation| (generation as f64, shares[generation])).collect();
+    let chart = Chart {
+        description: "Each strategy's share of the population, by generation".into(),
+        x_end: last.max(1) as f64,
+        y_range: [0.0, 1.0],
+        y_ticks: [0, 25, 50, 75, 100]
+            .map(|percent| (f64::from(percent) / 100.0, format!("{percent}%")))
+            .into(),
+        x_labels: ["the start".into(), format!("generation {}", grouped(last as u64))],
+        lines: series.iter().map(|one| line(&one.shares)).enumerate().rev().collect(),
+    };
+    html! {
         (chart.draw())
         ul.legend {
-            @for (style, (name, members)) in series.iter().enumerate() {
+            @for (style, one) in series.iter().enumerate() {
                 li {
                     svg viewBox="0 0 36 8" aria-hidden="true" { polyline class=(format!("line{style}")) points="0,4 36,4" {} }
-                    span { (name) " " span.muted { (format!("ends at {:.0}%", 100.0 * share(members, GENERATIONS))) } }
+                    span { (printable(&one.name)) " " span.muted { (format!("ends at {:.0}%", 100.0 * one.shares[last])) } }
                 }
             }
         }
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_steady_edge_gives_the_logistic_curve() {
-        let history = evolve(&[vec![0.0, 0.02], vec![-0.02, 0.0]]);
-        assert!((history[100][0] - 1.0 / (1.0 + (-2.0f64).exp())).abs() < 1e-9);
+/// The first player is at the top, the second on the left and the third on the right.
+fn triangle(found: &Evolution) -> Markup {
+    let place = |shares: &[f64]| [500.0 * shares[0] + 1_000.0 * shares[2], 866.0 * (1.0 - shares[0])];
+    let points = thinned(found.trajectory.len() - 1).map(|generation| place(&found.trajectory[generation]));
+    let path: String = points.map(|[x, y]| format!("{x:.0},{y:.0} ")).collect();
+    let mix = Vec::from_iter(found.players.iter().map(|name| found.equilibrium[name]));
+    let mark = |class: &str, [x, y]: [f64; 2]| html! { circle class=(class) cx=(x.round()) cy=(y.round()) r="14" {} };
+    let end =
+        Vec::from_iter(found.trajectory.last().into_iter().flatten().map(|&share| percent(share))).join(", ");
+    html! {
+        figure.triangle {
+            div { (printable(&found.players[0])) }
+            svg viewBox="-20 -20 1040 906" role="img" aria-label=(format!("The population's path, which ends at {end}")) {
+                polyline.line6 points="500,0 0,866 1000,866 500,0" {}
+                polyline.line0 points=(path) {}
+                (mark("ring", place(&mix)))
+                (mark("dot", place(&found.trajectory[0])))
+            }
+            div.corners { span { (printable(&found.players[1])) } span { (printable(&found.players[2])) } }
+        }
     }
+}
 
-    #[test]
-    fn a_circle_keeps_its_conserved_quantity() {
-        // The equilibrium is 1:2:1, so x·y²·z never changes.
-        let history = evolve(&[vec![0.0, 0.25, -0.5], vec![-0.25, 0.0, 0.25], vec![0.5, -0.25, 0.0]]);
-        let conserved = |shares: &[f64]| shares[0] * shares[1] * shares[1] * shares[2];
-        assert!((conserved(&history[GENERATIONS]) / conserved(&history[0]) - 1.0).abs() < 0.01);
+fn grid(names: &[String], numbers: &[Vec<f64>]) -> Markup {
+    html! {
+        @if names.len() > MOST_IN_GRID {
+            p { "There are too many players for a table here; the JSON has it." }
+        } @else {
+            div.scroll tabindex="0" {
+                table.heat.numbers {
+                    tr { th {} @for number in 1..=names.len() { th scope="col" { (number) } } }
+                    @for (number, (name, row)) in (1..).zip(names.iter().zip(numbers)) {
+                        tr {
+                            th scope="row" { (number) ". " (printable(name)) }
+                            @for &value in row { td.w0 { (words::significant(value)) } }
+                        }
+                    }
+                }
+            }
+        }
     }
 }

@@ -4,6 +4,7 @@ mod analysis;
 mod checks;
 mod duel;
 mod evaluation;
+mod evolution;
 mod explanation;
 mod fit;
 mod grades;

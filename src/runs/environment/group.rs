@@ -1,6 +1,6 @@
 //! Episodes that began together and share a seat.
 
-use crate::engine::{Backend, Forfeit, MatchSeed, RunContext, Seat, start_with_noise};
+use crate::engine::{Forfeit, MatchSeed, RunContext, Seat, start_with_noise};
 use crate::error::Result;
 use crate::game::{Move, Round};
 use crate::players::{Player, side_by_side};

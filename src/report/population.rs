@@ -1,0 +1,128 @@
+//! What the terminal and the web page both say of a population.
+
+use super::words::{self, significant};
+use crate::runs::Evolution;
+use crate::text::{counted, grouped, listed};
+
+/// As many as have a line style of their own.
+const NAMED: usize = 6;
+/// A share below this has as good as died out.
+const GONE: f64 = 0.005;
+/// Shares that move less than this in the last quarter of a run have settled.
+const SETTLED: f64 = 0.01;
+
+/// A line in a plot: one player, or all the lesser ones together.
+pub struct Series {
+    pub name: String,
+    pub shares: Vec<f64>,
+}
+
+/// Those with the largest shares over the whole run come first.
+pub fn by_presence(trajectory: &[Vec<f64>]) -> Vec<usize> {
+    let presence = |player: usize| trajectory.iter().map(|shares| shares[player]).sum::<f64>();
+    let mut players: Vec<(usize, f64)> =
+        (0..trajectory[0].len()).map(|player| (player, presence(player))).collect();
+    players.sort_by(|a, b| b.1.total_cmp(&a.1));
+    players.into_iter().map(|entry| entry.0).collect()
+}
+
+pub fn series(names: &[impl AsRef<str>], trajectory: &[Vec<f64>]) -> Vec<Series> {
+    let players = by_presence(trajectory);
+    let of = |name: String, members: &[usize]| Series {
+        name,
+        shares: trajectory.iter().map(|shares| members.iter().map(|&player| shares[player]).sum()).collect(),
+    };
+    let (named, others) = players.split_at(NAMED.min(players.len()));
+    let mut series: Vec<Series> =
+        named.iter().map(|&player| of(names[player].as_ref().into(), &[player])).collect();
+    series.extend((!others.is_empty()).then(|| of(format!("the other {}", others.len()), others)));
+    series
+}
+
+pub fn percent(share: f64) -> String {
+    format!("{:.1}%", 100.0 * share)
+}
+
+pub fn setup(found: &Evolution) -> String {
+    let process = found.moran.map_or("Replicator dynamics".into(), |moran| {
+        let (population, selection) = (grouped(moran.population), moran.selection);
+        let mutation =
+            if moran.mutation > 0.0 { format!(", mutation {}", moran.mutation) } else { String::new() };
+        format!("Moran process of {population}, selection {selection}{mutation}")
+    });
+    let [win, tie, loss] = found.payoff;
+    let seed = found.seed.map_or(String::new(), |seed| format!(", seed {seed}"));
+    let (rounds, noise) = (counted(found.rounds, "round"), words::noise(found.noise));
+    format!("{process}; {rounds} a match; a win pays {win}, a tie {tie} and a loss {loss}{noise}{seed}")
+}
+
+/// Who survives.
+pub fn verdict(found: &Evolution) -> String {
+    let generations = found.trajectory.len() - 1;
+    let (late, end) = (&found.trajectory[generations * 3 / 4..], &found.trajectory[generations]);
+    let peak = |player: usize| late.iter().map(|shares| shares[player]).fold(0.0, f64::max);
+    let is_alive =
+        |&player: &usize| if found.moran.is_some() { end[player] > 0.0 } else { peak(player) > GONE };
+    let mut alive: Vec<usize> = (0..end.len()).filter(is_alive).collect();
+    alive.sort_by(|&a, &b| end[b].total_cmp(&end[a]));
+    let has_settled = late.iter().all(|shares| shares.iter().zip(end).all(|(a, b)| (a - b).abs() < SETTLED));
+    let opening = if found.moran.is_some() { "In this run, after" } else { "After" };
+    let when = format!("{opening} {}", counted(generations as u64, "generation"));
+    let with_shares =
+        Vec::from_iter(alive.iter().map(|&one| format!("{} {}", found.players[one], percent(end[one]))));
+    match alive[..] {
+        [only] => format!("{when}, {} has taken over.", found.players[only]),
+        [] => format!("{when}, no player holds even {}.", percent(GONE)),
+        _ if has_settled => format!("{when}, the shares have settled at {}.", listed(&with_shares)),
+        _ => format!("{when}, the shares are still moving: {}.", listed(&with_shares)),
+    }
+}
+
+pub fn equilibrium(found: &Evolution) -> String {
+    let mut mix: Vec<(&String, &f64)> = found.equilibrium.iter().filter(|entry| *entry.1 > 0.0).collect();
+    mix.sort_by(|a, b| b.1.total_cmp(a.1));
+    let shares = Vec::from_iter(mix.into_iter().map(|(name, &share)| format!("{name} {}", percent(share))));
+    format!("None of these can do better in a population of {} (an equilibrium).", listed(&shares))
+}
+
+/// Who resists every single invader better than chance would.
+pub fn resistance(found: &Evolution) -> Option<String> {
+    let (fixation, moran) = (found.fixation.as_ref()?, found.moran?);
+    let neutral = 1.0 / moran.population as f64;
+    let resists = |&j: &usize| (0..fixation.len()).all(|i| i == j || fixation[i][j] < neutral * (1.0 - 1e-9));
+    let names = Vec::from_iter((0..fixation.len()).filter(resists).map(|player| &found.players[player]));
+    Some(if names.is_empty() {
+        format!(
+            "Each population has a lone invader with at least the neutral chance, {}, of taking over.",
+            significant(neutral)
+        )
+    } else {
+        format!(
+            "In a population of {}, every lone invader has less than the neutral chance, {}.",
+            listed(&names),
+            significant(neutral)
+        )
+    })
+}
+
+/// Which payoffs are exact.
+pub fn method(found: &Evolution) -> String {
+    if found.exact {
+        return "The payoffs are exact.".into();
+    }
+    let radius = |[low, high]: [f64; 2]| (high - low) / 2.0;
+    let widest = found
+        .sampled
+        .iter()
+        .map(|pair| pair.ci95.map(radius))
+        .try_fold(0.0, |most, one| Some(f64::max(most, one?)));
+    let margin = widest.map_or("Some have no error bar".into(), |widest| {
+        format!("The least sure score a round is ± {}", significant(widest))
+    });
+    format!(
+        "The payoffs of {} with a learner or a bot are sampled, in {} each, and any others are exact. {margin}; \
+         the figures here take them as true, so a close pair may go the other way with another seed.",
+        counted(found.sampled.len() as u64, "pair"),
+        counted(found.matches, "match"),
+    )
+}

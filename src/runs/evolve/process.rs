@@ -1,0 +1,160 @@
+//! How a population changes: the settings of that, and their checks.
+
+use std::str::FromStr;
+
+use serde::Serialize;
+
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::text::{counted, excerpt, grouped};
+
+const MOST_POPULATION: u64 = 1_000_000;
+const MOST_GENERATIONS: u64 = 1_000_000;
+/// Players times generations.
+const MOST_SHARES: u64 = 10_000_000;
+/// Multiplications in all, which is a minute or so.
+const MOST_WORK: u64 = 100_000_000_000;
+const LARGEST_NUMBER: f64 = 1e9;
+/// By default a Moran run takes at most so many steps.
+const DEFAULT_STEPS: u64 = 10_000_000;
+
+/// How a population changes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Process {
+    /// It is infinite, and each share grows at the rate of its payoff less the average.
+    Replicator,
+    /// It is finite, and individuals copy one another by chance, the fitter more often.
+    Moran,
+}
+
+impl FromStr for Process {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match text.to_lowercase().as_str() {
+            "replicator" => Ok(Process::Replicator),
+            "moran" => Ok(Process::Moran),
+            _ => Err(Error::input(format!(
+                "there is no process `{}`; choose replicator or moran",
+                excerpt(text)
+            ))),
+        }
+    }
+}
+
+/// As they were given.
+#[derive(Debug, Clone, Default)]
+pub struct Choices {
+    pub process: Option<Process>,
+    pub population: Option<u64>,
+    pub selection: Option<f64>,
+    pub mutation: Option<f64>,
+    pub generations: Option<u64>,
+    pub shares: Option<Vec<f64>>,
+}
+
+/// A finite population.
+#[derive(Debug, Clone, Copy, Serialize)]
+#[non_exhaustive]
+pub struct Population {
+    /// The number of individuals, N.
+    pub population: u64,
+    /// The strength of selection, B.
+    pub selection: f64,
+    /// The chance that an individual takes a kind at random, and copies nobody.
+    pub mutation: f64,
+}
+
+impl Choices {
+    /// Nothing for replicator dynamics.
+    pub fn finite(&self, players: u64) -> Result<Option<Population>> {
+        let settings = [
+            ("population", self.population.is_some()),
+            ("selection", self.selection.is_some()),
+            ("mutation", self.mutation.is_some()),
+        ];
+        match (self.process, settings.into_iter().find(|setting| setting.1)) {
+            (None | Some(Process::Replicator), None) => return Ok(None),
+            (Some(Process::Replicator), Some((name, _))) => {
+                let message = format!("`{name}` is for `process` moran; a replicator population is infinite");
+                return Err(Error::input(message).about(name).about("process"));
+            }
+            _ => {}
+        }
+        let population = self.population.unwrap_or(players.max(100));
+        if !(2..=MOST_POPULATION).contains(&population) {
+            let (most, given) = (grouped(MOST_POPULATION), grouped(population));
+            return Err(Error::input(format!("`population` must be from 2 to {most}, not {given}"))
+                .about("population"));
+        }
+        let (selection, mutation) = (self.selection.unwrap_or(1.0), self.mutation.unwrap_or(0.0));
+        check_numbers("selection", &[selection], 0.0)?;
+        limits::check_chance("mutation", mutation)?;
+        check_work("the chances of taking over", 3 * players * players * population, "population")?;
+        Ok(Some(Population { population, selection, mutation }))
+    }
+
+    pub fn generations(&self, players: u64, finite: Option<Population>) -> Result<u64> {
+        let default = finite.map_or(200, |finite| (DEFAULT_STEPS / finite.population).min(1_000));
+        let generations = self.generations.unwrap_or(default);
+        limits::check_setting("generations", generations, MOST_GENERATIONS.min(MOST_SHARES / players))?;
+        let steps = finite.map_or(0, |finite| finite.population * generations);
+        check_work("this run", steps * (40 + 2 * players), "generations").map(|()| generations)
+    }
+
+    /// They add up to 1. `is_playing` has an entry for each player that was entered.
+    pub fn start(&self, is_playing: &[bool]) -> Result<Vec<f64>> {
+        let weights = self.shares.clone().unwrap_or(vec![1.0; is_playing.len()]);
+        if weights.len() != is_playing.len() {
+            let (players, given) = (counted(is_playing.len() as u64, "player"), weights.len());
+            let message =
+                format!("`shares` needs a number for each of the {players}, in their order, and has {given}");
+            return Err(Error::input(message).about("shares"));
+        }
+        check_numbers("shares", &weights, 0.0)?;
+        let kept: Vec<f64> =
+            weights.into_iter().zip(is_playing).filter(|entry| *entry.1).map(|entry| entry.0).collect();
+        let total: f64 = kept.iter().sum();
+        if total == 0.0 {
+            return Err(Error::input("`shares` must give some player more than 0").about("shares"));
+        }
+        Ok(kept.into_iter().map(|weight| weight / total).collect())
+    }
+}
+
+impl Population {
+    /// Whole individuals, by the largest remainders.
+    pub(super) fn counts(&self, shares: &[f64]) -> Vec<u64> {
+        let exact: Vec<f64> = shares.iter().map(|share| share * self.population as f64).collect();
+        let mut counts: Vec<u64> = exact.iter().map(|&count| count as u64).collect();
+        let mut order: Vec<usize> = (0..shares.len()).collect();
+        order.sort_by(|&a, &b| exact[b].fract().total_cmp(&exact[a].fract()));
+        let left = self.population.saturating_sub(counts.iter().sum());
+        order.into_iter().take(left as usize).for_each(|kind| counts[kind] += 1);
+        counts
+    }
+}
+
+pub fn check_numbers(setting: &'static str, numbers: &[f64], least: f64) -> Result<()> {
+    let least = least.max(-LARGEST_NUMBER);
+    match numbers.iter().find(|number| !(least..=LARGEST_NUMBER).contains(*number)) {
+        Some(number) => {
+            let message = format!("`{setting}` takes numbers from {least} to {LARGEST_NUMBER}, not {number}");
+            Err(Error::input(message).about(setting))
+        }
+        None => Ok(()),
+    }
+}
+
+pub fn check_work(what: &str, work: u64, setting: &'static str) -> Result<()> {
+    if work <= MOST_WORK {
+        return Ok(());
+    }
+    let times = work.div_ceil(MOST_WORK);
+    let message = format!(
+        "{what} would take {times} times the most work allowed; lower `{setting}`, or name fewer players"
+    );
+    Err(Error::input(message).about(setting))
+}
