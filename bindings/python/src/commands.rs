@@ -7,8 +7,8 @@ use pyo3::types::PyDict;
 use rps_lab::judge::Game;
 use rps_lab::report::{destination, feedback, strategy_file};
 use rps_lab::{
-    Builtin, Compare, ErrorKind, Evaluate, Exercise, Explain, Grading, Improve, Match, Move, Record, Result,
-    Round, SavedResult, Settings, Shard, Tournament, Tune,
+    Builtin, Compare, ErrorKind, Evaluate, Evolve, Exercise, Explain, Grading, Improve, Match, Move, Record,
+    Result, Round, SavedResult, Settings, Shard, Tournament, Tune,
 };
 
 use crate::call::{Call, InputError, exception_for};
@@ -124,6 +124,29 @@ pub fn improve(py: Python<'_>, player: Given, against: Vec<Given>, flags: Flags)
         let found = matches.into_iter().fold(search, Improve::matches).play(settings)?;
         best.iter().try_for_each(|file| save(file, &strategy_file::best(&found)))?;
         Formats::of(Box::new(found)).done()
+    })
+}
+
+#[pyfunction]
+pub fn evolve(py: Python<'_>, players: Vec<Given>, flags: Flags) -> PyResult<Rendering> {
+    let (call, flags) = (Call::new(py)?, Keywords(flags));
+    let field = Field::new(players, flags.text("function")?, &call);
+    let process = flags.text("process")?.map(|name| name.parse()).transpose().map_err(exception_for)?;
+    let (shares, payoff) =
+        (flags.take("shares", "a list of numbers")?, flags.take("payoff", "three numbers")?);
+    let (population, generations) = (flags.count("population")?, flags.count("generations")?);
+    let (selection, mutation, matches) =
+        (flags.number("selection")?, flags.number("mutation")?, flags.count("matches")?);
+    call.run(py, flags.settings()?, |settings| {
+        let evolve = process.into_iter().fold(Evolve::new(field.players()?), Evolve::process);
+        let evolve = shares.into_iter().fold(evolve, Evolve::shares);
+        let evolve = payoff.into_iter().fold(evolve, Evolve::payoff);
+        let evolve = population.into_iter().fold(evolve, Evolve::population);
+        let evolve = generations.into_iter().fold(evolve, Evolve::generations);
+        let evolve = selection.into_iter().fold(evolve, Evolve::selection);
+        let evolve = mutation.into_iter().fold(evolve, Evolve::mutation);
+        let found = matches.into_iter().fold(evolve, Evolve::matches).play(settings)?;
+        Formats::of(Box::new(found)).csv().html().done()
     })
 }
 

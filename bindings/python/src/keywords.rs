@@ -17,7 +17,7 @@ pub struct Keywords<'py>(pub Bound<'py, PyDict>);
 const WHOLE: &str = "a whole number from 0 up";
 
 impl<'py> Keywords<'py> {
-    fn take<T: FromPyObjectOwned<'py>>(&self, name: &str, wanted: &str) -> PyResult<Option<T>> {
+    pub fn take<T: FromPyObjectOwned<'py>>(&self, name: &str, wanted: &str) -> PyResult<Option<T>> {
         let value = self.0.call_method1("pop", (name, None::<()>))?;
         if value.is_none() {
             return Ok(None);

@@ -23,8 +23,8 @@ mod _native {
 
     #[pymodule_export]
     use crate::commands::{
-        analyze, assignment, check, compare, duel, evaluate, explain, explain_games, explain_played, fit,
-        grade, improve, judge, list_builtins, report, tournament, tune,
+        analyze, assignment, check, compare, duel, evaluate, evolve, explain, explain_games, explain_played,
+        fit, grade, improve, judge, list_builtins, report, tournament, tune,
     };
     #[pymodule_export]
     use crate::environment::Environment;

@@ -30,6 +30,13 @@ CALLS = {
         "rock", "biased", rules="kaggle", seed=1
     ),
     "match rock biased --rules kaggle --seed 1": lambda: rps.match("rock", "biased", rules="kaggle", seed=1),
+    "evolve @classic --shares 1,2,3 --payoff 2,0,-1": lambda: rps.evolve(
+        "@classic", shares=[1, 2, 3], payoff=(2, 0, -1)
+    ),
+    f"evolve rock markov --mutation 0.1 --noise 0.1 {FLAGS}": lambda: rps.evolve(
+        ["rock", "markov"], mutation=0.1, noise=0.1, **RUN
+    ),
+    "analyze --noise 0.1": lambda: rps.analyze(noise=0.1),
     "analyze": rps.analyze,
     f"improve copy --against markov cycle {FLAGS}": lambda: rps.improve("copy", ["markov", "cycle"], **RUN),
     f"explain copy --against biased {FLAGS}": lambda: rps.explain("copy", "biased", **RUN),

@@ -107,6 +107,30 @@ def improve(
     return results.Improvement(_native.improve(one(player), many(against), flags))
 
 
+def evolve(
+    players: Players = "@builtin",
+    *,
+    process: Literal["replicator", "moran"] | None = None,
+    shares: Sequence[float] | None = None,
+    generations: int | None = None,
+    payoff: Sequence[float] = (1, 0, -1),
+    population: int | None = None,
+    selection: float | None = None,
+    mutation: float | None = None,
+    matches: int = 20,
+    rounds: int | None = None,
+    seed: int | None = None,
+    **settings: Unpack[Settings],
+) -> results.Evolution:
+    """Which player survives in a population? `payoff` is for a win, a tie and a loss, and `shares` are the start.
+
+    `population`, `selection` and `mutation` are for the Moran process. Pairs that cannot be solved play `matches`.
+    """
+    flags = dict(settings, process=process, shares=shares, generations=generations, payoff=payoff, matches=matches)
+    flags.update(population=population, selection=selection, mutation=mutation, rounds=rounds, seed=seed)
+    return results.Evolution(_native.evolve(many(players), flags))
+
+
 @overload
 def explain(
     player: Player,

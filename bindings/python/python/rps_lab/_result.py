@@ -103,6 +103,9 @@ class Report:
             lists = [key for key, value in rows.items() if isinstance(value, list)] if isinstance(rows, dict) else []
             if table not in lists:
                 raise InputError(f"this result has no list `{table}`; it has {', '.join(lists) or 'none'}")
+            # A table of numbers has a column for each player.
+            if rows[table] and isinstance(rows[table][0], list) and "trajectory" in rows:
+                return pandas.DataFrame(rows[table], columns=rows["players"])
             rows = rows[table]
         rows = [row if isinstance(row, dict) else {table: row} for row in (rows if isinstance(rows, list) else [rows])]
         return pandas.DataFrame([dict(_columns(row)) for row in rows])

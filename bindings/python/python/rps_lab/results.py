@@ -332,6 +332,36 @@ class Improvement(Result):
     left_out: list[LeftOut]
 
 
+class SampledPair(Estimate):
+    """A pair whose payoffs were played for. The mean is the first one's score a round."""
+
+    players: list[str]
+
+
+class Evolution(Result):
+    """What `evolve` gives. Its lists are in the order of `players`."""
+
+    _main_table = "trajectory"
+    players: list[str]
+    process: str
+    population: int | None = None
+    selection: float | None = None
+    mutation: float | None = None
+    seed: int | None
+    rounds: int
+    noise: float = 0.0
+    payoff: list[float]
+    payoffs: list[list[float]]
+    exact: bool
+    sampled: list[SampledPair]
+    matches: int
+    equilibrium: dict[str, float]
+    trajectory: list[list[float]]
+    fixation: list[list[float]] | None = None
+    forfeits: list[ForfeitSummary]
+    left_out: list[LeftOut]
+
+
 class Phase(Estimate):
     """The score in one part of a match."""
 
