@@ -106,6 +106,17 @@ def peers() -> None:
         )
 
 
+def evolution() -> None:
+    write_machines("hundred", 100, 10)
+    cost("evolve 100 players of 10 states", "evolve hundred")
+    cost("the same by the Moran process, with every chance of taking over", "evolve hundred --population 1000")
+    population, generations = 100, 100_000
+    command = f"evolve rock paper scissors --payoff 2,1,0 --mutation 0.01 --generations {generations} --jobs 1"
+    total, peer = side_by_side(f"{command} --population {population}", partial(nashpy_moran, population, 300))
+    own = total / (population * generations)
+    show("a Moran step / Nashpy's", f"{peer / own:.0f} times: {1e9 * own:.0f} ns / {1e6 * peer:.0f} µs")
+
+
 def rrps() -> None:
     own, peer = side_by_side("evaluate random --against @rrps --matches 40 --jobs 1", partial(rrps_benchmark, 40))
     show("the RRPS benchmark / pyspiel.evaluate_bots", f"{own / peer:.2f} times as long: {own:.1f} / {peer:.1f} s")

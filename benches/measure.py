@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import itertools
 import json
 import os
 import shlex
@@ -64,6 +65,18 @@ def rrps_benchmark(matches: int) -> float:
     import pyspiel
 
     return sum(matches * openspiel_match("randbot", name, matches) for name in pyspiel.roshambo_bot_names())
+
+
+def nashpy_moran(population: int, steps: int) -> float:
+    """Seconds for a step of rock, paper and scissors. Nashpy's process takes no payoff below 0."""
+    import nashpy
+    import numpy
+
+    game = nashpy.Game(numpy.array([[1, 0, 2], [2, 1, 0], [0, 2, 1]]))
+    started = time.perf_counter()
+    process = game.moran_process(initial_population=numpy.arange(population) % 3, mutation_probability=0.01)
+    taken = sum(1 for _ in itertools.islice(process, steps))
+    return (time.perf_counter() - started) / taken
 
 
 def kaggle_match(agent: str, matches: int) -> float:
