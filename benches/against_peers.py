@@ -180,7 +180,7 @@ def python() -> None:
 
 def main() -> None:
     # The peers come last: once imported, they raise the floor of every memory reading.
-    everything = [scale, exact, unseen, sandbox, classroom, earlier, peers, rrps, bots, python]
+    everything = [scale, exact, unseen, sandbox, classroom, earlier, peers, evolution, rrps, bots, python]
     sections = {section.__name__: section for section in everything}
     chosen = sys.argv[2:] or list(sections)
     if not set(chosen) <= set(sections):
