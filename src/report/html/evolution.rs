@@ -1,5 +1,7 @@
 //! A population's shares over time: the page of `evolve`, and its part in a tournament's.
 
+use std::borrow::Cow;
+
 use maud::{Markup, html};
 
 use super::chart::Chart;
@@ -98,10 +100,20 @@ fn shares(names: &[impl AsRef<str>], trajectory: &[Vec<f64>]) -> Markup {
     }
 }
 
+/// A spiral turns too far in a generation to be drawn with straight lines. Smaller payoffs slow it down.
+fn in_finer_steps(found: &Evolution) -> Option<Vec<Vec<f64>>> {
+    let generations = found.trajectory.len() - 1;
+    let parts = MOST_POINTS.checked_div(generations).filter(|&parts| parts > 1 && found.moran.is_none())?;
+    let slower = |row: &Vec<f64>| row.iter().map(|payoff| payoff / parts as f64).collect();
+    let payoffs = Vec::from_iter(found.payoffs.iter().map(slower));
+    replicator(&payoffs, &found.trajectory[0], (generations * parts) as u64, &Cancel::new()).ok()
+}
+
 /// The first player is at the top, the second on the left and the third on the right.
 fn triangle(found: &Evolution) -> Markup {
     let place = |shares: &[f64]| [500.0 * shares[0] + 1_000.0 * shares[2], 866.0 * (1.0 - shares[0])];
-    let points = thinned(found.trajectory.len() - 1).map(|generation| place(&found.trajectory[generation]));
+    let trajectory = in_finer_steps(found).map_or(Cow::Borrowed(&found.trajectory), Cow::Owned);
+    let points = thinned(trajectory.len() - 1).map(|step| place(&trajectory[step]));
     let path: String = points.map(|[x, y]| format!("{x:.0},{y:.0} ")).collect();
     let mix = Vec::from_iter(found.players.iter().map(|name| found.equilibrium[name]));
     let mark = |class: &str, [x, y]: [f64; 2]| html! { circle class=(class) cx=(x.round()) cy=(y.round()) r="14" {} };

@@ -63,7 +63,13 @@ fn plot(series: &[Series], width: usize) -> Vec<String> {
         .into_iter()
         .enumerate()
         .map(|(row, marks)| format!("{:>4} │{}", label(row), String::from_iter(marks)));
-    lines.chain([format!("      {:>columns$}", format!("generation {}", grouped(last as u64)))]).collect()
+    let key = if series.len() == MARKS.len() {
+        "digits are the # below, and · the rest"
+    } else {
+        "digits are the # below"
+    };
+    let axis = format!("      {:>columns$}", format!("generation {}", grouped(last as u64)));
+    lines.chain([axis, key.into()]).collect()
 }
 
 fn grid(found: &Evolution, order: &[usize], numbers: &[Vec<f64>], width: usize) -> Option<Vec<String>> {
