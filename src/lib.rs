@@ -83,7 +83,7 @@ pub use runs::{
 pub use settings::Settings;
 pub use stats::{Estimate, Verdict};
 pub use strategies::{Builtin, Parameter, Strategy};
-pub use text::read_lines;
+pub use text::{decode as decode_text, read_lines};
 
 /// Ways in to the private readers, for the targets in `fuzz/`.
 #[cfg(fuzzing)]

@@ -41,6 +41,13 @@ pub struct Edit {
     pub(crate) machine: Machine,
 }
 
+impl Edit {
+    /// The player with this change made.
+    pub fn machine(&self) -> &Machine {
+        &self.machine
+    }
+}
+
 /// The deterministic rules on the last round that do best against the opponents.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
