@@ -2,6 +2,7 @@
 
 import os
 import random
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -9,8 +10,20 @@ import time
 from functools import partial
 from pathlib import Path
 
-from measure import ROUNDS, RPS, kaggle_match, openspiel_match, result, rps, rrps_benchmark, run_once, side_by_side
+from measure import (
+    ROUNDS,
+    RPS,
+    kaggle_match,
+    nashpy_moran,
+    openspiel_match,
+    result,
+    rps,
+    rrps_benchmark,
+    run_once,
+    side_by_side,
+)
 
+ROOT = Path(__file__).resolve().parents[1]
 LEARNERS = ["frequency", "markov", "history-match", "regret-matching", "iocaine", "champion"]
 FINITE_STATE = "@classic rock paper scissors random biased copy beat-last never-repeat sequence react"
 VARIANTS = (
@@ -117,6 +130,21 @@ def evolution() -> None:
     show("a Moran step / Nashpy's", f"{peer / own:.0f} times: {1e9 * own:.0f} ns / {1e6 * peer:.0f} µs")
 
 
+def page() -> None:
+    script = ROOT / "web/tests/benchmark.js"
+    chromium = os.environ.get("CHROMIUM") or shutil.which("chromium")
+    if chromium is None:
+        return show("the default tournament in the page", "not measured: install chromium, or set CHROMIUM")
+    subprocess.run([ROOT / "scripts/build-web"], check=True, stdout=subprocess.DEVNULL)
+    native, own = side_by_side(
+        "tournament --seed 1 --jobs 1", lambda: float(subprocess.check_output(["node", script, chromium]))
+    )
+    show(
+        "the default tournament in the page / on one core",
+        f"{native / own:.2f} times as fast: {own:.1f} / {native:.1f} s",
+    )
+
+
 def rrps() -> None:
     own, peer = side_by_side("evaluate random --against @rrps --matches 40 --jobs 1", partial(rrps_benchmark, 40))
     show("the RRPS benchmark / pyspiel.evaluate_bots", f"{own / peer:.2f} times as long: {own:.1f} / {peer:.1f} s")
@@ -180,7 +208,7 @@ def python() -> None:
 
 def main() -> None:
     # The peers come last: once imported, they raise the floor of every memory reading.
-    everything = [scale, exact, unseen, sandbox, classroom, earlier, peers, evolution, rrps, bots, python]
+    everything = [scale, exact, unseen, sandbox, classroom, earlier, page, peers, evolution, rrps, bots, python]
     sections = {section.__name__: section for section in everything}
     chosen = sys.argv[2:] or list(sections)
     if not set(chosen) <= set(sections):
