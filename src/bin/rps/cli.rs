@@ -10,30 +10,30 @@ use super::{
 pub const GUIDE: &str = "\
 rps: which rock-paper-scissors strategy is best, and why?
 
-Play
+For everyone
   play         Play against a bot, and learn your own habits
   match        One match between two players
   tournament   Everyone against everyone, with error bars
-  report       Show or join saved tournaments
+  report       Show or join saved runs
   list         The built-in strategies, and how to name other players
 
-Understand
+For students and teachers
   analyze      Exact scores, openings and exploitability
   improve      The change of rule that helps a strategy most
   evolve       Which strategy survives in a population?
-  explain      Why a player scores as it does, or what recorded games show
-  fit          Which strategies do the people in these games follow?
+  assignment   The first exercise: three strategies and a round scorer
+  judge        The second: judge a game from two lines of moves
+  grade        Test solutions to either, or to freeCodeCamp's project
 
-Build a bot
+For bot authors
   check        Try a bot out and explain its problems
-  evaluate     Score one player against a pool
   compare      Did my change help?
   tune         Which values make it play best?
 
-The two exercises
-  assignment   Three strategies and a round scorer
-  judge        Judge a game from two lines of moves
-  grade        Test solutions to either, or to freeCodeCamp's project
+For bot authors and researchers
+  evaluate     Score one player against a pool, such as the RRPS benchmark's
+  explain      Why a player scores as it does, or what recorded games show
+  fit          Which strategies do the people in these games follow?
 
 Set up
   completions  Print completions for a shell
@@ -70,7 +70,7 @@ pub enum Command {
         after_help = "Examples:\n  rps tournament\n  rps tournament proj03.cpp:strategy4 @classic\n  rps tournament class.zip --function strategy4 --format html --output class.html"
     )]
     Tournament(tournament::Args),
-    /// Show or join saved tournaments
+    /// Show or join saved runs
     #[command(after_help = "Example:\n  rps report part-1.run part-2.run --format csv")]
     Report(report::Args),
     /// The built-in strategies, and how to name other players
