@@ -21,6 +21,7 @@ __all__ = [
     "compare",
     "duel",
     "evaluate",
+    "evolve",
     "explain",
     "explain_games",
     "explain_played",
@@ -33,6 +34,7 @@ __all__ = [
     "report",
     "run_command",
     "tournament",
+    "tune",
 ]
 
 VERSION: str
