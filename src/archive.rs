@@ -161,6 +161,12 @@ pub fn fuzz_zip(bytes: &[u8]) -> bool {
         .all(|part| matches!(part, Component::Normal(_)))
 }
 
+/// For the fuzzer, which would seldom get past gzip.
+#[cfg(fuzzing)]
+pub fn fuzz_tar(bytes: &[u8]) -> Option<Files> {
+    read_tar(bytes, &mut Budget::default()).ok()
+}
+
 fn is_from_finder(name: &Path) -> bool {
     name.iter().any(|part| part == "__MACOSX" || part.as_encoded_bytes().starts_with(b"._"))
 }

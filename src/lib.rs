@@ -89,7 +89,9 @@ pub use text::{decode as decode_text, read_lines};
 #[cfg(fuzzing)]
 pub mod fuzz {
     pub use crate::archive::fuzz_zip as zip_stays_inside;
-    pub use crate::bots::{fuzz_python_source as python_source, fuzz_reply as reply};
+    pub use crate::bots::{
+        fuzz_python_source as python_source, fuzz_reply as reply, fuzz_submission as submission,
+    };
     pub use crate::records::fuzz_records as records;
     pub use crate::runs::fuzz_saved_run as saved_run;
 }

@@ -35,4 +35,4 @@ pub use outside::Outside;
 pub use program::{Program, RRPS_BOTS, WARM_HOSTS};
 pub use python::{Convention, Interpreter, Outline, PythonFormat, Source, Submission, prefer_python};
 #[cfg(fuzzing)]
-pub use {protocol::fuzz_reply, python::fuzz_python_source};
+pub use {protocol::fuzz_reply, python::fuzz_python_source, python::fuzz_submission};

@@ -16,6 +16,6 @@ pub use format::{Convention, PythonFormat};
 pub use interpreter::{Interpreter, prefer_python};
 pub use outline::Outline;
 pub use source::Source;
-#[cfg(fuzzing)]
-pub use source::fuzz_python_source;
 pub use submission::Submission;
+#[cfg(fuzzing)]
+pub use {source::fuzz_python_source, submission::fuzz_submission};

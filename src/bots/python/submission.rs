@@ -108,3 +108,15 @@ fn main_file(files: &Files) -> Result<PathBuf> {
         }
     }
 }
+
+/// For the fuzzer: the names of the files in a notebook or a plain tar, if it has one that plays.
+#[cfg(fuzzing)]
+pub fn fuzz_submission(bytes: &[u8]) -> Option<Vec<PathBuf>> {
+    let files = match crate::archive::fuzz_tar(bytes) {
+        Some(files) => without_outer_folders(files),
+        None => notebook::files(&text::decode(bytes)).ok()?,
+    };
+    let submission = Submission { main: main_file(&files).ok()?, files };
+    std::hint::black_box(submission.code());
+    Some(submission.files.into_keys().collect())
+}
