@@ -7,12 +7,12 @@ use serde::Serialize;
 
 use super::{chance, preflight};
 use crate::engine::scheduler::{self, Job, Series};
-use crate::engine::{Cause, ForfeitSummary, Forfeits, Pairing, RunContext};
+use crate::engine::{Cause, ForfeitSummary, Forfeits, Pairing, RunContext, Totals};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::players::{LeftOut, Player};
 use crate::settings::{Progress, Settings};
-use crate::stats::{Estimate, SequentialTest, Sums, Verdict, next_look};
+use crate::stats::{Estimate, SequentialTest, Verdict, next_look};
 
 /// Chooses the dice in place of either version's name.
 const LABEL: &str = "(compared)";
@@ -86,8 +86,7 @@ pub struct Difference {
 /// One version against one opponent. The old version's comes just before the new one's.
 struct Record<'a> {
     series: Arc<Series<'a>>,
-    sums: Sums,
-    forfeits: Forfeits,
+    played: Totals,
     latest_scores: Vec<i64>,
 }
 
@@ -164,8 +163,8 @@ impl Compare {
             let (difference, [low, high]) = (Estimate::of(test.differences[index]), ranges[index]);
             Difference {
                 name: pool[index].name().into(),
-                old: records[2 * index].sums.mean(),
-                new: records[2 * index + 1].sums.mean(),
+                old: records[2 * index].played.sums.mean(),
+                new: records[2 * index + 1].played.sums.mean(),
                 difference,
                 may_miss_rare_outcome: difference.has_no_width() && low < high,
             }
@@ -176,7 +175,7 @@ impl Compare {
         });
         let forfeits = seats()
             .zip(&records)
-            .flat_map(|(players, one)| one.forfeits.summaries(players.map(Player::name)))
+            .flat_map(|(players, one)| one.played.forfeits.summaries(players.map(Player::name)))
             .collect();
         let [old, new] = versions.each_ref().map(|version| version.name().into());
         Ok(Comparison {
@@ -200,8 +199,7 @@ impl<'a> Record<'a> {
     fn new(pairing: Pairing<'a>) -> Self {
         Self {
             series: Series::without_walkover(pairing),
-            sums: Sums::default(),
-            forfeits: Forfeits::default(),
+            played: Totals::default(),
             latest_scores: Vec::new(),
         }
     }
@@ -225,7 +223,7 @@ fn extend(records: &mut [Record], matches: Range<u64>, run: &RunContext, progres
         .collect();
     records.iter_mut().for_each(|one| one.latest_scores.resize((matches.end - matches.start) as usize, 0));
     let total = (matches.end - matches.start) * jobs.len() as u64;
-    let mut has_warned = records.iter().any(|one| has_time_out(&one.forfeits));
+    let mut has_warned = records.iter().any(|one| has_time_out(&one.played.forfeits));
     scheduler::run(jobs.into_iter(), total, run, |tag, batch| {
         progress.advance(batch.scores.len() as u64);
         if has_time_out(&batch.forfeits) && !std::mem::replace(&mut has_warned, true) {
@@ -235,8 +233,7 @@ fn extend(records: &mut [Record], matches: Range<u64>, run: &RunContext, progres
         let one = &mut records[tag];
         one.latest_scores[(batch.matches.start - matches.start) as usize..][..batch.scores.len()]
             .copy_from_slice(&batch.scores);
-        one.sums += batch.scores.into_iter().collect();
-        one.forfeits.merge(batch.forfeits);
+        one.played.add(batch);
         Ok(())
     })
 }

@@ -4,12 +4,11 @@ use serde::Serialize;
 
 use crate::analysis::expected_total;
 use crate::engine::scheduler::{self, Job, Series};
-use crate::engine::{ForfeitSummary, Forfeits, Pairing, RunContext, Walkover};
+use crate::engine::{ForfeitSummary, Pairing, RunContext, Totals};
 use crate::error::Result;
 use crate::game::Outcome;
 use crate::machine::Machine;
 use crate::players::{Player, seat_names};
-use crate::stats::{Sample, Sums};
 
 /// A pair whose payoffs were played for, and not solved.
 #[derive(Debug, Clone, Serialize)]
@@ -89,25 +88,23 @@ impl Payoffs {
             let pairing = Pairing::new([backends[i], backends[j]], [&first, &second], seed, run);
             Job::new(tag, Series::new(pairing), 0..matches)
         });
-        let (mut results, total) =
-            (vec![(Sums::default(), 0, Forfeits::default()); pairs.len()], matches * pairs.len() as u64);
+        let (mut results, total) = (vec![(Totals::default(), 0); pairs.len()], matches * pairs.len() as u64);
         let progress = run.settings.progress(total);
         scheduler::run(jobs, total, run, |tag, batch| {
             progress.advance(batch.scores.len() as u64);
-            let (sums, ties, forfeits) = &mut results[tag];
-            *sums += batch.scores.into_iter().collect();
+            let (played, ties) = &mut results[tag];
             *ties += batch.ties.expect("only a pair of machines goes to the kernel");
-            forfeits.merge(batch.forfeits);
+            played.add(batch);
             Ok(())
         })?;
         let rounds = run.rounds() as f64;
-        for (&pair, (sums, ties, forfeits)) in pairs.iter().zip(results) {
+        for (&pair, (played, ties)) in pairs.iter().zip(results) {
             let names = pair.map(|one| players[one].name());
-            let score = Sample::new(sums, Walkover::after(&forfeits).is_some(), run.rounds()).estimate();
+            let score = played.sample(run.rounds()).estimate();
             let (mean, ci95) = (score.mean / rounds, score.ci95.map(|ends| ends.map(|end| end / rounds)));
             self.set(pair, [mean, ties as f64 / (rounds * matches as f64)]);
             self.sampled.push(SampledPair { players: names.map(String::from), mean, ci95 });
-            self.forfeits.extend(forfeits.summaries(names));
+            self.forfeits.extend(played.forfeits.summaries(names));
         }
         Ok(())
     }

@@ -4,11 +4,11 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::engine::scheduler::{self, Job, Series};
-use crate::engine::{ForfeitSummary, Forfeits, Pairing, RunContext, Walkover};
+use crate::engine::{ForfeitSummary, Pairing, RunContext, Totals};
 use crate::error::Result;
 use crate::players::Player;
 use crate::settings::Progress;
-use crate::stats::{Average, Estimate, Sample, Sums, is_clearly_behind, next_stage};
+use crate::stats::{Average, Estimate, Sample, is_clearly_behind, next_stage};
 
 /// Chooses the dice in place of any candidate's name. A comparison has another label, and so fresh dice.
 const LABEL: &str = "(tuned)";
@@ -26,8 +26,7 @@ pub struct Runner<'a> {
 struct Record<'a> {
     opponent: &'a Player,
     series: Arc<Series<'a>>,
-    sums: Sums,
-    forfeits: Forfeits,
+    played: Totals,
 }
 
 /// Plays up to `most` matches for each candidate and opponent. The best comes first, and the dropped last.
@@ -78,9 +77,7 @@ fn play_stage(
         for (total, score) in runner.totals[batch.matches.start as usize..].iter_mut().zip(&batch.scores) {
             *total += score;
         }
-        let record = &mut runner.records[tag % opponents];
-        record.sums += batch.scores.into_iter().collect();
-        record.forfeits.merge(batch.forfeits);
+        runner.records[tag % opponents].played.add(batch);
         Ok(())
     })
 }
@@ -91,7 +88,7 @@ impl<'a> Runner<'a> {
         for opponent in pool {
             let backends = [player.backend()?, opponent.backend()?];
             let series = Series::new(Pairing::new(backends, [LABEL, opponent.name()], seed, run));
-            records.push(Record { opponent, series, sums: Sums::default(), forfeits: Forfeits::default() });
+            records.push(Record { opponent, series, played: Totals::default() });
         }
         Ok(Self { player, is_dropped: false, totals: Vec::new(), records })
     }
@@ -110,17 +107,18 @@ impl<'a> Runner<'a> {
     }
 
     pub fn estimate(&self, rounds: u64) -> Estimate {
-        let sample = |one: &Record| Sample::new(one.sums, Walkover::after(&one.forfeits).is_some(), rounds);
-        let samples: Vec<Sample> = self.records.iter().map(sample).collect();
+        let samples: Vec<Sample> = self.records.iter().map(|one| one.played.sample(rounds)).collect();
         Average::of(&samples).map_or(Estimate::around(self.mean(), None), Average::estimate)
     }
 
     pub fn own_forfeits(&self) -> u64 {
-        self.records.iter().map(|one| one.forfeits.count(0)).sum()
+        self.records.iter().map(|one| one.played.forfeits.count(0)).sum()
     }
 
     /// On either side.
     pub fn forfeits(&self) -> impl Iterator<Item = ForfeitSummary> {
-        self.records.iter().flat_map(|one| one.forfeits.summaries([self.player.name(), one.opponent.name()]))
+        self.records
+            .iter()
+            .flat_map(|one| one.played.forfeits.summaries([self.player.name(), one.opponent.name()]))
     }
 }

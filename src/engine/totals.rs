@@ -1,0 +1,25 @@
+//! What a pair's matches add up to.
+
+use super::forfeit::Forfeits;
+use super::pairing::Batch;
+use super::walkover::Walkover;
+use crate::stats::{Sample, Sums};
+
+/// From the first player's side. Batches may come in any order.
+#[derive(Debug, Clone, Default)]
+pub struct Totals {
+    pub sums: Sums,
+    pub forfeits: Forfeits,
+}
+
+impl Totals {
+    pub fn add(&mut self, batch: Batch) {
+        self.sums += batch.scores.into_iter().collect();
+        self.forfeits.merge(batch.forfeits);
+    }
+
+    /// A walkover's matches count as the one that was played.
+    pub fn sample(&self, rounds: u64) -> Sample {
+        Sample::new(self.sums, Walkover::after(&self.forfeits).is_some(), rounds)
+    }
+}
