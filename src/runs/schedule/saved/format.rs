@@ -115,7 +115,9 @@ impl<'a> Lines<'a> {
                 )));
             }
             _ => {
-                return Err(Error::input("it is not a saved run, which `rps tournament --save FILE` writes"));
+                return Err(Error::input(
+                    "it is not a saved run, which `rps tournament` and `rps evaluate` write with `--save FILE`",
+                ));
             }
         }
         Ok(Self { lines, is_torn: false })
