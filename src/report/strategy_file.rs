@@ -38,12 +38,17 @@ pub fn pattern(account: &Account, name: &str) -> String {
 
 /// The same, for games that have exactly one player.
 pub fn recorded_pattern(games: &[GameExplanation]) -> Result<String> {
-    match games {
-        [only] => Ok(pattern(&only.account, &only.player)),
-        _ => Err(Error::input(format!(
-            "`export` writes one player's pattern, and these games have {}; give a table with that player's rows alone",
-            games.len()
-        ))
-        .about("export")),
-    }
+    only_record(games).map(|only| pattern(&only.account, &only.player))
+}
+
+/// The record whose [`recorded_pattern`] is asked for. Call it before explaining them, which may be long.
+pub fn only_record<T>(records: &[T]) -> Result<&T> {
+    let [record] = records else {
+        let count = records.len();
+        let message = format!(
+            "`export` writes one player's pattern, and these games have {count}; give a table with that player's rows alone"
+        );
+        return Err(Error::input(message).about("export"));
+    };
+    Ok(record)
 }

@@ -15,6 +15,8 @@ fn a_players_pattern_is_named_priced_and_exported_as_the_player_itself() {
     assert_eq!(score("found.toml"), score("beat-last"));
     lab.rps("improve found.toml").succeeded();
     lab.rps("explain bot.py --against rock --export bot.py").refused("would overwrite");
+    lab.rps("match rock paper --rounds 3 --format csv --output both.csv").succeeded();
+    lab.rps("explain --games both.csv --export both.toml").refused("these games have 2");
 }
 
 #[test]

@@ -172,7 +172,11 @@ pub fn explain_games(py: Python<'_>, files: Vec<PathBuf>, flags: Flags) -> PyRes
     let (layout, export) = (flags.layout()?, flags.path("export")?);
     Call::new(py)?.run(py, flags.settings()?, |settings| {
         check_writable(&export, &files)?;
-        let found = rps_lab::explain_games(&rps_lab::read_records(&files, &layout)?, settings)?;
+        let records = rps_lab::read_records(&files, &layout)?;
+        if export.is_some() {
+            strategy_file::only_record(&records)?;
+        }
+        let found = rps_lab::explain_games(&records, settings)?;
         export.iter().try_for_each(|file| save(file, &strategy_file::recorded_pattern(&found)?))?;
         Formats::of(found).csv().html().done()
     })

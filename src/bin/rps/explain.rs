@@ -71,6 +71,9 @@ impl Args {
 
     fn explain_games(&self) -> Result<(), Failure> {
         let records = self.layout.read(&self.games)?;
+        if self.export.is_some() {
+            strategy_file::only_record(&records)?;
+        }
         let found = rps_lab::explain_games(&records, &options::settings(&[&self.play]))?;
         self.export(|| strategy_file::recorded_pattern(&found))?;
         self.output.show_in_any_format(found.as_slice())
