@@ -62,7 +62,7 @@ pub fn duel(
         if let [first, second] = open[..] {
             duel = duel.open(first, second);
         }
-        Formats::of(Box::new(index.into_iter().fold(duel, Match::index).play(settings)?)).html().done()
+        Ok(Formats::of(Box::new(index.into_iter().fold(duel, Match::index).play(settings)?)).html().done())
     })
 }
 
@@ -79,7 +79,7 @@ pub fn tournament(py: Python<'_>, players: Vec<Given>, flags: Flags) -> PyResult
         let rows = journal.per_match.as_deref().map(destination::stream);
         let tournament = rows.into_iter().fold(tournament, Tournament::per_match);
         let found = shard.into_iter().fold(tournament, Tournament::shard).play(settings)?;
-        Formats::of(Box::new(found)).csv().html().done()
+        Ok(Formats::of(Box::new(found)).csv().html().done())
     })
 }
 
@@ -87,14 +87,14 @@ pub fn tournament(py: Python<'_>, players: Vec<Given>, flags: Flags) -> PyResult
 #[pyfunction]
 pub fn report(py: Python<'_>, files: Vec<PathBuf>) -> PyResult<(bool, Rendering)> {
     Call::new(py)?.run(py, Settings::new(), |_| match SavedResult::read(&files)? {
-        SavedResult::Tournament(found) => Ok((false, Formats::of(found).csv().html().done()?)),
-        SavedResult::Evaluation(found) => Ok((true, Formats::of(found).csv().html().done()?)),
+        SavedResult::Tournament(found) => Ok((false, Formats::of(found).csv().html().done())),
+        SavedResult::Evaluation(found) => Ok((true, Formats::of(found).csv().html().done())),
     })
 }
 
 #[pyfunction]
-pub fn list_builtins() -> PyResult<Rendering> {
-    Formats::of(Builtin::all()).done().map_err(exception_for)
+pub fn list_builtins() -> Rendering {
+    Formats::of(Builtin::all()).done()
 }
 
 #[pyfunction]
@@ -109,7 +109,7 @@ pub fn analyze(py: Python<'_>, players: Vec<Given>, flags: Flags) -> PyResult<Re
         }
         let found = rps_lab::analyze(players.clone(), settings)?;
         counter.iter().try_for_each(|file| save(file, &strategy_file::counter(&players[0], &found)?))?;
-        Formats::of(Box::new(found)).done()
+        Ok(Formats::of(Box::new(found)).done())
     })
 }
 
@@ -123,7 +123,7 @@ pub fn improve(py: Python<'_>, player: Given, against: Vec<Given>, flags: Flags)
         let search = Improve::new(subject.player()?, field.players()?);
         let found = matches.into_iter().fold(search, Improve::matches).play(settings)?;
         best.iter().try_for_each(|file| save(file, &strategy_file::best(&found)))?;
-        Formats::of(Box::new(found)).done()
+        Ok(Formats::of(Box::new(found)).done())
     })
 }
 
@@ -146,7 +146,7 @@ pub fn evolve(py: Python<'_>, players: Vec<Given>, flags: Flags) -> PyResult<Ren
         let evolve = selection.into_iter().fold(evolve, Evolve::selection);
         let evolve = mutation.into_iter().fold(evolve, Evolve::mutation);
         let found = matches.into_iter().fold(evolve, Evolve::matches).play(settings)?;
-        Formats::of(Box::new(found)).csv().html().done()
+        Ok(Formats::of(Box::new(found)).csv().html().done())
     })
 }
 
@@ -162,7 +162,7 @@ pub fn explain(py: Python<'_>, player: Given, against: Vec<Given>, flags: Flags)
         export
             .iter()
             .try_for_each(|file| save(file, &strategy_file::pattern(&found.account, &found.player)))?;
-        Formats::of(Box::new(found)).html().done()
+        Ok(Formats::of(Box::new(found)).html().done())
     })
 }
 
@@ -178,7 +178,7 @@ pub fn explain_games(py: Python<'_>, files: Vec<PathBuf>, flags: Flags) -> PyRes
         }
         let found = rps_lab::explain_games(&records, settings)?;
         export.iter().try_for_each(|file| save(file, &strategy_file::recorded_pattern(&found)?))?;
-        Formats::of(found).csv().html().done()
+        Ok(Formats::of(found).csv().html().done())
     })
 }
 
@@ -200,7 +200,7 @@ pub fn explain_played(
             save(file, &Game::new(rounds.clone()).to_string())?;
         }
         let found = rps_lab::explain_games(&[Record::new("", "you", &rounds)], settings)?.remove(0);
-        Formats::of(Box::new(found)).done()
+        Ok(Formats::of(Box::new(found)).done())
     })
 }
 
@@ -210,7 +210,7 @@ pub fn fit(py: Python<'_>, files: Vec<PathBuf>, candidates: Vec<Given>, flags: F
     let (field, layout) = (Field::new(candidates, None, &call), flags.layout()?);
     call.run(py, flags.settings()?, |settings| {
         let found = rps_lab::fit(&rps_lab::read_records(&files, &layout)?, field.players()?, settings)?;
-        Formats::of(Box::new(found)).csv().done()
+        Ok(Formats::of(Box::new(found)).csv().done())
     })
 }
 
@@ -219,7 +219,7 @@ pub fn check(py: Python<'_>, players: Vec<Given>, flags: Flags) -> PyResult<Rend
     let (call, flags) = (Call::new(py)?, Keywords(flags));
     let field = Field::new(players, flags.text("function")?, &call);
     call.run(py, flags.settings()?, |settings| {
-        Formats::of(rps_lab::check(field.players()?, settings)?).done()
+        Ok(Formats::of(rps_lab::check(field.players()?, settings)?).done())
     })
 }
 
@@ -235,7 +235,7 @@ pub fn evaluate(py: Python<'_>, player: Given, against: Vec<Given>, flags: Flags
         let rows = journal.per_match.as_deref().map(destination::stream);
         let evaluate = rows.into_iter().fold(evaluate, Evaluate::per_match);
         let found = matches.into_iter().fold(evaluate, Evaluate::matches).play(settings)?;
-        Formats::of(Box::new(found)).csv().html().done()
+        Ok(Formats::of(Box::new(found)).csv().html().done())
     })
 }
 
@@ -254,7 +254,7 @@ pub fn compare(
         let compare = Compare::new(old.player()?, new.player()?, field.players()?);
         let compare = margin.into_iter().fold(compare, Compare::margin);
         let found = max_matches.into_iter().fold(compare, Compare::max_matches).play(settings)?;
-        Formats::of(Box::new(found)).done()
+        Ok(Formats::of(Box::new(found)).done())
     })
 }
 
@@ -276,7 +276,7 @@ pub fn tune(
         let tune = matches.into_iter().fold(tune, Tune::matches);
         let tune = margin.into_iter().fold(tune, Tune::margin);
         let found = max_matches.into_iter().fold(tune, Tune::max_matches).play(settings)?;
-        Formats::of(Box::new(found)).csv().done()
+        Ok(Formats::of(Box::new(found)).csv().done())
     })
 }
 
@@ -306,7 +306,7 @@ pub fn grade(py: Python<'_>, exercise: &str, programs: Vec<String>, flags: Flags
         let notes = notes.collect::<Result<Vec<_>>>()?.concat();
         let grades = grading.ignore_prompts(ignores_prompts).run(settings)?;
         notes.iter().zip(&grades).try_for_each(|(file, grade)| save(file, &feedback(grade)))?;
-        Formats::of(grades).csv().done()
+        Ok(Formats::of(grades).csv().done())
     })
 }
 

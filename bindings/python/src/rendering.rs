@@ -24,6 +24,12 @@ impl Rendering {
     }
 }
 
+pub fn json<T: Serialize + ?Sized>(result: &T) -> String {
+    let mut bytes = Vec::new();
+    write_json(result, &mut bytes).expect("memory takes any write");
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
 /// A result with JSON and a table, which may gain other formats.
 pub struct Formats<T: ?Sized> {
     result: Arc<dyn Deref<Target = T> + Send + Sync>,
@@ -32,13 +38,8 @@ pub struct Formats<T: ?Sized> {
 
 impl<T: Serialize + ToTable + Send + Sync + ?Sized + 'static> Formats<T> {
     pub fn of(result: impl Deref<Target = T> + Send + Sync + 'static) -> Self {
-        let json = |result: &T| {
-            let mut bytes = Vec::new();
-            write_json(result, &mut bytes).expect("memory takes any write");
-            String::from_utf8_lossy(&bytes).into_owned()
-        };
         let empty = Self { result: Arc::new(result), rendering: Rendering(Vec::new()) };
-        empty.with("json", json).with("table", |result| result.to_table(Style::new()))
+        empty.with("json", json::<T>).with("table", |result| result.to_table(Style::new()))
     }
 
     pub fn with(
@@ -65,7 +66,7 @@ impl<T: Serialize + ToTable + Send + Sync + ?Sized + 'static> Formats<T> {
         self.with("html", T::to_html)
     }
 
-    pub fn done(self) -> rps_lab::Result<Rendering> {
-        Ok(self.rendering)
+    pub fn done(self) -> Rendering {
+        self.rendering
     }
 }
