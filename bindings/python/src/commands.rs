@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use rps_lab::judge::Game;
-use rps_lab::report::{destination, feedback, strategy_file};
+use rps_lab::report::{destination, feedback, gradescope, strategy_file};
 use rps_lab::{
     Builtin, Compare, ErrorKind, Evaluate, Evolve, Exercise, Explain, Grading, Improve, Match, Move, Record,
     Result, Round, SavedResult, Settings, Shard, Tournament, Tune,
@@ -15,7 +15,7 @@ use crate::call::{Call, InputError, exception_for};
 use crate::keywords::Keywords;
 use crate::moves;
 use crate::players::{Field, Given};
-use crate::rendering::{Formats, Rendering};
+use crate::rendering::{Formats, Rendering, json};
 
 type Flags<'py> = Bound<'py, PyDict>;
 
@@ -306,7 +306,9 @@ pub fn grade(py: Python<'_>, exercise: &str, programs: Vec<String>, flags: Flags
         let notes = notes.collect::<Result<Vec<_>>>()?.concat();
         let grades = grading.ignore_prompts(ignores_prompts).run(settings)?;
         notes.iter().zip(&grades).try_for_each(|(file, grade)| save(file, &feedback(grade)))?;
-        Ok(Formats::of(grades).csv().done())
+        let is_one = grades.len() == 1;
+        let formats = Formats::of(grades).csv();
+        Ok(if is_one { formats.with("gradescope", |all| json(&gradescope(&all[0]))) } else { formats }.done())
     })
 }
 

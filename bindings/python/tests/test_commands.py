@@ -99,6 +99,11 @@ def test_the_exercises():
     assert rps.judge("X", strict=True) == "Moves invalid!"
 
 
+def test_one_submission_has_gradescopes_results():
+    # It is right about the invalid moves alone, which are one of the two parts.
+    assert json.loads(rps.grade("judge", "echo Moves invalid!").to_gradescope())["score"] == 50
+
+
 def test_freecodecamps_project():
     Path("RPS.py").write_text("def player(prev_play):\n    return 'P'\n")
     names = ["abbey", "kris", "mrugesh", "quincy"]

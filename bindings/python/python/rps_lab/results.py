@@ -555,6 +555,10 @@ class Grades(Rows[Grade]):
 
     _row = Grade
 
+    def to_gradescope(self) -> str:
+        """What `--format gradescope` gives, if there is one submission."""
+        return self._text("gradescope")
+
 
 class Parameter(Fields):
     """A setting of a built-in strategy."""
