@@ -65,6 +65,13 @@ impl Call {
         rps_lab::Error::new(ErrorKind::Interrupted, "a Python exception was raised")
     }
 
+    /// Through Python's `sys.stderr`, since a notebook does not show the process's own.
+    pub fn show_bot_output(&self, player: &str, round: u64, line: &str) {
+        let show =
+            |py: Python<'_>| self.listener.call_method1(py, "bot_output", (player, round, line)).map(drop);
+        Python::attach(show).unwrap_or_else(|exception| drop(self.fail(exception)));
+    }
+
     /// Runs `work` with `settings` to its end, or until an exception.
     pub fn run<T: Send>(
         self: &Arc<Self>,

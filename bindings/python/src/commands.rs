@@ -57,12 +57,20 @@ pub fn duel(
     let open =
         open.iter().flatten().map(|thrown| moves::one(thrown, "`open` has")).collect::<PyResult<Vec<_>>>()?;
     let (index, keeps_moves) = (flags.count("index")?, flags.switch("moves")?);
+    let (shows_output, folder) = (flags.switch("bot_output")?, flags.path("keep_files")?);
     call.run(py, flags.settings()?, |settings| {
         let mut duel = Match::new(first.player()?, second.player()?).keep_moves(keeps_moves);
         if let [first, second] = open[..] {
             duel = duel.open(first, second);
         }
-        Ok(Formats::of(Box::new(index.into_iter().fold(duel, Match::index).play(settings)?)).html().done())
+        if shows_output {
+            let call = call.clone();
+            duel = duel.on_bot_output(move |player, round, line| call.show_bot_output(player, round, line));
+        }
+        let duel = folder.into_iter().fold(duel, Match::keep_files);
+        let formats =
+            Formats::of(Box::new(index.into_iter().fold(duel, Match::index).play(settings)?)).html();
+        Ok(if keeps_moves { formats.csv() } else { formats }.done())
     })
 }
 

@@ -129,6 +129,14 @@ def test_files_are_written_and_inputs_are_not():
     assert pandas.read_csv("rows.csv").score.tolist() == [1000] * 50
 
 
+def test_a_match_shows_a_bots_output_and_keeps_its_files_and_moves(agent, capsys):
+    bot = agent("chatty.py", "print('hello'); open('log.txt', 'w').write('kept'); return 1")
+    result = rps.match(bot, "rock", rounds=1, moves=True, bot_output=True, keep_files="kept")
+    assert capsys.readouterr().err == "[chatty, round 1] hello\n"
+    assert Path("kept/chatty/log.txt").read_text() == "kept"
+    assert result.to_csv() == "game,round,player,move,their\n0,1,chatty,P,R\n0,1,rock,R,P\n"
+
+
 def test_a_game_by_hand(monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.StringIO("p\nlizard\nr\npaper\np\n"))
     assert rps.play("rock", best_of=3, record="game.txt").rounds == 3

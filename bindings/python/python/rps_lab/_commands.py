@@ -33,14 +33,18 @@ def match(
     index: int = 0,
     open: Sequence[int] | None = None,
     moves: bool = False,
+    bot_output: bool = False,
+    keep_files: Path | None = None,
     **limits: Unpack[Game],
 ) -> results.MatchResult:
     """One match. The score is from the first player's side.
 
     `index` replays that match of a tournament with the same seed. `open` forces the first round of two
-    finite-state players, and `moves` keeps every move.
+    finite-state players, and `moves` keeps every move, which `to_csv` needs. `bot_output` shows what outside
+    bots print, and `keep_files` is a folder for the files that they write.
     """
     flags = dict(limits, rounds=rounds, seed=seed, index=index, moves=moves)
+    flags.update(bot_output=bot_output, keep_files=keep_files)
     return results.MatchResult(_native.duel([one(first), one(second)], open, flags))
 
 

@@ -1,4 +1,4 @@
-"""Progress and warnings during a call, on a terminal or in a notebook."""
+"""Progress, warnings and bots' output during a call, on a terminal or in a notebook."""
 
 import sys
 import time
@@ -36,6 +36,10 @@ class Listener:
             self.drawn = f"[{'#' * int(share * BAR_WIDTH):<{BAR_WIDTH}}] {share:4.0%}"
             print(f"\r{self.drawn}", end="", file=sys.stderr, flush=True)
             self.next_draw = time.monotonic() + REDRAW_SECONDS
+
+    def bot_output(self, player: str, round: int, line: str) -> None:
+        self.close()
+        print(f"[{player}, round {round}] {line}", file=sys.stderr, flush=True)
 
     def close(self) -> None:
         if self.drawn:
