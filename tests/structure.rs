@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 /// A module imports only from those before it.
-const LAYERS: &str = "error text left_out game rules limits archive rng noise cancel parallel settings stats machine strategies analysis \
-                      records engine os bots class players runs exercises report";
+const LAYERS: &str = "error text left_out game rules limits rng noise cancel parallel settings stats machine strategies analysis \
+                      records engine os archive bots class players runs exercises report";
 
 /// Each library file under `path`, without its comments and its tests.
 fn sources(path: &Path) -> Vec<(PathBuf, String)> {
