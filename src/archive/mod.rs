@@ -5,19 +5,48 @@ mod names;
 mod tar;
 mod zip;
 
+use std::fs::File;
+use std::io::{self, BufReader};
 use std::path::Path;
 
-pub use self::tar::read_gzipped_tar;
-pub use self::zip::{Content, Member, read_zip};
+pub use self::tar::read_tar_file;
+pub use self::zip::{Content, Member, read_zip, zip_holds};
 #[cfg(fuzzing)]
 pub use self::{tar::fuzz_tar, zip::fuzz_zip};
 use crate::error::{Error, Result};
+use crate::os::has_extension;
+use crate::text::printable;
 pub use budget::Budget;
 pub use names::{Files, inner_path};
 
-pub fn read_tar_gz(path: &Path) -> Result<Files> {
-    let file = std::fs::File::open(path).map_err(|cause| Error::file("read", path, cause))?;
-    read_gzipped_tar(file, &mut Budget::default()).map_err(|cause| {
+pub fn is_zip(path: &Path) -> bool {
+    has_extension(path, &["zip"])
+}
+
+/// Plain or gzipped. A browser saves a second download as `a.tar (1).gz`, and `.pth.tar` is PyTorch's own.
+pub fn is_tar(path: &Path) -> bool {
+    let inner = path.with_extension("").extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    has_extension(path, &["tgz"])
+        || has_extension(path, &["tar"]) && inner != "pth"
+        || has_extension(path, &["gz"]) && inner.starts_with("tar")
+}
+
+/// The files of a zip or a tar. Any that cannot be used spoils the whole.
+pub fn read_whole(path: &Path) -> Result<Files> {
+    let usable = |member: Member| match member.content {
+        Content::Folder => None,
+        Content::File { bytes, .. } => Some(Ok((member.path, bytes))),
+        Content::Unusable(why) => Some(Err(io::Error::other(why))),
+    };
+    let files = if is_zip(path) {
+        let members =
+            File::open(path).and_then(|file| read_zip(BufReader::new(file), &mut Budget::default()));
+        members.and_then(|members| members.into_iter().filter_map(usable).collect())
+    } else {
+        read_tar_file(path, &mut Budget::default())
+    };
+    files.map_err(|cause| {
+        let cause = printable(&cause.to_string());
         Error::input(format!("cannot unpack {}: {cause}; pack plain files with `tar -czf`", path.display()))
     })
 }

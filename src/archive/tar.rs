@@ -1,14 +1,22 @@
 //! Reading a tar.
 
-use std::io::{self, Read};
+use std::fs::File;
+use std::io::{self, BufReader, Read};
+use std::path::Path;
+
+use flate2::read::MultiGzDecoder;
 
 use super::budget::Budget;
 use super::names::{Files, inner_path, is_from_finder, refusal};
 use crate::limits::ARCHIVE_BYTES;
+use crate::os::has_extension;
 
-pub fn read_gzipped_tar(source: impl Read, budget: &mut Budget) -> io::Result<Files> {
+pub fn read_tar_file(path: &Path, budget: &mut Budget) -> io::Result<Files> {
+    let file = BufReader::new(File::open(path)?);
+    let stream: Box<dyn Read> =
+        if has_extension(path, &["tar"]) { Box::new(file) } else { Box::new(MultiGzDecoder::new(file)) };
     // Long names and other headers are read before any entry is seen, so the stream has a limit too.
-    read_tar(flate2::read::MultiGzDecoder::new(source).take(2 * ARCHIVE_BYTES), budget)
+    read_tar(stream.take(2 * ARCHIVE_BYTES), budget)
 }
 
 fn read_tar(stream: impl Read, budget: &mut Budget) -> io::Result<Files> {

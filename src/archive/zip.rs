@@ -1,6 +1,7 @@
 //! Reading a zip.
 
-use std::io::{self, Read, Seek};
+use std::fs::File;
+use std::io::{self, BufReader, Read, Seek};
 use std::path::{Component, Path, PathBuf};
 
 use super::budget::Budget;
@@ -76,6 +77,12 @@ pub fn read_zip(source: impl Read + Seek, budget: &mut Budget) -> io::Result<Vec
         members.push(Member { path, content });
     }
     Ok(members)
+}
+
+/// Whether a zip has a file of this name at the top.
+pub fn zip_holds(path: &Path, name: &str) -> bool {
+    let zip = File::open(path).ok().and_then(|file| zip::ZipArchive::new(BufReader::new(file)).ok());
+    zip.is_some_and(|zip| zip.index_for_name(name).is_some())
 }
 
 /// Whether every entry of a zip stays inside its folder.

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use crate::archive::is_tar;
 use crate::error::{Error, Result};
 use crate::os::{has_extension, is_executable};
 
@@ -25,14 +26,6 @@ pub fn name_of(path: &Path) -> String {
 /// In a language other than Python.
 pub fn is_source(path: &Path) -> bool {
     has_extension(path, &SOURCES)
-}
-
-pub fn is_zip(path: &Path) -> bool {
-    has_extension(path, &["zip"])
-}
-
-pub fn is_tar(path: &Path) -> bool {
-    name_of(path).to_lowercase().ends_with(".tar.gz") || has_extension(path, &["tgz"])
 }
 
 /// A compiled program, or a script with its own `#!` line.

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::files::{self, is_paperwork, is_program, is_ready_to_run, is_source, is_zip, listing, name_of};
+use super::files::{self, is_paperwork, is_program, is_ready_to_run, is_source, listing, name_of};
 use super::names::{Label, assignment_prefix};
+use crate::archive::is_zip;
 use crate::error::Result;
 use crate::os::{has_extension, is_executable};
 
@@ -41,7 +42,8 @@ fn is_work(path: &Path) -> bool {
 }
 
 fn is_one_submission(folder: &Path) -> Result<bool> {
-    if Label::of_platform(folder).is_some() || folder.join("src").is_dir() {
+    if Label::of_platform(folder).is_some() || folder.join("src").is_dir() || folder.join("main.py").is_file()
+    {
         return Ok(true);
     }
     let entries = listing(folder)?;

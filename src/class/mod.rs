@@ -11,14 +11,14 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::archive::Budget;
+use crate::archive::{Budget, is_tar, is_zip};
 use crate::bots::Origin;
 use crate::error::{Error, Result};
 use crate::left_out::LeftOut;
 use crate::os::Scratch;
 use crate::text::listed;
 pub use files::is_binary;
-use files::{is_program, is_tar, is_zip, name_of};
+use files::{is_program, name_of};
 use layout::Share;
 use unpack::Losses;
 

@@ -7,7 +7,9 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 use unicode_normalization::UnicodeNormalization;
 
-use super::files::{is_tar, name_of};
+use super::files::name_of;
+use crate::archive::is_tar;
+use crate::os::has_extension;
 
 static MOODLE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"^(?<name>.+)_(?<id>\d+)_assignsubmission_[a-z]+(?:_(?<file>.+)|_)?$")
@@ -55,7 +57,7 @@ impl Label {
         let mut stem = path.to_owned();
         if !path.is_dir() {
             stem.set_extension("");
-            if is_tar(path) && stem.extension().is_some_and(|inner| inner == "tar") {
+            if is_tar(path) && has_extension(path, &["gz"]) {
                 stem.set_extension("");
             }
         }

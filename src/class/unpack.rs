@@ -4,9 +4,9 @@ use std::fs::{self, File};
 use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 
-use super::files::{self, is_tar, is_zip, name_of};
+use super::files::{self, name_of};
 use super::layout::Share;
-use crate::archive::{self, Budget, Content, Member};
+use crate::archive::{self, Budget, Content, Member, is_tar, is_zip};
 use crate::os::make_executable;
 use crate::text::excerpt;
 
@@ -110,7 +110,7 @@ fn open_in_place(path: &Path, budget: &mut Budget) -> io::Result<Losses> {
     let members = if is_zip(path) {
         archive::read_zip(BufReader::new(File::open(path)?), budget)?
     } else {
-        let files = archive::read_gzipped_tar(File::open(path)?, budget)?;
+        let files = archive::read_tar_file(path, budget)?;
         if files.contains_key(Path::new("main.py")) {
             return Ok(Losses::new());
         }

@@ -102,7 +102,8 @@ fn split_function(form: &str) -> Option<(&Path, &str)> {
 
 /// The players at `path`, or the function `function` of each.
 fn at_path(form: &str, path: &Path, function: Option<&str>, outlines: &Outlines) -> Result<Vec<Player>> {
-    if let Some(class) = Class::open(path)? {
+    let is_one_bot = function.is_none() && path.is_file() && Submission::is_archive(path);
+    if !is_one_bot && let Some(class) = Class::open(path)? {
         return class::players(form, &class, function);
     }
     match function {

@@ -128,8 +128,13 @@ fn an_archive_finds_its_data_where_kaggle_unpacks_it() {
         "tar -czf flat.tar.gz -C entry . && tar -czf outer.tgz entry && head -c 150 flat.tar.gz > cut.tar.gz",
     )
     .succeeded();
-    always_beats_rock(&lab, "flat.tar.gz");
-    always_beats_rock(&lab, "outer.tgz");
+    lab.shell(
+        "cp flat.tar.gz flat.tar-2.gz && tar -cf plain.tar -C entry . && python3 -m zipfile -c flat.zip entry/*",
+    )
+    .succeeded();
+    for archive in ["flat.tar.gz", "outer.tgz", "flat.tar-2.gz", "plain.tar", "flat.zip"] {
+        always_beats_rock(&lab, archive);
+    }
     let forfeit = &lab.json("match flat.tar.gz rock")["forfeits"][0];
     assert!(
         forfeit["player"] == "flat"

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::notebook::{self, WriteFile};
 use super::source::Source;
-use crate::archive::{Files, read_tar_gz};
+use crate::archive::{self, Files};
 use crate::error::{Error, Result};
 use crate::os::has_extension;
 use crate::{limits, text};
@@ -31,15 +31,15 @@ impl Submission {
         has_extension(path, &["ipynb"]) || Self::is_archive(path)
     }
 
+    /// A zip with no `main.py` at the top is a class's download.
     pub fn is_archive(path: &Path) -> bool {
-        has_extension(path, &["tgz"])
-            || has_extension(path, &["gz"]) && has_extension(&path.with_extension(""), &["tar"])
+        archive::is_tar(path) || archive::is_zip(path) && archive::zip_holds(path, MAIN_FILES[0])
     }
 
     pub fn open(path: &Path) -> Result<Self> {
         let in_file = |error: Error| error.at(path.display());
         let files = if Self::is_archive(path) {
-            without_outer_folders(read_tar_gz(path)?)
+            without_outer_folders(archive::read_whole(path)?)
         } else if Self::is_bundle(path) {
             notebook::files(&text::decode(&text::read_file(path, limits::SOURCE_BYTES)?)).map_err(in_file)?
         } else {
@@ -112,7 +112,7 @@ fn main_file(files: &Files) -> Result<PathBuf> {
 /// For the fuzzer: the names of the files in a notebook or a plain tar, if it has one that plays.
 #[cfg(fuzzing)]
 pub fn fuzz_submission(bytes: &[u8]) -> Option<Vec<PathBuf>> {
-    let files = match crate::archive::fuzz_tar(bytes) {
+    let files = match archive::fuzz_tar(bytes) {
         Some(files) => without_outer_folders(files),
         None => notebook::files(&text::decode(bytes)).ok()?,
     };
