@@ -76,11 +76,14 @@ impl Backend for Outside {
 
     fn describe(&self) -> Result<Description> {
         let python = self.program.interpreter()?;
+        let bundle = self.program.bundle()?;
+        let doubt = bundle.as_ref().and_then(|(name, files)| Some(format!("in {name}, {}", files.caveat()?)));
         Ok(Description {
+            file: bundle.map(|(_, files)| files.main()),
             format: self.program.format(),
             interpreter: python
                 .map(|python| format!("Python {} ({})", python.version, python.path.display())),
-            caveat: self.program.caveat()?.map(String::from),
+            caveats: self.program.caveat()?.map(String::from).into_iter().chain(doubt).collect(),
         })
     }
 }

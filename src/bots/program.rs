@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Convention, Interpreter, PythonFormat};
+use super::{Convention, Interpreter, PythonFormat, Submission};
 use crate::error::{Error, Result};
 use crate::os::CommandLine;
+use crate::text::printable;
 
 /// The bots of the first RoShamBo competition, by the names that OpenSpiel gives them.
 #[rustfmt::skip]
@@ -67,6 +68,13 @@ impl Program {
             }
             _ => Interpreter::python3().map(Some),
         }
+    }
+
+    /// The notebook or archive that it is, if it is one, with its name.
+    pub fn bundle(&self) -> Result<Option<(String, Submission)>> {
+        let Program::Python(_, path) = self else { return Ok(None) };
+        let name = printable(&path.file_name().unwrap_or_default().to_string_lossy());
+        Submission::is_bundle(path).then(|| Ok((name, Submission::open(path)?))).transpose()
     }
 
     /// Why its results may not be those of its home platform.

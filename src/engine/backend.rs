@@ -165,13 +165,15 @@ pub struct Description {
     pub format: String,
     /// The interpreter that runs it, if any.
     pub interpreter: Option<String>,
-    /// Why it may not play on this machine as it does at home.
-    pub caveat: Option<String>,
+    /// In a notebook or an archive, the file that plays.
+    pub file: Option<String>,
+    /// Why it may not play here as its author expects.
+    pub caveats: Vec<String>,
 }
 
 impl Description {
-    /// With no interpreter and no caveat.
+    /// With nothing but its format.
     pub fn new(format: impl Into<String>) -> Self {
-        Self { format: format.into(), interpreter: None, caveat: None }
+        Self { format: format.into(), interpreter: None, file: None, caveats: Vec::new() }
     }
 }

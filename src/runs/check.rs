@@ -41,6 +41,9 @@ pub struct Checkup {
     pub format: String,
     /// The Python that runs it, if any.
     pub interpreter: Option<String>,
+    /// In a notebook or an archive, the file that plays. JSON leaves it out for other players.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
     /// Whether the same seed gave the same moves; `None` if it did not get that far.
     pub replays: Option<bool>,
     /// Each says what is wrong, and the remedy.
@@ -116,7 +119,7 @@ fn examine(player: &Player, run: &RunContext) -> Result<Checkup> {
     let timed_moves = trials.iter().map(|trial| trial.moves.len().saturating_sub(1)).sum::<usize>() as u32;
     let time_a_move = trials.iter().map(|trial| trial.thinking).sum::<Duration>().checked_div(timed_moves);
     let is_kaggle_agent = description.format == PythonFormat::Kaggle.to_string();
-    let mut warnings = Vec::from_iter(description.caveat);
+    let mut warnings = description.caveats;
     if trials.iter().all(|trial| trial.fault.is_none()) {
         problems.extend(too_slow_for_a_match(&trials, is_kaggle_agent, run));
     }
@@ -134,6 +137,7 @@ fn examine(player: &Player, run: &RunContext) -> Result<Checkup> {
         ok: problems.is_empty(),
         format: description.format,
         interpreter: description.interpreter,
+        file: description.file,
         replays: divergence.map(|diverged| !diverged),
         problems,
         warnings,

@@ -21,7 +21,7 @@ pub fn prepare(subjects: &mut [Player], field: &mut [Player], settings: &Setting
     settings.validate(if are_machines { limits::MACHINE_ROUNDS } else { limits::ROUNDS })?;
     let mut caveats = BTreeSet::new();
     for backend in backends() {
-        caveats.extend(backend.describe()?.caveat);
+        caveats.extend(backend.describe()?.caveats);
     }
     caveats.iter().for_each(|caveat| settings.warn(caveat));
     Ok(run)

@@ -116,6 +116,41 @@ fn cells_and_notebooks_play() {
 }
 
 #[test]
+fn the_agents_cell_is_read_however_it_is_typed() {
+    let (lab, rival) =
+        (Lab::new(), "%%writefile /kaggle/working/old/submission.py\ndef rock(obs, conf): return 0");
+    for start in [
+        "%%writefile submission.py\r\n",
+        "# my agent\n\n%%writefile submission.py\n",
+        "%%capture\n%%writefile /kaggle/working/submission.py\n",
+        "%writefile submission\n",
+    ] {
+        lab.write("a.ipynb", notebook(&[&format!("{start}{PAPER}"), rival]));
+        let checkup = &lab.json("check a.ipynb --rounds 3")[0];
+        assert_eq!((text(&checkup["file"]), &checkup["warnings"]), ("submission.py", &json!([])), "{start}");
+        assert_eq!(moves(&lab, "a.ipynb"), "PPPPPP");
+    }
+}
+
+#[test]
+fn a_notebook_says_so_if_another_agent_may_be_meant() {
+    let lab = Lab::new();
+    let writes = |file: &str| format!("%%writefile {file}\n{PAPER}");
+    for (cells, words) in [
+        ([PAPER.into(), writes("rock.py")], "rock.py plays, not the agent in an ordinary cell"),
+        ([writes("agents/mine.py"), writes("rock.py")], "rock.py plays, not agents/mine.py"),
+        ([writes("submission.py"), writes("main.py")], "main.py plays, not submission.py"),
+        ([writes("main.py"), writes("main.py")], "the last version plays"),
+        ([writes("{NAME}"), writes("rock.py")], "it holds rock.py and {NAME}.py"),
+        (["make = print\nmake('rps')".into(), PAPER.into()], "even those that play test matches"),
+    ] {
+        lab.write("a.ipynb", notebook(&cells.each_ref().map(String::as_str)));
+        let run = lab.rps("match a.ipynb rock --rounds 1");
+        assert!(run.stderr.contains(words), "{run:?}");
+    }
+}
+
+#[test]
 fn an_archive_finds_its_data_where_kaggle_unpacks_it() {
     let lab = Lab::new();
     lab.write("entry/data/move.txt", "1").write("entry/lib/pick.py", "").write(
@@ -135,6 +170,7 @@ fn an_archive_finds_its_data_where_kaggle_unpacks_it() {
     for archive in ["flat.tar.gz", "outer.tgz", "flat.tar-2.gz", "plain.tar", "flat.zip"] {
         always_beats_rock(&lab, archive);
     }
+    lab.rps("check outer.tgz --rounds 2").says("Kaggle wants a main.py at the top");
     let forfeit = &lab.json("match flat.tar.gz rock")["forfeits"][0];
     assert!(
         forfeit["player"] == "flat"

@@ -1,32 +1,63 @@
 //! The Python files that a Jupyter notebook stands for.
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
 use crate::archive::{Files, inner_path};
 use crate::error::{Error, Result};
+use crate::text;
 
-/// Those that its `%%writefile` cells write. If none is Python, its other code cells make `main.py`.
-pub fn files(json: &str) -> Result<Files> {
-    let damaged = |cause: String| Error::input(format!("it is no Jupyter notebook ({cause}); save it again"));
-    let notebook: Value = serde_json::from_str(json).map_err(|cause| damaged(cause.to_string()))?;
-    let cells = notebook["cells"].as_array().ok_or_else(|| damaged("it has no `cells`".into()))?;
-    let (mut files, mut script) = (Files::new(), String::new());
-    for cell in cells.iter().filter(|cell| cell["cell_type"] == "code") {
-        let code: String = match &cell["source"] {
-            Value::Array(lines) => lines.iter().filter_map(Value::as_str).collect(),
-            whole => whole.as_str().unwrap_or("").into(),
-        };
-        match WriteFile::parse(&code) {
-            Some(write) => write.apply(&mut files),
-            None => script += &without_magics(&code),
+/// Those that run the rest of their cell as it is.
+const WRAPPING_MAGICS: [&str; 2] = ["%%time", "%%capture"];
+/// Where a notebook on Kaggle writes.
+const WORKING_FOLDER: &str = "/kaggle/working";
+
+#[derive(Default)]
+pub struct Notebook {
+    /// Those that its `%%writefile` cells write.
+    pub files: Files,
+    /// Those that a later cell writes over.
+    pub rewritten: BTreeSet<PathBuf>,
+    /// Its other code cells, as one Python file.
+    pub script: String,
+}
+
+impl Notebook {
+    pub fn parse(json: &str) -> Result<Self> {
+        let damaged =
+            |cause: String| Error::input(format!("it is no Jupyter notebook ({cause}); save it again"));
+        let json: Value = serde_json::from_str(json).map_err(|cause| damaged(cause.to_string()))?;
+        let cells = json["cells"].as_array();
+        let cells = cells.ok_or_else(|| damaged("it has no `cells`, as format 4 has".into()))?;
+        let mut notebook = Self::default();
+        for cell in cells.iter().filter(|cell| cell["cell_type"] == "code") {
+            let code: String = match &cell["source"] {
+                Value::Array(lines) => lines.iter().filter_map(Value::as_str).collect(),
+                whole => whole.as_str().unwrap_or("").into(),
+            };
+            let code = text::decode(code.as_bytes());
+            match WriteFile::parse(&code) {
+                Some(cell) => notebook.write(&cell),
+                None => notebook.script += &without_magics(&code),
+            }
+        }
+        Ok(notebook)
+    }
+
+    fn write(&mut self, cell: &WriteFile) {
+        let name = cell.file();
+        let contents = self.files.entry(name.clone()).or_default();
+        if !cell.arguments.iter().any(|word| word == "-a" || word == "--append") && !contents.is_empty() {
+            contents.clear();
+            self.rewritten.insert(name);
+        }
+        contents.extend(cell.body.bytes());
+        if !cell.body.ends_with('\n') {
+            contents.push(b'\n');
         }
     }
-    if !files.keys().any(|name| name.extension().is_some_and(|extension| extension == "py")) {
-        files.insert("main.py".into(), script.into());
-    }
-    Ok(files)
 }
 
 /// A cell that starts with `%%writefile`.
@@ -36,35 +67,39 @@ pub struct WriteFile<'a> {
 }
 
 impl<'a> WriteFile<'a> {
-    pub fn parse(cell: &'a str) -> Option<Self> {
-        let cell = cell.trim_start();
-        let (first, body) = cell.split_once('\n').unwrap_or((cell, ""));
-        let arguments = first.strip_prefix("%%writefile").or_else(|| first.strip_prefix("%%file"))?;
-        Some(Self { arguments: shlex::split(arguments).unwrap_or_default(), body })
+    /// Comments and `%%capture` may come first.
+    pub fn parse(mut cell: &'a str) -> Option<Self> {
+        loop {
+            let (line, body) = cell.split_once('\n').unwrap_or((cell, ""));
+            let (magic, arguments) = line.trim().split_once(char::is_whitespace).unwrap_or((line.trim(), ""));
+            if ["%%writefile", "%writefile", "%%file"].contains(&magic) {
+                return Some(Self { arguments: shlex::split(arguments).unwrap_or_default(), body });
+            }
+            let may_precede = magic.is_empty() || magic.starts_with('#') || WRAPPING_MAGICS.contains(&magic);
+            if !may_precede || body.is_empty() {
+                return None;
+            }
+            cell = body;
+        }
     }
 
-    fn apply(&self, files: &mut Files) {
-        let target = Path::new(
-            self.arguments.iter().rfind(|word| !word.starts_with('-')).map_or("main.py", String::as_str),
-        );
-        // Such as /kaggle/working/submission.py.
-        let name =
-            inner_path(target).unwrap_or_else(|| target.file_name().unwrap_or("main.py".as_ref()).into());
-        let contents = files.entry(name).or_default();
-        if !self.arguments.iter().any(|word| word == "-a" || word == "--append") {
-            contents.clear();
+    fn file(&self) -> PathBuf {
+        let given = self.arguments.iter().rfind(|word| !word.starts_with('-'));
+        let given = Path::new(given.map_or("main.py", String::as_str));
+        let mut name = inner_path(given.strip_prefix(WORKING_FOLDER).unwrap_or(given))
+            .unwrap_or_else(|| given.file_name().unwrap_or("main.py".as_ref()).into());
+        // As in `%%writefile {NAME}`, whose value only a running notebook knows.
+        if name.extension().is_none() && self.body.lines().any(|line| line.starts_with("def ")) {
+            name.as_mut_os_string().push(".py");
         }
-        contents.extend(self.body.bytes());
-        if !self.body.ends_with('\n') {
-            contents.push(b'\n');
-        }
+        name
     }
 }
 
 /// Without the lines that only IPython understands, such as `!pip install` and `%matplotlib`.
 fn without_magics(cell: &str) -> String {
     let first_word = cell.split_whitespace().next().unwrap_or("");
-    if first_word.starts_with("%%") && !["%%time", "%%capture"].contains(&first_word) {
+    if first_word.starts_with("%%") && !WRAPPING_MAGICS.contains(&first_word) {
         return String::new();
     }
     let plain = |line: &str| {

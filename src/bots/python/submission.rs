@@ -1,8 +1,11 @@
 //! A Python bot as it is handed in: a file, a notebook or a Kaggle archive.
 
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
-use super::notebook::{self, WriteFile};
+use regex_lite::Regex;
+
+use super::notebook::{Notebook, WriteFile};
 use super::source::Source;
 use crate::archive::{self, Files};
 use crate::error::{Error, Result};
@@ -13,11 +16,19 @@ use crate::{limits, text};
 #[cfg(unix)]
 pub const KAGGLE_FOLDER: &str = "/kaggle_simulations/agent";
 const MAIN_FILES: [&str; 2] = ["main.py", "submission.py"];
+const CHOOSE: &str = "call the one that is to play main.py";
+
+static DEFINES_AGENT: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?m)^def +(\w*agent\w* *\(|\w+ *\(\s*obs)").expect("a valid pattern"));
+static RUNS_MATCHES: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"\b(make|evaluate)\(\s*["']rps["']"#).expect("a valid pattern"));
 
 pub struct Submission {
     files: Files,
     /// The one of `files` that plays.
     main: PathBuf,
+    /// Why another file may have been meant, or why Kaggle would not take this one. Each follows its name.
+    doubts: Vec<String>,
 }
 
 impl Submission {
@@ -37,15 +48,73 @@ impl Submission {
     }
 
     pub fn open(path: &Path) -> Result<Self> {
-        let in_file = |error: Error| error.at(path.display());
-        let files = if Self::is_archive(path) {
-            without_outer_folders(archive::read_whole(path)?)
+        let read = || text::read_file(path, limits::SOURCE_BYTES);
+        let opened = if Self::is_archive(path) {
+            Self::of_archive(archive::read_whole(path)?)
         } else if Self::is_bundle(path) {
-            notebook::files(&text::decode(&text::read_file(path, limits::SOURCE_BYTES)?)).map_err(in_file)?
+            Notebook::parse(&text::decode(&read()?)).and_then(Self::of_notebook)
         } else {
-            Files::from([(MAIN_FILES[0].into(), text::read_file(path, limits::SOURCE_BYTES)?)])
+            Self::of_files(Files::from([(MAIN_FILES[0].into(), read()?)]))
         };
-        Ok(Self { main: main_file(&files).map_err(in_file)?, files })
+        opened.map_err(|error| error.at(path.display()))
+    }
+
+    fn of_archive(files: Files) -> Result<Self> {
+        let is_as_kaggle_wants = files.contains_key(Path::new(MAIN_FILES[0]));
+        let mut submission = Self::of_files(without_outer_folders(files))?;
+        if !is_as_kaggle_wants {
+            submission.doubts.push("plays here, but Kaggle wants a main.py at the top of an archive".into());
+        }
+        Ok(submission)
+    }
+
+    /// If its cells write no Python file, they are the bot themselves.
+    fn of_notebook(Notebook { mut files, rewritten, script }: Notebook) -> Result<Self> {
+        if !files.keys().any(|name| has_extension(name, &["py"])) {
+            files.insert(MAIN_FILES[0].into(), script.clone().into());
+            let doubt = "stands for all the code cells, even those that play test matches; \
+                         start the agent's cell with `%%writefile main.py`";
+            let doubts = Vec::from_iter(RUNS_MATCHES.is_match(&script).then(|| doubt.into()));
+            return Ok(Self { files, main: MAIN_FILES[0].into(), doubts });
+        }
+        let mut submission = Self::of_files(files)?;
+        if rewritten.contains(&submission.main) {
+            submission.doubts.push("is written more than once, and the last version plays".into());
+        }
+        if !submission.has_usual_name() && DEFINES_AGENT.is_match(&script) {
+            submission.doubts.push(format!("plays, not the agent in an ordinary cell; {CHOOSE}"));
+        }
+        Ok(submission)
+    }
+
+    fn of_files(files: Files) -> Result<Self> {
+        let mut submission = Self { main: main_file(&files)?, files, doubts: Vec::new() };
+        let may_be_meant = |(name, code): &(&PathBuf, &Vec<u8>)| {
+            let is_rival = match submission.has_usual_name() {
+                true => MAIN_FILES.iter().any(|usual| name.as_os_str() == *usual),
+                false => has_extension(name, &["py"]) && DEFINES_AGENT.is_match(&text::decode(code)),
+            };
+            is_rival && **name != submission.main
+        };
+        let others = Vec::from_iter(submission.files.iter().filter(may_be_meant).map(|file| shown(file.0)));
+        if !others.is_empty() {
+            submission.doubts.push(format!("plays, not {}; {CHOOSE}", text::listed(&others)));
+        }
+        Ok(submission)
+    }
+
+    fn has_usual_name(&self) -> bool {
+        MAIN_FILES.iter().any(|usual| self.main.as_os_str() == *usual)
+    }
+
+    /// The name of the file that plays.
+    pub fn main(&self) -> String {
+        shown(&self.main)
+    }
+
+    /// What its author should know of the choice of that file.
+    pub fn caveat(&self) -> Option<String> {
+        (!self.doubts.is_empty()).then(|| format!("{} {}", self.main(), self.doubts.join(". It ")))
     }
 
     /// The code of the file that plays, with each line in its place.
@@ -100,23 +169,23 @@ fn main_file(files: &Files) -> Result<PathBuf> {
         [only] => Ok(only.into()),
         [] => Err(Error::input("it holds no main.py; put the agent in a file of that name, at the top")),
         several => {
-            let names = Vec::from_iter(several.iter().map(|name| text::excerpt(&name.to_string_lossy())));
-            Err(Error::input(format!(
-                "it holds {}; call the one that is to play main.py",
-                text::listed(&names)
-            )))
+            let names = Vec::from_iter(several.iter().map(|name| shown(name)));
+            Err(Error::input(format!("it holds {}; {CHOOSE}", text::listed(&names))))
         }
     }
+}
+
+fn shown(name: &Path) -> String {
+    text::excerpt(&name.to_string_lossy())
 }
 
 /// For the fuzzer: the names of the files in a notebook or a plain tar, if it has one that plays.
 #[cfg(fuzzing)]
 pub fn fuzz_submission(bytes: &[u8]) -> Option<Vec<PathBuf>> {
-    let files = match archive::fuzz_tar(bytes) {
-        Some(files) => without_outer_folders(files),
-        None => notebook::files(&text::decode(bytes)).ok()?,
+    let submission = match archive::fuzz_tar(bytes) {
+        Some(files) => Submission::of_archive(files).ok()?,
+        None => Submission::of_notebook(Notebook::parse(&text::decode(bytes)).ok()?).ok()?,
     };
-    let submission = Submission { main: main_file(&files).ok()?, files };
-    std::hint::black_box(submission.code());
+    std::hint::black_box((submission.code(), submission.caveat()));
     Some(submission.files.into_keys().collect())
 }

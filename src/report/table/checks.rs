@@ -9,6 +9,7 @@ impl ToTable for [Checkup] {
             page.heading(&format!("{}: {}", checkup.name, if checkup.ok { "ok" } else { "has problems" }));
             let facts = [
                 ("format", Some(checkup.format.clone())),
+                ("file", checkup.file.clone()),
                 ("interpreter", checkup.interpreter.clone()),
                 ("time a move", checkup.time_a_move.map(|time| format!("{time:.1?}"))),
                 (

@@ -478,6 +478,7 @@ class Checkup(Fields):
     ok: bool
     format: str
     interpreter: str | None
+    file: str | None = None
     replays: bool | None
     problems: list[str]
     warnings: list[str]
