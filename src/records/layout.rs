@@ -2,9 +2,14 @@
 
 use crate::error::{Error, Result};
 use crate::game::Move;
-use crate::text::{excerpt, suggestion};
+use crate::text::{excerpt, is_blank, suggestion};
 
 pub const COLUMNS: [&str; 5] = ["game", "round", "player", "move", "their"];
+pub const GAME: usize = 0;
+pub const ROUND: usize = 1;
+pub const PLAYER: usize = 2;
+pub const MOVE: usize = 3;
+pub const THEIR: usize = 4;
 const MISSED: [&str; 7] = ["", "none", "na", "n/a", "#n/a", "nan", "null"];
 
 /// How to read a table of recorded games. By default its columns are `game`, `round`, `player`, `move` and
@@ -103,4 +108,8 @@ fn is_same(code: &str, cell: &str) -> bool {
     code == cell
         || code.to_lowercase() == cell.to_lowercase()
         || whole_number(code).is_some_and(|code| Some(code) == whole_number(cell))
+}
+
+pub fn trimmed(cell: &str) -> &str {
+    cell.trim_matches(|c| is_blank(c) || c == '"')
 }

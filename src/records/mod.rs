@@ -11,6 +11,7 @@ mod pattern;
 mod read;
 mod record;
 mod replay;
+mod sheet;
 mod table;
 #[cfg(test)]
 mod tests;
