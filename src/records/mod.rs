@@ -1,6 +1,7 @@
 //! What moves show about a player: reading recorded games, finding patterns, and fitting strategies.
 
 mod account;
+mod doubts;
 mod fit;
 mod forecasters;
 mod habits;

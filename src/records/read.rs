@@ -9,18 +9,24 @@ use super::replay;
 use super::table::{self, Table};
 use super::two_lines::Game;
 use crate::error::{Error, Result};
+use crate::settings::Settings;
 use crate::{limits, text};
 
 /// A record for each player in each game. A file is a table, the judge's two lines, or a Kaggle replay.
 ///
+/// `settings` hears of what may have been misread, such as a column of players under another header.
+///
 /// ```
-/// let records = rps_lab::read_records(["examples/games.csv"], &rps_lab::RecordLayout::new())?;
+/// use rps_lab::{RecordLayout, Settings};
+///
+/// let records = rps_lab::read_records(["examples/games.csv"], &RecordLayout::new(), &Settings::new())?;
 /// assert_eq!((records[0].game(), records[0].player()), ("1", "Ada"));
 /// # Ok::<(), rps_lab::Error>(())
 /// ```
 pub fn read_records(
     files: impl IntoIterator<Item = impl AsRef<Path>>,
     layout: &RecordLayout,
+    settings: &Settings,
 ) -> Result<Vec<Record>> {
     let (mut all, mut seen_files, mut seen) = (Vec::new(), HashSet::new(), HashSet::new());
     for file in files {
@@ -33,7 +39,9 @@ pub fn read_records(
         }
         let bytes = text::read_file(file, limits::GAME_BYTES)?;
         let stem = file.file_stem().unwrap_or_default().to_string_lossy();
-        let mut records = parse(&bytes, layout, &stem).map_err(|error| error.at(file.display()))?;
+        let (mut records, doubts) = parse(&bytes, layout, &stem).map_err(|error| error.at(file.display()))?;
+        let name = text::printable(&file.file_name().unwrap_or_default().to_string_lossy());
+        doubts.iter().for_each(|doubt| settings.warn(&format!("{name}: {doubt}")));
         // Each file may number its games from 1.
         if records.iter().any(|record| seen.contains(&record.game)) {
             records.iter_mut().for_each(|record| record.game = format!("{}:{}", file.display(), record.game));
@@ -44,18 +52,23 @@ pub fn read_records(
     Ok(all)
 }
 
-pub(super) fn parse(bytes: &[u8], layout: &RecordLayout, unnamed_game: &str) -> Result<Vec<Record>> {
+/// The records, and any warnings.
+pub(super) fn parse(
+    bytes: &[u8],
+    layout: &RecordLayout,
+    unnamed_game: &str,
+) -> Result<(Vec<Record>, Vec<String>)> {
     if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
         return Err(Error::input("it is a workbook or an archive; save the sheet as CSV"));
     }
     let text = text::decode(bytes);
-    let records = if text.trim_start().starts_with('{') {
-        replay::records(&text, unnamed_game)?
+    let (records, doubts) = if text.trim_start().starts_with('{') {
+        (replay::records(&text, unnamed_game)?, Vec::new())
     } else if let Some(table) = Table::find(&text, layout) {
         table.records(layout, unnamed_game)?
     } else {
         match Game::parse(bytes) {
-            Ok(game) => both_sides(&game, unnamed_game),
+            Ok(game) => (both_sides(&game, unnamed_game), Vec::new()),
             Err(_) if table::looks_like_one(&text) || text.trim().lines().nth(3).is_some() => {
                 return Err(Table::missing_column(&text, layout));
             }
@@ -65,7 +78,7 @@ pub(super) fn parse(bytes: &[u8], layout: &RecordLayout, unnamed_game: &str) -> 
     if records.iter().all(|record| record.rounds() == 0) {
         return Err(Error::input("it holds no moves"));
     }
-    Ok(records)
+    Ok((records, doubts))
 }
 
 fn both_sides(game: &Game, name: &str) -> Vec<Record> {
@@ -76,5 +89,5 @@ fn both_sides(game: &Game, name: &str) -> Vec<Record> {
 /// For the fuzzer: whatever a file holds is either refused or read.
 #[cfg(fuzzing)]
 pub fn fuzz_records(bytes: &[u8]) -> Option<Vec<Record>> {
-    parse(bytes, &RecordLayout::new(), "game").ok()
+    parse(bytes, &RecordLayout::new(), "game").ok().map(|(records, _)| records)
 }

@@ -2,6 +2,7 @@
 
 use csv::StringRecord;
 
+use super::doubts;
 use super::layout::{COLUMNS, MOVE, RecordLayout, THEIR, trimmed};
 use super::record::Record;
 use super::sheet::Sheet;
@@ -106,8 +107,8 @@ impl<'a> Table<'a> {
         longer.next() == Some(true) && longer.all(|is_longer| is_longer)
     }
 
-    /// `unnamed_game` is for a table with no column of games.
-    pub fn records(&self, layout: &RecordLayout, unnamed_game: &str) -> Result<Vec<Record>> {
+    /// The records, and any warnings. `unnamed_game` is for a table with no column of games.
+    pub fn records(&self, layout: &RecordLayout, unnamed_game: &str) -> Result<(Vec<Record>, Vec<String>)> {
         let shift = usize::from(self.has_row_names());
         let places = self.places(layout)?.map(|place| place.map(|place| place + shift));
         let mut sheet = Sheet::new(layout, places, unnamed_game);
@@ -136,7 +137,11 @@ impl<'a> Table<'a> {
             }
             sheet.add(&row, line).map_err(at_line)?;
         }
-        sheet.finish()
+        let records = sheet.finish()?;
+        let others = (shift..).zip(&self.header).filter(|(place, _)| !places.contains(&Some(*place)));
+        let unused = others.map(|(_, header)| excerpt(trimmed(header))).filter(|header| !header.is_empty());
+        let doubts = doubts::about_table(&records, places, &Vec::from_iter(unused));
+        Ok((records, doubts))
     }
 }
 
@@ -146,9 +151,11 @@ fn no_column(column: usize, layout: &RecordLayout, header: &StringRecord) -> Err
         Vec::from_iter(header.iter().map(|cell| excerpt(trimmed(cell))).filter(|cell| !cell.is_empty())),
     );
     Error::input(format!(
-        "no column is headed `{}`, among {}. Say which is meant, as in `columns` {name}=HEADER",
+        "no column is headed `{}`, among {}. Say which is meant, as in `columns` {name}=HEADER. A row is one \
+         player's move in one round, with any of the columns {}",
         excerpt(layout.header(column).unwrap_or(name)),
-        listed(&headers)
+        listed(&headers),
+        listed(&COLUMNS)
     ))
     .about("columns")
 }

@@ -119,7 +119,7 @@ fn planted_shares_and_trembles_are_recovered_with_intervals_that_cover() {
 }
 
 fn read(text: &str) -> crate::Result<Vec<Record>> {
-    parse(text.as_bytes(), &RecordLayout::new(), "g")
+    parse(text.as_bytes(), &RecordLayout::new(), "g").map(|(records, _)| records)
 }
 
 #[test]
@@ -161,6 +161,28 @@ fn what_is_ambiguous_is_refused_with_its_line_and_remedy() {
     ] {
         let error = read(text).unwrap_err().to_string();
         assert!(error.contains(words), "{error}");
+    }
+}
+
+#[test]
+fn a_table_that_may_have_been_misread_gets_a_warning() {
+    let doubts = |text: &str| parse(text.as_bytes(), &RecordLayout::new(), "g").unwrap().1.join("\n");
+    for (text, words) in [
+        (
+            "game,round,subject,move,their\n1,1,a,R,P",
+            "no column `player`, a game has one player. Not used: subject",
+        ),
+        ("game,trial,player,move\n1,1,a,R\n1,1,b,R", "as in --columns round=HEADER"),
+        ("move\nR", "the opponent's moves are unknown for 1 player"),
+        ("game,move,their\n1,R,P\n1.0,R,P", "`1` and `1.0` are taken as two games"),
+        ("player,round,move,their\nAnn,1,R,P\nann,2,R,P", "two players"),
+        ("player,move\na,R\nb,R\na,P", "a has 2 rows and b has 1"),
+        ("player,move,their\na,R,P\nb,P,S", "in round 1 of game g, the column `their` contradicts"),
+    ] {
+        assert!(doubts(text).contains(words), "{text}: {}", doubts(text));
+    }
+    for text in ["move,their\nR,P", "game,round,player,move,their,note\n1,1,a,R,P,x\n1,1,b,P,R,y"] {
+        assert_eq!(doubts(text), "");
     }
 }
 

@@ -150,7 +150,12 @@ fn a_match_in_csv_is_a_recorded_game_of_every_round() {
         "game,round,player,move,their\n0,1,sequence:RP,R,S\n0,1,me,S,R\n0,2,sequence:RP,P,S\n0,2,me,S,P\n"
     );
     lab.rps("match biased:rock=2,paper=1 cycle --rounds 2500 --format csv -o game.csv").succeeded();
-    let records = rps_lab::read_records([lab.path("game.csv")], &rps_lab::RecordLayout::new()).unwrap();
+    let records = rps_lab::read_records(
+        [lab.path("game.csv")],
+        &rps_lab::RecordLayout::new(),
+        &rps_lab::Settings::new(),
+    )
+    .unwrap();
     let read = Vec::from_iter(records.iter().map(|record| (record.player(), record.rounds())));
     assert_eq!(read, [("biased:rock=2,paper=1", 2500), ("cycle", 2500)]);
     lab.rps("match rock paper --rounds 10000001 --format csv").refused("with --format csv, --rounds must be");

@@ -180,7 +180,7 @@ pub fn explain_games(py: Python<'_>, files: Vec<PathBuf>, flags: Flags) -> PyRes
     let (layout, export) = (flags.layout()?, flags.path("export")?);
     Call::new(py)?.run(py, flags.settings()?, |settings| {
         check_writable(&export, &files)?;
-        let records = rps_lab::read_records(&files, &layout)?;
+        let records = rps_lab::read_records(&files, &layout, settings)?;
         if export.is_some() {
             strategy_file::only_record(&records)?;
         }
@@ -217,7 +217,8 @@ pub fn fit(py: Python<'_>, files: Vec<PathBuf>, candidates: Vec<Given>, flags: F
     let (call, flags) = (Call::new(py)?, Keywords(flags));
     let (field, layout) = (Field::new(candidates, None, &call), flags.layout()?);
     call.run(py, flags.settings()?, |settings| {
-        let found = rps_lab::fit(&rps_lab::read_records(&files, &layout)?, field.players()?, settings)?;
+        let found =
+            rps_lab::fit(&rps_lab::read_records(&files, &layout, settings)?, field.players()?, settings)?;
         Ok(Formats::of(Box::new(found)).csv().done())
     })
 }

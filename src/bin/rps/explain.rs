@@ -23,7 +23,7 @@ pub struct Args {
     #[arg(long, value_name = "M", default_value = "10", value_parser = options::count)]
     matches: u64,
     /// Explain each player in these recorded games: tables, two lines of moves, or Kaggle replays
-    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["player", "against", "matches", "rounds"])]
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["player", "against", "matches", "rounds", "noise", "rules"])]
     games: Vec<PathBuf>,
     /// Write the pattern as a strategy file
     #[arg(long, value_name = "FILE")]
@@ -70,11 +70,12 @@ impl Args {
     }
 
     fn explain_games(&self) -> Result<(), Failure> {
-        let records = self.layout.read(&self.games)?;
+        let settings = options::settings(&[&self.play]);
+        let records = self.layout.read(&self.games, &settings)?;
         if self.export.is_some() {
             strategy_file::only_record(&records)?;
         }
-        let found = rps_lab::explain_games(&records, &options::settings(&[&self.play]))?;
+        let found = rps_lab::explain_games(&records, &settings)?;
         self.export(|| strategy_file::recorded_pattern(&found))?;
         self.output.show_in_any_format(found.as_slice())
     }

@@ -32,7 +32,7 @@ impl Args {
         self.output.prepare(self.candidates.iter().map(PathBuf::from).chain(self.files.clone()))?;
         let (candidates, settings) =
             (Player::parse_all(&self.candidates)?, options::settings(&[&self.seed, &self.jobs]));
-        let found = rps_lab::fit(&self.layout.read(&self.files)?, candidates, &settings)?;
+        let found = rps_lab::fit(&self.layout.read(&self.files, &settings)?, candidates, &settings)?;
         self.output.show_or_csv(&found).map(|()| Finding::Fine)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use rps_lab::{Record, RecordLayout};
+use rps_lab::{Record, RecordLayout, Settings};
 
 use super::failure::Failure;
 
@@ -34,7 +34,7 @@ impl Layout {
         !self.columns.is_empty() || self.codes.is_some()
     }
 
-    pub fn read(&self, files: &[PathBuf]) -> Result<Vec<Record>, Failure> {
+    pub fn read(&self, files: &[PathBuf], settings: &Settings) -> Result<Vec<Record>, Failure> {
         let mut layout = RecordLayout::new();
         for (name, header) in &self.columns {
             layout = layout.column(name, header)?;
@@ -42,6 +42,6 @@ impl Layout {
         if let Some(codes) = &self.codes {
             layout = layout.codes(codes.each_ref().map(String::as_str))?;
         }
-        Ok(rps_lab::read_records(files, &layout)?)
+        Ok(rps_lab::read_records(files, &layout, settings)?)
     }
 }

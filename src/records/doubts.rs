@@ -1,0 +1,92 @@
+//! Signs that a table which reads without error may not have been read as it was meant.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::layout::{COLUMNS, GAME, PLAYER, ROUND, THEIR, whole_number};
+use super::record::Record;
+use crate::text::{counted, excerpt, listed};
+
+/// `places` says where each of `COLUMNS` stands, and `unused` has the other headers. `records` are sorted by game.
+pub fn about_table(records: &[Record], places: [Option<usize>; 5], unused: &[String]) -> Vec<String> {
+    let pairs = || {
+        let games = records.chunk_by(|a, b| a.game == b.game);
+        games.filter_map(|players| <&[Record; 2]>::try_from(players).ok())
+    };
+    let doubts = [
+        missing_columns(records, places, unused),
+        alike_names(records.iter().map(|record| ("", record.game.as_str())), "games"),
+        alike_names(records.iter().map(|record| (record.game.as_str(), record.player.as_str())), "players"),
+        pairs().filter(|_| places[ROUND].is_none() && places[THEIR].is_none()).find_map(unequal_lengths),
+        pairs().filter(|_| places[THEIR].is_some()).find_map(contradiction),
+    ];
+    doubts.into_iter().flatten().collect()
+}
+
+fn missing_columns(records: &[Record], places: [Option<usize>; 5], unused: &[String]) -> Option<String> {
+    let is_alone = |record: &&Record| record.throws.iter().all(|throw| throw.theirs.is_none());
+    let alone = records.iter().filter(is_alone).count() as u64;
+    let no_opponent = format!(
+        "the opponent's moves are unknown for {}, so no reaction to them or to the outcome can be found",
+        counted(alone, "player")
+    );
+    let assumptions =
+        [(GAME, "it is all one game"), (ROUND, "the rows are in order"), (PLAYER, "a game has one player")];
+    let mut missing = Vec::from_iter(
+        assumptions.into_iter().filter(|&(column, _)| places[column].is_none() && !unused.is_empty()),
+    );
+    missing.extend((alone > 0).then_some((THEIR, no_opponent.as_str())));
+    let [(first, _), ..] = missing[..] else { return None };
+    let sentences = missing.iter().map(|&(column, assumed)| match places[column] {
+        None => format!("with no column `{}`, {assumed}", COLUMNS[column]),
+        Some(_) => assumed.into(),
+    });
+    let remedy = match unused {
+        [] => String::new(),
+        _ => format!(
+            ". Not used: {}. If one is meant, say so, as in --columns {}=HEADER",
+            listed(unused),
+            COLUMNS[first]
+        ),
+    };
+    Some(Vec::from_iter(sentences).join("; ") + &remedy)
+}
+
+/// Each name comes with the group within which it is compared.
+fn alike_names<'a>(names: impl Iterator<Item = (&'a str, &'a str)>, what: &str) -> Option<String> {
+    let mut seen = HashMap::new();
+    for (group, name) in names {
+        // `1.10` may well be another game than `1.1`, but `1.0` is pandas' way to write 1.
+        let plain = whole_number(name).map_or_else(|| name.to_lowercase(), |number| number.to_string());
+        let first = *seen.entry((group, plain)).or_insert(name);
+        if first != name {
+            return Some(format!("`{}` and `{}` are taken as two {what}", excerpt(first), excerpt(name)));
+        }
+    }
+    None
+}
+
+fn unequal_lengths([first, second]: &[Record; 2]) -> Option<String> {
+    (first.throws.len() != second.throws.len()).then(|| {
+        format!(
+            "in game {}, {} has {} and {} has {}; with no column `round`, moves after a missing row are paired wrongly",
+            excerpt(&first.game),
+            excerpt(&first.player),
+            counted(first.throws.len() as u64, "row"),
+            excerpt(&second.player),
+            second.throws.len()
+        )
+    })
+}
+
+fn contradiction([first, second]: &[Record; 2]) -> Option<String> {
+    let seconds =
+        BTreeMap::from_iter(second.throws.iter().filter_map(|throw| Some((throw.round, throw.both()?))));
+    let differing = first.throws.iter().find(|throw| {
+        throw.both().zip(seconds.get(&throw.round)).is_some_and(|(own, theirs)| own != theirs.flipped())
+    })?;
+    Some(format!(
+        "in round {} of game {}, the column `their` contradicts the other player's row; the column is used",
+        differing.round,
+        excerpt(&first.game)
+    ))
+}
