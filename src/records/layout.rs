@@ -10,7 +10,7 @@ pub const ROUND: usize = 1;
 pub const PLAYER: usize = 2;
 pub const MOVE: usize = 3;
 pub const THEIR: usize = 4;
-const MISSED: [&str; 7] = ["", "none", "na", "n/a", "#n/a", "nan", "null"];
+const MISSED: [&str; 8] = ["", "none", "na", "<na>", "n/a", "#n/a", "nan", "null"];
 
 /// How to read a table of recorded games. By default its columns are `game`, `round`, `player`, `move` and
 /// `their`, and moves are words or their first letters.
@@ -84,7 +84,7 @@ impl RecordLayout {
             Some(codes) => format!("is none of the `codes` {}", excerpt(&codes.join(","))),
             None => {
                 "is not R, P, S or their words, and is never guessed at. Say how rock, paper and scissors \
-                     are written, as in `codes` 1,2,3"
+                     are written, as in `codes` 1,2,3 or 0,1,2"
                     .into()
             }
         };

@@ -58,11 +58,12 @@ pub(super) fn parse(
     layout: &RecordLayout,
     unnamed_game: &str,
 ) -> Result<(Vec<Record>, Vec<String>)> {
-    if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
-        return Err(Error::input("it is a workbook or an archive; save the sheet as CSV"));
+    const PACKED: [&[u8]; 3] = [b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b"];
+    if PACKED.iter().any(|mark| bytes.starts_with(mark)) {
+        return Err(Error::input("it is a workbook or an archive; save the sheet as CSV, or unpack it"));
     }
     let text = text::decode(bytes);
-    let (records, doubts) = if text.trim_start().starts_with('{') {
+    let (records, doubts) = if text.trim_start().starts_with('{') || is_json_list(&text) {
         (replay::records(&text, unnamed_game)?, Vec::new())
     } else if let Some(table) = Table::find(&text, layout) {
         table.records(layout, unnamed_game)?
@@ -79,6 +80,10 @@ pub(super) fn parse(
         return Err(Error::input("it holds no moves"));
     }
     Ok((records, doubts))
+}
+
+fn is_json_list(text: &str) -> bool {
+    text.trim_start().starts_with('[') && serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok()
 }
 
 fn both_sides(game: &Game, name: &str) -> Vec<Record> {

@@ -26,14 +26,14 @@ struct Info {
 struct Step {
     #[serde(default)]
     action: Value,
+    status: Option<String>,
 }
 
 pub fn records(text: &str, game: &str) -> Result<Vec<Record>> {
     let episode: Episode = serde_json::from_str(text).map_err(|cause| {
-        Error::input(format!(
-            "it is JSON, but not the replay of a Kaggle episode ({})",
-            excerpt(&cause.to_string())
-        ))
+        let what =
+            if cause.is_data() { "JSON, but not the replay of a Kaggle episode" } else { "damaged JSON" };
+        Error::input(format!("it is {what} ({})", excerpt(&cause.to_string())))
     })?;
     if let Some(other) = episode.name.filter(|name| name != "rps") {
         return Err(Error::input(format!("it is an episode of `{}`, not of rps", excerpt(&other))));
@@ -45,7 +45,7 @@ pub fn records(text: &str, game: &str) -> Result<Vec<Record>> {
     let mut records = names.map(|player| Record { game: game.into(), player, throws: Vec::new() });
     // Step 0 is the state before anyone has moved.
     for (round, step) in (0..).zip(&episode.steps).skip(1) {
-        let moves = [read_action(&step[0].action, round)?, read_action(&step[1].action, round)?];
+        let moves = [read_action(&step[0], round)?, read_action(&step[1], round)?];
         for (side, record) in records.iter_mut().enumerate() {
             record.throws.push(Throw { round, own: moves[side], theirs: moves[1 - side] });
         }
@@ -53,11 +53,11 @@ pub fn records(text: &str, game: &str) -> Result<Vec<Record>> {
     Ok(records.into())
 }
 
-/// An agent that failed has no action.
-fn read_action(action: &Value, step: u32) -> Result<Option<Move>> {
+/// An agent that failed has made no move.
+fn read_action(Step { action, status }: &Step, step: u32) -> Result<Option<Move>> {
     match action.as_u64() {
         Some(index @ 0..3) => Ok(Some(Move::wrapping(index as usize))),
-        _ if action.is_null() => Ok(None),
+        _ if action.is_null() || status.as_deref() == Some("INVALID") => Ok(None),
         _ => Err(Error::input(format!(
             "step {step}: the action {} is not 0, 1 or 2",
             excerpt(&action.to_string())

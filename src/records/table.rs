@@ -46,8 +46,10 @@ fn possible_headers(text: &str) -> impl Iterator<Item = Table<'_>> {
                 header: reader(line, delimiter).into_records().next()?.ok()?,
             })
         };
+        // R's `write.table` puts spaces between quoted headers.
+        let spaces = line.contains("\" \"").then_some(b' ');
         // The delimiter that gives most columns comes first.
-        let mut tables = Vec::from_iter(DELIMITERS.into_iter().filter_map(split));
+        let mut tables = Vec::from_iter(DELIMITERS.into_iter().chain(spaces).filter_map(split));
         tables.sort_by_key(|table| std::cmp::Reverse(table.header.len()));
         tables
     })
@@ -126,6 +128,12 @@ impl<'a> Table<'a> {
                 continue;
             }
             let at_line = |error: Error| error.at(format_args!("line {line}"));
+            let start = row.position().map_or(0, |start| start.byte() as usize);
+            let typed = self.text.get(start..rows.position().byte() as usize).unwrap_or("").trim();
+            if typed.contains('\n') && typed.matches('"').count() % 2 == 1 {
+                let first = line.saturating_sub(typed.matches('\n').count());
+                return Err(Error::input(format!("line {first}: a quotation mark is never closed")));
+            }
             if row.iter().skip(self.header.len() + shift).any(|cell| !trimmed(cell).is_empty()) {
                 return Err(at_line(Error::input(
                     "it has more cells than the header; quote any cell that holds the delimiter",

@@ -133,6 +133,7 @@ fn a_table_reads_alike_however_it_was_saved() {
         "\u{feff}sep=;\r\nOur study, day 2;;\r\n\r\nRound;Player; Move ;note\r\n4,0;a;paper;\r\n2,0;b;Paper;\"x;\ny\"\r\n;;;\r\n1,0;b;p;\r\n1,0;a;ROCK;\r\n2,0;a;none;",
         "\"\",\"round\",\"player\",\"move\"\n\"1\",1.0,\"a\",\"R\"\n\"2\",1.0,\"b\",\"P\"\n\"3\",2.0,\"a\",NA\n\"4\",2.0,\"b\",\"P\"\n\"5\",4e+00,\"a\",\"P\"\n",
         "round\tplayer\tmove\n1\t1\ta\tR\n2\t1\tb\tP\n3\t2\ta\tNA\n4\t2\tb\tP\n5\t4\ta\tP\n",
+        "\"round\" \"player\" \"move\"\n\"1\" 1 \"a\" \"R\"\n\"2\" 1 \"b\" \"P\"\n\"3\" 2 \"a\" <NA>\n\"4\" 2 \"b\" \"P\"\n\"5\" 4 \"a\" \"P\"\n",
         "round,player,move\n1,a,R\n2,a\n4,a,P\nround,player,move\n1,b,P\n2,b,P\n",
     ] {
         assert_eq!(read(saved).unwrap(), clean, "{saved}");
@@ -154,6 +155,9 @@ fn what_is_ambiguous_is_refused_with_its_line_and_remedy() {
         ("round,player,move\n1,a,R\n1,b,R\n1,c,R", "has 3 players"),
         ("round,choice\n1,R", "no column is headed `move`, among round and choice"),
         ("round,move\n1,R\n2,P,S", "line 3: it has more cells"),
+        ("move,note\nR,\nR,\"a\nP,b\n", "line 3: a quotation mark is never closed"),
+        ("{\"steps\": [", "damaged JSON"),
+        ("[[{\"duration\": 1}]]", "not the replay"),
         ("move,move\nR,P", "two columns"),
         ("round,move\n", "no moves"),
         ("R P S\nR X S", "line 2, column 3"),
@@ -162,6 +166,13 @@ fn what_is_ambiguous_is_refused_with_its_line_and_remedy() {
         let error = read(text).unwrap_err().to_string();
         assert!(error.contains(words), "{error}");
     }
+}
+
+#[test]
+fn an_illegal_move_that_ended_an_episode_is_a_missed_move() {
+    let replay = r#"{"steps": [[{}, {}], [{"action": 1}, {"action": 0}], [{"action": 3, "status": "INVALID"}, {"action": 0}]]}"#;
+    let counts = read(replay).unwrap().into_iter().map(|record| [record.rounds(), record.missed()]);
+    assert_eq!(Vec::from_iter(counts), [[1, 1], [2, 0]]);
 }
 
 #[test]
