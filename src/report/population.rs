@@ -70,12 +70,36 @@ pub fn verdict(found: &Evolution) -> String {
     let when = format!("{opening} {}", counted(generations as u64, "generation"));
     let with_shares =
         Vec::from_iter(alive.iter().map(|&one| format!("{} {}", found.players[one], percent(end[one]))));
+    let growing = Vec::from_iter(growing(found, &alive).map(|one| &found.players[one]));
     match alive[..] {
+        [only] if !growing.is_empty() => format!(
+            "{when}, {} holds nearly all for now, but {} can invade it.",
+            found.players[only],
+            listed(&growing)
+        ),
         [only] => format!("{when}, {} has taken over.", found.players[only]),
         [] => format!("{when}, no player holds even {}.", percent(GONE)),
-        _ if has_settled => format!("{when}, the shares have settled at {}.", listed(&with_shares)),
+        _ if has_settled && growing.is_empty() => {
+            format!("{when}, the shares have settled at {}.", listed(&with_shares))
+        }
         _ => format!("{when}, the shares are still moving: {}.", listed(&with_shares)),
     }
+}
+
+/// Those whose shares replicator dynamics will yet raise, however slowly or from however little.
+fn growing(found: &Evolution, alive: &[usize]) -> impl Iterator<Item = usize> {
+    let (start, end) = (&found.trajectory[0], &found.trajectory[found.trajectory.len() - 1]);
+    let earnings =
+        |player: usize| alive.iter().map(|&other| end[other] * found.payoffs[player][other]).sum::<f64>();
+    let earnings = Vec::from_iter((0..end.len()).map(earnings));
+    let living: f64 = alive.iter().map(|&one| end[one]).sum();
+    let mean = alive.iter().map(|&one| end[one] * earnings[one]).sum::<f64>() / living;
+    // A lead is weighed against the payoffs that give it, since small ones only make time pass slowly.
+    let is_growing = move |&player: &usize| {
+        let edges = alive.iter().map(|&other| found.payoffs[player][other] - found.payoffs[other][other]);
+        earnings[player] - mean > SETTLED * edges.map(f64::abs).fold(1e-9, f64::max)
+    };
+    (0..end.len()).filter(|&player| found.moran.is_none() && start[player] > 0.0).filter(is_growing)
 }
 
 pub fn equilibrium(found: &Evolution) -> String {

@@ -121,3 +121,13 @@ fn trajectories_and_equilibria_are_those_of_nashpy() {
         assert!(number(&gaps[0]) < 1e-4 && number(&gaps[1]) < 1e-9, "{flags}: {gaps}");
     }
 }
+
+#[test]
+fn nothing_is_called_settled_while_a_share_is_growing() {
+    let lab = Lab::new();
+    // These three circle for ever, however small the stakes, and spiral outward if a loss outweighs a win.
+    lab.rps("evolve rock paper scissors --shares 6,3,1 --payoff 0.0001,0,-0.0001").says("still moving");
+    lab.rps("evolve rock paper scissors --shares 6,3,1 --payoff 1,0,-2").says("can invade it");
+    lab.rps("evolve rock paper scissors --shares 6,3,1 --payoff 2,0,-1").says("have settled");
+    lab.rps("evolve rock paper scissors --shares 1,1,0").says("paper has taken over");
+}
