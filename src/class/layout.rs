@@ -1,6 +1,6 @@
 //! Whether a folder is a class, and which of its files and folders are whose.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::files::{self, is_paperwork, is_program, is_ready_to_run, is_source, listing, name_of};
@@ -35,6 +35,27 @@ pub fn unwrapped(folder: &Path) -> Result<PathBuf> {
         [only] if only.is_dir() && !only.is_symlink() && !is_one_submission(only)? => unwrapped(only),
         _ => Ok(folder.into()),
     }
+}
+
+/// The zip that is the only work in `folder`, unless a platform has named it as one student's.
+pub fn lone_zip(folder: &Path) -> Option<PathBuf> {
+    let mut work = files::walk(folder).0;
+    work.retain(|file| is_work(file));
+    let [only] = <[PathBuf; 1]>::try_from(work).ok()?;
+    (is_zip(&only) && platform_label(&only, folder).is_none()).then_some(only)
+}
+
+/// What a platform has called `file`, or a folder between it and `top`.
+fn platform_label(file: &Path, top: &Path) -> Option<Label> {
+    file.ancestors().take_while(|path| *path != top).find_map(Label::of_platform)
+}
+
+/// The students whose work lies in one plainly named share, as when a class has a folder for each section.
+pub fn students_within(share: &Share, folder: &Path, files: &[PathBuf]) -> Vec<String> {
+    let is_plain = share.parts.iter().all(|(_, label)| label.id.is_none());
+    let work = files.iter().filter(|file| is_plain && is_work(file));
+    let students = work.filter_map(|file| platform_label(file, folder)).map(|label| label.student);
+    Vec::from_iter(BTreeSet::from_iter(students))
 }
 
 fn is_work(path: &Path) -> bool {

@@ -1,5 +1,6 @@
 //! A class's download, as a zip or a folder: who the students are, and what each handed in.
 
+mod download;
 mod files;
 mod layout;
 mod names;
@@ -17,10 +18,10 @@ use crate::error::{Error, Result};
 use crate::left_out::LeftOut;
 use crate::os::Scratch;
 use crate::text::listed;
+use download::Download;
 pub use files::is_binary;
 use files::{is_program, name_of};
 use layout::Share;
-use unpack::Losses;
 
 pub struct Class {
     /// In order of name. No two names are the same.
@@ -46,8 +47,7 @@ pub struct Student {
 impl Class {
     /// Nothing for a file that is no zip, or a folder that holds players or programs itself.
     pub fn open(path: &Path) -> Result<Option<Self>> {
-        let is_archive = path.is_file() && is_zip(path);
-        if !(is_archive || path.is_dir() && layout::is_class(path)?) {
+        if !(path.is_file() && is_zip(path) || path.is_dir() && layout::is_class(path)?) {
             return Ok(None);
         }
         // One student's repository: `src` and `tests` are not students.
@@ -56,20 +56,12 @@ impl Class {
         }
         let failed = |cause: io::Error| Error::file("unpack", path, cause);
         let scratch = Arc::new(Scratch::new().map_err(failed)?);
-        let root = if is_archive { scratch.path().join("download") } else { path.into() };
-        let (mut budget, mut losses) = (Budget::default(), Losses::new());
-        if is_archive {
-            losses = unpack::unzip(path, &root, &mut budget).map_err(|cause| {
-                Error::input(format!(
-                    "cannot unpack {}: {cause}; download it again, or unpack it yourself and name the folder",
-                    path.display()
-                ))
-            })?;
-        }
+        let mut budget = Budget::default();
+        let Download { root, shown, mut losses } = Download::open(path, scratch.path(), &mut budget)?;
         let mut class = Self { students: Vec::new(), left_out: Vec::new(), path: path.into(), scratch };
         let place = |inner: &Path| {
             let inner = inner.strip_prefix(&root).unwrap_or(inner);
-            path.iter().chain(inner).collect::<PathBuf>().display().to_string()
+            shown.iter().chain(inner).collect::<PathBuf>().display().to_string()
         };
 
         let lost: Vec<PathBuf> = losses.iter().map(|loss| loss.0.clone()).collect();
@@ -127,7 +119,10 @@ impl Class {
         };
         let (files, passed_over) = files::walk(&folder);
         notes.extend(passed_over);
-        let problem = if files.iter().any(|file| is_program(file)) {
+        let inner_class = layout::students_within(share, &folder, &files);
+        let problem = if inner_class.len() > 1 {
+            Some(format!("it is a whole class's download, with {}; name it by itself", listed(&inner_class)))
+        } else if files.iter().any(|file| is_program(file)) {
             self.left_out.extend(notes.into_iter().map(|reason| LeftOut { name: place.clone(), reason }));
             None
         } else if !notes.is_empty() {

@@ -116,6 +116,22 @@ fn every_student_is_there_whatever_they_handed_in() {
 }
 
 #[test]
+fn a_download_inside_another_is_never_one_student() {
+    let download = zip_of(&empty_files(&["ann_1_2_p.cpp", "bo_3_4_p.cpp"]));
+    assert_eq!(roll(&open_zip(&zip_of(&[("x/all.zip", &download)])).unwrap()), ["ann: p.cpp", "bo: p.cpp"]);
+    let sections = roll(&open_zip(&zip_of(&[("a.zip", &download), ("b.zip", &download)])).unwrap());
+    assert_eq!(sections[0], "a! it is a whole class's download, with ann and bo; name it by itself");
+    let own = zip_of(&empty_files(&["p.cpp", "q.cpp"]));
+    assert_eq!(roll(&open_zip(&zip_of(&[("ann.zip", &own)])).unwrap()), ["ann: p.cpp and q.cpp"]);
+}
+
+#[test]
+fn a_download_of_which_nothing_unpacks_gives_no_marks() {
+    let damaged = replaced(&zip_of(&[("ann/p.c", b""), ("bo/p.c", b"")]), b"\x03\x00PK", b"\xff\xffPK");
+    assert!(open_zip(&damaged).err().unwrap().to_string().contains("cannot unpack"));
+}
+
+#[test]
 fn one_repository_is_one_student() {
     let folder = folder_of(&["ann/src/p.cpp", "ann/tests/t.cpp"]);
     assert_eq!(roll(&Class::open(&folder.path().join("ann")).unwrap().unwrap()), ["ann: p.cpp and t.cpp"]);

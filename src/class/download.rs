@@ -1,0 +1,53 @@
+//! Where a class's files lie, once any zip around them is opened.
+
+use std::path::{Path, PathBuf};
+
+use super::layout;
+use super::unpack::{Losses, unzip};
+use crate::archive::Budget;
+use crate::error::{Error, Result};
+
+pub struct Download {
+    pub root: PathBuf,
+    /// What the user knows `root` as.
+    pub shown: PathBuf,
+    pub losses: Losses,
+}
+
+impl Download {
+    /// `path` is a zip or a folder. If all that it holds is the zip of a class, that is the download.
+    pub fn open(path: &Path, scratch: &Path, budget: &mut Budget) -> Result<Self> {
+        let outer = match path.is_dir() {
+            true => Self { root: path.into(), shown: path.into(), losses: Losses::new() },
+            false => Self::of_zip(path, path.into(), scratch.join("download"), budget)?,
+        };
+        let Some(zip) = layout::lone_zip(&outer.root).filter(|_| outer.losses.is_empty()) else {
+            return Ok(outer);
+        };
+        let shown = outer.shown.join(zip.strip_prefix(&outer.root).unwrap_or(&zip));
+        // A zip that is no class is one student's, who is told of any fault in it.
+        let mut left = *budget;
+        match Self::of_zip(&zip, shown, scratch.join("inner"), &mut left) {
+            Ok(inner) if layout::is_class(&layout::unwrapped(&inner.root)?)? => {
+                *budget = left;
+                Ok(inner)
+            }
+            _ => Ok(outer),
+        }
+    }
+
+    fn of_zip(zip: &Path, shown: PathBuf, root: PathBuf, budget: &mut Budget) -> Result<Self> {
+        let refusal = |cause: &dyn std::fmt::Display| {
+            Error::input(format!(
+                "cannot unpack {}: {cause}; download it again, or unpack it yourself and name the folder",
+                shown.display()
+            ))
+        };
+        let losses = unzip(zip, &root, budget).map_err(|cause| refusal(&cause))?;
+        // As with a password on the whole download, which must not give everyone no marks.
+        if let Some((_, why)) = losses.first().filter(|_| super::files::walk(&root).0.is_empty()) {
+            return Err(refusal(why));
+        }
+        Ok(Self { root, shown, losses })
+    }
+}
