@@ -31,6 +31,11 @@ pub fn is_tar(path: &Path) -> bool {
         || has_extension(path, &["gz"]) && inner.starts_with("tar")
 }
 
+/// Whether it is packed in a way that is not read here.
+pub fn is_unsupported(path: &Path) -> bool {
+    has_extension(path, &["rar", "7z", "xz", "bz2", "zst"])
+}
+
 /// The files of a zip or a tar. Any that cannot be used spoils the whole.
 pub fn read_whole(path: &Path) -> Result<Files> {
     let usable = |member: Member| match member.content {

@@ -42,6 +42,13 @@ pub fn is_program(path: &Path) -> bool {
     is_source(path) || is_ready_to_run(path)
 }
 
+/// Notepad saves `p.cpp` as `p.cpp.txt`, and Windows hides the second extension.
+pub fn without_added_txt(path: &Path) -> PathBuf {
+    let inner = path.with_extension("");
+    let is_code = is_source(&inner) || has_extension(&inner, &["py", "toml", "h", "hpp"]);
+    if is_code && has_extension(path, &["txt"]) { inner } else { path.into() }
+}
+
 pub fn is_paperwork(path: &Path) -> bool {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
     PAPERWORK.contains(&stem.as_str())

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::files::{self, is_paperwork, is_program, is_ready_to_run, is_source, listing, name_of};
 use super::names::{Label, assignment_prefix};
-use crate::archive::is_zip;
+use crate::archive::{is_unsupported, is_zip};
 use crate::error::Result;
 use crate::os::{has_extension, is_executable};
 
@@ -59,7 +59,10 @@ pub fn students_within(share: &Share, folder: &Path, files: &[PathBuf]) -> Vec<S
 }
 
 fn is_work(path: &Path) -> bool {
-    is_program(path) || is_zip(path) || has_extension(path, &["pdf", "doc", "docx", "odt", "rar", "7z"])
+    let is_packed = is_zip(path) || is_unsupported(path);
+    is_program(&files::without_added_txt(path))
+        || is_packed
+        || has_extension(path, &["pdf", "doc", "docx", "odt"])
 }
 
 fn is_one_submission(folder: &Path) -> Result<bool> {

@@ -12,7 +12,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::archive::{Budget, is_tar, is_zip};
+use crate::archive::{Budget, is_zip};
 use crate::bots::Origin;
 use crate::error::{Error, Result};
 use crate::left_out::LeftOut;
@@ -26,7 +26,7 @@ use layout::Share;
 pub struct Class {
     /// In order of name. No two names are the same.
     pub students: Vec<Student>,
-    /// Files that are nobody's, and files passed over in a submission that is otherwise usable.
+    /// Files that are nobody's.
     pub left_out: Vec<LeftOut>,
     path: PathBuf,
     scratch: Arc<Scratch>,
@@ -40,6 +40,8 @@ pub struct Student {
     pub folder: PathBuf,
     /// All the plain files in `folder`, shallowest first.
     pub files: Vec<PathBuf>,
+    /// A sentence on each file of theirs that is left out.
+    pub notes: Vec<String>,
     /// Why there is nothing to run.
     pub problem: Option<String>,
 }
@@ -108,7 +110,8 @@ impl Class {
         mut notes: Vec<String>,
         budget: &mut Budget,
     ) -> io::Result<()> {
-        let is_ready = |folder: &Path| !files::walk(folder).0.iter().any(|file| is_zip(file) || is_tar(file));
+        let is_ready =
+            |folder: &Path| !files::walk(folder).0.iter().any(|file| unpack::needs_gathering(file));
         let folder = match share.parts.as_slice() {
             [(folder, _)] if folder.is_dir() && is_ready(folder) => folder.clone(),
             _ => {
@@ -117,23 +120,22 @@ impl Class {
                 folder
             }
         };
-        let (files, passed_over) = files::walk(&folder);
-        notes.extend(passed_over);
+        let (files, unusable) = files::walk(&folder);
+        notes.extend(unusable);
         let inner_class = layout::students_within(share, &folder, &files);
         let problem = if inner_class.len() > 1 {
             Some(format!("it is a whole class's download, with {}; name it by itself", listed(&inner_class)))
         } else if files.iter().any(|file| is_program(file)) {
-            self.left_out.extend(notes.into_iter().map(|reason| LeftOut { name: place.clone(), reason }));
             None
         } else if !notes.is_empty() {
-            Some(format!("no program was handed in: {}", listed(&notes)))
+            Some(format!("no program can be found: {}", listed(&std::mem::take(&mut notes))))
         } else if files.is_empty() {
             Some("nothing was handed in".into())
         } else {
             let names: Vec<String> = files.iter().map(|file| name_of(file)).collect();
             Some(format!("no program was handed in, only {}", listed(&names)))
         };
-        self.students.push(Student { name: share.name.clone(), place, folder, files, problem });
+        self.students.push(Student { name: share.name.clone(), place, folder, files, notes, problem });
         Ok(())
     }
 

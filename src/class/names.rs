@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 use unicode_normalization::UnicodeNormalization;
 
-use super::files::name_of;
+use super::files::{name_of, without_added_txt};
 use crate::archive::is_tar;
 use crate::os::has_extension;
 
@@ -19,9 +19,10 @@ static CANVAS: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"^(?<name>.+?)(?i:_late)?_(?<id>\d+)_(?:(?<upload>\d+)_(?<file>.+)|(?:text|link)\.html)$")
         .expect("a valid pattern")
 });
-/// Canvas numbers a file that a student has uploaded before.
-static REPEAT: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"-[1-9]\d?(\.[^.]+)$").expect("a valid pattern"));
+/// Canvas numbers a file that a student has uploaded before, as a browser does one that it has saved before.
+static REPEAT: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?:-[1-9]\d?| \([1-9]\d?\))(\.[^.]+(?:\.txt|\.gz)?)$").expect("a valid pattern")
+});
 
 /// What the name of a file or folder says.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -56,6 +57,7 @@ impl Label {
     pub fn plain(path: &Path) -> Self {
         let mut stem = path.to_owned();
         if !path.is_dir() {
+            stem = without_added_txt(path);
             stem.set_extension("");
             if is_tar(path) && has_extension(path, &["gz"]) {
                 stem.set_extension("");
@@ -91,6 +93,7 @@ mod tests {
             ("leeann_12345_678901_proj03.cpp", "leeann", "proj03.cpp"),
             ("leeann_LATE_12345_678901_proj_1_2_x-1.cpp", "leeann", "proj_1_2_x.cpp"),
             ("leeann_1_2_proj-03.cpp", "leeann", "proj-03.cpp"),
+            ("leeann_1_2_proj03 (1).cpp", "leeann", "proj03.cpp"),
             ("leeann_1_2_..", "leeann", "leeann_1_2_.."),
             ("leeann_1_text.html", "leeann", "leeann_1_text.html"),
         ] {

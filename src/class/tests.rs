@@ -102,10 +102,10 @@ fn every_student_is_there_whatever_they_handed_in() {
     let expected = [
         "Al (3): p.py",
         "Al (7): p.cpp",
-        "Bo! no program was handed in: `p.zip` cannot be unpacked: it is damaged",
+        "Bo! no program can be found: `p.zip` cannot be unpacked: it is damaged",
         "Cy! no program was handed in, only p.pdf and t.html",
         "Di! nothing was handed in",
-        "Ed! no program was handed in: `p.cpp` leads out of the archive",
+        "Ed! no program can be found: `p.cpp` leads out of the archive",
     ];
     let roll = roll(&class);
     assert!(
@@ -129,6 +129,16 @@ fn a_download_inside_another_is_never_one_student() {
 fn a_download_of_which_nothing_unpacks_gives_no_marks() {
     let damaged = replaced(&zip_of(&[("ann/p.c", b""), ("bo/p.c", b"")]), b"\x03\x00PK", b"\xff\xffPK");
     assert!(open_zip(&damaged).err().unwrap().to_string().contains("cannot unpack"));
+}
+
+#[test]
+fn notepads_extension_is_dropped_and_an_archive_that_stays_packed_is_named() {
+    let names =
+        ["ann_1_8_p.cpp", "ann_1_9_p-1.cpp.txt", "bo/p.cpp.txt", "cy/p.c", "cy/final.rar", "di.c.txt"];
+    let class = open_zip(&zip_of(&empty_files(&names))).unwrap();
+    assert_eq!(roll(&class), ["ann: p.cpp", "bo: p.cpp", "cy: final.rar and p.c", "di: di.c"]);
+    assert_eq!(class.students[0].notes, ["`ann_1_8_p.cpp` was replaced by a later upload"]);
+    assert_eq!(class.students[2].notes, ["`final.rar` is not unpacked, as it is no .zip or .tar.gz"]);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 
-use super::files::{self, name_of};
+use super::files::{self, name_of, without_added_txt};
 use super::layout::Share;
 use crate::archive::{self, Budget, Content, Member, is_tar, is_zip};
 use crate::os::make_executable;
@@ -61,19 +61,24 @@ pub fn make_parent(path: &Path) -> io::Result<()> {
     path.parent().map_or(Ok(()), fs::create_dir_all)
 }
 
-/// Copies a student's files into a folder of their own, and opens their archives. Says what was passed over.
+/// Whether [`gather`] has work to do on this file.
+pub fn needs_gathering(file: &Path) -> bool {
+    is_zip(file) || is_tar(file) || archive::is_unsupported(file) || without_added_txt(file) != file
+}
+
+/// Copies a student's files into a folder of their own, and opens their archives. Says what was left out.
 pub fn gather(share: &Share, into: &Path, budget: &mut Budget) -> io::Result<Vec<String>> {
     fs::create_dir_all(into)?;
     let mut notes = Vec::new();
     for (part, label) in &share.parts {
         if part.is_dir() {
-            let (files, passed_over) = files::walk(part);
-            notes.extend(passed_over);
+            let (files, unusable) = files::walk(part);
+            notes.extend(unusable);
             for file in files {
                 notes.extend(copy(&file, &into.join(file.strip_prefix(part).unwrap_or(&file)))?);
             }
         } else if part.is_file() {
-            notes.extend(copy(part, &into.join(&label.file))?);
+            notes.extend(copy(part, &into.join(without_added_txt(Path::new(&label.file))))?);
         } else if part.is_symlink() {
             notes.push(format!("`{}` is a link, not the file itself", label.file));
         }
@@ -90,10 +95,22 @@ pub fn gather(share: &Share, into: &Path, budget: &mut Budget) -> io::Result<Vec
             }
         }
     }
+    for file in files::walk(into).0 {
+        let (name, meant) = (name_of(&file), without_added_txt(&file));
+        if is_zip(&file) {
+            notes.push(format!("`{name}` is not unpacked, being inside {DEEPEST} other archives"));
+        } else if archive::is_unsupported(&file) {
+            notes.push(format!("`{name}` is not unpacked, as it is no .zip or .tar.gz"));
+        } else if meant != file && meant.exists() {
+            notes.push(format!("`{name}` is not used, being beside `{}`", name_of(&meant)));
+        } else if meant != file {
+            fs::rename(&file, meant)?;
+        }
+    }
     Ok(notes)
 }
 
-/// Gives a note if the file is passed over.
+/// Gives a note if the file is left out.
 fn copy(file: &Path, to: &Path) -> io::Result<Option<String>> {
     if to.exists() {
         return Ok(Some(format!("`{}` was replaced by a later upload", name_of(file))));

@@ -9,6 +9,7 @@ use super::{file, folder, source};
 use crate::bots::{Language, Origin, Submission};
 use crate::class::{Class, Student};
 use crate::error::{Error, Result};
+use crate::left_out::LeftOut;
 use crate::os::{has_extension, is_executable};
 use crate::text::{listed, printable};
 
@@ -37,6 +38,11 @@ pub fn players(form: &str, class: &Class, function: Option<&str>) -> Result<Vec<
         });
     }
     players[0].unused_neighbours.clone_from(&class.left_out);
+    for (player, student) in players.iter_mut().zip(&class.students) {
+        let unused =
+            |note: &String| LeftOut { name: format!("a file of {}", student.name), reason: note.clone() };
+        player.unused_neighbours.extend(student.notes.iter().map(unused));
+    }
     Ok(players)
 }
 

@@ -138,12 +138,13 @@ impl ToCsv for [Grade] {
         header.extend(
             self.first().into_iter().flat_map(|grade| &grade.functions).map(|function| function.name),
         );
-        header.extend(["student", "mark", "problem"]);
+        header.extend(["student", "mark", "problem", "file", "notes"]);
         let row = |grade: &Grade| {
             let mut cells = vec![name(&grade.program), grade.passed.to_string(), grade.total.to_string()];
             cells.extend(grade.functions.iter().map(|function| function.passed.to_string()));
             let problem = grade.problem.as_deref().and_then(|problem| problem.lines().next());
             cells.extend([name(&grade.student), grade.mark.to_string(), name(problem.unwrap_or(""))]);
+            cells.extend([name(grade.file.as_deref().unwrap_or("")), name(&grade.notes.join("; "))]);
             cells
         };
         file(&header, self.iter().map(row))

@@ -43,6 +43,11 @@ pub fn feedback_names(students: &[impl AsRef<str>]) -> Vec<String> {
 }
 
 pub(super) fn overview(grade: &Grade) -> String {
+    let notes = grade.notes.iter().map(|note| format!("\nNote: {}.", printable(note)));
+    on_mark(grade) + &String::from_iter(notes)
+}
+
+fn on_mark(grade: &Grade) -> String {
     let mark = format!("Mark: {} out of 100.", grade.mark);
     if let Some(problem) = &grade.problem {
         let lines: Vec<String> = problem.lines().map(printable).collect();

@@ -154,8 +154,9 @@ fn a_class_gets_a_row_and_feedback_for_each_student() {
     assert!(own[0]["passed"] == 4 && text(&own[1]["problem"]).contains("--game"), "{own}");
     assert_eq!(
         lab.rps("grade fcc class --game game.py --runs 2 --feedback notes --format csv").stdout,
-        "program,passed,total,abbey,kris,mrugesh,quincy,student,mark,problem\nclass/ann,4,4,1,1,1,1,ann,100,\n\
-         class/bo,3,4,1,1,1,0,bo,75,\nclass/cy,0,4,0,0,0,0,cy,0,no RPS.py was handed in\n"
+        "program,passed,total,abbey,kris,mrugesh,quincy,student,mark,problem,file,notes\n\
+         class/ann,4,4,1,1,1,1,ann,100,,RPS.py,\n\
+         class/bo,3,4,1,1,1,0,bo,75,,work/mine.py,\nclass/cy,0,4,0,0,0,0,cy,0,no RPS.py was handed in,,\n"
     );
     assert!(lab.read("notes/bo.txt").contains("quincy: passed in 0 of 2 runs, with a win rate of 0.0%"));
     let results =

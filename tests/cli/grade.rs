@@ -25,8 +25,8 @@ fn a_folder_gives_a_gradebook_with_passes_by_function() {
     let run = lab.rps("grade assignment work --format csv");
     assert_eq!(
         run.stdout,
-        "program,passed,total,strategy1,strategy2,strategy3,score_round,student,mark,problem\n\
-         work/=crash,0,171,0,0,0,0,'=crash,0,\nwork/sticks,84,171,0,42,42,0,sticks,38.89,\n"
+        "program,passed,total,strategy1,strategy2,strategy3,score_round,student,mark,problem,file,notes\n\
+         work/=crash,0,171,0,0,0,0,'=crash,0,,,\nwork/sticks,84,171,0,42,42,0,sticks,38.89,,,\n"
     );
     assert!(run.status == 1 && run.stderr.contains("late.go is not graded"), "{run:?}");
     let first = &lab.rps("grade assignment work/sticks --format json").json()[0]["failures"][0];

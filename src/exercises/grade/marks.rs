@@ -30,6 +30,8 @@ pub struct Grade {
     pub mark: f64,
     /// In a class, the one of the student's files that was graded.
     pub file: Option<String>,
+    /// In a class, a sentence on each of the student's files that was left out, and on any choice among programs.
+    pub notes: Vec<String>,
     /// Why it could not be run at all, such as the compiler's error. It may run to several lines.
     pub problem: Option<String>,
     /// For freeCodeCamp's project, the win rates and the chance of passing, unless it could not be run.
@@ -108,6 +110,7 @@ impl Grade {
             student: solution.student.clone(),
             mark: (share * 10_000.0).round() / 100.0,
             file: solution.file.clone(),
+            notes: solution.notes.clone(),
             problem,
             fcc: None,
         }

@@ -71,7 +71,7 @@ pub struct Grading {
 }
 
 impl Grading {
-    /// `programs` are as for [`grade`]. `settings` hears of the files that are passed over.
+    /// `programs` are as for [`grade`]. `settings` hears of the files that are left out.
     pub fn new(
         exercise: Exercise,
         programs: impl IntoIterator<Item = impl AsRef<str>>,

@@ -22,6 +22,7 @@ pub struct Solution {
     pub program: String,
     pub student: String,
     pub file: Option<String>,
+    pub notes: Vec<String>,
     code: Code,
 }
 
@@ -41,6 +42,7 @@ impl Solution {
             program: path.display().to_string(),
             student,
             file: None,
+            notes: Vec::new(),
             code: Code::File(Origin::of_file(path)),
         }
     }
@@ -59,7 +61,7 @@ impl Solution {
             }
         };
         let code = Code::Command(command, origin);
-        Ok(Self { program: given.into(), student: given.into(), file: None, code })
+        Ok(Self { program: given.into(), student: given.into(), file: None, notes: Vec::new(), code })
     }
 
     pub fn origin(&self) -> Option<&Origin> {
@@ -192,7 +194,7 @@ impl Solutions {
 
     pub fn add_class(&mut self, path: &Path, class: &Class, settings: &Settings) {
         for file in &class.left_out {
-            settings.warn(&printable(&format!("passed over in {}: {}", file.name, file.reason)));
+            settings.warn(&printable(&format!("{} is left out: {}", file.name, file.reason)));
         }
         let popularity = Popularity::in_class(class);
         for student in &class.students {
@@ -204,14 +206,13 @@ impl Solutions {
                 popularity.programs_of(student)
             };
             let names: Vec<String> = programs.iter().map(inner).collect();
+            let mut notes = student.notes.clone();
             if let [chosen, others @ ..] = names.as_slice()
                 && !others.is_empty()
             {
-                let (name, others) = (&student.name, listed(others));
-                settings.warn(&printable(&format!(
-                    "{name} has several programs; {chosen} is graded, not {others}"
-                )));
+                notes.push(format!("there are several programs; {chosen} is graded, not {}", listed(others)));
             }
+            notes.iter().for_each(|note| settings.warn(&printable(&format!("{}: {note}", student.name))));
             let code = match (programs.first(), &student.problem) {
                 (Some(main), _) => Code::File(class.origin(student, main)),
                 (None, Some(problem)) => Code::Missing(problem.clone()),
@@ -223,6 +224,7 @@ impl Solutions {
                 program: student.place.clone(),
                 student: student.name.clone(),
                 file,
+                notes,
                 code,
             });
             self.files.extend(student.files.iter().cloned());

@@ -547,6 +547,7 @@ class Grade(Fields):
     student: str
     mark: float
     file: str | None
+    notes: list[str]
     problem: str | None
     fcc: FccTest | None = None
 
