@@ -157,3 +157,12 @@ fn the_gradescope_autograder_marks_a_submission() {
     assert_eq!((&marked["score"], scores), (&json!(88.89), json!([25.0, 19.44, 19.45, 25.0])));
     assert!(text(&marked["tests"][2]["output"]).contains("every failure follows a tie"));
 }
+
+#[test]
+fn the_exercise_goes_before_an_editors_empty_project_and_the_student_is_told() {
+    let lab = Lab::new();
+    lab.write("class/ann/main.c", "int main(void) {}").write("class/ann/p.c", right() + "// score_round");
+    let grades = lab.write("class/bo/main.c", right()).json("grade assignment class --feedback notes");
+    assert_eq!(marks(&grades), [("ann", 171), ("bo", 171)]);
+    assert!(lab.read("notes/ann.txt").contains("several programs; p.c is graded, not main.c"));
+}

@@ -14,6 +14,9 @@ use crate::os::has_extension;
 use crate::{limits, text};
 
 static MAIN: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\bmain\s*\(").expect("a valid pattern"));
+/// Words of the two exercises, which an editor's empty project lacks.
+static ON_TOPIC: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new("score_round|Moves invalid").expect("a valid pattern"));
 static READS_INPUT: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"input\s*\(|stdin|__main__|readFileSync|open\(0").expect("a valid pattern"));
 
@@ -34,9 +37,12 @@ impl Kind {
             None if has_extension(path, &["py"]) => &READS_INPUT,
             None => return is_binary(path).then_some(Self::Executable),
         };
-        let bytes = text::read_file(path, limits::SOURCE_BYTES).unwrap_or_default();
-        Some(if sign.is_match(&text::decode(&bytes)) { Self::WholeSource } else { Self::PartSource })
+        Some(if sign.is_match(&source_of(path)) { Self::WholeSource } else { Self::PartSource })
     }
+}
+
+fn source_of(path: &Path) -> String {
+    text::decode(&text::read_file(path, limits::SOURCE_BYTES).unwrap_or_default()).into_owned()
 }
 
 /// How many files of each name the class handed in. The assignment's own name is the commonest.
@@ -58,7 +64,11 @@ impl<'a> Popularity<'a> {
             let Some(kind) = Kind::of(file) else { continue };
             let inner = file.strip_prefix(&student.folder).unwrap_or(file).to_string_lossy().to_lowercase();
             let is_test = inner.split(['/', '_', '-', '.']).any(|word| word == "test" || word == "tests");
-            ranked.push(((kind, is_test, Reverse(self.0.get(&file.file_stem()))), file.as_path()));
+            let is_off_topic = !ON_TOPIC.is_match(&source_of(file));
+            ranked.push((
+                (kind, is_test, is_off_topic, Reverse(self.0.get(&file.file_stem()))),
+                file.as_path(),
+            ));
         }
         ranked.sort_by_key(|entry| entry.0);
         let best = ranked.first().map(|entry| entry.0.0);
