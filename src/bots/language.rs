@@ -30,7 +30,7 @@ impl Language {
     }
 
     /// Its compiler, or for JavaScript its interpreter, by its full path.
-    pub(super) fn tool(self) -> Result<CommandLine> {
+    pub fn tool(self) -> Result<CommandLine> {
         let chosen = |variable: &str, usual: &str| {
             let given = std::env::var(variable).ok().filter(|given| !given.trim().is_empty());
             find(given.as_deref().unwrap_or(usual))

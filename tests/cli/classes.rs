@@ -166,3 +166,13 @@ fn the_exercise_goes_before_an_editors_empty_project_and_the_student_is_told() {
     assert_eq!(marks(&grades), [("ann", 171), ("bo", 171)]);
     assert!(lab.read("notes/ann.txt").contains("several programs; p.c is graded, not main.c"));
 }
+
+#[test]
+fn a_missing_compiler_or_a_stale_executable_is_not_left_to_show_in_the_marks() {
+    let lab = Lab::new();
+    lab.write("class/ann/p.c", right()).write("class/bo/p.c", right());
+    lab.shell("CC=absent rps grade assignment class").refused("it needs `absent`");
+    lab.script("flat/p", "echo 0").write("flat/p.c", right());
+    let run = lab.shell("touch -t 200001010000 flat/p; rps grade assignment flat");
+    assert!(run.stderr.contains("flat/p.c is newer than its executable"), "{run:?}");
+}

@@ -81,7 +81,7 @@ impl Grading {
         for program in programs {
             solutions.add(program.as_ref(), settings)?;
         }
-        solutions.drop_sources_of_executables();
+        solutions.drop_sources_of_executables(settings);
         Ok(Self::of(exercise, solutions))
     }
 
@@ -148,6 +148,7 @@ impl Grading {
             return fcc::grading::grade(solutions, &self.fcc, &run);
         }
 
+        self.solutions.check_tools()?;
         let build_cost = |solution: &Solution| u64::from(solution.needs_building()) * CASES_A_BUILD;
         let progress =
             settings.progress(solutions.iter().map(|one| build_cost(one) + cases.len() as u64).sum());

@@ -1,6 +1,6 @@
 //! From the names of programs, folders and classes to the solutions that are graded.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -264,7 +264,7 @@ impl Solutions {
     }
 
     /// A source beside its own executable is one entry: the executable.
-    pub fn drop_sources_of_executables(&mut self) {
+    pub fn drop_sources_of_executables(&mut self, settings: &Settings) {
         let loose_file = |solution: &Solution| match &solution.code {
             Code::File(origin) if !origin.is_in_class => Some(origin.main.clone()),
             _ => None,
@@ -272,12 +272,31 @@ impl Solutions {
         let is_compiled =
             |file: &PathBuf| file.extension().is_none() || has_extension(file, &["exe", "out", "bin"]);
         let executables = self.all.iter().filter_map(loose_file).filter(is_compiled);
-        let stems: HashSet<PathBuf> = executables.map(|file| file.with_extension("")).collect();
+        let by_stem = HashMap::<_, _>::from_iter(executables.map(|file| (file.with_extension(""), file)));
+        let saved = |file: &Path| file.metadata().and_then(|about| about.modified()).ok();
         self.all.retain(|solution| {
-            let has_executable =
-                loose_file(solution).is_some_and(|file| stems.contains(&file.with_extension("")));
-            !(has_executable && solution.needs_building())
+            let Some(source) = loose_file(solution).filter(|_| solution.needs_building()) else {
+                return true;
+            };
+            let Some(executable) = by_stem.get(&source.with_extension("")) else { return true };
+            if saved(&source) > saved(executable) {
+                let source = printable(&solution.program);
+                settings
+                    .warn(&format!("{source} is newer than its executable, which is graded in its place"));
+            }
+            false
         });
+    }
+
+    /// A tool that most solutions need is the teacher's to install, and its lack must cost nobody marks.
+    pub fn check_tools(&self) -> Result<()> {
+        let sources =
+            self.all.iter().filter(|solution| solution.needs_building()).filter_map(Solution::origin);
+        let missing = Vec::from_iter(sources.filter_map(|origin| Language::of(&origin.main)?.tool().err()));
+        match missing.first() {
+            Some(error) if 2 * missing.len() > self.all.len() => Err(error.clone().at("cannot grade")),
+            _ => Ok(()),
+        }
     }
 }
 
