@@ -10,15 +10,19 @@ use std::time::Duration;
 use regex_lite::Regex;
 
 use super::executable::{Built, Executable};
+use super::function::Definitions;
 use super::language::{self, Language};
 use super::origin::Origin;
 use crate::engine::RunContext;
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::os::{Access, CommandLine, Confinement, Ending, RunOptions, Scratch, make_executable, run_once};
+use crate::os::{
+    Access, CommandLine, Confinement, Ending, RunOptions, Scratch, has_extension, make_executable, run_once,
+};
 use crate::text::{self, printable, short_hash};
 
 const LONGEST_BUILD: Duration = Duration::from_secs(120);
+const HEADERS: [&str; 3] = ["h", "hpp", "hh"];
 const ERROR_LINES_KEPT: usize = 12;
 /// A JVM that starts quickly, with few threads and a small first heap.
 const JAVA_FLAGS: [&str; 4] = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xms16m"];
@@ -69,14 +73,16 @@ impl<'a> Build<'a> {
             .map_err(|error| Error::input(error.to_string()))?;
         let code = text::decode(&bytes);
         let companions = self.companions(&code);
-        let source = self.stage(&bytes, &code, wrapper).map_err(Error::no_room)?;
+        let copied = self.copy_as_utf8(&companions).map_err(Error::no_room)?;
+        let staged = |file: &PathBuf| if copied.is_empty() { file.clone() } else { self.copy_of(file) };
+        let source = self.wrap(staged(&self.main), wrapper).map_err(Error::no_room)?;
         let mut command = tool.command();
-        command.args(self.arguments(&source, &companions, wrapper));
-        let sources =
-            self.compile(command, &tool.program, companions).map_err(|error| match error.kind() {
-                crate::error::ErrorKind::Input => error.at(format_args!("{name} does not build")),
-                _ => error,
-            })?;
+        command.args(self.arguments(&source, &Vec::from_iter(companions.iter().map(staged)), wrapper));
+        let known = [companions, copied].concat();
+        let sources = self.compile(command, &tool.program, known).map_err(|error| match error.kind() {
+            crate::error::ErrorKind::Input => error.at(format_args!("{name} does not build")),
+            _ => error,
+        })?;
         let command = self.command().map_err(|error| error.at(&name))?;
         let fingerprint = self.fingerprint(&sources, wrapper)?;
         Ok(Executable::of_build(
@@ -101,8 +107,7 @@ impl<'a> Build<'a> {
             let is_included = |file: &Path| {
                 code.contains(&format!("\"{}\"", file.file_name().unwrap_or_default().display()))
             };
-            let has_header =
-                ["h", "hpp", "hh"].iter().any(|extension| is_included(&path.with_extension(extension)));
+            let has_header = HEADERS.iter().any(|extension| is_included(&path.with_extension(extension)));
             *path != self.main
                 && Language::of(path) == Some(self.language)
                 && has_header
@@ -112,13 +117,37 @@ impl<'a> Build<'a> {
         neighbours.into_iter().filter(is_companion).collect()
     }
 
-    /// The file to compile. Compilers want UTF-8, so one that was saved otherwise is copied as that.
-    fn stage(&self, bytes: &[u8], code: &str, wrapper: Option<&Wrapper>) -> std::io::Result<PathBuf> {
-        let mut source = self.main.clone();
-        if !str::from_utf8(bytes).is_ok_and(|text| !text.starts_with('\u{feff}')) {
-            source = self.folder.path().join(self.main.file_name().unwrap_or_default());
-            std::fs::write(&source, code)?;
+    fn copy_of(&self, file: &Path) -> PathBuf {
+        self.folder.path().join(file.file_name().unwrap_or_default())
+    }
+
+    /// Compilers want UTF-8. If one file was saved otherwise, all are copied as that, to find each other's copies.
+    fn copy_as_utf8(&self, companions: &[PathBuf]) -> std::io::Result<Vec<PathBuf>> {
+        let mut files = BTreeSet::from_iter(companions.iter().chain([&self.main]).cloned());
+        if matches!(self.language, Language::C | Language::Cpp) {
+            let beside = self.beside().canonicalize()?;
+            // Only what the sandbox would show the compiler: a source beside it may be a rival's.
+            let is_own =
+                |header: &PathBuf| header.parent() == Some(&beside) && has_extension(header, &HEADERS);
+            let headers =
+                files.iter().flat_map(|file| Definitions::read(file)).flat_map(|found| found.headers);
+            files.extend(Vec::from_iter(headers.filter(is_own)));
         }
+        let read = |file: &PathBuf| text::read_file(file, limits::SOURCE_BYTES).unwrap_or_default();
+        if files
+            .iter()
+            .all(|file| str::from_utf8(&read(file)).is_ok_and(|text| !text.starts_with('\u{feff}')))
+        {
+            return Ok(Vec::new());
+        }
+        for file in &files {
+            std::fs::write(self.copy_of(file), &*text::decode(&read(file)))?;
+        }
+        Ok(files.into_iter().collect())
+    }
+
+    /// The file to compile.
+    fn wrap(&self, source: PathBuf, wrapper: Option<&Wrapper>) -> std::io::Result<PathBuf> {
         let Some(wrapper) = wrapper else { return Ok(source) };
         let wrapping = self.folder.path().join("rps-wrapper");
         std::fs::write(
@@ -161,14 +190,14 @@ impl<'a> Build<'a> {
         arguments
     }
 
-    /// Gives the entry's files that the compiler read.
-    fn compile(&self, mut command: Command, tool: &Path, companions: Vec<PathBuf>) -> Result<Vec<PathBuf>> {
+    /// Gives the entry's files: those `known`, and those that the compiler read.
+    fn compile(&self, mut command: Command, tool: &Path, known: Vec<PathBuf>) -> Result<Vec<PathBuf>> {
         let folder = self.folder.path();
-        let sandbox = self.origin.sandbox(&companions, &[tool.into()], self.run)?;
+        let sandbox = self.origin.sandbox(&known, &[tool.into()], self.run)?;
         let home =
             self.origin.home.canonicalize().map_err(|cause| Error::file("find", &self.origin.home, cause))?;
         let sources = Arc::new(Mutex::new(BTreeSet::from_iter(
-            companions.iter().chain([&self.main]).flat_map(|path| path.canonicalize()),
+            known.iter().chain([&self.main]).flat_map(|path| path.canonicalize()),
         )));
         let (read, scratch) = (sources.clone(), folder.to_owned());
         let watcher = move |access| {
@@ -251,8 +280,7 @@ impl<'a> Build<'a> {
 
 fn is_source_or_header(path: &Path) -> bool {
     let is_installed = path.starts_with("/usr/include") || path.starts_with("/usr/lib");
-    !is_installed
-        && (Language::of(path).is_some() || crate::os::has_extension(path, &["h", "hpp", "hh", "inc", "txt"]))
+    !is_installed && (Language::of(path).is_some() || has_extension(path, &["h", "hpp", "hh", "inc", "txt"]))
 }
 
 /// The class with a `main`, and of several the one named after `source`.

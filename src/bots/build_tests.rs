@@ -34,6 +34,16 @@ fn a_program_is_known_by_the_sources_that_went_into_it() {
 }
 
 #[test]
+fn a_header_or_a_second_source_may_be_saved_as_utf16() {
+    let utf16 =
+        |text: &[u8]| [&b"\xff\xfe"[..], &Vec::from_iter(text.iter().flat_map(|&byte| [byte, 0]))].concat();
+    for (name, code) in PICK {
+        let files = [("bot.c", C), PICK[0], PICK[1], (name, &utf16(code))];
+        assert_eq!(build_and_run(&files, false).unwrap().1, "P\n", "{name}");
+    }
+}
+
+#[test]
 fn a_failed_build_gives_the_compilers_error_and_the_same_words_each_time() {
     for (code, words) in [
         (&b"int main() { return x; }"[..], "bot.c does not build: bot.c:1:"),
