@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
+use crate::text::{printable, suggestion};
 
 /// In any letter case.
 pub fn has_extension(path: &Path, wanted: &[&str]) -> bool {
@@ -17,4 +18,12 @@ pub fn folder_entries(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut files: Vec<PathBuf> = visible.map(|entry| entry.path()).filter(|path| path.is_file()).collect();
     files.sort();
     Ok(files)
+}
+
+/// " Did you mean `x`?" for a file of nearly that name, or nothing.
+pub fn similar_file(path: &Path) -> String {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let neighbours = folder_entries(folder).unwrap_or_default();
+    let names = neighbours.iter().filter_map(|file| file.file_name()?.to_str());
+    printable(&suggestion(&path.file_name().unwrap_or_default().to_string_lossy(), names))
 }

@@ -14,7 +14,7 @@ pub use access::Access;
 #[cfg(unix)]
 pub use access::Watcher;
 pub use command::{CommandLine, on_path};
-pub use files::{folder_entries, has_extension};
+pub use files::{folder_entries, has_extension, similar_file};
 pub use output::{Ending, Output, RunOptions};
 pub use sandbox::{Confinement, PrivatePaths, Sandbox};
 pub use system::*;

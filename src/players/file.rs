@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::outlines::Outlines;
 use super::player::Player;
 use super::source;
+use crate::archive;
 use crate::bots::{Interpreter, Language, Origin, Outside, Program, Submission};
 use crate::engine::StrategyBackend;
 use crate::error::{Error, Result};
@@ -101,16 +102,24 @@ fn first_bytes(path: &Path) -> Vec<u8> {
 pub fn why_no_player(path: &Path) -> String {
     const PROGRAM_MARKS: [&[u8]; 3] = [b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe"];
     let (start, inner) = (first_bytes(path), path.with_extension(""));
-    let remedy = if has_extension(&inner, &["toml", "py"]) {
+    let is_player_inside = has_extension(&inner, &["toml", "py", "ipynb"]) || Language::of(&inner).is_some();
+    let is_gzipped = has_extension(path, &["gz"]);
+    let remedy = if archive::is_zip(path) || archive::is_unsupported(path) || is_gzipped && is_player_inside {
+        "unpack it, and enter what it holds".into()
+    } else if is_player_inside {
         format!("rename it to {}", inner.file_name().unwrap_or_default().display())
     } else if PROGRAM_MARKS.iter().any(|mark| start.starts_with(mark)) && !is_executable(path) {
         "it lacks its execute bit, so run `chmod +x` on it".into()
     } else if has_extension(path, &["go"]) {
         "compile it, and enter the program".into()
-    } else if has_extension(path, &["zip", "tar", "7z", "rar"]) {
-        "unpack it, and enter what it holds".into()
+    } else if is_gzipped {
+        "if it is a Kaggle submission, end its name in .tar.gz".into()
+    } else if has_extension(path, &["csv", "tsv", "json"]) {
+        "if it holds recorded games, see `rps explain --games`".into()
     } else {
         "rename it, compile it, or give its command as \"cmd:PROGRAM FILE\"".into()
     };
-    format!("is not a strategy file (.toml), a Python bot (.py) or an executable; {remedy}")
+    format!(
+        "is not a strategy file (.toml), a bot (.py, .ipynb, .tar.gz or a source) or an executable; {remedy}"
+    )
 }

@@ -14,9 +14,9 @@ use crate::engine::Backend;
 use crate::engine::StrategyBackend;
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::os::{CommandLine, folder_entries, has_extension};
+use crate::os::{CommandLine, has_extension, similar_file};
 use crate::strategies::{Builtin, classic};
-use crate::text::{excerpt, printable, suggestion};
+use crate::text::{excerpt, listed, printable, suggestion};
 
 const GROUPS: [&str; 3] = ["@classic", "@builtin", "@rrps"];
 const PREFIXES: [&str; 5] = ["cmd", "openspiel", "kaggle", "rpscontest", "fcc"];
@@ -127,6 +127,13 @@ fn parse(form: &str, outlines: &Outlines) -> Result<Vec<Player>> {
     let is_picked = |player: &Player| player.entry == Entry::Student && player.short_name == name;
     if players.iter().any(is_picked) {
         players.retain(is_picked);
+    } else if players.len() > 1 && players.iter().all(|player| player.entry == Entry::Student) {
+        let names = Vec::from_iter(players.iter().map(|player| player.short_name.as_str()));
+        let hint = suggestion(name, names.iter().copied());
+        return Err(Error::input(printable(&format!(
+            "{rest} has no student `{name}`.{hint} It has {}",
+            listed(&names)
+        ))));
     }
     let player = only(rest, players)?.called(name);
     Ok(vec![Player { form: form.into(), may_be_renamed: false, entry: Entry::Asked, ..player }])
@@ -262,11 +269,4 @@ fn unknown(form: &str) -> Error {
         "`{}` is no built-in strategy and no file.{hint} `rps list` shows how to name players",
         printable(form)
     ))
-}
-
-fn similar_file(path: &Path) -> String {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let neighbours = folder_entries(folder).unwrap_or_default();
-    let names = neighbours.iter().filter_map(|file| file.file_name()?.to_str());
-    printable(&suggestion(&path.file_name().unwrap_or_default().to_string_lossy(), names))
 }

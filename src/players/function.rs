@@ -44,7 +44,7 @@ impl Functions {
         if !may_have_functions(path) {
             let path = path.display();
             return Err(Error::input(format!(
-                "only a function in C, C++ or Python can play, and {path} is none of those; name the file alone"
+                "a function can be named only in a C, C++ or Python file, and {path} is none of those"
             )));
         }
         if !has_extension(path, &["py"]) {

@@ -176,3 +176,15 @@ fn a_missing_compiler_or_a_stale_executable_is_not_left_to_show_in_the_marks() {
     let run = lab.shell("touch -t 200001010000 flat/p; rps grade assignment flat");
     assert!(run.stderr.contains("flat/p.c is newer than its executable"), "{run:?}");
 }
+
+#[test]
+fn a_file_or_a_student_that_is_misnamed_gets_the_right_remedy() {
+    let lab = Lab::new();
+    lab.write("proj03.c", "").write("p.c.txt", "").write("all.tar.gz", "");
+    lab.rps("grade assignment proj3.c").refused("Did you mean `proj03.c`?");
+    lab.rps("grade assignment p.c.txt").refused("rename it to p.c");
+    lab.rps("grade assignment all.tar.gz").refused("unpack it");
+    lab.rps("match p.c.txt rock").refused("rename it to p.c");
+    lab.agent("class/Anna/a.py", "return 0").agent("class/Bo/a.py", "return 0");
+    lab.rps("match Ana=class rock").refused("no student `Ana`. Did you mean `Anna`?");
+}

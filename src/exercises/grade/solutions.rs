@@ -7,11 +7,12 @@ use std::sync::Arc;
 use super::cases::Exercise;
 use super::fcc::project::{self, BOT_FILE, GAME_FILE};
 use super::main_file::{Kind, Popularity};
+use crate::archive;
 use crate::bots::{Executable, Interpreter, Language, Origin, build};
 use crate::class::{Class, student_named_in};
 use crate::engine::RunContext;
 use crate::error::{Error, Result};
-use crate::os::{CommandLine, Scratch, folder_entries, has_extension, is_executable};
+use crate::os::{CommandLine, Scratch, folder_entries, has_extension, is_executable, similar_file};
 use crate::settings::Settings;
 use crate::text::{listed, printable};
 
@@ -134,12 +135,26 @@ impl Solutions {
         } else if path.is_dir() {
             self.add_folder(path, settings)?;
         } else if path.is_file() {
+            let inner = path.with_extension("");
             if has_extension(path, &["go"]) {
                 return Err(Error::input(format!("{given} is Go; compile it, and grade the executable")));
+            } else if archive::is_tar(path) || archive::is_unsupported(path) {
+                return Err(Error::input(format!("{given} is no zip; unpack it, and name the folder")));
+            } else if has_extension(path, &["txt"]) && (is_source(&inner) || has_extension(&inner, &["py"])) {
+                return Err(Error::input(format!(
+                    "{given} was saved as text; rename it to {}",
+                    inner.display()
+                )));
             } else if !is_source(path) && !has_extension(path, &["py"]) {
                 CommandLine::of_file(path).locate().map_err(|error| error.at(given))?;
             }
             self.all.push(Solution::of_file(path));
+        } else if !given.contains([' ', ':']) && (is_source(path) || has_extension(path, &["py", "zip"])) {
+            return Err(Error::input(format!(
+                "there is no file `{}`.{}",
+                printable(given),
+                similar_file(path)
+            )));
         } else {
             self.all.push(Solution::of_command(given).map_err(|error| error.at(given))?);
         }
