@@ -151,10 +151,13 @@ impl Player {
     pub fn machine(&self) -> Result<&Machine> {
         let Built { backend, why_it_varies, .. } = self.built()?;
         let what = if backend.can_forfeit() { "is an outside bot" } else { "is a learner" };
+        let rewrite = why_it_varies
+            .as_ref()
+            .map_or("", |_| ", or write it as a strategy file, where a move may be `random`");
         backend.machine().ok_or_else(|| {
             Error::input(format!(
                 "{} {}, and exact answers need a finite-state strategy; \
-                 measure it by play, with `rps tournament` or `rps evaluate`",
+                 measure it by play, with `rps tournament` or `rps evaluate`{rewrite}",
                 printable(&self.name),
                 why_it_varies.as_deref().unwrap_or(what)
             ))

@@ -202,7 +202,8 @@ impl Prober<'_> {
         let (last, answer) = known[at.min(known.len() - 1)];
         Ok(Some(format!(
             "would play otherwise as player 2: {name}{} returns {}, but after the same round {second}.\n\
-             It plays as player 1 here. A win is a result equal to its own player number, not always 1.",
+             It plays as player 1 here. A win is a result equal to its own player number, not always 1. \
+             A path with no `return` can do this too.",
             Call { player: 1, last },
             answer.index() + 1
         )))
