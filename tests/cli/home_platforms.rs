@@ -171,6 +171,11 @@ fn an_archive_finds_its_data_where_kaggle_unpacks_it() {
         always_beats_rock(&lab, archive);
     }
     lab.rps("check outer.tgz --rounds 2").says("Kaggle wants a main.py at the top");
+    lab.write("lazy/helper.py", "").write(
+        "lazy/main.py",
+        "import sys\nsys.path.append('/kaggle_simulations/agent')\ndef agent(obs, conf):\n    import helper",
+    );
+    lab.shell("tar -czf lazy.tgz -C lazy . && rps check lazy.tgz --rounds 2").succeeded();
     let forfeit = &lab.json("match flat.tar.gz rock")["forfeits"][0];
     assert!(
         forfeit["player"] == "flat"

@@ -100,7 +100,9 @@ class LateImportWatch(object):
 
     def find_spec(self, name, path=None, target=None):
         # type: (str, Any, Any) -> None
-        if path is None and not self.has_noted and sys.path.count(self.folder) == 1:
+        # In an archive's code, Kaggle's own folder has become ".".
+        has_added_folder = sys.path.count(self.folder) > 1 or "." in sys.path or "./" in sys.path
+        if path is None and not self.has_noted and not has_added_folder:
             if files_of(name, self.folder) and not is_installed(name, self.folder):
                 self.has_noted = True
                 self.note(

@@ -106,7 +106,7 @@ def report_crash(error, channel):
     if isinstance(error, SystemExit):
         summary = "called exit(%r) before the match was over" % (error.code,)
     elif isinstance(error, ImportError):
-        summary += "; install it for " + sys.executable
+        summary += "; install it for %s, or put it beside the bot" % sys.executable
     elif isinstance(error, EnvironmentError) and workspace.KAGGLE_FOLDER in summary:
         summary += "; Kaggle unpacks an archive there, so enter the bot with its data as a .tar.gz"
     elif isinstance(error, MemoryError):
