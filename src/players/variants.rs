@@ -65,7 +65,8 @@ impl Variants {
         known.or_else(|| self.names.iter().find(|known| *known == name).cloned()).ok_or_else(|| {
             let hint = suggestion(name, self.names.iter().map(String::as_str));
             let (player, name, names) = (self.player.name(), excerpt(name), self.names.join(", "));
-            Error::input(printable(&format!("{player} has no {noun} `{name}`.{hint} It has: {names}")))
+            let place = if self.file().is_some() { " in the file that plays" } else { "" };
+            Error::input(printable(&format!("{player} has no {noun} `{name}`{place}.{hint} It has: {names}")))
         })
     }
 

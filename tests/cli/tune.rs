@@ -122,3 +122,17 @@ fn a_wrong_call_names_its_remedy() {
         lab.rps(&format!("tune {call}")).refused(words);
     }
 }
+
+#[test]
+fn a_constant_is_set_inside_a_notebook_or_an_archive_and_an_unused_one_is_noticed() {
+    let (lab, code) = (Lab::new(), "MOVE = 0\nUNUSED = 0\ndef agent(obs, conf): return MOVE\n");
+    let cell = serde_json::json!({"cell_type": "code", "source": format!("%%writefile main.py\n{code}")});
+    lab.write("bot.ipynb", format!("{{\"cells\": [{cell}]}}")).write("main.py", code);
+    lab.shell("tar -czf bot.tgz main.py").succeeded();
+    let flags = "--against rock --rounds 10 --matches 4 --margin 1";
+    for bot in ["bot.ipynb", "bot.tgz"] {
+        let found = &lab.json(&format!("tune {bot} --set MOVE=2,1 {flags}"))["confirmed"];
+        assert!(found["settings"]["MOVE"] == "1" && found["difference"]["mean"] == 10.0, "{found}");
+    }
+    assert!(lab.rps(&format!("tune main.py --set UNUSED=1,2 {flags}")).stderr.contains("ever used?"));
+}

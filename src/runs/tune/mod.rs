@@ -181,6 +181,9 @@ impl Tune {
 
         let (seed, rounds) = (settings.seed_or_fresh(), settings.rounds);
         let runners = search::race(&candidates, &pool, matches, seed, &run)?;
+        if runners.len() > 1 && runners.iter().all(|runner| runner.has_scores_of(&runners[0])) {
+            settings.warn("every candidate had the same score in every match; are these values ever used?");
+        }
         let (given, winner) = (subjects.remove(0), runners[0].player);
         let compare = Compare::new(given, winner.clone(), pool.clone());
         let compared = compare.margin(margin).max_matches(max_matches).play_prepared(seed, &run)?;

@@ -98,6 +98,10 @@ impl<'a> Runner<'a> {
         self.totals.len() as u64
     }
 
+    pub fn has_scores_of(&self, other: &Self) -> bool {
+        self.totals == other.totals
+    }
+
     fn total(&self) -> i128 {
         self.totals.iter().copied().map(i128::from).sum()
     }
