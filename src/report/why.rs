@@ -155,7 +155,12 @@ pub fn where_points_go(found: &Explanation) -> Vec<String> {
             worst.name, best.name
         ));
     }
-    if let [first, .., last] = found.phases.as_slice()
+    let forfeits = found.forfeits.iter().filter(|forfeit| forfeit.first.player == found.player);
+    let forfeited: u64 = forfeits.map(|forfeit| forfeit.matches).sum();
+    if forfeited > 0 {
+        sentences
+            .push(format!("It forfeits {}, and loses all their later rounds.", counted(forfeited, "match")));
+    } else if let [first, .., last] = found.phases.as_slice()
         && let (Some(early), Some(late)) = (first.ci95, last.ci95)
     {
         let rate = |phase: &Phase, points: f64| 100.0 * points / (phase.to - phase.from + 1) as f64;
@@ -201,7 +206,7 @@ pub fn games_summary(all: &[GameExplanation]) -> Vec<String> {
         grouped(predictable),
         counted(all.len() as u64, "player"),
         counted(games, "game"),
-        if predictable == 1 { "is" } else { "are" }
+        if predictable == 1 || all.len() == 1 { "is" } else { "are" }
     )];
     sentences.extend(gaps(all.iter().map(|one| one.missed).sum(), all.iter().map(|one| one.absent).sum()));
     sentences

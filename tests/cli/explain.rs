@@ -109,3 +109,11 @@ fn the_made_up_games_are_fitted_to_the_rules_that_made_them() {
         .says("cannot tell cycle from twin");
     lab.rps("fit $ROOT/examples/games.csv --candidates markov").refused("finite-state");
 }
+
+#[test]
+fn a_crash_is_not_told_as_a_trend() {
+    let lab = Lab::new();
+    lab.agent("bot.py", "return 1 // (5 - obs.step) * 0");
+    let run = lab.rps("explain bot.py --against rock --rounds 20 --matches 2").says("It forfeits 2 matches");
+    assert!(!run.stdout.contains("as the match goes on"), "{run:?}");
+}

@@ -57,9 +57,10 @@ impl ToTable for Comparison {
             Verdict::Undecided => "Undecided: raise --max-matches or --margin.".into(),
         });
         page.say(&format!(
-            "The difference is {} a match, after {} against each of {} ({}, seed {}{}).",
+            "The difference is {} a match, after {} against {}{} ({}, seed {}{}).",
             words::with_margin(self.difference.mean, self.difference.ci95),
             counted(self.matches, "match"),
+            if self.opponents.len() == 1 { "" } else { "each of " },
             counted(self.opponents.len() as u64, "opponent"),
             counted(self.rounds, "round"),
             self.seed,

@@ -13,7 +13,7 @@ impl ToTable for Fit {
         let players = counted(self.players.len() as u64, "player");
         if let Some((name, first)) = shares.first() {
             page.heading(&format!(
-                "{name} has the largest share of these {players}: {}.",
+                "{name} has the largest share of the {players}: {}.",
                 percent(first.share)
             ));
         }
