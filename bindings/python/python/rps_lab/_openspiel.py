@@ -6,6 +6,7 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from ._errors import InputError
+from ._listener import warn
 from ._moves import Move
 from ._native import Dice
 from ._strategy import Strategy
@@ -35,8 +36,18 @@ def is_from_openspiel(value: object) -> bool:
     return is_agent or isinstance(value, OpenSpielAgent) or _is_instance(value, "pyspiel", "Bot")
 
 
+def _seat_of(entry: OpenSpielAgent) -> int | None:
+    ids = [entry.player_id, getattr(entry.agent, "player_id", None), getattr(entry.agent, "_player_id", None)]
+    return next((known for known in ids if isinstance(known, int)), None)
+
+
 def as_strategy(value: object, rounds: int) -> Strategy:
     entry = value if isinstance(value, OpenSpielAgent) else OpenSpielAgent(value)
+    if entry is not value and _seat_of(entry) is None:
+        warn(
+            f"{type(value).__name__} does not tell its seat, so it plays as player 0. One that was made for player 1 "
+            "then plays badly; say which with OpenSpielAgent(bot, player_id=...)"
+        )
     return (BotStrategy if _is_instance(entry.agent, "pyspiel", "Bot") else AgentStrategy)(entry, rounds)
 
 
@@ -48,8 +59,7 @@ class Adapter(Strategy):
     def __init__(self, entry: OpenSpielAgent, rounds: int) -> None:
         self.entry, self.agent = entry, entry.agent
         self.game = f"repeated_game(stage_game=matrix_rps(),num_repetitions={rounds},recall={entry.recall})"
-        ids = [entry.player_id, getattr(self.agent, "player_id", None), getattr(self.agent, "_player_id", None), 0]
-        self.seat = next(known for known in ids if isinstance(known, int))
+        self.seat = _seat_of(entry) or 0
         _USERS[id(self.agent)] = self
         if hasattr(self.agent, "restart"):
             self.agent.restart()
