@@ -118,3 +118,17 @@ def test_a_saved_run_refuses_an_object():
 
 def test_moves():
     assert [(move.up(), move.down(), move.against(0)) for move in rps.Move] == [(1, 2, 0), (2, 0, 1), (0, 1, -1)]
+
+
+def test_what_would_be_silently_ignored_is_told():
+    class Rock(rps.Strategy):
+        def choose(self, dice):
+            return 0
+
+    shared = Rock()
+    with pytest.warns(rps.RunWarning, match="same Strategy twice"):
+        rps.evaluate(lambda: shared, "rock", rounds=1, matches=2)
+    with pytest.raises(rps.InputError, match="cannot hold `=`"):
+        rps.tournament({"lr=0.1": "rock", "other": "paper"})
+    with pytest.raises(rps.InputError, match="not for recorded games"):
+        rps.explain(games="examples/games.csv", rounds=10)

@@ -173,6 +173,8 @@ def explain(
     if games is None or player is not None or against is not None:
         raise InputError("explain takes either a player and its opponents, or `games`")
     layout = _layout(flags.pop("columns", None), flags.pop("codes", None))
+    if unused := sorted(set(flags) & {"rounds", "noise", "rules"}):
+        raise InputError(f"`{unused[0]}` is for a player's matches, not for recorded games")
     with _files_of(games) as files:
         return results.GameExplanations(_native.explain_games(files, flags | layout))
 

@@ -9,6 +9,7 @@ from typing import Protocol, TypeAlias
 
 from . import _openspiel
 from ._errors import InputError
+from ._listener import warn
 from ._strategy import Policy, Strategy
 
 
@@ -52,7 +53,7 @@ def one(player: object) -> Given:
     if not callable(player):
         raise TypeError(f"{player!r} is no player; give a name, a path, a Strategy, a Policy or an OpenSpiel bot")
     _check_takes_nothing(player, name)
-    return Builder(name, lambda rounds: _as_strategy(player(), name, rounds), plays_many=isinstance(player, type))
+    return Builder(name, _fresh_from(player, name), plays_many=isinstance(player, type))
 
 
 def many(players: object) -> list[Given]:
@@ -64,7 +65,11 @@ def many(players: object) -> list[Given]:
 
 
 def _named(player: Given, name: str) -> Given:
-    return f"{name}={player}" if isinstance(player, str) else replace(player, name=name)
+    if not isinstance(player, str):
+        return replace(player, name=name)
+    if "=" in name:
+        raise InputError(f"the name {name!r} cannot hold `=`")
+    return f"{name}={player}"
 
 
 def _name_of(player: object) -> str:
@@ -86,9 +91,18 @@ def _check_takes_nothing(factory: Callable[..., object], name: str) -> None:
         pass
 
 
-def _as_strategy(made: object, name: str, rounds: int) -> Strategy:
-    if isinstance(made, Strategy):
-        return made
-    if _openspiel.is_from_openspiel(made):
-        return _openspiel.as_strategy(made, rounds)
-    raise TypeError(f"{name}() gave {made!r}, not an rps_lab.Strategy or an OpenSpiel bot")
+def _fresh_from(factory: Callable[[], object], name: str) -> Callable[[int], Strategy]:
+    last: object = None
+
+    def build(rounds: int) -> Strategy:
+        nonlocal last
+        earlier, last = last, factory()
+        if _openspiel.is_from_openspiel(last):
+            return _openspiel.as_strategy(last, rounds)
+        if not isinstance(last, Strategy):
+            raise TypeError(f"{name}() gave {last!r}, not an rps_lab.Strategy or an OpenSpiel bot")
+        if last is earlier:
+            warn(f"{name}() gave the same Strategy twice, so what it learns in one match carries into the next")
+        return last
+
+    return build

@@ -65,6 +65,8 @@ class RepeatedRPS(gymnasium.Env[Observation, Any]):
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Observation, Info]:
         """Starts the first episode of `seed`, or with no seed the next episode."""
         super().reset(seed=checked_seed(seed))
+        if options:
+            warn("reset takes no options; to choose the opponent, make the environment with `opponents`")
         observation = self._games.reset([(0, seed)])[0]
         self._is_running = True
         return observation, {"opponent": self._games.new_opponents()[0]}
