@@ -117,6 +117,16 @@ def test_a_data_frame_is_a_table_of_games():
     frame = pandas.read_csv(GAMES).set_index(["game", "round"])
     frame["choice"] = frame.pop("move").map({"rock": 1, "paper": 2, "scissors": 3})
     assert rps.fit(frame, columns={"move": "choice"}, codes=(1, 2, 3)) == rps.fit(GAMES)
+    assert rps.fit([frame.loc[[1]], frame.loc[[2]]], columns="move=choice", codes="1,2,3") == rps.fit(GAMES)
+    with pytest.raises(rps.InputError, match="^the DataFrame, as table.csv: line 2"):
+        rps.fit(frame, columns={"move": "choice"})
+
+
+def test_figures_by_player_become_frames_with_names():
+    found = rps.evolve(["rock", "paper"])
+    assert found.to_pandas("payoffs").loc["paper", "rock"] == 1
+    assert found.to_pandas("equilibrium").set_index("name").equilibrium["paper"] == 1
+    assert rps.fit(GAMES, "rock").to_pandas("shares")[["name", "share"]].values.tolist() == [["rock", 1]]
 
 
 def test_files_are_written_and_inputs_are_not():

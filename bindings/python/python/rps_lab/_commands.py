@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
     from ._settings import Game, Limits, Settings
 
-    Games: TypeAlias = Path | Iterable[Path] | pandas.DataFrame
+    Games: TypeAlias = Path | pandas.DataFrame | Iterable[Path | pandas.DataFrame]
 
 
 def match(
@@ -302,18 +302,23 @@ def _paths(files: Path | Iterable[Path]) -> list[str]:
     return paths
 
 
-def _layout(columns: Mapping[str, str] | None, codes: Sequence[str | int] | None) -> dict[str, object]:
+def _layout(columns: Mapping[str, str] | str | None, codes: Sequence[str | int] | None) -> dict[str, object]:
     words = codes.split(",") if isinstance(codes, str) else codes
+    if isinstance(columns, str):
+        columns = {name: header for name, _, header in (pair.partition("=") for pair in columns.split(","))}
     return {"columns": list(dict(columns or {}).items()), "codes": None if words is None else list(map(str, words))}
 
 
 @contextmanager
 def _files_of(games: Any) -> Iterator[list[str]]:
-    if not hasattr(games, "to_csv"):
-        yield _paths(games)
-        return
+    given = [games] if hasattr(games, "to_csv") or isinstance(games, str | os.PathLike) else list(games)
     with tempfile.TemporaryDirectory() as folder:
-        file = os.path.join(folder, "table.csv")
-        # An index with a name holds columns, such as the game and the round.
-        games.to_csv(file, index=any(games.index.names))
-        yield [file]
+        for place, frame in enumerate(given):
+            if hasattr(frame, "to_csv"):
+                given[place] = os.path.join(folder, "table.csv" if len(given) == 1 else f"table {place}.csv")
+                # An index with a name holds columns, such as the game and the round.
+                frame.to_csv(given[place], index=any(frame.index.names))
+        try:
+            yield _paths(given)
+        except InputError as error:
+            raise InputError(str(error).replace(folder + os.sep, "the DataFrame, as ")) from None

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     import pandas
 
 Row = TypeVar("Row")
+# The JSON objects that have a key for each player.
+BY_NAME = ("shares", "equilibrium")
 
 
 class Texts(Protocol):
@@ -95,18 +97,23 @@ class Report:
         return self._text("html")
 
     def to_pandas(self, table: str | None = None) -> pandas.DataFrame:
-        """Its main table, or the list named `table`, such as "pairs". An interval becomes `_low` and `_high`."""
+        """Its main table, or the one named `table`, such as "pairs". An interval becomes `_low` and `_high`."""
         import pandas
 
-        rows, table = self.to_dict(), table or self._main_table
+        result, table = self.to_dict(), table or self._main_table
+        rows = result
         if table:
-            lists = [key for key, value in rows.items() if isinstance(value, list)] if isinstance(rows, dict) else []
-            if table not in lists:
-                raise InputError(f"this result has no list `{table}`; it has {', '.join(lists) or 'none'}")
-            # A table of numbers has a column for each player.
-            if rows[table] and isinstance(rows[table][0], list) and "trajectory" in rows:
-                return pandas.DataFrame(rows[table], columns=rows["players"])
-            rows = rows[table]
+            is_object = isinstance(result, dict)
+            tables = [key for key in result if isinstance(result[key], list | dict)] if is_object else []
+            if table not in tables:
+                raise InputError(f"this result has no table `{table}`; it has {', '.join(tables) or 'its main one'}")
+            rows = result[table]
+            if table in BY_NAME and isinstance(rows, dict):
+                rows = [{"name": key, **(row if isinstance(row, dict) else {table: row})} for key, row in rows.items()]
+            elif table == "trajectory":
+                return pandas.DataFrame(rows, columns=result["players"]).rename_axis("generation")
+            elif table in ("payoffs", "fixation"):
+                return pandas.DataFrame(rows, index=result["players"], columns=result["players"])
         rows = [row if isinstance(row, dict) else {table: row} for row in (rows if isinstance(rows, list) else [rows])]
         return pandas.DataFrame([dict(_columns(row)) for row in rows])
 
