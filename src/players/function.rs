@@ -111,8 +111,10 @@ impl Functions {
     pub fn choose_one(&self, origin: &Origin) -> Error {
         let (path, strategies) = (origin.main.display(), self.strategies());
         let last = strategies.last().copied().unwrap_or_default();
-        let example =
-            if origin.is_in_class { format!("--function {last}") } else { format!("{path}:{last}") };
+        let example = match origin.is_in_class {
+            true => format!("--function {last}"),
+            false => format!("{path}:{last}. To test it, use `rps grade assignment`"),
+        };
         Error::input(format!(
             "{path} is a solution to the exercise, with {}; say which function plays, as in {example}",
             listed(&strategies)

@@ -6,7 +6,7 @@ use super::output::Output;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Bots, strategy files or folders of them
+    /// Bots, notebooks, archives, strategy files or folders of them
     #[arg(value_name = "PLAYER", required = true)]
     players: Vec<String>,
     #[command(flatten)]

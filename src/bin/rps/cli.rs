@@ -11,28 +11,28 @@ pub const GUIDE: &str = "\
 rps: which rock-paper-scissors strategy is best, and why?
 
 For everyone
-  play         Play against a bot, and learn your own habits
+  play         Play by hand, and learn your own habits
   match        One match between two players
   tournament   Everyone against everyone, with error bars
+  explain      Why a player scores as it does, or what recorded games show
   report       Show or join saved runs
   list         The built-in strategies, and how to name other players
 
 For students and teachers
+  grade        Test solutions to the two exercises, or to freeCodeCamp's project
   analyze      Exact scores, openings and exploitability
   improve      The change of rule that helps a strategy most
-  evolve       Which strategy survives in a population?
   assignment   The first exercise: three strategies and a round scorer
   judge        The second: judge a game from two lines of moves
-  grade        Test solutions to either, or to freeCodeCamp's project
 
 For bot authors
   check        Try a bot out and explain its problems
   compare      Did my change help?
   tune         Which values make it play best?
 
-For bot authors and researchers
+For researchers
   evaluate     Score one player against a pool, such as the RRPS benchmark's
-  explain      Why a player scores as it does, or what recorded games show
+  evolve       Which player survives in a population?
   fit          Which strategies do the people in these games follow?
 
 Set up
@@ -57,7 +57,7 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Play against a bot, and learn your own habits
+    /// Play by hand, and learn your own habits
     #[command(after_help = "Examples:\n  rps play\n  rps play iocaine --best-of 7 --record game.txt")]
     Play(play::Args),
     /// One match between two players
@@ -85,7 +85,7 @@ pub enum Command {
     /// The change of rule that helps a strategy most
     #[command(after_help = "Example:\n  rps improve stick-or-win --against @classic --best best.toml")]
     Improve(improve::Args),
-    /// Which strategy survives in a population?
+    /// Which player survives in a population?
     #[command(
         after_help = "Examples:\n  rps evolve rock paper scissors --shares 6,3,1 --payoff 2,0,-1\n  rps evolve @classic --process moran --population 50 --noise 0.01"
     )]
@@ -120,7 +120,9 @@ Input:
 Moves are 1 rock, 2 paper, 3 scissors. A result is 0 for a tie, else the winner's number.
 
 Example:
-  echo 4 1 2 | rps assignment")]
+  echo 4 1 2 | rps assignment
+
+To test your own solution: rps grade assignment proj03.cpp")]
     Assignment,
     /// Judge a game from two lines of moves
     #[command(
@@ -129,7 +131,7 @@ Example:
     Judge(judge::Args),
     /// Test solutions to either exercise, or to freeCodeCamp's project
     #[command(
-        after_help = "Examples:\n  rps grade judge ./my-judge\n  rps grade fcc RPS.py\n  rps grade assignment solutions/ --format csv --output marks.csv"
+        after_help = "Examples:\n  rps grade assignment proj03.cpp\n  rps grade judge ./my-judge\n  rps grade fcc RPS.py\n  rps grade assignment solutions/ --format csv --output marks.csv\n\n--move-time is the time for one case."
     )]
     Grade(grade::Args),
     /// Print completions for a shell

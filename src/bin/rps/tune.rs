@@ -8,7 +8,7 @@ use super::output::Output;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A built-in with parameters, a Python file with constants, or a command with {NAME} in it
+    /// A built-in with parameters, a Python file, notebook or archive with constants, or a command with {NAME} in it
     player: String,
     /// The values to try for one name; repeat it to try every combination, up to 1,000
     #[arg(long, value_name = "NAME=A,B,...", required = true, value_parser = axis)]

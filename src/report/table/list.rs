@@ -2,10 +2,11 @@ use super::Page;
 use crate::report::{Style, ToTable};
 use crate::strategies::Builtin;
 
-const FORMS: [[&str; 2]; 12] = [
+const FORMS: [[&str; 2]; 13] = [
     ["markov:order=3", "a built-in with parameters"],
     ["wary.toml", "a strategy file"],
     ["bot.py", "a Kaggle, rpscontest or freeCodeCamp bot; kaggle:F, rpscontest:F or fcc:F says which"],
+    ["bot.ipynb", "a Kaggle notebook, or a submission's .tar.gz"],
     ["proj03.cpp:strategy4", "a function in C, C++ or Python"],
     ["fcc:RPS_game.py:abbey", "a Python function, in the format that the prefix says"],
     ["bot.c", "the source of a line-protocol program: C, C++, Rust, Java or JavaScript"],
@@ -13,7 +14,7 @@ const FORMS: [[&str; 2]; 12] = [
     ["openspiel:NAME", "one of the 43 RoShamBo competition bots"],
     ["FOLDER", "every strategy file, bot and executable in it"],
     ["class.zip", "a class: an entry for each student; --function NAME enters that function"],
-    ["@classic", "the exercise's three; @builtin is all of the above, and @rrps the 43"],
+    ["@classic", "the exercise's three; @builtin is every built-in, and @rrps the 43"],
     ["alice=PLAYER", "any single player, under a name of your choosing"],
 ];
 
