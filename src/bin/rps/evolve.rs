@@ -11,7 +11,7 @@ pub struct Args {
     /// Strategies, files, functions, folders, classes or groups
     #[arg(value_name = "PLAYER", default_value = "@builtin")]
     players: Vec<String>,
-    /// An infinite population, or a finite one in which chance has a part [default: replicator]
+    /// An infinite population, or a finite one in which chance has a part [default: replicator, unless a flag for moran is given]
     #[arg(long, value_name = "replicator|moran")]
     process: Option<Process>,
     /// A weight at the start for each player, in their order [default: equal]
@@ -29,7 +29,7 @@ pub struct Args {
     /// For moran: how strongly the fitter are copied; 0 is not at all [default: 1]
     #[arg(long, value_name = "B", allow_negative_numbers = true)]
     selection: Option<f64>,
-    /// For moran: the chance of taking a kind at random in a step [default: 0]
+    /// For moran: the chance in a step of becoming a player drawn at random [default: 0]
     #[arg(long, value_name = "P", value_parser = options::fraction, allow_negative_numbers = true)]
     mutation: Option<f64>,
     /// Matches for each pair that cannot be solved exactly

@@ -112,7 +112,7 @@ impl Evolve {
         self
     }
 
-    /// The chance, by default 0, that an individual takes a kind at random and copies nobody.
+    /// The chance, by default 0, that an individual becomes a player drawn at random, and copies nobody.
     pub fn mutation(mut self, mutation: f64) -> Self {
         self.choices.mutation = Some(mutation);
         self

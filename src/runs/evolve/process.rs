@@ -63,7 +63,7 @@ pub struct Population {
     pub population: u64,
     /// The strength of selection, B.
     pub selection: f64,
-    /// The chance that an individual takes a kind at random, and copies nobody.
+    /// The chance that an individual becomes a player drawn at random, and copies nobody.
     pub mutation: f64,
 }
 

@@ -67,7 +67,7 @@ def _convert(value: Any, hint: Any) -> Any:
 
 
 class Report:
-    """A whole result. It prints as the command's table, and shows as its page in a notebook."""
+    """A whole result. It prints as the command's table, and shows as its HTML report in a notebook."""
 
     _main_table: ClassVar[str | None] = None
 

@@ -1,4 +1,4 @@
-"""Repeated rock-paper-scissors for Gymnasium, against a population of opponents.
+"""Repeated rock-paper-scissors for Gymnasium, against a pool of opponents.
 
 An episode is one match, against an opponent drawn for it. The observation is own and their move in each of the
 last `recall` rounds, newest first, with 3 before the start. The reward is 1, 0 or -1. The last round terminates an
@@ -36,7 +36,7 @@ def start_games(owner: object, opponents: Players, lanes: int, flags: dict[str, 
     # Python need not destroy an object at exit, and bots would leave their folders behind.
     weakref.finalize(owner, games.close)
     if left_out := games.left_out():
-        warn("left out of the population: " + "; ".join(f"{name} ({reason})" for name, reason in left_out))
+        warn("left out of the pool: " + "; ".join(f"{name} ({reason})" for name, reason in left_out))
     return games
 
 

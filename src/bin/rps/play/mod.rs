@@ -26,7 +26,7 @@ pub struct Args {
     /// Your opponent
     #[arg(default_value = "champion")]
     player: String,
-    /// Rounds in the match; q ends it sooner [default: 1000]
+    /// Rounds in the game; q ends it sooner [default: 1000]
     #[arg(long, value_name = "N", value_parser = options::count)]
     rounds: Option<u64>,
     /// Play until one side has won most of N rounds; ties do not count
