@@ -188,3 +188,11 @@ fn a_file_or_a_student_that_is_misnamed_gets_the_right_remedy() {
     lab.agent("class/Anna/a.py", "return 0").agent("class/Bo/a.py", "return 0");
     lab.rps("match Ana=class rock").refused("no student `Ana`. Did you mean `Anna`?");
 }
+
+#[test]
+fn a_download_beside_a_handout_gets_no_mark_as_one_student() {
+    let lab = Lab::new();
+    lab.write("all/dl/ann_1_2_p.c", right()).write("all/dl/bo_3_4_p.c", right()).write("all/handout.pdf", "");
+    let grades = lab.rps("grade assignment all --format json").json();
+    assert!(grades[0]["passed"] == 0 && text(&grades[0]["problem"]).contains("a whole class"), "{grades}");
+}

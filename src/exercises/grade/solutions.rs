@@ -215,7 +215,9 @@ impl Solutions {
         for student in &class.students {
             let inner =
                 |file: &&Path| file.strip_prefix(&student.folder).unwrap_or(file).display().to_string();
-            let programs = if self.is_fcc {
+            let programs = if student.problem.is_some() {
+                Vec::new()
+            } else if self.is_fcc {
                 project::bots_among(&student.files)
             } else {
                 popularity.programs_of(student)
