@@ -28,7 +28,7 @@ impl Download {
         // A zip that is no class is one student's, who is told of any fault in it.
         let mut left = *budget;
         match Self::of_zip(&zip, shown, scratch.join("inner"), &mut left) {
-            Ok(inner) if layout::is_class(&layout::unwrapped(&inner.root)?)? => {
+            Ok(inner) if layout::has_several_students(&inner.root)? => {
                 *budget = left;
                 Ok(inner)
             }

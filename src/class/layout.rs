@@ -37,6 +37,12 @@ pub fn unwrapped(folder: &Path) -> Result<PathBuf> {
     }
 }
 
+/// Whether `folder`, or the one that it wraps, is a class of several students.
+pub fn has_several_students(folder: &Path) -> Result<bool> {
+    let inner = unwrapped(folder)?;
+    Ok(is_class(&inner)? && divide(&inner, &[])?.0.len() > 1)
+}
+
 /// The zip that is the only work in `folder`, unless a platform has named it as one student's.
 pub fn lone_zip(folder: &Path) -> Option<PathBuf> {
     let mut work = files::walk(folder).0;
@@ -66,8 +72,7 @@ fn is_work(path: &Path) -> bool {
 }
 
 fn is_one_submission(folder: &Path) -> Result<bool> {
-    if Label::of_platform(folder).is_some() || folder.join("src").is_dir() || folder.join("main.py").is_file()
-    {
+    if Label::of_platform(folder).is_some() || folder.join("src").is_dir() {
         return Ok(true);
     }
     let entries = listing(folder)?;
@@ -76,7 +81,7 @@ fn is_one_submission(folder: &Path) -> Result<bool> {
     let folders = entries.iter().filter(|path| path.is_dir()).count();
     let programs =
         files.iter().filter(|path| is_source(path) || is_zip(path) || has_extension(path, &["py"]));
-    let is_small = folders <= 1 && programs.count() <= 1;
+    let is_small = folders <= 1 && (programs.count() <= 1 || folder.join("main.py").is_file());
     Ok(is_small && !entries.iter().chain(&files).any(is_from_platform))
 }
 

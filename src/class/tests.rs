@@ -121,8 +121,9 @@ fn a_download_inside_another_is_never_one_student() {
     assert_eq!(roll(&open_zip(&zip_of(&[("x/all.zip", &download)])).unwrap()), ["ann: p.cpp", "bo: p.cpp"]);
     let sections = roll(&open_zip(&zip_of(&[("a.zip", &download), ("b.zip", &download)])).unwrap());
     assert_eq!(sections[0], "a! it is a whole class's download, with ann and bo; name it by itself");
-    let own = zip_of(&empty_files(&["p.cpp", "q.cpp"]));
-    assert_eq!(roll(&open_zip(&zip_of(&[("ann.zip", &own)])).unwrap()), ["ann: p.cpp and q.cpp"]);
+    for (own, files) in [(&["p.cpp", "q.cpp"][..], "ann: p.cpp and q.cpp"), (&["work/p.cpp"], "ann: p.cpp")] {
+        assert_eq!(roll(&open_zip(&zip_of(&[("ann.zip", &zip_of(&empty_files(own)))])).unwrap()), [files]);
+    }
 }
 
 #[test]
