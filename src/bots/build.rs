@@ -9,8 +9,8 @@ use std::time::Duration;
 
 use regex_lite::Regex;
 
+use super::definitions::Definitions;
 use super::executable::{Built, Executable};
-use super::function::Definitions;
 use super::language::{self, Language};
 use super::origin::Origin;
 use crate::engine::RunContext;

@@ -10,6 +10,7 @@ mod build_tests;
 mod clock;
 #[cfg(all(test, unix))]
 mod constants_tests;
+mod definitions;
 mod executable;
 mod fingerprint;
 mod function;
@@ -27,8 +28,9 @@ mod reads;
 mod workspace;
 
 pub use build::{Wrapper, build, build_with};
+pub use definitions::Definitions;
 pub use executable::{Executable, RunLimits};
-pub use function::{Behaviour, Caller, Definitions, build_function, probe};
+pub use function::{Behaviour, Caller, build_function, probe};
 pub use language::Language;
 pub use origin::Origin;
 pub use outside::Outside;

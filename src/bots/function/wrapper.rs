@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 
 use regex_lite::Regex;
 
-use super::definitions::Definitions;
-use crate::bots::{Executable, Language, Origin, Wrapper, build_with};
+use crate::bots::{Definitions, Executable, Language, Origin, Wrapper, build_with};
 use crate::engine::RunContext;
 use crate::error::{Error, ErrorKind, Result};
 use crate::os::folder_entries;
