@@ -55,7 +55,7 @@ fn missing_columns(records: &[Record], places: [Option<usize>; 5], unused: &[Str
 fn alike_names<'a>(names: impl Iterator<Item = (&'a str, &'a str)>, what: &str) -> Option<String> {
     let mut seen = HashMap::new();
     for (group, name) in names {
-        // `1.10` may well be another game than `1.1`, but `1.0` is pandas' way to write 1.
+        // pandas writes 1 as `1.0` once a column has a gap.
         let plain = whole_number(name).map_or_else(|| name.to_lowercase(), |number| number.to_string());
         let first = *seen.entry((group, plain)).or_insert(name);
         if first != name {
