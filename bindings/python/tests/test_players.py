@@ -52,6 +52,7 @@ def beat_last(observations):
         lambda: BeatLastAgent(1),
     ],
 )
+@pytest.mark.filterwarnings("ignore:BeatLastBot does not tell its seat")
 def test_each_kind_of_object_plays_as_the_built_in_does(player):
     def play(entry):
         return rps.tournament({"me": entry, "a": "markov", "b": "biased"}, matches=4, rounds=40, seed=1).pairs
@@ -61,9 +62,11 @@ def test_each_kind_of_object_plays_as_the_built_in_does(player):
 
 def test_an_openspiel_bot_is_restarted_and_plays_one_seat():
     bot = pyspiel.make_roshambo_bot(0, "freqbot2")
-    assert rps.evaluate(bot, ["rock", "paper"], matches=2).population_return.mean >= 998
+    with pytest.warns(rps.RunWarning, match="plays as player 0"):
+        assert rps.evaluate(bot, ["rock", "paper"], matches=2).population_return.mean >= 998
+    seated = rps.OpenSpielAgent(bot, player_id=0)
     with pytest.raises(rps.InputError, match="two seats"):
-        rps.match(bot, bot)
+        rps.match(seated, seated)
 
 
 def test_a_policy_is_asked_once_a_round_for_all_matches():
