@@ -11,7 +11,7 @@ use regex_lite::Regex;
 
 use super::definitions::Definitions;
 use super::executable::{Built, Executable};
-use super::language::{self, Language};
+use super::language::{self, HEADERS, Language};
 use super::origin::Origin;
 use crate::engine::RunContext;
 use crate::error::{Error, Result};
@@ -22,7 +22,6 @@ use crate::os::{
 use crate::text::{self, printable, short_hash};
 
 const LONGEST_BUILD: Duration = Duration::from_secs(120);
-const HEADERS: [&str; 3] = ["h", "hpp", "hh"];
 const ERROR_LINES_KEPT: usize = 12;
 /// A JVM that starts quickly, with few threads and a small first heap.
 const JAVA_FLAGS: [&str; 4] = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xms16m"];
@@ -280,7 +279,10 @@ impl<'a> Build<'a> {
 
 fn is_source_or_header(path: &Path) -> bool {
     let is_installed = path.starts_with("/usr/include") || path.starts_with("/usr/lib");
-    !is_installed && (Language::of(path).is_some() || has_extension(path, &["h", "hpp", "hh", "inc", "txt"]))
+    !is_installed
+        && (Language::of(path).is_some()
+            || has_extension(path, &HEADERS)
+            || has_extension(path, &["inc", "txt"]))
 }
 
 /// The class with a `main`, and of several the one named after `source`.

@@ -8,6 +8,9 @@ use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::os::{CommandLine, Ending, RunOptions, check_programs_can_run, has_extension, run_once};
 
+/// The extensions of C and C++ headers.
+pub const HEADERS: [&str; 3] = ["h", "hpp", "hh"];
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Language {
     C,

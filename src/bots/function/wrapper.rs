@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use regex_lite::Regex;
 
-use crate::bots::{Definitions, Executable, Language, Origin, Wrapper, build_with};
+use crate::bots::{Definitions, Executable, HEADERS, Language, Origin, Wrapper, build_with};
 use crate::engine::RunContext;
 use crate::error::{Error, ErrorKind, Result};
 use crate::os::folder_entries;
@@ -52,7 +52,7 @@ fn helpers(main: &Path) -> Vec<PathBuf> {
     let is_helper = |path: &PathBuf| {
         *path != main
             && Language::of(path) == Language::of(&main)
-            && !["h", "hpp", "hh"].iter().any(|header| path.with_extension(header).exists())
+            && !HEADERS.iter().any(|header| path.with_extension(header).exists())
             && Definitions::read(path).is_ok_and(|found| !found.has("main") && found.strategies.is_empty())
     };
     folder_entries(main.parent().unwrap_or(&main)).unwrap_or_default().into_iter().filter(is_helper).collect()

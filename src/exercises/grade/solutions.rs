@@ -8,15 +8,13 @@ use super::cases::Exercise;
 use super::fcc::project::{self, BOT_FILE, GAME_FILE};
 use super::main_file::{Kind, Popularity};
 use crate::archive;
-use crate::bots::{Executable, Interpreter, Language, Origin, build};
+use crate::bots::{Executable, HEADERS, Interpreter, Language, Origin, build};
 use crate::class::{Class, student_named_in};
 use crate::engine::RunContext;
 use crate::error::{Error, Result};
 use crate::os::{CommandLine, Scratch, folder_entries, has_extension, is_executable, similar_file};
 use crate::settings::Settings;
 use crate::text::{listed, printable};
-
-const HEADERS: [&str; 3] = ["h", "hpp", "hh"];
 
 #[derive(Debug)]
 pub struct Solution {
