@@ -7,6 +7,7 @@ use std::time::Duration;
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::os::{CommandLine, Ending, RunOptions, check_programs_can_run, has_extension, run_once};
+use crate::{limits, text};
 
 /// The extensions of C and C++ headers.
 pub const HEADERS: [&str; 3] = ["h", "hpp", "hh"];
@@ -47,6 +48,11 @@ impl Language {
             Self::JavaScript => find("node"),
         }
     }
+}
+
+/// The text of a source file, to search in. One that cannot be read shows nothing.
+pub fn code_in(path: &Path) -> String {
+    text::decode(&text::read_file(path, limits::SOURCE_BYTES).unwrap_or_default()).into_owned()
 }
 
 /// A tool that is missing stops only the entries that need it, so this is an error of input.

@@ -9,8 +9,7 @@ use super::deferred::{Built, Deferred};
 use super::function::Functions;
 use super::outlines::Outlines;
 use super::player::Player;
-use crate::bots::{Language, Origin, Outside, build};
-use crate::{limits, text};
+use crate::bots::{Language, Origin, Outside, build, code_in};
 
 pub fn player(form: &str, origin: Origin, outlines: &Outlines) -> Player {
     match solution(&origin.main, outlines) {
@@ -36,8 +35,7 @@ pub fn looks_like_a_bot(path: &Path) -> bool {
         Regex::new(r#"(?i)["'`]([RPS]{1,3}|rock|paper|scissors)(\\n|%n)?["'`]|RPS_SEED|RPS_ROUNDS"#)
             .expect("the pattern is valid")
     });
-    let bytes = text::read_file(path, limits::SOURCE_BYTES).unwrap_or_default();
-    let source = text::decode(&bytes);
+    let source = code_in(path);
     let needs_main = !matches!(Language::of(path), None | Some(Language::JavaScript));
     MOVE.is_match(&source)
         && (!needs_main || source.split(|c: char| !c.is_alphanumeric()).any(|word| word == "main"))

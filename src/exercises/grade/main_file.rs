@@ -8,10 +8,9 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use crate::bots::Language;
+use crate::bots::{Language, code_in};
 use crate::class::{Class, Student, is_binary};
 use crate::os::has_extension;
-use crate::{limits, text};
 
 static MAIN: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\bmain\s*\(").expect("a valid pattern"));
 /// Words of the two exercises, which an editor's empty project lacks.
@@ -37,12 +36,8 @@ impl Kind {
             None if has_extension(path, &["py"]) => &READS_INPUT,
             None => return is_binary(path).then_some(Self::Executable),
         };
-        Some(if sign.is_match(&source_of(path)) { Self::WholeSource } else { Self::PartSource })
+        Some(if sign.is_match(&code_in(path)) { Self::WholeSource } else { Self::PartSource })
     }
-}
-
-fn source_of(path: &Path) -> String {
-    text::decode(&text::read_file(path, limits::SOURCE_BYTES).unwrap_or_default()).into_owned()
 }
 
 /// How many files of each name the class handed in. The assignment's own name is the commonest.
@@ -64,7 +59,7 @@ impl<'a> Popularity<'a> {
             let Some(kind) = Kind::of(file) else { continue };
             let inner = file.strip_prefix(&student.folder).unwrap_or(file).to_string_lossy().to_lowercase();
             let is_test = inner.split(['/', '_', '-', '.']).any(|word| word == "test" || word == "tests");
-            let is_off_topic = !ON_TOPIC.is_match(&source_of(file));
+            let is_off_topic = !ON_TOPIC.is_match(&code_in(file));
             ranked.push((
                 (kind, is_test, is_off_topic, Reverse(self.0.get(&file.file_stem()))),
                 file.as_path(),

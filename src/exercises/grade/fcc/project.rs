@@ -5,9 +5,10 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
+use crate::bots::code_in;
 use crate::class::{Class, Student};
 use crate::os::has_extension;
-use crate::{limits, text};
+use crate::text;
 
 pub const BOT_FILE: &str = "RPS.py";
 pub const GAME_FILE: &str = "RPS_game.py";
@@ -48,9 +49,4 @@ pub fn is_as_published(game: &Path) -> bool {
     let code = code_in(game);
     let words = code.lines().flat_map(|line| line.split('#').next()).flat_map(str::split_whitespace);
     text::short_hash(String::from_iter(words)) == PUBLISHED
-}
-
-/// A file that cannot be read shows nothing.
-fn code_in(path: &Path) -> String {
-    text::decode(&text::read_file(path, limits::SOURCE_BYTES).unwrap_or_default()).replace('\r', "\n")
 }
