@@ -54,19 +54,16 @@ impl<'a> Popularity<'a> {
 
     /// The student's files of the likeliest kind, the likeliest first.
     pub fn programs_of(&self, student: &'a Student) -> Vec<&'a Path> {
-        let mut ranked = Vec::new();
-        for file in &student.files {
-            let Some(kind) = Kind::of(file) else { continue };
+        let kinds = Vec::from_iter(student.files.iter().map(|file| (Kind::of(file), file.as_path())));
+        let Some(best) = kinds.iter().filter_map(|entry| entry.0).min() else { return Vec::new() };
+        let mut programs =
+            Vec::from_iter(kinds.iter().filter(|entry| entry.0 == Some(best)).map(|entry| entry.1));
+        programs.sort_by_cached_key(|file| {
             let inner = file.strip_prefix(&student.folder).unwrap_or(file).to_string_lossy().to_lowercase();
             let is_test = inner.split(['/', '_', '-', '.']).any(|word| word == "test" || word == "tests");
             let is_off_topic = !ON_TOPIC.is_match(&code_in(file));
-            ranked.push((
-                (kind, is_test, is_off_topic, Reverse(self.0.get(&file.file_stem()))),
-                file.as_path(),
-            ));
-        }
-        ranked.sort_by_key(|entry| entry.0);
-        let best = ranked.first().map(|entry| entry.0.0);
-        ranked.into_iter().filter(|entry| Some(entry.0.0) == best).map(|entry| entry.1).collect()
+            (is_test, is_off_topic, Reverse(self.0.get(&file.file_stem())))
+        });
+        programs
     }
 }
