@@ -18,8 +18,7 @@ impl Totals {
         self.forfeits.merge(batch.forfeits);
     }
 
-    /// A walkover's matches count as the one that was played.
     pub fn sample(&self, rounds: u64) -> Sample {
-        Sample::new(self.sums, Walkover::after(&self.forfeits).is_some(), rounds)
+        Walkover::sample(self.sums, &self.forfeits, rounds)
     }
 }

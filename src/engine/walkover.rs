@@ -8,6 +8,7 @@ use super::fault::Cause;
 use super::forfeit::{ForfeitLog, Forfeits, score_with_forfeits};
 use super::pairing::Batch;
 use crate::game::Tally;
+use crate::stats::{Sample, Sums};
 
 /// The faults of a first match with a time-out. Whoever made one forfeits each later match.
 #[derive(Debug, Clone)]
@@ -18,6 +19,11 @@ impl Walkover {
     pub fn after(forfeits: &Forfeits) -> Option<Self> {
         let applies = forfeits.0.iter().any(|log| log.index == 0 && log.cause == Cause::Timeout);
         applies.then(|| Self(forfeits.clone()))
+    }
+
+    /// `sums` as a sample, in which a walkover's matches count as the one that was played.
+    pub fn sample(sums: Sums, forfeits: &Forfeits, rounds: u64) -> Sample {
+        Sample::new(sums, Self::after(forfeits).is_some(), rounds)
     }
 
     /// Whether a time-out in a later match makes match 0 worth a look, for a shard that does not own it.

@@ -168,7 +168,7 @@ struct Record<'a> {
 impl Record<'_> {
     fn second_half(&self) -> Sample {
         let sums = self.total.sums - self.first_half;
-        Sample::new(sums, Walkover::after(&self.total.forfeits).is_some(), self.rounds)
+        Walkover::sample(sums, &self.total.forfeits, self.rounds)
     }
 }
 

@@ -67,14 +67,13 @@ impl Segment {
 
     /// For all that a pair has played.
     pub fn sample(&self, rounds: u64) -> Sample {
-        Sample::new(self.sums, Walkover::after(&self.forfeits).is_some(), rounds)
+        Walkover::sample(self.sums, &self.forfeits, rounds)
     }
 
     /// The same matches, as +1 for a win, 0 for a draw and -1 for a loss.
     pub fn outcomes(&self) -> Sample {
         let (sum, squares) = (self.won as i64 - self.lost as i64, (self.won + self.lost).into());
-        let sample =
-            Sample::new(Sums { sum, squares, ..self.sums }, Walkover::after(&self.forfeits).is_some(), 1);
+        let sample = Walkover::sample(Sums { sum, squares, ..self.sums }, &self.forfeits, 1);
         if self.sums.spread() == Some(0) { sample } else { sample.allowing_for_unseen() }
     }
 
