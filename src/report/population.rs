@@ -1,6 +1,6 @@
 //! What the terminal and the web page both say of a population.
 
-use super::words::{self, significant};
+use super::words::{self, percent, significant};
 use crate::runs::Evolution;
 use crate::text::{counted, grouped, listed};
 
@@ -37,10 +37,6 @@ pub fn series(names: &[impl AsRef<str>], trajectory: &[Vec<f64>]) -> Vec<Series>
         named.iter().map(|&player| of(names[player].as_ref().into(), &[player])).collect();
     series.extend((!others.is_empty()).then(|| of(format!("the other {}", others.len()), others)));
     series
-}
-
-pub fn percent(share: f64) -> String {
-    format!("{:.1}%", 100.0 * share)
 }
 
 pub fn setup(found: &Evolution) -> String {

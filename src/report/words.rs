@@ -52,6 +52,11 @@ pub fn slips(noise: f64) -> Option<String> {
     (noise > 0.0).then(|| format!("Every move of every player slips with chance {}.", significant(noise)))
 }
 
+/// To one decimal.
+pub fn percent(share: f64) -> String {
+    format!("{:.1}%", 100.0 * share)
+}
+
 /// To three significant digits.
 pub fn significant(number: f64) -> String {
     let rounded: f64 = format!("{number:.2e}").parse().unwrap_or(number);

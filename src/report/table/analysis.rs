@@ -24,7 +24,7 @@ impl ToTable for Analysis {
         }
         page.note(words::slips(self.noise));
         let rows = (1..).zip(&self.standings).map(|(rank, s): (usize, _)| {
-            let share = format!("{:.1}%", 100.0 * self.equilibrium[&s.name]);
+            let share = words::percent(self.equilibrium[&s.name]);
             [
                 rank.to_string(),
                 s.name.clone(),
@@ -116,7 +116,7 @@ fn equilibrium(analysis: &Analysis) -> String {
         [(only, _)] => format!("None of these beats {only}, so playing it is an equilibrium."),
         mix => {
             let shares: Vec<String> =
-                mix.iter().map(|(name, weight)| format!("{name} {:.1}%", 100.0 * weight)).collect();
+                mix.iter().map(|(name, weight)| format!("{name} {}", words::percent(*weight))).collect();
             format!(
                 "None of these beats a player who picks one before each match: {} (an equilibrium).",
                 listed(&shares)

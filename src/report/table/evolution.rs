@@ -1,5 +1,6 @@
 use super::Page;
-use crate::report::population::{self, Series, percent};
+use crate::report::population::{self, Series};
+use crate::report::words::percent;
 use crate::report::{Style, ToTable, words};
 use crate::runs::Evolution;
 use crate::text::grouped;

@@ -1,5 +1,6 @@
 use super::Page;
 use crate::records::Fit;
+use crate::report::words::percent;
 use crate::report::{Style, ToTable, why};
 use crate::text::counted;
 
@@ -8,7 +9,6 @@ impl ToTable for Fit {
         let mut page = Page::new(style);
         let mut shares = Vec::from_iter(&self.shares);
         shares.sort_by(|a, b| b.1.share.total_cmp(&a.1.share));
-        let percent = |share: f64| format!("{:.1}%", 100.0 * share);
         let range = |[low, high]: [f64; 2]| format!("{} to {}", percent(low), percent(high));
         let players = counted(self.players.len() as u64, "player");
         if let Some((name, first)) = shares.first() {
