@@ -190,7 +190,7 @@ pub fn total(counts: &Counts) -> Lanes {
     counts[0] + counts[1] + counts[2]
 }
 
-/// How the counts are shared among the moves, held back by `pseudo_count` pseudo-counts.
+/// How the counts are shared among the moves, held back by `pseudo_count`.
 #[inline(always)]
 pub fn shares(counts: &Counts, pseudo_count: f32) -> ComplexLanes {
     Complex::weighted(*counts) * (Lanes::splat(1.0) / (total(counts) + pseudo_count))

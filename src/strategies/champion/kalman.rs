@@ -1,7 +1,7 @@
 //! A softmax regression on sixteen inputs, trained by an extended Kalman filter.
 //!
 //! Each input has a complex weight, which the filter treats as two real ones: `x` scales the
-//! input, and `y` turns it imaginary.
+//! input, and `y` turns it aside.
 
 use super::complex::{Complex, ComplexLanes, softmax};
 use super::lanes::{Lanes, WIDTH};
@@ -109,7 +109,7 @@ impl Kalman {
         }
     }
 
-    /// In a long match, rounding can leave a variance below zero. The weights are decay.
+    /// In a long match, rounding can leave a variance below zero. The weights are kept.
     #[cold]
     fn start_over(&mut self) {
         *self = Self::new(self.prior, self.weights);
