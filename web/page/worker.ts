@@ -1,6 +1,7 @@
 // Runs the library, off the page's own thread.
 
 import { answer, initSync } from "../../target/web/library.js";
+import { messageOf } from "./dom.ts";
 import type { Reply } from "./protocol.ts";
 
 const PROGRESS_INTERVAL_MS = 100;
@@ -25,6 +26,6 @@ self.onmessage = ({ data }: MessageEvent<ArrayBuffer | string>): void => {
   try {
     reply({ answer: answer(data, onProgress) });
   } catch (error) {
-    reply({ error: error instanceof Error ? error.message : String(error) });
+    reply({ error: messageOf(error) });
   }
 };
