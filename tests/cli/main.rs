@@ -29,6 +29,8 @@ mod peers;
 mod per_match;
 mod play;
 mod release_1_0;
+mod release_1_1;
+mod release_runner;
 mod sandbox;
 mod saved;
 mod signals;
