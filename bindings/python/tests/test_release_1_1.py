@@ -270,3 +270,9 @@ def test_the_environments():
     assert terminated.all() and not truncated.any()
     assert envs.reset(options={"reset_mask": np.array([True, False, False, False])})[0][0].tolist() == [3, 3]
     envs.close()
+
+
+def test_a_pickled_published_result_opens():
+    """It has a pickle of its own, since only an evaluation against all 43 RoShamBo bots holds one."""
+    row = pickle.loads((FROZEN / "python/published.pickle").read_bytes())
+    assert isinstance(row, results.PublishedResult) and (row.name, row.aggregate) == ("greenberg", 284.5)
