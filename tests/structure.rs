@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use regex_lite::Regex;
+
 /// A module imports only from those before it.
 const LAYERS: &str = "error text left_out game rules limits rng noise cancel parallel settings stats machine strategies analysis \
                       records engine os archive bots class players runs exercises report";
@@ -11,31 +13,93 @@ fn sources(path: &Path) -> Vec<(PathBuf, String)> {
     if path.is_dir() {
         return path.read_dir().unwrap().flat_map(|entry| sources(&entry.unwrap().path())).collect();
     }
-    if path.extension().is_none_or(|e| e != "rs")
-        || path.ends_with("tests.rs")
-        || path.ends_with("contract.rs")
-    {
+    let name = path.file_name().unwrap().to_str().unwrap();
+    if !name.ends_with(".rs") || name.ends_with("tests.rs") || name == "contract.rs" {
         return Vec::new();
     }
     let text = std::fs::read_to_string(path).unwrap();
-    let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap().lines();
-    vec![(path.into(), code.filter(|line| !line.trim_start().starts_with("//")).collect())]
+    let lines = text.split("#[cfg(test)]\nmod tests {").next().unwrap().lines();
+    let code: Vec<&str> = lines.filter(|line| !line.trim_start().starts_with("//")).collect();
+    vec![(path.strip_prefix(src()).unwrap().into(), code.join("\n"))]
+}
+
+fn src() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("src")
 }
 
 fn layer(name: &str) -> Vec<(PathBuf, String)> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(name);
+    let folder = src().join(name);
     sources(&if folder.is_dir() { folder } else { folder.with_extension("rs") })
+}
+
+/// What the pattern's first group matches, each time that the pattern does.
+fn captures<'a>(pattern: &str, code: &'a str) -> Vec<&'a str> {
+    Regex::new(pattern).unwrap().captures_iter(code).map(|found| found.get(1).unwrap().as_str()).collect()
+}
+
+/// The first name of each path from the crate's root: `a` and `c` for `use crate::{a::b, c}`.
+fn names_from_root(file: &Path, code: &str) -> Vec<String> {
+    let depth = file.components().count() - usize::from(file.ends_with("mod.rs"));
+    let code = code.replace(&"super::".repeat(depth), "crate::");
+    let mut names = Vec::new();
+    for path in code.split("crate::").skip(1) {
+        let (mut braces, mut starts_path) = (0, true);
+        for word in path.split_inclusive(|c: char| !c.is_alphanumeric() && c != '_') {
+            let name = word.trim_end_matches(|c: char| !c.is_alphanumeric() && c != '*');
+            if starts_path && !name.is_empty() {
+                names.push(name.to_owned());
+                starts_path = false;
+            }
+            braces += i32::from(word.ends_with('{')) - i32::from(word.ends_with('}'));
+            starts_path |= braces == 1 && word.ends_with(',');
+            if braces <= 0 {
+                break;
+            }
+        }
+    }
+    names
+}
+
+/// What `file` names at the crate's root, besides its own module and those above it.
+///
+/// That includes every item that `lib.rs` exports, since its name does not show which module it is from.
+fn forbidden_imports(file: &Path, code: &str) -> Vec<String> {
+    let layers: Vec<&str> = LAYERS.split_whitespace().collect();
+    let depth = layers.iter().position(|name| file.with_extension("").starts_with(name)).unwrap();
+    names_from_root(file, code)
+        .into_iter()
+        .filter(|name| !layers[..=depth].contains(&name.as_str()))
+        .collect()
 }
 
 #[test]
 fn a_module_imports_only_from_those_above_it() {
-    let layers: Vec<&str> = LAYERS.split_whitespace().collect();
-    for (depth, name) in layers.iter().enumerate() {
+    for name in captures(r"(?m)^(?:pub\S* )?mod (\w+);", &layer("lib")[0].1) {
+        assert!(LAYERS.split_whitespace().any(|known| known == name), "{name} is missing from LAYERS");
         for (path, code) in layer(name) {
-            for lower in &layers[depth + 1..] {
-                assert!(!code.contains(&format!("crate::{lower}")), "{} imports {lower}", path.display());
-            }
+            let names = forbidden_imports(&path, &code);
+            assert!(names.is_empty(), "{} imports {names:?}, which is no module above it", path.display());
         }
+    }
+}
+
+#[test]
+fn an_import_from_below_is_found_however_it_is_written() {
+    for (file, code, expected) in [
+        ("game.rs", "use crate::report::Style;", &["report"][..]),
+        ("game.rs", "use crate::{error, report};", &["report"]),
+        (
+            "game.rs",
+            "use crate::{\n    error::{Error, Result},\n    os::{a, b},\n    report as r,\n};",
+            &["os", "report"],
+        ),
+        ("game.rs", "fn f() -> crate::Player { crate::text::f(1, players) }", &["Player"]),
+        ("game.rs", "use crate::*;", &["*"]),
+        ("stats/mod.rs", "use super::report;", &["report"]),
+        ("stats/sums.rs", "use super::super::report; use super::race;", &["report"]),
+        ("stats/sums.rs", "use crate::{game::Move, stats};", &[]),
+    ] {
+        assert_eq!(forbidden_imports(Path::new(file), code), expected, "{code}");
     }
 }
 
