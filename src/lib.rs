@@ -36,6 +36,7 @@ mod class;
 mod engine;
 mod error;
 mod exercises;
+mod files;
 mod game;
 mod left_out;
 mod limits;

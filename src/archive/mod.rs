@@ -14,26 +14,23 @@ pub use self::zip::{Content, Member, read_zip, zip_holds};
 #[cfg(fuzzing)]
 pub use self::{tar::fuzz_tar, zip::fuzz_zip};
 use crate::error::{Error, Result};
-use crate::os::has_extension;
+use crate::files::FileKind;
 use crate::text::printable;
 pub use budget::Budget;
 pub use names::{Files, inner_path};
 
 pub fn is_zip(path: &Path) -> bool {
-    has_extension(path, &["zip"])
+    FileKind::of(path) == FileKind::Zip
 }
 
-/// Plain or gzipped. A browser saves a second download as `a.tar (1).gz`, and `.pth.tar` is PyTorch's own.
+/// Plain or gzipped.
 pub fn is_tar(path: &Path) -> bool {
-    let inner = path.with_extension("").extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    has_extension(path, &["tgz"])
-        || has_extension(path, &["tar"]) && inner != "pth"
-        || has_extension(path, &["gz"]) && inner.starts_with("tar")
+    matches!(FileKind::of(path), FileKind::Tar | FileKind::TarGz)
 }
 
 /// Whether it is packed in a way that is not read here.
 pub fn is_unsupported(path: &Path) -> bool {
-    has_extension(path, &["rar", "7z", "xz", "bz2", "zst"])
+    FileKind::of(path) == FileKind::UnsupportedArchive
 }
 
 /// The files of a zip or a tar. Any that cannot be used spoils the whole.

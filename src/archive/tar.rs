@@ -8,13 +8,16 @@ use flate2::read::MultiGzDecoder;
 
 use super::budget::Budget;
 use super::names::{Files, inner_path, is_from_finder, refusal};
+use crate::files::FileKind;
 use crate::limits::ARCHIVE_BYTES;
-use crate::os::has_extension;
 
 pub fn read_tar_file(path: &Path, budget: &mut Budget) -> io::Result<Files> {
     let file = BufReader::new(File::open(path)?);
-    let stream: Box<dyn Read> =
-        if has_extension(path, &["tar"]) { Box::new(file) } else { Box::new(MultiGzDecoder::new(file)) };
+    let stream: Box<dyn Read> = if FileKind::of(path) == FileKind::Tar {
+        Box::new(file)
+    } else {
+        Box::new(MultiGzDecoder::new(file))
+    };
     // Long names and other headers are read before any entry is seen, so the stream has a limit too.
     read_tar(stream.take(2 * ARCHIVE_BYTES), budget)
 }

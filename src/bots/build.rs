@@ -11,14 +11,13 @@ use regex_lite::Regex;
 
 use super::definitions::Definitions;
 use super::executable::{Built, Executable};
-use super::language::{self, HEADERS, Language};
+use super::language;
 use super::origin::Origin;
 use crate::engine::RunContext;
 use crate::error::{Error, Result};
+use crate::files::{FileKind, HEADERS, Language, Toolchain, name_of, read_source};
 use crate::limits;
-use crate::os::{
-    Access, CommandLine, Confinement, Ending, RunOptions, Scratch, has_extension, make_executable, run_once,
-};
+use crate::os::{Access, CommandLine, Confinement, Ending, RunOptions, Scratch, make_executable, run_once};
 use crate::text::{self, printable, short_hash};
 
 const LONGEST_BUILD: Duration = Duration::from_secs(120);
@@ -45,7 +44,7 @@ pub fn build_with(origin: &Origin, wrapper: &Wrapper, run: &RunContext) -> Resul
 struct Build<'a> {
     origin: &'a Origin,
     run: &'a RunContext,
-    language: Language,
+    language: &'static Language,
     main: PathBuf,
     /// The only folder that the compiler can write in.
     folder: Arc<Scratch>,
@@ -55,22 +54,19 @@ impl<'a> Build<'a> {
     fn new(origin: &'a Origin, run: &'a RunContext) -> Result<Self> {
         let main =
             std::path::absolute(&origin.main).map_err(|cause| Error::file("find", &origin.main, cause))?;
-        let unknown =
-            || Error::input(format!("{} is not C, C++, Rust, Java or JavaScript", origin.main.display()));
-        let language = Language::of(&main).ok_or_else(unknown)?;
+        let unknown = || Error::input(format!("{} is in no language that rps builds", origin.main.display()));
+        let language = FileKind::of(&main).language().ok_or_else(unknown)?;
         Ok(Self { origin, run, language, main, folder: Arc::new(Scratch::new().map_err(Error::no_room)?) })
     }
 
     fn finish(self, wrapper: Option<&Wrapper>) -> Result<Executable> {
-        let name = printable(&self.main.file_name().unwrap_or_default().to_string_lossy());
+        let name = printable(&name_of(&self.main));
         let mut tool = self.language.tool().map_err(|error| error.at(&name))?;
-        if self.language == Language::JavaScript {
+        if !self.language.is_compiled() {
             tool.arguments.push(self.main.clone().into());
             return Ok(Executable::of_command(tool, self.origin.clone()));
         }
-        let bytes = text::read_file(&self.main, limits::SOURCE_BYTES)
-            .map_err(|error| Error::input(error.to_string()))?;
-        let code = text::decode(&bytes);
+        let code = read_source(&self.main).map_err(|error| Error::input(error.to_string()))?;
         let companions = self.companions(&code);
         let copied = self.copy_as_utf8(&companions).map_err(Error::no_room)?;
         let staged = |file: &PathBuf| if copied.is_empty() { file.clone() } else { self.copy_of(file) };
@@ -102,16 +98,11 @@ impl<'a> Build<'a> {
     /// The sources beside it that go with the headers it includes: `rules.cpp` for `rules.h`.
     fn companions(&self, code: &str) -> Vec<PathBuf> {
         let neighbours = crate::os::folder_entries(self.beside()).unwrap_or_default();
+        let is_included = |file: &Path| code.contains(&format!("\"{}\"", name_of(file)));
         let is_companion = |path: &PathBuf| {
-            let is_included = |file: &Path| {
-                code.contains(&format!("\"{}\"", file.file_name().unwrap_or_default().display()))
-            };
             let has_header = HEADERS.iter().any(|extension| is_included(&path.with_extension(extension)));
-            *path != self.main
-                && Language::of(path) == Some(self.language)
-                && has_header
-                && !is_included(path)
-                && !path.is_symlink()
+            let is_same_language = FileKind::of(path) == FileKind::Source(self.language);
+            *path != self.main && is_same_language && has_header && !is_included(path) && !path.is_symlink()
         };
         neighbours.into_iter().filter(is_companion).collect()
     }
@@ -123,11 +114,12 @@ impl<'a> Build<'a> {
     /// Compilers want UTF-8. If one file was saved otherwise, all are copied as that, to find each other's copies.
     fn copy_as_utf8(&self, companions: &[PathBuf]) -> std::io::Result<Vec<PathBuf>> {
         let mut files = BTreeSet::from_iter(companions.iter().chain([&self.main]).cloned());
-        if matches!(self.language, Language::C | Language::Cpp) {
+        if self.language.is_c_or_cpp() {
             let beside = self.beside().canonicalize()?;
             // Only what the sandbox would show the compiler: a source beside it may be a rival's.
-            let is_own =
-                |header: &PathBuf| header.parent() == Some(&beside) && has_extension(header, &HEADERS);
+            let is_own = |header: &PathBuf| {
+                header.parent() == Some(&beside) && FileKind::of(header) == FileKind::Header
+            };
             let headers =
                 files.iter().flat_map(|file| Definitions::read(file)).flat_map(|found| found.headers);
             files.extend(Vec::from_iter(headers.filter(is_own)));
@@ -163,28 +155,22 @@ impl<'a> Build<'a> {
         let mut add = |words: &[&str], last: &std::ffi::OsStr| {
             arguments.extend(words.iter().map(OsString::from).chain([last.into()]))
         };
-        match self.language {
-            Language::Rust => {
-                add(
-                    &["-O", "--edition", "2021", "--crate-name", "entry", "--cap-lints", "allow", "-o"],
-                    program.as_os_str(),
-                );
-                add(&[], source.as_os_str());
-            }
-            Language::Java => {
+        match self.language.toolchain {
+            Toolchain::Java => {
                 JAVA_FLAGS.iter().for_each(|flag| add(&[], format!("-J{flag}").as_ref()));
                 add(&["-nowarn", "-proc:none", "-encoding", "UTF-8", "-d"], program.as_os_str());
                 add(&["-sourcepath"], beside);
                 add(&[], source.as_os_str());
             }
-            _ => {
+            Toolchain::Gcc { language, .. } => {
                 add(&["-w", "-fmax-errors=5", "-iquote"], beside);
                 add(&["-o"], program.as_os_str());
-                add(&["-x", if self.language == Language::C { "c" } else { "c++" }], source.as_os_str());
+                add(&["-x", language], source.as_os_str());
                 companions.iter().for_each(|companion| add(&[], companion.as_os_str()));
                 wrapper.iter().flat_map(|wrapper| &wrapper.flags).for_each(|flag| add(&[], flag.as_ref()));
                 add(&[], "-lm".as_ref());
             }
+            _ => arguments.extend(["-o".into(), program.into(), source.into()]),
         }
         arguments
     }
@@ -250,7 +236,7 @@ impl<'a> Build<'a> {
 
     fn command(&self) -> Result<CommandLine> {
         let program = self.program();
-        if self.language != Language::Java {
+        if self.language.toolchain != Toolchain::Java {
             // In a sandbox the linker cannot set this itself.
             make_executable(&program)
                 .map_err(|cause| Error::input(format!("the compiler made no program ({cause})")))?;
@@ -280,9 +266,10 @@ impl<'a> Build<'a> {
 fn is_source_or_header(path: &Path) -> bool {
     let is_installed = path.starts_with("/usr/include") || path.starts_with("/usr/lib");
     !is_installed
-        && (Language::of(path).is_some()
-            || has_extension(path, &HEADERS)
-            || has_extension(path, &["inc", "txt"]))
+        && matches!(
+            FileKind::of(path),
+            FileKind::Source(_) | FileKind::Header | FileKind::Include | FileKind::Text
+        )
 }
 
 /// The class with a `main`, and of several the one named after `source`.

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use crate::error::Result;
-use crate::{limits, text};
+use crate::files::read_source;
 
 /// Comments, directives and literals, in which a brace or a name means nothing.
 const SKIPPED: &str = r#"(?s:/\*.*?\*/)|//(?:\\\n|.)*|(?m:^[ \t]*#(?:\\\n|(?s:/\*.*?\*/)|.)*)|(?s:R"\(.*?\)")|"(?:\\\n|\\.|[^"\\\n])*"|'(?:\\[^'\n]*'?|[^'\\\n])'"#;
@@ -39,8 +39,7 @@ impl Definitions {
     }
 
     fn add_file(&mut self, path: &Path) -> Result<()> {
-        let bytes = text::read_file(path, limits::SOURCE_BYTES)?;
-        for name in self.add_source(&text::decode(&bytes)) {
+        for name in self.add_source(&read_source(path)?) {
             let header = path.with_file_name(name).canonicalize().unwrap_or_default();
             if header.is_file() && !self.headers.contains(&header) {
                 self.headers.push(header.clone());

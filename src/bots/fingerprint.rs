@@ -13,6 +13,7 @@ use crate::error::{Error, Result};
 use crate::os::{CommandLine, folder_entries, has_extension, is_executable};
 use crate::text::short_hex;
 
+/// Part of the format of saved runs, so it does not follow the table of languages.
 const SCRIPT_EXTENSIONS: [&str; 14] =
     ["py", "js", "mjs", "ts", "rb", "pl", "php", "lua", "sh", "jar", "java", "r", "jl", "wasm"];
 

@@ -1,4 +1,4 @@
-//! The languages that are built or run with their usual tool.
+//! Finds the compiler or interpreter of a language.
 
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -6,53 +6,28 @@ use std::time::Duration;
 
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
-use crate::os::{CommandLine, Ending, RunOptions, check_programs_can_run, has_extension, run_once};
-use crate::{limits, text};
-
-/// The extensions of C and C++ headers.
-pub const HEADERS: [&str; 3] = ["h", "hpp", "hh"];
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Language {
-    C,
-    Cpp,
-    Rust,
-    Java,
-    JavaScript,
-}
+use crate::files::{Language, Toolchain, read_source};
+use crate::os::{CommandLine, Ending, RunOptions, check_programs_can_run, run_once};
 
 impl Language {
-    pub fn of(path: &Path) -> Option<Self> {
-        let extensions: [(Self, &[&str]); 5] = [
-            (Self::C, &["c"]),
-            (Self::Cpp, &["cpp", "cc", "cxx", "c++"]),
-            (Self::Rust, &["rs"]),
-            (Self::Java, &["java"]),
-            (Self::JavaScript, &["js", "mjs", "cjs"]),
-        ];
-        extensions.into_iter().find(|(_, known)| has_extension(path, known)).map(|(language, _)| language)
-    }
-
-    /// Its compiler, or for JavaScript its interpreter, by its full path.
-    pub fn tool(self) -> Result<CommandLine> {
-        let chosen = |variable: &str, usual: &str| {
-            let given = std::env::var(variable).ok().filter(|given| !given.trim().is_empty());
-            find(given.as_deref().unwrap_or(usual))
-                .map_err(|error| error.followed_by(&format!(", or name one in {variable}")))
-        };
-        match self {
-            Self::C => chosen("CC", "cc"),
-            Self::Cpp => chosen("CXX", "c++"),
-            Self::Rust => find("rustc").map(|proxy| CommandLine { program: real_rustc(&proxy), ..proxy }),
-            Self::Java => find("javac"),
-            Self::JavaScript => find("node"),
+    /// Its compiler or interpreter, by its full path.
+    pub fn tool(&self) -> Result<CommandLine> {
+        match self.toolchain {
+            Toolchain::Gcc { variable, command, .. } => {
+                let given = std::env::var(variable).ok().filter(|given| !given.trim().is_empty());
+                find(given.as_deref().unwrap_or(command))
+                    .map_err(|error| error.followed_by(&format!(", or name one in {variable}")))
+            }
+            Toolchain::Compiler(command) | Toolchain::Interpreter(command) => find(command).map(past_rustup),
+            Toolchain::Java => find("javac"),
+            _ => Err(Error::input(format!("rps cannot build {}", self.name))),
         }
     }
 }
 
 /// The text of a source file, to search in. One that cannot be read shows nothing.
 pub fn code_in(path: &Path) -> String {
-    text::decode(&text::read_file(path, limits::SOURCE_BYTES).unwrap_or_default()).into_owned()
+    read_source(path).unwrap_or_default()
 }
 
 /// A tool that is missing stops only the entries that need it, so this is an error of input.
@@ -67,14 +42,15 @@ pub fn find(command: &str) -> Result<CommandLine> {
 }
 
 /// rustup's proxy reads its settings from the home folder, which a sandbox hides.
-fn real_rustc(proxy: &CommandLine) -> PathBuf {
+fn past_rustup(tool: CommandLine) -> CommandLine {
     static FOUND: OnceLock<Option<PathBuf>> = OnceLock::new();
     let ask = || {
-        let mut command = proxy.command();
+        let mut command = std::process::Command::new(&tool.program);
         command.args(["--print", "sysroot"]);
         let output = run_once(command, RunOptions::within(Duration::from_secs(60)), &Cancel::new()).ok()?;
         Some(Path::new(output.stdout.trim()).join("bin/rustc"))
             .filter(|real| output.ending == Ending::Success && real.is_file())
     };
-    FOUND.get_or_init(ask).clone().unwrap_or(proxy.program.clone())
+    let real = tool.program.ends_with("rustc").then(|| FOUND.get_or_init(ask).clone()).flatten();
+    CommandLine { program: real.unwrap_or(tool.program), ..tool }
 }

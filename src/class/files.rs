@@ -6,36 +6,28 @@ use walkdir::WalkDir;
 
 use crate::archive::is_tar;
 use crate::error::{Error, Result};
-use crate::os::{has_extension, is_executable};
+use crate::files::FileKind::{self, Header, Notebook, Python, Source, Strategy, Text};
+pub use crate::files::name_of;
+use crate::os::is_executable;
 
-const SOURCES: [&str; 10] = ["c", "cc", "cpp", "cxx", "c++", "rs", "java", "js", "mjs", "cjs"];
-/// Copies from Windows drives mark every file as executable.
-const NEVER_PROGRAMS: [&str; 26] = [
-    "txt", "md", "csv", "json", "h", "hpp", "pdf", "html", "so", "pkl", "npy", "zip", "doc", "docx", "odt",
-    "rtf", "xlsx", "png", "jpg", "jpeg", "o", "class", "rar", "7z", "gz", "tgz",
-];
 const PAPERWORK: [&str; 7] = ["readme", "license", "makefile", "requirements", "index", "grades", "roster"];
 /// What systems, editors and build tools leave behind.
 const LITTER: [&str; 8] =
     ["__MACOSX", "__pycache__", "node_modules", "CMakeFiles", "venv", "target", "Thumbs.db", "desktop.ini"];
 
-pub fn name_of(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into()
-}
-
 /// In a language other than Python.
 pub fn is_source(path: &Path) -> bool {
-    has_extension(path, &SOURCES)
+    matches!(FileKind::of(path), Source(_))
 }
 
 /// A compiled program, or a script with its own `#!` line.
 pub fn is_binary(path: &Path) -> bool {
-    is_executable(path) && !is_source(path) && !is_paperwork(path) && !has_extension(path, &NEVER_PROGRAMS)
+    is_executable(path) && !is_source(path) && !is_paperwork(path) && FileKind::of(path).may_be_executable()
 }
 
 /// Whether it plays, or is graded, with no building.
 pub fn is_ready_to_run(path: &Path) -> bool {
-    is_binary(path) || has_extension(path, &["py", "toml", "ipynb"]) || is_tar(path)
+    is_binary(path) || matches!(FileKind::of(path), Python | Strategy | Notebook) || is_tar(path)
 }
 
 pub fn is_program(path: &Path) -> bool {
@@ -45,8 +37,8 @@ pub fn is_program(path: &Path) -> bool {
 /// Notepad saves `p.cpp` as `p.cpp.txt`, and Windows hides the second extension.
 pub fn without_added_txt(path: &Path) -> PathBuf {
     let inner = path.with_extension("");
-    let is_code = is_source(&inner) || has_extension(&inner, &["py", "toml", "h", "hpp"]);
-    if is_code && has_extension(path, &["txt"]) { inner } else { path.into() }
+    let is_code = matches!(FileKind::of(&inner), Source(_) | Python | Strategy | Header);
+    if is_code && FileKind::of(path) == Text { inner } else { path.into() }
 }
 
 pub fn is_paperwork(path: &Path) -> bool {

@@ -7,7 +7,8 @@ use super::files::{self, is_paperwork, is_program, is_ready_to_run, is_source, l
 use super::names::{Label, assignment_prefix};
 use crate::archive::{is_unsupported, is_zip};
 use crate::error::Result;
-use crate::os::{has_extension, is_executable};
+use crate::files::{FileKind, is_python};
+use crate::os::is_executable;
 
 /// The files and folders of one student, the latest upload first.
 pub struct Share {
@@ -66,9 +67,7 @@ pub fn students_within(share: &Share, folder: &Path, files: &[PathBuf]) -> Vec<S
 
 fn is_work(path: &Path) -> bool {
     let is_packed = is_zip(path) || is_unsupported(path);
-    is_program(&files::without_added_txt(path))
-        || is_packed
-        || has_extension(path, &["pdf", "doc", "docx", "odt"])
+    is_program(&files::without_added_txt(path)) || is_packed || FileKind::of(path) == FileKind::Document
 }
 
 fn is_one_submission(folder: &Path) -> Result<bool> {
@@ -79,8 +78,7 @@ fn is_one_submission(folder: &Path) -> Result<bool> {
     let (files, _) = files::walk(folder);
     let is_from_platform = |path: &PathBuf| Label::of_platform(path).is_some();
     let folders = entries.iter().filter(|path| path.is_dir()).count();
-    let programs =
-        files.iter().filter(|path| is_source(path) || is_zip(path) || has_extension(path, &["py"]));
+    let programs = files.iter().filter(|path| is_source(path) || is_zip(path) || is_python(path));
     let is_small = folders <= 1 && (programs.count() <= 1 || folder.join("main.py").is_file());
     Ok(is_small && !entries.iter().chain(&files).any(is_from_platform))
 }

@@ -8,8 +8,7 @@ use regex_lite::Regex;
 use unicode_normalization::UnicodeNormalization;
 
 use super::files::{name_of, without_added_txt};
-use crate::archive::is_tar;
-use crate::os::has_extension;
+use crate::files::without_extension;
 
 static MOODLE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"^(?<name>.+)_(?<id>\d+)_assignsubmission_[a-z]+(?:_(?<file>.+)|_)?$")
@@ -55,14 +54,7 @@ impl Label {
 
     /// A folder or a file that is simply named after its student.
     pub fn plain(path: &Path) -> Self {
-        let mut stem = path.to_owned();
-        if !path.is_dir() {
-            stem = without_added_txt(path);
-            stem.set_extension("");
-            if is_tar(path) && has_extension(path, &["gz"]) {
-                stem.set_extension("");
-            }
-        }
+        let stem = if path.is_dir() { path.into() } else { without_extension(&without_added_txt(path)) };
         Self { student: name_of(&stem).nfc().collect(), id: None, file: name_of(path), upload: 0 }
     }
 }

@@ -6,17 +6,18 @@ use super::function::{Functions, may_have_functions};
 use super::outlines::Outlines;
 use super::player::{Entry, Player};
 use super::{file, folder, source};
-use crate::bots::{Language, Origin, Submission};
+use crate::bots::{Origin, Submission};
 use crate::class::{Class, Student};
 use crate::error::{Error, Result};
+use crate::files::{FileKind, is_python};
 use crate::left_out::LeftOut;
-use crate::os::{has_extension, is_executable};
+use crate::os::is_executable;
 use crate::text::{listed, printable};
 
 /// The first of them carries the files that are nobody's. `form` names the whole class.
 pub fn players(form: &str, class: &Class, function: Option<&str>) -> Result<Vec<Player>> {
     let files = class.students.iter().flat_map(|student| &student.files);
-    let outlines = Outlines::of(files.map(PathBuf::as_path).filter(|path| has_extension(path, &["py"])));
+    let outlines = Outlines::of(files.map(PathBuf::as_path).filter(|path| is_python(path)));
     let mut players = Vec::new();
     for student in &class.students {
         let submission = Handed { class, student, outlines: &outlines };
@@ -108,14 +109,16 @@ impl Handed<'_> {
     /// The files that are most plainly players. A source goes before a program, which may be stale or foreign.
     fn bots(&self) -> Vec<&Path> {
         let players = folder::entries_among(&self.student.files, self.outlines);
-        let is_plain = |path: &Path| match Language::of(path) {
-            Some(_) => source::looks_like_a_bot(path) && source::solution(path, self.outlines).is_none(),
-            None if !players.contains(&path) => false,
-            None if has_extension(path, &["py"]) => self.outlines.get(path).is_ok_and(|outline| {
+        let is_plain = |path: &Path| match FileKind::of(path) {
+            FileKind::Source(_) => {
+                source::looks_like_a_bot(path) && source::solution(path, self.outlines).is_none()
+            }
+            _ if !players.contains(&path) => false,
+            FileKind::Python => self.outlines.get(path).is_ok_and(|outline| {
                 let is_solution = !outline.is_certain && source::solution(path, self.outlines).is_some();
                 !outline.formats.is_empty() && !is_solution
             }),
-            None => has_extension(path, &["toml"]),
+            kind => kind == FileKind::Strategy,
         };
         let is_solution = |path: &Path| source::solution(path, self.outlines).is_some();
         let is_program = |path: &Path| players.contains(&path) && is_executable(path);
@@ -136,7 +139,7 @@ impl Handed<'_> {
 
     /// Nothing is plainly a bot, so the likeliest file is tried, and says what it lacks.
     fn no_bot(&self) -> Result<Player> {
-        let sources = self.files(|path| Language::of(path).is_some() || has_extension(path, &["py"]));
+        let sources = self.files(|path| matches!(FileKind::of(path), FileKind::Source(_) | FileKind::Python));
         let solution = sources.iter().find(|path| source::solution(path, self.outlines).is_some());
         let candidates = match solution {
             Some(path) => vec![*path],

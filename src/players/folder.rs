@@ -10,17 +10,15 @@ use super::player::{Entry, Player};
 use super::{file, source};
 use crate::bots::{Source, Submission};
 use crate::error::{Error, Result};
+use crate::files::{FileKind, Toolchain, is_python, name_of, needs_toolchain};
 use crate::left_out::LeftOut;
-use crate::os::{folder_entries, has_extension, is_executable};
+use crate::os::{folder_entries, is_executable};
 use crate::text::{self, printable};
 
 const PROJECT_FILES: [&str; 7] =
     ["Cargo.toml", "pyproject.toml", "ruff.toml", "rustfmt.toml", "__init__.py", "setup.py", "conftest.py"];
 /// Stems of files that nobody means as an entry.
 const PAPERWORK: [&str; 6] = ["readme", "license", "makefile", "requirements", "cargo", "__pycache__"];
-/// Copies from Windows drives mark every file as executable.
-const NEVER_PROGRAMS: [&str; 14] =
-    ["txt", "md", "csv", "json", "c", "cpp", "h", "rs", "java", "pdf", "html", "so", "pkl", "npy"];
 
 enum Role {
     Player,
@@ -37,8 +35,7 @@ enum Role {
 /// The first of them carries the names of the files that are not used. `form` names the whole folder.
 pub fn players(form: &str, path: &Path, function: Option<&str>) -> Result<Vec<Player>> {
     let files = folder_entries(path)?;
-    let outlines =
-        Outlines::of(files.iter().map(PathBuf::as_path).filter(|path| has_extension(path, &["py"])));
+    let outlines = Outlines::of(files.iter().map(PathBuf::as_path).filter(|path| is_python(path)));
     let folder = Folder::new(&files, &outlines);
     let (mut players, mut unused) = (Vec::new(), Vec::new());
     for entry in files.iter().chain(&other_entries(path)) {
@@ -59,7 +56,7 @@ pub fn players(form: &str, path: &Path, function: Option<&str>) -> Result<Vec<Pl
         let told_apart =
             |player: Player| match stems.iter().filter(|stem| **stem == player.short_name).count() {
                 1 => player,
-                _ => player.clone().called(&lossy(Path::new(&player.form).file_name())),
+                _ => player.clone().called(&name_of(Path::new(&player.form))),
             };
         players = players.into_iter().map(told_apart).map(member).collect();
     }
@@ -108,7 +105,7 @@ struct Folder<'a> {
 
 impl<'a> Folder<'a> {
     fn new(files: &'a [PathBuf], outlines: &'a Outlines) -> Self {
-        let python = || files.iter().map(PathBuf::as_path).filter(|path| has_extension(path, &["py"]));
+        let python = || files.iter().map(PathBuf::as_path).filter(|path| is_python(path));
         let sources: Vec<Source> = python().filter_map(|path| Source::read(path).ok()).collect();
         let strings = sources.iter().flat_map(|source| &source.strings);
         Self {
@@ -126,19 +123,22 @@ impl<'a> Folder<'a> {
         if !(path.is_file() && may_have_functions(path)) {
             let is_its_source = |file: &PathBuf| may_have_functions(file) && lossy(file.file_stem()) == stem;
             let was_built = is_executable(path)
-                && !has_extension(path, &["toml"])
+                && FileKind::of(path) != FileKind::Strategy
                 && self.files.iter().any(is_its_source);
             return was_built.then_some(Role::Support);
         }
         let form = path.to_string_lossy();
         let player = Functions::of(path, self.outlines)
             .and_then(|found| found.player(&form, file::origin(path), function));
-        let is_python = has_extension(path, &["py"]);
         match player {
             Ok(player) => Some(Role::Function(Box::new(player.called(&stem)))),
-            Err(_) if is_python && (self.outlines.is_certain(path) || self.imported.contains(&stem)) => None,
-            Err(_) if PROJECT_FILES.contains(&lossy(path.file_name()).as_str()) => None,
-            Err(_) if !is_python && self.is_bot_source(path) => Some(Role::Source),
+            Err(_)
+                if is_python(path) && (self.outlines.is_certain(path) || self.imported.contains(&stem)) =>
+            {
+                None
+            }
+            Err(_) if PROJECT_FILES.contains(&name_of(path).as_str()) => None,
+            Err(_) if !is_python(path) && self.is_bot_source(path) => Some(Role::Source),
             Err(error) => Some(Role::Function(Box::new(Player::of_form(&form, Err(error)).called(&stem)))),
         }
     }
@@ -151,15 +151,15 @@ impl<'a> Folder<'a> {
     fn has_program_for(&self, source: &Path) -> bool {
         const LONGEST_SCRIPT: u64 = 1 << 16;
         let stem = lossy(source.file_stem());
+        let is_java =
+            FileKind::of(source).language().is_some_and(|language| language.toolchain == Toolchain::Java);
         let mentions_it = |script: &Path| {
             let bytes = text::read_file(script, LONGEST_SCRIPT).unwrap_or_default();
             let text = text::decode(&bytes);
-            let runs_class =
-                has_extension(source, &["java"]) && text.split_whitespace().any(|word| word == stem);
-            bytes.starts_with(b"#!") && (runs_class || text.contains(&lossy(source.file_name())))
+            let runs_class = is_java && text.split_whitespace().any(|word| word == stem);
+            bytes.starts_with(b"#!") && (runs_class || text.contains(&name_of(source)))
         };
-        let mut programs =
-            self.files.iter().filter(|file| is_entry(file) && !has_extension(file, &["toml", "py"]));
+        let mut programs = self.files.iter().filter(|file| is_program(file) && !is_python(file));
         programs.any(|program| lossy(program.file_stem()) == stem || mentions_it(program))
     }
 
@@ -181,20 +181,21 @@ impl<'a> Folder<'a> {
     }
 
     fn role(&self, path: &Path) -> Role {
-        let (name, stem) = (lossy(path.file_name()), lossy(path.file_stem()));
-        let is_source_of_entry =
-            has_extension(path, &["c", "cc", "cpp", "rs", "go"]) && is_executable(&path.with_extension(""));
+        let (name, stem) = (name_of(path), lossy(path.file_stem()));
+        let kind = FileKind::of(path);
+        let is_compiled = matches!(kind, FileKind::Source(language) | FileKind::Uncompiled(language) if language.is_compiled());
+        let is_source_of_entry = is_compiled && is_executable(&path.with_extension(""));
         let is_used = self.named.contains(&name) || path.is_dir() && self.imported.contains(&name);
-        let is_paperwork = PAPERWORK.contains(&stem.to_lowercase().as_str()) || has_extension(path, &["run"]);
+        let is_paperwork = PAPERWORK.contains(&stem.to_lowercase().as_str()) || kind == FileKind::SavedRun;
         if PROJECT_FILES.contains(&name.as_str()) {
             Role::Support
-        } else if path.is_file() && has_extension(path, &["py"]) {
+        } else if path.is_file() && is_python(path) {
             self.role_of_python(path, &stem)
         } else if is_entry(path) {
             Role::Player
         } else if is_used || is_source_of_entry || is_paperwork {
             Role::Support
-        } else if path.is_file() && file::is_source(path) {
+        } else if path.is_file() && needs_toolchain(path) {
             self.role_of_source(path)
         } else if path.is_dir() {
             Role::Unused("is a subfolder; name it too, to enter the players in it".into())
@@ -232,9 +233,11 @@ impl<'a> Folder<'a> {
 }
 
 fn is_entry(path: &Path) -> bool {
-    let is_program =
-        is_executable(path) && !has_extension(path, &NEVER_PROGRAMS) && !Submission::is_bundle(path);
-    path.is_file() && has_extension(path, &["toml", "py"]) || is_program
+    path.is_file() && matches!(FileKind::of(path), FileKind::Strategy | FileKind::Python) || is_program(path)
+}
+
+fn is_program(path: &Path) -> bool {
+    is_executable(path) && FileKind::of(path).may_be_executable()
 }
 
 fn lossy(name: Option<&OsStr>) -> String {

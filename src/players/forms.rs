@@ -13,8 +13,9 @@ use crate::class::Class;
 use crate::engine::Backend;
 use crate::engine::StrategyBackend;
 use crate::error::{Error, Result};
+use crate::files::FileKind;
 use crate::limits;
-use crate::os::{CommandLine, has_extension, similar_file};
+use crate::os::{CommandLine, similar_file};
 use crate::strategies::{Builtin, classic};
 use crate::text::{excerpt, listed, printable, suggestion};
 
@@ -64,7 +65,7 @@ impl Player {
             let path = Path::new(unnamed);
             let is_meant = |found: Functions| found.has(name) || !found.strategies().is_empty();
             let takes_it = path.is_dir()
-                || path.is_file() && has_extension(path, &["zip"])
+                || path.is_file() && FileKind::of(path) == FileKind::Zip
                 || may_have_functions(path) && Functions::of(path, &outlines).is_ok_and(is_meant);
             if takes_it && Builtin::named(unnamed).is_none() {
                 format!("{form}:{name}")

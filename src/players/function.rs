@@ -7,12 +7,11 @@ use super::deferred::{Built, Deferred};
 use super::outlines::Outlines;
 use super::player::Player;
 use crate::bots::{
-    Behaviour, Caller, Convention, Definitions, Language, Origin, Outside, Program, PythonFormat,
-    build_function, probe,
+    Behaviour, Caller, Convention, Definitions, Origin, Outside, Program, PythonFormat, build_function, probe,
 };
 use crate::engine::{Backend, RunContext, StrategyBackend};
 use crate::error::{Error, Result};
-use crate::os::has_extension;
+use crate::files::{FileKind, Language, is_python};
 use crate::text::{excerpt, listed, printable, suggestion};
 
 /// The functions in one file.
@@ -28,7 +27,7 @@ pub struct Functions {
 
 /// Whether it is in a language whose functions can play.
 pub fn may_have_functions(path: &Path) -> bool {
-    has_extension(path, &["py"]) || matches!(Language::of(path), Some(Language::C | Language::Cpp))
+    is_python(path) || FileKind::of(path).language().is_some_and(Language::is_c_or_cpp)
 }
 
 /// Whether it could name a function, perhaps in a C++ namespace.
@@ -47,7 +46,7 @@ impl Functions {
                 "a function can be named only in a C, C++ or Python file, and {path} is none of those"
             )));
         }
-        if !has_extension(path, &["py"]) {
+        if !is_python(path) {
             let Definitions { strategies, others, headers } = Definitions::read(path)?;
             let playable = strategies.into_iter().map(|name| (name, Convention::Exercise)).collect();
             return Ok(Self { playable, others, mistake: None, included: headers, format: None });
@@ -71,7 +70,7 @@ impl Functions {
 
     /// Those of a Python file, each to be called as `format` says rather than as it looks.
     pub fn in_format(path: &Path, format: PythonFormat) -> Result<Self> {
-        let Some(convention) = format.convention().filter(|_| has_extension(path, &["py"])) else {
+        let Some(convention) = format.convention().filter(|_| is_python(path)) else {
             return Err(Error::input(format!(
                 "only a Kaggle or freeCodeCamp function in a .py file can be named after a format; write {}:{} alone",
                 format.prefix(),
@@ -150,7 +149,7 @@ impl Functions {
         let found = self.playable.iter().find(|(known, _)| known == name);
         let &(_, convention) = found.ok_or_else(|| self.missing(&path, name))?;
         let function = name.to_owned();
-        let python = match Language::of(&path) {
+        let python = match FileKind::of(&path).language() {
             Some(_) => None,
             None => Some(Box::new((path.clone(), hosted(&origin, convention, name)?))),
         };
@@ -172,7 +171,7 @@ fn hosted(origin: &Origin, convention: Convention, name: &str) -> Result<Outside
 }
 
 fn build_strategy(origin: &Origin, name: &str, run: &RunContext) -> Result<Built> {
-    let program = match Language::of(&origin.main) {
+    let program = match FileKind::of(&origin.main).language() {
         Some(_) => Outside::of_executable(build_function(origin, name, run)?),
         None => hosted(origin, Convention::Exercise, name)?,
     };

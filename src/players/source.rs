@@ -9,7 +9,8 @@ use super::deferred::{Built, Deferred};
 use super::function::Functions;
 use super::outlines::Outlines;
 use super::player::Player;
-use crate::bots::{Language, Origin, Outside, build, code_in};
+use crate::bots::{Origin, Outside, build, code_in};
+use crate::files::{FileKind, Language};
 
 pub fn player(form: &str, origin: Origin, outlines: &Outlines) -> Player {
     match solution(&origin.main, outlines) {
@@ -36,7 +37,7 @@ pub fn looks_like_a_bot(path: &Path) -> bool {
             .expect("the pattern is valid")
     });
     let source = code_in(path);
-    let needs_main = !matches!(Language::of(path), None | Some(Language::JavaScript));
+    let needs_main = FileKind::of(path).language().is_some_and(Language::is_compiled);
     MOVE.is_match(&source)
         && (!needs_main || source.split(|c: char| !c.is_alphanumeric()).any(|word| word == "main"))
 }

@@ -11,7 +11,8 @@ use super::player::{Entry, Player, State};
 use crate::bots::{Caller, Outside, Program};
 use crate::engine::Backend;
 use crate::error::{Error, ErrorKind, Result};
-use crate::os::{CommandLine, has_extension};
+use crate::files::is_python;
+use crate::os::CommandLine;
 use crate::strategies::Builtin;
 use crate::text::{excerpt, printable, suggestion};
 
@@ -152,7 +153,7 @@ impl Kind {
     /// `cmd:python3 bot.py`, with no placeholder, has its script's constants.
     fn of_command(text: &str) -> Result<Self> {
         let (command, words) = (CommandLine::parse(text)?, shlex::split(text).unwrap_or_default());
-        let script = words.iter().map(PathBuf::from).find(|word| has_extension(word, &["py"]));
+        let script = words.iter().map(PathBuf::from).find(|word| is_python(word));
         if let Some(script) = script.filter(|_| placeholders(&words).is_empty()) {
             let outside = Outside::of_program(Program::Command(command));
             if !outside.constants()?.is_empty() {

@@ -3,15 +3,10 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use crate::os::{CommandLine, folder_entries, has_extension, is_executable};
+use crate::files::FileKind::{self, Bytecode, Gzip, Strategy, Tar, TarGz, Zip};
+use crate::files::name_of;
+use crate::os::{CommandLine, folder_entries, is_executable};
 use crate::{limits, text};
-
-/// Source code, which may name further files.
-const SOURCE: [&str; 20] = [
-    "py", "ipynb", "js", "mjs", "ts", "rb", "pl", "php", "lua", "sh", "r", "jl", "c", "cc", "cpp", "rs",
-    "java", "cxx", "h", "hpp",
-];
-const OTHER_PLAYERS: [&str; 5] = ["toml", "gz", "tgz", "zip", "jar"];
 
 /// The files that these players or graded programs are made of, in whatever form they are typed.
 ///
@@ -79,12 +74,11 @@ impl Search {
         let deeper = entries.filter(|entry| entry.depth() > 1).map(walkdir::DirEntry::into_path);
         for file in folder_entries(folder).unwrap_or_default().into_iter().chain(deeper) {
             // An editor may have saved `pia.toml` as `pia.toml.txt`.
-            let names = [&file, &file.with_extension("")];
-            if is_executable(&file)
-                || names
-                    .iter()
-                    .any(|name| has_extension(name, &SOURCE) || has_extension(name, &OTHER_PLAYERS))
-            {
+            let kinds = [FileKind::of(&file), FileKind::of(&file.with_extension(""))];
+            let may_play = |kind: FileKind| {
+                kind.is_code() || matches!(kind, Strategy | Bytecode | Zip | Tar | TarGz | Gzip)
+            };
+            if is_executable(&file) || kinds.into_iter().any(may_play) {
                 self.add(file, None);
             }
         }
@@ -94,7 +88,7 @@ impl Search {
         while let Some((file, home)) = self.unread.pop() {
             let Ok(bytes) = text::read_file(&file, limits::SOURCE_BYTES) else { continue };
             // A compiled program holds a great many words that name nothing.
-            if bytes.contains(&0) && !has_extension(&file, &SOURCE) {
+            if bytes.contains(&0) && !FileKind::of(&file).is_code() {
                 continue;
             }
             let source = text::decode(&bytes);
@@ -122,18 +116,18 @@ impl Search {
     fn named_entries(&mut self, folder: &Path, source: &str, words: &HashSet<&str>) -> Vec<PathBuf> {
         let list = || folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect();
         let is_named = |entry: &&PathBuf| {
-            let name = entry.file_name().unwrap_or_default().to_string_lossy();
+            let name = name_of(entry);
             let mut parts =
                 name.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|part| !part.is_empty());
             parts.next().is_some_and(|first| words.contains(first))
-                && (has_extension(entry, &SOURCE) || source.contains(&*name))
+                && (FileKind::of(entry).is_code() || source.contains(&*name))
         };
         self.listings.entry(folder.into()).or_insert_with(list).iter().filter(is_named).cloned().collect()
     }
 }
 
 fn is_source(file: &Path) -> bool {
-    has_extension(file, &SOURCE) || is_executable(file)
+    FileKind::of(file).is_code() || is_executable(file)
 }
 
 fn folder_of(file: &Path) -> PathBuf {

@@ -42,6 +42,19 @@ fn a_folder_gives_its_players_and_not_their_helpers() {
 }
 
 #[test]
+fn every_extension_of_a_language_is_treated_alike() {
+    let lab = Lab::new();
+    for extension in ["cpp", "cc", "cxx", "c++", "hh", "js", "mjs", "cjs"] {
+        let file = format!("{extension}/part.{extension}");
+        lab.write(&format!("{extension}/a.toml"), PAPER).write(&file, "// no bot");
+        lab.rps(&format!("match rock {extension} --output {file}")).refused("would overwrite");
+    }
+    // A copy from a Windows drive marks every file as executable.
+    lab.shell("cp c*/part.* hh && touch hh/report.docx && chmod +x hh/* && rm hh/*.cjs").succeeded();
+    assert_eq!(sorted_names(&lab, "hh rock"), ["a", "rock"]);
+}
+
+#[test]
 fn a_wrong_name_gets_a_suggestion_or_the_allowed_words() {
     let lab = Lab::new();
     lab.write("wary.toml", "[after]\nelse = 'stik'").write("notes.txt", "").write("empty/.keep", "");

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use regex_lite::Regex;
 
-use crate::bots::{Definitions, Executable, HEADERS, Language, Origin, Wrapper, build_with};
+use crate::bots::{Definitions, Executable, Origin, Wrapper, build_with};
 use crate::engine::RunContext;
 use crate::error::{Error, ErrorKind, Result};
+use crate::files::{FileKind, HEADERS};
 use crate::os::folder_entries;
 use crate::{limits, text};
 
@@ -51,7 +52,7 @@ fn helpers(main: &Path) -> Vec<PathBuf> {
     let main = std::path::absolute(main).unwrap_or(main.into());
     let is_helper = |path: &PathBuf| {
         *path != main
-            && Language::of(path) == Language::of(&main)
+            && FileKind::of(path) == FileKind::of(&main)
             && !HEADERS.iter().any(|header| path.with_extension(header).exists())
             && Definitions::read(path).is_ok_and(|found| !found.has("main") && found.strategies.is_empty())
     };

@@ -9,7 +9,8 @@ use std::time::Duration;
 use super::submission::Submission;
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
-use crate::os::{CommandLine, Ending, RunOptions, has_extension, run_once};
+use crate::files::{is_python, name_of};
+use crate::os::{CommandLine, Ending, RunOptions, run_once};
 use crate::text::{self, excerpt, printable};
 
 pub const MODULE: &str = include_str!("rps_host/constants.py");
@@ -47,7 +48,7 @@ impl MainFile {
     /// For `python3 bot.py`, or a `./bot.py` whose `#!` line names Python. Nothing for other commands.
     pub fn of_command(command: &CommandLine) -> Option<Self> {
         let mut words = Vec::new();
-        if has_extension(&command.program, &["py"]) {
+        if is_python(&command.program) {
             let path = command.locate().ok()?;
             let code = Submission::open(&path).ok()?.code();
             words.extend(code.lines().next()?.strip_prefix("#!")?.split_whitespace().map(OsString::from));
@@ -56,8 +57,8 @@ impl MainFile {
             words.push(command.program.clone().into());
         }
         words.extend(command.arguments.iter().cloned());
-        let python = words.iter().position(|word| is_python(Path::new(word)))?;
-        let script = words.iter().position(|word| has_extension(Path::new(word), &["py"]))?;
+        let python = words.iter().position(|word| is_interpreter(Path::new(word)))?;
+        let script = words.iter().position(|word| is_python(Path::new(word)))?;
         let runs_other_code = |flag: &OsString| flag == "-m" || flag == "-c";
         if words.get(python + 1..script)?.iter().any(runs_other_code) {
             return None;
@@ -108,7 +109,7 @@ impl MainFile {
     }
 }
 
-fn is_python(program: &Path) -> bool {
-    let name = program.file_name().unwrap_or_default().to_string_lossy();
+fn is_interpreter(program: &Path) -> bool {
+    let name = name_of(program);
     ["python", "pypy"].contains(&name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'))
 }

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use crate::error::Result;
-use crate::{limits, text};
+use crate::files::read_source;
 
 pub struct Source {
     /// Without comments and with every string emptied.
@@ -18,7 +18,7 @@ pub struct Source {
 
 impl Source {
     pub fn read(path: &Path) -> Result<Self> {
-        Ok(Self::new(&text::decode(&text::read_file(path, limits::SOURCE_BYTES)?)))
+        Ok(Self::new(&read_source(path)?))
     }
 
     pub fn new(mut rest: &str) -> Self {
@@ -77,7 +77,7 @@ fn split_string(text: &str) -> (&str, &str) {
 /// For the fuzzer: any text can be scanned.
 #[cfg(fuzzing)]
 pub fn fuzz_python_source(bytes: &[u8]) {
-    let source = Source::new(&text::decode(bytes));
+    let source = Source::new(&crate::text::decode(bytes));
     std::hint::black_box(source.imports());
 }
 

@@ -9,7 +9,7 @@ use super::notebook::{Notebook, WriteFile};
 use super::source::Source;
 use crate::archive::{self, Files};
 use crate::error::{Error, Result};
-use crate::os::has_extension;
+use crate::files::{FileKind, is_python, read_source};
 use crate::{limits, text};
 
 /// Where Kaggle unpacks an archive.
@@ -34,12 +34,12 @@ pub struct Submission {
 impl Submission {
     /// Whether the name is that of a Python file, a notebook or an archive.
     pub fn is_one(path: &Path) -> bool {
-        has_extension(path, &["py"]) || Self::is_bundle(path)
+        is_python(path) || Self::is_bundle(path)
     }
 
     /// Whether it holds files of its own.
     pub fn is_bundle(path: &Path) -> bool {
-        has_extension(path, &["ipynb"]) || Self::is_archive(path)
+        FileKind::of(path) == FileKind::Notebook || Self::is_archive(path)
     }
 
     /// A zip with no `main.py` at the top is a class's download.
@@ -48,13 +48,15 @@ impl Submission {
     }
 
     pub fn open(path: &Path) -> Result<Self> {
-        let read = || text::read_file(path, limits::SOURCE_BYTES);
         let opened = if Self::is_archive(path) {
             Self::of_archive(archive::read_whole(path)?)
         } else if Self::is_bundle(path) {
-            Notebook::parse(&text::decode(&read()?)).and_then(Self::of_notebook)
+            Notebook::parse(&read_source(path)?).and_then(Self::of_notebook)
         } else {
-            Self::of_files(Files::from([(MAIN_FILES[0].into(), read()?)]))
+            Self::of_files(Files::from([(
+                MAIN_FILES[0].into(),
+                text::read_file(path, limits::SOURCE_BYTES)?,
+            )]))
         };
         opened.map_err(|error| error.at(path.display()))
     }
@@ -70,7 +72,7 @@ impl Submission {
 
     /// If its cells write no Python file, they are the bot themselves.
     fn of_notebook(Notebook { mut files, rewritten, script }: Notebook) -> Result<Self> {
-        if !files.keys().any(|name| has_extension(name, &["py"])) {
+        if !files.keys().any(|name| is_python(name)) {
             files.insert(MAIN_FILES[0].into(), script.clone().into());
             let doubt = "stands for all the code cells, even those that play test matches; \
                          start the agent's cell with `%%writefile main.py`";
@@ -92,7 +94,7 @@ impl Submission {
         let may_be_meant = |(name, code): &(&PathBuf, &Vec<u8>)| {
             let is_rival = match submission.has_usual_name() {
                 true => MAIN_FILES.iter().any(|usual| name.as_os_str() == *usual),
-                false => has_extension(name, &["py"]) && DEFINES_AGENT.is_match(&text::decode(code)),
+                false => is_python(name) && DEFINES_AGENT.is_match(&text::decode(code)),
             };
             is_rival && **name != submission.main
         };
@@ -135,9 +137,7 @@ impl Submission {
             let path = folder.join(name);
             std::fs::create_dir_all(path.parent().unwrap_or(folder))?;
             match std::str::from_utf8(contents) {
-                Ok(code) if has_extension(name, &["py"]) => {
-                    std::fs::write(path, code.replace(KAGGLE_FOLDER, "."))?
-                }
+                Ok(code) if is_python(name) => std::fs::write(path, code.replace(KAGGLE_FOLDER, "."))?,
                 _ => std::fs::write(path, contents)?,
             }
         }
@@ -158,7 +158,7 @@ fn main_file(files: &Files) -> Result<PathBuf> {
     if let Some(name) = MAIN_FILES.into_iter().find(|name| files.contains_key(Path::new(name))) {
         return Ok(name.into());
     }
-    let python = || files.iter().filter(|(name, _)| has_extension(name, &["py"]) && name.iter().count() == 1);
+    let python = || files.iter().filter(|(name, _)| is_python(name) && name.iter().count() == 1);
     let sources: Vec<Source> = python().map(|(_, code)| Source::new(&text::decode(code))).collect();
     let imported: Vec<&str> = sources.iter().flat_map(Source::imports).collect();
     let is_imported =

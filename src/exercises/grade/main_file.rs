@@ -8,9 +8,9 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use crate::bots::{Language, code_in};
+use crate::bots::code_in;
 use crate::class::{Class, Student, is_binary};
-use crate::os::has_extension;
+use crate::files::FileKind;
 
 static MAIN: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\bmain\s*\(").expect("a valid pattern"));
 /// Words of the two exercises, which an editor's empty project lacks.
@@ -30,11 +30,10 @@ pub enum Kind {
 
 impl Kind {
     pub fn of(path: &Path) -> Option<Self> {
-        let sign = match Language::of(path) {
-            Some(Language::JavaScript) => &READS_INPUT,
-            Some(_) => &MAIN,
-            None if has_extension(path, &["py"]) => &READS_INPUT,
-            None => return is_binary(path).then_some(Self::Executable),
+        let sign = match FileKind::of(path) {
+            FileKind::Source(language) if language.is_compiled() => &MAIN,
+            FileKind::Source(_) | FileKind::Python => &READS_INPUT,
+            _ => return is_binary(path).then_some(Self::Executable),
         };
         Some(if sign.is_match(&code_in(path)) { Self::WholeSource } else { Self::PartSource })
     }

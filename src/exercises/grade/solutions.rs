@@ -8,11 +8,12 @@ use super::cases::Exercise;
 use super::fcc::project::{self, BOT_FILE, GAME_FILE};
 use super::main_file::{Kind, Popularity};
 use crate::archive;
-use crate::bots::{Executable, HEADERS, Interpreter, Language, Origin, build};
+use crate::bots::{Executable, Interpreter, Origin, build};
 use crate::class::{Class, student_named_in};
 use crate::engine::RunContext;
 use crate::error::{Error, Result};
-use crate::os::{CommandLine, Scratch, folder_entries, has_extension, is_executable, similar_file};
+use crate::files::{FileKind, HEADERS, is_python, needs_toolchain};
+use crate::os::{CommandLine, Scratch, folder_entries, is_executable, similar_file};
 use crate::settings::Settings;
 use crate::text::{listed, printable};
 
@@ -76,7 +77,7 @@ impl Solution {
     }
 
     pub fn needs_building(&self) -> bool {
-        matches!(&self.code, Code::File(origin) if is_source(&origin.main))
+        matches!(&self.code, Code::File(origin) if needs_toolchain(&origin.main))
     }
 
     /// An error of input is this solution's own.
@@ -93,18 +94,12 @@ impl Solution {
         let given = Path::new(&self.program);
         let is_usable = !origin.is_in_class && given.is_file();
         let mut command = CommandLine::of_file(if is_usable { given } else { &origin.main });
-        if has_extension(&origin.main, &["py"]) {
+        if is_python(&origin.main) {
             let python = Interpreter::python3()?.path.clone();
             command = CommandLine { program: python, arguments: vec![command.program.into()] };
         }
         Ok(Executable::of_command(command, origin.clone()))
     }
-}
-
-/// A script with its own `#!` line runs as it is.
-fn is_source(path: &Path) -> bool {
-    let is_script = || is_executable(path) && std::fs::read(path).is_ok_and(|bytes| bytes.starts_with(b"#!"));
-    Language::of(path).is_some() && !is_script()
 }
 
 #[derive(Debug, Default)]
@@ -134,20 +129,25 @@ impl Solutions {
             self.add_folder(path, settings)?;
         } else if path.is_file() {
             let inner = path.with_extension("");
-            if has_extension(path, &["go"]) {
-                return Err(Error::input(format!("{given} is Go; compile it, and grade the executable")));
+            if let FileKind::Uncompiled(language) = FileKind::of(path) {
+                return Err(Error::input(format!(
+                    "{given} is {}; compile it, and grade the executable",
+                    language.name
+                )));
             } else if archive::is_tar(path) || archive::is_unsupported(path) {
                 return Err(Error::input(format!("{given} is no zip; unpack it, and name the folder")));
-            } else if has_extension(path, &["txt"]) && (is_source(&inner) || has_extension(&inner, &["py"])) {
+            } else if FileKind::of(path) == FileKind::Text && (needs_toolchain(&inner) || is_python(&inner)) {
                 return Err(Error::input(format!(
                     "{given} was saved as text; rename it to {}",
                     inner.display()
                 )));
-            } else if !is_source(path) && !has_extension(path, &["py"]) {
+            } else if !needs_toolchain(path) && !is_python(path) {
                 CommandLine::of_file(path).locate().map_err(|error| error.at(given))?;
             }
             self.all.push(Solution::of_file(path));
-        } else if !given.contains([' ', ':']) && (is_source(path) || has_extension(path, &["py", "zip"])) {
+        } else if !given.contains([' ', ':'])
+            && matches!(FileKind::of(path), FileKind::Source(_) | FileKind::Python | FileKind::Zip)
+        {
             return Err(Error::input(format!(
                 "there is no file `{}`.{}",
                 printable(given),
@@ -174,13 +174,13 @@ impl Solutions {
         } else if path.is_dir() {
             warn_of_folders(path, settings);
             let is_passed_over = |file: &&PathBuf| {
-                has_extension(file, &["py"]) && !bots.contains(&file.as_path()) && !project::is_given(file)
+                is_python(file) && !bots.contains(&file.as_path()) && !project::is_given(file)
             };
             for file in files.iter().filter(is_passed_over) {
                 let file = printable(&file.to_string_lossy());
                 settings.warn(&format!("{file} is not graded, as it defines no `player`"));
             }
-        } else if path.is_file() && has_extension(path, &["py"]) {
+        } else if path.is_file() && is_python(path) {
             bots.push(path);
         }
         if bots.is_empty() {
@@ -253,14 +253,14 @@ impl Solutions {
         for file in folder_entries(folder)? {
             let has_header = HEADERS.iter().any(|extension| file.with_extension(extension).is_file());
             let is_part = has_header && Kind::of(&file) == Some(Kind::PartSource);
-            let remedy = if is_part || has_extension(&file, &HEADERS) {
+            let remedy = if is_part || FileKind::of(&file) == FileKind::Header {
                 continue;
-            } else if has_extension(&file, &["go"]) {
+            } else if let FileKind::Uncompiled(_) = FileKind::of(&file) {
                 if is_executable(&file.with_extension("")) {
                     continue;
                 }
                 "compile it into an executable in the same folder"
-            } else if is_source(&file) || is_executable(&file) || has_extension(&file, &["py"]) {
+            } else if needs_toolchain(&file) || is_executable(&file) || is_python(&file) {
                 self.all.push(Solution::of_file(&file));
                 continue;
             } else {
@@ -284,8 +284,7 @@ impl Solutions {
             Code::File(origin) if !origin.is_in_class => Some(origin.main.clone()),
             _ => None,
         };
-        let is_compiled =
-            |file: &PathBuf| file.extension().is_none() || has_extension(file, &["exe", "out", "bin"]);
+        let is_compiled = |file: &PathBuf| FileKind::of(file) == FileKind::Binary;
         let executables = self.all.iter().filter_map(loose_file).filter(is_compiled);
         let by_stem = HashMap::<_, _>::from_iter(executables.map(|file| (file.with_extension(""), file)));
         let saved = |file: &Path| file.metadata().and_then(|about| about.modified()).ok();
@@ -307,7 +306,8 @@ impl Solutions {
     pub fn check_tools(&self) -> Result<()> {
         let sources =
             self.all.iter().filter(|solution| solution.needs_building()).filter_map(Solution::origin);
-        let missing = Vec::from_iter(sources.filter_map(|origin| Language::of(&origin.main)?.tool().err()));
+        let missing =
+            Vec::from_iter(sources.filter_map(|origin| FileKind::of(&origin.main).language()?.tool().err()));
         match missing.first() {
             Some(error) if 2 * missing.len() > self.all.len() => Err(error.clone().at("cannot grade")),
             _ => Ok(()),

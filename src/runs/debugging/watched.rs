@@ -7,10 +7,10 @@ use super::files::Kept;
 use super::lines::{Lines, OnOutput};
 use crate::engine::{Backend, Fault, MatchSeed, Onlooker, RunContext, Seat, start_with_noise};
 use crate::error::Result;
+use crate::files::FileKind;
 use crate::game::{Move, Round};
 use crate::limits;
 use crate::machine::Machine;
-use crate::os::has_extension;
 use crate::players::Player;
 use crate::settings::Settings;
 use crate::text::printable;
@@ -50,7 +50,7 @@ impl Watched {
             kept: Mutex::default(),
             settings: run.settings.clone(),
         });
-        let is_code = player.private_paths().iter().any(|path| !has_extension(path, &["toml"]));
+        let is_code = player.private_paths().iter().any(|path| FileKind::of(path) != FileKind::Strategy);
         let mut shadow = None;
         if is_code && player.machine().is_ok() {
             run.settings.validate(limits::ROUNDS)?;

@@ -7,7 +7,7 @@ use regex_lite::Regex;
 
 use crate::bots::code_in;
 use crate::class::{Class, Student};
-use crate::os::has_extension;
+use crate::files::is_python;
 use crate::text;
 
 pub const BOT_FILE: &str = "RPS.py";
@@ -28,7 +28,7 @@ pub fn is_given(path: &Path) -> bool {
 fn defines_player(path: &Path) -> bool {
     static PLAYER: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"(?m)^(def\s+player\s*\(|player\s*=)").expect("a valid pattern"));
-    has_extension(path, &["py"]) && PLAYER.is_match(&code_in(path))
+    is_python(path) && PLAYER.is_match(&code_in(path))
 }
 
 /// Those of `files` that may be the bot: each `RPS.py`, and then the others that define `player`.

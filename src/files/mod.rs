@@ -1,0 +1,51 @@
+//! What kind of file this is. No other module decides that from a file's extension.
+
+mod kind;
+mod language;
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use crate::error::Result;
+use crate::os::{has_extension, is_executable};
+use crate::{limits, text};
+pub use kind::FileKind;
+pub use language::{HEADERS, Language, Toolchain};
+
+pub fn is_python(path: &Path) -> bool {
+    FileKind::of(path) == FileKind::Python
+}
+
+/// Whether it is built or run with its language's usual tool, rather than by its own `#!` line.
+pub fn needs_toolchain(path: &Path) -> bool {
+    FileKind::of(path).language().is_some() && !(is_executable(path) && has_shebang(path))
+}
+
+/// Whether it starts with a `#!` line that the system can follow. Windows line ends spoil one.
+pub fn has_shebang(path: &Path) -> bool {
+    let start = first_bytes(path);
+    let line = start.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    line.starts_with(b"#!") && !line.ends_with(b"\r")
+}
+
+/// Empty for a file that cannot be read.
+pub fn first_bytes(path: &Path) -> Vec<u8> {
+    let mut start = Vec::new();
+    let _ = std::fs::File::open(path).and_then(|file| file.take(256).read_to_end(&mut start));
+    start
+}
+
+pub fn read_source(path: &Path) -> Result<String> {
+    Ok(text::decode(&text::read_file(path, limits::SOURCE_BYTES)?).into_owned())
+}
+
+pub fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into()
+}
+
+/// The `.tar.gz` of an archive counts as one extension.
+pub fn without_extension(path: &Path) -> PathBuf {
+    let inner = path.with_extension("");
+    let has_two = FileKind::of(path) == FileKind::TarGz && has_extension(path, &["gz"]);
+    if has_two { inner.with_extension("") } else { inner }
+}
