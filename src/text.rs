@@ -27,11 +27,21 @@ pub fn read_file(path: &Path, most: u64) -> Result<Vec<u8>> {
 
 /// Decodes a file as a browser would, and ends every line with `\n` alone.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let text = to_utf8(bytes);
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text }
+}
+
+/// As [`decode`], but the line ends stay. Plain UTF-8 comes back byte for byte.
+pub fn to_utf8(bytes: &[u8]) -> Cow<'_, str> {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     // Not marked as the end, since a file that was cut short may stop within a character.
     detector.feed(bytes, false);
-    let (text, ..) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text }
+    detector.guess(None, Utf8Detection::Allow).decode(bytes).0
+}
+
+/// For a file that we wrote as UTF-8, so that nothing is guessed. An editor that changes it leaves a byte-order mark.
+pub fn decode_own(bytes: &[u8]) -> Cow<'_, str> {
+    UTF_8.decode(bytes).0
 }
 
 /// Each line of `source` as soon as it arrives: UTF-8, or UTF-16 with a byte-order mark.

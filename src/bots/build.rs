@@ -111,7 +111,9 @@ impl<'a> Build<'a> {
         self.folder.path().join(file.file_name().unwrap_or_default())
     }
 
-    /// Compilers want UTF-8. If one file was saved otherwise, all are copied as that, to find each other's copies.
+    /// Compilers want UTF-8. If decoding changes one file, all are copied, to find each other's copies.
+    ///
+    /// Otherwise they are built in place, where a path such as Rust's `mod rules;` still leads to its file.
     fn copy_as_utf8(&self, companions: &[PathBuf]) -> std::io::Result<Vec<PathBuf>> {
         let mut files = BTreeSet::from_iter(companions.iter().chain([&self.main]).cloned());
         if self.language.is_c_or_cpp() {
@@ -125,15 +127,10 @@ impl<'a> Build<'a> {
             files.extend(Vec::from_iter(headers.filter(is_own)));
         }
         let read = |file: &PathBuf| text::read_file(file, limits::SOURCE_BYTES).unwrap_or_default();
-        if files
-            .iter()
-            .all(|file| str::from_utf8(&read(file)).is_ok_and(|text| !text.starts_with('\u{feff}')))
-        {
+        if files.iter().map(read).all(|bytes| text::to_utf8(&bytes).as_bytes() == bytes) {
             return Ok(Vec::new());
         }
-        for file in &files {
-            std::fs::write(self.copy_of(file), &*text::decode(&read(file)))?;
-        }
+        files.iter().try_for_each(|file| std::fs::write(self.copy_of(file), &*text::decode(&read(file))))?;
         Ok(files.into_iter().collect())
     }
 

@@ -119,4 +119,12 @@ fn a_python_file_is_read_however_it_was_saved() {
     for saved in [format!("\u{feff}{source}").into_bytes(), utf16(source), latin] {
         assert_eq!(moves(lab.write("my bot.py", saved), "'my bot.py'"), "SSSSSS");
     }
+    // Byte 0xd7 is U+0427 in cp1251, which no guess would find from one letter.
+    let declared = b"# coding: cp1251\ndef player(prev): return 'RS'['\xd7' == '\\u0427']";
+    assert_eq!(moves(lab.write("declared.py", declared), "declared.py"), "SSSSSS");
+    let wrongly = [&b"# coding: utf-8\n# caf\xe9\n"[..], "# coding: ascii\n# café\n".as_bytes()];
+    for start in wrongly {
+        lab.write("wrong.py", [start, b"def player(prev): return 'S'"].concat());
+        assert_eq!(moves(&lab, "wrong.py"), "SSSSSS");
+    }
 }

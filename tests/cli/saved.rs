@@ -131,6 +131,7 @@ fn version_1_files_open_and_resume() {
     assert_eq!(lab.json(&format!("{} --save part.run", call)), results);
     let resaved = utf16(&lab.read("version-1.run").replace('\n', "\r\n\r\n"));
     assert_eq!(lab.write("windows.run", resaved).json("report windows.run"), results);
+    lab.rps(&format!("{call} --save windows.run")).refused("saved as UTF-16");
 }
 
 #[test]

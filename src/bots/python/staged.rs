@@ -20,10 +20,11 @@ impl Staged {
         let submission = Submission::open(path).map_err(io::Error::other)?;
         let scratch = tempfile::tempdir_in(scratch)?;
         let (decoded, unpacked) = (scratch.path().join("decoded"), scratch.path().join("agent"));
-        std::fs::write(&decoded, submission.code())?;
         if !Submission::is_bundle(path) {
+            std::fs::write(&decoded, submission.code())?;
             return Ok(Self { file: path.into(), decoded, is_unpacked: false, scratch });
         }
+        std::fs::write(&decoded, submission.code().replace(KAGGLE_FOLDER, "."))?;
         let file = submission.unpack(&unpacked)?;
         // A notebook runs among the files beside it.
         let beside = path.parent().filter(|_| !Submission::is_archive(path));

@@ -32,7 +32,6 @@ class Bot(object):
         self.kind, _, self.function = kind.partition(":")
         self.path, self.folder = path, os.path.dirname(path)
         self.source = Source(path, decoded_path)
-        self.is_plain_utf8 = self.source.is_plain_utf8()
         self.imports = Imports(self.source, is_folder_first=self.kind in ("fcc", "exercise"))
 
     def namespace(self):
@@ -125,7 +124,7 @@ class Kaggle(object):
         self.note, self.has_noted_numpy = note, False
         if not bot.function:
             self.note_displaced_agent(callables, namespace)
-        if not bot.is_plain_utf8:
+        if not bot.source.is_plain_utf8:
             note("Kaggle would reject it: it reads only UTF-8 without a byte-order mark. Save the file that way.")
         if bot.imports.is_relative:
             note("Kaggle would reject it: an agent is in no package there. Write its relative imports in full.")

@@ -1,8 +1,8 @@
 """The bot's own file, compiled once in the warm host."""
 
 import ast
-import codecs
 import linecache
+import re
 import sys
 
 from . import constants
@@ -12,29 +12,26 @@ if MYPY:
     from types import CodeType  # noqa: F401
     from typing import Any, Sequence  # noqa: F401
 
+# A comment such as `# coding: cp1251` on one of the first two lines, which is part of the language (PEP 263).
+DECLARED_ENCODING = re.compile(b"(?i)(?:[ \t\f\r]*(?:#.*)?\n)?[ \t\f]*#.*?coding[:=][ \t]*(?!utf)[a-z0-9]")
+
 
 class Source(object):
     def __init__(self, path, decoded_path):
         # type: (str, str) -> None
-        """`decoded_path` has the text as rps reads it, in UTF-8, for a file that Python cannot take as it is."""
+        """`decoded_path` has the text as rps has decoded it, in UTF-8."""
+        saved, decoded = read(path), read(decoded_path)
+        text = str(decoded.decode("utf-8") if sys.version_info[0] > 2 else decoded)
         self.path = path
-        self.saved = read(path)
-        self.text = self.saved  # type: str | bytes
+        self.is_plain_utf8 = saved.decode("utf-8-sig", "ignore").encode("utf-8") == saved
+        self.text = saved if not self.is_plain_utf8 and DECLARED_ENCODING.match(saved) else text  # type: str | bytes
         self.tree = None  # type: ast.AST | None
         self.code = None  # type: CodeType | None
-        if not self.try_compile():
-            decoded = read(decoded_path)
-            self.text = decoded.decode("utf-8") if sys.version_info[0] > 2 else decoded
-            linecache.cache[path] = (len(decoded), None, str(self.text).splitlines(True), path)
-            self.try_compile()
-
-    def try_compile(self):
-        # type: () -> bool
+        linecache.cache[path] = (len(text), None, [line + "\n" for line in text.split("\n")], path)
         try:
             self.code, self.tree = self.compiled(), ast.parse(self.text)
         except Exception:  # each match meets the same error, and reports it
-            return False
-        return True
+            return
 
     def override(self, settings):
         # type: (Sequence[str]) -> None
@@ -47,13 +44,6 @@ class Source(object):
     def compiled(self):
         # type: () -> CodeType
         return self.code or compile(self.text, self.path, "exec", dont_inherit=True)
-
-    def is_plain_utf8(self):
-        # type: () -> bool
-        return (
-            not self.saved.startswith(codecs.BOM_UTF8)
-            and self.saved.decode("utf-8", "ignore").encode("utf-8") == self.saved
-        )
 
 
 def read(path):

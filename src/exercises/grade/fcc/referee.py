@@ -67,9 +67,8 @@ class Referee:
         try:
             return compile(source, place, "exec", dont_inherit=True)
         except (SyntaxError, ValueError):
-            if file["decoded"] is None:
-                raise
-        code = compile(file["decoded"], place, "exec", dont_inherit=True)
+            # The real test stops here. If the encoding is the only mistake, the learner is told and graded.
+            code = compile(file["decoded"], place, "exec", dont_inherit=True)
         self.tell("note", f"Save {os.path.basename(place)} as UTF-8 first: Python cannot import it as it is.")
         return code
 

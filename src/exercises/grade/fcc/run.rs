@@ -10,8 +10,9 @@ use crate::bots::{Executable, Interpreter, Origin, RunLimits};
 use crate::engine::RunContext;
 use crate::error::{Error, Result};
 use crate::exercises::grade::attempt::was_killed;
+use crate::files::read_source;
 use crate::os::{CommandLine, Ending, Output, Scratch};
-use crate::{limits, text};
+use crate::text;
 
 /// In the order of the real test, which is that of the alphabet, as `unittest` sorts its tests by name.
 pub const OPPONENTS: [&str; 4] = ["abbey", "kris", "mrugesh", "quincy"];
@@ -150,10 +151,9 @@ fn referee(origin: &Origin, game: &Path, seed: u32, run: &RunContext) -> Result<
     Executable::of_command(command, origin.clone()).run(&orders.to_string(), limits, run)
 }
 
-/// A file's place, and its text too if Python may be unable to read that.
+/// A file's place, and its text.
 fn source(path: &Path) -> Result<Value> {
-    let bytes = text::read_file(path, limits::SOURCE_BYTES)?;
-    let decoded = std::str::from_utf8(&bytes).is_err().then(|| text::decode(&bytes));
+    let decoded = read_source(path)?;
     let absolute = std::path::absolute(path).map_err(|cause| Error::file("find", path, cause))?;
     let folder = absolute.parent().unwrap_or(&absolute);
     let folder = folder.canonicalize().map_err(|cause| Error::file("find", path, cause))?;

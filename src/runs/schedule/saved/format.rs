@@ -2,7 +2,6 @@
 //!
 //! A run that grows starts again in the same file, with the version and its new plan.
 
-use std::borrow::Cow;
 use std::collections::HashSet;
 use std::io::Read;
 use std::iter::Peekable;
@@ -56,18 +55,13 @@ pub fn record(pair: [usize; 2], segment: Segment, uses: Vec<Dependency>) -> Stri
     line(&Record { pair, from: start, count, sum, squares, won, lost, forfeits, each, uses })
 }
 
-/// We write UTF-8, so nothing is guessed. An editor that saves it otherwise leaves a byte-order mark.
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    encoding_rs::UTF_8.decode(bytes).0
-}
-
 /// Reads a file whole, unless its first bytes already show that it is not ours.
 pub fn read(mut source: impl Read) -> Result<Vec<u8>> {
     const ENOUGH_TO_TELL: u64 = 256;
     let unreadable = |cause| Error::system(format!("cannot read it: {cause}"));
     let mut start = Vec::new();
     source.by_ref().take(ENOUGH_TO_TELL).read_to_end(&mut start).map_err(unreadable)?;
-    Lines::new(&decode(&start))?;
+    Lines::new(&text::decode_own(&start))?;
     text::read_bounded(start.as_slice().chain(source), limits::SAVED_RUN_BYTES).map_err(unreadable)
 }
 

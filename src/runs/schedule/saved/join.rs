@@ -24,7 +24,7 @@ impl<'a> Source<'a> {
     }
 
     pub fn each_plan(&self, take: impl FnMut(Plan, &mut Lines) -> Result<()>) -> Result<Ending> {
-        format::each_plan(&format::decode(self.bytes), take).map_err(|error| error.at(&self.label))
+        format::each_plan(&crate::text::decode_own(self.bytes), take).map_err(|error| error.at(&self.label))
     }
 }
 

@@ -47,14 +47,14 @@ impl SavedRun {
             )));
         }
         let bytes = format::read(&file).map_err(refusal)?;
-        if encoding_rs::Encoding::for_bom(&bytes).is_some_and(|(encoding, _)| !encoding.is_ascii_compatible())
-        {
+        // The lines that we append are UTF-8, a byte to a letter. In UTF-16, the title has zero bytes.
+        if bytes.iter().take(4).any(|&byte| byte == 0) {
             return Err(refusal(Error::input(
                 "it has been saved as UTF-16; convert it back to UTF-8 to resume",
             )));
         }
         let mut plans = Vec::new();
-        let found = format::each_plan(&format::decode(&bytes), |plan, _| {
+        let found = format::each_plan(&crate::text::decode_own(&bytes), |plan, _| {
             plans.push(plan);
             Ok(())
         });
