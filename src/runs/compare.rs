@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{chance, preflight};
+use super::preflight;
 use crate::engine::scheduler::{self, Job, Series};
 use crate::engine::{Cause, ForfeitSummary, Forfeits, Pairing, RunContext, Totals};
 use crate::error::{Error, Result};
 use crate::limits;
+use crate::players::chance;
 use crate::players::{LeftOut, Player};
 use crate::settings::{Progress, Settings};
 use crate::stats::{Estimate, SequentialTest, Verdict, next_look};

@@ -9,17 +9,18 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use super::preflight;
 use super::schedule::ledger::{Ledger, Segment, Segments};
 use super::schedule::per_match::Sink;
 use super::schedule::plan::{Plan, Pool, Shard};
 use super::schedule::play::Outputs;
 use super::schedule::saved::SavedRun;
 use super::tournament::{Missing, standings};
-use super::{chance, preflight};
 use crate::bots::RRPS_BOTS;
 use crate::engine::{ForfeitSummary, Walkover};
 use crate::error::Result;
 use crate::limits;
+use crate::players::chance;
 use crate::players::{LeftOut, Player};
 use crate::rules::Rules;
 use crate::settings::Settings;

@@ -1,6 +1,5 @@
 //! Where players meet: matches, tournaments, evaluations and comparisons.
 
-mod chance;
 mod check;
 mod compare;
 mod debugging;
@@ -12,7 +11,6 @@ mod exact;
 mod explain;
 mod games;
 mod improve;
-mod inputs;
 mod opponent;
 mod preflight;
 mod recipe;
@@ -22,6 +20,7 @@ mod tournament;
 mod transcript;
 mod tune;
 
+pub use crate::players::input_files;
 pub use check::{Checkup, check};
 pub use compare::{Compare, Comparison, Difference};
 pub use duel::{Match, MatchResult};
@@ -32,7 +31,6 @@ pub use exact::analyze;
 pub use explain::{Explain, Explanation, OpponentScore, Phase};
 pub use games::{GameExplanation, explain_games, fit};
 pub use improve::{Improve, Improvement, Sampling, improve};
-pub use inputs::input_files;
 pub use opponent::Opponent;
 pub use saved_result::SavedResult;
 #[cfg(fuzzing)]

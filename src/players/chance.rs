@@ -1,8 +1,8 @@
 //! What is known, before any play, of the part that chance can have. Of a learner or a bot, nothing is.
 
+use super::player::Player;
 use crate::game::{Move, Round};
 use crate::machine::{Machine, Orbit};
-use crate::players::Player;
 use crate::settings::Settings;
 use crate::strategies::{Builtin, Factory};
 
