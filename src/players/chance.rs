@@ -1,20 +1,19 @@
 //! What is known, before any play, of the part that chance can have. Of a learner or a bot, nothing is.
 
 use super::player::Player;
+use super::spec::{PlayerSpec, Target};
 use crate::game::{Move, Round};
 use crate::machine::{Machine, Orbit};
 use crate::settings::Settings;
-use crate::strategies::{Builtin, Factory};
+use crate::strategies::Factory;
 
-/// Whether `form` names a built-in that never uses dice. It reads no file.
+/// Whether `form` names a built-in that never moves at random.
 pub fn is_deterministic_builtin(form: &str) -> bool {
-    let unnamed =
-        form.split_once('=').filter(|(name, _)| !name.contains([':', '/'])).map_or(form, |(_, rest)| rest);
-    let (name, arguments) = unnamed.split_once(':').unwrap_or((unnamed, ""));
-    match Builtin::named(name).map(|builtin| builtin.factory(arguments)) {
-        Some(Ok(Factory::Machine(machine))) => machine.is_deterministic() && openings(&machine).count() == 1,
-        _ => false,
-    }
+    // A saved run must read the same in any folder, so any text with a slash is taken for a path.
+    let spec = PlayerSpec::parse_with(form, |path| path.iter().count() > 1);
+    let Target::Builtin(builtin, arguments) = spec.target else { return false };
+    let Ok(Factory::Machine(machine)) = builtin.factory(arguments) else { return false };
+    machine.is_deterministic() && openings(&machine).count() == 1
 }
 
 /// Bounds on the first player's score in a match, lowest first. They are equal if chance has no part.

@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use super::spec::{PlayerSpec, Target};
 use crate::files::FileKind::{self, Bytecode, Gzip, Strategy, Tar, TarGz, Zip};
 use crate::files::name_of;
 use crate::os::{CommandLine, folder_entries, is_executable};
@@ -27,25 +28,29 @@ pub fn input_files(forms: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<Path
     search.found.into_iter().collect()
 }
 
-/// Every part of `form` that could be a path: the whole, what follows a name or a prefix, a command's words.
-fn paths_in(form: &str) -> Vec<PathBuf> {
-    let tails = |text: &str| -> Vec<String> {
-        let after_marks = text.match_indices(['=', ':']).map(|(at, _)| &text[at + 1..]);
-        after_marks.chain([text]).map(String::from).collect()
-    };
-    let mut paths = Vec::new();
-    for tail in tails(form) {
-        let words = shlex::split(&tail).unwrap_or_default();
-        // A quoted word may be a command itself, as after `sh -c`.
-        let inner = words.iter().flat_map(|word| word.split_whitespace().chain([word.as_str()]));
-        for word in inner.flat_map(tails) {
-            let module = PathBuf::from(word.replace('.', "/"));
-            paths.extend([module.with_extension("py"), module.join("__main__.py"), word.into()]);
+/// Every path that `text` may name. It may be a player, a plain path, or the command of a graded program.
+fn paths_in(text: &str) -> Vec<PathBuf> {
+    let PlayerSpec { form, target, .. } = PlayerSpec::parse(text);
+    let mut paths = [paths_in_command(text), vec![text.into(), form.into()]].concat();
+    match target {
+        Target::Path { path, .. } => paths.push(path.into()),
+        Target::Command(command) => paths.extend(paths_in_command(command)),
+        _ => {}
+    }
+    paths
+}
+
+fn paths_in_command(command: &str) -> Vec<PathBuf> {
+    let mut paths = Vec::from_iter(CommandLine::parse(command).and_then(|command| command.locate()));
+    let words = shlex::split(command).unwrap_or_default();
+    // A quoted word may be a command itself, as after `sh -c`.
+    for word in words.iter().flat_map(|word| word.split_whitespace().chain([word.as_str()])) {
+        // A path may be the value of an option, as in `--weights=a.bin`, or one of a list, as in `a.jar:b.jar`.
+        let values = word.match_indices(['=', ':']).map(|(at, _)| &word[at + 1..]);
+        for part in values.chain(word.split(['=', ':'])).chain([word]) {
+            let module = PathBuf::from(part.replace('.', "/"));
+            paths.extend([module.with_extension("py"), module.join("__main__.py"), part.into()]);
         }
-        paths.extend(CommandLine::parse(&tail).and_then(|command| command.locate()));
-        // What stands before the name of a function.
-        paths.extend(tail.match_indices(':').map(|(at, _)| tail[..at].into()));
-        paths.push(tail.into());
     }
     paths
 }

@@ -12,6 +12,7 @@ mod outlines;
 mod player;
 mod resolve;
 mod source;
+mod spec;
 mod variants;
 
 pub use crate::left_out::LeftOut;

@@ -8,6 +8,7 @@ use regex_lite::{Captures, Regex};
 
 use super::deferred::Built;
 use super::player::{Entry, Player, State};
+use super::spec::{PlayerSpec, Target};
 use crate::bots::{Caller, Outside, Program};
 use crate::engine::Backend;
 use crate::error::{Error, ErrorKind, Result};
@@ -130,24 +131,20 @@ impl Variants {
 
 impl Kind {
     fn of(player: &Player) -> Result<Option<Self>> {
-        if player.form.is_empty() {
-            return Ok(None);
+        // The form of a student holds the name of their folder, which must not be read as a command.
+        let target = if player.entry == Entry::Student {
+            Target::Unknown
+        } else {
+            PlayerSpec::parse(&player.form).target
+        };
+        match (target, player.known_error()) {
+            _ if player.form.is_empty() => Ok(None),
+            // A command's program may itself hold a placeholder, so it need not exist yet.
+            (Target::Command(text), _) => Self::of_command(text).map(Some),
+            (_, Some(error)) => Err(error.clone()),
+            (Target::Builtin(builtin, arguments), _) => Ok(Some(Self::Builtin(builtin, arguments.into()))),
+            _ => Ok(player.python.clone().map(Self::Python)),
         }
-        let (head, rest) = player.identity.split_once(':').unwrap_or_default();
-        // A command's program may itself hold a placeholder, so it need not exist yet.
-        if head.eq_ignore_ascii_case("cmd") {
-            return Self::of_command(rest).map(Some);
-        }
-        if let Some(error) = player.known_error() {
-            return Err(error.clone());
-        }
-        if let Some(builtin) = Builtin::named(head) {
-            // The identity has them in lower case, and the form ends with them as typed.
-            let typed = player.form.get(player.form.len().saturating_sub(rest.len())..);
-            let arguments = typed.filter(|typed| typed.eq_ignore_ascii_case(rest)).unwrap_or(rest);
-            return Ok(Some(Self::Builtin(builtin, arguments.into())));
-        }
-        Ok(player.python.clone().map(Self::Python))
     }
 
     /// `cmd:python3 bot.py`, with no placeholder, has its script's constants.

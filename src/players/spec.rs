@@ -1,0 +1,109 @@
+//! A player as it is typed, taken apart. This is the only parser of that text.
+
+use std::path::Path;
+
+use super::function::is_identifier;
+use crate::bots::{PythonFormat, RRPS_BOTS};
+use crate::strategies::{Builtin, classic};
+
+pub const GROUPS: [&str; 3] = ["@classic", "@builtin", "@rrps"];
+pub const PREFIXES: [&str; 5] = ["cmd", "openspiel", "kaggle", "rpscontest", "fcc"];
+
+pub struct PlayerSpec<'a> {
+    /// The `alice` of `alice=random`.
+    pub name: Option<&'a str>,
+    /// All that follows the name.
+    pub form: &'a str,
+    pub target: Target<'a>,
+}
+
+#[derive(Debug)]
+pub enum Target<'a> {
+    /// With the arguments that follow its colon.
+    Builtin(&'static Builtin, &'a str),
+    Group(Vec<(&'static str, Target<'static>)>),
+    /// A file or a folder, as in `[FORMAT:]PATH[:FUNCTION]`.
+    Path {
+        path: &'a Path,
+        function: Option<&'a str>,
+        format: Option<PythonFormat>,
+    },
+    OpenSpiel(&'a str),
+    Command(&'a str),
+    Unknown,
+}
+
+type Exists = fn(&Path) -> bool;
+
+impl<'a> PlayerSpec<'a> {
+    /// A built-in's name wins, then an existing path, and only then a chosen name.
+    pub fn parse(text: &'a str) -> Self {
+        Self::parse_with(text, Path::exists)
+    }
+
+    /// `exists` says which paths there are.
+    pub fn parse_with(text: &'a str, exists: Exists) -> Self {
+        // In `markov:order=3` the sign belongs to a parameter, so a colon in a name needs a space after it.
+        let is_form = |(head, tail): (&str, &str)| {
+            Builtin::named(head).is_some() || is_prefix(head) || !tail.starts_with(' ')
+        };
+        let is_name = |name: &str| !name.split_once(':').is_some_and(is_form) && !exists(text.as_ref());
+        let named = text.split_once('=').filter(|(name, _)| is_name(name));
+        let form = named.map_or(text, |(_, form)| form);
+        Self { name: named.map(|(name, _)| name), form, target: Target::parse(form, exists) }
+    }
+}
+
+impl<'a> Target<'a> {
+    fn parse(form: &'a str, exists: Exists) -> Self {
+        let (head, rest) = form.split_once(':').unwrap_or((form, ""));
+        if let Some(builtin) = Builtin::named(head) {
+            return Self::Builtin(builtin, rest);
+        }
+        let at = |path: &'a str, function, format| Self::Path { path: path.as_ref(), function, format };
+        let builtin = |name| (name, Target::parse(name, exists));
+        let format = PythonFormat::ALL.into_iter().find(|format| head.eq_ignore_ascii_case(format.prefix()));
+        match form.to_lowercase().as_str() {
+            "@classic" => Self::Group(classic::ALL.iter().map(|entry| builtin(entry.0)).collect()),
+            "@builtin" => Self::Group(Builtin::all().iter().map(|entry| builtin(entry.name)).collect()),
+            "@rrps" => Self::Group(RRPS_BOTS.map(|name| (name, Target::OpenSpiel(name))).into()),
+            _ if exists(form.as_ref()) => at(form, None, None),
+            _ if head == form => Self::Unknown,
+            _ if head.eq_ignore_ascii_case("cmd") => Self::Command(rest),
+            _ if head.eq_ignore_ascii_case("openspiel") => Self::OpenSpiel(rest),
+            _ if format.is_some() => match rest.rsplit_once(':').filter(|_| !exists(rest.as_ref())) {
+                Some((file, name)) if exists(file.as_ref()) || is_identifier(name) => {
+                    at(file, Some(name), format)
+                }
+                _ => at(rest, None, format),
+            },
+            _ => (form.match_indices(':').find(|(colon, _)| exists(form[..*colon].as_ref())))
+                .map_or(Self::Unknown, |(colon, _)| at(&form[..colon], Some(&form[colon + 1..]), None)),
+        }
+    }
+}
+
+fn is_prefix(head: &str) -> bool {
+    PREFIXES.iter().any(|prefix| head.eq_ignore_ascii_case(prefix))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_may_hold_the_marks_that_divide_a_form() {
+        let parts = |text| {
+            let spec =
+                PlayerSpec::parse_with(text, |path| ["a.py", "x=b:c.py"].map(Path::new).contains(&path));
+            let Target::Path { path, function, format } = spec.target else { panic!("{text} is no path") };
+            (spec.name, path.to_str().unwrap(), function, format)
+        };
+        assert_eq!(parts("x=b:c.py"), (None, "x=b:c.py", None, None));
+        assert_eq!(parts("R&D: 1=a.py:ns::f"), (Some("R&D: 1"), "a.py", Some("ns::f"), None));
+        assert_eq!(
+            parts("x=KAGGLE:x=b:c.py:f"),
+            (Some("x"), "x=b:c.py", Some("f"), Some(PythonFormat::Kaggle))
+        );
+    }
+}
