@@ -33,6 +33,7 @@ mod archive;
 mod bots;
 mod cancel;
 mod class;
+mod destination;
 mod engine;
 mod error;
 mod exercises;

@@ -1,8 +1,11 @@
 //! A grade in words, for the student.
 
 use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
-use crate::exercises::grade::{Failure, FccOpponent, FccTest, FunctionGrade, Grade, PERCENT_NEEDED};
+use crate::destination::{check_all_writable, is_inside};
+use crate::error::{Error, Result};
+use crate::exercises::grade::{Failure, FccOpponent, FccTest, FunctionGrade, Grade, Grading, PERCENT_NEEDED};
 use crate::text::{counted, listed, printable};
 
 /// For each function.
@@ -19,6 +22,21 @@ pub fn feedback(grade: &Grade) -> String {
         }
     }
     paragraphs.join("\n\n") + "\n"
+}
+
+/// Makes `folder`, and gives the file in it for each student's feedback. `programs` are those being graded.
+pub fn prepare_feedback(folder: &Path, grading: &Grading, programs: &[String]) -> Result<Vec<PathBuf>> {
+    if let Some(class) = grading.classes().iter().find(|class| is_inside(folder, class)) {
+        return Err(Error::input(format!(
+            "{} is inside {}, where feedback would mix with the students' work; choose a folder outside it",
+            folder.display(),
+            class.display()
+        )));
+    }
+    std::fs::create_dir_all(folder).map_err(|cause| Error::file("write", folder, cause))?;
+    let notes = Vec::from_iter(feedback_names(&grading.students()).iter().map(|name| folder.join(name)));
+    check_all_writable(&notes, programs)?;
+    Ok(notes)
 }
 
 /// A safe file name for each student's [`feedback`], in order. No two differ only in case.

@@ -15,7 +15,6 @@
 //! ```
 
 mod csv;
-pub mod destination;
 mod feedback;
 mod game_csv;
 mod gradescope;
@@ -32,6 +31,12 @@ pub use gradescope::gradescope;
 pub use json::write_json;
 
 pub use crate::text::printable;
+
+/// A file that a command writes. It appears whole or not at all, and never in place of something precious.
+pub mod destination {
+    pub use super::feedback::prepare_feedback;
+    pub use crate::destination::{check_journal, check_writable, stream, write};
+}
 
 /// A result that can be shown in a terminal.
 pub trait ToTable {

@@ -6,10 +6,9 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use super::feedback::feedback_names;
 use crate::error::{Error, Result};
-use crate::exercises::grade::Grading;
-use crate::runs::{TournamentResult, input_files};
+use crate::players::input_files;
+use crate::runs::TournamentResult;
 
 const MOST_LINKS: usize = 40;
 
@@ -52,23 +51,8 @@ pub fn check_writable(path: &Path, forms: impl IntoIterator<Item = impl AsRef<Pa
     writable.map_err(|cause| Error::file("write", path, cause))
 }
 
-/// Makes `folder`, and gives the file in it for each student's feedback. `programs` are those being graded.
-pub fn prepare_feedback(folder: &Path, grading: &Grading, programs: &[String]) -> Result<Vec<PathBuf>> {
-    if let Some(class) = grading.classes().iter().find(|class| is_inside(folder, class)) {
-        return Err(Error::input(format!(
-            "{} is inside {}, where feedback would mix with the students' work; choose a folder outside it",
-            folder.display(),
-            class.display()
-        )));
-    }
-    std::fs::create_dir_all(folder).map_err(|cause| Error::file("write", folder, cause))?;
-    let notes = Vec::from_iter(feedback_names(&grading.students()).iter().map(|name| folder.join(name)));
-    check_all_writable(&notes, programs)?;
-    Ok(notes)
-}
-
 /// [`check_writable`] for many files, with one search for what `forms` use.
-fn check_all_writable(paths: &[PathBuf], forms: &[String]) -> Result<()> {
+pub fn check_all_writable(paths: &[PathBuf], forms: &[String]) -> Result<()> {
     let used = if paths.iter().any(|path| path.is_file()) { input_files(forms) } else { Vec::new() };
     for path in paths {
         if path.is_file() && used.iter().any(|other| same_file::is_same_file(path, other).unwrap_or(false)) {
@@ -80,7 +64,7 @@ fn check_all_writable(paths: &[PathBuf], forms: &[String]) -> Result<()> {
 }
 
 /// Whether `path`, which need not exist yet, is `folder` or lies in it.
-fn is_inside(path: &Path, folder: &Path) -> bool {
+pub fn is_inside(path: &Path, folder: &Path) -> bool {
     let existing = Path::new(".").join(path).ancestors().find_map(|above| above.canonicalize().ok());
     existing.is_some_and(|existing| existing.starts_with(resolved(folder)))
 }
