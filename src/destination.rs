@@ -4,9 +4,11 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use same_file::is_same_file;
 use tempfile::NamedTempFile;
 
 use crate::error::{Error, Result};
+use crate::files::real_path;
 use crate::players::input_files;
 use crate::runs::TournamentResult;
 
@@ -15,58 +17,49 @@ const MOST_LINKS: usize = 40;
 /// Refuses to start a saved run, or a list of matches, in a file that one of `forms` or the other uses.
 pub fn check_journal(save: Option<&Path>, per_match: Option<&Path>, forms: &[PathBuf]) -> Result<()> {
     // A saved run is only added to, and a bot may well mention its name.
-    if let Some(path) = save.filter(|path| !TournamentResult::is_saved_in(path)) {
-        check_unused(path, forms)?;
-    }
-    per_match.map_or(Ok(()), |path| check_writable(path, forms.iter().map(PathBuf::as_path).chain(save)))
+    check_unused(save.filter(|path| !TournamentResult::is_saved_in(path)).as_slice(), forms)?;
+    check_all_writable(per_match.as_slice(), forms.iter().map(PathBuf::as_path).chain(save))
 }
 
-fn check_unused(path: &Path, forms: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
+fn check_unused(paths: &[&Path], forms: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
     let mut used: Vec<PathBuf> = forms.into_iter().map(|form| form.as_ref().into()).collect();
-    let (target, exists) = (resolved(path), path.is_file());
-    if exists {
+    if paths.iter().any(|path| path.is_file()) {
         used.extend(input_files(used.iter().map(|form| form.to_string_lossy())));
     }
+    let real = Vec::from_iter(used.iter().map(|other| real_path(other)));
     let is_hard_link =
-        |other: &Path| exists && other.is_file() && same_file::is_same_file(path, other).unwrap_or(false);
-    if used.iter().any(|other| resolved(other) == target || is_hard_link(other)) {
-        return Err(refusal(path, "a file that this command uses"));
-    }
-    Ok(())
+        |path: &Path, other: &Path| other.is_file() && is_same_file(path, other).unwrap_or(false);
+    let is_used = |path: &&&Path| {
+        real.contains(&real_path(path))
+            || path.is_file() && used.iter().any(|other| is_hard_link(path, other))
+    };
+    paths.iter().find(is_used).map_or(Ok(()), |path| Err(refusal(path, "a file that this command uses")))
 }
 
 /// Refuses a file that one of `forms` uses, a saved run, and a place that cannot be written.
 ///
 /// A form is a player, a program or a path, as it was typed.
 pub fn check_writable(path: &Path, forms: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
-    check_unused(path, forms)?;
-    if TournamentResult::is_saved_in(path) {
-        return Err(refusal(path, "a saved run"));
-    }
-    let writable = match path.metadata() {
-        Ok(existing) if existing.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
-        Ok(existing) if !existing.is_file() || descriptor(path).is_some() => Ok(()),
-        _ => draft_beside(&resolved(path)).map(drop),
-    };
-    writable.map_err(|cause| Error::file("write", path, cause))
+    check_all_writable(&[path], forms)
 }
 
-/// [`check_writable`] for many files, with one search for what `forms` use.
-pub fn check_all_writable(paths: &[PathBuf], forms: &[String]) -> Result<()> {
-    let used = if paths.iter().any(|path| path.is_file()) { input_files(forms) } else { Vec::new() };
-    for path in paths {
-        if path.is_file() && used.iter().any(|other| same_file::is_same_file(path, other).unwrap_or(false)) {
-            return Err(refusal(path, "a file that this command uses"));
-        }
-        check_writable(path, [""; 0])?;
-    }
-    Ok(())
+pub fn check_all_writable(paths: &[&Path], forms: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
+    check_unused(paths, forms)?;
+    paths.iter().try_for_each(|path| {
+        let writable = match path.metadata() {
+            _ if TournamentResult::is_saved_in(path) => return Err(refusal(path, "a saved run")),
+            Ok(existing) if existing.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+            Ok(existing) if !existing.is_file() || descriptor(path).is_some() => Ok(()),
+            _ => draft_beside(&real_path(path)).map(drop),
+        };
+        writable.map_err(|cause| Error::file("write", path, cause))
+    })
 }
 
 /// Whether `path`, which need not exist yet, is `folder` or lies in it.
 pub fn is_inside(path: &Path, folder: &Path) -> bool {
     let existing = Path::new(".").join(path).ancestors().find_map(|above| above.canonicalize().ok());
-    existing.is_some_and(|existing| existing.starts_with(resolved(folder)))
+    existing.is_some_and(|existing| existing.starts_with(real_path(folder)))
 }
 
 fn refusal(path: &Path, victim: &str) -> Error {
@@ -78,19 +71,10 @@ fn descriptor(path: &Path) -> Option<u32> {
     let descriptors = ["/dev/fd", "/proc/self/fd"].map(|folder| Path::new(folder).canonicalize().ok());
     let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
     let mut links = std::iter::successors(Some(Path::new(".").join(path)), follow).take(MOST_LINKS);
-    let entry = links.find(|link| {
-        link.parent()
-            .and_then(|folder| folder.canonicalize().ok())
-            .is_some_and(|folder| descriptors.contains(&Some(folder)))
-    })?;
+    let real_folder = |link: &PathBuf| link.parent()?.canonicalize().ok();
+    let entry =
+        links.find(|link| real_folder(link).is_some_and(|folder| descriptors.contains(&Some(folder))))?;
     entry.file_name()?.to_str()?.parse().ok()
-}
-
-/// With links followed, whether or not the file exists yet.
-fn resolved(path: &Path) -> PathBuf {
-    let in_real_folder =
-        || Some(Path::new(".").join(path).parent()?.canonicalize().ok()?.join(path.file_name()?));
-    path.canonicalize().ok().or_else(in_real_folder).unwrap_or(path.into())
 }
 
 fn draft_beside(target: &Path) -> io::Result<NamedTempFile> {
@@ -142,7 +126,7 @@ pub fn write(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()
         // A pipe or a device cannot be replaced, only written to.
         return contents(&mut File::options().write(true).open(path)?);
     }
-    let target = resolved(path);
+    let target = real_path(path);
     let mut draft = draft_beside(&target)?;
     contents(draft.as_file_mut())?;
     existing.map_or(Ok(()), |existing| draft.as_file().set_permissions(existing.permissions()))?;

@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use regex_lite::Regex;
+use walkdir::{DirEntry, WalkDir};
 
 use super::definitions::Definitions;
 use super::executable::{Built, Executable};
@@ -15,7 +16,7 @@ use super::language;
 use super::origin::Origin;
 use crate::engine::RunContext;
 use crate::error::{Error, Result};
-use crate::files::{FileKind, HEADERS, Language, Toolchain, name_of, read_source};
+use crate::files::{FileKind, HEADERS, Language, Toolchain, absolute, name_of, read_source};
 use crate::limits;
 use crate::os::{Access, CommandLine, Confinement, Ending, RunOptions, Scratch, make_executable, run_once};
 use crate::text::{self, printable, short_hash};
@@ -52,8 +53,7 @@ struct Build<'a> {
 
 impl<'a> Build<'a> {
     fn new(origin: &'a Origin, run: &'a RunContext) -> Result<Self> {
-        let main =
-            std::path::absolute(&origin.main).map_err(|cause| Error::file("find", &origin.main, cause))?;
+        let main = absolute(&origin.main)?;
         let unknown = || Error::input(format!("{} is in no language that rps builds", origin.main.display()));
         let language = FileKind::of(&main).language().ok_or_else(unknown)?;
         Ok(Self { origin, run, language, main, folder: Arc::new(Scratch::new().map_err(Error::no_room)?) })
@@ -80,11 +80,8 @@ impl<'a> Build<'a> {
         })?;
         let command = self.command().map_err(|error| error.at(&name))?;
         let fingerprint = self.fingerprint(&sources, wrapper)?;
-        Ok(Executable::of_build(
-            command,
-            self.origin.clone(),
-            Built { folder: self.folder, sources, fingerprint },
-        ))
+        let built = Built { folder: self.folder, sources, fingerprint };
+        Ok(Executable::of_build(command, self.origin.clone(), built))
     }
 
     fn beside(&self) -> &Path {
@@ -138,38 +135,35 @@ impl<'a> Build<'a> {
     fn wrap(&self, source: PathBuf, wrapper: Option<&Wrapper>) -> std::io::Result<PathBuf> {
         let Some(wrapper) = wrapper else { return Ok(source) };
         let wrapping = self.folder.path().join("rps-wrapper");
-        std::fs::write(
-            &wrapping,
-            wrapper.code.replace(&*self.main.to_string_lossy(), &source.to_string_lossy()),
-        )?;
-        Ok(wrapping)
+        let code = wrapper.code.replace(&*self.main.to_string_lossy(), &source.to_string_lossy());
+        std::fs::write(&wrapping, code).map(|()| wrapping)
     }
 
     /// C and C++ are not optimised, as at a student's desk, where a missing `return` often goes unnoticed.
     fn arguments(&self, source: &Path, companions: &[PathBuf], wrapper: Option<&Wrapper>) -> Vec<OsString> {
-        let (beside, program) = (self.beside().as_os_str(), self.program());
-        let mut arguments: Vec<OsString> = Vec::new();
-        let mut add = |words: &[&str], last: &std::ffi::OsStr| {
-            arguments.extend(words.iter().map(OsString::from).chain([last.into()]))
-        };
+        let (beside, program) = (self.beside(), self.program());
+        // Some flags, and then a path.
+        let with =
+            |flags: &[&str], path: &Path| Vec::from_iter(flags.iter().map(Into::into).chain([path.into()]));
         match self.language.toolchain {
-            Toolchain::Java => {
-                JAVA_FLAGS.iter().for_each(|flag| add(&[], format!("-J{flag}").as_ref()));
-                add(&["-nowarn", "-proc:none", "-encoding", "UTF-8", "-d"], program.as_os_str());
-                add(&["-sourcepath"], beside);
-                add(&[], source.as_os_str());
-            }
-            Toolchain::Gcc { language, .. } => {
-                add(&["-w", "-fmax-errors=5", "-iquote"], beside);
-                add(&["-o"], program.as_os_str());
-                add(&["-x", language], source.as_os_str());
-                companions.iter().for_each(|companion| add(&[], companion.as_os_str()));
-                wrapper.iter().flat_map(|wrapper| &wrapper.flags).for_each(|flag| add(&[], flag.as_ref()));
-                add(&[], "-lm".as_ref());
-            }
-            _ => arguments.extend(["-o".into(), program.into(), source.into()]),
+            Toolchain::Java => [
+                JAVA_FLAGS.map(|flag| format!("-J{flag}").into()).into(),
+                with(&["-nowarn", "-proc:none", "-encoding", "UTF-8", "-d"], &program),
+                with(&["-sourcepath"], beside),
+                with(&[], source),
+            ]
+            .concat(),
+            Toolchain::Gcc { language, .. } => [
+                with(&["-w", "-fmax-errors=5", "-iquote"], beside),
+                with(&["-o"], &program),
+                with(&["-x", language], source),
+                companions.iter().map(Into::into).collect(),
+                wrapper.iter().flat_map(|wrapper| &wrapper.flags).map(Into::into).collect(),
+                vec!["-lm".into()],
+            ]
+            .concat(),
+            _ => vec!["-o".into(), program.into(), source.into()],
         }
-        arguments
     }
 
     /// Gives the entry's files: those `known`, and those that the compiler read.
@@ -216,13 +210,11 @@ impl<'a> Build<'a> {
             self.origin.shorten_paths(&message.replace(&*self.folder.path().join("").to_string_lossy(), ""));
         let object_file = Regex::new(r"\b(cc\w{6}|\w+-[0-9a-f]{6})\.o\b").expect("the pattern is valid");
         let message = object_file.replace_all(&message, "entry.o");
-        let lines = Vec::from_iter(
-            message
-                .lines()
-                .filter(|line| !line.contains("rps-wrapper:") || line.contains("undefined reference"))
-                .map(|line| line.rsplit("rps-wrapper:").next().unwrap_or(line))
-                .map(|line| printable(&line.replace('\t', "    "))),
-        );
+        let lines = message
+            .lines()
+            .filter(|line| !line.contains("rps-wrapper:") || line.contains("undefined reference"));
+        let lines = lines.map(|line| line.rsplit("rps-wrapper:").next().unwrap_or(line));
+        let lines = Vec::from_iter(lines.map(|line| printable(&line.replace('\t', "    "))));
         let is_error = |line: &String| {
             ["error", "undefined reference", "multiple definition"].iter().any(|word| line.contains(word))
         };
@@ -272,11 +264,7 @@ fn is_source_or_header(path: &Path) -> bool {
 /// The class with a `main`, and of several the one named after `source`.
 fn main_class(classes: &Path, source: &Path) -> Option<String> {
     const MAIN_SIGNATURE: &[u8] = b"([Ljava/lang/String;)V";
-    let files = walkdir::WalkDir::new(classes)
-        .sort_by_file_name()
-        .into_iter()
-        .flatten()
-        .map(|entry| entry.into_path());
+    let files = WalkDir::new(classes).sort_by_file_name().into_iter().flatten().map(DirEntry::into_path);
     let has_main = |file: &PathBuf| {
         std::fs::read(file).is_ok_and(|bytes| memchr::memmem::find(&bytes, MAIN_SIGNATURE).is_some())
     };

@@ -33,17 +33,11 @@ impl Program {
             }
             Program::Command(command) => {
                 let code = code_of(command)?;
-                for argument in
-                    command.arguments.iter().filter(|argument| !code.contains(&PathBuf::from(argument)))
-                {
+                for argument in command.arguments.iter().filter(|word| !code.contains(&word.into())) {
                     digest.update([argument.as_encoded_bytes(), b"\0"].concat());
                 }
-                for path in code {
-                    add_with_imports(
-                        &path,
-                        Path::new(".").join(&path).parent().unwrap_or(&path),
-                        &mut files,
-                    )?;
+                for path in &code {
+                    add_with_imports(path, Path::new(".").join(path).parent().unwrap_or(path), &mut files)?;
                 }
             }
         }

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::{Convention, Interpreter, PythonFormat, Submission};
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::files::{absolute, name_of};
 use crate::os::CommandLine;
 use crate::text::printable;
 
@@ -34,13 +35,11 @@ pub enum Program {
 
 impl Program {
     pub fn python(format: PythonFormat, path: &Path) -> Result<Self> {
-        let absolute = std::path::absolute(path).map_err(|cause| Error::file("find", path, cause))?;
-        Ok(Program::Python(format, absolute))
+        Ok(Program::Python(format, absolute(path)?))
     }
 
     pub fn function(convention: Convention, name: &str, path: &Path) -> Result<Self> {
-        let absolute = std::path::absolute(path).map_err(|cause| Error::file("find", path, cause))?;
-        Ok(Program::Function(convention, name.into(), absolute))
+        Ok(Program::Function(convention, name.into(), absolute(path)?))
     }
 
     pub fn is_kaggle_agent(&self) -> bool {
@@ -73,7 +72,7 @@ impl Program {
     /// The notebook or archive that it is, if it is one, with its name.
     pub fn bundle(&self) -> Result<Option<(String, Submission)>> {
         let Program::Python(_, path) = self else { return Ok(None) };
-        let name = printable(&path.file_name().unwrap_or_default().to_string_lossy());
+        let name = printable(&name_of(path));
         Submission::is_bundle(path).then(|| Ok((name, Submission::open(path)?))).transpose()
     }
 

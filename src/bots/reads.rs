@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use super::fingerprint::hash_file;
 use crate::engine::{Blame, INTERPRETER};
 use crate::error::{Error, Result};
+use crate::files::{name_of, real_path};
 use crate::os::{Access, Exit, Scratch, Watcher, file_stamp};
 use crate::text::printable;
 
@@ -49,12 +50,7 @@ struct File {
 
 impl Reads {
     pub fn new(home: &Path, is_sandboxed: bool, written: Written) -> Self {
-        Self {
-            home: home.canonicalize().unwrap_or(home.into()),
-            is_sandboxed,
-            written,
-            state: Mutex::default(),
-        }
+        Self { home: real_path(home), is_sandboxed, written, state: Mutex::default() }
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -99,9 +95,7 @@ impl Reads {
     }
 
     fn record_write(&self, path: &Path) {
-        let in_real_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
-        let real = path.canonicalize().ok().or_else(in_real_folder);
-        self.written().extend(real.filter(|real| self.is_part_of_bot(real)));
+        self.written().extend(Some(real_path(path)).filter(|real| self.is_part_of_bot(real)));
     }
 
     fn record_read(&self, path: &Path) {
@@ -134,23 +128,21 @@ impl Reads {
         if self.is_sandboxed && !path.starts_with(&self.home) {
             return false;
         }
-        let name = self.name_of(path);
+        let name = self.relative(path);
         let is_installed = |folder: &str| {
             let is_hidden = folder.starts_with('.') && folder != "..";
             is_hidden || folder.ends_with("-packages") || python_version(folder).is_some()
         };
         let mut folders = name.parent().into_iter().flatten().filter_map(|folder| folder.to_str());
-        let is_shared_library = path.file_name().is_some_and(|file| {
-            file.to_string_lossy().split('.').skip(1).any(|part| part == "so")
-                && !path.starts_with(&self.home)
-        });
+        let is_shared_library =
+            name_of(path).split('.').skip(1).any(|part| part == "so") && !path.starts_with(&self.home);
         // A class is unpacked in one of our folders.
         let is_ours = Scratch::holds(path) && !(Scratch::holds(&self.home) && path.starts_with(&self.home));
         !(self.is_system(path) || is_shared_library || is_ours || folders.any(is_installed))
     }
 
     /// Relative to the bot's folder, unless the two have nothing in common.
-    fn name_of(&self, path: &Path) -> PathBuf {
+    fn relative(&self, path: &Path) -> PathBuf {
         let common = self.home.iter().zip(path).take_while(|(a, b)| a == b).count();
         if common <= 1 {
             return path.into();
@@ -186,7 +178,7 @@ impl Reads {
         let (state, written) = (self.state(), self.written());
         let files = state.files.iter().filter(|(path, _)| !written.contains(*path));
         let named = files
-            .filter_map(|(path, file)| Some((self.name_of(path).to_str()?.to_owned(), file.hash.clone())));
+            .filter_map(|(path, file)| Some((self.relative(path).to_str()?.to_owned(), file.hash.clone())));
         named.chain(state.python.clone().map(|python| (INTERPRETER.into(), python))).collect()
     }
 

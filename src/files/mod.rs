@@ -1,4 +1,4 @@
-//! What kind of file this is. No other module decides that from a file's extension.
+//! Files and their names. No other module decides from an extension what kind of file it has.
 
 mod kind;
 mod language;
@@ -6,7 +6,7 @@ mod language;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::os::{has_extension, is_executable};
 use crate::{limits, text};
 pub use kind::FileKind;
@@ -41,6 +41,17 @@ pub fn read_source(path: &Path) -> Result<String> {
 
 pub fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into()
+}
+
+pub fn absolute(path: &Path) -> Result<PathBuf> {
+    std::path::absolute(path).map_err(|cause| Error::file("find", path, cause))
+}
+
+/// With symbolic links followed, whether or not the file exists yet.
+pub fn real_path(path: &Path) -> PathBuf {
+    let in_real_folder =
+        || Some(Path::new(".").join(path).parent()?.canonicalize().ok()?.join(path.file_name()?));
+    path.canonicalize().ok().or_else(in_real_folder).unwrap_or(path.into())
 }
 
 /// The `.tar.gz` of an archive counts as one extension.

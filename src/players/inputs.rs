@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::spec::{PlayerSpec, Target};
 use crate::files::FileKind::{self, Bytecode, Gzip, Strategy, Tar, TarGz, Zip};
-use crate::files::name_of;
+use crate::files::{name_of, real_path};
 use crate::os::{CommandLine, folder_entries, is_executable};
 use crate::{limits, text};
 
@@ -66,7 +66,8 @@ struct Search {
 
 impl Search {
     fn add(&mut self, file: PathBuf, home: Option<&Path>) {
-        if file.is_file() && self.found.insert(file.clone()) && is_source(&file) {
+        let may_name_files = || FileKind::of(&file).is_code() || is_executable(&file);
+        if file.is_file() && self.found.insert(file.clone()) && may_name_files() {
             let home = home.map_or_else(|| folder_of(&file), PathBuf::from);
             self.unread.push((file, home));
         }
@@ -131,11 +132,7 @@ impl Search {
     }
 }
 
-fn is_source(file: &Path) -> bool {
-    FileKind::of(file).is_code() || is_executable(file)
-}
-
 fn folder_of(file: &Path) -> PathBuf {
-    let real = file.canonicalize().unwrap_or(file.into());
+    let real = real_path(file);
     real.parent().unwrap_or(&real).into()
 }

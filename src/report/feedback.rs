@@ -35,7 +35,7 @@ pub fn prepare_feedback(folder: &Path, grading: &Grading, programs: &[String]) -
     }
     std::fs::create_dir_all(folder).map_err(|cause| Error::file("write", folder, cause))?;
     let notes = Vec::from_iter(feedback_names(&grading.students()).iter().map(|name| folder.join(name)));
-    check_all_writable(&notes, programs)?;
+    check_all_writable(&Vec::from_iter(notes.iter().map(PathBuf::as_path)), programs)?;
     Ok(notes)
 }
 

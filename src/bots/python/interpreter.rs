@@ -7,9 +7,7 @@ use std::time::Duration;
 
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
-use crate::os::check_programs_can_run;
-use crate::os::on_path;
-use crate::os::{Ending, PrivatePaths, RunOptions, Sandbox, run_once};
+use crate::os::{Ending, PrivatePaths, RunOptions, Sandbox, check_programs_can_run, on_path, run_once};
 
 const DESCRIBE_ITSELF: &str =
     "import sys; print(chr(0).join(['%d.%d.%d' % sys.version_info[:3], sys.executable] + sys.path))";

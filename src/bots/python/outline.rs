@@ -10,7 +10,7 @@ use super::format::{Convention, PythonFormat};
 use super::interpreter::Interpreter;
 use super::submission::Submission;
 use crate::error::{Error, Result};
-use crate::os::is_executable;
+use crate::os::{Ending, RunOptions, Scratch, is_executable, run_once};
 use crate::text::{listed, printable};
 
 #[derive(Debug, Clone, Deserialize)]
@@ -77,15 +77,7 @@ impl Outline {
     }
 }
 
-#[cfg(not(unix))]
-fn ask_python(_: &str) -> Result<String> {
-    Interpreter::python3().map(|_| String::new())
-}
-
-#[cfg(unix)]
 fn ask_python(requests: &str) -> Result<String> {
-    use crate::os::{Ending, RunOptions, Scratch, run_once};
-
     const SOURCES: [(&str, &str); 4] = [
         ("__init__.py", include_str!("outline/__init__.py")),
         ("definitions.py", include_str!("outline/definitions.py")),
