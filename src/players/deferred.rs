@@ -1,4 +1,4 @@
-//! A backend that has to be built first, which needs the settings of a run.
+//! A player's backend. Some have to be built first, which needs the settings of a run.
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -21,35 +21,47 @@ impl Built {
     }
 }
 
-type Recipe = Box<dyn Fn(&RunContext) -> Result<Built> + Send + Sync>;
+type Builder = Box<dyn Fn(&RunContext) -> Result<Built> + Send + Sync>;
 
 pub struct Deferred {
-    /// What it is made of, known before it is built.
-    pub files: Vec<PathBuf>,
-    /// Locked while it builds.
-    recipe: Mutex<Recipe>,
+    /// The files that it is built from, and how. The lock is held while it builds.
+    source: Option<(Vec<PathBuf>, Mutex<Builder>)>,
+    /// An error if it cannot play. Such players are reported together, and can be skipped.
     built: OnceLock<Result<Built>>,
 }
 
 impl Deferred {
     pub fn new(
         files: Vec<PathBuf>,
-        recipe: impl Fn(&RunContext) -> Result<Built> + Send + Sync + 'static,
+        build: impl Fn(&RunContext) -> Result<Built> + Send + Sync + 'static,
     ) -> Self {
-        Self { files, recipe: Mutex::new(Box::new(recipe)), built: OnceLock::new() }
+        Self { source: Some((files, Mutex::new(Box::new(build)))), built: OnceLock::new() }
     }
 
+    /// One that needs no building.
+    pub fn ready(backend: Result<Arc<dyn Backend>>) -> Arc<Self> {
+        Arc::new(Self { source: None, built: backend.map(Built::new).into() })
+    }
+
+    /// What it is made of. This builds nothing.
+    pub fn files(&self) -> Vec<PathBuf> {
+        match &self.source {
+            Some((files, _)) => files.clone(),
+            None => self.get().into_iter().flatten().flat_map(|built| built.backend.files()).collect(),
+        }
+    }
+
+    /// Nothing until it has been built.
     pub fn get(&self) -> Option<&Result<Built>> {
         self.built.get()
     }
 
     /// The inner error is the player's, and is remembered. The outer one is the run's, such as a cancellation.
     pub fn build(&self, run: &RunContext) -> Result<&Result<Built>> {
-        let recipe = self.recipe.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(built) = self.get() {
-            return Ok(built);
-        }
-        let built = recipe(run);
+        let builder =
+            self.source.as_ref().map(|(_, builder)| builder.lock().unwrap_or_else(PoisonError::into_inner));
+        let Some(builder) = builder.filter(|_| self.get().is_none()) else { return Ok(self.built.wait()) };
+        let built = builder(run);
         run.check_cancelled()?;
         match built {
             Err(error) if error.kind() != ErrorKind::Input => Err(error),

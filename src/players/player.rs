@@ -45,7 +45,7 @@ pub struct Player {
     pub(super) class_paths: Vec<PathBuf>,
     /// Its path as typed and its backend, if it is a Python file or a function in one, whose constants can be set.
     pub(super) python: Option<Box<(PathBuf, Outside)>>,
-    pub(super) state: State,
+    pub(super) backend: Arc<Deferred>,
 }
 
 /// How a player came to be entered, which decides whether a run may go on without it.
@@ -59,13 +59,6 @@ pub enum Entry {
     Stray,
     /// A player with other values, which may well break it. If it cannot play, it is left out.
     Variant,
-}
-
-#[derive(Clone)]
-pub(super) enum State {
-    /// An error if it exists but cannot play. Such players are reported together, and can be skipped.
-    Known(Result<Built>),
-    Deferred(Arc<Deferred>),
 }
 
 /// What to type for the players with these forms: a class once, not once for each of its members.
@@ -111,13 +104,12 @@ impl Player {
             entry: Entry::Asked,
             class_paths: Vec::new(),
             python: None,
-            state: State::Known(backend.map(Built::new)),
+            backend: Deferred::ready(backend),
         }
     }
 
     pub(super) fn deferred(form: &str, deferred: Deferred) -> Self {
-        let unbuilt = Self::of_form(form, Err(Error::interrupted()));
-        Self { state: State::Deferred(Arc::new(deferred)), ..unbuilt }
+        Self { backend: Arc::new(deferred), ..Self::of_form(form, Err(Error::interrupted())) }
     }
 
     /// The same player, as one of those that the form `whole` stands for.
@@ -136,8 +128,7 @@ impl Player {
     }
 
     pub(crate) fn playing_as(&self, machine: Machine) -> Self {
-        let built = Built::new(Arc::new(StrategyBackend::of_machine(machine)));
-        Self { state: State::Known(Ok(built)), ..self.clone() }
+        Self { backend: Deferred::ready(Ok(Arc::new(StrategyBackend::of_machine(machine)))), ..self.clone() }
     }
 
     /// What results call it.
@@ -175,45 +166,30 @@ impl Player {
     }
 
     fn built(&self) -> Result<&Built> {
-        match self.outcome() {
+        match self.backend.get() {
             Some(built) => built.as_ref(),
             None => self.build(&RunContext::new(&Settings::new()))?,
         }
         .map_err(Error::clone)
     }
 
-    /// Nothing until it has been built.
-    fn outcome(&self) -> Option<&Result<Built>> {
-        match &self.state {
-            State::Known(built) => Some(built),
-            State::Deferred(deferred) => deferred.get(),
-        }
-    }
-
     pub(crate) fn is_built(&self) -> bool {
-        self.outcome().is_some()
+        self.backend.get().is_some()
     }
 
     /// Why it cannot play, if that is known without building it.
     pub(super) fn known_error(&self) -> Option<&Error> {
-        self.outcome()?.as_ref().err()
+        self.backend.get()?.as_ref().err()
     }
 
     /// Builds it, unless that has been done. The inner error is its own, and the outer one ends the run.
     pub(crate) fn build(&self, run: &RunContext) -> Result<std::result::Result<&Built, &Error>> {
-        match &self.state {
-            State::Known(built) => Ok(built.as_ref()),
-            State::Deferred(deferred) => deferred.build(run).map(Result::as_ref),
-        }
+        self.backend.build(run).map(Result::as_ref)
     }
 
     /// What no other player may read. It builds nothing.
     pub(crate) fn private_paths(&self) -> Vec<PathBuf> {
-        match &self.state {
-            _ if !self.class_paths.is_empty() => self.class_paths.clone(),
-            State::Known(built) => built.iter().flat_map(|built| built.backend.files()).collect(),
-            State::Deferred(deferred) => deferred.files.clone(),
-        }
+        if self.class_paths.is_empty() { self.backend.files() } else { self.class_paths.clone() }
     }
 
     pub(crate) fn form(&self) -> &str {

@@ -6,8 +6,8 @@ use std::sync::{Arc, LazyLock};
 
 use regex_lite::{Captures, Regex};
 
-use super::deferred::Built;
-use super::player::{Entry, Player, State};
+use super::deferred::Deferred;
+use super::player::{Entry, Player};
 use super::spec::{PlayerSpec, Target};
 use crate::bots::{Caller, Outside, Program};
 use crate::engine::Backend;
@@ -122,8 +122,8 @@ impl Variants {
                     Some(name) => Arc::new(Caller { name: name.into(), program: Box::new(program) }),
                     None => Arc::new(program),
                 };
-                let (form, state) = (String::new(), State::Known(Ok(Built::new(backend))));
-                Ok(Player { form, state, unused_neighbours: Vec::new(), ..self.player.clone() })
+                let (form, backend) = (String::new(), Deferred::ready(Ok(backend)));
+                Ok(Player { form, backend, unused_neighbours: Vec::new(), ..self.player.clone() })
             }
         }
     }
