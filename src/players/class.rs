@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::function::{Functions, may_have_functions};
 use super::outlines::Outlines;
-use super::player::{Entry, Player};
-use super::{file, folder, source};
+use super::player::Player;
+use super::{file, folder};
 use crate::bots::{Origin, Submission};
 use crate::class::{Class, Student};
 use crate::error::{Error, Result};
@@ -17,33 +17,24 @@ use crate::text::{listed, printable};
 /// The first of them carries the files that are nobody's. `form` names the whole class.
 pub fn players(form: &str, class: &Class, function: Option<&str>) -> Result<Vec<Player>> {
     let files = class.students.iter().flat_map(|student| &student.files);
-    let outlines = Outlines::of(files.map(PathBuf::as_path).filter(|path| is_python(path)));
+    let outlines = Outlines::of(files.filter(|path| is_python(path)));
     let mut players = Vec::new();
     for student in &class.students {
         let submission = Handed { class, student, outlines: &outlines };
         let player = submission.entry(function).unwrap_or_else(|error| Player::of_form("", Err(error)));
-        let player = match player.known_error() {
-            // The folder may be a scratch folder, whose name must reach no result.
-            Some(error) => {
-                Player::of_form("", Err(Error::new(error.kind(), submission.shorten(&error.to_string()))))
-            }
-            None => player,
-        };
-        let player =
-            Player { class_paths: class.private_paths(), ..player.called(&student.name).one_of(form) };
-        players.push(Player {
-            identity: player.form.clone(),
-            entry: Entry::Student,
-            may_be_renamed: true,
-            ..player
-        });
-    }
-    players[0].unused_neighbours.clone_from(&class.left_out);
-    for (player, student) in players.iter_mut().zip(&class.students) {
+        // The folder may be a scratch folder, whose name must reach no result.
+        let error = player
+            .known_error()
+            .map(|error| Error::new(error.kind(), submission.shorten(&error.to_string())));
+        let mut player =
+            error.map_or(player, |error| Player::of_form("", Err(error))).called(&student.name).one_of(form);
+        (player.identity, player.class_paths) = (player.form.clone(), class.private_paths());
         let unused =
             |note: &String| LeftOut { name: format!("a file of {}", student.name), reason: note.clone() };
-        player.unused_neighbours.extend(student.notes.iter().map(unused));
+        player.unused_neighbours = student.notes.iter().map(unused).collect();
+        players.push(Player { may_be_renamed: true, ..player });
     }
+    players[0].unused_neighbours.splice(..0, class.left_out.iter().cloned());
     Ok(players)
 }
 
@@ -67,14 +58,11 @@ impl Handed<'_> {
             sources.push((path, Functions::of(path, self.outlines)?));
         }
         // A test program may include the very file that defines it.
-        let borrows_it = |path: &Path, functions: &Functions| {
-            sources
-                .iter()
-                .any(|(other, theirs)| *other != path && theirs.has(name) && functions.includes(other))
-        };
-        let having = Vec::from_iter(
-            sources.iter().filter(|(path, found)| found.has(name) && !borrows_it(path, found)),
-        );
+        let defining = Vec::from_iter(sources.iter().filter(|(_, found)| found.has(name)));
+        let mut having = defining.clone();
+        having.retain(|(path, found)| {
+            !defining.iter().any(|(other, _)| other != path && found.includes(other))
+        });
         if let Some((path, functions)) = having.first() {
             let paths = Vec::from_iter(having.iter().map(|(path, _)| *path));
             check_alike(&paths, &format!("each define `{name}`"))?;
@@ -82,7 +70,7 @@ impl Handed<'_> {
         }
         // A program beside a solution was built from it, and so is no bot.
         let nearest = sources.iter().max_by_key(|(_, found)| (found.defines(name), found.strategies().len()));
-        let is_solution = nearest.is_some_and(|(path, _)| source::solution(path, self.outlines).is_some());
+        let is_solution = nearest.is_some_and(|(path, _)| self.is_solution(path));
         let bots = self.bots().into_iter().filter(|path| !is_solution || !is_executable(path));
         self.whole_file(bots.collect()).unwrap_or_else(|| match nearest {
             Some((path, functions)) => Err(functions.missing(path, name)),
@@ -95,6 +83,10 @@ impl Handed<'_> {
 
     fn files(&self, is_wanted: impl Fn(&Path) -> bool) -> Vec<&Path> {
         self.student.files.iter().map(PathBuf::as_path).filter(|path| is_wanted(path)).collect()
+    }
+
+    fn is_solution(&self, path: &Path) -> bool {
+        file::solution(path, self.outlines).is_some()
     }
 
     fn origin(&self, main: &Path) -> Origin {
@@ -110,20 +102,16 @@ impl Handed<'_> {
     fn bots(&self) -> Vec<&Path> {
         let players = folder::entries_among(&self.student.files, self.outlines);
         let is_plain = |path: &Path| match FileKind::of(path) {
-            FileKind::Source(_) => {
-                source::looks_like_a_bot(path) && source::solution(path, self.outlines).is_none()
-            }
+            FileKind::Source(_) => file::is_bot_source(path, self.outlines),
             _ if !players.contains(&path) => false,
-            FileKind::Python => self.outlines.get(path).is_ok_and(|outline| {
-                let is_solution = !outline.is_certain && source::solution(path, self.outlines).is_some();
-                !outline.formats.is_empty() && !is_solution
+            FileKind::Python => (self.outlines.get(path)).is_ok_and(|outline| {
+                !outline.formats.is_empty() && (outline.is_certain || !self.is_solution(path))
             }),
             kind => kind == FileKind::Strategy,
         };
-        let is_solution = |path: &Path| source::solution(path, self.outlines).is_some();
         let is_program = |path: &Path| players.contains(&path) && is_executable(path);
         let plain = self.files(is_plain);
-        if !plain.is_empty() || !self.files(is_solution).is_empty() {
+        if !plain.is_empty() || !self.files(|path| self.is_solution(path)).is_empty() {
             return plain;
         }
         self.files(|path| Submission::is_bundle(path) || is_program(path))
@@ -131,16 +119,14 @@ impl Handed<'_> {
 
     fn whole_file(&self, bots: Vec<&Path>) -> Option<Result<Player>> {
         let first = bots.first()?;
-        Some(
-            check_alike(&bots, "could each be the bot")
-                .map(|()| file::player("", self.origin(first), self.outlines)),
-        )
+        let checked = check_alike(&bots, "could each be the bot");
+        Some(checked.map(|()| file::player("", self.origin(first), self.outlines)))
     }
 
     /// Nothing is plainly a bot, so the likeliest file is tried, and says what it lacks.
     fn no_bot(&self) -> Result<Player> {
         let sources = self.files(|path| matches!(FileKind::of(path), FileKind::Source(_) | FileKind::Python));
-        let solution = sources.iter().find(|path| source::solution(path, self.outlines).is_some());
+        let solution = sources.iter().find(|path| self.is_solution(path));
         let candidates = match solution {
             Some(path) => vec![*path],
             None if sources.is_empty() => self.files(|_| true).into_iter().take(1).collect(),

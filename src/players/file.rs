@@ -1,37 +1,51 @@
 //! The player in a file.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
+use regex_lite::Regex;
+
+use super::deferred::{Built, Deferred};
+use super::function::Functions;
 use super::outlines::Outlines;
 use super::player::Player;
-use super::source;
-use crate::bots::{Interpreter, Origin, Outside, Program, Submission};
+use crate::bots::{Interpreter, Origin, Outside, Program, Submission, build, code_in};
 use crate::engine::StrategyBackend;
 use crate::error::{Error, Result};
-use crate::files::{FileKind, first_bytes, has_shebang, name_of, needs_toolchain, without_extension};
+use crate::files::{
+    FileKind, Language, first_bytes, has_shebang, is_python, name_of, needs_toolchain, real_path,
+    without_extension,
+};
 use crate::machine::Machine;
 use crate::os::{CommandLine, is_executable};
 
 /// Of the kind that its name and contents show.
 pub fn player(form: &str, origin: Origin, outlines: &Outlines) -> Player {
     let path = &origin.main.clone();
-    if needs_toolchain(path) {
-        return named_after(path, "source", source::player(form, origin, outlines));
+    if FileKind::of(path) == FileKind::Strategy {
+        let backend =
+            Machine::from_file(path).map(|machine| Arc::new(StrategyBackend::of_machine(machine)) as _);
+        return named_after(path, "", Player::of_form(form, backend));
     }
-    if FileKind::of(path) != FileKind::Strategy {
-        let program = match (program(path, outlines), source::solution(path, outlines)) {
-            (Err(_), Some(functions)) => Err(functions.choose_one(&origin)),
-            // Its last function may have the shape of a Kaggle agent, and it may read stdin.
-            (Ok(_), Some(functions)) if functions.is_whole_exercise() && !outlines.is_certain(path) => {
-                Err(functions.choose_one(&origin))
-            }
-            (program, _) => program,
-        };
-        return bot(form, origin, program);
-    }
-    let backend = Machine::from_file(path).map(|machine| Arc::new(StrategyBackend::of_machine(machine)) as _);
-    named_after(path, "", Player::of_form(form, backend))
+    let program = match (needs_toolchain(path), solution(path, outlines)) {
+        (true, Some(functions)) => {
+            return named_after(path, "source", Player::of_form(form, Err(functions.choose_one(&origin))));
+        }
+        (true, None) => {
+            let make = move |run: &_| Ok(Built::new(Arc::new(Outside::of_executable(build(&origin, run)?))));
+            return named_after(
+                path,
+                "source",
+                Player::deferred(form, Deferred::new(vec![path.clone()], make)),
+            );
+        }
+        (false, None) => program(path, outlines),
+        // A whole solution may have a last function in the shape of a Kaggle agent, and it may read stdin.
+        (false, Some(functions)) => (program(path, outlines).ok())
+            .filter(|_| !functions.is_whole_exercise() || outlines.is_certain(path))
+            .ok_or_else(|| functions.choose_one(&origin)),
+    };
+    bot(form, origin, program)
 }
 
 pub fn bot(form: &str, origin: Origin, program: Result<Program>) -> Player {
@@ -50,27 +64,49 @@ pub fn origin(path: &Path) -> Origin {
 
 /// One file read in two formats makes two different players.
 fn named_after(path: &Path, format: &str, player: Player) -> Player {
-    let identity = format!("{format} {}", path.canonicalize().unwrap_or(path.into()).display());
+    let identity = format!("{format} {}", real_path(path).display());
     Player { identity, may_be_renamed: true, ..player.called(&name_of(&without_extension(path))) }
 }
 
 fn program(path: &Path, outlines: &Outlines) -> Result<Program> {
-    if Submission::is_one(path) {
-        let outline = outlines.get(path)?;
-        let may_talk = outline.formats.is_empty() && !Submission::is_bundle(path) && is_executable(path);
-        match outline.format(path) {
-            Err(_) if may_talk && has_shebang(path) => Ok(Program::Command(CommandLine::of_file(path))),
-            Err(_) if may_talk && !outline.is_openspiel => {
-                let arguments = vec![CommandLine::of_file(path).program.into()];
-                Ok(Program::Command(CommandLine { program: Interpreter::python3()?.path.clone(), arguments }))
-            }
-            format => Program::python(format?, path),
-        }
-    } else if is_executable(path) {
-        Ok(Program::Command(CommandLine::of_file(path)))
-    } else {
-        Err(Error::input(format!("{} {}", path.display(), why_no_player(path))))
+    let itself = CommandLine::of_file(path);
+    if !Submission::is_one(path) {
+        let refusal = || Error::input(format!("{} {}", path.display(), why_no_player(path)));
+        return is_executable(path).then_some(Program::Command(itself)).ok_or_else(refusal);
     }
+    let outline = outlines.get(path)?;
+    let may_talk = outline.formats.is_empty() && is_python(path) && is_executable(path);
+    if may_talk && has_shebang(path) {
+        Ok(Program::Command(itself))
+    } else if may_talk && !outline.is_openspiel {
+        let program = Interpreter::python3()?.path.clone();
+        Ok(Program::Command(CommandLine { program, arguments: vec![itself.program.into()] }))
+    } else {
+        Program::python(outline.format(path)?, path)
+    }
+}
+
+/// Its functions, if it is a solution to the exercise. A bot too may have a helper that takes four integers.
+pub fn solution(path: &Path, outlines: &Outlines) -> Option<Functions> {
+    let functions = Functions::of(path, outlines).ok().filter(|found| !found.strategies().is_empty())?;
+    (functions.is_whole_exercise() || !looks_like_a_bot(path)).then_some(functions)
+}
+
+/// Whether it is a program, and spells a move as the line protocol does.
+fn looks_like_a_bot(path: &Path) -> bool {
+    static MOVE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"(?i)["'`]([RPS]{1,3}|rock|paper|scissors)(\\n|%n)?["'`]|RPS_SEED|RPS_ROUNDS"#)
+            .expect("the pattern is valid")
+    });
+    let source = code_in(path);
+    let needs_main = FileKind::of(path).language().is_some_and(Language::is_compiled);
+    MOVE.is_match(&source)
+        && (!needs_main || source.split(|c: char| !c.is_alphanumeric()).any(|word| word == "main"))
+}
+
+/// Whether it is the source of a line-protocol program.
+pub fn is_bot_source(path: &Path, outlines: &Outlines) -> bool {
+    looks_like_a_bot(path) && solution(path, outlines).is_none()
 }
 
 /// What a file of no known kind is, and the remedy, to follow its name.

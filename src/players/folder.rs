@@ -1,16 +1,15 @@
 //! The players in a folder, and the files there that are none.
 
 use std::collections::HashSet;
-use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
+use super::file;
 use super::function::{Functions, may_have_functions};
 use super::outlines::Outlines;
 use super::player::{Entry, Player};
-use super::{file, source};
 use crate::bots::{Source, Submission};
 use crate::error::{Error, Result};
-use crate::files::{FileKind, Toolchain, is_python, name_of, needs_toolchain};
+use crate::files::{FileKind, Toolchain, is_python, name_of, needs_toolchain, stem_of};
 use crate::left_out::LeftOut;
 use crate::os::{folder_entries, is_executable};
 use crate::text::{self, printable};
@@ -35,7 +34,7 @@ enum Role {
 /// The first of them carries the names of the files that are not used. `form` names the whole folder.
 pub fn players(form: &str, path: &Path, function: Option<&str>) -> Result<Vec<Player>> {
     let files = folder_entries(path)?;
-    let outlines = Outlines::of(files.iter().map(PathBuf::as_path).filter(|path| is_python(path)));
+    let outlines = Outlines::of(files.iter().filter(|path| is_python(path)));
     let folder = Folder::new(&files, &outlines);
     let (mut players, mut unused) = (Vec::new(), Vec::new());
     for entry in files.iter().chain(&other_entries(path)) {
@@ -51,27 +50,22 @@ pub fn players(form: &str, path: &Path, function: Option<&str>) -> Result<Vec<Pl
         }
     }
     if function.is_some() {
-        let member = |player: Player| Player { entry: Entry::Student, ..player.one_of(form) };
-        let stems: Vec<String> = players.iter().map(|player| player.short_name.clone()).collect();
-        let told_apart =
-            |player: Player| match stems.iter().filter(|stem| **stem == player.short_name).count() {
-                1 => player,
-                _ => player.clone().called(&name_of(Path::new(&player.form))),
-            };
-        players = players.into_iter().map(told_apart).map(member).collect();
+        let stems = Vec::from_iter(players.iter().map(|player| player.short_name.clone()));
+        let member = |player: Player| {
+            let shares_stem = stems.iter().filter(|stem| **stem == player.short_name).count() > 1;
+            let name = if shares_stem { name_of(player.form.as_ref()) } else { player.short_name.clone() };
+            player.called(&name).one_of(form)
+        };
+        players = players.into_iter().map(member).collect();
     }
     // A stray may be dropped, and its list with it.
     let carrier = players.iter().position(|player| player.entry != Entry::Stray).unwrap_or(0);
     let Some(first) = players.get_mut(carrier) else {
         let line = |file: &LeftOut| format!("\n  {}: {}", printable(&file.name), printable(&file.reason));
-        return Err(Error::input(format!(
-            "{} holds no {}{}",
-            path.display(),
-            function.map_or("strategy file (.toml), bot or executable".into(), |name| format!(
-                "file with a function `{name}`"
-            )),
-            String::from_iter(unused.iter().map(line))
-        )));
+        let wanted = function.map(|name| format!("file with a function `{name}`"));
+        let wanted = wanted.as_deref().unwrap_or("strategy file (.toml), bot or executable");
+        let reasons = String::from_iter(unused.iter().map(line));
+        return Err(Error::input(format!("{} holds no {wanted}{reasons}", path.display())));
     };
     first.unused_neighbours = unused;
     Ok(players)
@@ -105,26 +99,25 @@ struct Folder<'a> {
 
 impl<'a> Folder<'a> {
     fn new(files: &'a [PathBuf], outlines: &'a Outlines) -> Self {
-        let python = || files.iter().map(PathBuf::as_path).filter(|path| is_python(path));
-        let sources: Vec<Source> = python().filter_map(|path| Source::read(path).ok()).collect();
+        let sources =
+            Vec::from_iter(files.iter().filter(|path| is_python(path)).flat_map(|path| Source::read(path)));
         let strings = sources.iter().flat_map(|source| &source.strings);
         Self {
             files,
             outlines,
             imported: sources.iter().flat_map(Source::imports).map(String::from).collect(),
             named: strings.flat_map(|string| string.split('/')).map(String::from).collect(),
-            entered: files.iter().filter(|path| is_entry(path)).map(|path| lossy(path.file_stem())).collect(),
+            entered: files.iter().filter(|path| is_entry(path)).map(|path| stem_of(path)).collect(),
         }
     }
 
     /// Its role when `function` is to play, unless that changes nothing.
     fn role_with_function(&self, path: &Path, function: &str) -> Option<Role> {
-        let stem = lossy(path.file_stem());
+        let stem = stem_of(path);
         if !(path.is_file() && may_have_functions(path)) {
-            let is_its_source = |file: &PathBuf| may_have_functions(file) && lossy(file.file_stem()) == stem;
-            let was_built = is_executable(path)
-                && FileKind::of(path) != FileKind::Strategy
-                && self.files.iter().any(is_its_source);
+            let is_strategy = FileKind::of(path) == FileKind::Strategy;
+            let is_its_source = |file: &PathBuf| may_have_functions(file) && stem_of(file) == stem;
+            let was_built = is_executable(path) && !is_strategy && self.files.iter().any(is_its_source);
             return was_built.then_some(Role::Support);
         }
         let form = path.to_string_lossy();
@@ -138,19 +131,15 @@ impl<'a> Folder<'a> {
                 None
             }
             Err(_) if PROJECT_FILES.contains(&name_of(path).as_str()) => None,
-            Err(_) if !is_python(path) && self.is_bot_source(path) => Some(Role::Source),
+            Err(_) if !is_python(path) && file::is_bot_source(path, self.outlines) => Some(Role::Source),
             Err(error) => Some(Role::Function(Box::new(Player::of_form(&form, Err(error)).called(&stem)))),
         }
-    }
-
-    fn is_bot_source(&self, path: &Path) -> bool {
-        source::looks_like_a_bot(path) && source::solution(path, self.outlines).is_none()
     }
 
     /// Whether one of the folder's programs was built from `source`, or is a script that runs it.
     fn has_program_for(&self, source: &Path) -> bool {
         const LONGEST_SCRIPT: u64 = 1 << 16;
-        let stem = lossy(source.file_stem());
+        let stem = stem_of(source);
         let is_java =
             FileKind::of(source).language().is_some_and(|language| language.toolchain == Toolchain::Java);
         let mentions_it = |script: &Path| {
@@ -160,15 +149,15 @@ impl<'a> Folder<'a> {
             bytes.starts_with(b"#!") && (runs_class || text.contains(&name_of(source)))
         };
         let mut programs = self.files.iter().filter(|file| is_program(file) && !is_python(file));
-        programs.any(|program| lossy(program.file_stem()) == stem || mentions_it(program))
+        programs.any(|program| stem_of(program) == stem || mentions_it(program))
     }
 
     fn role_of_source(&self, path: &Path) -> Role {
         if self.has_program_for(path) {
             Role::Support
-        } else if self.is_bot_source(path) {
+        } else if file::is_bot_source(path, self.outlines) {
             Role::Source
-        } else if let Some(functions) = source::solution(path, self.outlines) {
+        } else if let Some(functions) = file::solution(path, self.outlines) {
             let strategies = text::listed(&functions.strategies());
             Role::Unused(format!(
                 "is a solution to the exercise, with {strategies}; --function NAME enters one"
@@ -181,7 +170,7 @@ impl<'a> Folder<'a> {
     }
 
     fn role(&self, path: &Path) -> Role {
-        let (name, stem) = (name_of(path), lossy(path.file_stem()));
+        let (name, stem) = (name_of(path), stem_of(path));
         let kind = FileKind::of(path);
         let is_compiled = matches!(kind, FileKind::Source(language) | FileKind::Uncompiled(language) if language.is_compiled());
         let is_source_of_entry = is_compiled && is_executable(&path.with_extension(""));
@@ -238,8 +227,4 @@ fn is_entry(path: &Path) -> bool {
 
 fn is_program(path: &Path) -> bool {
     is_executable(path) && FileKind::of(path).may_be_executable()
-}
-
-fn lossy(name: Option<&OsStr>) -> String {
-    name.unwrap_or_default().to_string_lossy().into()
 }

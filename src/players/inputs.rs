@@ -98,7 +98,7 @@ impl Search {
                 continue;
             }
             let source = text::decode(&bytes);
-            let words: HashSet<&str> = source.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+            let words = HashSet::from_iter(words_in(&source));
             let mut folders = vec![folder_of(&file), home.clone(), ".".into()];
             let mut visited = HashSet::new();
             while let Some(folder) = folders.pop() {
@@ -123,13 +123,15 @@ impl Search {
         let list = || folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect();
         let is_named = |entry: &&PathBuf| {
             let name = name_of(entry);
-            let mut parts =
-                name.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|part| !part.is_empty());
-            parts.next().is_some_and(|first| words.contains(first))
+            words_in(&name).next().is_some_and(|first| words.contains(first))
                 && (FileKind::of(entry).is_code() || source.contains(&*name))
         };
         self.listings.entry(folder.into()).or_insert_with(list).iter().filter(is_named).cloned().collect()
     }
+}
+
+fn words_in(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
 
 fn folder_of(file: &Path) -> PathBuf {

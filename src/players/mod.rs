@@ -11,7 +11,6 @@ mod names;
 mod outlines;
 mod player;
 mod resolve;
-mod source;
 mod spec;
 mod variants;
 

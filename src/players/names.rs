@@ -1,4 +1,4 @@
-//! Telling players apart. Names choose the dice, so they must not depend on the order of entry.
+//! Telling players apart. Names seed the random number generators, so they must not depend on the order of entry.
 
 use std::collections::{HashMap, HashSet};
 
@@ -12,25 +12,22 @@ pub fn name_apart(players: &mut [Player]) -> Result<()> {
 
 /// Different players get different names across all groups; repeats are numbered within a group only.
 pub fn name_groups_apart(groups: &mut [&mut [Player]]) -> Result<()> {
+    let is_stray = |player: &Player| player.entry == Entry::Stray;
     let mut claims: HashMap<String, HashSet<(String, bool)>> = HashMap::new();
     for player in groups.iter().flat_map(|group| group.iter()) {
-        claims
-            .entry(player.short_name.clone())
-            .or_default()
-            .insert((player.identity.clone(), yields(player)));
+        let claim = (player.identity.clone(), is_stray(player));
+        claims.entry(player.short_name.clone()).or_default().insert(claim);
     }
     let mut owners: HashMap<String, String> = HashMap::new();
     for group in groups {
         let mut entries: HashMap<String, usize> = HashMap::new();
         for player in group.iter_mut() {
-            let is_contested = claims[&player.short_name]
-                .iter()
-                .any(|(rival, rival_yields)| *rival != player.identity && (yields(player) || !rival_yields));
-            let name = &if is_contested && player.may_be_renamed {
-                player.long_name()
-            } else {
-                player.short_name.clone()
+            // A stray file gives way to any other player with its name.
+            let wins = |(rival, is_rival_stray): &(String, bool)| {
+                *rival != player.identity && (is_stray(player) || !is_rival_stray)
             };
+            let is_renamed = player.may_be_renamed && claims[&player.short_name].iter().any(wins);
+            let name = &if is_renamed { player.long_name() } else { player.short_name.clone() };
             let entry = entries.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
             player.name = if *entry == 1 { name.clone() } else { format!("{name}#{entry}") };
             for name in [name, &player.name] {
@@ -46,14 +43,8 @@ pub fn name_groups_apart(groups: &mut [&mut [Player]]) -> Result<()> {
     Ok(())
 }
 
-fn yields(player: &Player) -> bool {
-    player.entry == Entry::Stray
-}
-
-/// The names that choose the dice. A player that meets itself does so as a second entry would.
+/// The names that seed the random number generators. A player that meets itself does so as a second entry would.
 pub fn seat_names(first: &Player, second: &Player) -> [String; 2] {
-    [
-        first.name.clone(),
-        if first.name == second.name { format!("{}#2", second.name) } else { second.name.clone() },
-    ]
+    let suffix = if first.name == second.name { "#2" } else { "" };
+    [first.name.clone(), format!("{}{suffix}", second.name)]
 }

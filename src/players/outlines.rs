@@ -11,9 +11,12 @@ pub struct Outlines(HashMap<PathBuf, Result<Outline>>);
 
 impl Outlines {
     /// Of those among `paths` that are Python bots by name.
-    pub fn of<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Self {
-        let paths: Vec<&Path> =
-            paths.into_iter().filter(|path| Submission::is_one(path) && path.is_file()).collect();
+    pub fn of<'a>(paths: impl IntoIterator<Item = &'a (impl AsRef<Path> + ?Sized + 'a)>) -> Self {
+        let paths: Vec<&Path> = paths
+            .into_iter()
+            .map(AsRef::as_ref)
+            .filter(|path| Submission::is_one(path) && path.is_file())
+            .collect();
         Self(paths.iter().map(PathBuf::from).zip(Outline::of_each(&paths)).collect())
     }
 

@@ -112,9 +112,9 @@ impl Player {
         Self { backend: Arc::new(deferred), ..Self::of_form(form, Err(Error::interrupted())) }
     }
 
-    /// The same player, as one of those that the form `whole` stands for.
+    /// The same player, as one of the students that the form `whole` stands for.
     pub(super) fn one_of(self, whole: &str) -> Self {
-        Self { form: format!("{whole}{MEMBER}{}", self.short_name), ..self }
+        Self { form: format!("{whole}{MEMBER}{}", self.short_name), entry: Entry::Student, ..self }
     }
 
     /// What it is called if another has its short name.

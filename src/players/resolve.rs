@@ -109,12 +109,8 @@ fn at_path(form: &str, path: &Path, function: Option<&str>, outlines: &Outlines)
     }
 }
 
-fn named(
-    typed: &str,
-    name: &str,
-    PlayerSpec { form, target, .. }: PlayerSpec,
-    outlines: &Outlines,
-) -> Result<Player> {
+fn named(typed: &str, name: &str, spec: PlayerSpec, outlines: &Outlines) -> Result<Player> {
+    let PlayerSpec { form, target, .. } = spec;
     if name.trim().is_empty() || printable(name) != name {
         return Err(Error::input(format!(
             "the name in `{}` is empty or has a control character; write it as in alice=random",
@@ -128,11 +124,8 @@ fn named(
         players.retain(is_picked);
     } else if players.len() > 1 && players.iter().all(|player| player.entry == Entry::Student) {
         let names = Vec::from_iter(players.iter().map(|player| player.short_name.as_str()));
-        let hint = suggestion(name, names.iter().copied());
-        return Err(Error::input(printable(&format!(
-            "{form} has no student `{name}`.{hint} It has {}",
-            listed(&names)
-        ))));
+        let (hint, all) = (suggestion(name, names.iter().copied()), listed(&names));
+        return Err(Error::input(printable(&format!("{form} has no student `{name}`.{hint} It has {all}"))));
     }
     let player = only(form, players)?.called(name);
     Ok(Player { form: typed.into(), may_be_renamed: false, entry: Entry::Asked, ..player })
@@ -210,11 +203,8 @@ pub fn side_by_side<'a>(players: impl IntoIterator<Item = &'a Player>) -> Option
 fn unknown(form: &str) -> Error {
     let head = form.split(':').next().unwrap_or(form);
     let openspiel_name = RRPS_BOTS.into_iter().find(|name| name.eq_ignore_ascii_case(form));
-    let known = Builtin::all()
-        .iter()
-        .flat_map(Builtin::names)
-        .chain(GROUPS)
-        .chain(PREFIXES.into_iter().filter(|_| head != form));
+    let prefixes = PREFIXES.into_iter().filter(|_| head != form);
+    let known = Builtin::all().iter().flat_map(Builtin::names).chain(GROUPS).chain(prefixes);
     let hint = match (openspiel_name, suggestion(head, known)) {
         (Some(name), _) => format!(" Did you mean `openspiel:{name}`?"),
         (None, hint) if hint.is_empty() || form.contains(['.', '/']) => similar_file(Path::new(head)),
