@@ -2,6 +2,7 @@
 //!
 //! In a `console` block, each line that starts with `$` is run in a folder that holds a copy of
 //! `examples/`, and must print what follows it. `UPDATE_DOCS=1` writes the output into the page.
+//! Each of its programs must succeed, unless the line ends with a comment such as `# exits with 2`.
 //! A `toml` block must be a valid strategy file.
 
 use std::path::{Path, PathBuf};
@@ -22,6 +23,22 @@ fn blocks<'a>(page: &'a str, language: &str) -> impl Iterator<Item = &'a str> {
         .filter_map(move |block| block.strip_prefix(language)?.strip_prefix('\n'))
 }
 
+/// What `command` prints, or an error if its exit status is not the one that it states.
+fn run_example(lab: &Lab, command: &str) -> Result<String, String> {
+    let stated = command.rsplit_once("# exits with ").map_or("0", |(_, status)| status);
+    let line = command.replace("cargo run --release --", "rps");
+    // A later program in a pipeline or a list must not hide an earlier one's failure.
+    let run =
+        lab.shell(&format!("exec 2>&1; set -o pipefail; trap 'failed=$?' ERR\n{line}\nexit ${{failed:-$?}}"));
+    if run.status.to_string() != stated {
+        return Err(format!(
+            "`{command}` exits with {}, not {stated}. It printed:\n{}",
+            run.status, run.stdout
+        ));
+    }
+    Ok(run.stdout)
+}
+
 fn with_fresh_output(page: &str) -> String {
     let lab = Lab::new();
     lab.shell("cp -r $ROOT/examples .").succeeded();
@@ -29,9 +46,7 @@ fn with_fresh_output(page: &str) -> String {
         None => block.to_owned(),
         Some(session) => {
             let run = |command: &str| {
-                let output = lab
-                    .shell(&format!("exec 2>&1; {}", command.replace("cargo run --release --", "rps")))
-                    .stdout;
+                let output = run_example(&lab, command).unwrap_or_else(|problem| panic!("{problem}"));
                 format!(
                     "$ {command}\n{output}{}",
                     if output.is_empty() || output.ends_with('\n') { "" } else { "\n" }
@@ -65,6 +80,19 @@ fn every_example_prints_what_the_page_shows() {
         }
     }
     assert!(sessions >= 15, "{sessions}");
+}
+
+#[test]
+fn an_example_must_exit_with_the_status_that_it_states() {
+    let lab = Lab::new();
+    for command in ["rps match cylce rock", "rps match cylce rock | cat", "rps match cylce rock; echo done"] {
+        assert!(run_example(&lab, command).unwrap_err().contains("exits with 2, not 0"), "{command}");
+        assert!(
+            run_example(&lab, &format!("{command}  # exits with 2")).unwrap().contains("cycle"),
+            "{command}"
+        );
+    }
+    assert!(run_example(&lab, "rps match cycle rock  # exits with 2").is_err());
 }
 
 #[test]
