@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use regex_lite::Regex;
+use regex_lite::{Captures, Regex};
 
 /// A module imports only from those before it.
 const LAYERS: &str = "error text left_out game rules limits rng noise cancel parallel settings stats machine strategies analysis \
@@ -40,6 +40,9 @@ fn captures<'a>(pattern: &str, code: &'a str) -> Vec<&'a str> {
 /// The first name of each path from the crate's root: `a` and `c` for `use crate::{a::b, c}`.
 fn names_from_root(file: &Path, code: &str) -> Vec<String> {
     let depth = file.components().count() - usize::from(file.ends_with("mod.rs"));
+    // A module written inside the file is one step further from the root.
+    let inner = Regex::new(r"(?ms)^(pub\S* )?mod \w+ \{.*?^\}").unwrap();
+    let code = inner.replace_all(code, |module: &Captures| module[0].replace(" super::", " "));
     let code = code.replace(&"super::".repeat(depth), "crate::");
     let mut names = Vec::new();
     for path in code.split("crate::").skip(1) {
@@ -97,6 +100,7 @@ fn an_import_from_below_is_found_however_it_is_written() {
         ("game.rs", "use crate::*;", &["*"]),
         ("stats/mod.rs", "use super::report;", &["report"]),
         ("stats/sums.rs", "use super::super::report; use super::race;", &["report"]),
+        ("stats/mod.rs", "pub mod a {\n    use super::race;\n    use super::super::report;\n}", &["report"]),
         ("stats/sums.rs", "use crate::{game::Move, stats};", &[]),
     ] {
         assert_eq!(forbidden_imports(Path::new(file), code), expected, "{code}");
