@@ -110,15 +110,42 @@ fn openspiel_bots_play_together_as_they_do_alone() {
     }
 }
 
+/// Prints a bot's moves against rock, paper and scissors in turn, in the game that OpenSpiel itself gives it.
+const IN_THE_REPEATED_GAME: &str = "
+import ctypes, json, pyspiel, sys
+ctypes.CDLL(None).srandom(int(open('seed').read()))
+bot = pyspiel.make_roshambo_bot(0, sys.argv[1], 1000)
+state = pyspiel.load_game('repeated_game(stage_game=matrix_rps(),num_repetitions=1000)').new_initial_state()
+for turn in range(1000):
+    state.apply_actions([bot.step(state), turn % 3])
+print(json.dumps(''.join('RPS'[action] for action in state.history()[::2])))
+";
+
+#[test]
+#[ignore = "needs open_spiel: run scripts/test-peers"]
+fn openspiel_bots_play_as_they_do_in_the_repeated_game() {
+    let lab = Lab::new();
+    lab.write("real.py", IN_THE_REPEATED_GAME);
+    for name in ["greenberg", "iocainebot", "copybot", "randbot"] {
+        // A program with the same name is given the same seed.
+        lab.script(name, "echo $RPS_SEED > seed; yes R");
+        let moves =
+            |player| lab.json(&format!("match {player} sequence:RPS --seed 1 --moves"))["moves"][0].clone();
+        moves(format!("./{name}"));
+        let real = lab.shell(&format!("\"$RPS_PYTHON\" real.py {name}")).succeeded().json();
+        assert_eq!(moves(format!("openspiel:{name}")), real, "{name}");
+    }
+}
+
 /// Stands in for the real package. Its bots play paper, and one match in five crashes its process.
 const CRASHING_PYSPIEL: &str = "
 import ctypes, os
 class Stub:
     def __init__(self, *_): self.is_doomed = ctypes.CDLL(None).random() % 5 == 0
-    def step(self, state): return os.abort() if self.is_doomed and state.length == 3 else 1
+    def step(self, state): return os.abort() if self.is_doomed and state.length == 6 else 1
 class State:
     length = 0
-    def apply_actions(self, _): self.length += 1
+    def apply_action(self, _): self.length += 1
     def new_initial_state(self): return State()
 make_roshambo_bot, load_game = Stub, lambda _: State()
 ";

@@ -14,7 +14,8 @@ FEWEST_THROWS = 1000
 # The size of libc's default generator, so that a private one gives the same numbers as srandom would.
 GENERATOR_BYTES = 128
 LETTERS = {0: b"R", 1: b"P", 2: b"S"}
-ACTIONS = {(own, ord(letter)): [own, theirs] for own in LETTERS for theirs, letter in LETTERS.items()}
+ACTIONS = {ord(letter): action for action, letter in LETTERS.items()}
+TO_LETTERS = b"RPS".ljust(256)
 
 
 def play(names, seeds, rounds, moves_in, moves_out):
@@ -27,13 +28,16 @@ def play(names, seeds, rounds, moves_in, moves_out):
 
     pyspiel = sys.modules["pyspiel"]
     throws = max(rounds, FEWEST_THROWS)
-    game = pyspiel.load_game("repeated_game(stage_game=matrix_rps(),num_repetitions=%d)" % throws)
+    # A bot reads nothing from a state but its list of actions: its own move and its opponent's, round after round.
+    # Any list of 0, 1 and 2 is a legal game of Catch, and adding to it is four times as fast as in `repeated_game`.
+    game = pyspiel.load_game("catch(rows=%d,columns=3)" % (2 * throws))
     # PyDLL keeps the interpreter's lock, which makes each call much cheaper.
     libc = ctypes.PyDLL(None)
+    libc.setstate.restype = None
     matches = []  # type: list[tuple[Any, Any]]
     for name, seed in zip(names.split(",") * len(seeds), seeds):
         # The bots draw from libc's one generator, so each is given a state of its own for it.
-        generator = ctypes.create_string_buffer(GENERATOR_BYTES)
+        generator = ctypes.byref(ctypes.create_string_buffer(GENERATOR_BYTES))
         libc.initstate(seed, generator, GENERATOR_BYTES)
         seeding.seed_libc(seed)
         matches.append((generator, pyspiel.make_roshambo_bot(0, name, throws).step))
@@ -51,7 +55,7 @@ def illegal(moves):
 
 def play_one(step, state, moves_in, moves_out):
     # type: (Any, Any, int, int) -> None
-    """Against an outside bot, matches come singly, and the lists of `play_many` would cost a sixth of their time."""
+    """Against an outside bot, matches come singly, and one state is cheaper than the nine of `play_many`."""
     while True:
         own = step(state)
         if own not in LETTERS:
@@ -60,31 +64,31 @@ def play_one(step, state, moves_in, moves_out):
         theirs = os.read(moves_in, 2)
         if not theirs:
             return
-        state.apply_actions(ACTIONS[own, theirs[0]])
+        state.apply_action(own)
+        state.apply_action(ACTIONS[theirs[0]])
 
 
 def play_many(matches, switch_generator, game, moves_in, moves_out):
     # type: (list[tuple[Any, Any]], Any, Any, int, int) -> None
-    # A bot reads only a state's length and last round, so matches with the same last round share one.
-    states = [game.new_initial_state() for _ in range(min(len(matches), len(ACTIONS)))]
-    last_rounds = [(0, 0)] * len(matches)
-    state_after = {last_rounds[0]: states[0]}
-    no_letters = [b""] * len(matches)
+    # A bot reads only a state's length and last round, so there is one state for each possible last round.
+    states = [{letter: game.new_initial_state() for letter in ACTIONS} for _ in LETTERS]
+    updates = [
+        (state.apply_action, action)
+        for move in LETTERS
+        for letter, state in states[move].items()
+        for action in (move, ACTIONS[letter])
+    ]
+    own, theirs = [0] * len(matches), LETTERS[0] * len(matches)
     while True:
-        own = []
-        for (generator, step), last_round in zip(matches, last_rounds):
-            switch_generator(generator)
-            own.append(step(state_after[last_round]))
-        line = b"".join(map(LETTERS.get, own, no_letters))
-        if len(line) < len(own):
+        own = [
+            switch_generator(generator) or step(states[move][letter])
+            for (generator, step), move, letter in zip(matches, own, theirs)
+        ]
+        if set(own).difference(LETTERS):
             raise illegal(own)
-        os.write(moves_out, line + b"\n")
+        os.write(moves_out, bytearray(own).translate(TO_LETTERS) + b"\n")
         theirs = os.read(moves_in, len(matches) + 1)
         if not theirs:
             return
-        last_rounds = list(zip(own, theirs))
-        state_after = dict(zip(set(last_rounds), states))
-        for last_round, state in state_after.items():
-            state.apply_actions(ACTIONS[last_round])
-        for state in states[len(state_after) :]:
-            state.apply_actions([0, 0])
+        for apply_action, action in updates:
+            apply_action(action)
