@@ -45,6 +45,12 @@ pub struct Batch {
     pub ties: Option<u64>,
 }
 
+impl Batch {
+    fn without_forfeits(matches: Range<u64>, scores: Vec<i64>, ties: Option<u64>) -> Self {
+        Self { matches, scores, forfeits: Forfeits::default(), forfeited: Default::default(), ties }
+    }
+}
+
 impl<'a> Pairing<'a> {
     /// The two names choose the dice.
     pub fn new(
@@ -105,28 +111,22 @@ impl<'a> Pairing<'a> {
     }
 
     pub fn play_batch(&self, matches: Range<u64>) -> Result<Batch> {
-        let mut batch = Batch {
-            matches: matches.clone(),
-            scores: Vec::new(),
-            forfeits: Forfeits::default(),
-            forfeited: Default::default(),
-            ties: None,
-        };
-        if let Some(kernel) = self.kernel() {
-            batch.scores = kernel.scores(matches, &self.run.settings.cancel)?;
-        } else if let Some(tallies) = self.play_together(matches.clone())? {
-            batch.scores = tallies.iter().map(|tally| tally.score()).collect();
-            batch.ties = Some(tallies.iter().map(|tally| tally.tied).sum());
-        } else {
-            for index in matches {
-                self.play_alone(index, &mut batch)?;
-            }
+        if let Some(batch) = self.play_together(matches.clone())? {
+            return Ok(batch);
+        }
+        let mut batch = Batch::without_forfeits(matches.clone(), Vec::new(), None);
+        for index in matches {
+            self.play_alone(index, &mut batch)?;
         }
         self.run.check_cancelled().map(|()| batch)
     }
 
     /// Nothing if they are better played alone, or after a fault, which any of them may have caused.
-    fn play_together(&self, matches: Range<u64>) -> Result<Option<Vec<Tally>>> {
+    pub(super) fn play_together(&self, matches: Range<u64>) -> Result<Option<Batch>> {
+        if let Some(kernel) = self.kernel() {
+            let scores = kernel.scores(matches.clone(), &self.run.settings.cancel)?;
+            return self.run.check_cancelled().map(|()| Some(Batch::without_forfeits(matches, scores, None)));
+        }
         let seeds =
             self.dice.map(|dice| Vec::from_iter(matches.clone().map(|index| MatchSeed::new(dice, index))));
         let width = seeds[0].len();
@@ -137,7 +137,9 @@ impl<'a> Pairing<'a> {
         let add_up =
             |rounds: &[Round]| tallies.iter_mut().zip(rounds).for_each(|(tally, &round)| tally.record(round));
         let faults = self.play_rounds([&seeds[0], &seeds[1]], add_up)?;
-        Ok((faults == [None, None]).then_some(tallies))
+        let scores = tallies.iter().map(|tally| tally.score()).collect();
+        let ties = tallies.iter().map(|tally| tally.tied).sum();
+        Ok((faults == [None, None]).then(|| Batch::without_forfeits(matches, scores, Some(ties))))
     }
 
     fn play_alone(&self, index: u64, batch: &mut Batch) -> Result<()> {

@@ -1,6 +1,7 @@
 //! Plays many pairs' matches on many threads, a batch at a time.
 //!
 //! A pair that can forfeit plays one match, its trial, before any other, to see whether it is a [`Walkover`].
+//! If all its matches fit in one batch, they are first tried together, and need no trial unless that ends in a fault.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -35,9 +36,8 @@ impl<'a> Series<'a> {
 
     fn batch_size(&self, share: u64) -> u64 {
         match self.walkover.get() {
-            None => 1,
             Some(Some(_)) => MOST_MATCHES_A_BATCH,
-            Some(None) => self.pairing.batch_size(share),
+            _ => self.pairing.batch_size(share),
         }
     }
 
@@ -75,10 +75,17 @@ impl<'a> Job<'a> {
     fn take_batch(&mut self, share: u64) -> Option<Range<u64>> {
         let range = self.matches.pop_front()?;
         let end = range.end.min(range.start + self.series.batch_size(share));
-        if end < range.end {
-            self.matches.push_front(end..range.end);
-        }
+        self.put_back(end..range.end);
         Some(range.start..end)
+    }
+
+    fn put_back(&mut self, mut matches: Range<u64>) {
+        if let Some(next) = self.matches.pop_front_if(|next| next.start == matches.end) {
+            matches.end = next.end;
+        }
+        if !matches.is_empty() {
+            self.matches.push_front(matches);
+        }
     }
 }
 
@@ -178,8 +185,17 @@ impl<'a, Jobs: Iterator<Item = Job<'a>>, Sink: FnMut(usize, Batch) -> Result<()>
         None
     }
 
-    fn play_trial(&self, job: Job<'a>, matches: Range<u64>) -> Result<()> {
-        let trial = job.series.play(matches)?;
+    fn play_trial(&self, mut job: Job<'a>, matches: Range<u64>) -> Result<()> {
+        // Any later batch waits for the trial, which must then be short.
+        let together =
+            if job.matches.is_empty() { job.series.pairing.play_together(matches.clone())? } else { None };
+        let trial = match together {
+            Some(batch) => batch,
+            None => {
+                job.put_back(matches.start + 1..matches.end);
+                job.series.play(matches.start..matches.start + 1)?
+            }
+        };
         let match_zero = job.series.judge_trial(&trial)?;
         match_zero.into_iter().chain([trial]).try_for_each(|batch| self.deliver(job.tag, batch))?;
         let mut queue = self.queue();

@@ -88,6 +88,13 @@ fn a_player_gets_the_width_that_it_likes() {
 }
 
 #[test]
+fn matches_that_fit_in_one_batch_need_no_trial() {
+    let player = gambler(40, 0.0, Ok(Cause::Crash));
+    against_markov(player.clone(), Settings::new().jobs(1)).unwrap();
+    assert_eq!(player.widest.load(Ordering::Relaxed), 40);
+}
+
+#[test]
 fn a_players_error_ends_the_run_and_is_no_forfeit() {
     let player = gambler(8, 0.02, Err(Error::new(ErrorKind::System, "the model is gone")));
     assert_eq!(against_markov(player, Settings::new().seed(1)).unwrap_err().to_string(), "the model is gone");
