@@ -8,9 +8,17 @@ import select
 import signal
 import struct
 import sys
+from itertools import islice
 
 from . import formats, imports, play, prints, sandbox, seeding, workspace
 
+MYPY = False
+if MYPY:
+    from typing import Iterator  # noqa: F401
+
+# Python 3 wraps this module in enums, and converting to them costs a new process more than the calls themselves.
+RAW_SIGNAL = sys.modules.get("_signal", signal)
+INTEGER = struct.Struct("i")
 PR_SET_CHILD_SUBREAPER = 36
 # Far above the descriptors that a bot might write to or close by number.
 FIRST_PRIVATE_DESCRIPTOR = 100
@@ -45,81 +53,93 @@ def serve(kind, path="", decoded_path="", *overrides):
     os.write(ready, b"rps-host-ready\n")
     os.close(ready)
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
-    while True:
-        orders = receive_descriptor(requests)
+    for orders in descriptors_from(requests):
         if os.fork() == 0:
             try:
                 os.close(requests)
-                if hasattr(seeding.LIBC, "prctl"):
-                    seeding.LIBC.prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-                children = open_list_of_children()
-                while True:
-                    guard(kind, bot, orders, children)
+                run_warden(kind, bot, orders)
             finally:
                 os._exit(0)
         os.close(orders)
 
 
-def receive_descriptor(requests):
-    # type: (int) -> int
-    if sys.version_info[0] == 2:
-        return int(__import__("_multiprocessing").recvfd(requests))
+def descriptors_from(channel):
+    # type: (int) -> Iterator[int]
+    """Those that rps sends. The process exits when rps closes the channel."""
+    while sys.version_info[0] == 2:
+        yield __import__("_multiprocessing").recvfd(channel)
     import _socket
 
-    channel = _socket.socket(fileno=requests)
-    _, attachments, _, _ = channel.recvmsg(1, _socket.CMSG_SPACE(4))
-    channel.detach()
-    if not attachments:
-        os._exit(0)
-    return int(struct.unpack("i", attachments[0][2])[0])
+    socket, space = _socket.socket(fileno=channel), _socket.CMSG_SPACE(4)
+    while True:
+        attachments = socket.recvmsg(1, space)[1]
+        if not attachments:
+            os._exit(0)
+        yield INTEGER.unpack(attachments[0][2])[0]
 
 
-def guard(kind, prepared, orders, children):
-    # type: (str, formats.Bot | None, int, int) -> None
-    """Runs one match in a child, then ends all that the child started, as warden.rs does."""
-    lifeline, moves_in, moves_out, output, errors = [receive_descriptor(orders) for _ in range(5)]
-    name, seeds, rounds, memory, is_sandboxed, is_watched, folder = os.read(lifeline, 8192).split(b" ", 6)
-    rulesets = [receive_descriptor(orders) for _ in range(int(is_sandboxed))]
-    if rulesets:
-        sandbox.scope_signals()
-    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-    bot = os.fork()
-    if bot == 0:
-        os.setpgid(0, 0)
+def run_warden(kind, prepared, orders):
+    # type: (str, formats.Bot | None, int) -> None
+    """Runs each match in a child, then ends all that the child started, as warden.rs does.
+
+    After a fork, both processes copy each page that they touch. So whatever can be done once is done before the loop.
+    """
+    if hasattr(seeding.LIBC, "prctl"):
+        seeding.LIBC.prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    received = descriptors_from(orders)
+    children = open_list_of_children()
+    woken, wake = os.pipe()
+    fcntl.fcntl(wake, fcntl.F_SETFL, os.O_NONBLOCK)
+    signal.set_wakeup_fd(wake)
+    signal.signal(signal.SIGCHLD, lambda *_: None)
+    signal.siginterrupt(signal.SIGCHLD, False)
+    floor = min(FIRST_PRIVATE_DESCRIPTOR, resource.getrlimit(resource.RLIMIT_NOFILE)[0] // 2)
+    while True:
+        lifeline, moves_in, moves_out, output, errors = islice(received, 5)
+        name, seeds, rounds, memory, is_sandboxed, is_watched, folder = os.read(lifeline, 8192).split(b" ", 6)
+        rulesets = list(islice(received, int(is_sandboxed)))
+        if rulesets:
+            sandbox.scope_signals()
+        bot = os.fork()
+        if bot == 0:
+            os.setpgid(0, 0)
+            RAW_SIGNAL.set_wakeup_fd(-1)
+            RAW_SIGNAL.signal(RAW_SIGNAL.SIGCHLD, RAW_SIGNAL.SIG_DFL)
+            os.dup2(output, 1)
+            os.dup2(errors, 2)
+            for descriptor in (lifeline, orders, children, woken, wake, output, errors):
+                os.close(descriptor)
+            for ruleset in rulesets:
+                sandbox.restrict(ruleset)
+            if int(memory):
+                cap_memory(int(memory))
+            channel = play.Channel(hidden(moves_in, floor), hidden(moves_out, floor), is_watched == b"1")
+            workspace.enter(folder)
+            play.match(kind, prepared or str(name.decode()), list(map(int, seeds.split(b","))), int(rounds), channel)
+            os._exit(0)
+        for descriptor in [moves_in, moves_out, output, errors] + rulesets:
+            os.close(descriptor)
+        status = end_match(bot, wait_for_either(bot, lifeline, woken), children)
+        os.write(orders, b".")  # fit for another match
+        os.write(lifeline, INTEGER.pack(status))
         os.close(lifeline)
-        os.close(orders)
-        os.close(children)
-        os.dup2(output, 1)
-        os.close(output)
-        os.dup2(errors, 2)
-        os.close(errors)
-        for ruleset in rulesets:
-            sandbox.restrict(ruleset)
-        if int(memory):
-            cap_memory(int(memory))
-        workspace.enter(folder)
-        channel = play.Channel(hidden(moves_in), hidden(moves_out), is_watched == b"1")
-        play.match(
-            kind, prepared or str(name.decode()), [int(seed) for seed in seeds.split(b",")], int(rounds), channel
-        )
-        os._exit(0)
-    for descriptor in [moves_in, moves_out, output, errors] + rulesets:
-        os.close(descriptor)
-    status = wait_for_either(bot, lifeline)
+
+
+def end_match(bot, status, children):
+    # type: (int, int | None, int) -> int
+    """Kills the bot's processes, and gives its wait status. `status` is None if it is still running."""
     kill(-bot)
     if status is None:
         kill(bot)
         status = os.waitpid(bot, 0)[1]
     while True:
-        orphans = [orphan for orphan in read_numbers(children) if kill(orphan)]
+        orphans = list(filter(kill, read_numbers(children)))
         if not orphans:
             break
         for orphan in orphans:
             os.waitpid(orphan, 0)
     sandbox.end_descendants()
-    os.write(orders, b".")  # fit for another match
-    os.write(lifeline, struct.pack("i", status))
-    os.close(lifeline)
+    return status
 
 
 def cap_memory(limit):
@@ -133,36 +153,27 @@ def cap_memory(limit):
         return
 
 
-def hidden(descriptor):
-    # type: (int) -> int
-    floor = min(FIRST_PRIVATE_DESCRIPTOR, resource.getrlimit(resource.RLIMIT_NOFILE)[0] // 2)
+def hidden(descriptor, floor):
+    # type: (int, int) -> int
     moved = fcntl.fcntl(descriptor, fcntl.F_DUPFD, floor)
     fcntl.fcntl(moved, fcntl.F_SETFD, fcntl.FD_CLOEXEC)
     os.close(descriptor)
     return moved
 
 
-def wait_for_either(bot, lifeline):
-    # type: (int, int) -> int | None
-    """The bot's wait status, or None if the lifeline ended first."""
-    woken, wake = os.pipe()
-    fcntl.fcntl(wake, fcntl.F_SETFL, os.O_NONBLOCK)
-    signal.set_wakeup_fd(wake)
-    signal.signal(signal.SIGCHLD, lambda *_: None)
-    signal.siginterrupt(signal.SIGCHLD, False)
-    ended, status = os.waitpid(bot, os.WNOHANG)
-    while not ended:
+def wait_for_either(bot, lifeline, woken):
+    # type: (int, int, int) -> int | None
+    """The bot's wait status, or None if the lifeline ended first. `woken` gets a byte whenever a child ends."""
+    while True:
+        ended, status = os.waitpid(bot, os.WNOHANG)
+        if ended:
+            return status
         try:
             if lifeline in select.select([lifeline, woken], [], [])[0]:
-                break
+                return None
             os.read(woken, 512)
         except select.error:  # Python 2 does not retry after a signal
             pass
-        ended, status = os.waitpid(bot, os.WNOHANG)
-    signal.set_wakeup_fd(-1)
-    os.close(woken)
-    os.close(wake)
-    return status if ended else None
 
 
 def kill(target):
@@ -187,4 +198,4 @@ def read_numbers(listing):
     # type: (int) -> list[int]
     os.lseek(listing, 0, os.SEEK_SET)
     # The last word is empty, or was cut short.
-    return [int(number) for number in os.read(listing, 65536).split(b" ")[:-1]]
+    return list(map(int, os.read(listing, 65536).split(b" ")[:-1]))
