@@ -1,4 +1,8 @@
 //! An outside bot in play: its turn, and its clock.
+//!
+//! Two quick Python bots take turns with us on one core, and pass their moves through a [`Mailbox`] each. We post the
+//! opponent's move as a small letter and yield the core, and the bot replaces it with its own move as a capital.
+//! A bot that finds nothing posted says that it is now asleep, and reads its pipe. The other side is `rps_host/play.py`.
 
 use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
@@ -15,7 +19,7 @@ use super::workspace::Workspace;
 use crate::engine::{Blame, Cause, Fault, Onlooker, RunContext, Seat};
 use crate::error::{Error, Result};
 use crate::game::{Move, Round};
-use crate::os::{Core, Process, ReadError};
+use crate::os::{Core, Mailbox, Process, ReadError};
 use crate::text::excerpt;
 
 /// How long a program may take to exit once its stdin has ended.
@@ -31,6 +35,9 @@ const QUICK_MOVES_OF_CREDIT: u32 = 20;
 /// Two bots this fast are asked together, which saves a switch of process a round.
 const PROMPT_MOVE: Duration = Duration::from_micros(100);
 const PROMPT_MOVES_OF_CREDIT: u32 = 50;
+/// A bot that falls asleep more often than once in this many moves is faster without its mailbox.
+const MOVES_A_SLEEP: u32 = 4;
+const SLEEPS_OF_CREDIT: u32 = 20;
 
 pub enum Workplace {
     /// In the Python host, where a bot may also send notes and name its faults.
@@ -51,6 +58,10 @@ pub struct Bot {
     /// The opponent's move. It is sent only on this bot's turn, so that its clock holds no one else's time.
     unsent: Vec<u8>,
     was_asked_early: bool,
+    /// The opponent's move, while the answer to it is due in the mailbox.
+    posted: Option<u8>,
+    is_watching_mailbox: bool,
+    sleeps: u32,
     /// Its clock at its first move, once it has made that.
     start_up: Option<Duration>,
     moves: u32,
@@ -83,6 +94,9 @@ impl Bot {
             clock: Clock::new(&run.settings),
             unsent: Vec::new(),
             was_asked_early: false,
+            posted: None,
+            is_watching_mailbox: false,
+            sleeps: 0,
             start_up: None,
             moves: 0,
             may_share_core: !run.is_interactive,
@@ -99,6 +113,38 @@ impl Bot {
 
     fn is_hosted(&self) -> bool {
         matches!(self.workplace, Workplace::Hosted(_))
+    }
+
+    /// A bot that can use its mailbox has put a letter there before its first move.
+    fn mailbox(&self) -> Option<&Mailbox> {
+        let Workplace::Hosted(lease) = &self.workplace else { return None };
+        lease.mailbox().filter(|mailbox| mailbox.get() != 0)
+    }
+
+    fn post_unsent(&mut self) {
+        let is_worthwhile = self.core.as_ref().is_some_and(|core| core.will_yield())
+            && self.sleeps <= self.moves / MOVES_A_SLEEP + SLEEPS_OF_CREDIT
+            && self.onlooker.is_none();
+        if is_worthwhile && let (Some(mailbox), &[letter, _]) = (self.mailbox(), &self.unsent[..]) {
+            mailbox.set(letter.to_ascii_lowercase());
+            self.posted = Some(letter.to_ascii_lowercase());
+            self.unsent.clear();
+            self.wake();
+        }
+    }
+
+    /// A small letter on its pipe tells a bot that is asleep to answer in its mailbox.
+    fn wake(&mut self) {
+        if let Some(letter) = self.posted
+            && !std::mem::replace(&mut self.is_watching_mailbox, true)
+        {
+            self.process.send(&[letter, b'\n']);
+        }
+    }
+
+    fn posted_answer(&self) -> Option<Move> {
+        let letter = self.posted.and_then(|_| self.mailbox())?.get();
+        Move::from_letter(letter.into()).filter(|_| letter.is_ascii_uppercase())
     }
 
     fn send_unsent(&mut self) {
@@ -138,6 +184,7 @@ impl Bot {
         let start_up = *self.start_up.get_or_insert(now);
         self.clock.record_move(now.saturating_sub(began), now.saturating_sub(start_up));
         self.moves += 1;
+        self.posted = None;
         if self.onlooker.is_some() {
             self.process.catch_up();
         }
@@ -222,7 +269,17 @@ impl Seat for Bot {
         let began = self.process.clock();
         let (allowed, limit) = self.clock.allowance();
         let is_hosted = self.is_hosted();
+        // It may have fallen asleep just before this turn, and may do so again after it.
+        let most_sleeps = self.sleeps + 2;
         let (cause, what, blame) = loop {
+            // Whatever it has written to its pipe came before that answer.
+            if let Some(thrown) = self.posted_answer()
+                && !self.process.has_output()
+            {
+                moves[0] = thrown;
+                self.end_turn(began);
+                return Ok(None);
+            }
             let reply = self.process.read_line(began + allowed, |line| {
                 let reply = Reply::parse(line, is_hosted, moves);
                 if let Some(onlooker) = &self.onlooker
@@ -239,7 +296,13 @@ impl Seat for Bot {
                     return Ok(None);
                 }
                 Ok(Reply::Pid(pid)) if self.process.pid().is_none() => self.process.set_pid(pid),
-                Ok(Reply::Pid(_)) => {
+                Ok(Reply::Asleep) if self.is_watching_mailbox && self.sleeps < most_sleeps => {
+                    (self.is_watching_mailbox, self.sleeps) = (false, self.sleeps + 1);
+                    if self.posted_answer().is_none() {
+                        self.wake();
+                    }
+                }
+                Ok(Reply::Pid(_) | Reply::Asleep) => {
                     break (Cause::IllegalMove, "wrote to the host's own channel".into(), Blame::Player);
                 }
                 Ok(Reply::Note(note)) if self.notes.len() < MOST_NOTES => self.notes.push(note),
@@ -275,6 +338,7 @@ impl Seat for Bot {
     }
 
     fn ask(&mut self) {
+        self.post_unsent();
         self.send_unsent();
         self.was_asked_early = true;
         self.core.iter().for_each(|core| core.expect_answers());

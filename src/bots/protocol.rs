@@ -11,6 +11,8 @@ pub enum Reply {
     Moves,
     Note(String),
     Pid(u32),
+    /// It has stopped watching its mailbox, and waits for a line.
+    Asleep,
     Fault(Cause, String, Blame),
 }
 
@@ -28,6 +30,7 @@ impl Reply {
         }
         match line.split_once(' ').filter(|_| is_hosted) {
             Some(("pid", digits)) if let Ok(pid) = digits.parse() => Reply::Pid(pid),
+            Some(("now", "asleep")) => Reply::Asleep,
             Some(("note", text)) => Reply::Note(printable(text)),
             Some(("crash", text)) => Reply::Fault(Cause::Crash, printable(text), Blame::Player),
             Some(("illegal", text)) => Reply::Fault(Cause::IllegalMove, printable(text), Blame::Player),

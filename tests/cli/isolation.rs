@@ -52,6 +52,33 @@ fn nothing_that_a_python_bot_prints_reaches_the_protocol() {
     assert_eq!(moves(&lab, "bot.py"), "PPPPPP");
 }
 
+/// Two quick bots pass their moves through shared memory, unless they are watched. One lost or stale move would
+/// change all later ones. The pauses send them to sleep, and the prints would fill a pipe that nobody read.
+#[test]
+fn quick_bots_play_the_same_through_shared_memory_as_through_pipes() {
+    let bot = |factor: u32, last_step: u32| {
+        format!(
+            "import time\nmix = 1\ndef agent(obs, conf):\n    global mix\n    \
+             mix = (mix * {factor} + obs.get('lastOpponentAction', 0)) % 10007\n    \
+             if mix % 97 == 0: time.sleep(0.0003)\n    \
+             print(obs.step, '.' * 80)\n    \
+             return mix % 3 if obs.step < {last_step} else 'none'\n"
+        )
+    };
+    let lab = Lab::new();
+    lab.write("first.py", bot(31, 9_999)).write("second.py", bot(57, 1_500));
+    let (mut mixes, mut moves, mut score) = ([1, 1], [0, 0], 0);
+    for _ in 0..1_500 {
+        mixes = [(mixes[0] * 31 + moves[1]) % 10_007, (mixes[1] * 57 + moves[0]) % 10_007];
+        moves = mixes.map(|mix| mix % 3);
+        score += [0, 1, -1][(3 + moves[0] - moves[1]) % 3];
+    }
+    let call = "match first.py second.py --rounds 2000 --seed 1 --moves";
+    let quick = lab.json(call);
+    assert_eq!((&quick["score"], &quick["forfeits"][0]["round"]), (&(score + 500).into(), &1_501.into()));
+    assert_eq!(quick, lab.json(&format!("{call} --keep-files kept")));
+}
+
 #[test]
 fn a_bot_reads_the_files_beside_it_and_writes_only_its_own_copies() {
     let lab = Lab::new();

@@ -15,7 +15,7 @@ use crate::bots::workspace::Workspace;
 use crate::engine::{Blame, Cause, Fault, RunContext};
 use crate::limits::SANDBOX_BYTES;
 use crate::os::{
-    Access, Channel, Confinement, PrivatePaths, Process, ReadError, Sandbox, Scratch, SpawnOptions,
+    Access, Channel, Confinement, Mailbox, PrivatePaths, Process, ReadError, Sandbox, Scratch, SpawnOptions,
     narrower_rules,
 };
 use crate::settings::Settings;
@@ -69,16 +69,22 @@ pub struct Host {
     requests: Channel,
     bot: Option<Staged>,
     idle_workspaces: Mutex<Vec<Workspace>>,
-    idle_wardens: Mutex<Vec<Channel>>,
+    idle_wardens: Mutex<Vec<Warden>>,
     is_sandboxed: bool,
     /// It holds the bot as staged and each match's directory, and is all that a sandboxed host can write.
     folder: tempfile::TempDir,
     _scratch: Arc<Scratch>,
 }
 
+/// It runs one match at a time, and each of them inherits its mailbox.
+struct Warden {
+    orders: Channel,
+    mailbox: Mailbox,
+}
+
 /// A match's hold on its host, its warden and its working directory.
 pub struct Lease {
-    warden: Option<Channel>,
+    warden: Option<Warden>,
     workspace: Option<Workspace>,
     host: Arc<Host>,
 }
@@ -188,8 +194,10 @@ impl Host {
         process
             .tell_warden(&[request.as_bytes(), workspace.path().as_os_str().as_encoded_bytes()].concat())?;
         let ends = [child.lifeline, child.stdin, child.stdout, process.open_prints()?, child.stderr];
-        let brief =
-            |warden: Channel| ends.iter().chain(&rules).try_for_each(|end| warden.send(end)).map(|()| warden);
+        let brief = |warden: Warden| {
+            warden.mailbox.clear();
+            ends.iter().chain(&rules).try_for_each(|end| warden.orders.send(end)).map(|()| warden)
+        };
         let idle = self.idle_wardens.lock().unwrap_or_else(PoisonError::into_inner).pop();
         let warden = idle.and_then(|idle| brief(idle).ok()).map_or_else(|| brief(self.new_warden()?), Ok)?;
         Ok((process, Lease { warden: Some(warden), workspace: Some(workspace), host: self }))
@@ -202,14 +210,19 @@ impl Host {
             .map_or_else(|| Workspace::new(folder, None, Path::new("/")), |bot| bot.workspace(folder))
     }
 
-    fn new_warden(&self) -> io::Result<Channel> {
-        let (ours, wardens) = Channel::new()?;
-        self.requests.send(&wardens)?;
-        Ok(ours)
+    fn new_warden(&self) -> io::Result<Warden> {
+        let ((orders, wardens_end), (mailbox, file)) = (Channel::new()?, Mailbox::new()?);
+        orders.send(&file)?;
+        self.requests.send(&wardens_end)?;
+        Ok(Warden { orders, mailbox })
     }
 }
 
 impl Lease {
+    pub fn mailbox(&self) -> Option<&Mailbox> {
+        self.warden.as_ref().map(|warden| &warden.mailbox)
+    }
+
     pub fn workspace(&self) -> Option<&Workspace> {
         self.workspace.as_ref()
     }
@@ -228,7 +241,7 @@ impl Drop for Lease {
         // A warden sends one byte once it has cleaned up, which one that was killed or stopped has not.
         let mut idle = self.host.idle_wardens.lock().unwrap_or_else(PoisonError::into_inner);
         if idle.len() < IDLE_WARDENS {
-            idle.extend(self.warden.take().filter(Channel::take_byte));
+            idle.extend(self.warden.take().filter(|warden| warden.orders.take_byte()));
         }
     }
 }

@@ -21,6 +21,10 @@ impl Core {
 
     pub fn expect_answers(&self) {}
 
+    pub fn will_yield(&self) -> bool {
+        false
+    }
+
     pub fn yield_to_bots(&self) -> std::time::Duration {
         std::time::Duration::ZERO
     }
@@ -39,7 +43,9 @@ mod linux {
 
     /// A longer turn shows that someone other than the bots got the core.
     const LONGEST_TURN: Duration = Duration::from_micros(500);
-    const LONG_TURNS_TO_GIVE_UP: u8 = 2;
+    /// On a busy core every yield makes a long turn. So after the first few, we risk one only in this many rounds.
+    const ROUNDS_A_LONG_TURN: u32 = 250;
+    const LONG_TURNS_OF_CREDIT: u32 = 2;
 
     static CLAIMED: Mutex<Vec<usize>> = Mutex::new(Vec::new());
 
@@ -49,7 +55,8 @@ mod linux {
         only_this: CpuSet,
         allowed: CpuSet,
         was_ordinary: bool,
-        long_turns: Cell<u8>,
+        /// In rounds. Each long turn adds to it, and each round pays one off.
+        debt: Cell<u32>,
         /// How long the bots had the core this round; unset until they have had it.
         turn: Cell<Option<Duration>>,
     }
@@ -77,14 +84,7 @@ mod linux {
             sched_setaffinity(None, &only_this).ok()?;
             let was_ordinary = switch_policy(0, SCHED_OTHER, SCHED_BATCH);
             claimed.push(number);
-            Some(Self {
-                number,
-                only_this,
-                allowed,
-                was_ordinary,
-                long_turns: Cell::new(0),
-                turn: Cell::new(None),
-            })
+            Some(Self { number, only_this, allowed, was_ordinary, debt: Cell::new(0), turn: Cell::new(None) })
         }
 
         /// A round has begun in which the bots were asked together.
@@ -92,13 +92,21 @@ mod linux {
             self.turn.set(None);
         }
 
+        pub fn will_yield(&self) -> bool {
+            self.debt.get() <= LONG_TURNS_OF_CREDIT * ROUNDS_A_LONG_TURN
+        }
+
         /// Lets the bots run, once a round, and says for how long. It is cheaper than sleeping until they answer.
         pub fn yield_to_bots(&self) -> Duration {
-            if self.turn.get().is_none() && self.long_turns.get() < LONG_TURNS_TO_GIVE_UP {
-                let started = Instant::now();
-                std::thread::yield_now();
-                let turn = started.elapsed();
-                self.long_turns.update(|turns| turns + u8::from(turn > LONGEST_TURN));
+            if self.turn.get().is_none() {
+                let mut turn = Duration::ZERO;
+                if self.will_yield() {
+                    let started = Instant::now();
+                    std::thread::yield_now();
+                    turn = started.elapsed();
+                }
+                let added = if turn > LONGEST_TURN { ROUNDS_A_LONG_TURN } else { 0 };
+                self.debt.update(|debt| debt.saturating_sub(1) + added);
                 self.turn.set(Some(turn));
             }
             self.turn.get().unwrap_or_default()

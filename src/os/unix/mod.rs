@@ -7,6 +7,7 @@ mod cleanup;
 mod confine;
 mod exit;
 mod family;
+mod mailbox;
 mod printed;
 mod process;
 mod run_once;
@@ -28,6 +29,7 @@ pub use channel::Channel;
 pub use cleanup::{Scratch, clean_up_everything};
 pub use confine::narrower_rules;
 pub use exit::Exit;
+pub use mailbox::Mailbox;
 pub use process::{Process, ReadError, SpawnOptions, is_programs_fault};
 pub use run_once::run_once;
 #[cfg(feature = "cli")]

@@ -160,7 +160,7 @@ impl Process {
         self.pid = Some(pid);
     }
 
-    /// The child's own time so child. Deadlines are on this clock.
+    /// The time that the child has used so far. Deadlines are on this clock.
     pub fn clock(&self) -> Duration {
         self.stopwatch.own_time()
     }
@@ -168,6 +168,15 @@ impl Process {
     /// For time that the child had while we did not wait on it.
     pub fn charge(&mut self, time: Duration) {
         self.stopwatch.add(time);
+    }
+
+    /// For a child that has answered by other means: whether it has also written to its stdout, or closed it.
+    pub fn has_output(&mut self) -> bool {
+        if self.stopwatch.is_due_for_audit() {
+            let pid = self.pid();
+            self.stopwatch.audit(pid, true);
+        }
+        !self.unread.is_empty() || self.poll(Duration::ZERO) || self.stdout.is_none()
     }
 
     pub fn tell_warden(&self, message: &[u8]) -> io::Result<()> {

@@ -11,18 +11,23 @@ if MYPY:
     from typing import Any  # noqa: F401
 
 LINES = (b"R\n", b"P\n", b"S\n")
-MOVES = {line: move for move, line in enumerate(LINES)}
+MOVES = {line: move for move in range(3) for line in (LINES[move], LINES[move].lower())}
+# In the mailbox, the bot's move is a capital letter and its opponent's is a small one. bot.rs describes the exchange.
+ANSWERS = tuple(bytearray(b"RPS"))
+POSTED = {letter: move for move, letter in enumerate(bytearray(b"rps"))}
+YIELDS_BEFORE_SLEEP = range(3)
+PROT_READ_WRITE, MAP_SHARED = 3, 1
 HOST_FOLDER = os.path.dirname(__file__)
 
 
 class Channel(object):
     """The pipes to rps. They are not the bot's own stdin and stdout."""
 
-    def __init__(self, moves_in, moves_out, is_watched):
-        # type: (int, int, bool) -> None
+    def __init__(self, moves_in, moves_out, mailbox, is_watched):
+        # type: (int, int, Any, bool) -> None
         """`is_watched` says that the user is shown what the bot prints, or keeps its files."""
         self.is_watched = is_watched
-        self.moves_in, self.moves_out = moves_in, moves_out
+        self.moves_in, self.moves_out, self.mailbox = moves_in, moves_out, mailbox
 
     def flush_at_fault(self):
         # type: () -> None
@@ -32,6 +37,21 @@ class Channel(object):
         # type: (str, str) -> None
         line = "%s %s\n" % (word, " ".join(text.split())[:400])
         os.write(self.moves_out, as_bytes(line))
+
+
+def map_mailbox(descriptor):
+    # type: (int) -> Any
+    """The byte that rps shares with this warden's matches, or None. `mmap.mmap` would keep a descriptor open."""
+    try:
+        if seeding.LIBC is None:
+            return None
+        import ctypes
+
+        seeding.LIBC.mmap.restype = ctypes.c_ssize_t
+        address = seeding.LIBC.mmap(None, ctypes.c_size_t(1), PROT_READ_WRITE, MAP_SHARED, descriptor, ctypes.c_long(0))
+        return None if address == -1 else ctypes.c_ubyte.from_address(address)
+    finally:
+        os.close(descriptor)
 
 
 def as_bytes(text):
@@ -65,6 +85,10 @@ def play_rounds(bot, rounds, channel):
     # Held here, since a bot may replace what is in `os` and `sys`.
     read, write, moves_in, moves_out = os.read, os.write, channel.moves_in, channel.moves_out
     flush = prints.flush_printed if channel.is_watched else sys.stdout.flush  # type: Any
+    mailbox, is_posted = channel.mailbox, False
+    if mailbox is not None:
+        yield_core = getattr(os, "sched_yield", None) or seeding.LIBC.sched_yield
+        mailbox.value = ANSWERS[0]  # tells rps that it may post here
     choose = formats.KINDS[bot.kind](bot, rounds, lambda note: channel.say("note", note)).choose
     theirs = None
     while True:
@@ -73,8 +97,18 @@ def play_rounds(bot, rounds, channel):
             flush()
         except (ValueError, EnvironmentError):  # the bot closed its stdout
             flush = prints.flush_printed
-        write(moves_out, LINES[move])
-        theirs = MOVES.get(read(moves_in, 2))
+        if is_posted:
+            mailbox.value = ANSWERS[move]
+            for _ in YIELDS_BEFORE_SLEEP:
+                yield_core()
+                theirs = POSTED.get(mailbox.value)
+                if theirs is not None:
+                    break
+            if theirs is not None:
+                continue
+        write(moves_out, b"now asleep\n" if is_posted else LINES[move])
+        line = read(moves_in, 2)
+        theirs, is_posted = MOVES.get(line), line.islower()
         if theirs is None:
             break
     if channel.is_watched:

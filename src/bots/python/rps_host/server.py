@@ -87,6 +87,7 @@ def run_warden(kind, prepared, orders):
     if hasattr(seeding.LIBC, "prctl"):
         seeding.LIBC.prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     received = descriptors_from(orders)
+    mailbox = play.map_mailbox(next(received))
     children = open_list_of_children()
     woken, wake = os.pipe()
     fcntl.fcntl(wake, fcntl.F_SETFL, os.O_NONBLOCK)
@@ -113,7 +114,7 @@ def run_warden(kind, prepared, orders):
                 sandbox.restrict(ruleset)
             if int(memory):
                 cap_memory(int(memory))
-            channel = play.Channel(hidden(moves_in, floor), hidden(moves_out, floor), is_watched == b"1")
+            channel = play.Channel(hidden(moves_in, floor), hidden(moves_out, floor), mailbox, is_watched == b"1")
             workspace.enter(folder)
             play.match(kind, prepared or str(name.decode()), list(map(int, seeds.split(b","))), int(rounds), channel)
             os._exit(0)
