@@ -13,13 +13,14 @@ from pathlib import Path
 from measure import (
     ROUNDS,
     RPS,
+    TRIVIAL_AGENT,
     kaggle_match,
     nashpy_moran,
     openspiel_match,
     result,
     rps,
     rrps_benchmark,
-    run_once,
+    show,
     side_by_side,
 )
 
@@ -30,12 +31,7 @@ VARIANTS = (
     "frequency:decay=0.8 frequency:decay=0.95 markov:order=1 markov:order=4 markov:order=1,context=both "
     "markov:order=3,context=both history-match:context=theirs history-match:window=50"
 )
-TRIVIAL_AGENT = "def agent(observation, configuration):\n    return observation.step % 3\n"
 PAIRS = [own + theirs for own in "RPS" for theirs in "RPS"]
-
-
-def show(what: str, figure: str) -> None:
-    print(f"{what:<62}{figure}", flush=True)
 
 
 def cost(what: str, arguments: str, tries: int = 1) -> None:
@@ -92,16 +88,6 @@ def unseen() -> None:
         for player in ["champion", "openspiel:greenberg"]:
             found = result(f"evaluate {player} --against {pool} --matches 30 --seed 1")["population_return"]
             show(f"{player} against {label}", f"{found['mean']:.1f} ± {found['ci95'][1] - found['mean']:.1f}")
-
-
-def earlier() -> None:
-    """Beside the release that RPS_EARLIER names."""
-    if "RPS_EARLIER" not in os.environ:
-        return show("the default tournament / an earlier release", "not measured: set RPS_EARLIER")
-    own, other = side_by_side(
-        "tournament --seed 1", lambda: run_once("tournament --seed 1", os.environ["RPS_EARLIER"]).seconds
-    )
-    show("the default tournament / an earlier release", f"{own / other:.2f} times as long: {own:.2f} / {other:.2f} s")
 
 
 def peers() -> None:
@@ -208,7 +194,7 @@ def python() -> None:
 
 def main() -> None:
     # The peers come last: once imported, they raise the floor of every memory reading.
-    everything = [scale, exact, unseen, sandbox, classroom, earlier, page, peers, evolution, rrps, bots, python]
+    everything = [scale, exact, unseen, sandbox, classroom, page, peers, evolution, rrps, bots, python]
     sections = {section.__name__: section for section in everything}
     chosen = sys.argv[2:] or list(sections)
     if not set(chosen) <= set(sections):

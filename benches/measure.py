@@ -17,12 +17,17 @@ from typing import Any
 RPS = str(Path(sys.argv[1]).resolve())
 ROUNDS = 1000
 TRIES = 3
+TRIVIAL_AGENT = "def agent(observation, configuration):\n    return observation.step % 3\n"
 
 
 @dataclass
 class Cost:
     seconds: float
     megabytes: float
+
+
+def show(what: str, figure: str) -> None:
+    print(f"{what:<62}{figure}", flush=True)
 
 
 def run_once(arguments: str, program: str = RPS) -> Cost:
