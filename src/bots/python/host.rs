@@ -42,6 +42,11 @@ const BOOTSTRAP: &str = "import sys; sys.path[:] = [sys.argv.pop(1)] + [p for p 
 /// A library's worker threads do not survive a fork, and matches already fill the cores.
 const THREAD_POOLS: [&str; 3] = ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"];
 
+/// Many of OpenSpiel's bots play side by side, each with large tables, and are faster on huge pages. glibc asks for
+/// those only where its heap grows by one or more, so the tables stay in the heap and it grows 4 MB at a time.
+const HUGE_PAGES: &str =
+    "glibc.malloc.hugetlb=1:glibc.malloc.mmap_threshold=33554432:glibc.malloc.top_pad=4194304";
+
 /// Wardens kept for a host's next matches. Forking one costs as much as forking the bot.
 const IDLE_WARDENS: usize = 2;
 
@@ -111,6 +116,9 @@ impl Host {
             .args(overrides);
         command.envs(THREAD_POOLS.map(|name| (name, std::env::var_os(name).unwrap_or("1".into()))));
         command.env("PYTHONIOENCODING", "utf-8:backslashreplace").env_remove("PYTHONUNBUFFERED");
+        if kind == "openspiel" && std::env::var_os("GLIBC_TUNABLES").is_none() {
+            command.env("GLIBC_TUNABLES", HUGE_PAGES);
+        }
         let (requests, hosts_end) = Channel::new()?;
         let mut sandbox = sandbox.cloned();
         if let Some(sandbox) = &mut sandbox {
