@@ -28,10 +28,10 @@ pub struct Pairing<'a> {
     dice: [Dice; 2],
     run: &'a RunContext,
     kernel: OnceLock<Option<Kernel>>,
-    start: Start,
+    start: StartSeat,
 }
 
-type Start = fn(&dyn Backend, &[MatchSeed], &RunContext) -> Result<Box<dyn Seat>>;
+type StartSeat = fn(&dyn Backend, &[MatchSeed], &RunContext) -> Result<Box<dyn Seat>>;
 
 /// The results of consecutive matches of one pair.
 pub struct Batch {

@@ -110,8 +110,8 @@ fn cancelling() -> Settings {
 fn each_kind_of_run_can_be_cancelled_and_the_next_one_works() {
     let field = || Player::parse_all(["biased", "never-repeat", "react"]).unwrap();
     let one = |form| Player::parse(form).unwrap();
-    type Run<'a> = &'a dyn Fn(&Settings) -> Result<()>;
-    let runs: [Run; 7] = [
+    type PlayRun<'a> = &'a dyn Fn(&Settings) -> Result<()>;
+    let runs: [PlayRun; 7] = [
         &|settings| Tournament::new(field()).play(settings).map(drop),
         &|settings| crate::Match::new(one("markov"), one("rock")).play(settings).map(drop),
         &|settings| {
