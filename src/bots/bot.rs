@@ -27,17 +27,17 @@ const EXIT_GRACE: Duration = Duration::from_millis(200);
 /// How long to wait for the exit status of a bot whose output has closed.
 const STATUS_TIMEOUT: Duration = Duration::from_secs(1);
 /// How long a Python bot that is being debugged may take to save its files.
-const WIND_DOWN: Duration = Duration::from_secs(5);
+const SHUTDOWN_TIMEOUT: Duration = Duration::from_secs(5);
 const MOST_NOTES: usize = 8;
 /// A bot that is slower than this gains nothing from sharing our core, and may want several.
-const QUICK_MOVE: Duration = Duration::from_millis(1);
-const QUICK_MOVES_OF_CREDIT: u32 = 20;
+const MOVE_TIME_TO_SHARE_CORE: Duration = Duration::from_millis(1);
+const GRACE_MOVES_TO_SHARE_CORE: u32 = 20;
 /// Two bots this fast are asked together, which saves a switch of process a round.
-const PROMPT_MOVE: Duration = Duration::from_micros(100);
-const PROMPT_MOVES_OF_CREDIT: u32 = 50;
+const MOVE_TIME_TO_ASK_TOGETHER: Duration = Duration::from_micros(100);
+const GRACE_MOVES_TO_ASK_TOGETHER: u32 = 50;
 /// A bot that falls asleep more often than once in this many moves is faster without its mailbox.
-const MOVES_A_SLEEP: u32 = 4;
-const SLEEPS_OF_CREDIT: u32 = 20;
+const MOVES_PER_SLEEP: u32 = 4;
+const GRACE_SLEEPS: u32 = 20;
 
 pub enum Workplace {
     /// In the Python host, where a bot may also send notes and name its faults.
@@ -123,7 +123,7 @@ impl Bot {
 
     fn post_unsent(&mut self) {
         let is_worthwhile = self.core.as_ref().is_some_and(|core| core.will_yield())
-            && self.sleeps <= self.moves / MOVES_A_SLEEP + SLEEPS_OF_CREDIT
+            && self.sleeps <= self.moves / MOVES_PER_SLEEP + GRACE_SLEEPS
             && self.onlooker.is_none();
         if is_worthwhile && let (Some(mailbox), &[letter, _]) = (self.mailbox(), &self.unsent[..]) {
             mailbox.set(letter.to_ascii_lowercase());
@@ -163,8 +163,8 @@ impl Bot {
         self.start_up.map(|start_up| self.process.clock().saturating_sub(start_up))
     }
 
-    fn keeps_pace(&self, a_move: Duration, moves_of_credit: u32) -> bool {
-        self.time_used().is_some_and(|used| used <= a_move * (self.moves + moves_of_credit))
+    fn keeps_pace(&self, move_time: Duration, grace_moves: u32) -> bool {
+        self.time_used().is_some_and(|used| used <= move_time * (self.moves + grace_moves))
     }
 
     fn begin_turn(&mut self) {
@@ -188,7 +188,7 @@ impl Bot {
         if self.onlooker.is_some() {
             self.process.catch_up();
         }
-        if !self.keeps_pace(QUICK_MOVE, QUICK_MOVES_OF_CREDIT) {
+        if !self.keeps_pace(MOVE_TIME_TO_SHARE_CORE, GRACE_MOVES_TO_SHARE_CORE) {
             self.leave_core();
         }
     }
@@ -247,7 +247,7 @@ impl Bot {
     }
 
     fn show_files(&mut self, onlooker: &dyn Onlooker) {
-        self.process.end(if self.is_hosted() { WIND_DOWN } else { Duration::ZERO });
+        self.process.end(if self.is_hosted() { SHUTDOWN_TIMEOUT } else { Duration::ZERO });
         let workspace = match &self.workplace {
             Workplace::Hosted(lease) => lease.workspace(),
             Workplace::Own(workspace) => workspace.as_ref(),
@@ -334,7 +334,7 @@ impl Seat for Bot {
     }
 
     fn is_prompt(&self) -> bool {
-        self.keeps_pace(PROMPT_MOVE, PROMPT_MOVES_OF_CREDIT)
+        self.keeps_pace(MOVE_TIME_TO_ASK_TOGETHER, GRACE_MOVES_TO_ASK_TOGETHER)
     }
 
     fn ask(&mut self) {

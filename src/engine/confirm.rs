@@ -25,7 +25,7 @@ pub fn confirmed(
 ) -> Result<Played> {
     let mut played = attempt()?;
     for number in 1..=MOST_ATTEMPTS {
-        let Some((side, fault)) = most_doubtful(&played) else { break };
+        let Some((side, fault)) = least_certain_fault(&played) else { break };
         let (name, what) = (printable(names[side]), fault.detail.lines().next().unwrap_or(""));
         match (fault.blame, number) {
             // It fails every time, though not alike.
@@ -44,7 +44,7 @@ pub fn confirmed(
         let again = attempt()?;
         let is_repeated = again.tally == played.tally
             && again.faults[side].as_ref().is_some_and(|new| is_alike(new, fault));
-        if is_repeated && most_doubtful(&again).is_some_and(|(_, new)| new.blame == Blame::Unsure) {
+        if is_repeated && least_certain_fault(&again).is_some_and(|(_, new)| new.blame == Blame::Unsure) {
             return Ok(again);
         }
         if again.faults[side].is_none() {
@@ -57,7 +57,7 @@ pub fn confirmed(
     Ok(played)
 }
 
-fn most_doubtful(played: &Played) -> Option<(usize, &Fault)> {
+fn least_certain_fault(played: &Played) -> Option<(usize, &Fault)> {
     let faults = played.faults.iter().enumerate().filter_map(|(side, fault)| Some((side, fault.as_ref()?)));
     faults.filter(|(_, fault)| fault.blame != Blame::Player).max_by_key(|(_, fault)| fault.blame)
 }

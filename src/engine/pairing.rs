@@ -17,8 +17,8 @@ use crate::rng::Dice;
 
 /// Batches are sized to take a millisecond or more, and to hold little memory.
 pub const MOST_MATCHES_A_BATCH: u64 = 4_096;
-const KERNEL_ROUNDS_A_BATCH: u64 = 1 << 21;
-const LEARNER_ROUNDS_A_BATCH: u64 = 1 << 11;
+const KERNEL_ROUNDS_PER_BATCH: u64 = 1 << 21;
+const LEARNER_ROUNDS_PER_BATCH: u64 = 1 << 11;
 /// Each match that is played at once may keep its whole history, so long ones go in smaller groups.
 const MOST_ROUNDS_AT_ONCE: u64 = 1 << 18;
 
@@ -103,9 +103,9 @@ impl<'a> Pairing<'a> {
     pub fn batch_size(&self, share: u64) -> u64 {
         let matches = match self.kernel() {
             Some(kernel) if kernel.is_deterministic() => MOST_MATCHES_A_BATCH,
-            Some(_) => KERNEL_ROUNDS_A_BATCH.div_ceil(self.rounds()).next_multiple_of(LANES as u64),
+            Some(_) => KERNEL_ROUNDS_PER_BATCH.div_ceil(self.rounds()).next_multiple_of(LANES as u64),
             None if self.can_forfeit() || self.width() > 1 => self.width().min(share),
-            None => LEARNER_ROUNDS_A_BATCH / self.rounds(),
+            None => LEARNER_ROUNDS_PER_BATCH / self.rounds(),
         };
         matches.clamp(1, MOST_MATCHES_A_BATCH)
     }

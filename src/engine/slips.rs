@@ -1,4 +1,4 @@
-//! Seats whose hands slip.
+//! Seats that play under noise, which replaces some of their moves.
 
 use super::backend::{Backend, MatchSeed, Seat};
 use super::context::RunContext;
@@ -23,16 +23,16 @@ pub fn start_with_noise(
         return StrategyBackend::of_machine(machine.with_noise(noise)).start(matches, run);
     }
     let dice = matches.iter().map(MatchSeed::slips).collect();
-    Ok(Box::new(Slipping { seat: player.start(matches, run)?, noise, dice }))
+    Ok(Box::new(NoisySeat { seat: player.start(matches, run)?, noise, dice }))
 }
 
-struct Slipping {
+struct NoisySeat {
     seat: Box<dyn Seat>,
     noise: f64,
     dice: Vec<Stream>,
 }
 
-impl Seat for Slipping {
+impl Seat for NoisySeat {
     fn choose(&mut self, moves: &mut [Move]) -> Result<Option<Fault>> {
         let fault = self.seat.choose(moves)?;
         for (thrown, dice) in moves.iter_mut().zip(&mut self.dice) {

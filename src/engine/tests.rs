@@ -12,18 +12,18 @@ use crate::{Cancel, Player, Settings, Tournament, TournamentResult};
 
 /// Plays at random, and fails on a draw below `risk`.
 #[derive(Clone)]
-struct Gambler {
+struct FaultyPlayer {
     width: usize,
     risk: f64,
     failure: Result<Cause>,
     widest: Arc<AtomicUsize>,
 }
 
-fn gambler(width: usize, risk: f64, failure: Result<Cause>) -> Gambler {
-    Gambler { width, risk, failure, widest: Arc::default() }
+fn faulty(width: usize, risk: f64, failure: Result<Cause>) -> FaultyPlayer {
+    FaultyPlayer { width, risk, failure, widest: Arc::default() }
 }
 
-impl Backend for Gambler {
+impl Backend for FaultyPlayer {
     fn start(&self, matches: &[MatchSeed], _: &RunContext) -> Result<Box<dyn Seat>> {
         self.widest.fetch_max(matches.len(), Ordering::Relaxed);
         Ok(Box::new((self.clone(), matches.iter().map(MatchSeed::stream).collect::<Vec<_>>())))
@@ -42,11 +42,11 @@ impl Backend for Gambler {
     }
 }
 
-impl Seat for (Gambler, Vec<Stream>) {
+impl Seat for (FaultyPlayer, Vec<Stream>) {
     fn choose(&mut self, moves: &mut [Move]) -> Result<Option<Fault>> {
         for (dice, thrown) in self.1.iter_mut().zip(moves) {
             if dice.unit() < self.0.risk {
-                return self.0.failure.clone().map(|cause| Some(Fault::new(cause, "lost its bet")));
+                return self.0.failure.clone().map(|cause| Some(Fault::new(cause, "failed at random")));
             }
             *thrown = dice.uniform_move();
         }
@@ -56,8 +56,8 @@ impl Seat for (Gambler, Vec<Stream>) {
     fn observe(&mut self, _: &[Round]) {}
 }
 
-fn against_markov(player: Gambler, settings: Settings) -> Result<TournamentResult> {
-    let players = vec![Player::from_backend("gambler", player), Player::parse("markov")?];
+fn against_markov(player: FaultyPlayer, settings: Settings) -> Result<TournamentResult> {
+    let players = vec![Player::from_backend("faulty", player), Player::parse("markov")?];
     Tournament::new(players).matches(40).play(&settings.rounds(20))
 }
 
@@ -73,7 +73,7 @@ proptest! {
         cause in prop::sample::select(vec![Cause::Crash, Cause::Timeout]),
     ) {
         let play = |width, jobs| {
-            let results = against_markov(gambler(width, risk, Ok(cause)), Settings::new().seed(seed).jobs(jobs));
+            let results = against_markov(faulty(width, risk, Ok(cause)), Settings::new().seed(seed).jobs(jobs));
             serde_json::to_string(&results.unwrap()).unwrap()
         };
         prop_assert_eq!(play(width, jobs), play(1, 1));
@@ -82,21 +82,21 @@ proptest! {
 
 #[test]
 fn a_player_gets_the_width_that_it_likes() {
-    let player = gambler(16, 0.0, Ok(Cause::Crash));
+    let player = faulty(16, 0.0, Ok(Cause::Crash));
     against_markov(player.clone(), Settings::new().jobs(1)).unwrap();
     assert_eq!(player.widest.load(Ordering::Relaxed), 16);
 }
 
 #[test]
 fn matches_that_fit_in_one_batch_need_no_trial() {
-    let player = gambler(40, 0.0, Ok(Cause::Crash));
+    let player = faulty(40, 0.0, Ok(Cause::Crash));
     against_markov(player.clone(), Settings::new().jobs(1)).unwrap();
     assert_eq!(player.widest.load(Ordering::Relaxed), 40);
 }
 
 #[test]
 fn a_players_error_ends_the_run_and_is_no_forfeit() {
-    let player = gambler(8, 0.02, Err(Error::new(ErrorKind::System, "the model is gone")));
+    let player = faulty(8, 0.02, Err(Error::new(ErrorKind::System, "the model is gone")));
     assert_eq!(against_markov(player, Settings::new().seed(1)).unwrap_err().to_string(), "the model is gone");
 }
 

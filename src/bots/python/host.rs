@@ -202,12 +202,13 @@ impl Host {
         process
             .tell_warden(&[request.as_bytes(), workspace.path().as_os_str().as_encoded_bytes()].concat())?;
         let ends = [child.lifeline, child.stdin, child.stdout, process.open_prints()?, child.stderr];
-        let brief = |warden: Warden| {
+        let send_pipes = |warden: Warden| {
             warden.mailbox.clear();
             ends.iter().chain(&rules).try_for_each(|end| warden.orders.send(end)).map(|()| warden)
         };
         let idle = self.idle_wardens.lock().unwrap_or_else(PoisonError::into_inner).pop();
-        let warden = idle.and_then(|idle| brief(idle).ok()).map_or_else(|| brief(self.new_warden()?), Ok)?;
+        let warden =
+            idle.and_then(|idle| send_pipes(idle).ok()).map_or_else(|| send_pipes(self.new_warden()?), Ok)?;
         Ok((process, Lease { warden: Some(warden), workspace: Some(workspace), host: self }))
     }
 

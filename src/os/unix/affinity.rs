@@ -44,8 +44,8 @@ mod linux {
     /// A longer turn shows that someone other than the bots got the core.
     const LONGEST_TURN: Duration = Duration::from_micros(500);
     /// On a busy core every yield makes a long turn. So after the first few, we risk one only in this many rounds.
-    const ROUNDS_A_LONG_TURN: u32 = 250;
-    const LONG_TURNS_OF_CREDIT: u32 = 2;
+    const ROUNDS_PER_LONG_TURN: u32 = 250;
+    const GRACE_LONG_TURNS: u32 = 2;
 
     static CLAIMED: Mutex<Vec<usize>> = Mutex::new(Vec::new());
 
@@ -93,7 +93,7 @@ mod linux {
         }
 
         pub fn will_yield(&self) -> bool {
-            self.debt.get() <= LONG_TURNS_OF_CREDIT * ROUNDS_A_LONG_TURN
+            self.debt.get() <= GRACE_LONG_TURNS * ROUNDS_PER_LONG_TURN
         }
 
         /// Lets the bots run, once a round, and says for how long. It is cheaper than sleeping until they answer.
@@ -105,7 +105,7 @@ mod linux {
                     std::thread::yield_now();
                     turn = started.elapsed();
                 }
-                let added = if turn > LONGEST_TURN { ROUNDS_A_LONG_TURN } else { 0 };
+                let added = if turn > LONGEST_TURN { ROUNDS_PER_LONG_TURN } else { 0 };
                 self.debt.update(|debt| debt.saturating_sub(1) + added);
                 self.turn.set(Some(turn));
             }
