@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::origin::Origin;
 use crate::engine::RunContext;
 use crate::error::Result;
-use crate::os::{CommandLine, Output, Sandbox, Scratch};
+use crate::os::{CommandLine, RunOutput, Sandbox, Scratch};
 
 #[derive(Debug, Clone)]
 pub struct Executable {
@@ -74,7 +74,7 @@ impl Executable {
 
     /// Once, in a fresh sandbox if one applies. Paths in what it prints are given from its own folder.
     #[cfg(unix)]
-    pub fn run(&self, input: &str, limits: RunLimits, run: &RunContext) -> Result<Output> {
+    pub fn run(&self, input: &str, limits: RunLimits, run: &RunContext) -> Result<RunOutput> {
         use super::workspace::Workspace;
         use crate::error::Error;
         use crate::os::{Confinement, RunOptions, run_once};
@@ -98,16 +98,16 @@ impl Executable {
             RunOptions { confinement, ..options },
             &run.settings.cancel,
         )?;
-        Ok(self.anonymised(Output { stderr: workspace.anonymise(&output.stderr), ..output }))
+        Ok(self.anonymised(RunOutput { stderr: workspace.anonymise(&output.stderr), ..output }))
     }
 
     #[cfg(not(unix))]
-    pub fn run(&self, _: &str, _: RunLimits, _: &RunContext) -> Result<Output> {
+    pub fn run(&self, _: &str, _: RunLimits, _: &RunContext) -> Result<RunOutput> {
         Err(crate::os::no_programs())
     }
 
-    fn anonymised(&self, output: Output) -> Output {
-        Output { stdout: self.anonymise(&output.stdout), stderr: self.anonymise(&output.stderr), ..output }
+    fn anonymised(&self, output: RunOutput) -> RunOutput {
+        RunOutput { stdout: self.anonymise(&output.stdout), stderr: self.anonymise(&output.stderr), ..output }
     }
 
     /// Takes the names of our temporary folders out of `text`, since reports must replay byte for byte.

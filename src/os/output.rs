@@ -42,7 +42,7 @@ pub enum Ending {
     Flood,
 }
 
-pub struct Output {
+pub struct RunOutput {
     pub ending: Ending,
     pub stdout: String,
     pub stderr: String,

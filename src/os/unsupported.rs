@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 use super::files::has_extension;
-use super::output::{Output, RunOptions};
+use super::output::{RunOptions, RunOutput};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 
@@ -24,7 +24,7 @@ pub fn is_executable(path: &Path) -> bool {
     path.is_file() && has_extension(path, &["exe", "bat", "cmd"])
 }
 
-pub fn run_once(_: Command, _: RunOptions, _: &Cancel) -> Result<Output> {
+pub fn run_once(_: Command, _: RunOptions, _: &Cancel) -> Result<RunOutput> {
     Err(no_programs())
 }
 

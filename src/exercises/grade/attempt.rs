@@ -9,7 +9,7 @@ use super::prompts::answer_within;
 use crate::bots::{Executable, RunLimits};
 use crate::engine::RunContext;
 use crate::error::Result;
-use crate::os::{Ending, Output};
+use crate::os::{Ending, RunOutput};
 
 /// More bytes of output than this are a flood.
 const MOST_OUTPUT: usize = 16 << 10;
@@ -70,7 +70,7 @@ impl Candidate {
     }
 
     /// Tries again where the program may have been killed or stopped from outside. Nothing if it is not worth running.
-    fn run_fairly(&self, case: &Case, run: &RunContext) -> Result<Option<Output>> {
+    fn run_fairly(&self, case: &Case, run: &RunContext) -> Result<Option<RunOutput>> {
         let Some(limit) = self.patience().limit(case.function) else { return Ok(None) };
         let is_first_time_out = !self.patience().has_timed_out();
         let first = self.run_once(case, limit, run)?;
@@ -88,7 +88,7 @@ impl Candidate {
         Ok(Some(second))
     }
 
-    fn run_once(&self, case: &Case, limit: Duration, run: &RunContext) -> Result<Output> {
+    fn run_once(&self, case: &Case, limit: Duration, run: &RunContext) -> Result<RunOutput> {
         let started = Instant::now();
         let output =
             self.executable.run(&case.input, RunLimits { time: limit, most_output: MOST_OUTPUT }, run)?;

@@ -6,9 +6,9 @@ use super::exit::Exit;
 use super::process::{Process, ReadError, SpawnOptions, is_programs_fault};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
-use crate::os::output::{Ending, Output, RunOptions};
+use crate::os::output::{Ending, RunOptions, RunOutput};
 
-pub fn run_once(command: Command, options: RunOptions, cancel: &Cancel) -> Result<Output> {
+pub fn run_once(command: Command, options: RunOptions, cancel: &Cancel) -> Result<RunOutput> {
     let RunOptions { input, time: limit, most_output, merges_stderr, memory_bytes, confinement, watcher } =
         options;
     let options = SpawnOptions { stdin: None, merges_stderr, memory_bytes, watcher, confinement };
@@ -18,7 +18,7 @@ pub fn run_once(command: Command, options: RunOptions, cancel: &Cancel) -> Resul
         Ok(process) => process,
         Err(cause) if is_programs_fault(&cause) => {
             let ending = Ending::Crash(format!("cannot be started: {cause}"));
-            return Ok(Output { ending, stdout: String::new(), stderr: String::new() });
+            return Ok(RunOutput { ending, stdout: String::new(), stderr: String::new() });
         }
         Err(cause) => {
             return Err(
@@ -45,7 +45,7 @@ pub fn run_once(command: Command, options: RunOptions, cancel: &Cancel) -> Resul
         }
     };
     cancel.check_play()?;
-    Ok(Output {
+    Ok(RunOutput {
         ending,
         stdout: String::from_utf8_lossy(process.unread()).into(),
         stderr: process.stderr_tail(),

@@ -11,7 +11,7 @@ use crate::engine::RunContext;
 use crate::error::{Error, Result};
 use crate::exercises::grade::attempt::was_killed;
 use crate::files::read_source;
-use crate::os::{CommandLine, Ending, Output, Scratch};
+use crate::os::{CommandLine, Ending, RunOutput, Scratch};
 use crate::text;
 
 /// In the order of the real test, which is that of the alphabet, as `unittest` sorts its tests by name.
@@ -92,7 +92,7 @@ impl Run {
         self.games.iter().all(Game::passes)
     }
 
-    fn read(output: &Output) -> Self {
+    fn read(output: &RunOutput) -> Self {
         let mut run = Self::default();
         for finding in output.stdout.lines().flat_map(serde_json::from_str) {
             match finding {
@@ -113,7 +113,7 @@ impl Run {
     }
 }
 
-fn sudden_end(output: &Output) -> String {
+fn sudden_end(output: &RunOutput) -> String {
     let how = match &output.ending {
         Ending::Success => "exited",
         Ending::Failure(how) | Ending::Crash(how) => how,
@@ -124,7 +124,7 @@ fn sudden_end(output: &Output) -> String {
     format!("Python {how} before the game was over{}", last_words.unwrap_or_default())
 }
 
-fn referee(origin: &Origin, game: &Path, seed: u32, run: &RunContext) -> Result<Output> {
+fn referee(origin: &Origin, game: &Path, seed: u32, run: &RunContext) -> Result<RunOutput> {
     let limits = run.settings.bot_limits();
     // A sandbox brings a folder of its own.
     let scratch = (!origin.is_sandboxed(run)).then(Scratch::new).transpose().map_err(Error::no_room)?;
