@@ -12,6 +12,7 @@
 //! | train an agent | [`Environment`] |
 //! | try out a bot, or play one by hand | [`check`], [`Opponent`], [`Habits`] |
 //! | do or grade the two exercises | [`assignment`], [`judge`], [`grade`] |
+//! | run a student's code your own way, as a browser must | [`program`] |
 //! | show a result | [`report`] |
 //!
 //! ```
@@ -46,6 +47,7 @@ mod noise;
 mod os;
 mod parallel;
 mod players;
+pub mod program;
 mod records;
 pub mod report;
 mod rng;

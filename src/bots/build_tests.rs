@@ -1,8 +1,10 @@
 use std::time::Duration;
 
-use super::{Executable, Origin, RunLimits, build};
+use super::{Executable, Origin, build};
 use crate::engine::RunContext;
 use crate::error::Result;
+use crate::os::RunLimits;
+use crate::program::Program;
 use crate::settings::Settings;
 
 /// Builds the first of `files`, and gives it with what it prints.

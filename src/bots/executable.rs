@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
 
 use super::origin::Origin;
 use crate::engine::RunContext;
 use crate::error::Result;
-use crate::os::{CommandLine, RunOutput, Sandbox, Scratch};
+use crate::os::{CommandLine, RunLimits, RunOutput, Sandbox, Scratch};
+use crate::program::Program;
 
 #[derive(Debug, Clone)]
 pub struct Executable {
@@ -27,13 +27,6 @@ pub struct Built {
     pub sources: Vec<PathBuf>,
     /// Of those files' contents, since two compilers give different programs.
     pub fingerprint: String,
-}
-
-#[derive(Debug, Clone, Copy)]
-pub struct RunLimits {
-    pub time: Duration,
-    /// In bytes.
-    pub most_output: usize,
 }
 
 impl Executable {
@@ -72,9 +65,24 @@ impl Executable {
         command
     }
 
+    fn anonymised(&self, output: RunOutput) -> RunOutput {
+        RunOutput { stdout: self.anonymise(&output.stdout), stderr: self.anonymise(&output.stderr), ..output }
+    }
+
+    /// Takes the names of our temporary folders out of `text`, since reports must replay byte for byte.
+    pub(super) fn anonymise(&self, text: &str) -> String {
+        let text = match &self.built {
+            Some(built) => text.replace(&*built.folder.path().join("").to_string_lossy(), ""),
+            None => text.into(),
+        };
+        if self.origin.is_in_class { self.origin.shorten_paths(&text) } else { text }
+    }
+}
+
+impl Program for Executable {
     /// Once, in a fresh sandbox if one applies. Paths in what it prints are given from its own folder.
     #[cfg(unix)]
-    pub fn run(&self, input: &str, limits: RunLimits, run: &RunContext) -> Result<RunOutput> {
+    fn run(&self, input: &str, limits: RunLimits, run: &RunContext) -> Result<RunOutput> {
         use super::workspace::Workspace;
         use crate::error::Error;
         use crate::os::{Confinement, RunOptions, run_once};
@@ -102,21 +110,8 @@ impl Executable {
     }
 
     #[cfg(not(unix))]
-    pub fn run(&self, _: &str, _: RunLimits, _: &RunContext) -> Result<RunOutput> {
+    fn run(&self, _: &str, _: RunLimits, _: &RunContext) -> Result<RunOutput> {
         Err(crate::os::no_programs())
-    }
-
-    fn anonymised(&self, output: RunOutput) -> RunOutput {
-        RunOutput { stdout: self.anonymise(&output.stdout), stderr: self.anonymise(&output.stderr), ..output }
-    }
-
-    /// Takes the names of our temporary folders out of `text`, since reports must replay byte for byte.
-    pub(super) fn anonymise(&self, text: &str) -> String {
-        let text = match &self.built {
-            Some(built) => text.replace(&*built.folder.path().join("").to_string_lossy(), ""),
-            None => text.into(),
-        };
-        if self.origin.is_in_class { self.origin.shorten_paths(&text) } else { text }
     }
 }
 

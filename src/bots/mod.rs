@@ -29,7 +29,7 @@ mod workspace;
 
 pub use build::{Wrapper, build, build_with};
 pub use definitions::Definitions;
-pub use executable::{Executable, RunLimits};
+pub use executable::Executable;
 pub use function::{Behaviour, Caller, build_function, probe};
 pub use language::code_in;
 pub use origin::Origin;

@@ -15,7 +15,7 @@ pub use access::Access;
 pub use access::Watcher;
 pub use command::{CommandLine, on_path};
 pub use files::{folder_entries, has_extension, similar_file};
-pub use output::{Ending, RunOptions, RunOutput};
+pub use output::{Ending, RunLimits, RunOptions, RunOutput};
 pub use sandbox::{Confinement, PrivatePaths, Sandbox};
 pub use system::*;
 #[cfg(unix)]

@@ -31,19 +31,41 @@ impl RunOptions<'_> {
     }
 }
 
+/// What one run of a program may use.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct RunLimits {
+    /// A run that takes longer ends as [`Ending::TimedOut`].
+    pub time: Duration,
+    /// A run that prints more bytes than this ends as [`Ending::Flood`].
+    pub most_output: usize,
+}
+
+/// How a run of a program ended. Each text completes the sentence "Your program ...".
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Ending {
+    /// It exited with status 0.
     Success,
-    /// It exited by itself with another status than 0, as the text says.
+    /// It exited by itself with another status, as in "exited with status 3".
     Failure(String),
-    /// It was killed by a signal, or never started, as the text says.
+    /// It was killed by a signal or a trap, or never started.
     Crash(String),
+    /// It was stopped for taking too long.
     TimedOut,
+    /// It was stopped for printing too much.
     Flood,
 }
 
+/// What one run of a program did.
+#[derive(Debug, Clone)]
 pub struct RunOutput {
+    /// How it ended.
     pub ending: Ending,
+    /// What it printed.
     pub stdout: String,
+    /// The last lines of its error messages.
     pub stderr: String,
+    /// How long it took.
+    pub time: Duration,
 }

@@ -12,6 +12,7 @@ use crate::bots::{
 use crate::engine::{Backend, RunContext, StrategyBackend};
 use crate::error::{Error, Result};
 use crate::files::{FileKind, Language, is_python};
+use crate::program::Function;
 use crate::text::{excerpt, listed, printable, suggestion};
 
 /// The functions in one file.
@@ -166,16 +167,33 @@ impl Functions {
     }
 }
 
+impl Player {
+    /// A function `name(player, result, own, their)` that you run yourself, as in [`assignment`](crate::assignment).
+    ///
+    /// It is probed before its first match. If it is a fixed table of the last round, that table plays for it.
+    /// A saved run knows any other function by its name alone.
+    pub fn from_function(name: &str, function: impl Function + 'static) -> Self {
+        let (own_name, function) = (name.to_owned(), Arc::new(function));
+        let caller = move || Caller { name: own_name.clone(), function: function.clone(), process: None };
+        let deferred = Deferred::new(Vec::new(), move |run| probed(caller(), run));
+        Self { form: String::new(), ..Self::deferred(name, deferred) }
+    }
+}
+
 fn hosted(origin: &Origin, convention: Convention, name: &str) -> Result<Outside> {
     Ok(Outside::new(Program::function(convention, name, &origin.main)?, origin.clone()))
 }
 
 fn build_strategy(origin: &Origin, name: &str, run: &RunContext) -> Result<Built> {
-    let program = match FileKind::of(&origin.main).language() {
+    let process = match FileKind::of(&origin.main).language() {
         Some(_) => Outside::of_executable(build_function(origin, name, run)?),
         None => hosted(origin, Convention::Exercise, name)?,
     };
-    let caller = Caller { name: name.into(), program: Box::new(program) };
+    probed(Caller::of_process(name, process), run)
+}
+
+/// The function's table if it has one, and otherwise the function itself.
+fn probed(caller: Caller, run: &RunContext) -> Result<Built> {
     let findings = probe(&caller, run)?;
     let (backend, why_it_varies): (Arc<dyn Backend>, _) = match findings.behaviour {
         Behaviour::Table(machine) => (Arc::new(StrategyBackend::of_machine(machine)), None),

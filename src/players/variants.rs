@@ -119,7 +119,7 @@ impl Variants {
             Kind::Python(file) => {
                 let program = file.1.with_constants(&Vec::from_iter(values.clone()))?;
                 let backend: Arc<dyn Backend> = match file.1.exercise_function() {
-                    Some(name) => Arc::new(Caller { name: name.into(), program: Box::new(program) }),
+                    Some(name) => Arc::new(Caller::of_process(name, program)),
                     None => Arc::new(program),
                 };
                 let (form, backend) = (String::new(), Deferred::ready(Ok(backend)));

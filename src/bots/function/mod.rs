@@ -2,6 +2,7 @@
 
 mod caller;
 mod probe;
+mod process;
 mod wrapper;
 
 pub use caller::Caller;

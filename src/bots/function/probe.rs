@@ -1,8 +1,9 @@
 //! Finds out by play whether a function is a fixed table of the last round.
 //!
-//! It plays nine matches, one from each possible first round, each in a fresh process with a seed of its own.
+//! It plays nine matches, one from each possible first round, each loaded afresh with a seed of its own.
 
-use std::time::{Duration, Instant};
+use std::cell::Cell;
+use std::time::Duration;
 
 use super::caller::{Call, Caller};
 use crate::engine::{Blame, Fault, MatchSeed, RunContext, Seat};
@@ -47,7 +48,7 @@ pub struct Findings {
     pub warning: Option<String>,
 }
 
-/// What a function was asked in one process, and what it answered.
+/// What a function was asked after one loading, and what it answered.
 #[derive(Default)]
 struct Trial {
     answers: Vec<(Round, Move)>,
@@ -56,7 +57,7 @@ struct Trial {
 
 /// An error if it fails on a first call, as it then would in match after match.
 pub fn probe(function: &Caller, run: &RunContext) -> Result<Findings> {
-    let prober = Prober { function, run, deadline: Instant::now() + LONGEST_PROBE };
+    let prober = Prober { function, run, time_left: Cell::new(LONGEST_PROBE) };
     if run.onlooker.is_some() {
         return Ok(Findings { behaviour: Behaviour::Varies("is being debugged".into()), warning: None });
     }
@@ -75,13 +76,13 @@ pub fn probe(function: &Caller, run: &RunContext) -> Result<Findings> {
                 .all(|&(last, answer)| *table[last.index()].get_or_insert(answer) == answer);
         trials.push(trial);
     }
-    if is_table && Instant::now() < prober.deadline {
+    if is_table && !prober.time_left.get().is_zero() {
         let answers: Vec<(Round, Move)> = trials.iter().map(|trial| trial.answers[0]).collect();
         let after = Round::all().map(|last| Mix::pure(answers[last.index()].1));
         let machine = Rules { open: Mix::uniform(), after }.machine();
         return Ok(Findings { behaviour: Behaviour::Table(machine), warning: prober.as_player_2(&answers)? });
     }
-    let prober = Prober { deadline: Instant::now() + LONGEST_PROBE / 6, ..prober };
+    prober.time_left.set(LONGEST_PROBE / 6);
     let why = if is_table {
         "is too slow to be shown a fixed table".into()
     } else {
@@ -93,8 +94,8 @@ pub fn probe(function: &Caller, run: &RunContext) -> Result<Findings> {
 struct Prober<'a> {
     function: &'a Caller,
     run: &'a RunContext,
-    /// After this, a trial ends with its first call.
-    deadline: Instant,
+    /// Once this has run out, a trial ends with its first call.
+    time_left: Cell<Duration>,
 }
 
 impl Prober<'_> {
@@ -121,11 +122,11 @@ impl Prober<'_> {
         }
     }
 
-    /// Calls it in a fresh process, for as long as `next` makes a round of the answers so far.
+    /// Loads it afresh, and calls it for as long as `next` makes a round of the answers so far.
     fn trial(
         &self,
         seed: usize,
-        player: usize,
+        player: i32,
         mut next: impl FnMut(&[(Round, Move)]) -> Option<Round>,
     ) -> Result<Trial> {
         // Fixed dice, so that every shard and every resumption finds the same.
@@ -133,19 +134,20 @@ impl Prober<'_> {
         let (mut calls, mut answer) = (self.function.start_match(seed, self.run)?, [Move::Rock]);
         let mut trial = Trial { answers: Vec::new(), fault: calls.choose(&mut answer)? };
         while trial.fault.is_none()
-            && (trial.answers.is_empty() || Instant::now() < self.deadline)
+            && (trial.answers.is_empty() || calls.instance.elapsed() < self.time_left.get())
             && let Some(last) = next(&trial.answers)
         {
-            calls.send(Call { player, last });
+            calls.next = Some(Call { player, last });
             trial.fault = calls.choose(&mut answer)?;
             trial.answers.extend(trial.fault.is_none().then_some((last, answer[0])));
         }
+        self.time_left.update(|left| left.saturating_sub(calls.instance.elapsed()));
         self.run.check_cancelled()?;
         Ok(trial)
     }
 
     /// Makes the same calls again. If an answer differs or fails, the replay ends with that one.
-    fn replay(&self, seed: usize, player: usize, known: &[(Round, Move)]) -> Result<Option<Trial>> {
+    fn replay(&self, seed: usize, player: i32, known: &[(Round, Move)]) -> Result<Option<Trial>> {
         let differs = |answers: &[(Round, Move)]| answers.last() != known[..answers.len()].last();
         let next = |answers: &[(Round, Move)]| {
             known.get(answers.len()).filter(|_| !differs(answers)).map(|&(last, _)| last)

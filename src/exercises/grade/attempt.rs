@@ -1,15 +1,14 @@
 //! One program on one case.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use super::cases::{Case, Exercise};
 use super::patience::{Patience, TIMED_OUT};
 use super::prompts::answer_within;
-use crate::bots::{Executable, RunLimits};
 use crate::engine::RunContext;
 use crate::error::Result;
-use crate::os::{Ending, RunOutput};
+use crate::program::{Ending, Program, RunLimits, RunOutput};
 
 /// More bytes of output than this are a flood.
 const MOST_OUTPUT: usize = 16 << 10;
@@ -38,7 +37,7 @@ impl Miss {
 
 /// A program that is being graded.
 pub struct Candidate {
-    pub executable: Executable,
+    pub program: Arc<dyn Program>,
     pub patience: Mutex<Patience>,
     pub exercise: Exercise,
     pub ignores_prompts: bool,
@@ -89,11 +88,10 @@ impl Candidate {
     }
 
     fn run_once(&self, case: &Case, limit: Duration, run: &RunContext) -> Result<RunOutput> {
-        let started = Instant::now();
         let output =
-            self.executable.run(&case.input, RunLimits { time: limit, most_output: MOST_OUTPUT }, run)?;
+            self.program.run(&case.input, RunLimits { time: limit, most_output: MOST_OUTPUT }, run)?;
         // Any more than the limit was not its own time: we were stopped, or the machine was busy.
-        let taken = started.elapsed().min(limit);
+        let taken = output.time.min(limit);
         self.patience().record(case.function, taken, output.ending == Ending::TimedOut);
         Ok(output)
     }

@@ -11,7 +11,7 @@ mod prompts;
 mod solutions;
 
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use crate::class::Class;
 use crate::engine::RunContext;
@@ -192,7 +192,7 @@ impl Grading {
     ) -> Result<std::result::Result<Candidate, String>> {
         match solution.prepare(run) {
             Ok(executable) => Ok(Ok(Candidate {
-                executable,
+                program: Arc::new(executable),
                 patience: Mutex::new(Patience::new(&run.settings)),
                 exercise: self.exercise,
                 ignores_prompts: self.ignores_prompts,

@@ -1,6 +1,7 @@
 //! One run of a program on one input.
 
 use std::process::Command;
+use std::time::Instant;
 
 use super::exit::Exit;
 use super::process::{Process, ReadError, SpawnOptions, is_programs_fault};
@@ -12,13 +13,19 @@ pub fn run_once(command: Command, options: RunOptions, cancel: &Cancel) -> Resul
     let RunOptions { input, time: limit, most_output, merges_stderr, memory_bytes, confinement, watcher } =
         options;
     let options = SpawnOptions { stdin: None, merges_stderr, memory_bytes, watcher, confinement };
+    let started = Instant::now();
     let spawned = Process::spawn(command, options, cancel);
     cancel.check_play()?;
     let mut process = match spawned {
         Ok(process) => process,
         Err(cause) if is_programs_fault(&cause) => {
             let ending = Ending::Crash(format!("cannot be started: {cause}"));
-            return Ok(RunOutput { ending, stdout: String::new(), stderr: String::new() });
+            return Ok(RunOutput {
+                ending,
+                stdout: String::new(),
+                stderr: String::new(),
+                time: started.elapsed(),
+            });
         }
         Err(cause) => {
             return Err(
@@ -49,5 +56,6 @@ pub fn run_once(command: Command, options: RunOptions, cancel: &Cancel) -> Resul
         ending,
         stdout: String::from_utf8_lossy(process.unread()).into(),
         stderr: process.stderr_tail(),
+        time: started.elapsed(),
     })
 }

@@ -6,12 +6,13 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::bots::{Executable, Interpreter, Origin, RunLimits};
+use crate::bots::{Executable, Interpreter, Origin};
 use crate::engine::RunContext;
 use crate::error::{Error, Result};
 use crate::exercises::grade::attempt::was_killed;
 use crate::files::read_source;
-use crate::os::{CommandLine, Ending, RunOutput, Scratch};
+use crate::os::{CommandLine, Scratch};
+use crate::program::{Ending, Program, RunLimits, RunOutput};
 use crate::text;
 
 /// In the order of the real test, which is that of the alphabet, as `unittest` sorts its tests by name.

@@ -1,0 +1,84 @@
+//! A function in a process of its own, which stays up for the match.
+//!
+//! The process sends a move to show that it is ready. Then it gets a line for each call, with a letter for each
+//! argument, and answers with a move. `before.h` and `rps_host/formats.py` are the other side.
+
+use std::time::{Duration, Instant};
+
+use super::caller::not_a_move;
+use crate::bots::Outside;
+use crate::engine::{Backend, Cause, Fault, MatchSeed, RunContext, Seat};
+use crate::error::Result;
+use crate::game::{Move, Round};
+use crate::program::{Function, Instance};
+
+impl Function for Outside {
+    fn load(&self, seed: MatchSeed, run: &RunContext) -> Result<Box<dyn Instance>> {
+        let started = Instant::now();
+        Ok(Box::new(FunctionProcess { seat: self.start(&[seed], run)?, started, has_sent_call: false }))
+    }
+}
+
+struct FunctionProcess {
+    seat: Box<dyn Seat>,
+    started: Instant,
+    has_sent_call: bool,
+}
+
+impl FunctionProcess {
+    fn send(&mut self, arguments: &[i32]) {
+        // Each letter counts from the lowest value of its argument.
+        let lowest = [1, 0, 1, 1];
+        let letter = |at: usize| Move::wrapping((arguments[at] - lowest[at]) as usize);
+        // A seat passes on the opponent's move in each round that it is given.
+        self.seat.observe(&[0, 1, 2, 3].map(|at| Round::new(letter(at), letter(at))));
+    }
+
+    fn receive(&mut self) -> Result<std::result::Result<i32, Fault>> {
+        let mut answer = [Move::Rock];
+        let fault = self.seat.choose(&mut answer)?;
+        Ok(fault.map(without_protocol).map_or(Ok(answer[0].index() as i32 + 1), Err))
+    }
+}
+
+impl Instance for FunctionProcess {
+    fn wait_until_loaded(&mut self) -> Result<Option<Fault>> {
+        Ok(self.receive()?.err())
+    }
+
+    fn call(&mut self, arguments: &[i32]) -> Result<std::result::Result<i32, Fault>> {
+        if !std::mem::take(&mut self.has_sent_call) {
+            self.send(arguments);
+        }
+        self.receive()
+    }
+
+    fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    fn can_overlap(&self) -> bool {
+        self.seat.is_prompt()
+    }
+
+    fn begin_call(&mut self, arguments: &[i32]) {
+        self.send(arguments);
+        self.has_sent_call = true;
+        self.seat.ask();
+    }
+
+    fn finish(&mut self) -> Result<()> {
+        self.seat.finish()
+    }
+}
+
+/// Rewords a bot's fault for the author of a function, who knows nothing of the pipes.
+fn without_protocol(fault: Fault) -> Fault {
+    let (what, evidence) = fault.detail.split_once('\n').unwrap_or((&fault.detail, ""));
+    let what = match (fault.cause, what.strip_prefix("printed `").and_then(|rest| rest.split_once('`'))) {
+        (Cause::IllegalMove, Some((value, _))) => not_a_move(value),
+        (Cause::Timeout, _) => what.split("; ").next().unwrap_or(what).into(),
+        _ => what.into(),
+    };
+    Fault { detail: format!("{what}\n{evidence}").trim_end().into(), ..fault }
+}
