@@ -5,16 +5,15 @@ mod names;
 mod tar;
 mod zip;
 
-use std::fs::File;
-use std::io::{self, BufReader};
+use std::io;
 use std::path::Path;
 
-pub use self::tar::read_tar_file;
-pub use self::zip::{Content, Member, read_zip, zip_holds};
+pub use self::zip::{Content, Member, zip_holds};
 #[cfg(fuzzing)]
 pub use self::{tar::fuzz_tar, zip::fuzz_zip};
 use crate::error::{Error, Result};
 use crate::files::FileKind;
+use crate::os::FileSystem;
 use crate::text::printable;
 pub use budget::Budget;
 pub use names::{Files, inner_path};
@@ -33,6 +32,15 @@ pub fn is_unsupported(path: &Path) -> bool {
     FileKind::of(path) == FileKind::UnsupportedArchive
 }
 
+/// The entries of a zip or a tar.
+pub fn read(fs: &FileSystem, path: &Path, budget: &mut Budget) -> io::Result<Vec<Member>> {
+    if is_zip(path) {
+        return zip::read_zip(fs.open(path)?, budget);
+    }
+    let member = |(path, bytes)| Member { path, content: Content::File { bytes, is_executable: false } };
+    Ok(tar::read_tar_file(fs.open(path)?, path, budget)?.into_iter().map(member).collect())
+}
+
 /// The files of a zip or a tar. Any that cannot be used spoils the whole.
 pub fn read_whole(path: &Path) -> Result<Files> {
     let usable = |member: Member| match member.content {
@@ -40,14 +48,8 @@ pub fn read_whole(path: &Path) -> Result<Files> {
         Content::File { bytes, .. } => Some(Ok((member.path, bytes))),
         Content::Unusable(why) => Some(Err(io::Error::other(why))),
     };
-    let files = if is_zip(path) {
-        let members =
-            File::open(path).and_then(|file| read_zip(BufReader::new(file), &mut Budget::default()));
-        members.and_then(|members| members.into_iter().filter_map(usable).collect())
-    } else {
-        read_tar_file(path, &mut Budget::default())
-    };
-    files.map_err(|cause| {
+    let members = read(&FileSystem::Disk, path, &mut Budget::default());
+    members.and_then(|members| members.into_iter().filter_map(usable).collect()).map_err(|cause| {
         let cause = printable(&cause.to_string());
         Error::input(format!("cannot unpack {}: {cause}; pack plain files with `tar -czf`", path.display()))
     })

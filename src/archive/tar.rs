@@ -1,7 +1,6 @@
 //! Reading a tar.
 
-use std::fs::File;
-use std::io::{self, BufReader, Read};
+use std::io::{self, Read};
 use std::path::Path;
 
 use flate2::read::MultiGzDecoder;
@@ -11,8 +10,8 @@ use super::names::{Files, inner_path, is_from_finder, refusal};
 use crate::files::FileKind;
 use crate::limits::ARCHIVE_BYTES;
 
-pub fn read_tar_file(path: &Path, budget: &mut Budget) -> io::Result<Files> {
-    let file = BufReader::new(File::open(path)?);
+/// `path` says whether `file` is gzipped.
+pub fn read_tar_file(file: impl Read, path: &Path, budget: &mut Budget) -> io::Result<Files> {
     let stream: Box<dyn Read> = if FileKind::of(path) == FileKind::Tar {
         Box::new(file)
     } else {

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::layout;
-use super::unpack::{Losses, unzip};
-use crate::archive::Budget;
+use super::unpack::{Losses, write};
+use crate::archive::{self, Budget};
 use crate::error::{Error, Result};
+use crate::os::FileSystem;
 
 pub struct Download {
     pub root: PathBuf,
@@ -16,19 +17,19 @@ pub struct Download {
 
 impl Download {
     /// `path` is a zip or a folder. If all that it holds is the zip of a class, that is the download.
-    pub fn open(path: &Path, scratch: &Path, budget: &mut Budget) -> Result<Self> {
-        let outer = match path.is_dir() {
+    pub fn open(fs: &FileSystem, path: &Path, scratch: &Path, budget: &mut Budget) -> Result<Self> {
+        let outer = match fs.is_dir(path) {
             true => Self { root: path.into(), shown: path.into(), losses: Losses::new() },
-            false => Self::of_zip(path, path.into(), scratch.join("download"), budget)?,
+            false => Self::of_zip(fs, path, path.into(), scratch.join("download"), budget)?,
         };
-        let Some(zip) = layout::lone_zip(&outer.root).filter(|_| outer.losses.is_empty()) else {
+        let Some(zip) = layout::lone_zip(fs, &outer.root).filter(|_| outer.losses.is_empty()) else {
             return Ok(outer);
         };
         let shown = outer.shown.join(zip.strip_prefix(&outer.root).unwrap_or(&zip));
         // A zip that is no class is one student's, who is told of any fault in it.
         let mut left = *budget;
-        match Self::of_zip(&zip, shown, scratch.join("inner"), &mut left) {
-            Ok(inner) if layout::has_several_students(&inner.root)? => {
+        match Self::of_zip(fs, &zip, shown, scratch.join("inner"), &mut left) {
+            Ok(inner) if layout::has_several_students(fs, &inner.root)? => {
                 *budget = left;
                 Ok(inner)
             }
@@ -36,16 +37,23 @@ impl Download {
         }
     }
 
-    fn of_zip(zip: &Path, shown: PathBuf, root: PathBuf, budget: &mut Budget) -> Result<Self> {
+    fn of_zip(
+        fs: &FileSystem,
+        zip: &Path,
+        shown: PathBuf,
+        root: PathBuf,
+        budget: &mut Budget,
+    ) -> Result<Self> {
         let refusal = |cause: &dyn std::fmt::Display| {
             Error::input(format!(
                 "cannot unpack {}: {cause}; download it again, or unpack it yourself and name the folder",
                 shown.display()
             ))
         };
-        let losses = unzip(zip, &root, budget).map_err(|cause| refusal(&cause))?;
+        let losses = archive::read(fs, zip, budget).and_then(|members| write(fs, members, &root));
+        let losses = losses.map_err(|cause| refusal(&cause))?;
         // As with a password on the whole download, which must not give everyone no marks.
-        if let Some((_, why)) = losses.first().filter(|_| super::files::walk(&root).0.is_empty()) {
+        if let Some((_, why)) = losses.first().filter(|_| super::files::walk(fs, &root).0.is_empty()) {
             return Err(refusal(why));
         }
         Ok(Self { root, shown, losses })

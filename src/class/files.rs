@@ -2,13 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
-
 use crate::archive::is_tar;
 use crate::error::{Error, Result};
 use crate::files::FileKind::{self, Header, Notebook, Python, Source, Strategy, Text};
 pub use crate::files::name_of;
-use crate::os::is_executable;
+use crate::os::{EntryType, FileSystem};
+use crate::{limits, text};
 
 const PAPERWORK: [&str; 7] = ["readme", "license", "makefile", "requirements", "index", "grades", "roster"];
 /// What systems, editors and build tools leave behind.
@@ -21,17 +20,20 @@ pub fn is_source(path: &Path) -> bool {
 }
 
 /// A compiled program, or a script with its own `#!` line.
-pub fn is_binary(path: &Path) -> bool {
-    is_executable(path) && !is_source(path) && !is_paperwork(path) && FileKind::of(path).may_be_executable()
+pub fn is_binary(fs: &FileSystem, path: &Path) -> bool {
+    fs.is_executable(path)
+        && !is_source(path)
+        && !is_paperwork(path)
+        && FileKind::of(path).may_be_executable()
 }
 
 /// Whether it plays, or is graded, with no building.
-pub fn is_ready_to_run(path: &Path) -> bool {
-    is_binary(path) || matches!(FileKind::of(path), Python | Strategy | Notebook) || is_tar(path)
+pub fn is_ready_to_run(fs: &FileSystem, path: &Path) -> bool {
+    is_binary(fs, path) || matches!(FileKind::of(path), Python | Strategy | Notebook) || is_tar(path)
 }
 
-pub fn is_program(path: &Path) -> bool {
-    is_source(path) || is_ready_to_run(path)
+pub fn is_program(fs: &FileSystem, path: &Path) -> bool {
+    is_source(path) || is_ready_to_run(fs, path)
 }
 
 /// Notepad saves `p.cpp` as `p.cpp.txt`, and Windows hides the second extension.
@@ -46,33 +48,37 @@ pub fn is_paperwork(path: &Path) -> bool {
     PAPERWORK.contains(&stem.as_str())
 }
 
+/// The text of a source file, to search in. One that cannot be read shows nothing.
+pub fn code_in(fs: &FileSystem, path: &Path) -> String {
+    let bytes = fs.open(path).and_then(|file| text::read_bounded(file, limits::SOURCE_BYTES));
+    text::decode(&bytes.unwrap_or_default()).into_owned()
+}
+
 fn is_litter(path: &Path) -> bool {
     let name = name_of(path);
     name.starts_with('.') || LITTER.contains(&name.as_str())
 }
 
 /// The files and folders directly in `folder`, sorted.
-pub fn listing(folder: &Path) -> Result<Vec<PathBuf>> {
-    let entries = folder.read_dir().and_then(|entries| entries.collect::<std::io::Result<Vec<_>>>());
-    let entries = entries.map_err(|cause| Error::file("read the folder", folder, cause))?;
-    let mut paths: Vec<PathBuf> =
-        entries.iter().map(|entry| entry.path()).filter(|path| !is_litter(path)).collect();
-    paths.sort();
-    Ok(paths)
+pub fn listing(fs: &FileSystem, folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = fs.read_dir(folder).map_err(|cause| Error::file("read the folder", folder, cause))?;
+    Ok(entries.into_keys().filter(|path| !is_litter(path)).collect())
 }
 
 /// The plain files at any depth, shallowest first, and a sentence on each thing that is not one.
 ///
 /// Links are not followed, since one may lead to a classmate's work.
-pub fn walk(folder: &Path) -> (Vec<PathBuf>, Vec<String>) {
+pub fn walk(fs: &FileSystem, folder: &Path) -> (Vec<PathBuf>, Vec<String>) {
     let (mut files, mut notes) = (Vec::new(), Vec::new());
-    let entries = WalkDir::new(folder).min_depth(1).sort_by(|a, b| a.file_name().cmp(b.file_name()));
-    for entry in entries.into_iter().filter_entry(|entry| !is_litter(entry.path())) {
-        match entry {
-            Ok(entry) if entry.file_type().is_dir() => {}
-            Ok(entry) if entry.file_type().is_file() => files.push(entry.path().to_owned()),
-            Ok(entry) => notes.push(format!("`{}` is a link, not the file itself", name_of(entry.path()))),
-            Err(cause) => notes.push(format!("`{}` cannot be read", name_of(cause.path().unwrap_or(folder)))),
+    let mut pending = vec![(folder.to_owned(), EntryType::Folder)];
+    while let Some((path, kind)) = pending.pop() {
+        match kind {
+            EntryType::File => files.push(path),
+            EntryType::Other => notes.push(format!("`{}` is a link, not the file itself", name_of(&path))),
+            EntryType::Folder => match fs.read_dir(&path) {
+                Ok(entries) => pending.extend(entries.into_iter().rev().filter(|entry| !is_litter(&entry.0))),
+                Err(_) => notes.push(format!("`{}` cannot be read", name_of(&path))),
+            },
         }
     }
     files.sort_by_key(|file| file.components().count());

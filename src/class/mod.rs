@@ -8,7 +8,6 @@ mod names;
 mod tests;
 mod unpack;
 
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -16,22 +15,29 @@ use crate::archive::{Budget, is_zip};
 use crate::bots::Origin;
 use crate::error::{Error, Result};
 use crate::left_out::LeftOut;
-use crate::os::Scratch;
-use crate::text::listed;
+use crate::os::{FileSystem, Scratch};
+use crate::text::{excerpt, listed};
 use download::Download;
-pub use files::is_binary;
+pub use files::{code_in, is_binary};
 use files::{is_program, name_of};
 use layout::Share;
+use names::Label;
 
 pub struct Class {
     /// In order of name. No two names are the same.
     pub students: Vec<Student>,
     /// Files that are nobody's.
     pub left_out: Vec<LeftOut>,
+    /// Where the download and the students' files are.
+    pub fs: FileSystem,
     path: PathBuf,
-    scratch: Arc<Scratch>,
+    /// The folder that archives are unpacked in.
+    scratch: PathBuf,
+    /// That folder, if it is on disk.
+    keep_alive: Option<Arc<Scratch>>,
 }
 
+#[derive(Debug)]
 pub struct Student {
     pub name: String,
     /// Where the user can find the submission, such as `class.zip/Ann Lee_7_assignsubmission_file`.
@@ -49,18 +55,46 @@ pub struct Student {
 impl Class {
     /// Nothing for a file that is no zip, or a folder that holds players or programs itself.
     pub fn open(path: &Path) -> Result<Option<Self>> {
-        if !(path.is_file() && is_zip(path) || path.is_dir() && layout::is_class(path)?) {
+        if !(path.is_file() && is_zip(path) || path.is_dir() && layout::is_class(&FileSystem::Disk, path)?) {
             return Ok(None);
         }
         // One student's repository: `src` and `tests` are not students.
         if path.join("src").is_dir() {
             return Self::of_one(path).map(Some);
         }
-        let failed = |cause: io::Error| Error::file("unpack", path, cause);
-        let scratch = Arc::new(Scratch::new().map_err(failed)?);
-        let mut budget = Budget::default();
-        let Download { root, shown, mut losses } = Download::open(path, scratch.path(), &mut budget)?;
-        let mut class = Self { students: Vec::new(), left_out: Vec::new(), path: path.into(), scratch };
+        Self::on_disk(path)?.with_all_students().map(Some)
+    }
+
+    /// A folder, a zip or a file that is all one student's.
+    pub fn of_one(path: &Path) -> Result<Self> {
+        let real = path.canonicalize().map_err(|cause| Error::file("read", path, cause))?;
+        Self::on_disk(path)?.with_one_student(real)
+    }
+
+    /// A class's zip, or any other file as one student's. Nothing is read from the disk or written to it.
+    pub fn in_memory(name: &str, bytes: &[u8]) -> Result<Self> {
+        let no_name = || Error::input(format!("`{}` is not the name of a file", excerpt(name)));
+        let path = Path::new(Path::new(name).file_name().ok_or_else(no_name)?);
+        let fs = FileSystem::Memory(Arc::default());
+        fs.create_new(path, bytes, false).map_err(|cause| Error::file("read", path, cause))?;
+        let class = Self::empty(fs, path, "/scratch".as_ref());
+        if is_zip(path) { class.with_all_students() } else { class.with_one_student(path.into()) }
+    }
+
+    fn on_disk(path: &Path) -> Result<Self> {
+        let scratch = Arc::new(Scratch::new().map_err(|cause| Error::file("unpack", path, cause))?);
+        Ok(Self { keep_alive: Some(scratch.clone()), ..Self::empty(FileSystem::Disk, path, scratch.path()) })
+    }
+
+    fn empty(fs: FileSystem, path: &Path, scratch: &Path) -> Self {
+        let (path, scratch) = (path.into(), scratch.into());
+        Self { students: Vec::new(), left_out: Vec::new(), fs, path, scratch, keep_alive: None }
+    }
+
+    fn with_all_students(mut self) -> Result<Self> {
+        let (fs, mut budget) = (&self.fs.clone(), Budget::default());
+        let Download { root, shown, mut losses } =
+            Download::open(fs, &self.path, &self.scratch, &mut budget)?;
         let place = |inner: &Path| {
             let inner = inner.strip_prefix(&root).unwrap_or(inner);
             shown.iter().chain(inner).collect::<PathBuf>().display().to_string()
@@ -68,39 +102,34 @@ impl Class {
 
         let lost: Vec<PathBuf> = losses.iter().map(|loss| loss.0.clone()).collect();
         // A student is still there when the only file that they handed in is lost.
-        lost.iter().for_each(|file| drop(unpack::make_parent(file)));
-        let (shares, strays) = layout::divide(&layout::unwrapped(&root)?, &lost)?;
+        lost.iter().for_each(|file| drop(unpack::make_parent(fs, file)));
+        let (shares, strays) = layout::divide(fs, &layout::unwrapped(fs, &root)?, &lost)?;
         for share in shares {
             let is_theirs =
                 |loss: &mut (PathBuf, _)| share.parts.iter().any(|part| loss.0.starts_with(&part.0));
             let notes = losses.extract_if(.., is_theirs).map(|loss| loss.1).collect();
-            class.add(&share, place(&share.parts[0].0), notes, &mut budget).map_err(failed)?;
+            self.add(&share, place(&share.parts[0].0), notes, &mut budget)?;
         }
         let strays = strays.into_iter().map(|file| (file, "it is no student's submission".into()));
         for (file, reason) in losses.into_iter().chain(strays) {
-            class.left_out.push(LeftOut { name: place(&file), reason });
+            self.left_out.push(LeftOut { name: place(&file), reason });
         }
-        if class.students.is_empty() {
-            let reasons = class.left_out.iter().map(|file| format!("\n  {}: {}", file.name, file.reason));
+        if self.students.is_empty() {
+            let reasons = self.left_out.iter().map(|file| format!("\n  {}: {}", file.name, file.reason));
             return Err(Error::input(format!(
                 "{} holds no submissions; a class has a folder or a file for each student{}",
-                path.display(),
+                self.path.display(),
                 String::from_iter(reasons.take(5))
             )));
         }
-        Ok(Some(class))
+        Ok(self)
     }
 
-    /// A folder, a zip or a file that is all one student's.
-    pub fn of_one(path: &Path) -> Result<Self> {
-        let real = path.canonicalize().map_err(|cause| Error::file("read", path, cause))?;
-        let failed = |cause: io::Error| Error::file("unpack", path, cause);
-        let scratch = Arc::new(Scratch::new().map_err(failed)?);
-        let mut class = Self { students: Vec::new(), left_out: Vec::new(), path: path.into(), scratch };
-        let label = names::Label::of_platform(&real).unwrap_or_else(|| names::Label::plain(&real));
+    fn with_one_student(mut self, real: PathBuf) -> Result<Self> {
+        let label = Label::of_platform(&self.fs, &real).unwrap_or_else(|| Label::plain(&self.fs, &real));
         let share = Share { name: label.student.clone(), parts: vec![(real, label)] };
-        class.add(&share, path.display().to_string(), Vec::new(), &mut Budget::default()).map_err(failed)?;
-        Ok(class)
+        self.add(&share, self.path.display().to_string(), Vec::new(), &mut Budget::default())?;
+        Ok(self)
     }
 
     fn add(
@@ -109,23 +138,25 @@ impl Class {
         place: String,
         mut notes: Vec<String>,
         budget: &mut Budget,
-    ) -> io::Result<()> {
+    ) -> Result<()> {
+        let fs = &self.fs;
         let is_ready =
-            |folder: &Path| !files::walk(folder).0.iter().any(|file| unpack::needs_gathering(file));
+            |folder: &Path| !files::walk(fs, folder).0.iter().any(|file| unpack::needs_gathering(file));
         let folder = match share.parts.as_slice() {
-            [(folder, _)] if folder.is_dir() && is_ready(folder) => folder.clone(),
+            [(folder, _)] if fs.is_dir(folder) && is_ready(folder) => folder.clone(),
             _ => {
-                let folder = self.scratch.path().join(format!("student-{}", self.students.len()));
-                notes.extend(unpack::gather(share, &folder, budget)?);
+                let folder = self.scratch.join(format!("student-{}", self.students.len()));
+                let gathered = unpack::gather(fs, share, &folder, budget);
+                notes.extend(gathered.map_err(|cause| Error::file("unpack", &self.path, cause))?);
                 folder
             }
         };
-        let (files, unusable) = files::walk(&folder);
+        let (files, unusable) = files::walk(fs, &folder);
         notes.extend(unusable);
-        let inner_class = layout::students_within(share, &folder, &files);
+        let inner_class = layout::students_within(fs, share, &folder, &files);
         let problem = if inner_class.len() > 1 {
             Some(format!("it is a whole class's download, with {}; name it by itself", listed(&inner_class)))
-        } else if files.iter().any(|file| is_program(file)) {
+        } else if files.iter().any(|file| is_program(fs, file)) {
             None
         } else if !notes.is_empty() {
             Some(format!("no program can be found: {}", listed(&std::mem::take(&mut notes))))
@@ -144,18 +175,18 @@ impl Class {
         Origin {
             home: std::path::absolute(&student.folder).unwrap_or(student.folder.clone()),
             is_in_class: true,
-            keep_alive: Some(self.scratch.clone()),
+            keep_alive: self.keep_alive.clone(),
             ..Origin::of_file(main)
         }
     }
 
     /// Everything that one student must not read of another's.
     pub fn private_paths(&self) -> Vec<PathBuf> {
-        vec![self.path.clone(), self.scratch.path().into()]
+        vec![self.path.clone(), self.scratch.clone()]
     }
 }
 
 /// The student that Moodle or Canvas has named a file after.
 pub fn student_named_in(path: &Path) -> Option<String> {
-    names::Label::of_platform(path).map(|label| label.student)
+    Label::of_platform(&FileSystem::Disk, path).map(|label| label.student)
 }

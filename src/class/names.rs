@@ -9,6 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::files::{name_of, without_added_txt};
 use crate::files::without_extension;
+use crate::os::FileSystem;
 
 static MOODLE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"^(?<name>.+)_(?<id>\d+)_assignsubmission_[a-z]+(?:_(?<file>.+)|_)?$")
@@ -37,9 +38,9 @@ pub struct Label {
 
 impl Label {
     /// Nothing unless Moodle or Canvas named it.
-    pub fn of_platform(path: &Path) -> Option<Self> {
+    pub fn of_platform(fs: &FileSystem, path: &Path) -> Option<Self> {
         let name: String = name_of(path).nfc().collect();
-        let parts = MOODLE.captures(&name).or_else(|| CANVAS.captures(&name).filter(|_| !path.is_dir()))?;
+        let parts = MOODLE.captures(&name).or_else(|| CANVAS.captures(&name).filter(|_| !fs.is_dir(path)))?;
         let upload = parts.name("upload").and_then(|number| number.as_str().parse().ok());
         let file = parts.name("file").map_or(name.as_str(), |file| file.as_str());
         let file = if upload.is_some() { REPEAT.replace(file, "$1") } else { file.into() };
@@ -53,8 +54,8 @@ impl Label {
     }
 
     /// A folder or a file that is simply named after its student.
-    pub fn plain(path: &Path) -> Self {
-        let stem = if path.is_dir() { path.into() } else { without_extension(&without_added_txt(path)) };
+    pub fn plain(fs: &FileSystem, path: &Path) -> Self {
+        let stem = if fs.is_dir(path) { path.into() } else { without_extension(&without_added_txt(path)) };
         Self { student: name_of(&stem).nfc().collect(), id: None, file: name_of(path), upload: 0 }
     }
 }
@@ -89,10 +90,10 @@ mod tests {
             ("leeann_1_2_..", "leeann", "leeann_1_2_.."),
             ("leeann_1_text.html", "leeann", "leeann_1_text.html"),
         ] {
-            let label = Label::of_platform(Path::new(name)).unwrap();
+            let label = Label::of_platform(&FileSystem::Disk, Path::new(name)).unwrap();
             assert_eq!((label.student.as_str(), label.file.as_str()), (student, file));
         }
-        assert_eq!(Label::of_platform(Path::new("bot_2.py")), None);
+        assert_eq!(Label::of_platform(&FileSystem::Disk, Path::new("bot_2.py")), None);
     }
 
     #[test]

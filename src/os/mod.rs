@@ -2,6 +2,7 @@
 
 mod access;
 mod command;
+mod file_system;
 mod files;
 mod output;
 mod sandbox;
@@ -14,6 +15,7 @@ pub use access::Access;
 #[cfg(unix)]
 pub use access::Watcher;
 pub use command::{CommandLine, on_path};
+pub use file_system::{EntryType, FileSystem};
 pub use files::{folder_entries, has_extension, similar_file};
 pub use output::{Ending, RunLimits, RunOptions, RunOutput};
 pub use sandbox::{Confinement, PrivatePaths, Sandbox};

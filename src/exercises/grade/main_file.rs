@@ -8,9 +8,9 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use crate::bots::code_in;
-use crate::class::{Class, Student, is_binary};
+use crate::class::{Class, Student, code_in, is_binary};
 use crate::files::FileKind;
+use crate::os::FileSystem;
 
 static MAIN: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\bmain\s*\(").expect("a valid pattern"));
 /// Words of the two exercises, which an editor's empty project lacks.
@@ -29,13 +29,13 @@ pub enum Kind {
 }
 
 impl Kind {
-    pub fn of(path: &Path) -> Option<Self> {
+    pub fn of(fs: &FileSystem, path: &Path) -> Option<Self> {
         let sign = match FileKind::of(path) {
             FileKind::Source(language) if language.is_compiled() => &MAIN,
             FileKind::Source(_) | FileKind::Python => &READS_INPUT,
-            _ => return is_binary(path).then_some(Self::Executable),
+            _ => return is_binary(fs, path).then_some(Self::Executable),
         };
-        Some(if sign.is_match(&code_in(path)) { Self::WholeSource } else { Self::PartSource })
+        Some(if sign.is_match(&code_in(fs, path)) { Self::WholeSource } else { Self::PartSource })
     }
 }
 
@@ -52,15 +52,15 @@ impl<'a> Popularity<'a> {
     }
 
     /// The student's files of the likeliest kind, the likeliest first.
-    pub fn programs_of(&self, student: &'a Student) -> Vec<&'a Path> {
-        let kinds = Vec::from_iter(student.files.iter().map(|file| (Kind::of(file), file.as_path())));
+    pub fn programs_of(&self, fs: &FileSystem, student: &'a Student) -> Vec<&'a Path> {
+        let kinds = Vec::from_iter(student.files.iter().map(|file| (Kind::of(fs, file), file.as_path())));
         let Some(best) = kinds.iter().filter_map(|entry| entry.0).min() else { return Vec::new() };
         let mut programs =
             Vec::from_iter(kinds.iter().filter(|entry| entry.0 == Some(best)).map(|entry| entry.1));
         programs.sort_by_cached_key(|file| {
             let inner = file.strip_prefix(&student.folder).unwrap_or(file).to_string_lossy().to_lowercase();
             let is_test = inner.split(['/', '_', '-', '.']).any(|word| word == "test" || word == "tests");
-            let is_off_topic = !ON_TOPIC.is_match(&code_in(file));
+            let is_off_topic = !ON_TOPIC.is_match(&code_in(fs, file));
             (is_test, is_off_topic, Reverse(self.0.get(&file.file_stem())))
         });
         programs

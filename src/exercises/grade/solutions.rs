@@ -13,7 +13,7 @@ use crate::class::{Class, student_named_in};
 use crate::engine::RunContext;
 use crate::error::{Error, Result};
 use crate::files::{FileKind, HEADERS, is_python, needs_toolchain};
-use crate::os::{CommandLine, Scratch, folder_entries, is_executable, similar_file};
+use crate::os::{CommandLine, FileSystem, Scratch, folder_entries, is_executable, similar_file};
 use crate::settings::Settings;
 use crate::text::{listed, printable};
 
@@ -161,7 +161,7 @@ impl Solutions {
 
     fn add_fcc(&mut self, path: &Path, settings: &Settings) -> Result<()> {
         let files = if path.is_dir() { folder_entries(path)? } else { Vec::new() };
-        let mut bots = project::bots_among(&files);
+        let mut bots = project::bots_among(&FileSystem::Disk, &files);
         if bots.first().is_some_and(|first| project::is_called(first, BOT_FILE)) {
             for other in bots.drain(1..) {
                 let other = printable(&other.to_string_lossy());
@@ -216,9 +216,9 @@ impl Solutions {
             let programs = if student.problem.is_some() {
                 Vec::new()
             } else if self.is_fcc {
-                project::bots_among(&student.files)
+                project::bots_among(&class.fs, &student.files)
             } else {
-                popularity.programs_of(student)
+                popularity.programs_of(&class.fs, student)
             };
             let names: Vec<String> = programs.iter().map(inner).collect();
             let mut notes = student.notes.clone();
@@ -252,7 +252,7 @@ impl Solutions {
         let before = self.all.len();
         for file in folder_entries(folder)? {
             let has_header = HEADERS.iter().any(|extension| file.with_extension(extension).is_file());
-            let is_part = has_header && Kind::of(&file) == Some(Kind::PartSource);
+            let is_part = has_header && Kind::of(&FileSystem::Disk, &file) == Some(Kind::PartSource);
             let remedy = if is_part || FileKind::of(&file) == FileKind::Header {
                 continue;
             } else if let FileKind::Uncompiled(_) = FileKind::of(&file) {

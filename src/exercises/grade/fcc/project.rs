@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use crate::bots::code_in;
-use crate::class::{Class, Student};
+use crate::class::{Class, Student, code_in};
 use crate::files::is_python;
+use crate::os::FileSystem;
 use crate::text;
 
 pub const BOT_FILE: &str = "RPS.py";
@@ -25,17 +25,17 @@ pub fn is_given(path: &Path) -> bool {
     [GAME_FILE, "main.py", "test_module.py"].iter().any(|name| is_called(path, name))
 }
 
-fn defines_player(path: &Path) -> bool {
+fn defines_player(fs: &FileSystem, path: &Path) -> bool {
     static PLAYER: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"(?m)^(def\s+player\s*\(|player\s*=)").expect("a valid pattern"));
-    is_python(path) && PLAYER.is_match(&code_in(path))
+    is_python(path) && PLAYER.is_match(&code_in(fs, path))
 }
 
 /// Those of `files` that may be the bot: each `RPS.py`, and then the others that define `player`.
-pub fn bots_among(files: &[PathBuf]) -> Vec<&Path> {
+pub fn bots_among<'a>(fs: &FileSystem, files: &'a [PathBuf]) -> Vec<&'a Path> {
     let (named, others): (Vec<&Path>, _) =
         files.iter().map(PathBuf::as_path).partition(|file| is_called(file, BOT_FILE));
-    named.into_iter().chain(others.into_iter().filter(|file| defines_player(file))).collect()
+    named.into_iter().chain(others.into_iter().filter(|file| defines_player(fs, file))).collect()
 }
 
 /// Whether the files of a single project were taken for students.
@@ -46,7 +46,7 @@ pub fn is_one_project(class: &Class) -> bool {
 }
 
 pub fn is_as_published(game: &Path) -> bool {
-    let code = code_in(game);
+    let code = code_in(&FileSystem::Disk, game);
     let words = code.lines().flat_map(|line| line.split('#').next()).flat_map(str::split_whitespace);
     text::short_hash(String::from_iter(words)) == PUBLISHED
 }
