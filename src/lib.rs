@@ -63,7 +63,9 @@ pub use bots::prefer_python;
 pub use cancel::Cancel;
 pub use engine::{Backend, Cause, Description, Fault, Forfeit, ForfeitSummary, MatchSeed, RunContext, Seat};
 pub use error::{Error, ErrorKind, Result};
-pub use exercises::grade::{Exercise, Failure, FccOpponent, FccTest, FunctionGrade, Grade, Grading, grade};
+pub use exercises::grade::{
+    Exercise, Failure, FccOpponent, FccTest, FunctionGrade, Grade, Grading, Solution, SourceFiles, grade,
+};
 pub use exercises::{assignment, judge};
 pub use game::{Move, Outcome, Round, Tally};
 pub use machine::Machine;

@@ -11,11 +11,13 @@ mod prompts;
 mod solutions;
 
 use std::path::{Path, PathBuf};
+use std::slice;
 use std::sync::{Arc, Mutex};
 
 use crate::class::Class;
 use crate::engine::RunContext;
-use crate::error::{ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
+use crate::program::Program;
 use crate::settings::Settings;
 use crate::text::{listed, printable};
 use attempt::{Candidate, Miss};
@@ -24,7 +26,8 @@ pub use fcc::run::PERCENT_NEEDED;
 pub use fcc::summary::{FccOpponent, FccTest};
 pub use marks::{Failure, FunctionGrade, Grade};
 use patience::Patience;
-use solutions::{Solution, Solutions};
+use solutions::Solutions;
+pub use solutions::{Solution, SourceFiles};
 
 /// On the progress bar, building a program counts as this many cases.
 const CASES_A_BUILD: u64 = 150;
@@ -98,6 +101,15 @@ impl Grading {
         Ok(Self::of(exercise, solutions))
     }
 
+    /// A class's zip that is held in memory, or any other file as one student's submission.
+    ///
+    /// `name` is the file's name. No disk is used, so the solutions are graded with [`grade`](Self::grade).
+    pub fn from_bytes(exercise: Exercise, name: &str, bytes: &[u8], settings: &Settings) -> Result<Self> {
+        let mut solutions = Solutions::new(exercise);
+        solutions.add_class(name.as_ref(), &Class::in_memory(name, bytes)?, settings);
+        Ok(Self::of(exercise, solutions))
+    }
+
     fn of(exercise: Exercise, solutions: Solutions) -> Self {
         Self { exercise, solutions, ignores_prompts: false, fcc: fcc::grading::Options::default() }
     }
@@ -123,7 +135,12 @@ impl Grading {
 
     /// Whose each grade will be, in order.
     pub fn students(&self) -> Vec<&str> {
-        self.solutions.all.iter().map(|solution| solution.student.as_str()).collect()
+        self.solutions().iter().map(Solution::student).collect()
+    }
+
+    /// What each of them handed in.
+    pub fn solutions(&self) -> &[Solution] {
+        &self.solutions.all
     }
 
     /// The zips and folders that were taken as classes.
@@ -139,21 +156,61 @@ impl Grading {
     /// A grade for every solution, even one that does not build.
     pub fn run(&self, settings: &Settings) -> Result<Vec<Grade>> {
         settings.validate(u64::MAX)?;
-        let (solutions, cases) = (&self.solutions.all, cases::of(self.exercise)?);
-        let mut run = RunContext::new(settings);
+        let (solutions, mut run) = (self.solutions(), RunContext::new(settings));
         run.private_paths = self.solutions.private_paths.clone();
         run.private_paths
-            .extend(solutions.iter().filter_map(Solution::origin).map(|origin| origin.main.clone()));
+            .extend(solutions.iter().flat_map(Solution::origin).map(|origin| origin.main.clone()));
         if self.exercise == Exercise::Fcc {
             return fcc::grading::grade(solutions, &self.fcc, &run);
         }
-
         self.solutions.check_tools()?;
+        self.run_cases(solutions, |solution| Ok(Arc::new(solution.prepare(&run)?)), &run)
+    }
+
+    /// Grades one of the [`solutions`](Self::solutions), which you have built from its [`source`](Solution::source).
+    ///
+    /// If `program` is an error of [input](ErrorKind::Input), such as a compiler's message, the mark is 0 for that
+    /// reason. Any other error is no fault of the student, and is returned.
+    pub fn grade(
+        &self,
+        solution: &Solution,
+        program: Result<impl Program + 'static>,
+        settings: &Settings,
+    ) -> Result<Grade> {
+        settings.validate(u64::MAX)?;
+        if self.exercise == Exercise::Fcc {
+            return Err(Error::input(
+                "freeCodeCamp's project is played by Python itself; use `Grading::run`",
+            ));
+        }
+        let program = program.map(|program| Arc::new(program) as Arc<dyn Program>);
+        let grades =
+            self.run_cases(slice::from_ref(solution), |_| program.clone(), &RunContext::new(settings));
+        Ok(grades?.remove(0))
+    }
+
+    fn run_cases(
+        &self,
+        solutions: &[Solution],
+        build: impl Fn(&Solution) -> Result<Arc<dyn Program>> + Sync,
+        run: &RunContext,
+    ) -> Result<Vec<Grade>> {
+        let (settings, cases) = (&run.settings, cases::of(self.exercise)?);
         let build_cost = |solution: &Solution| u64::from(solution.needs_building()) * CASES_A_BUILD;
         let progress =
             settings.progress(solutions.iter().map(|one| build_cost(one) + cases.len() as u64).sum());
         let candidates = settings.in_parallel(solutions, |solution| {
-            let candidate = self.candidate(solution, &run)?;
+            let candidate = match build(solution) {
+                Ok(program) => Ok(Candidate {
+                    program,
+                    patience: Mutex::new(Patience::new(settings)),
+                    exercise: self.exercise,
+                    ignores_prompts: self.ignores_prompts,
+                    is_from_source: solution.needs_building(),
+                }),
+                Err(error) if error.kind() == ErrorKind::Input => Err(error.to_string()),
+                Err(error) => return Err(error),
+            };
             progress.advance(build_cost(solution));
             Ok(candidate)
         })?;
@@ -165,7 +222,7 @@ impl Grading {
         }
         let mut misses = settings.in_parallel(&attempts, |&(candidate, index)| {
             let miss = match candidate {
-                Ok(candidate) => candidate.attempt(&cases[index], &run)?,
+                Ok(candidate) => candidate.attempt(&cases[index], run)?,
                 Err(_) => Some(Miss::because("was not run")),
             };
             progress.advance(1);
@@ -182,25 +239,6 @@ impl Grading {
         }
         warn_of_prompts(&grades, settings);
         Ok(grades)
-    }
-
-    /// The inner error says why this solution cannot be run.
-    fn candidate(
-        &self,
-        solution: &Solution,
-        run: &RunContext,
-    ) -> Result<std::result::Result<Candidate, String>> {
-        match solution.prepare(run) {
-            Ok(executable) => Ok(Ok(Candidate {
-                program: Arc::new(executable),
-                patience: Mutex::new(Patience::new(&run.settings)),
-                exercise: self.exercise,
-                ignores_prompts: self.ignores_prompts,
-                is_from_source: solution.needs_building(),
-            })),
-            Err(error) if error.kind() == ErrorKind::Input => Ok(Err(error.to_string())),
-            Err(error) => Err(error),
-        }
     }
 }
 

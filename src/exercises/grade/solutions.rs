@@ -1,6 +1,6 @@
 //! From the names of programs, folders and classes to the solutions that are graded.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -13,38 +13,73 @@ use crate::class::{Class, student_named_in};
 use crate::engine::RunContext;
 use crate::error::{Error, Result};
 use crate::files::{FileKind, HEADERS, is_python, needs_toolchain};
+use crate::limits;
 use crate::os::{CommandLine, FileSystem, Scratch, folder_entries, is_executable, similar_file};
 use crate::settings::Settings;
-use crate::text::{listed, printable};
+use crate::text::{listed, printable, read_bounded};
 
+/// What one student handed in, or one program that was named. See [`Grading::grade`](crate::Grading::grade).
 #[derive(Debug)]
 pub struct Solution {
-    pub program: String,
-    pub student: String,
-    pub file: Option<String>,
-    pub notes: Vec<String>,
+    pub(super) program: String,
+    pub(super) student: String,
+    pub(super) file: Option<String>,
+    pub(super) notes: Vec<String>,
     code: Code,
+    /// In a class, where the student's files are, and the path of each by its name in the student's folder.
+    handed_in: Option<(FileSystem, BTreeMap<String, PathBuf>)>,
+}
+
+/// The files of a [`Solution`].
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct SourceFiles {
+    /// The one of `files` that is the program.
+    pub main: String,
+    /// The contents of each file, by its path in the student's folder.
+    pub files: BTreeMap<String, Vec<u8>>,
 }
 
 #[derive(Debug)]
 enum Code {
     File(Origin),
     Command(CommandLine, Origin),
+    InMemory(PathBuf),
     /// Why there is none.
     Missing(String),
 }
 
 impl Solution {
+    /// Whose it is.
+    pub fn student(&self) -> &str {
+        &self.student
+    }
+
+    /// The files to build. The error says why there are none, as when a student handed in only a report.
+    pub fn source(&self) -> Result<SourceFiles> {
+        let (Some((fs, paths)), Some(main)) = (&self.handed_in, &self.file) else {
+            self.origin()?;
+            return Err(Error::system(format!(
+                "{} is in no class or submission, so it has no folder of its own",
+                self.program
+            )));
+        };
+        let mut files = BTreeMap::new();
+        for (name, path) in paths {
+            let bytes = fs.open(path).and_then(|file| read_bounded(file, limits::ARCHIVE_BYTES));
+            files.insert(name.clone(), bytes.map_err(|cause| Error::file("read", name.as_ref(), cause))?);
+        }
+        Ok(SourceFiles { main: main.clone(), files })
+    }
+
+    fn new(program: String, student: String, code: Code) -> Self {
+        Self { program, student, file: None, notes: Vec::new(), code, handed_in: None }
+    }
+
     fn of_file(path: &Path) -> Self {
         let stem = || path.file_stem().unwrap_or_default().to_string_lossy().into();
         let student = student_named_in(path).unwrap_or_else(stem);
-        Self {
-            program: path.display().to_string(),
-            student,
-            file: None,
-            notes: Vec::new(),
-            code: Code::File(Origin::of_file(path)),
-        }
+        Self::new(path.display().to_string(), student, Code::File(Origin::of_file(path)))
     }
 
     fn of_command(given: &str) -> Result<Self> {
@@ -60,36 +95,36 @@ impl Solution {
                 Origin { home: empty.path().into(), keep_alive: Some(empty), ..Origin::of_file(&program) }
             }
         };
-        let code = Code::Command(command, origin);
-        Ok(Self { program: given.into(), student: given.into(), file: None, notes: Vec::new(), code })
+        Ok(Self::new(given.into(), given.into(), Code::Command(command, origin)))
     }
 
-    pub fn origin(&self) -> Option<&Origin> {
-        self.source().ok()
-    }
-
-    /// The file that it is.
-    pub fn source(&self) -> Result<&Origin> {
+    /// Where it is on disk.
+    pub(super) fn origin(&self) -> Result<&Origin> {
         match &self.code {
             Code::File(origin) | Code::Command(_, origin) => Ok(origin),
+            Code::InMemory(_) => Err(Error::system(
+                "files in memory cannot be run as a process; give `Grading::grade` a `Program` for each solution",
+            )),
             Code::Missing(why) => Err(Error::input(why)),
         }
     }
 
-    pub fn needs_building(&self) -> bool {
-        matches!(&self.code, Code::File(origin) if needs_toolchain(&origin.main))
+    pub(super) fn needs_building(&self) -> bool {
+        match &self.code {
+            Code::File(origin) => needs_toolchain(&origin.main),
+            Code::InMemory(main) => FileKind::of(main).language().is_some(),
+            _ => false,
+        }
     }
 
-    /// An error of input is this solution's own.
-    pub fn prepare(&self, run: &RunContext) -> Result<Executable> {
-        let origin = match &self.code {
-            Code::Missing(why) => return Err(Error::input(why)),
-            Code::Command(command, origin) => {
-                return Ok(Executable::of_command(command.clone(), origin.clone()));
-            }
-            Code::File(origin) if self.needs_building() => return build(origin, run),
-            Code::File(origin) => origin,
-        };
+    /// As a process. An error of input is this solution's own.
+    pub(super) fn prepare(&self, run: &RunContext) -> Result<Executable> {
+        let origin = self.origin()?;
+        if let Code::Command(command, _) = &self.code {
+            return Ok(Executable::of_command(command.clone(), origin.clone()));
+        } else if self.needs_building() {
+            return build(origin, run);
+        }
         // As it was given, since it may show in what the program prints.
         let given = Path::new(&self.program);
         let is_usable = !origin.is_in_class && given.is_file();
@@ -212,7 +247,7 @@ impl Solutions {
         let popularity = Popularity::in_class(class);
         for student in &class.students {
             let inner =
-                |file: &&Path| file.strip_prefix(&student.folder).unwrap_or(file).display().to_string();
+                |file: &Path| file.strip_prefix(&student.folder).unwrap_or(file).display().to_string();
             let programs = if student.problem.is_some() {
                 Vec::new()
             } else if self.is_fcc {
@@ -220,7 +255,7 @@ impl Solutions {
             } else {
                 popularity.programs_of(&class.fs, student)
             };
-            let names: Vec<String> = programs.iter().map(inner).collect();
+            let names: Vec<String> = programs.iter().copied().map(inner).collect();
             let mut notes = student.notes.clone();
             if let [chosen, others @ ..] = names.as_slice()
                 && !others.is_empty()
@@ -229,18 +264,20 @@ impl Solutions {
             }
             notes.iter().for_each(|note| settings.warn(&printable(&format!("{}: {note}", student.name))));
             let code = match (programs.first(), &student.problem) {
+                (Some(main), _) if matches!(class.fs, FileSystem::Memory(_)) => Code::InMemory(main.into()),
                 (Some(main), _) => Code::File(class.origin(student, main)),
                 (None, Some(problem)) => Code::Missing(problem.clone()),
                 (None, None) if self.is_fcc => Code::Missing(format!("no {BOT_FILE} was handed in")),
                 (None, None) => Code::Missing("no source file or executable was handed in".into()),
             };
-            let file = names.first().cloned();
+            let paths = student.files.iter().map(|file| (inner(file), file.clone())).collect();
             self.all.push(Solution {
                 program: student.place.clone(),
                 student: student.name.clone(),
-                file,
+                file: names.first().cloned(),
                 notes,
                 code,
+                handed_in: Some((class.fs.clone(), paths)),
             });
             self.files.extend(student.files.iter().cloned());
         }
@@ -304,8 +341,7 @@ impl Solutions {
 
     /// A tool that most solutions need is the teacher's to install, and its lack must cost nobody marks.
     pub fn check_tools(&self) -> Result<()> {
-        let sources =
-            self.all.iter().filter(|solution| solution.needs_building()).filter_map(Solution::origin);
+        let sources = self.all.iter().filter(|solution| solution.needs_building()).flat_map(Solution::origin);
         let missing =
             Vec::from_iter(sources.filter_map(|origin| FileKind::of(&origin.main).language()?.tool().err()));
         match missing.first() {

@@ -36,7 +36,7 @@ struct Project<'a> {
 
 impl<'a> Project<'a> {
     fn of(solution: &'a Solution, options: &Options) -> Result<Self> {
-        let bot = solution.source()?;
+        let bot = solution.origin()?;
         let game = options.game.clone().unwrap_or_else(|| bot.main.with_file_name(GAME_FILE));
         if game.is_file() {
             return Ok(Self { bot, game });
@@ -56,7 +56,7 @@ pub fn grade(solutions: &[Solution], options: &Options, run: &RunContext) -> Res
     }
     let projects = Vec::from_iter(solutions.iter().map(|solution| Project::of(solution, options)));
     if let ([only], [Err(error)]) = (solutions, projects.as_slice())
-        && only.origin().is_some_and(|origin| !origin.is_in_class)
+        && only.origin().is_ok_and(|origin| !origin.is_in_class)
     {
         return Err(error.clone());
     }
