@@ -11,7 +11,7 @@ use crate::files::{FileKind, is_python};
 use crate::os::FileSystem;
 
 /// The files and folders of one student, the latest upload first.
-pub struct Share {
+pub struct Uploads {
     pub name: String,
     pub parts: Vec<(PathBuf, Label)>,
 }
@@ -59,9 +59,9 @@ fn platform_label(fs: &FileSystem, file: &Path, top: &Path) -> Option<Label> {
     file.ancestors().take_while(|path| *path != top).find_map(|path| Label::of_platform(fs, path))
 }
 
-/// The students whose work lies in one plainly named share, as when a class has a folder for each section.
-pub fn students_within(fs: &FileSystem, share: &Share, folder: &Path, files: &[PathBuf]) -> Vec<String> {
-    let is_plain = share.parts.iter().all(|(_, label)| label.id.is_none());
+/// The students whose work lies under one plain name, as when a class has a folder for each section.
+pub fn students_within(fs: &FileSystem, uploads: &Uploads, folder: &Path, files: &[PathBuf]) -> Vec<String> {
+    let is_plain = uploads.parts.iter().all(|(_, label)| label.id.is_none());
     let work = files.iter().filter(|file| is_plain && is_work(fs, file));
     let students = work.filter_map(|file| platform_label(fs, file, folder)).map(|label| label.student);
     Vec::from_iter(BTreeSet::from_iter(students))
@@ -88,7 +88,7 @@ fn is_one_submission(fs: &FileSystem, folder: &Path) -> Result<bool> {
 /// The students in order of name, and the files that are nobody's.
 ///
 /// `lost` are files that belong somewhere in the download, but could not be unpacked.
-pub fn divide(fs: &FileSystem, folder: &Path, lost: &[PathBuf]) -> Result<(Vec<Share>, Vec<PathBuf>)> {
+pub fn divide(fs: &FileSystem, folder: &Path, lost: &[PathBuf]) -> Result<(Vec<Uploads>, Vec<PathBuf>)> {
     let mut entries = listing(fs, folder)?;
     entries.extend(lost.iter().filter(|file| file.parent() == Some(folder) && !fs.exists(file)).cloned());
     let is_flat = entries.iter().all(|path| !fs.is_dir(path) && Label::of_platform(fs, path).is_none());
@@ -109,21 +109,21 @@ pub fn divide(fs: &FileSystem, folder: &Path, lost: &[PathBuf]) -> Result<(Vec<S
         students.entry((name, label.id.clone(), own_folder)).or_default().push((path, label));
     }
     let names: Vec<String> = students.keys().map(|key| key.0.clone()).collect();
-    let mut shares: Vec<Share> = Vec::new();
+    let mut everyone: Vec<Uploads> = Vec::new();
     for ((name, id, _), mut parts) in students {
         parts.sort_by_key(|(path, label)| std::cmp::Reverse((label.upload, name_of(path).len())));
         let has_namesake = names.iter().filter(|other| **other == name).count() > 1;
         let name = id.filter(|_| has_namesake).map_or(name.clone(), |id| format!("{name} ({id})"));
         let mut unique = name.clone();
         for number in 2.. {
-            if shares.iter().all(|share| share.name != unique) {
+            if everyone.iter().all(|uploads| uploads.name != unique) {
                 break;
             }
             unique = format!("{name} ({number})");
         }
-        shares.push(Share { name: unique, parts });
+        everyone.push(Uploads { name: unique, parts });
     }
-    Ok((shares, strays))
+    Ok((everyone, strays))
 }
 
 fn repository_prefix(fs: &FileSystem, entries: &[PathBuf]) -> Option<String> {

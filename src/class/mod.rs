@@ -20,7 +20,7 @@ use crate::text::{excerpt, listed};
 use download::Download;
 pub use files::{code_in, is_binary};
 use files::{is_program, name_of};
-use layout::Share;
+use layout::Uploads;
 use names::Label;
 
 pub struct Class {
@@ -103,12 +103,12 @@ impl Class {
         let lost: Vec<PathBuf> = losses.iter().map(|loss| loss.0.clone()).collect();
         // A student is still there when the only file that they handed in is lost.
         lost.iter().for_each(|file| drop(unpack::make_parent(fs, file)));
-        let (shares, strays) = layout::divide(fs, &layout::unwrapped(fs, &root)?, &lost)?;
-        for share in shares {
+        let (everyone, strays) = layout::divide(fs, &layout::unwrapped(fs, &root)?, &lost)?;
+        for uploads in everyone {
             let is_theirs =
-                |loss: &mut (PathBuf, _)| share.parts.iter().any(|part| loss.0.starts_with(&part.0));
+                |loss: &mut (PathBuf, _)| uploads.parts.iter().any(|part| loss.0.starts_with(&part.0));
             let notes = losses.extract_if(.., is_theirs).map(|loss| loss.1).collect();
-            self.add(&share, place(&share.parts[0].0), notes, &mut budget)?;
+            self.add(&uploads, place(&uploads.parts[0].0), notes, &mut budget)?;
         }
         let strays = strays.into_iter().map(|file| (file, "it is no student's submission".into()));
         for (file, reason) in losses.into_iter().chain(strays) {
@@ -127,14 +127,14 @@ impl Class {
 
     fn with_one_student(mut self, real: PathBuf) -> Result<Self> {
         let label = Label::of_platform(&self.fs, &real).unwrap_or_else(|| Label::plain(&self.fs, &real));
-        let share = Share { name: label.student.clone(), parts: vec![(real, label)] };
-        self.add(&share, self.path.display().to_string(), Vec::new(), &mut Budget::default())?;
+        let uploads = Uploads { name: label.student.clone(), parts: vec![(real, label)] };
+        self.add(&uploads, self.path.display().to_string(), Vec::new(), &mut Budget::default())?;
         Ok(self)
     }
 
     fn add(
         &mut self,
-        share: &Share,
+        uploads: &Uploads,
         place: String,
         mut notes: Vec<String>,
         budget: &mut Budget,
@@ -142,18 +142,18 @@ impl Class {
         let fs = &self.fs;
         let is_ready =
             |folder: &Path| !files::walk(fs, folder).0.iter().any(|file| unpack::needs_gathering(file));
-        let folder = match share.parts.as_slice() {
+        let folder = match uploads.parts.as_slice() {
             [(folder, _)] if fs.is_dir(folder) && is_ready(folder) => folder.clone(),
             _ => {
                 let folder = self.scratch.join(format!("student-{}", self.students.len()));
-                let gathered = unpack::gather(fs, share, &folder, budget);
+                let gathered = unpack::gather(fs, uploads, &folder, budget);
                 notes.extend(gathered.map_err(|cause| Error::file("unpack", &self.path, cause))?);
                 folder
             }
         };
         let (files, unusable) = files::walk(fs, &folder);
         notes.extend(unusable);
-        let inner_class = layout::students_within(fs, share, &folder, &files);
+        let inner_class = layout::students_within(fs, uploads, &folder, &files);
         let problem = if inner_class.len() > 1 {
             Some(format!("it is a whole class's download, with {}; name it by itself", listed(&inner_class)))
         } else if files.iter().any(|file| is_program(fs, file)) {
@@ -166,7 +166,7 @@ impl Class {
             let names: Vec<String> = files.iter().map(|file| name_of(file)).collect();
             Some(format!("no program was handed in, only {}", listed(&names)))
         };
-        self.students.push(Student { name: share.name.clone(), place, folder, files, notes, problem });
+        self.students.push(Student { name: uploads.name.clone(), place, folder, files, notes, problem });
         Ok(())
     }
 

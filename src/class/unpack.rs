@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::files::{self, name_of, without_added_txt};
-use super::layout::Share;
+use super::layout::Uploads;
 use crate::archive::{self, Budget, Content, Member, is_tar, is_zip};
 use crate::os::FileSystem;
 use crate::text::excerpt;
@@ -58,10 +58,15 @@ pub fn needs_gathering(file: &Path) -> bool {
 }
 
 /// Copies a student's files into a folder of their own, and opens their archives. Says what was left out.
-pub fn gather(fs: &FileSystem, share: &Share, into: &Path, budget: &mut Budget) -> io::Result<Vec<String>> {
+pub fn gather(
+    fs: &FileSystem,
+    uploads: &Uploads,
+    into: &Path,
+    budget: &mut Budget,
+) -> io::Result<Vec<String>> {
     fs.create_dir_all(into)?;
     let mut notes = Vec::new();
-    for (part, label) in &share.parts {
+    for (part, label) in &uploads.parts {
         if fs.is_dir(part) {
             let (files, unusable) = files::walk(fs, part);
             notes.extend(unusable);

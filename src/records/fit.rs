@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::likelihood::Chances;
-use super::mixture::{LEAST_TREMBLE, Mixture, Parameter};
+use super::mixture::{LEAST_TREMBLE, Mixture, ModelParameter};
 use super::record::Record;
 use crate::analysis::Named;
 use crate::error::{Error, Result};
@@ -74,7 +74,7 @@ impl Fit {
         let mixture = Mixture { chances: &chances, cancel: &settings.cancel };
         let best = mixture.maximise()?;
         let parameters =
-            Vec::from_iter((0..candidates.len()).map(Parameter::Share).chain([Parameter::Tremble]));
+            Vec::from_iter((0..candidates.len()).map(ModelParameter::Share).chain([ModelParameter::Tremble]));
         let progress = settings.progress(parameters.len() as u64);
         let intervals = settings.in_parallel(&parameters, |&parameter| {
             mixture.interval(&best, parameter).inspect(|_| progress.advance(1))

@@ -26,7 +26,7 @@ pub struct Estimates {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Parameter {
+pub enum ModelParameter {
     Share(usize),
     Tremble,
 }
@@ -57,11 +57,11 @@ impl Mixture<'_> {
     }
 
     /// The values of `parameter` that a likelihood-ratio test at 5% would not reject.
-    pub fn interval(&self, best: &Estimates, parameter: Parameter) -> Result<[f64; 2]> {
+    pub fn interval(&self, best: &Estimates, parameter: ModelParameter) -> Result<[f64; 2]> {
         let (estimate, ends) = match parameter {
-            Parameter::Share(_) if best.shares.len() == 1 => return Ok([1.0; 2]),
-            Parameter::Share(candidate) => (best.shares[candidate], [0.0, 1.0]),
-            Parameter::Tremble => (best.tremble, [LEAST_TREMBLE, 1.0 - LEAST_TREMBLE]),
+            ModelParameter::Share(_) if best.shares.len() == 1 => return Ok([1.0; 2]),
+            ModelParameter::Share(candidate) => (best.shares[candidate], [0.0, 1.0]),
+            ModelParameter::Tremble => (best.tremble, [LEAST_TREMBLE, 1.0 - LEAST_TREMBLE]),
         };
         let is_plausible = |value: f64| -> Result<bool> {
             let found = self.climb(best.with(parameter, value), Some(parameter), ROUGH)?;
@@ -98,7 +98,7 @@ impl Mixture<'_> {
     fn climb(
         &self,
         mut at: Estimates,
-        fixed: Option<Parameter>,
+        fixed: Option<ModelParameter>,
         Precision(least_change, most_steps): Precision,
     ) -> Result<Estimates> {
         for step in 1.. {
@@ -116,8 +116,8 @@ impl Mixture<'_> {
             let mut next =
                 Estimates { shares: members, tremble: best_tremble(&expected).unwrap_or(at.tremble), ..at };
             match fixed {
-                Some(Parameter::Tremble) => next.tremble = at.tremble,
-                Some(Parameter::Share(candidate)) => next.fix_share(candidate, at.shares[candidate]),
+                Some(ModelParameter::Tremble) => next.tremble = at.tremble,
+                Some(ModelParameter::Share(candidate)) => next.fix_share(candidate, at.shares[candidate]),
                 None => {}
             }
             let changes = at.shares.iter().zip(&next.shares).chain([(&at.tremble, &next.tremble)]);
@@ -132,14 +132,14 @@ impl Mixture<'_> {
 
 impl Estimates {
     /// A start for the search with `parameter` held at `value`.
-    fn with(&self, parameter: Parameter, value: f64) -> Self {
+    fn with(&self, parameter: ModelParameter, value: f64) -> Self {
         // A share of 0 could never grow again.
         let revived = self.shares.iter().map(|share| 0.99 * share + 0.01 / self.shares.len() as f64);
         let mut start =
             Self { shares: revived.collect(), tremble: self.tremble.clamp(0.001, 0.999), ..*self };
         match parameter {
-            Parameter::Tremble => start.tremble = value,
-            Parameter::Share(candidate) => start.fix_share(candidate, value),
+            ModelParameter::Tremble => start.tremble = value,
+            ModelParameter::Share(candidate) => start.fix_share(candidate, value),
         }
         start
     }

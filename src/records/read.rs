@@ -6,7 +6,7 @@ use std::path::Path;
 use super::layout::RecordLayout;
 use super::record::Record;
 use super::replay;
-use super::table::{self, Table};
+use super::table::{self, CsvTable};
 use super::two_lines::Game;
 use crate::error::{Error, Result};
 use crate::settings::Settings;
@@ -65,13 +65,13 @@ pub(super) fn parse(
     let text = text::decode(bytes);
     let (records, doubts) = if text.trim_start().starts_with('{') || is_json_list(&text) {
         (replay::records(&text, unnamed_game)?, Vec::new())
-    } else if let Some(table) = Table::find(&text, layout) {
+    } else if let Some(table) = CsvTable::find(&text, layout) {
         table.records(layout, unnamed_game)?
     } else {
         match Game::parse(bytes) {
             Ok(game) => (both_sides(&game, unnamed_game), Vec::new()),
             Err(_) if table::looks_like_one(&text) || text.trim().lines().nth(3).is_some() => {
-                return Err(Table::missing_column(&text, layout));
+                return Err(CsvTable::missing_column(&text, layout));
             }
             Err(error) => return Err(error),
         }

@@ -9,7 +9,7 @@ use crate::game::Move;
 use crate::text::excerpt;
 
 #[derive(Deserialize)]
-struct Episode {
+struct KaggleEpisode {
     name: Option<String>,
     #[serde(default)]
     info: Info,
@@ -30,7 +30,7 @@ struct Step {
 }
 
 pub fn records(text: &str, game: &str) -> Result<Vec<Record>> {
-    let episode: Episode = serde_json::from_str(text).map_err(|cause| {
+    let episode: KaggleEpisode = serde_json::from_str(text).map_err(|cause| {
         let what =
             if cause.is_data() { "JSON, but not the replay of a Kaggle episode" } else { "damaged JSON" };
         Error::input(format!("it is {what} ({})", excerpt(&cause.to_string())))

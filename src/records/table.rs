@@ -13,7 +13,7 @@ const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
 /// Titles and notes may stand above the header.
 const LATEST_HEADER: usize = 50;
 
-pub struct Table<'a> {
+pub struct CsvTable<'a> {
     /// From the header on.
     text: &'a str,
     lines_above: usize,
@@ -34,12 +34,12 @@ fn is_headed(cell: &str, header: &str) -> bool {
 }
 
 /// Each of the first lines, split by each delimiter.
-fn possible_headers(text: &str) -> impl Iterator<Item = Table<'_>> {
+fn possible_headers(text: &str) -> impl Iterator<Item = CsvTable<'_>> {
     let starts = [0].into_iter().chain(text.match_indices('\n').map(|(end, _)| end + 1));
     starts.take(LATEST_HEADER).enumerate().flat_map(move |(lines_above, start)| {
         let (text, line) = (&text[start..], text[start..].lines().next().unwrap_or(""));
         let split = move |delimiter| {
-            Some(Table {
+            Some(CsvTable {
                 text,
                 lines_above,
                 delimiter,
@@ -58,7 +58,7 @@ fn possible_headers(text: &str) -> impl Iterator<Item = Table<'_>> {
 /// Whether it has a header with a word that tables of games use.
 pub fn looks_like_one(text: &str) -> bool {
     let names_a_column = |cell: &str| COLUMNS[..THEIR].iter().any(|name| cell.to_lowercase().contains(name));
-    let is_header = |table: Table| {
+    let is_header = |table: CsvTable| {
         table.header.iter().filter(|cell| names_a_column(cell)).count() >= 2
             || table.header.iter().any(|cell| COLUMNS.iter().any(|name| is_headed(cell, name)))
     };
@@ -66,7 +66,7 @@ pub fn looks_like_one(text: &str) -> bool {
     possible_headers(start).any(is_header)
 }
 
-impl<'a> Table<'a> {
+impl<'a> CsvTable<'a> {
     /// Nothing unless a line near the top holds the header of the moves.
     pub fn find(text: &'a str, layout: &RecordLayout) -> Option<Self> {
         possible_headers(text).find(|table| {

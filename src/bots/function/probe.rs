@@ -22,9 +22,9 @@ const LONGEST_PROBE: Duration = Duration::from_secs(60);
 const ATTEMPTS: usize = 3;
 
 /// An opponent's move, from the function's move in that same round and the round before.
-type Opponent = fn(Move, Round, &mut Stream) -> Move;
+type OpponentRule = fn(Move, Round, &mut Stream) -> Move;
 /// Some see the function's move, to bring about the streaks that state may wait for.
-const OPPONENTS: [Opponent; 9] = [
+const OPPONENTS: [OpponentRule; 9] = [
     |_, _, dice| dice.uniform_move(),
     |own, _, _| own.up(),
     |own, _, _| own.down(),
@@ -50,7 +50,7 @@ pub struct Findings {
 
 /// What a function was asked after one loading, and what it answered.
 #[derive(Default)]
-struct Trial {
+struct ProbeTrial {
     answers: Vec<(Round, Move)>,
     fault: Option<Fault>,
 }
@@ -99,7 +99,7 @@ struct Prober<'a> {
 }
 
 impl Prober<'_> {
-    fn play(&self, number: usize, opening: Round, calls: u64) -> Result<Trial> {
+    fn play(&self, number: usize, opening: Round, calls: u64) -> Result<ProbeTrial> {
         let attempt = || {
             let mut dice = Stream::new(number as u64);
             self.trial(number, 1, |answers| match answers.last() {
@@ -128,11 +128,11 @@ impl Prober<'_> {
         seed: usize,
         player: i32,
         mut next: impl FnMut(&[(Round, Move)]) -> Option<Round>,
-    ) -> Result<Trial> {
+    ) -> Result<ProbeTrial> {
         // Fixed dice, so that every shard and every resumption finds the same.
         let seed = MatchSeed::new(Dice::new(0, "", ""), seed as u64);
         let (mut calls, mut answer) = (self.function.start_match(seed, self.run)?, [Move::Rock]);
-        let mut trial = Trial { answers: Vec::new(), fault: calls.choose(&mut answer)? };
+        let mut trial = ProbeTrial { answers: Vec::new(), fault: calls.choose(&mut answer)? };
         while trial.fault.is_none()
             && (trial.answers.is_empty() || calls.instance.elapsed() < self.time_left.get())
             && let Some(last) = next(&trial.answers)
@@ -147,7 +147,7 @@ impl Prober<'_> {
     }
 
     /// Makes the same calls again. If an answer differs or fails, the replay ends with that one.
-    fn replay(&self, seed: usize, player: i32, known: &[(Round, Move)]) -> Result<Option<Trial>> {
+    fn replay(&self, seed: usize, player: i32, known: &[(Round, Move)]) -> Result<Option<ProbeTrial>> {
         let differs = |answers: &[(Round, Move)]| answers.last() != known[..answers.len()].last();
         let next = |answers: &[(Round, Move)]| {
             known.get(answers.len()).filter(|_| !differs(answers)).map(|&(last, _)| last)
@@ -156,7 +156,7 @@ impl Prober<'_> {
         Ok((trial.fault.is_some() || differs(&trial.answers)).then_some(trial))
     }
 
-    fn why_it_varies(&self, trials: &[Trial]) -> Result<String> {
+    fn why_it_varies(&self, trials: &[ProbeTrial]) -> Result<String> {
         for (number, trial) in trials.iter().enumerate() {
             if self.replay(trials.len() + number, 1, &trial.answers)?.is_some() {
                 return Ok("uses chance (with another seed, the same calls get other answers)".into());

@@ -36,7 +36,7 @@ impl Miss {
 }
 
 /// A program that is being graded.
-pub struct Candidate {
+pub struct GradedProgram {
     pub program: Arc<dyn Program>,
     pub patience: Mutex<Patience>,
     pub exercise: Exercise,
@@ -44,7 +44,7 @@ pub struct Candidate {
     pub is_from_source: bool,
 }
 
-impl Candidate {
+impl GradedProgram {
     /// Nothing if it passes.
     pub fn attempt(&self, case: &Case, run: &RunContext) -> Result<Option<Miss>> {
         let Some(output) = self.run_fairly(case, run)? else { return Ok(Some(Miss::because(TIMED_OUT))) };

@@ -21,14 +21,14 @@ static READS_INPUT: LazyLock<Regex> =
 
 /// From the likeliest to be the program to the least.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
+pub enum ProgramKind {
     WholeSource,
     /// It may be stale, or made for another system.
     Executable,
     PartSource,
 }
 
-impl Kind {
+impl ProgramKind {
     pub fn of(fs: &FileSystem, path: &Path) -> Option<Self> {
         let sign = match FileKind::of(path) {
             FileKind::Source(language) if language.is_compiled() => &MAIN,
@@ -53,7 +53,8 @@ impl<'a> Popularity<'a> {
 
     /// The student's files of the likeliest kind, the likeliest first.
     pub fn programs_of(&self, fs: &FileSystem, student: &'a Student) -> Vec<&'a Path> {
-        let kinds = Vec::from_iter(student.files.iter().map(|file| (Kind::of(fs, file), file.as_path())));
+        let kinds =
+            Vec::from_iter(student.files.iter().map(|file| (ProgramKind::of(fs, file), file.as_path())));
         let Some(best) = kinds.iter().filter_map(|entry| entry.0).min() else { return Vec::new() };
         let mut programs =
             Vec::from_iter(kinds.iter().filter(|entry| entry.0 == Some(best)).map(|entry| entry.1));

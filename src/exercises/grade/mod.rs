@@ -20,7 +20,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::program::Program;
 use crate::settings::Settings;
 use crate::text::{listed, printable};
-use attempt::{Candidate, Miss};
+use attempt::{GradedProgram, Miss};
 pub use cases::Exercise;
 pub use fcc::run::PERCENT_NEEDED;
 pub use fcc::summary::{FccOpponent, FccTest};
@@ -70,7 +70,7 @@ pub struct Grading {
     exercise: Exercise,
     solutions: Solutions,
     ignores_prompts: bool,
-    fcc: fcc::grading::Options,
+    fcc: fcc::grading::FccOptions,
 }
 
 impl Grading {
@@ -111,7 +111,7 @@ impl Grading {
     }
 
     fn of(exercise: Exercise, solutions: Solutions) -> Self {
-        Self { exercise, solutions, ignores_prompts: false, fcc: fcc::grading::Options::default() }
+        Self { exercise, solutions, ignores_prompts: false, fcc: fcc::grading::FccOptions::default() }
     }
 
     /// For [`Exercise::Fcc`]: how many times the test is run, each with its own seed. The default is 20.
@@ -199,9 +199,9 @@ impl Grading {
         let build_cost = |solution: &Solution| u64::from(solution.needs_building()) * CASES_A_BUILD;
         let progress =
             settings.progress(solutions.iter().map(|one| build_cost(one) + cases.len() as u64).sum());
-        let candidates = settings.in_parallel(solutions, |solution| {
-            let candidate = match build(solution) {
-                Ok(program) => Ok(Candidate {
+        let programs = settings.in_parallel(solutions, |solution| {
+            let graded = match build(solution) {
+                Ok(program) => Ok(GradedProgram {
                     program,
                     patience: Mutex::new(Patience::new(settings)),
                     exercise: self.exercise,
@@ -212,17 +212,17 @@ impl Grading {
                 Err(error) => return Err(error),
             };
             progress.advance(build_cost(solution));
-            Ok(candidate)
+            Ok(graded)
         })?;
 
         let order = cases::spread_order(&cases);
         let mut attempts = Vec::new();
-        for candidate in &candidates {
-            attempts.extend(order.iter().map(|&index| (candidate, index)));
+        for graded in &programs {
+            attempts.extend(order.iter().map(|&index| (graded, index)));
         }
-        let mut misses = settings.in_parallel(&attempts, |&(candidate, index)| {
-            let miss = match candidate {
-                Ok(candidate) => candidate.attempt(&cases[index], run)?,
+        let mut misses = settings.in_parallel(&attempts, |&(graded, index)| {
+            let miss = match graded {
+                Ok(graded) => graded.attempt(&cases[index], run)?,
                 Err(_) => Some(Miss::because("was not run")),
             };
             progress.advance(1);
@@ -230,12 +230,11 @@ impl Grading {
         })?;
 
         let mut grades = Vec::new();
-        for ((solution, candidate), misses) in
-            solutions.iter().zip(candidates).zip(misses.chunks_mut(cases.len()))
+        for ((solution, graded), misses) in solutions.iter().zip(programs).zip(misses.chunks_mut(cases.len()))
         {
             misses.sort_by_key(|miss| miss.0);
             let results = Vec::from_iter(cases.iter().zip(misses.iter_mut().map(|miss| miss.1.take())));
-            grades.push(Grade::new(solution, &results, candidate.err()));
+            grades.push(Grade::new(solution, &results, graded.err()));
         }
         warn_of_prompts(&grades, settings);
         Ok(grades)

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::cases::Exercise;
 use super::fcc::project::{self, BOT_FILE, GAME_FILE};
-use super::main_file::{Kind, Popularity};
+use super::main_file::{Popularity, ProgramKind};
 use crate::archive;
 use crate::bots::{Executable, Interpreter, Origin, build};
 use crate::class::{Class, student_named_in};
@@ -289,7 +289,8 @@ impl Solutions {
         let before = self.all.len();
         for file in folder_entries(folder)? {
             let has_header = HEADERS.iter().any(|extension| file.with_extension(extension).is_file());
-            let is_part = has_header && Kind::of(&FileSystem::Disk, &file) == Some(Kind::PartSource);
+            let is_part =
+                has_header && ProgramKind::of(&FileSystem::Disk, &file) == Some(ProgramKind::PartSource);
             let remedy = if is_part || FileKind::of(&file) == FileKind::Header {
                 continue;
             } else if let FileKind::Uncompiled(_) = FileKind::of(&file) {

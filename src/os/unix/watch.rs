@@ -37,7 +37,7 @@ const FORKS: &[c_long] = &[
 type PathArguments = (Option<usize>, usize);
 
 #[derive(Clone, Copy)]
-enum Call {
+enum Syscall {
     /// With the argument that holds the flags.
     Open(PathArguments, usize),
     Execute(PathArguments),
@@ -45,22 +45,22 @@ enum Call {
     Signal,
 }
 
-const CALLS: &[(c_long, Call)] = &[
-    (libc::SYS_openat, Call::Open((Some(0), 1), 2)),
-    (libc::SYS_execve, Call::Execute((None, 0))),
-    (libc::SYS_renameat2, Call::Change((Some(2), 3))),
-    (libc::SYS_unlinkat, Call::Change((Some(0), 1))),
-    (libc::SYS_kill, Call::Signal),
-    (libc::SYS_tkill, Call::Signal),
-    (libc::SYS_tgkill, Call::Signal),
+const CALLS: &[(c_long, Syscall)] = &[
+    (libc::SYS_openat, Syscall::Open((Some(0), 1), 2)),
+    (libc::SYS_execve, Syscall::Execute((None, 0))),
+    (libc::SYS_renameat2, Syscall::Change((Some(2), 3))),
+    (libc::SYS_unlinkat, Syscall::Change((Some(0), 1))),
+    (libc::SYS_kill, Syscall::Signal),
+    (libc::SYS_tkill, Syscall::Signal),
+    (libc::SYS_tgkill, Syscall::Signal),
     #[cfg(target_arch = "x86_64")]
-    (libc::SYS_open, Call::Open((None, 0), 1)),
+    (libc::SYS_open, Syscall::Open((None, 0), 1)),
     #[cfg(target_arch = "x86_64")]
-    (libc::SYS_rename, Call::Change((None, 1))),
+    (libc::SYS_rename, Syscall::Change((None, 1))),
     #[cfg(target_arch = "x86_64")]
-    (libc::SYS_renameat, Call::Change((Some(2), 3))),
+    (libc::SYS_renameat, Syscall::Change((Some(2), 3))),
     #[cfg(target_arch = "x86_64")]
-    (libc::SYS_unlink, Call::Change((None, 0))),
+    (libc::SYS_unlink, Syscall::Change((None, 0))),
 ];
 
 /// Makes `command` report to `watcher`. The result must be kept until the child has started.
@@ -172,13 +172,13 @@ fn access_of(call: &seccomp_notif) -> Option<Access> {
     let argument = |index: usize| call.data.args[index] as i32;
     let &(_, kind) = CALLS.iter().find(|(number, _)| *number == c_long::from(call.data.nr))?;
     match kind {
-        Call::Open(_, flags) if argument(flags) & (libc::O_DIRECTORY | libc::O_PATH) != 0 => None,
-        Call::Open(path, flags) if argument(flags) & libc::O_ACCMODE != libc::O_RDONLY => {
+        Syscall::Open(_, flags) if argument(flags) & (libc::O_DIRECTORY | libc::O_PATH) != 0 => None,
+        Syscall::Open(path, flags) if argument(flags) & libc::O_ACCMODE != libc::O_RDONLY => {
             path_of(call, path).map(Access::Write)
         }
-        Call::Open(path, _) | Call::Execute(path) => path_of(call, path).map(Access::Read),
-        Call::Change(path) => path_of(call, path).map(Access::Write),
-        Call::Signal => {
+        Syscall::Open(path, _) | Syscall::Execute(path) => path_of(call, path).map(Access::Read),
+        Syscall::Change(path) => path_of(call, path).map(Access::Write),
+        Syscall::Signal => {
             // A bot leads its own process group. 0 and negative numbers name groups.
             // SAFETY: the call takes no pointer.
             let group = unsafe { libc::getpgid(call.pid as i32) };

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::project::{GAME_FILE, is_as_published};
-use super::run::{Game, OPPONENTS, PERCENT_NEEDED, ROUNDS, Run};
+use super::run::{FccGame, FccRun, OPPONENTS, PERCENT_NEEDED, ROUNDS};
 use super::summary::{self, FccTest};
 use crate::bots::Origin;
 use crate::engine::RunContext;
@@ -16,13 +16,13 @@ use crate::rng::Dice;
 const MOST_RUNS: u64 = 10_000;
 
 #[derive(Debug)]
-pub struct Options {
+pub struct FccOptions {
     pub runs: u64,
     /// The opponents for every bot, in place of those beside each.
     pub game: Option<PathBuf>,
 }
 
-impl Default for Options {
+impl Default for FccOptions {
     fn default() -> Self {
         Self { runs: 20, game: None }
     }
@@ -35,7 +35,7 @@ struct Project<'a> {
 }
 
 impl<'a> Project<'a> {
-    fn of(solution: &'a Solution, options: &Options) -> Result<Self> {
+    fn of(solution: &'a Solution, options: &FccOptions) -> Result<Self> {
         let bot = solution.origin()?;
         let game = options.game.clone().unwrap_or_else(|| bot.main.with_file_name(GAME_FILE));
         if game.is_file() {
@@ -49,7 +49,7 @@ impl<'a> Project<'a> {
     }
 }
 
-pub fn grade(solutions: &[Solution], options: &Options, run: &RunContext) -> Result<Vec<Grade>> {
+pub fn grade(solutions: &[Solution], options: &FccOptions, run: &RunContext) -> Result<Vec<Grade>> {
     limits::check_setting("runs", options.runs, MOST_RUNS)?;
     if let Some(game) = &options.game {
         crate::text::read_file(game, limits::SOURCE_BYTES)?;
@@ -70,16 +70,21 @@ pub fn grade(solutions: &[Solution], options: &Options, run: &RunContext) -> Res
 }
 
 /// The runs of each project. All meet the same seeds, so a grade does not depend on who else is graded.
-fn play_all(projects: &[Result<Project>], count: u64, seed: u64, run: &RunContext) -> Result<Vec<Vec<Run>>> {
+fn play_all(
+    projects: &[Result<Project>],
+    count: u64,
+    seed: u64,
+    run: &RunContext,
+) -> Result<Vec<Vec<FccRun>>> {
     let dice = Dice::new(seed, "fcc", "");
     let progress = run.settings.progress(projects.len() as u64 * count);
     let play = |project: &Result<Project>, index: u64| {
         let project = project.as_ref().map_err(Error::clone);
         let played =
-            project.and_then(|project| Run::play(project.bot, &project.game, dice.bot_seed(index), run));
+            project.and_then(|project| FccRun::play(project.bot, &project.game, dice.bot_seed(index), run));
         progress.advance(1);
         match played {
-            Err(error) if error.kind() == ErrorKind::Input => Ok(Run::not_begun(error.to_string())),
+            Err(error) if error.kind() == ErrorKind::Input => Ok(FccRun::not_begun(error.to_string())),
             played => played,
         }
     };
@@ -102,7 +107,7 @@ fn play_all(projects: &[Result<Project>], count: u64, seed: u64, run: &RunContex
 }
 
 /// An opponent's case is passed only if it is passed in every run.
-fn grade_of(solution: &Solution, game_file: Option<&Path>, runs: &[Run], seed: u64) -> Grade {
+fn grade_of(solution: &Solution, game_file: Option<&Path>, runs: &[FccRun], seed: u64) -> Grade {
     let (mut functions, mut failures) = (Vec::new(), Vec::new());
     for (at, name) in OPPONENTS.into_iter().enumerate() {
         let failure = failure(name, &summary::games(runs, at));
@@ -121,10 +126,10 @@ fn grade_of(solution: &Solution, game_file: Option<&Path>, runs: &[Run], seed: u
 }
 
 /// The worst of `games`, if any of them fails. One that was not finished is the worst.
-fn failure(name: &'static str, games: &[&Game]) -> Option<Failure> {
-    let rate = |game: &Game| game.win_rate().unwrap_or(-1.0);
+fn failure(name: &'static str, games: &[&FccGame]) -> Option<Failure> {
+    let rate = |game: &FccGame| game.win_rate().unwrap_or(-1.0);
     let worst = games.iter().filter(|game| !game.passes()).min_by(|a, b| rate(a).total_cmp(&rate(b)))?;
-    let Game { wins, losses, ties, .. } = worst;
+    let FccGame { wins, losses, ties, .. } = worst;
     // Rounded down, so that a near miss never reads as 60%.
     let actual =
         |rate: f64| format!("{:.1}% ({wins} won, {losses} lost, {ties} tied)", (rate * 10.0).floor() / 10.0);

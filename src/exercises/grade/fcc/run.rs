@@ -33,7 +33,7 @@ const MOST_OUTPUT: usize = 64 << 10;
 /// The rounds against one opponent.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default)]
-pub struct Game {
+pub struct FccGame {
     pub wins: u32,
     pub losses: u32,
     pub ties: u32,
@@ -45,7 +45,7 @@ pub struct Game {
     pub timed_out: bool,
 }
 
-impl Game {
+impl FccGame {
     /// In percent; nothing if it was not finished. With no round won or lost it is 0, as in the real test.
     pub fn win_rate(&self) -> Option<f64> {
         let decided = (self.wins + self.losses).max(1);
@@ -58,9 +58,9 @@ impl Game {
 }
 
 #[derive(Debug, Clone, Default)]
-pub struct Run {
+pub struct FccRun {
     /// One for each of `OPPONENTS`.
-    pub games: Vec<Game>,
+    pub games: Vec<FccGame>,
     /// Why no game began.
     pub problem: Option<String>,
     pub notes: Vec<String>,
@@ -68,13 +68,13 @@ pub struct Run {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Finding {
-    Game(Game),
+enum RefereeMessage {
+    Game(FccGame),
     Problem(String),
     Note(String),
 }
 
-impl Run {
+impl FccRun {
     /// Of the bot at `origin`, against the opponents in the file `game`.
     pub fn play(origin: &Origin, game: &Path, seed: u32, run: &RunContext) -> Result<Self> {
         let mut output = referee(origin, game, seed, run)?;
@@ -85,31 +85,31 @@ impl Run {
     }
 
     pub fn not_begun(problem: String) -> Self {
-        let game = Game { problem: Some(problem.clone()), ..Game::default() };
+        let game = FccGame { problem: Some(problem.clone()), ..FccGame::default() };
         Self { games: vec![game; OPPONENTS.len()], problem: Some(problem), notes: Vec::new() }
     }
 
     pub fn passes(&self) -> bool {
-        self.games.iter().all(Game::passes)
+        self.games.iter().all(FccGame::passes)
     }
 
     fn read(output: &RunOutput) -> Self {
         let mut run = Self::default();
-        for finding in output.stdout.lines().flat_map(serde_json::from_str) {
-            match finding {
-                Finding::Game(game) => run.games.push(game),
-                Finding::Note(note) => run.notes.push(note),
-                Finding::Problem(problem) => return Self::not_begun(problem),
+        for message in output.stdout.lines().flat_map(serde_json::from_str) {
+            match message {
+                RefereeMessage::Game(game) => run.games.push(game),
+                RefereeMessage::Note(note) => run.notes.push(note),
+                RefereeMessage::Problem(problem) => return Self::not_begun(problem),
             }
         }
         let has_timed_out = run.games.iter().any(|game| game.timed_out);
         if !has_timed_out {
             let timed_out = output.ending == Ending::TimedOut;
-            run.games.push(Game { problem: Some(sudden_end(output)), timed_out, ..Game::default() });
+            run.games.push(FccGame { problem: Some(sudden_end(output)), timed_out, ..FccGame::default() });
         }
         let problem = Some("it was not played, since an earlier game never ended".into());
         // This also drops the sudden end, if it came after the last game.
-        run.games.resize(OPPONENTS.len(), Game { problem, ..Game::default() });
+        run.games.resize(OPPONENTS.len(), FccGame { problem, ..FccGame::default() });
         run
     }
 }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use statrs::distribution::{Beta, ContinuousCDF};
 
-use super::run::{Game, OPPONENTS, Run};
+use super::run::{FccGame, FccRun, OPPONENTS};
 
 /// How a bot did in several runs of freeCodeCamp's test.
 #[derive(Debug, Clone, Serialize)]
@@ -48,7 +48,7 @@ pub struct FccOpponent {
 }
 
 impl FccTest {
-    pub(super) fn of(runs: &[Run], seed: u64) -> Self {
+    pub(super) fn of(runs: &[FccRun], seed: u64) -> Self {
         let passes = runs.iter().filter(|run| run.passes()).count();
         let opponents =
             OPPONENTS.iter().enumerate().map(|(at, name)| FccOpponent::of(name, &games(runs, at)));
@@ -67,12 +67,12 @@ impl FccTest {
 }
 
 impl FccOpponent {
-    fn of(name: &'static str, games: &[&Game]) -> Self {
+    fn of(name: &'static str, games: &[&FccGame]) -> Self {
         let mut rates = Vec::from_iter(games.iter().filter_map(|game| game.win_rate()));
         rates.sort_by(f64::total_cmp);
         let range = rates.first().zip(rates.last()).map(|(&lowest, &highest)| [lowest, highest]);
         let mean = rates.iter().sum::<f64>() / rates.len() as f64;
-        let total = |count: fn(&Game) -> u32| games.iter().map(|game| u64::from(count(game))).sum();
+        let total = |count: fn(&FccGame) -> u32| games.iter().map(|game| u64::from(count(game))).sum();
         Self {
             name,
             // Rounding must not move the mean of equal rates.
@@ -88,11 +88,11 @@ impl FccOpponent {
 }
 
 /// Each run's game against opponent number `at`.
-pub fn games(runs: &[Run], at: usize) -> Vec<&Game> {
+pub fn games(runs: &[FccRun], at: usize) -> Vec<&FccGame> {
     runs.iter().map(|run| &run.games[at]).collect()
 }
 
-fn on_invalid_moves(runs: &[Run]) -> Option<String> {
+fn on_invalid_moves(runs: &[FccRun]) -> Option<String> {
     let mut games = runs.iter().flat_map(|run| OPPONENTS.iter().zip(&run.games));
     let (name, what) = games.find_map(|(name, game)| Some((name, game.first_invalid.as_ref()?)))?;
     Some(format!(
