@@ -73,7 +73,7 @@ impl Reads {
     /// A program may answer a signal by exiting, so even a plain exit is not surely its own doing.
     pub fn blame_for(&self, exit: Exit) -> Blame {
         match exit {
-            Exit::WardenLost => Blame::Outside,
+            Exit::SupervisorLost => Blame::Outside,
             _ if exit.is_termination() => self.blame_for_signal(),
             _ => Blame::Unsure,
         }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::layout;
-use super::unpack::{Losses, write};
+use super::unpack::{UnpackFailures, write};
 use crate::archive::{self, Budget};
 use crate::error::{Error, Result};
 use crate::os::FileSystem;
@@ -12,17 +12,17 @@ pub struct Download {
     pub root: PathBuf,
     /// What the user knows `root` as.
     pub shown: PathBuf,
-    pub losses: Losses,
+    pub failures: UnpackFailures,
 }
 
 impl Download {
     /// `path` is a zip or a folder. If all that it holds is the zip of a class, that is the download.
     pub fn open(fs: &FileSystem, path: &Path, scratch: &Path, budget: &mut Budget) -> Result<Self> {
         let outer = match fs.is_dir(path) {
-            true => Self { root: path.into(), shown: path.into(), losses: Losses::new() },
+            true => Self { root: path.into(), shown: path.into(), failures: UnpackFailures::new() },
             false => Self::of_zip(fs, path, path.into(), scratch.join("download"), budget)?,
         };
-        let Some(zip) = layout::lone_zip(fs, &outer.root).filter(|_| outer.losses.is_empty()) else {
+        let Some(zip) = layout::lone_zip(fs, &outer.root).filter(|_| outer.failures.is_empty()) else {
             return Ok(outer);
         };
         let shown = outer.shown.join(zip.strip_prefix(&outer.root).unwrap_or(&zip));
@@ -50,12 +50,12 @@ impl Download {
                 shown.display()
             ))
         };
-        let losses = archive::read(fs, zip, budget).and_then(|members| write(fs, members, &root));
-        let losses = losses.map_err(|cause| refusal(&cause))?;
+        let failures = archive::read(fs, zip, budget).and_then(|members| write(fs, members, &root));
+        let failures = failures.map_err(|cause| refusal(&cause))?;
         // As with a password on the whole download, which must not give everyone no marks.
-        if let Some((_, why)) = losses.first().filter(|_| super::files::walk(fs, &root).0.is_empty()) {
+        if let Some((_, why)) = failures.first().filter(|_| super::files::walk(fs, &root).0.is_empty()) {
             return Err(refusal(why));
         }
-        Ok(Self { root, shown, losses })
+        Ok(Self { root, shown, failures })
     }
 }

@@ -11,7 +11,7 @@ use crate::{limits, text};
 
 const PAPERWORK: [&str; 7] = ["readme", "license", "makefile", "requirements", "index", "grades", "roster"];
 /// What systems, editors and build tools leave behind.
-const LITTER: [&str; 8] =
+const JUNK: [&str; 8] =
     ["__MACOSX", "__pycache__", "node_modules", "CMakeFiles", "venv", "target", "Thumbs.db", "desktop.ini"];
 
 /// In a language other than Python.
@@ -54,15 +54,15 @@ pub fn code_in(fs: &FileSystem, path: &Path) -> String {
     text::decode(&bytes.unwrap_or_default()).into_owned()
 }
 
-fn is_litter(path: &Path) -> bool {
+fn is_junk(path: &Path) -> bool {
     let name = name_of(path);
-    name.starts_with('.') || LITTER.contains(&name.as_str())
+    name.starts_with('.') || JUNK.contains(&name.as_str())
 }
 
 /// The files and folders directly in `folder`, sorted.
 pub fn listing(fs: &FileSystem, folder: &Path) -> Result<Vec<PathBuf>> {
     let entries = fs.read_dir(folder).map_err(|cause| Error::file("read the folder", folder, cause))?;
-    Ok(entries.into_keys().filter(|path| !is_litter(path)).collect())
+    Ok(entries.into_keys().filter(|path| !is_junk(path)).collect())
 }
 
 /// The plain files at any depth, shallowest first, and a sentence on each thing that is not one.
@@ -76,7 +76,7 @@ pub fn walk(fs: &FileSystem, folder: &Path) -> (Vec<PathBuf>, Vec<String>) {
             EntryType::File => files.push(path),
             EntryType::Other => notes.push(format!("`{}` is a link, not the file itself", name_of(&path))),
             EntryType::Folder => match fs.read_dir(&path) {
-                Ok(entries) => pending.extend(entries.into_iter().rev().filter(|entry| !is_litter(&entry.0))),
+                Ok(entries) => pending.extend(entries.into_iter().rev().filter(|entry| !is_junk(&entry.0))),
                 Err(_) => notes.push(format!("`{}` cannot be read", name_of(&path))),
             },
         }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::files::{self, is_paperwork, is_program, is_ready_to_run, is_source, listing, name_of};
-use super::names::{Label, assignment_prefix};
+use super::names::{ParsedName, assignment_prefix};
 use crate::archive::{is_unsupported, is_zip};
 use crate::error::Result;
 use crate::files::{FileKind, is_python};
@@ -13,7 +13,7 @@ use crate::os::FileSystem;
 /// The files and folders of one student, the latest upload first.
 pub struct Uploads {
     pub name: String,
-    pub parts: Vec<(PathBuf, Label)>,
+    pub parts: Vec<(PathBuf, ParsedName)>,
 }
 
 /// A folder that holds players or programs itself is no class, unless a platform's names say otherwise.
@@ -24,14 +24,15 @@ pub fn is_class(fs: &FileSystem, folder: &Path) -> Result<bool> {
     let is_packed = |path: &Path| fs.is_dir(path) || is_zip(path);
     let ready = count(&|path| fs.is_file(path) && is_ready_to_run(fs, path));
     let from_platform =
-        count(&|path| (is_packed(path) || is_unbuilt(path)) && Label::of_platform(fs, path).is_some());
+        count(&|path| (is_packed(path) || is_unbuilt(path)) && ParsedName::of_platform(fs, path).is_some());
     Ok(from_platform > ready || ready == 0 && count(&is_packed) > count(&is_unbuilt))
 }
 
 /// `folder`, or the one inside it that only wraps the class.
 pub fn unwrapped(fs: &FileSystem, folder: &Path) -> Result<PathBuf> {
     let mut entries = listing(fs, folder)?;
-    entries.retain(|path| fs.is_dir(path) || is_work(fs, path) || Label::of_platform(fs, path).is_some());
+    entries
+        .retain(|path| fs.is_dir(path) || is_work(fs, path) || ParsedName::of_platform(fs, path).is_some());
     match entries.as_slice() {
         [only] if fs.is_dir(only) && !fs.is_symlink(only) && !is_one_submission(fs, only)? => {
             unwrapped(fs, only)
@@ -51,19 +52,19 @@ pub fn lone_zip(fs: &FileSystem, folder: &Path) -> Option<PathBuf> {
     let mut work = files::walk(fs, folder).0;
     work.retain(|file| is_work(fs, file));
     let [only] = <[PathBuf; 1]>::try_from(work).ok()?;
-    (is_zip(&only) && platform_label(fs, &only, folder).is_none()).then_some(only)
+    (is_zip(&only) && platform_name(fs, &only, folder).is_none()).then_some(only)
 }
 
 /// What a platform has called `file`, or a folder between it and `top`.
-fn platform_label(fs: &FileSystem, file: &Path, top: &Path) -> Option<Label> {
-    file.ancestors().take_while(|path| *path != top).find_map(|path| Label::of_platform(fs, path))
+fn platform_name(fs: &FileSystem, file: &Path, top: &Path) -> Option<ParsedName> {
+    file.ancestors().take_while(|path| *path != top).find_map(|path| ParsedName::of_platform(fs, path))
 }
 
 /// The students whose work lies under one plain name, as when a class has a folder for each section.
 pub fn students_within(fs: &FileSystem, uploads: &Uploads, folder: &Path, files: &[PathBuf]) -> Vec<String> {
     let is_plain = uploads.parts.iter().all(|(_, label)| label.id.is_none());
     let work = files.iter().filter(|file| is_plain && is_work(fs, file));
-    let students = work.filter_map(|file| platform_label(fs, file, folder)).map(|label| label.student);
+    let students = work.filter_map(|file| platform_name(fs, file, folder)).map(|label| label.student);
     Vec::from_iter(BTreeSet::from_iter(students))
 }
 
@@ -73,12 +74,12 @@ fn is_work(fs: &FileSystem, path: &Path) -> bool {
 }
 
 fn is_one_submission(fs: &FileSystem, folder: &Path) -> Result<bool> {
-    if Label::of_platform(fs, folder).is_some() || fs.is_dir(&folder.join("src")) {
+    if ParsedName::of_platform(fs, folder).is_some() || fs.is_dir(&folder.join("src")) {
         return Ok(true);
     }
     let entries = listing(fs, folder)?;
     let (files, _) = files::walk(fs, folder);
-    let is_from_platform = |path: &PathBuf| Label::of_platform(fs, path).is_some();
+    let is_from_platform = |path: &PathBuf| ParsedName::of_platform(fs, path).is_some();
     let folders = entries.iter().filter(|path| fs.is_dir(path)).count();
     let programs = files.iter().filter(|path| is_source(path) || is_zip(path) || is_python(path));
     let is_small = folders <= 1 && (programs.count() <= 1 || fs.is_file(&folder.join("main.py")));
@@ -91,13 +92,14 @@ fn is_one_submission(fs: &FileSystem, folder: &Path) -> Result<bool> {
 pub fn divide(fs: &FileSystem, folder: &Path, lost: &[PathBuf]) -> Result<(Vec<Uploads>, Vec<PathBuf>)> {
     let mut entries = listing(fs, folder)?;
     entries.extend(lost.iter().filter(|file| file.parent() == Some(folder) && !fs.exists(file)).cloned());
-    let is_flat = entries.iter().all(|path| !fs.is_dir(path) && Label::of_platform(fs, path).is_none());
+    let is_flat = entries.iter().all(|path| !fs.is_dir(path) && ParsedName::of_platform(fs, path).is_none());
     let prefix = repository_prefix(fs, &entries).unwrap_or_default();
-    let mut students: BTreeMap<_, Vec<(PathBuf, Label)>> = BTreeMap::new();
+    let mut students: BTreeMap<_, Vec<(PathBuf, ParsedName)>> = BTreeMap::new();
     let mut strays = Vec::new();
     for path in entries {
         let is_submission = fs.is_dir(&path) || !is_paperwork(&path) && (is_flat || is_work(fs, &path));
-        let Some(label) = Label::of_platform(fs, &path).or(is_submission.then(|| Label::plain(fs, &path)))
+        let Some(label) =
+            ParsedName::of_platform(fs, &path).or(is_submission.then(|| ParsedName::plain(fs, &path)))
         else {
             strays.push(path);
             continue;
@@ -131,7 +133,7 @@ fn repository_prefix(fs: &FileSystem, entries: &[PathBuf]) -> Option<String> {
     let is_repository = |folder: &&PathBuf| {
         [".git", ".gitignore", "README.md"].iter().any(|sign| fs.exists(&folder.join(sign)))
     };
-    let names: Vec<String> = folders.iter().map(|folder| Label::plain(fs, folder).student).collect();
+    let names: Vec<String> = folders.iter().map(|folder| ParsedName::plain(fs, folder).student).collect();
     let prefix = assignment_prefix(&names.iter().map(String::as_str).collect::<Vec<_>>());
     prefix.filter(|_| folders.iter().any(is_repository))
 }

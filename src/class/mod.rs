@@ -21,7 +21,7 @@ use download::Download;
 pub use files::{code_in, is_binary};
 use files::{is_program, name_of};
 use layout::Uploads;
-use names::Label;
+use names::ParsedName;
 
 pub struct Class {
     /// In order of name. No two names are the same.
@@ -93,25 +93,25 @@ impl Class {
 
     fn with_all_students(mut self) -> Result<Self> {
         let (fs, mut budget) = (&self.fs.clone(), Budget::default());
-        let Download { root, shown, mut losses } =
+        let Download { root, shown, mut failures } =
             Download::open(fs, &self.path, &self.scratch, &mut budget)?;
         let place = |inner: &Path| {
             let inner = inner.strip_prefix(&root).unwrap_or(inner);
             shown.iter().chain(inner).collect::<PathBuf>().display().to_string()
         };
 
-        let lost: Vec<PathBuf> = losses.iter().map(|loss| loss.0.clone()).collect();
+        let lost: Vec<PathBuf> = failures.iter().map(|failure| failure.0.clone()).collect();
         // A student is still there when the only file that they handed in is lost.
         lost.iter().for_each(|file| drop(unpack::make_parent(fs, file)));
         let (everyone, strays) = layout::divide(fs, &layout::unwrapped(fs, &root)?, &lost)?;
         for uploads in everyone {
             let is_theirs =
-                |loss: &mut (PathBuf, _)| uploads.parts.iter().any(|part| loss.0.starts_with(&part.0));
-            let notes = losses.extract_if(.., is_theirs).map(|loss| loss.1).collect();
+                |failure: &mut (PathBuf, _)| uploads.parts.iter().any(|part| failure.0.starts_with(&part.0));
+            let notes = failures.extract_if(.., is_theirs).map(|failure| failure.1).collect();
             self.add(&uploads, place(&uploads.parts[0].0), notes, &mut budget)?;
         }
         let strays = strays.into_iter().map(|file| (file, "it is no student's submission".into()));
-        for (file, reason) in losses.into_iter().chain(strays) {
+        for (file, reason) in failures.into_iter().chain(strays) {
             self.left_out.push(LeftOut { name: place(&file), reason });
         }
         if self.students.is_empty() {
@@ -126,7 +126,8 @@ impl Class {
     }
 
     fn with_one_student(mut self, real: PathBuf) -> Result<Self> {
-        let label = Label::of_platform(&self.fs, &real).unwrap_or_else(|| Label::plain(&self.fs, &real));
+        let label =
+            ParsedName::of_platform(&self.fs, &real).unwrap_or_else(|| ParsedName::plain(&self.fs, &real));
         let uploads = Uploads { name: label.student.clone(), parts: vec![(real, label)] };
         self.add(&uploads, self.path.display().to_string(), Vec::new(), &mut Budget::default())?;
         Ok(self)
@@ -188,5 +189,5 @@ impl Class {
 
 /// The student that Moodle or Canvas has named a file after.
 pub fn student_named_in(path: &Path) -> Option<String> {
-    Label::of_platform(&FileSystem::Disk, path).map(|label| label.student)
+    ParsedName::of_platform(&FileSystem::Disk, path).map(|label| label.student)
 }

@@ -26,7 +26,7 @@ static REPEAT: LazyLock<Regex> = LazyLock::new(|| {
 
 /// What the name of a file or folder says.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Label {
+pub struct ParsedName {
     pub student: String,
     /// The platform's number for the student.
     pub id: Option<String>,
@@ -36,7 +36,7 @@ pub struct Label {
     pub upload: u64,
 }
 
-impl Label {
+impl ParsedName {
     /// Nothing unless Moodle or Canvas named it.
     pub fn of_platform(fs: &FileSystem, path: &Path) -> Option<Self> {
         let name: String = name_of(path).nfc().collect();
@@ -90,10 +90,10 @@ mod tests {
             ("leeann_1_2_..", "leeann", "leeann_1_2_.."),
             ("leeann_1_text.html", "leeann", "leeann_1_text.html"),
         ] {
-            let label = Label::of_platform(&FileSystem::Disk, Path::new(name)).unwrap();
+            let label = ParsedName::of_platform(&FileSystem::Disk, Path::new(name)).unwrap();
             assert_eq!((label.student.as_str(), label.file.as_str()), (student, file));
         }
-        assert_eq!(Label::of_platform(&FileSystem::Disk, Path::new("bot_2.py")), None);
+        assert_eq!(ParsedName::of_platform(&FileSystem::Disk, Path::new("bot_2.py")), None);
     }
 
     #[test]

@@ -13,12 +13,12 @@ use crate::text::excerpt;
 const DEEPEST: usize = 3;
 
 /// What could not be unpacked: where it belongs, and a sentence on why.
-pub type Losses = Vec<(PathBuf, String)>;
+pub type UnpackFailures = Vec<(PathBuf, String)>;
 
 /// Makes no links, so no later entry can be led out of the folder.
-pub fn write(fs: &FileSystem, members: Vec<Member>, into: &Path) -> io::Result<Losses> {
+pub fn write(fs: &FileSystem, members: Vec<Member>, into: &Path) -> io::Result<UnpackFailures> {
     fs.create_dir_all(into)?;
-    let mut losses = Losses::new();
+    let mut failures = UnpackFailures::new();
     for Member { path, content } in members {
         let path = into.join(path);
         let written = match content {
@@ -27,7 +27,7 @@ pub fn write(fs: &FileSystem, members: Vec<Member>, into: &Path) -> io::Result<L
                 make_parent(fs, &path).and_then(|()| fs.create_new(&path, &bytes, is_executable))
             }
             Content::Unusable(why) => {
-                losses.push((path, why));
+                failures.push((path, why));
                 continue;
             }
         };
@@ -37,11 +37,11 @@ pub fn write(fs: &FileSystem, members: Vec<Member>, into: &Path) -> io::Result<L
             Err(cause) if is_out_of_space(&cause) => return Err(cause),
             Err(cause) => {
                 let why = format!("`{}` cannot be unpacked ({})", excerpt(&name_of(&path)), cause.kind());
-                losses.push((path, why));
+                failures.push((path, why));
             }
         }
     }
-    Ok(losses)
+    Ok(failures)
 }
 
 fn is_out_of_space(cause: &io::Error) -> bool {
@@ -82,7 +82,7 @@ pub fn gather(
     for _ in 0..DEEPEST {
         for archive in files::walk(fs, into).0.iter().filter(|file| is_zip(file) || is_tar(file)) {
             match budget.lend_half(|budget| open_in_place(fs, archive, budget)) {
-                Ok(losses) => notes.extend(losses.into_iter().map(|loss| loss.1)),
+                Ok(failures) => notes.extend(failures.into_iter().map(|failure| failure.1)),
                 Err(cause) if is_out_of_space(&cause) => return Err(cause),
                 Err(cause) => {
                     notes.push(format!("`{}` cannot be unpacked: {cause}", name_of(archive)));
@@ -120,10 +120,10 @@ fn copy(fs: &FileSystem, file: &Path, to: &Path) -> io::Result<Option<String>> {
 }
 
 /// Replaces an archive with a folder of the same name. A Kaggle submission stays packed.
-fn open_in_place(fs: &FileSystem, path: &Path, budget: &mut Budget) -> io::Result<Losses> {
+fn open_in_place(fs: &FileSystem, path: &Path, budget: &mut Budget) -> io::Result<UnpackFailures> {
     let members = archive::read(fs, path, budget)?;
     if is_tar(path) && members.iter().any(|member| member.path == Path::new("main.py")) {
-        return Ok(Losses::new());
+        return Ok(UnpackFailures::new());
     }
     fs.remove_file(path)?;
     write(fs, members, path)

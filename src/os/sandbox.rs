@@ -159,6 +159,6 @@ impl Sandbox {
 pub struct Confinement<'a> {
     pub sandbox: &'a Sandbox,
     pub folder: &'a Path,
-    /// For a process that forks one warden for each match. Processes are then counted warden by warden.
+    /// For a process that forks one supervisor for each match. Processes are then counted below each supervisor.
     pub is_host: bool,
 }

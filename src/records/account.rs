@@ -1,7 +1,7 @@
 //! Which pattern forecasts a player best, what it is worth, and whether the player is predictable at all.
 //!
-//! Every model bets on each move before it sees it. Against uniformly random play each bet is fair, so by
-//! Ville's inequality a purse that is split among the models ever grows twentyfold with a chance of at most 5%.
+//! Every model bets on each move before it sees it. Against uniformly random play each bet is fair, so the
+//! models' total wealth is a test martingale. By Ville's inequality, it ever grows twentyfold with a chance of at most 5%.
 
 use serde::Serialize;
 
@@ -12,13 +12,13 @@ use crate::game::Move;
 use crate::machine::Machine;
 
 const ENOUGH_GROWTH: f64 = 20.0;
-/// A pattern is named only if its own part of the purse has grown to this many times the whole stake.
+/// A pattern is named only if its own wealth has grown to this many times the total at the start.
 const ENOUGH_FOR_A_PATTERN: f64 = 3.0;
-/// The patterns' part of the purse. The rest is bet on the learners and the real opponent.
+/// The patterns' part of the starting wealth. The rest is bet on the learners and the real opponent.
 const PATTERNS_PART: f64 = 0.7;
 /// Of each choice: a small one learns a strict rule quickly, and a large one risks little on a faint leaning.
 const PSEUDO_COUNTS: [f64; 2] = [0.5, 6.0];
-/// The shares of its purse that a bet on a learner's next move risks.
+/// The shares of its wealth that a bet on a learner's next move risks.
 const STAKES: [f64; 5] = [0.01, 0.04, 0.12, 0.3, 0.8];
 /// The learners, and then the real opponent.
 const READERS: usize = LEARNERS.len() + 1;
@@ -77,7 +77,7 @@ pub struct Forecaster {
 /// One pattern, learning as it goes.
 struct CountModel {
     counts: Vec<[u64; 3]>,
-    /// The logarithm of each purse's growth, which is its likelihood over that of uniform play.
+    /// The logarithm of the growth of its wealth at each pseudo-count, which is its likelihood over that of uniform play.
     growth: [f64; PSEUDO_COUNTS.len()],
     earned: f64,
 }
@@ -85,7 +85,7 @@ struct CountModel {
 /// Takes one player's games one after another.
 pub struct Examiner {
     models: Vec<CountModel>,
-    /// The logarithm of what a loss and a win do to a purse, at each stake.
+    /// The logarithm of what a loss and a win do to a bettor's wealth, at each stake.
     bet_results: [[f64; 3]; STAKES.len()],
     bet_growth: [[f64; STAKES.len()]; READERS],
     scores: [i64; READERS],

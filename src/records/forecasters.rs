@@ -21,10 +21,10 @@ impl Forecasts {
         let mut scores = vec![[0; LEARNERS.len()]; throws.len()];
         for (number, name) in LEARNERS.into_iter().enumerate() {
             let mut learner = Builtin::named(name).expect("each is a built-in").factory("")?.build();
-            let mut dice = Stream::new(number as u64);
+            let mut rng = Stream::new(number as u64);
             for (place, past, thrown) in Past::before_each(throws) {
                 cancel.check()?;
-                let chosen = learner.choose(&mut dice);
+                let chosen = learner.choose(&mut rng);
                 // It knows nothing of gaps, so its guess just after one does not count.
                 if !past.is_empty() {
                     scores[place][number] = chosen.against(thrown).score() as i8;

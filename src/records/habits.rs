@@ -99,10 +99,10 @@ mod tests {
 
     #[test]
     fn a_random_player_is_seldom_told_of_a_habit() {
-        let mut dice = Stream::new(4);
+        let mut rng = Stream::new(4);
         let accused = (0..1_000).filter(|_| {
             let habits = Habits::of(&Vec::from_iter(
-                (0..60).map(|_| Round::new(dice.uniform_move(), dice.uniform_move())),
+                (0..60).map(|_| Round::new(rng.uniform_move(), rng.uniform_move())),
             ));
             habits.beyond_chance || habits.after.iter().any(|habit| habit.beyond_chance)
         });

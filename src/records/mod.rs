@@ -1,7 +1,6 @@
 //! What moves show about a player: reading recorded games, finding patterns, and fitting strategies.
 
 mod account;
-mod doubts;
 mod fit;
 mod forecasters;
 mod habits;
@@ -17,6 +16,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod two_lines;
+mod warnings;
 
 pub use account::{Account, Examiner, Forecaster, PatternRow};
 pub use fit::{Fit, Posterior, Share};

@@ -39,9 +39,10 @@ pub fn read_records(
         }
         let bytes = text::read_file(file, limits::GAME_BYTES)?;
         let stem = file.file_stem().unwrap_or_default().to_string_lossy();
-        let (mut records, doubts) = parse(&bytes, layout, &stem).map_err(|error| error.at(file.display()))?;
+        let (mut records, warnings) =
+            parse(&bytes, layout, &stem).map_err(|error| error.at(file.display()))?;
         let name = text::printable(&file.file_name().unwrap_or_default().to_string_lossy());
-        doubts.iter().for_each(|doubt| settings.warn(&format!("{name}: {doubt}")));
+        warnings.iter().for_each(|warning| settings.warn(&format!("{name}: {warning}")));
         // Each file may number its games from 1.
         if records.iter().any(|record| seen.contains(&record.game)) {
             records.iter_mut().for_each(|record| record.game = format!("{}:{}", file.display(), record.game));
@@ -63,7 +64,7 @@ pub(super) fn parse(
         return Err(Error::input("it is a workbook or an archive; save the sheet as CSV, or unpack it"));
     }
     let text = text::decode(bytes);
-    let (records, doubts) = if text.trim_start().starts_with('{') || is_json_list(&text) {
+    let (records, warnings) = if text.trim_start().starts_with('{') || is_json_list(&text) {
         (replay::records(&text, unnamed_game)?, Vec::new())
     } else if let Some(table) = CsvTable::find(&text, layout) {
         table.records(layout, unnamed_game)?
@@ -79,7 +80,7 @@ pub(super) fn parse(
     if records.iter().all(|record| record.rounds() == 0) {
         return Err(Error::input("it holds no moves"));
     }
-    Ok((records, doubts))
+    Ok((records, warnings))
 }
 
 fn is_json_list(text: &str) -> bool {

@@ -2,10 +2,10 @@
 
 use csv::StringRecord;
 
-use super::doubts;
 use super::layout::{COLUMNS, MOVE, RecordLayout, THEIR, trimmed};
 use super::record::Record;
 use super::sheet::Sheet;
+use super::warnings;
 use crate::error::{Error, Result};
 use crate::text::{excerpt, listed};
 
@@ -148,8 +148,8 @@ impl<'a> CsvTable<'a> {
         let records = sheet.finish()?;
         let others = (shift..).zip(&self.header).filter(|(place, _)| !places.contains(&Some(*place)));
         let unused = others.map(|(_, header)| excerpt(trimmed(header))).filter(|header| !header.is_empty());
-        let doubts = doubts::about_table(&records, places, &Vec::from_iter(unused));
-        Ok((records, doubts))
+        let warnings = warnings::about_table(&records, places, &Vec::from_iter(unused));
+        Ok((records, warnings))
     }
 }
 

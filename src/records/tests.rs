@@ -10,12 +10,12 @@ use crate::rng::Stream;
 use crate::{Machine, Player, Settings};
 
 /// `machine` with a tremble, against a uniformly random opponent.
-fn game(machine: &Machine, tremble: f64, rounds: usize, dice: &mut Stream) -> Record {
+fn game(machine: &Machine, tremble: f64, rounds: usize, rng: &mut Stream) -> Record {
     let mut runner = machine.runner();
     let round = |_| {
-        let intended = runner.throw(dice);
-        let slip = if dice.unit() < 0.5 { intended.up() } else { intended.down() };
-        let round = Round::new(if dice.unit() < tremble { slip } else { intended }, dice.uniform_move());
+        let intended = runner.throw(rng);
+        let slip = if rng.unit() < 0.5 { intended.up() } else { intended.down() };
+        let round = Round::new(if rng.unit() < tremble { slip } else { intended }, rng.uniform_move());
         runner.advance(round);
         round
     };
@@ -34,8 +34,8 @@ fn account(record: &Record) -> Account {
 
 #[test]
 fn at_most_one_random_player_in_twenty_is_called_predictable() {
-    let (random, mut dice) = (machine("random"), Stream::new(1));
-    let accounts = Vec::from_iter((0..600).map(|_| account(&game(&random, 0.0, 150, &mut dice))));
+    let (random, mut rng) = (machine("random"), Stream::new(1));
+    let accounts = Vec::from_iter((0..600).map(|_| account(&game(&random, 0.0, 150, &mut rng))));
     let accused = accounts.iter().filter(|account| account.predictable).count();
     assert!(accused <= 30, "{accused}");
     assert!(accounts.iter().all(|account| account.predictable || account.pattern.name() == "none"));
@@ -43,7 +43,7 @@ fn at_most_one_random_player_in_twenty_is_called_predictable() {
 
 #[test]
 fn a_rule_that_is_followed_nine_times_in_ten_is_named_and_priced() {
-    let mut dice = Stream::new(2);
+    let mut rng = Stream::new(2);
     for (form, name) in [
         ("paper", "bias"),
         ("cycle", "step"),
@@ -51,7 +51,7 @@ fn a_rule_that_is_followed_nine_times_in_ten_is_named_and_priced() {
         ("react:win=stick,tie=stick,loss=up", "outcome"),
         ("sequence:RRPS", "period-4"),
     ] {
-        let found = account(&game(&machine(form), 0.1, 2_000, &mut dice));
+        let found = account(&game(&machine(form), 0.1, 2_000, &mut rng));
         // Nine rounds in ten are won, and half of the rest are lost.
         assert!(found.pattern.name() == name && (found.worth - 85.0).abs() < 4.0, "{form}: {found:?}");
     }
@@ -59,9 +59,9 @@ fn a_rule_that_is_followed_nine_times_in_ten_is_named_and_priced() {
 
 #[test]
 fn what_only_a_learner_can_read_is_predictable_with_no_pattern() {
-    let mut dice = Stream::new(3);
-    let cycle = Vec::from_iter((0..400).map(|_| dice.uniform_move()));
-    let found = account(&game(&Machine::sequence(&cycle), 0.0, 800, &mut dice));
+    let mut rng = Stream::new(3);
+    let cycle = Vec::from_iter((0..400).map(|_| rng.uniform_move()));
+    let found = account(&game(&Machine::sequence(&cycle), 0.0, 800, &mut rng));
     assert!(found.predictable && found.pattern.name() == "none" && found.forecaster.finds_more, "{found:?}");
 }
 
@@ -100,10 +100,10 @@ fn a_fit_agrees_with_a_hand_calculation_and_stays_finite_for_a_million_rounds() 
 #[test]
 fn planted_shares_and_trembles_are_recovered_with_intervals_that_cover() {
     let (forms, planted, tremble) = (["cycle", "stick-or-win", "random"], [0.5, 0.3, 0.2], 0.3);
-    let (machines, mut dice, mut covered) = (forms.map(machine), Stream::new(4), [0; 4]);
+    let (machines, mut rng, mut covered) = (forms.map(machine), Stream::new(4), [0; 4]);
     for _ in 0..100 {
         let records = Vec::from_iter(
-            (0..40).map(|_| game(&machines[dice.weighted_move(planted).index()], tremble, 25, &mut dice)),
+            (0..40).map(|_| game(&machines[rng.weighted_move(planted).index()], tremble, 25, &mut rng)),
         );
         let found =
             crate::fit(&records, Player::parse_all(forms).unwrap(), &Settings::new().jobs(1)).unwrap();
@@ -177,7 +177,7 @@ fn an_illegal_move_that_ended_an_episode_is_a_missed_move() {
 
 #[test]
 fn a_table_that_may_have_been_misread_gets_a_warning() {
-    let doubts = |text: &str| parse(text.as_bytes(), &RecordLayout::new(), "g").unwrap().1.join("\n");
+    let warnings = |text: &str| parse(text.as_bytes(), &RecordLayout::new(), "g").unwrap().1.join("\n");
     for (text, words) in [
         (
             "game,round,subject,move,their\n1,1,a,R,P",
@@ -190,10 +190,10 @@ fn a_table_that_may_have_been_misread_gets_a_warning() {
         ("player,move\na,R\nb,R\na,P", "a has 2 rows and b has 1"),
         ("player,move,their\na,R,P\nb,P,S", "in round 1 of game g, the column `their` contradicts"),
     ] {
-        assert!(doubts(text).contains(words), "{text}: {}", doubts(text));
+        assert!(warnings(text).contains(words), "{text}: {}", warnings(text));
     }
     for text in ["move,their\nR,P", "game,round,player,move,their,note\n1,1,a,R,P,x\n1,1,b,P,R,y"] {
-        assert_eq!(doubts(text), "");
+        assert_eq!(warnings(text), "");
     }
 }
 
@@ -203,11 +203,11 @@ proptest! {
     /// The machine is followed state by state, and the pattern is read from the record.
     #[test]
     fn an_exported_machine_plays_its_patterns_table(number in 0..PATTERNS.len(), seed: u64) {
-        let (pattern, mut dice) = (PATTERNS[number], Stream::new(seed));
-        let choices = Vec::from_iter((0..pattern.situations()).map(|_| dice.uniform_move()));
+        let (pattern, mut rng) = (PATTERNS[number], Stream::new(seed));
+        let choices = Vec::from_iter((0..pattern.situations()).map(|_| rng.uniform_move()));
         let counts = Vec::from_iter(choices.iter().map(|choice| Move::ALL.map(|one| u64::from(one == *choice))));
         let exported = Machine::from_toml(&pattern.machine(&counts).to_toml()).unwrap();
-        for (_, past, thrown) in Past::before_each(&game(&exported, 0.0, 80, &mut dice).throws) {
+        for (_, past, thrown) in Past::before_each(&game(&exported, 0.0, 80, &mut rng).throws) {
             if let Some((situation, origin)) = pattern.read(past) {
                 prop_assert_eq!(pattern::offset(origin, thrown), choices[situation].index());
             }

@@ -25,7 +25,7 @@ const ATTEMPTS: usize = 3;
 type OpponentRule = fn(Move, Round, &mut Stream) -> Move;
 /// Some see the function's move, to bring about the streaks that state may wait for.
 const OPPONENTS: [OpponentRule; 9] = [
-    |_, _, dice| dice.uniform_move(),
+    |_, _, rng| rng.uniform_move(),
     |own, _, _| own.up(),
     |own, _, _| own.down(),
     |own, _, _| own,
@@ -33,7 +33,7 @@ const OPPONENTS: [OpponentRule; 9] = [
     |_, _, _| Move::Paper,
     |_, _, _| Move::Scissors,
     |_, last, _| last.theirs.up(),
-    |_, last, dice| if dice.unit() < 0.1 { dice.uniform_move() } else { last.theirs },
+    |_, last, rng| if rng.unit() < 0.1 { rng.uniform_move() } else { last.theirs },
 ];
 
 pub enum Behaviour {
@@ -101,11 +101,11 @@ struct Prober<'a> {
 impl Prober<'_> {
     fn play(&self, number: usize, opening: Round, calls: u64) -> Result<ProbeTrial> {
         let attempt = || {
-            let mut dice = Stream::new(number as u64);
+            let mut rng = Stream::new(number as u64);
             self.trial(number, 1, |answers| match answers.last() {
                 None => Some(opening),
                 Some(_) if answers.len() as u64 == calls => None,
-                Some(&(last, own)) => Some(Round::new(own, OPPONENTS[number](own, last, &mut dice))),
+                Some(&(last, own)) => Some(Round::new(own, OPPONENTS[number](own, last, &mut rng))),
             })
         };
         let mut trial = attempt()?;
@@ -129,7 +129,7 @@ impl Prober<'_> {
         player: i32,
         mut next: impl FnMut(&[(Round, Move)]) -> Option<Round>,
     ) -> Result<ProbeTrial> {
-        // Fixed dice, so that every shard and every resumption finds the same.
+        // A fixed seed, so that every shard and every resumption finds the same.
         let seed = MatchSeed::new(Dice::new(0, "", ""), seed as u64);
         let (mut calls, mut answer) = (self.function.start_match(seed, self.run)?, [Move::Rock]);
         let mut trial = ProbeTrial { answers: Vec::new(), fault: calls.choose(&mut answer)? };

@@ -4,8 +4,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use super::cases::{Case, Exercise};
-use super::patience::{Patience, TIMED_OUT};
 use super::prompts::answer_within;
+use super::timeout::{AdaptiveTimeout, TIMED_OUT};
 use crate::engine::RunContext;
 use crate::error::Result;
 use crate::program::{Ending, Program, RunLimits, RunOutput};
@@ -13,10 +13,10 @@ use crate::program::{Ending, Program, RunLimits, RunOutput};
 /// More bytes of output than this are a flood.
 const MOST_OUTPUT: usize = 16 << 10;
 /// How an ending reads when it was someone's decision, or the system's when memory ran short.
-const KILLINGS: [&str; 5] = ["SIGKILL", "SIGTERM", "SIGINT", "SIGHUP", "killed along with"];
+const KILL_SIGNS: [&str; 5] = ["SIGKILL", "SIGTERM", "SIGINT", "SIGHUP", "killed along with"];
 
 pub fn was_killed(ending: &Ending) -> bool {
-    matches!(ending, Ending::Crash(how) if KILLINGS.iter().any(|killing| how.contains(killing)))
+    matches!(ending, Ending::Crash(how) if KILL_SIGNS.iter().any(|sign| how.contains(sign)))
 }
 
 /// How a case was failed.
@@ -38,7 +38,7 @@ impl Miss {
 /// A program that is being graded.
 pub struct GradedProgram {
     pub program: Arc<dyn Program>,
-    pub patience: Mutex<Patience>,
+    pub timeout: Mutex<AdaptiveTimeout>,
     pub exercise: Exercise,
     pub ignores_prompts: bool,
     pub is_from_source: bool,
@@ -47,16 +47,16 @@ pub struct GradedProgram {
 impl GradedProgram {
     /// Nothing if it passes.
     pub fn attempt(&self, case: &Case, run: &RunContext) -> Result<Option<Miss>> {
-        let Some(output) = self.run_fairly(case, run)? else { return Ok(Some(Miss::because(TIMED_OUT))) };
+        let Some(output) = self.run_with_retry(case, run)? else { return Ok(Some(Miss::because(TIMED_OUT))) };
         let printed = output.stdout.trim();
         let is_within = answer_within(printed, self.exercise).is_some_and(|answer| answer == case.expected);
         let is_right = printed == case.expected || self.ignores_prompts && is_within;
         let problem = match output.ending {
             Ending::Success => None,
             Ending::Failure(_) if case.may_exit_with_error && is_within => None,
-            Ending::Failure(how) | Ending::Crash(how) => {
-                Some(self.last_words(&output.stderr).map_or(how.clone(), |last| format!("{how}: {last}")))
-            }
+            Ending::Failure(how) | Ending::Crash(how) => Some(
+                self.last_error_line(&output.stderr).map_or(how.clone(), |last| format!("{how}: {last}")),
+            ),
             Ending::TimedOut => return Ok(Some(Miss::because(TIMED_OUT))),
             Ending::Flood => Some("flooded its output".into()),
         };
@@ -69,20 +69,20 @@ impl GradedProgram {
     }
 
     /// Tries again where the program may have been killed or stopped from outside. Nothing if it is not worth running.
-    fn run_fairly(&self, case: &Case, run: &RunContext) -> Result<Option<RunOutput>> {
-        let Some(limit) = self.patience().limit(case.function) else { return Ok(None) };
-        let is_first_time_out = !self.patience().has_timed_out();
+    fn run_with_retry(&self, case: &Case, run: &RunContext) -> Result<Option<RunOutput>> {
+        let Some(limit) = self.timeout().limit(case.function) else { return Ok(None) };
+        let is_first_time_out = !self.timeout().has_timed_out();
         let first = self.run_once(case, limit, run)?;
         let deserves_another = match &first.ending {
             Ending::TimedOut => is_first_time_out,
             ending => was_killed(ending),
         };
-        let Some(limit) = self.patience().limit(case.function).filter(|_| deserves_another) else {
+        let Some(limit) = self.timeout().limit(case.function).filter(|_| deserves_another) else {
             return Ok(Some(first));
         };
         let second = self.run_once(case, limit, run)?;
         if first.ending == Ending::TimedOut {
-            self.patience().forget_time_out(case.function);
+            self.timeout().forget_time_out(case.function);
         }
         Ok(Some(second))
     }
@@ -92,12 +92,12 @@ impl GradedProgram {
             self.program.run(&case.input, RunLimits { time: limit, most_output: MOST_OUTPUT }, run)?;
         // Any more than the limit was not its own time: we were stopped, or the machine was busy.
         let taken = output.time.min(limit);
-        self.patience().record(case.function, taken, output.ending == Ending::TimedOut);
+        self.timeout().record(case.function, taken, output.ending == Ending::TimedOut);
         Ok(output)
     }
 
     /// The last line, but for the stack and the hints that Rust, Java and Node put after the cause.
-    fn last_words<'a>(&self, stderr: &'a str) -> Option<&'a str> {
+    fn last_error_line<'a>(&self, stderr: &'a str) -> Option<&'a str> {
         let is_trailer = |line: &&str| {
             let starts = [" ", "\t", "}", "note: ", "stack backtrace", "Node.js v"];
             line.is_empty() || starts.iter().any(|start| line.starts_with(start))
@@ -106,7 +106,7 @@ impl GradedProgram {
         cause.or(stderr.lines().last())
     }
 
-    fn patience(&self) -> MutexGuard<'_, Patience> {
-        self.patience.lock().unwrap_or_else(PoisonError::into_inner)
+    fn timeout(&self) -> MutexGuard<'_, AdaptiveTimeout> {
+        self.timeout.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

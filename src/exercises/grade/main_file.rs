@@ -40,9 +40,9 @@ impl ProgramKind {
 }
 
 /// How many files of each name the class handed in. The assignment's own name is the commonest.
-pub struct Popularity<'a>(HashMap<Option<&'a OsStr>, usize>);
+pub struct NameCounts<'a>(HashMap<Option<&'a OsStr>, usize>);
 
-impl<'a> Popularity<'a> {
+impl<'a> NameCounts<'a> {
     pub fn in_class(class: &'a Class) -> Self {
         let mut counts = HashMap::new();
         for file in class.students.iter().flat_map(|student| &student.files) {

@@ -5,10 +5,10 @@ mod cases;
 mod fcc;
 mod main_file;
 mod marks;
-mod patience;
 mod pattern;
 mod prompts;
 mod solutions;
+mod timeout;
 
 use std::path::{Path, PathBuf};
 use std::slice;
@@ -25,9 +25,9 @@ pub use cases::Exercise;
 pub use fcc::run::PERCENT_NEEDED;
 pub use fcc::summary::{FccOpponent, FccTest};
 pub use marks::{Failure, FunctionGrade, Grade};
-use patience::Patience;
 use solutions::Solutions;
 pub use solutions::{Solution, SourceFiles};
+use timeout::AdaptiveTimeout;
 
 /// On the progress bar, building a program counts as this many cases.
 const CASES_A_BUILD: u64 = 150;
@@ -203,7 +203,7 @@ impl Grading {
             let graded = match build(solution) {
                 Ok(program) => Ok(GradedProgram {
                     program,
-                    patience: Mutex::new(Patience::new(settings)),
+                    timeout: Mutex::new(AdaptiveTimeout::new(settings)),
                     exercise: self.exercise,
                     ignores_prompts: self.ignores_prompts,
                     is_from_source: solution.needs_building(),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::cases::Exercise;
 use super::fcc::project::{self, BOT_FILE, GAME_FILE};
-use super::main_file::{Popularity, ProgramKind};
+use super::main_file::{NameCounts, ProgramKind};
 use crate::archive;
 use crate::bots::{Executable, Interpreter, Origin, build};
 use crate::class::{Class, student_named_in};
@@ -244,7 +244,7 @@ impl Solutions {
         for file in &class.left_out {
             settings.warn(&printable(&format!("{} is left out: {}", file.name, file.reason)));
         }
-        let popularity = Popularity::in_class(class);
+        let name_counts = NameCounts::in_class(class);
         for student in &class.students {
             let inner =
                 |file: &Path| file.strip_prefix(&student.folder).unwrap_or(file).display().to_string();
@@ -253,7 +253,7 @@ impl Solutions {
             } else if self.is_fcc {
                 project::bots_among(&class.fs, &student.files)
             } else {
-                popularity.programs_of(&class.fs, student)
+                name_counts.programs_of(&class.fs, student)
             };
             let names: Vec<String> = programs.iter().copied().map(inner).collect();
             let mut notes = student.notes.clone();

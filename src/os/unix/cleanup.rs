@@ -11,7 +11,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use crate::cancel::check_interrupt;
 
-/// How long a warden gets to end its processes. It normally needs under a millisecond.
+/// How long a supervisor gets to end its processes. It normally needs under a millisecond.
 const CLEANUP_TIMEOUT: Duration = Duration::from_secs(5);
 
 static LIVE: Mutex<Live> = Mutex::new(Live { lifelines: Vec::new(), folders: Vec::new() });
@@ -44,21 +44,21 @@ fn has_event(socket: &UnixStream, event: PollFlags, within: Duration) -> bool {
     polled.is_ok_and(|ready| ready > 0)
 }
 
-/// Our end of the socket to a warden. When it closes, for whatever reason, the warden ends its bot.
+/// Our end of the socket to a supervisor. When it closes, for whatever reason, the supervisor ends its bot.
 ///
-/// The warden writes once, when all of the bot's processes are gone: the bot's wait status.
+/// The supervisor writes once, when all of the bot's processes are gone: the bot's wait status.
 pub struct Lifeline(Arc<UnixStream>);
 
 impl Lifeline {
-    /// Also gives the warden's end.
+    /// Also gives the supervisor's end.
     pub fn new() -> io::Result<(Self, UnixStream)> {
-        let (ours, wardens) = UnixStream::pair()?;
+        let (ours, theirs) = UnixStream::pair()?;
         let ours = Arc::new(ours);
         let mut live = live();
         check_interrupt().map_err(io::Error::other)?;
         live.lifelines.retain(|lifeline| lifeline.strong_count() > 0);
         live.lifelines.push(Arc::downgrade(&ours));
-        Ok((Self(ours), wardens))
+        Ok((Self(ours), theirs))
     }
 
     pub fn socket(&self) -> &UnixStream {

@@ -13,8 +13,8 @@ pub enum Exit {
     Status(ExitStatus),
     /// We had to end it.
     StillRunning,
-    /// Its warden was killed, so nobody saw how.
-    WardenLost,
+    /// Its supervisor was killed, so nobody saw how.
+    SupervisorLost,
 }
 
 impl Exit {
@@ -37,7 +37,7 @@ impl fmt::Display for Exit {
                 ),
             },
             Exit::StillRunning => f.write_str("closed its output"),
-            Exit::WardenLost => f.write_str("was killed along with the process that watches it"),
+            Exit::SupervisorLost => f.write_str("was killed along with the process that watches it"),
         }
     }
 }

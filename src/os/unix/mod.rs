@@ -14,9 +14,9 @@ mod run_once;
 #[cfg(feature = "cli")]
 mod signals;
 mod stopwatch;
+mod supervisor;
 #[cfg(target_os = "linux")]
 mod syscall_filter;
-mod warden;
 #[cfg_attr(not(target_os = "linux"), path = "unwatched.rs")]
 mod watch;
 

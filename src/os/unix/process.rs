@@ -17,7 +17,7 @@ use super::exit::Exit;
 use super::family::state_and_parent;
 use super::printed::{Printed, read_into};
 use super::stopwatch::{Stopwatch, TICK};
-use super::warden;
+use super::supervisor;
 use super::watch::watch;
 use crate::cancel::Cancel;
 use crate::limits::SANDBOX_BYTES;
@@ -124,7 +124,7 @@ impl Process {
             .stdin(stdin.unwrap_or(child.stdin))
             .stderr(if merges_stderr { child.stdout.try_clone()? } else { child.stderr })
             .stdout(child.stdout);
-        warden::guard(&mut command, child.lifeline.as_raw_fd(), memory_bytes);
+        supervisor::supervise(&mut command, child.lifeline.as_raw_fd(), memory_bytes);
         confinement.map_or(Ok(()), |confinement| confine(&mut command, confinement))?;
         // Below our child, the warden, comes the host, and below that its own wardens.
         let warden_depth = confinement.map(|confinement| if confinement.is_host { 2 } else { 0 });
@@ -349,7 +349,7 @@ impl Process {
         match status {
             _ if !exited => Exit::StillRunning,
             Some(status) => Exit::Status(ExitStatus::from_raw(status)),
-            None => Exit::WardenLost,
+            None => Exit::SupervisorLost,
         }
     }
 

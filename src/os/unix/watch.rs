@@ -65,22 +65,22 @@ const CALLS: &[(c_long, Syscall)] = &[
 
 /// Makes `command` report to `watcher`. The result must be kept until the child has started.
 ///
-/// With `warden_depth`, processes are bounded below each warden that is so many generations under our child.
+/// With `supervisor_depth`, processes are bounded below each supervisor that is so many generations under our child.
 pub fn watch(
     command: &mut Command,
     watcher: Watcher,
-    warden_depth: Option<usize>,
+    supervisor_depth: Option<usize>,
 ) -> io::Result<Option<OwnedFd>> {
     let (ours, childs) = UnixStream::pair()?;
-    let (filter, socket) = (filter(warden_depth.is_some()), childs.as_raw_fd());
+    let (filter, socket) = (filter(supervisor_depth.is_some()), childs.as_raw_fd());
     // Started first, since even the child's `exec` waits for it.
     std::thread::Builder::new().spawn(move || match receive_descriptor(ours) {
-        Some(listener) => listen(&listener, &watcher, warden_depth),
+        Some(listener) => listen(&listener, &watcher, supervisor_depth),
         None => watcher(Access::Unwatched),
     })?;
     // SAFETY: only system calls are made, and the socket stays open until the child has started.
     unsafe {
-        command.pre_exec(move || install(&filter, BorrowedFd::borrow_raw(socket), warden_depth.is_some()))
+        command.pre_exec(move || install(&filter, BorrowedFd::borrow_raw(socket), supervisor_depth.is_some()))
     };
     Ok(Some(childs.into()))
 }
@@ -134,7 +134,7 @@ fn receive_descriptor(socket: UnixStream) -> Option<OwnedFd> {
 }
 
 /// Until the last watched process has ended.
-fn listen(listener: &OwnedFd, watcher: &Watcher, warden_depth: Option<usize>) {
+fn listen(listener: &OwnedFd, watcher: &Watcher, supervisor_depth: Option<usize>) {
     loop {
         let mut events = [PollFd::new(listener, PollFlags::IN)];
         if rustix::io::retry_on_intr(|| poll(&mut events, None)).is_err()
@@ -150,7 +150,7 @@ fn listen(listener: &OwnedFd, watcher: &Watcher, warden_depth: Option<usize>) {
         }
         access_of(&call).into_iter().for_each(&**watcher);
         let is_fork = FORKS.contains(&call.data.nr.into());
-        let (error, flags) = match warden_depth {
+        let (error, flags) = match supervisor_depth {
             Some(depth) if is_fork && !has_room(call.pid, depth) => (-libc::EAGAIN, 0),
             _ => (0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
         };
@@ -160,11 +160,11 @@ fn listen(listener: &OwnedFd, watcher: &Watcher, warden_depth: Option<usize>) {
     }
 }
 
-fn has_room(caller: u32, warden_depth: usize) -> bool {
+fn has_room(caller: u32, supervisor_depth: usize) -> bool {
     let Some(line) = line_of_descent(caller) else { return false };
-    // A host and its wardens run our own code.
-    let [warden, _, ..] = line[warden_depth.min(line.len())..] else { return true };
-    let threads = threads_below(warden);
+    // A host and its supervisors run our own code.
+    let [supervisor, _, ..] = line[supervisor_depth.min(line.len())..] else { return true };
+    let threads = threads_below(supervisor);
     threads.len() <= MOST_THREADS && threads.iter().filter(|thread| thread.is_main).count() <= MOST_PROCESSES
 }
 

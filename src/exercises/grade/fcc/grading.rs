@@ -76,12 +76,12 @@ fn play_all(
     seed: u64,
     run: &RunContext,
 ) -> Result<Vec<Vec<FccRun>>> {
-    let dice = Dice::new(seed, "fcc", "");
+    let seeds = Dice::new(seed, "fcc", "");
     let progress = run.settings.progress(projects.len() as u64 * count);
     let play = |project: &Result<Project>, index: u64| {
         let project = project.as_ref().map_err(Error::clone);
         let played =
-            project.and_then(|project| FccRun::play(project.bot, &project.game, dice.bot_seed(index), run));
+            project.and_then(|project| FccRun::play(project.bot, &project.game, seeds.bot_seed(index), run));
         progress.advance(1);
         match played {
             Err(error) if error.kind() == ErrorKind::Input => Ok(FccRun::not_begun(error.to_string())),

@@ -121,15 +121,15 @@ fn sudden_end(output: &RunOutput) -> String {
         Ending::TimedOut => "timed out",
         Ending::Flood => "flooded its output",
     };
-    let last_words = output.stderr.lines().last().map(|line| format!(": {}", text::excerpt(line)));
-    format!("Python {how} before the game was over{}", last_words.unwrap_or_default())
+    let last_error_line = output.stderr.lines().last().map(|line| format!(": {}", text::excerpt(line)));
+    format!("Python {how} before the game was over{}", last_error_line.unwrap_or_default())
 }
 
 fn referee(origin: &Origin, game: &Path, seed: u32, run: &RunContext) -> Result<RunOutput> {
     let limits = run.settings.bot_limits();
     // A sandbox brings a folder of its own.
     let scratch = (!origin.is_sandboxed(run)).then(Scratch::new).transpose().map_err(Error::no_room)?;
-    let orders = json!({
+    let request = json!({
         "bot": source(&origin.main)?,
         "game": source(game)?,
         "opponents": OPPONENTS,
@@ -149,7 +149,7 @@ fn referee(origin: &Origin, game: &Path, seed: u32, run: &RunContext) -> Result<
     let command = CommandLine { program: Interpreter::python3()?.path.clone(), arguments };
     let time = limits.start_time + limits.match_time * OPPONENTS.len() as u32 + GRACE;
     let limits = RunLimits { time, most_output: MOST_OUTPUT };
-    Executable::of_command(command, origin.clone()).run(&orders.to_string(), limits, run)
+    Executable::of_command(command, origin.clone()).run(&request.to_string(), limits, run)
 }
 
 /// A file's place, and its text.

@@ -15,7 +15,7 @@ const LIMIT_WITH_NO_ANSWER_YET: Duration = Duration::from_secs(1);
 /// A function that has timed out this often and never answered fails its other cases unrun.
 const TIME_OUTS_TO_GIVE_UP: usize = 6;
 
-pub struct Patience {
+pub struct AdaptiveTimeout {
     full_limit: Duration,
     budget: Option<Duration>,
     slowest_answer: Option<Duration>,
@@ -23,7 +23,7 @@ pub struct Patience {
     counts: HashMap<&'static str, [usize; 2]>,
 }
 
-impl Patience {
+impl AdaptiveTimeout {
     pub fn new(settings: &Settings) -> Self {
         let limits = settings.bot_limits();
         // A case is both a start and a move.

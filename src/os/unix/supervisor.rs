@@ -1,7 +1,7 @@
 //! The process that stands between us and a bot, and outlives the bot only to clean up after it.
 //!
 //! Killing a process group misses children that start a session of their own, and nothing in this
-//! process runs after `kill -9`. So the warden adopts the bot's orphans, waits for the bot or the
+//! process runs after `kill -9`. So the supervisor adopts the bot's orphans, waits for the bot or the
 //! lifeline to end, and then kills them all.
 //!
 //! All of this runs between `fork` and `exec` in a threaded program: system calls only, no allocation.
@@ -12,8 +12,8 @@ use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::ptr::null_mut;
 
-/// Makes `command` run under a warden, which is the child that `spawn` then returns.
-pub fn guard(command: &mut Command, lifeline: RawFd, memory_bytes: Option<u64>) {
+/// Makes `command` run under a supervisor, which is the child that `spawn` then returns.
+pub fn supervise(command: &mut Command, lifeline: RawFd, memory_bytes: Option<u64>) {
     // SAFETY: `split` makes only async-signal-safe calls.
     unsafe { command.pre_exec(move || split(lifeline, memory_bytes)) };
 }

@@ -12,14 +12,14 @@ pub fn about_table(records: &[Record], places: [Option<usize>; 5], unused: &[Str
         let games = records.chunk_by(|a, b| a.game == b.game);
         games.filter_map(|players| <&[Record; 2]>::try_from(players).ok())
     };
-    let doubts = [
+    let warnings = [
         missing_columns(records, places, unused),
         alike_names(records.iter().map(|record| ("", record.game.as_str())), "games"),
         alike_names(records.iter().map(|record| (record.game.as_str(), record.player.as_str())), "players"),
         pairs().filter(|_| places[ROUND].is_none() && places[THEIR].is_none()).find_map(unequal_lengths),
         pairs().filter(|_| places[THEIR].is_some()).find_map(contradiction),
     ];
-    doubts.into_iter().flatten().collect()
+    warnings.into_iter().flatten().collect()
 }
 
 fn missing_columns(records: &[Record], places: [Option<usize>; 5], unused: &[String]) -> Option<String> {
