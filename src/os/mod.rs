@@ -1,4 +1,5 @@
 //! The operating system. Every system call that the standard library lacks, and its `unsafe`, is in here.
+#![allow(unsafe_code)]
 
 mod access;
 mod command;
@@ -6,6 +7,8 @@ mod file_system;
 mod files;
 mod output;
 mod sandbox;
+#[cfg(all(test, target_arch = "x86_64"))]
+mod subnormals;
 #[cfg(unix)]
 mod unix;
 #[cfg(not(unix))]
@@ -19,6 +22,8 @@ pub use file_system::{EntryType, FileSystem};
 pub use files::{folder_entries, has_extension, similar_file};
 pub use output::{Ending, RunLimits, RunOptions, RunOutput};
 pub use sandbox::{Confinement, PrivatePaths, Sandbox};
+#[cfg(all(test, target_arch = "x86_64"))]
+pub use subnormals::take_subnormal_flag;
 pub use system::*;
 #[cfg(unix)]
 use unix as system;

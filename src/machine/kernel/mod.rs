@@ -1,6 +1,7 @@
 //! Many matches between two machines, fast. Every path gives the scores of the plain loop.
 
 #[cfg(target_arch = "x86_64")]
+#[allow(unsafe_code)]
 mod avx2;
 mod interleaved;
 mod single;

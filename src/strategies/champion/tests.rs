@@ -100,19 +100,14 @@ fn probabilities(opponent: &str, rounds: usize, learn: impl Fn(&mut Champion, Ro
 
 #[test]
 fn the_path_chosen_for_this_processor_gives_the_bits_of_the_plain_one() {
+    #[multiversion::multiversion(targets("x86_64+avx2"))]
+    fn learn_with_avx2_at_most(champion: &mut Champion, round: Round) {
+        champion.learn(round);
+    }
     for opponent in ["iocaine", "rock", "biased"] {
         let plain = probabilities(opponent, 2_000, Champion::learn);
         assert!(probabilities(opponent, 2_000, Champion::observe) == plain, "{opponent}");
-        #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("avx2") {
-            #[multiversion::target("x86_64+avx2")]
-            unsafe fn learn_with_avx2(champion: &mut Champion, round: Round) {
-                champion.learn(round);
-            }
-            // SAFETY: the processor has just said that it has these instructions.
-            let narrower = |champion: &mut Champion, round| unsafe { learn_with_avx2(champion, round) };
-            assert!(probabilities(opponent, 2_000, narrower) == plain, "{opponent}");
-        }
+        assert!(probabilities(opponent, 2_000, learn_with_avx2_at_most) == plain, "{opponent}");
     }
 }
 
@@ -131,24 +126,14 @@ fn it_still_learns_after_a_long_match() {
 #[cfg(target_arch = "x86_64")]
 #[test]
 fn fading_weights_stay_out_of_the_subnormal_numbers() {
-    const MET_A_SUBNORMAL: u32 = 0b10;
-    fn take_flag() -> bool {
-        let mut status = 0u32;
-        // SAFETY: this reads the status register, and writes it back with one sticky flag cleared.
-        unsafe {
-            std::arch::asm!("stmxcsr [{}]", in(reg) &raw mut status);
-            let cleared = status & !MET_A_SUBNORMAL;
-            std::arch::asm!("ldmxcsr [{}]", in(reg) &raw const cleared);
-        }
-        status & MET_A_SUBNORMAL != 0
-    }
+    use crate::os::take_subnormal_flag;
     for (opponent, rounds) in [("rock", 50_000), ("cycle", 20_000), ("beat-last", 10_000), ("biased", 10_000)]
     {
         let slow_rounds = std::cell::Cell::new(0);
         probabilities(opponent, rounds, |champion, round| {
-            take_flag();
+            take_subnormal_flag();
             champion.observe(round);
-            slow_rounds.set(slow_rounds.get() + u32::from(take_flag()));
+            slow_rounds.set(slow_rounds.get() + u32::from(take_subnormal_flag()));
         });
         assert!(slow_rounds.get() < 100, "{opponent}: {}", slow_rounds.get());
     }
