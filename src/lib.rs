@@ -10,7 +10,7 @@
 //! | see who survives in a population | [`Evolve`] |
 //! | explain a player, or recorded games | [`Explain`], [`read_records`], [`explain_games`], [`fit`] |
 //! | train an agent | [`Environment`] |
-//! | try out a bot, or play one by hand | [`check`], [`Opponent`], [`Habits`] |
+//! | try out a bot, or play one by hand | [`check`], [`Opponent`] |
 //! | do or grade the two exercises | [`assignment`], [`judge`], [`grade`] |
 //! | run a student's code your own way, as a browser must | [`program`] |
 //! | show a result | [`report`] |

@@ -14,7 +14,7 @@ const SIGNIFICANCE: f64 = 0.05 / 12.0;
 /// With fewer reactions, even a habit followed two times in three usually goes unproven.
 pub const ENOUGH_REACTIONS: u64 = 30;
 
-/// The patterns in one player's moves.
+/// The patterns in one player's moves, as `rps play` shows them. Start with [`explain_games`](crate::explain_games).
 ///
 /// ```
 /// use rps_lab::{Habits, Move, Round};
@@ -23,6 +23,7 @@ pub const ENOUGH_REACTIONS: u64 = 30;
 /// let habits = Habits::of(&rounds);
 /// assert_eq!((habits.nearest, habits.agreeing, habits.beyond_chance), ("cycle", 39, true));
 /// ```
+#[doc(hidden)]
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct Habits {
@@ -39,6 +40,7 @@ pub struct Habits {
 }
 
 /// What followed one outcome.
+#[doc(hidden)]
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct Habit {
