@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
-use crate::files::{Language, Toolchain, read_source};
+use crate::files::{Language, Toolchain};
 use crate::os::{CommandLine, Ending, RunOptions, check_programs_can_run, run_once};
 
 impl Language {
@@ -23,11 +23,6 @@ impl Language {
             _ => Err(Error::input(format!("rps cannot build {}", self.name))),
         }
     }
-}
-
-/// The text of a source file, to search in. One that cannot be read shows nothing.
-pub fn code_in(path: &Path) -> String {
-    read_source(path).unwrap_or_default()
 }
 
 /// A tool that is missing stops only the entries that need it, so this is an error of input.

@@ -31,7 +31,6 @@ pub use build::{Wrapper, build, build_with};
 pub use definitions::Definitions;
 pub use executable::Executable;
 pub use function::{Behaviour, Caller, build_function, probe};
-pub use language::code_in;
 pub use origin::Origin;
 pub use outside::Outside;
 pub use program::{Program, RRPS_BOTS, WARM_HOSTS};

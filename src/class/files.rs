@@ -7,7 +7,6 @@ use crate::error::{Error, Result};
 use crate::files::FileKind::{self, Header, Notebook, Python, Source, Strategy, Text};
 pub use crate::files::name_of;
 use crate::os::{EntryType, FileSystem};
-use crate::{limits, text};
 
 const PAPERWORK: [&str; 7] = ["readme", "license", "makefile", "requirements", "index", "grades", "roster"];
 /// What systems, editors and build tools leave behind.
@@ -46,12 +45,6 @@ pub fn without_added_txt(path: &Path) -> PathBuf {
 pub fn is_paperwork(path: &Path) -> bool {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
     PAPERWORK.contains(&stem.as_str())
-}
-
-/// The text of a source file, to search in. One that cannot be read shows nothing.
-pub fn code_in(fs: &FileSystem, path: &Path) -> String {
-    let bytes = fs.open(path).and_then(|file| text::read_bounded(file, limits::SOURCE_BYTES));
-    text::decode(&bytes.unwrap_or_default()).into_owned()
 }
 
 fn is_junk(path: &Path) -> bool {

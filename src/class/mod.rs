@@ -18,7 +18,7 @@ use crate::left_out::LeftOut;
 use crate::os::{FileSystem, Scratch};
 use crate::text::{excerpt, listed};
 use download::Download;
-pub use files::{code_in, is_binary};
+pub use files::is_binary;
 use files::{is_program, name_of};
 use layout::Uploads;
 use names::ParsedName;

@@ -7,7 +7,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
-use crate::os::{has_extension, is_executable};
+use crate::os::{FileSystem, has_extension, is_executable};
 use crate::{limits, text};
 pub use kind::FileKind;
 pub use language::{HEADERS, Language, Toolchain};
@@ -37,6 +37,12 @@ pub fn first_bytes(path: &Path) -> Vec<u8> {
 
 pub fn read_source(path: &Path) -> Result<String> {
     Ok(text::decode(&text::read_file(path, limits::SOURCE_BYTES)?).into_owned())
+}
+
+/// The text of a source file, to search in. One that cannot be read shows nothing.
+pub fn code_in(fs: &FileSystem, path: &Path) -> String {
+    let bytes = fs.open(path).and_then(|file| text::read_bounded(file, limits::SOURCE_BYTES));
+    text::decode(&bytes.unwrap_or_default()).into_owned()
 }
 
 pub fn name_of(path: &Path) -> String {

@@ -9,12 +9,12 @@ use super::deferred::{Built, Deferred};
 use super::function::Functions;
 use super::outlines::Outlines;
 use super::player::Player;
-use crate::bots::{Interpreter, Origin, Outside, Program, Submission, build, code_in};
+use crate::bots::{Interpreter, Origin, Outside, Program, Submission, build};
 use crate::engine::StrategyBackend;
 use crate::error::{Error, Result};
 use crate::files::{
-    FileKind, Language, first_bytes, has_shebang, is_python, name_of, needs_toolchain, real_path,
-    without_extension,
+    FileKind, Language, first_bytes, has_shebang, is_python, name_of, needs_toolchain, read_source,
+    real_path, without_extension,
 };
 use crate::machine::Machine;
 use crate::os::{CommandLine, is_executable};
@@ -98,7 +98,7 @@ fn looks_like_a_bot(path: &Path) -> bool {
         Regex::new(r#"(?i)["'`]([RPS]{1,3}|rock|paper|scissors)(\\n|%n)?["'`]|RPS_SEED|RPS_ROUNDS"#)
             .expect("the pattern is valid")
     });
-    let source = code_in(path);
+    let source = read_source(path).unwrap_or_default();
     let needs_main = FileKind::of(path).language().is_some_and(Language::is_compiled);
     MOVE.is_match(&source)
         && (!needs_main || source.split(|c: char| !c.is_alphanumeric()).any(|word| word == "main"))

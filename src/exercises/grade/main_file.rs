@@ -8,8 +8,8 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use crate::class::{Class, Student, code_in, is_binary};
-use crate::files::FileKind;
+use crate::class::{Class, Student, is_binary};
+use crate::files::{FileKind, code_in};
 use crate::os::FileSystem;
 
 static MAIN: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\bmain\s*\(").expect("a valid pattern"));

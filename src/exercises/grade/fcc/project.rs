@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use crate::class::{Class, Student, code_in};
-use crate::files::is_python;
+use crate::class::{Class, Student};
+use crate::files::{code_in, is_python};
 use crate::os::FileSystem;
 use crate::text;
 
