@@ -71,12 +71,8 @@ impl Game {
         let second = lines.next().ok_or_else(missing)?;
         let theirs = moves(second.0, second.1)?;
         if let Some((number, line)) = lines.next() {
-            return Err(mistake(
-                number,
-                line,
-                0,
-                "a third line of moves; give just one line for each player",
-            ));
+            let cause = "a third line of moves; give just one line for each player";
+            return Err(mistake(number, line, 0, cause));
         }
         if first.len() != theirs.len() {
             let (number, line) = if first.len() < theirs.len() { (number, line) } else { second };
@@ -174,12 +170,8 @@ fn moves(number: usize, line: &str) -> Result<Vec<Move>> {
         }
         if cell_ends > 1 && !found.is_empty() {
             // Closing the gap would pair every later move with the wrong round.
-            return Err(mistake(
-                number,
-                line,
-                at,
-                "there is an empty cell before this move; fill it in or remove it",
-            ));
+            let cause = "there is an empty cell before this move; fill it in or remove it";
+            return Err(mistake(number, line, at, cause));
         }
         if found.len() == limits::JUDGED_MOVES {
             let cause = format!("a line can hold at most {} moves", grouped(limits::JUDGED_MOVES as u64));
@@ -196,27 +188,19 @@ fn not_a_move(number: usize, line: &str, word_start: usize, at: usize) -> Error 
     let word = line[word_start..].split(is_separator).next().unwrap_or("");
     let culprit = excerpt(&line[at..line.ceil_char_boundary(at + 1)]);
     let hint = suggestion(word, Move::ALL.map(Move::word));
-    if line[at..].starts_with('\0') {
-        mistake(
-            number,
-            line,
-            at,
-            "a NUL is no text; if this is UTF-16 with no byte-order mark, save it as UTF-8",
-        )
+    let cause = if line[at..].starts_with('\0') {
+        "a NUL is no text; if this is UTF-16 with no byte-order mark, save it as UTF-8".into()
     } else if line[at..].starts_with(|c: char| c.is_numeric()) {
-        mistake(
-            number,
-            line,
-            at,
-            &format!("`{culprit}` is a digit, and conventions differ on what digits mean. {ALLOWED}"),
-        )
-    } else if hint.is_empty() {
-        let within =
-            if word.chars().count() > 1 { format!(" in `{}`", excerpt(word)) } else { String::new() };
-        mistake(number, line, at, &format!("`{culprit}`{within} is not a move. {ALLOWED}"))
+        format!("`{culprit}` is a digit, and conventions differ on what digits mean. {ALLOWED}")
+    } else if !hint.is_empty() {
+        let cause = format!("`{}` is not a move.{hint} {ALLOWED}", excerpt(word));
+        return mistake(number, line, word_start, &cause);
+    } else if word.chars().count() > 1 {
+        format!("`{culprit}` in `{}` is not a move. {ALLOWED}", excerpt(word))
     } else {
-        mistake(number, line, word_start, &format!("`{}` is not a move.{hint} {ALLOWED}", excerpt(word)))
-    }
+        format!("`{culprit}` is not a move. {ALLOWED}")
+    };
+    mistake(number, line, at, &cause)
 }
 
 fn mistake(number: usize, line: &str, offset: usize, cause: &str) -> Error {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::destination::{check_all_writable, is_inside};
 use crate::error::{Error, Result};
+pub(super) use crate::exercises::grade::shown_win_rate as win_rate;
 use crate::exercises::grade::{Failure, FccOpponent, FccTest, FunctionGrade, Grade, Grading, PERCENT_NEEDED};
 use crate::text::{counted, listed, printable};
 
@@ -131,11 +132,6 @@ pub(super) fn fcc_rule(test: &FccTest) -> String {
          untied rounds against each.",
         listed(&names)
     )
-}
-
-/// Rounded down, so that a near miss never reads as enough.
-pub(super) fn win_rate(rate: f64) -> String {
-    format!("{:.1}%", (rate * 10.0).floor() / 10.0)
 }
 
 /// What happened in the worst game against one of freeCodeCamp's opponents.

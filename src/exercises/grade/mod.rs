@@ -22,7 +22,7 @@ use crate::settings::Settings;
 use crate::text::{listed, printable};
 use attempt::{GradedProgram, Miss};
 pub use cases::Exercise;
-pub use fcc::run::PERCENT_NEEDED;
+pub use fcc::run::{PERCENT_NEEDED, shown_win_rate};
 pub use fcc::summary::{FccOpponent, FccTest};
 pub use marks::{Failure, FunctionGrade, Grade};
 use solutions::Solutions;

@@ -12,7 +12,7 @@ use crate::bots::{Executable, Interpreter, Origin, build};
 use crate::class::{Class, student_named_in};
 use crate::engine::RunContext;
 use crate::error::{Error, Result};
-use crate::files::{FileKind, HEADERS, is_python, needs_toolchain};
+use crate::files::{FileKind, HEADERS, is_python, name_of, needs_toolchain};
 use crate::limits;
 use crate::os::{CommandLine, FileSystem, Scratch, folder_entries, is_executable, similar_file};
 use crate::settings::Settings;
@@ -199,8 +199,7 @@ impl Solutions {
         let mut bots = project::bots_among(&FileSystem::Disk, &files);
         if bots.first().is_some_and(|first| project::is_called(first, BOT_FILE)) {
             for other in bots.drain(1..) {
-                let other = printable(&other.to_string_lossy());
-                settings.warn(&format!("{other} is not graded, being beside {BOT_FILE}; name it too"));
+                warn_of(other, &format!("is not graded, being beside {BOT_FILE}; name it too"), settings);
             }
         } else if let Some(class) = Class::open(path)? {
             let class = if project::is_one_project(&class) { Class::of_one(path)? } else { class };
@@ -212,8 +211,7 @@ impl Solutions {
                 is_python(file) && !bots.contains(&file.as_path()) && !project::is_given(file)
             };
             for file in files.iter().filter(is_passed_over) {
-                let file = printable(&file.to_string_lossy());
-                settings.warn(&format!("{file} is not graded, as it defines no `player`"));
+                warn_of(file, "is not graded, as it defines no `player`", settings);
             }
         } else if path.is_file() && is_python(path) {
             bots.push(path);
@@ -304,7 +302,7 @@ impl Solutions {
             } else {
                 "if it is a solution, name it after its language or make it executable with chmod +x"
             };
-            settings.warn(&format!("{} is not graded; {remedy}", printable(&file.to_string_lossy())));
+            warn_of(&file, &format!("is not graded; {remedy}"), settings);
         }
         warn_of_folders(folder, settings);
         if self.all.len() == before {
@@ -332,9 +330,8 @@ impl Solutions {
             };
             let Some(executable) = by_stem.get(&source.with_extension("")) else { return true };
             if saved(&source) > saved(executable) {
-                let source = printable(&solution.program);
-                settings
-                    .warn(&format!("{source} is newer than its executable, which is graded in its place"));
+                let what = "is newer than its executable, which is graded in its place";
+                warn_of(solution.program.as_ref(), what, settings);
             }
             false
         });
@@ -352,13 +349,13 @@ impl Solutions {
     }
 }
 
+fn warn_of(path: &Path, what: &str, settings: &Settings) {
+    settings.warn(&format!("{} {what}", printable(&path.to_string_lossy())));
+}
+
 fn warn_of_folders(folder: &Path, settings: &Settings) {
-    let entries = folder.read_dir().into_iter().flatten().flatten();
-    let visible = entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with(['.', '_']));
-    let mut folders = Vec::from_iter(visible.map(|entry| entry.path()).filter(|path| path.is_dir()));
-    folders.sort();
-    for inner in folders {
-        let inner = printable(&inner.to_string_lossy());
-        settings.warn(&format!("{inner} is not graded, being a folder among programs; name it too"));
+    let entries = FileSystem::Disk.read_dir(folder).unwrap_or_default().into_keys();
+    for inner in entries.filter(|path| path.is_dir() && !name_of(path).starts_with(['.', '_'])) {
+        warn_of(&inner, "is not graded, being a folder among programs; name it too", settings);
     }
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::project::{GAME_FILE, is_as_published};
-use super::run::{FccGame, FccRun, OPPONENTS, PERCENT_NEEDED, ROUNDS};
+use super::run::{FccGame, FccRun, OPPONENTS, PERCENT_NEEDED, ROUNDS, shown_win_rate};
 use super::summary::{self, FccTest};
 use crate::bots::Origin;
 use crate::engine::RunContext;
@@ -130,9 +130,7 @@ fn failure(name: &'static str, games: &[&FccGame]) -> Option<Failure> {
     let rate = |game: &FccGame| game.win_rate().unwrap_or(-1.0);
     let worst = games.iter().filter(|game| !game.passes()).min_by(|a, b| rate(a).total_cmp(&rate(b)))?;
     let FccGame { wins, losses, ties, .. } = worst;
-    // Rounded down, so that a near miss never reads as 60%.
-    let actual =
-        |rate: f64| format!("{:.1}% ({wins} won, {losses} lost, {ties} tied)", (rate * 10.0).floor() / 10.0);
+    let actual = |rate| format!("{} ({wins} won, {losses} lost, {ties} tied)", shown_win_rate(rate));
     Some(Failure {
         function: name,
         input: format!("{ROUNDS} rounds"),

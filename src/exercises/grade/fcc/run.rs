@@ -57,6 +57,11 @@ impl FccGame {
     }
 }
 
+/// Rounded down, so that a near miss never reads as enough.
+pub fn shown_win_rate(rate: f64) -> String {
+    format!("{:.1}%", (rate * 10.0).floor() / 10.0)
+}
+
 #[derive(Debug, Clone, Default)]
 pub struct FccRun {
     /// One for each of `OPPONENTS`.
