@@ -1,7 +1,8 @@
 //! Which pattern forecasts a player best, what it is worth, and whether the player is predictable at all.
 //!
 //! Every model bets on each move before it sees it. Against uniformly random play each bet is fair, so the
-//! models' total wealth is a test martingale. By Ville's inequality, it ever grows twentyfold with a chance of at most 5%.
+//! models' total wealth is a test martingale. By Ville's inequality, the chance that it ever grows twentyfold
+//! is at most 5%.
 
 use serde::Serialize;
 
