@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use same_file::is_same_file;
 use tempfile::NamedTempFile;
 
+use crate::commands::TournamentResult;
 use crate::error::{Error, Result};
 use crate::files::real_path;
 use crate::players::input_files;
-use crate::runs::TournamentResult;
 
 const MOST_LINKS: usize = 40;
 

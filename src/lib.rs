@@ -34,12 +34,14 @@ mod archive;
 mod bots;
 mod cancel;
 mod class;
+mod commands;
 mod destination;
 mod engine;
 mod error;
 mod exercises;
 mod files;
 mod game;
+mod interactive;
 mod left_out;
 mod limits;
 mod machine;
@@ -52,7 +54,7 @@ mod records;
 pub mod report;
 mod rng;
 mod rules;
-mod runs;
+mod schedule;
 mod settings;
 mod stats;
 mod strategies;
@@ -61,6 +63,13 @@ mod text;
 pub use analysis::{Analysis, BestTable, Counter, Cycle, Edit, ExactPair, ExactStanding, OpeningEffect};
 pub use bots::prefer_python;
 pub use cancel::Cancel;
+pub use commands::{
+    Candidate, Checkup, Compare, Comparison, Confirmation, Difference, Evaluate, Evaluation, Evolution,
+    Evolve, Explain, Explanation, Exploitability, GameExplanation, Improve, Improvement, Match, MatchResult,
+    Missing, MissingPair, OpponentResult, OpponentScore, PairResult, Phase, Population, Process,
+    PublishedResult, SampledPair, Sampling, SavedResult, Standing, Tournament, TournamentResult, Tune,
+    Tuning, analyze, check, explain_games, fit, improve,
+};
 pub use engine::{Backend, Cause, Description, Fault, Forfeit, ForfeitSummary, MatchSeed, RunContext, Seat};
 pub use error::{Error, ErrorKind, Result};
 pub use exercises::grade::{
@@ -68,10 +77,12 @@ pub use exercises::grade::{
 };
 pub use exercises::{assignment, judge};
 pub use game::{Move, Outcome, Round, Tally};
+pub use interactive::{Environment, Observations, Opponent, Status};
 pub use machine::Machine;
 pub use os::interrupt;
 #[cfg(feature = "cli")]
 pub use os::interrupt_on_signals;
+pub use players::input_files;
 pub use players::{LeftOut, Player};
 pub use records::{
     Account, Fit, Forecaster, Habit, Habits, Pattern, PatternRow, Posterior, Record, RecordLayout, Share,
@@ -79,13 +90,7 @@ pub use records::{
 };
 pub use rng::Stream;
 pub use rules::Rules;
-pub use runs::{
-    Candidate, Checkup, Compare, Comparison, Confirmation, Difference, Environment, Evaluate, Evaluation,
-    Evolution, Evolve, Explain, Explanation, Exploitability, GameExplanation, Improve, Improvement, Match,
-    MatchResult, Missing, MissingPair, Observations, Opponent, OpponentResult, OpponentScore, PairResult,
-    Phase, Population, Process, PublishedResult, SampledPair, Sampling, SavedResult, Shard, Standing, Status,
-    Tournament, TournamentResult, Tune, Tuning, analyze, check, explain_games, fit, improve, input_files,
-};
+pub use schedule::plan::Shard;
 pub use settings::Settings;
 pub use stats::{Estimate, Verdict};
 pub use strategies::{Builtin, Parameter, Strategy};
@@ -98,6 +103,6 @@ pub mod fuzz {
     pub use crate::bots::{
         fuzz_python_source as python_source, fuzz_reply as reply, fuzz_submission as submission,
     };
+    pub use crate::commands::fuzz_saved_run as saved_run;
     pub use crate::records::fuzz_records as records;
-    pub use crate::runs::fuzz_saved_run as saved_run;
 }

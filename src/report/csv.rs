@@ -1,10 +1,10 @@
 //! CSV, for spreadsheets.
 
 use super::{ToCsv, population, why, words};
+use crate::commands::{Evaluation, Evolution, GameExplanation, Missing, TournamentResult, Tuning};
 use crate::exercises::grade::Grade;
 use crate::players::LeftOut;
 use crate::records::Fit;
-use crate::runs::{Evaluation, Evolution, GameExplanation, Missing, TournamentResult, Tuning};
 use crate::text::{printable, spreadsheet_text as name};
 
 fn file(header: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {

@@ -1,9 +1,9 @@
 //! A match as a recorded game, in the table that `read_records` reads.
 
 use super::{ToCsv, words};
+use crate::commands::MatchResult;
 use crate::game::{Move, Round};
 use crate::limits;
-use crate::runs::MatchResult;
 use crate::text::{grouped, printable, spreadsheet_text};
 
 /// Two rows a round. Past round 2,000, that needs [`Match::keep_moves`](crate::Match::keep_moves).

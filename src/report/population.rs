@@ -1,7 +1,7 @@
 //! What the terminal and the web page both say of a population.
 
 use super::words::{self, percent, significant};
-use crate::runs::Evolution;
+use crate::commands::Evolution;
 use crate::text::{counted, grouped, listed};
 
 /// As many as have a line style of their own.

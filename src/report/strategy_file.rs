@@ -1,10 +1,10 @@
 //! The strategies that a run finds, as the text of a strategy file.
 
 use crate::analysis::Analysis;
+use crate::commands::{GameExplanation, Improvement};
 use crate::error::{Error, Result};
 use crate::players::Player;
 use crate::records::Account;
-use crate::runs::{GameExplanation, Improvement};
 use crate::text::printable;
 
 /// The player whose [`counter`] is asked for. Call it before the analysis, which may be long.

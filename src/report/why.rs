@@ -1,8 +1,8 @@
 //! The sentences that explain a player, which the terminal and the page share.
 
 use super::words::{signed, with_margin};
+use crate::commands::{Explanation, GameExplanation, Phase};
 use crate::records::{Account, Fit, PatternRow};
-use crate::runs::{Explanation, GameExplanation, Phase};
 use crate::text::{counted, grouped, listed};
 
 /// With fewer moves, even a habit followed two times in three usually goes unproven.

@@ -1,8 +1,8 @@
 //! Figures and sentences that the terminal and the web page share.
 
+use crate::commands::{Evaluation, MatchResult, Missing, TRUSTED_MATCHES, TournamentResult, Tuning};
 use crate::engine::{Forfeit, ForfeitSummary};
 use crate::rules::Rules;
-use crate::runs::{Evaluation, MatchResult, Missing, TRUSTED_MATCHES, TournamentResult, Tuning};
 use crate::stats::Estimate;
 use crate::text::{counted, grouped, listed};
 

@@ -2,9 +2,9 @@ use maud::{Markup, html};
 
 use super::chart::Chart;
 use super::{page, with_detail};
+use crate::commands::MatchResult;
 use crate::game::{Outcome, Round};
 use crate::report::{ToHtml, words};
-use crate::runs::MatchResult;
 use crate::text::{grouped, printable};
 
 const ROUNDS_A_BLOCK: usize = 25;

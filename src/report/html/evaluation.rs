@@ -1,8 +1,8 @@
 use maud::html;
 
 use super::{Bars, forfeits, left_out, notice, page, scored_row};
+use crate::commands::Evaluation;
 use crate::report::{ToHtml, words};
-use crate::runs::Evaluation;
 use crate::text::printable;
 
 impl ToHtml for Evaluation {

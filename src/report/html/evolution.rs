@@ -8,10 +8,10 @@ use super::chart::Chart;
 use super::{forfeits, left_out, notice, page};
 use crate::analysis::replicator;
 use crate::cancel::Cancel;
+use crate::commands::{Evolution, TournamentResult};
 use crate::report::population;
 use crate::report::words::percent;
 use crate::report::{ToHtml, words};
-use crate::runs::{Evolution, TournamentResult};
 use crate::text::{grouped, printable};
 
 const GENERATIONS: u64 = 200;

@@ -1,10 +1,10 @@
 use maud::{Markup, html};
 
 use super::{Bars, forfeits, left_out, page, scored_row};
+use crate::commands::{Explanation, GameExplanation, Phase};
 use crate::records::Account;
 use crate::report::why::{self, Subject};
 use crate::report::{ToHtml, words};
-use crate::runs::{Explanation, GameExplanation, Phase};
 use crate::text::{grouped, printable};
 
 /// Later players get their line in the list, and no pictures.

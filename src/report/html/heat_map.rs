@@ -3,8 +3,8 @@
 use maud::{Markup, html};
 
 use super::players;
+use crate::commands::TournamentResult;
 use crate::report::words;
-use crate::runs::TournamentResult;
 use crate::text::printable;
 
 /// With more, a cell holds only its sign, and its number shows on pointing at it.

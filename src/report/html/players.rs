@@ -6,8 +6,8 @@ use maud::{Markup, html};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+use crate::commands::{PairResult, Standing, TournamentResult};
 use crate::report::words;
-use crate::runs::{PairResult, Standing, TournamentResult};
 use crate::text::{counted, printable};
 
 /// The page grows with the square of this.

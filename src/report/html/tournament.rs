@@ -1,8 +1,8 @@
 use maud::{Markup, html};
 
 use super::{Bars, evolution, forfeits, heat_map, left_out, notice, page, players};
+use crate::commands::TournamentResult;
 use crate::report::{ToHtml, words};
-use crate::runs::TournamentResult;
 use crate::text::printable;
 
 const MOST_ON_A_SCREEN: usize = 20;

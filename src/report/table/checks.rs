@@ -1,6 +1,6 @@
 use super::Page;
+use crate::commands::Checkup;
 use crate::report::{Style, ToTable};
-use crate::runs::Checkup;
 
 impl ToTable for [Checkup] {
     fn to_table(&self, style: Style) -> String {

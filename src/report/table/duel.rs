@@ -1,6 +1,6 @@
 use super::Page;
+use crate::commands::MatchResult;
 use crate::report::{Style, ToTable, words};
-use crate::runs::MatchResult;
 use crate::text::grouped;
 
 const PLOT_ROWS: usize = 7;

@@ -1,6 +1,6 @@
 use super::Page;
+use crate::commands::{Comparison, Evaluation};
 use crate::report::{Style, ToTable, words};
-use crate::runs::{Comparison, Evaluation};
 use crate::stats::{MIN_MATCHES, Verdict};
 use crate::text::counted;
 

@@ -1,8 +1,8 @@
 use super::Page;
+use crate::commands::Evolution;
 use crate::report::population::{self, Series};
 use crate::report::words::percent;
 use crate::report::{Style, ToTable, words};
-use crate::runs::Evolution;
 use crate::text::grouped;
 
 const PLOT_ROWS: usize = 9;

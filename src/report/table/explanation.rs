@@ -1,8 +1,8 @@
 use super::Page;
+use crate::commands::{Explanation, GameExplanation, Phase};
 use crate::records::{Account, PatternRow};
 use crate::report::why::{self, Subject};
 use crate::report::{Style, ToTable, words};
-use crate::runs::{Explanation, GameExplanation, Phase};
 use crate::text::grouped;
 
 /// With more players than this, each gets a line rather than a paragraph.

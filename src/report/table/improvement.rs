@@ -1,7 +1,7 @@
 use super::{Page, amount, exact};
 use crate::analysis::Edit;
+use crate::commands::{Improvement, Sampling};
 use crate::report::{Style, ToTable, words};
-use crate::runs::{Improvement, Sampling};
 use crate::text::{counted, listed};
 
 impl ToTable for Improvement {

@@ -1,6 +1,6 @@
 use super::Page;
+use crate::commands::TournamentResult;
 use crate::report::{Style, ToTable, words};
-use crate::runs::TournamentResult;
 
 /// No terminal fits the grid of more players.
 const MOST_IN_GRID: usize = 80;

@@ -1,6 +1,6 @@
 use super::Page;
+use crate::commands::{Candidate, Tuning};
 use crate::report::{Style, ToTable, words};
-use crate::runs::{Candidate, Tuning};
 use crate::stats::{MIN_MATCHES, Verdict};
 use crate::text::{counted, grouped, listed};
 

@@ -1,0 +1,263 @@
+//! Short trials that tell a bot's author what is wrong, and what to do about it.
+
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+
+use crate::bots::PythonFormat;
+use crate::engine::{Cause, Description, Fault, MatchSeed, RunContext, start_with_noise};
+use crate::error::Result;
+use crate::game::{Move, Round};
+use crate::limits;
+use crate::players::{Entry, Player, name_apart};
+use crate::rng::{Dice, Stream};
+use crate::rules::Rules;
+use crate::schedule::preflight;
+use crate::settings::Settings;
+use crate::text::counted;
+
+/// A trial ends here even if rounds remain.
+const LONGEST_TRIAL: Duration = Duration::from_secs(2);
+
+/// A first move that takes longer than this, with its libraries already imported, earns a warning.
+const SLOW_LOAD: Duration = Duration::from_millis(250);
+
+/// A sparring partner's move in a given round.
+type Partner = (&'static str, fn(u64, &mut Stream) -> Move);
+const RANDOM: Partner = ("random", |_, dice| dice.uniform_move());
+/// The first trial is played twice, to see whether it replays.
+const PARTNERS: [Partner; 4] =
+    [RANDOM, RANDOM, ("rock", |_, _| Move::Rock), ("cycle", |round, _| Move::wrapping(round as usize))];
+
+/// What [`check`] found out about one player.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Checkup {
+    /// The player's name.
+    pub name: String,
+    /// Whether there are no `problems`.
+    pub ok: bool,
+    /// What kind of player it is: `Kaggle`, `line protocol`, `finite-state` and so on.
+    pub format: String,
+    /// The Python that runs it, if any.
+    pub interpreter: Option<String>,
+    /// In a notebook or an archive, the file that plays. JSON leaves it out for other players.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    /// Whether the same seed gave the same moves; `None` if it did not get that far.
+    pub replays: Option<bool>,
+    /// Each says what is wrong, and the remedy.
+    pub problems: Vec<String>,
+    /// What does not stop it from playing: a slow start, a gap on this machine, an unused file in its folder.
+    pub warnings: Vec<String>,
+    /// The mean time of a move after the first. JSON leaves it out, so that two runs compare byte for byte.
+    #[serde(skip)]
+    pub time_a_move: Option<Duration>,
+}
+
+#[derive(Default)]
+struct Trial {
+    moves: Vec<Move>,
+    fault: Option<Fault>,
+    notes: Vec<String>,
+    /// Until its first move.
+    loading: Duration,
+    /// The time of each later move.
+    times: Vec<Duration>,
+    /// Their sum.
+    thinking: Duration,
+}
+
+/// Plays a few short trials with each player. The seed is 1 unless the settings give one.
+///
+/// ```
+/// use rps_lab::{Player, Settings};
+///
+/// let checkups = rps_lab::check(Player::parse_all(["markov", "cmd:echo lizard"])?, &Settings::new())?;
+/// assert!(checkups[0].ok);
+/// assert!(checkups[1].problems[0].contains("printed `lizard`"));
+/// # Ok::<(), rps_lab::Error>(())
+/// ```
+pub fn check(mut players: Vec<Player>, settings: &Settings) -> Result<Vec<Checkup>> {
+    settings.validate(limits::ROUNDS)?;
+    name_apart(&mut players)?;
+    let (run, progress) = (preflight::build(&players, settings)?, settings.progress(players.len() as u64));
+    settings.in_parallel(&players, |player| examine(player, &run).inspect(|_| progress.advance(1)))
+}
+
+fn examine(player: &Player, run: &RunContext) -> Result<Checkup> {
+    let (mut trials, mut problems): (Vec<Trial>, Vec<String>) = Default::default();
+    let description = match player.backend() {
+        Ok(backend) => backend.describe()?,
+        Err(error) => {
+            problems.push(error.to_string());
+            Description::new("unknown")
+        }
+    };
+    for partner in PARTNERS {
+        if problems.is_empty() {
+            let trial = Trial::play(player, partner, run)?;
+            problems
+                .extend(trial.fault.as_ref().map(|fault| describe(fault, trial.moves.len() + 1, partner.0)));
+            trials.push(trial);
+        }
+    }
+    let divergence =
+        trials.get(..2).map(|twins| twins[0].moves.iter().zip(&twins[1].moves).any(|(a, b)| a != b));
+    if divergence == Some(true) {
+        problems.push(
+            "The same seed gave different moves, so its matches cannot be replayed. Take randomness only from \
+             `random`, numpy, torch or RPS_SEED, and not from the clock or the system (`os.urandom`, `uuid`)."
+                .into(),
+        );
+    }
+    for note in trials.iter().flat_map(|trial| &trial.notes) {
+        if !problems.contains(note) {
+            problems.push(note.clone());
+        }
+    }
+    let timed_moves = trials.iter().map(|trial| trial.moves.len().saturating_sub(1)).sum::<usize>() as u32;
+    let time_a_move = trials.iter().map(|trial| trial.thinking).sum::<Duration>().checked_div(timed_moves);
+    let is_kaggle_agent = description.format == PythonFormat::Kaggle.to_string();
+    let mut warnings = description.caveats;
+    if trials.iter().all(|trial| trial.fault.is_none()) {
+        problems.extend(too_slow_for_a_match(&trials, is_kaggle_agent, run));
+    }
+    warnings.extend(player.warning().map(|warning| format!("It {warning}")));
+    warnings.extend(slow_to_load(&trials));
+    warnings.extend(
+        player.unused_neighbours.iter().map(|file| format!("{} is left out: {}", file.name, file.reason)),
+    );
+    // It may never have been meant as a player.
+    if player.entry == Entry::Stray {
+        warnings.append(&mut problems);
+    }
+    Ok(Checkup {
+        name: player.name().into(),
+        ok: problems.is_empty(),
+        format: description.format,
+        interpreter: description.interpreter,
+        file: description.file,
+        replays: divergence.map(|diverged| !diverged),
+        problems,
+        warnings,
+        time_a_move,
+    })
+}
+
+fn too_slow_for_a_match(trials: &[Trial], is_kaggle_agent: bool, run: &RunContext) -> Option<String> {
+    let (moves, allowed) = (run.rounds() - 1, run.settings.bot_limits().match_time);
+    let needed = trials.iter().map(|trial| seconds_for(moves, &trial.times)).reduce(f64::max)?;
+    let on_kaggle = Settings::new().rounds(run.rounds()).rules(Rules::Kaggle).bot_limits().match_time;
+    let (flag, remedy) = match run.settings.rules {
+        Rules::Kaggle if allowed == on_kaggle => ("--rules kaggle", "Make it faster."),
+        Rules::Standard if is_kaggle_agent && needed <= on_kaggle.as_secs_f64() => {
+            ("--match-time", "Kaggle's clock would allow that long; --rules kaggle plays by it.")
+        }
+        _ => ("--match-time", "Make it faster, or raise that limit."),
+    };
+    (needed > allowed.as_secs_f64()).then(|| {
+        format!(
+            "At this pace a match of {} takes it about {needed:.0} s, and it would forfeit on using up its \
+             {allowed:?} ({flag}).\n{remedy}",
+            counted(run.rounds(), "round")
+        )
+    })
+}
+
+/// The time of `moves` moves, from those of the first few. A bot that rereads its history slows steadily.
+fn seconds_for(moves: u64, times: &[Duration]) -> f64 {
+    const FEWEST_FOR_A_TREND: usize = 30;
+    let median = |part: &[Duration]| {
+        let mut part = part.to_vec();
+        part.sort();
+        part[part.len() / 2].as_secs_f64()
+    };
+    let (timed, spent) = (times.len() as f64, times.iter().sum::<Duration>().as_secs_f64());
+    let left = moves as f64 - timed;
+    if times.len() >= FEWEST_FOR_A_TREND {
+        let third = times.len() / 3;
+        let [early, middle, late] = [0, 1, 2].map(|part| median(&times[part * third..][..third]));
+        if middle > 1.3 * early && late > 1.3 * middle {
+            let growth = (late - early) / (2 * third) as f64;
+            return spent + left * (late + growth * (left + third as f64) / 2.0);
+        }
+    }
+    // One slow move, such as a model's warm-up, is paid once.
+    if times.is_empty() { 0.0 } else { spent + left * median(times).max(mean_without_slowest(times)) }
+}
+
+fn mean_without_slowest(times: &[Duration]) -> f64 {
+    let others = times.iter().sum::<Duration>() - times.iter().max().copied().unwrap_or_default();
+    others.as_secs_f64() / (times.len() - 1).max(1) as f64
+}
+
+/// The first trial also pays for the imports, which a run pays for only once.
+fn slow_to_load(trials: &[Trial]) -> Option<String> {
+    let loading = trials.iter().skip(1).map(|trial| trial.loading).min().filter(|&time| time > SLOW_LOAD)?;
+    Some(format!(
+        "It is slow to load: about {:.1} s pass before its first move, and that is paid in every match.\n\
+         Do less at the start, or work out its tables beforehand and read them from a file.",
+        loading.as_secs_f64()
+    ))
+}
+
+fn describe(fault: &Fault, round: usize, partner: &str) -> String {
+    let remedy = match fault.cause {
+        Cause::Crash => "Mend the error: a bot must keep playing until the match ends.",
+        Cause::Timeout => "Make it answer sooner, or raise that limit.",
+        Cause::IllegalMove => "Make it answer with a move on every path through its code.",
+    };
+    format!("Forfeit by {} in round {round} against {partner}: {}\n{remedy}", fault.cause, fault.detail)
+}
+
+impl Trial {
+    fn play(player: &Player, (name, partner): Partner, run: &RunContext) -> Result<Self> {
+        let seed = run.settings.seed.unwrap_or(1);
+        let started = Instant::now();
+        let mut seat = start_with_noise(
+            player.backend()?,
+            &[MatchSeed::new(Dice::new(seed, player.name(), name), 0)],
+            run,
+        )?;
+        let (mut trial, mut dice) = (Trial::default(), Dice::new(seed, name, player.name()).stream(0));
+        for round in 0..run.rounds() {
+            let (asked, mut own) = (Instant::now(), [Move::Rock]);
+            trial.fault = seat.choose(&mut own)?;
+            run.check_cancelled()?;
+            if trial.fault.is_some() {
+                break;
+            }
+            seat.observe(&[Round::new(own[0], partner(round, &mut dice))]);
+            trial.moves.push(own[0]);
+            if round == 0 {
+                trial.loading = started.elapsed();
+            } else {
+                let taken = asked.elapsed();
+                trial.times.push(taken);
+                trial.thinking += taken;
+            }
+            if trial.thinking > LONGEST_TRIAL {
+                break;
+            }
+        }
+        trial.notes = seat.notes();
+        Ok(trial)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_time_of_a_match_is_worked_out_from_its_start() {
+        let from = |milliseconds: Vec<u64>| {
+            seconds_for(1_000, &Vec::from_iter(milliseconds.into_iter().map(Duration::from_millis)))
+        };
+        assert!((from(vec![150; 14]) - 150.0).abs() < 1e-6);
+        // 1 + 2 + ... + 1,000 ms
+        assert!((from((1..=63).collect()) - 500.5).abs() < 1.0);
+        assert!((from(vec![1, 1, 1, 3_000]) - 3.999).abs() < 1e-6);
+    }
+}

@@ -1,0 +1,240 @@
+//! Did the change help? Two versions meet the same opponents with the same dice.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use crate::engine::scheduler::{self, Job, Series};
+use crate::engine::{Cause, ForfeitSummary, Forfeits, Pairing, RunContext, Totals};
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::players::chance;
+use crate::players::{LeftOut, Player};
+use crate::schedule::preflight;
+use crate::settings::{Progress, Settings};
+use crate::stats::{Estimate, SequentialTest, Verdict, next_look};
+
+/// Chooses the dice in place of either version's name.
+const LABEL: &str = "(compared)";
+
+/// A sequential test of whether a new version scores more than an old one.
+///
+/// ```
+/// use rps_lab::{Compare, Player, Settings, Verdict};
+///
+/// let (old, new) = (Player::parse("stick-or-win")?, Player::parse("react:win=stick,tie=up,loss=beat")?);
+/// let found = Compare::new(old, new, Player::parse_all(["@classic"])?).play(&Settings::new().seed(1))?;
+/// assert_eq!(found.verdict, Verdict::Better);
+/// # Ok::<(), rps_lab::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+#[must_use]
+pub struct Compare {
+    versions: [Player; 2],
+    pool: Vec<Player>,
+    margin: f64,
+    max_matches: u64,
+}
+
+/// The result of a [`Compare`] run.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Comparison {
+    /// The old version's name.
+    pub old: String,
+    /// The new version's name.
+    pub new: String,
+    /// The seed, given or drawn.
+    pub seed: u64,
+    /// Rounds in a match.
+    pub rounds: u64,
+    /// The chance that a move slips. JSON leaves out 0.
+    #[serde(skip_serializing_if = "crate::noise::is_none")]
+    pub noise: f64,
+    /// The largest difference that counts as equivalent.
+    pub margin: f64,
+    /// What is said of the new version.
+    pub verdict: Verdict,
+    /// New less old, averaged over the opponents. The interval holds whenever the test stops.
+    pub difference: Estimate,
+    /// Matches that each version played against each opponent.
+    pub matches: u64,
+    /// Those on which the versions differ most come first.
+    pub opponents: Vec<Difference>,
+    /// Every forfeit on any side, summed by bot, opponent and cause.
+    pub forfeits: Vec<ForfeitSummary>,
+    /// Those who were named or found, and did not play.
+    pub left_out: Vec<LeftOut>,
+}
+
+/// How the two versions did against one opponent.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Difference {
+    /// The opponent's name.
+    pub name: String,
+    /// The old version's score a match.
+    pub old: f64,
+    /// The new version's score a match.
+    pub new: f64,
+    /// New less old. The interval is an ordinary one: a guide to where to look, and no test.
+    pub difference: Estimate,
+    /// Whether `difference` has no width though chance may have had a part: a rare outcome may have been missed.
+    pub may_miss_rare_outcome: bool,
+}
+
+/// One version against one opponent. The old version's comes just before the new one's.
+struct Record<'a> {
+    series: Arc<Series<'a>>,
+    played: Totals,
+    latest_scores: Vec<i64>,
+}
+
+impl Compare {
+    pub(super) const MARGIN: f64 = 5.0;
+    pub(super) const MAX_MATCHES: u64 = 1_000;
+
+    /// With a margin of 5 points a match, and at most 1,000 matches for each opponent.
+    pub fn new(old: Player, new: Player, pool: Vec<Player>) -> Self {
+        Self { versions: [old, new], pool, margin: Self::MARGIN, max_matches: Self::MAX_MATCHES }
+    }
+
+    /// The largest difference, in points a match, that counts as equivalent.
+    pub fn margin(self, margin: f64) -> Self {
+        Self { margin, ..self }
+    }
+
+    /// When to give up, in matches for each opponent.
+    pub fn max_matches(self, max_matches: u64) -> Self {
+        Self { max_matches, ..self }
+    }
+
+    /// Plays until there is a verdict.
+    pub fn play(mut self, settings: &Settings) -> Result<Comparison> {
+        Self::check(self.margin, self.max_matches)?;
+        let run = preflight::prepare(&mut self.versions, &mut self.pool, settings)?;
+        let (pool, left_out) = preflight::working(&self.versions, self.pool, &run)?;
+        let found = Self { pool, ..self }.play_prepared(settings.seed_or_fresh(), &run)?;
+        Ok(Comparison { left_out, ..found })
+    }
+
+    pub(super) fn check(margin: f64, max_matches: u64) -> Result<()> {
+        limits::check_setting("max_matches", max_matches, limits::MATCHES)?;
+        if !(margin >= 0.0 && margin.is_finite()) {
+            return Err(Error::input(format!(
+                "`margin` must be a number of points, 0 or more, not {margin}"
+            ))
+            .about("margin"));
+        }
+        Ok(())
+    }
+
+    /// For players that have been named, built and tried out in `run`.
+    pub(super) fn play_prepared(self, seed: u64, run: &RunContext) -> Result<Comparison> {
+        let Self { versions, pool, margin, max_matches } = self;
+        let (settings, rounds) = (&run.settings, run.rounds());
+        let seats =
+            || pool.iter().flat_map(|opponent| versions.iter().map(move |version| [version, opponent]));
+        let mut records = Vec::new();
+        for [version, opponent] in seats() {
+            let backends = [version.backend()?, opponent.backend()?];
+            records.push(Record::new(Pairing::new(backends, [LABEL, opponent.name()], seed, run)));
+        }
+        let ranges: Vec<[i64; 2]> =
+            pool.iter().map(|opponent| difference_range(&versions, opponent, &run.settings)).collect();
+        let mut test = SequentialTest::new(margin, max_matches, &ranges);
+        let progress = settings.progress(max_matches * records.len() as u64);
+        let mut matches = 0;
+        let (verdict, difference) = loop {
+            let next = next_look(matches).min(max_matches);
+            extend(&mut records, matches..next, run, &progress)?;
+            for index in 0..(next - matches) as usize {
+                let difference =
+                    |both: &[Record]| both[1].latest_scores[index] - both[0].latest_scores[index];
+                test.record(&records.chunks(2).map(difference).collect::<Vec<_>>());
+            }
+            matches = next;
+            let (verdict, difference) = test.look();
+            if verdict != Verdict::Undecided || matches == max_matches {
+                break (verdict, difference);
+            }
+        };
+        let row = |index: usize| {
+            let (difference, [low, high]) = (Estimate::of(test.differences[index]), ranges[index]);
+            Difference {
+                name: pool[index].name().into(),
+                old: records[2 * index].played.sums.mean(),
+                new: records[2 * index + 1].played.sums.mean(),
+                difference,
+                may_miss_rare_outcome: difference.has_no_width() && low < high,
+            }
+        };
+        let mut opponents: Vec<Difference> = (0..pool.len()).map(row).collect();
+        opponents.sort_by(|a, b| {
+            b.difference.mean.abs().total_cmp(&a.difference.mean.abs()).then(a.name.cmp(&b.name))
+        });
+        let forfeits = seats()
+            .zip(&records)
+            .flat_map(|(players, one)| one.played.forfeits.summaries(players.map(Player::name)))
+            .collect();
+        let [old, new] = versions.each_ref().map(|version| version.name().into());
+        Ok(Comparison {
+            old,
+            new,
+            seed,
+            rounds,
+            noise: run.settings.noise,
+            margin,
+            verdict,
+            difference,
+            matches,
+            opponents,
+            forfeits,
+            left_out: Vec::new(),
+        })
+    }
+}
+
+impl<'a> Record<'a> {
+    fn new(pairing: Pairing<'a>) -> Self {
+        Self {
+            series: Series::without_walkover(pairing),
+            played: Totals::default(),
+            latest_scores: Vec::new(),
+        }
+    }
+}
+
+/// The lowest and the highest that the new version's score less the old one's can be.
+fn difference_range(versions: &[Player; 2], opponent: &Player, settings: &Settings) -> [i64; 2] {
+    let [old, new] = versions.each_ref().map(|version| chance::score_range([version, opponent], settings));
+    [new[0] - old[1], new[1] - old[0]]
+}
+
+fn has_time_out(forfeits: &Forfeits) -> bool {
+    forfeits.0.iter().any(|log| log.cause == Cause::Timeout)
+}
+
+fn extend(records: &mut [Record], matches: Range<u64>, run: &RunContext, progress: &Progress) -> Result<()> {
+    let jobs: Vec<Job> = records
+        .iter()
+        .enumerate()
+        .map(|(tag, one)| Job::new(tag, one.series.clone(), matches.clone()))
+        .collect();
+    records.iter_mut().for_each(|one| one.latest_scores.resize((matches.end - matches.start) as usize, 0));
+    let total = (matches.end - matches.start) * jobs.len() as u64;
+    let mut has_warned = records.iter().any(|one| has_time_out(&one.played.forfeits));
+    scheduler::run(jobs.into_iter(), total, run, |tag, batch| {
+        progress.advance(batch.scores.len() as u64);
+        if has_time_out(&batch.forfeits) && !std::mem::replace(&mut has_warned, true) {
+            run.settings
+                .warn("a bot timed out, and a comparison plays every match; a lower move time speeds it up");
+        }
+        let one = &mut records[tag];
+        one.latest_scores[(batch.matches.start - matches.start) as usize..][..batch.scores.len()]
+            .copy_from_slice(&batch.scores);
+        one.played.add(batch);
+        Ok(())
+    })
+}

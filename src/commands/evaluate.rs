@@ -1,0 +1,303 @@
+//! One player against a pool: the three figures of the RRPS benchmark.
+//!
+//! Lanctot et al., "Population-based Evaluation in Repeated Rock-Paper-Scissors as a Benchmark for
+//! Multiagent Reinforcement Learning" (TMLR 2023).
+
+use std::collections::HashSet;
+use std::io::Write;
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::tournament::{Missing, standings};
+use crate::bots::RRPS_BOTS;
+use crate::engine::{ForfeitSummary, Walkover};
+use crate::error::Result;
+use crate::limits;
+use crate::players::chance;
+use crate::players::{LeftOut, Player};
+use crate::rules::Rules;
+use crate::schedule::ledger::{Ledger, Segment, Segments};
+use crate::schedule::per_match::Sink;
+use crate::schedule::plan::{Plan, Pool, Shard};
+use crate::schedule::play::Outputs;
+use crate::schedule::preflight;
+use crate::schedule::saved::SavedRun;
+use crate::settings::Settings;
+use crate::stats::{Average, Estimate, Sample, Sums, aggregate_interval};
+
+/// With fewer matches an opponent, noise alone lifts `max_of_means` by ten points or more.
+pub const TRUSTED_MATCHES: u64 = 30;
+const PUBLISHED_ROUNDS: u64 = 1_000;
+const PUBLISHED: [PublishedResult; 3] = [
+    PublishedResult { name: "greenberg", population_return: 288.15, exploitability: 3.65, aggregate: 284.50 },
+    PublishedResult {
+        name: "iocainebot",
+        population_return: 255.00,
+        exploitability: 5.01,
+        aggregate: 250.00,
+    },
+    PublishedResult { name: "biopic", population_return: 196.36, exploitability: 36.66, aggregate: 159.70 },
+];
+
+/// One player against each of a pool of opponents.
+///
+/// ```
+/// use rps_lab::{Evaluate, Player, Settings};
+///
+/// let pool = Player::parse_all(["rock", "paper", "paper"])?;
+/// let found = Evaluate::new(Player::parse("scissors")?, pool).play(&Settings::new().rounds(30))?;
+/// assert_eq!(found.population_return.mean, 10.0);
+/// assert_eq!((found.exploitability.max_of_means, found.aggregate), (30.0, -20.0));
+/// # Ok::<(), rps_lab::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+#[must_use]
+pub struct Evaluate {
+    player: Player,
+    pool: Vec<Player>,
+    matches: u64,
+    outputs: Outputs,
+}
+
+/// The result of an [`Evaluate`] run.
+#[derive(Debug, Clone, Serialize)]
+pub struct Evaluation {
+    /// The player's name.
+    pub player: String,
+    /// The seed, given or drawn.
+    pub seed: u64,
+    /// Rounds in a match.
+    pub rounds: u64,
+    /// Matches against each opponent.
+    pub matches: u64,
+    /// The rules that it was played by. JSON leaves out the standard ones.
+    #[serde(skip_serializing_if = "Rules::is_standard")]
+    pub rules: Rules,
+    /// The chance that a move slips. JSON leaves out 0.
+    #[serde(skip_serializing_if = "crate::noise::is_none")]
+    pub noise: f64,
+    /// Under Kaggle's rules: the mean of 1 for a win, ½ for a draw and 0 for a loss.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub points: Option<Estimate>,
+    /// The score a match, averaged over the pool.
+    pub population_return: Estimate,
+    /// What the player's worst opponent takes from it.
+    pub exploitability: Exploitability,
+    /// The population return less `exploitability.max_of_means`.
+    pub aggregate: f64,
+    /// Holds the true aggregate at least 95% of the time. It reaches further up than down, since noise lowers the figure.
+    pub aggregate_ci95: Option<[f64; 2]>,
+    /// Whether there were so few matches that noise may dominate the exploitability.
+    pub too_few_matches: bool,
+    /// Worst first.
+    pub opponents: Vec<OpponentResult>,
+    /// Every forfeit on either side, summed by bot, opponent and cause.
+    pub forfeits: Vec<ForfeitSummary>,
+    /// The leaders in Lanctot et al. (2023), if this run used their pool and match length.
+    pub published: Vec<PublishedResult>,
+    /// Those who were named or found, and did not play.
+    pub left_out: Vec<LeftOut>,
+    /// What a saved evaluation has not played yet.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub missing: Option<Missing>,
+    #[serde(skip)]
+    pub(crate) command: Option<String>,
+}
+
+/// Two estimates of what a player's worst opponent in the pool takes from it.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Exploitability {
+    /// The benchmark's figure: the largest mean loss. Noise biases it upward.
+    pub max_of_means: f64,
+    /// The loss in the second half of the matches to whoever did most harm in the first. It may be
+    /// negative, and is `None` after a single match.
+    pub held_out: Option<f64>,
+    /// The 95% interval of `held_out`.
+    pub held_out_ci95: Option<[f64; 2]>,
+    /// The opponent that `held_out` is measured on.
+    pub held_out_opponent: Option<String>,
+    /// Whether `held_out_ci95` has no width though chance may have had a part: a rare outcome may have been missed.
+    pub may_miss_rare_outcome: bool,
+}
+
+/// The player's result against one opponent.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct OpponentResult {
+    /// The opponent's name.
+    pub name: String,
+    /// The player's score a match.
+    pub mean: f64,
+    /// The 95% interval of `mean`; `None` after a single match, as in a walkover.
+    pub ci95: Option<[f64; 2]>,
+    /// Under Kaggle's rules: the player's mean of 1 for a win, ½ for a draw and 0 for a loss.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub points: Option<f64>,
+    /// Matches that the player forfeited.
+    pub forfeits: u64,
+    /// Matches that the opponent forfeited.
+    pub opponent_forfeits: u64,
+    /// Whether `ci95` has no width though chance may have had a part: a rare outcome may have been missed.
+    pub may_miss_rare_outcome: bool,
+}
+
+/// A bot's figures in Lanctot et al. (2023).
+#[derive(Debug, Clone, Copy, Serialize)]
+#[non_exhaustive]
+pub struct PublishedResult {
+    /// The bot's name.
+    pub name: &'static str,
+    /// Its mean score against the 43.
+    pub population_return: f64,
+    /// Its largest mean loss to one of them.
+    pub exploitability: f64,
+    /// The first less the second.
+    pub aggregate: f64,
+}
+
+/// All the matches against one opponent.
+struct Record<'a> {
+    name: &'a str,
+    rounds: u64,
+    has_chance: bool,
+    total: Segment,
+    first_half: Sums,
+}
+
+impl Record<'_> {
+    fn second_half(&self) -> Sample {
+        let sums = self.total.sums - self.first_half;
+        Walkover::sample(sums, &self.total.forfeits, self.rounds)
+    }
+}
+
+impl Evaluate {
+    /// 50 matches against each of `pool`.
+    pub fn new(player: Player, pool: Vec<Player>) -> Self {
+        Self { player, pool, matches: 50, outputs: Outputs::default() }
+    }
+
+    /// Matches against each opponent.
+    pub fn matches(self, matches: u64) -> Self {
+        Self { matches, ..self }
+    }
+
+    /// Records results in this file as they finish, as [`Tournament::save`](crate::Tournament::save) does.
+    pub fn save(mut self, file: impl AsRef<Path>) -> Self {
+        self.outputs.save = Some(file.as_ref().into());
+        self
+    }
+
+    /// Writes a row for each match, as [`Tournament::per_match`](crate::Tournament::per_match) does.
+    pub fn per_match(mut self, out: impl Write + Send + 'static) -> Self {
+        self.outputs.per_match = Some(Sink::new(out));
+        self
+    }
+
+    /// Plays them.
+    pub fn play(self, settings: &Settings) -> Result<Evaluation> {
+        let settings = &settings.saving_to(self.outputs.save.clone());
+        let (mut subject, mut opponents) = ([self.player], self.pool);
+        limits::check_setting("matches", self.matches, limits::MATCHES)?;
+        let run = preflight::prepare(&mut subject, &mut opponents, settings)?;
+        let existing = self.outputs.existing_run()?;
+        let seed = settings.seed.or(existing.as_ref().and_then(SavedRun::seed));
+        let (opponents, left_out) = preflight::working(&subject, opponents, &run)?;
+        let has_chance = |opponent| chance::has_a_part([&subject[0], opponent], settings);
+        let pool = Pool {
+            is_rrps: is_the_benchmark(&opponents),
+            has_chance: opponents.iter().map(has_chance).collect(),
+        };
+        let players = Vec::from_iter(subject.into_iter().chain(opponents));
+        let seed = seed.unwrap_or_else(|| settings.seed_or_fresh());
+        let plan = Plan::new(&players, seed, self.matches, Shard::WHOLE, settings)?;
+        let mut plan = Plan { left_out, pool: Some(pool.clone()), ..plan };
+        let ledger = self.outputs.play(&mut plan, &players, existing, &run)?;
+        Ok(Evaluation::new(&plan, &pool, ledger))
+    }
+}
+
+impl Evaluation {
+    pub(super) fn new(plan: &Plan, pool: &Pool, ledger: Ledger) -> Self {
+        let (player, missing) = (&plan.players[0].name, Missing::of(plan, &ledger));
+        let record = |(opponent, segments): (usize, Segments)| Record {
+            name: &plan.players[opponent + 1].name,
+            rounds: plan.rounds,
+            has_chance: pool.has_chance[opponent],
+            total: segments.total(),
+            first_half: ledger.first_halves[opponent],
+        };
+        let mut rows: Vec<Record> = ledger.pairs.into_iter().enumerate().map(record).collect();
+        rows.retain(|row| row.total.sums.count > 0);
+        rows.sort_by(|a, b| a.total.sums.mean().total_cmp(&b.total.sums.mean()).then(a.name.cmp(b.name)));
+        let samples: Vec<Sample> = rows.iter().map(|row| row.total.sample(plan.rounds)).collect();
+        let outcomes: Vec<Sample> = rows.iter().map(|row| row.total.outcomes()).collect();
+        let population_return = Average::of(&samples).map_or(Estimate::around(0.0, None), Average::estimate);
+        let exploitability = Exploitability::of(&rows);
+        let is_as_published =
+            pool.is_rrps && plan.noise == 0.0 && plan.rounds == PUBLISHED_ROUNDS && missing.is_none();
+        Self {
+            player: player.clone(),
+            seed: plan.seed,
+            rounds: plan.rounds,
+            matches: plan.matches,
+            rules: plan.rules,
+            noise: plan.noise,
+            points: Average::of(&outcomes).and_then(|outcomes| standings::points(plan.rules, outcomes)),
+            aggregate: population_return.mean - exploitability.max_of_means,
+            aggregate_ci95: aggregate_interval(&samples),
+            population_return,
+            exploitability,
+            too_few_matches: rows.iter().any(|row| row.total.sums.count < TRUSTED_MATCHES),
+            opponents: rows.iter().map(|row| OpponentResult::of(row, plan.rules)).collect(),
+            forfeits: rows.iter().flat_map(|row| row.total.forfeits.summaries([player, row.name])).collect(),
+            published: if is_as_published { PUBLISHED.into() } else { Vec::new() },
+            left_out: plan.left_out.clone(),
+            missing,
+            command: plan.command(),
+        }
+    }
+}
+
+impl Exploitability {
+    /// `rows` is worst first.
+    fn of(rows: &[Record]) -> Self {
+        // Ties go by name, never by the order of `rows`, which has seen the second half.
+        let chosen = rows
+            .iter()
+            .filter(|row| (1..row.total.sums.count).contains(&row.first_half.count))
+            .min_by(|a, b| a.first_half.mean().total_cmp(&b.first_half.mean()).then(a.name.cmp(b.name)));
+        let held_out = chosen.map(|row| row.second_half().negated().estimate());
+        Self {
+            max_of_means: rows.first().map_or(0.0, |row| row.total.sums.negated().mean()),
+            held_out: held_out.map(|estimate| estimate.mean),
+            held_out_ci95: held_out.and_then(|estimate| estimate.ci95),
+            held_out_opponent: chosen.map(|row| row.name.into()),
+            may_miss_rare_outcome: held_out.is_some_and(Estimate::has_no_width)
+                && chosen.is_some_and(|row| row.has_chance),
+        }
+    }
+}
+
+impl OpponentResult {
+    fn of(record: &Record, rules: Rules) -> Self {
+        let estimate = record.total.sample(record.rounds).estimate();
+        Self {
+            name: record.name.into(),
+            mean: estimate.mean,
+            ci95: estimate.ci95,
+            points: rules.points(record.total.outcomes().sums.mean()),
+            forfeits: record.total.forfeits.count(0),
+            opponent_forfeits: record.total.forfeits.count(1),
+            may_miss_rare_outcome: estimate.has_no_width() && record.has_chance,
+        }
+    }
+}
+
+fn is_the_benchmark(pool: &[Player]) -> bool {
+    let entered: HashSet<&str> = pool.iter().map(Player::identity).collect();
+    pool.len() == RRPS_BOTS.len()
+        && RRPS_BOTS.iter().all(|name| entered.contains(format!("openspiel:{name}").as_str()))
+}

@@ -1,0 +1,242 @@
+//! Which strategy survives in a population?
+
+mod payoffs;
+mod process;
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::analyze::check_rounds;
+use crate::analysis::{Moran, equilibrium, replicator, steps_a_generation, symmetric_equilibrium};
+use crate::engine::ForfeitSummary;
+use crate::error::Result;
+use crate::limits;
+use crate::players::{LeftOut, Player};
+use crate::rng::Dice;
+use crate::schedule::preflight;
+use crate::schedule::reproduce::Conditions;
+use crate::settings::Settings;
+use crate::text::listed;
+pub use payoffs::SampledPair;
+use payoffs::{Payoffs, is_constant_sum};
+use process::{Choices, check_numbers, check_work};
+pub use process::{Population, Process};
+
+const MOST_PLAYERS: u64 = 1_000;
+
+/// A population of players, in which those who earn more spread.
+///
+/// ```
+/// use rps_lab::{Evolve, Player, Process, Settings};
+///
+/// let evolve = Evolve::new(Player::parse_all(["rock", "paper"])?);
+/// assert!(evolve.clone().play(&Settings::new())?.trajectory[200][1] > 0.999);
+/// let neutral = evolve.process(Process::Moran).population(50).selection(0.0).play(&Settings::new())?;
+/// assert_eq!(neutral.fixation.unwrap()[0][1], 0.02);
+/// # Ok::<(), rps_lab::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+#[must_use]
+pub struct Evolve {
+    players: Vec<Player>,
+    choices: Choices,
+    payoff: [f64; 3],
+    matches: u64,
+}
+
+/// The result of an [`Evolve`] run. Its lists are in the order of `players`.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Evolution {
+    /// The names, in the order of entry.
+    pub players: Vec<String>,
+    /// How the population changes.
+    pub process: Process,
+    /// The settings of a Moran process.
+    #[serde(flatten)]
+    pub moran: Option<Population>,
+    /// The seed, given or drawn; `None` if chance had no part.
+    pub seed: Option<u64>,
+    /// Rounds in a match.
+    pub rounds: u64,
+    /// The chance that a move slips. JSON leaves out 0.
+    #[serde(skip_serializing_if = "crate::noise::is_none")]
+    pub noise: f64,
+    /// What a round pays for a win, a tie and a loss.
+    pub payoff: [f64; 3],
+    /// What the row earns a round against the column.
+    pub payoffs: Vec<Vec<f64>>,
+    /// Whether all of `payoffs` are exact.
+    pub exact: bool,
+    /// The pairs whose payoffs are not.
+    pub sampled: Vec<SampledPair>,
+    /// Matches for each of those pairs.
+    pub matches: u64,
+    /// A mix of the players against which none of them earns more than the mix does. There may be others.
+    pub equilibrium: BTreeMap<String, f64>,
+    /// The shares at the start, and after each generation.
+    pub trajectory: Vec<Vec<f64>>,
+    /// For a Moran process: at `[i][j]`, the chance that one i takes over a population of j, without mutation.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fixation: Option<Vec<Vec<f64>>>,
+    /// Every forfeit, summed by bot, opponent and cause.
+    pub forfeits: Vec<ForfeitSummary>,
+    /// Those who were named or found, and did not take part.
+    pub left_out: Vec<LeftOut>,
+    #[serde(skip)]
+    pub(crate) command: Option<String>,
+}
+
+impl Evolve {
+    /// Replicator dynamics from equal shares, for 200 generations.
+    pub fn new(players: Vec<Player>) -> Self {
+        Self { players, choices: Choices::default(), payoff: [1.0, 0.0, -1.0], matches: 20 }
+    }
+
+    /// How the population changes. Setting `population`, `selection` or `mutation` implies [`Process::Moran`].
+    pub fn process(mut self, process: Process) -> Self {
+        self.choices.process = Some(process);
+        self
+    }
+
+    /// Individuals in a Moran process: 100 by default, or one for each player if that is more.
+    pub fn population(mut self, population: u64) -> Self {
+        self.choices.population = Some(population);
+        self
+    }
+
+    /// B, by default 1, in the chance 1 / (1 + exp(−B × difference in fitness)) of copying another.
+    pub fn selection(mut self, selection: f64) -> Self {
+        self.choices.selection = Some(selection);
+        self
+    }
+
+    /// The chance, by default 0, that an individual becomes a player drawn at random, and copies nobody.
+    pub fn mutation(mut self, mutation: f64) -> Self {
+        self.choices.mutation = Some(mutation);
+        self
+    }
+
+    /// How long to go on. In a Moran process a generation is N steps, and the default is 1,000, or fewer if N is large.
+    pub fn generations(mut self, generations: u64) -> Self {
+        self.choices.generations = Some(generations);
+        self
+    }
+
+    /// A weight at the start for each player, in their order.
+    pub fn shares(mut self, shares: Vec<f64>) -> Self {
+        self.choices.shares = Some(shares);
+        self
+    }
+
+    /// What a round pays for a win, a tie and a loss: 1, 0 and −1 by default.
+    pub fn payoff(self, payoff: [f64; 3]) -> Self {
+        Self { payoff, ..self }
+    }
+
+    /// Matches for each pair that is not of two finite-state players: 20 by default.
+    pub fn matches(self, matches: u64) -> Self {
+        Self { matches, ..self }
+    }
+
+    /// Works out the payoffs, and lets the population change.
+    pub fn play(self, settings: &Settings) -> Result<Evolution> {
+        let Self { mut players, choices, payoff, matches } = self;
+        let count = players.len() as u64;
+        limits::check("the number of players", count, MOST_PLAYERS)?;
+        limits::check_setting("matches", matches, limits::MATCHES)?;
+        check_rounds(settings)?;
+        check_numbers("payoff", &payoff, f64::MIN)?;
+        let moran = choices.finite(count)?;
+        let generations = choices.generations(count, moran)?;
+        choices.start(&vec![true; players.len()])?;
+        if moran.is_none() {
+            let steps = steps_a_generation(&payoff.map(|stake| vec![stake; 3])).saturating_mul(generations);
+            let work = steps.saturating_mul(4 * count * (count + 30));
+            check_work("with such a `payoff`, this run", work, "generations")
+                .map_err(|error| error.about("payoff"))?;
+        }
+
+        let run = preflight::prepare(&mut [], &mut players, settings)?;
+        let entered: Vec<String> = players.iter().map(|player| player.name().into()).collect();
+        let (players, left_out) = preflight::working(&[], players, &run)?;
+        let names: Vec<String> = players.iter().map(|player| player.name().into()).collect();
+        let start = choices.start(&Vec::from_iter(entered.iter().map(|name| names.contains(name))))?;
+        let (seed, cancel) = (settings.seed_or_fresh(), &settings.cancel);
+        let Payoffs { table, sampled, forfeits, .. } = Payoffs::of(&players, payoff, matches, seed, &run)?;
+        let (trajectory, fixation) = match moran {
+            None => (replicator(&table, &start, generations, cancel)?, None),
+            Some(finite @ Population { population, selection, mutation }) => {
+                let (process, counts) =
+                    (Moran { payoffs: &table, population, selection, mutation }, finite.counts(&start));
+                warn_of_absentees(&names, &start, &counts, settings);
+                let mut dice = Dice::new(seed, "", "moran").stream(0);
+                (
+                    process.trajectory(counts, generations, &mut dice, cancel)?,
+                    Some(fixation(&process, settings)?),
+                )
+            }
+        };
+        let mix = if is_constant_sum(payoff) {
+            let advantages = |row: &Vec<f64>| row.iter().map(|earned| earned - payoff[1]).collect();
+            equilibrium(&Vec::from_iter(table.iter().map(advantages)), cancel)?
+        } else {
+            symmetric_equilibrium(&table, cancel)?
+        };
+        let words = ["evolve"].into_iter().chain(players.iter().map(Player::form));
+        let command = Conditions::new(&players, settings).command(words, seed);
+        let given_start = choices.shares.as_ref().map(|_| start.as_slice());
+        Ok(Evolution {
+            equilibrium: names.iter().cloned().zip(mix).collect(),
+            players: names,
+            process: if moran.is_some() { Process::Moran } else { Process::Replicator },
+            moran,
+            seed: (moran.is_some() || !sampled.is_empty()).then_some(seed),
+            rounds: settings.rounds,
+            noise: settings.noise,
+            payoff,
+            payoffs: table,
+            exact: sampled.is_empty(),
+            sampled,
+            matches,
+            trajectory,
+            fixation,
+            forfeits,
+            left_out,
+            command: command
+                .map(|command| command + &flags(moran, generations, given_start, payoff, matches)),
+        })
+    }
+}
+
+fn fixation(process: &Moran, settings: &Settings) -> Result<Vec<Vec<f64>>> {
+    let kinds = Vec::from_iter(0..process.payoffs.len());
+    settings.in_parallel(&kinds, |&invader| {
+        Ok(kinds.iter().map(|&resident| process.fixation(invader, resident)).collect())
+    })
+}
+
+fn warn_of_absentees(names: &[String], shares: &[f64], counts: &[u64], settings: &Settings) {
+    let absent =
+        Vec::from_iter((0..names.len()).filter(|&i| shares[i] > 0.0 && counts[i] == 0).map(|i| &names[i]));
+    if !absent.is_empty() {
+        settings.warn(&format!("the population is too small to start with any of {}", listed(&absent)));
+    }
+}
+
+fn flags(
+    moran: Option<Population>,
+    generations: u64,
+    shares: Option<&[f64]>,
+    payoff: [f64; 3],
+    matches: u64,
+) -> String {
+    let list = |numbers: &[f64]| Vec::from_iter(numbers.iter().map(f64::to_string)).join(",");
+    let mut flags = format!(" --matches {matches} --generations {generations} --payoff {}", list(&payoff));
+    flags.extend(shares.map(|shares| format!(" --shares {}", list(shares))));
+    flags.extend(moran.map(|Population { population, selection, mutation }| {
+        format!(" --process moran --population {population} --selection {selection} --mutation {mutation}")
+    }));
+    flags
+}

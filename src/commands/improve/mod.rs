@@ -1,0 +1,172 @@
+//! What would improve a strategy: exactly against finite-state opponents, and by play against the others.
+
+mod sampler;
+
+use serde::Serialize;
+
+use super::analyze::{check_rounds, named};
+use crate::analysis::{BestTable, Edit, Named, Search};
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::machine::Machine;
+use crate::players::{LeftOut, Player};
+use crate::schedule::preflight;
+use crate::settings::Settings;
+pub use sampler::Sampling;
+use sampler::{Candidate, Sampler};
+
+/// The gain of every change to one of `player`'s rules, and the best deterministic rules.
+///
+/// `player` must look at the last round only. [`Improve`] says how learners and bots are played.
+///
+/// ```
+/// use rps_lab::{Player, Settings};
+///
+/// let found = rps_lab::improve(Player::parse("rock")?, Player::parse_all(["paper"])?, &Settings::new())?;
+/// assert_eq!((found.current, found.best.expected), (-1000.0, 1000.0));
+/// # Ok::<(), rps_lab::Error>(())
+/// ```
+pub fn improve(player: Player, opponents: Vec<Player>, settings: &Settings) -> Result<Improvement> {
+    Improve::new(player, opponents).play(settings)
+}
+
+/// [`improve`], with a choice of how many matches to sample.
+///
+/// Finite-state opponents are solved exactly. Every candidate meets each other opponent in two sets of matches:
+/// the first ranks the candidates, and the second gives their figures, so that a lucky pick shows no gain.
+///
+/// ```
+/// use rps_lab::{Improve, Player, Settings};
+///
+/// let search = Improve::new(Player::parse("rock")?, Player::parse_all(["frequency"])?).matches(3);
+/// let found = search.play(&Settings::new().rounds(50).seed(1))?;
+/// assert!(found.edits[0].helps && found.edits[0].gain_ci95.is_some());
+/// # Ok::<(), rps_lab::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+#[must_use]
+pub struct Improve {
+    player: Player,
+    opponents: Vec<Player>,
+    matches: u64,
+}
+
+/// What [`improve`] finds. Scores are for a match, averaged over the opponents.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Improvement {
+    /// The player's name.
+    pub player: String,
+    /// The opponents' names.
+    pub opponents: Vec<String>,
+    /// Rounds in a match.
+    pub rounds: u64,
+    /// The chance that a move slips. JSON leaves out 0.
+    #[serde(skip_serializing_if = "crate::noise::is_none")]
+    pub noise: f64,
+    /// The player's expected score as it is.
+    pub current: f64,
+    /// The 95% interval of `current`; `None` if nothing was sampled.
+    pub current_ci95: Option<[f64; 2]>,
+    /// Its exploitability: the most that any opponent can expect to score against the player as it is.
+    pub best_response: f64,
+    /// Every change of one rule, best first. With sampling, the order is that of the first set of matches.
+    pub edits: Vec<Edit>,
+    /// The best of all deterministic tables and openings; with sampling, of a shortlist.
+    pub best: BestTable,
+    /// What was played; `None` if every figure is exact.
+    pub sampling: Option<Sampling>,
+    /// Those who were named or found, and did not take part.
+    pub left_out: Vec<LeftOut>,
+}
+
+impl Improve {
+    /// With 20 matches in each set.
+    pub fn new(player: Player, opponents: Vec<Player>) -> Self {
+        Self { player, opponents, matches: 20 }
+    }
+
+    /// Matches in each set, for each candidate and each opponent that is not finite-state. At least 2.
+    pub fn matches(self, matches: u64) -> Self {
+        Self { matches, ..self }
+    }
+
+    /// Runs the search.
+    pub fn play(self, settings: &Settings) -> Result<Improvement> {
+        let (mut subject, mut opponents) = ([self.player], self.opponents);
+        check_rounds(settings)?;
+        limits::check_setting("matches", self.matches, limits::MATCHES)?;
+        if self.matches < 2 {
+            let reason = "`matches` must be 2 or more, since one match cannot tell a gain from luck";
+            return Err(Error::input(reason).about("matches"));
+        }
+        let run = preflight::prepare(&mut subject, &mut opponents, settings)?;
+        let (name, machine) = named(&subject[0])?;
+        let (opponents, mut left_out) = preflight::working(&subject, opponents, &run)?;
+        let exact: Vec<Named> = opponents.iter().flat_map(named).collect();
+        let search = Search::new((name, machine), &exact, settings)?;
+        let sampler = Sampler::new((name, machine), &opponents, self.matches, &run, &mut left_out)?;
+        let current = search.expected(machine)?;
+        let edits = search.edits(current)?;
+        let tables = if sampler.is_some() { search.shortlist()? } else { vec![search.best_table()?] };
+        let has_played = |name: &&str| left_out.iter().all(|one| one.name != *name);
+        let mut found = Improvement {
+            player: name.into(),
+            opponents: opponents.iter().map(Player::name).filter(has_played).map(String::from).collect(),
+            rounds: settings.rounds,
+            noise: settings.noise,
+            current,
+            current_ci95: None,
+            best_response: search.best_response(machine)?,
+            edits,
+            best: tables[0].clone(),
+            sampling: None,
+            left_out,
+        };
+        if let Some(sampler) = sampler {
+            found.add_samples(machine, tables, sampler)?;
+        }
+        Ok(found)
+    }
+}
+
+impl Improvement {
+    /// Turns figures against the finite-state opponents into figures against all.
+    fn add_samples(
+        &mut self,
+        machine: &Machine,
+        mut tables: Vec<BestTable>,
+        mut sampler: Sampler,
+    ) -> Result<()> {
+        let current = Candidate::new(machine, self.current);
+        let edits = self.edits.iter().map(|edit| Candidate::new(&edit.machine, edit.expected));
+        let mut candidates: Vec<Candidate> =
+            edits.chain(tables.iter().map(|table| Candidate::new(&table.machine, table.expected))).collect();
+        let count = self.edits.len();
+        sampler.expect(candidates.len() + count + 3);
+
+        let first = sampler.first_set(&current, &candidates)?;
+        let score = |table: &usize| first[count + table].score.mean;
+        let best = (0..tables.len()).min_by(|a, b| score(b).total_cmp(&score(a))).unwrap_or(0);
+        candidates.swap(count, count + best);
+        candidates.truncate(count + 1);
+        let (as_it_is, second) = sampler.second_set(&current, &candidates)?;
+
+        (self.current, self.current_ci95) = (as_it_is.mean, as_it_is.ci95);
+        let table = second[count].score;
+        self.best = BestTable { expected: table.mean, ci95: table.ci95, ..tables.swap_remove(best) };
+        let mut order: Vec<usize> = (0..count).collect();
+        order.sort_by(|&a, &b| first[b].gain.mean.total_cmp(&first[a].gain.mean));
+        let sampled = |(rank, index): (usize, usize)| Edit {
+            expected: second[index].score.mean,
+            gain: second[index].gain.mean,
+            gain_ci95: second[index].gain.ci95,
+            // Of dozens that do nothing, one would pass a single test by luck. So all but the pick must pass two.
+            helps: second[index].is_gain() && (rank == 0 || first[index].is_gain()),
+            ..self.edits[index].clone()
+        };
+        self.edits = order.into_iter().enumerate().map(sampled).collect();
+        self.sampling = Some(sampler.finish());
+        Ok(())
+    }
+}

@@ -1,0 +1,44 @@
+//! A saved run of either kind, as a result.
+
+use std::path::Path;
+
+use super::evaluate::Evaluation;
+use super::tournament::TournamentResult;
+use crate::error::{Error, Result};
+use crate::schedule::ledger::Ledger;
+use crate::schedule::plan::Plan;
+use crate::schedule::saved;
+
+/// What saved runs hold, as far as it has been played.
+#[derive(Debug, Clone)]
+pub enum SavedResult {
+    /// From [`Tournament::save`](crate::Tournament::save).
+    Tournament(Box<TournamentResult>),
+    /// From [`Evaluate::save`](crate::Evaluate::save).
+    Evaluation(Box<Evaluation>),
+}
+
+impl SavedResult {
+    /// Joins saved runs of one tournament or evaluation. They may overlap; no match counts twice.
+    pub fn read(files: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self> {
+        let (plan, ledger) = saved::join(files)?;
+        Self::new(&plan, ledger)
+    }
+
+    fn new(plan: &Plan, ledger: Ledger) -> Result<Self> {
+        match &plan.pool {
+            None => Ok(Self::Tournament(TournamentResult::new(plan, ledger).into())),
+            Some(_) if ledger.pairs.iter().all(|segments| segments.0.is_empty()) => {
+                Err(Error::input("this evaluation holds no results yet; resume it first"))
+            }
+            Some(pool) => Ok(Self::Evaluation(Evaluation::new(plan, pool, ledger).into())),
+        }
+    }
+}
+
+/// For the fuzzer: whatever a file holds is either refused or reported.
+#[cfg(fuzzing)]
+pub fn fuzz_saved_run(bytes: &[u8]) -> Option<SavedResult> {
+    let (plan, ledger) = saved::join_sources(&[saved::Source::new("input", bytes)]).ok()?;
+    SavedResult::new(&plan, ledger).ok()
+}

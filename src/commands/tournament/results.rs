@@ -1,0 +1,174 @@
+//! What a tournament found.
+
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::standings::{self, Standing};
+use crate::engine::ForfeitSummary;
+use crate::error::{Error, Result};
+use crate::players::LeftOut;
+use crate::rules::Rules;
+use crate::schedule::ledger::{Ledger, Segment, Segments};
+use crate::schedule::plan::{Plan, Shard};
+use crate::schedule::saved;
+
+/// The result of a [`Tournament`](crate::Tournament), as far as it has been played.
+#[derive(Debug, Clone, Serialize)]
+pub struct TournamentResult {
+    /// The seed, given or drawn.
+    pub seed: u64,
+    /// Rounds in a match.
+    pub rounds: u64,
+    /// Matches for each pair.
+    pub matches: u64,
+    /// The rules that it was played by. JSON leaves out the standard ones.
+    #[serde(skip_serializing_if = "Rules::is_standard")]
+    pub rules: Rules,
+    /// The chance that a move slips. JSON leaves out 0.
+    #[serde(skip_serializing_if = "crate::noise::is_none")]
+    pub noise: f64,
+    /// Best first: by points under Kaggle's rules, and otherwise by mean.
+    pub standings: Vec<Standing>,
+    /// Every pair that has played, in the order of entry.
+    pub pairs: Vec<PairResult>,
+    /// Every forfeit, summed by bot, opponent and cause.
+    pub forfeits: Vec<ForfeitSummary>,
+    /// What has not been played; `None` once the tournament is complete.
+    pub missing: Option<Missing>,
+    /// Those who were named or found, and did not play.
+    pub left_out: Vec<LeftOut>,
+    #[serde(skip)]
+    pub(crate) command: Option<String>,
+}
+
+/// The matches of one pair, from the side of the first of its `players`.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct PairResult {
+    /// The two names.
+    pub players: [String; 2],
+    /// The score a match.
+    pub mean: f64,
+    /// The 95% interval of `mean`; `None` after a single match, as in a walkover.
+    pub ci95: Option<[f64; 2]>,
+    /// Matches won.
+    pub won: u64,
+    /// Matches drawn.
+    pub drawn: u64,
+    /// Matches lost.
+    pub lost: u64,
+    /// Whether `ci95` has no width though chance may have had a part: a rare outcome may have been missed.
+    pub may_miss_rare_outcome: bool,
+}
+
+/// What an unfinished tournament lacks.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Missing {
+    /// Matches still to play.
+    pub matches: u64,
+    /// The shards that they belong to, such as `2/8`. Empty for a run in one part.
+    pub shards: Vec<String>,
+    /// The pairs that they belong to.
+    pub pairs: Vec<MissingPair>,
+}
+
+/// A pair with matches still to play.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct MissingPair {
+    /// The two names.
+    pub players: [String; 2],
+    /// How many.
+    pub matches: u64,
+}
+
+impl TournamentResult {
+    /// Joins saved runs of one tournament. They may be unfinished and may overlap; no match counts twice.
+    pub fn from_saved(files: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self> {
+        let (plan, ledger) = saved::join(files)?;
+        if plan.is_evaluation() {
+            return Err(Error::input("this saved run is an evaluation, which `SavedResult::read` reads"));
+        }
+        Ok(Self::new(&plan, ledger))
+    }
+
+    /// Whether `file` begins as a saved run does, in any version of the format.
+    pub fn is_saved_in(file: impl AsRef<Path>) -> bool {
+        let mut start = Vec::new();
+        file.as_ref().is_file()
+            && File::open(file).and_then(|opened| opened.take(256).read_to_end(&mut start)).is_ok()
+            && crate::text::decode(&start).trim_start().starts_with("rps-lab saved run, version ")
+    }
+
+    pub(crate) fn new(plan: &Plan, ledger: Ledger) -> Self {
+        let names = |pair: [usize; 2]| pair.map(|player| plan.players[player].name.as_str());
+        let missing = Missing::of(plan, &ledger);
+        let totals: Vec<Segment> = ledger.pairs.into_iter().map(Segments::total).collect();
+        let played = || plan.pairs().zip(&totals).filter(|(_, total)| total.sums.count > 0);
+        let pair_result = |(pair, total): ([usize; 2], &Segment)| {
+            let (estimate, &Segment { won, lost, .. }) = (total.sample(plan.rounds).estimate(), total);
+            PairResult {
+                players: names(pair).map(String::from),
+                mean: estimate.mean,
+                ci95: estimate.ci95,
+                won,
+                drawn: total.sums.count - won - lost,
+                lost,
+                may_miss_rare_outcome: estimate.has_no_width() && plan.has_chance(pair),
+            }
+        };
+        Self {
+            seed: plan.seed,
+            rounds: plan.rounds,
+            matches: plan.matches,
+            rules: plan.rules,
+            noise: plan.noise,
+            standings: standings::of(plan, &totals),
+            pairs: played().map(pair_result).collect(),
+            forfeits: played().flat_map(|(pair, total)| total.forfeits.summaries(names(pair))).collect(),
+            missing,
+            left_out: plan.left_out.clone(),
+            command: plan.command(),
+        }
+    }
+
+    /// The mean of each of the first `size` players of the standings against each of the others.
+    pub(crate) fn grid(&self, size: usize) -> Vec<Vec<Option<f64>>> {
+        let ranks: std::collections::HashMap<&str, usize> =
+            self.standings.iter().map(|s| s.name.as_str()).zip(0..size).collect();
+        let mut grid = vec![vec![None; ranks.len()]; ranks.len()];
+        for pair in &self.pairs {
+            if let [Some(&i), Some(&j)] = pair.players.each_ref().map(|name| ranks.get(name.as_str())) {
+                (grid[i][j], grid[j][i]) = (Some(pair.mean), Some(-pair.mean));
+            }
+        }
+        grid
+    }
+}
+
+impl Missing {
+    pub(crate) fn of(plan: &Plan, ledger: &Ledger) -> Option<Self> {
+        let (mut pairs, mut parts, of) = (Vec::new(), BTreeSet::new(), plan.shard.of);
+        for (number, pair) in plan.pairs().enumerate() {
+            let gaps = ledger.pairs[number].gaps(0..plan.matches);
+            if !gaps.is_empty() {
+                let players = pair.map(|player| plan.players[player].name.clone());
+                pairs
+                    .push(MissingPair { players, matches: gaps.iter().map(|gap| gap.end - gap.start).sum() });
+                parts.extend(gaps.into_iter().flat_map(|gap| plan.owners(number, gap)));
+            }
+        }
+        let shards =
+            parts.into_iter().filter(|_| of > 1).map(|part| Shard { part, of }.to_string()).collect();
+        (!pairs.is_empty()).then(|| Self {
+            matches: pairs.iter().map(|pair| pair.matches).sum(),
+            shards,
+            pairs,
+        })
+    }
+}

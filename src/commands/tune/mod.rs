@@ -1,0 +1,227 @@
+//! Which values serve a player best? A race finds a winner, and a comparison on fresh dice checks it.
+
+mod grid;
+mod search;
+#[cfg(test)]
+mod tests;
+
+use std::collections::{BTreeMap, HashMap};
+
+use serde::Serialize;
+
+use super::compare::{Compare, Difference};
+use crate::engine::ForfeitSummary;
+use crate::error::Result;
+use crate::limits;
+use crate::players::{LeftOut, Player, Variants};
+use crate::schedule::preflight;
+use crate::settings::Settings;
+use crate::stats::{Estimate, Verdict};
+use crate::text::{listed, printable};
+
+const MOST_MATCHES: u64 = 10_000;
+
+/// A search over values for a built-in's parameters, a Python file's constants, or `{NAME}` in a command.
+///
+/// ```
+/// use rps_lab::{Player, Settings, Tune, Verdict};
+///
+/// let tune = Tune::new(Player::parse("markov")?, Player::parse_all(["sequence:RRRP"])?);
+/// let found = tune.set("order", [1, 2, 3]).play(&Settings::new().seed(1))?;
+/// assert_eq!(found.confirmed.settings["order"], "3");
+/// assert_eq!(found.confirmed.verdict, Verdict::Better);
+/// # Ok::<(), rps_lab::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+#[must_use]
+pub struct Tune {
+    player: Player,
+    pool: Vec<Player>,
+    axes: Vec<grid::Axis>,
+    matches: u64,
+    margin: f64,
+    max_matches: u64,
+}
+
+/// The result of a [`Tune`] run.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Tuning {
+    /// The name of the player as given.
+    pub player: String,
+    /// The values that a command "as given" was run with: the first of each. Empty for other players.
+    pub baseline: BTreeMap<String, String>,
+    /// The Python file whose constants were set.
+    pub file: Option<String>,
+    /// The opponents' names.
+    pub opponents: Vec<String>,
+    /// The seed, given or drawn.
+    pub seed: u64,
+    /// Rounds in a match.
+    pub rounds: u64,
+    /// The chance that a move slips. JSON leaves out 0.
+    #[serde(skip_serializing_if = "crate::noise::is_none")]
+    pub noise: f64,
+    /// Matches against each opponent for a candidate that was never dropped.
+    pub matches: u64,
+    /// Best first: those that played every match, then those that were dropped.
+    pub candidates: Vec<Candidate>,
+    /// The first candidate against the player as given.
+    pub confirmed: Confirmation,
+    /// Every forfeit on any side in the search, summed by bot, opponent and cause.
+    pub forfeits: Vec<ForfeitSummary>,
+    /// The candidates and opponents that could not play.
+    pub left_out: Vec<LeftOut>,
+}
+
+/// How one combination of values did in the search.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Candidate {
+    /// Its values in a line, as in `context=both, order=3`.
+    pub name: String,
+    /// The text given for each name.
+    pub settings: BTreeMap<String, String>,
+    /// What to type to get this player; `None` for a Python file, which must be edited.
+    pub form: Option<String>,
+    /// Its score a match, averaged over the opponents. The winner's is biased upward, by being chosen.
+    pub mean: f64,
+    /// `[low, high]`: an ordinary interval, which does not allow for the search.
+    pub ci95: Option<[f64; 2]>,
+    /// Matches against each opponent.
+    pub matches: u64,
+    /// Whether it was stopped early, for being clearly behind.
+    pub dropped: bool,
+    /// Matches that it forfeited.
+    pub forfeits: u64,
+}
+
+/// The winner against the player as given, on dice that the search never used.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Confirmation {
+    /// The winner's values.
+    pub settings: BTreeMap<String, String>,
+    /// What is said of the winner. Only [`Verdict::Better`] claims a gain.
+    pub verdict: Verdict,
+    /// The winner's score a match less that of the player as given.
+    pub difference: Estimate,
+    /// The largest difference that counts as equivalent.
+    pub margin: f64,
+    /// Matches that each of the two played against each opponent.
+    pub matches: u64,
+    /// Those on which the two differ most come first.
+    pub opponents: Vec<Difference>,
+    /// Every forfeit on any side in these matches.
+    pub forfeits: Vec<ForfeitSummary>,
+}
+
+impl Tune {
+    /// With 100 matches for each opponent in the search, and a confirmation as [`Compare::new`] makes it.
+    pub fn new(player: Player, pool: Vec<Player>) -> Self {
+        let (margin, max_matches) = (Compare::MARGIN, Compare::MAX_MATCHES);
+        Self { player, pool, axes: Vec::new(), matches: 100, margin, max_matches }
+    }
+
+    /// [`Tune::new`] for a player as it is typed. `cmd:./bot-{VERSION}` need name no program until it has a value.
+    pub fn of_form(form: &str, pool: Vec<Player>) -> Result<Self> {
+        // Only `parse_all` lets a missing program pass.
+        match <[Player; 1]>::try_from(Player::parse_all([form])?) {
+            Ok([only]) => Ok(Self::new(only, pool)),
+            Err(_) => Ok(Self::new(Player::parse(form)?, pool)),
+        }
+    }
+
+    /// The values to try for `name`. With several names, every combination is tried, up to 1,000.
+    ///
+    /// A command has no values of its own, so the first of each stands for the player as given.
+    pub fn set(mut self, name: &str, values: impl IntoIterator<Item = impl ToString>) -> Self {
+        self.axes.push((name.into(), values.into_iter().map(|value| value.to_string()).collect()));
+        self
+    }
+
+    /// Matches against each opponent for a candidate that is never dropped.
+    pub fn matches(self, matches: u64) -> Self {
+        Self { matches, ..self }
+    }
+
+    /// The largest difference, in points a match, that the confirmation counts as equivalent.
+    pub fn margin(self, margin: f64) -> Self {
+        Self { margin, ..self }
+    }
+
+    /// When the confirmation gives up, in matches for each opponent.
+    pub fn max_matches(self, max_matches: u64) -> Self {
+        Self { max_matches, ..self }
+    }
+
+    /// Searches, then confirms the winner.
+    pub fn play(self, settings: &Settings) -> Result<Tuning> {
+        let Self { player, mut pool, axes, matches, margin, max_matches } = self;
+        limits::check_setting("matches", matches, MOST_MATCHES)?;
+        Compare::check(margin, max_matches)?;
+        settings.validate(limits::MACHINE_ROUNDS)?;
+        grid::check(&axes, pool.len())?;
+        let variants = Variants::of(&player)?;
+        let grid = grid::combinations(&axes, &variants)?;
+        let unfilled = variants.unfilled(&grid[0]);
+        if !unfilled.is_empty() {
+            let names = printable(&listed(&unfilled));
+            settings.warn(&format!("no values are set for {names}, so the command gets that very text"));
+        }
+
+        let mut subjects = vec![variants.baseline(&grid[0])?];
+        subjects.extend(settings.in_parallel(&grid, |values| variants.with(values))?);
+        let run = preflight::prepare(&mut subjects, &mut pool, settings)?;
+        let candidates = subjects.split_off(1);
+        let values: HashMap<String, _> = candidates.iter().map(|one| one.name().into()).zip(&grid).collect();
+        let (pool, mut left_out) = preflight::working(&subjects, pool, &run)?;
+        let (candidates, broken) = preflight::working(&[], candidates, &run)?;
+        left_out.extend(broken);
+
+        let (seed, rounds) = (settings.seed_or_fresh(), settings.rounds);
+        let runners = search::race(&candidates, &pool, matches, seed, &run)?;
+        if runners.len() > 1 && runners.iter().all(|runner| runner.has_scores_of(&runners[0])) {
+            settings.warn("every candidate had the same score in every match; are these values ever used?");
+        }
+        let (given, winner) = (subjects.remove(0), runners[0].player);
+        let compare = Compare::new(given, winner.clone(), pool.clone());
+        let compared = compare.margin(margin).max_matches(max_matches).play_prepared(seed, &run)?;
+
+        let candidate = |runner: &search::Runner| {
+            let (player, Estimate { mean, ci95 }) = (runner.player, runner.estimate(rounds));
+            Candidate {
+                name: player.name().into(),
+                settings: values[player.name()].clone(),
+                form: Some(player.form().to_owned()).filter(|form| !form.is_empty()),
+                mean,
+                ci95,
+                matches: runner.matches(),
+                dropped: runner.is_dropped,
+                forfeits: runner.own_forfeits(),
+            }
+        };
+        Ok(Tuning {
+            player: compared.old,
+            baseline: if variants.is_command() { grid[0].clone() } else { BTreeMap::new() },
+            file: variants.file().map(|path| path.display().to_string()),
+            opponents: pool.iter().map(|opponent| opponent.name().into()).collect(),
+            seed,
+            rounds,
+            noise: settings.noise,
+            matches,
+            candidates: runners.iter().map(candidate).collect(),
+            confirmed: Confirmation {
+                settings: values[winner.name()].clone(),
+                verdict: compared.verdict,
+                difference: compared.difference,
+                margin,
+                matches: compared.matches,
+                opponents: compared.opponents,
+                forfeits: compared.forfeits,
+            },
+            forfeits: runners.iter().flat_map(search::Runner::forfeits).collect(),
+            left_out,
+        })
+    }
+}

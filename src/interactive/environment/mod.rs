@@ -1,0 +1,196 @@
+//! Many matches at once whose other side is yours, a round at a time: an environment for reinforcement learning.
+
+mod group;
+mod observations;
+#[cfg(test)]
+mod tests;
+mod workers;
+
+pub use observations::Observations;
+
+use crate::engine::{Forfeit, MatchSeed};
+use crate::error::{Error, Result};
+use crate::game::{Move, Round};
+use crate::left_out::LeftOut;
+use crate::limits;
+use crate::machine::Runner;
+use crate::players::Player;
+use crate::rng::{Dice, Stream};
+use crate::schedule::preflight;
+use crate::settings::Settings;
+use workers::Workers;
+
+/// Episodes side by side, each a match against an opponent drawn from a population.
+///
+/// Each *lane* plays one episode after another. They depend only on the lane's seed and your moves.
+///
+/// ```
+/// use rps_lab::{Environment, Move, Player, Settings, Status};
+///
+/// let mut games = Environment::new(Player::parse_all(["rock"])?, 2, 1, &Settings::new().rounds(1))?;
+/// games.step(&[Move::Paper, Move::Scissors])?;
+/// assert_eq!(games.rewards(), [1, -1]);
+/// assert_eq!(games.observations().as_slice(), [1, 0, 2, 0]);
+/// assert_eq!(games.statuses(), [Status::Finished; 2]);
+/// # Ok::<(), rps_lab::Error>(())
+/// ```
+pub struct Environment {
+    population: Vec<Player>,
+    left_out: Vec<LeftOut>,
+    rounds: u64,
+    noise: f64,
+    /// The dice of your slips in each lane, if there is noise.
+    slips: Vec<Stream>,
+    lanes: Vec<Lane>,
+    observations: Observations,
+    rewards: Vec<i8>,
+    statuses: Vec<Status>,
+    workers: Workers,
+    /// Whether the last step stopped halfway, so that no episode can go on.
+    has_failed: bool,
+}
+
+/// Where a lane's episode stands.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Status {
+    /// No round has been played yet.
+    Started,
+    /// It has more rounds to go.
+    Playing,
+    /// Its last round has been played.
+    Finished,
+    /// The opponent made no move, so the round was not played.
+    Forfeited,
+}
+
+struct Lane {
+    /// A finite-state opponent plays here, and any other on a worker.
+    machine: Option<(Runner, Stream)>,
+    rounds_left: u64,
+    seed: u64,
+    episode: u64,
+    opponent: usize,
+}
+
+impl Environment {
+    /// Starts an episode in each of `lanes`. Lane i has the settings' seed plus i.
+    ///
+    /// `recall` is the number of rounds in an observation.
+    pub fn new(mut opponents: Vec<Player>, lanes: usize, recall: usize, settings: &Settings) -> Result<Self> {
+        limits::check("the number of environments", lanes as u64, limits::ENVIRONMENTS)?;
+        let observations = Observations::new(lanes, recall)?;
+        let run = preflight::prepare(&mut [], &mut opponents, settings)?;
+        let (population, left_out) = preflight::working(&[], opponents, &run)?;
+        let lane = |_| Lane { machine: None, rounds_left: 0, seed: 0, episode: 0, opponent: 0 };
+        let mut environment = Self {
+            workers: Workers::new(population.clone(), lanes, &run),
+            population,
+            left_out,
+            rounds: settings.rounds,
+            noise: settings.noise,
+            slips: vec![Stream::new(0); if settings.noise > 0.0 { lanes } else { 0 }],
+            lanes: (0..lanes).map(lane).collect(),
+            observations,
+            rewards: vec![0; lanes],
+            statuses: vec![Status::Started; lanes],
+            has_failed: false,
+        };
+        let seed = settings.seed_or_fresh();
+        (0..lanes).for_each(|lane| environment.reset(lane, Some(seed.wrapping_add(lane as u64))));
+        Ok(environment)
+    }
+
+    /// Starts the first episode of `seed` in `lane`, or with no seed the lane's next episode.
+    ///
+    /// # Panics
+    ///
+    /// If there is no such lane.
+    pub fn reset(&mut self, lane: usize, seed: Option<u64>) {
+        let place = &mut self.lanes[lane];
+        (place.seed, place.episode) = seed.map_or((place.seed, place.episode + 1), |seed| (seed, 0));
+        let draw = Dice::new(place.seed, "", "population").stream(place.episode).unit();
+        place.opponent = (draw * self.population.len() as f64) as usize;
+        let opponent = &self.population[place.opponent];
+        let dice = MatchSeed::new(Dice::new(place.seed, opponent.name(), "you"), place.episode);
+        let machine = opponent.backend().ok().and_then(|backend| backend.machine());
+        place.machine = machine.map(|machine| (machine.with_noise(self.noise).runner(), dice.stream()));
+        if let Some(slips) = self.slips.get_mut(lane) {
+            *slips = MatchSeed::new(Dice::new(place.seed, "you", opponent.name()), place.episode).slips();
+        }
+        place.rounds_left = self.rounds;
+        self.workers.assign(lane, machine.is_none().then_some((place.opponent, dice)));
+        self.observations.clear(lane);
+        (self.rewards[lane], self.statuses[lane]) = (0, Status::Started);
+    }
+
+    /// Plays a round in each lane, with your `moves`. A lane whose episode has ended starts its next one instead.
+    ///
+    /// It gives the opponents' forfeits, each with its lane. After an error, reset every lane.
+    pub fn step(&mut self, moves: &[Move]) -> Result<Vec<(usize, Forfeit)>> {
+        if moves.len() != self.lanes.len() {
+            let (lanes, given) = (self.lanes.len(), moves.len());
+            return Err(Error::input(format!("there are {lanes} environments, but {given} actions")));
+        }
+        if self.has_failed && self.statuses.iter().any(|&status| status != Status::Started) {
+            return Err(Error::input("the last step failed or was interrupted; reset the environment"));
+        }
+        let slip = |(&meant, dice)| crate::noise::slip(meant, self.noise, dice);
+        let slipped: Vec<Move> = moves.iter().zip(&mut self.slips).map(slip).collect();
+        let moves = if slipped.is_empty() { moves } else { &slipped };
+        let played = self.workers.play(moves);
+        self.has_failed = played.is_err();
+        let forfeits = played.inspect_err(|_| self.statuses.fill(Status::Playing))?;
+        let mut ended = Vec::new();
+        let lanes = self.lanes.iter_mut().zip(&mut self.statuses).zip(&mut self.rewards).zip(moves);
+        for (number, (((lane, status), reward), &own)) in lanes.enumerate() {
+            if matches!(status, Status::Finished | Status::Forfeited) {
+                ended.push(number);
+                continue;
+            }
+            let theirs = match &mut lane.machine {
+                Some((runner, dice)) => {
+                    let theirs = runner.throw(dice);
+                    runner.advance(Round::new(theirs, own));
+                    Some(theirs)
+                }
+                None => self.workers.throw(number),
+            };
+            let Some(theirs) = theirs else {
+                (*status, *reward) = (Status::Forfeited, 0);
+                continue;
+            };
+            // A table, since the outcome of random play defeats the branch predictor.
+            *reward = [[0, -1, 1], [1, 0, -1], [-1, 1, 0]][own.index()][theirs.index()];
+            self.observations.record(number, Round::new(own, theirs));
+            lane.rounds_left -= 1;
+            *status = if lane.rounds_left == 0 { Status::Finished } else { Status::Playing };
+        }
+        ended.into_iter().for_each(|lane| self.reset(lane, None));
+        Ok(forfeits)
+    }
+
+    /// What you may see of each lane.
+    pub fn observations(&self) -> &Observations {
+        &self.observations
+    }
+
+    /// Your score in each lane's last round: 1, 0 or −1.
+    pub fn rewards(&self) -> &[i8] {
+        &self.rewards
+    }
+
+    /// Where each lane's episode stands.
+    pub fn statuses(&self) -> &[Status] {
+        &self.statuses
+    }
+
+    /// The name of each lane's opponent.
+    pub fn opponents(&self) -> impl Iterator<Item = &str> {
+        self.lanes.iter().map(|lane| self.population[lane.opponent].name())
+    }
+
+    /// Those who were named or found, and are not in the population.
+    pub fn left_out(&self) -> &[LeftOut] {
+        &self.left_out
+    }
+}

@@ -1,0 +1,76 @@
+//! A player driven a round at a time, for games against a person.
+
+use crate::engine::{Forfeit, MatchSeed, RunContext, Seat, start_with_noise};
+use crate::error::Result;
+use crate::game::{Move, Round};
+use crate::players::Player;
+use crate::rng::{Dice, Stream};
+use crate::schedule::preflight;
+use crate::settings::Settings;
+
+/// A player in a match whose other side is yours. It commits to each move before it learns yours.
+///
+/// ```
+/// use rps_lab::{Move, Opponent, Player, Settings};
+///
+/// let mut opponent = Opponent::start(Player::parse("copy:open=P")?, &Settings::new())?;
+/// assert_eq!(opponent.commit()?, Ok(Move::Paper));
+/// opponent.reveal(Move::Scissors);
+/// assert_eq!(opponent.commit()?, Ok(Move::Scissors));
+/// # Ok::<(), rps_lab::Error>(())
+/// ```
+pub struct Opponent {
+    seat: Box<dyn Seat>,
+    your_slips: Stream,
+    run: RunContext,
+    name: String,
+    seed: u64,
+    played: u64,
+    committed: Option<std::result::Result<Move, Forfeit>>,
+}
+
+impl Opponent {
+    /// Starts `player`, for a match of at most the settings' rounds.
+    pub fn start(player: Player, settings: &Settings) -> Result<Self> {
+        let mut field = [player];
+        let mut run = preflight::prepare(&mut [], &mut field, settings)?;
+        let ([player], seed) = (field, settings.seed_or_fresh());
+        run.is_interactive = true;
+        let dice = MatchSeed::new(Dice::new(seed, player.name(), "you"), 0);
+        let seat = start_with_noise(player.backend()?, &[dice], &run)?;
+        let your_slips = MatchSeed::new(Dice::new(seed, "you", player.name()), 0).slips();
+        Ok(Self { seat, your_slips, run, name: player.name().into(), seed, played: 0, committed: None })
+    }
+
+    /// The seed, given or drawn.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// Its move for the coming round, or its forfeit. Asking again gives the same answer.
+    pub fn commit(&mut self) -> Result<std::result::Result<Move, Forfeit>> {
+        let committed = match self.committed.take() {
+            Some(committed) => committed,
+            None => {
+                let mut moves = [Move::Rock];
+                let fault = self.seat.choose(&mut moves)?;
+                fault.map_or(Ok(moves[0]), |fault| Err(Forfeit::new(&self.name, self.played + 1, fault)))
+            }
+        };
+        self.committed = Some(committed.clone());
+        self.run.check_cancelled().map(|()| committed)
+    }
+
+    /// What your hand throws, under the settings' noise, when you mean `meant`. Reveal that.
+    pub fn slip(&mut self, meant: Move) -> Move {
+        crate::noise::slip(meant, self.run.settings.noise, &mut self.your_slips)
+    }
+
+    /// Tells it your move, which ends the round. It does nothing until a move is committed.
+    pub fn reveal(&mut self, yours: Move) {
+        if let Some(Ok(own)) = self.committed {
+            self.seat.observe(&[Round::new(own, yours)]);
+            (self.committed, self.played) = (None, self.played + 1);
+        }
+    }
+}

@@ -1,0 +1,309 @@
+//! What a tournament consists of, and which part of it a shard plays.
+
+use std::fmt;
+use std::ops::Range;
+use std::str::FromStr;
+use std::sync::OnceLock;
+
+use serde::{Deserialize, Serialize};
+
+use crate::bots::WARM_HOSTS;
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::players::chance;
+use crate::players::{LeftOut, Player};
+use crate::rules::Rules;
+use crate::schedule::reproduce::Conditions;
+use crate::settings::{BotLimits, Settings};
+use crate::text::excerpt;
+
+/// One of several even parts of a tournament.
+///
+/// ```
+/// use rps_lab::Shard;
+///
+/// assert_eq!("2/8".parse::<Shard>()?, Shard::new(2, 8)?);
+/// assert!(Shard::new(0, 8).is_err());
+/// # Ok::<(), rps_lab::Error>(())
+/// ```
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Shard {
+    pub(crate) part: u64,
+    pub(crate) of: u64,
+}
+
+impl Shard {
+    pub(crate) const WHOLE: Shard = Shard { part: 1, of: 1 };
+
+    /// Part number `part`, from 1, of `of` parts.
+    pub fn new(part: u64, of: u64) -> Result<Self> {
+        limits::check("the number of shards", of, limits::SHARDS)?;
+        limits::check("the shard's number", part, of)?;
+        Ok(Self { part, of })
+    }
+}
+
+impl FromStr for Shard {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let numbers = text
+            .split_once('/')
+            .and_then(|(part, of)| Some((part.trim().parse().ok()?, of.trim().parse().ok()?)));
+        let (part, of) = numbers.ok_or_else(|| {
+            Error::input(format!("`{}` is not a shard; write 2/8 for the second of eight", excerpt(text)))
+        })?;
+        Self::new(part, of)
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.part, self.of)
+    }
+}
+
+/// Everything that decides a tournament's results. It heads a saved run.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Plan {
+    pub seed: u64,
+    pub rounds: u64,
+    pub matches: u64,
+    #[serde(with = "shard_as_text")]
+    pub shard: Shard,
+    pub limits: Option<BotLimits>,
+    #[serde(default, skip_serializing_if = "Rules::is_standard")]
+    pub rules: Rules,
+    #[serde(default, skip_serializing_if = "crate::noise::is_none")]
+    pub noise: f64,
+    pub players: Vec<Entrant>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub left_out: Vec<LeftOut>,
+    /// Set if the first player meets each of the others, who do not meet each other.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pool: Option<Pool>,
+    /// Whether this run gives a row for each match, and so needs the scores of those that were saved.
+    #[serde(skip)]
+    pub lists_matches: bool,
+}
+
+/// What the report on an evaluation needs to know of its opponents.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Pool {
+    pub is_rrps: bool,
+    /// For each opponent, whether chance may have a part in its matches.
+    pub has_chance: Vec<bool>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Entrant {
+    pub name: String,
+    pub form: String,
+    pub fingerprint: String,
+    /// Worked out from the form, so that a run and the report on it agree, whichever release saved it.
+    #[serde(skip)]
+    is_deterministic: OnceLock<bool>,
+}
+
+mod shard_as_text {
+    use serde::{Deserialize, Deserializer, Serializer, de};
+
+    pub fn serialize<S: Serializer>(shard: &super::Shard, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(shard)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<super::Shard, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
+    }
+}
+
+impl Plan {
+    /// Fingerprints mean reading every bot's files, so they are taken only for a run that is saved.
+    pub fn new(
+        players: &[Player],
+        seed: u64,
+        matches: u64,
+        shard: Shard,
+        settings: &Settings,
+    ) -> Result<Self> {
+        let entrant = |player: &Player| {
+            let fingerprint = if settings.saved_run.is_some() {
+                player.backend()?.fingerprint()
+            } else {
+                Ok(String::new())
+            };
+            let fingerprint = fingerprint.map_err(|error| error.at(excerpt(player.name())))?;
+            Ok(Entrant {
+                name: player.name().into(),
+                form: player.form().into(),
+                fingerprint,
+                is_deterministic: OnceLock::new(),
+            })
+        };
+        let Conditions { rounds, rules, noise, limits } = Conditions::new(players, settings);
+        Ok(Self {
+            seed,
+            rounds,
+            matches,
+            shard,
+            limits,
+            rules,
+            noise,
+            left_out: Vec::new(),
+            pool: None,
+            lists_matches: false,
+            players: players.iter().map(entrant).collect::<Result<_>>()?,
+        })
+    }
+
+    /// Whether chance may play a part in the pair's matches.
+    pub fn has_chance(&self, pair: [usize; 2]) -> bool {
+        let is_deterministic = |entrant: &Entrant| {
+            *entrant.is_deterministic.get_or_init(|| chance::is_deterministic_builtin(&entrant.form))
+        };
+        self.noise > 0.0 || pair.iter().any(|&player| !is_deterministic(&self.players[player]))
+    }
+
+    pub fn pair_count(&self) -> usize {
+        let others = self.players.len() - 1;
+        if self.is_evaluation() { others } else { self.players.len() * others / 2 }
+    }
+
+    pub fn is_evaluation(&self) -> bool {
+        self.pool.is_some()
+    }
+
+    /// What tells each player from the rest. The player under evaluation may be in its own pool too.
+    pub fn keys(&self) -> impl Iterator<Item = (bool, &str)> {
+        let players = self.players.iter().enumerate();
+        players.map(|(place, player)| (place == 0 && self.is_evaluation(), player.name.as_str()))
+    }
+
+    /// The pairs in order of their numbers: (0, 1), (0, 2), ..., (1, 2), ...
+    pub fn pairs(&self) -> impl Iterator<Item = [usize; 2]> + use<> {
+        let count = self.players.len();
+        (0..count).flat_map(move |i| (i + 1..count).map(move |j| [i, j])).take(self.pair_count())
+    }
+
+    /// The number of the pair, for `i < j`.
+    pub fn pair_number(&self, [i, j]: [usize; 2]) -> usize {
+        i * (2 * self.players.len() - i - 1) / 2 + j - i - 1
+    }
+
+    /// The players of pair `number`.
+    pub fn pair(&self, number: usize) -> [usize; 2] {
+        let (mut low, mut high) = (0, self.players.len() - 1);
+        while high - low > 1 {
+            let middle = (low + high) / 2;
+            if self.pair_number([middle, middle + 1]) <= number { low = middle } else { high = middle }
+        }
+        [low, low + 1 + number - self.pair_number([low, low + 1])]
+    }
+
+    /// The pairs, each with its number, in an order that keeps few enough bots in use for their hosts to stay warm.
+    pub fn pairs_in_tiles(&self) -> impl Iterator<Item = (usize, [usize; 2])> {
+        const SIDE: usize = WARM_HOSTS / 2 - 2;
+        let count = self.players.len();
+        let rows = move |top: usize| {
+            (top + 1..count).flat_map(move |j| (top..j.min(top + SIDE)).map(move |i| [i, j]))
+        };
+        (0..count).step_by(SIDE).flat_map(rows).map(|pair| (self.pair_number(pair), pair))
+    }
+
+    /// The matches of pair `number` that `shard` plays.
+    ///
+    /// Pairs are dealt out whole for as long as every shard can have one; the few left over are
+    /// split by matches. Shards then differ by one match at most.
+    pub fn share(&self, shard: Shard, number: usize) -> Range<u64> {
+        let Shard { part, of } = shard;
+        match self.sole_owner(number, of) {
+            Some(owner) => 0..if owner == part { self.matches } else { 0 },
+            None => self.slice((part - 1 + of - self.first_owner(number, of)) % of, of),
+        }
+    }
+
+    /// The parts, of as many as this plan's shard is one of, that play `matches` of pair `number`.
+    pub fn owners(&self, number: usize, matches: Range<u64>) -> Vec<u64> {
+        let of = self.shard.of;
+        if let Some(owner) = self.sole_owner(number, of) {
+            return vec![owner];
+        }
+        let touches = |slice: Range<u64>| slice.start < matches.end && matches.start < slice.end;
+        let slices = (0..of.min(self.matches)).filter(|&slice| touches(self.slice(slice, of)));
+        slices.map(|slice| (slice + self.first_owner(number, of)) % of + 1).collect()
+    }
+
+    fn sole_owner(&self, number: usize, of: u64) -> Option<u64> {
+        let (number, pairs) = (number as u64, self.pair_count() as u64);
+        (number < pairs - pairs % of).then(|| number % of + 1)
+    }
+
+    /// Who gets the first slice of a split pair, from 0. The longer slices rotate from pair to pair.
+    fn first_owner(&self, number: usize, of: u64) -> u64 {
+        number as u64 * self.matches % of
+    }
+
+    fn slice(&self, slice: u64, of: u64) -> Range<u64> {
+        let start = |slice: u64| slice * (self.matches / of) + slice.min(self.matches % of);
+        start(slice)..start(slice + 1)
+    }
+
+    pub fn conditions(&self) -> Conditions {
+        Conditions { rounds: self.rounds, rules: self.rules, noise: self.noise, limits: self.limits }
+    }
+
+    pub fn command(&self) -> Option<String> {
+        let mut words = Vec::from_iter(self.players.iter().map(|player| player.form.as_str()));
+        if self.is_evaluation() {
+            words.insert(1, "--against");
+        }
+        words.insert(0, if self.is_evaluation() { "evaluate" } else { "tournament" });
+        self.conditions()
+            .command(words, self.seed)
+            .map(|command| format!("{command} --matches {}", self.matches))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::machine::arbitrary::seeded;
+
+    fn plan(players: usize, matches: u64) -> Plan {
+        let players = Player::parse_all(vec!["rock"; players]).unwrap();
+        Plan::new(&players, 0, matches, Shard::WHOLE, &Settings::new()).unwrap()
+    }
+
+    proptest! {
+        #![proptest_config(seeded(100))]
+
+        #[test]
+        fn every_order_of_the_pairs_holds_each_once(players in 1..50usize) {
+            let plan = plan(players, 1);
+            let mut tiled: Vec<_> = plan.pairs_in_tiles().collect();
+            tiled.sort();
+            prop_assert!(tiled.iter().all(|&(number, pair)| plan.pair(number) == pair));
+            prop_assert_eq!(tiled, plan.pairs().enumerate().collect::<Vec<_>>());
+        }
+
+        #[test]
+        fn shards_are_even_and_play_each_match_once(players in 2..9usize, matches in 1..30u64, of in 1..12u64) {
+            let plan = Plan { shard: Shard { part: 1, of }, ..plan(players, matches) };
+            let mut sizes = vec![0; of as usize];
+            for pair in 0..plan.pair_count() {
+                let mut played = Vec::new();
+                for part in 1..=of {
+                    let share = plan.share(Shard { part, of }, pair);
+                    sizes[part as usize - 1] += share.end - share.start;
+                    prop_assert!(share.is_empty() || plan.owners(pair, share.clone()) == [part]);
+                    played.extend(share);
+                }
+                played.sort();
+                prop_assert_eq!(played, Vec::from_iter(0..matches));
+            }
+            prop_assert!(sizes.iter().max().unwrap() - sizes.iter().min().unwrap() <= 1);
+        }
+    }
+}

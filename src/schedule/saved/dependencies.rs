@@ -1,0 +1,50 @@
+//! What the players of a saved run turned out to depend on: the files that they read, and their interpreters.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::engine::INTERPRETER;
+use crate::error::{Error, Result};
+use crate::schedule::plan::Plan;
+use crate::text::{excerpt, printable};
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Dependency {
+    /// A place in the plan's players.
+    pub player: usize,
+    pub name: String,
+    pub version: String,
+}
+
+#[derive(Debug, Default)]
+pub struct Dependencies(BTreeMap<(usize, String), String>);
+
+impl Dependencies {
+    /// Whether it is new. An error if another version of it is known.
+    pub fn add(&mut self, dependency: &Dependency, plan: &Plan) -> Result<bool> {
+        let Dependency { player, name, version } = dependency;
+        let Some(known) = self.0.get(&(*player, name.clone())) else {
+            self.0.insert((*player, name.clone()), version.clone());
+            return Ok(true);
+        };
+        if known == version {
+            return Ok(false);
+        }
+        let player = excerpt(&plan.players[*player].name);
+        Err(Error::input(match name.as_str() {
+            INTERPRETER => {
+                format!(
+                    "the player {player} has changed its interpreter, from {} to {}",
+                    excerpt(known),
+                    excerpt(version)
+                )
+            }
+            file => format!("the player {player} has changed: it reads {}, which differs", printable(file)),
+        }))
+    }
+
+    pub fn names(&self) -> Vec<(usize, String)> {
+        self.0.keys().cloned().collect()
+    }
+}

@@ -1,0 +1,219 @@
+//! The lines of a saved run: a version, the plan, then records. All but the first carry a checksum.
+//!
+//! A run that grows starts again in the same file, with the version and its new plan.
+
+use std::collections::HashSet;
+use std::io::Read;
+use std::iter::Peekable;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::dependencies::{Dependencies, Dependency};
+use crate::engine::Forfeits;
+use crate::error::{Error, Result};
+use crate::schedule::ledger::Segment;
+use crate::schedule::plan::Plan;
+use crate::schedule::scores::Scores;
+use crate::stats::Sums;
+use crate::{limits, text};
+
+const TITLE: &str = "rps-lab saved run, version ";
+/// A run is written in the first that can hold it, so that older releases read all that they understand.
+const VERSIONS: [&str; 2] = ["1", "2"];
+
+#[derive(Serialize, Deserialize)]
+struct Record {
+    pair: [usize; 2],
+    from: u64,
+    count: u64,
+    sum: i64,
+    squares: u128,
+    won: u64,
+    lost: u64,
+    #[serde(default, skip_serializing_if = "Forfeits::is_empty")]
+    forfeits: Forfeits,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    each: Option<Box<Scores>>,
+    /// Each stands on the first line that is written after it was found.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    uses: Vec<Dependency>,
+}
+
+fn line(value: &impl Serialize) -> String {
+    let json = serde_json::to_string(value).expect("plans and records have no maps and no failing parts");
+    format!("{json} {:08x}\n", crc32fast::hash(json.as_bytes()))
+}
+
+pub fn heading(plan: &Plan) -> String {
+    let fits_version_1 = plan.rules.is_standard() && plan.noise == 0.0 && !plan.is_evaluation();
+    format!("{TITLE}{}\n{}", VERSIONS[usize::from(!fits_version_1)], line(plan))
+}
+
+pub fn record(pair: [usize; 2], segment: Segment, uses: Vec<Dependency>) -> String {
+    let Segment { start, sums: Sums { count, sum, squares }, won, lost, forfeits, each } = segment;
+    line(&Record { pair, from: start, count, sum, squares, won, lost, forfeits, each, uses })
+}
+
+/// Reads a file whole, unless its first bytes already show that it is not ours.
+pub fn read(mut source: impl Read) -> Result<Vec<u8>> {
+    const ENOUGH_TO_TELL: u64 = 256;
+    let unreadable = |cause| Error::system(format!("cannot read it: {cause}"));
+    let mut start = Vec::new();
+    source.by_ref().take(ENOUGH_TO_TELL).read_to_end(&mut start).map_err(unreadable)?;
+    Lines::new(&text::decode_own(&start))?;
+    text::read_bounded(start.as_slice().chain(source), limits::SAVED_RUN_BYTES).map_err(unreadable)
+}
+
+/// How a file ends.
+pub struct Ending {
+    /// Whether the last line was cut short, and so ignored.
+    pub is_torn: bool,
+    /// Whether the last heading is whole, so that records can follow it.
+    pub has_plan: bool,
+}
+
+/// Gives each plan to `take`, with the lines under it. A heading that was cut short is passed over.
+pub fn each_plan(text: &str, mut take: impl FnMut(Plan, &mut Lines) -> Result<()>) -> Result<Ending> {
+    let mut lines = Lines::new(text)?;
+    loop {
+        let plan = lines.plan()?;
+        let has_plan = plan.is_some();
+        plan.map_or(Ok(()), |plan| take(plan, &mut lines))?;
+        if !lines.lines.any(|(_, line)| starts_a_run(line)) {
+            return Ok(Ending { is_torn: lines.is_torn, has_plan });
+        }
+        lines.is_torn = false;
+    }
+}
+
+pub struct Lines<'a> {
+    /// Numbered from 1, trimmed, and none blank.
+    lines: Peekable<Box<dyn Iterator<Item = (usize, &'a str)> + 'a>>,
+    is_torn: bool,
+}
+
+impl<'a> Lines<'a> {
+    fn new(text: &'a str) -> Result<Self> {
+        let lines = text.lines().flat_map(|line| line.split('\r'));
+        let trimmed = (1..).zip(lines.map(|line| line.trim_matches(text::is_blank)));
+        let lines: Box<dyn Iterator<Item = _>> = Box::new(trimmed.filter(|(_, line)| !line.is_empty()));
+        let mut lines = lines.peekable();
+        let first = lines.next().map_or("", |(_, line)| line);
+        match first.strip_prefix(TITLE) {
+            Some(version) if VERSIONS.contains(&version) => {}
+            _ if TITLE.starts_with(first) && !text.trim_start().contains('\n') => {}
+            Some(version) if version.parse::<u32>().is_ok() => {
+                return Err(Error::input(format!(
+                    "it is in version {version} of the format, which needs a newer rps"
+                )));
+            }
+            _ => {
+                return Err(Error::input(
+                    "it is not a saved run, which `rps tournament` and `rps evaluate` write with `--save FILE`",
+                ));
+            }
+        }
+        Ok(Self { lines, is_torn: false })
+    }
+
+    /// Nothing at the end. Only the last line can be torn; damage elsewhere is an error.
+    fn next<T: DeserializeOwned>(&mut self, is_sound: impl Fn(&T) -> bool) -> Result<Option<T>> {
+        let Some((number, line)) = self.lines.next_if(|(_, line)| !starts_a_run(line)) else {
+            return Ok(None);
+        };
+        let is_intact = |(json, sum): &(&str, &str)| {
+            cfg!(fuzzing)
+                || sum.len() == 8 && u32::from_str_radix(sum, 16) == Ok(crc32fast::hash(json.as_bytes()))
+        };
+        let intact = line.rsplit_once(' ').filter(is_intact);
+        if intact.is_none() && self.lines.peek().is_none_or(|(_, line)| starts_a_run(line)) {
+            self.is_torn = true;
+            return Ok(None);
+        }
+        let value = intact.and_then(|(json, _)| serde_json::from_str(json).ok()).filter(is_sound);
+        value.map(Some).ok_or_else(|| {
+            // The records under a lost plan would be taken for those of other players.
+            let remedy = match number {
+                ..=2 => "restore the file from a copy",
+                _ if line.starts_with("{\"seed\"") || line.contains("\"fingerprint\"") => {
+                    "delete it and all the lines after it, and resuming plays their matches again"
+                }
+                _ => "delete that line, and resuming plays its matches again",
+            };
+            Error::input(format!("line {number} is damaged; {remedy}"))
+        })
+    }
+
+    /// Nothing if the run was cut off before it had written its plan.
+    fn plan(&mut self) -> Result<Option<Plan>> {
+        self.next(|plan: &Plan| {
+            let names: HashSet<_> = plan.keys().collect();
+            let subjects = usize::from(plan.is_evaluation());
+            names.len() == plan.players.len()
+                && (1..=limits::PLAYERS).contains(&(names.len().saturating_sub(subjects) as u64))
+                && plan.pool.as_ref().is_none_or(|pool| pool.has_chance.len() == plan.pair_count())
+                && (1..=limits::MACHINE_ROUNDS).contains(&plan.rounds)
+                && (0.0..=1.0).contains(&plan.noise)
+                && (1..=limits::MATCHES).contains(&plan.matches)
+        })
+    }
+
+    /// Gives each record under the plan `saved` to `take`, as a pair's number and segment in `plan`.
+    pub fn records(
+        &mut self,
+        saved: &Plan,
+        plan: &Plan,
+        dependencies: &mut Dependencies,
+        mut take: impl FnMut(usize, Segment),
+    ) -> Result<()> {
+        let places = saved.places_in(plan)?;
+        while let Some(record) = self.next(|record: &Record| record.fits(saved))? {
+            let sums = record.sums();
+            let Record { pair, from, won, lost, forfeits, each, uses, .. } = record;
+            for dependency in uses {
+                dependencies.add(&Dependency { player: places[dependency.player], ..dependency }, plan)?;
+            }
+            let segment = Segment { start: from, sums, won, lost, forfeits, each };
+            match pair.map(|player| places[player]) {
+                [i, j] if i < j => take(plan.pair_number([i, j]), segment),
+                [i, j] => take(plan.pair_number([j, i]), segment.flipped()),
+            }
+        }
+        Ok(())
+    }
+}
+
+/// After a torn line, the next run's title does not start a line of its own.
+fn starts_a_run(line: &str) -> bool {
+    VERSIONS.iter().any(|version| line.strip_suffix(version).is_some_and(|rest| rest.ends_with(TITLE)))
+}
+
+impl Record {
+    fn sums(&self) -> Sums {
+        Sums { count: self.count, sum: self.sum, squares: self.squares }
+    }
+
+    fn fits(&self, plan: &Plan) -> bool {
+        let matches = self.from..self.from.saturating_add(self.count);
+        let agrees = |each: &Scores| {
+            each.scores.iter().all(|score| score.unsigned_abs() <= plan.rounds)
+                && Sums::from_iter(each.scores.iter().copied()) == self.sums()
+        };
+        self.pair[0] < self.pair[1]
+            && (!plan.is_evaluation() || self.pair[0] == 0 && self.each.is_some())
+            && self.each.as_deref().is_none_or(agrees)
+            && self.pair[1] < plan.players.len()
+            && self.uses.iter().all(|dependency| dependency.player < plan.players.len())
+            && !matches.is_empty()
+            && matches.end <= plan.matches
+            && self.won.saturating_add(self.lost) <= self.count
+            && self.squares <= u128::from(plan.rounds).pow(2) * u128::from(self.count)
+            && self.sums().spread().is_some()
+            && self
+                .forfeits
+                .0
+                .iter()
+                .all(|log| log.side < 2 && log.matches <= self.count && matches.contains(&log.index))
+    }
+}

@@ -1,0 +1,253 @@
+//! Opening a saved run to go on with it, and appending to it.
+
+use std::collections::BTreeMap;
+use std::fs::{File, TryLockError};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use super::dependencies::{Dependencies, Dependency};
+use super::format;
+use super::join::{Source, add_up};
+use crate::engine::{Backend, RunContext};
+use crate::error::{Error, Result};
+use crate::schedule::ledger::{Ledger, Segment, Segments};
+use crate::schedule::plan::{Plan, Shard};
+
+/// Results wait, and merge into fewer lines, if they come within this time of the last write.
+const WRITE_INTERVAL: Duration = Duration::from_millis(50);
+const REMEDY: &str = ". Run it as before, or save to another file";
+const SYNC_INTERVAL: Duration = Duration::from_secs(2);
+
+/// A locked file that has not been changed yet.
+pub struct SavedRun {
+    file: File,
+    path: PathBuf,
+    bytes: Vec<u8>,
+    /// One, and another for each time that it has grown.
+    plans: Vec<Plan>,
+}
+
+impl SavedRun {
+    pub fn open(path: &Path) -> Result<Self> {
+        let refusal = |error: Error| error.at(format_args!("cannot save to {}", path.display()));
+        if path.metadata().is_ok_and(|file| !file.is_file()) {
+            return Err(refusal(Error::input("it is not a regular file")));
+        }
+        let file = File::options()
+            .read(true)
+            .append(true)
+            .create(true)
+            .open(path)
+            .map_err(|cause| Error::file("open", path, cause))?;
+        // Some network file systems cannot lock at all, which is no reason to refuse.
+        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+            return Err(refusal(Error::input(
+                "another run is writing it; wait for that run, or choose another file",
+            )));
+        }
+        let bytes = format::read(&file).map_err(refusal)?;
+        // The lines that we append are UTF-8, a byte to a letter. In UTF-16, the title has zero bytes.
+        if bytes.iter().take(4).any(|&byte| byte == 0) {
+            return Err(refusal(Error::input(
+                "it has been saved as UTF-16; convert it back to UTF-8 to resume",
+            )));
+        }
+        let mut plans = Vec::new();
+        let found = format::each_plan(&crate::text::decode_own(&bytes), |plan, _| {
+            plans.push(plan);
+            Ok(())
+        });
+        found.map_err(refusal)?;
+        Ok(Self { file, path: path.into(), bytes, plans })
+    }
+
+    pub fn seed(&self) -> Option<u64> {
+        self.plans.first().map(|plan| plan.seed)
+    }
+
+    /// Reads what was played into `ledger`. The file is touched only once it is known to fit `plan`.
+    ///
+    /// Growing only appends, like all other writing, so no crash can lose what the file held.
+    pub fn resume<'a>(
+        self,
+        plan: &'a Plan,
+        backends: &'a [&'a dyn Backend],
+        run: &'a RunContext,
+        ledger: &mut Ledger,
+    ) -> Result<Writer<'a>> {
+        let mut dependencies = Dependencies::default();
+        let (mut kept, mut opening) = (0, format::heading(plan));
+        if let Some(latest) = self.plans.last() {
+            let source = Source::new(format_args!("cannot resume {}", self.path.display()), &self.bytes);
+            self.check_fit(latest, plan).map_err(|error| error.at(&source.label))?;
+            let ending;
+            (*ledger, ending) = add_up(std::slice::from_ref(&source), plan, &mut dependencies)?;
+            let has_only_sums = |segments: &Segments| segments.0.iter().any(|segment| segment.each.is_none());
+            if plan.lists_matches && ledger.pairs.iter().any(has_only_sums) {
+                let error = Error::input(format!(
+                    "it holds only the sums of matches that were played without `per_match`{REMEDY}"
+                ));
+                return Err(error.about("per_match").at(&source.label));
+            }
+            check_versions(&mut dependencies, plan, backends, run)
+                .map_err(|error| error.at(&source.label))?;
+            kept = if ending.is_torn { self.start_of_last_line() } else { self.bytes.len() };
+            if ending.has_plan && format::heading(latest) == opening {
+                opening.clear();
+            }
+            if !self.bytes[..kept].ends_with(b"\n") {
+                opening.insert(0, '\n');
+            }
+        }
+        let mut writer = Writer {
+            file: self.file,
+            path: self.path,
+            plan,
+            backends,
+            run,
+            dependencies,
+            unwritten_dependencies: Vec::new(),
+            unwritten: BTreeMap::new(),
+            written: Instant::now(),
+            synced: Instant::now(),
+            first_failure: None,
+        };
+        if kept < self.bytes.len() {
+            writer.file.set_len(kept as u64).map_err(|cause| writer.failure(cause))?;
+        }
+        writer.append(&opening)?;
+        Ok(writer)
+    }
+
+    fn check_fit(&self, latest: &Plan, plan: &Plan) -> Result<()> {
+        let fits = self.plans.iter().try_for_each(|saved| saved.check_within(plan));
+        fits.map_err(|error| error.followed_by(REMEDY))?;
+        let is_joined = self.plans.iter().any(|saved| saved.shard != latest.shard);
+        if !is_joined && latest.shard != plan.shard {
+            return Err(Error::input(format!("it holds shard {}, not {}{REMEDY}", latest.shard, plan.shard)));
+        }
+        if plan.shard == Shard::WHOLE {
+            return Ok(());
+        }
+        if is_joined {
+            return Err(Error::input(
+                "it holds several runs, joined; go on without `shard`, or resume each from its own file",
+            )
+            .about("shard"));
+        }
+        latest.check_same(plan).map_err(|error| {
+            let remedy = ". A shard cannot grow, since every match would be dealt out anew. Join the shards' \
+                          files with `cat`, and grow that file without `shard`";
+            error.followed_by(remedy).about("shard")
+        })
+    }
+
+    fn start_of_last_line(&self) -> usize {
+        self.bytes.trim_ascii_end().iter().rposition(|byte| b"\r\n".contains(byte)).map_or(0, |end| end + 1)
+    }
+}
+
+/// An error unless all that the saved matches depended on is as it was.
+fn check_versions(
+    saved: &mut Dependencies,
+    plan: &Plan,
+    backends: &[&dyn Backend],
+    run: &RunContext,
+) -> Result<()> {
+    for (player, name) in saved.names() {
+        if let Some(version) = backends[player].version_of(&name, run) {
+            saved
+                .add(&Dependency { player, name, version }, plan)
+                .map_err(|error| error.followed_by(REMEDY))?;
+        }
+    }
+    Ok(())
+}
+
+pub struct Writer<'a> {
+    file: File,
+    path: PathBuf,
+    plan: &'a Plan,
+    backends: &'a [&'a dyn Backend],
+    run: &'a RunContext,
+    dependencies: Dependencies,
+    unwritten_dependencies: Vec<Dependency>,
+    unwritten: BTreeMap<usize, Segments>,
+    written: Instant,
+    synced: Instant,
+    first_failure: Option<Error>,
+}
+
+impl Writer<'_> {
+    pub fn add(&mut self, pair: usize, segment: &Segment) -> Result<()> {
+        let mut segment = segment.clone();
+        segment.each.take_if(|_| !self.plan.lists_matches && !self.plan.is_evaluation());
+        self.plan.pair(pair).into_iter().try_for_each(|player| self.note_dependencies(player))?;
+        // The match that decides a walkover must stay a record of its own.
+        if segment.walkover().is_some() {
+            self.unwritten.remove(&pair);
+            let line = self.line(pair, segment);
+            return self.append(&line);
+        }
+        self.unwritten.entry(pair).or_default().insert(segment);
+        if self.written.elapsed() < WRITE_INTERVAL { Ok(()) } else { self.flush() }
+    }
+
+    fn note_dependencies(&mut self, player: usize) -> Result<()> {
+        for (name, version) in self.backends[player].dependencies(self.run)? {
+            let dependency = Dependency { player, name, version };
+            if self.dependencies.add(&dependency, self.plan)? {
+                self.unwritten_dependencies.push(dependency);
+            }
+        }
+        Ok(())
+    }
+
+    fn line(&mut self, pair: usize, segment: Segment) -> String {
+        format::record(self.plan.pair(pair), segment, std::mem::take(&mut self.unwritten_dependencies))
+    }
+
+    pub fn finish(mut self) -> Result<()> {
+        self.flush()?;
+        self.file.sync_data().map_err(|cause| self.failure(cause))
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        let mut lines = String::new();
+        for (pair, segments) in std::mem::take(&mut self.unwritten) {
+            lines.extend(segments.0.into_iter().map(|segment| self.line(pair, segment)));
+        }
+        self.written = Instant::now();
+        self.append(&lines)
+    }
+
+    fn append(&mut self, lines: &str) -> Result<()> {
+        if let Some(failure) = &self.first_failure {
+            // Writing on after half a line would bury the tear where it counts as damage.
+            return Err(failure.clone());
+        }
+        let mut written = self.file.write_all(lines.as_bytes());
+        if self.synced.elapsed() > SYNC_INTERVAL {
+            written = written.and_then(|()| self.file.sync_data());
+            self.synced = Instant::now();
+        }
+        self.first_failure = written.err().map(|cause| self.failure(cause));
+        self.first_failure.clone().map_or(Ok(()), Err)
+    }
+
+    fn failure(&self, cause: io::Error) -> Error {
+        Error::file(
+            "write",
+            &self.path,
+            format_args!("{cause}. What is saved is safe; make room, and the same command resumes"),
+        )
+    }
+}
+
+impl Drop for Writer<'_> {
+    fn drop(&mut self) {
+        // The error that ended the run is the one to report.
+        let _ = self.flush();
+    }
+}
