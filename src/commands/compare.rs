@@ -1,21 +1,19 @@
-//! Did the change help? Two versions meet the same opponents with the same dice.
-
-use std::ops::Range;
-use std::sync::Arc;
+//! Did the change help? Two versions meet the same opponents with the same random numbers.
 
 use serde::Serialize;
 
-use crate::engine::scheduler::{self, Job, Series};
-use crate::engine::{Cause, ForfeitSummary, Forfeits, Pairing, RunContext, Totals};
+use crate::engine::{Batch, ForfeitSummary, RunContext, Walkover};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::players::chance;
 use crate::players::{LeftOut, Player};
+use crate::schedule::plan::{Plan, Subjects};
 use crate::schedule::preflight;
-use crate::settings::{Progress, Settings};
+use crate::schedule::runner::Runner;
+use crate::settings::Settings;
 use crate::stats::{Estimate, SequentialTest, Verdict, next_look};
 
-/// Chooses the dice in place of either version's name.
+/// Seeds the random numbers in place of either version's name.
 const LABEL: &str = "(compared)";
 
 /// A sequential test of whether a new version scores more than an old one.
@@ -84,13 +82,6 @@ pub struct Difference {
     pub may_miss_rare_outcome: bool,
 }
 
-/// One version against one opponent. The old version's comes just before the new one's.
-struct Record<'a> {
-    series: Arc<Series<'a>>,
-    played: Totals,
-    latest_scores: Vec<i64>,
-}
-
 impl Compare {
     pub(super) const MARGIN: f64 = 5.0;
     pub(super) const MAX_MATCHES: u64 = 1_000;
@@ -133,27 +124,33 @@ impl Compare {
     /// For players that have been named, built and tried out in `run`.
     pub(super) fn play_prepared(self, seed: u64, run: &RunContext) -> Result<Comparison> {
         let Self { versions, pool, margin, max_matches } = self;
-        let (settings, rounds) = (&run.settings, run.rounds());
-        let seats =
-            || pool.iter().flat_map(|opponent| versions.iter().map(move |version| [version, opponent]));
-        let mut records = Vec::new();
-        for [version, opponent] in seats() {
-            let backends = [version.backend()?, opponent.backend()?];
-            records.push(Record::new(Pairing::new(backends, [LABEL, opponent.name()], seed, run)));
-        }
+        let rounds = run.rounds();
+        let players = Vec::from_iter(versions.iter().chain(&pool).cloned());
+        let subjects = Subjects { count: 2, label: Some(LABEL.into()), has_walkovers: false };
+        let plan = Plan::new(&players, seed, max_matches, &run.settings)?.with(subjects);
+        let mut runner = Runner::new(&plan, &players, run)?;
         let ranges: Vec<[i64; 2]> =
             pool.iter().map(|opponent| difference_range(&versions, opponent, &run.settings)).collect();
         let mut test = SequentialTest::new(margin, max_matches, &ranges);
-        let progress = settings.progress(max_matches * records.len() as u64);
-        let mut matches = 0;
+        let (mut matches, mut has_warned) = (0, false);
         let (verdict, difference) = loop {
             let next = next_look(matches).min(max_matches);
-            extend(&mut records, matches..next, run, &progress)?;
-            for index in 0..(next - matches) as usize {
-                let difference =
-                    |both: &[Record]| both[1].latest_scores[index] - both[0].latest_scores[index];
-                test.record(&records.chunks(2).map(difference).collect::<Vec<_>>());
-            }
+            // New less old, by match and then by opponent.
+            let mut differences = vec![vec![0; pool.len()]; (next - matches) as usize];
+            let take = |[version, opponent]: [usize; 2], batch: &Batch| {
+                if Walkover::is_suspected(&batch.forfeits) && !std::mem::replace(&mut has_warned, true) {
+                    let warning =
+                        "a bot timed out, and a comparison plays every match; a lower move time speeds it up";
+                    run.settings.warn(warning);
+                }
+                for (row, score) in
+                    differences[(batch.matches.start - matches) as usize..].iter_mut().zip(&batch.scores)
+                {
+                    row[opponent - 2] += [-score, *score][version];
+                }
+            };
+            runner.play(next, |_| true, take)?;
+            differences.iter().for_each(|row| test.record(row));
             matches = next;
             let (verdict, difference) = test.look();
             if verdict != Verdict::Undecided || matches == max_matches {
@@ -164,8 +161,8 @@ impl Compare {
             let (difference, [low, high]) = (Estimate::of(test.differences[index]), ranges[index]);
             Difference {
                 name: pool[index].name().into(),
-                old: records[2 * index].played.sums.mean(),
-                new: records[2 * index + 1].played.sums.mean(),
+                old: runner.total([0, index + 2]).sums.mean(),
+                new: runner.total([1, index + 2]).sums.mean(),
                 difference,
                 may_miss_rare_outcome: difference.has_no_width() && low < high,
             }
@@ -174,10 +171,8 @@ impl Compare {
         opponents.sort_by(|a, b| {
             b.difference.mean.abs().total_cmp(&a.difference.mean.abs()).then(a.name.cmp(&b.name))
         });
-        let forfeits = seats()
-            .zip(&records)
-            .flat_map(|(players, one)| one.played.forfeits.summaries(players.map(Player::name)))
-            .collect();
+        let pairs = (2..players.len()).flat_map(|opponent| [[0, opponent], [1, opponent]]);
+        let forfeits = pairs.flat_map(|pair| runner.forfeits(pair)).collect();
         let [old, new] = versions.each_ref().map(|version| version.name().into());
         Ok(Comparison {
             old,
@@ -196,45 +191,8 @@ impl Compare {
     }
 }
 
-impl<'a> Record<'a> {
-    fn new(pairing: Pairing<'a>) -> Self {
-        Self {
-            series: Series::without_walkover(pairing),
-            played: Totals::default(),
-            latest_scores: Vec::new(),
-        }
-    }
-}
-
 /// The lowest and the highest that the new version's score less the old one's can be.
 fn difference_range(versions: &[Player; 2], opponent: &Player, settings: &Settings) -> [i64; 2] {
     let [old, new] = versions.each_ref().map(|version| chance::score_range([version, opponent], settings));
     [new[0] - old[1], new[1] - old[0]]
-}
-
-fn has_time_out(forfeits: &Forfeits) -> bool {
-    forfeits.0.iter().any(|log| log.cause == Cause::Timeout)
-}
-
-fn extend(records: &mut [Record], matches: Range<u64>, run: &RunContext, progress: &Progress) -> Result<()> {
-    let jobs: Vec<Job> = records
-        .iter()
-        .enumerate()
-        .map(|(tag, one)| Job::new(tag, one.series.clone(), matches.clone()))
-        .collect();
-    records.iter_mut().for_each(|one| one.latest_scores.resize((matches.end - matches.start) as usize, 0));
-    let total = (matches.end - matches.start) * jobs.len() as u64;
-    let mut has_warned = records.iter().any(|one| has_time_out(&one.played.forfeits));
-    scheduler::run(jobs.into_iter(), total, run, |tag, batch| {
-        progress.advance(batch.scores.len() as u64);
-        if has_time_out(&batch.forfeits) && !std::mem::replace(&mut has_warned, true) {
-            run.settings
-                .warn("a bot timed out, and a comparison plays every match; a lower move time speeds it up");
-        }
-        let one = &mut records[tag];
-        one.latest_scores[(batch.matches.start - matches.start) as usize..][..batch.scores.len()]
-            .copy_from_slice(&batch.scores);
-        one.played.add(batch);
-        Ok(())
-    })
 }

@@ -3,26 +3,20 @@
 //! Lanctot et al., "Population-based Evaluation in Repeated Rock-Paper-Scissors as a Benchmark for
 //! Multiagent Reinforcement Learning" (TMLR 2023).
 
-use std::collections::HashSet;
 use std::io::Write;
 use std::path::Path;
 
 use serde::Serialize;
 
 use super::tournament::{Missing, standings};
-use crate::bots::RRPS_BOTS;
 use crate::engine::{ForfeitSummary, Walkover};
 use crate::error::Result;
-use crate::limits;
-use crate::players::chance;
 use crate::players::{LeftOut, Player};
 use crate::rules::Rules;
+use crate::schedule::journal::Journal;
 use crate::schedule::ledger::{Ledger, Segment, Segments};
 use crate::schedule::per_match::Sink;
 use crate::schedule::plan::{Plan, Pool, Shard};
-use crate::schedule::play::Outputs;
-use crate::schedule::preflight;
-use crate::schedule::saved::SavedRun;
 use crate::settings::Settings;
 use crate::stats::{Average, Estimate, Sample, Sums, aggregate_interval};
 
@@ -57,7 +51,7 @@ pub struct Evaluate {
     player: Player,
     pool: Vec<Player>,
     matches: u64,
-    outputs: Outputs,
+    journal: Journal,
 }
 
 /// The result of an [`Evaluate`] run.
@@ -158,7 +152,7 @@ pub struct PublishedResult {
 }
 
 /// All the matches against one opponent.
-struct Record<'a> {
+struct OpponentTotals<'a> {
     name: &'a str,
     rounds: u64,
     has_chance: bool,
@@ -166,7 +160,7 @@ struct Record<'a> {
     first_half: Sums,
 }
 
-impl Record<'_> {
+impl OpponentTotals<'_> {
     fn second_half(&self) -> Sample {
         let sums = self.total.sums - self.first_half;
         Walkover::sample(sums, &self.total.forfeits, self.rounds)
@@ -176,7 +170,7 @@ impl Record<'_> {
 impl Evaluate {
     /// 50 matches against each of `pool`.
     pub fn new(player: Player, pool: Vec<Player>) -> Self {
-        Self { player, pool, matches: 50, outputs: Outputs::default() }
+        Self { player, pool, matches: 50, journal: Journal::default() }
     }
 
     /// Matches against each opponent.
@@ -186,50 +180,35 @@ impl Evaluate {
 
     /// Records results in this file as they finish, as [`Tournament::save`](crate::Tournament::save) does.
     pub fn save(mut self, file: impl AsRef<Path>) -> Self {
-        self.outputs.save = Some(file.as_ref().into());
+        self.journal.save = Some(file.as_ref().into());
         self
     }
 
     /// Writes a row for each match, as [`Tournament::per_match`](crate::Tournament::per_match) does.
     pub fn per_match(mut self, out: impl Write + Send + 'static) -> Self {
-        self.outputs.per_match = Some(Sink::new(out));
+        self.journal.rows = Some(Sink::new(out));
         self
     }
 
     /// Plays them.
     pub fn play(self, settings: &Settings) -> Result<Evaluation> {
-        let settings = &settings.saving_to(self.outputs.save.clone());
-        let (mut subject, mut opponents) = ([self.player], self.pool);
-        limits::check_setting("matches", self.matches, limits::MATCHES)?;
-        let run = preflight::prepare(&mut subject, &mut opponents, settings)?;
-        let existing = self.outputs.existing_run()?;
-        let seed = settings.seed.or(existing.as_ref().and_then(SavedRun::seed));
-        let (opponents, left_out) = preflight::working(&subject, opponents, &run)?;
-        let has_chance = |opponent| chance::has_a_part([&subject[0], opponent], settings);
-        let pool = Pool {
-            is_rrps: is_the_benchmark(&opponents),
-            has_chance: opponents.iter().map(has_chance).collect(),
-        };
-        let players = Vec::from_iter(subject.into_iter().chain(opponents));
-        let seed = seed.unwrap_or_else(|| settings.seed_or_fresh());
-        let plan = Plan::new(&players, seed, self.matches, Shard::WHOLE, settings)?;
-        let mut plan = Plan { left_out, pool: Some(pool.clone()), ..plan };
-        let ledger = self.outputs.play(&mut plan, &players, existing, &run)?;
-        Ok(Evaluation::new(&plan, &pool, ledger))
+        let (plan, ledger) =
+            self.journal.play(Some(self.player), self.pool, self.matches, Shard::WHOLE, settings)?;
+        Ok(Evaluation::new(&plan, plan.pool.as_ref().expect("a plan with a subject has a pool"), ledger))
     }
 }
 
 impl Evaluation {
     pub(super) fn new(plan: &Plan, pool: &Pool, ledger: Ledger) -> Self {
         let (player, missing) = (&plan.players[0].name, Missing::of(plan, &ledger));
-        let record = |(opponent, segments): (usize, Segments)| Record {
+        let record = |(opponent, segments): (usize, Segments)| OpponentTotals {
             name: &plan.players[opponent + 1].name,
             rounds: plan.rounds,
             has_chance: pool.has_chance[opponent],
             total: segments.total(),
             first_half: ledger.first_halves[opponent],
         };
-        let mut rows: Vec<Record> = ledger.pairs.into_iter().enumerate().map(record).collect();
+        let mut rows: Vec<OpponentTotals> = ledger.pairs.into_iter().enumerate().map(record).collect();
         rows.retain(|row| row.total.sums.count > 0);
         rows.sort_by(|a, b| a.total.sums.mean().total_cmp(&b.total.sums.mean()).then(a.name.cmp(b.name)));
         let samples: Vec<Sample> = rows.iter().map(|row| row.total.sample(plan.rounds)).collect();
@@ -263,7 +242,7 @@ impl Evaluation {
 
 impl Exploitability {
     /// `rows` is worst first.
-    fn of(rows: &[Record]) -> Self {
+    fn of(rows: &[OpponentTotals]) -> Self {
         // Ties go by name, never by the order of `rows`, which has seen the second half.
         let chosen = rows
             .iter()
@@ -282,7 +261,7 @@ impl Exploitability {
 }
 
 impl OpponentResult {
-    fn of(record: &Record, rules: Rules) -> Self {
+    fn of(record: &OpponentTotals, rules: Rules) -> Self {
         let estimate = record.total.sample(record.rounds).estimate();
         Self {
             name: record.name.into(),
@@ -294,10 +273,4 @@ impl OpponentResult {
             may_miss_rare_outcome: estimate.has_no_width() && record.has_chance,
         }
     }
-}
-
-fn is_the_benchmark(pool: &[Player]) -> bool {
-    let entered: HashSet<&str> = pool.iter().map(Player::identity).collect();
-    pool.len() == RRPS_BOTS.len()
-        && RRPS_BOTS.iter().all(|name| entered.contains(format!("openspiel:{name}").as_str()))
 }

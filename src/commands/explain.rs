@@ -4,20 +4,20 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use crate::engine::{ForfeitSummary, Forfeits, Pairing, Played, Walkover};
+use crate::engine::ForfeitSummary;
 use crate::error::Result;
 use crate::game::Round;
 use crate::left_out::LeftOut;
 use crate::limits;
-use crate::players::{Player, seat_names};
+use crate::players::Player;
 use crate::records::{Account, Examiner, Forecasts, Throw};
+use crate::schedule::plan::{Plan, Subjects};
+use crate::schedule::runner::Runner;
 use crate::schedule::{preflight, reproduce};
 use crate::settings::Settings;
 use crate::stats::{Average, Estimate, Sample, Sums};
 
 const PHASES: u64 = 10;
-/// Matches are examined in order, so only about this many rounds are held at once.
-const ROUNDS_HELD: u64 = 1 << 20;
 
 /// Plays one player against a pool, and examines its moves.
 ///
@@ -102,15 +102,6 @@ impl Phase {
     }
 }
 
-/// The matches against one opponent.
-struct Series<'a> {
-    pairing: Pairing<'a>,
-    /// The whole score comes last.
-    phases: Vec<Sums>,
-    forfeits: Forfeits,
-    walkover: Option<Walkover>,
-}
-
 impl Explain {
     /// 10 matches against each of `pool`.
     pub fn new(player: Player, pool: Vec<Player>) -> Self {
@@ -130,20 +121,29 @@ impl Explain {
         let run = preflight::prepare(&mut subject, &mut pool, settings)?;
         let (pool, left_out) = preflight::working(&subject, pool, &run)?;
         let ([player], seed, rounds) = (&subject, settings.seed_or_fresh(), settings.rounds);
-        let mut all = Vec::new();
-        for opponent in &pool {
-            let [own, theirs] = seat_names(player, opponent);
-            let pairing = Pairing::new([player.backend()?, opponent.backend()?], [&own, &theirs], seed, &run);
-            let phases = vec![Sums::default(); Phase::bounds(rounds).count() + 1];
-            all.push(Series { pairing, phases, forfeits: Forfeits::default(), walkover: None });
-        }
-        let account = examine(&mut all, matches, settings)?;
+        let players = [&subject[..], &pool].concat();
+        let subjects = Subjects { count: 1, label: None, has_walkovers: true };
+        let plan = Plan::new(&players, seed, matches, settings)?.with(subjects);
+        let (mut runner, mut examiner) = (Runner::new(&plan, &players, &run)?, Examiner::default());
+        // By opponent and then by phase, with the whole score last.
+        let mut sums = vec![vec![Sums::default(); Phase::bounds(rounds).count() + 1]; pool.len()];
+        let examine = |played: &[Round]| {
+            let throws = Throw::all(played);
+            Ok((Forecasts::of(&throws, &settings.cancel)?, throws))
+        };
+        runner.play_and_examine(examine, |[_, opponent], score, examined| {
+            examined.iter().for_each(|(forecasts, throws)| examiner.add_game(throws, forecasts));
+            let by_phase = scores_by_phase(score, &examined.map_or(Vec::new(), |(_, throws)| throws), rounds);
+            for (sums, score) in sums[opponent - 1].iter_mut().zip(by_phase.into_iter().chain([score])) {
+                sums.record(score, 1);
+            }
+        })?;
 
-        let sample = |series: &Series, phase: usize, length| {
-            Sample::new(series.phases[phase], series.walkover.is_some(), length)
+        let sample = |opponent: usize, phase: usize, length| {
+            Sample::new(sums[opponent][phase], runner.ledger.walkover(opponent).is_some(), length)
         };
         let average = |phase: usize, length: u64| {
-            let samples = Vec::from_iter(all.iter().map(|series| sample(series, phase, length)));
+            let samples = Vec::from_iter((0..pool.len()).map(|opponent| sample(opponent, phase, length)));
             Average::of(&samples).map_or(Estimate::around(0.0, None), Average::estimate)
         };
         let phase = |(number, part): (usize, Range<u64>)| {
@@ -151,11 +151,11 @@ impl Explain {
             Phase { from: part.start + 1, to: part.end, mean, ci95 }
         };
         let phases: Vec<Phase> = Phase::bounds(rounds).enumerate().map(phase).collect();
-        let against = |(opponent, series): (&Player, &Series)| OpponentScore {
+        let against = |(place, opponent): (usize, &Player)| OpponentScore {
             name: opponent.name().into(),
-            score: sample(series, phases.len(), rounds).estimate(),
+            score: sample(place, phases.len(), rounds).estimate(),
         };
-        let mut opponents: Vec<OpponentScore> = pool.iter().zip(&all).map(against).collect();
+        let mut opponents: Vec<OpponentScore> = pool.iter().enumerate().map(against).collect();
         opponents.sort_by(|a, b| a.score.mean.total_cmp(&b.score.mean).then(a.name.cmp(&b.name)));
         let words = ["explain", player.form(), "--against"].into_iter().chain(pool.iter().map(Player::form));
         let command = reproduce::Conditions::new(pool.iter().chain([player]), settings).command(words, seed);
@@ -168,89 +168,21 @@ impl Explain {
             score: average(phases.len(), rounds),
             phases,
             opponents,
-            account,
-            forfeits: pool
-                .iter()
-                .zip(&all)
-                .flat_map(|(opponent, series)| series.forfeits.summaries([player.name(), opponent.name()]))
-                .collect(),
+            account: examiner.account(),
+            forfeits: plan.pairs().flat_map(|pair| runner.forfeits(pair)).collect(),
             left_out,
             command: command.map(|command| format!("{command} --matches {matches}")),
         })
     }
 }
 
-/// Plays every match. First matches go first, since they decide any walkover.
-fn examine(all: &mut [Series], matches: u64, settings: &Settings) -> Result<Account> {
-    let (opponents, mut examiner) = (all.len(), Examiner::default());
-    let progress = settings.progress(matches * opponents as u64);
-    let at_once = (ROUNDS_HELD / settings.rounds).clamp(1, 4_096).max(settings.jobs as u64) as usize;
-    for indices in [0..1, 1..matches] {
-        let mut waiting =
-            indices.flat_map(|index| (0..opponents).map(move |opponent| (opponent, index))).peekable();
-        while waiting.peek().is_some() {
-            let group = Vec::from_iter(waiting.by_ref().take(at_once));
-            let games = settings.in_parallel(&group, |&(opponent, index)| {
-                all[opponent].play(index, settings).inspect(|_| progress.advance(1))
-            })?;
-            for ((opponent, index), game) in group.into_iter().zip(games) {
-                game.iter().for_each(|game| examiner.add_game(&game.throws, &game.forecasts));
-                all[opponent].record(index, game);
-            }
-        }
-    }
-    Ok(examiner.account())
-}
-
-struct Game {
-    played: Played,
-    throws: Vec<Throw>,
-    forecasts: Forecasts,
-}
-
-impl Series<'_> {
-    /// Nothing if it is forfeited unplayed.
-    fn play(&self, index: u64, settings: &Settings) -> Result<Option<Game>> {
-        if self.walkover.is_some() {
-            return Ok(None);
-        }
-        let mut rounds: Vec<Round> = Vec::new();
-        let played = self.pairing.confirmed(|| {
-            rounds.clear();
-            self.pairing.play(index, |round| rounds.push(round))
-        })?;
-        let throws = Throw::all(&rounds);
-        Ok(Some(Game { played, forecasts: Forecasts::of(&throws, &settings.cancel)?, throws }))
-    }
-
-    /// Rounds that a forfeit left unplayed count as the forfeit rule has them, and the last phase takes any remainder.
-    fn record(&mut self, index: u64, game: Option<Game>) {
-        let rounds = self.pairing.rounds();
-        let (score, throws) = match (game, &self.walkover) {
-            (Some(Game { played, throws, .. }), _) => {
-                let score = played.score(rounds);
-                played.log_faults(index, &mut self.forfeits);
-                (score, throws)
-            }
-            (None, walkover) => {
-                self.forfeits
-                    .merge(walkover.as_ref().map(|walkover| walkover.forfeits(1)).unwrap_or_default());
-                (walkover.as_ref().map_or(0, |walkover| walkover.score(rounds)), Vec::new())
-            }
-        };
-        let points = |round: u64| Some(throws.get(round as usize)?.both()?.outcome().score());
-        let unplayed = (score - (0..rounds).map_while(points).sum::<i64>()).signum();
-        let mut scores = Vec::from_iter(
-            Phase::bounds(rounds)
-                .map(|part| part.map(|round| points(round).unwrap_or(unplayed)).sum::<i64>()),
-        );
-        let remainder = score - scores.iter().sum::<i64>();
-        *scores.last_mut().expect("a match has a round") += remainder;
-        for (sums, score) in self.phases.iter_mut().zip(scores.into_iter().chain([score])) {
-            sums.record(score, 1);
-        }
-        if index == 0 {
-            self.walkover = Walkover::after(&self.forfeits);
-        }
-    }
+/// Rounds that a forfeit left unplayed count as the forfeit rule has them, and the last phase takes any remainder.
+fn scores_by_phase(score: i64, throws: &[Throw], rounds: u64) -> Vec<i64> {
+    let points = |round: u64| Some(throws.get(round as usize)?.both()?.outcome().score());
+    let unplayed = (score - (0..rounds).map_while(points).sum::<i64>()).signum();
+    let in_part = |part: Range<u64>| part.map(|round| points(round).unwrap_or(unplayed)).sum::<i64>();
+    let mut scores = Vec::from_iter(Phase::bounds(rounds).map(in_part));
+    let remainder = score - scores.iter().sum::<i64>();
+    *scores.last_mut().expect("a match has a round") += remainder;
+    scores
 }

@@ -14,7 +14,6 @@ mod slips;
 mod strategy_backend;
 #[cfg(test)]
 mod tests;
-mod totals;
 mod walkover;
 
 pub use backend::{Backend, Description, INTERPRETER, MatchSeed, Seat};
@@ -26,5 +25,4 @@ pub use pairing::{Batch, Pairing};
 pub use played::Played;
 pub use slips::start_with_noise;
 pub use strategy_backend::StrategyBackend;
-pub use totals::Totals;
 pub use walkover::Walkover;

@@ -46,8 +46,24 @@ pub struct Batch {
 }
 
 impl Batch {
-    fn without_forfeits(matches: Range<u64>, scores: Vec<i64>, ties: Option<u64>) -> Self {
-        Self { matches, scores, forfeits: Forfeits::default(), forfeited: Default::default(), ties }
+    pub fn empty(matches: Range<u64>) -> Self {
+        Self {
+            matches,
+            scores: Vec::new(),
+            forfeits: Forfeits::default(),
+            forfeited: Default::default(),
+            ties: None,
+        }
+    }
+
+    /// Adds match `index`, which was meant to have `rounds` rounds.
+    pub fn add(&mut self, index: u64, played: Played, rounds: u64) {
+        self.scores.push(played.score(rounds));
+        *self.ties.get_or_insert(0) += played.tally.tied;
+        for (matches, fault) in self.forfeited.iter_mut().zip(&played.faults) {
+            matches.extend(fault.is_some().then_some(index));
+        }
+        played.log_faults(index, &mut self.forfeits);
     }
 }
 
@@ -114,9 +130,9 @@ impl<'a> Pairing<'a> {
         if let Some(batch) = self.play_together(matches.clone())? {
             return Ok(batch);
         }
-        let mut batch = Batch::without_forfeits(matches.clone(), Vec::new(), None);
+        let mut batch = Batch::empty(matches.clone());
         for index in matches {
-            self.play_alone(index, &mut batch)?;
+            batch.add(index, self.confirmed(|| self.play(index, |_| {}))?, self.rounds());
         }
         self.run.check_cancelled().map(|()| batch)
     }
@@ -125,7 +141,7 @@ impl<'a> Pairing<'a> {
     pub(super) fn play_together(&self, matches: Range<u64>) -> Result<Option<Batch>> {
         if let Some(kernel) = self.kernel() {
             let scores = kernel.scores(matches.clone(), &self.run.settings.cancel)?;
-            return self.run.check_cancelled().map(|()| Some(Batch::without_forfeits(matches, scores, None)));
+            return self.run.check_cancelled().map(|()| Some(Batch { scores, ..Batch::empty(matches) }));
         }
         let seeds =
             self.dice.map(|dice| Vec::from_iter(matches.clone().map(|index| MatchSeed::new(dice, index))));
@@ -139,18 +155,7 @@ impl<'a> Pairing<'a> {
         let faults = self.play_rounds([&seeds[0], &seeds[1]], add_up)?;
         let scores = tallies.iter().map(|tally| tally.score()).collect();
         let ties = tallies.iter().map(|tally| tally.tied).sum();
-        Ok((faults == [None, None]).then(|| Batch::without_forfeits(matches, scores, Some(ties))))
-    }
-
-    fn play_alone(&self, index: u64, batch: &mut Batch) -> Result<()> {
-        let played = self.confirmed(|| self.play(index, |_| {}))?;
-        batch.scores.push(played.score(self.rounds()));
-        *batch.ties.get_or_insert(0) += played.tally.tied;
-        for (matches, fault) in batch.forfeited.iter_mut().zip(&played.faults) {
-            matches.extend(fault.is_some().then_some(index));
-        }
-        played.log_faults(index, &mut batch.forfeits);
-        Ok(())
+        Ok((faults == [None, None]).then(|| Batch { scores, ties: Some(ties), ..Batch::empty(matches) }))
     }
 
     /// Plays by `attempt` until no fault is in doubt.

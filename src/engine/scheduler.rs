@@ -68,10 +68,6 @@ pub struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
-    pub fn new(tag: usize, series: Arc<Series<'a>>, matches: Range<u64>) -> Self {
-        Self { tag, series, matches: VecDeque::from([matches]) }
-    }
-
     fn take_batch(&mut self, share: u64) -> Option<Range<u64>> {
         let range = self.matches.pop_front()?;
         let end = range.end.min(range.start + self.series.batch_size(share));

@@ -136,7 +136,9 @@ pub struct Ledger {
     keeps_each: bool,
     rules: Rules,
     rounds: u64,
-    matches: u64,
+    has_walkovers: bool,
+    /// How many matches a walkover decides: the plan's, or those of the stage being played.
+    pub matches: u64,
 }
 
 impl Ledger {
@@ -147,6 +149,7 @@ impl Ledger {
             keeps_each: plan.lists_matches,
             rules: plan.rules,
             rounds: plan.rounds,
+            has_walkovers: plan.has_walkovers(),
             matches: plan.matches,
         }
     }
@@ -164,11 +167,15 @@ impl Ledger {
         })
     }
 
+    /// The time-out in the pair's first match that has decided its other matches, if there was one.
+    pub fn walkover(&self, pair: usize) -> Option<Walkover> {
+        Walkover::after(&self.pairs[pair].0.first()?.forfeits)
+    }
+
     /// Whether `add` would count it.
     pub fn is_new(&self, pair: usize, segment: &Segment) -> bool {
-        let is_settled =
-            self.pairs[pair].0.first().is_some_and(|first| Walkover::after(&first.forfeits).is_some());
-        self.pairs[pair].overlap(segment) == 0 || segment.walkover().is_some() && !is_settled
+        self.pairs[pair].overlap(segment) == 0
+            || segment.walkover().is_some() && self.walkover(pair).is_none()
     }
 
     /// Counts no match twice. A walkover replaces whatever other shards played.
@@ -176,7 +183,7 @@ impl Ledger {
         if !self.is_new(pair, &segment) {
             return;
         }
-        let walkover = segment.walkover();
+        let walkover = segment.walkover().filter(|_| self.has_walkovers);
         if walkover.is_some() {
             self.clear(pair);
         }
@@ -198,11 +205,11 @@ impl Ledger {
         self.pairs[pair].insert(segment);
     }
 
-    /// What is left for the plan's shard to play.
-    pub fn outstanding(&self, plan: &Plan) -> Outstanding {
+    /// What is left to play of the matches that are `wanted` for each pair.
+    pub fn outstanding(&self, wanted: &dyn Fn(usize) -> Range<u64>) -> Outstanding {
         let mut outstanding = Outstanding { matches: 0, is_begun: Vec::new(), gaps: HashMap::new() };
         for (pair, segments) in self.pairs.iter().enumerate() {
-            let gaps = segments.gaps(plan.share(plan.shard, pair));
+            let gaps = segments.gaps(wanted(pair));
             outstanding.matches += gaps.iter().map(|gap| gap.end - gap.start).sum::<u64>();
             outstanding.is_begun.push(!segments.0.is_empty());
             if !segments.0.is_empty() && !gaps.is_empty() {
@@ -221,12 +228,10 @@ pub struct Outstanding {
 }
 
 impl Outstanding {
-    pub fn take(&mut self, pair: usize, plan: &Plan) -> Option<VecDeque<Range<u64>>> {
+    pub fn take(&mut self, pair: usize, wanted: Range<u64>) -> Option<VecDeque<Range<u64>>> {
         if self.is_begun[pair] {
             return self.gaps.remove(&pair);
         }
-        Some(plan.share(plan.shard, pair))
-            .filter(|share| !share.is_empty())
-            .map(|share| VecDeque::from([share]))
+        (!wanted.is_empty()).then(|| VecDeque::from([wanted]))
     }
 }

@@ -1,10 +1,11 @@
-//! What tournaments and evaluations share: the plan of matches, its results so far, and their files.
+//! What the commands share: the plan of matches, the runner that plays it, its results so far, and their files.
 
+pub mod journal;
 pub mod ledger;
 pub mod per_match;
 pub mod plan;
-pub mod play;
 pub mod preflight;
 pub mod reproduce;
+pub mod runner;
 pub mod saved;
 mod scores;

@@ -1,5 +1,6 @@
-//! What a tournament consists of, and which part of it a shard plays.
+//! Who plays whom in a run, and which part of it a shard plays.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
@@ -7,7 +8,7 @@ use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
-use crate::bots::WARM_HOSTS;
+use crate::bots::{RRPS_BOTS, WARM_HOSTS};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::players::chance;
@@ -63,7 +64,7 @@ impl fmt::Display for Shard {
     }
 }
 
-/// Everything that decides a tournament's results. It heads a saved run.
+/// Everything that decides a run's results. It heads a saved run.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Plan {
     pub seed: u64,
@@ -76,7 +77,7 @@ pub struct Plan {
     pub rules: Rules,
     #[serde(default, skip_serializing_if = "crate::noise::is_none")]
     pub noise: f64,
-    pub players: Vec<Entrant>,
+    pub players: Vec<SavedPlayer>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub left_out: Vec<LeftOut>,
     /// Set if the first player meets each of the others, who do not meet each other.
@@ -85,6 +86,18 @@ pub struct Plan {
     /// Whether this run gives a row for each match, and so needs the scores of those that were saved.
     #[serde(skip)]
     pub lists_matches: bool,
+    #[serde(skip)]
+    pub subjects: Option<Subjects>,
+}
+
+/// The first players of a plan, when each of them meets each of the rest and there are no other pairs.
+#[derive(Debug, Clone)]
+pub struct Subjects {
+    pub count: usize,
+    /// Seeds the random numbers in place of each subject's name, so that all subjects get the same ones.
+    pub label: Option<String>,
+    /// Whether a time-out in a pair's first match forfeits the pair's other matches.
+    pub has_walkovers: bool,
 }
 
 /// What the report on an evaluation needs to know of its opponents.
@@ -95,8 +108,22 @@ pub struct Pool {
     pub has_chance: Vec<bool>,
 }
 
+impl Pool {
+    pub fn new(subject: &Player, opponents: &[Player], settings: &Settings) -> Self {
+        let entered: HashSet<&str> = opponents.iter().map(Player::identity).collect();
+        let is_entered = |name: &&str| entered.contains(format!("openspiel:{name}").as_str());
+        Self {
+            is_rrps: opponents.len() == RRPS_BOTS.len() && RRPS_BOTS.iter().all(is_entered),
+            has_chance: opponents
+                .iter()
+                .map(|other| chance::has_a_part([subject, other], settings))
+                .collect(),
+        }
+    }
+}
+
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Entrant {
+pub struct SavedPlayer {
     pub name: String,
     pub form: String,
     pub fingerprint: String,
@@ -118,22 +145,17 @@ mod shard_as_text {
 }
 
 impl Plan {
-    /// Fingerprints mean reading every bot's files, so they are taken only for a run that is saved.
-    pub fn new(
-        players: &[Player],
-        seed: u64,
-        matches: u64,
-        shard: Shard,
-        settings: &Settings,
-    ) -> Result<Self> {
+    /// A plan in which everyone meets everyone.
+    pub fn new(players: &[Player], seed: u64, matches: u64, settings: &Settings) -> Result<Self> {
         let entrant = |player: &Player| {
+            // A fingerprint means reading all of a bot's files, so it is taken only for a run that is saved.
             let fingerprint = if settings.saved_run.is_some() {
                 player.backend()?.fingerprint()
             } else {
                 Ok(String::new())
             };
             let fingerprint = fingerprint.map_err(|error| error.at(excerpt(player.name())))?;
-            Ok(Entrant {
+            Ok(SavedPlayer {
                 name: player.name().into(),
                 form: player.form().into(),
                 fingerprint,
@@ -145,28 +167,42 @@ impl Plan {
             seed,
             rounds,
             matches,
-            shard,
+            shard: Shard::WHOLE,
             limits,
             rules,
             noise,
             left_out: Vec::new(),
             pool: None,
             lists_matches: false,
+            subjects: None,
             players: players.iter().map(entrant).collect::<Result<_>>()?,
         })
     }
 
+    /// The same plan, in which only `subjects` meet the rest.
+    pub fn with(self, subjects: Subjects) -> Self {
+        Self { subjects: Some(subjects), ..self }
+    }
+
+    fn subject_count(&self) -> Option<usize> {
+        self.subjects.as_ref().map(|subjects| subjects.count).or(self.is_evaluation().then_some(1))
+    }
+
+    pub fn has_walkovers(&self) -> bool {
+        self.subjects.as_ref().is_none_or(|subjects| subjects.has_walkovers)
+    }
+
     /// Whether chance may play a part in the pair's matches.
     pub fn has_chance(&self, pair: [usize; 2]) -> bool {
-        let is_deterministic = |entrant: &Entrant| {
+        let is_deterministic = |entrant: &SavedPlayer| {
             *entrant.is_deterministic.get_or_init(|| chance::is_deterministic_builtin(&entrant.form))
         };
         self.noise > 0.0 || pair.iter().any(|&player| !is_deterministic(&self.players[player]))
     }
 
     pub fn pair_count(&self) -> usize {
-        let others = self.players.len() - 1;
-        if self.is_evaluation() { others } else { self.players.len() * others / 2 }
+        let count = self.players.len();
+        self.subject_count().map_or(count * (count - 1) / 2, |subjects| subjects * (count - subjects))
     }
 
     pub fn is_evaluation(&self) -> bool {
@@ -181,17 +217,25 @@ impl Plan {
 
     /// The pairs in order of their numbers: (0, 1), (0, 2), ..., (1, 2), ...
     pub fn pairs(&self) -> impl Iterator<Item = [usize; 2]> + use<> {
-        let count = self.players.len();
-        (0..count).flat_map(move |i| (i + 1..count).map(move |j| [i, j])).take(self.pair_count())
+        let (count, subjects) = (self.players.len(), self.subject_count());
+        (0..subjects.unwrap_or(count))
+            .flat_map(move |i| (subjects.unwrap_or(i + 1)..count).map(move |j| [i, j]))
     }
 
     /// The number of the pair, for `i < j`.
     pub fn pair_number(&self, [i, j]: [usize; 2]) -> usize {
-        i * (2 * self.players.len() - i - 1) / 2 + j - i - 1
+        match self.subject_count() {
+            Some(subjects) => i * (self.players.len() - subjects) + j - subjects,
+            None => i * (2 * self.players.len() - i - 1) / 2 + j - i - 1,
+        }
     }
 
     /// The players of pair `number`.
     pub fn pair(&self, number: usize) -> [usize; 2] {
+        if let Some(subjects) = self.subject_count() {
+            let opponents = self.players.len() - subjects;
+            return [number / opponents, subjects + number % opponents];
+        }
         let (mut low, mut high) = (0, self.players.len() - 1);
         while high - low > 1 {
             let middle = (low + high) / 2;
@@ -203,11 +247,13 @@ impl Plan {
     /// The pairs, each with its number, in an order that keeps few enough bots in use for their hosts to stay warm.
     pub fn pairs_in_tiles(&self) -> impl Iterator<Item = (usize, [usize; 2])> {
         const SIDE: usize = WARM_HOSTS / 2 - 2;
-        let count = self.players.len();
+        let (count, subjects) = (self.players.len(), self.subject_count());
+        let bottom = subjects.unwrap_or(count);
         let rows = move |top: usize| {
-            (top + 1..count).flat_map(move |j| (top..j.min(top + SIDE)).map(move |i| [i, j]))
+            let column = move |j: usize| (top..j.min(top + SIDE).min(bottom)).map(move |i| [i, j]);
+            (subjects.unwrap_or(top + 1)..count).flat_map(column)
         };
-        (0..count).step_by(SIDE).flat_map(rows).map(|pair| (self.pair_number(pair), pair))
+        (0..bottom).step_by(SIDE).flat_map(rows).map(|pair| (self.pair_number(pair), pair))
     }
 
     /// The matches of pair `number` that `shard` plays.
@@ -273,15 +319,17 @@ mod tests {
 
     fn plan(players: usize, matches: u64) -> Plan {
         let players = Player::parse_all(vec!["rock"; players]).unwrap();
-        Plan::new(&players, 0, matches, Shard::WHOLE, &Settings::new()).unwrap()
+        Plan::new(&players, 0, matches, &Settings::new()).unwrap()
     }
 
     proptest! {
         #![proptest_config(seeded(100))]
 
         #[test]
-        fn every_order_of_the_pairs_holds_each_once(players in 1..50usize) {
-            let plan = plan(players, 1);
+        fn every_order_of_the_pairs_holds_each_once(players in 1..50usize, count in 0..50usize) {
+            let subjects = (1..players).contains(&count).then_some(Subjects { count, label: None, has_walkovers: true });
+            let plan = Plan { subjects, ..plan(players, 1) };
+            prop_assert_eq!(plan.pairs().count(), plan.pair_count());
             let mut tiled: Vec<_> = plan.pairs_in_tiles().collect();
             tiled.sort();
             prop_assert!(tiled.iter().all(|&(number, pair)| plan.pair(number) == pair));

@@ -3,12 +3,13 @@
 use serde::Serialize;
 
 use crate::analysis::expected_total;
-use crate::engine::scheduler::{self, Job, Series};
-use crate::engine::{ForfeitSummary, Pairing, RunContext, Totals};
+use crate::engine::{Batch, ForfeitSummary, RunContext};
 use crate::error::Result;
 use crate::game::Outcome;
 use crate::machine::Machine;
-use crate::players::{Player, seat_names};
+use crate::players::Player;
+use crate::schedule::plan::{Plan, Subjects};
+use crate::schedule::runner::Runner;
 
 /// A pair whose payoffs were played for, and not solved.
 #[derive(Debug, Clone, Serialize)]
@@ -73,7 +74,7 @@ impl Payoffs {
         Ok(payoffs)
     }
 
-    /// With the dice of a tournament of the same seed.
+    /// Plays the sorted `pairs` with the random numbers of a tournament of the same seed.
     fn play(
         &mut self,
         players: &[Player],
@@ -82,29 +83,31 @@ impl Payoffs {
         seed: u64,
         run: &RunContext,
     ) -> Result<()> {
-        let backends = players.iter().map(Player::backend).collect::<Result<Vec<_>>>()?;
-        let jobs = pairs.iter().enumerate().map(|(tag, &[i, j])| {
-            let [first, second] = seat_names(&players[i], &players[j]);
-            let pairing = Pairing::new([backends[i], backends[j]], [&first, &second], seed, run);
-            Job::new(tag, Series::new(pairing), 0..matches)
-        });
-        let (mut results, total) = (vec![(Totals::default(), 0); pairs.len()], matches * pairs.len() as u64);
-        let progress = run.settings.progress(total);
-        scheduler::run(jobs, total, run, |tag, batch| {
-            progress.advance(batch.scores.len() as u64);
-            let (played, ties) = &mut results[tag];
-            *ties += batch.ties.expect("only a pair of machines goes to the kernel");
-            played.add(batch);
-            Ok(())
-        })?;
+        if pairs.is_empty() {
+            return Ok(());
+        }
+        // Everyone is entered on both sides, since a player may have to meet itself.
+        let (count, both_sides) = (players.len(), [players, players].concat());
+        let subjects = Subjects { count, label: None, has_walkovers: true };
+        let plan = Plan::new(&both_sides, seed, matches, &run.settings)?.with(subjects);
+        let mut runner = Runner::new(&plan, &both_sides, run)?;
+        runner.progress = run.settings.progress(matches * pairs.len() as u64);
+        let mut ties = vec![vec![0; count]; count];
+        let take = |[i, j]: [usize; 2], batch: &Batch| {
+            ties[i][j - count] += batch.ties.expect("only a pair of machines goes to the kernel");
+        };
+        runner.play(matches, |[i, j]| pairs.binary_search(&[i, j - count]).is_ok(), take)?;
         let rounds = run.rounds() as f64;
-        for (&pair, (played, ties)) in pairs.iter().zip(results) {
-            let names = pair.map(|one| players[one].name());
-            let score = played.sample(run.rounds()).estimate();
+        for &[i, j] in pairs {
+            let score = runner.total([i, count + j]).sample(run.rounds()).estimate();
             let (mean, ci95) = (score.mean / rounds, score.ci95.map(|ends| ends.map(|end| end / rounds)));
-            self.set(pair, [mean, ties as f64 / (rounds * matches as f64)]);
-            self.sampled.push(SampledPair { players: names.map(String::from), mean, ci95 });
-            self.forfeits.extend(played.forfeits.summaries(names));
+            self.set([i, j], [mean, ties[i][j] as f64 / (rounds * matches as f64)]);
+            self.sampled.push(SampledPair {
+                players: [i, j].map(|one| players[one].name().into()),
+                mean,
+                ci95,
+            });
+            self.forfeits.extend(runner.forfeits([i, count + j]));
         }
         Ok(())
     }

@@ -13,7 +13,7 @@ use crate::players::{LeftOut, Player};
 use crate::schedule::preflight;
 use crate::settings::Settings;
 pub use sampler::Sampling;
-use sampler::{Candidate, Sampler};
+use sampler::{Sampler, Variant};
 
 /// The gain of every change to one of `player`'s rules, and the best deterministic rules.
 ///
@@ -138,12 +138,11 @@ impl Improvement {
         mut tables: Vec<BestTable>,
         mut sampler: Sampler,
     ) -> Result<()> {
-        let current = Candidate::new(machine, self.current);
-        let edits = self.edits.iter().map(|edit| Candidate::new(&edit.machine, edit.expected));
-        let mut candidates: Vec<Candidate> =
-            edits.chain(tables.iter().map(|table| Candidate::new(&table.machine, table.expected))).collect();
+        let current = Variant::new(machine, self.current);
+        let edits = self.edits.iter().map(|edit| Variant::new(&edit.machine, edit.expected));
+        let mut candidates: Vec<Variant> =
+            edits.chain(tables.iter().map(|table| Variant::new(&table.machine, table.expected))).collect();
         let count = self.edits.len();
-        sampler.expect(candidates.len() + count + 3);
 
         let first = sampler.first_set(&current, &candidates)?;
         let score = |table: &usize| first[count + table].score.mean;

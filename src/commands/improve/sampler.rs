@@ -1,18 +1,18 @@
-//! Candidates against learners and bots. All candidates get the same dice, so their differences are less noisy.
+//! Candidates against learners and bots. All candidates get the same random numbers, so their differences are less noisy.
 
 use serde::Serialize;
 
 use crate::analysis::{Named, TOLERANCE};
-use crate::engine::scheduler::{self, Job, Series};
-use crate::engine::{Batch, ForfeitSummary, Forfeits, Pairing, RunContext, StrategyBackend, Walkover};
+use crate::engine::{Batch, ForfeitSummary, Forfeits, RunContext};
 use crate::error::{Error, Result};
 use crate::machine::Machine;
 use crate::players::{LeftOut, Player};
-use crate::settings::Progress;
+use crate::schedule::plan::{Plan, Subjects};
+use crate::schedule::runner::Runner;
 use crate::stats::{Average, Estimate, Sums};
 use crate::text::{listed, printable};
 
-/// Chooses the dice of the first set. The second has those of the player's own name, as in any other run.
+/// Seeds the random numbers of the first set. The second has those of the player's own name, as in any other run.
 const FIRST_SET: &str = "(ranking)";
 
 /// The part of an [`Improvement`](crate::Improvement) that was played and not solved.
@@ -31,15 +31,15 @@ pub struct Sampling {
     pub forfeits: Vec<ForfeitSummary>,
 }
 
-pub struct Candidate {
-    backend: StrategyBackend,
+pub struct Variant {
+    player: Player,
     /// Its mean against the finite-state opponents.
     exact: f64,
 }
 
-impl Candidate {
+impl Variant {
     pub fn new(machine: &Machine, exact: f64) -> Self {
-        Self { backend: StrategyBackend::of_machine(machine.clone()), exact }
+        Self { player: Player::from_machine("", machine.clone()), exact }
     }
 }
 
@@ -57,11 +57,10 @@ impl Measure {
 
 pub struct Sampler<'a> {
     name: &'a str,
-    opponents: Vec<&'a Player>,
+    opponents: Vec<Player>,
     /// How many other opponents are finite-state.
     solved: usize,
     run: &'a RunContext,
-    progress: Progress<'a>,
     report: Sampling,
     /// By opponent, in the latest set.
     forfeits: Vec<Forfeits>,
@@ -76,19 +75,26 @@ impl<'a> Sampler<'a> {
         run: &'a RunContext,
         left_out: &mut Vec<LeftOut>,
     ) -> Result<Option<Self>> {
-        let (seed, player) = (run.settings.seed_or_fresh(), Candidate::new(machine, 0.0));
-        let unsolved: Vec<&Player> = everyone.iter().filter(|opponent| opponent.machine().is_err()).collect();
-        let solved = everyone.len() - unsolved.len();
+        let seed = run.settings.seed_or_fresh();
+        let unsolved = everyone.iter().filter(|opponent| opponent.machine().is_err()).cloned();
+        let players = Vec::from_iter([Variant::new(machine, 0.0).player].into_iter().chain(unsolved));
+        let solved = everyone.len() + 1 - players.len();
         // A bot that hangs would cost thousands of time-outs, and say nothing about any rule.
-        let hangs = run.settings.in_parallel(&unsolved, |opponent| {
-            let pairing =
-                Pairing::new([&player.backend, opponent.backend()?], [name, opponent.name()], seed, run);
-            Ok(pairing.can_forfeit() && Walkover::after(&pairing.play_batch(0..1)?.forfeits).is_some())
-        })?;
-        let those_who =
-            |hang: bool| unsolved.iter().zip(&hangs).filter(move |one| *one.1 == hang).map(|one| *one.0);
-        let (opponents, slow): (Vec<_>, Vec<_>) =
-            (those_who(false).collect(), those_who(true).map(Player::name).collect());
+        let subjects = Subjects { count: 1, label: Some(name.into()), has_walkovers: true };
+        let plan = Plan::new(&players, seed, 1, &run.settings)?.with(subjects);
+        let mut trial = Runner::new(&plan, &players, run)?;
+        trial.play(
+            1,
+            |[_, opponent]| players[opponent].backend().is_ok_and(|bot| bot.can_forfeit()),
+            |_, _| {},
+        )?;
+        let (mut opponents, mut slow) = (Vec::new(), Vec::new());
+        for (pair, opponent) in players[1..].iter().enumerate() {
+            match trial.ledger.walkover(pair) {
+                Some(_) => slow.push(opponent.name()),
+                None => opponents.push(opponent.clone()),
+            }
+        }
         if opponents.is_empty() && solved == 0 {
             let slow = printable(&listed(&slow));
             let reason = format!(
@@ -105,33 +111,19 @@ impl<'a> Sampler<'a> {
             may_miss_rare_outcome: Vec::new(),
             forfeits: Vec::new(),
         };
-        let sampler = Self {
-            name,
-            opponents,
-            solved,
-            run,
-            progress: run.settings.progress(0),
-            report,
-            forfeits: Vec::new(),
-        };
+        let sampler = Self { name, opponents, solved, run, report, forfeits: Vec::new() };
         Ok(Some(sampler).filter(|sampler| !sampler.opponents.is_empty()))
     }
 
-    /// Tells the progress bar how many candidates both sets hold together.
-    pub fn expect(&mut self, candidates: usize) {
-        self.progress =
-            self.run.settings.progress((candidates * self.opponents.len()) as u64 * self.report.matches);
-    }
-
-    pub fn first_set(&mut self, current: &Candidate, candidates: &[Candidate]) -> Result<Vec<Measure>> {
+    pub fn first_set(&mut self, current: &Variant, candidates: &[Variant]) -> Result<Vec<Measure>> {
         self.measure(FIRST_SET, current, candidates).map(|(_, measures)| measures)
     }
 
     /// The score of `current` comes first.
     pub fn second_set(
         &mut self,
-        current: &Candidate,
-        candidates: &[Candidate],
+        current: &Variant,
+        candidates: &[Variant],
     ) -> Result<(Estimate, Vec<Measure>)> {
         let (sums, measures) = self.measure(self.name, current, candidates)?;
         let unvaried = self.opponents.iter().zip(&sums).filter(|(_, sums)| sums.spread() == Some(0));
@@ -149,65 +141,42 @@ impl<'a> Sampler<'a> {
     /// The sums of `current` against each opponent, and each candidate's measure.
     fn measure(
         &mut self,
-        dice: &str,
-        current: &Candidate,
-        candidates: &[Candidate],
+        label: &str,
+        current: &Variant,
+        candidates: &[Variant],
     ) -> Result<(Vec<Sums>, Vec<Measure>)> {
-        let count = self.opponents.len();
-        let mut baseline = vec![vec![0; self.report.matches as usize]; count];
-        self.forfeits = vec![Forfeits::default(); count];
-        self.play(dice, std::slice::from_ref(current), |_, opponent, batch| {
-            baseline[opponent][batch.matches.start as usize..batch.matches.end as usize]
+        let (count, &Sampling { seed, matches, .. }) = (1 + candidates.len(), &self.report);
+        let subjects = [current].into_iter().chain(candidates).map(|candidate| &candidate.player);
+        let players = Vec::from_iter(subjects.chain(&self.opponents).cloned());
+        let subjects = Subjects { count, label: Some(label.into()), has_walkovers: false };
+        let plan = Plan::new(&players, seed, matches, &self.run.settings)?.with(subjects);
+        let mut runner = Runner::new(&plan, &players, self.run)?;
+
+        let mut baseline = vec![vec![0; matches as usize]; self.opponents.len()];
+        let keep = |[_, opponent]: [usize; 2], batch: &Batch| {
+            baseline[opponent - count][batch.matches.start as usize..][..batch.scores.len()]
                 .copy_from_slice(&batch.scores);
-        })?;
-        let mut scores = vec![vec![Sums::default(); count]; candidates.len()];
-        let mut gains = scores.clone();
-        self.play(dice, candidates, |candidate, opponent, batch| {
-            for (&score, before) in
-                batch.scores.iter().zip(&baseline[opponent][batch.matches.start as usize..])
+        };
+        runner.play(matches, |[subject, _]| subject == 0, keep)?;
+        let mut gains = vec![vec![Sums::default(); self.opponents.len()]; candidates.len()];
+        let compare = |[subject, opponent]: [usize; 2], batch: &Batch| {
+            for (score, before) in
+                batch.scores.iter().zip(&baseline[opponent - count][batch.matches.start as usize..])
             {
-                scores[candidate][opponent].record(score, 1);
-                gains[candidate][opponent].record(score - before, 1);
+                gains[subject - 1][opponent - count].record(score - before, 1);
             }
-        })?;
+        };
+        runner.play(matches, |_| true, compare)?;
+
+        self.forfeits = vec![Forfeits::default(); self.opponents.len()];
+        plan.pairs().for_each(|pair| self.forfeits[pair[1] - count].merge(runner.total(pair).forfeits));
+        let scores =
+            |subject| Vec::from_iter((count..players.len()).map(|other| runner.total([subject, other]).sums));
         let measures = candidates.iter().enumerate().map(|(index, candidate)| Measure {
-            score: self.over_everyone(candidate.exact, &scores[index]),
+            score: self.over_everyone(candidate.exact, &scores(index + 1)),
             gain: self.over_everyone(candidate.exact - current.exact, &gains[index]),
         });
-        Ok((baseline.into_iter().map(Sums::from_iter).collect(), measures.collect()))
-    }
-
-    /// Gives `take` each batch, after the numbers of its candidate and its opponent.
-    fn play(
-        &mut self,
-        dice: &str,
-        candidates: &[Candidate],
-        mut take: impl FnMut(usize, usize, &Batch) + Send,
-    ) -> Result<()> {
-        let (mut jobs, Sampling { seed, matches, .. }) = (Vec::new(), &self.report);
-        for opponent in &self.opponents {
-            for candidate in candidates {
-                let pairing = Pairing::new(
-                    [&candidate.backend, opponent.backend()?],
-                    [dice, opponent.name()],
-                    *seed,
-                    self.run,
-                );
-                jobs.push(Job::new(jobs.len(), Series::without_walkover(pairing), 0..*matches));
-            }
-        }
-        let (total, mut forfeits) = (jobs.len() as u64 * matches, vec![Forfeits::default(); jobs.len()]);
-        scheduler::run(jobs.into_iter(), total, self.run, |tag, batch| {
-            self.progress.advance(batch.scores.len() as u64);
-            take(tag % candidates.len(), tag / candidates.len(), &batch);
-            forfeits[tag].merge(batch.forfeits);
-            Ok(())
-        })?;
-        // In a fixed order, so that the case that is quoted does not depend on the threads.
-        for (tag, of_job) in forfeits.into_iter().enumerate() {
-            self.forfeits[tag / candidates.len()].merge(of_job);
-        }
-        Ok(())
+        Ok((scores(0), measures.collect()))
     }
 
     /// Every opponent weighs the same, and the solved ones add no noise.

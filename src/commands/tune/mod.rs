@@ -1,4 +1,4 @@
-//! Which values serve a player best? A race finds a winner, and a comparison on fresh dice checks it.
+//! Which values serve a player best? A race finds a winner, and a comparison on fresh random numbers checks it.
 
 mod grid;
 mod search;
@@ -96,7 +96,7 @@ pub struct Candidate {
     pub forfeits: u64,
 }
 
-/// The winner against the player as given, on dice that the search never used.
+/// The winner against the player as given, on random numbers that the search never used.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct Confirmation {
@@ -180,25 +180,25 @@ impl Tune {
         left_out.extend(broken);
 
         let (seed, rounds) = (settings.seed_or_fresh(), settings.rounds);
-        let runners = search::race(&candidates, &pool, matches, seed, &run)?;
-        if runners.len() > 1 && runners.iter().all(|runner| runner.has_scores_of(&runners[0])) {
+        let finishers = search::race(&candidates, &pool, matches, seed, &run)?;
+        if finishers.len() > 1 && finishers.iter().all(|finisher| finisher.totals == finishers[0].totals) {
             settings.warn("every candidate had the same score in every match; are these values ever used?");
         }
-        let (given, winner) = (subjects.remove(0), runners[0].player);
+        let (given, winner) = (subjects.remove(0), finishers[0].player);
         let compare = Compare::new(given, winner.clone(), pool.clone());
         let compared = compare.margin(margin).max_matches(max_matches).play_prepared(seed, &run)?;
 
-        let candidate = |runner: &search::Runner| {
-            let (player, Estimate { mean, ci95 }) = (runner.player, runner.estimate(rounds));
+        let candidate = |finisher: &search::Finisher| {
+            let (player, Estimate { mean, ci95 }) = (finisher.player, finisher.score);
             Candidate {
                 name: player.name().into(),
                 settings: values[player.name()].clone(),
                 form: Some(player.form().to_owned()).filter(|form| !form.is_empty()),
                 mean,
                 ci95,
-                matches: runner.matches(),
-                dropped: runner.is_dropped,
-                forfeits: runner.own_forfeits(),
+                matches: finisher.totals.len() as u64,
+                dropped: finisher.is_dropped,
+                forfeits: finisher.own_forfeits,
             }
         };
         Ok(Tuning {
@@ -210,7 +210,7 @@ impl Tune {
             rounds,
             noise: settings.noise,
             matches,
-            candidates: runners.iter().map(candidate).collect(),
+            candidates: finishers.iter().map(candidate).collect(),
             confirmed: Confirmation {
                 settings: values[winner.name()].clone(),
                 verdict: compared.verdict,
@@ -220,7 +220,7 @@ impl Tune {
                 opponents: compared.opponents,
                 forfeits: compared.forfeits,
             },
-            forfeits: runners.iter().flat_map(search::Runner::forfeits).collect(),
+            forfeits: finishers.iter().flat_map(|finisher| finisher.forfeits.clone()).collect(),
             left_out,
         })
     }

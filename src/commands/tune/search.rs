@@ -1,128 +1,80 @@
 //! The race between the candidates.
 
-use std::ops::Range;
-use std::sync::Arc;
-
-use crate::engine::scheduler::{self, Job, Series};
-use crate::engine::{ForfeitSummary, Pairing, RunContext, Totals};
+use crate::engine::{Batch, ForfeitSummary, RunContext};
 use crate::error::Result;
 use crate::players::Player;
-use crate::settings::Progress;
-use crate::stats::{Average, Estimate, Sample, is_clearly_behind, next_stage};
+use crate::schedule::plan::{Plan, Subjects};
+use crate::schedule::runner::Runner;
+use crate::stats::{Average, Estimate, is_clearly_behind, next_stage};
 
-/// Chooses the dice in place of any candidate's name. A comparison has another label, and so fresh dice.
+/// Seeds the random numbers in place of any candidate's name. A comparison has another label, and so gets fresh ones.
 const LABEL: &str = "(tuned)";
 
-/// A candidate, and its matches so far.
-pub struct Runner<'a> {
+/// How a candidate did in the race.
+pub struct Finisher<'a> {
     pub player: &'a Player,
     pub is_dropped: bool,
     /// For each match, its scores against all the opponents added up.
-    totals: Vec<i64>,
-    records: Vec<Record<'a>>,
-}
-
-/// A candidate against one opponent.
-struct Record<'a> {
-    opponent: &'a Player,
-    series: Arc<Series<'a>>,
-    played: Totals,
+    pub totals: Vec<i64>,
+    pub score: Estimate,
+    pub own_forfeits: u64,
+    /// On either side.
+    pub forfeits: Vec<ForfeitSummary>,
 }
 
 /// Plays up to `most` matches for each candidate and opponent. The best comes first, and the dropped last.
 pub fn race<'a>(
     candidates: &'a [Player],
-    pool: &'a [Player],
+    pool: &[Player],
     most: u64,
     seed: u64,
-    run: &'a RunContext,
-) -> Result<Vec<Runner<'a>>> {
-    let mut runners: Vec<Runner> =
-        candidates.iter().map(|player| Runner::new(player, pool, seed, run)).collect::<Result<_>>()?;
-    let progress = run.settings.progress(most * (candidates.len() * pool.len()) as u64);
-    let mut matches = 0;
-    loop {
-        let next = next_stage(matches, most);
-        let mut running: Vec<&mut Runner> = runners.iter_mut().filter(|runner| !runner.is_dropped).collect();
-        play_stage(&mut running, matches..next, run, &progress)?;
-        matches = next;
-        if matches == most {
-            break;
-        }
-        let leader = running.iter().max_by_key(|runner| runner.total());
-        let leader = leader.map(|runner| runner.totals.clone()).unwrap_or_default();
-        for runner in running.into_iter().filter(|runner| is_clearly_behind(&runner.totals, &leader)) {
-            runner.is_dropped = true;
-            progress.advance((most - matches) * pool.len() as u64);
-        }
-    }
-    runners.sort_by(|a, b| a.is_dropped.cmp(&b.is_dropped).then(b.mean().total_cmp(&a.mean())));
-    Ok(runners)
-}
-
-fn play_stage(
-    running: &mut [&mut Runner],
-    matches: Range<u64>,
     run: &RunContext,
-    progress: &Progress,
-) -> Result<()> {
-    let records = running.iter().flat_map(|runner| &runner.records);
-    let jobs: Vec<Job> =
-        records.enumerate().map(|(tag, one)| Job::new(tag, one.series.clone(), matches.clone())).collect();
-    let (opponents, total) = (jobs.len() / running.len(), (matches.end - matches.start) * jobs.len() as u64);
-    running.iter_mut().for_each(|runner| runner.totals.resize(matches.end as usize, 0));
-    scheduler::run(jobs.into_iter(), total, run, |tag, batch| {
-        progress.advance(batch.scores.len() as u64);
-        let runner = &mut running[tag / opponents];
-        for (total, score) in runner.totals[batch.matches.start as usize..].iter_mut().zip(&batch.scores) {
-            *total += score;
+) -> Result<Vec<Finisher<'a>>> {
+    let (count, players) = (candidates.len(), [candidates, pool].concat());
+    let subjects = Subjects { count, label: Some(LABEL.into()), has_walkovers: true };
+    let plan = Plan::new(&players, seed, most, &run.settings)?.with(subjects);
+    let mut runner = Runner::new(&plan, &players, run)?;
+    let (mut totals, mut is_dropped) = (vec![Vec::new(); count], vec![false; count]);
+    let mut matches = 0;
+    while matches < most {
+        matches = next_stage(matches, most);
+        let running = Vec::from_iter((0..count).filter(|&one| !is_dropped[one]));
+        running.iter().for_each(|&one| totals[one].resize(matches as usize, 0));
+        let take = |[one, _]: [usize; 2], batch: &Batch| {
+            for (total, score) in totals[one][batch.matches.start as usize..].iter_mut().zip(&batch.scores) {
+                *total += score;
+            }
+        };
+        runner.play(matches, |[one, _]| !is_dropped[one], take)?;
+        let leader = running.iter().copied().max_by_key(|&one| sum(&totals[one])).unwrap_or(0);
+        for one in running
+            .into_iter()
+            .filter(|&one| matches < most && is_clearly_behind(&totals[one], &totals[leader]))
+        {
+            is_dropped[one] = true;
+            runner.progress.advance((most - matches) * pool.len() as u64);
         }
-        runner.records[tag % opponents].played.add(batch);
-        Ok(())
-    })
+    }
+
+    let mean = |totals: &[i64]| sum(totals) as f64 / (totals.len() * pool.len()) as f64;
+    let finisher = |(one, totals): (usize, Vec<i64>)| {
+        let pairs = || (count..players.len()).map(move |opponent| [one, opponent]);
+        let samples = Vec::from_iter(pairs().map(|pair| runner.total(pair).sample(run.rounds())));
+        Finisher {
+            player: &candidates[one],
+            is_dropped: is_dropped[one],
+            score: Average::of(&samples).map_or(Estimate::around(mean(&totals), None), Average::estimate),
+            totals,
+            own_forfeits: pairs().map(|pair| runner.total(pair).forfeits.count(0)).sum(),
+            forfeits: pairs().flat_map(|pair| runner.forfeits(pair)).collect(),
+        }
+    };
+    let mut finishers = Vec::from_iter(totals.into_iter().enumerate().map(finisher));
+    finishers
+        .sort_by(|a, b| a.is_dropped.cmp(&b.is_dropped).then(mean(&b.totals).total_cmp(&mean(&a.totals))));
+    Ok(finishers)
 }
 
-impl<'a> Runner<'a> {
-    fn new(player: &'a Player, pool: &'a [Player], seed: u64, run: &'a RunContext) -> Result<Self> {
-        let mut records = Vec::new();
-        for opponent in pool {
-            let backends = [player.backend()?, opponent.backend()?];
-            let series = Series::new(Pairing::new(backends, [LABEL, opponent.name()], seed, run));
-            records.push(Record { opponent, series, played: Totals::default() });
-        }
-        Ok(Self { player, is_dropped: false, totals: Vec::new(), records })
-    }
-
-    /// Against each opponent.
-    pub fn matches(&self) -> u64 {
-        self.totals.len() as u64
-    }
-
-    pub fn has_scores_of(&self, other: &Self) -> bool {
-        self.totals == other.totals
-    }
-
-    fn total(&self) -> i128 {
-        self.totals.iter().copied().map(i128::from).sum()
-    }
-
-    fn mean(&self) -> f64 {
-        self.total() as f64 / (self.totals.len() * self.records.len()) as f64
-    }
-
-    pub fn estimate(&self, rounds: u64) -> Estimate {
-        let samples: Vec<Sample> = self.records.iter().map(|one| one.played.sample(rounds)).collect();
-        Average::of(&samples).map_or(Estimate::around(self.mean(), None), Average::estimate)
-    }
-
-    pub fn own_forfeits(&self) -> u64 {
-        self.records.iter().map(|one| one.played.forfeits.count(0)).sum()
-    }
-
-    /// On either side.
-    pub fn forfeits(&self) -> impl Iterator<Item = ForfeitSummary> {
-        self.records
-            .iter()
-            .flat_map(|one| one.played.forfeits.summaries([self.player.name(), one.opponent.name()]))
-    }
+fn sum(totals: &[i64]) -> i128 {
+    totals.iter().copied().map(i128::from).sum()
 }

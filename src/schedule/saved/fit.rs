@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fmt::Display;
 
 use crate::error::{Error, Result};
-use crate::schedule::plan::{Entrant, Plan};
+use crate::schedule::plan::{Plan, SavedPlayer};
 use crate::text::excerpt;
 
 impl Plan {
@@ -66,7 +66,7 @@ impl Plan {
     /// Where each of this plan's players stands among those of `other`.
     pub fn places_in(&self, other: &Plan) -> Result<Vec<usize>> {
         let places: HashMap<_, usize> = other.keys().zip(0..).collect();
-        let place = |(key, player): ((bool, &str), &Entrant)| match (places.get(&key), key) {
+        let place = |(key, player): ((bool, &str), &SavedPlayer)| match (places.get(&key), key) {
             (Some(&place), _) => Ok(place),
             (None, (true, name)) => Err(Error::input(format!("it is an evaluation of {}", excerpt(name)))),
             (None, _) => Err(other.lacks(player)),
@@ -74,7 +74,7 @@ impl Plan {
         self.keys().zip(&self.players).map(place).collect()
     }
 
-    fn lacks(&self, player: &Entrant) -> Error {
+    fn lacks(&self, player: &SavedPlayer) -> Error {
         let renamed =
             self.players.iter().find(|entrant| entrant.form == player.form && !player.form.is_empty());
         let fate = match (self.left_out.iter().find(|one| one.name == player.name), renamed) {

@@ -72,7 +72,7 @@ impl SavedRun {
     pub fn resume<'a>(
         self,
         plan: &'a Plan,
-        backends: &'a [&'a dyn Backend],
+        backends: Vec<&'a dyn Backend>,
         run: &'a RunContext,
         ledger: &mut Ledger,
     ) -> Result<Writer<'a>> {
@@ -90,7 +90,7 @@ impl SavedRun {
                 ));
                 return Err(error.about("per_match").at(&source.label));
             }
-            check_versions(&mut dependencies, plan, backends, run)
+            check_versions(&mut dependencies, plan, &backends, run)
                 .map_err(|error| error.at(&source.label))?;
             kept = if ending.is_torn { self.start_of_last_line() } else { self.bytes.len() };
             if ending.has_plan && format::heading(latest) == opening {
@@ -169,7 +169,7 @@ pub struct Writer<'a> {
     file: File,
     path: PathBuf,
     plan: &'a Plan,
-    backends: &'a [&'a dyn Backend],
+    backends: Vec<&'a dyn Backend>,
     run: &'a RunContext,
     dependencies: Dependencies,
     unwritten_dependencies: Vec<Dependency>,

@@ -1,0 +1,66 @@
+//! The files that a run writes as it goes, and the whole course of a run that has them.
+
+use std::path::PathBuf;
+
+use super::ledger::Ledger;
+use super::per_match::Sink;
+use super::plan::{Plan, Pool, Shard};
+use super::preflight;
+use super::runner::Runner;
+use super::saved::SavedRun;
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::players::Player;
+use crate::settings::Settings;
+
+/// The files that a run writes as it goes.
+#[derive(Debug, Clone, Default)]
+pub struct Journal {
+    pub save: Option<PathBuf>,
+    pub(crate) rows: Option<Sink>,
+}
+
+impl Journal {
+    /// Plays `subject` against each of `field`, or with no subject everyone against everyone.
+    pub(crate) fn play(
+        self,
+        subject: Option<Player>,
+        mut field: Vec<Player>,
+        matches: u64,
+        shard: Shard,
+        settings: &Settings,
+    ) -> Result<(Plan, Ledger)> {
+        let settings = &settings.saving_to(self.save.clone());
+        limits::check_setting("matches", matches, limits::MATCHES)?;
+        let mut players = Vec::from_iter(subject);
+        let run = preflight::prepare(&mut players, &mut field, settings)?;
+        let existing = self.save.as_deref().filter(|path| path.exists()).map(SavedRun::open).transpose()?;
+        let seed = self.seed(settings, existing.as_ref().and_then(SavedRun::seed), shard)?;
+        let (field, left_out) = preflight::working(&players, field, &run)?;
+        let pool = players.first().map(|subject| Pool::new(subject, &field, settings));
+        players.extend(field);
+        let plan = Plan::new(&players, seed, matches, settings)?;
+        let plan = Plan { shard, left_out, pool, lists_matches: self.rows.is_some(), ..plan };
+        if self.save.is_some() && (plan.lists_matches || plan.is_evaluation()) {
+            let matches = (plan.matches * plan.pair_count() as u64).div_ceil(plan.shard.of).max(1);
+            limits::check("with `save`, the matches whose scores are kept", matches, limits::SAVED_SCORES)
+                .map_err(|error| error.about("save"))?;
+        }
+        // A new file is made only now, so that a run that is refused leaves nothing behind.
+        let file = existing.map(Ok).or_else(|| self.save.as_deref().map(SavedRun::open)).transpose()?;
+        let ledger = Runner::new(&plan, &players, &run)?.resume(file, self.rows)?.finish()?;
+        Ok((plan, ledger))
+    }
+
+    fn seed(&self, settings: &Settings, saved: Option<u64>, shard: Shard) -> Result<u64> {
+        if shard != Shard::WHOLE && self.save.is_none() {
+            settings.warn("unless it is saved, this shard's results cannot be joined to the others'");
+        }
+        match settings.seed.or(saved) {
+            None if shard != Shard::WHOLE => {
+                Err(Error::input("every shard needs the same seed; add one, such as `seed` 1").about("seed"))
+            }
+            seed => Ok(seed.unwrap_or_else(|| settings.seed_or_fresh())),
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! The one runner of matches. It plays what a plan still lacks, and keeps its saved run up to date.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::ledger::{Ledger, Segment};
+use super::per_match::{PerMatch, Sink};
+use super::plan::Plan;
+use super::saved::{SavedRun, Writer};
+use crate::engine::scheduler::{self, Job, Series};
+use crate::engine::{Backend, Batch, ForfeitSummary, Pairing, RunContext};
+use crate::error::Result;
+use crate::game::Round;
+use crate::players::{Player, seat_names};
+use crate::settings::Progress;
+
+/// When moves are examined, only about this many rounds are held in memory at once.
+const ROUNDS_HELD: u64 = 1 << 20;
+
+/// A pair is given as the places of its two players in the plan.
+pub struct Runner<'a> {
+    seating: Seating<'a>,
+    pub ledger: Ledger,
+    /// Counts the matches played. Replace it if some pairs of the plan will never play.
+    pub progress: Progress<'a>,
+    /// The pairs that a later stage may play on, with what their first match showed.
+    unfinished: HashMap<usize, Arc<Series<'a>>>,
+    saved: Option<Writer<'a>>,
+    rows: Option<PerMatch<'a>>,
+}
+
+/// All that is needed to bring a pair to the table.
+struct Seating<'a> {
+    plan: &'a Plan,
+    players: &'a [Player],
+    backends: Vec<&'a dyn Backend>,
+    run: &'a RunContext,
+}
+
+impl<'a> Seating<'a> {
+    fn pairing(&self, [i, j]: [usize; 2]) -> Pairing<'a> {
+        let [first, second] = match self.plan.subjects.as_ref().and_then(|subjects| subjects.label.clone()) {
+            Some(label) => [label, self.players[j].name().into()],
+            None => seat_names(&self.players[i], &self.players[j]),
+        };
+        Pairing::new([self.backends[i], self.backends[j]], [&first, &second], self.plan.seed, self.run)
+    }
+
+    fn series(&self, pair: [usize; 2]) -> Arc<Series<'a>> {
+        let series = if self.plan.has_walkovers() { Series::new } else { Series::without_walkover };
+        series(self.pairing(pair))
+    }
+}
+
+impl<'a> Runner<'a> {
+    /// `players` are those of `plan`.
+    pub fn new(plan: &'a Plan, players: &'a [Player], run: &'a RunContext) -> Result<Self> {
+        let backends = players.iter().map(Player::backend).collect::<Result<_>>()?;
+        Ok(Self {
+            seating: Seating { plan, players, backends, run },
+            ledger: Ledger::new(plan),
+            progress: run.settings.progress(plan.matches * plan.pair_count() as u64),
+            unfinished: HashMap::new(),
+            saved: None,
+            rows: None,
+        })
+    }
+
+    /// Takes the matches that `file` holds as played, and adds new ones to it. Each match gets a line in `rows`.
+    pub fn resume(mut self, file: Option<SavedRun>, rows: Option<Sink>) -> Result<Self> {
+        let Seating { plan, ref backends, run, .. } = self.seating;
+        self.saved =
+            file.map(|file| file.resume(plan, backends.clone(), run, &mut self.ledger)).transpose()?;
+        self.rows = rows.map(|sink| PerMatch::new(plan, sink)).transpose()?;
+        if let Some(rows) = &mut self.rows {
+            for (pair, start, scores) in self.ledger.take_scores() {
+                scores.map_or(Ok(()), |scores| rows.add(pair, start, *scores))?;
+            }
+        }
+        self.progress =
+            run.settings.progress(self.ledger.outstanding(&|pair| plan.share(plan.shard, pair)).matches);
+        Ok(self)
+    }
+
+    /// Plays all that is left.
+    pub fn finish(mut self) -> Result<Ledger> {
+        self.play(self.seating.plan.matches, |_| true, |_, _| {})?;
+        self.saved.map_or(Ok(()), Writer::finish)?;
+        Ok(self.ledger)
+    }
+
+    /// Plays on until each pair that `is_wanted` has had `matches` matches. `take` gets them in no particular order.
+    pub fn play(
+        &mut self,
+        matches: u64,
+        is_wanted: impl Fn([usize; 2]) -> bool + Sync,
+        mut take: impl FnMut([usize; 2], &Batch) + Send,
+    ) -> Result<()> {
+        let Self { seating, ledger, progress, unfinished, saved, rows } = self;
+        let (seating, plan) = (&*seating, seating.plan);
+        let wanted = |pair: usize| -> Range<u64> {
+            let share = plan.share(plan.shard, pair);
+            if is_wanted(plan.pair(pair)) { share.start..share.end.min(matches) } else { 0..0 }
+        };
+        ledger.matches = matches;
+        let mut outstanding = ledger.outstanding(&wanted);
+        let total = outstanding.matches;
+        // Rows wait in memory for their turn, so the pairs of a list are played in its order.
+        let pairs: Box<dyn Iterator<Item = _> + Send> = match plan.lists_matches {
+            true => Box::new(plan.pairs().enumerate()),
+            false => Box::new(plan.pairs_in_tiles()),
+        };
+        let mut jobs = pairs.filter_map(|(tag, pair)| {
+            let gaps = outstanding.take(tag, wanted(tag))?;
+            let series = unfinished.remove(&tag).unwrap_or_else(|| seating.series(pair));
+            unfinished.extend((matches < plan.matches).then(|| (tag, series.clone())));
+            Some(Job { tag, series, matches: gaps })
+        });
+        let mut record = |pair: usize, batch: Batch| {
+            progress.advance(batch.scores.len() as u64);
+            take(plan.pair(pair), &batch);
+            let segment = Segment::new(batch, plan.rules);
+            if let (Some(rows), Some(scores)) = (&mut *rows, &segment.each) {
+                rows.add(pair, segment.start, Clone::clone(scores))?;
+            }
+            if ledger.is_new(pair, &segment) {
+                saved.as_mut().map_or(Ok(()), |saved| saved.add(pair, &segment))?;
+                ledger.add(pair, segment);
+            }
+            Ok(())
+        };
+        // As trait objects, so that the scheduler is compiled once and not for each command.
+        let jobs: &mut (dyn Iterator<Item = Job> + Send) = &mut jobs;
+        let record: &mut (dyn FnMut(usize, Batch) -> Result<()> + Send) = &mut record;
+        scheduler::run(jobs, total, seating.run, record)
+    }
+
+    /// Plays every match by itself, so that `examine` can see its rounds.
+    ///
+    /// `take` gets the matches in a fixed order: the pair, the score, and what `examine` made of the rounds.
+    /// A match that is forfeited without being played has no rounds to examine.
+    pub fn play_and_examine<T: Send>(
+        &mut self,
+        examine: impl Fn(&[Round]) -> Result<T> + Sync,
+        mut take: impl FnMut([usize; 2], i64, Option<T>),
+    ) -> Result<()> {
+        let Self { seating, ledger, progress, .. } = self;
+        let (plan, settings) = (seating.plan, &seating.run.settings);
+        let at_once = (ROUNDS_HELD / plan.rounds).clamp(1, 4_096).max(settings.jobs as u64) as usize;
+        // First matches go first, since they decide any walkover.
+        for indices in [0..1, 1..plan.matches] {
+            let mut waiting =
+                indices.flat_map(|index| (0..plan.pair_count()).map(move |pair| (pair, index))).peekable();
+            while waiting.peek().is_some() {
+                let group = Vec::from_iter(waiting.by_ref().take(at_once));
+                let results = settings.in_parallel(&group, |&(pair, index)| {
+                    progress.advance(1);
+                    if let Some(walkover) = ledger.walkover(pair) {
+                        return Ok((walkover.batch(index..index + 1, plan.rounds), None));
+                    }
+                    let (pairing, mut rounds) = (seating.pairing(plan.pair(pair)), Vec::new());
+                    let played = pairing.confirmed(|| {
+                        rounds.clear();
+                        pairing.play(index, |round| rounds.push(round))
+                    })?;
+                    let mut batch = Batch::empty(index..index + 1);
+                    batch.add(index, played, plan.rounds);
+                    Ok((batch, Some(examine(&rounds)?)))
+                })?;
+                for ((pair, _), (batch, examined)) in group.into_iter().zip(results) {
+                    take(plan.pair(pair), batch.scores[0], examined);
+                    ledger.add(pair, Segment::new(batch, plan.rules));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// What the pair's matches so far add up to.
+    pub fn total(&self, pair: [usize; 2]) -> Segment {
+        self.ledger.pairs[self.seating.plan.pair_number(pair)].clone().total()
+    }
+
+    /// The forfeits on either side in the pair's matches so far.
+    pub fn forfeits(&self, pair: [usize; 2]) -> Vec<ForfeitSummary> {
+        self.total(pair).forfeits.summaries(pair.map(|place| self.seating.players[place].name())).collect()
+    }
+}
