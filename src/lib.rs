@@ -35,6 +35,7 @@ mod bots;
 mod cancel;
 mod class;
 mod commands;
+mod conditions;
 mod destination;
 mod engine;
 mod error;
@@ -70,6 +71,7 @@ pub use commands::{
     PublishedResult, SampledPair, Sampling, SavedResult, Standing, Tournament, TournamentResult, Tune,
     Tuning, analyze, check, explain_games, fit, improve,
 };
+pub use conditions::Conditions;
 pub use engine::{Backend, Cause, Description, Fault, Forfeit, ForfeitSummary, MatchSeed, RunContext, Seat};
 pub use error::{Error, ErrorKind, Result};
 pub use exercises::grade::{

@@ -9,6 +9,7 @@ use super::best_response::best_response;
 use super::equilibrium::equilibrium;
 use super::{Counter, ExactPair, Named, TOLERANCE, rank_key, tidy};
 use crate::cancel::Cancel;
+use crate::conditions::Conditions;
 use crate::error::Result;
 use crate::left_out::LeftOut;
 use crate::settings::Settings;
@@ -17,11 +18,9 @@ use crate::settings::Settings;
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct Analysis {
-    /// Rounds in a match.
-    pub rounds: u64,
-    /// The chance that a move slips. JSON leaves out 0.
-    #[serde(skip_serializing_if = "crate::noise::is_none")]
-    pub noise: f64,
+    /// How the run was played.
+    #[serde(flatten)]
+    pub conditions: Conditions<Option<u64>>,
     /// Best first.
     pub standings: Vec<ExactStanding>,
     /// Every pair, in the order of entry.
@@ -32,6 +31,12 @@ pub struct Analysis {
     pub equilibrium: BTreeMap<String, f64>,
     /// Those who were named or found, and were not analysed.
     pub left_out: Vec<LeftOut>,
+    /// The same as in `conditions`.
+    #[serde(skip)]
+    pub rounds: u64,
+    /// The same as in `conditions`.
+    #[serde(skip)]
+    pub noise: f64,
 }
 
 /// One player in an [`Analysis`].
@@ -80,6 +85,7 @@ impl Analysis {
         standings
             .sort_by_cached_key(|standing| (Reverse(standing.expected.map(rank_key)), standing.name.clone()));
         Ok(Self {
+            conditions: Conditions::new(None, settings),
             rounds,
             noise,
             standings,

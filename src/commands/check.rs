@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 
 use crate::bots::PythonFormat;
+use crate::conditions::Conditions;
 use crate::engine::{Cause, Description, Fault, MatchSeed, RunContext, start_with_noise};
 use crate::error::Result;
 use crate::game::{Move, Round};
@@ -50,6 +51,9 @@ pub struct Checkup {
     pub problems: Vec<String>,
     /// What does not stop it from playing: a slow start, a gap on this machine, an unused file in its folder.
     pub warnings: Vec<String>,
+    /// How the trials were played.
+    #[serde(flatten)]
+    pub conditions: Conditions,
     /// The mean time of a move after the first. JSON leaves it out, so that two runs compare byte for byte.
     #[serde(skip)]
     pub time_a_move: Option<Duration>,
@@ -83,6 +87,10 @@ pub fn check(mut players: Vec<Player>, settings: &Settings) -> Result<Vec<Checku
     name_apart(&mut players)?;
     let (run, progress) = (preflight::build(&players, settings)?, settings.progress(players.len() as u64));
     settings.in_parallel(&players, |player| examine(player, &run).inspect(|_| progress.advance(1)))
+}
+
+fn seed_of(run: &RunContext) -> u64 {
+    run.settings.seed.unwrap_or(1)
 }
 
 fn examine(player: &Player, run: &RunContext) -> Result<Checkup> {
@@ -141,6 +149,7 @@ fn examine(player: &Player, run: &RunContext) -> Result<Checkup> {
         replays: divergence.map(|diverged| !diverged),
         problems,
         warnings,
+        conditions: Conditions::new(seed_of(run), &run.settings),
         time_a_move,
     })
 }
@@ -213,7 +222,7 @@ fn describe(fault: &Fault, round: usize, partner: &str) -> String {
 
 impl Trial {
     fn play(player: &Player, (name, partner): Partner, run: &RunContext) -> Result<Self> {
-        let seed = run.settings.seed.unwrap_or(1);
+        let seed = seed_of(run);
         let started = Instant::now();
         let mut seat = start_with_noise(
             player.backend()?,

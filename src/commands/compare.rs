@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::conditions::Conditions;
 use crate::engine::{Batch, ForfeitSummary, RunContext, Walkover};
 use crate::error::{Error, Result};
 use crate::limits;
@@ -43,13 +44,9 @@ pub struct Comparison {
     pub old: String,
     /// The new version's name.
     pub new: String,
-    /// The seed, given or drawn.
-    pub seed: u64,
-    /// Rounds in a match.
-    pub rounds: u64,
-    /// The chance that a move slips. JSON leaves out 0.
-    #[serde(skip_serializing_if = "crate::noise::is_none")]
-    pub noise: f64,
+    /// How the run was played.
+    #[serde(flatten)]
+    pub conditions: Conditions,
     /// The largest difference that counts as equivalent.
     pub margin: f64,
     /// What is said of the new version.
@@ -64,6 +61,15 @@ pub struct Comparison {
     pub forfeits: Vec<ForfeitSummary>,
     /// Those who were named or found, and did not play.
     pub left_out: Vec<LeftOut>,
+    /// The same as in `conditions`.
+    #[serde(skip)]
+    pub seed: u64,
+    /// The same as in `conditions`.
+    #[serde(skip)]
+    pub rounds: u64,
+    /// The same as in `conditions`.
+    #[serde(skip)]
+    pub noise: f64,
 }
 
 /// How the two versions did against one opponent.
@@ -177,6 +183,7 @@ impl Compare {
         Ok(Comparison {
             old,
             new,
+            conditions: plan.conditions(),
             seed,
             rounds,
             noise: run.settings.noise,

@@ -7,13 +7,14 @@ use serde::Serialize;
 
 use super::debugging::{Debugging, Watched};
 use super::transcript::Transcript;
+use crate::conditions::Conditions;
 use crate::engine::{Backend, Fault, Forfeit, Pairing, Played};
 use crate::error::{Error, Result};
 use crate::game::{Move, Round};
 use crate::limits;
 use crate::players::Player;
 use crate::rules::Rules;
-use crate::schedule::{preflight, reproduce};
+use crate::schedule::preflight;
 use crate::settings::Settings;
 use crate::text::printable;
 
@@ -46,24 +47,17 @@ pub struct Match {
 pub struct MatchResult {
     /// The two names.
     pub players: [String; 2],
-    /// The seed, given or drawn.
-    pub seed: u64,
+    /// How the run was played.
+    #[serde(flatten)]
+    pub conditions: Conditions,
     /// The match's number.
     pub index: u64,
-    /// The length of the match.
-    pub rounds: u64,
     /// Rounds won less rounds lost, with any forfeit counted.
     pub score: i64,
     /// The rounds really played that each player won.
     pub wins: [u64; 2],
     /// The rounds really played that were tied.
     pub ties: u64,
-    /// The rules that it was played by. JSON leaves out the standard ones.
-    #[serde(skip_serializing_if = "Rules::is_standard")]
-    pub rules: Rules,
-    /// The chance that a move slips. JSON leaves out 0.
-    #[serde(skip_serializing_if = "crate::noise::is_none")]
-    pub noise: f64,
     /// Under Kaggle's rules: 1 for a win, ½ for a draw and 0 for a loss.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub points: Option<f64>,
@@ -82,6 +76,18 @@ pub struct MatchResult {
     pub(crate) first_rounds: Vec<Round>,
     #[serde(skip)]
     pub(crate) command: Option<String>,
+    /// The same as in `conditions`.
+    #[serde(skip)]
+    pub seed: u64,
+    /// The same as in `conditions`.
+    #[serde(skip)]
+    pub rounds: u64,
+    /// The same as in `conditions`.
+    #[serde(skip)]
+    pub rules: Rules,
+    /// The same as in `conditions`.
+    #[serde(skip)]
+    pub noise: f64,
 }
 
 impl Match {
@@ -174,8 +180,10 @@ impl Match {
             |side: fn(&Round) -> Move| transcript.kept.iter().map(|round| side(round).letter()).collect();
         let forfeit =
             |(name, fault): (&str, Option<Fault>)| Some(Forfeit::new(name, tally.rounds() + 1, fault?));
+        let conditions = Conditions::of(&self.players, seed, settings);
         Ok(MatchResult {
             players: names.map(String::from),
+            conditions,
             seed,
             index: self.index,
             rounds,
@@ -192,13 +200,13 @@ impl Match {
                 .map_or_else(Default::default, |both| both.each_ref().map(Watched::kept_files)),
             first_rounds: transcript.kept.iter().take(MOVES_SHOWN as usize).copied().collect(),
             running_score: transcript.points,
-            command: self.command(seed, settings),
+            command: self.command(conditions),
         })
     }
 
-    fn command(&self, seed: u64, settings: &Settings) -> Option<String> {
+    fn command(&self, conditions: Conditions) -> Option<String> {
         let words = ["match"].into_iter().chain(self.players.iter().map(Player::form));
-        let mut command = reproduce::Conditions::new(&self.players, settings).command(words, seed)?;
+        let mut command = conditions.command(words)?;
         command.extend((self.index > 0).then(|| format!(" --index {}", self.index)));
         command.extend(
             self.open.map(|[first, second]| format!(" --open {},{}", first.letter(), second.letter())),

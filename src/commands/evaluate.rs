@@ -9,6 +9,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::tournament::{Missing, standings};
+use crate::conditions::Conditions;
 use crate::engine::{ForfeitSummary, Walkover};
 use crate::error::Result;
 use crate::players::{LeftOut, Player};
@@ -59,18 +60,11 @@ pub struct Evaluate {
 pub struct Evaluation {
     /// The player's name.
     pub player: String,
-    /// The seed, given or drawn.
-    pub seed: u64,
-    /// Rounds in a match.
-    pub rounds: u64,
+    /// How the run was played.
+    #[serde(flatten)]
+    pub conditions: Conditions,
     /// Matches against each opponent.
     pub matches: u64,
-    /// The rules that it was played by. JSON leaves out the standard ones.
-    #[serde(skip_serializing_if = "Rules::is_standard")]
-    pub rules: Rules,
-    /// The chance that a move slips. JSON leaves out 0.
-    #[serde(skip_serializing_if = "crate::noise::is_none")]
-    pub noise: f64,
     /// Under Kaggle's rules: the mean of 1 for a win, ½ for a draw and 0 for a loss.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub points: Option<Estimate>,
@@ -97,6 +91,18 @@ pub struct Evaluation {
     pub missing: Option<Missing>,
     #[serde(skip)]
     pub(crate) command: Option<String>,
+    /// The same as in `conditions`.
+    #[serde(skip)]
+    pub seed: u64,
+    /// The same as in `conditions`.
+    #[serde(skip)]
+    pub rounds: u64,
+    /// The same as in `conditions`.
+    #[serde(skip)]
+    pub rules: Rules,
+    /// The same as in `conditions`.
+    #[serde(skip)]
+    pub noise: f64,
 }
 
 /// Two estimates of what a player's worst opponent in the pool takes from it.
@@ -219,6 +225,7 @@ impl Evaluation {
             pool.is_rrps && plan.noise == 0.0 && plan.rounds == PUBLISHED_ROUNDS && missing.is_none();
         Self {
             player: player.clone(),
+            conditions: plan.conditions(),
             seed: plan.seed,
             rounds: plan.rounds,
             matches: plan.matches,

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 
+use crate::conditions::Conditions;
 use crate::engine::ForfeitSummary;
 use crate::error::Result;
 use crate::game::Round;
@@ -12,8 +13,8 @@ use crate::limits;
 use crate::players::Player;
 use crate::records::{Account, Examiner, Forecasts, Throw};
 use crate::schedule::plan::{Plan, Subjects};
+use crate::schedule::preflight;
 use crate::schedule::runner::Runner;
-use crate::schedule::{preflight, reproduce};
 use crate::settings::Settings;
 use crate::stats::{Average, Estimate, Sample, Sums};
 
@@ -43,13 +44,9 @@ pub struct Explain {
 pub struct Explanation {
     /// The player's name.
     pub player: String,
-    /// The seed, given or drawn.
-    pub seed: u64,
-    /// Rounds in a match.
-    pub rounds: u64,
-    /// The chance that a move slips. JSON leaves out 0.
-    #[serde(skip_serializing_if = "crate::noise::is_none")]
-    pub noise: f64,
+    /// How the run was played.
+    #[serde(flatten)]
+    pub conditions: Conditions,
     /// Matches against each opponent.
     pub matches: u64,
     /// The score a match, averaged over the opponents.
@@ -67,6 +64,15 @@ pub struct Explanation {
     pub left_out: Vec<LeftOut>,
     #[serde(skip)]
     pub(crate) command: Option<String>,
+    /// The same as in `conditions`.
+    #[serde(skip)]
+    pub seed: u64,
+    /// The same as in `conditions`.
+    #[serde(skip)]
+    pub rounds: u64,
+    /// The same as in `conditions`.
+    #[serde(skip)]
+    pub noise: f64,
 }
 
 /// The score in one part of a match.
@@ -158,9 +164,10 @@ impl Explain {
         let mut opponents: Vec<OpponentScore> = pool.iter().enumerate().map(against).collect();
         opponents.sort_by(|a, b| a.score.mean.total_cmp(&b.score.mean).then(a.name.cmp(&b.name)));
         let words = ["explain", player.form(), "--against"].into_iter().chain(pool.iter().map(Player::form));
-        let command = reproduce::Conditions::new(pool.iter().chain([player]), settings).command(words, seed);
+        let command = plan.conditions().command(words);
         Ok(Explanation {
             player: player.name().into(),
+            conditions: plan.conditions(),
             seed,
             rounds,
             noise: settings.noise,

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::analyze;
 use super::explain::Phase;
+use crate::conditions::VERSION;
 use crate::error::Result;
 use crate::limits;
 use crate::players::{Player, name_apart};
@@ -30,6 +31,8 @@ pub struct GameExplanation {
     /// What the moves show. Its figures come from a replay, to which the player cannot react.
     #[serde(flatten)]
     pub account: Account,
+    /// The release of rps-lab that made the result.
+    pub version: &'static str,
 }
 
 /// The pattern in each record's moves, and what it is worth.
@@ -57,6 +60,7 @@ pub fn explain_games(records: &[Record], settings: &Settings) -> Result<Vec<Game
             absent: record.absent(),
             phases: phases_of(record),
             account: examiner.account(),
+            version: VERSION,
         })
     })
 }

@@ -39,6 +39,8 @@ pub struct Fit {
     pub players: Vec<Posterior>,
     /// The files in a folder of candidates that are none.
     pub left_out: Vec<LeftOut>,
+    /// The release of rps-lab that made the result.
+    pub version: &'static str,
 }
 
 /// The share of the players that follow one candidate.
@@ -107,6 +109,7 @@ impl Fit {
             missed: records.iter().map(|record| record.missed() + record.absent()).sum(),
             players: records.iter().zip(&chances).map(posterior).collect(),
             left_out: Vec::new(),
+            version: crate::conditions::VERSION,
         })
     }
 }

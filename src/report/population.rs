@@ -48,8 +48,8 @@ pub fn setup(found: &Evolution) -> String {
     });
     let [win, tie, loss] = found.payoff;
     let seed = found.seed.map_or(String::new(), |seed| format!(", seed {seed}"));
-    let (rounds, noise) = (counted(found.rounds, "round"), words::noise(found.noise));
-    format!("{process}; {rounds} a match; a win pays {win}, a tie {tie} and a loss {loss}{noise}{seed}")
+    let (rounds, others) = (counted(found.rounds, "round"), words::rules_and_noise(&found.conditions));
+    format!("{process}; {rounds} a match; a win pays {win}, a tie {tie} and a loss {loss}{others}{seed}")
 }
 
 /// Who survives.

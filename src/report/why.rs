@@ -132,8 +132,7 @@ pub fn telling_rows(account: &Account) -> (Vec<&PatternRow>, Option<String>) {
 }
 
 pub fn setup(found: &Explanation) -> String {
-    super::words::pool_setup(&found.player, found.opponents.len(), found.matches, found.rounds, found.seed)
-        + &super::words::noise(found.noise)
+    super::words::pool_setup(&found.player, found.opponents.len(), found.matches, &found.conditions)
 }
 
 pub fn span(phase: &Phase) -> String {

@@ -1,8 +1,8 @@
 //! Figures and sentences that the terminal and the web page share.
 
 use crate::commands::{Evaluation, MatchResult, Missing, TRUSTED_MATCHES, TournamentResult, Tuning};
+use crate::conditions::Conditions;
 use crate::engine::{Forfeit, ForfeitSummary};
-use crate::rules::Rules;
 use crate::stats::Estimate;
 use crate::text::{counted, grouped, listed};
 
@@ -38,13 +38,20 @@ pub fn points_range(ci95: Option<[f64; 2]>) -> String {
     ci95.map_or(String::new(), |[low, high]| format!("{low:.2}-{high:.2}"))
 }
 
-/// What follows the seed in the line that says how a run was played.
-pub fn conditions(rules: Rules, noise: f64) -> String {
-    format!("{}{}", if rules.is_standard() { "" } else { ", Kaggle's rules" }, self::noise(noise))
+/// How a run was played, as in "1,000 rounds a match, seed 1, noise 0.05".
+pub fn conditions(conditions: &Conditions) -> String {
+    format!(
+        "{} a match, seed {}{}",
+        counted(conditions.rounds, "round"),
+        conditions.seed,
+        rules_and_noise(conditions)
+    )
 }
 
-pub fn noise(noise: f64) -> String {
-    if noise == 0.0 { String::new() } else { format!(", noise {}", significant(noise)) }
+/// The conditions that are mentioned only if they were set, each after a comma.
+pub fn rules_and_noise<Seed>(&Conditions { rules, noise, .. }: &Conditions<Seed>) -> String {
+    let rules = if rules.is_standard() { "" } else { ", Kaggle's rules" };
+    if noise == 0.0 { rules.into() } else { format!("{rules}, noise {}", significant(noise)) }
 }
 
 /// For exact answers, which have no line that says how they were played.
@@ -73,7 +80,7 @@ pub fn match_setup(played: &MatchResult) -> String {
         "{}, seed {}{index}{}",
         counted(played.rounds, "round"),
         played.seed,
-        conditions(played.rules, played.noise)
+        rules_and_noise(&played.conditions)
     )
 }
 
@@ -102,13 +109,7 @@ pub fn match_tally(played: &MatchResult) -> String {
 
 pub fn tournament_setup(results: &TournamentResult) -> String {
     let players = counted(results.standings.len() as u64, "player");
-    format!(
-        "{players}, {} a pair, {} a match, seed {}{}",
-        counted(results.matches, "match"),
-        counted(results.rounds, "round"),
-        results.seed,
-        conditions(results.rules, results.noise)
-    )
+    format!("{players}, {} a pair, {}", counted(results.matches, "match"), conditions(&results.conditions))
 }
 
 /// For a tournament of one.
@@ -207,13 +208,12 @@ pub fn forfeits(all: &[ForfeitSummary]) -> Vec<(String, &str)> {
 }
 
 pub fn evaluation_setup(found: &Evaluation) -> String {
-    pool_setup(&found.player, found.opponents.len(), found.matches, found.rounds, found.seed)
-        + &conditions(found.rules, found.noise)
+    pool_setup(&found.player, found.opponents.len(), found.matches, &found.conditions)
 }
 
-pub fn pool_setup(player: &str, opponents: usize, matches: u64, rounds: u64, seed: u64) -> String {
+pub fn pool_setup(player: &str, opponents: usize, matches: u64, played: &Conditions) -> String {
     let (opponents, matches) = (counted(opponents as u64, "opponent"), counted(matches, "match"));
-    format!("{player} against {opponents}, {matches} each, {} a match, seed {seed}", counted(rounds, "round"))
+    format!("{player} against {opponents}, {matches} each, {}", conditions(played))
 }
 
 /// A loss below zero is a win.

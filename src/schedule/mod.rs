@@ -5,7 +5,7 @@ pub mod ledger;
 pub mod per_match;
 pub mod plan;
 pub mod preflight;
-pub mod reproduce;
+mod reproduce;
 pub mod runner;
 pub mod saved;
 mod scores;

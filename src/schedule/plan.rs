@@ -9,12 +9,12 @@ use std::sync::OnceLock;
 use serde::{Deserialize, Serialize};
 
 use crate::bots::{RRPS_BOTS, WARM_HOSTS};
+use crate::conditions::{Conditions, VERSION};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::players::chance;
 use crate::players::{LeftOut, Player};
 use crate::rules::Rules;
-use crate::schedule::reproduce::Conditions;
 use crate::settings::{BotLimits, Settings};
 use crate::text::excerpt;
 
@@ -162,7 +162,7 @@ impl Plan {
                 is_deterministic: OnceLock::new(),
             })
         };
-        let Conditions { rounds, rules, noise, limits } = Conditions::new(players, settings);
+        let Conditions { rounds, rules, noise, limits, .. } = Conditions::of(players, seed, settings);
         Ok(Self {
             seed,
             rounds,
@@ -295,7 +295,8 @@ impl Plan {
     }
 
     pub fn conditions(&self) -> Conditions {
-        Conditions { rounds: self.rounds, rules: self.rules, noise: self.noise, limits: self.limits }
+        let Self { seed, rounds, rules, noise, limits, .. } = *self;
+        Conditions { seed, rounds, rules, noise, limits, version: VERSION }
     }
 
     pub fn command(&self) -> Option<String> {
@@ -304,9 +305,7 @@ impl Plan {
             words.insert(1, "--against");
         }
         words.insert(0, if self.is_evaluation() { "evaluate" } else { "tournament" });
-        self.conditions()
-            .command(words, self.seed)
-            .map(|command| format!("{command} --matches {}", self.matches))
+        self.conditions().command(words).map(|command| format!("{command} --matches {}", self.matches))
     }
 }
 

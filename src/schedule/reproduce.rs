@@ -1,32 +1,22 @@
-//! The conditions of a run, and the command that reproduces it.
+//! The command that reproduces a run.
 
+use crate::conditions::Conditions;
 use crate::players::{Player, typed_forms};
-use crate::rules::Rules;
 use crate::settings::{BotLimits, Settings};
 
-/// All that decides how a match goes, but for its players and its dice.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Conditions {
-    pub rounds: u64,
-    pub rules: Rules,
-    pub noise: f64,
-    /// Nothing if no player is subject to them.
-    pub limits: Option<BotLimits>,
-}
-
 impl Conditions {
-    pub fn new<'a>(players: impl IntoIterator<Item = &'a Player>, settings: &Settings) -> Self {
+    /// With the limits on bots, if any of `players` is subject to them.
+    pub(crate) fn of<'a>(
+        players: impl IntoIterator<Item = &'a Player>,
+        seed: u64,
+        settings: &Settings,
+    ) -> Self {
         let has_bots = players.into_iter().flat_map(Player::backend).any(|backend| backend.can_forfeit());
-        Self {
-            rounds: settings.rounds,
-            rules: settings.rules,
-            noise: settings.noise,
-            limits: has_bots.then(|| settings.bot_limits()),
-        }
+        Self { limits: has_bots.then(|| settings.bot_limits()), ..Self::new(seed, settings) }
     }
 
     /// The flags that set the limits that differ from the defaults.
-    pub fn limit_flags(self) -> String {
+    pub(crate) fn limit_flags(self) -> String {
         let listed = |limits: BotLimits| {
             [
                 ("move-time", Some(limits.move_time.as_secs_f64())),
@@ -41,7 +31,7 @@ impl Conditions {
     }
 
     /// `words` quoted for a shell, then the flags of every run. Nothing if a player was made in code.
-    pub fn command<'a>(self, words: impl IntoIterator<Item = &'a str>, seed: u64) -> Option<String> {
+    pub(crate) fn command<'a>(self, words: impl IntoIterator<Item = &'a str>) -> Option<String> {
         let is_plain = |word: &str| word.chars().all(|c| c.is_ascii_alphanumeric() || "-_.,:=/@".contains(c));
         let quote = |word: &'a str| match word {
             "" => None,
@@ -49,7 +39,7 @@ impl Conditions {
             _ => shlex::try_quote(word).ok(),
         };
         let words = typed_forms(words).into_iter().map(quote).collect::<Option<Vec<_>>>()?.join(" ");
-        let mut command = format!("rps {words} --rounds {} --seed {seed}", self.rounds);
+        let mut command = format!("rps {words} --rounds {} --seed {}", self.rounds, self.seed);
         if !self.rules.is_standard() {
             command += &format!(" --rules {}", self.rules);
         }

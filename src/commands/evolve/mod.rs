@@ -9,13 +9,13 @@ use serde::Serialize;
 
 use super::analyze::check_rounds;
 use crate::analysis::{Moran, equilibrium, replicator, steps_a_generation, symmetric_equilibrium};
+use crate::conditions::Conditions;
 use crate::engine::ForfeitSummary;
 use crate::error::Result;
 use crate::limits;
 use crate::players::{LeftOut, Player};
 use crate::rng::Dice;
 use crate::schedule::preflight;
-use crate::schedule::reproduce::Conditions;
 use crate::settings::Settings;
 use crate::text::listed;
 pub use payoffs::SampledPair;
@@ -56,13 +56,9 @@ pub struct Evolution {
     /// The settings of a Moran process.
     #[serde(flatten)]
     pub moran: Option<Population>,
-    /// The seed, given or drawn; `None` if chance had no part.
-    pub seed: Option<u64>,
-    /// Rounds in a match.
-    pub rounds: u64,
-    /// The chance that a move slips. JSON leaves out 0.
-    #[serde(skip_serializing_if = "crate::noise::is_none")]
-    pub noise: f64,
+    /// How the run was played.
+    #[serde(flatten)]
+    pub conditions: Conditions<Option<u64>>,
     /// What a round pays for a win, a tie and a loss.
     pub payoff: [f64; 3],
     /// What the row earns a round against the column.
@@ -86,6 +82,15 @@ pub struct Evolution {
     pub left_out: Vec<LeftOut>,
     #[serde(skip)]
     pub(crate) command: Option<String>,
+    /// The same as in `conditions`.
+    #[serde(skip)]
+    pub seed: Option<u64>,
+    /// The same as in `conditions`.
+    #[serde(skip)]
+    pub rounds: u64,
+    /// The same as in `conditions`.
+    #[serde(skip)]
+    pub noise: f64,
 }
 
 impl Evolve {
@@ -185,14 +190,16 @@ impl Evolve {
             symmetric_equilibrium(&table, cancel)?
         };
         let words = ["evolve"].into_iter().chain(players.iter().map(Player::form));
-        let command = Conditions::new(&players, settings).command(words, seed);
+        let command = Conditions::of(&players, seed, settings).command(words);
+        let seed = (moran.is_some() || !sampled.is_empty()).then_some(seed);
         let given_start = choices.shares.as_ref().map(|_| start.as_slice());
         Ok(Evolution {
             equilibrium: names.iter().cloned().zip(mix).collect(),
             players: names,
             process: if moran.is_some() { Process::Moran } else { Process::Replicator },
             moran,
-            seed: (moran.is_some() || !sampled.is_empty()).then_some(seed),
+            conditions: Conditions::new(seed, settings),
+            seed,
             rounds: settings.rounds,
             noise: settings.noise,
             payoff,

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::analyze::{check_rounds, named};
 use crate::analysis::{BestTable, Edit, Named, Search};
+use crate::conditions::Conditions;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::machine::Machine;
@@ -59,11 +60,9 @@ pub struct Improvement {
     pub player: String,
     /// The opponents' names.
     pub opponents: Vec<String>,
-    /// Rounds in a match.
-    pub rounds: u64,
-    /// The chance that a move slips. JSON leaves out 0.
-    #[serde(skip_serializing_if = "crate::noise::is_none")]
-    pub noise: f64,
+    /// How the run was played.
+    #[serde(flatten)]
+    pub conditions: Conditions<Option<u64>>,
     /// The player's expected score as it is.
     pub current: f64,
     /// The 95% interval of `current`; `None` if nothing was sampled.
@@ -78,6 +77,12 @@ pub struct Improvement {
     pub sampling: Option<Sampling>,
     /// Those who were named or found, and did not take part.
     pub left_out: Vec<LeftOut>,
+    /// The same as in `conditions`.
+    #[serde(skip)]
+    pub rounds: u64,
+    /// The same as in `conditions`.
+    #[serde(skip)]
+    pub noise: f64,
 }
 
 impl Improve {
@@ -113,6 +118,7 @@ impl Improve {
         let mut found = Improvement {
             player: name.into(),
             opponents: opponents.iter().map(Player::name).filter(has_played).map(String::from).collect(),
+            conditions: Conditions::new(None, settings),
             rounds: settings.rounds,
             noise: settings.noise,
             current,
@@ -165,7 +171,7 @@ impl Improvement {
             ..self.edits[index].clone()
         };
         self.edits = order.into_iter().enumerate().map(sampled).collect();
-        self.sampling = Some(sampler.finish());
+        self.conditions.seed = Some(self.sampling.insert(sampler.finish()).seed);
         Ok(())
     }
 }

@@ -8,6 +8,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::standings::{self, Standing};
+use crate::conditions::Conditions;
 use crate::engine::ForfeitSummary;
 use crate::error::{Error, Result};
 use crate::players::LeftOut;
@@ -19,18 +20,11 @@ use crate::schedule::saved;
 /// The result of a [`Tournament`](crate::Tournament), as far as it has been played.
 #[derive(Debug, Clone, Serialize)]
 pub struct TournamentResult {
-    /// The seed, given or drawn.
-    pub seed: u64,
-    /// Rounds in a match.
-    pub rounds: u64,
+    /// How the run was played.
+    #[serde(flatten)]
+    pub conditions: Conditions,
     /// Matches for each pair.
     pub matches: u64,
-    /// The rules that it was played by. JSON leaves out the standard ones.
-    #[serde(skip_serializing_if = "Rules::is_standard")]
-    pub rules: Rules,
-    /// The chance that a move slips. JSON leaves out 0.
-    #[serde(skip_serializing_if = "crate::noise::is_none")]
-    pub noise: f64,
     /// Best first: by points under Kaggle's rules, and otherwise by mean.
     pub standings: Vec<Standing>,
     /// Every pair that has played, in the order of entry.
@@ -43,6 +37,18 @@ pub struct TournamentResult {
     pub left_out: Vec<LeftOut>,
     #[serde(skip)]
     pub(crate) command: Option<String>,
+    /// The same as in `conditions`.
+    #[serde(skip)]
+    pub seed: u64,
+    /// The same as in `conditions`.
+    #[serde(skip)]
+    pub rounds: u64,
+    /// The same as in `conditions`.
+    #[serde(skip)]
+    pub rules: Rules,
+    /// The same as in `conditions`.
+    #[serde(skip)]
+    pub noise: f64,
 }
 
 /// The matches of one pair, from the side of the first of its `players`.
@@ -123,6 +129,7 @@ impl TournamentResult {
             }
         };
         Self {
+            conditions: plan.conditions(),
             seed: plan.seed,
             rounds: plan.rounds,
             matches: plan.matches,

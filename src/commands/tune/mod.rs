@@ -10,6 +10,7 @@ use std::collections::{BTreeMap, HashMap};
 use serde::Serialize;
 
 use super::compare::{Compare, Difference};
+use crate::conditions::Conditions;
 use crate::engine::ForfeitSummary;
 use crate::error::Result;
 use crate::limits;
@@ -55,13 +56,9 @@ pub struct Tuning {
     pub file: Option<String>,
     /// The opponents' names.
     pub opponents: Vec<String>,
-    /// The seed, given or drawn.
-    pub seed: u64,
-    /// Rounds in a match.
-    pub rounds: u64,
-    /// The chance that a move slips. JSON leaves out 0.
-    #[serde(skip_serializing_if = "crate::noise::is_none")]
-    pub noise: f64,
+    /// How the run was played.
+    #[serde(flatten)]
+    pub conditions: Conditions,
     /// Matches against each opponent for a candidate that was never dropped.
     pub matches: u64,
     /// Best first: those that played every match, then those that were dropped.
@@ -72,6 +69,15 @@ pub struct Tuning {
     pub forfeits: Vec<ForfeitSummary>,
     /// The candidates and opponents that could not play.
     pub left_out: Vec<LeftOut>,
+    /// The same as in `conditions`.
+    #[serde(skip)]
+    pub seed: u64,
+    /// The same as in `conditions`.
+    #[serde(skip)]
+    pub rounds: u64,
+    /// The same as in `conditions`.
+    #[serde(skip)]
+    pub noise: f64,
 }
 
 /// How one combination of values did in the search.
@@ -206,6 +212,7 @@ impl Tune {
             baseline: if variants.is_command() { grid[0].clone() } else { BTreeMap::new() },
             file: variants.file().map(|path| path.display().to_string()),
             opponents: pool.iter().map(|opponent| opponent.name().into()).collect(),
+            conditions: compared.conditions,
             seed,
             rounds,
             noise: settings.noise,

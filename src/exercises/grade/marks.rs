@@ -8,6 +8,7 @@ use super::fcc::run::OPPONENTS;
 use super::fcc::summary::FccTest;
 use super::pattern;
 use super::solutions::Solution;
+use crate::conditions::VERSION;
 use crate::text::excerpt;
 
 /// How one program did.
@@ -37,6 +38,8 @@ pub struct Grade {
     /// For freeCodeCamp's project, the win rates and the chance of passing, unless it could not be run.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fcc: Option<FccTest>,
+    /// The release of rps-lab that graded it.
+    pub version: &'static str,
 }
 
 /// How one part of a program did.
@@ -113,6 +116,7 @@ impl Grade {
             notes: solution.notes.clone(),
             problem,
             fcc: None,
+            version: VERSION,
         }
     }
 

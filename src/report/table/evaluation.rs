@@ -64,7 +64,7 @@ impl ToTable for Comparison {
             counted(self.opponents.len() as u64, "opponent"),
             counted(self.rounds, "round"),
             self.seed,
-            words::noise(self.noise)
+            words::rules_and_noise(&self.conditions)
         ));
         let differing = self.opponents.iter().filter(|o| o.difference.mean != 0.0).take(DIFFERENCES_SHOWN);
         let rows: Vec<[String; 5]> = differing

@@ -93,6 +93,6 @@ fn candidates(page: &mut Page, found: &Tuning, winner: &Candidate) {
         counted(count as u64 * opponents * found.matches, "match"),
         counted(found.rounds, "round"),
         found.seed,
-        words::noise(found.noise)
+        words::rules_and_noise(&found.conditions)
     ));
 }

@@ -24,13 +24,14 @@ class MatchResult(Result):
 
     players: list[str]
     seed: int
-    index: int
     rounds: int
+    rules: str = "standard"
+    noise: float = 0.0
+    version: str
+    index: int
     score: int
     wins: list[int]
     ties: int
-    rules: str = "standard"
-    noise: float = 0.0
     points: float | None = None
     forfeits: list[Forfeit]
     moves: list[str] | None = None
@@ -105,9 +106,10 @@ class TournamentResult(Result):
 
     seed: int
     rounds: int
-    matches: int
     rules: str = "standard"
     noise: float = 0.0
+    version: str
+    matches: int
     standings: list[Standing]
     pairs: list[PairResult]
     forfeits: list[ForfeitSummary]
@@ -151,9 +153,10 @@ class Evaluation(Result):
     player: str
     seed: int
     rounds: int
-    matches: int
     rules: str = "standard"
     noise: float = 0.0
+    version: str
+    matches: int
     points: Estimate | None = None
     population_return: Estimate
     exploitability: Exploitability
@@ -185,7 +188,9 @@ class Comparison(Result):
     new: str
     seed: int
     rounds: int
+    rules: str = "standard"
     noise: float = 0.0
+    version: str
     margin: float
     verdict: str
     difference: Estimate
@@ -208,7 +213,7 @@ class Candidate(Estimate):
 
 
 class Confirmation(Fields):
-    """The winner against the player as given, on dice that the search never used."""
+    """The winner against the player as given, on random numbers that the search never used."""
 
     settings: dict[str, str]
     verdict: str
@@ -228,7 +233,9 @@ class Tuning(Result):
     opponents: list[str]
     seed: int
     rounds: int
+    rules: str = "standard"
     noise: float = 0.0
+    version: str
     matches: int
     candidates: list[Candidate]
     confirmed: Confirmation
@@ -275,8 +282,11 @@ class ExactPair(Fields):
 class Analysis(Result):
     """What `analyze` finds."""
 
+    seed: int | None
     rounds: int
+    rules: str = "standard"
     noise: float = 0.0
+    version: str
     standings: list[ExactStanding]
     pairs: list[ExactPair]
     circle: list[str]
@@ -322,8 +332,11 @@ class Improvement(Result):
 
     player: str
     opponents: list[str]
+    seed: int | None
     rounds: int
+    rules: str = "standard"
     noise: float = 0.0
+    version: str
     current: float
     current_ci95: Interval
     best_response: float
@@ -350,7 +363,9 @@ class Evolution(Result):
     mutation: float | None = None
     seed: int | None
     rounds: int
+    rules: str = "standard"
     noise: float = 0.0
+    version: str
     payoff: list[float]
     payoffs: list[list[float]]
     exact: bool
@@ -414,7 +429,9 @@ class Explanation(Result, Account):
     """The result of an `Explain` run."""
 
     seed: int
+    rules: str = "standard"
     noise: float = 0.0
+    version: str
     matches: int
     score: Estimate
     opponents: list[OpponentScore]
@@ -450,6 +467,7 @@ class Fit(Result):
     missed: int
     players: list[Posterior]
     left_out: list[LeftOut]
+    version: str
     _main_table = "players"
 
 
@@ -459,6 +477,7 @@ class GameExplanation(Account):
     game: str
     missed: int
     absent: int
+    version: str
 
 
 class Checkup(Fields):
@@ -472,6 +491,11 @@ class Checkup(Fields):
     replays: bool | None
     problems: list[str]
     warnings: list[str]
+    seed: int
+    rounds: int
+    rules: str = "standard"
+    noise: float = 0.0
+    version: str
 
 
 class FunctionGrade(Fields):
