@@ -7,17 +7,17 @@ use std::path::{Path, PathBuf};
 use same_file::is_same_file;
 use tempfile::NamedTempFile;
 
-use crate::commands::TournamentResult;
 use crate::error::{Error, Result};
 use crate::files::real_path;
 use crate::players::input_files;
+use crate::schedule::saved::is_saved_run;
 
 const MOST_LINKS: usize = 40;
 
 /// Refuses to start a saved run, or a list of matches, in a file that one of `forms` or the other uses.
 pub fn check_journal(save: Option<&Path>, per_match: Option<&Path>, forms: &[PathBuf]) -> Result<()> {
     // A saved run is only added to, and a bot may well mention its name.
-    check_unused(save.filter(|path| !TournamentResult::is_saved_in(path)).as_slice(), forms)?;
+    check_unused(save.filter(|path| !is_saved_run(path)).as_slice(), forms)?;
     check_all_writable(per_match.as_slice(), forms.iter().map(PathBuf::as_path).chain(save))
 }
 
@@ -47,7 +47,7 @@ pub fn check_all_writable(paths: &[&Path], forms: impl IntoIterator<Item = impl 
     check_unused(paths, forms)?;
     paths.iter().try_for_each(|path| {
         let writable = match path.metadata() {
-            _ if TournamentResult::is_saved_in(path) => return Err(refusal(path, "a saved run")),
+            _ if is_saved_run(path) => return Err(refusal(path, "a saved run")),
             Ok(existing) if existing.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
             Ok(existing) if !existing.is_file() || descriptor(path).is_some() => Ok(()),
             _ => draft_beside(&real_path(path)).map(drop),

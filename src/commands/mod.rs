@@ -11,6 +11,7 @@ mod explain;
 mod games;
 mod improve;
 mod saved_result;
+pub mod strategy_file;
 mod tournament;
 mod transcript;
 mod tune;

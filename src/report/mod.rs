@@ -15,13 +15,11 @@
 //! ```
 
 mod csv;
-mod feedback;
 mod game_csv;
 mod gradescope;
 mod html;
 mod json;
 mod population;
-pub mod strategy_file;
 mod table;
 mod why;
 mod words;
@@ -30,6 +28,8 @@ pub use feedback::{feedback, feedback_names};
 pub use gradescope::gradescope;
 pub use json::write_json;
 
+pub use crate::commands::strategy_file;
+use crate::exercises::feedback;
 pub use crate::text::printable;
 
 /// A file that a command writes. It appears whole or not at all, and never in place of something precious.

@@ -1,8 +1,6 @@
 //! What a tournament found.
 
 use std::collections::BTreeSet;
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use serde::Serialize;
@@ -105,10 +103,7 @@ impl TournamentResult {
 
     /// Whether `file` begins as a saved run does, in any version of the format.
     pub fn is_saved_in(file: impl AsRef<Path>) -> bool {
-        let mut start = Vec::new();
-        file.as_ref().is_file()
-            && File::open(file).and_then(|opened| opened.take(256).read_to_end(&mut start)).is_ok()
-            && crate::text::decode(&start).trim_start().starts_with("rps-lab saved run, version ")
+        saved::is_saved_run(file.as_ref())
     }
 
     pub(crate) fn new(plan: &Plan, ledger: Ledger) -> Self {

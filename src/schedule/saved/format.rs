@@ -3,8 +3,10 @@
 //! A run that grows starts again in the same file, with the version and its new plan.
 
 use std::collections::HashSet;
+use std::fs::File;
 use std::io::Read;
 use std::iter::Peekable;
+use std::path::Path;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -53,6 +55,14 @@ pub fn heading(plan: &Plan) -> String {
 pub fn record(pair: [usize; 2], segment: Segment, uses: Vec<Dependency>) -> String {
     let Segment { start, sums: Sums { count, sum, squares }, won, lost, forfeits, each } = segment;
     line(&Record { pair, from: start, count, sum, squares, won, lost, forfeits, each, uses })
+}
+
+/// Whether `file` begins as a saved run does, in any version of the format.
+pub fn is_saved_run(file: &Path) -> bool {
+    let mut start = Vec::new();
+    file.is_file()
+        && File::open(file).and_then(|opened| opened.take(256).read_to_end(&mut start)).is_ok()
+        && text::decode(&start).trim_start().starts_with(TITLE)
 }
 
 /// Reads a file whole, unless its first bytes already show that it is not ours.

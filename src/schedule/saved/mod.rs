@@ -6,6 +6,7 @@ mod format;
 mod join;
 mod writer;
 
+pub use format::is_saved_run;
 pub use join::join;
 pub use writer::{SavedRun, Writer};
 

@@ -1,7 +1,7 @@
 //! The strategies that a run finds, as the text of a strategy file.
 
+use super::{GameExplanation, Improvement};
 use crate::analysis::Analysis;
-use crate::commands::{GameExplanation, Improvement};
 use crate::error::{Error, Result};
 use crate::players::Player;
 use crate::records::Account;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::destination::{check_all_writable, is_inside};
 use crate::error::{Error, Result};
-pub(super) use crate::exercises::grade::shown_win_rate as win_rate;
+pub use crate::exercises::grade::shown_win_rate as win_rate;
 use crate::exercises::grade::{Failure, FccOpponent, FccTest, FunctionGrade, Grade, Grading, PERCENT_NEEDED};
 use crate::text::{counted, listed, printable};
 
@@ -61,7 +61,7 @@ pub fn feedback_names(students: &[impl AsRef<str>]) -> Vec<String> {
     names
 }
 
-pub(super) fn overview(grade: &Grade) -> String {
+pub fn overview(grade: &Grade) -> String {
     let notes = grade.notes.iter().map(|note| format!("\nNote: {}.", printable(note)));
     on_mark(grade) + &String::from_iter(notes)
 }
@@ -81,7 +81,7 @@ fn on_mark(grade: &Grade) -> String {
     format!("{mark} {program} passes {passed} of {total} cases. Each of the {parts} parts counts the same.")
 }
 
-pub(super) fn on_function(grade: &Grade, function: &FunctionGrade) -> String {
+pub fn on_function(grade: &Grade, function: &FunctionGrade) -> String {
     let failures = grade.failures_of(function);
     if let Some(test) = &grade.fcc
         && let Some(opponent) = test.opponents.iter().find(|opponent| opponent.name == function.name)
@@ -107,7 +107,7 @@ pub(super) fn on_function(grade: &Grade, function: &FunctionGrade) -> String {
     lines.join("\n")
 }
 
-pub(super) fn will_it_pass(test: &FccTest) -> String {
+pub fn will_it_pass(test: &FccTest) -> String {
     let answer = match test.passes {
         0 => "No",
         passes if passes == test.runs => "Yes",
@@ -125,7 +125,7 @@ pub(super) fn will_it_pass(test: &FccTest) -> String {
     )
 }
 
-pub(super) fn fcc_rule(test: &FccTest) -> String {
+pub fn fcc_rule(test: &FccTest) -> String {
     let names = Vec::from_iter(test.opponents.iter().map(|opponent| opponent.name));
     format!(
         "The test plays {} in that order, with nothing reset between them. It wants {PERCENT_NEEDED}% of the \
@@ -135,7 +135,7 @@ pub(super) fn fcc_rule(test: &FccTest) -> String {
 }
 
 /// What happened in the worst game against one of freeCodeCamp's opponents.
-pub(super) fn worst_game(failure: &Failure) -> String {
+pub fn worst_game(failure: &Failure) -> String {
     printable(&failure.problem.clone().unwrap_or_else(|| format!("its worst game gave {}", failure.actual)))
 }
 
