@@ -42,7 +42,7 @@ pub struct Conditions<Seed = u64> {
 
 impl<Seed> Conditions<Seed> {
     pub(crate) fn new(seed: Seed, settings: &Settings) -> Self {
-        let (rounds, rules, noise) = (settings.rounds, settings.rules, settings.noise);
+        let (rounds, rules, noise) = (settings.match_length(), settings.rules, settings.noise);
         Self { seed, rounds, rules, noise, version: VERSION, limits: None }
     }
 }

@@ -92,6 +92,15 @@ impl Error {
         Self::system(format!("cannot {action} {}: {cause}", path.display()))
     }
 
+    /// The failure to write `target`. It is a [`ErrorKind::ClosedPipe`] if whoever was reading has stopped.
+    pub fn writing(target: impl Display, cause: std::io::Error) -> Self {
+        let is_closed = cause.kind() == std::io::ErrorKind::BrokenPipe;
+        Self::new(
+            if is_closed { ErrorKind::ClosedPipe } else { ErrorKind::System },
+            format!("cannot write {target}: {cause}"),
+        )
+    }
+
     pub(crate) fn no_room(cause: std::io::Error) -> Self {
         Self::file("use the temporary folder", &std::env::temp_dir(), cause)
     }

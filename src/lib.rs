@@ -34,7 +34,7 @@ mod archive;
 mod bots;
 mod cancel;
 mod class;
-mod commands;
+pub mod commands;
 mod conditions;
 mod destination;
 mod engine;
@@ -60,6 +60,7 @@ mod settings;
 mod stats;
 mod strategies;
 mod text;
+mod values;
 
 pub use analysis::{Analysis, BestTable, Counter, Cycle, Edit, ExactPair, ExactStanding, OpeningEffect};
 pub use bots::prefer_python;

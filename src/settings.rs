@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::rules::Rules;
-use crate::{limits, parallel};
+use crate::{limits, parallel, values};
 
 const LONGEST_TIME: Duration = Duration::from_secs(365 * 24 * 3600);
 const MOST_MEGABYTES: u64 = 1 << 30;
@@ -20,7 +20,9 @@ pub(crate) const KAGGLE_MOVE_TIME: Duration = Duration::from_secs(1);
 /// Kaggle's `remainingOverageTime` at the start: all that a match's moves may take beyond their own time.
 pub(crate) const KAGGLE_OVERAGE: Duration = Duration::from_secs(60);
 
-/// Settings for any run. Each run ignores those that do not concern it.
+/// The options that all commands share. Each command ignores those that do not concern it.
+///
+/// A public field is also a flag of `rps`, a keyword in Python and a key in JSON, where a time is in seconds.
 ///
 /// ```
 /// use std::time::Duration;
@@ -31,61 +33,108 @@ pub(crate) const KAGGLE_OVERAGE: Duration = Duration::from_secs(60);
 /// assert_eq!((played.score, played.seed), (10, 7));
 /// # Ok::<(), rps_lab::Error>(())
 /// ```
-#[derive(Clone)]
+#[derive(Debug, Clone, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[serde(default)]
 #[must_use]
 pub struct Settings {
-    pub(crate) rounds: u64,
-    has_own_rounds: bool,
-    pub(crate) rules: Rules,
-    pub(crate) noise: f64,
-    pub(crate) seed: Option<u64>,
-    pub(crate) jobs: usize,
-    pub(crate) match_time: Option<Duration>,
-    pub(crate) skip_broken: bool,
+    /// Rounds in a match [default: 1000]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N", value_parser = values::count))]
+    pub rounds: Option<u64>,
+    /// kaggle: 999 rounds, Kaggle's clock, and a score within ±19 is a draw
+    #[serde(deserialize_with = "values::from_text")]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "standard|kaggle", default_value_t))]
+    pub rules: Rules,
+    /// The chance that a move slips to one of the other two, such as 0.05, 5% or 2/3
+    #[cfg_attr(feature = "cli", arg(long, value_name = "P", default_value_t, value_parser = values::fraction, allow_negative_numbers = true))]
+    pub noise: f64,
+    /// The seed of all randomness; the same seed replays the same results
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
+    pub seed: Option<u64>,
+    /// Threads; results do not depend on it [default: all cores]
+    #[cfg_attr(feature = "cli", arg(long, short, value_name = "J", default_value_t = all_cores(), hide_default_value = true))]
+    pub jobs: usize,
+    /// Enter this function of each source file in a class or folder
+    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
+    pub function: Option<String>,
+    /// Go on without the players that cannot make a first move
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub skip_broken: bool,
+    /// Seconds for one move [default: 5]
+    #[serde(deserialize_with = "values::from_seconds")]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "TIME", value_parser = values::time, help_heading = LIMITS))]
+    pub move_time: Option<Duration>,
+    /// Seconds to start and make the first move [default: 60]
+    #[serde(deserialize_with = "values::from_seconds")]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "TIME", value_parser = values::time, help_heading = LIMITS))]
+    pub start_time: Option<Duration>,
+    /// Seconds for all its other moves together [default: 120 for each 1,000 rounds]
+    #[serde(deserialize_with = "values::from_seconds")]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "TIME", value_parser = values::time, help_heading = LIMITS))]
+    pub match_time: Option<Duration>,
+    /// Megabytes for each of its processes [default: no cap, or 2048 in the sandbox]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "MB", help_heading = LIMITS))]
+    pub memory: Option<u64>,
+    /// Keep it from other files, the network and other processes [default: on for a class, else off]
+    #[serde(deserialize_with = "values::from_switch")]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "on|off", value_parser = values::on_or_off, help_heading = LIMITS))]
+    pub sandbox: Option<bool>,
+    #[serde(skip)]
+    #[cfg_attr(feature = "cli", arg(skip))]
     pub(crate) cancel: Cancel,
-    pub(crate) sandbox: Option<bool>,
     /// It holds the seed, so sandboxed players must not read it, and it changes as the run goes on.
+    #[serde(skip)]
+    #[cfg_attr(feature = "cli", arg(skip))]
     pub(crate) saved_run: Option<PathBuf>,
-    move_time: Option<Duration>,
-    start_time: Option<Duration>,
-    megabytes: Option<u64>,
-    on_progress: Arc<dyn Fn(u64, u64) + Send + Sync>,
-    on_warning: Arc<dyn Fn(&str) + Send + Sync>,
+    #[serde(skip)]
+    #[cfg_attr(feature = "cli", arg(skip))]
+    pub(crate) listeners: Listeners,
+}
+
+#[cfg(feature = "cli")]
+const LIMITS: &str = "Limits on an outside program";
+
+/// Gets a player's name, a round and a line that the player printed.
+pub(crate) type OnOutput = Arc<dyn Fn(&str, u64, &str) + Send + Sync>;
+type OnText = Arc<dyn Fn(&str) + Send + Sync>;
+
+#[derive(Clone, Default)]
+pub(crate) struct Listeners {
+    progress: Option<Arc<dyn Fn(u64, u64) + Send + Sync>>,
+    warning: Option<OnText>,
+    note: Option<OnText>,
+    pub bot_output: Option<OnOutput>,
+}
+
+impl fmt::Debug for Listeners {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Listeners")
+    }
+}
+
+fn all_cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from).min(limits::JOBS as usize)
 }
 
 impl Default for Settings {
     fn default() -> Self {
         Self {
-            rounds: Rules::Standard.rounds(),
-            has_own_rounds: false,
+            rounds: None,
             rules: Rules::Standard,
             noise: 0.0,
             seed: None,
-            jobs: std::thread::available_parallelism().map_or(1, usize::from).min(limits::JOBS as usize),
-            match_time: None,
+            jobs: all_cores(),
+            function: None,
             skip_broken: false,
-            cancel: Cancel::new(),
-            sandbox: None,
-            saved_run: None,
             move_time: None,
             start_time: None,
-            megabytes: None,
-            on_progress: Arc::new(|_, _| {}),
-            on_warning: Arc::new(|_| {}),
+            match_time: None,
+            memory: None,
+            sandbox: None,
+            cancel: Cancel::new(),
+            saved_run: None,
+            listeners: Listeners::default(),
         }
-    }
-}
-
-impl fmt::Debug for Settings {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Settings")
-            .field("rounds", &self.rounds)
-            .field("rules", &self.rules)
-            .field("noise", &self.noise)
-            .field("seed", &self.seed)
-            .field("jobs", &self.jobs)
-            .field("limits", &self.bot_limits())
-            .finish_non_exhaustive()
     }
 }
 
@@ -97,12 +146,12 @@ impl Settings {
 
     /// Rounds in a match.
     pub fn rounds(self, rounds: u64) -> Self {
-        Self { rounds, has_own_rounds: true, ..self }
+        Self { rounds: Some(rounds), ..self }
     }
 
     /// Whose rules to play by. [`rounds`](Self::rounds) overrides their length, and any time limit that is set holds too.
     pub fn rules(self, rules: Rules) -> Self {
-        Self { rules, rounds: if self.has_own_rounds { self.rounds } else { rules.rounds() }, ..self }
+        Self { rules, ..self }
     }
 
     /// The chance, from 0 to 1, that a move is replaced by one of the other two. Both sides see what was thrown.
@@ -138,7 +187,7 @@ impl Settings {
 
     /// A cap, in megabytes, on the memory of each process of an outside bot. There is none by default.
     pub fn memory(self, megabytes: u64) -> Self {
-        Self { megabytes: Some(megabytes), ..self }
+        Self { memory: Some(megabytes), ..self }
     }
 
     /// Whether outside programs and their compilers run in a sandbox. By default only a class's entries do.
@@ -157,13 +206,32 @@ impl Settings {
     }
 
     /// Is called from any thread with the work done and the work in all, usually in matches.
-    pub fn on_progress(self, listener: impl Fn(u64, u64) + Send + Sync + 'static) -> Self {
-        Self { on_progress: Arc::new(listener), ..self }
+    pub fn on_progress(mut self, listener: impl Fn(u64, u64) + Send + Sync + 'static) -> Self {
+        self.listeners.progress = Some(Arc::new(listener));
+        self
     }
 
     /// Is called with each thing that a user should know, but that does not stop the run.
-    pub fn on_warning(self, listener: impl Fn(&str) + Send + Sync + 'static) -> Self {
-        Self { on_warning: Arc::new(listener), ..self }
+    pub fn on_warning(mut self, listener: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        self.listeners.warning = Some(Arc::new(listener));
+        self
+    }
+
+    /// Is called with a sentence for each file that a command has written beside its result.
+    pub fn on_note(mut self, listener: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        self.listeners.note = Some(Arc::new(listener));
+        self
+    }
+
+    /// Is called with the player, the round and each line that it prints, in a [`Match`](crate::Match) with `bot_output`.
+    pub fn on_bot_output(mut self, listener: impl Fn(&str, u64, &str) + Send + Sync + 'static) -> Self {
+        self.listeners.bot_output = Some(Arc::new(listener));
+        self
+    }
+
+    /// The rounds in a match: those that were asked for, or else those of the rules.
+    pub(crate) fn match_length(&self) -> u64 {
+        self.rounds.unwrap_or(self.rules.rounds())
     }
 
     pub(crate) fn saving_to(&self, saved_run: Option<PathBuf>) -> Self {
@@ -171,15 +239,17 @@ impl Settings {
     }
 
     pub(crate) fn validate(&self, most_rounds: u64) -> Result<()> {
-        limits::check_setting("rounds", self.rounds, most_rounds).map_err(|error| match self.rounds {
-            1..=limits::MACHINE_ROUNDS => {
-                error.followed_by("; only finite-state players can play longer matches")
+        limits::check_setting("rounds", self.match_length(), most_rounds).map_err(|error| {
+            match self.match_length() {
+                1..=limits::MACHINE_ROUNDS => {
+                    error.followed_by("; only finite-state players can play longer matches")
+                }
+                _ => error,
             }
-            _ => error,
         })?;
         limits::check_chance("noise", self.noise)?;
         limits::check_setting("jobs", self.jobs as u64, limits::JOBS)?;
-        limits::check_setting("memory", self.megabytes.unwrap_or(1), MOST_MEGABYTES)?;
+        limits::check_setting("memory", self.memory.unwrap_or(1), MOST_MEGABYTES)?;
         let times =
             [("move_time", self.move_time), ("start_time", self.start_time), ("match_time", self.match_time)];
         match times.iter().find(|(_, time)| time.is_some_and(|time| time.is_zero() || time > LONGEST_TIME)) {
@@ -193,18 +263,18 @@ impl Settings {
 
     pub(crate) fn bot_limits(&self) -> BotLimits {
         let (a_move, start, all_moves) = match self.rules {
-            Rules::Standard => (5, 60, 120 * self.rounds.div_ceil(1_000)),
+            Rules::Standard => (5, 60, 120 * self.match_length().div_ceil(1_000)),
             // The most that Kaggle's clock can allow, so that it alone decides.
             Rules::Kaggle => {
                 let (a_move, overage) = (KAGGLE_MOVE_TIME.as_secs(), KAGGLE_OVERAGE.as_secs());
-                (a_move + overage, a_move + overage, a_move * self.rounds + overage)
+                (a_move + overage, a_move + overage, a_move * self.match_length() + overage)
             }
         };
         BotLimits {
             move_time: self.move_time.unwrap_or(Duration::from_secs(a_move)),
             start_time: self.start_time.unwrap_or(Duration::from_secs(start)),
             match_time: self.match_time.unwrap_or(Duration::from_secs(all_moves)),
-            memory: self.megabytes,
+            memory: self.memory,
         }
     }
 
@@ -213,7 +283,11 @@ impl Settings {
     }
 
     pub(crate) fn warn(&self, warning: &str) {
-        (self.on_warning)(warning);
+        self.listeners.warning.iter().for_each(|listener| listener(warning));
+    }
+
+    pub(crate) fn note(&self, note: &str) {
+        self.listeners.note.iter().for_each(|listener| listener(note));
     }
 
     pub(crate) fn progress(&self, total: u64) -> Progress<'_> {
@@ -271,9 +345,7 @@ pub(crate) struct Progress<'a> {
 
 impl Progress<'_> {
     pub fn advance(&self, by: u64) {
-        (self.settings.on_progress)(
-            (self.done.fetch_add(by, Ordering::Relaxed) + by).min(self.total),
-            self.total,
-        );
+        let done = (self.done.fetch_add(by, Ordering::Relaxed) + by).min(self.total);
+        self.settings.listeners.progress.iter().for_each(|listener| listener(done, self.total));
     }
 }

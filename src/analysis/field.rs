@@ -56,7 +56,7 @@ pub struct ExactStanding {
 
 impl Analysis {
     pub(crate) fn of(players: &[Named], settings: &Settings) -> Result<Self> {
-        let (count, rounds, cancel) = (players.len(), settings.rounds, &settings.cancel);
+        let (count, rounds, cancel) = (players.len(), settings.match_length(), &settings.cancel);
         let noise = settings.noise;
         let slipping = Vec::from_iter(players.iter().map(|player| player.1.with_noise(noise)));
         let indices: Vec<(usize, usize)> =

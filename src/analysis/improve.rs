@@ -103,12 +103,12 @@ impl<'a> Search<'a> {
     pub fn expected(&self, machine: &Machine) -> Result<f64> {
         let scores = self
             .against_each(machine)
-            .map(|openings| openings?.expected(self.settings.rounds, &self.settings.cancel));
+            .map(|openings| openings?.expected(self.settings.match_length(), &self.settings.cancel));
         Ok(tidy(scores.sum::<Result<f64>>()? / self.opponents.len().max(1) as f64))
     }
 
     pub fn best_response(&self, machine: &Machine) -> Result<f64> {
-        best_response(machine, self.settings.rounds, self.settings.noise, &self.settings.cancel)
+        best_response(machine, self.settings.match_length(), self.settings.noise, &self.settings.cancel)
     }
 
     pub fn edits(&self, current: f64) -> Result<Vec<Edit>> {
@@ -151,7 +151,9 @@ impl<'a> Search<'a> {
             let candidate = rules(table, Mix::uniform());
             let mut totals = [0.0; 3];
             for openings in self.against_each(&candidate.machine()) {
-                for (opening, p, score) in openings?.scores(self.settings.rounds, &self.settings.cancel)? {
+                for (opening, p, score) in
+                    openings?.scores(self.settings.match_length(), &self.settings.cancel)?
+                {
                     totals[opening.own.index()] += 3.0 * p * score;
                 }
             }

@@ -1,11 +1,48 @@
 //! The way from players to the exact analysis.
 
+use std::path::PathBuf;
+
+use serde::Deserialize;
+
+use super::{Command, Entrant, Output, output, strategy_file};
 use crate::analysis::{Analysis, Named};
 use crate::error::Result;
 use crate::limits;
 use crate::players::{Player, name_groups_apart};
 use crate::schedule::preflight;
 use crate::settings::Settings;
+
+/// The options of [`analyze`].
+#[derive(Debug, Clone, Default, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Analyze {
+    /// Finite-state strategies: built-ins, strategy files, functions, folders, classes or groups
+    #[serde(skip)]
+    #[cfg_attr(feature = "cli", arg(value_name = "PLAYER", default_value = "@classic"))]
+    pub players: Vec<Entrant>,
+    /// With one player: write the opponent that is best in the long run, as a strategy file
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
+    pub counter: Option<PathBuf>,
+}
+
+impl Command for Analyze {
+    type Result = Analysis;
+
+    fn run(self, output: &Output, settings: &Settings) -> Result<Analysis> {
+        output.check(&Entrant::paths(&self.players), self.counter.as_ref())?;
+        let players = Entrant::players(&self.players, settings)?;
+        if self.counter.is_some() {
+            strategy_file::only_player(&players)?;
+        }
+        let found = analyze(players.clone(), settings)?;
+        output::write_extra(&self.counter, "the counter", settings, || {
+            strategy_file::counter(&players[0], &found)
+        })?;
+        Ok(found)
+    }
+}
 
 /// Every pair's expected score, a ranking, an equilibrium and each player's exploitability, with no sampling.
 ///
@@ -32,7 +69,7 @@ pub fn analyze(mut players: Vec<Player>, settings: &Settings) -> Result<Analysis
 }
 
 pub fn check_rounds(settings: &Settings) -> Result<()> {
-    limits::check("for an exact answer, `rounds`", settings.rounds, limits::ROUNDS)
+    limits::check("for an exact answer, `rounds`", settings.match_length(), limits::ROUNDS)
         .map_err(|error| error.about("rounds"))
 }
 

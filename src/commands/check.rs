@@ -2,8 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
+use super::{Command, Entrant, Output};
 use crate::bots::PythonFormat;
 use crate::conditions::Conditions;
 use crate::engine::{Cause, Description, Fault, MatchSeed, RunContext, start_with_noise};
@@ -29,6 +30,31 @@ const RANDOM: Partner = ("random", |_, dice| dice.uniform_move());
 /// The first trial is played twice, to see whether it replays.
 const PARTNERS: [Partner; 4] =
     [RANDOM, RANDOM, ("rock", |_, _| Move::Rock), ("cycle", |round, _| Move::wrapping(round as usize))];
+
+/// The options of [`check`].
+#[derive(Debug, Clone, Default, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Check {
+    /// Bots, notebooks, archives, strategy files or folders of them
+    #[serde(skip)]
+    #[cfg_attr(feature = "cli", arg(value_name = "PLAYER", required = true))]
+    pub players: Vec<Entrant>,
+}
+
+impl Command for Check {
+    type Result = Vec<Checkup>;
+
+    fn run(self, output: &Output, settings: &Settings) -> Result<Vec<Checkup>> {
+        output.check(&Entrant::paths(&self.players), None)?;
+        check(Entrant::players(&self.players, settings)?, settings)
+    }
+
+    fn conclude(checkups: &Vec<Checkup>) -> Result<bool> {
+        Ok(checkups.iter().all(|checkup| checkup.ok))
+    }
+}
 
 /// What [`check`] found out about one player.
 #[derive(Debug, Clone, Serialize)]

@@ -1,7 +1,8 @@
 //! Did the change help? Two versions meet the same opponents with the same random numbers.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
+use super::{Command, Entrant, Output};
 use crate::conditions::Conditions;
 use crate::engine::{Batch, ForfeitSummary, RunContext, Walkover};
 use crate::error::{Error, Result};
@@ -27,13 +28,40 @@ const LABEL: &str = "(compared)";
 /// assert_eq!(found.verdict, Verdict::Better);
 /// # Ok::<(), rps_lab::Error>(())
 /// ```
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[serde(default)]
 #[must_use]
+#[non_exhaustive]
 pub struct Compare {
-    versions: [Player; 2],
-    pool: Vec<Player>,
-    margin: f64,
-    max_matches: u64,
+    /// The version before the change
+    #[serde(skip)]
+    pub old: Entrant,
+    /// The version after it; the verdict is about this one
+    #[serde(skip)]
+    pub new: Entrant,
+    /// The pool of opponents
+    #[serde(skip)]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "PLAYER", num_args = 1.., default_value = "@builtin"))]
+    pub against: Vec<Entrant>,
+    /// The largest difference, in points a match, that counts as equivalent
+    #[cfg_attr(feature = "cli", arg(long, value_name = "X", default_value_t = Self::default().margin, allow_negative_numbers = true))]
+    pub margin: f64,
+    /// Give up after this many matches for each opponent
+    #[cfg_attr(feature = "cli", arg(long, value_name = "M", default_value_t = Self::default().max_matches, value_parser = crate::values::count))]
+    pub max_matches: u64,
+}
+
+impl Default for Compare {
+    fn default() -> Self {
+        Self {
+            old: Entrant::default(),
+            new: Entrant::default(),
+            against: Vec::new(),
+            margin: 5.0,
+            max_matches: 1_000,
+        }
+    }
 }
 
 /// The result of a [`Compare`] run.
@@ -89,12 +117,14 @@ pub struct Difference {
 }
 
 impl Compare {
-    pub(super) const MARGIN: f64 = 5.0;
-    pub(super) const MAX_MATCHES: u64 = 1_000;
-
     /// With a margin of 5 points a match, and at most 1,000 matches for each opponent.
     pub fn new(old: Player, new: Player, pool: Vec<Player>) -> Self {
-        Self { versions: [old, new], pool, margin: Self::MARGIN, max_matches: Self::MAX_MATCHES }
+        Self {
+            old: Entrant::Ready(old),
+            new: Entrant::Ready(new),
+            against: Entrant::ready(pool),
+            ..Self::default()
+        }
     }
 
     /// The largest difference, in points a match, that counts as equivalent.
@@ -108,15 +138,12 @@ impl Compare {
     }
 
     /// Plays until there is a verdict.
-    pub fn play(mut self, settings: &Settings) -> Result<Comparison> {
-        Self::check(self.margin, self.max_matches)?;
-        let run = preflight::prepare(&mut self.versions, &mut self.pool, settings)?;
-        let (pool, left_out) = preflight::working(&self.versions, self.pool, &run)?;
-        let found = Self { pool, ..self }.play_prepared(settings.seed_or_fresh(), &run)?;
-        Ok(Comparison { left_out, ..found })
+    pub fn play(self, settings: &Settings) -> Result<Comparison> {
+        self.run(&Output::default(), settings)
     }
 
-    pub(super) fn check(margin: f64, max_matches: u64) -> Result<()> {
+    pub(super) fn check(&self) -> Result<()> {
+        let Self { margin, max_matches, .. } = *self;
         limits::check_setting("max_matches", max_matches, limits::MATCHES)?;
         if !(margin >= 0.0 && margin.is_finite()) {
             return Err(Error::input(format!(
@@ -128,10 +155,16 @@ impl Compare {
     }
 
     /// For players that have been named, built and tried out in `run`.
-    pub(super) fn play_prepared(self, seed: u64, run: &RunContext) -> Result<Comparison> {
-        let Self { versions, pool, margin, max_matches } = self;
+    pub(super) fn play_prepared(
+        &self,
+        versions: [Player; 2],
+        pool: &[Player],
+        seed: u64,
+        run: &RunContext,
+    ) -> Result<Comparison> {
+        let Self { margin, max_matches, .. } = *self;
         let rounds = run.rounds();
-        let players = Vec::from_iter(versions.iter().chain(&pool).cloned());
+        let players = Vec::from_iter(versions.iter().chain(pool).cloned());
         let subjects = Subjects { count: 2, label: Some(LABEL.into()), has_walkovers: false };
         let plan = Plan::new(&players, seed, max_matches, &run.settings)?.with(subjects);
         let mut runner = Runner::new(&plan, &players, run)?;
@@ -195,6 +228,20 @@ impl Compare {
             forfeits,
             left_out: Vec::new(),
         })
+    }
+}
+
+impl Command for Compare {
+    type Result = Comparison;
+
+    fn run(self, output: &Output, settings: &Settings) -> Result<Comparison> {
+        output.check(&Entrant::paths(self.against.iter().chain([&self.old, &self.new])), None)?;
+        let (mut versions, mut pool) =
+            ([self.old.player()?, self.new.player()?], Entrant::players(&self.against, settings)?);
+        self.check()?;
+        let run = preflight::prepare(&mut versions, &mut pool, settings)?;
+        let (pool, left_out) = preflight::working(&versions, pool, &run)?;
+        Ok(Comparison { left_out, ..self.play_prepared(versions, &pool, settings.seed_or_fresh(), &run)? })
     }
 }
 

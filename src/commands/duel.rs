@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::debugging::{Debugging, Watched};
+use super::debugging::{self, Watched};
 use super::transcript::Transcript;
+use super::{Command, Entrant, Format, Output};
 use crate::conditions::Conditions;
 use crate::engine::{Backend, Fault, Forfeit, Pairing, Played};
 use crate::error::{Error, Result};
@@ -15,7 +16,7 @@ use crate::limits;
 use crate::players::Player;
 use crate::rules::Rules;
 use crate::schedule::preflight;
-use crate::settings::Settings;
+use crate::settings::{Listeners, Settings};
 use crate::text::printable;
 
 /// The opening moves are always kept, for the page that shows them.
@@ -32,14 +33,38 @@ const MOVES_SHOWN: u64 = 2_000;
 /// assert_eq!((played.wins, played.ties), ([998, 1], 1));
 /// # Ok::<(), rps_lab::Error>(())
 /// ```
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[serde(default)]
 #[must_use]
 pub struct Match {
-    players: [Player; 2],
-    index: u64,
-    open: Option<[Move; 2]>,
-    keep_moves: bool,
-    debugging: Debugging,
+    /// The first player; the score is from its side
+    #[serde(skip)]
+    #[cfg_attr(feature = "cli", arg(value_name = "A"))]
+    pub first: Entrant,
+    /// The second player
+    #[serde(skip)]
+    #[cfg_attr(feature = "cli", arg(value_name = "B"))]
+    pub second: Entrant,
+    /// Force the first round; for finite-state players only
+    #[serde(skip)]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "R,P", value_parser = opening))]
+    pub open: Option<[Move; 2]>,
+    /// Replay this match, from 0, of the pair in a tournament with the same seed
+    #[cfg_attr(feature = "cli", arg(long, value_name = "K", default_value_t))]
+    pub index: u64,
+    /// Give every move
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub moves: bool,
+    /// Show what the bots print, on stderr, each line with its player and round
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub bot_output: bool,
+    /// Keep the files that each bot writes, in a subfolder of this folder
+    #[cfg_attr(feature = "cli", arg(long, value_name = "DIR"))]
+    pub keep_files: Option<PathBuf>,
+    #[serde(skip)]
+    #[cfg_attr(feature = "cli", arg(skip))]
+    listeners: Listeners,
 }
 
 /// The result of a [`Match`], from the first player's side.
@@ -93,13 +118,7 @@ pub struct MatchResult {
 impl Match {
     /// A match of `first` against `second`.
     pub fn new(first: Player, second: Player) -> Self {
-        Self {
-            players: [first, second],
-            index: 0,
-            open: None,
-            keep_moves: false,
-            debugging: Debugging::default(),
-        }
+        Self { first: Entrant::Ready(first), second: Entrant::Ready(second), ..Self::default() }
     }
 
     /// Replays this match, from 0, of the pair's matches in a tournament with the same seed.
@@ -114,7 +133,7 @@ impl Match {
 
     /// Whether the result is to hold every move.
     pub fn keep_moves(self, keep_moves: bool) -> Self {
-        Self { keep_moves, ..self }
+        Self { moves: keep_moves, ..self }
     }
 
     /// Calls `listener` with the player, the round and the text of each line that a bot prints, on either stream.
@@ -130,7 +149,8 @@ impl Match {
     /// # Ok::<(), rps_lab::Error>(())
     /// ```
     pub fn on_bot_output(mut self, listener: impl Fn(&str, u64, &str) + Send + Sync + 'static) -> Self {
-        self.debugging.on_output = Some(Arc::new(listener));
+        self.listeners.bot_output = Some(Arc::new(listener));
+        self.bot_output = true;
         self
     }
 
@@ -138,20 +158,48 @@ impl Match {
     ///
     /// Nothing is overwritten: if such a subfolder holds anything, the match is refused.
     pub fn keep_files(mut self, folder: impl Into<PathBuf>) -> Self {
-        self.debugging.folder = Some(folder.into());
+        self.keep_files = Some(folder.into());
         self
     }
 
     /// Plays it.
-    pub fn play(mut self, settings: &Settings) -> Result<MatchResult> {
-        let run = preflight::prepare(&mut [], &mut self.players, settings)?;
-        let (seed, rounds) = (settings.seed_or_fresh(), settings.rounds);
-        if self.keep_moves {
-            limits::check("with `moves`, `rounds`", rounds, limits::RECORDED_ROUNDS)
-                .map_err(|error| error.about("moves").about("rounds"))?;
+    pub fn play(self, settings: &Settings) -> Result<MatchResult> {
+        self.run(&Output::default(), settings)
+    }
+
+    fn command(&self, players: &[Player; 2], conditions: Conditions) -> Option<String> {
+        let words = ["match"].into_iter().chain(players.iter().map(Player::form));
+        let mut command = conditions.command(words)?;
+        command.extend((self.index > 0).then(|| format!(" --index {}", self.index)));
+        command.extend(
+            self.open.map(|[first, second]| format!(" --open {},{}", first.letter(), second.letter())),
+        );
+        Some(command)
+    }
+}
+
+impl Command for Match {
+    type Result = MatchResult;
+
+    fn run(self, output: &Output, settings: &Settings) -> Result<MatchResult> {
+        output.check(&Entrant::paths([&self.first, &self.second]), None)?;
+        let mut players = [self.first.player()?, self.second.player()?];
+        let run = preflight::prepare(&mut [], &mut players, settings)?;
+        let (seed, rounds) = (settings.seed_or_fresh(), settings.match_length());
+        let keeps_moves = self.moves || output.format == Format::Csv;
+        if keeps_moves {
+            let what = if self.moves { "with `moves`, `rounds`" } else { "with `format` csv, `rounds`" };
+            limits::check(what, rounds, limits::RECORDED_ROUNDS)
+                .map_err(|error| error.about("moves").about("format").about("rounds"))?;
         }
-        let mut watched = self.debugging.watch(&self.players, &run)?;
-        for (player, first) in self.players.iter_mut().zip(self.open.into_iter().flatten()) {
+        let listener = self.listeners.bot_output.as_ref().or(settings.listeners.bot_output.as_ref());
+        let mut watched = debugging::watch(
+            &players,
+            listener.filter(|_| self.bot_output),
+            self.keep_files.as_deref(),
+            &run,
+        )?;
+        for (player, first) in players.iter_mut().zip(self.open.into_iter().flatten()) {
             let machine = player.machine().map_err(|_| {
                 let name = printable(player.name());
                 Error::input(format!(
@@ -161,9 +209,9 @@ impl Match {
             })?;
             *player = player.playing_as(machine.opening_with(first));
         }
-        let names = self.players.each_ref().map(Player::name);
-        let mut backends = [self.players[0].backend()?, self.players[1].backend()?];
-        for (watched, player) in watched.iter_mut().flatten().zip(&self.players) {
+        let names = players.each_ref().map(Player::name);
+        let mut backends = [players[0].backend()?, players[1].backend()?];
+        for (watched, player) in watched.iter_mut().flatten().zip(&players) {
             // Its opening may have been forced since.
             watched.player = player.clone();
         }
@@ -172,7 +220,7 @@ impl Match {
         }
         let pairing = Pairing::new(backends, names, seed, &run);
         let pairing = if watched.is_some() { pairing.with_seats_as_they_are() } else { pairing };
-        let mut transcript = Transcript::new(if self.keep_moves { rounds } else { MOVES_SHOWN }, settings);
+        let mut transcript = Transcript::new(if keeps_moves { rounds } else { MOVES_SHOWN }, settings);
         let played = transcript.fill(&pairing, self.index)?;
         let (score, Played { tally, faults }) = (played.score(rounds), played);
         let outcome = settings.rules.outcome(score, faults != [None, None]);
@@ -180,7 +228,12 @@ impl Match {
             |side: fn(&Round) -> Move| transcript.kept.iter().map(|round| side(round).letter()).collect();
         let forfeit =
             |(name, fault): (&str, Option<Fault>)| Some(Forfeit::new(name, tally.rounds() + 1, fault?));
-        let conditions = Conditions::of(&self.players, seed, settings);
+        let conditions = Conditions::of(&players, seed, settings);
+        let kept_files =
+            watched.as_ref().map_or_else(Default::default, |both| both.each_ref().map(Watched::kept_files));
+        self.keep_files
+            .iter()
+            .for_each(|folder| debugging::tell_what_was_kept(names, &kept_files, folder, settings));
         Ok(MatchResult {
             players: names.map(String::from),
             conditions,
@@ -194,23 +247,19 @@ impl Match {
             noise: settings.noise,
             points: settings.rules.points(outcome.score() as f64),
             forfeits: names.into_iter().zip(faults).filter_map(forfeit).collect(),
-            moves: self.keep_moves.then(|| [letters(|round| round.own), letters(|round| round.theirs)]),
-            kept_files: watched
-                .as_ref()
-                .map_or_else(Default::default, |both| both.each_ref().map(Watched::kept_files)),
+            moves: keeps_moves.then(|| [letters(|round| round.own), letters(|round| round.theirs)]),
+            kept_files,
             first_rounds: transcript.kept.iter().take(MOVES_SHOWN as usize).copied().collect(),
             running_score: transcript.points,
-            command: self.command(conditions),
+            command: self.command(&players, conditions),
         })
     }
+}
 
-    fn command(&self, conditions: Conditions) -> Option<String> {
-        let words = ["match"].into_iter().chain(self.players.iter().map(Player::form));
-        let mut command = conditions.command(words)?;
-        command.extend((self.index > 0).then(|| format!(" --index {}", self.index)));
-        command.extend(
-            self.open.map(|[first, second]| format!(" --open {},{}", first.letter(), second.letter())),
-        );
-        Some(command)
-    }
+#[cfg(feature = "cli")]
+fn opening(text: &str) -> std::result::Result<[Move; 2], String> {
+    let (first, second) =
+        text.split_once(',').ok_or("expected two moves with a comma between them, such as R,P")?;
+    let parse = |word: &str| word.trim().parse::<Move>().map_err(|error| error.to_string());
+    Ok([parse(first)?, parse(second)?])
 }

@@ -6,9 +6,10 @@
 use std::io::Write;
 use std::path::Path;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::tournament::{Missing, standings};
+use super::{Command, Entrant, Output};
 use crate::conditions::Conditions;
 use crate::engine::{ForfeitSummary, Walkover};
 use crate::error::Result;
@@ -46,13 +47,32 @@ const PUBLISHED: [PublishedResult; 3] = [
 /// assert_eq!((found.exploitability.max_of_means, found.aggregate), (30.0, -20.0));
 /// # Ok::<(), rps_lab::Error>(())
 /// ```
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[serde(default)]
 #[must_use]
+#[non_exhaustive]
 pub struct Evaluate {
-    player: Player,
-    pool: Vec<Player>,
-    matches: u64,
-    journal: Journal,
+    /// The player to score
+    #[serde(skip)]
+    pub player: Entrant,
+    /// The pool of opponents; @rrps is the benchmark's
+    #[serde(skip)]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "PLAYER", num_args = 1.., default_value = "@builtin"))]
+    pub against: Vec<Entrant>,
+    /// Matches for each opponent
+    #[cfg_attr(feature = "cli", arg(long, value_name = "M", default_value_t = Self::default().matches, value_parser = crate::values::count))]
+    pub matches: u64,
+    /// The files that it writes as it goes
+    #[serde(flatten)]
+    #[cfg_attr(feature = "cli", command(flatten))]
+    pub journal: Journal,
+}
+
+impl Default for Evaluate {
+    fn default() -> Self {
+        Self { player: Entrant::default(), against: Vec::new(), matches: 50, journal: Journal::default() }
+    }
 }
 
 /// The result of an [`Evaluate`] run.
@@ -176,7 +196,7 @@ impl OpponentTotals<'_> {
 impl Evaluate {
     /// 50 matches against each of `pool`.
     pub fn new(player: Player, pool: Vec<Player>) -> Self {
-        Self { player, pool, matches: 50, journal: Journal::default() }
+        Self { player: Entrant::Ready(player), against: Entrant::ready(pool), ..Self::default() }
     }
 
     /// Matches against each opponent.
@@ -198,8 +218,18 @@ impl Evaluate {
 
     /// Plays them.
     pub fn play(self, settings: &Settings) -> Result<Evaluation> {
-        let (plan, ledger) =
-            self.journal.play(Some(self.player), self.pool, self.matches, Shard::WHOLE, settings)?;
+        self.run(&Output::default(), settings)
+    }
+}
+
+impl Command for Evaluate {
+    type Result = Evaluation;
+
+    fn run(self, output: &Output, settings: &Settings) -> Result<Evaluation> {
+        let journal =
+            output.check_journal(&Entrant::paths(self.against.iter().chain([&self.player])), self.journal)?;
+        let (player, pool) = (self.player.player()?, Entrant::players(&self.against, settings)?);
+        let (plan, ledger) = journal.play(Some(player), pool, self.matches, Shard::WHOLE, settings)?;
         Ok(Evaluation::new(&plan, plan.pool.as_ref().expect("a plan with a subject has a pool"), ledger))
     }
 }

@@ -1,12 +1,16 @@
 //! Why a player scores as it does: where its points go, and what can be read in its moves.
 
 use std::ops::Range;
+use std::path::PathBuf;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
+use super::games::{GameExplanation, GameTables, explain_games};
+use super::phase::{Phase, scores_by_phase};
+use super::{Command, Entrant, Format, Output, output, strategy_file};
 use crate::conditions::Conditions;
 use crate::engine::ForfeitSummary;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::game::Round;
 use crate::left_out::LeftOut;
 use crate::limits;
@@ -18,8 +22,6 @@ use crate::schedule::runner::Runner;
 use crate::settings::Settings;
 use crate::stats::{Average, Estimate, Sample, Sums};
 
-const PHASES: u64 = 10;
-
 /// Plays one player against a pool, and examines its moves.
 ///
 /// ```
@@ -30,12 +32,46 @@ const PHASES: u64 = 10;
 /// assert_eq!((found.account.pattern.name(), found.account.predictable), ("outcome", true));
 /// # Ok::<(), rps_lab::Error>(())
 /// ```
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[serde(default)]
 #[must_use]
+#[non_exhaustive]
 pub struct Explain {
-    player: Player,
-    pool: Vec<Player>,
-    matches: u64,
+    /// The player to explain
+    #[serde(skip)]
+    #[cfg_attr(feature = "cli", arg(required_unless_present = "games"))]
+    pub player: Option<Entrant>,
+    /// The opponents to play it against
+    #[serde(skip)]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "PLAYER", num_args = 1.., default_value = "@builtin"))]
+    pub against: Vec<Entrant>,
+    /// Matches for each opponent
+    #[cfg_attr(feature = "cli", arg(long, value_name = "M", default_value_t = Self::default().matches, value_parser = crate::values::count))]
+    pub matches: u64,
+    /// Explain each player in these recorded games: tables, two lines of moves, or Kaggle replays
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["player", "against", "matches", "rounds", "noise", "rules"]))]
+    pub games: Vec<PathBuf>,
+    /// Write the pattern as a strategy file
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
+    pub export: Option<PathBuf>,
+    /// How to read the games
+    #[serde(flatten)]
+    #[cfg_attr(feature = "cli", command(flatten))]
+    pub tables: GameTables,
+}
+
+impl Default for Explain {
+    fn default() -> Self {
+        Self {
+            player: None,
+            against: Vec::new(),
+            matches: 10,
+            games: Vec::new(),
+            export: None,
+            tables: GameTables::default(),
+        }
+    }
 }
 
 /// The result of an [`Explain`] run.
@@ -75,20 +111,6 @@ pub struct Explanation {
     pub noise: f64,
 }
 
-/// The score in one part of a match.
-#[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
-pub struct Phase {
-    /// Its first round.
-    pub from: u64,
-    /// Its last round.
-    pub to: u64,
-    /// Points in those rounds, a match. The phases add up to the score.
-    pub mean: f64,
-    /// The 95% interval of `mean`; `None` for a single match.
-    pub ci95: Option<[f64; 2]>,
-}
-
 /// The score against one opponent.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
@@ -100,18 +122,64 @@ pub struct OpponentScore {
     pub score: Estimate,
 }
 
-impl Phase {
-    /// The parts of so many rounds, counted from 0.
-    pub(super) fn bounds(rounds: u64) -> impl Iterator<Item = Range<u64>> {
-        let parts = PHASES.min(rounds);
-        (0..parts).map(move |part| part * rounds / parts..(part + 1) * rounds / parts)
+/// What the `explain` command finds, about either a player or recorded games.
+#[derive(Debug, Clone)]
+pub enum Explained {
+    /// For a `player`.
+    Player(Box<Explanation>),
+    /// For `games`.
+    Games(Vec<GameExplanation>),
+}
+
+impl Command for Explain {
+    type Result = Explained;
+
+    fn run(self, output: &Output, settings: &Settings) -> Result<Explained> {
+        let inputs = [Entrant::paths(self.against.iter().chain(&self.player)), self.games.clone()].concat();
+        output.check(&inputs, self.export.as_ref())?;
+        if self.player.is_some() {
+            if output.format == Format::Csv || self.tables.is_given() {
+                let message =
+                    "`format` csv, `columns` and `codes` are for recorded games; name those with `games`";
+                return Err(Error::input(message)
+                    .about("format")
+                    .about("columns")
+                    .about("codes")
+                    .about("games"));
+            }
+            return Ok(Explained::Player(self.play(settings)?.into()));
+        }
+        let records = self.tables.read(&self.games, settings)?;
+        if self.export.is_some() {
+            strategy_file::only_record(&records)?;
+        }
+        let found = explain_games(&records, settings)?;
+        output::write_extra(&self.export, "the pattern", settings, || {
+            strategy_file::recorded_pattern(&found)
+        })?;
+        Ok(Explained::Games(found))
     }
 }
 
 impl Explain {
+    /// A file of games in the player's place is a common slip, so it gets its own remedy.
+    fn subject(&self) -> Result<Player> {
+        let entrant = self.player.clone().unwrap_or_default();
+        let is_games = |typed: &&str| {
+            [".csv", ".tsv", ".json", ".txt"].iter().any(|end| typed.ends_with(end)) && !typed.contains(':')
+        };
+        entrant.player().map_err(|error| match entrant.typed().filter(is_games) {
+            Some(file) => {
+                Error::input(format!("{file} is no player; for recorded games, write `games` {file}"))
+                    .about("games")
+            }
+            None => error,
+        })
+    }
+
     /// 10 matches against each of `pool`.
     pub fn new(player: Player, pool: Vec<Player>) -> Self {
-        Self { player, pool, matches: 10 }
+        Self { player: Some(Entrant::Ready(player)), against: Entrant::ready(pool), ..Self::default() }
     }
 
     /// Matches against each opponent.
@@ -121,12 +189,13 @@ impl Explain {
 
     /// Plays them.
     pub fn play(self, settings: &Settings) -> Result<Explanation> {
-        let (mut subject, mut pool, matches) = ([self.player], self.pool, self.matches);
+        let (mut subject, mut pool, matches) =
+            ([self.subject()?], Entrant::players(&self.against, settings)?, self.matches);
         limits::check_setting("matches", matches, limits::MATCHES)?;
-        limits::check_setting("rounds", settings.rounds, limits::ROUNDS)?;
+        limits::check_setting("rounds", settings.match_length(), limits::ROUNDS)?;
         let run = preflight::prepare(&mut subject, &mut pool, settings)?;
         let (pool, left_out) = preflight::working(&subject, pool, &run)?;
-        let ([player], seed, rounds) = (&subject, settings.seed_or_fresh(), settings.rounds);
+        let ([player], seed, rounds) = (&subject, settings.seed_or_fresh(), settings.match_length());
         let players = [&subject[..], &pool].concat();
         let subjects = Subjects { count: 1, label: None, has_walkovers: true };
         let plan = Plan::new(&players, seed, matches, settings)?.with(subjects);
@@ -165,6 +234,10 @@ impl Explain {
         opponents.sort_by(|a, b| a.score.mean.total_cmp(&b.score.mean).then(a.name.cmp(&b.name)));
         let words = ["explain", player.form(), "--against"].into_iter().chain(pool.iter().map(Player::form));
         let command = plan.conditions().command(words);
+        let account = examiner.account();
+        output::write_extra(&self.export, "the pattern", settings, || {
+            Ok(strategy_file::pattern(&account, player.name()))
+        })?;
         Ok(Explanation {
             player: player.name().into(),
             conditions: plan.conditions(),
@@ -175,21 +248,10 @@ impl Explain {
             score: average(phases.len(), rounds),
             phases,
             opponents,
-            account: examiner.account(),
+            account,
             forfeits: plan.pairs().flat_map(|pair| runner.forfeits(pair)).collect(),
             left_out,
             command: command.map(|command| format!("{command} --matches {matches}")),
         })
     }
-}
-
-/// Rounds that a forfeit left unplayed count as the forfeit rule has them, and the last phase takes any remainder.
-fn scores_by_phase(score: i64, throws: &[Throw], rounds: u64) -> Vec<i64> {
-    let points = |round: u64| Some(throws.get(round as usize)?.both()?.outcome().score());
-    let unplayed = (score - (0..rounds).map_while(points).sum::<i64>()).signum();
-    let in_part = |part: Range<u64>| part.map(|round| points(round).unwrap_or(unplayed)).sum::<i64>();
-    let mut scores = Vec::from_iter(Phase::bounds(rounds).map(in_part));
-    let remainder = score - scores.iter().sum::<i64>();
-    *scores.last_mut().expect("a match has a round") += remainder;
-    scores
 }

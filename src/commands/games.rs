@@ -1,16 +1,95 @@
 //! What recorded games show: each player's pattern, and which strategies they follow.
 
-use serde::Serialize;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
 
 use super::analyze;
-use super::explain::Phase;
+use super::phase::Phase;
+use super::{Command, Entrant, Output};
 use crate::conditions::VERSION;
 use crate::error::Result;
 use crate::limits;
 use crate::players::{Player, name_apart};
-use crate::records::{Account, Examiner, Fit, Forecasts, Record};
+use crate::records::{Account, Examiner, Fit, Forecasts, Record, RecordLayout, read_records};
 use crate::schedule::preflight;
 use crate::settings::Settings;
+
+/// The options that say how to read tables of recorded games.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[serde(default)]
+#[non_exhaustive]
+pub struct GameTables {
+    /// Other headers for game, round, player, move and their, as in move=choice,game=game_id
+    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME=HEADER", value_delimiter = ',', value_parser = column, help_heading = TABLES))]
+    pub columns: Vec<(String, String)>,
+    /// How rock, paper and scissors are written, if not by their names or first letters
+    #[cfg_attr(feature = "cli", arg(long, value_name = "R,P,S", value_parser = codes, allow_hyphen_values = true, help_heading = TABLES))]
+    pub codes: Option<[String; 3]>,
+}
+
+#[cfg(feature = "cli")]
+const TABLES: &str = "Tables of games";
+
+#[cfg(feature = "cli")]
+fn column(text: &str) -> std::result::Result<(String, String), String> {
+    let (name, header) = text.split_once('=').ok_or("expected NAME=HEADER, such as move=choice")?;
+    Ok((name.into(), header.into()))
+}
+
+#[cfg(feature = "cli")]
+fn codes(text: &str) -> std::result::Result<[String; 3], String> {
+    Vec::from_iter(text.split(',').map(String::from))
+        .try_into()
+        .map_err(|_| "expected three codes, such as 1,2,3".into())
+}
+
+impl GameTables {
+    pub(super) fn is_given(&self) -> bool {
+        !self.columns.is_empty() || self.codes.is_some()
+    }
+
+    pub(super) fn read(&self, files: &[PathBuf], settings: &Settings) -> Result<Vec<Record>> {
+        let mut layout = RecordLayout::new();
+        for (name, header) in &self.columns {
+            layout = layout.column(name, header)?;
+        }
+        if let Some(codes) = &self.codes {
+            layout = layout.codes(codes.each_ref().map(String::as_str))?;
+        }
+        read_records(files, &layout, settings)
+    }
+}
+
+/// The options of [`fit`].
+#[derive(Debug, Clone, Default, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[serde(default)]
+#[non_exhaustive]
+pub struct FitStrategies {
+    /// Recorded games: tables, two lines of moves, or Kaggle replays
+    #[cfg_attr(feature = "cli", arg(value_name = "FILE", required = true))]
+    pub files: Vec<PathBuf>,
+    /// The finite-state strategies that the players may follow
+    #[serde(skip)]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "PLAYER", num_args = 1.., default_values = ["@classic", "random"]))]
+    pub candidates: Vec<Entrant>,
+    /// How to read the games
+    #[serde(flatten)]
+    #[cfg_attr(feature = "cli", command(flatten))]
+    pub tables: GameTables,
+}
+
+impl Command for FitStrategies {
+    type Result = Fit;
+
+    fn run(self, output: &Output, settings: &Settings) -> Result<Fit> {
+        output.check(&[Entrant::paths(&self.candidates), self.files.clone()].concat(), None)?;
+        let candidates = Entrant::players(&self.candidates, settings)?;
+        fit(&self.tables.read(&self.files, settings)?, candidates, settings)
+    }
+}
 
 /// What [`explain_games`] finds for one player in one game.
 #[derive(Debug, Clone, Serialize)]

@@ -1,32 +1,74 @@
-//! A module for each command that plays or examines players.
+//! The commands. Each is one struct of options, with its defaults and its help, and a [`Command::run`].
+//!
+//! The command line, the Python package and the page all fill these structs and [`Settings`]. A public field is a
+//! flag, a keyword and a key in JSON of the same name. Players are not read from JSON, since they may be made in code.
+//!
+//! ```
+//! use rps_lab::commands::{Command, Output};
+//! use rps_lab::{Settings, Tournament};
+//!
+//! let mut options: Tournament = serde_json::from_str(r#"{"matches": 3}"#)?;
+//! options.players = vec!["rock".into(), "paper".into()];
+//! assert_eq!(options.run(&Output::default(), &Settings::new())?.standings[0].won, 3);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod analyze;
 mod check;
 mod compare;
 mod debugging;
 mod duel;
+mod entrant;
 mod evaluate;
 mod evolve;
 mod explain;
 mod games;
+mod grade;
 mod improve;
+mod output;
+mod phase;
 mod saved_result;
 pub mod strategy_file;
 mod tournament;
 mod transcript;
 mod tune;
 
-pub use analyze::analyze;
-pub use check::{Checkup, check};
+pub use analyze::{Analyze, analyze};
+pub use check::{Check, Checkup, check};
 pub use compare::{Compare, Comparison, Difference};
 pub use duel::{Match, MatchResult};
-pub use evaluate::{Evaluate, Evaluation, Exploitability, OpponentResult, PublishedResult, TRUSTED_MATCHES};
-pub use evolve::{Evolution, Evolve, Population, Process, SampledPair};
-pub use explain::{Explain, Explanation, OpponentScore, Phase};
-pub use games::{GameExplanation, explain_games, fit};
+pub use entrant::Entrant;
+pub(crate) use evaluate::TRUSTED_MATCHES;
+pub use evaluate::{Evaluate, Evaluation, Exploitability, OpponentResult, PublishedResult};
+pub use evolve::{Dynamics, Evolution, Evolve, Population, Process, SampledPair};
+pub use explain::{Explain, Explained, Explanation, OpponentScore};
+pub use games::{FitStrategies, GameExplanation, GameTables, explain_games, fit};
+pub use grade::{GradeSolutions, Graded};
 pub use improve::{Improve, Improvement, Sampling, improve};
+pub use output::{Format, Output};
+pub use phase::Phase;
 pub use saved_result::SavedResult;
 #[cfg(fuzzing)]
 pub use saved_result::fuzz_saved_run;
 pub use tournament::{Missing, MissingPair, PairResult, Standing, Tournament, TournamentResult};
 pub use tune::{Candidate, Confirmation, Tune, Tuning};
+
+use crate::error::Result;
+pub use crate::schedule::journal::Journal;
+use crate::settings::Settings;
+
+/// A command's options, which can be run.
+pub trait Command {
+    /// What it finds. [`Report`](crate::report::Report) shows it.
+    type Result;
+
+    /// Does the work, and writes any files that the options ask for.
+    ///
+    /// `output` is where the caller will put the result. The command refuses to start if that would overwrite an input.
+    fn run(self, output: &Output, settings: &Settings) -> Result<Self::Result>;
+
+    /// Whether all that the command examined is right. It is an error if a file beside the result could not be written.
+    fn conclude(_result: &Self::Result) -> Result<bool> {
+        Ok(true)
+    }
+}

@@ -26,10 +26,10 @@ impl<'a> Transcript<'a> {
         Self {
             kept: Vec::new(),
             points: vec![(0, 0)],
-            most_kept: most_kept.min(settings.rounds) as usize,
-            stride: settings.rounds.div_ceil(PLOT_POINTS),
+            most_kept: most_kept.min(settings.match_length()) as usize,
+            stride: settings.match_length().div_ceil(PLOT_POINTS),
             settings,
-            progress: settings.progress(settings.rounds),
+            progress: settings.progress(settings.match_length()),
         }
     }
 
@@ -48,15 +48,16 @@ impl<'a> Transcript<'a> {
 
     /// A deterministic pair need not be played.
     fn read_off(&mut self, orbit: &Orbit) -> Tally {
-        let marks = (0..self.settings.rounds).step_by(self.stride as usize);
+        let marks = (0..self.settings.match_length()).step_by(self.stride as usize);
         self.kept = orbit.rounds().take(self.most_kept).collect();
         self.points = marks.map(|round| (round, orbit.tally(round).score())).collect();
-        orbit.tally(self.settings.rounds)
+        orbit.tally(self.settings.match_length())
     }
 
     fn follow(&mut self, mut single: SingleMatch) -> Result<Tally> {
-        let (mut tally, Settings { rounds, cancel, .. }) = (Tally::default(), self.settings);
-        while tally.rounds() < *rounds {
+        let (mut tally, rounds, cancel) =
+            (Tally::default(), self.settings.match_length(), &self.settings.cancel);
+        while tally.rounds() < rounds {
             let stride = self.stride.min(rounds - tally.rounds());
             let kept = stride.min((self.most_kept - self.kept.len()) as u64);
             tally = tally.plus(single.advance(kept, cancel, |round| self.kept.push(round))?, 1);

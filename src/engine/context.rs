@@ -60,7 +60,7 @@ impl RunContext {
 
     /// Rounds in a match.
     pub fn rounds(&self) -> u64 {
-        self.settings.rounds
+        self.settings.match_length()
     }
 
     /// An error once the run has been cancelled or interrupted. Call it during a long wait.

@@ -18,7 +18,7 @@ pub fn is_deterministic_builtin(form: &str) -> bool {
 
 /// Bounds on the first player's score in a match, lowest first. They are equal if chance has no part.
 pub fn score_range(players: [&Player; 2], settings: &Settings) -> [i64; 2] {
-    let (rounds, most) = (settings.rounds, settings.rounds as i64);
+    let (rounds, most) = (settings.match_length(), settings.match_length() as i64);
     let machines = players.map(|player| random_in_opening_only(player).filter(|_| settings.noise == 0.0));
     let [Some(first), Some(second)] = machines else { return [-most, most] };
     let first_rounds =

@@ -15,6 +15,7 @@
 //! ```
 
 mod csv;
+mod formats;
 mod game_csv;
 mod gradescope;
 mod html;
@@ -25,10 +26,11 @@ mod why;
 mod words;
 
 pub use feedback::{feedback, feedback_names};
+pub use formats::{Report, Writers};
 pub use gradescope::gradescope;
 pub use json::write_json;
 
-pub use crate::commands::strategy_file;
+pub use crate::commands::{Format, strategy_file};
 use crate::exercises::feedback;
 pub use crate::text::printable;
 

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use serde::Deserialize;
+
 use super::ledger::Ledger;
 use super::per_match::Sink;
 use super::plan::{Plan, Pool, Shard};
@@ -14,9 +16,19 @@ use crate::players::Player;
 use crate::settings::Settings;
 
 /// The files that a run writes as it goes.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[serde(default)]
+#[non_exhaustive]
 pub struct Journal {
+    /// Record results in this file as they finish; the same command resumes from it
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     pub save: Option<PathBuf>,
+    /// Write CSV to this file, a row a match: player,opponent,index,score,forfeit
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
+    pub per_match: Option<PathBuf>,
+    #[serde(skip)]
+    #[cfg_attr(feature = "cli", arg(skip))]
     pub(crate) rows: Option<Sink>,
 }
 

@@ -133,14 +133,12 @@ pub struct SavedPlayer {
 }
 
 mod shard_as_text {
-    use serde::{Deserialize, Deserializer, Serializer, de};
+    use serde::Serializer;
+
+    pub use crate::values::from_text as deserialize;
 
     pub fn serialize<S: Serializer>(shard: &super::Shard, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(shard)
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<super::Shard, D::Error> {
-        String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
     }
 }
 

@@ -64,6 +64,9 @@ export interface Report {
   json: string;
 }
 
+/** A command's options and the shared settings, under the names that the library gives them. */
+export type Options = Record<string, number | string | boolean>;
+
 type Nothing = Record<string, never>;
 
 /** For each kind of request, its question and its answer. */
@@ -74,7 +77,7 @@ export interface Requests {
   throw: [{ word: string }, Throw];
   account: [{ columns: number }, { account: string; record: string }];
   examine: [{ text: string }, Examination];
-  tournament: [{ players: Entrant[]; matches: number; rounds: number; noise: number; seed: string }, Report];
+  tournament: [{ players: Entrant[]; options: Options; seed: string }, Report];
   judge: [{ text: string }, { verdict: string; rounds: Round[] }];
 }
 

@@ -63,9 +63,7 @@ async function run(): Promise<void> {
   const seed = byId<HTMLInputElement>("seed").value;
   const question = {
     players,
-    matches: number("match-count"),
-    rounds: number("rounds"),
-    noise: number("noise") / 100,
+    options: { matches: number("match-count"), rounds: number("rounds"), noise: number("noise") / 100 },
     seed,
   };
   tell("tournament-message", "");

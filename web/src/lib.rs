@@ -5,8 +5,9 @@ mod strategy;
 
 use std::cell::RefCell;
 
+use rps_lab::commands::Entrant;
 use rps_lab::judge::Game;
-use rps_lab::report::{ToCsv, ToHtml};
+use rps_lab::report::{Format, Report};
 use rps_lab::{Builtin, Machine, Player, Settings, Tournament};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -16,7 +17,7 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 /// A built-in by its name, or with `text` a strategy file.
 #[derive(Deserialize)]
-struct Entrant {
+struct PagePlayer {
     name: String,
     text: Option<String>,
 }
@@ -26,11 +27,11 @@ struct Entrant {
 enum Request {
     Builtins {},
     Decode { bytes: Vec<u8> },
-    Start { opponent: Entrant, seed: String },
+    Start { opponent: PagePlayer, seed: String },
     Throw { word: String },
     Account { columns: usize },
     Examine { text: String },
-    Tournament { players: Vec<Entrant>, matches: u64, rounds: u64, noise: f64, seed: String },
+    Tournament { players: Vec<PagePlayer>, options: Value, seed: String },
     Judge { text: String },
 }
 
@@ -39,7 +40,7 @@ thread_local! {
     static ON_PROGRESS: RefCell<js_sys::Function> = RefCell::default();
 }
 
-impl Entrant {
+impl PagePlayer {
     fn player(&self) -> Result<Player> {
         let Some(text) = &self.text else { return Ok(Player::parse(&self.name)?) };
         let machine =
@@ -49,8 +50,8 @@ impl Entrant {
 }
 
 /// A seed comes as text, since JavaScript's numbers cannot hold them all. Empty text draws one.
-fn seeded(seed: &str) -> Result<Settings> {
-    let settings = Settings::new().jobs(1);
+fn seeded(settings: Settings, seed: &str) -> Result<Settings> {
+    let settings = settings.jobs(1);
     match seed.trim() {
         "" => Ok(settings),
         seed => {
@@ -72,19 +73,21 @@ fn respond(request: Request) -> Result<Value> {
     match request {
         Request::Builtins {} => Ok(Builtin::all().iter().map(describe).collect()),
         Request::Decode { bytes } => Ok(rps_lab::decode_text(&bytes).into()),
-        Request::Start { opponent, seed } => game::start(opponent.player()?, &seeded(&seed)?),
+        Request::Start { opponent, seed } => {
+            game::start(opponent.player()?, &seeded(Settings::new(), &seed)?)
+        }
         Request::Throw { word } => game::throw(word.parse()?),
         Request::Account { columns } => game::account(columns),
         Request::Examine { text } => strategy::examine(&text),
-        Request::Tournament { players, matches, rounds, noise, seed } => {
-            let players = players.iter().map(Entrant::player).collect::<Result<_>>()?;
-            let settings = seeded(&seed)?.rounds(rounds).noise(noise).on_progress(tell_progress);
-            let results = Tournament::new(players).matches(matches).play(&settings)?;
-            let mut json = Vec::new();
-            rps_lab::report::write_json(&results, &mut json)?;
-            Ok(
-                json!({ "html": results.to_html(), "csv": results.to_csv(), "json": String::from_utf8(json)? }),
-            )
+        Request::Tournament { players, options, seed } => {
+            let mut tournament = Tournament::deserialize(&options)?;
+            tournament.players =
+                players.iter().map(|one| one.player().map(Entrant::Ready)).collect::<Result<_>>()?;
+            let settings = seeded(Settings::deserialize(&options)?, &seed)?.on_progress(tell_progress);
+            let results = tournament.play(&settings)?;
+            Ok(Value::from_iter(
+                [Format::Html, Format::Csv, Format::Json].map(|format| (format.name(), results.text(format))),
+            ))
         }
         Request::Judge { text } => {
             let game = Game::parse(text.as_bytes())?;

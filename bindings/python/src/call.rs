@@ -66,7 +66,7 @@ impl Call {
     }
 
     /// Through Python's `sys.stderr`, since a notebook does not show the process's own.
-    pub fn show_bot_output(&self, player: &str, round: u64, line: &str) {
+    fn show_bot_output(&self, player: &str, round: u64, line: &str) {
         let show =
             |py: Python<'_>| self.listener.call_method1(py, "bot_output", (player, round, line)).map(drop);
         Python::attach(show).unwrap_or_else(|exception| drop(self.fail(exception)));
@@ -91,11 +91,12 @@ impl Call {
     }
 
     fn connect(self: &Arc<Self>, settings: Settings) -> Settings {
-        let [stopping, counting, warning] = [(); 3].map(|()| self.clone());
+        let [stopping, counting, warning, printing] = [(); 4].map(|()| self.clone());
         settings
             .cancel(Cancel::when(move || stopping.should_stop()))
             .on_progress(move |done, total| *locked(&counting.progress) = Some((done, total)))
             .on_warning(move |text| locked(&warning.warnings).push(text.into()))
+            .on_bot_output(move |player, round, line| printing.show_bot_output(player, round, line))
     }
 
     /// Runs `work` on this thread, without the GIL.

@@ -1,193 +1,89 @@
-//! A function for each command. `_commands.py` gives them their signatures and their documentation.
+//! The library's commands. `_commands.py` gives them their signatures and their documentation.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
+use rps_lab::commands::{Analyze, Check, Command, FitStrategies, GradeSolutions, Output};
 use rps_lab::judge::Game;
-use rps_lab::report::{destination, feedback, gradescope, strategy_file};
+use rps_lab::report::{Report, destination};
 use rps_lab::{
-    Builtin, Compare, ErrorKind, Evaluate, Evolve, Exercise, Explain, Grading, Improve, Match, Move, Record,
-    Result, Round, SavedResult, Settings, Shard, Tournament, Tune,
+    Builtin, Compare, Error, Evaluate, Evolve, Explain, Improve, Match, Move, Record, Round, SavedResult,
+    Settings, Tournament, Tune,
 };
+use serde::de::DeserializeOwned;
 
 use crate::call::{Call, InputError, exception_for};
-use crate::keywords::Keywords;
-use crate::moves;
-use crate::players::{Field, Given};
-use crate::rendering::{Formats, Rendering, json};
+use crate::objects::Given;
+use crate::rendering::Rendering;
+use crate::{keywords, moves};
 
-type Flags<'py> = Bound<'py, PyDict>;
-
-fn save(file: &Path, text: &str) -> Result<()> {
-    destination::write(file, |out| out.write_all(text.as_bytes())).map_err(|cause| {
-        rps_lab::Error::new(ErrorKind::System, format!("cannot write {}: {cause}", file.display()))
-    })
-}
-
-fn check_writable(file: &Option<PathBuf>, inputs: &[PathBuf]) -> Result<()> {
-    file.iter().try_for_each(|file| destination::check_writable(file, inputs))
-}
-
-/// The files that `tournament` and `evaluate` write as they go.
-struct Journal {
-    save: Option<PathBuf>,
-    per_match: Option<PathBuf>,
-}
-
-impl Journal {
-    fn new(flags: &Keywords) -> PyResult<Self> {
-        Ok(Self { save: flags.path("save")?, per_match: flags.path("per_match")? })
-    }
-
-    fn check(&self, inputs: &[PathBuf]) -> Result<()> {
-        destination::check_journal(self.save.as_deref(), self.per_match.as_deref(), inputs)
-    }
-}
-
+/// Runs a command. `subjects` are the players that it takes singly, and `pool` are those that it takes as a list.
 #[pyfunction]
-pub fn duel(
-    py: Python<'_>,
-    players: [Given; 2],
-    open: Option<[Bound<'_, PyAny>; 2]>,
-    flags: Flags,
+pub fn run(
+    command: &str,
+    subjects: Vec<Given>,
+    pool: Vec<Given>,
+    flags: Bound<'_, PyDict>,
 ) -> PyResult<Rendering> {
-    let (call, flags) = (Call::new(py)?, Keywords(flags));
-    let [first, second] = players.map(|player| player.enter(&call));
-    let open =
-        open.iter().flatten().map(|thrown| moves::one(thrown, "`open` has")).collect::<PyResult<Vec<_>>>()?;
-    let (index, keeps_moves) = (flags.count("index")?, flags.switch("moves")?);
-    let (shows_output, folder) = (flags.switch("bot_output")?, flags.path("keep_files")?);
-    call.run(py, flags.settings()?, |settings| {
-        let mut duel = Match::new(first.player()?, second.player()?).keep_moves(keeps_moves);
-        if let [first, second] = open[..] {
-            duel = duel.open(first, second);
+    let call = &Call::new(flags.py())?;
+    let (subjects, pool) = (Given::enter_all(subjects, call), Given::enter_all(pool, call));
+    let [first, second] = [0, 1].map(|place| subjects.get(place).cloned().unwrap_or_default());
+    match command {
+        "match" => {
+            let open: Option<[Bound<'_, PyAny>; 2]> =
+                flags.call_method1("pop", ("open", None::<()>))?.extract()?;
+            let thrown =
+                |[a, b]: [_; 2]| PyResult::Ok([moves::one(&a, "`open` has")?, moves::one(&b, "`open` has")?]);
+            let open = open.map(thrown).transpose()?;
+            run_as(call, &flags, |it: &mut Match| (it.first, it.second, it.open) = (first, second, open))
         }
-        if shows_output {
-            let call = call.clone();
-            duel = duel.on_bot_output(move |player, round, line| call.show_bot_output(player, round, line));
+        "tournament" => run_as(call, &flags, |it: &mut Tournament| it.players = pool),
+        "analyze" => run_as(call, &flags, |it: &mut Analyze| it.players = pool),
+        "evolve" => run_as(call, &flags, |it: &mut Evolve| it.players = pool),
+        "check" => run_as(call, &flags, |it: &mut Check| it.players = pool),
+        "fit" => run_as(call, &flags, |it: &mut FitStrategies| it.candidates = pool),
+        "improve" => run_as(call, &flags, |it: &mut Improve| (it.player, it.against) = (first, pool)),
+        "evaluate" => run_as(call, &flags, |it: &mut Evaluate| (it.player, it.against) = (first, pool)),
+        "tune" => run_as(call, &flags, |it: &mut Tune| (it.player, it.against) = (first, pool)),
+        "compare" => {
+            run_as(call, &flags, |it: &mut Compare| (it.old, it.new, it.against) = (first, second, pool))
         }
-        let duel = folder.into_iter().fold(duel, Match::keep_files);
-        let formats =
-            Formats::of(Box::new(index.into_iter().fold(duel, Match::index).play(settings)?)).html();
-        Ok(if keeps_moves { formats.csv() } else { formats }.done())
-    })
+        "explain" => run_as(call, &flags, |it: &mut Explain| {
+            (it.player, it.against) = (subjects.first().cloned(), pool)
+        }),
+        "grade" => run_as(call, &flags, |_: &mut GradeSolutions| {}),
+        _ => Err(InputError::new_err(format!("there is no command {command:?}"))),
+    }
 }
 
-#[pyfunction]
-pub fn tournament(py: Python<'_>, players: Vec<Given>, flags: Flags) -> PyResult<Rendering> {
-    let (call, flags) = (Call::new(py)?, Keywords(flags));
-    let field = Field::new(players, flags.text("function")?, &call);
-    let (matches, journal) = (flags.count("matches")?, Journal::new(&flags)?);
-    let shard = flags.text("shard")?.map(|text| text.parse::<Shard>()).transpose().map_err(exception_for)?;
-    call.run(py, flags.settings()?, |settings| {
-        journal.check(&field.inputs([]))?;
-        let tournament = matches.into_iter().fold(Tournament::new(field.players()?), Tournament::matches);
-        let tournament = journal.save.iter().fold(tournament, Tournament::save);
-        let rows = journal.per_match.as_deref().map(destination::stream);
-        let tournament = rows.into_iter().fold(tournament, Tournament::per_match);
-        let found = shard.into_iter().fold(tournament, Tournament::shard).play(settings)?;
-        Ok(Formats::of(Box::new(found)).csv().html().done())
+fn run_as<Options>(
+    call: &Arc<Call>,
+    flags: &Bound<'_, PyDict>,
+    enter_players: impl FnOnce(&mut Options),
+) -> PyResult<Rendering>
+where
+    Options: Command<Result: Report + 'static> + DeserializeOwned + clap::Args + Send,
+{
+    let (mut options, settings) = keywords::read(flags)?;
+    enter_players(&mut options);
+    call.run(flags.py(), settings, |settings| {
+        let result = options.run(&Output::default(), settings)?;
+        Options::conclude(&result).map(|_| Rendering(Box::new(result)))
     })
 }
 
 /// Also gives whether it is an evaluation.
 #[pyfunction]
 pub fn report(py: Python<'_>, files: Vec<PathBuf>) -> PyResult<(bool, Rendering)> {
-    Call::new(py)?.run(py, Settings::new(), |_| match SavedResult::read(&files)? {
-        SavedResult::Tournament(found) => Ok((false, Formats::of(found).csv().html().done())),
-        SavedResult::Evaluation(found) => Ok((true, Formats::of(found).csv().html().done())),
-    })
+    let saved = Call::new(py)?.run(py, Settings::new(), |_| SavedResult::read(&files))?;
+    Ok((matches!(saved, SavedResult::Evaluation(_)), Rendering(Box::new(saved))))
 }
 
 #[pyfunction]
 pub fn list_builtins() -> Rendering {
-    Formats::of(Builtin::all()).done()
-}
-
-#[pyfunction]
-pub fn analyze(py: Python<'_>, players: Vec<Given>, flags: Flags) -> PyResult<Rendering> {
-    let (call, flags) = (Call::new(py)?, Keywords(flags));
-    let (field, counter) = (Field::new(players, flags.text("function")?, &call), flags.path("counter")?);
-    call.run(py, flags.settings()?, |settings| {
-        check_writable(&counter, &field.inputs([]))?;
-        let players = field.players()?;
-        if counter.is_some() {
-            strategy_file::only_player(&players)?;
-        }
-        let found = rps_lab::analyze(players.clone(), settings)?;
-        counter.iter().try_for_each(|file| save(file, &strategy_file::counter(&players[0], &found)?))?;
-        Ok(Formats::of(Box::new(found)).done())
-    })
-}
-
-#[pyfunction]
-pub fn improve(py: Python<'_>, player: Given, against: Vec<Given>, flags: Flags) -> PyResult<Rendering> {
-    let (call, flags) = (Call::new(py)?, Keywords(flags));
-    let (subject, field) = (player.enter(&call), Field::new(against, flags.text("function")?, &call));
-    let (matches, best) = (flags.count("matches")?, flags.path("best")?);
-    call.run(py, flags.settings()?, |settings| {
-        check_writable(&best, &field.inputs([&subject]))?;
-        let search = Improve::new(subject.player()?, field.players()?);
-        let found = matches.into_iter().fold(search, Improve::matches).play(settings)?;
-        best.iter().try_for_each(|file| save(file, &strategy_file::best(&found)))?;
-        Ok(Formats::of(Box::new(found)).done())
-    })
-}
-
-#[pyfunction]
-pub fn evolve(py: Python<'_>, players: Vec<Given>, flags: Flags) -> PyResult<Rendering> {
-    let (call, flags) = (Call::new(py)?, Keywords(flags));
-    let field = Field::new(players, flags.text("function")?, &call);
-    let process = flags.text("process")?.map(|name| name.parse()).transpose().map_err(exception_for)?;
-    let (shares, payoff) =
-        (flags.take("shares", "a list of numbers")?, flags.take("payoff", "three numbers")?);
-    let (population, generations) = (flags.count("population")?, flags.count("generations")?);
-    let (selection, mutation, matches) =
-        (flags.number("selection")?, flags.number("mutation")?, flags.count("matches")?);
-    call.run(py, flags.settings()?, |settings| {
-        let evolve = process.into_iter().fold(Evolve::new(field.players()?), Evolve::process);
-        let evolve = shares.into_iter().fold(evolve, Evolve::shares);
-        let evolve = payoff.into_iter().fold(evolve, Evolve::payoff);
-        let evolve = population.into_iter().fold(evolve, Evolve::population);
-        let evolve = generations.into_iter().fold(evolve, Evolve::generations);
-        let evolve = selection.into_iter().fold(evolve, Evolve::selection);
-        let evolve = mutation.into_iter().fold(evolve, Evolve::mutation);
-        let found = matches.into_iter().fold(evolve, Evolve::matches).play(settings)?;
-        Ok(Formats::of(Box::new(found)).csv().html().done())
-    })
-}
-
-#[pyfunction]
-pub fn explain(py: Python<'_>, player: Given, against: Vec<Given>, flags: Flags) -> PyResult<Rendering> {
-    let (call, flags) = (Call::new(py)?, Keywords(flags));
-    let (subject, field) = (player.enter(&call), Field::new(against, flags.text("function")?, &call));
-    let (matches, export) = (flags.count("matches")?, flags.path("export")?);
-    call.run(py, flags.settings()?, |settings| {
-        check_writable(&export, &field.inputs([&subject]))?;
-        let explain = Explain::new(subject.player()?, field.players()?);
-        let found = matches.into_iter().fold(explain, Explain::matches).play(settings)?;
-        export
-            .iter()
-            .try_for_each(|file| save(file, &strategy_file::pattern(&found.account, &found.player)))?;
-        Ok(Formats::of(Box::new(found)).html().done())
-    })
-}
-
-#[pyfunction]
-pub fn explain_games(py: Python<'_>, files: Vec<PathBuf>, flags: Flags) -> PyResult<Rendering> {
-    let flags = Keywords(flags);
-    let (layout, export) = (flags.layout()?, flags.path("export")?);
-    Call::new(py)?.run(py, flags.settings()?, |settings| {
-        check_writable(&export, &files)?;
-        let records = rps_lab::read_records(&files, &layout, settings)?;
-        if export.is_some() {
-            strategy_file::only_record(&records)?;
-        }
-        let found = rps_lab::explain_games(&records, settings)?;
-        export.iter().try_for_each(|file| save(file, &strategy_file::recorded_pattern(&found)?))?;
-        Ok(Formats::of(found).csv().html().done())
-    })
+    Rendering(Box::new(Builtin::all()))
 }
 
 /// The end of `play`: the account of your moves, and the record. With no rounds, it only checks the record's place.
@@ -201,123 +97,16 @@ pub fn explain_played(
     let read = |thrown: &Bound<'_, PyAny>| -> PyResult<Move> { moves::one(thrown, "you chose") };
     let rounds = rounds.iter().map(|[own, theirs]| Ok(Round::new(read(own)?, read(theirs)?)));
     let (rounds, call) = (rounds.collect::<PyResult<Vec<_>>>()?, Call::new(py)?);
-    let opponent = Field::new(vec![opponent], None, &call);
+    let inputs = Vec::from_iter(if let Given::Form(typed) = opponent { Some(typed.into()) } else { None });
     call.run(py, Settings::new(), |settings| {
-        check_writable(&record, &opponent.inputs([]))?;
+        Output::default().check(&inputs, record.as_ref())?;
         if let Some(file) = record.as_ref().filter(|_| !rounds.is_empty()) {
-            save(file, &Game::new(rounds.clone()).to_string())?;
+            destination::write(file, |out| write!(out, "{}", Game::new(rounds.clone())))
+                .map_err(|cause| Error::writing(file.display(), cause))?;
         }
-        let found = rps_lab::explain_games(&[Record::new("", "you", &rounds)], settings)?.remove(0);
-        Ok(Formats::of(Box::new(found)).done())
-    })
-}
-
-#[pyfunction]
-pub fn fit(py: Python<'_>, files: Vec<PathBuf>, candidates: Vec<Given>, flags: Flags) -> PyResult<Rendering> {
-    let (call, flags) = (Call::new(py)?, Keywords(flags));
-    let (field, layout) = (Field::new(candidates, None, &call), flags.layout()?);
-    call.run(py, flags.settings()?, |settings| {
-        let found =
-            rps_lab::fit(&rps_lab::read_records(&files, &layout, settings)?, field.players()?, settings)?;
-        Ok(Formats::of(Box::new(found)).csv().done())
-    })
-}
-
-#[pyfunction]
-pub fn check(py: Python<'_>, players: Vec<Given>, flags: Flags) -> PyResult<Rendering> {
-    let (call, flags) = (Call::new(py)?, Keywords(flags));
-    let field = Field::new(players, flags.text("function")?, &call);
-    call.run(py, flags.settings()?, |settings| {
-        Ok(Formats::of(rps_lab::check(field.players()?, settings)?).done())
-    })
-}
-
-#[pyfunction]
-pub fn evaluate(py: Python<'_>, player: Given, against: Vec<Given>, flags: Flags) -> PyResult<Rendering> {
-    let (call, flags) = (Call::new(py)?, Keywords(flags));
-    let (subject, field) = (player.enter(&call), Field::new(against, flags.text("function")?, &call));
-    let (matches, journal) = (flags.count("matches")?, Journal::new(&flags)?);
-    call.run(py, flags.settings()?, |settings| {
-        journal.check(&field.inputs([&subject]))?;
-        let evaluate = Evaluate::new(subject.player()?, field.players()?);
-        let evaluate = journal.save.iter().fold(evaluate, Evaluate::save);
-        let rows = journal.per_match.as_deref().map(destination::stream);
-        let evaluate = rows.into_iter().fold(evaluate, Evaluate::per_match);
-        let found = matches.into_iter().fold(evaluate, Evaluate::matches).play(settings)?;
-        Ok(Formats::of(Box::new(found)).csv().html().done())
-    })
-}
-
-#[pyfunction]
-pub fn compare(
-    py: Python<'_>,
-    versions: [Given; 2],
-    against: Vec<Given>,
-    flags: Flags,
-) -> PyResult<Rendering> {
-    let (call, flags) = (Call::new(py)?, Keywords(flags));
-    let [old, new] = versions.map(|player| player.enter(&call));
-    let field = Field::new(against, flags.text("function")?, &call);
-    let (margin, max_matches) = (flags.number("margin")?, flags.count("max_matches")?);
-    call.run(py, flags.settings()?, |settings| {
-        let compare = Compare::new(old.player()?, new.player()?, field.players()?);
-        let compare = margin.into_iter().fold(compare, Compare::margin);
-        let found = max_matches.into_iter().fold(compare, Compare::max_matches).play(settings)?;
-        Ok(Formats::of(Box::new(found)).done())
-    })
-}
-
-#[pyfunction]
-pub fn tune(
-    py: Python<'_>,
-    player: String,
-    values: Vec<(String, Vec<String>)>,
-    against: Vec<Given>,
-    flags: Flags,
-) -> PyResult<Rendering> {
-    let (call, flags) = (Call::new(py)?, Keywords(flags));
-    let field = Field::new(against, flags.text("function")?, &call);
-    let (matches, margin) = (flags.count("matches")?, flags.number("margin")?);
-    let max_matches = flags.count("max_matches")?;
-    call.run(py, flags.settings()?, |settings| {
-        let tune = Tune::of_form(&player, field.players()?)?;
-        let tune = values.iter().fold(tune, |tune, (name, values)| tune.set(name, values));
-        let tune = matches.into_iter().fold(tune, Tune::matches);
-        let tune = margin.into_iter().fold(tune, Tune::margin);
-        let found = max_matches.into_iter().fold(tune, Tune::max_matches).play(settings)?;
-        Ok(Formats::of(Box::new(found)).csv().done())
-    })
-}
-
-#[pyfunction]
-pub fn grade(py: Python<'_>, exercise: &str, programs: Vec<String>, flags: Flags) -> PyResult<Rendering> {
-    let exercise = match exercise {
-        "assignment" => Exercise::Assignment,
-        "judge" => Exercise::Judge,
-        "fcc" => Exercise::Fcc,
-        _ => {
-            return Err(InputError::new_err(format!(
-                "the exercise is `assignment`, `judge` or `fcc`, not {exercise:?}"
-            )));
-        }
-    };
-    let flags = Keywords(flags);
-    let (folder, ignores_prompts) = (flags.path("feedback")?, flags.switch("ignore_prompts")?);
-    let (is_submission, runs, game) =
-        (flags.switch("submission")?, flags.count("runs")?, flags.path("game")?);
-    Call::new(py)?.run(py, flags.settings()?, |settings| {
-        let grading = match is_submission {
-            true => Grading::of_submissions(exercise, &programs, settings)?,
-            false => Grading::new(exercise, &programs, settings)?,
-        };
-        let grading = game.iter().fold(runs.into_iter().fold(grading, Grading::runs), Grading::game);
-        let notes = folder.iter().map(|folder| destination::prepare_feedback(folder, &grading, &programs));
-        let notes = notes.collect::<Result<Vec<_>>>()?.concat();
-        let grades = grading.ignore_prompts(ignores_prompts).run(settings)?;
-        notes.iter().zip(&grades).try_for_each(|(file, grade)| save(file, &feedback(grade)))?;
-        let is_one = grades.len() == 1;
-        let formats = Formats::of(grades).csv();
-        Ok(if is_one { formats.with("gradescope", |all| json(&gradescope(&all[0]))) } else { formats }.done())
+        Ok(Rendering(Box::new(
+            rps_lab::explain_games(&[Record::new("", "you", &rounds)], settings)?.remove(0),
+        )))
     })
 }
 

@@ -5,12 +5,12 @@ use std::sync::{Arc, Mutex};
 use numpy::{PyArray1, PyArray2};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
+use rps_lab::commands::Entrant;
 use rps_lab::{Forfeit, Move, Status};
 
 use crate::call::{Call, Error, InputError, locked};
-use crate::keywords::Keywords;
-use crate::moves;
-use crate::players::{Field, Given};
+use crate::objects::Given;
+use crate::{keywords, moves};
 
 /// A lane, and its forfeit's player, round, cause and detail.
 type Forfeits = Vec<(usize, String, u64, String, String)>;
@@ -18,6 +18,12 @@ type Column<'py, T> = Bound<'py, PyArray1<T>>;
 /// Observations, rewards, terminations, truncations, forfeits, and whether any lane has started again.
 type Steps<'py> =
     (Bound<'py, PyArray2<i64>>, Column<'py, f64>, Column<'py, bool>, Column<'py, bool>, Forfeits, bool);
+
+/// The keywords of an environment, beside the shared settings.
+#[derive(serde::Deserialize, clap::Args)]
+struct EnvironmentOptions {
+    recall: Option<usize>,
+}
 
 #[pyclass(module = "rps_lab._native")]
 pub struct Environment {
@@ -45,11 +51,15 @@ impl Environment {
 impl Environment {
     #[new]
     fn new(py: Python<'_>, opponents: Vec<Given>, lanes: usize, flags: Bound<'_, PyDict>) -> PyResult<Self> {
-        let (call, flags) = (Call::new(py)?, Keywords(flags));
-        let field = Field::new(opponents, flags.text("function")?, &call);
-        let recall = flags.count("recall")?.unwrap_or(1) as usize;
-        let games = call.run(py, flags.settings()?, |settings| {
-            rps_lab::Environment::new(field.players()?, lanes, recall, settings)
+        let (call, (EnvironmentOptions { recall }, settings)) = (Call::new(py)?, keywords::read(&flags)?);
+        let opponents = Given::enter_all(opponents, &call);
+        let games = call.run(py, settings, |settings| {
+            rps_lab::Environment::new(
+                Entrant::players(&opponents, settings)?,
+                lanes,
+                recall.unwrap_or(1),
+                settings,
+            )
         })?;
         Ok(Self { games: Mutex::new(Some(games)), call })
     }

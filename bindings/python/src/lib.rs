@@ -9,7 +9,6 @@ mod environment;
 mod keywords;
 mod moves;
 mod objects;
-mod players;
 mod rendering;
 
 use pyo3::prelude::*;
@@ -22,10 +21,7 @@ mod _native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use crate::commands::{
-        analyze, assignment, check, compare, duel, evaluate, evolve, explain, explain_games, explain_played,
-        fit, grade, improve, judge, list_builtins, report, tournament, tune,
-    };
+    use crate::commands::{assignment, explain_played, judge, list_builtins, report, run};
     #[pymodule_export]
     use crate::environment::Environment;
     #[pymodule_export]

@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use pyo3::intern;
 use pyo3::prelude::*;
+use rps_lab::commands::Entrant;
 use rps_lab::{
-    Backend, Description, ErrorKind, Fault, MatchSeed, Move, Observations, Result, Round, RunContext, Seat,
+    Backend, Description, ErrorKind, Fault, MatchSeed, Move, Observations, Player, Result, Round, RunContext,
+    Seat,
 };
 
 use crate::call::Call;
@@ -13,6 +15,27 @@ use crate::moves::{self, Dice};
 
 /// The matches that a policy is asked about at once, at most.
 const POLICY_WIDTH: usize = 256;
+
+/// A player, as Python gives it.
+#[derive(FromPyObject)]
+pub enum Given {
+    Form(String),
+    Object(Object),
+}
+
+impl Given {
+    pub fn enter_all(players: Vec<Self>, call: &Arc<Call>) -> Vec<Entrant> {
+        let enter = |player| match player {
+            Self::Form(typed) => Entrant::Typed(typed),
+            Self::Object(object) => {
+                call.expect_objects();
+                let name = object.name().to_owned();
+                Entrant::Ready(Player::from_backend(&name, ObjectBackend { object, call: call.clone() }))
+            }
+        };
+        players.into_iter().map(enter).collect()
+    }
+}
 
 /// The two kinds that `_players.py` reduces every object to.
 #[derive(FromPyObject)]

@@ -1,11 +1,16 @@
 //! The commands, and what `--help` says of each.
 
-use clap::{Parser, Subcommand};
+use std::ffi::OsString;
+use std::path::PathBuf;
 
-use super::{
-    analyze, check, compare, duel, evaluate, evolve, explain, fit, grade, improve, judge, list, play, report,
-    tournament, tune,
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
+use rps_lab::commands::{Analyze, Check, FitStrategies, GradeSolutions};
+use rps_lab::{
+    Builtin, Compare, Evaluate, Evolve, Explain, Improve, Match, SavedResult, Settings, Tournament, Tune,
 };
+
+use super::output::{Run, Show};
+use super::{judge, play};
 
 pub const GUIDE: &str = "\
 rps: which rock-paper-scissors strategy is best, and why?
@@ -50,68 +55,74 @@ Try `rps play` or `rps tournament`. `rps COMMAND --help` has options and example
     max_term_width = 100,
     after_help = "Example:\n  rps tournament @classic markov"
 )]
-pub struct Cli {
+struct Cli {
     #[command(subcommand)]
-    pub command: Option<Command>,
+    command: Option<Request>,
 }
 
 #[derive(Subcommand)]
-pub enum Command {
+pub enum Request {
     /// Play by hand, and learn your own habits
     #[command(after_help = "Examples:\n  rps play\n  rps play iocaine --best-of 7 --record game.txt")]
-    Play(play::Args),
+    Play(play::PlayArgs),
     /// One match between two players
     #[command(
         after_help = "Examples:\n  rps match cycle stick-or-win --open R,P\n  rps match bot.py champion --seed 1 --moves"
     )]
-    Match(duel::Args),
+    Match(Run<Match>),
     /// Everyone against everyone, with error bars
     #[command(
         after_help = "Examples:\n  rps tournament\n  rps tournament proj03.cpp:strategy4 @classic\n  rps tournament class.zip --function strategy4 --format html --output class.html"
     )]
-    Tournament(tournament::Args),
+    Tournament(Run<Tournament>),
     /// Show or join saved runs
     #[command(after_help = "Example:\n  rps report part-1.run part-2.run --format csv")]
-    Report(report::Args),
+    Report {
+        /// Files that `--save` wrote, finished or not
+        #[arg(value_name = "FILE", required = true)]
+        files: Vec<PathBuf>,
+        #[command(flatten)]
+        output: Show<SavedResult>,
+    },
     /// The built-in strategies, and how to name other players
     #[command(after_help = "Example:\n  rps list --format json")]
-    List(list::Args),
+    List(Show<&'static [Builtin]>),
     /// Exact scores, openings and exploitability of finite-state players
     #[command(
         alias = "analyse",
         after_help = "Examples:\n  rps analyze\n  rps analyze wary.toml --counter counter.toml"
     )]
-    Analyze(analyze::Args),
+    Analyze(Run<Analyze>),
     /// The change of rule that helps a strategy most
     #[command(after_help = "Example:\n  rps improve stick-or-win --against @classic --best best.toml")]
-    Improve(improve::Args),
+    Improve(Run<Improve>),
     /// Which player survives in a population?
     #[command(
         after_help = "Examples:\n  rps evolve rock paper scissors --shares 6,3,1 --payoff 2,0,-1\n  rps evolve @classic --process moran --population 50 --noise 0.01"
     )]
-    Evolve(evolve::Args),
+    Evolve(Run<Evolve>),
     /// Why a player scores as it does, or what recorded games show
     #[command(
         after_help = "Examples:\n  rps explain bot.py --against @classic --export pattern.toml\n  rps explain --games lab.csv --columns move=choice --codes 1,2,3"
     )]
-    Explain(explain::Args),
+    Explain(Run<Explain>),
     /// Which strategies do the people in these games follow?
     #[command(after_help = "Example:\n  rps fit lab.csv --candidates @classic copy random")]
-    Fit(fit::Args),
+    Fit(Run<FitStrategies>),
     /// Try a bot out and explain its problems
     #[command(after_help = "Example:\n  rps check agent.py \"cmd:./my-bot --fast\"")]
-    Check(check::Args),
+    Check(Run<Check>),
     /// Score one player against a pool: return, exploitability and aggregate
     #[command(after_help = "Example:\n  rps evaluate agent.py --against @rrps --matches 100")]
-    Evaluate(evaluate::Args),
+    Evaluate(Run<Evaluate>),
     /// Did my change help?
     #[command(after_help = "Example:\n  rps compare old.py new.py --against @builtin")]
-    Compare(compare::Args),
+    Compare(Run<Compare>),
     /// Which values make a player play best?
     #[command(
         after_help = "Examples:\n  rps tune markov --set order=1,2,3 --set context=theirs,both\n  rps tune agent.py --set DECAY=0.8,0.9,0.99 --against @classic\n  rps tune \"cmd:./bot --depth {D}\" --set D=2,4,8    (the first value is the one to beat)"
     )]
-    Tune(tune::Args),
+    Tune(Run<Tune>),
     /// Three strategies and a round scorer, on integers from stdin
     #[command(after_help = "\
 Input:
@@ -128,12 +139,12 @@ To test your own solution: rps grade assignment proj03.cpp")]
     #[command(
         after_help = "Examples:\n  printf 'S P R\\nR R S\\n' | rps judge\n  rps judge game.txt --explain"
     )]
-    Judge(judge::Args),
+    Judge(judge::JudgeArgs),
     /// Test solutions to either exercise, or to freeCodeCamp's project
     #[command(
         after_help = "Examples:\n  rps grade assignment proj03.cpp\n  rps grade judge ./my-judge\n  rps grade fcc RPS.py\n  rps grade assignment solutions/ --format csv --output marks.csv\n\n--move-time is the time for one case."
     )]
-    Grade(grade::Args),
+    Grade(Run<GradeSolutions>),
     /// Print completions for a shell
     #[command(
         after_help = "Example:\n  rps completions bash > ~/.local/share/bash-completion/completions/rps"
@@ -145,4 +156,43 @@ To test your own solution: rps grade assignment proj03.cpp")]
     /// Print the man page
     #[command(after_help = "Example:\n  rps man | man -l -")]
     Man,
+}
+
+/// Whether `command` offers this field of [`Settings`] as a flag. A new setting reaches every command that plays matches.
+fn offers(command: &str, setting: &clap::Arg) -> bool {
+    let (name, is_limit) = (setting.get_id().as_str(), setting.get_help_heading().is_some());
+    match command {
+        "report" | "list" | "assignment" | "judge" | "completions" | "man" => false,
+        "fit" => matches!(name, "seed" | "jobs"),
+        "grade" => matches!(name, "seed" | "jobs") || is_limit,
+        "play" => matches!(name, "rounds" | "noise" | "seed") || is_limit,
+        "match" => !matches!(name, "jobs" | "function" | "skip_broken"),
+        "analyze" => !matches!(name, "rules" | "seed" | "skip_broken"),
+        "check" => name != "skip_broken",
+        _ => true,
+    }
+}
+
+fn with_settings(offers: fn(&str, &clap::Arg) -> bool) -> clap::Command {
+    let settings = Settings::augment_args(clap::Command::new("settings"));
+    Cli::command().mut_subcommands(|command| {
+        let offered =
+            Vec::from_iter(settings.get_arguments().filter(|flag| offers(command.get_name(), flag)));
+        // They are listed after the command's own flags.
+        command.args(offered.into_iter().map(|flag| flag.clone().display_order(None)))
+    })
+}
+
+/// The commands and their flags, as the user meets them.
+pub fn grammar() -> clap::Command {
+    with_settings(offers)
+}
+
+/// Exits after `--help`, or with a message if the arguments are wrong.
+pub fn parse(arguments: &[OsString]) -> Option<(Request, Settings)> {
+    grammar().get_matches_from(arguments);
+    // clap can fill the settings only from a command that has all their flags, so the checked arguments are read again.
+    let matches = with_settings(|_, _| true).get_matches_from(arguments);
+    let request = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()).command?;
+    Some((request, Settings::from_arg_matches(matches.subcommand()?.1).unwrap_or_else(|error| error.exit())))
 }

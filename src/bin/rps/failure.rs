@@ -1,7 +1,5 @@
 //! How a command ends, and the exit status for each way.
 
-use std::io;
-
 use rps_lab::ErrorKind;
 
 use super::terminal::{self, INTERRUPTED};
@@ -26,15 +24,6 @@ pub enum Failure {
     Interrupted,
     /// Whoever read our output has seen enough.
     ClosedPipe,
-}
-
-impl Failure {
-    pub fn writing(target: impl std::fmt::Display, cause: io::Error) -> Self {
-        match cause.kind() {
-            io::ErrorKind::BrokenPipe => Failure::ClosedPipe,
-            _ => Failure::Error(format!("cannot write {target}: {cause}")),
-        }
-    }
 }
 
 impl From<rps_lab::Error> for Failure {

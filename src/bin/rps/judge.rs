@@ -14,7 +14,7 @@ use super::{input, output, terminal};
 const STRICT_BYTES: u64 = 64;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct JudgeArgs {
     /// Two lines of moves, one for each player [default: stdin]
     file: Option<PathBuf>,
     /// The exercise as set: three capitals a line, no newline after the verdict, exit status 0
@@ -25,7 +25,7 @@ pub struct Args {
     explain: bool,
 }
 
-impl Args {
+impl JudgeArgs {
     pub fn run(self) -> Outcome {
         let file = self.file.as_deref().filter(|file| file.as_os_str() != "-");
         let name = file.map_or("stdin".into(), |file| file.display().to_string());

@@ -2,11 +2,10 @@
 
 use std::io::{self, Write};
 
-use clap::CommandFactory;
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, roman};
 
-use super::cli::Cli;
+use super::cli::grammar;
 use super::failure::{Finding, Outcome};
 use super::output;
 
@@ -24,7 +23,7 @@ const CLOSING_SECTIONS: [(&str, &str); 2] = [
 pub fn completions(shell: clap_complete::Shell) -> Outcome {
     // The generator panics if it cannot write, so it writes to memory.
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), "rps", &mut script);
+    clap_complete::generate(shell, &mut grammar(), "rps", &mut script);
     output::to_stdout(|out| out.write_all(&script)).map(|()| Finding::Fine)
 }
 
@@ -34,7 +33,7 @@ pub fn man_page() -> Outcome {
 
 /// One page, with a section for each command.
 fn write_man_page(out: &mut dyn Write) -> io::Result<()> {
-    let mut root = Cli::command().disable_help_subcommand(true).term_width(72);
+    let mut root = grammar().disable_help_subcommand(true).term_width(72);
     root.build();
     let man = Man::new(root.clone());
     man.render_title(out)?;

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use console::{StyledObject, style};
 use indicatif::{ProgressBar, ProgressStyle};
+use rps_lab::Settings;
 use rps_lab::report::{Style, printable};
 
 /// The exit status after Ctrl-C.
@@ -52,7 +53,7 @@ fn tell(label: StyledObject<&str>, message: &str) {
 }
 
 /// `line` is printable already.
-pub fn bot_output(player: &str, round: u64, line: &str) {
+fn bot_output(player: &str, round: u64, line: &str) {
     let label = style(format!("[{}, round {round}]", printable(player))).dim();
     write(&format!("{} {line}\n", label.force_styling(has_colour(&std::io::stderr()))));
 }
@@ -63,8 +64,13 @@ fn write(text: &str) {
     BAR.get().map_or_else(write, |bar| bar.suspend(write));
 }
 
+/// The same settings, with all that a run has to say going to stderr.
+pub fn listening(settings: Settings) -> Settings {
+    settings.on_progress(progress()).on_warning(warning).on_note(note).on_bot_output(bot_output)
+}
+
 /// A listener that draws a bar once a run has proved long.
-pub fn progress() -> impl Fn(u64, u64) + Send + Sync {
+fn progress() -> impl Fn(u64, u64) + Send + Sync {
     let (started, is_watched) = (Instant::now(), std::io::stderr().is_terminal());
     move |done, total| {
         if is_watched && started.elapsed() > QUIET_START {

@@ -198,7 +198,8 @@ impl Host {
         let rules = self.is_sandboxed.then(|| narrower_rules(workspace.top())).transpose()?;
         let seeds = Vec::from_iter(seeds.iter().map(u32::to_string)).join(",");
         let [is_sandboxed, is_watched] = [self.is_sandboxed, run.onlooker.is_some()].map(u8::from);
-        let request = format!("{name} {seeds} {} {memory} {is_sandboxed} {is_watched} ", settings.rounds);
+        let request =
+            format!("{name} {seeds} {} {memory} {is_sandboxed} {is_watched} ", settings.match_length());
         process
             .tell_warden(&[request.as_bytes(), workspace.path().as_os_str().as_encoded_bytes()].concat())?;
         let ends = [child.lifeline, child.stdin, child.stdout, process.open_prints()?, child.stderr];

@@ -1,7 +1,6 @@
 //! What one bot prints, as lines that are safe to show and bounded in number.
 
-use std::sync::Arc;
-
+use crate::settings::OnOutput;
 use crate::text::{counted, printable};
 
 const LONGEST_LINE: usize = 2_000;
@@ -9,9 +8,6 @@ const MOST_LINES_A_ROUND: u64 = 200;
 const MOST_BYTES: usize = 2_000_000;
 /// What a line counts as at least, so that a flood of short ones is bounded too.
 const SHORTEST_LINE: usize = 40;
-
-/// Gets a player's name, a round and a line.
-pub type OnOutput = Arc<dyn Fn(&str, u64, &str) + Send + Sync>;
 
 pub struct Lines {
     player: String,

@@ -4,41 +4,39 @@ mod files;
 mod lines;
 mod watched;
 
-use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use lines::OnOutput;
 pub use watched::Watched;
 
 use crate::engine::RunContext;
 use crate::error::Result;
 use crate::players::Player;
+use crate::settings::{OnOutput, Settings};
 
-/// What has been asked for.
-#[derive(Clone, Default)]
-pub struct Debugging {
-    pub on_output: Option<OnOutput>,
-    pub folder: Option<PathBuf>,
+/// Nothing if neither the bots' output nor their files have been asked for.
+pub fn watch(
+    players: &[Player; 2],
+    on_output: Option<&OnOutput>,
+    folder: Option<&Path>,
+    run: &RunContext,
+) -> Result<Option<[Watched; 2]>> {
+    let [first, second] = match folder {
+        Some(folder) => files::prepare(folder, players.each_ref().map(Player::name))?.map(Some),
+        None if on_output.is_some() => [None, None],
+        None => return Ok(None),
+    };
+    let watch = |player, folder| Watched::new(player, on_output.cloned(), folder, run);
+    Ok(Some([watch(&players[0], first)?, watch(&players[1], second)?]))
 }
 
-impl Debugging {
-    /// Nothing if nothing has been asked for.
-    pub fn watch(&self, players: &[Player; 2], run: &RunContext) -> Result<Option<[Watched; 2]>> {
-        if self.on_output.is_none() && self.folder.is_none() {
-            return Ok(None);
-        }
-        let names = players.each_ref().map(Player::name);
-        let [first, second] = match &self.folder {
-            Some(folder) => files::prepare(folder, names)?.map(Some),
-            None => [None, None],
-        };
-        let watch = |player, folder| Watched::new(player, self.on_output.clone(), folder, run);
-        Ok(Some([watch(&players[0], first)?, watch(&players[1], second)?]))
+pub fn tell_what_was_kept(players: [&str; 2], kept: &[Vec<PathBuf>; 2], folder: &Path, settings: &Settings) {
+    const MOST_NAMED: usize = 10;
+    if kept.iter().all(Vec::is_empty) {
+        settings.note(&format!("there were no files to keep in {}", folder.display()));
     }
-}
-
-impl fmt::Debug for Debugging {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Debugging").field("folder", &self.folder).finish_non_exhaustive()
+    for (player, files) in players.iter().zip(kept).filter(|(_, files)| !files.is_empty()) {
+        let mut names = Vec::from_iter(files.iter().take(MOST_NAMED).map(|file| file.display().to_string()));
+        names.extend((files.len() > MOST_NAMED).then(|| format!("and {} more", files.len() - MOST_NAMED)));
+        settings.note(&format!("kept what {player} wrote: {}", names.join(", ")));
     }
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::files::Kept;
-use super::lines::{Lines, OnOutput};
+use super::lines::Lines;
 use crate::engine::{Backend, Fault, MatchSeed, Onlooker, RunContext, Seat, start_with_noise};
 use crate::error::Result;
 use crate::files::FileKind;
@@ -12,7 +12,7 @@ use crate::game::{Move, Round};
 use crate::limits;
 use crate::machine::Machine;
 use crate::players::Player;
-use crate::settings::Settings;
+use crate::settings::{OnOutput, Settings};
 use crate::text::printable;
 
 const MOST_PROBLEMS_TOLD: usize = 10;

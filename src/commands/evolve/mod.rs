@@ -5,9 +5,10 @@ mod process;
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::analyze::check_rounds;
+use super::{Command, Entrant, Output};
 use crate::analysis::{Moran, equilibrium, replicator, steps_a_generation, symmetric_equilibrium};
 use crate::conditions::Conditions;
 use crate::engine::ForfeitSummary;
@@ -20,8 +21,8 @@ use crate::settings::Settings;
 use crate::text::listed;
 pub use payoffs::SampledPair;
 use payoffs::{Payoffs, is_constant_sum};
-use process::{Choices, check_numbers, check_work};
-pub use process::{Population, Process};
+pub use process::{Dynamics, Population, Process};
+use process::{check_numbers, check_work};
 
 const MOST_PLAYERS: u64 = 1_000;
 
@@ -36,13 +37,32 @@ const MOST_PLAYERS: u64 = 1_000;
 /// assert_eq!(neutral.fixation.unwrap()[0][1], 0.02);
 /// # Ok::<(), rps_lab::Error>(())
 /// ```
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[serde(default)]
 #[must_use]
+#[non_exhaustive]
 pub struct Evolve {
-    players: Vec<Player>,
-    choices: Choices,
-    payoff: [f64; 3],
-    matches: u64,
+    /// Strategies, files, functions, folders, classes or groups
+    #[serde(skip)]
+    #[cfg_attr(feature = "cli", arg(value_name = "PLAYER", default_value = "@builtin"))]
+    pub players: Vec<Entrant>,
+    /// How the population changes
+    #[serde(flatten)]
+    #[cfg_attr(feature = "cli", command(flatten))]
+    pub dynamics: Dynamics,
+    /// What a round pays for a win, a tie and a loss [default: 1,0,-1]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "W,T,L", value_parser = payoff, allow_hyphen_values = true))]
+    pub payoff: Option<[f64; 3]>,
+    /// Matches for each pair that cannot be solved exactly
+    #[cfg_attr(feature = "cli", arg(long, value_name = "M", default_value_t = Self::default().matches, value_parser = crate::values::count))]
+    pub matches: u64,
+}
+
+impl Default for Evolve {
+    fn default() -> Self {
+        Self { players: Vec::new(), dynamics: Dynamics::default(), payoff: None, matches: 20 }
+    }
 }
 
 /// The result of an [`Evolve`] run. Its lists are in the order of `players`.
@@ -96,48 +116,48 @@ pub struct Evolution {
 impl Evolve {
     /// Replicator dynamics from equal shares, for 200 generations.
     pub fn new(players: Vec<Player>) -> Self {
-        Self { players, choices: Choices::default(), payoff: [1.0, 0.0, -1.0], matches: 20 }
+        Self { players: Entrant::ready(players), ..Self::default() }
     }
 
     /// How the population changes. Setting `population`, `selection` or `mutation` implies [`Process::Moran`].
     pub fn process(mut self, process: Process) -> Self {
-        self.choices.process = Some(process);
+        self.dynamics.process = Some(process);
         self
     }
 
     /// Individuals in a Moran process: 100 by default, or one for each player if that is more.
     pub fn population(mut self, population: u64) -> Self {
-        self.choices.population = Some(population);
+        self.dynamics.population = Some(population);
         self
     }
 
     /// B, by default 1, in the chance 1 / (1 + exp(−B × difference in fitness)) of copying another.
     pub fn selection(mut self, selection: f64) -> Self {
-        self.choices.selection = Some(selection);
+        self.dynamics.selection = Some(selection);
         self
     }
 
     /// The chance, by default 0, that an individual becomes a player drawn at random, and copies nobody.
     pub fn mutation(mut self, mutation: f64) -> Self {
-        self.choices.mutation = Some(mutation);
+        self.dynamics.mutation = Some(mutation);
         self
     }
 
     /// How long to go on. In a Moran process a generation is N steps, and the default is 1,000, or fewer if N is large.
     pub fn generations(mut self, generations: u64) -> Self {
-        self.choices.generations = Some(generations);
+        self.dynamics.generations = Some(generations);
         self
     }
 
     /// A weight at the start for each player, in their order.
     pub fn shares(mut self, shares: Vec<f64>) -> Self {
-        self.choices.shares = Some(shares);
+        self.dynamics.shares = Some(shares);
         self
     }
 
     /// What a round pays for a win, a tie and a loss: 1, 0 and −1 by default.
     pub fn payoff(self, payoff: [f64; 3]) -> Self {
-        Self { payoff, ..self }
+        Self { payoff: Some(payoff), ..self }
     }
 
     /// Matches for each pair that is not of two finite-state players: 20 by default.
@@ -147,15 +167,26 @@ impl Evolve {
 
     /// Works out the payoffs, and lets the population change.
     pub fn play(self, settings: &Settings) -> Result<Evolution> {
-        let Self { mut players, choices, payoff, matches } = self;
+        self.run(&Output::default(), settings)
+    }
+}
+
+impl Command for Evolve {
+    type Result = Evolution;
+
+    fn run(self, output: &Output, settings: &Settings) -> Result<Evolution> {
+        let Self { players, dynamics, payoff, matches } = self;
+        output.check(&Entrant::paths(&players), None)?;
+        let (mut players, payoff) =
+            (Entrant::players(&players, settings)?, payoff.unwrap_or([1.0, 0.0, -1.0]));
         let count = players.len() as u64;
         limits::check("the number of players", count, MOST_PLAYERS)?;
         limits::check_setting("matches", matches, limits::MATCHES)?;
         check_rounds(settings)?;
         check_numbers("payoff", &payoff, f64::MIN)?;
-        let moran = choices.finite(count)?;
-        let generations = choices.generations(count, moran)?;
-        choices.start(&vec![true; players.len()])?;
+        let moran = dynamics.finite(count)?;
+        let generations = dynamics.generations(count, moran)?;
+        dynamics.start(&vec![true; players.len()])?;
         if moran.is_none() {
             let steps = steps_a_generation(&payoff.map(|stake| vec![stake; 3])).saturating_mul(generations);
             let work = steps.saturating_mul(4 * count * (count + 30));
@@ -167,7 +198,7 @@ impl Evolve {
         let entered: Vec<String> = players.iter().map(|player| player.name().into()).collect();
         let (players, left_out) = preflight::working(&[], players, &run)?;
         let names: Vec<String> = players.iter().map(|player| player.name().into()).collect();
-        let start = choices.start(&Vec::from_iter(entered.iter().map(|name| names.contains(name))))?;
+        let start = dynamics.start(&Vec::from_iter(entered.iter().map(|name| names.contains(name))))?;
         let (seed, cancel) = (settings.seed_or_fresh(), &settings.cancel);
         let Payoffs { table, sampled, forfeits, .. } = Payoffs::of(&players, payoff, matches, seed, &run)?;
         let (trajectory, fixation) = match moran {
@@ -192,7 +223,7 @@ impl Evolve {
         let words = ["evolve"].into_iter().chain(players.iter().map(Player::form));
         let command = Conditions::of(&players, seed, settings).command(words);
         let seed = (moran.is_some() || !sampled.is_empty()).then_some(seed);
-        let given_start = choices.shares.as_ref().map(|_| start.as_slice());
+        let given_start = dynamics.shares.as_ref().map(|_| start.as_slice());
         Ok(Evolution {
             equilibrium: names.iter().cloned().zip(mix).collect(),
             players: names,
@@ -200,7 +231,7 @@ impl Evolve {
             moran,
             conditions: Conditions::new(seed, settings),
             seed,
-            rounds: settings.rounds,
+            rounds: settings.match_length(),
             noise: settings.noise,
             payoff,
             payoffs: table,
@@ -215,6 +246,15 @@ impl Evolve {
                 .map(|command| command + &flags(moran, generations, given_start, payoff, matches)),
         })
     }
+}
+
+#[cfg(feature = "cli")]
+fn payoff(text: &str) -> std::result::Result<[f64; 3], String> {
+    let numbers =
+        text.split(',').map(crate::values::fraction).collect::<std::result::Result<Vec<f64>, String>>()?;
+    numbers
+        .try_into()
+        .map_err(|_| "expected three numbers, for a win, a tie and a loss, such as 2,0,-1".into())
 }
 
 fn fixation(process: &Moran, settings: &Settings) -> Result<Vec<Vec<f64>>> {

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::limits;
@@ -44,15 +44,31 @@ impl FromStr for Process {
     }
 }
 
-/// As they were given.
-#[derive(Debug, Clone, Default)]
-pub struct Choices {
+/// The options of [`Evolve`](crate::Evolve) that say how the population changes.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Dynamics {
+    /// An infinite population, or a finite one in which chance has a part [default: replicator, unless a flag for moran is given]
+    #[serde(deserialize_with = "crate::values::from_some_text")]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "replicator|moran"))]
     pub process: Option<Process>,
-    pub population: Option<u64>,
-    pub selection: Option<f64>,
-    pub mutation: Option<f64>,
-    pub generations: Option<u64>,
+    /// A weight at the start for each player, in their order [default: equal]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "A,B,...", value_delimiter = ',', value_parser = crate::values::fraction, allow_hyphen_values = true))]
     pub shares: Option<Vec<f64>>,
+    /// How long to go on [default: 200, or 1000 for moran]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "G", value_parser = crate::values::count))]
+    pub generations: Option<u64>,
+    /// For moran: the number of individuals [default: 100]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N", value_parser = crate::values::count))]
+    pub population: Option<u64>,
+    /// For moran: how strongly the fitter are copied; 0 is not at all [default: 1]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "B", allow_negative_numbers = true))]
+    pub selection: Option<f64>,
+    /// For moran: the chance in a step of becoming a player drawn at random [default: 0]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "P", value_parser = crate::values::fraction, allow_negative_numbers = true))]
+    pub mutation: Option<f64>,
 }
 
 /// A finite population.
@@ -67,9 +83,9 @@ pub struct Population {
     pub mutation: f64,
 }
 
-impl Choices {
+impl Dynamics {
     /// Nothing for replicator dynamics.
-    pub fn finite(&self, players: u64) -> Result<Option<Population>> {
+    pub(super) fn finite(&self, players: u64) -> Result<Option<Population>> {
         let settings = [
             ("population", self.population.is_some()),
             ("selection", self.selection.is_some()),
@@ -96,7 +112,7 @@ impl Choices {
         Ok(Some(Population { population, selection, mutation }))
     }
 
-    pub fn generations(&self, players: u64, finite: Option<Population>) -> Result<u64> {
+    pub(super) fn generations(&self, players: u64, finite: Option<Population>) -> Result<u64> {
         let default = finite.map_or(200, |finite| (DEFAULT_STEPS / finite.population).min(1_000));
         let generations = self.generations.unwrap_or(default);
         limits::check_setting("generations", generations, MOST_GENERATIONS.min(MOST_SHARES / players))?;
@@ -105,7 +121,7 @@ impl Choices {
     }
 
     /// They add up to 1. `is_playing` has an entry for each player that was entered.
-    pub fn start(&self, is_playing: &[bool]) -> Result<Vec<f64>> {
+    pub(super) fn start(&self, is_playing: &[bool]) -> Result<Vec<f64>> {
         let weights = self.shares.clone().unwrap_or(vec![1.0; is_playing.len()]);
         if weights.len() != is_playing.len() {
             let (players, given) = (counted(is_playing.len() as u64, "player"), weights.len());

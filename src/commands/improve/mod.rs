@@ -2,9 +2,12 @@
 
 mod sampler;
 
-use serde::Serialize;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
 
 use super::analyze::{check_rounds, named};
+use super::{Command, Entrant, Output, output, strategy_file};
 use crate::analysis::{BestTable, Edit, Named, Search};
 use crate::conditions::Conditions;
 use crate::error::{Error, Result};
@@ -44,12 +47,31 @@ pub fn improve(player: Player, opponents: Vec<Player>, settings: &Settings) -> R
 /// assert!(found.edits[0].helps && found.edits[0].gain_ci95.is_some());
 /// # Ok::<(), rps_lab::Error>(())
 /// ```
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[serde(default)]
 #[must_use]
+#[non_exhaustive]
 pub struct Improve {
-    player: Player,
-    opponents: Vec<Player>,
-    matches: u64,
+    /// A strategy or function whose rules look at the last round only
+    #[serde(skip)]
+    pub player: Entrant,
+    /// The opponents to do well against; learners and bots are sampled, and the rest solved exactly
+    #[serde(skip)]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "PLAYER", num_args = 1.., default_value = "@classic"))]
+    pub against: Vec<Entrant>,
+    /// Write the best deterministic rules, as a strategy file
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
+    pub best: Option<PathBuf>,
+    /// Matches against each learner or bot to rank a change, and as many again to measure it
+    #[cfg_attr(feature = "cli", arg(long, value_name = "M", default_value_t = Self::default().matches, value_parser = crate::values::count))]
+    pub matches: u64,
+}
+
+impl Default for Improve {
+    fn default() -> Self {
+        Self { player: Entrant::default(), against: Vec::new(), best: None, matches: 20 }
+    }
 }
 
 /// What [`improve`] finds. Scores are for a match, averaged over the opponents.
@@ -88,7 +110,7 @@ pub struct Improvement {
 impl Improve {
     /// With 20 matches in each set.
     pub fn new(player: Player, opponents: Vec<Player>) -> Self {
-        Self { player, opponents, matches: 20 }
+        Self { player: Entrant::Ready(player), against: Entrant::ready(opponents), ..Self::default() }
     }
 
     /// Matches in each set, for each candidate and each opponent that is not finite-state. At least 2.
@@ -98,7 +120,17 @@ impl Improve {
 
     /// Runs the search.
     pub fn play(self, settings: &Settings) -> Result<Improvement> {
-        let (mut subject, mut opponents) = ([self.player], self.opponents);
+        self.run(&Output::default(), settings)
+    }
+}
+
+impl Command for Improve {
+    type Result = Improvement;
+
+    fn run(self, output: &Output, settings: &Settings) -> Result<Improvement> {
+        output.check(&Entrant::paths(self.against.iter().chain([&self.player])), self.best.as_ref())?;
+        let (mut subject, mut opponents) =
+            ([self.player.player()?], Entrant::players(&self.against, settings)?);
         check_rounds(settings)?;
         limits::check_setting("matches", self.matches, limits::MATCHES)?;
         if self.matches < 2 {
@@ -119,7 +151,7 @@ impl Improve {
             player: name.into(),
             opponents: opponents.iter().map(Player::name).filter(has_played).map(String::from).collect(),
             conditions: Conditions::new(None, settings),
-            rounds: settings.rounds,
+            rounds: settings.match_length(),
             noise: settings.noise,
             current,
             current_ci95: None,
@@ -132,6 +164,7 @@ impl Improve {
         if let Some(sampler) = sampler {
             found.add_samples(machine, tables, sampler)?;
         }
+        output::write_extra(&self.best, "the best table", settings, || Ok(strategy_file::best(&found)))?;
         Ok(found)
     }
 }

@@ -6,6 +6,10 @@ pub(super) mod standings;
 use std::io::Write;
 use std::path::Path;
 
+use serde::Deserialize;
+
+use super::{Command, Entrant, Output};
+
 pub use results::{Missing, MissingPair, PairResult, TournamentResult};
 pub use standings::Standing;
 
@@ -25,19 +29,39 @@ use crate::settings::Settings;
 /// assert_eq!((results.standings[0].name.as_str(), results.standings[0].won), ("cycle", 100));
 /// # Ok::<(), rps_lab::Error>(())
 /// ```
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[serde(default)]
 #[must_use]
+#[non_exhaustive]
 pub struct Tournament {
-    players: Vec<Player>,
-    matches: u64,
-    journal: Journal,
-    shard: Shard,
+    /// Strategies, files, functions, folders, classes or groups; `rps list` shows the forms
+    #[serde(skip)]
+    #[cfg_attr(feature = "cli", arg(value_name = "PLAYER", default_value = "@builtin"))]
+    pub players: Vec<Entrant>,
+    /// Matches for each pair
+    #[cfg_attr(feature = "cli", arg(long, value_name = "M", default_value_t = Self::default().matches, value_parser = crate::values::count))]
+    pub matches: u64,
+    /// The files that it writes as it goes
+    #[serde(flatten)]
+    #[cfg_attr(feature = "cli", command(flatten))]
+    pub journal: Journal,
+    /// Play only part I of N; `rps report` joins the saved parts
+    #[serde(deserialize_with = "crate::values::from_some_text")]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "I/N"))]
+    pub shard: Option<Shard>,
+}
+
+impl Default for Tournament {
+    fn default() -> Self {
+        Self { players: Vec::new(), matches: 20, journal: Journal::default(), shard: None }
+    }
 }
 
 impl Tournament {
     /// A tournament of 20 matches a pair.
     pub fn new(players: Vec<Player>) -> Self {
-        Self { players, matches: 20, journal: Journal::default(), shard: Shard::WHOLE }
+        Self { players: Entrant::ready(players), ..Self::default() }
     }
 
     /// Matches for each pair.
@@ -63,12 +87,23 @@ impl Tournament {
 
     /// Plays only this part of the schedule. [`TournamentResult::from_saved`] joins the parts.
     pub fn shard(self, shard: Shard) -> Self {
-        Self { shard, ..self }
+        Self { shard: Some(shard), ..self }
     }
 
     /// Plays it.
     pub fn play(self, settings: &Settings) -> Result<TournamentResult> {
-        let (plan, ledger) = self.journal.play(None, self.players, self.matches, self.shard, settings)?;
+        self.run(&Output::default(), settings)
+    }
+}
+
+impl Command for Tournament {
+    type Result = TournamentResult;
+
+    fn run(self, output: &Output, settings: &Settings) -> Result<TournamentResult> {
+        let journal = output.check_journal(&Entrant::paths(&self.players), self.journal)?;
+        let (players, shard) =
+            (Entrant::players(&self.players, settings)?, self.shard.unwrap_or(Shard::WHOLE));
+        let (plan, ledger) = journal.play(None, players, self.matches, shard, settings)?;
         Ok(TournamentResult::new(&plan, ledger))
     }
 }

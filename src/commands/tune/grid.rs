@@ -67,3 +67,32 @@ pub fn combinations(axes: &[Axis], variants: &Variants) -> Result<Vec<Values>> {
     }
     Ok(grid)
 }
+
+/// `NAME=A,B`. A comma within brackets or quotes belongs to its value, as in `[1,2],[3,4]`.
+#[cfg(feature = "cli")]
+pub fn axis(text: &str) -> std::result::Result<Axis, String> {
+    let parts = text.split_once('=').filter(|(name, _)| !name.trim().is_empty());
+    let (name, list) = parts.ok_or("expected a name and its values, such as order=1,2,3")?;
+    let (mut values, mut start, mut closers) = (Vec::new(), 0, Vec::new());
+    for (at, c) in list.char_indices() {
+        match (c, closers.last()) {
+            (_, Some(&closer)) if c == closer => drop(closers.pop()),
+            (_, Some('"' | '\'')) => {}
+            ('(', _) => closers.push(')'),
+            ('[', _) => closers.push(']'),
+            ('{', _) => closers.push('}'),
+            // An apostrophe within a word opens nothing.
+            ('"' | '\'', _) if !list[..at].ends_with(char::is_alphanumeric) => closers.push(c),
+            (',', None) => {
+                values.push(list[start..at].trim().to_owned());
+                start = at + 1;
+            }
+            _ => {}
+        }
+    }
+    if let Some(closer) = closers.last().filter(|_| list[start..].contains(',')) {
+        return Err(format!("a closing {closer} is missing, so it is unclear which commas part the values"));
+    }
+    values.push(list[start..].trim().to_owned());
+    Ok((name.trim().into(), values))
+}

@@ -6,10 +6,12 @@ mod search;
 mod tests;
 
 use std::collections::{BTreeMap, HashMap};
+use std::path::PathBuf;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::compare::{Compare, Difference};
+use super::{Command, Entrant, Output};
 use crate::conditions::Conditions;
 use crate::engine::ForfeitSummary;
 use crate::error::Result;
@@ -33,15 +35,45 @@ const MOST_MATCHES: u64 = 10_000;
 /// assert_eq!(found.confirmed.verdict, Verdict::Better);
 /// # Ok::<(), rps_lab::Error>(())
 /// ```
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[serde(default)]
 #[must_use]
+#[non_exhaustive]
 pub struct Tune {
-    player: Player,
-    pool: Vec<Player>,
-    axes: Vec<grid::Axis>,
-    matches: u64,
-    margin: f64,
-    max_matches: u64,
+    /// A built-in with parameters, a Python file, notebook or archive with constants, or a command with {NAME} in it
+    #[serde(skip)]
+    pub player: Entrant,
+    /// The values to try for one name; repeat it to try every combination, up to 1,000
+    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME=A,B,...", required = true, value_parser = grid::axis))]
+    pub set: Vec<grid::Axis>,
+    /// The pool of opponents
+    #[serde(skip)]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "PLAYER", num_args = 1.., default_value = "@builtin"))]
+    pub against: Vec<Entrant>,
+    /// Matches for each opponent, for a candidate that is not dropped early
+    #[cfg_attr(feature = "cli", arg(long, value_name = "M", default_value_t = Self::default().matches, value_parser = crate::values::count))]
+    pub matches: u64,
+    /// Give up confirming the winner after this many matches for each opponent
+    #[cfg_attr(feature = "cli", arg(long, value_name = "M", default_value_t = Self::default().max_matches, value_parser = crate::values::count))]
+    pub max_matches: u64,
+    /// The largest difference, in points a match, that counts as equivalent
+    #[cfg_attr(feature = "cli", arg(long, value_name = "X", default_value_t = Self::default().margin, allow_negative_numbers = true))]
+    pub margin: f64,
+}
+
+impl Default for Tune {
+    fn default() -> Self {
+        let Compare { margin, max_matches, .. } = Compare::default();
+        Self {
+            player: Entrant::default(),
+            set: Vec::new(),
+            against: Vec::new(),
+            matches: 100,
+            max_matches,
+            margin,
+        }
+    }
 }
 
 /// The result of a [`Tune`] run.
@@ -125,24 +157,19 @@ pub struct Confirmation {
 impl Tune {
     /// With 100 matches for each opponent in the search, and a confirmation as [`Compare::new`] makes it.
     pub fn new(player: Player, pool: Vec<Player>) -> Self {
-        let (margin, max_matches) = (Compare::MARGIN, Compare::MAX_MATCHES);
-        Self { player, pool, axes: Vec::new(), matches: 100, margin, max_matches }
+        Self { player: Entrant::Ready(player), against: Entrant::ready(pool), ..Self::default() }
     }
 
     /// [`Tune::new`] for a player as it is typed. `cmd:./bot-{VERSION}` need name no program until it has a value.
     pub fn of_form(form: &str, pool: Vec<Player>) -> Result<Self> {
-        // Only `parse_all` lets a missing program pass.
-        match <[Player; 1]>::try_from(Player::parse_all([form])?) {
-            Ok([only]) => Ok(Self::new(only, pool)),
-            Err(_) => Ok(Self::new(Player::parse(form)?, pool)),
-        }
+        Ok(Self::new(with_blanks(form)?, pool))
     }
 
     /// The values to try for `name`. With several names, every combination is tried, up to 1,000.
     ///
     /// A command has no values of its own, so the first of each stands for the player as given.
     pub fn set(mut self, name: &str, values: impl IntoIterator<Item = impl ToString>) -> Self {
-        self.axes.push((name.into(), values.into_iter().map(|value| value.to_string()).collect()));
+        self.set.push((name.into(), values.into_iter().map(|value| value.to_string()).collect()));
         self
     }
 
@@ -163,9 +190,32 @@ impl Tune {
 
     /// Searches, then confirms the winner.
     pub fn play(self, settings: &Settings) -> Result<Tuning> {
-        let Self { player, mut pool, axes, matches, margin, max_matches } = self;
+        self.run(&Output::default(), settings)
+    }
+}
+
+/// A command with `{NAME}` in it may name no program yet, and only `parse_all` lets a missing program pass.
+fn with_blanks(typed: &str) -> Result<Player> {
+    match <[Player; 1]>::try_from(Player::parse_all([typed])?) {
+        Ok([only]) => Ok(only),
+        Err(_) => Player::parse(typed),
+    }
+}
+
+impl Command for Tune {
+    type Result = Tuning;
+
+    fn run(self, output: &Output, settings: &Settings) -> Result<Tuning> {
+        let Self { player, against, set: axes, matches, margin, max_matches } = self;
+        let mut inputs = Entrant::paths(against.iter().chain([&player]));
+        // A value may name a file that the bot reads.
+        inputs.extend(axes.iter().flat_map(|(_, values)| values).map(PathBuf::from));
+        output.check(&inputs, None)?;
+        let mut pool = Entrant::players(&against, settings)?;
+        let player = player.typed().map_or_else(|| player.player(), with_blanks)?;
+        let confirmation = Compare { margin, max_matches, ..Compare::default() };
         limits::check_setting("matches", matches, MOST_MATCHES)?;
-        Compare::check(margin, max_matches)?;
+        confirmation.check()?;
         settings.validate(limits::MACHINE_ROUNDS)?;
         grid::check(&axes, pool.len())?;
         let variants = Variants::of(&player)?;
@@ -185,14 +235,13 @@ impl Tune {
         let (candidates, broken) = preflight::working(&[], candidates, &run)?;
         left_out.extend(broken);
 
-        let (seed, rounds) = (settings.seed_or_fresh(), settings.rounds);
+        let (seed, rounds) = (settings.seed_or_fresh(), settings.match_length());
         let finishers = search::race(&candidates, &pool, matches, seed, &run)?;
         if finishers.len() > 1 && finishers.iter().all(|finisher| finisher.totals == finishers[0].totals) {
             settings.warn("every candidate had the same score in every match; are these values ever used?");
         }
         let (given, winner) = (subjects.remove(0), finishers[0].player);
-        let compare = Compare::new(given, winner.clone(), pool.clone());
-        let compared = compare.margin(margin).max_matches(max_matches).play_prepared(seed, &run)?;
+        let compared = confirmation.play_prepared([given, winner.clone()], &pool, seed, &run)?;
 
         let candidate = |finisher: &search::Finisher| {
             let (player, Estimate { mean, ci95 }) = (finisher.player, finisher.score);

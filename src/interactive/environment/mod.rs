@@ -86,7 +86,7 @@ impl Environment {
             workers: Workers::new(population.clone(), lanes, &run),
             population,
             left_out,
-            rounds: settings.rounds,
+            rounds: settings.match_length(),
             noise: settings.noise,
             slips: vec![Stream::new(0); if settings.noise > 0.0 { lanes } else { 0 }],
             lanes: (0..lanes).map(lane).collect(),

@@ -44,8 +44,8 @@ def match(
     bots print, and `keep_files` is a folder for the files that they write.
     """
     flags = dict(limits, rounds=rounds, seed=seed, index=index, moves=moves)
-    flags.update(bot_output=bot_output, keep_files=keep_files)
-    return results.MatchResult(_native.duel([one(first), one(second)], open, flags))
+    flags.update(open=open, bot_output=bot_output, keep_files=keep_files)
+    return results.MatchResult(_native.run("match", [one(first), one(second)], [], flags))
 
 
 def tournament(
@@ -65,7 +65,7 @@ def tournament(
     row a match. `shard="1/4"` plays a part.
     """
     flags = dict(settings, matches=matches, rounds=rounds, seed=seed, save=save, per_match=per_match, shard=shard)
-    return results.TournamentResult(_native.tournament(many(players), flags))
+    return results.TournamentResult(_native.run("tournament", [], many(players), flags))
 
 
 def report(files: Path | Iterable[Path]) -> results.TournamentResult | results.Evaluation:
@@ -90,7 +90,7 @@ def analyze(
 
     With one player, `counter` writes its best opponent as a strategy file.
     """
-    return results.Analysis(_native.analyze(many(players), dict(settings, rounds=rounds, counter=counter)))
+    return results.Analysis(_native.run("analyze", [], many(players), dict(settings, rounds=rounds, counter=counter)))
 
 
 def improve(
@@ -108,7 +108,7 @@ def improve(
     Opponents that are not finite-state are sampled, `matches` times. `best` writes the best rules as a strategy file.
     """
     flags = dict(settings, matches=matches, rounds=rounds, seed=seed, best=best)
-    return results.Improvement(_native.improve(one(player), many(against), flags))
+    return results.Improvement(_native.run("improve", [one(player)], many(against), flags))
 
 
 def evolve(
@@ -132,7 +132,7 @@ def evolve(
     """
     flags = dict(settings, process=process, shares=shares, generations=generations, payoff=payoff, matches=matches)
     flags.update(population=population, selection=selection, mutation=mutation, rounds=rounds, seed=seed)
-    return results.Evolution(_native.evolve(many(players), flags))
+    return results.Evolution(_native.run("evolve", [], many(players), flags))
 
 
 @overload
@@ -169,14 +169,14 @@ def explain(
     """
     if player is not None and games is None:
         pool = many("@builtin" if against is None else against)
-        return results.Explanation(_native.explain(one(player), pool, flags))
+        return results.Explanation(_native.run("explain", [one(player)], pool, flags))
     if games is None or player is not None or against is not None:
         raise InputError("explain takes either a player and its opponents, or `games`")
     layout = _layout(flags.pop("columns", None), flags.pop("codes", None))
-    if unused := sorted(set(flags) & {"rounds", "noise", "rules"}):
+    if unused := sorted(set(flags) & {"matches", "rounds", "noise", "rules", "function"}):
         raise InputError(f"`{unused[0]}` is for a player's matches, not for recorded games")
     with _files_of(games) as files:
-        return results.GameExplanations(_native.explain_games(files, flags | layout))
+        return results.GameExplanations(_native.run("explain", [], [], dict(flags | layout, games=files)))
 
 
 def fit(
@@ -190,14 +190,15 @@ def fit(
 ) -> results.Fit:
     """The shares of the people in `games` that follow each finite-state candidate. The games are as for `explain`."""
     with _files_of(games) as files:
-        return results.Fit(_native.fit(files, many(candidates), dict(_layout(columns, codes), seed=seed, jobs=jobs)))
+        flags = dict(_layout(columns, codes), files=files, seed=seed, jobs=jobs)
+        return results.Fit(_native.run("fit", [], many(candidates), flags))
 
 
 def check(
     players: Players, *, rounds: int | None = None, seed: int | None = None, **settings: Unpack[Settings]
 ) -> results.Checkups:
     """Tries each bot out, and explains its problems."""
-    return results.Checkups(_native.check(many(players), dict(settings, rounds=rounds, seed=seed)))
+    return results.Checkups(_native.run("check", [], many(players), dict(settings, rounds=rounds, seed=seed)))
 
 
 def evaluate(
@@ -216,7 +217,7 @@ def evaluate(
     `save` and `per_match` are as for `tournament`.
     """
     flags = dict(settings, matches=matches, rounds=rounds, seed=seed, save=save, per_match=per_match)
-    return results.Evaluation(_native.evaluate(one(player), many(against), flags))
+    return results.Evaluation(_native.run("evaluate", [one(player)], many(against), flags))
 
 
 def compare(
@@ -232,7 +233,7 @@ def compare(
 ) -> results.Comparison:
     """Did the change help? It plays until it can tell. A difference within `margin` points counts as none."""
     flags = dict(settings, margin=margin, max_matches=max_matches, rounds=rounds, seed=seed)
-    return results.Comparison(_native.compare([one(old), one(new)], many(against), flags))
+    return results.Comparison(_native.run("compare", [one(old), one(new)], many(against), flags))
 
 
 def tune(
@@ -257,7 +258,7 @@ def tune(
         raise InputError('`set` gives each name a list of values, as in {"order": [1, 2, 3]}')
     axes = [(name, list(map(str, values))) for name, values in set.items()]
     flags = dict(settings, matches=matches, margin=margin, max_matches=max_matches, rounds=rounds, seed=seed)
-    return results.Tuning(_native.tune(os.fspath(player), axes, many(against), flags))
+    return results.Tuning(_native.run("tune", [one(player)], many(against), dict(flags, set=axes)))
 
 
 def grade(
@@ -278,8 +279,10 @@ def grade(
     "fcc" is freeCodeCamp's test, run `runs` times. `game` is one RPS_game.py for all.
     """
     flags = dict(limits, feedback=feedback, ignore_prompts=ignore_prompts, submission=submission, jobs=jobs)
-    flags.update(runs=runs, game=game, seed=seed)
-    return results.Grades(_native.grade(exercise, _paths(programs), flags))
+    flags.update(exercise=exercise, programs=_paths(programs), seed=seed)
+    if exercise == "fcc":
+        flags.update(runs=runs, game=game)
+    return results.Grades(_native.run("grade", [], [], flags))
 
 
 def judge(moves: str, *, strict: bool = False) -> str:

@@ -1,6 +1,10 @@
 """The keywords that runs share. Each means what its flag does, and times are in seconds."""
 
-from typing import Literal, TypedDict
+import json
+import os
+from collections.abc import Iterable
+from numbers import Integral
+from typing import Literal, SupportsFloat, TypedDict
 
 
 class Limits(TypedDict, total=False):
@@ -20,3 +24,23 @@ class Settings(Game, total=False):
     jobs: int
     function: str
     skip_broken: bool
+
+
+def as_json(value: object) -> str:
+    """A keyword's value, in the form that the library's options are read from."""
+    return json.dumps(_plain(value), default=lambda other: {"type": type(other).__name__})
+
+
+def _plain(value: object) -> object:
+    if hasattr(value, "tolist"):  # numpy's numbers and arrays
+        value = value.tolist()
+    if isinstance(value, str | bool):
+        return value
+    if isinstance(value, os.PathLike):
+        return os.fsdecode(value)
+    if isinstance(value, Integral):
+        return int(value)
+    if isinstance(value, SupportsFloat):
+        # A count may be written as 1e6, as it may for the command.
+        return int(float(value)) if float(value).is_integer() else float(value)
+    return [_plain(item) for item in value] if isinstance(value, Iterable) else value

@@ -11,7 +11,6 @@ use rps_lab::report::{ToTable, printable};
 use rps_lab::{Move, Opponent, Player, Record, Round, Settings, Tally};
 
 use super::failure::{Failure, Finding, Outcome};
-use super::options::{self, BotFlags, Noise, Seed};
 use super::{output, terminal};
 use keys::{Input, Keys};
 
@@ -22,28 +21,19 @@ const MOST_BEST_OF: u64 = 99_999;
 const ROOM_FOR_WORDS: usize = 40;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct PlayArgs {
     /// Your opponent
     #[arg(default_value = "champion")]
     player: String,
-    /// Rounds in the game; q ends it sooner [default: 1000]
-    #[arg(long, value_name = "N", value_parser = options::count)]
-    rounds: Option<u64>,
     /// Play until one side has won most of N rounds; ties do not count
     #[arg(long, value_name = "N", conflicts_with = "rounds", value_parser = clap::value_parser!(u64).range(1..=MOST_BEST_OF))]
     best_of: Option<u64>,
     /// Write the game to this file, in the form that `rps judge` reads; you are player 1
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
-    #[command(flatten)]
-    seed: Seed,
-    #[command(flatten)]
-    noise: Noise,
-    #[command(flatten)]
-    limits: BotFlags,
 }
 
-struct Table {
+struct Scoreboard {
     name: String,
     most_rounds: u64,
     wins_needed: Option<u64>,
@@ -52,38 +42,40 @@ struct Table {
     forfeit: Option<rps_lab::Forfeit>,
 }
 
-impl Args {
-    pub fn run(self) -> Outcome {
+impl PlayArgs {
+    pub fn run(self, settings: &Settings) -> Outcome {
         self.record.iter().try_for_each(|file| destination::check_writable(file, [&self.player]))?;
         let player = Player::parse(&self.player)?;
-        let mut table = Table {
+        let mut board = Scoreboard {
             name: printable(player.name()),
-            most_rounds: self.rounds.unwrap_or(DEFAULT_ROUNDS.max(self.best_of.unwrap_or(0) * BEST_OF_ROOM)),
+            most_rounds: settings
+                .rounds
+                .unwrap_or(DEFAULT_ROUNDS.max(self.best_of.unwrap_or(0) * BEST_OF_ROOM)),
             wins_needed: self.best_of.map(|rounds| rounds / 2 + 1),
             rounds: Vec::new(),
             tally: Tally::default(),
             forfeit: None,
         };
-        let settings = options::settings(&[&self.seed, &self.noise, &self.limits]).rounds(table.most_rounds);
-        let played = table.play(Opponent::start(player, &settings)?, self.rounds.is_some());
+        let opponent = Opponent::start(player, &settings.clone().rounds(board.most_rounds))?;
+        let played = board.play(opponent, settings.rounds.is_some());
         // However it ended, what was played is not lost.
         match &self.record {
-            Some(file) if table.rounds.is_empty() => {
+            Some(file) if board.rounds.is_empty() => {
                 terminal::note(&format!("no round was played, so {} is not written", file.display()))
             }
-            Some(file) => output::save(file, &Game::new(table.rounds.clone()).to_string())?,
+            Some(file) => output::to_file(file, |out| write!(out, "{}", Game::new(board.rounds.clone())))?,
             None => {}
         }
         played?;
-        let record = Record::new("", "you", &table.rounds);
+        let record = Record::new("", "you", &board.rounds);
         let account =
             rps_lab::explain_games(&[record], &Settings::new())?[0].to_table(terminal::stdout_style());
-        output::print(&format!("\n{}\n\n{account}", table.verdict()))?;
+        output::print(&format!("\n{}\n\n{account}", board.verdict()))?;
         Ok(Finding::Fine)
     }
 }
 
-impl Table {
+impl Scoreboard {
     fn play(&mut self, mut opponent: Opponent, has_set_length: bool) -> Result<(), Failure> {
         let length = match self.wins_needed {
             Some(wins) => format!(", first to {wins}"),

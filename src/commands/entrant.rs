@@ -1,0 +1,66 @@
+//! A player, as a command's options hold it.
+
+use std::path::PathBuf;
+
+use crate::error::Result;
+use crate::players::Player;
+use crate::settings::Settings;
+
+/// A player as it is typed, which the command reads when it runs, or one that has been made already.
+#[derive(Debug, Clone)]
+pub enum Entrant {
+    /// Anything that [`Player::parse_all`] reads. In a list, it may stand for many players.
+    Typed(String),
+    /// A player that was made in code.
+    Ready(Player),
+}
+
+impl Default for Entrant {
+    fn default() -> Self {
+        "".into()
+    }
+}
+
+impl From<&str> for Entrant {
+    fn from(typed: &str) -> Self {
+        Self::Typed(typed.into())
+    }
+}
+
+impl Entrant {
+    pub(super) fn ready(players: Vec<Player>) -> Vec<Self> {
+        players.into_iter().map(Self::Ready).collect()
+    }
+
+    pub(super) fn typed(&self) -> Option<&str> {
+        if let Self::Typed(typed) = self { Some(typed) } else { None }
+    }
+
+    /// What a command with these entrants must not overwrite.
+    pub(super) fn paths<'a>(entrants: impl IntoIterator<Item = &'a Self>) -> Vec<PathBuf> {
+        entrants.into_iter().filter_map(Self::typed).map(PathBuf::from).collect()
+    }
+
+    /// The one player that it stands for.
+    pub fn player(&self) -> Result<Player> {
+        match self {
+            Self::Typed(typed) => Player::parse(typed),
+            Self::Ready(player) => Ok(player.clone()),
+        }
+    }
+
+    /// All the players that `entrants` stand for, with the `function` of `settings`.
+    pub fn players(entrants: &[Self], settings: &Settings) -> Result<Vec<Player>> {
+        let mut players = Vec::new();
+        // Neighbours that are typed are read together, so that their files are examined in one go.
+        for group in entrants.chunk_by(|a, b| a.typed().is_some() && b.typed().is_some()) {
+            let typed = group.iter().filter_map(Self::typed);
+            match (group, &settings.function) {
+                ([Self::Ready(player)], _) => players.push(player.clone()),
+                (_, Some(name)) => players.extend(Player::parse_all_with_function(typed, name)?),
+                (_, None) => players.extend(Player::parse_all(typed)?),
+            }
+        }
+        Ok(players)
+    }
+}
