@@ -4,10 +4,10 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use super::external::Outside;
+use super::kind::Program;
 #[cfg(unix)]
 use super::launcher::Launcher;
-use super::outside::Outside;
-use super::program::Program;
 #[cfg(unix)]
 use crate::engine::INTERPRETER;
 use crate::engine::{Backend, Description, MatchSeed, RunContext, Seat};

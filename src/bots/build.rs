@@ -12,8 +12,8 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::definitions::Definitions;
 use super::executable::{Built, Executable};
-use super::language;
 use super::origin::Origin;
+use super::toolchain;
 use crate::engine::RunContext;
 use crate::error::{Error, Result};
 use crate::files::{FileKind, HEADERS, Language, Toolchain, absolute, name_of, read_source};
@@ -233,7 +233,7 @@ impl<'a> Build<'a> {
         }
         let class =
             main_class(&program, &self.main).ok_or(Error::input("no class in it has a `main` method"))?;
-        let mut java = language::find("java")?;
+        let mut java = toolchain::find("java")?;
         java.arguments.extend(JAVA_FLAGS.map(OsString::from));
         java.arguments.extend(["-cp".into(), program.into(), class.into()]);
         Ok(java)

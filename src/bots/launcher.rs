@@ -6,13 +6,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
-use super::bot::{Bot, Workplace};
 use super::executable::Executable;
-use super::outside::Outside;
-use super::program::{Program, WARM_HOSTS};
+use super::external::Outside;
+use super::kind::{Program, WARM_HOSTS};
 use super::python::Interpreter;
 use super::python::host::{self, Host, Hosted};
 use super::reads::{Reads, Written};
+use super::seat::{Bot, Workplace};
 use super::workspace::Workspace;
 use crate::engine::{Blame, Cause, Fault, RunContext, Seat};
 use crate::error::{Error, Result};

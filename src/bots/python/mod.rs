@@ -7,7 +7,7 @@ pub mod host;
 mod interpreter;
 mod notebook;
 mod outline;
-mod source;
+mod references;
 #[cfg(unix)]
 mod staged;
 mod submission;
@@ -15,7 +15,7 @@ mod submission;
 pub use format::{Convention, PythonFormat};
 pub use interpreter::{Interpreter, prefer_python};
 pub use outline::Outline;
-pub use source::Source;
+pub use references::Source;
 pub use submission::Submission;
 #[cfg(fuzzing)]
-pub use {source::fuzz_python_source, submission::fuzz_submission};
+pub use {references::fuzz_python_source, submission::fuzz_submission};

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::notebook::{Notebook, WriteFile};
-use super::source::Source;
+use super::references::Source;
 use crate::archive::{self, Files};
 use crate::error::{Error, Result};
 use crate::files::{FileKind, is_python, read_source};

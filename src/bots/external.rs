@@ -1,8 +1,8 @@
 //! A player that is an outside program.
 
 use super::executable::{Built, Executable};
+use super::kind::Program;
 use super::origin::Origin;
-use super::program::Program;
 use super::python::constants::{self, MainFile};
 use crate::engine::RunContext;
 use crate::error::{Error, Result};

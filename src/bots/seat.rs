@@ -11,7 +11,7 @@ use std::time::Duration;
 use regex_lite::Regex;
 
 use super::clock::{Clock, KAGGLE_ALLOWS_MORE, Limit};
-use super::outside::Outside;
+use super::external::Outside;
 use super::protocol::Reply;
 use super::python::host::Lease;
 use super::reads::Reads;
