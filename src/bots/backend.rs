@@ -4,8 +4,8 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use super::external::Outside;
-use super::kind::Program;
+use super::external::ExternalBot;
+use super::kind::BotKind;
 #[cfg(unix)]
 use super::launcher::Launcher;
 #[cfg(unix)]
@@ -17,7 +17,7 @@ use crate::text::short_hash;
 /// A message costs several of these bots' moves, so each one carries a round of many matches.
 const OPENSPIEL_WIDTH: usize = 64;
 
-impl Backend for Outside {
+impl Backend for ExternalBot {
     #[cfg(unix)]
     fn start(&self, matches: &[MatchSeed], run: &RunContext) -> Result<Box<dyn Seat>> {
         let seeds: Vec<u32> = matches.iter().map(MatchSeed::number).collect();
@@ -30,9 +30,8 @@ impl Backend for Outside {
     }
 
     fn fingerprint(&self) -> Result<String> {
-        let as_written = self
-            .built()
-            .map_or_else(|| self.program.hash_contents(), |built| Ok(built.fingerprint.clone()))?;
+        let as_written =
+            self.built().map_or_else(|| self.kind.hash_contents(), |built| Ok(built.fingerprint.clone()))?;
         Ok(match self.overrides.as_slice() {
             [] => as_written,
             overrides => short_hash(format!("{as_written}\0{}", overrides.join("\0"))),
@@ -40,7 +39,7 @@ impl Backend for Outside {
     }
 
     fn width(&self) -> usize {
-        if matches!(self.program, Program::OpenSpiel(_)) { OPENSPIEL_WIDTH } else { 1 }
+        if matches!(self.kind, BotKind::OpenSpiel(_)) { OPENSPIEL_WIDTH } else { 1 }
     }
 
     fn max_width(&self) -> usize {
@@ -52,13 +51,13 @@ impl Backend for Outside {
     }
 
     fn files(&self) -> Vec<PathBuf> {
-        self.built().map_or_else(|| self.program.files(), |built| built.sources.clone())
+        self.built().map_or_else(|| self.kind.files(), |built| built.sources.clone())
     }
 
     #[cfg(unix)]
     fn dependencies(&self, run: &RunContext) -> Result<BTreeMap<String, String>> {
         let mut versions = run.shared::<Launcher>().reads(self, run).versions();
-        if let Some(python) = self.program.interpreter()? {
+        if let Some(python) = self.kind.interpreter()? {
             // Releases that differ only in their last number play alike.
             let minor = python.version.rsplit_once('.').map_or(&*python.version, |(minor, _)| minor);
             versions.insert(INTERPRETER.into(), format!("Python {minor}"));
@@ -75,15 +74,16 @@ impl Backend for Outside {
     }
 
     fn describe(&self) -> Result<Description> {
-        let python = self.program.interpreter()?;
-        let bundle = self.program.bundle()?;
-        let doubt = bundle.as_ref().and_then(|(name, files)| Some(format!("in {name}, {}", files.caveat()?)));
+        let python = self.kind.interpreter()?;
+        let bundle = self.kind.bundle()?;
+        let caveat =
+            bundle.as_ref().and_then(|(name, files)| Some(format!("in {name}, {}", files.caveat()?)));
         Ok(Description {
             file: bundle.map(|(_, files)| files.main()),
-            format: self.program.format(),
+            format: self.kind.format(),
             interpreter: python
                 .map(|python| format!("Python {} ({})", python.version, python.path.display())),
-            caveats: self.program.caveat()?.map(String::from).into_iter().chain(doubt).collect(),
+            caveats: self.kind.caveat()?.map(String::from).into_iter().chain(caveat).collect(),
         })
     }
 }

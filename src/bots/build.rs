@@ -11,7 +11,7 @@ use regex_lite::Regex;
 use walkdir::{DirEntry, WalkDir};
 
 use super::definitions::Definitions;
-use super::executable::{Built, Executable};
+use super::executable::{BuildOutput, Executable};
 use super::origin::Origin;
 use super::toolchain;
 use crate::engine::RunContext;
@@ -80,7 +80,7 @@ impl<'a> Build<'a> {
         })?;
         let command = self.command().map_err(|error| error.at(&name))?;
         let fingerprint = self.fingerprint(&sources, wrapper)?;
-        let built = Built { folder: self.folder, sources, fingerprint };
+        let built = BuildOutput { folder: self.folder, sources, fingerprint };
         Ok(Executable::of_build(command, self.origin.clone(), built))
     }
 

@@ -1,28 +1,28 @@
 //! Other values for a Python bot's constants, seen in the moves that it then plays.
 
-use super::{Convention, Outside, Program, PythonFormat};
+use super::{BotKind, Convention, ExternalBot, PythonFormat};
 use crate::engine::Backend;
 use crate::os::{CommandLine, make_executable};
 use crate::{Match, MatchResult, Player, Settings};
 
 /// `make` gets the path of a file that holds `code`.
-fn bot(code: &str, make: impl Fn(&std::path::Path) -> Program) -> (Outside, tempfile::TempDir) {
+fn bot(code: &str, make: impl Fn(&std::path::Path) -> BotKind) -> (ExternalBot, tempfile::TempDir) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("bot.py");
     std::fs::write(&path, code).unwrap();
     make_executable(&path).unwrap();
-    (Outside::of_program(make(&path)), folder)
+    (ExternalBot::of_kind(make(&path)), folder)
 }
 
-fn kaggle(code: &str) -> (Outside, tempfile::TempDir) {
-    bot(code, |path| Program::Python(PythonFormat::Kaggle, path.into()))
+fn kaggle(code: &str) -> (ExternalBot, tempfile::TempDir) {
+    bot(code, |path| BotKind::Python(PythonFormat::Kaggle, path.into()))
 }
 
-fn with(bot: &Outside, name: &str, text: &str) -> crate::Result<Outside> {
+fn with(bot: &ExternalBot, name: &str, text: &str) -> crate::Result<ExternalBot> {
     bot.with_constants(&[(name.into(), text.into())])
 }
 
-fn play(first: Outside, second: Outside) -> MatchResult {
+fn play(first: ExternalBot, second: ExternalBot) -> MatchResult {
     let duel = Match::new(Player::from_backend("a", first), Player::from_backend("b", second));
     duel.keep_moves(true).play(&Settings::new().rounds(2)).unwrap()
 }
@@ -37,13 +37,13 @@ fn two_variants_of_each_form_play_their_own_values() {
     let bots = [
         kaggle(&format!("{top}def agent(o, c, m=M): return m % 3")),
         bot(&format!("{top}def player(p): return 'RPS'[M]"), |path| {
-            Program::Function(Convention::Fcc, "player".into(), path.into())
+            BotKind::Function(Convention::Fcc, "player".into(), path.into())
         }),
         bot("if not input:\n  N, M = 0, 0\noutput = 'RPS'[N]", |path| {
-            Program::Python(PythonFormat::RpsContest, path.into())
+            BotKind::Python(PythonFormat::RpsContest, path.into())
         }),
-        bot(&script, |path| Program::Command(CommandLine::of_file(path))),
-        bot(&script, |path| Program::Command(CommandLine::parse(&format!("python3 -u {path:?}")).unwrap())),
+        bot(&script, |path| BotKind::Command(CommandLine::of_file(path))),
+        bot(&script, |path| BotKind::Command(CommandLine::parse(&format!("python3 -u {path:?}")).unwrap())),
     ];
     for (bot, _folder) in bots {
         assert_eq!(bot.constants().unwrap(), ["N", "M"]);
@@ -78,6 +78,6 @@ fn what_cannot_be_set_is_refused_with_its_cause() {
         let error = with(&bot, name, text).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
     }
-    let other = Outside::of_program(Program::Command(CommandLine::parse("cat").unwrap()));
+    let other = ExternalBot::of_kind(BotKind::Command(CommandLine::parse("cat").unwrap()));
     assert!(other.constants().unwrap().is_empty() && with(&other, "N", "1").is_err());
 }

@@ -14,14 +14,14 @@ use crate::program::Program;
 pub struct Executable {
     pub command: CommandLine,
     pub origin: Origin,
-    pub(super) built: Option<Built>,
+    pub(super) built: Option<BuildOutput>,
     /// Kept, since a graded program runs hundreds of times.
     sandbox: Arc<OnceLock<Result<Option<Sandbox>>>>,
 }
 
 /// What a compiler has made.
 #[derive(Debug, Clone)]
-pub struct Built {
+pub struct BuildOutput {
     pub folder: Arc<Scratch>,
     /// The files that went into it.
     pub sources: Vec<PathBuf>,
@@ -34,7 +34,7 @@ impl Executable {
         Self { command, origin, built: None, sandbox: Arc::default() }
     }
 
-    pub(super) fn of_build(command: CommandLine, origin: Origin, built: Built) -> Self {
+    pub(super) fn of_build(command: CommandLine, origin: Origin, built: BuildOutput) -> Self {
         Self { built: Some(built), ..Self::of_command(command, origin) }
     }
 

@@ -1,7 +1,7 @@
 //! A player that is an outside program.
 
-use super::executable::{Built, Executable};
-use super::kind::Program;
+use super::executable::{BuildOutput, Executable};
+use super::kind::BotKind;
 use super::origin::Origin;
 use super::python::constants::{self, MainFile};
 use crate::engine::RunContext;
@@ -9,32 +9,32 @@ use crate::error::{Error, Result};
 use crate::os::Sandbox;
 
 #[derive(Debug, Clone)]
-pub struct Outside {
-    pub(super) program: Program,
+pub struct ExternalBot {
+    pub(super) kind: BotKind,
     pub(super) origin: Origin,
-    /// Set if the program is a command.
+    /// Set if it is a command.
     pub(super) executable: Option<Executable>,
     /// `NAME=TEXT` for each constant of its Python file that is given another value.
     pub(super) overrides: Vec<String>,
 }
 
-impl Outside {
-    pub fn new(program: Program, origin: Origin) -> Self {
-        match program {
-            Program::Command(command) => Self::of_executable(Executable::of_command(command, origin)),
-            program => Self { program, origin, executable: None, overrides: Vec::new() },
+impl ExternalBot {
+    pub fn new(kind: BotKind, origin: Origin) -> Self {
+        match kind {
+            BotKind::Command(command) => Self::of_executable(Executable::of_command(command, origin)),
+            kind => Self { kind, origin, executable: None, overrides: Vec::new() },
         }
     }
 
     /// One that is in no class. With no file of its own, it lives where it is run.
-    pub fn of_program(program: Program) -> Self {
-        let origin = Origin::of_file(&program.main_file().unwrap_or("-".into()));
-        Self::new(program, origin)
+    pub fn of_kind(kind: BotKind) -> Self {
+        let origin = Origin::of_file(&kind.main_file().unwrap_or("-".into()));
+        Self::new(kind, origin)
     }
 
     pub fn of_executable(executable: Executable) -> Self {
-        let (program, origin) = (Program::Command(executable.command.clone()), executable.origin.clone());
-        Self { program, origin, executable: Some(executable), overrides: Vec::new() }
+        let (kind, origin) = (BotKind::Command(executable.command.clone()), executable.origin.clone());
+        Self { kind, origin, executable: Some(executable), overrides: Vec::new() }
     }
 
     /// The names given a plain value at the top level of its main Python file, in order. None for other programs.
@@ -63,24 +63,24 @@ impl Outside {
     }
 
     fn python_file(&self) -> Result<Option<MainFile>> {
-        Ok(match &self.program {
-            Program::Command(command) => MainFile::of_command(command),
-            Program::Python(_, path) | Program::Function(_, _, path) => {
-                self.program.interpreter()?.map(|python| MainFile::hosted(&python.path, path))
+        Ok(match &self.kind {
+            BotKind::Command(command) => MainFile::of_command(command),
+            BotKind::Python(_, path) | BotKind::Function(_, _, path) => {
+                self.kind.interpreter()?.map(|python| MainFile::hosted(&python.path, path))
             }
-            Program::OpenSpiel(_) => None,
+            BotKind::OpenSpiel(_) => None,
         })
     }
 
     /// The name of its function, if it is a strategy in the exercise's form, written in Python.
     pub fn exercise_function(&self) -> Option<&str> {
-        match &self.program {
-            Program::Function(super::Convention::Exercise, name, _) => Some(name),
+        match &self.kind {
+            BotKind::Function(super::Convention::Exercise, name, _) => Some(name),
             _ => None,
         }
     }
 
-    pub(super) fn built(&self) -> Option<&Built> {
+    pub(super) fn built(&self) -> Option<&BuildOutput> {
         self.executable.as_ref()?.built.as_ref()
     }
 
@@ -89,7 +89,7 @@ impl Outside {
         if let Some(executable) = &self.executable {
             return executable.sandbox(run);
         }
-        let python = self.program.interpreter()?.map(|python| python.path.clone());
+        let python = self.kind.interpreter()?.map(|python| python.path.clone());
         self.origin.sandbox(&[], python.as_slice(), run)
     }
 

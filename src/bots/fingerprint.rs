@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
-use super::{Program, Source};
+use super::{BotKind, References};
 use crate::error::{Error, Result};
 use crate::os::{CommandLine, folder_entries, has_extension, is_executable};
 use crate::text::short_hex;
@@ -17,21 +17,21 @@ use crate::text::short_hex;
 const SCRIPT_EXTENSIONS: [&str; 14] =
     ["py", "js", "mjs", "ts", "rb", "pl", "php", "lua", "sh", "jar", "java", "r", "jl", "wasm"];
 
-impl Program {
+impl BotKind {
     /// Adds contents, never paths, so that shards may run from different folders.
     pub(super) fn hash_contents(&self) -> Result<String> {
         let (mut digest, mut files) = (Sha256::new(), BTreeSet::new());
         match self {
-            Program::OpenSpiel(name) => digest.update(name),
-            Program::Python(format, path) => {
+            BotKind::OpenSpiel(name) => digest.update(name),
+            BotKind::Python(format, path) => {
                 digest.update(format.prefix());
                 add_with_imports(path, path.parent().unwrap_or(path), &mut files)?;
             }
-            Program::Function(convention, name, path) => {
+            BotKind::Function(convention, name, path) => {
                 digest.update(convention.kind(name));
                 add_with_imports(path, path.parent().unwrap_or(path), &mut files)?;
             }
-            Program::Command(command) => {
+            BotKind::Command(command) => {
                 let code = code_of(command)?;
                 for argument in command.arguments.iter().filter(|word| !code.contains(&word.into())) {
                     digest.update([argument.as_encoded_bytes(), b"\0"].concat());
@@ -49,7 +49,7 @@ impl Program {
 
     /// The file of its own that it starts from. A command such as `python3 -m bot` has none.
     pub(super) fn main_file(&self) -> Option<PathBuf> {
-        let Program::Command(command) = self else { return self.files().into_iter().next() };
+        let BotKind::Command(command) = self else { return self.files().into_iter().next() };
         let on_path = command.locate().ok().filter(|found| *found != command.program);
         code_of(command).ok()?.into_iter().find(|file| Some(file) != on_path.as_ref())
     }
@@ -80,7 +80,7 @@ fn add_with_imports(path: &Path, folder: &Path, files: &mut BTreeSet<PathBuf>) -
     if !files.insert(path.into()) || path.extension().is_none_or(|extension| extension != "py") {
         return Ok(());
     }
-    let source = Source::read(path)?;
+    let source = References::read(path)?;
     let named =
         source.strings.iter().filter(|name| Path::new(name).is_relative()).map(|name| folder.join(name));
     let mut used: Vec<PathBuf> = named.collect();

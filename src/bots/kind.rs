@@ -23,7 +23,7 @@ pub const RRPS_BOTS: [&str; 43] = [
 pub const WARM_HOSTS: usize = 32;
 
 #[derive(Debug, Clone)]
-pub enum Program {
+pub enum BotKind {
     Command(CommandLine),
     /// The path is absolute.
     Python(PythonFormat, PathBuf),
@@ -33,36 +33,36 @@ pub enum Program {
     OpenSpiel(String),
 }
 
-impl Program {
+impl BotKind {
     pub fn python(format: PythonFormat, path: &Path) -> Result<Self> {
-        Ok(Program::Python(format, absolute(path)?))
+        Ok(BotKind::Python(format, absolute(path)?))
     }
 
     pub fn function(convention: Convention, name: &str, path: &Path) -> Result<Self> {
-        Ok(Program::Function(convention, name.into(), absolute(path)?))
+        Ok(BotKind::Function(convention, name.into(), absolute(path)?))
     }
 
     pub fn is_kaggle_agent(&self) -> bool {
-        matches!(self, Program::Python(PythonFormat::Kaggle, _) | Program::Function(Convention::Kaggle, ..))
+        matches!(self, BotKind::Python(PythonFormat::Kaggle, _) | BotKind::Function(Convention::Kaggle, ..))
     }
 
     /// The files that it names.
     pub fn files(&self) -> Vec<PathBuf> {
         match self {
-            Program::Command(command) => {
+            BotKind::Command(command) => {
                 let named = command.arguments.iter().map(PathBuf::from).filter(|path| path.is_file());
                 named.chain(command.locate()).collect()
             }
-            Program::Python(_, path) | Program::Function(_, _, path) => vec![path.clone()],
-            Program::OpenSpiel(_) => Vec::new(),
+            BotKind::Python(_, path) | BotKind::Function(_, _, path) => vec![path.clone()],
+            BotKind::OpenSpiel(_) => Vec::new(),
         }
     }
 
     /// Nothing for a command.
     pub fn interpreter(&self) -> Result<Option<&'static Interpreter>> {
         match self {
-            Program::Command(_) => Ok(None),
-            Program::Python(PythonFormat::RpsContest, _) => {
+            BotKind::Command(_) => Ok(None),
+            BotKind::Python(PythonFormat::RpsContest, _) => {
                 Interpreter::python2()?.map_or_else(Interpreter::python3, Ok).map(Some)
             }
             _ => Interpreter::python3().map(Some),
@@ -71,7 +71,7 @@ impl Program {
 
     /// The notebook or archive that it is, if it is one, with its name.
     pub fn bundle(&self) -> Result<Option<(String, Submission)>> {
-        let Program::Python(_, path) = self else { return Ok(None) };
+        let BotKind::Python(_, path) = self else { return Ok(None) };
         let name = printable(&name_of(path));
         Submission::is_bundle(path).then(|| Ok((name, Submission::open(path)?))).transpose()
     }
@@ -79,7 +79,7 @@ impl Program {
     /// Why its results may not be those of its home platform.
     pub fn caveat(&self) -> Result<Option<&'static str>> {
         let lacks_python2 =
-            matches!(self, Program::Python(PythonFormat::RpsContest, _)) && Interpreter::python2()?.is_none();
+            matches!(self, BotKind::Python(PythonFormat::RpsContest, _)) && Interpreter::python2()?.is_none();
         Ok(lacks_python2.then_some(
             "no Python 2.7 was found, so rpscontest bots run on Python 3, where many crash or play differently; \
              install Python 2.7 and name it in RPS_PYTHON2",
@@ -88,12 +88,12 @@ impl Program {
 
     pub fn format(&self) -> String {
         match self {
-            Program::Command(_) => "line protocol".into(),
-            Program::Python(format, _) => format.to_string(),
-            Program::Function(Convention::Exercise, ..) => "function".into(),
-            Program::Function(Convention::Kaggle, ..) => PythonFormat::Kaggle.to_string(),
-            Program::Function(Convention::Fcc, ..) => PythonFormat::FreeCodeCamp.to_string(),
-            Program::OpenSpiel(_) => "OpenSpiel".into(),
+            BotKind::Command(_) => "line protocol".into(),
+            BotKind::Python(format, _) => format.to_string(),
+            BotKind::Function(Convention::Exercise, ..) => "function".into(),
+            BotKind::Function(Convention::Kaggle, ..) => PythonFormat::Kaggle.to_string(),
+            BotKind::Function(Convention::Fcc, ..) => PythonFormat::FreeCodeCamp.to_string(),
+            BotKind::OpenSpiel(_) => "OpenSpiel".into(),
         }
     }
 }

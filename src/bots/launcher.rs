@@ -7,12 +7,12 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use super::executable::Executable;
-use super::external::Outside;
-use super::kind::{Program, WARM_HOSTS};
+use super::external::ExternalBot;
+use super::kind::{BotKind, WARM_HOSTS};
 use super::python::Interpreter;
 use super::python::host::{self, Host, Hosted};
 use super::reads::{Reads, Written};
-use super::seat::{Bot, Workplace};
+use super::seat::{BotSeat, Workplace};
 use super::workspace::Workspace;
 use crate::engine::{Blame, Cause, Fault, RunContext, Seat};
 use crate::error::{Error, Result};
@@ -44,12 +44,12 @@ pub struct Launcher {
     hosts: Mutex<Vec<(Hosted, Slot)>>,
     scratch: Mutex<Option<Arc<Scratch>>>,
     /// By the program's `Debug` form, which tells any two apart.
-    known: Mutex<HashMap<String, Arc<Known>>>,
+    known: Mutex<HashMap<String, Arc<BotState>>>,
     written: Written,
 }
 
 /// What a run keeps of one bot from match to match.
-struct Known {
+struct BotState {
     reads: Arc<Reads>,
     sandbox: OnceLock<Result<Option<Sandbox>>>,
     has_started: AtomicBool,
@@ -58,18 +58,18 @@ struct Known {
 /// One start of one bot.
 struct Launch<'a> {
     seeds: &'a [u32],
-    known: &'a Known,
+    known: &'a BotState,
     sandbox: Option<&'a Sandbox>,
     run: &'a RunContext,
 }
 
 impl Launcher {
-    fn known(&self, bot: &Outside, run: &RunContext) -> Arc<Known> {
+    fn known(&self, bot: &ExternalBot, run: &RunContext) -> Arc<BotState> {
         // OpenSpiel's bots share one host.
-        let key = if matches!(bot.program, Program::OpenSpiel(_)) {
+        let key = if matches!(bot.kind, BotKind::OpenSpiel(_)) {
             String::new()
         } else {
-            format!("{:?}", (&bot.program, &bot.overrides))
+            format!("{:?}", (&bot.kind, &bot.overrides))
         };
         let new = || {
             let reads =
@@ -77,17 +77,17 @@ impl Launcher {
             for saved_run in run.settings.saved_run.iter().flat_map(std::path::absolute) {
                 reads.watcher()(Access::Write(saved_run));
             }
-            Arc::new(Known { reads, sandbox: OnceLock::new(), has_started: AtomicBool::new(false) })
+            Arc::new(BotState { reads, sandbox: OnceLock::new(), has_started: AtomicBool::new(false) })
         };
         self.known.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_insert_with(new).clone()
     }
 
-    pub fn reads(&self, bot: &Outside, run: &RunContext) -> Arc<Reads> {
+    pub fn reads(&self, bot: &ExternalBot, run: &RunContext) -> Arc<Reads> {
         self.known(bot, run).reads.clone()
     }
 
-    pub fn start(&self, bot: &Outside, seeds: &[u32], run: &RunContext) -> Result<Box<dyn Seat>> {
-        let (program, known) = (&bot.program, self.known(bot, run));
+    pub fn start(&self, bot: &ExternalBot, seeds: &[u32], run: &RunContext) -> Result<Box<dyn Seat>> {
+        let (kind, known) = (&bot.kind, self.known(bot, run));
         let sandbox = known.sandbox.get_or_init(|| bot.sandbox(run)).as_ref().map_err(Error::clone)?.as_ref();
         let (launch, began) = (Launch { seeds, known: &known, sandbox, run }, known.reads.now());
         let hosted = |kind: &str, file: Option<&_>| Hosted {
@@ -95,39 +95,39 @@ impl Launcher {
             file: file.cloned(),
             overrides: bot.overrides.clone(),
         };
-        let started = match (program, &bot.executable) {
+        let started = match (kind, &bot.executable) {
             (_, Some(executable)) => self.spawn(executable, launch),
-            (Program::Python(format, file), _) => {
-                self.fork(python(program)?, hosted(format.prefix(), Some(file)), "-", launch)
+            (BotKind::Python(format, file), _) => {
+                self.fork(python(kind)?, hosted(format.prefix(), Some(file)), "-", launch)
             }
-            (Program::Function(convention, name, file), _) => {
-                self.fork(python(program)?, hosted(&convention.kind(name), Some(file)), "-", launch)
+            (BotKind::Function(convention, name, file), _) => {
+                self.fork(python(kind)?, hosted(&convention.kind(name), Some(file)), "-", launch)
             }
-            (Program::OpenSpiel(name), _) => {
-                self.fork(python(program)?, hosted("openspiel", None), name, launch)
+            (BotKind::OpenSpiel(name), _) => {
+                self.fork(python(kind)?, hosted("openspiel", None), name, launch)
             }
-            (Program::Command(_), None) => unreachable!("`Outside` gives every command an executable"),
+            (BotKind::Command(_), None) => unreachable!("`ExternalBot` gives every command an executable"),
         };
         run.check_cancelled()?;
         // Under Kaggle's rules the clock itself says whether a slow move is too slow.
         let slow_move_note =
-            (program.is_kaggle_agent() && run.settings.rules.is_standard()).then_some(KAGGLE_SLOW_MOVE);
-        match (started, program) {
+            (kind.is_kaggle_agent() && run.settings.rules.is_standard()).then_some(KAGGLE_SLOW_MOVE);
+        match (started, kind) {
             (Err(cause), _) => Err(Error::system(format!(
                 "cannot start a bot: {cause}; check that the temporary folder has room, or try fewer `jobs`"
             ))
             .about("jobs")),
-            (Ok(Err(fault)), Program::OpenSpiel(_)) if fault.blame != Blame::Outside => {
+            (Ok(Err(fault)), BotKind::OpenSpiel(_)) if fault.blame != Blame::Outside => {
                 Err(Error::system(format!(
                     "OpenSpiel's bots need the Python package, and {} cannot load it ({}). \
                  Run `pip install open_spiel`, or name a Python that has it in RPS_PYTHON",
-                    python(program)?.path.display(),
+                    python(kind)?.path.display(),
                     fault.detail.lines().last().unwrap_or("")
                 )))
             }
             (Ok(Err(fault)), _) => Ok(Box::new(NeverStarted(fault))),
             (Ok(Ok((process, workplace))), _) => {
-                let bot = Bot::new(process, workplace, bot.clone(), (known.reads.clone(), began), run);
+                let bot = BotSeat::new(process, workplace, bot.clone(), (known.reads.clone(), began), run);
                 Ok(Box::new(bot.noting_slow_moves(slow_move_note)))
             }
         }
@@ -225,8 +225,8 @@ impl Launcher {
     }
 }
 
-fn python(program: &Program) -> Result<&'static Interpreter> {
-    program.interpreter()?.map_or_else(Interpreter::python3, Ok)
+fn python(kind: &BotKind) -> Result<&'static Interpreter> {
+    kind.interpreter()?.map_or_else(Interpreter::python3, Ok)
 }
 
 /// It fails in round 1, so that its opponent is asked for a move too.

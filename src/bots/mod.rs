@@ -30,10 +30,10 @@ mod workspace;
 pub use build::{Wrapper, build, build_with};
 pub use definitions::Definitions;
 pub use executable::Executable;
-pub use external::Outside;
+pub use external::ExternalBot;
 pub use function::{Behaviour, Caller, build_function, probe};
-pub use kind::{Program, RRPS_BOTS, WARM_HOSTS};
+pub use kind::{BotKind, RRPS_BOTS, WARM_HOSTS};
 pub use origin::Origin;
-pub use python::{Convention, Interpreter, Outline, PythonFormat, Source, Submission, prefer_python};
+pub use python::{Convention, Interpreter, Outline, PythonFormat, References, Submission, prefer_python};
 #[cfg(fuzzing)]
 pub use {protocol::fuzz_reply, python::fuzz_python_source, python::fuzz_submission};

@@ -26,12 +26,12 @@ pub struct Reads {
     /// Then whatever it tries to open elsewhere is refused, and must not be able to stop the run.
     is_sandboxed: bool,
     written: Written,
-    state: Mutex<State>,
+    state: Mutex<ReadLog>,
 }
 
 #[derive(Default)]
-struct State {
-    files: BTreeMap<PathBuf, File>,
+struct ReadLog {
+    files: BTreeMap<PathBuf, ReadFile>,
     /// Counts the reads.
     now: u64,
     python: Option<String>,
@@ -39,7 +39,7 @@ struct State {
     signals_received: u32,
 }
 
-struct File {
+struct ReadFile {
     hash: String,
     stamp: Option<[i64; 4]>,
     last_read: u64,
@@ -53,7 +53,7 @@ impl Reads {
         Self { home: real_path(home), is_sandboxed, written, state: Mutex::default() }
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
+    fn state(&self) -> MutexGuard<'_, ReadLog> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -112,7 +112,7 @@ impl Reads {
         }
         let mut state = self.state();
         let now = state.now;
-        let file = state.files.entry(path.clone()).or_insert_with(|| File::new(&path));
+        let file = state.files.entry(path.clone()).or_insert_with(|| ReadFile::new(&path));
         file.refresh(&path, now);
         file.last_read = now;
     }
@@ -184,11 +184,11 @@ impl Reads {
 
     /// The hash of the file that `versions` calls `name`, as it is now.
     pub fn hash_now(&self, name: &str) -> String {
-        File::new(&self.home.join(name)).hash
+        ReadFile::new(&self.home.join(name)).hash
     }
 }
 
-impl File {
+impl ReadFile {
     fn new(path: &Path) -> Self {
         let stamp = file_stamp(path);
         let hash = stamp.and_then(|_| hash_file(path).ok()).unwrap_or(ABSENT.into());
@@ -197,7 +197,7 @@ impl File {
 
     fn refresh(&mut self, path: &Path, now: u64) {
         if !self.has_changed && file_stamp(path) != self.stamp {
-            let current = File::new(path);
+            let current = ReadFile::new(path);
             (self.stamp, self.last_touched, self.has_changed) =
                 (current.stamp, now, current.hash != self.hash);
         }

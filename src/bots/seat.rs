@@ -11,7 +11,7 @@ use std::time::Duration;
 use regex_lite::Regex;
 
 use super::clock::{Clock, KAGGLE_ALLOWS_MORE, Limit};
-use super::external::Outside;
+use super::external::ExternalBot;
 use super::protocol::Reply;
 use super::python::host::Lease;
 use super::reads::Reads;
@@ -46,11 +46,11 @@ pub enum Workplace {
     Own(Option<Workspace>),
 }
 
-pub struct Bot {
+pub struct BotSeat {
     // Dropped in this order, so that the bot is gone before its working directory is reused.
     process: Process,
     workplace: Workplace,
-    outside: Outside,
+    bot: ExternalBot,
     reads: Arc<Reads>,
     /// The moment, among its reads, at which the match began.
     began: u64,
@@ -74,11 +74,11 @@ pub struct Bot {
     onlooker: Option<Arc<dyn Onlooker>>,
 }
 
-impl Bot {
+impl BotSeat {
     pub fn new(
         mut process: Process,
         workplace: Workplace,
-        outside: Outside,
+        bot: ExternalBot,
         (reads, began): (Arc<Reads>, u64),
         run: &RunContext,
     ) -> Self {
@@ -88,7 +88,7 @@ impl Bot {
         Self {
             process,
             workplace,
-            outside,
+            bot,
             reads,
             began,
             clock: Clock::new(&run.settings),
@@ -210,7 +210,7 @@ impl Bot {
 
     fn describe_timeout(&self, limit: Limit) -> String {
         let what = self.clock.describe(limit);
-        if self.outside.program.is_kaggle_agent() && self.clock.is_stricter_than_kaggle() {
+        if self.bot.kind.is_kaggle_agent() && self.clock.is_stricter_than_kaggle() {
             return format!("{what}\n{KAGGLE_ALLOWS_MORE}");
         }
         match self.process.unread() {
@@ -243,7 +243,7 @@ impl Bot {
             Workplace::Own(Some(workspace)) => workspace.anonymise(&detail),
             Workplace::Own(None) => detail,
         };
-        Ok(Fault::new(cause, self.outside.anonymise(&detail)).blaming(blame))
+        Ok(Fault::new(cause, self.bot.anonymise(&detail)).blaming(blame))
     }
 
     fn show_files(&mut self, onlooker: &dyn Onlooker) {
@@ -263,7 +263,7 @@ fn without_addresses(text: &str) -> String {
     ADDRESS.replace_all(text, "").into()
 }
 
-impl Seat for Bot {
+impl Seat for BotSeat {
     fn choose(&mut self, moves: &mut [Move]) -> Result<Option<Fault>> {
         self.begin_turn();
         let began = self.process.clock();

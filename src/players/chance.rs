@@ -1,4 +1,4 @@
-//! What is known, before any play, of the part that chance can have. Of a learner or a bot, nothing is.
+//! What is known, before any play, of how much a score can depend on chance. Of a learner or a bot, nothing is.
 
 use super::player::Player;
 use super::spec::{PlayerSpec, Target};
@@ -16,7 +16,7 @@ pub fn is_deterministic_builtin(form: &str) -> bool {
     machine.is_deterministic() && openings(&machine).count() == 1
 }
 
-/// Bounds on the first player's score in a match, lowest first. They are equal if chance has no part.
+/// Bounds on the first player's score in a match, lowest first. They are equal if the score does not depend on chance.
 pub fn score_range(players: [&Player; 2], settings: &Settings) -> [i64; 2] {
     let (rounds, most) = (settings.match_length(), settings.match_length() as i64);
     let machines = players.map(|player| random_in_opening_only(player).filter(|_| settings.noise == 0.0));
@@ -28,8 +28,8 @@ pub fn score_range(players: [&Player; 2], settings: &Settings) -> [i64; 2] {
     scores.fold([most, -most], |[low, high], score| [low.min(score), high.max(score)])
 }
 
-/// Whether the score of a match may depend on dice.
-pub fn has_a_part(players: [&Player; 2], settings: &Settings) -> bool {
+/// Whether the score of a match may depend on random moves.
+pub fn score_is_random(players: [&Player; 2], settings: &Settings) -> bool {
     let [low, high] = score_range(players, settings);
     low < high
 }

@@ -20,7 +20,7 @@ pub fn players(form: &str, class: &Class, function: Option<&str>) -> Result<Vec<
     let outlines = Outlines::of(files.filter(|path| is_python(path)));
     let mut players = Vec::new();
     for student in &class.students {
-        let submission = Handed { class, student, outlines: &outlines };
+        let submission = StudentWork { class, student, outlines: &outlines };
         let player = submission.entry(function).unwrap_or_else(|error| Player::of_form("", Err(error)));
         // The folder may be a scratch folder, whose name must reach no result.
         let error = player
@@ -39,13 +39,13 @@ pub fn players(form: &str, class: &Class, function: Option<&str>) -> Result<Vec<
 }
 
 /// What one student handed in.
-struct Handed<'a> {
+struct StudentWork<'a> {
     class: &'a Class,
     student: &'a Student,
     outlines: &'a Outlines,
 }
 
-impl Handed<'_> {
+impl StudentWork<'_> {
     fn entry(&self, function: Option<&str>) -> Result<Player> {
         if let Some(problem) = &self.student.problem {
             return Err(Error::input(problem));

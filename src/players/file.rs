@@ -9,7 +9,7 @@ use super::deferred::{Built, Deferred};
 use super::function::Functions;
 use super::outlines::Outlines;
 use super::player::Player;
-use crate::bots::{Interpreter, Origin, Outside, Program, Submission, build};
+use crate::bots::{BotKind, ExternalBot, Interpreter, Origin, Submission, build};
 use crate::engine::StrategyBackend;
 use crate::error::{Error, Result};
 use crate::files::{
@@ -27,33 +27,34 @@ pub fn player(form: &str, origin: Origin, outlines: &Outlines) -> Player {
             Machine::from_file(path).map(|machine| Arc::new(StrategyBackend::of_machine(machine)) as _);
         return named_after(path, "", Player::of_form(form, backend));
     }
-    let program = match (needs_toolchain(path), solution(path, outlines)) {
+    let kind = match (needs_toolchain(path), solution(path, outlines)) {
         (true, Some(functions)) => {
             return named_after(path, "source", Player::of_form(form, Err(functions.choose_one(&origin))));
         }
         (true, None) => {
-            let make = move |run: &_| Ok(Built::new(Arc::new(Outside::of_executable(build(&origin, run)?))));
+            let make =
+                move |run: &_| Ok(Built::new(Arc::new(ExternalBot::of_executable(build(&origin, run)?))));
             return named_after(
                 path,
                 "source",
                 Player::deferred(form, Deferred::new(vec![path.clone()], make)),
             );
         }
-        (false, None) => program(path, outlines),
+        (false, None) => bot_kind(path, outlines),
         // A whole solution may have a last function in the shape of a Kaggle agent, and it may read stdin.
-        (false, Some(functions)) => (program(path, outlines).ok())
+        (false, Some(functions)) => (bot_kind(path, outlines).ok())
             .filter(|_| !functions.is_whole_exercise() || outlines.is_certain(path))
             .ok_or_else(|| functions.choose_one(&origin)),
     };
-    bot(form, origin, program)
+    bot(form, origin, kind)
 }
 
-pub fn bot(form: &str, origin: Origin, program: Result<Program>) -> Player {
-    let (path, format) = (origin.main.clone(), program.as_ref().map(Program::format).unwrap_or_default());
-    let outside = program.map(|program| Outside::new(program, origin));
+pub fn bot(form: &str, origin: Origin, kind: Result<BotKind>) -> Player {
+    let (path, format) = (origin.main.clone(), kind.as_ref().map(BotKind::format).unwrap_or_default());
+    let external = kind.map(|kind| ExternalBot::new(kind, origin));
     let python =
-        outside.clone().ok().filter(|_| Submission::is_one(&path)).map(|bot| Box::new((path.clone(), bot)));
-    let player = Player::of_form(form, outside.map(|outside| Arc::new(outside) as _));
+        external.clone().ok().filter(|_| Submission::is_one(&path)).map(|bot| Box::new((path.clone(), bot)));
+    let player = Player::of_form(form, external.map(|external| Arc::new(external) as _));
     named_after(&path, &format, Player { python, ..player })
 }
 
@@ -68,21 +69,21 @@ fn named_after(path: &Path, format: &str, player: Player) -> Player {
     Player { identity, may_be_renamed: true, ..player.called(&name_of(&without_extension(path))) }
 }
 
-fn program(path: &Path, outlines: &Outlines) -> Result<Program> {
+fn bot_kind(path: &Path, outlines: &Outlines) -> Result<BotKind> {
     let itself = CommandLine::of_file(path);
     if !Submission::is_one(path) {
         let refusal = || Error::input(format!("{} {}", path.display(), why_no_player(path)));
-        return is_executable(path).then_some(Program::Command(itself)).ok_or_else(refusal);
+        return is_executable(path).then_some(BotKind::Command(itself)).ok_or_else(refusal);
     }
     let outline = outlines.get(path)?;
     let may_talk = outline.formats.is_empty() && is_python(path) && is_executable(path);
     if may_talk && has_shebang(path) {
-        Ok(Program::Command(itself))
+        Ok(BotKind::Command(itself))
     } else if may_talk && !outline.is_openspiel {
         let program = Interpreter::python3()?.path.clone();
-        Ok(Program::Command(CommandLine { program, arguments: vec![itself.program.into()] }))
+        Ok(BotKind::Command(CommandLine { program, arguments: vec![itself.program.into()] }))
     } else {
-        Program::python(outline.format(path)?, path)
+        BotKind::python(outline.format(path)?, path)
     }
 }
 

@@ -7,7 +7,7 @@ use super::file;
 use super::function::{Functions, may_have_functions};
 use super::outlines::Outlines;
 use super::player::{Entry, Player};
-use crate::bots::{Source, Submission};
+use crate::bots::{References, Submission};
 use crate::error::{Error, Result};
 use crate::files::{FileKind, Toolchain, is_python, name_of, needs_toolchain, stem_of};
 use crate::left_out::LeftOut;
@@ -99,13 +99,14 @@ struct Folder<'a> {
 
 impl<'a> Folder<'a> {
     fn new(files: &'a [PathBuf], outlines: &'a Outlines) -> Self {
-        let sources =
-            Vec::from_iter(files.iter().filter(|path| is_python(path)).flat_map(|path| Source::read(path)));
+        let sources = Vec::from_iter(
+            files.iter().filter(|path| is_python(path)).flat_map(|path| References::read(path)),
+        );
         let strings = sources.iter().flat_map(|source| &source.strings);
         Self {
             files,
             outlines,
-            imported: sources.iter().flat_map(Source::imports).map(String::from).collect(),
+            imported: sources.iter().flat_map(References::imports).map(String::from).collect(),
             named: strings.flat_map(|string| string.split('/')).map(String::from).collect(),
             entered: files.iter().filter(|path| is_entry(path)).map(|path| stem_of(path)).collect(),
         }
@@ -216,7 +217,7 @@ impl<'a> Folder<'a> {
     }
 
     fn imports_neighbour(&self, path: &Path) -> bool {
-        Source::read(path)
+        References::read(path)
             .is_ok_and(|source| source.imports().iter().any(|module| self.entered.contains(*module)))
     }
 }

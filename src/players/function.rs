@@ -7,7 +7,8 @@ use super::deferred::{Built, Deferred};
 use super::outlines::Outlines;
 use super::player::Player;
 use crate::bots::{
-    Behaviour, Caller, Convention, Definitions, Origin, Outside, Program, PythonFormat, build_function, probe,
+    Behaviour, BotKind, Caller, Convention, Definitions, ExternalBot, Origin, PythonFormat, build_function,
+    probe,
 };
 use crate::engine::{Backend, RunContext, StrategyBackend};
 use crate::error::{Error, Result};
@@ -180,13 +181,13 @@ impl Player {
     }
 }
 
-fn hosted(origin: &Origin, convention: Convention, name: &str) -> Result<Outside> {
-    Ok(Outside::new(Program::function(convention, name, &origin.main)?, origin.clone()))
+fn hosted(origin: &Origin, convention: Convention, name: &str) -> Result<ExternalBot> {
+    Ok(ExternalBot::new(BotKind::function(convention, name, &origin.main)?, origin.clone()))
 }
 
 fn build_strategy(origin: &Origin, name: &str, run: &RunContext) -> Result<Built> {
     let process = match FileKind::of(&origin.main).language() {
-        Some(_) => Outside::of_executable(build_function(origin, name, run)?),
+        Some(_) => ExternalBot::of_executable(build_function(origin, name, run)?),
         None => hosted(origin, Convention::Exercise, name)?,
     };
     probed(Caller::of_process(name, process), run)

@@ -18,7 +18,7 @@ use crate::{limits, text};
 /// assert!(rps_lab::input_files(["mine=kaggle:src/lib.rs"]).contains(&"src/lib.rs".into()));
 /// ```
 pub fn input_files(forms: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<PathBuf> {
-    let mut search = Search::default();
+    let mut search = InputSearch::default();
     for form in forms {
         for path in paths_in(form.as_ref()) {
             if path.is_dir() { search.add_folder(&path) } else { search.add(path, None) }
@@ -56,7 +56,7 @@ fn paths_in_command(command: &str) -> Vec<PathBuf> {
 }
 
 #[derive(Default)]
-struct Search {
+struct InputSearch {
     found: BTreeSet<PathBuf>,
     /// Source files yet to be read, each with the folder of the bot that it belongs to.
     unread: Vec<(PathBuf, PathBuf)>,
@@ -64,7 +64,7 @@ struct Search {
     listings: HashMap<PathBuf, Vec<PathBuf>>,
 }
 
-impl Search {
+impl InputSearch {
     fn add(&mut self, file: PathBuf, home: Option<&Path>) {
         let may_name_files = || FileKind::of(&file).is_code() || is_executable(&file);
         if file.is_file() && self.found.insert(file.clone()) && may_name_files() {

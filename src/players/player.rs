@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::deferred::{Built, Deferred};
-use crate::bots::Outside;
+use crate::bots::ExternalBot;
 use crate::engine::{Backend, RunContext, StrategyBackend};
 use crate::error::{Error, Result};
 use crate::left_out::LeftOut;
@@ -44,7 +44,7 @@ pub struct Player {
     /// Where its whole class lies, if it is in one.
     pub(super) class_paths: Vec<PathBuf>,
     /// Its path as typed and its backend, if it is a Python file or a function in one, whose constants can be set.
-    pub(super) python: Option<Box<(PathBuf, Outside)>>,
+    pub(super) python: Option<Box<(PathBuf, ExternalBot)>>,
     pub(super) backend: Arc<Deferred>,
 }
 

@@ -9,7 +9,7 @@ use super::outlines::Outlines;
 use super::player::{Entry, Player};
 use super::spec::{GROUPS, PREFIXES, PlayerSpec, Target};
 use super::{class, file, folder};
-use crate::bots::{Outside, Program, RRPS_BOTS, Submission};
+use crate::bots::{BotKind, ExternalBot, RRPS_BOTS, Submission};
 use crate::class::Class;
 use crate::engine::{Backend, StrategyBackend};
 use crate::error::{Error, Result};
@@ -164,12 +164,12 @@ fn resolve(form: &str, target: Target, outlines: &Outlines) -> Result<Vec<Player
         Target::Path { path, function: None, format: Some(format) } => {
             let readable =
                 if Submission::is_bundle(path) { Submission::open(path).map(drop) } else { Ok(()) };
-            file::bot(form, file::origin(path), readable.and_then(|()| Program::python(format, path)))
+            file::bot(form, file::origin(path), readable.and_then(|()| BotKind::python(format, path)))
         }
         Target::OpenSpiel(name) => openspiel(name)?,
         Target::Command(text) => {
             let command = CommandLine::parse(text).map_err(|error| error.at(excerpt(form)))?;
-            let bot = command.locate().map(|_| Outside::of_program(Program::Command(command)));
+            let bot = command.locate().map(|_| ExternalBot::of_kind(BotKind::Command(command)));
             Player::of_form(form, bot.map(|bot| Arc::new(bot) as _))
         }
         Target::Unknown => return Err(unknown(form)),
@@ -182,7 +182,7 @@ fn openspiel(name: &str) -> Result<Player> {
         let (shown, hint, all) = (excerpt(name), suggestion(name, RRPS_BOTS), RRPS_BOTS.join(", "));
         return Err(Error::input(format!("OpenSpiel has no bot `{shown}`.{hint} Its bots are: {all}")));
     };
-    let bot = Outside::of_program(Program::OpenSpiel(known.into()));
+    let bot = ExternalBot::of_kind(BotKind::OpenSpiel(known.into()));
     let player = Player::of_form(&format!("openspiel:{known}"), Ok(Arc::new(bot)));
     Ok(Player { may_be_renamed: true, ..player.called(known) })
 }
@@ -197,7 +197,7 @@ impl Player {
 /// A backend for one match by each of `players`, if all are OpenSpiel's. One process is far quicker than one each.
 pub fn side_by_side<'a>(players: impl IntoIterator<Item = &'a Player>) -> Option<impl Backend> {
     let names: Vec<&str> = players.into_iter().map(Player::openspiel_name).collect::<Option<_>>()?;
-    Some(Outside::of_program(Program::OpenSpiel(names.join(","))))
+    Some(ExternalBot::of_kind(BotKind::OpenSpiel(names.join(","))))
 }
 
 fn unknown(form: &str) -> Error {

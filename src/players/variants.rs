@@ -9,7 +9,7 @@ use regex_lite::{Captures, Regex};
 use super::deferred::Deferred;
 use super::player::{Entry, Player};
 use super::spec::{PlayerSpec, Target};
-use crate::bots::{Caller, Outside, Program};
+use crate::bots::{BotKind, Caller, ExternalBot};
 use crate::engine::Backend;
 use crate::error::{Error, ErrorKind, Result};
 use crate::files::is_python;
@@ -26,27 +26,29 @@ static PLACEHOLDER: LazyLock<Regex> =
 /// Makes the variants of one player.
 pub struct Variants {
     player: Player,
-    kind: Kind,
+    kind: Tunable,
     /// The names that can be given a value.
     names: Vec<String>,
 }
 
-enum Kind {
+enum Tunable {
     /// With what follows its colon.
     Builtin(&'static Builtin, String),
     /// Split into words before any value is put in, so that a value cannot add a word.
     Command(Vec<String>),
-    Python(Box<(PathBuf, Outside)>),
+    Python(Box<(PathBuf, ExternalBot)>),
 }
 
 impl Variants {
     /// An error if `player` has nothing to set.
     pub fn of(player: &Player) -> Result<Self> {
-        let kind = Kind::of(player)?;
+        let kind = Tunable::of(player)?;
         let mut names = match &kind {
-            Some(Kind::Builtin(builtin, _)) => builtin.parameters.iter().map(|one| one.name.into()).collect(),
-            Some(Kind::Command(words)) => placeholders(words),
-            Some(Kind::Python(file)) => file.1.constants()?,
+            Some(Tunable::Builtin(builtin, _)) => {
+                builtin.parameters.iter().map(|one| one.name.into()).collect()
+            }
+            Some(Tunable::Command(words)) => placeholders(words),
+            Some(Tunable::Python(file)) => file.1.constants()?,
             None => Vec::new(),
         };
         let mut seen = HashSet::new();
@@ -60,9 +62,9 @@ impl Variants {
     /// `name` as the player spells it. An error lists the names that it has.
     pub fn resolve(&self, name: &str) -> Result<String> {
         let (noun, known) = match &self.kind {
-            Kind::Builtin(builtin, _) => ("parameter", builtin.parameter_named(name)),
-            Kind::Command(_) => ("placeholder", None),
-            Kind::Python(..) => ("top-level constant", None),
+            Tunable::Builtin(builtin, _) => ("parameter", builtin.parameter_named(name)),
+            Tunable::Command(_) => ("placeholder", None),
+            Tunable::Python(..) => ("top-level constant", None),
         };
         known.or_else(|| self.names.iter().find(|known| *known == name).cloned()).ok_or_else(|| {
             let hint = suggestion(name, self.names.iter().map(String::as_str));
@@ -79,12 +81,12 @@ impl Variants {
     }
 
     pub fn is_command(&self) -> bool {
-        matches!(self.kind, Kind::Command(_))
+        matches!(self.kind, Tunable::Command(_))
     }
 
     /// The file that holds the constants.
     pub fn file(&self) -> Option<&Path> {
-        let Kind::Python(file) = &self.kind else { return None };
+        let Tunable::Python(file) = &self.kind else { return None };
         Some(&file.0)
     }
 
@@ -114,9 +116,9 @@ impl Variants {
 
     fn build(&self, values: &Values) -> Result<Player> {
         match &self.kind {
-            Kind::Builtin(builtin, arguments) => Player::parse(&builtin.form_with(arguments, values)?),
-            Kind::Command(words) => Player::parse(&command_with(words, values)?),
-            Kind::Python(file) => {
+            Tunable::Builtin(builtin, arguments) => Player::parse(&builtin.form_with(arguments, values)?),
+            Tunable::Command(words) => Player::parse(&command_with(words, values)?),
+            Tunable::Python(file) => {
                 let program = file.1.with_constants(&Vec::from_iter(values.clone()))?;
                 let backend: Arc<dyn Backend> = match file.1.exercise_function() {
                     Some(name) => Arc::new(Caller::of_process(name, program)),
@@ -129,7 +131,7 @@ impl Variants {
     }
 }
 
-impl Kind {
+impl Tunable {
     fn of(player: &Player) -> Result<Option<Self>> {
         // The form of a student holds the name of their folder, which must not be read as a command.
         let target = if player.entry == Entry::Student {
@@ -152,9 +154,9 @@ impl Kind {
         let (command, words) = (CommandLine::parse(text)?, shlex::split(text).unwrap_or_default());
         let script = words.iter().map(PathBuf::from).find(|word| is_python(word));
         if let Some(script) = script.filter(|_| placeholders(&words).is_empty()) {
-            let outside = Outside::of_program(Program::Command(command));
-            if !outside.constants()?.is_empty() {
-                return Ok(Self::Python(Box::new((script, outside))));
+            let bot = ExternalBot::of_kind(BotKind::Command(command));
+            if !bot.constants()?.is_empty() {
+                return Ok(Self::Python(Box::new((script, bot))));
             }
         }
         Ok(Self::Command(words))
@@ -173,13 +175,13 @@ fn command_with(words: &[String], values: &Values) -> Result<String> {
     Ok(format!("cmd:{}", command.map_err(|_| Error::input("a command cannot hold a NUL character"))?))
 }
 
-fn nothing_to_set(player: &Player, kind: Option<&Kind>) -> Error {
+fn nothing_to_set(player: &Player, kind: Option<&Tunable>) -> Error {
     let is_machine = player.is_built() && player.machine().is_ok();
     let remedy = match kind {
-        Some(Kind::Python(..)) => "give the value a name at the top of the file, as in DECAY = 0.9",
-        Some(Kind::Command(_)) => "write {NAME} where the value goes, as in \"cmd:./bot --depth {DEPTH}\"",
+        Some(Tunable::Python(..)) => "give the value a name at the top of the file, as in DECAY = 0.9",
+        Some(Tunable::Command(_)) => "write {NAME} where the value goes, as in \"cmd:./bot --depth {DEPTH}\"",
         _ if is_machine => "it is finite-state, so `rps improve` finds the change of rule that helps it most",
-        Some(Kind::Builtin(..)) => "`rps list` shows the built-ins that have parameters",
+        Some(Tunable::Builtin(..)) => "`rps list` shows the built-ins that have parameters",
         None => {
             "values go to a built-in's parameters, a Python file's constants, \
              or {NAME} in a command, as in \"cmd:./bot --depth {DEPTH}\""

@@ -116,7 +116,7 @@ impl Pool {
             is_rrps: opponents.len() == RRPS_BOTS.len() && RRPS_BOTS.iter().all(is_entered),
             has_chance: opponents
                 .iter()
-                .map(|other| chance::has_a_part([subject, other], settings))
+                .map(|other| chance::score_is_random([subject, other], settings))
                 .collect(),
         }
     }

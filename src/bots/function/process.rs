@@ -6,13 +6,13 @@
 use std::time::{Duration, Instant};
 
 use super::caller::not_a_move;
-use crate::bots::Outside;
+use crate::bots::ExternalBot;
 use crate::engine::{Backend, Cause, Fault, MatchSeed, RunContext, Seat};
 use crate::error::Result;
 use crate::game::{Move, Round};
 use crate::program::{Function, Instance};
 
-impl Function for Outside {
+impl Function for ExternalBot {
     fn load(&self, seed: MatchSeed, run: &RunContext) -> Result<Box<dyn Instance>> {
         let started = Instant::now();
         Ok(Box::new(FunctionProcess { seat: self.start(&[seed], run)?, started, has_sent_call: false }))

@@ -15,7 +15,7 @@ mod submission;
 pub use format::{Convention, PythonFormat};
 pub use interpreter::{Interpreter, prefer_python};
 pub use outline::Outline;
-pub use references::Source;
+pub use references::References;
 pub use submission::Submission;
 #[cfg(fuzzing)]
 pub use {references::fuzz_python_source, submission::fuzz_submission};

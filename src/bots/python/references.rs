@@ -9,14 +9,14 @@ use regex_lite::Regex;
 use crate::error::Result;
 use crate::files::read_source;
 
-pub struct Source {
+pub struct References {
     /// Without comments and with every string emptied.
     code: String,
     /// The strings short enough to be a key or a file's name.
     pub strings: BTreeSet<String>,
 }
 
-impl Source {
+impl References {
     pub fn read(path: &Path) -> Result<Self> {
         Ok(Self::new(&read_source(path)?))
     }
@@ -77,7 +77,7 @@ fn split_string(text: &str) -> (&str, &str) {
 /// For the fuzzer: any text can be scanned.
 #[cfg(fuzzing)]
 pub fn fuzz_python_source(bytes: &[u8]) {
-    let source = Source::new(&crate::text::decode(bytes));
+    let source = References::new(&crate::text::decode(bytes));
     std::hint::black_box(source.imports());
 }
 
@@ -87,8 +87,9 @@ mod tests {
 
     #[test]
     fn imports_are_found_in_every_spelling() {
-        let source =
-            Source::new("import a.b as c, d\ntry: import e\nfrom f.g import h\n# import i\nx = 'import j'");
+        let source = References::new(
+            "import a.b as c, d\ntry: import e\nfrom f.g import h\n# import i\nx = 'import j'",
+        );
         assert_eq!(source.imports(), BTreeSet::from(["a", "d", "e", "f"]));
     }
 }

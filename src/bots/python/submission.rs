@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::notebook::{Notebook, WriteFile};
-use super::references::Source;
+use super::references::References;
 use crate::archive::{self, Files};
 use crate::error::{Error, Result};
 use crate::files::{FileKind, is_python, read_source};
@@ -28,7 +28,7 @@ pub struct Submission {
     /// The one of `files` that plays.
     main: PathBuf,
     /// Why another file may have been meant, or why Kaggle would not take this one. Each follows its name.
-    doubts: Vec<String>,
+    caveats: Vec<String>,
 }
 
 impl Submission {
@@ -65,7 +65,7 @@ impl Submission {
         let is_as_kaggle_wants = files.contains_key(Path::new(MAIN_FILES[0]));
         let mut submission = Self::of_files(without_outer_folders(files))?;
         if !is_as_kaggle_wants {
-            submission.doubts.push("plays here, but Kaggle wants a main.py at the top of an archive".into());
+            submission.caveats.push("plays here, but Kaggle wants a main.py at the top of an archive".into());
         }
         Ok(submission)
     }
@@ -74,23 +74,23 @@ impl Submission {
     fn of_notebook(Notebook { mut files, rewritten, script }: Notebook) -> Result<Self> {
         if !files.keys().any(|name| is_python(name)) {
             files.insert(MAIN_FILES[0].into(), script.clone().into());
-            let doubt = "stands for all the code cells, even those that play test matches; \
+            let caveat = "stands for all the code cells, even those that play test matches; \
                          start the agent's cell with `%%writefile main.py`";
-            let doubts = Vec::from_iter(RUNS_MATCHES.is_match(&script).then(|| doubt.into()));
-            return Ok(Self { files, main: MAIN_FILES[0].into(), doubts });
+            let caveats = Vec::from_iter(RUNS_MATCHES.is_match(&script).then(|| caveat.into()));
+            return Ok(Self { files, main: MAIN_FILES[0].into(), caveats });
         }
         let mut submission = Self::of_files(files)?;
         if rewritten.contains(&submission.main) {
-            submission.doubts.push("is written more than once, and the last version plays".into());
+            submission.caveats.push("is written more than once, and the last version plays".into());
         }
         if !submission.has_usual_name() && DEFINES_AGENT.is_match(&script) {
-            submission.doubts.push(format!("plays, not the agent in an ordinary cell; {CHOOSE}"));
+            submission.caveats.push(format!("plays, not the agent in an ordinary cell; {CHOOSE}"));
         }
         Ok(submission)
     }
 
     fn of_files(files: Files) -> Result<Self> {
-        let mut submission = Self { main: main_file(&files)?, files, doubts: Vec::new() };
+        let mut submission = Self { main: main_file(&files)?, files, caveats: Vec::new() };
         let may_be_meant = |(name, code): &(&PathBuf, &Vec<u8>)| {
             let is_rival = match submission.has_usual_name() {
                 true => MAIN_FILES.iter().any(|usual| name.as_os_str() == *usual),
@@ -100,7 +100,7 @@ impl Submission {
         };
         let others = Vec::from_iter(submission.files.iter().filter(may_be_meant).map(|file| shown(file.0)));
         if !others.is_empty() {
-            submission.doubts.push(format!("plays, not {}; {CHOOSE}", text::listed(&others)));
+            submission.caveats.push(format!("plays, not {}; {CHOOSE}", text::listed(&others)));
         }
         Ok(submission)
     }
@@ -116,7 +116,7 @@ impl Submission {
 
     /// What its author should know of the choice of that file.
     pub fn caveat(&self) -> Option<String> {
-        (!self.doubts.is_empty()).then(|| format!("{} {}", self.main(), self.doubts.join(". It ")))
+        (!self.caveats.is_empty()).then(|| format!("{} {}", self.main(), self.caveats.join(". It ")))
     }
 
     /// The code of the file that plays, with each line in its place.
@@ -159,8 +159,8 @@ fn main_file(files: &Files) -> Result<PathBuf> {
         return Ok(name.into());
     }
     let python = || files.iter().filter(|(name, _)| is_python(name) && name.iter().count() == 1);
-    let sources: Vec<Source> = python().map(|(_, code)| Source::new(&text::decode(code))).collect();
-    let imported: Vec<&str> = sources.iter().flat_map(Source::imports).collect();
+    let sources: Vec<References> = python().map(|(_, code)| References::new(&text::decode(code))).collect();
+    let imported: Vec<&str> = sources.iter().flat_map(References::imports).collect();
     let is_imported =
         |name: &Path| imported.iter().any(|module| name.with_extension("") == Path::new(module));
     let candidates: Vec<&PathBuf> =
