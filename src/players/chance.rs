@@ -1,7 +1,7 @@
 //! What is known, before any play, of how much a score can depend on chance. Of a learner or a bot, nothing is.
 
 use super::player::Player;
-use super::spec::{PlayerSpec, Target};
+use super::spec::{PlayerKind, PlayerSpec};
 use crate::game::{Move, Round};
 use crate::machine::{Machine, Orbit};
 use crate::settings::Settings;
@@ -11,7 +11,7 @@ use crate::strategies::Factory;
 pub fn is_deterministic_builtin(form: &str) -> bool {
     // A saved run must read the same in any folder, so any text with a slash is taken for a path.
     let spec = PlayerSpec::parse_with(form, |path| path.iter().count() > 1);
-    let Target::Builtin(builtin, arguments) = spec.target else { return false };
+    let PlayerKind::Builtin(builtin, arguments) = spec.kind else { return false };
     let Ok(Factory::Machine(machine)) = builtin.factory(arguments) else { return false };
     machine.is_deterministic() && openings(&machine).count() == 1
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::spec::{PlayerSpec, Target};
+use super::spec::{PlayerKind, PlayerSpec};
 use crate::files::FileKind::{self, Bytecode, Gzip, Strategy, Tar, TarGz, Zip};
 use crate::files::{name_of, real_path};
 use crate::os::{CommandLine, folder_entries, is_executable};
@@ -30,11 +30,11 @@ pub fn input_files(forms: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<Path
 
 /// Every path that `text` may name. It may be a player, a plain path, or the command of a graded program.
 fn paths_in(text: &str) -> Vec<PathBuf> {
-    let PlayerSpec { form, target, .. } = PlayerSpec::parse(text);
+    let PlayerSpec { form, kind, .. } = PlayerSpec::parse(text);
     let mut paths = [paths_in_command(text), vec![text.into(), form.into()]].concat();
-    match target {
-        Target::Path { path, .. } => paths.push(path.into()),
-        Target::Command(command) => paths.extend(paths_in_command(command)),
+    match kind {
+        PlayerKind::Path { path, .. } => paths.push(path.into()),
+        PlayerKind::Command(command) => paths.extend(paths_in_command(command)),
         _ => {}
     }
     paths

@@ -7,7 +7,7 @@ use super::function::{Functions, is_identifier, may_have_functions};
 use super::names::name_apart;
 use super::outlines::Outlines;
 use super::player::{Entry, Player};
-use super::spec::{GROUPS, PREFIXES, PlayerSpec, Target};
+use super::spec::{GROUPS, PREFIXES, PlayerKind, PlayerSpec};
 use super::{class, file, folder};
 use crate::bots::{BotKind, ExternalBot, RRPS_BOTS, Submission};
 use crate::class::Class;
@@ -57,8 +57,8 @@ impl Player {
                 || FileKind::of(path) == FileKind::Zip
                 || may_have_functions(path) && Functions::of(path, &outlines).is_ok_and(is_meant)
         };
-        let forms = Vec::from_iter(typed.iter().zip(specs).map(|(form, spec)| match spec.target {
-            Target::Path { path, function: None, format: None } if takes_function(path) => {
+        let forms = Vec::from_iter(typed.iter().zip(specs).map(|(form, spec)| match spec.kind {
+            PlayerKind::Path { path, function: None, format: None } if takes_function(path) => {
                 format!("{form}:{name}")
             }
             _ => form.clone(),
@@ -77,8 +77,8 @@ impl Player {
 /// Each form parsed, with the outlines of the Python files whose format has to be found.
 fn specs_of(forms: &[String]) -> (Vec<PlayerSpec<'_>>, Outlines) {
     let specs = Vec::from_iter(forms.iter().map(|form| PlayerSpec::parse(form)));
-    let outlines = Outlines::of(specs.iter().filter_map(|spec| match spec.target {
-        Target::Path { path, format: None, .. } => Some(path),
+    let outlines = Outlines::of(specs.iter().filter_map(|spec| match spec.kind {
+        PlayerKind::Path { path, format: None, .. } => Some(path),
         _ => None,
     }));
     (specs, outlines)
@@ -89,7 +89,7 @@ fn parse_each(forms: &[String]) -> Result<Vec<Player>> {
     for (typed, spec) in forms.iter().zip(specs) {
         match spec.name {
             Some(name) => players.push(named(typed, name, spec, &outlines)?),
-            None => players.extend(resolve(spec.form, spec.target, &outlines)?),
+            None => players.extend(resolve(spec.form, spec.kind, &outlines)?),
         }
         limits::check("the number of players", players.len() as u64, limits::PLAYERS)?;
     }
@@ -110,14 +110,14 @@ fn at_path(form: &str, path: &Path, function: Option<&str>, outlines: &Outlines)
 }
 
 fn named(typed: &str, name: &str, spec: PlayerSpec, outlines: &Outlines) -> Result<Player> {
-    let PlayerSpec { form, target, .. } = spec;
+    let PlayerSpec { form, kind, .. } = spec;
     if name.trim().is_empty() || printable(name) != name {
         return Err(Error::input(format!(
             "the name in `{}` is empty or has a control character; write it as in alice=random",
             excerpt(typed)
         )));
     }
-    let mut players = resolve(form, target, outlines)?;
+    let mut players = resolve(form, kind, outlines)?;
     // A student's name picks them out of their class.
     let is_picked = |player: &Player| player.entry == Entry::Student && player.short_name == name;
     if players.iter().any(is_picked) {
@@ -141,38 +141,38 @@ fn only(form: &str, mut players: Vec<Player>) -> Result<Player> {
     players.pop().filter(|_| count == 1).ok_or_else(several)
 }
 
-fn resolve(form: &str, target: Target, outlines: &Outlines) -> Result<Vec<Player>> {
-    let player = match target {
-        Target::Builtin(builtin, arguments) => {
+fn resolve(form: &str, kind: PlayerKind, outlines: &Outlines) -> Result<Vec<Player>> {
+    let player = match kind {
+        PlayerKind::Builtin(builtin, arguments) => {
             let factory = builtin.factory(arguments).map_err(|error| error.at(excerpt(form)))?;
             let identity = format!("{}:{}", builtin.name, arguments.to_lowercase());
             let backend = StrategyBackend::new(factory, format!("{identity} {}", builtin.revision));
             Player { identity, ..Player::of_form(form, Ok(Arc::new(backend))) }
         }
-        Target::Group(members) => {
-            let member = |(name, target)| only(name, resolve(name, target, outlines)?);
+        PlayerKind::Group(members) => {
+            let member = |(name, kind)| only(name, resolve(name, kind, outlines)?);
             return members.into_iter().map(member).collect();
         }
-        Target::Path { path, function, format: None } => return at_path(form, path, function, outlines),
-        Target::Path { path, .. } if !path.is_file() => {
+        PlayerKind::Path { path, function, format: None } => return at_path(form, path, function, outlines),
+        PlayerKind::Path { path, .. } if !path.is_file() => {
             let shown = printable(&path.to_string_lossy());
             return Err(Error::input(format!("there is no file `{shown}`.{}", similar_file(path))));
         }
-        Target::Path { path, function: Some(name), format: Some(format) } => {
+        PlayerKind::Path { path, function: Some(name), format: Some(format) } => {
             Functions::in_format(path, format)?.player(form, file::origin(path), name)?
         }
-        Target::Path { path, function: None, format: Some(format) } => {
+        PlayerKind::Path { path, function: None, format: Some(format) } => {
             let readable =
                 if Submission::is_bundle(path) { Submission::open(path).map(drop) } else { Ok(()) };
             file::bot(form, file::origin(path), readable.and_then(|()| BotKind::python(format, path)))
         }
-        Target::OpenSpiel(name) => openspiel(name)?,
-        Target::Command(text) => {
+        PlayerKind::OpenSpiel(name) => openspiel(name)?,
+        PlayerKind::Command(text) => {
             let command = CommandLine::parse(text).map_err(|error| error.at(excerpt(form)))?;
             let bot = command.locate().map(|_| ExternalBot::of_kind(BotKind::Command(command)));
             Player::of_form(form, bot.map(|bot| Arc::new(bot) as _))
         }
-        Target::Unknown => return Err(unknown(form)),
+        PlayerKind::Unknown => return Err(unknown(form)),
     };
     Ok(vec![player])
 }

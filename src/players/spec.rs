@@ -14,14 +14,14 @@ pub struct PlayerSpec<'a> {
     pub name: Option<&'a str>,
     /// All that follows the name.
     pub form: &'a str,
-    pub target: Target<'a>,
+    pub kind: PlayerKind<'a>,
 }
 
 #[derive(Debug)]
-pub enum Target<'a> {
+pub enum PlayerKind<'a> {
     /// With the arguments that follow its colon.
     Builtin(&'static Builtin, &'a str),
-    Group(Vec<(&'static str, Target<'static>)>),
+    Group(Vec<(&'static str, PlayerKind<'static>)>),
     /// A file or a folder, as in `[FORMAT:]PATH[:FUNCTION]`.
     Path {
         path: &'a Path,
@@ -50,23 +50,23 @@ impl<'a> PlayerSpec<'a> {
         let is_name = |name: &str| !name.split_once(':').is_some_and(is_form) && !exists(text.as_ref());
         let named = text.split_once('=').filter(|(name, _)| is_name(name));
         let form = named.map_or(text, |(_, form)| form);
-        Self { name: named.map(|(name, _)| name), form, target: Target::parse(form, exists) }
+        Self { name: named.map(|(name, _)| name), form, kind: PlayerKind::parse(form, exists) }
     }
 }
 
-impl<'a> Target<'a> {
+impl<'a> PlayerKind<'a> {
     fn parse(form: &'a str, exists: Exists) -> Self {
         let (head, rest) = form.split_once(':').unwrap_or((form, ""));
         if let Some(builtin) = Builtin::named(head) {
             return Self::Builtin(builtin, rest);
         }
         let at = |path: &'a str, function, format| Self::Path { path: path.as_ref(), function, format };
-        let builtin = |name| (name, Target::parse(name, exists));
+        let builtin = |name| (name, PlayerKind::parse(name, exists));
         let format = PythonFormat::ALL.into_iter().find(|format| head.eq_ignore_ascii_case(format.prefix()));
         match form.to_lowercase().as_str() {
             "@classic" => Self::Group(classic::ALL.iter().map(|entry| builtin(entry.0)).collect()),
             "@builtin" => Self::Group(Builtin::all().iter().map(|entry| builtin(entry.name)).collect()),
-            "@rrps" => Self::Group(RRPS_BOTS.map(|name| (name, Target::OpenSpiel(name))).into()),
+            "@rrps" => Self::Group(RRPS_BOTS.map(|name| (name, PlayerKind::OpenSpiel(name))).into()),
             _ if exists(form.as_ref()) => at(form, None, None),
             _ if head == form => Self::Unknown,
             _ if head.eq_ignore_ascii_case("cmd") => Self::Command(rest),
@@ -96,7 +96,7 @@ mod tests {
         let parts = |text| {
             let spec =
                 PlayerSpec::parse_with(text, |path| ["a.py", "x=b:c.py"].map(Path::new).contains(&path));
-            let Target::Path { path, function, format } = spec.target else { panic!("{text} is no path") };
+            let PlayerKind::Path { path, function, format } = spec.kind else { panic!("{text} is no path") };
             (spec.name, path.to_str().unwrap(), function, format)
         };
         assert_eq!(parts("x=b:c.py"), (None, "x=b:c.py", None, None));

@@ -8,7 +8,7 @@ use regex_lite::{Captures, Regex};
 
 use super::deferred::Deferred;
 use super::player::{Entry, Player};
-use super::spec::{PlayerSpec, Target};
+use super::spec::{PlayerKind, PlayerSpec};
 use crate::bots::{BotKind, Caller, ExternalBot};
 use crate::engine::Backend;
 use crate::error::{Error, ErrorKind, Result};
@@ -134,17 +134,19 @@ impl Variants {
 impl Tunable {
     fn of(player: &Player) -> Result<Option<Self>> {
         // The form of a student holds the name of their folder, which must not be read as a command.
-        let target = if player.entry == Entry::Student {
-            Target::Unknown
+        let kind = if player.entry == Entry::Student {
+            PlayerKind::Unknown
         } else {
-            PlayerSpec::parse(&player.form).target
+            PlayerSpec::parse(&player.form).kind
         };
-        match (target, player.known_error()) {
+        match (kind, player.known_error()) {
             _ if player.form.is_empty() => Ok(None),
             // A command's program may itself hold a placeholder, so it need not exist yet.
-            (Target::Command(text), _) => Self::of_command(text).map(Some),
+            (PlayerKind::Command(text), _) => Self::of_command(text).map(Some),
             (_, Some(error)) => Err(error.clone()),
-            (Target::Builtin(builtin, arguments), _) => Ok(Some(Self::Builtin(builtin, arguments.into()))),
+            (PlayerKind::Builtin(builtin, arguments), _) => {
+                Ok(Some(Self::Builtin(builtin, arguments.into())))
+            }
             _ => Ok(player.python.clone().map(Self::Python)),
         }
     }
