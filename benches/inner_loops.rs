@@ -1,4 +1,4 @@
-//! The inner loops, on one thread: `cargo bench`.
+//! The inner loops, on one thread: `cargo bench -p rps-lab-benches`.
 
 use criterion::{Criterion, Throughput, criterion_main};
 use rps_lab::{Player, Settings, Tournament};
