@@ -20,8 +20,8 @@ pub fn throws(meant: Move, noise: f64) -> impl Iterator<Item = (Move, f64)> {
 }
 
 /// The move that is thrown. It draws once, whatever was meant.
-pub fn slip(meant: Move, noise: f64, dice: &mut Stream) -> Move {
-    match dice.unit() {
+pub fn slip(meant: Move, noise: f64, rng: &mut Stream) -> Move {
+    match rng.unit() {
         draw if draw >= noise => meant,
         draw if draw < noise / 2.0 => meant.up(),
         _ => meant.down(),

@@ -6,7 +6,7 @@ use sha2::{Digest, Sha256};
 
 use crate::game::Move;
 
-/// A player's own dice for one match (xoshiro128++, by Blackman and Vigna).
+/// A player's own random number generator for one match (xoshiro128++, by Blackman and Vigna).
 ///
 /// ```
 /// use rps_lab::Stream;
@@ -90,7 +90,7 @@ impl Dice {
         Stream(Xoshiro128PlusPlus::from_seed(std::array::from_fn(|i| words[i / 4][i % 4])))
     }
 
-    /// Other dice of the same player, for its slips, so that noise leaves its own draws as they were.
+    /// A separate source for the player's slips, so that noise leaves the player's own draws as they were.
     pub fn for_slips(&self) -> Self {
         Self::new(self.0[0] ^ self.0[1].rotate_left(32), "", "slips")
     }
@@ -114,13 +114,13 @@ mod tests {
     /// The values come from `tests/models/streams.py`, which follows the published algorithms.
     #[test]
     fn streams_have_the_values_of_the_independent_model() {
-        let dice = Dice::new(1, "alice", "bob");
-        let mut stream = dice.stream(5);
+        let seed = Dice::new(1, "alice", "bob");
+        let mut stream = seed.stream(5);
         assert_eq!(
             [stream.next_u32(), stream.next_u32(), stream.next_u32()],
             [3298339781, 1330559733, 901353374]
         );
-        assert_eq!(dice.bot_seed(5), 1190591388);
+        assert_eq!(seed.bot_seed(5), 1190591388);
     }
 
     #[test]

@@ -124,7 +124,7 @@ fn in_words(first: Option<Move>, steps: &[(Condition, Word)]) -> String {
     opening.into_iter().chain(steps.iter().map(step)).collect::<Vec<_>>().join("; ")
 }
 
-/// For a machine that never uses dice: the moves that win every round, if they soon repeat.
+/// For a machine that never plays at random: the moves that win every round, if they soon repeat.
 fn as_sequence(machine: &Machine) -> Option<(String, Machine)> {
     let (mut visited, mut letters, mut state) = (Vec::new(), String::new(), 0);
     while !visited.contains(&state) {

@@ -31,7 +31,7 @@ pub struct Edit {
     pub gain: f64,
     /// The 95% interval of `gain`; `None` if nothing was sampled.
     pub gain_ci95: Option<[f64; 2]>,
-    /// Whether it gains: exactly, or beyond noise on dice that had no part in picking it.
+    /// Whether it gains: exactly, or beyond noise on random numbers that had no part in picking it.
     pub helps: bool,
     /// The exploitability of the changed player.
     pub best_response: f64,

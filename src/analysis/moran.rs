@@ -24,7 +24,7 @@ impl Moran<'_> {
         &self,
         mut counts: Vec<u64>,
         generations: u64,
-        dice: &mut Stream,
+        rng: &mut Stream,
         cancel: &Cancel,
     ) -> Result<Vec<Vec<f64>>> {
         let shares =
@@ -38,27 +38,27 @@ impl Moran<'_> {
                 break;
             }
             for _ in 0..self.population {
-                self.step(&mut kinds, &mut counts, dice);
+                self.step(&mut kinds, &mut counts, rng);
             }
             trajectory.push(shares(&counts));
         }
         Ok(trajectory)
     }
 
-    fn step(&self, kinds: &mut [u16], counts: &mut [u64], dice: &mut Stream) {
-        let below = |dice: &mut Stream, bound: usize| (dice.unit() * bound as f64) as usize;
-        let learner = below(dice, kinds.len());
+    fn step(&self, kinds: &mut [u16], counts: &mut [u64], rng: &mut Stream) {
+        let below = |rng: &mut Stream, bound: usize| (rng.unit() * bound as f64) as usize;
+        let learner = below(rng, kinds.len());
         let old = usize::from(kinds[learner]);
-        let new = if self.mutation > 0.0 && dice.unit() < self.mutation {
-            below(dice, counts.len())
+        let new = if self.mutation > 0.0 && rng.unit() < self.mutation {
+            below(rng, counts.len())
         } else {
-            let other = below(dice, kinds.len() - 1);
+            let other = below(rng, kinds.len() - 1);
             let model = usize::from(kinds[other + usize::from(other >= learner)]);
             if model == old {
                 return;
             }
             let difference = self.fitness(model, counts) - self.fitness(old, counts);
-            if dice.unit() * (1.0 + libm::exp(-self.selection * difference)) < 1.0 { model } else { old }
+            if rng.unit() * (1.0 + libm::exp(-self.selection * difference)) < 1.0 { model } else { old }
         };
         kinds[learner] = new as u16;
         counts[old] -= 1;
@@ -121,10 +121,10 @@ mod tests {
 
     #[test]
     fn trajectories_end_as_often_as_the_exact_chance_says() {
-        let (payoffs, mut dice) = ([vec![0.5, 2.0], vec![1.0, -1.0]], Stream::new(1));
+        let (payoffs, mut rng) = ([vec![0.5, 2.0], vec![1.0, -1.0]], Stream::new(1));
         let process = moran(&payoffs, 6, 0.7);
         let wins = (0..20_000).filter(|_| {
-            process.trajectory(vec![1, 5], 10_000, &mut dice, &Cancel::new()).unwrap().last().unwrap()[0]
+            process.trajectory(vec![1, 5], 10_000, &mut rng, &Cancel::new()).unwrap().last().unwrap()[0]
                 == 1.0
         });
         // Four standard errors at most.

@@ -23,7 +23,7 @@ pub struct ExactPair {
     pub by_opening: [[Option<f64>; 3]; 3],
     /// What the opening decides.
     pub opening_effect: OpeningEffect,
-    /// If neither uses dice after opening, the cycles that they can fall into.
+    /// If neither plays at random after opening, the cycles that they can fall into.
     pub cycles: Vec<Cycle>,
 }
 

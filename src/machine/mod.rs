@@ -109,7 +109,7 @@ impl Machine {
         found.split_off(1)
     }
 
-    /// Whether it needs no dice once it has opened.
+    /// Whether it needs no random numbers once it has opened.
     pub(crate) fn is_deterministic(&self) -> bool {
         self.later_states().iter().all(|state| state.play.as_pure().is_some())
     }

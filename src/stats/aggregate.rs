@@ -42,8 +42,8 @@ mod tests {
 
     #[test]
     fn it_covers_the_truth_whether_or_not_the_worst_opponent_stands_out() {
-        let mut dice = Stream::new(1);
-        let mut noise = || (0..24).map(|_| dice.uniform_move().index() as i64 - 1).sum::<i64>();
+        let mut rng = Stream::new(1);
+        let mut noise = || (0..24).map(|_| rng.uniform_move().index() as i64 - 1).sum::<i64>();
         let pools: [&[i64]; 4] = [&[0; 20], &[-50, 0, 10, 300], &[0, 1, 2, 3, 200], &[0, 0, 900]];
         for (means, matches) in pools.into_iter().flat_map(|means| [(means, 5), (means, 30)]) {
             let truth = means.iter().sum::<i64>() as f64 / means.len() as f64 + means[0] as f64;

@@ -242,9 +242,9 @@ mod tests {
 
     #[test]
     fn intervals_cover_the_truth_when_one_opponent_makes_the_noise() {
-        let mut dice = Stream::new(1);
+        let mut rng = Stream::new(1);
         let mut noise =
-            |scale: i64| (0..12).map(|_| dice.uniform_move().index() as i64 - 1).sum::<i64>() * scale;
+            |scale: i64| (0..12).map(|_| rng.uniform_move().index() as i64 - 1).sum::<i64>() * scale;
         let covered = (0..2_000)
             .filter(|_| {
                 let samples: [Sums; 4] = [100, 1, 1, 1].map(|scale| (0..5).map(|_| noise(scale)).collect());

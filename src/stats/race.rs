@@ -13,7 +13,7 @@ pub fn next_stage(matches: u64, most: u64) -> u64 {
     (matches + matches / 2).max(most / 8).max(FIRST_STAGE).min(most)
 }
 
-/// Both are scores match by match, on the same dice, so that the luck they share cancels.
+/// Both are scores match by match, with the same random numbers, so that the luck they share cancels.
 pub fn is_clearly_behind(scores: &[i64], leader: &[i64]) -> bool {
     let gap = Estimate::of(leader.iter().zip(scores).map(|(ahead, own)| ahead - own).collect::<Sums>());
     gap.ci95.is_some_and(|[low, _]| gap.mean > WIDENING * (gap.mean - low))

@@ -129,16 +129,16 @@ mod tests {
             |u| i64::from(u < 0.02) * 900 - i64::from(u >= 0.98) * 900,
             |u| if u < 0.25 { 30 } else { -10 },
         ];
-        let mut dice = Stream::new(5);
+        let mut rng = Stream::new(5);
         for (shape, opponents) in shapes.into_iter().flat_map(|shape| [(shape, 1), (shape, 4)]) {
-            let wrong = called_different(opponents, 1_000, || shape(dice.unit()));
+            let wrong = called_different(opponents, 1_000, || shape(rng.unit()));
             assert!(wrong <= 10, "{wrong} in 200");
         }
     }
 
     #[test]
     fn so_they_are_when_a_rare_large_loss_offsets_a_steady_small_gain() {
-        let mut dice = Stream::new(6);
+        let mut rng = Stream::new(6);
         for (gain, loss, opponents) in [(1, 19, 1), (-1, -49, 1), (10, 990, 1), (1, 299, 2), (-100, -900, 3)]
         {
             let chance = gain as f64 / (gain + loss) as f64;
@@ -146,7 +146,7 @@ mod tests {
                 called_different(
                     opponents,
                     i64::abs(loss),
-                    || if dice.unit() < chance { -loss } else { gain },
+                    || if rng.unit() < chance { -loss } else { gain },
                 );
             assert!(wrong <= 10, "{wrong} in 200, for {gain} against {loss}");
         }
@@ -154,11 +154,11 @@ mod tests {
 
     #[test]
     fn a_large_difference_takes_a_few_dozen_matches() {
-        let mut dice = Stream::new(7);
+        let mut rng = Stream::new(7);
         for (mean, opponents) in [(300, 1), (-100, 4), (20, 19)] {
             for _ in 0..20 {
                 let (verdict, matches) =
-                    run(5.0, opponents, 2_000, || mean + (dice.unit() * 101.0) as i64 - 50);
+                    run(5.0, opponents, 2_000, || mean + (rng.unit() * 101.0) as i64 - 50);
                 assert_eq!(verdict, if mean > 0 { Verdict::Better } else { Verdict::Worse });
                 assert!(matches <= 40, "{matches} for {mean}");
             }

@@ -1,4 +1,4 @@
-//! `biased`: loaded dice.
+//! `biased`: random moves with unequal probabilities.
 
 use super::arguments::Arguments;
 use super::{Builtin, Factory, Parameter};

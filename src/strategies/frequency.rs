@@ -21,8 +21,8 @@ struct Frequency {
 }
 
 impl Strategy for Frequency {
-    fn choose(&mut self, dice: &mut Stream) -> Move {
-        most_frequent(self.counts, dice).up()
+    fn choose(&mut self, rng: &mut Stream) -> Move {
+        most_frequent(self.counts, rng).up()
     }
 
     fn observe(&mut self, round: Round) {

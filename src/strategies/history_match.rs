@@ -29,10 +29,10 @@ struct HistoryMatch {
 }
 
 impl Strategy for HistoryMatch {
-    fn choose(&mut self, dice: &mut Stream) -> Move {
+    fn choose(&mut self, rng: &mut Stream) -> Move {
         self.recall
             .sequel(self.whose, self.window)
-            .map_or_else(|| dice.uniform_move(), |round| round.theirs.up())
+            .map_or_else(|| rng.uniform_move(), |round| round.theirs.up())
     }
 
     fn observe(&mut self, round: Round) {

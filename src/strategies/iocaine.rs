@@ -61,8 +61,8 @@ impl Iocaine {
 }
 
 impl Strategy for Iocaine {
-    fn choose(&mut self, dice: &mut Stream) -> Move {
-        pick_with_widest_vectors(self, dice)
+    fn choose(&mut self, rng: &mut Stream) -> Move {
+        pick_with_widest_vectors(self, rng)
     }
 
     fn observe(&mut self, round: Round) {
@@ -71,8 +71,8 @@ impl Strategy for Iocaine {
 }
 
 #[multiversion::multiversion(targets("x86_64+avx2"))]
-fn pick_with_widest_vectors(iocaine: &mut Iocaine, dice: &mut Stream) -> Move {
-    iocaine.pick(dice)
+fn pick_with_widest_vectors(iocaine: &mut Iocaine, rng: &mut Stream) -> Move {
+    iocaine.pick(rng)
 }
 
 #[multiversion::multiversion(targets("x86_64+avx2"))]
@@ -82,8 +82,8 @@ fn learn_with_widest_vectors(iocaine: &mut Iocaine, round: Round) {
 
 impl Iocaine {
     #[inline(always)]
-    fn pick(&mut self, dice: &mut Stream) -> Move {
-        let random = dice.uniform_move();
+    fn pick(&mut self, rng: &mut Stream) -> Move {
+        let random = rng.uniform_move();
         let commonest = |counts: [u16; 3]| {
             let candidates = [random, random.up(), random.down()].into_iter();
             candidates.max_by_key(|thrown| counts[thrown.index()]).unwrap_or(random)

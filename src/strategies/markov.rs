@@ -29,8 +29,8 @@ struct Markov {
 }
 
 impl Strategy for Markov {
-    fn choose(&mut self, dice: &mut Stream) -> Move {
-        most_frequent(self.counts[self.context], dice).up()
+    fn choose(&mut self, rng: &mut Stream) -> Move {
+        most_frequent(self.counts[self.context], rng).up()
     }
 
     fn observe(&mut self, round: Round) {

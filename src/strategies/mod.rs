@@ -37,8 +37,8 @@ use crate::rng::Stream;
 /// struct Ambush(Option<Move>);
 ///
 /// impl Strategy for Ambush {
-///     fn choose(&mut self, dice: &mut Stream) -> Move {
-///         self.0.map_or_else(|| dice.uniform_move(), |last| last.up().up())
+///     fn choose(&mut self, rng: &mut Stream) -> Move {
+///         self.0.map_or_else(|| rng.uniform_move(), |last| last.up().up())
 ///     }
 ///
 ///     fn observe(&mut self, round: Round) {
@@ -53,16 +53,16 @@ use crate::rng::Stream;
 /// # Ok::<(), rps_lab::Error>(())
 /// ```
 pub trait Strategy {
-    /// The move for the next round. Take all randomness from `dice`, and a seed replays the match.
-    fn choose(&mut self, dice: &mut Stream) -> Move;
+    /// The move for the next round. Take all randomness from `rng`, so that a seed can replay the match.
+    fn choose(&mut self, rng: &mut Stream) -> Move;
 
     /// The round just played, from this strategy's side.
     fn observe(&mut self, round: Round);
 }
 
 impl Strategy for Runner {
-    fn choose(&mut self, dice: &mut Stream) -> Move {
-        self.throw(dice)
+    fn choose(&mut self, rng: &mut Stream) -> Move {
+        self.throw(rng)
     }
 
     fn observe(&mut self, round: Round) {
@@ -90,7 +90,7 @@ impl Factory {
     }
 }
 
-/// The move with the largest count; the dice break ties.
-fn most_frequent<T: PartialOrd + Copy>(counts: [T; 3], dice: &mut Stream) -> Move {
-    dice.weighted_move(counts.map(|count| f64::from(counts.iter().all(|other| count >= *other))))
+/// The move with the largest count; a tie is broken at random.
+fn most_frequent<T: PartialOrd + Copy>(counts: [T; 3], rng: &mut Stream) -> Move {
+    rng.weighted_move(counts.map(|count| f64::from(counts.iter().all(|other| count >= *other))))
 }

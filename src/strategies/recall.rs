@@ -100,10 +100,10 @@ mod tests {
 
     #[test]
     fn it_agrees_with_a_search_of_the_whole_history() {
-        let (mut dice, mut recall, mut history) = (Stream::new(1), Recall::new(), Vec::new());
+        let (mut rng, mut recall, mut history) = (Stream::new(1), Recall::new(), Vec::new());
         let views: [fn(&Round) -> usize; 3] = [|r| r.own.index(), |r| r.theirs.index(), |r| r.index()];
         for _ in 0..WINDOW + 200 {
-            history.push(Round::new(dice.uniform_move(), dice.uniform_move()));
+            history.push(Round::new(rng.uniform_move(), rng.uniform_move()));
             recall.record(history[history.len() - 1]);
             for (whose, view) in Whose::ALL.into_iter().zip(views) {
                 let length = |end: usize| {

@@ -16,8 +16,8 @@ struct RegretMatching {
 }
 
 impl Strategy for RegretMatching {
-    fn choose(&mut self, dice: &mut Stream) -> Move {
-        dice.weighted_move(self.regrets)
+    fn choose(&mut self, rng: &mut Stream) -> Move {
+        rng.weighted_move(self.regrets)
     }
 
     fn observe(&mut self, round: Round) {

@@ -42,12 +42,12 @@ impl Tables {
     }
 
     /// The scores of the matches numbered from `first`.
-    pub fn play(&self, dice: &[Dice; 2], first: u64, rounds: u64, cancel: &Cancel) -> Result<[i32; LANES]> {
+    pub fn play(&self, seeds: &[Dice; 2], first: u64, rounds: u64, cancel: &Cancel) -> Result<[i32; LANES]> {
         // SAFETY: `new` found AVX2.
         unsafe {
             match self.fits_one_register {
-                true => play::<true>(&self.sides, dice, first, rounds, cancel),
-                false => play::<false>(&self.sides, dice, first, rounds, cancel),
+                true => play::<true>(&self.sides, seeds, first, rounds, cancel),
+                false => play::<false>(&self.sides, seeds, first, rounds, cancel),
             }
         }
     }
@@ -73,13 +73,13 @@ impl Side {
 #[target_feature(enable = "avx2")]
 fn play<const SMALL: bool>(
     sides: &[Side; 2],
-    dice: &[Dice; 2],
+    seeds: &[Dice; 2],
     first: u64,
     rounds: u64,
     cancel: &Cancel,
 ) -> Result<[i32; LANES]> {
-    let mut streams = dice.map(|dice| {
-        let states: [[u32; 4]; LANES] = from_fn(|lane| dice.state(first + lane as u64));
+    let mut streams = seeds.map(|seed| {
+        let states: [[u32; 4]; LANES] = from_fn(|lane| seed.state(first + lane as u64));
         from_fn(|word| vector(from_fn(|lane| states[lane][word] as i32)))
     });
     // Indexed by the difference of the two moves, plus 2.

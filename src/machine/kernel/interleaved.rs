@@ -14,21 +14,21 @@ pub const LANES: usize = 8;
 /// The scores of the matches numbered from `first`.
 pub fn play(
     machines: &[Machine; 2],
-    dice: &[Dice; 2],
+    seeds: &[Dice; 2],
     first: u64,
     rounds: u64,
     cancel: &Cancel,
 ) -> Result<[i32; LANES]> {
     let [own, theirs] = machines.each_ref().map(Machine::states);
     let score_of = Round::all().map(|round| round.outcome().score() as i32);
-    let mut streams: [_; LANES] = from_fn(|lane| dice.map(|dice| dice.stream(first + lane as u64)));
+    let mut streams: [_; LANES] = from_fn(|lane| seeds.map(|seed| seed.stream(first + lane as u64)));
     let mut states = [(&own[0], &theirs[0]); LANES];
     let mut scores = [0; LANES];
     for stretch in cancel.stretches(rounds) {
         for _ in 0..stretch? {
             for lane in 0..LANES {
-                let ((a, b), [a_dice, b_dice]) = (states[lane], &mut streams[lane]);
-                let round = Round::new(a.play.pick(a_dice.next_u32()), b.play.pick(b_dice.next_u32()));
+                let ((a, b), [a_rng, b_rng]) = (states[lane], &mut streams[lane]);
+                let round = Round::new(a.play.pick(a_rng.next_u32()), b.play.pick(b_rng.next_u32()));
                 scores[lane] += score_of[round.index()];
                 states[lane] = (&own[a.after(round)], &theirs[b.after(round.flipped())]);
             }

@@ -21,16 +21,16 @@ use crate::rng::Dice;
 /// The matches of one pair of machines.
 pub struct Kernel {
     machines: [Machine; 2],
-    dice: [Dice; 2],
+    seeds: [Dice; 2],
     rounds: u64,
     /// For a deterministic pair, the score that follows each opening.
     by_opening: Option<[OnceLock<i64>; 9]>,
 }
 
 impl Kernel {
-    pub fn new(machines: [&Machine; 2], dice: [Dice; 2], rounds: u64) -> Self {
+    pub fn new(machines: [&Machine; 2], seeds: [Dice; 2], rounds: u64) -> Self {
         let by_opening = machines.iter().all(|machine| machine.is_deterministic()).then(Default::default);
-        Self { machines: machines.map(Machine::clone), dice, rounds, by_opening }
+        Self { machines: machines.map(Machine::clone), seeds, rounds, by_opening }
     }
 
     pub fn is_deterministic(&self) -> bool {
@@ -45,12 +45,13 @@ impl Kernel {
 
     /// Match `index`, to be followed round by round.
     pub fn single(&self, index: u64) -> SingleMatch {
-        SingleMatch::new(&self.machines, self.dice.map(|dice| dice.stream(index)))
+        SingleMatch::new(&self.machines, self.seeds.map(|seed| seed.stream(index)))
     }
 
     fn opening(&self, index: u64) -> Round {
-        let throw =
-            |side: usize| self.machines[side].states()[0].play.pick(self.dice[side].stream(index).next_u32());
+        let throw = |side: usize| {
+            self.machines[side].states()[0].play.pick(self.seeds[side].stream(index).next_u32())
+        };
         Round::new(throw(0), throw(1))
     }
 
@@ -67,9 +68,9 @@ impl Kernel {
         }
         #[cfg(target_arch = "x86_64")]
         if let Some(vectorised) = avx2::Tables::new(&self.machines) {
-            return in_lanes(matches, |first| vectorised.play(&self.dice, first, self.rounds, cancel));
+            return in_lanes(matches, |first| vectorised.play(&self.seeds, first, self.rounds, cancel));
         }
-        in_lanes(matches, |first| interleaved::play(&self.machines, &self.dice, first, self.rounds, cancel))
+        in_lanes(matches, |first| interleaved::play(&self.machines, &self.seeds, first, self.rounds, cancel))
     }
 }
 
@@ -93,9 +94,9 @@ mod tests {
     fn plain_scores(kernel: &Kernel, matches: Range<u64>) -> Vec<i64> {
         let play = |index| {
             let [mut first, mut second] = kernel.machines.each_ref().map(Machine::runner);
-            let [mut own_dice, mut their_dice] = kernel.dice.map(|dice| dice.stream(index));
+            let [mut own_rng, mut their_rng] = kernel.seeds.map(|seed| seed.stream(index));
             let rounds = (0..kernel.rounds).map(|_| {
-                let round = Round::new(first.throw(&mut own_dice), second.throw(&mut their_dice));
+                let round = Round::new(first.throw(&mut own_rng), second.throw(&mut their_rng));
                 first.advance(round);
                 second.advance(round.flipped());
                 round.outcome().score()
@@ -117,7 +118,7 @@ mod tests {
             let kernel = kernel(&a, &b, seed, rounds);
             let plain = plain_scores(&kernel, 3..22);
             prop_assert_eq!(&kernel.scores(3..22, &Cancel::new()).unwrap(), &plain);
-            let portable = in_lanes(3..22, |first| interleaved::play(&kernel.machines, &kernel.dice, first, rounds, &Cancel::new())).unwrap();
+            let portable = in_lanes(3..22, |first| interleaved::play(&kernel.machines, &kernel.seeds, first, rounds, &Cancel::new())).unwrap();
             prop_assert_eq!(&portable, &plain);
             let (mut single, mut watched) = (kernel.single(3), 0);
             let halves = [rounds / 2, rounds - rounds / 2].map(|half| {

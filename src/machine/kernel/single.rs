@@ -27,8 +27,8 @@ impl Transition {
 
     /// The index of the move, as `Mix::pick` gives it.
     #[inline(always)]
-    fn throw(self, dice: &mut Stream) -> usize {
-        let point = (dice.next_u32() >> 1) as i32;
+    fn throw(self, rng: &mut Stream) -> usize {
+        let point = (rng.next_u32() >> 1) as i32;
         usize::from(point > self.thresholds[0]) + usize::from(point > self.thresholds[1])
     }
 }
@@ -37,15 +37,15 @@ impl Transition {
 pub struct SingleMatch {
     tables: [Vec<Transition>; 2],
     states: [Transition; 2],
-    dice: [Stream; 2],
+    rngs: [Stream; 2],
 }
 
 impl SingleMatch {
-    pub fn new([first, second]: &[Machine; 2], dice: [Stream; 2]) -> Self {
+    pub fn new([first, second]: &[Machine; 2], rngs: [Stream; 2]) -> Self {
         Self {
             tables: [Transition::table(first, |round| round), Transition::table(second, Round::flipped)],
             states: [Transition::to(first, 0), Transition::to(second, 0)],
-            dice,
+            rngs,
         }
     }
 
@@ -54,16 +54,16 @@ impl SingleMatch {
         let (all_rounds, mut counts) = (Round::all(), [0; 9]);
         let [own_table, their_table] = self.tables.each_ref().map(Vec::as_slice);
         // Locals stay in registers.
-        let ([mut own, mut theirs], [mut own_dice, mut their_dice]) = (self.states, self.dice.clone());
+        let ([mut own, mut theirs], [mut own_rng, mut their_rng]) = (self.states, self.rngs.clone());
         for stretch in cancel.stretches(rounds) {
             for _ in 0..stretch? {
-                let round = 3 * own.throw(&mut own_dice) + theirs.throw(&mut their_dice);
+                let round = 3 * own.throw(&mut own_rng) + theirs.throw(&mut their_rng);
                 (own, theirs) = (own_table[own.row + round], their_table[theirs.row + round]);
                 counts[round] += 1;
                 watch(all_rounds[round]);
             }
         }
-        (self.states, self.dice) = ([own, theirs], [own_dice, their_dice]);
+        (self.states, self.rngs) = ([own, theirs], [own_rng, their_rng]);
         let add = |tally: Tally, (round, count)| tally.plus(Tally::from_iter([round]), count);
         Ok(all_rounds.into_iter().zip(counts).fold(Tally::default(), add))
     }

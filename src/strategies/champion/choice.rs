@@ -1,8 +1,9 @@
 //! Stage 4: bet on the forecast, but never more than is left of a fixed allowance.
 //!
 //! The balance is kept in expected points: what our probabilities earn against the move thrown,
-//! whatever our dice did. No round stakes more than the balance holds, so no opponent, however well
-//! it knows those probabilities, can expect to take more than the allowance in a match of any length.
+//! whichever move we happened to draw. No round stakes more than the balance holds, so no opponent,
+//! however well it knows those probabilities, can expect to take more than the allowance in a match
+//! of any length.
 
 use super::complex::softmax;
 use super::mixing::Forecast;

@@ -102,8 +102,8 @@ fn learn_with_widest_vectors(champion: &mut Champion, round: Round) {
 }
 
 impl Strategy for Champion {
-    fn choose(&mut self, dice: &mut Stream) -> Move {
-        dice.weighted_move(self.choice.probabilities)
+    fn choose(&mut self, rng: &mut Stream) -> Move {
+        rng.weighted_move(self.choice.probabilities)
     }
 
     fn observe(&mut self, round: Round) {

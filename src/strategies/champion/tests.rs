@@ -10,10 +10,10 @@ use crate::strategies::{Builtin, Strategy};
 /// What an opponent that reads the champion's probabilities can expect in so many rounds. It picks
 /// its move by `reply`, from the round's number and what each move would earn.
 fn taken_by_a_mind_reader(seed: u64, rounds: usize, reply: impl Fn(usize, [f64; 3]) -> Move) -> f64 {
-    let (mut champion, mut dice) = (Champion::new(), Stream::new(seed));
+    let (mut champion, mut rng) = (Champion::new(), Stream::new(seed));
     let round = |number| {
         let payoffs = Move::ALL.map(|theirs| theirs.payoff(champion.choice.probabilities));
-        let round = Round::new(champion.choose(&mut dice), reply(number, payoffs));
+        let round = Round::new(champion.choose(&mut rng), reply(number, payoffs));
         champion.observe(round);
         payoffs[round.theirs.index()]
     };
@@ -61,9 +61,9 @@ fn it_finds_the_best_reply_to_plain_players() {
 struct Matcher(Vec<Move>);
 
 impl Strategy for Matcher {
-    fn choose(&mut self, dice: &mut Stream) -> Move {
+    fn choose(&mut self, rng: &mut Stream) -> Move {
         let count = |thrown| self.0.iter().rev().take(100).filter(|&&past| past == thrown).count() as f64;
-        dice.weighted_move(Move::ALL.map(|thrown| count(thrown) + 0.01)).up()
+        rng.weighted_move(Move::ALL.map(|thrown| count(thrown) + 0.01)).up()
     }
 
     fn observe(&mut self, round: Round) {
@@ -88,9 +88,9 @@ fn resting_on_a_streak_costs_little_against_an_opponent_that_keeps_breaking_it()
 
 /// Plays `rounds` against `opponent`, learning by `learn`, and gives every probability as its bits.
 fn probabilities(opponent: &str, rounds: usize, learn: impl Fn(&mut Champion, Round)) -> Vec<[u64; 3]> {
-    let (mut champion, mut opponent, mut dice) = (Champion::new(), factory(opponent).build(), Stream::new(4));
+    let (mut champion, mut opponent, mut rng) = (Champion::new(), factory(opponent).build(), Stream::new(4));
     let round = |_| {
-        let round = Round::new(champion.choose(&mut dice), opponent.choose(&mut dice));
+        let round = Round::new(champion.choose(&mut rng), opponent.choose(&mut rng));
         learn(&mut champion, round);
         opponent.observe(round.flipped());
         champion.choice.probabilities.map(f64::to_bits)
