@@ -7,7 +7,7 @@ use super::tidy;
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::game::{Move, Outcome, Round};
-use crate::machine::{Condition, Machine, Mix, Rules, State, Word};
+use crate::machine::{Condition, Machine, Mix, RuleTable, State, Word};
 
 /// A longer sequence is no advice that anyone could follow.
 const LONGEST_SEQUENCE: usize = 40;
@@ -25,7 +25,7 @@ pub struct Counter {
 impl Counter {
     /// Nothing unless `machine` looks at the last round only, or a short sequence beats it.
     pub(super) fn of(machine: &Machine, rounds: u64, noise: f64, cancel: &Cancel) -> Result<Option<Self>> {
-        let found = match Rules::under_noise(machine, noise) {
+        let found = match RuleTable::under_noise(machine, noise) {
             Some(rules) => Some(against_rules(&rules, noise)),
             None => as_sequence(machine),
         };
@@ -38,7 +38,7 @@ impl Counter {
 }
 
 /// The advice, and a machine that does just what it says.
-fn against_rules(rules: &Rules, noise: f64) -> (String, Machine) {
+fn against_rules(rules: &RuleTable, noise: f64) -> (String, Machine) {
     let machine = rules.machine();
     let counter = machine.counter_under(noise);
     let opening = &counter.states()[0];
@@ -62,7 +62,7 @@ fn against_rules(rules: &Rules, noise: f64) -> (String, Machine) {
     // Against a random opening, the first move goes unsaid.
     let first = opening.play.as_pure().filter(|_| rules.open != Mix::uniform());
     let open = first.map_or(Mix::uniform(), Mix::pure);
-    let follower = Rules { open, after: Round::all().map(reply) }.machine();
+    let follower = RuleTable { open, after: Round::all().map(reply) }.machine();
     (in_words(first, &steps), follower)
 }
 

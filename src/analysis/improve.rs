@@ -9,7 +9,7 @@ use super::pair::Openings;
 use super::{Named, TOLERANCE, rank_key, tidy};
 use crate::error::{Error, Result};
 use crate::game::{Move, Outcome};
-use crate::machine::{Condition, Machine, Mix, Rules, Word};
+use crate::machine::{Condition, Machine, Mix, RuleTable, Word};
 use crate::noise;
 use crate::settings::Settings;
 
@@ -70,7 +70,7 @@ fn as_toml<S: serde::Serializer>(machine: &Machine, serializer: S) -> std::resul
 /// Exact answers against finite-state opponents. Against none, every score is 0.
 pub struct Search<'a> {
     name: &'a str,
-    rules: Rules,
+    rules: RuleTable,
     /// With their slips.
     opponents: Vec<(&'a str, Machine)>,
     settings: &'a Settings,
@@ -82,7 +82,7 @@ impl<'a> Search<'a> {
         opponents: &'a [Named<'a>],
         settings: &'a Settings,
     ) -> Result<Self> {
-        let rules = Rules::under_noise(machine, settings.noise).ok_or_else(|| {
+        let rules = RuleTable::under_noise(machine, settings.noise).ok_or_else(|| {
             Error::input(format!(
                 "{name} remembers more than the last round, so it has no table of rules to edit; \
                  `rps analyze` scores it exactly, and `rps tournament` and `rps evaluate` by play"
@@ -140,7 +140,7 @@ impl<'a> Search<'a> {
 
     /// Of equally good tables, the one that changes the fewest rules.
     pub fn best_table(&self) -> Result<BestTable> {
-        let rules = |table: usize, open: Mix| Rules {
+        let rules = |table: usize, open: Mix| RuleTable {
             open,
             after: std::array::from_fn(|round| Mix::pure(Move::wrapping(table / 3usize.pow(round as u32)))),
         };
@@ -176,7 +176,7 @@ impl<'a> Search<'a> {
         let open = Mix::pure(self.rules.open.as_pure().unwrap_or(Move::Rock));
         let by_outcome = |number: usize| {
             let step = |outcome: Outcome| STEPS[number / 3usize.pow((outcome.score() + 1) as u32) % 3].into();
-            self.table(Rules::by_outcome(open, step).machine())
+            self.table(RuleTable::by_outcome(open, step).machine())
         };
         let best = (!self.opponents.is_empty()).then(|| self.best_table());
         best.into_iter().chain((0..STEPS.len().pow(3)).map(by_outcome)).collect()

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 pub use mix::Mix;
 pub use orbit::Orbit;
-pub use rules::{Action, Condition, Rules, Word, cover};
+pub use rules::{Action, Condition, RuleTable, Word, cover};
 
 use crate::game::{Move, Round};
 use crate::rng::Stream;

@@ -169,13 +169,13 @@ impl From<Word> for Action {
 
 /// A strategy that looks at the last round only.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Rules {
+pub struct RuleTable {
     pub open: Mix,
     /// By the index of the last round.
     pub after: [Mix; 9],
 }
 
-impl Rules {
+impl RuleTable {
     pub fn new(open: Mix, rules: &[(Condition, Action)]) -> Result<Self, String> {
         let actions = cover(rules)?;
         Ok(Self { open, after: std::array::from_fn(|round| actions[round].0[round]) })

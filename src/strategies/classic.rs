@@ -4,7 +4,7 @@ use super::arguments::{Arguments, OPEN};
 use super::{Builtin, Factory};
 use crate::error::Result;
 use crate::game::Outcome;
-use crate::machine::{Rules, Word};
+use crate::machine::{RuleTable, Word};
 
 /// What a classic strategy throws after each outcome.
 pub type Rule = fn(Outcome) -> Word;
@@ -46,5 +46,5 @@ pub(super) const STICK_OR_WIN: Builtin =
     .also_called(&["strategy3"]);
 
 pub(super) fn factory(arguments: &Arguments, rule: Rule) -> Result<Factory> {
-    Ok(Factory::Machine(Rules::by_outcome(arguments.open()?, |outcome| rule(outcome).into()).machine()))
+    Ok(Factory::Machine(RuleTable::by_outcome(arguments.open()?, |outcome| rule(outcome).into()).machine()))
 }

@@ -4,7 +4,7 @@ use super::arguments::{Arguments, OPEN};
 use super::{Builtin, Factory, Parameter};
 use crate::error::{Error, Result};
 use crate::game::Outcome;
-use crate::machine::{Condition, Rules, Word};
+use crate::machine::{Condition, RuleTable, Word};
 
 const PARAMETERS: &[Parameter] = &[
     Parameter::new("win", "stick", "the move after a win; `else` and pairs such as RS work too"),
@@ -24,5 +24,5 @@ fn factory(arguments: &Arguments) -> Result<Factory> {
     }
     let rule = |key| Ok((Condition::parse(key).map_err(Error::input)?, arguments.action(key, Word::ALL)?));
     let rules: Vec<_> = keys.into_iter().map(rule).collect::<Result<_>>()?;
-    Ok(Factory::Machine(Rules::new(arguments.open()?, &rules).map_err(Error::input)?.machine()))
+    Ok(Factory::Machine(RuleTable::new(arguments.open()?, &rules).map_err(Error::input)?.machine()))
 }

@@ -4,7 +4,7 @@ use super::arguments::OPEN;
 use super::{Builtin, Factory, classic};
 use crate::error::Result;
 use crate::game::Move;
-use crate::machine::{Action, Machine, Mix, Rules, Word};
+use crate::machine::{Action, Machine, Mix, RuleTable, Word};
 
 pub const ROCK: Builtin = Builtin::new("rock", "Always rock", &[], |_| always(Mix::pure(Move::Rock)));
 pub const PAPER: Builtin = Builtin::new("paper", "Always paper", &[], |_| always(Mix::pure(Move::Paper)));
@@ -26,7 +26,7 @@ pub const NEVER_REPEAT: Builtin =
     Builtin::new("never-repeat", "Either move that it did not just throw", &[OPEN], |arguments| {
         let switch =
             Action::weighted(&[(Word::Up, 1.0), (Word::Down, 1.0)]).expect("the weights are positive");
-        Ok(Factory::Machine(Rules::by_outcome(arguments.open()?, |_| switch).machine()))
+        Ok(Factory::Machine(RuleTable::by_outcome(arguments.open()?, |_| switch).machine()))
     });
 
 fn always(play: Mix) -> Result<Factory> {

@@ -10,7 +10,7 @@ use crate::engine::{Blame, Fault, MatchSeed, RunContext, Seat};
 use crate::error::{Error, Result};
 use crate::game::{Move, Round};
 use crate::limits;
-use crate::machine::{Machine, Mix, Rules};
+use crate::machine::{Machine, Mix, RuleTable};
 use crate::rng::{Dice, Stream};
 
 /// The first match has the run's rounds; the others stop here. None is shorter than the usual match.
@@ -79,7 +79,7 @@ pub fn probe(function: &Caller, run: &RunContext) -> Result<Findings> {
     if is_table && !prober.time_left.get().is_zero() {
         let answers: Vec<(Round, Move)> = trials.iter().map(|trial| trial.answers[0]).collect();
         let after = Round::all().map(|last| Mix::pure(answers[last.index()].1));
-        let machine = Rules { open: Mix::uniform(), after }.machine();
+        let machine = RuleTable { open: Mix::uniform(), after }.machine();
         return Ok(Findings { behaviour: Behaviour::Table(machine), warning: prober.as_player_2(&answers)? });
     }
     prober.time_left.set(LONGEST_PROBE / 6);

@@ -7,17 +7,17 @@ use toml::de::{DeTable, DeValue};
 
 use super::mistake::Mistake;
 use crate::limits;
-use crate::machine::{Action, Condition, Machine, Mix, Rules, State, Word, cover};
+use crate::machine::{Action, Condition, Machine, Mix, RuleTable, State, Word, cover};
 use crate::text::{excerpt, listed, suggestion};
 
 type Value<'a> = Spanned<DeValue<'a>>;
-type Result<T> = std::result::Result<T, Mistake>;
+type Parsed<T> = Result<T, Mistake>;
 
 fn at<T>(spot: &Spanned<T>, message: impl Into<String>) -> Mistake {
     Mistake { span: spot.span(), message: message.into() }
 }
 
-pub fn machine(source: &str) -> Result<Machine> {
+pub fn machine(source: &str) -> Parsed<Machine> {
     let document = DeTable::parse(source).map_err(|error| Mistake {
         span: error.span().unwrap_or(0..0),
         message: format!("{}. A line of a strategy file looks like: win = \"stick\"", error.message().trim()),
@@ -38,7 +38,7 @@ pub fn machine(source: &str) -> Result<Machine> {
 fn fields<'a, const N: usize>(
     table: &'a DeTable<'a>,
     names: [&str; N],
-) -> Result<[Option<&'a Value<'a>>; N]> {
+) -> Parsed<[Option<&'a Value<'a>>; N]> {
     let mut found = [None; N];
     for (key, value) in table {
         let text = key.get_ref();
@@ -56,14 +56,14 @@ fn fields<'a, const N: usize>(
     Ok(found)
 }
 
-fn table<'a>(value: &'a Value<'a>, example: &str) -> Result<&'a DeTable<'a>> {
+fn table<'a>(value: &'a Value<'a>, example: &str) -> Parsed<&'a DeTable<'a>> {
     value.get_ref().as_table().ok_or_else(|| at(value, format!("expected a table, such as {example}")))
 }
 
 fn by_condition<'a, T>(
     table: &'a DeTable<'a>,
-    read: impl Fn(&'a Value<'a>) -> Result<T>,
-) -> Result<Vec<(Condition, T)>> {
+    read: impl Fn(&'a Value<'a>) -> Parsed<T>,
+) -> Parsed<Vec<(Condition, T)>> {
     let mut entries: Vec<(Condition, T)> = Vec::new();
     for (key, value) in table {
         if key.get_ref().eq_ignore_ascii_case("open") {
@@ -81,7 +81,7 @@ fn by_condition<'a, T>(
     Ok(entries)
 }
 
-fn action(value: &Value, allowed: &[Word]) -> Result<Action> {
+fn action(value: &Value, allowed: &[Word]) -> Parsed<Action> {
     match value.get_ref() {
         DeValue::String(text) => {
             Word::parse(text, allowed).map(Action::from).map_err(|message| at(value, message))
@@ -105,7 +105,7 @@ fn action(value: &Value, allowed: &[Word]) -> Result<Action> {
     }
 }
 
-fn weight(value: &Value) -> Result<f64> {
+fn weight(value: &Value) -> Parsed<f64> {
     let number = match value.get_ref() {
         DeValue::Integer(whole) => i64::from_str_radix(whole.as_str(), whole.radix()).ok().map(|n| n as f64),
         DeValue::Float(decimal) => decimal.as_str().parse().ok(),
@@ -115,13 +115,13 @@ fn weight(value: &Value) -> Result<f64> {
     usable.ok_or_else(|| at(value, "a weight must be a number, 0 or more, such as 2 or 0.25"))
 }
 
-fn rules(open: Option<&Value>, after: &Value) -> Result<Machine> {
+fn rules(open: Option<&Value>, after: &Value) -> Parsed<Machine> {
     let open = open.map_or(Ok(Mix::uniform()), |open| action(open, Word::ABSOLUTE).map(Action::absolute))?;
     let entries = by_condition(table(after, "[after]")?, |value| action(value, Word::ALL))?;
-    Ok(Rules::new(open, &entries).map_err(|message| at(after, message))?.machine())
+    Ok(RuleTable::new(open, &entries).map_err(|message| at(after, message))?.machine())
 }
 
-fn state_machine(start: Option<&Value>, states: &Value) -> Result<Machine> {
+fn state_machine(start: Option<&Value>, states: &Value) -> Parsed<Machine> {
     let mut listing: Vec<(&str, &Value)> = table(states, "[states.calm]")?
         .iter()
         .map(|(name, state)| (name.get_ref().as_ref(), state))
@@ -140,10 +140,10 @@ fn state_machine(start: Option<&Value>, states: &Value) -> Result<Machine> {
     };
     listing[..=usize::from(first)].rotate_right(1);
     let names = Names::of(&listing);
-    Ok(Machine::new(listing.iter().map(|&(_, body)| state(body, &names)).collect::<Result<_>>()?))
+    Ok(Machine::new(listing.iter().map(|&(_, body)| state(body, &names)).collect::<Parsed<_>>()?))
 }
 
-fn state(body: &Value, names: &Names) -> Result<State> {
+fn state(body: &Value, names: &Names) -> Parsed<State> {
     let [play, next] = fields(table(body, "[states.calm]")?, ["play", "next"])?;
     let play = play.ok_or_else(|| at(body, "this state needs a move, such as: play = \"rock\""))?;
     let next = next.ok_or_else(|| {
@@ -167,7 +167,7 @@ impl<'a> Names<'a> {
         Self(listing.iter().map(|entry| entry.0).zip(0..).collect())
     }
 
-    fn index(&self, value: &Value) -> Result<u16> {
+    fn index(&self, value: &Value) -> Parsed<u16> {
         let name = value.get_ref().as_str();
         name.and_then(|name| self.0.get(name).copied()).ok_or_else(|| {
             let mut known: Vec<String> = self.0.keys().map(|name| excerpt(name)).collect();

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 
 use crate::game::Round;
 use crate::machine::arbitrary::{machine, seeded};
-use crate::machine::{Machine, Rules};
+use crate::machine::{Machine, RuleTable};
 
 fn error(source: &str) -> String {
     Machine::from_toml(source).unwrap_err().to_string()
@@ -11,7 +11,7 @@ fn error(source: &str) -> String {
 #[test]
 fn a_pair_outranks_an_outcome_which_outranks_else() {
     let source = "[after]\nRS = 'paper'\nelse = 'yield'\nwin = 'stick'\ntie = { up = 3, down = 1 }";
-    let rules = Rules::of(&Machine::from_toml(source).unwrap()).unwrap();
+    let rules = RuleTable::of(&Machine::from_toml(source).unwrap()).unwrap();
     let expected = [
         ("RS", [0.0, 1.0, 0.0]),
         ("SP", [0.0, 0.0, 1.0]),

@@ -1,11 +1,11 @@
 //! From a machine to TOML that a person can read and edit.
 
 use crate::game::{Outcome, Round};
-use crate::machine::{Condition, Machine, Mix, Rules, State, Word};
+use crate::machine::{Condition, Machine, Mix, RuleTable, State, Word};
 
 /// It plays as `machine` does under this much noise.
 pub fn file(machine: &Machine, noise: f64) -> String {
-    match Rules::under_noise(machine, noise) {
+    match RuleTable::under_noise(machine, noise) {
         Some(rules) => format!("open = {}\n\n[after]\n{}", mix(rules.open), rule_lines(&rules)),
         None => {
             let states = machine.states().iter().enumerate();
@@ -29,7 +29,7 @@ fn mix(play: Mix) -> String {
 }
 
 /// One rule for an outcome where a single word covers it, else one for each of its pairs.
-fn rule_lines(rules: &Rules) -> String {
+fn rule_lines(rules: &RuleTable) -> String {
     let mut lines = String::new();
     for condition in Outcome::ALL.map(Condition::Outcome) {
         let rounds = || Round::all().into_iter().filter(|&round| condition.covers(round));

@@ -77,7 +77,7 @@ pub const ROWS: usize = WINDOW_ROW + 1;
 pub struct Contexts {
     /// The counts for the present situation: a row for each context, then the windows.
     pub present: [Counts; ROWS],
-    tables: [Table; CONTEXTS.len()],
+    tables: [ContextTable; CONTEXTS.len()],
     /// For each situation met: its counts, and the round in which they were last brought up to date.
     seen: Vec<Counts>,
     updated: Vec<usize>,
@@ -88,7 +88,7 @@ pub struct Contexts {
     played: usize,
 }
 
-struct Table {
+struct ContextTable {
     /// Where each situation stands in `seen`, from 1. Most long ones never come up, and take no room.
     places: Vec<u16>,
     /// The place of the present situation, and the move that its counts start from.
@@ -101,7 +101,7 @@ impl Contexts {
         let decays = std::iter::successors(Some(Lanes::splat(1.0)), |&left| Some(left * decay));
         let mut contexts = Self {
             present: [Counts::default(); ROWS],
-            tables: CONTEXTS.map(|context| Table { places: vec![0; context.size()], present: None }),
+            tables: CONTEXTS.map(|context| ContextTable { places: vec![0; context.size()], present: None }),
             // Never regrown, and only the part in use is ever touched.
             seen: Vec::with_capacity(CONTEXTS.iter().map(|context| context.size()).sum()),
             updated: Vec::new(),

@@ -5,7 +5,7 @@ use super::contexts::{self, Counts};
 use super::guesses::Rows;
 use super::kalman::{Kalman, Prior};
 use super::matching::Matching;
-use super::pool::Pool;
+use super::pool::ExpertPool;
 use super::sums::{FEATURES, Sum};
 use super::wide::Wide;
 
@@ -37,7 +37,7 @@ pub struct Forecast {
 }
 
 pub struct Mixer {
-    pool: Pool,
+    pool: ExpertPool,
     wide: Wide,
     matching: Matching,
     sums: [Sum; FEATURES.len()],
@@ -52,7 +52,7 @@ impl Mixer {
         let mut stack_weights = ComplexLanes::default();
         stack_weights.re.0[..STACK_START.len()].copy_from_slice(&STACK_START);
         Self {
-            pool: Pool::new(),
+            pool: ExpertPool::new(),
             wide: Wide::new(),
             matching: Matching::new(),
             sums: FEATURES.each_ref().map(Sum::new),

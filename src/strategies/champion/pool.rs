@@ -24,14 +24,14 @@ struct Expert {
     refund: Lanes,
 }
 
-pub struct Pool {
+pub struct ExpertPool {
     experts: Vec<Expert>,
     rounds: [f32; RATES],
     total_weight: f32,
     pub forecast: Complex,
 }
 
-impl Pool {
+impl ExpertPool {
     pub fn new() -> Self {
         let total: f32 = (0..ROWS).map(|row| guesses::prior(row).sum() * RATES as f32).sum();
         let expert = |row| {

@@ -5,7 +5,7 @@ use crate::game::Move;
 
 /// What is left of a score after any round; the part of that which a tie and a loss leave; and
 /// what a tie and a loss add. A win adds 1.
-type Rule = (f32, [f32; 2], [f32; 2]);
+type ScoringRule = (f32, [f32; 2], [f32; 2]);
 
 const KEEP: [f32; 2] = [1.0, 1.0];
 const NOTHING: [f32; 2] = [0.0, 0.0];
@@ -13,7 +13,7 @@ const POINTS: [f32; 2] = [0.0, -1.0];
 const WINS_ONLY: [f32; 2] = [-0.5, -0.5];
 
 #[rustfmt::skip]
-const RULES: [Rule; WIDTH] = [
+const RULES: [ScoringRule; WIDTH] = [
     (1.0, KEEP, POINTS), (0.99, KEEP, POINTS), (0.95, KEEP, POINTS),
     (0.9, KEEP, POINTS), (0.8, KEEP, POINTS), (0.6, KEEP, POINTS),
     (0.98, KEEP, WINS_ONLY), (0.9, KEEP, WINS_ONLY), (0.75, KEEP, WINS_ONLY), (0.97, KEEP, [-0.2, -1.0]),
