@@ -31,11 +31,13 @@ impl Stream {
     }
 
     /// A number from 0 up to, but not including, 1.
+    #[inline]
     pub fn unit(&mut self) -> f64 {
         f64::from(self.next_u32()) / 2f64.powi(32)
     }
 
     /// Each move with probability one third.
+    #[inline]
     pub fn uniform_move(&mut self) -> Move {
         Move::wrapping(((u64::from(self.next_u32()) * 3) >> 32) as usize)
     }
@@ -43,6 +45,7 @@ impl Stream {
     /// A move in proportion to the weights of rock, paper and scissors.
     ///
     /// A weight that is negative or not a number counts as 0. If all do, the move is uniform.
+    #[inline]
     pub fn weighted_move(&mut self, weights: [f64; 3]) -> Move {
         let [rock, paper, scissors] =
             weights.map(|weight| if weight > 0.0 { weight.min(f64::MAX / 4.0) } else { 0.0 });
