@@ -1,5 +1,6 @@
 //! The layers that `docs/contributing.md` describes.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use regex_lite::{Captures, Regex};
@@ -114,4 +115,42 @@ fn only_os_calls_the_system() {
             assert!(!code.contains(call), "{} uses {call}", path.display());
         }
     }
+}
+
+/// Each name that types in several files have, with those files. Within one file, `cfg` picks one of them.
+fn shared_names(files: &[(PathBuf, String)]) -> BTreeMap<&str, BTreeSet<&Path>> {
+    let mut places: BTreeMap<&str, BTreeSet<&Path>> = BTreeMap::new();
+    for (path, code) in files {
+        // An indented `type` belongs to a trait.
+        for name in captures(r"(?m)^(?:\s*(?:pub\S* )?(?:struct|enum|trait)|(?:pub\S* )?type) (\w+)", code) {
+            places.entry(name).or_default().insert(path);
+        }
+    }
+    places.retain(|_, paths| paths.len() > 1);
+    places
+}
+
+#[test]
+fn no_two_types_share_a_name() {
+    // These stand in for other files on other platforms, so they must use the same names.
+    let stand_ins = ["unsupported.rs", "unconfined.rs", "unwatched.rs"];
+    let mut files = sources(&src());
+    files.retain(|(path, _)| !stand_ins.iter().any(|name| path.ends_with(name)));
+    let mut shared = shared_names(&files);
+    // Release 1.0 made both `Verdict` and `judge::Verdict` public.
+    shared.retain(|&name, paths| name != "Verdict" || paths.len() > 2);
+    assert!(shared.is_empty(), "{shared:?}");
+}
+
+#[test]
+fn a_shared_name_is_found() {
+    let files = [
+        ("a.rs", "pub struct Game;\ntype Row = u8;\nimpl X for Y {\n    type Err = ();\n}"),
+        (
+            "b.rs",
+            "pub(crate) enum Game {}\ntrait Row {}\nstruct Games;\nimpl X for Z {\n    type Err = ();\n}",
+        ),
+    ];
+    let files = files.map(|(path, code)| (path.into(), code.into()));
+    assert_eq!(Vec::from_iter(shared_names(&files).into_keys()), ["Game", "Row"]);
 }
