@@ -40,13 +40,13 @@ def cost(what: str, arguments: str, tries: int = 1) -> None:
 
 
 def write_machines(folder: str, count: int, states: int) -> None:
-    dice = random.Random(states)
+    rng = random.Random(states)
     Path(folder).mkdir()
     for number in range(count):
         lines = ['start = "s0"']
         for state in range(states):
-            play = ", ".join(f"{move} = {dice.randint(1, 9)}" for move in ["rock", "paper", "scissors"])
-            following = ", ".join(f'{pair} = "s{dice.randrange(states)}"' for pair in PAIRS)
+            play = ", ".join(f"{move} = {rng.randint(1, 9)}" for move in ["rock", "paper", "scissors"])
+            following = ", ".join(f'{pair} = "s{rng.randrange(states)}"' for pair in PAIRS)
             lines += [f"[states.s{state}]", f"play = {{ {play} }}", f"next = {{ {following} }}"]
         Path(folder, f"{number}.toml").write_text("\n".join(lines))
 
@@ -163,9 +163,9 @@ def sandbox() -> None:
 
 def classroom() -> None:
     """The saved run appears once every entry is built, which divides the time in two."""
-    dice = random.Random(150)
+    rng = random.Random(150)
     for number in range(150):
-        table = ", ".join(str(dice.randint(1, 3)) for _ in range(9))
+        table = ", ".join(str(rng.randint(1, 3)) for _ in range(9))
         Path("class", f"student{number}").mkdir(parents=True)
         Path("class", f"student{number}", "proj03.cpp").write_text(
             f"#include <iostream>\nconst int TABLE[9] = {{{table}}};\n"

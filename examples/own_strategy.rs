@@ -10,8 +10,8 @@ struct Ambush {
 }
 
 impl Strategy for Ambush {
-    fn choose(&mut self, dice: &mut Stream) -> Move {
-        self.their_last.map_or_else(|| dice.uniform_move(), |last| last.up().up())
+    fn choose(&mut self, rng: &mut Stream) -> Move {
+        self.their_last.map_or_else(|| rng.uniform_move(), |last| last.up().up())
     }
 
     fn observe(&mut self, round: Round) {

@@ -23,14 +23,14 @@ DISCOUNT = 0.7
 def train(episodes: int) -> tuple[NDArray[np.float64], list[float]]:
     """Q-learning (Watkins, 1989). It gives the table, and the mean return of each batch of episodes."""
     envs = gymnasium.make_vec("rps_lab/RepeatedRPS-v0", ENVIRONMENTS, opponents="@rrps", rounds=ROUNDS, recall=RECALL)
-    dice = np.random.default_rng(1)
+    rng = np.random.default_rng(1)
     values, visits = np.zeros((2, 4 ** (2 * RECALL), 3))
     returns = []
     for episode in range(episodes):
         states, total = envs.reset(seed=None if episode else 1)[0] @ DIGITS, 0.0
         for _ in range(ROUNDS):
-            explores = dice.random(ENVIRONMENTS) < 0.6**episode
-            actions = np.where(explores, dice.integers(3, size=ENVIRONMENTS), values[states].argmax(axis=1))
+            explores = rng.random(ENVIRONMENTS) < 0.6**episode
+            actions = np.where(explores, rng.integers(3, size=ENVIRONMENTS), values[states].argmax(axis=1))
             observations, rewards, *_ = envs.step(actions)
             following = observations @ DIGITS
             errors = rewards + DISCOUNT * values[following].max(axis=1) - values[states, actions]
@@ -51,11 +51,11 @@ def main() -> None:
     options = parser.parse_args()
 
     values, returns = train(options.episodes)
-    dice = np.random.default_rng(2)
+    rng = np.random.default_rng(2)
 
     def act(observations: NDArray[np.int64]) -> NDArray[np.int64]:
         # A fixed table can be learnt and beaten, so close values are chosen between by chance.
-        noise = 0.03 * dice.gumbel(size=(len(observations), 3))
+        noise = 0.03 * rng.gumbel(size=(len(observations), 3))
         return np.asarray((values[observations @ DIGITS] + noise).argmax(axis=1))
 
     policy = rps.Policy(act, recall=RECALL, name="q-learner")

@@ -21,7 +21,7 @@ pub struct Stream(Xoshiro128PlusPlus);
 impl Stream {
     /// A stream for trying a strategy outside a match.
     pub fn new(seed: u64) -> Self {
-        Dice::new(seed, "", "").stream(0)
+        PairSeed::new(seed, "", "").stream(0)
     }
 
     /// 32 random bits.
@@ -62,9 +62,9 @@ impl Stream {
 ///
 /// It is a SHA-256 digest, so nothing drawn from it says anything about the opponent's.
 #[derive(Debug, Clone, Copy)]
-pub struct Dice([u64; 3]);
+pub struct PairSeed([u64; 3]);
 
-impl Dice {
+impl PairSeed {
     pub fn new(seed: u64, own_name: &str, their_name: &str) -> Self {
         let digest = Sha256::new()
             .chain_update(seed.to_le_bytes())
@@ -117,7 +117,7 @@ mod tests {
     /// The values come from `tests/models/streams.py`, which follows the published algorithms.
     #[test]
     fn streams_have_the_values_of_the_independent_model() {
-        let seed = Dice::new(1, "alice", "bob");
+        let seed = PairSeed::new(1, "alice", "bob");
         let mut stream = seed.stream(5);
         assert_eq!(
             [stream.next_u32(), stream.next_u32(), stream.next_u32()],
@@ -128,7 +128,7 @@ mod tests {
 
     #[test]
     fn the_two_names_cannot_run_together() {
-        assert_ne!(Dice::new(1, "ab", "c").0, Dice::new(1, "a", "bc").0);
+        assert_ne!(PairSeed::new(1, "ab", "c").0, PairSeed::new(1, "a", "bc").0);
     }
 
     #[test]

@@ -6,7 +6,7 @@ use crate::game::{Move, Round};
 use crate::machine::arbitrary::{deterministic, machine, seeded};
 use crate::machine::kernel::Kernel;
 use crate::machine::{Mix, State};
-use crate::rng::Dice;
+use crate::rng::PairSeed;
 use crate::stats::Sums;
 
 fn pair(a: &Machine, b: &Machine, rounds: u64) -> ExactPair {
@@ -88,7 +88,7 @@ proptest! {
 
     #[test]
     fn long_matches_agree_with_simulation(a in machine(6), b in machine(6)) {
-        let kernel = Kernel::new([&a, &b], [Dice::new(1, "a", "b"), Dice::new(1, "b", "a")], 500);
+        let kernel = Kernel::new([&a, &b], [PairSeed::new(1, "a", "b"), PairSeed::new(1, "b", "a")], 500);
         let sample: Sums = kernel.scores(0..2_000, &Cancel::new()).unwrap().into_iter().collect();
         let allowed = 5.0 * sample.variance_of_mean().unwrap().sqrt() + 0.01;
         prop_assert!((sample.mean() - pair(&a, &b, 500).expected).abs() < allowed);

@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::game::{Move, Round};
 use crate::limits;
 use crate::players::{Entry, Player, name_apart};
-use crate::rng::{Dice, Stream};
+use crate::rng::{PairSeed, Stream};
 use crate::rules::Rules;
 use crate::schedule::preflight;
 use crate::settings::Settings;
@@ -26,7 +26,7 @@ const SLOW_LOAD: Duration = Duration::from_millis(250);
 
 /// A sparring partner's move in a given round.
 type Partner = (&'static str, fn(u64, &mut Stream) -> Move);
-const RANDOM: Partner = ("random", |_, dice| dice.uniform_move());
+const RANDOM: Partner = ("random", |_, rng| rng.uniform_move());
 /// The first trial is played twice, to see whether it replays.
 const PARTNERS: [Partner; 4] =
     [RANDOM, RANDOM, ("rock", |_, _| Move::Rock), ("cycle", |round, _| Move::wrapping(round as usize))];
@@ -252,10 +252,10 @@ impl Trial {
         let started = Instant::now();
         let mut seat = start_with_noise(
             player.backend()?,
-            &[MatchSeed::new(Dice::new(seed, player.name(), name), 0)],
+            &[MatchSeed::new(PairSeed::new(seed, player.name(), name), 0)],
             run,
         )?;
-        let (mut trial, mut dice) = (Trial::default(), Dice::new(seed, name, player.name()).stream(0));
+        let (mut trial, mut rng) = (Trial::default(), PairSeed::new(seed, name, player.name()).stream(0));
         for round in 0..run.rounds() {
             let (asked, mut own) = (Instant::now(), [Move::Rock]);
             trial.fault = seat.choose(&mut own)?;
@@ -263,7 +263,7 @@ impl Trial {
             if trial.fault.is_some() {
                 break;
             }
-            seat.observe(&[Round::new(own[0], partner(round, &mut dice))]);
+            seat.observe(&[Round::new(own[0], partner(round, &mut rng))]);
             trial.moves.push(own[0]);
             if round == 0 {
                 trial.loading = started.elapsed();

@@ -11,6 +11,7 @@ use super::{Command, Entrant, Format, Output, output, strategy_file};
 use crate::conditions::Conditions;
 use crate::engine::ForfeitSummary;
 use crate::error::{Error, Result};
+use crate::files::FileKind;
 use crate::game::Round;
 use crate::left_out::LeftOut;
 use crate::limits;
@@ -166,7 +167,7 @@ impl Explain {
     fn subject(&self) -> Result<Player> {
         let entrant = self.player.clone().unwrap_or_default();
         let is_games = |typed: &&str| {
-            [".csv", ".tsv", ".json", ".txt"].iter().any(|end| typed.ends_with(end)) && !typed.contains(':')
+            matches!(FileKind::of(typed.as_ref()), FileKind::Table | FileKind::Text) && !typed.contains(':')
         };
         entrant.player().map_err(|error| match entrant.typed().filter(is_games) {
             Some(file) => {

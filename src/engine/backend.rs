@@ -8,7 +8,7 @@ use super::fault::Fault;
 use crate::error::Result;
 use crate::game::{Move, Round};
 use crate::machine::Machine;
-use crate::rng::{Dice, Stream};
+use crate::rng::{PairSeed, Stream};
 
 /// The name of a backend's interpreter among its dependencies.
 pub const INTERPRETER: &str = "(interpreter)";
@@ -133,27 +133,27 @@ pub trait Seat {
 /// One player's share of the run's seed, for one match.
 #[derive(Debug, Clone, Copy)]
 pub struct MatchSeed {
-    dice: Dice,
+    pair: PairSeed,
     index: u64,
 }
 
 impl MatchSeed {
-    pub(crate) fn new(dice: Dice, index: u64) -> Self {
-        Self { dice, index }
+    pub(crate) fn new(pair: PairSeed, index: u64) -> Self {
+        Self { pair, index }
     }
 
-    /// The dice that a [`Strategy`](crate::Strategy) would be given.
+    /// The random number generator that a [`Strategy`](crate::Strategy) would be given.
     pub fn stream(&self) -> Stream {
-        self.dice.stream(self.index)
+        self.pair.stream(self.index)
     }
 
     pub(crate) fn slips(&self) -> Stream {
-        self.dice.for_slips().stream(self.index)
+        self.pair.for_slips().stream(self.index)
     }
 
     /// A seed below 2³¹, for a generator of the player's own.
     pub fn number(&self) -> u32 {
-        self.dice.bot_seed(self.index)
+        self.pair.bot_seed(self.index)
     }
 }
 

@@ -10,7 +10,7 @@ use super::fault::{Blame, Fault};
 use super::played::Played;
 use crate::error::{Error, Result};
 use crate::game::{Move, Tally};
-use crate::rng::Dice;
+use crate::rng::PairSeed;
 use crate::text::printable;
 
 const MOST_ATTEMPTS: u32 = 8;
@@ -70,7 +70,7 @@ fn is_alike(a: &Fault, b: &Fault) -> bool {
 /// Why `player` cannot make even a first move, if it cannot.
 pub fn first_move_fault(player: &dyn Backend, name: &str, run: &RunContext) -> Result<Option<Fault>> {
     // Fixed dice, so that every shard and every resumption leaves out the same players.
-    let seed = MatchSeed::new(Dice::new(0, "", ""), 0);
+    let seed = MatchSeed::new(PairSeed::new(0, "", ""), 0);
     let played = confirmed([name, ""], run, || {
         let fault = player.start(&[seed], run)?.choose(&mut [Move::Rock])?;
         run.check_cancelled()?;

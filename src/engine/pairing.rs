@@ -1,4 +1,4 @@
-//! Two players and their dice: the match loop, and the way to the kernel.
+//! Two players and their seeds: the match loop, and the way to the kernel.
 
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -13,7 +13,7 @@ use super::slips::start_with_noise;
 use crate::error::Result;
 use crate::game::{Move, Round, Tally};
 use crate::machine::kernel::{Kernel, LANES};
-use crate::rng::Dice;
+use crate::rng::PairSeed;
 
 /// Batches are sized to take a millisecond or more, and to hold little memory.
 pub const MOST_MATCHES_A_BATCH: u64 = 4_096;
@@ -25,7 +25,7 @@ const MOST_ROUNDS_AT_ONCE: u64 = 1 << 18;
 pub struct Pairing<'a> {
     players: [&'a dyn Backend; 2],
     names: [String; 2],
-    dice: [Dice; 2],
+    seeds: [PairSeed; 2],
     run: &'a RunContext,
     kernel: OnceLock<Option<Kernel>>,
     start: StartSeat,
@@ -68,18 +68,18 @@ impl Batch {
 }
 
 impl<'a> Pairing<'a> {
-    /// The two names choose the dice.
+    /// The two names choose the seeds.
     pub fn new(
         players: [&'a dyn Backend; 2],
         [first, second]: [&str; 2],
         seed: u64,
         run: &'a RunContext,
     ) -> Self {
-        let dice = [Dice::new(seed, first, second), Dice::new(seed, second, first)];
+        let seeds = [PairSeed::new(seed, first, second), PairSeed::new(seed, second, first)];
         Self {
             players,
             names: [first.into(), second.into()],
-            dice,
+            seeds,
             run,
             kernel: OnceLock::new(),
             start: start_with_noise,
@@ -103,7 +103,7 @@ impl<'a> Pairing<'a> {
         let build = || {
             let machines = [self.players[0].machine()?, self.players[1].machine()?];
             let machines = machines.map(|machine| machine.with_noise(self.run.settings.noise));
-            Some(Kernel::new(machines.each_ref(), self.dice, self.rounds()))
+            Some(Kernel::new(machines.each_ref(), self.seeds, self.rounds()))
         };
         self.kernel.get_or_init(build).as_ref()
     }
@@ -144,7 +144,7 @@ impl<'a> Pairing<'a> {
             return self.run.check_cancelled().map(|()| Some(Batch { scores, ..Batch::empty(matches) }));
         }
         let seeds =
-            self.dice.map(|dice| Vec::from_iter(matches.clone().map(|index| MatchSeed::new(dice, index))));
+            self.seeds.map(|seed| Vec::from_iter(matches.clone().map(|index| MatchSeed::new(seed, index))));
         let width = seeds[0].len();
         if width == 1 || self.width() == 1 {
             return Ok(None);
@@ -165,7 +165,7 @@ impl<'a> Pairing<'a> {
 
     /// One attempt at match `index`, alone. `watch` is shown each round.
     pub fn play(&self, index: u64, mut watch: impl FnMut(Round)) -> Result<Played> {
-        let [first, second] = self.dice.map(|dice| [MatchSeed::new(dice, index)]);
+        let [first, second] = self.seeds.map(|seed| [MatchSeed::new(seed, index)]);
         let mut tally = Tally::default();
         let faults = self.play_rounds([&first, &second], |rounds| {
             tally.record(rounds[0]);

@@ -22,21 +22,21 @@ pub fn start_with_noise(
     if let Some(machine) = player.machine() {
         return StrategyBackend::of_machine(machine.with_noise(noise)).start(matches, run);
     }
-    let dice = matches.iter().map(MatchSeed::slips).collect();
-    Ok(Box::new(NoisySeat { seat: player.start(matches, run)?, noise, dice }))
+    let rngs = matches.iter().map(MatchSeed::slips).collect();
+    Ok(Box::new(NoisySeat { seat: player.start(matches, run)?, noise, rngs }))
 }
 
 struct NoisySeat {
     seat: Box<dyn Seat>,
     noise: f64,
-    dice: Vec<Stream>,
+    rngs: Vec<Stream>,
 }
 
 impl Seat for NoisySeat {
     fn choose(&mut self, moves: &mut [Move]) -> Result<Option<Fault>> {
         let fault = self.seat.choose(moves)?;
-        for (thrown, dice) in moves.iter_mut().zip(&mut self.dice) {
-            *thrown = noise::slip(*thrown, self.noise, dice);
+        for (thrown, rng) in moves.iter_mut().zip(&mut self.rngs) {
+            *thrown = noise::slip(*thrown, self.noise, rng);
         }
         Ok(fault)
     }

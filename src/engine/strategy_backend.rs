@@ -28,7 +28,7 @@ impl StrategyBackend {
 
 impl Backend for StrategyBackend {
     fn start(&self, matches: &[MatchSeed], _: &RunContext) -> Result<Box<dyn Seat>> {
-        let seat = |seed: &MatchSeed| StrategySeat { strategy: self.factory.build(), dice: seed.stream() };
+        let seat = |seed: &MatchSeed| StrategySeat { strategy: self.factory.build(), rng: seed.stream() };
         Ok(match matches {
             [only] => Box::new(seat(only)),
             several => Box::new(several.iter().map(seat).collect::<Vec<_>>()),
@@ -56,12 +56,12 @@ impl Backend for StrategyBackend {
 /// One match. It has no loop, which would cost a simple learner as much as its move.
 struct StrategySeat {
     strategy: Box<dyn Strategy>,
-    dice: Stream,
+    rng: Stream,
 }
 
 impl Seat for StrategySeat {
     fn choose(&mut self, moves: &mut [Move]) -> Result<Option<Fault>> {
-        moves[0] = self.strategy.choose(&mut self.dice);
+        moves[0] = self.strategy.choose(&mut self.rng);
         Ok(None)
     }
 
@@ -73,7 +73,7 @@ impl Seat for StrategySeat {
 impl Seat for Vec<StrategySeat> {
     fn choose(&mut self, moves: &mut [Move]) -> Result<Option<Fault>> {
         for (seat, thrown) in self.iter_mut().zip(moves) {
-            *thrown = seat.strategy.choose(&mut seat.dice);
+            *thrown = seat.strategy.choose(&mut seat.rng);
         }
         Ok(None)
     }

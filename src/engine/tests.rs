@@ -44,11 +44,11 @@ impl Backend for FaultyPlayer {
 
 impl Seat for (FaultyPlayer, Vec<Stream>) {
     fn choose(&mut self, moves: &mut [Move]) -> Result<Option<Fault>> {
-        for (dice, thrown) in self.1.iter_mut().zip(moves) {
-            if dice.unit() < self.0.risk {
+        for (rng, thrown) in self.1.iter_mut().zip(moves) {
+            if rng.unit() < self.0.risk {
                 return self.0.failure.clone().map(|cause| Some(Fault::new(cause, "failed at random")));
             }
-            *thrown = dice.uniform_move();
+            *thrown = rng.uniform_move();
         }
         Ok(None)
     }

@@ -4,7 +4,7 @@ use crate::engine::{Forfeit, MatchSeed, RunContext, Seat, start_with_noise};
 use crate::error::Result;
 use crate::game::{Move, Round};
 use crate::players::Player;
-use crate::rng::{Dice, Stream};
+use crate::rng::{PairSeed, Stream};
 use crate::schedule::preflight;
 use crate::settings::Settings;
 
@@ -36,9 +36,9 @@ impl Opponent {
         let mut run = preflight::prepare(&mut [], &mut field, settings)?;
         let ([player], seed) = (field, settings.seed_or_fresh());
         run.is_interactive = true;
-        let dice = MatchSeed::new(Dice::new(seed, player.name(), "you"), 0);
-        let seat = start_with_noise(player.backend()?, &[dice], &run)?;
-        let your_slips = MatchSeed::new(Dice::new(seed, "you", player.name()), 0).slips();
+        let own_seed = MatchSeed::new(PairSeed::new(seed, player.name(), "you"), 0);
+        let seat = start_with_noise(player.backend()?, &[own_seed], &run)?;
+        let your_slips = MatchSeed::new(PairSeed::new(seed, "you", player.name()), 0).slips();
         Ok(Self { seat, your_slips, run, name: player.name().into(), seed, played: 0, committed: None })
     }
 

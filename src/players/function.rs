@@ -198,7 +198,7 @@ fn probed(caller: Caller, run: &RunContext) -> Result<Built> {
     let findings = probe(&caller, run)?;
     let (backend, why_it_varies): (Arc<dyn Backend>, _) = match findings.behaviour {
         Behaviour::Table(machine) => (Arc::new(StrategyBackend::of_machine(machine)), None),
-        Behaviour::Varies(why) => (Arc::new(caller), Some(why)),
+        Behaviour::Varies(reason) => (Arc::new(caller), Some(reason)),
     };
     Ok(Built { backend, why_it_varies, warning: findings.warning })
 }

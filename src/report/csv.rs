@@ -1,6 +1,6 @@
 //! CSV, for spreadsheets.
 
-use super::{ToCsv, population, why, words};
+use super::{ToCsv, explanation, population, words};
 use crate::commands::{Evaluation, Evolution, GameExplanation, Missing, TournamentResult, Tuning};
 use crate::exercises::grade::Grade;
 use crate::players::LeftOut;
@@ -217,7 +217,7 @@ impl ToCsv for Fit {
     }
 
     fn csv_warnings(&self) -> Vec<String> {
-        let caveats = why::fit_caveats(self).into_iter().map(|caveat| printable(&caveat));
+        let caveats = explanation::fit_caveats(self).into_iter().map(|caveat| printable(&caveat));
         caveats.chain(warnings(None, &self.left_out)).collect()
     }
 }

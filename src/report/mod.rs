@@ -15,6 +15,7 @@
 //! ```
 
 mod csv;
+mod explanation;
 mod formats;
 mod game_csv;
 mod gradescope;
@@ -22,7 +23,6 @@ mod html;
 mod json;
 mod population;
 mod table;
-mod why;
 mod words;
 
 pub use feedback::{feedback, feedback_names};

@@ -2,7 +2,7 @@
 
 use super::{Builtin, Factory, Strategy};
 use crate::game::{Move, Round};
-use crate::rng::{Dice, Stream};
+use crate::rng::{PairSeed, Stream};
 use crate::{Match, Player, Settings};
 
 pub fn factory(form: &str) -> Factory {
@@ -11,7 +11,8 @@ pub fn factory(form: &str) -> Factory {
 }
 
 pub fn play(first: &mut dyn Strategy, second: &mut dyn Strategy, index: u64, rounds: usize) -> Vec<Round> {
-    let (mut own, mut theirs) = (Dice::new(9, "a", "b").stream(index), Dice::new(9, "b", "a").stream(index));
+    let (mut own, mut theirs) =
+        (PairSeed::new(9, "a", "b").stream(index), PairSeed::new(9, "b", "a").stream(index));
     let round = |_| {
         let round = Round::new(first.choose(&mut own), second.choose(&mut theirs));
         first.observe(round);

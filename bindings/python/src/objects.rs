@@ -97,7 +97,7 @@ impl Backend for ObjectBackend {
 struct Instance {
     choose: Py<PyAny>,
     observe: Py<PyAny>,
-    dice: Py<Dice>,
+    rng: Py<Dice>,
 }
 
 impl Instance {
@@ -106,7 +106,7 @@ impl Instance {
         Ok(Self {
             choose: strategy.getattr(intern!(py, "choose"))?.unbind(),
             observe: strategy.getattr(intern!(py, "observe"))?.unbind(),
-            dice: Py::new(py, Dice(seed.stream()))?,
+            rng: Py::new(py, Dice(seed.stream()))?,
         })
     }
 }
@@ -133,7 +133,7 @@ impl Seat for StrategySeat {
         let chosen = Python::attach(|py| {
             self.show_last_round(py)?;
             for (instance, thrown) in self.instances.iter().zip(thrown) {
-                *thrown = moves::one(&instance.choose.bind(py).call1((&instance.dice,))?, &self.source)?;
+                *thrown = moves::one(&instance.choose.bind(py).call1((&instance.rng,))?, &self.source)?;
             }
             Ok(None)
         });

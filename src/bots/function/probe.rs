@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::game::{Move, Round};
 use crate::limits;
 use crate::machine::{Machine, Mix, RuleTable};
-use crate::rng::{Dice, Stream};
+use crate::rng::{PairSeed, Stream};
 
 /// The first match has the run's rounds; the others stop here. None is shorter than the usual match.
 const MOST_ROUNDS: u64 = 10_000;
@@ -83,12 +83,12 @@ pub fn probe(function: &Caller, run: &RunContext) -> Result<Findings> {
         return Ok(Findings { behaviour: Behaviour::Table(machine), warning: prober.as_player_2(&answers)? });
     }
     prober.time_left.set(LONGEST_PROBE / 6);
-    let why = if is_table {
+    let reason = if is_table {
         "is too slow to be shown a fixed table".into()
     } else {
         prober.why_it_varies(&trials)?
     };
-    Ok(Findings { behaviour: Behaviour::Varies(why), warning: prober.as_player_2(&trials[0].answers)? })
+    Ok(Findings { behaviour: Behaviour::Varies(reason), warning: prober.as_player_2(&trials[0].answers)? })
 }
 
 struct Prober<'a> {
@@ -130,7 +130,7 @@ impl Prober<'_> {
         mut next: impl FnMut(&[(Round, Move)]) -> Option<Round>,
     ) -> Result<ProbeTrial> {
         // A fixed seed, so that every shard and every resumption finds the same.
-        let seed = MatchSeed::new(Dice::new(0, "", ""), seed as u64);
+        let seed = MatchSeed::new(PairSeed::new(0, "", ""), seed as u64);
         let (mut calls, mut answer) = (self.function.start_match(seed, self.run)?, [Move::Rock]);
         let mut trial = ProbeTrial { answers: Vec::new(), fault: calls.choose(&mut answer)? };
         while trial.fault.is_none()

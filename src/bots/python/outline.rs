@@ -53,7 +53,7 @@ impl Outline {
     /// The one format of the file at `path`, or an error that says how to choose.
     pub fn format(&self, path: &Path) -> Result<PythonFormat> {
         let path = path.display();
-        let doubt = match (self.formats.as_slice(), &self.mistake) {
+        let reason = match (self.formats.as_slice(), &self.mistake) {
             ([only], _) => return Ok(*only),
             ([], _) if self.is_openspiel => {
                 return Err(Error::input(format!(
@@ -71,7 +71,7 @@ impl Outline {
             }
         };
         Err(Error::input(format!(
-            "cannot tell the format of {path}: {doubt}. Write kaggle:{path}, rpscontest:{path} or fcc:{path}; \
+            "cannot tell the format of {path}: {reason}. Write kaggle:{path}, rpscontest:{path} or fcc:{path}; \
              for the line protocol, \"cmd:python3 {path}\""
         )))
     }

@@ -15,7 +15,7 @@ use crate::engine::ForfeitSummary;
 use crate::error::Result;
 use crate::limits;
 use crate::players::{LeftOut, Player};
-use crate::rng::Dice;
+use crate::rng::PairSeed;
 use crate::schedule::preflight;
 use crate::settings::Settings;
 use crate::text::listed;
@@ -207,9 +207,9 @@ impl Command for Evolve {
                 let (process, counts) =
                     (Moran { payoffs: &table, population, selection, mutation }, finite.counts(&start));
                 warn_of_absentees(&names, &start, &counts, settings);
-                let mut dice = Dice::new(seed, "", "moran").stream(0);
+                let mut rng = PairSeed::new(seed, "", "moran").stream(0);
                 (
-                    process.trajectory(counts, generations, &mut dice, cancel)?,
+                    process.trajectory(counts, generations, &mut rng, cancel)?,
                     Some(fixation(&process, settings)?),
                 )
             }

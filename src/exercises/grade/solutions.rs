@@ -105,7 +105,7 @@ impl Solution {
             Code::InMemory(_) => Err(Error::system(
                 "files in memory cannot be run as a process; give `Grading::grade` a `Program` for each solution",
             )),
-            Code::Missing(why) => Err(Error::input(why)),
+            Code::Missing(reason) => Err(Error::input(reason)),
         }
     }
 

@@ -15,7 +15,7 @@ use crate::left_out::LeftOut;
 use crate::limits;
 use crate::machine::Runner;
 use crate::players::Player;
-use crate::rng::{Dice, Stream};
+use crate::rng::{PairSeed, Stream};
 use crate::schedule::preflight;
 use crate::settings::Settings;
 use workers::Workers;
@@ -39,7 +39,7 @@ pub struct Environment {
     left_out: Vec<LeftOut>,
     rounds: u64,
     noise: f64,
-    /// The dice of your slips in each lane, if there is noise.
+    /// The random number generator of your slips in each lane, if there is noise.
     slips: Vec<Stream>,
     lanes: Vec<Lane>,
     observations: Observations,
@@ -108,17 +108,17 @@ impl Environment {
     pub fn reset(&mut self, lane: usize, seed: Option<u64>) {
         let place = &mut self.lanes[lane];
         (place.seed, place.episode) = seed.map_or((place.seed, place.episode + 1), |seed| (seed, 0));
-        let draw = Dice::new(place.seed, "", "population").stream(place.episode).unit();
+        let draw = PairSeed::new(place.seed, "", "population").stream(place.episode).unit();
         place.opponent = (draw * self.population.len() as f64) as usize;
         let opponent = &self.population[place.opponent];
-        let dice = MatchSeed::new(Dice::new(place.seed, opponent.name(), "you"), place.episode);
+        let seed = MatchSeed::new(PairSeed::new(place.seed, opponent.name(), "you"), place.episode);
         let machine = opponent.backend().ok().and_then(|backend| backend.machine());
-        place.machine = machine.map(|machine| (machine.with_noise(self.noise).runner(), dice.stream()));
+        place.machine = machine.map(|machine| (machine.with_noise(self.noise).runner(), seed.stream()));
         if let Some(slips) = self.slips.get_mut(lane) {
-            *slips = MatchSeed::new(Dice::new(place.seed, "you", opponent.name()), place.episode).slips();
+            *slips = MatchSeed::new(PairSeed::new(place.seed, "you", opponent.name()), place.episode).slips();
         }
         place.rounds_left = self.rounds;
-        self.workers.assign(lane, machine.is_none().then_some((place.opponent, dice)));
+        self.workers.assign(lane, machine.is_none().then_some((place.opponent, seed)));
         self.observations.clear(lane);
         (self.rewards[lane], self.statuses[lane]) = (0, Status::Started);
     }
@@ -134,7 +134,7 @@ impl Environment {
         if self.has_failed && self.statuses.iter().any(|&status| status != Status::Started) {
             return Err(Error::input("the last step failed or was interrupted; reset the environment"));
         }
-        let slip = |(&meant, dice)| crate::noise::slip(meant, self.noise, dice);
+        let slip = |(&meant, rng)| crate::noise::slip(meant, self.noise, rng);
         let slipped: Vec<Move> = moves.iter().zip(&mut self.slips).map(slip).collect();
         let moves = if slipped.is_empty() { moves } else { &slipped };
         let played = self.workers.play(moves);
@@ -148,8 +148,8 @@ impl Environment {
                 continue;
             }
             let theirs = match &mut lane.machine {
-                Some((runner, dice)) => {
-                    let theirs = runner.throw(dice);
+                Some((runner, rng)) => {
+                    let theirs = runner.throw(rng);
                     runner.advance(Round::new(theirs, own));
                     Some(theirs)
                 }

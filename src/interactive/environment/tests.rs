@@ -10,10 +10,10 @@ fn players(forms: &str) -> Vec<Player> {
 fn episodes(population: Vec<Player>, seed: u64, lanes: usize, jobs: usize) -> Vec<Vec<String>> {
     let mut games =
         Environment::new(population, lanes, 2, &Settings::new().rounds(7).seed(seed).jobs(jobs)).unwrap();
-    let mut dice = Vec::from_iter((0..lanes).map(|lane| Stream::new(seed + lane as u64)));
+    let mut rng = Vec::from_iter((0..lanes).map(|lane| Stream::new(seed + lane as u64)));
     let mut seen = vec![Vec::new(); lanes];
     for _ in 0..40 {
-        let forfeits = games.step(&Vec::from_iter(dice.iter_mut().map(Stream::uniform_move))).unwrap();
+        let forfeits = games.step(&Vec::from_iter(rng.iter_mut().map(Stream::uniform_move))).unwrap();
         for (lane, opponent) in games.opponents().enumerate() {
             let observation = &games.observations().as_slice()[4 * lane..][..4];
             let round = forfeits.iter().find(|forfeit| forfeit.0 == lane).map(|forfeit| forfeit.1.round);
@@ -78,9 +78,9 @@ fn an_opponent_plays_as_it_does_by_hand() {
         let settings = Settings::new().rounds(50).seed(3);
         let mut games = Environment::new(players(form), 1, 1, &settings).unwrap();
         let mut opponent = Opponent::start(players(form).remove(0), &settings).unwrap();
-        let mut dice = Stream::new(1);
+        let mut rng = Stream::new(1);
         for _ in 0..50 {
-            let (own, theirs) = (dice.uniform_move(), opponent.commit().unwrap().unwrap());
+            let (own, theirs) = (rng.uniform_move(), opponent.commit().unwrap().unwrap());
             opponent.reveal(own);
             games.step(&[own]).unwrap();
             assert_eq!(games.observations().as_slice(), [own.index() as u8, theirs.index() as u8]);

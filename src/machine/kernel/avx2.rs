@@ -8,7 +8,7 @@ use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::game::{Move, Round};
 use crate::machine::Machine;
-use crate::rng::Dice;
+use crate::rng::PairSeed;
 
 /// Two registers hold one column of a table.
 const MOST_STATES: usize = 2 * LANES;
@@ -42,7 +42,13 @@ impl Tables {
     }
 
     /// The scores of the matches numbered from `first`.
-    pub fn play(&self, seeds: &[Dice; 2], first: u64, rounds: u64, cancel: &Cancel) -> Result<[i32; LANES]> {
+    pub fn play(
+        &self,
+        seeds: &[PairSeed; 2],
+        first: u64,
+        rounds: u64,
+        cancel: &Cancel,
+    ) -> Result<[i32; LANES]> {
         // SAFETY: `new` found AVX2.
         unsafe {
             match self.fits_one_register {
@@ -73,7 +79,7 @@ impl Side {
 #[target_feature(enable = "avx2")]
 fn play<const SMALL: bool>(
     sides: &[Side; 2],
-    seeds: &[Dice; 2],
+    seeds: &[PairSeed; 2],
     first: u64,
     rounds: u64,
     cancel: &Cancel,

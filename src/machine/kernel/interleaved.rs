@@ -6,7 +6,7 @@ use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::game::Round;
 use crate::machine::Machine;
-use crate::rng::Dice;
+use crate::rng::PairSeed;
 
 /// Matches played side by side.
 pub const LANES: usize = 8;
@@ -14,7 +14,7 @@ pub const LANES: usize = 8;
 /// The scores of the matches numbered from `first`.
 pub fn play(
     machines: &[Machine; 2],
-    seeds: &[Dice; 2],
+    seeds: &[PairSeed; 2],
     first: u64,
     rounds: u64,
     cancel: &Cancel,

@@ -16,19 +16,19 @@ use super::{Machine, Orbit};
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::game::Round;
-use crate::rng::Dice;
+use crate::rng::PairSeed;
 
 /// The matches of one pair of machines.
 pub struct Kernel {
     machines: [Machine; 2],
-    seeds: [Dice; 2],
+    seeds: [PairSeed; 2],
     rounds: u64,
     /// For a deterministic pair, the score that follows each opening.
     by_opening: Option<[OnceLock<i64>; 9]>,
 }
 
 impl Kernel {
-    pub fn new(machines: [&Machine; 2], seeds: [Dice; 2], rounds: u64) -> Self {
+    pub fn new(machines: [&Machine; 2], seeds: [PairSeed; 2], rounds: u64) -> Self {
         let by_opening = machines.iter().all(|machine| machine.is_deterministic()).then(Default::default);
         Self { machines: machines.map(Machine::clone), seeds, rounds, by_opening }
     }
@@ -107,7 +107,7 @@ mod tests {
     }
 
     fn kernel(a: &Machine, b: &Machine, seed: u64, rounds: u64) -> Kernel {
-        Kernel::new([a, b], [Dice::new(seed, "a", "b"), Dice::new(seed, "b", "a")], rounds)
+        Kernel::new([a, b], [PairSeed::new(seed, "a", "b"), PairSeed::new(seed, "b", "a")], rounds)
     }
 
     proptest! {

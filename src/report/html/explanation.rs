@@ -3,7 +3,7 @@ use maud::{Markup, html};
 use super::{Bars, forfeits, left_out, page, scored_row};
 use crate::commands::{Explanation, GameExplanation, Phase};
 use crate::records::Account;
-use crate::report::why::{self, Subject};
+use crate::report::explanation::{self, Subject};
 use crate::report::{ToHtml, words};
 use crate::text::{grouped, printable};
 
@@ -18,20 +18,20 @@ impl ToHtml for Explanation {
         let body = html! {
             (findings(&self.account, &self.player))
             h2 { "Where its points go" }
-            p { (printable(&why::where_points_go(self).join(" "))) }
+            p { (printable(&explanation::where_points_go(self).join(" "))) }
             (phases(&self.phases))
             h2 { "Opponents, worst first" }
             table.list {
                 tr { th.name { "Opponent" } th { "Mean" } th { "95%" } th.bars {} }
                 @for one in &self.opponents { (scored_row(&one.name, one.score.mean, one.score.ci95, &bars)) }
             }
-            p.muted { (why::REPLAY) }
+            p.muted { (explanation::REPLAY) }
             (forfeits(&self.forfeits))
             (left_out(&self.left_out))
         };
         page(
             &format!("Why {} scores as it does", self.player),
-            &why::setup(self),
+            &explanation::setup(self),
             body,
             self.command.as_deref(),
         )
@@ -40,10 +40,10 @@ impl ToHtml for Explanation {
 
 impl ToHtml for [GameExplanation] {
     fn to_html(&self) -> String {
-        let patterns = why::patterns_found(self);
+        let patterns = explanation::patterns_found(self);
         let bars = Bars::spanning(patterns.iter().map(|row| (row.2 as f64, None)));
         let body = html! {
-            p.lead { (why::games_summary(self).join(" ")) }
+            p.lead { (explanation::games_summary(self).join(" ")) }
             table.list {
                 tr { th.name { "Pattern" } th { "Players" } th.bars {} th { "Mean worth" } }
                 @for (name, summary, players, worth) in patterns {
@@ -53,18 +53,18 @@ impl ToHtml for [GameExplanation] {
                     }
                 }
             }
-            p.muted { "Worth is the points in 100 rounds that the pattern gives away. " (why::REPLAY) }
+            p.muted { "Worth is the points in 100 rounds that the pattern gives away. " (explanation::REPLAY) }
             h2 { "Each player" }
             @if self.len() > MOST_IN_DETAIL { p.muted { "Only the first " (MOST_IN_DETAIL) " open into pictures." } }
             @for (number, one) in self.iter().enumerate() {
-                @let line = format!("{}: {}", why::name_in_game(one), headline(&one.account));
+                @let line = format!("{}: {}", explanation::name_in_game(one), headline(&one.account));
                 @if number >= MOST_IN_DETAIL {
                     div { (printable(&line)) }
                 } @else {
                     details open[self.len() <= 2] {
                         summary { (printable(&line)) }
                         (findings(&one.account, &one.player))
-                        @if let Some(gaps) = why::gaps(one.missed, one.absent) { p.muted { (gaps) } }
+                        @if let Some(gaps) = explanation::gaps(one.missed, one.absent) { p.muted { (gaps) } }
                         @if !one.phases.is_empty() { (phases(&one.phases)) }
                     }
                 }
@@ -83,10 +83,10 @@ fn headline(account: &Account) -> String {
 }
 
 fn findings(account: &Account, name: &str) -> Markup {
-    let (rows, note) = why::telling_rows(account);
+    let (rows, note) = explanation::telling_rows(account);
     html! {
-        p.lead { (printable(&why::verdict(account, Subject::Named(name)))) }
-        p { (printable(&why::findings(account, Subject::Named(name)).join(" "))) }
+        p.lead { (printable(&explanation::verdict(account, Subject::Named(name)))) }
+        p { (printable(&explanation::findings(account, Subject::Named(name)).join(" "))) }
         @if let Some(first) = rows.first() {
             table.list {
                 tr {
@@ -110,8 +110,8 @@ fn shares(choices: [&str; 3], shares: [f64; 3]) -> Markup {
     html! {
         div.shares {
             @for ((class, choice), share) in SHARE_CLASSES.iter().zip(choices).zip(shares) {
-                span class=(class) style=(format!("flex:{share:.3} 0 0")) title=(format!("{choice} {}", why::percent(share))) {
-                    @if share >= ROOM_FOR_LABEL { (why::percent(share)) }
+                span class=(class) style=(format!("flex:{share:.3} 0 0")) title=(format!("{choice} {}", explanation::percent(share))) {
+                    @if share >= ROOM_FOR_LABEL { (explanation::percent(share)) }
                 }
             }
         }
@@ -123,7 +123,7 @@ fn phases(phases: &[Phase]) -> Markup {
     html! {
         table.list {
             tr { th.name { "Rounds" } th { "Score" } th { @if phases.iter().any(|phase| phase.ci95.is_some()) { "95%" } } th.bars {} }
-            @for phase in phases { (scored_row(&why::span(phase), phase.mean, phase.ci95, &bars)) }
+            @for phase in phases { (scored_row(&explanation::span(phase), phase.mean, phase.ci95, &bars)) }
         }
     }
 }

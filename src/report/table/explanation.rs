@@ -1,7 +1,7 @@
 use super::Page;
 use crate::commands::{Explanation, GameExplanation, Phase};
 use crate::records::{Account, PatternRow};
-use crate::report::why::{self, Subject};
+use crate::report::explanation::{self, Subject};
 use crate::report::{Style, ToTable, words};
 use crate::text::grouped;
 
@@ -10,15 +10,15 @@ const MOST_IN_DETAIL: usize = 6;
 
 impl Page {
     fn findings(&mut self, account: &Account, subject: Subject) -> &mut Self {
-        self.heading(&why::verdict(account, subject));
-        why::findings(account, subject).iter().fold(self, |page, sentence| page.say(sentence))
+        self.heading(&explanation::verdict(account, subject));
+        explanation::findings(account, subject).iter().fold(self, |page, sentence| page.say(sentence))
     }
 
     fn pattern(&mut self, account: &Account) -> &mut Self {
-        let (rows, note) = why::telling_rows(account);
+        let (rows, note) = explanation::telling_rows(account);
         let Some([first, second, third]) = rows.first().map(|row| row.choices) else { return self };
         let cells = |row: &PatternRow| {
-            let [first, second, third] = row.shares.map(why::percent);
+            let [first, second, third] = row.shares.map(explanation::percent);
             [row.when.clone(), first, second, third, grouped(row.times)]
         };
         self.gap().table(&["<when", first, second, third, "times"], rows.into_iter().map(cells)).note(note)
@@ -36,12 +36,12 @@ impl ToTable for Explanation {
     fn to_table(&self, style: Style) -> String {
         let mut page = Page::new(style);
         page.findings(&self.account, Subject::Named(&self.player)).pattern(&self.account);
-        page.heading(&why::setup(self)).say(&why::where_points_go(self).join(" "));
+        page.heading(&explanation::setup(self)).say(&explanation::where_points_go(self).join(" "));
         let rows = self
             .phases
             .iter()
-            .map(|phase| [why::span(phase), words::signed(phase.mean, 1), words::margin(phase.ci95)]);
-        page.gap().table(&["rounds", "score", "95%"], rows).gap().say(why::REPLAY);
+            .map(|phase| [explanation::span(phase), words::signed(phase.mean, 1), words::margin(phase.ci95)]);
+        page.gap().table(&["rounds", "score", "95%"], rows).gap().say(explanation::REPLAY);
         page.forfeits(&self.forfeits).left_out(&self.left_out);
         page.text
     }
@@ -52,7 +52,7 @@ impl ToTable for GameExplanation {
     fn to_table(&self, style: Style) -> String {
         let mut page = Page::new(style);
         page.findings(&self.account, Subject::You).pattern(&self.account);
-        page.note(why::gaps(self.missed, self.absent)).gap().say(why::REPLAY);
+        page.note(explanation::gaps(self.missed, self.absent)).gap().say(explanation::REPLAY);
         page.text
     }
 }
@@ -60,16 +60,18 @@ impl ToTable for GameExplanation {
 impl ToTable for [GameExplanation] {
     fn to_table(&self, style: Style) -> String {
         let mut page = Page::new(style);
-        page.heading(&why::games_summary(self).join(" "));
+        page.heading(&explanation::games_summary(self).join(" "));
         if self.len() <= MOST_IN_DETAIL {
             for one in self {
-                page.findings(&one.account, Subject::Named(&why::name_in_game(one))).pattern(&one.account);
+                page.findings(&one.account, Subject::Named(&explanation::name_in_game(one)))
+                    .pattern(&one.account);
                 page.phases_of_game(&one.phases);
             }
         } else {
-            let patterns = why::patterns_found(self).into_iter().map(|(name, summary, players, worth)| {
-                [name.into(), grouped(players), words::signed(worth, 1), summary.into()]
-            });
+            let patterns =
+                explanation::patterns_found(self).into_iter().map(|(name, summary, players, worth)| {
+                    [name.into(), grouped(players), words::signed(worth, 1), summary.into()]
+                });
             page.gap().table(&["<pattern", "players", "worth", "<"], patterns);
             let rows = self.iter().map(|one| {
                 let (account, gaps) = (&one.account, one.missed + one.absent);
@@ -93,7 +95,7 @@ impl ToTable for [GameExplanation] {
             );
             page.gap().say("Worth is the points in 100 rounds that the pattern gives away.");
         }
-        page.gap().say(why::REPLAY);
+        page.gap().say(explanation::REPLAY);
         page.text
     }
 }

@@ -1,7 +1,7 @@
 use super::Page;
 use crate::records::Fit;
 use crate::report::words::percent;
-use crate::report::{Style, ToTable, why};
+use crate::report::{Style, ToTable, explanation};
 use crate::text::counted;
 
 impl ToTable for Fit {
@@ -29,7 +29,7 @@ impl ToTable for Fit {
             [name.to_string(), percent(one.share), range(one.ci95), sure.to_string()]
         });
         page.gap().table(&["<candidate", "share", "95% interval", "players over 95% sure"], rows);
-        why::fit_caveats(self).into_iter().fold(&mut page, |page, caveat| page.note(Some(caveat)));
+        explanation::fit_caveats(self).into_iter().fold(&mut page, |page, caveat| page.note(Some(caveat)));
         page.gap()
             .say("Shares are among these candidates only. CSV and JSON give each player's posterior.")
             .left_out(&self.left_out);

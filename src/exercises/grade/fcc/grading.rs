@@ -11,7 +11,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::exercises::grade::marks::{Failure, FunctionGrade, Grade};
 use crate::exercises::grade::solutions::Solution;
 use crate::limits;
-use crate::rng::Dice;
+use crate::rng::PairSeed;
 
 const MOST_RUNS: u64 = 10_000;
 
@@ -76,7 +76,7 @@ fn play_all(
     seed: u64,
     run: &RunContext,
 ) -> Result<Vec<Vec<FccRun>>> {
-    let seeds = Dice::new(seed, "fcc", "");
+    let seeds = PairSeed::new(seed, "fcc", "");
     let progress = run.settings.progress(projects.len() as u64 * count);
     let play = |project: &Result<Project>, index: u64| {
         let project = project.as_ref().map_err(Error::clone);
