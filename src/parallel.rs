@@ -1,11 +1,10 @@
 //! Work on many items at once.
 
 use std::sync::Mutex;
-
-use rayon::prelude::*;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::cancel::Cancel;
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 /// `work` on each item, in order of the items; of several errors, the first.
 pub fn map<I: Sync, T: Send>(
@@ -14,29 +13,34 @@ pub fn map<I: Sync, T: Send>(
     cancel: &Cancel,
     work: impl Fn(&I) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
-    let work = |item: &I| cancel.check().and_then(|()| work(item));
-    let jobs = jobs.min(items.len());
-    // One job needs no thread, and a browser has none to give.
-    if jobs <= 1 || cfg!(target_family = "wasm") {
-        return items.iter().map(work).collect();
-    }
     let results: Vec<Mutex<Option<Result<T>>>> = items.iter().map(|_| Mutex::new(None)).collect();
-    for_each_index(items.len(), jobs, &|index| {
-        let result = work(&items[index]);
-        *results[index].lock().expect("only this call locks it") = Some(result);
-    })?;
-    results
-        .into_iter()
-        .map(|slot| slot.into_inner().ok().flatten().expect("every item was worked on"))
-        .collect()
+    let next = AtomicUsize::new(0);
+    on_threads(jobs.min(items.len()), &|| {
+        while let Some((index, item)) = take(&next, items) {
+            let result = cancel.check().and_then(|()| work(item));
+            // Items are taken in order, so after an error no later item can matter.
+            if result.is_err() {
+                next.store(items.len(), Ordering::Relaxed);
+            }
+            *results[index].lock().expect("only this call locks it") = Some(result);
+        }
+    });
+    let finished = results.into_iter().map(|slot| slot.into_inner().ok().flatten());
+    finished.map(|result| result.expect("every item before an error was worked on")).collect()
 }
 
-/// This is not generic, so that rayon's code is compiled once and not again for each caller of [`map`].
-fn for_each_index(count: usize, jobs: usize, work: &(dyn Fn(usize) + Sync)) -> Result<()> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).build();
-    let pool = pool.map_err(|cause| {
-        Error::system(format!("cannot start {jobs} threads: {cause}; use fewer `jobs`")).about("jobs")
-    })?;
-    pool.install(|| (0..count).into_par_iter().with_max_len(1).for_each(work));
-    Ok(())
+fn take<'a, I>(next: &AtomicUsize, items: &'a [I]) -> Option<(usize, &'a I)> {
+    let index = next.fetch_add(1, Ordering::Relaxed);
+    Some((index, items.get(index)?))
+}
+
+/// Calls `work` on `threads` threads at once, of which the caller's is one.
+///
+/// If the system runs out of threads, or has none to give, as in a browser, those that did start do the work.
+/// This is not generic, so that it is compiled once and not again for each caller.
+pub fn on_threads(threads: usize, work: &(dyn Fn() + Sync)) {
+    std::thread::scope(|scope| {
+        (1..threads).all(|_| std::thread::Builder::new().spawn_scoped(scope, work).is_ok());
+        work();
+    });
 }

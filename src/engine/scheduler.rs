@@ -11,6 +11,7 @@ use super::context::RunContext;
 use super::pairing::{Batch, MOST_MATCHES_A_BATCH, Pairing};
 use super::walkover::Walkover;
 use crate::error::{Error, Result};
+use crate::parallel;
 
 /// A pair, and what its trial has shown.
 pub struct Series<'a> {
@@ -120,17 +121,13 @@ pub fn run<'a>(
         sink: Mutex::new(sink),
         share: matches.div_ceil(threads as u64),
     };
-    std::thread::scope(|scope| {
-        // If the system runs out of threads, those that did start do the work.
-        let workers: Vec<_> = (1..threads)
-            .map_while(|_| std::thread::Builder::new().spawn_scoped(scope, || scheduler.work()).ok())
-            .collect();
+    let outcome = Mutex::new(Ok(()));
+    parallel::on_threads(threads, &|| {
         let own = scheduler.work();
-        workers
-            .into_iter()
-            .map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-            .fold(own, Result::and)
-    })
+        let mut outcome = outcome.lock().expect("nothing panics while it is locked");
+        *outcome = outcome.clone().and(own);
+    });
+    outcome.into_inner().expect("nothing panics while it is locked")
 }
 
 impl<'a, Jobs: Iterator<Item = Job<'a>>, Sink: FnMut(usize, Batch) -> Result<()>> Scheduler<'a, Jobs, Sink> {
