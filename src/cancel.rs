@@ -60,6 +60,7 @@ impl Cancel {
     }
 
     /// For matches and programs, which `interrupt` stops too.
+    #[inline]
     pub(crate) fn check_play(&self) -> Result<()> {
         self.check().and_then(|()| check_interrupt())
     }

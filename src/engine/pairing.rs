@@ -195,9 +195,10 @@ impl<'a> Pairing<'a> {
                 second.ask();
             }
             // Both choose even if the first fails, so that the seats are alike.
-            let answers = (first.choose(&mut own), second.choose(&mut theirs));
-            if !matches!(answers, (Ok(None), Ok(None))) {
-                return self.finish([first, second], [answers.0?, answers.1?]);
+            match (first.choose(&mut own), second.choose(&mut theirs)) {
+                // Dropping the two answers would cost a call in every round, though they hold nothing.
+                answers @ (Ok(None), Ok(None)) => std::mem::forget(answers),
+                (one, other) => return self.finish([first, second], [one?, other?]),
             }
             for lane in 0..width {
                 rounds[lane] = Round::new(own[lane], theirs[lane]);

@@ -91,6 +91,7 @@ impl Factory {
 }
 
 /// The move with the largest count; a tie is broken at random.
+#[inline]
 fn most_frequent<T: PartialOrd + Copy>(counts: [T; 3], rng: &mut Stream) -> Move {
     rng.weighted_move(counts.map(|count| f64::from(counts.iter().all(|other| count >= *other))))
 }
