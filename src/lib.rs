@@ -57,6 +57,7 @@ mod rng;
 mod rules;
 mod schedule;
 mod settings;
+mod sort;
 mod stats;
 mod strategies;
 mod text;

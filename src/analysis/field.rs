@@ -13,6 +13,7 @@ use crate::conditions::Conditions;
 use crate::error::Result;
 use crate::left_out::LeftOut;
 use crate::settings::Settings;
+use crate::sort::Sort;
 
 /// What [`analyze`](crate::analyze) finds.
 #[derive(Debug, Clone, Serialize)]
@@ -82,8 +83,7 @@ impl Analysis {
             counter: counters[i].clone().filter(|counter| counter.expected > TOLERANCE),
         };
         let mut standings: Vec<ExactStanding> = (0..count).map(standing).collect();
-        standings
-            .sort_by_cached_key(|standing| (Reverse(standing.expected.map(rank_key)), standing.name.clone()));
+        standings.order_by_key(|standing| (Reverse(standing.expected.map(rank_key)), standing.name.clone()));
         Ok(Self {
             conditions: Conditions::new(None, settings),
             rounds,

@@ -12,6 +12,7 @@ use crate::game::{Move, Outcome};
 use crate::machine::{Condition, Machine, Mix, RuleTable, Word};
 use crate::noise;
 use crate::settings::Settings;
+use crate::sort::Sort;
 
 const EDIT_WORDS: [Word; 4] = [Word::Stick, Word::Up, Word::Down, Word::Random];
 /// One of three moves after each of nine rounds.
@@ -134,7 +135,7 @@ impl<'a> Search<'a> {
             })
         };
         let mut edits = self.settings.in_parallel(&changes, edit)?;
-        edits.sort_by_key(|edit| (Reverse(rank_key(edit.expected)), rank_key(edit.best_response)));
+        edits.order_by_key(|edit| (Reverse(rank_key(edit.expected)), rank_key(edit.best_response)));
         Ok(edits)
     }
 

@@ -19,6 +19,7 @@ use crate::error::{Error, Result};
 use crate::files::{FileKind, HEADERS, Language, Toolchain, absolute, name_of, read_source};
 use crate::limits;
 use crate::os::{Access, CommandLine, Confinement, Ending, RunOptions, Scratch, make_executable, run_once};
+use crate::sort::Sort;
 use crate::text::{self, printable, short_hash};
 
 const LONGEST_BUILD: Duration = Duration::from_secs(120);
@@ -247,7 +248,7 @@ impl<'a> Build<'a> {
             hashes.push(short_hash(text::read_file(source, limits::SOURCE_BYTES)?));
         }
         // Sorted, so that the files' names and places play no part.
-        hashes.sort();
+        hashes.order_by(Ord::cmp);
         Ok(short_hash(hashes.concat()))
     }
 }

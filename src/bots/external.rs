@@ -7,6 +7,7 @@ use super::python::constants::{self, MainFile};
 use crate::engine::RunContext;
 use crate::error::{Error, Result};
 use crate::os::Sandbox;
+use crate::sort::Sort;
 
 #[derive(Debug, Clone)]
 pub struct ExternalBot {
@@ -54,7 +55,7 @@ impl ExternalBot {
             variant.overrides.retain(|earlier| !earlier.starts_with(&format!("{name}=")));
             variant.overrides.push(constants::setting(name, text)?);
         }
-        variant.overrides.sort();
+        variant.overrides.order_by(Ord::cmp);
         file.check(&variant.overrides)?;
         if let Some(command) = file.command_with(&variant.overrides) {
             variant.executable = Some(Executable::of_command(command, self.origin.clone()));

@@ -7,6 +7,7 @@ use crate::error::{Error, Result};
 use crate::files::FileKind::{self, Header, Notebook, Python, Source, Strategy, Text};
 pub use crate::files::name_of;
 use crate::os::{EntryType, FileSystem};
+use crate::sort::Sort;
 
 const PAPERWORK: [&str; 7] = ["readme", "license", "makefile", "requirements", "index", "grades", "roster"];
 /// What systems, editors and build tools leave behind.
@@ -74,6 +75,6 @@ pub fn walk(fs: &FileSystem, folder: &Path) -> (Vec<PathBuf>, Vec<String>) {
             },
         }
     }
-    files.sort_by_key(|file| file.components().count());
+    files.order_by_key(|file| file.components().count());
     (files, notes)
 }

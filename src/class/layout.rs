@@ -9,6 +9,7 @@ use crate::archive::{is_unsupported, is_zip};
 use crate::error::Result;
 use crate::files::{FileKind, is_python};
 use crate::os::FileSystem;
+use crate::sort::Sort;
 
 /// The files and folders of one student, the latest upload first.
 pub struct Uploads {
@@ -113,7 +114,7 @@ pub fn divide(fs: &FileSystem, folder: &Path, lost: &[PathBuf]) -> Result<(Vec<U
     let names: Vec<String> = students.keys().map(|key| key.0.clone()).collect();
     let mut everyone: Vec<Uploads> = Vec::new();
     for ((name, id, _), mut parts) in students {
-        parts.sort_by_key(|(path, label)| std::cmp::Reverse((label.upload, name_of(path).len())));
+        parts.order_by_key(|(path, label)| std::cmp::Reverse((label.upload, name_of(path).len())));
         let has_namesake = names.iter().filter(|other| **other == name).count() > 1;
         let name = id.filter(|_| has_namesake).map_or(name.clone(), |id| format!("{name} ({id})"));
         let mut unique = name.clone();

@@ -16,6 +16,7 @@ use crate::rng::{PairSeed, Stream};
 use crate::rules::Rules;
 use crate::schedule::preflight;
 use crate::settings::Settings;
+use crate::sort::Sort;
 use crate::text::counted;
 
 /// A trial ends here even if rounds remain.
@@ -205,7 +206,7 @@ fn seconds_for(moves: u64, times: &[Duration]) -> f64 {
     const FEWEST_FOR_A_TREND: usize = 30;
     let median = |part: &[Duration]| {
         let mut part = part.to_vec();
-        part.sort();
+        part.order_by(Ord::cmp);
         part[part.len() / 2].as_secs_f64()
     };
     let (timed, spent) = (times.len() as f64, times.iter().sum::<Duration>().as_secs_f64());

@@ -13,6 +13,7 @@ use crate::schedule::plan::{Plan, Subjects};
 use crate::schedule::preflight;
 use crate::schedule::runner::Runner;
 use crate::settings::Settings;
+use crate::sort::Sort;
 use crate::stats::{Estimate, SequentialTest, Verdict, next_look};
 
 /// Seeds the random numbers in place of either version's name.
@@ -207,7 +208,7 @@ impl Compare {
             }
         };
         let mut opponents: Vec<Difference> = (0..pool.len()).map(row).collect();
-        opponents.sort_by(|a, b| {
+        opponents.order_by(|a, b| {
             b.difference.mean.abs().total_cmp(&a.difference.mean.abs()).then(a.name.cmp(&b.name))
         });
         let pairs = (2..players.len()).flat_map(|opponent| [[0, opponent], [1, opponent]]);

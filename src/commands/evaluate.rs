@@ -20,6 +20,7 @@ use crate::schedule::ledger::{Ledger, Segment, Segments};
 use crate::schedule::per_match::Sink;
 use crate::schedule::plan::{Plan, Pool, Shard};
 use crate::settings::Settings;
+use crate::sort::Sort;
 use crate::stats::{Average, Estimate, Sample, Sums, aggregate_interval};
 
 /// With fewer matches an opponent, noise alone lifts `max_of_means` by ten points or more.
@@ -246,7 +247,7 @@ impl Evaluation {
         };
         let mut rows: Vec<OpponentTotals> = ledger.pairs.into_iter().enumerate().map(record).collect();
         rows.retain(|row| row.total.sums.count > 0);
-        rows.sort_by(|a, b| a.total.sums.mean().total_cmp(&b.total.sums.mean()).then(a.name.cmp(b.name)));
+        rows.order_by(|a, b| a.total.sums.mean().total_cmp(&b.total.sums.mean()).then(a.name.cmp(b.name)));
         let samples: Vec<Sample> = rows.iter().map(|row| row.total.sample(plan.rounds)).collect();
         let outcomes: Vec<Sample> = rows.iter().map(|row| row.total.outcomes()).collect();
         let population_return = Average::of(&samples).map_or(Estimate::around(0.0, None), Average::estimate);

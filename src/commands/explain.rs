@@ -21,6 +21,7 @@ use crate::schedule::plan::{Plan, Subjects};
 use crate::schedule::preflight;
 use crate::schedule::runner::Runner;
 use crate::settings::Settings;
+use crate::sort::Sort;
 use crate::stats::{Average, Estimate, Sample, Sums};
 
 /// Plays one player against a pool, and examines its moves.
@@ -232,7 +233,7 @@ impl Explain {
             score: sample(place, phases.len(), rounds).estimate(),
         };
         let mut opponents: Vec<OpponentScore> = pool.iter().enumerate().map(against).collect();
-        opponents.sort_by(|a, b| a.score.mean.total_cmp(&b.score.mean).then(a.name.cmp(&b.name)));
+        opponents.order_by(|a, b| a.score.mean.total_cmp(&b.score.mean).then(a.name.cmp(&b.name)));
         let words = ["explain", player.form(), "--against"].into_iter().chain(pool.iter().map(Player::form));
         let command = plan.conditions().command(words);
         let account = examiner.account();

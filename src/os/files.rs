@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
+use crate::sort::Sort;
 use crate::text::{printable, suggestion};
 
 /// In any letter case.
@@ -16,7 +17,7 @@ pub fn folder_entries(folder: &Path) -> Result<Vec<PathBuf>> {
     let entries = listing.map_err(|cause| Error::file("read the folder", folder, cause))?;
     let visible = entries.iter().filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
     let mut files: Vec<PathBuf> = visible.map(|entry| entry.path()).filter(|path| path.is_file()).collect();
-    files.sort();
+    files.order_by(Ord::cmp);
     Ok(files)
 }
 

@@ -12,6 +12,7 @@ use crate::error::{Error, Result};
 use crate::files::{FileKind, Toolchain, is_python, name_of, needs_toolchain, stem_of};
 use crate::left_out::LeftOut;
 use crate::os::{folder_entries, is_executable};
+use crate::sort::Sort;
 use crate::text::{self, printable};
 
 const PROJECT_FILES: [&str; 7] =
@@ -82,7 +83,7 @@ fn other_entries(folder: &Path) -> Vec<PathBuf> {
     let entries = folder.read_dir().into_iter().flatten().flatten();
     let visible = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
     let mut others: Vec<PathBuf> = visible.map(|entry| entry.path()).filter(|path| !path.is_file()).collect();
-    others.sort();
+    others.order_by(Ord::cmp);
     others
 }
 

@@ -7,6 +7,7 @@ use statrs::distribution::{Binomial, DiscreteCDF};
 
 use crate::game::{Outcome, Round};
 use crate::machine::Word;
+use crate::sort::Sort;
 use crate::strategies::classic;
 
 /// Nine reactions and three strategies are each tested, and together may mislead one time in twenty.
@@ -77,7 +78,7 @@ impl Habits {
             }
         });
         let mut classics = classic::ALL.map(|(name, rule)| (name, following(&|last| Some(rule(last)))));
-        classics.sort_by_key(|classic| Reverse(classic.1));
+        classics.order_by_key(|classic| Reverse(classic.1));
         let ((nearest, agreeing), reactions) = (classics[0], rounds.len().saturating_sub(1) as u64);
         Self { after, reactions, nearest, agreeing, beyond_chance: is_beyond_chance(agreeing, reactions) }
     }

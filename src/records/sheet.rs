@@ -7,6 +7,7 @@ use csv::StringRecord;
 use super::layout::{COLUMNS, GAME, MOVE, PLAYER, ROUND, RecordLayout, THEIR, trimmed, whole_number};
 use super::record::{Record, Throw};
 use crate::error::{Error, Result};
+use crate::sort::Sort;
 use crate::text::excerpt;
 
 /// The rows read so far.
@@ -71,19 +72,18 @@ impl<'a> Sheet<'a> {
             let mut games = Vec::from_iter(
                 self.numbers.values().map(|players| Vec::from_iter(players.values().copied())),
             );
-            games.sort_by_key(|players| players.iter().min().copied());
+            games.order_by_key(|players| players.iter().min().copied());
             games.iter().try_for_each(|players| pair_up(&mut self.records, players))?;
         }
         // So that the order of the rows changes nothing.
-        self.records
-            .sort_by_cached_key(|record| [&record.game, &record.player].map(|name| natural_order(name)));
+        self.records.order_by_key(|record| [&record.game, &record.player].map(|name| natural_order(name)));
         Ok(self.records)
     }
 }
 
 fn sort_rounds(record: &mut Record, lines: &[u32]) -> Result<()> {
     let mut order = Vec::from_iter(0..record.throws.len());
-    order.sort_by_key(|&index| record.throws[index].round);
+    order.order_by_key(|&index| record.throws[index].round);
     if let Some(twins) =
         order.windows(2).find(|pair| record.throws[pair[0]].round == record.throws[pair[1]].round)
     {
@@ -108,7 +108,7 @@ fn pair_up(records: &mut [Record], players: &[usize]) -> Result<()> {
         (0..).zip(&records[player].throws).map(move |(place, throw)| (throw.round, player, place))
     };
     let mut rows: Vec<(u32, usize, usize)> = players.iter().flat_map(places).collect();
-    rows.sort();
+    rows.order_by(Ord::cmp);
     for round in rows.chunk_by(|a, b| a.0 == b.0) {
         match *round {
             [_] => {}

@@ -7,6 +7,7 @@ use super::record::Record;
 use super::sheet::Sheet;
 use super::warnings;
 use crate::error::{Error, Result};
+use crate::sort::Sort;
 use crate::text::{excerpt, listed};
 
 const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
@@ -50,7 +51,7 @@ fn possible_headers(text: &str) -> impl Iterator<Item = CsvTable<'_>> {
         let spaces = line.contains("\" \"").then_some(b' ');
         // The delimiter that gives most columns comes first.
         let mut tables = Vec::from_iter(DELIMITERS.into_iter().chain(spaces).filter_map(split));
-        tables.sort_by_key(|table| std::cmp::Reverse(table.header.len()));
+        tables.order_by_key(|table| std::cmp::Reverse(table.header.len()));
         tables
     })
 }

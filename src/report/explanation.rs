@@ -3,6 +3,7 @@
 use super::words::{signed, with_margin};
 use crate::commands::{Explanation, GameExplanation, Phase};
 use crate::records::{Account, Fit, PatternRow};
+use crate::sort::Sort;
 use crate::text::{counted, grouped, listed};
 
 /// With fewer moves, even a habit followed two times in three usually goes unproven.
@@ -126,7 +127,7 @@ pub fn telling_rows(account: &Account) -> (Vec<&PatternRow>, Option<String>) {
         return (rows, None);
     }
     let note = format!("Of {} rows, these give most away. JSON has them all.", rows.len());
-    rows.sort_by(|a, b| weight(b).total_cmp(&weight(a)));
+    rows.order_by(|a, b| weight(b).total_cmp(&weight(a)));
     rows.truncate(MOST_ROWS);
     (rows, Some(note))
 }
@@ -214,13 +215,13 @@ pub fn games_summary(all: &[GameExplanation]) -> Vec<String> {
 /// For each pattern found, commonest first: its name, its summary, its players and their mean worth.
 pub fn patterns_found(all: &[GameExplanation]) -> Vec<(&'static str, &'static str, u64, f64)> {
     let mut accounts = Vec::from_iter(all.iter().map(|one| &one.account));
-    accounts.sort_by_key(|account| account.pattern.name());
+    accounts.order_by_key(|account| account.pattern.name());
     let row = |group: &[&Account]| {
         let worth = group.iter().map(|account| account.worth).sum::<f64>() / group.len() as f64;
         (group[0].pattern.name(), group[0].pattern.summary(), group.len() as u64, worth)
     };
     let mut rows = Vec::from_iter(accounts.chunk_by(|a, b| a.pattern == b.pattern).map(row));
-    rows.sort_by_key(|row| std::cmp::Reverse(row.2));
+    rows.order_by_key(|row| std::cmp::Reverse(row.2));
     rows
 }
 

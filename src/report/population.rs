@@ -2,6 +2,7 @@
 
 use super::words::{self, percent, significant};
 use crate::commands::Evolution;
+use crate::sort::Sort;
 use crate::text::{counted, grouped, listed};
 
 /// As many as have a line style of their own.
@@ -22,7 +23,7 @@ pub fn by_presence(trajectory: &[Vec<f64>]) -> Vec<usize> {
     let presence = |player: usize| trajectory.iter().map(|shares| shares[player]).sum::<f64>();
     let mut players: Vec<(usize, f64)> =
         (0..trajectory[0].len()).map(|player| (player, presence(player))).collect();
-    players.sort_by(|a, b| b.1.total_cmp(&a.1));
+    players.order_by(|a, b| b.1.total_cmp(&a.1));
     players.into_iter().map(|entry| entry.0).collect()
 }
 
@@ -60,7 +61,7 @@ pub fn verdict(found: &Evolution) -> String {
     let is_alive =
         |&player: &usize| if found.moran.is_some() { end[player] > 0.0 } else { peak(player) > GONE };
     let mut alive: Vec<usize> = (0..end.len()).filter(is_alive).collect();
-    alive.sort_by(|&a, &b| end[b].total_cmp(&end[a]));
+    alive.order_by(|&a, &b| end[b].total_cmp(&end[a]));
     let has_settled = late.iter().all(|shares| shares.iter().zip(end).all(|(a, b)| (a - b).abs() < SETTLED));
     let opening = if found.moran.is_some() { "In this run, after" } else { "After" };
     let when = format!("{opening} {}", counted(generations as u64, "generation"));
@@ -100,7 +101,7 @@ fn growing(found: &Evolution, alive: &[usize]) -> impl Iterator<Item = usize> {
 
 pub fn equilibrium(found: &Evolution) -> String {
     let mut mix: Vec<(&String, &f64)> = found.equilibrium.iter().filter(|entry| *entry.1 > 0.0).collect();
-    mix.sort_by(|a, b| b.1.total_cmp(a.1));
+    mix.order_by(|a, b| b.1.total_cmp(a.1));
     let shares = Vec::from_iter(mix.into_iter().map(|(name, &share)| format!("{name} {}", percent(share))));
     format!("None of these can do better in a population of {} (an equilibrium).", listed(&shares))
 }

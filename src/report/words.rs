@@ -3,6 +3,7 @@
 use crate::commands::{Evaluation, MatchResult, Missing, TRUSTED_MATCHES, TournamentResult, Tuning};
 use crate::conditions::Conditions;
 use crate::engine::{Forfeit, ForfeitSummary};
+use crate::sort::Sort;
 use crate::stats::Estimate;
 use crate::text::{counted, grouped, listed};
 
@@ -192,7 +193,7 @@ pub fn forfeit(forfeit: &Forfeit) -> String {
 /// For each bot and cause: a sentence, and the detail of one case.
 pub fn forfeits(all: &[ForfeitSummary]) -> Vec<(String, &str)> {
     let mut sorted: Vec<&ForfeitSummary> = all.iter().collect();
-    sorted.sort_by_key(|one| (&one.first.player, one.first.cause as u8, one.index, &one.opponent));
+    sorted.order_by_key(|one| (&one.first.player, one.first.cause as u8, one.index, &one.opponent));
     let groups = sorted.chunk_by(|a, b| (&a.first.player, a.first.cause) == (&b.first.player, b.first.cause));
     let described = groups.map(|group| {
         let (ForfeitSummary { first, index, opponent, .. }, matches) =
@@ -279,7 +280,7 @@ pub fn leaders(found: &Evaluation) -> Vec<[String; 4]> {
         .iter()
         .map(|bot| (bot.name.to_owned(), [bot.population_return, bot.exploitability, bot.aggregate]));
     let mut rows: Vec<_> = published.chain([own]).collect();
-    rows.sort_by(|a, b| b.1[2].total_cmp(&a.1[2]));
+    rows.order_by(|a, b| b.1[2].total_cmp(&a.1[2]));
     rows.into_iter()
         .map(|(name, [a, b, c])| [name, format!("{a:.2}"), format!("{b:.2}"), format!("{c:.2}")])
         .collect()

@@ -7,6 +7,7 @@ use crate::error::{Error, Result};
 use crate::limits;
 use crate::players::{Entry, LeftOut, Player, name_groups_apart};
 use crate::settings::Settings;
+use crate::sort::Sort;
 use crate::text::{counted, printable};
 
 /// Names and builds everyone, and checks the settings. `subjects` are the players under study, if any.
@@ -67,7 +68,7 @@ pub fn working(
             listing.push(format!("  {}: {}", printable(player.name()), reason.replace('\n', "\n      ")));
         }
     }
-    left_out.sort_by(|a, b| a.name.cmp(&b.name));
+    left_out.order_by(|a, b| a.name.cmp(&b.name));
     if !listing.is_empty() {
         let (count, listing) = (counted(listing.len() as u64, "player"), listing.join("\n"));
         if !(can_go_on && settings.skip_broken) {
@@ -96,7 +97,7 @@ pub fn solvable(players: Vec<Player>) -> (Vec<Player>, Vec<LeftOut>) {
             _ => kept.push(player.clone()),
         }
     }
-    left_out.sort_by(|a, b| a.name.cmp(&b.name));
+    left_out.order_by(|a, b| a.name.cmp(&b.name));
     (if kept.is_empty() { players } else { kept }, left_out)
 }
 
@@ -109,7 +110,7 @@ fn left_out_for(player: &Player, reason: String) -> LeftOut {
 pub fn unused_files<'a>(players: impl IntoIterator<Item = &'a Player>) -> Vec<LeftOut> {
     let mut files: Vec<LeftOut> =
         players.into_iter().flat_map(|player| player.unused_neighbours.clone()).collect();
-    files.sort_by(|a, b| a.name.cmp(&b.name));
+    files.order_by(|a, b| a.name.cmp(&b.name));
     files.dedup();
     files
 }

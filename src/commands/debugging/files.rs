@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
 use crate::limits::{ARCHIVE_BYTES, ARCHIVE_FILES};
+use crate::sort::Sort;
 use crate::text::{counted, grouped};
 
 /// Holds what a bot wrote above its working directory.
@@ -79,7 +80,7 @@ impl Kept {
                 format!("{count} past the limit of {megabytes} MB or {} files", grouped(ARCHIVE_FILES)),
             );
         }
-        kept.files.sort();
+        kept.files.order_by(Ord::cmp);
         kept
     }
 
@@ -100,7 +101,7 @@ fn regular_files(top: &Path) -> Vec<std::result::Result<(PathBuf, u64), (PathBuf
             } else if kind.is_dir() {
                 let mut entries =
                     path.read_dir()?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
-                entries.sort();
+                entries.order_by(Ord::cmp);
                 pending.extend(entries.into_iter().rev());
             }
             Ok(())

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::limits;
+use crate::sort::Sort;
 use crate::text::{counted, excerpt, grouped};
 
 const MOST_POPULATION: u64 = 1_000_000;
@@ -146,7 +147,7 @@ impl Population {
         let exact: Vec<f64> = shares.iter().map(|share| share * self.population as f64).collect();
         let mut counts: Vec<u64> = exact.iter().map(|&count| count as u64).collect();
         let mut order: Vec<usize> = (0..shares.len()).collect();
-        order.sort_by(|&a, &b| exact[b].fract().total_cmp(&exact[a].fract()));
+        order.order_by(|&a, &b| exact[b].fract().total_cmp(&exact[a].fract()));
         let left = self.population.saturating_sub(counts.iter().sum());
         order.into_iter().take(left as usize).for_each(|kind| counts[kind] += 1);
         counts

@@ -16,6 +16,7 @@ use crate::machine::Machine;
 use crate::players::{LeftOut, Player};
 use crate::schedule::preflight;
 use crate::settings::Settings;
+use crate::sort::Sort;
 pub use sampler::Sampling;
 use sampler::{Sampler, Variant};
 
@@ -194,7 +195,7 @@ impl Improvement {
         let table = second[count].score;
         self.best = BestTable { expected: table.mean, ci95: table.ci95, ..tables.swap_remove(best) };
         let mut order: Vec<usize> = (0..count).collect();
-        order.sort_by(|&a, &b| first[b].gain.mean.total_cmp(&first[a].gain.mean));
+        order.order_by(|&a, &b| first[b].gain.mean.total_cmp(&first[a].gain.mean));
         let sampled = |(rank, index): (usize, usize)| Edit {
             expected: second[index].score.mean,
             gain: second[index].gain.mean,

@@ -5,6 +5,7 @@ use serde::Serialize;
 use crate::rules::Rules;
 use crate::schedule::ledger::Segment;
 use crate::schedule::plan::Plan;
+use crate::sort::Sort;
 use crate::stats::{Average, Estimate, Sample};
 
 /// One player's line in the standings.
@@ -51,7 +52,7 @@ pub fn of(plan: &Plan, totals: &[Segment]) -> Vec<Standing> {
     let between = |a: usize, b: usize| &totals[plan.pair_number([a.min(b), a.max(b)])];
     // Floating-point sums depend on their order, which must not be the order of entry.
     let mut by_name: Vec<usize> = (0..plan.players.len()).collect();
-    by_name.sort_by_key(|&player| &plan.players[player].name);
+    by_name.order_by_key(|&player| &plan.players[player].name);
     let row = |&player: &usize| {
         let opponents = by_name.iter().filter(|&&other| other != player);
         Row::new(plan, player, opponents.map(|&other| (other, between(player, other))))
@@ -59,7 +60,7 @@ pub fn of(plan: &Plan, totals: &[Segment]) -> Vec<Standing> {
     let mut rows: Vec<Row> = by_name.iter().map(row).collect();
     let mean = |row: &Row| row.standing.mean.unwrap_or(f64::MIN);
     let ranked = |row: &Row| row.average.map_or(f64::MIN, |average| average.mean);
-    rows.sort_by(|a, b| ranked(b).total_cmp(&ranked(a)).then(mean(b).total_cmp(&mean(a))));
+    rows.order_by(|a, b| ranked(b).total_cmp(&ranked(a)).then(mean(b).total_cmp(&mean(a))));
 
     let is_ahead = |a: &Row, b: &Row| a.is_ahead_of(b, ranked_by(plan, between(a.player, b.player)));
     let finish = |(rank, row): (usize, &Row)| Standing {

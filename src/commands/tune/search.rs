@@ -5,6 +5,7 @@ use crate::error::Result;
 use crate::players::Player;
 use crate::schedule::plan::{Plan, Subjects};
 use crate::schedule::runner::Runner;
+use crate::sort::Sort;
 use crate::stats::{Average, Estimate, is_clearly_behind, next_stage};
 
 /// Seeds the random numbers in place of any candidate's name. A comparison has another label, and so gets fresh ones.
@@ -71,7 +72,7 @@ pub fn race<'a>(
     };
     let mut finishers = Vec::from_iter(totals.into_iter().enumerate().map(finisher));
     finishers
-        .sort_by(|a, b| a.is_dropped.cmp(&b.is_dropped).then(mean(&b.totals).total_cmp(&mean(&a.totals))));
+        .order_by(|a, b| a.is_dropped.cmp(&b.is_dropped).then(mean(&b.totals).total_cmp(&mean(&a.totals))));
     Ok(finishers)
 }
 

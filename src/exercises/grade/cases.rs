@@ -4,6 +4,7 @@ use crate::error::Result;
 use crate::exercises::assignment;
 use crate::exercises::judge::{self, Game, Verdict};
 use crate::game::{Move, Outcome, Round};
+use crate::sort::Sort;
 
 /// Which exercise to grade.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -109,7 +110,7 @@ fn scoring(round: Round) -> Case {
 /// The same whichever player threw which.
 fn meeting(round: Round) -> String {
     let mut moves = [round.own, round.theirs];
-    moves.sort_by_key(|throw| throw.index());
+    moves.order_by_key(|throw| throw.index());
     format!("has {} meeting {}", moves[0], moves[1])
 }
 
@@ -176,6 +177,6 @@ fn invalid_games() -> Vec<Case> {
 pub fn spread_order(cases: &[Case]) -> Vec<usize> {
     const GOLDEN_RATIO: u32 = 0x9e37_79b9;
     let mut order: Vec<usize> = (0..cases.len()).collect();
-    order.sort_by_key(|&index| (index as u32).wrapping_mul(GOLDEN_RATIO));
+    order.order_by_key(|&index| (index as u32).wrapping_mul(GOLDEN_RATIO));
     order
 }

@@ -11,6 +11,7 @@ use regex_lite::Regex;
 use crate::class::{Class, Student, is_binary};
 use crate::files::{FileKind, code_in};
 use crate::os::FileSystem;
+use crate::sort::Sort;
 
 static MAIN: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\bmain\s*\(").expect("a valid pattern"));
 /// Words of the two exercises, which an editor's empty project lacks.
@@ -58,7 +59,7 @@ impl<'a> NameCounts<'a> {
         let Some(best) = kinds.iter().filter_map(|entry| entry.0).min() else { return Vec::new() };
         let mut programs =
             Vec::from_iter(kinds.iter().filter(|entry| entry.0 == Some(best)).map(|entry| entry.1));
-        programs.sort_by_cached_key(|file| {
+        programs.order_by_key(|file| {
             let inner = file.strip_prefix(&student.folder).unwrap_or(file).to_string_lossy().to_lowercase();
             let is_test = inner.split(['/', '_', '-', '.']).any(|word| word == "test" || word == "tests");
             let is_off_topic = !ON_TOPIC.is_match(&code_in(fs, file));

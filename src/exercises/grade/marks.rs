@@ -9,6 +9,7 @@ use super::fcc::summary::FccTest;
 use super::pattern;
 use super::solutions::Solution;
 use crate::conditions::VERSION;
+use crate::sort::Sort;
 use crate::text::excerpt;
 
 /// How one program did.
@@ -129,7 +130,7 @@ impl Grade {
     pub(crate) fn failures_of(&self, function: &FunctionGrade) -> Vec<&Failure> {
         let mut failures =
             Vec::from_iter(self.failures.iter().filter(|failure| failure.function == function.name));
-        failures.sort_by_key(|failure| !failure.possible);
+        failures.order_by_key(|failure| !failure.possible);
         failures
     }
 }

@@ -19,6 +19,7 @@ use crate::engine::RunContext;
 use crate::error::{Error, ErrorKind, Result};
 use crate::program::Program;
 use crate::settings::Settings;
+use crate::sort::Sort;
 use crate::text::{listed, printable};
 use attempt::{GradedProgram, Miss};
 pub use cases::Exercise;
@@ -232,7 +233,7 @@ impl Grading {
         let mut grades = Vec::new();
         for ((solution, graded), misses) in solutions.iter().zip(programs).zip(misses.chunks_mut(cases.len()))
         {
-            misses.sort_by_key(|miss| miss.0);
+            misses.order_by_key(|miss| miss.0);
             let results = Vec::from_iter(cases.iter().zip(misses.iter_mut().map(|miss| miss.1.take())));
             grades.push(Grade::new(solution, &results, graded.err()));
         }

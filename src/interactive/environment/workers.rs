@@ -14,6 +14,7 @@ use crate::error::{Error, Result};
 use crate::game::Move;
 use crate::players::Player;
 use crate::settings::Settings;
+use crate::sort::Sort;
 
 /// How often a long wait looks whether it has been cancelled.
 const PATIENCE: Duration = Duration::from_millis(50);
@@ -88,7 +89,7 @@ impl Workers {
             }
         }
         self.threads = Some(threads);
-        forfeits.sort_by_key(|(lane, _)| *lane);
+        forfeits.order_by_key(|(lane, _)| *lane);
         Ok(forfeits)
     }
 

@@ -8,6 +8,7 @@ use toml::de::{DeTable, DeValue};
 use super::mistake::Mistake;
 use crate::limits;
 use crate::machine::{Action, Condition, Machine, Mix, RuleTable, State, Word, cover};
+use crate::sort::Sort;
 use crate::text::{excerpt, listed, suggestion};
 
 type Value<'a> = Spanned<DeValue<'a>>;
@@ -171,7 +172,7 @@ impl<'a> Names<'a> {
         let name = value.get_ref().as_str();
         name.and_then(|name| self.0.get(name).copied()).ok_or_else(|| {
             let mut known: Vec<String> = self.0.keys().map(|name| excerpt(name)).collect();
-            known.sort();
+            known.order_by(Ord::cmp);
             let cause = name.map_or("expected the name of a state, in quotes.".into(), |name| {
                 format!(
                     "there is no state `{}`.{}",

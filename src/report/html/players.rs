@@ -8,6 +8,7 @@ use unicode_normalization::char::is_combining_mark;
 
 use crate::commands::{PairResult, Standing, TournamentResult};
 use crate::report::words;
+use crate::sort::Sort;
 use crate::text::{counted, printable};
 
 /// The page grows with the square of this.
@@ -60,7 +61,7 @@ pub fn draw(results: &TournamentResult) -> Markup {
 fn index(results: &TournamentResult) -> Markup {
     let placed = results.standings.iter().enumerate().map(|(place, standing)| (&standing.name, Some(place)));
     let mut entries: Vec<_> = placed.chain(results.left_out.iter().map(|one| (&one.name, None))).collect();
-    entries.sort_by_cached_key(|&(name, _)| (sort_key(name), name));
+    entries.order_by_key(|&(name, _)| (sort_key(name), name));
     html! {
         ul.index {
             @for (name, place) in entries {
@@ -93,7 +94,7 @@ fn meetings(results: &TournamentResult) -> Vec<Vec<Meeting<'_>>> {
 
 fn section(standings: &[Standing], place: usize, mut meetings: Vec<Meeting>) -> Markup {
     let standing = &standings[place];
-    meetings.sort_by(|a, b| (b.mean() + 0.0).total_cmp(&(a.mean() + 0.0)).then(a.opponent.cmp(&b.opponent)));
+    meetings.order_by(|a, b| (b.mean() + 0.0).total_cmp(&(a.mean() + 0.0)).then(a.opponent.cmp(&b.opponent)));
     let left_off =
         if standings.len() > MOST_IN_FULL { meetings.len().saturating_sub(2 * AT_EACH_END) } else { 0 };
     if left_off > 0 {

@@ -2,13 +2,14 @@ use super::Page;
 use crate::records::Fit;
 use crate::report::words::percent;
 use crate::report::{Style, ToTable, explanation};
+use crate::sort::Sort;
 use crate::text::counted;
 
 impl ToTable for Fit {
     fn to_table(&self, style: Style) -> String {
         let mut page = Page::new(style);
         let mut shares = Vec::from_iter(&self.shares);
-        shares.sort_by(|a, b| b.1.share.total_cmp(&a.1.share));
+        shares.order_by(|a, b| b.1.share.total_cmp(&a.1.share));
         let range = |[low, high]: [f64; 2]| format!("{} to {}", percent(low), percent(high));
         let players = counted(self.players.len() as u64, "player");
         if let Some((name, first)) = shares.first() {

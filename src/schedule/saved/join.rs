@@ -10,6 +10,7 @@ use super::format::{self, Ending, Lines};
 use crate::error::{Error, Result};
 use crate::schedule::ledger::{Ledger, Segment};
 use crate::schedule::plan::{Plan, Shard};
+use crate::sort::Sort;
 
 /// What a saved run holds.
 pub struct Source<'a> {
@@ -124,7 +125,7 @@ pub fn add_up(sources: &[Source], plan: &Plan, dependencies: &mut Dependencies) 
 
 /// Weighted interval scheduling: the records that cover the most matches with no overlap.
 fn widest_disjoint(mut records: Vec<Segment>) -> Vec<Segment> {
-    records.sort_by_key(Segment::end);
+    records.order_by_key(Segment::end);
     let ending_before = |index: usize| records.partition_point(|record| record.end() <= records[index].start);
     // `best[n]` is the most that the first n records can cover.
     let mut best = vec![0];

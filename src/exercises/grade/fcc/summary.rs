@@ -4,6 +4,7 @@ use serde::Serialize;
 use statrs::distribution::{Beta, ContinuousCDF};
 
 use super::run::{FccGame, FccRun, OPPONENTS};
+use crate::sort::Sort;
 
 /// How a bot did in several runs of freeCodeCamp's test.
 #[derive(Debug, Clone, Serialize)]
@@ -69,7 +70,7 @@ impl FccTest {
 impl FccOpponent {
     fn of(name: &'static str, games: &[&FccGame]) -> Self {
         let mut rates = Vec::from_iter(games.iter().filter_map(|game| game.win_rate()));
-        rates.sort_by(f64::total_cmp);
+        rates.order_by(f64::total_cmp);
         let range = rates.first().zip(rates.last()).map(|(&lowest, &highest)| [lowest, highest]);
         let mean = rates.iter().sum::<f64>() / rates.len() as f64;
         let total = |count: fn(&FccGame) -> u32| games.iter().map(|game| u64::from(count(game))).sum();
