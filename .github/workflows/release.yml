@@ -39,7 +39,7 @@ jobs:
         with:
           target: ${{ matrix.target }}
           manylinux: "2_28"
-          args: --release --locked --manifest-path bindings/python/Cargo.toml --out dist
+          args: --locked --manifest-path bindings/python/Cargo.toml --out dist
       - name: Try the wheel
         run: |
           python -m pip install dist/*.whl

@@ -20,6 +20,12 @@ use failure::{Finding, Outcome};
 use rps_lab::{Builtin, SavedResult, Settings};
 
 fn main() -> ExitCode {
+    // A release build aborts on a panic, so nothing else would remove the bots' temporary folders.
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        report(panic);
+        rps_lab::interrupt();
+    }));
     run_with(std::env::args_os()).into()
 }
 
