@@ -18,7 +18,7 @@ use crate::engine::{Blame, Cause, Fault, RunContext, Seat};
 use crate::error::{Error, Result};
 use crate::game::{Move, Round};
 use crate::os::{
-    Access, Confinement, Process, Sandbox, Scratch, SpawnOptions, descriptor_limit, is_privileged,
+    Access, ChildProcess, Confinement, Sandbox, Scratch, SpawnOptions, descriptor_limit, is_privileged,
     is_programs_fault,
 };
 
@@ -31,7 +31,7 @@ const DESCRIPTORS_A_HOST: usize = 6;
 /// Locked while its host starts, so that two threads do not both pay for the imports.
 type Slot = Arc<Mutex<Option<Arc<Host>>>>;
 /// The outer error is ours, and ends the run; the inner fault is the bot's, and is a result.
-type Started = io::Result<std::result::Result<(Process, Workplace), Fault>>;
+type Started = io::Result<std::result::Result<(ChildProcess, Workplace), Fault>>;
 
 const KAGGLE_SLOW_MOVE: (Duration, &str) = (
     Duration::from_secs(1),
@@ -157,7 +157,7 @@ impl Launcher {
         });
         let memory_bytes = run.settings.bot_limits().memory_bytes();
         let options = SpawnOptions { memory_bytes, watcher, confinement, ..SpawnOptions::default() };
-        match Process::spawn(command, options, &run.settings.cancel) {
+        match ChildProcess::spawn(command, options, &run.settings.cancel) {
             Err(cause) if is_programs_fault(&cause) => {
                 // One that has started before, or is no longer there, has been changed under us.
                 let is_own = !known.has_started.load(Ordering::Relaxed) && line.locate().is_ok();

@@ -19,7 +19,7 @@ use super::workspace::Workspace;
 use crate::engine::{Blame, Cause, Fault, Onlooker, RunContext, Seat};
 use crate::error::{Error, Result};
 use crate::game::{Move, Round};
-use crate::os::{Core, Mailbox, Process, ReadError};
+use crate::os::{ChildProcess, Core, Mailbox, ReadError};
 use crate::text::excerpt;
 
 /// How long a program may take to exit once its stdin has ended.
@@ -48,7 +48,7 @@ pub enum Workplace {
 
 pub struct BotSeat {
     // Dropped in this order, so that the bot is gone before its working directory is reused.
-    process: Process,
+    process: ChildProcess,
     workplace: Workplace,
     bot: ExternalBot,
     reads: Arc<Reads>,
@@ -76,7 +76,7 @@ pub struct BotSeat {
 
 impl BotSeat {
     pub fn new(
-        mut process: Process,
+        mut process: ChildProcess,
         workplace: Workplace,
         bot: ExternalBot,
         (reads, began): (Arc<Reads>, u64),

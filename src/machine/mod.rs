@@ -114,18 +114,18 @@ impl Machine {
         self.later_states().iter().all(|state| state.play.as_pure().is_some())
     }
 
-    pub(crate) fn runner(&self) -> Runner {
-        Runner { machine: self.clone(), state: 0 }
+    pub(crate) fn runner(&self) -> MachineState {
+        MachineState { machine: self.clone(), state: 0 }
     }
 }
 
 /// A machine in play, a round at a time.
-pub struct Runner {
+pub struct MachineState {
     machine: Machine,
     state: usize,
 }
 
-impl Runner {
+impl MachineState {
     /// Draws once a round even for a sure move, as the kernel does.
     #[inline]
     pub fn throw(&self, stream: &mut Stream) -> Move {

@@ -13,7 +13,7 @@ const GONE: f64 = 0.005;
 const SETTLED: f64 = 0.01;
 
 /// A line in a plot: one player, or all the lesser ones together.
-pub struct Series {
+pub struct PlotLine {
     pub name: String,
     pub shares: Vec<f64>,
 }
@@ -27,14 +27,14 @@ pub fn by_presence(trajectory: &[Vec<f64>]) -> Vec<usize> {
     players.into_iter().map(|entry| entry.0).collect()
 }
 
-pub fn series(names: &[impl AsRef<str>], trajectory: &[Vec<f64>]) -> Vec<Series> {
+pub fn series(names: &[impl AsRef<str>], trajectory: &[Vec<f64>]) -> Vec<PlotLine> {
     let players = by_presence(trajectory);
-    let of = |name: String, members: &[usize]| Series {
+    let of = |name: String, members: &[usize]| PlotLine {
         name,
         shares: trajectory.iter().map(|shares| members.iter().map(|&player| shares[player]).sum()).collect(),
     };
     let (named, others) = players.split_at(NAMED.min(players.len()));
-    let mut series: Vec<Series> =
+    let mut series: Vec<PlotLine> =
         named.iter().map(|&player| of(names[player].as_ref().into(), &[player])).collect();
     series.extend((!others.is_empty()).then(|| of(format!("the other {}", others.len()), others)));
     series

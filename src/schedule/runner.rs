@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::ledger::{Ledger, Segment};
 use super::per_match::{PerMatch, Sink};
 use super::plan::Plan;
-use super::saved::{SavedRun, Writer};
+use super::saved::{RunWriter, SavedRun};
 use crate::engine::scheduler::{self, Job, Series};
 use crate::engine::{Backend, Batch, ForfeitSummary, Pairing, RunContext};
 use crate::error::Result;
@@ -26,7 +26,7 @@ pub struct Runner<'a> {
     pub progress: Progress<'a>,
     /// The pairs that a later stage may play on, with what their first match showed.
     unfinished: HashMap<usize, Arc<Series<'a>>>,
-    saved: Option<Writer<'a>>,
+    saved: Option<RunWriter<'a>>,
     rows: Option<PerMatch<'a>>,
 }
 
@@ -86,7 +86,7 @@ impl<'a> Runner<'a> {
     /// Plays all that is left.
     pub fn finish(mut self) -> Result<Ledger> {
         self.play(self.seating.plan.matches, |_| true, |_, _| {})?;
-        self.saved.map_or(Ok(()), Writer::finish)?;
+        self.saved.map_or(Ok(()), RunWriter::finish)?;
         Ok(self.ledger)
     }
 

@@ -24,7 +24,7 @@ pub use arguments::Parameter;
 pub use builtin::Builtin;
 
 use crate::game::{Move, Round};
-use crate::machine::{Machine, Runner};
+use crate::machine::{Machine, MachineState};
 use crate::rng::Stream;
 
 /// A way to play. Each match builds a fresh one, which then chooses and observes in turn.
@@ -60,7 +60,7 @@ pub trait Strategy {
     fn observe(&mut self, round: Round);
 }
 
-impl Strategy for Runner {
+impl Strategy for MachineState {
     fn choose(&mut self, rng: &mut Stream) -> Move {
         self.throw(rng)
     }

@@ -1,9 +1,9 @@
 //! `rps assignment`
 
-use super::failure::{Finding, Outcome};
+use super::failure::{CommandResult, Finding};
 use super::{input, output};
 
-pub fn run() -> Outcome {
+pub fn run() -> CommandResult {
     let is_complete = |typed: &str| match typed.split_whitespace().collect::<Vec<_>>().as_slice() {
         [] => false,
         ["1" | "2" | "3", arguments @ ..] => arguments.len() >= 4,

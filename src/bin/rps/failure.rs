@@ -4,7 +4,7 @@ use rps_lab::ErrorKind;
 
 use super::terminal::{self, INTERRUPTED};
 
-pub type Outcome = Result<Finding, Failure>;
+pub type CommandResult = Result<Finding, CommandError>;
 
 /// What a command that did its work found.
 pub enum Finding {
@@ -19,32 +19,34 @@ impl Finding {
     }
 }
 
-pub enum Failure {
+pub enum CommandError {
     Error(String),
     Interrupted,
     /// Whoever read our output has seen enough.
     ClosedPipe,
 }
 
-impl From<rps_lab::Error> for Failure {
+impl From<rps_lab::Error> for CommandError {
     fn from(error: rps_lab::Error) -> Self {
         match error.kind() {
-            ErrorKind::Interrupted => Failure::Interrupted,
-            ErrorKind::ClosedPipe => Failure::ClosedPipe,
-            _ => Failure::Error(error.naming_settings(|setting| format!("--{}", setting.replace('_', "-")))),
+            ErrorKind::Interrupted => CommandError::Interrupted,
+            ErrorKind::ClosedPipe => CommandError::ClosedPipe,
+            _ => CommandError::Error(
+                error.naming_settings(|setting| format!("--{}", setting.replace('_', "-"))),
+            ),
         }
     }
 }
 
-pub fn exit_code(outcome: Outcome) -> u8 {
+pub fn exit_code(outcome: CommandResult) -> u8 {
     match outcome {
-        Ok(Finding::Fine) | Err(Failure::ClosedPipe) => 0,
+        Ok(Finding::Fine) | Err(CommandError::ClosedPipe) => 0,
         Ok(Finding::Wrong) => 1,
-        Err(Failure::Error(message)) => {
+        Err(CommandError::Error(message)) => {
             terminal::error(&message);
             2
         }
-        Err(Failure::Interrupted) => {
+        Err(CommandError::Interrupted) => {
             // Waits for the handler's own clean-up, if that is still going on.
             rps_lab::interrupt();
             INTERRUPTED

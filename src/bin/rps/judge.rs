@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use rps_lab::judge::{Game, Verdict};
 use rps_lab::{ErrorKind, Tally};
 
-use super::failure::{Failure, Finding, Outcome};
+use super::failure::{CommandError, CommandResult, Finding};
 use super::{input, output, terminal};
 
 /// Longer input cannot be in the exercise's format.
@@ -26,10 +26,10 @@ pub struct JudgeArgs {
 }
 
 impl JudgeArgs {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> CommandResult {
         let file = self.file.as_deref().filter(|file| file.as_os_str() != "-");
         let name = file.map_or("stdin".into(), |file| file.display().to_string());
-        let unreadable = |cause: io::Error| Failure::Error(format!("cannot read {name}: {cause}"));
+        let unreadable = |cause: io::Error| CommandError::Error(format!("cannot read {name}: {cause}"));
         let prompt = if self.strict { "" } else { "type each player's moves on a line, such as R P S" };
         let source: Box<dyn Read> = match file {
             Some(file) => Box::new(File::open(file).map_err(unreadable)?),
@@ -49,11 +49,11 @@ impl JudgeArgs {
                 terminal::error(&format!("{name}, {error}"));
                 Ok(Finding::Wrong)
             }
-            Err(error) => Err(Failure::Error(format!("{name}: {error}"))),
+            Err(error) => Err(CommandError::Error(format!("{name}: {error}"))),
         }
     }
 
-    fn announce(&self, game: Option<&Game>, ending: &str) -> Result<(), Failure> {
+    fn announce(&self, game: Option<&Game>, ending: &str) -> Result<(), CommandError> {
         output::to_stdout(|out| {
             game.filter(|_| self.explain).map_or(Ok(()), |game| explain(game, out))?;
             write!(out, "{}{ending}", game.map_or(Verdict::Invalid, Game::verdict))

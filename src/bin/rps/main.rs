@@ -16,7 +16,7 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use cli::Request;
-use failure::{Finding, Outcome};
+use failure::{CommandResult, Finding};
 use rps_lab::{Builtin, SavedResult, Settings};
 
 fn main() -> ExitCode {
@@ -41,7 +41,7 @@ pub fn run_with(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     failure::exit_code(outcome)
 }
 
-fn run(request: Request, settings: &Settings) -> Outcome {
+fn run(request: Request, settings: &Settings) -> CommandResult {
     match request {
         Request::Play(args) => args.run(settings),
         Request::Match(args) => args.run(settings),

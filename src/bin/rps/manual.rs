@@ -6,7 +6,7 @@ use clap_mangen::Man;
 use clap_mangen::roff::{Roff, roman};
 
 use super::cli::grammar;
-use super::failure::{Finding, Outcome};
+use super::failure::{CommandResult, Finding};
 use super::output;
 
 const CLOSING_SECTIONS: [(&str, &str); 2] = [
@@ -20,14 +20,14 @@ const CLOSING_SECTIONS: [(&str, &str); 2] = [
     ),
 ];
 
-pub fn completions(shell: clap_complete::Shell) -> Outcome {
+pub fn completions(shell: clap_complete::Shell) -> CommandResult {
     // The generator panics if it cannot write, so it writes to memory.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut grammar(), "rps", &mut script);
     output::to_stdout(|out| out.write_all(&script)).map(|()| Finding::Fine)
 }
 
-pub fn man_page() -> Outcome {
+pub fn man_page() -> CommandResult {
     output::to_stdout(write_man_page).map(|()| Finding::Fine)
 }
 

@@ -9,7 +9,7 @@ use rps_lab::commands::{Command, Output};
 use rps_lab::report::{Format, Report, Style, destination};
 use rps_lab::{Error, Settings};
 
-use super::failure::{Failure, Finding, Outcome};
+use super::failure::{CommandError, CommandResult, Finding};
 use super::terminal;
 
 /// A command of the library: its own options, and where its result goes.
@@ -22,7 +22,7 @@ pub struct Run<Options: Command<Result: Report> + clap::Args> {
 }
 
 impl<Options: Command<Result: Report> + clap::Args> Run<Options> {
-    pub fn run(self, settings: &Settings) -> Outcome {
+    pub fn run(self, settings: &Settings) -> CommandResult {
         let result = self.options.run(&self.output.output(), settings)?;
         let shown = self.output.show(&result);
         let is_fine = Options::conclude(&result)?;
@@ -56,17 +56,17 @@ impl<R: Report> Show<R> {
     }
 
     /// For a command with no options of its own, which finds its result in `inputs`.
-    pub fn run(&self, inputs: &[PathBuf], find: impl FnOnce() -> rps_lab::Result<R>) -> Outcome {
+    pub fn run(&self, inputs: &[PathBuf], find: impl FnOnce() -> rps_lab::Result<R>) -> CommandResult {
         self.output().check(inputs, None)?;
         self.show(&find()?)
     }
 
-    fn show(&self, result: &R) -> Outcome {
+    fn show(&self, result: &R) -> CommandResult {
         show(result, &self.output()).map(|()| Finding::Fine)
     }
 }
 
-fn show(result: &dyn Report, Output { format, file }: &Output) -> Result<(), Failure> {
+fn show(result: &dyn Report, Output { format, file }: &Output) -> Result<(), CommandError> {
     terminal::clear_progress();
     let writers = result.writers();
     if *format == Format::Csv {
@@ -78,15 +78,18 @@ fn show(result: &dyn Report, Output { format, file }: &Output) -> Result<(), Fai
     }
 }
 
-pub fn to_stdout(contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+pub fn to_stdout(contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), CommandError> {
     let mut out = io::BufWriter::with_capacity(1 << 16, io::stdout().lock());
     contents(&mut out).and_then(|()| out.flush()).map_err(|cause| Error::writing("to stdout", cause).into())
 }
 
-pub fn print(text: &str) -> Result<(), Failure> {
+pub fn print(text: &str) -> Result<(), CommandError> {
     to_stdout(|out| out.write_all(text.as_bytes()))
 }
 
-pub fn to_file(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+pub fn to_file(
+    path: &Path,
+    contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<(), CommandError> {
     Ok(destination::write(path, contents).map_err(|cause| Error::writing(path.display(), cause))?)
 }

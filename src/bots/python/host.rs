@@ -15,8 +15,8 @@ use crate::bots::workspace::Workspace;
 use crate::engine::{Blame, Cause, Fault, RunContext};
 use crate::limits::SANDBOX_BYTES;
 use crate::os::{
-    Access, Channel, Confinement, Mailbox, PrivatePaths, Process, ReadError, Sandbox, Scratch, SpawnOptions,
-    narrower_rules,
+    Access, Channel, ChildProcess, Confinement, Mailbox, PrivatePaths, ReadError, Sandbox, Scratch,
+    SpawnOptions, narrower_rules,
 };
 use crate::settings::Settings;
 
@@ -70,7 +70,7 @@ pub struct Hosted {
 }
 
 pub struct Host {
-    process: Mutex<Process>,
+    process: Mutex<ChildProcess>,
     requests: Channel,
     bot: Option<Staged>,
     idle_workspaces: Mutex<Vec<Workspace>>,
@@ -134,7 +134,7 @@ impl Host {
             confinement,
             ..SpawnOptions::default()
         };
-        let mut process = Process::spawn(command, options, &settings.cancel)?;
+        let mut process = ChildProcess::spawn(command, options, &settings.cancel)?;
         let limits = settings.bot_limits();
         let deadline = limits.start_time;
         // Site customisations may print before the host has its stdout to itself.
@@ -188,11 +188,11 @@ impl Host {
         name: &str,
         seeds: &[u32],
         run: &RunContext,
-    ) -> io::Result<(Process, Lease)> {
+    ) -> io::Result<(ChildProcess, Lease)> {
         let settings = &run.settings;
         let idle = self.idle_workspaces.lock().unwrap_or_else(PoisonError::into_inner).pop();
         let workspace = idle.map_or_else(|| self.new_workspace(), Ok)?;
-        let (mut process, child) = Process::prepare(&settings.cancel)?;
+        let (mut process, child) = ChildProcess::prepare(&settings.cancel)?;
         let memory =
             settings.bot_limits().memory_bytes().unwrap_or(if self.is_sandboxed { SANDBOX_BYTES } else { 0 });
         let rules = self.is_sandboxed.then(|| narrower_rules(workspace.top())).transpose()?;

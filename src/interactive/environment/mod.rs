@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::game::{Move, Round};
 use crate::left_out::LeftOut;
 use crate::limits;
-use crate::machine::Runner;
+use crate::machine::MachineState;
 use crate::players::Player;
 use crate::rng::{PairSeed, Stream};
 use crate::schedule::preflight;
@@ -65,7 +65,7 @@ pub enum Status {
 
 struct Lane {
     /// A finite-state opponent plays here, and any other on a worker.
-    machine: Option<(Runner, Stream)>,
+    machine: Option<(MachineState, Stream)>,
     rounds_left: u64,
     seed: u64,
     episode: u64,

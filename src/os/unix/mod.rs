@@ -30,7 +30,7 @@ pub use cleanup::{Scratch, clean_up_everything};
 pub use confine::narrower_rules;
 pub use exit::Exit;
 pub use mailbox::Mailbox;
-pub use process::{Process, ReadError, SpawnOptions, is_programs_fault};
+pub use process::{ChildProcess, ReadError, SpawnOptions, is_programs_fault};
 pub use run_once::run_once;
 #[cfg(feature = "cli")]
 pub use signals::keeping_hang_up_ignored;

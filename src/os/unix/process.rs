@@ -28,7 +28,7 @@ const LONGEST_LINE: usize = 2_000;
 /// A child that stays stopped while we run may never be continued.
 const LONGEST_STOP: Duration = Duration::from_secs(1);
 
-/// The child's ends of a [`Process`].
+/// The child's ends of a [`ChildProcess`].
 pub struct ChildEnds {
     pub stdin: OwnedFd,
     pub stdout: OwnedFd,
@@ -38,7 +38,7 @@ pub struct ChildEnds {
 
 #[derive(Default)]
 pub struct SpawnOptions<'a> {
-    /// Read from this, rather than from [`Process::send`].
+    /// Read from this, rather than from [`ChildProcess::send`].
     pub stdin: Option<OwnedFd>,
     /// Whether its stderr goes where its stdout does.
     pub merges_stderr: bool,
@@ -61,7 +61,7 @@ pub enum ReadError {
 type Listener = Box<dyn Fn(usize, &[u8]) + Send>;
 
 /// Dropping it ends the child and all its descendants.
-pub struct Process {
+pub struct ChildProcess {
     stdin: Option<OwnedFd>,
     stdout: Option<OwnedFd>,
     stderr: Printed,
@@ -80,7 +80,7 @@ pub struct Process {
     cancel: Cancel,
 }
 
-impl Process {
+impl ChildProcess {
     /// Pipes for a child that somebody else will start.
     pub fn prepare(cancel: &Cancel) -> io::Result<(Self, ChildEnds)> {
         let ((childs_stdin, stdin), (stdout, childs_stdout), (stderr, childs_stderr)) =
@@ -358,7 +358,7 @@ impl Process {
         self.stderr.tail()
     }
 
-    /// The same for the pipe of [`Process::open_prints`].
+    /// The same for the pipe of [`ChildProcess::open_prints`].
     pub fn prints_tail(&self) -> String {
         self.prints.tail()
     }
@@ -369,7 +369,7 @@ fn is_running(pid: u32) -> bool {
     state_and_parent(pid).is_some_and(|(state, _)| state == 'R')
 }
 
-impl Drop for Process {
+impl Drop for ChildProcess {
     fn drop(&mut self) {
         self.lifeline.cut();
         if let Some(mut warden) = self.warden.take() {

@@ -4,7 +4,7 @@ use std::process::Command;
 use std::time::Instant;
 
 use super::exit::Exit;
-use super::process::{Process, ReadError, SpawnOptions, is_programs_fault};
+use super::process::{ChildProcess, ReadError, SpawnOptions, is_programs_fault};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::os::output::{Ending, RunOptions, RunOutput};
@@ -14,7 +14,7 @@ pub fn run_once(command: Command, options: RunOptions, cancel: &Cancel) -> Resul
         options;
     let options = SpawnOptions { stdin: None, merges_stderr, memory_bytes, watcher, confinement };
     let started = Instant::now();
-    let spawned = Process::spawn(command, options, cancel);
+    let spawned = ChildProcess::spawn(command, options, cancel);
     cancel.check_play()?;
     let mut process = match spawned {
         Ok(process) => process,

@@ -25,7 +25,7 @@ const TITLE: &str = "rps-lab saved run, version ";
 const VERSIONS: [&str; 2] = ["1", "2"];
 
 #[derive(Serialize, Deserialize)]
-struct Record {
+struct SavedRecord {
     pair: [usize; 2],
     from: u64,
     count: u64,
@@ -54,7 +54,7 @@ pub fn heading(plan: &Plan) -> String {
 
 pub fn record(pair: [usize; 2], segment: Segment, uses: Vec<Dependency>) -> String {
     let Segment { start, sums: Sums { count, sum, squares }, won, lost, forfeits, each } = segment;
-    line(&Record { pair, from: start, count, sum, squares, won, lost, forfeits, each, uses })
+    line(&SavedRecord { pair, from: start, count, sum, squares, won, lost, forfeits, each, uses })
 }
 
 /// Whether `file` begins as a saved run does, in any version of the format.
@@ -71,12 +71,12 @@ pub fn read(mut source: impl Read) -> Result<Vec<u8>> {
     let unreadable = |cause| Error::system(format!("cannot read it: {cause}"));
     let mut start = Vec::new();
     source.by_ref().take(ENOUGH_TO_TELL).read_to_end(&mut start).map_err(unreadable)?;
-    Lines::new(&text::decode_own(&start))?;
+    SavedLines::new(&text::decode_own(&start))?;
     text::read_bounded(start.as_slice().chain(source), limits::SAVED_RUN_BYTES).map_err(unreadable)
 }
 
 /// How a file ends.
-pub struct Ending {
+pub struct FileEnd {
     /// Whether the last line was cut short, and so ignored.
     pub is_torn: bool,
     /// Whether the last heading is whole, so that records can follow it.
@@ -84,26 +84,26 @@ pub struct Ending {
 }
 
 /// Gives each plan to `take`, with the lines under it. A heading that was cut short is passed over.
-pub fn each_plan(text: &str, mut take: impl FnMut(Plan, &mut Lines) -> Result<()>) -> Result<Ending> {
-    let mut lines = Lines::new(text)?;
+pub fn each_plan(text: &str, mut take: impl FnMut(Plan, &mut SavedLines) -> Result<()>) -> Result<FileEnd> {
+    let mut lines = SavedLines::new(text)?;
     loop {
         let plan = lines.plan()?;
         let has_plan = plan.is_some();
         plan.map_or(Ok(()), |plan| take(plan, &mut lines))?;
         if !lines.lines.any(|(_, line)| starts_a_run(line)) {
-            return Ok(Ending { is_torn: lines.is_torn, has_plan });
+            return Ok(FileEnd { is_torn: lines.is_torn, has_plan });
         }
         lines.is_torn = false;
     }
 }
 
-pub struct Lines<'a> {
+pub struct SavedLines<'a> {
     /// Numbered from 1, trimmed, and none blank.
     lines: Peekable<Box<dyn Iterator<Item = (usize, &'a str)> + 'a>>,
     is_torn: bool,
 }
 
-impl<'a> Lines<'a> {
+impl<'a> SavedLines<'a> {
     fn new(text: &'a str) -> Result<Self> {
         let lines = text.lines().flat_map(|line| line.split('\r'));
         let trimmed = (1..).zip(lines.map(|line| line.trim_matches(text::is_blank)));
@@ -178,9 +178,9 @@ impl<'a> Lines<'a> {
         mut take: impl FnMut(usize, Segment),
     ) -> Result<()> {
         let places = saved.places_in(plan)?;
-        while let Some(record) = self.next(|record: &Record| record.fits(saved))? {
+        while let Some(record) = self.next(|record: &SavedRecord| record.fits(saved))? {
             let sums = record.sums();
-            let Record { pair, from, won, lost, forfeits, each, uses, .. } = record;
+            let SavedRecord { pair, from, won, lost, forfeits, each, uses, .. } = record;
             for dependency in uses {
                 dependencies.add(&Dependency { player: places[dependency.player], ..dependency }, plan)?;
             }
@@ -199,7 +199,7 @@ fn starts_a_run(line: &str) -> bool {
     VERSIONS.iter().any(|version| line.strip_suffix(version).is_some_and(|rest| rest.ends_with(TITLE)))
 }
 
-impl Record {
+impl SavedRecord {
     fn sums(&self) -> Sums {
         Sums { count: self.count, sum: self.sum, squares: self.squares }
     }

@@ -6,7 +6,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use super::dependencies::Dependencies;
-use super::format::{self, Ending, Lines};
+use super::format::{self, FileEnd, SavedLines};
 use crate::error::{Error, Result};
 use crate::schedule::ledger::{Ledger, Segment};
 use crate::schedule::plan::{Plan, Shard};
@@ -24,7 +24,7 @@ impl<'a> Source<'a> {
         Self { label: label.to_string(), bytes }
     }
 
-    pub fn each_plan(&self, take: impl FnMut(Plan, &mut Lines) -> Result<()>) -> Result<Ending> {
+    pub fn each_plan(&self, take: impl FnMut(Plan, &mut SavedLines) -> Result<()>) -> Result<FileEnd> {
         format::each_plan(&crate::text::decode_own(self.bytes), take).map_err(|error| error.at(&self.label))
     }
 }
@@ -90,9 +90,9 @@ fn largest_plan(sources: &[Source]) -> Result<Option<Largest>> {
 }
 
 /// All the matches in `sources`, whose plans must be within `plan`, and how the last source ends.
-pub fn add_up(sources: &[Source], plan: &Plan, dependencies: &mut Dependencies) -> Result<(Ledger, Ending)> {
+pub fn add_up(sources: &[Source], plan: &Plan, dependencies: &mut Dependencies) -> Result<(Ledger, FileEnd)> {
     let mut ledger = Ledger::new(plan);
-    let mut ending = Ending { is_torn: false, has_plan: false };
+    let mut ending = FileEnd { is_torn: false, has_plan: false };
     let mut overlapping: HashMap<usize, Vec<Segment>> = HashMap::new();
     for source in sources {
         ending = source.each_plan(|saved, lines| {

@@ -8,7 +8,7 @@ mod writer;
 
 pub use format::is_saved_run;
 pub use join::join;
-pub use writer::{SavedRun, Writer};
+pub use writer::{RunWriter, SavedRun};
 
 #[cfg(fuzzing)]
 pub use join::{Source, join_sources};

@@ -75,7 +75,7 @@ impl SavedRun {
         backends: Vec<&'a dyn Backend>,
         run: &'a RunContext,
         ledger: &mut Ledger,
-    ) -> Result<Writer<'a>> {
+    ) -> Result<RunWriter<'a>> {
         let mut dependencies = Dependencies::default();
         let (mut kept, mut opening) = (0, format::heading(plan));
         if let Some(latest) = self.plans.last() {
@@ -100,7 +100,7 @@ impl SavedRun {
                 opening.insert(0, '\n');
             }
         }
-        let mut writer = Writer {
+        let mut writer = RunWriter {
             file: self.file,
             path: self.path,
             plan,
@@ -165,7 +165,7 @@ fn check_versions(
     Ok(())
 }
 
-pub struct Writer<'a> {
+pub struct RunWriter<'a> {
     file: File,
     path: PathBuf,
     plan: &'a Plan,
@@ -179,7 +179,7 @@ pub struct Writer<'a> {
     first_failure: Option<Error>,
 }
 
-impl Writer<'_> {
+impl RunWriter<'_> {
     pub fn add(&mut self, pair: usize, segment: &Segment) -> Result<()> {
         let mut segment = segment.clone();
         segment.each.take_if(|_| !self.plan.lists_matches && !self.plan.is_evaluation());
@@ -245,7 +245,7 @@ impl Writer<'_> {
     }
 }
 
-impl Drop for Writer<'_> {
+impl Drop for RunWriter<'_> {
     fn drop(&mut self) {
         // The error that ended the run is the one to report.
         let _ = self.flush();

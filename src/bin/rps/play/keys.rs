@@ -9,7 +9,7 @@ use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifier
 use crossterm::terminal::{disable_raw_mode, enable_raw_mode};
 use rps_lab::Move;
 
-use super::super::failure::Failure;
+use super::super::failure::CommandError;
 use super::super::{output, terminal};
 
 const KEYS_AHEAD: usize = 1_024;
@@ -32,7 +32,7 @@ pub struct Keys {
 }
 
 impl Keys {
-    pub fn listen() -> Result<Self, Failure> {
+    pub fn listen() -> Result<Self, CommandError> {
         let (sender, messages) = mpsc::sync_channel(KEYS_AHEAD);
         let on_signal = sender.clone();
         terminal::instead_of_exiting(move || drop(on_signal.try_send(Message::Input(Input::Interrupt))));
@@ -44,7 +44,7 @@ impl Keys {
         });
         reader
             .map(|_| keys)
-            .map_err(|cause| Failure::Error(format!("cannot start reading the keyboard: {cause}")))
+            .map_err(|cause| CommandError::Error(format!("cannot start reading the keyboard: {cause}")))
     }
 
     pub fn instructions(&self) -> &'static str {
@@ -62,7 +62,7 @@ impl Keys {
     }
 
     /// A raw terminal does not return the carriage by itself.
-    pub fn print(&self, text: &str) -> Result<(), Failure> {
+    pub fn print(&self, text: &str) -> Result<(), CommandError> {
         output::print(&if self.is_raw { text.replace('\n', "\r\n") } else { text.into() })
     }
 }

@@ -10,7 +10,7 @@ use rps_lab::report::destination;
 use rps_lab::report::{ToTable, printable};
 use rps_lab::{Move, Opponent, Player, Record, Round, Settings, Tally};
 
-use super::failure::{Failure, Finding, Outcome};
+use super::failure::{CommandError, CommandResult, Finding};
 use super::{output, terminal};
 use keys::{Input, Keys};
 
@@ -43,7 +43,7 @@ struct Scoreboard {
 }
 
 impl PlayArgs {
-    pub fn run(self, settings: &Settings) -> Outcome {
+    pub fn run(self, settings: &Settings) -> CommandResult {
         self.record.iter().try_for_each(|file| destination::check_writable(file, [&self.player]))?;
         let player = Player::parse(&self.player)?;
         let mut board = Scoreboard {
@@ -76,7 +76,7 @@ impl PlayArgs {
 }
 
 impl Scoreboard {
-    fn play(&mut self, mut opponent: Opponent, has_set_length: bool) -> Result<(), Failure> {
+    fn play(&mut self, mut opponent: Opponent, has_set_length: bool) -> Result<(), CommandError> {
         let length = match self.wins_needed {
             Some(wins) => format!(", first to {wins}"),
             None if has_set_length => format!(", to round {}", self.most_rounds),
@@ -108,7 +108,7 @@ impl Scoreboard {
                     keys.print(&self.record(own, theirs))?;
                 }
                 Input::Quit => break,
-                Input::Interrupt => return Err(Failure::Interrupted),
+                Input::Interrupt => return Err(CommandError::Interrupted),
             }
         }
         Ok(())
