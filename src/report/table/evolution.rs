@@ -1,6 +1,6 @@
 use super::Page;
 use crate::commands::Evolution;
-use crate::report::population::{self, Series};
+use crate::report::population::{self, PlotLine};
 use crate::report::words::percent;
 use crate::report::{Style, ToTable, words};
 use crate::text::grouped;
@@ -48,7 +48,7 @@ impl ToTable for Evolution {
     }
 }
 
-fn plot(series: &[Series], width: usize) -> Vec<String> {
+fn plot(series: &[PlotLine], width: usize) -> Vec<String> {
     let (last, columns) = (series[0].shares.len() - 1, PLOT_COLUMNS.min(width - 6));
     let mut cells = vec![vec![' '; columns]; PLOT_ROWS];
     for (one, mark) in series.iter().zip(MARKS).rev() {
