@@ -21,6 +21,11 @@ pub trait Program: Send + Sync {
     ///
     /// Whatever the program does wrong is an [`Ending`]. An error is no fault of the program, and ends the grading.
     fn run(&self, input: &str, limits: RunLimits, run: &RunContext) -> Result<RunOutput>;
+
+    /// What its compiler warned of, each as `FILE:LINE: TEXT`.
+    fn warnings(&self) -> Vec<String> {
+        Vec::new()
+    }
 }
 
 /// A function in a student's file, which takes integers and returns an integer.
@@ -39,6 +44,13 @@ pub trait Instance {
     /// What the function returns, or a fault if it crashes or takes too long. An error ends the whole run.
     fn call(&mut self, arguments: &[i32]) -> Result<std::result::Result<i32, Fault>>;
 
+    /// What it has done besides returning values. This is asked only in [an audit](RunContext::is_audit).
+    ///
+    /// `None` means that you cannot tell. The function is then always called, and never replaced with a table.
+    fn side_effects(&mut self) -> Result<Option<SideEffects>> {
+        Ok(None)
+    }
+
     /// The time since loading began.
     fn elapsed(&self) -> Duration;
 
@@ -54,4 +66,16 @@ pub trait Instance {
     fn finish(&mut self) -> Result<()> {
         Ok(())
     }
+}
+
+/// What a function has done besides returning values. Printing does not count.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SideEffects {
+    /// A call has changed something that outlives the call, since this was last asked.
+    pub wrote_state: bool,
+    /// It has used random numbers, a clock or anything else outside the program, in a call or while loading.
+    pub used_outside: bool,
+    /// Several calls have read the time in whole seconds, as `srand(time(0))` does.
+    pub keeps_reading_time: bool,
 }

@@ -3,7 +3,7 @@
 use std::io::{Cursor, Write};
 use std::time::Duration;
 
-use rps_lab::program::{Ending, Function, Instance, Program, RunLimits, RunOutput};
+use rps_lab::program::{Ending, Function, Instance, Program, RunLimits, RunOutput, SideEffects};
 use rps_lab::{
     Error, ErrorKind, Exercise, Fault, Grade, Grading, Match, MatchSeed, Player, Result, RunContext,
     Settings, SourceFiles, assignment, report,
@@ -103,6 +103,7 @@ struct Counting {
     rule: fn(&[i32], u32) -> i32,
     calls: u32,
     time_a_call: Duration,
+    can_be_audited: bool,
 }
 
 impl Function for Counting {
@@ -117,6 +118,10 @@ impl Instance for Counting {
         Ok(Ok((self.rule)(arguments, self.calls)))
     }
 
+    fn side_effects(&mut self) -> Result<Option<SideEffects>> {
+        Ok(self.can_be_audited.then(SideEffects::default))
+    }
+
     fn elapsed(&self) -> Duration {
         self.time_a_call * self.calls
     }
@@ -127,7 +132,12 @@ fn a_function_is_probed_and_plays() {
     let function = |milliseconds, rule| {
         Player::from_function(
             "f",
-            Counting { rule, calls: 0, time_a_call: Duration::from_millis(milliseconds) },
+            Counting {
+                rule,
+                calls: 0,
+                time_a_call: Duration::from_millis(milliseconds),
+                can_be_audited: milliseconds == 0,
+            },
         )
     };
     let why_no_table = |player: &Player| player.machine().unwrap_err().to_string();
@@ -144,7 +154,7 @@ fn a_function_is_probed_and_plays() {
     let score = wins_against_rock(table);
     assert!((8..=10).contains(&score));
 
-    // The probe makes 8,991 calls, which at 10 ms each would pass its limit of a minute.
+    // Without an audit the probe makes 8,991 calls, which at 10 ms each would pass its limit of a minute.
     let slow = function(10, beat_last);
     assert!(why_no_table(&slow).contains("too slow"));
     assert_eq!(wins_against_rock(slow), score);

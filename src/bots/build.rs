@@ -27,11 +27,18 @@ const ERROR_LINES_KEPT: usize = 12;
 /// A JVM that starts quickly, with few threads and a small first heap.
 const JAVA_FLAGS: [&str; 4] = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xms16m"];
 
-/// C or C++ that is compiled in place of an entry's file, which it may `#include` by its full path.
+/// A function that reaches its end without a `return` then stops the program, and does not return garbage.
+const STOP_AT_MISSING_RETURN: [&str; 2] = ["-fsanitize=return", "-fsanitize-undefined-trap-on-error"];
+
+/// C or C++ that is compiled around an entry's file.
 #[derive(Debug, Clone, Default)]
 pub struct Wrapper {
-    pub code: String,
-    pub flags: Vec<String>,
+    pub before: String,
+    pub after: String,
+    /// Further sources to compile with it.
+    pub helpers: Vec<PathBuf>,
+    /// What stands for the wrapper in a fingerprint.
+    pub identity: String,
 }
 
 /// An error of input holds the compiler's message. Any other is no fault of the entry.
@@ -136,8 +143,14 @@ impl<'a> Build<'a> {
     fn wrap(&self, source: PathBuf, wrapper: Option<&Wrapper>) -> std::io::Result<PathBuf> {
         let Some(wrapper) = wrapper else { return Ok(source) };
         let wrapping = self.folder.path().join("rps-wrapper");
-        let code = wrapper.code.replace(&*self.main.to_string_lossy(), &source.to_string_lossy());
-        std::fs::write(&wrapping, code).map(|()| wrapping)
+        let mut name = name_of(&source);
+        // `#include` has no way to escape these.
+        if name.contains(['"', '\n', '\r', '\u{fffd}']) {
+            name = name.replace(['"', '\n', '\r', '\u{fffd}'], "_");
+            std::fs::copy(&source, self.folder.path().join(&name))?;
+        }
+        std::fs::write(&wrapping, format!("{}#include \"{name}\"\n{}", wrapper.before, wrapper.after))?;
+        Ok(wrapping)
     }
 
     /// C and C++ are not optimised, as at a student's desk, where a missing `return` often goes unnoticed.
@@ -159,7 +172,12 @@ impl<'a> Build<'a> {
                 with(&["-o"], &program),
                 with(&["-x", language], source),
                 companions.iter().map(Into::into).collect(),
-                wrapper.iter().flat_map(|wrapper| &wrapper.flags).map(Into::into).collect(),
+                wrapper.iter().flat_map(|wrapper| &wrapper.helpers).map(Into::into).collect(),
+                STOP_AT_MISSING_RETURN
+                    .iter()
+                    .filter(|_| wrapper.is_some() && language == "c++")
+                    .map(Into::into)
+                    .collect(),
                 vec!["-lm".into()],
             ]
             .concat(),
@@ -241,9 +259,11 @@ impl<'a> Build<'a> {
     }
 
     fn fingerprint(&self, sources: &[PathBuf], wrapper: Option<&Wrapper>) -> Result<String> {
-        let wrapping = wrapper.map(|wrapper| format!("{} {}", wrapper.code, wrapper.flags.join(" ")));
-        let mut hashes =
-            vec![short_hash(wrapping.unwrap_or_default().replace(&*self.main.to_string_lossy(), ""))];
+        let wrapping = wrapper.map(|wrapper| {
+            let helpers = Vec::from_iter(wrapper.helpers.iter().map(|path| path.to_string_lossy()));
+            format!("{} {}", wrapper.identity, helpers.join(" "))
+        });
+        let mut hashes = vec![short_hash(wrapping.unwrap_or_default())];
         for source in sources {
             hashes.push(short_hash(text::read_file(source, limits::SOURCE_BYTES)?));
         }

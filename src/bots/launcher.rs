@@ -146,6 +146,7 @@ impl Launcher {
             // `before.h` then sends each line at once.
             command.env("RPS_WATCHED", "1");
         }
+        command.envs(run.is_audit().then_some(("RPS_AUDITED", "1")));
         let mut watcher = Some(known.reads.watcher());
         if sandbox.is_none() && line.locate().is_ok_and(|program| is_privileged(&program)) {
             watcher.take().inspect(|watcher| watcher(Access::Unwatched));

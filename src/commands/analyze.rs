@@ -63,7 +63,7 @@ pub fn analyze(mut players: Vec<Player>, settings: &Settings) -> Result<Analysis
     name_groups_apart(&mut [&mut players])?;
     preflight::build(&players, settings)?;
     preflight::warn_of_findings(&players, settings);
-    let (players, left_out) = preflight::solvable(players);
+    let (players, left_out) = preflight::solvable(players, settings);
     let analysis = Analysis::of(&players.iter().map(named).collect::<Result<Vec<_>>>()?, settings)?;
     Ok(Analysis { left_out, ..analysis })
 }

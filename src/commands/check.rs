@@ -158,7 +158,7 @@ fn examine(player: &Player, run: &RunContext) -> Result<Checkup> {
     if trials.iter().all(|trial| trial.fault.is_none()) {
         problems.extend(too_slow_for_a_match(&trials, is_kaggle_agent, run));
     }
-    warnings.extend(player.warning().map(|warning| format!("It {warning}")));
+    warnings.extend(player.warnings().iter().map(|warning| format!("It {warning}")));
     warnings.extend(slow_to_load(&trials));
     warnings.extend(
         player.unused_neighbours.iter().map(|file| format!("{} is left out: {}", file.name, file.reason)),

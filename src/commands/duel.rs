@@ -207,6 +207,7 @@ impl Command for Match {
                 ))
                 .about("open")
             })?;
+            player.warn_if_unproven(settings);
             *player = player.playing_as(machine.opening_with(first));
         }
         let names = players.each_ref().map(Player::name);

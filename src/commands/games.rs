@@ -176,7 +176,7 @@ pub fn fit(records: &[Record], mut candidates: Vec<Player>, settings: &Settings)
     limits::check("the number of candidates", candidates.len() as u64, limits::CANDIDATES)?;
     name_apart(&mut candidates)?;
     preflight::build(&candidates, settings)?;
-    let (candidates, left_out) = preflight::solvable(candidates);
+    let (candidates, left_out) = preflight::solvable(candidates, settings);
     let named = candidates.iter().map(analyze::named).collect::<Result<Vec<_>>>()?;
     Ok(Fit { left_out, ..Fit::of(records, &named, settings)? })
 }

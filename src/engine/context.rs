@@ -25,7 +25,7 @@ impl fmt::Debug for dyn Onlooker {
 }
 
 /// The run that a [`Backend`](crate::Backend) is started in.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct RunContext {
     pub(crate) settings: Settings,
     /// Whether the caller's own code runs between rounds, so that its thread must be left as it is.
@@ -33,6 +33,7 @@ pub struct RunContext {
     /// The players' files and the like, which a sandboxed player can read only if they are its own.
     pub(crate) private_paths: Vec<PathBuf>,
     pub(crate) onlooker: Option<Arc<dyn Onlooker>>,
+    is_audit: bool,
     shared: Arc<Mutex<Vec<Arc<dyn Any + Send + Sync>>>>,
 }
 
@@ -43,19 +44,24 @@ impl RunContext {
             is_interactive: false,
             private_paths: Vec::new(),
             onlooker: None,
+            is_audit: false,
             shared: Arc::default(),
         }
     }
 
     /// The same run, for starting a player that `onlooker` debugs.
     pub(crate) fn watched_by(&self, onlooker: Arc<dyn Onlooker>) -> Self {
-        Self {
-            settings: self.settings.clone(),
-            private_paths: self.private_paths.clone(),
-            onlooker: Some(onlooker),
-            shared: self.shared.clone(),
-            ..*self
-        }
+        Self { onlooker: Some(onlooker), ..self.clone() }
+    }
+
+    /// The same run, for loading a function whose side effects will be asked for.
+    pub(crate) fn auditing(&self) -> Self {
+        Self { is_audit: true, ..self.clone() }
+    }
+
+    /// Whether a function that is loaded now will be asked for its [side effects](crate::program::Instance::side_effects).
+    pub fn is_audit(&self) -> bool {
+        self.is_audit
     }
 
     /// Rounds in a match.

@@ -5,19 +5,22 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use crate::engine::{Backend, RunContext};
 use crate::error::{ErrorKind, Result};
+use crate::machine::Machine;
 
 #[derive(Clone)]
 pub struct Built {
     pub backend: Arc<dyn Backend>,
     /// Why a function is no machine, to follow its name.
     pub why_it_varies: Option<String>,
-    /// To follow its name.
-    pub warning: Option<String>,
+    /// The table that a function seems to follow, though it may not. `why_it_varies` then says why it may not.
+    pub likely_table: Option<Machine>,
+    /// Each is to follow its name.
+    pub warnings: Vec<String>,
 }
 
 impl Built {
     pub fn new(backend: Arc<dyn Backend>) -> Self {
-        Self { backend, why_it_varies: None, warning: None }
+        Self { backend, why_it_varies: None, likely_table: None, warnings: Vec::new() }
     }
 }
 

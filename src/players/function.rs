@@ -10,7 +10,7 @@ use crate::bots::{
     Behaviour, BotKind, Caller, Convention, Definitions, ExternalBot, Origin, PythonFormat, build_function,
     probe,
 };
-use crate::engine::{Backend, RunContext, StrategyBackend};
+use crate::engine::{RunContext, StrategyBackend};
 use crate::error::{Error, Result};
 use crate::files::{FileKind, Language, is_python};
 use crate::program::Function;
@@ -171,7 +171,7 @@ impl Functions {
 impl Player {
     /// A function `name(player, result, own, their)` that you run yourself, as in [`assignment`](crate::assignment).
     ///
-    /// It is probed before its first match. If it is a fixed table of the last round, that table plays for it.
+    /// It is audited before its first match. If it is a fixed table of the last round, that table plays for it.
     /// A saved run knows any other function by its name alone.
     pub fn from_function(name: &str, function: impl Function + 'static) -> Self {
         let (own_name, function) = (name.to_owned(), Arc::new(function));
@@ -196,9 +196,14 @@ fn build_strategy(origin: &Origin, name: &str, run: &RunContext) -> Result<Built
 /// The function's table if it has one, and otherwise the function itself.
 fn probed(caller: Caller, run: &RunContext) -> Result<Built> {
     let findings = probe(&caller, run)?;
-    let (backend, why_it_varies): (Arc<dyn Backend>, _) = match findings.behaviour {
-        Behaviour::Table(machine) => (Arc::new(StrategyBackend::of_machine(machine)), None),
-        Behaviour::Varies(reason) => (Arc::new(caller), Some(reason)),
+    let built = match findings.behaviour {
+        Behaviour::Table(machine) => Built::new(Arc::new(StrategyBackend::of_machine(machine))),
+        Behaviour::LikeTable(machine, reason) => Built {
+            why_it_varies: Some(reason.into()),
+            likely_table: Some(machine),
+            ..Built::new(Arc::new(caller))
+        },
+        Behaviour::Varies(reason) => Built { why_it_varies: Some(reason), ..Built::new(Arc::new(caller)) },
     };
-    Ok(Built { backend, why_it_varies, warning: findings.warning })
+    Ok(Built { warnings: findings.warnings, ..built })
 }

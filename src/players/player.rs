@@ -138,14 +138,15 @@ impl Player {
 
     /// Its table of states. An error for a learner, an outside bot, or a function that uses chance or keeps state.
     ///
+    /// A function that has side effects, but played as one table in every trial, gives that table. Matches still call it.
     /// A function that no run has built yet is built and probed now, with the default settings.
     pub fn machine(&self) -> Result<&Machine> {
-        let Built { backend, why_it_varies, .. } = self.built()?;
+        let Built { backend, why_it_varies, likely_table, .. } = self.built()?;
         let what = if backend.can_forfeit() { "is an outside bot" } else { "is a learner" };
         let rewrite = why_it_varies
             .as_ref()
             .map_or("", |_| ", or write it as a strategy file, where a move may be `random`");
-        backend.machine().ok_or_else(|| {
+        backend.machine().or(likely_table.as_ref()).ok_or_else(|| {
             Error::input(format!(
                 "{} {}, and exact answers need a finite-state strategy; \
                  measure it by play, with `rps tournament` or `rps evaluate`{rewrite}",
@@ -160,9 +161,25 @@ impl Player {
         Ok(&*self.built()?.backend)
     }
 
-    /// What building it has shown to be amiss, to follow its name.
-    pub(crate) fn warning(&self) -> Option<&str> {
-        self.built().ok()?.warning.as_deref()
+    /// Its table of states, if that is surely how it plays.
+    pub(crate) fn proven_machine(&self) -> Option<&Machine> {
+        self.backend().ok()?.machine()
+    }
+
+    /// Warns if [`machine`](Self::machine) gives a table that the player is not known to follow.
+    pub(crate) fn warn_if_unproven(&self, settings: &Settings) {
+        if let Ok(Built { why_it_varies: Some(reason), likely_table: Some(_), .. }) = self.built() {
+            settings.warn(&format!(
+                "{} {reason}, so it may not always play the same way. These answers are for the table that it \
+                 followed in every trial. `rps tournament` calls the function itself",
+                printable(&self.name)
+            ));
+        }
+    }
+
+    /// What building it has shown to be amiss. Each is to follow its name.
+    pub(crate) fn warnings(&self) -> &[String] {
+        self.built().map_or(&[], |built| &built.warnings)
     }
 
     fn built(&self) -> Result<&Built> {

@@ -43,7 +43,7 @@ pub fn build<'a>(players: impl IntoIterator<Item = &'a Player>, settings: &Setti
 /// Passes on what building has shown to be amiss.
 pub fn warn_of_findings<'a>(players: impl IntoIterator<Item = &'a Player>, settings: &Settings) {
     for player in players {
-        if let Some(warning) = player.warning() {
+        for warning in player.warnings() {
             settings.warn(&format!("{} {warning}", printable(player.name())));
         }
     }
@@ -87,9 +87,10 @@ pub fn working(
 }
 
 /// `players` without the students and stray sources that are not finite-state, unless that leaves nobody.
-pub fn solvable(players: Vec<Player>) -> (Vec<Player>, Vec<LeftOut>) {
+pub fn solvable(players: Vec<Player>, settings: &Settings) -> (Vec<Player>, Vec<LeftOut>) {
     let (mut kept, mut left_out) = (Vec::new(), unused_files(&players));
     for player in &players {
+        player.warn_if_unproven(settings);
         match player.machine() {
             Err(error) if player.entry != Entry::Asked => {
                 left_out.push(left_out_for(player, error.to_string()))

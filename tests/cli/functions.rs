@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::lab::{Lab, items, named, names, text};
+use crate::lab::{Lab, assert_near, items, named, names, text};
 
 /// `stick-or-win`, in C and in C++.
 const STICK_OR_WIN: &str = "return result == 0 || result == player ? own : their % 3 + 1;";
@@ -222,4 +222,125 @@ fn each_file_in_a_folder_enters_the_function_under_its_own_name() {
     let results = lab.json("tournament f --function f");
     assert_eq!((names(&results["standings"]), names(&results["left_out"])), (vec!["ana", "bob"], vec!["cy"]));
     lab.rps("tournament rock paper --function f").refused("--function needs a class");
+}
+
+#[test]
+fn a_function_is_a_table_only_if_it_has_no_side_effects() {
+    let lab = Lab::new();
+    let in_cpp = |before: &str, body: &str| {
+        format!(
+            "#include <iostream>\n#include <map>\n#include <vector>\n#include <unistd.h>\n{before}\n{}",
+            in_c(body)
+        )
+    };
+    let python = |before: &str, body: &str| {
+        format!("import enum, itertools, math, sys, time\n{before}\n{}", in_python(body))
+    };
+    let (state, outside) = ("changes a variable that outlives the call", "uses random numbers, the clock");
+    // Each always throws paper. An empty reason means that it is a table.
+    let cases = [
+        (
+            "cpp",
+            in_cpp(
+                "std::map<int, int> up = {{1, 2}};",
+                "if (own == 2) std::cout << 7 << std::string(99, 'x'); return up[1];",
+            ),
+            "",
+        ),
+        ("cpp", in_cpp("", "static const std::vector<int> moves(3, 2); return moves[own - 1];"), ""),
+        ("cpp", in_cpp("std::vector<int> seen(4);", "seen[their]++; return 2;"), state),
+        ("cpp", in_cpp("thread_local int calls;", "calls++; return 2;"), state),
+        ("cpp", in_cpp("int unlucky = rand() == 7;", "return 2 + unlucky;"), outside),
+        ("cpp", in_cpp("", "return 2 + (getpid() == 0);"), "could not be shown"),
+        ("c", in_c("static int *calls; if (!calls) calls = calloc(1, 4); ++*calls; return 2;"), state),
+        ("c", in_c("if (own == 3 && their == 1) drand48(); return 2;"), outside),
+        ("c", in_c("return own > 3 ? rand() : 2;"), ""),
+        (
+            "py",
+            python("Move = enum.IntEnum('Move', 'R P S')", "print(own, file=sys.stderr)\nreturn int(Move.P)"),
+            "",
+        ),
+        (
+            "py",
+            python(
+                "UP = {1: [2]}",
+                "if own > 3:\n    return random.randint(1, 3)\nreturn UP[math.floor(1.5)][0]",
+            ),
+            "",
+        ),
+        ("py", python("", "calls.append(own)\nprint(len(calls))\nreturn 2"), state),
+        ("py", python("", "f.count = getattr(f, 'count', 0) + 1\nreturn 2"), state),
+        ("py", python("class Seen: count = 0", "Seen.count += 1\nreturn 2"), state),
+        ("py", python("def note(seen={}): seen[len(seen)] = 1", "note()\nreturn 2"), state),
+        ("py", python("ticks = itertools.count()", "next(ticks)\nreturn 2"), outside),
+        ("py", python("from random import random as draw\nodd = draw() == 2", "return 2 + odd"), outside),
+        ("py", python("", "import os\nreturn 2 + (os.getpid() == 0)"), outside),
+    ];
+    // Only the GNU C library lets C and C++ be audited.
+    for (extension, code, reason) in
+        cases.into_iter().filter(|case| case.0 == "py" || cfg!(target_env = "gnu"))
+    {
+        let run = lab
+            .write(&format!("p.{extension}"), &code)
+            .rps(&format!("analyze p.{extension}:f rock --format json"))
+            .succeeded();
+        assert!(run.stderr.contains(reason) && run.stderr.is_empty() == reason.is_empty(), "{code}\n{run:?}");
+        assert_near(&run.json()["pairs"][0]["expected"], 999.0, 1e-9);
+    }
+}
+
+#[test]
+fn a_function_that_only_looks_like_a_table_is_called_in_every_round() {
+    let lab = Lab::new();
+    // From its twelfth call it knows the period of four, and wins every round.
+    let detector = "calls.append(their)\nif len(calls) >= 12 and calls[-12:] == calls[-4:] * 3:\n    \
+                    return calls[-4] % 3 + 1\nreturn their % 3 + 1";
+    lab.write("detector.py", in_python(detector));
+    assert!(lab.json("match detector.py:f sequence:RRPS")["score"].as_i64().unwrap() >= 976);
+    // One match in twenty is all ties after the opening, so the mean is 0.95 × 19, with a standard error of 0.13.
+    lab.write(
+        "bluff.c",
+        in_c("static int bluff = -1; if (bluff < 0) bluff = rand() % 20 == 0; return bluff ? 1 : 2;"),
+    );
+    let mean = &lab.json("tournament bluff.c:f rock --matches 1000 --rounds 20 --seed 1")["pairs"][0]["mean"];
+    assert_near(mean, 0.95 * 19.0, 0.5);
+    lab.rps("analyze bluff.c:f").refused("uses chance");
+}
+
+#[test]
+fn a_missing_return_is_named_and_never_played() {
+    let lab = Lab::new();
+    for file in ["p.c", "p.cpp"] {
+        lab.write(
+            file,
+            format!(
+                "int up(int move) {{ return move % 3 + 1; }}\n{}",
+                in_c("if (own != 2) return 1; up(own);")
+            ),
+        );
+        lab.rps(&format!("match {file}:f rock"))
+            .refused("f(1, 1, 2, 1): reached the end of a function without a `return`");
+        lab.write(
+            file,
+            in_c("if (own == 1) return 2; else if (own == 2) return 2; else if (own == 3) return 2;"),
+        );
+        assert_near(&lab.json(&format!("analyze {file}:f rock"))["pairs"][0]["expected"], 999.0, 1e-9);
+    }
+}
+
+#[test]
+#[cfg_attr(not(target_env = "gnu"), ignore = "an audit of C needs the GNU C library")]
+fn seeding_from_the_time_in_every_call_earns_a_warning() {
+    let lab = Lab::new();
+    lab.write("always.c", in_c("srand(time(0)); return rand() % 3 + 1;"));
+    lab.write("once.c", in_c("static int seeded; if (!seeded++) srand(time(0)); return rand() % 3 + 1;"));
+    lab.rps("check always.c:f").says("Call `srand` once, in `main`");
+    assert_eq!(lab.json("check once.c:f")[0]["warnings"], json!([]));
+}
+
+#[test]
+fn a_file_plays_whatever_its_name_holds() {
+    let lab = Lab::new();
+    lab.write("a \"b\" \\c.c", in_c("return 2;"));
+    assert_near(&lab.json("analyze 'a \"b\" \\c.c:f' rock")["pairs"][0]["expected"], 999.0, 1e-9);
 }

@@ -2,6 +2,8 @@
 //!
 //! The process sends a move to show that it is ready. Then it gets a line for each call, with a letter for each
 //! argument, and answers with a move. `before.h` and `rps_host/formats.py` are the other side.
+//!
+//! In an audit, a call as player 3 is a question about side effects. The answer is 1 for no, 2 for yes, or 3 for unknown.
 
 use std::time::{Duration, Instant};
 
@@ -10,7 +12,7 @@ use crate::bots::ExternalBot;
 use crate::engine::{Backend, Cause, Fault, MatchSeed, RunContext, Seat};
 use crate::error::Result;
 use crate::game::{Move, Round};
-use crate::program::{Function, Instance};
+use crate::program::{Function, Instance, SideEffects};
 
 impl Function for ExternalBot {
     fn load(&self, seed: MatchSeed, run: &RunContext) -> Result<Box<dyn Instance>> {
@@ -53,6 +55,16 @@ impl Instance for FunctionProcess {
         self.receive()
     }
 
+    fn side_effects(&mut self) -> Result<Option<SideEffects>> {
+        let mut answers = [false; 3];
+        for (question, answer) in (0..).zip(&mut answers) {
+            let Ok(number @ (1 | 2)) = self.call(&[3, question, 1, 1])? else { return Ok(None) };
+            *answer = number == 2;
+        }
+        let [wrote_state, used_outside, keeps_reading_time] = answers;
+        Ok(Some(SideEffects { wrote_state, used_outside, keeps_reading_time }))
+    }
+
     fn elapsed(&self) -> Duration {
         self.started.elapsed()
     }
@@ -78,6 +90,10 @@ fn without_protocol(fault: Fault) -> Fault {
     let what = match (fault.cause, what.strip_prefix("printed `").and_then(|rest| rest.split_once('`'))) {
         (Cause::IllegalMove, Some((value, _))) => not_a_move(value),
         (Cause::Timeout, _) => what.split("; ").next().unwrap_or(what).into(),
+        // That is how the check for a missing `return` ends the program.
+        (Cause::Crash, _) if what.contains("(SIGILL)") || what.contains("(SIGTRAP)") => {
+            "reached the end of a function without a `return`; make every path return a value".into()
+        }
         _ => what.into(),
     };
     Fault { detail: format!("{what}\n{evidence}").trim_end().into(), ..fault }

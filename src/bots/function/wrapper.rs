@@ -7,7 +7,7 @@ use regex_lite::Regex;
 use crate::bots::{Definitions, Executable, Origin, Wrapper, build_with};
 use crate::engine::RunContext;
 use crate::error::{Error, ErrorKind, Result};
-use crate::files::{FileKind, HEADERS};
+use crate::files::{FileKind, HEADERS, name_of};
 use crate::os::folder_entries;
 use crate::{limits, text};
 
@@ -17,18 +17,20 @@ const RENAMED_MAIN: &str = "rps_unused_main";
 pub fn build_function(origin: &Origin, name: &str, run: &RunContext) -> Result<Executable> {
     let bytes = text::read_file(&origin.main, limits::SOURCE_BYTES)
         .map_err(|error| Error::input(error.to_string()))?;
-    let file = origin.main.file_name().unwrap_or_default().to_string_lossy();
-    let code = format!(
-        "{}{}#include \"{file}\"\n#define RPS_FUNCTION {name}\n{}",
-        if has_its_own_time(&text::decode(&bytes)) { "#define RPS_OWN_TIME\n" } else { "" },
-        include_str!("before.h"),
-        include_str!("after.h")
-    );
-    let mut wrapper = Wrapper { code, flags: Vec::new() };
+    let own_time = if has_its_own_time(&text::decode(&bytes)) { "#define RPS_OWN_TIME\n" } else { "" };
+    let before = format!("{own_time}{}", include_str!("before.h"));
+    let after = format!("#define RPS_FUNCTION {name}\n{}", include_str!("after.h"));
+    let mut wrapper = Wrapper {
+        // Saved runs hold a hash of this text, so before.h and after.h must never change. audit.h may.
+        identity: format!("{before}#include \"{}\"\n{after}", name_of(&origin.main)),
+        before: format!("{before}#define RPS_CALLED \"{name}\"\n{}", include_str!("audit.h")),
+        after,
+        helpers: Vec::new(),
+    };
     let mut built = build_with(origin, &wrapper, run);
     if built.as_ref().is_err_and(|error| error.to_string().to_lowercase().contains("undefined")) {
-        wrapper.flags = helpers(&origin.main).iter().map(|path| path.to_string_lossy().into()).collect();
-        if !wrapper.flags.is_empty() {
+        wrapper.helpers = helpers(&origin.main);
+        if !wrapper.helpers.is_empty() {
             built = build_with(origin, &wrapper, run).or(built);
         }
     }

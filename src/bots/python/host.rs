@@ -20,8 +20,9 @@ use crate::os::{
 };
 use crate::settings::Settings;
 
-const SOURCES: [(&str, &str); 13] = [
+const SOURCES: [(&str, &str); 14] = [
     ("__init__.py", include_str!("rps_host/__init__.py")),
+    ("audit.py", include_str!("rps_host/audit.py")),
     ("constants.py", super::constants::MODULE),
     ("formats.py", include_str!("rps_host/formats.py")),
     ("imports.py", include_str!("rps_host/imports.py")),
@@ -197,9 +198,14 @@ impl Host {
             settings.bot_limits().memory_bytes().unwrap_or(if self.is_sandboxed { SANDBOX_BYTES } else { 0 });
         let rules = self.is_sandboxed.then(|| narrower_rules(workspace.top())).transpose()?;
         let seeds = Vec::from_iter(seeds.iter().map(u32::to_string)).join(",");
-        let [is_sandboxed, is_watched] = [self.is_sandboxed, run.onlooker.is_some()].map(u8::from);
-        let request =
-            format!("{name} {seeds} {} {memory} {is_sandboxed} {is_watched} ", settings.match_length());
+        let modes = [
+            ("sandboxed", self.is_sandboxed),
+            ("watched", run.onlooker.is_some()),
+            ("audited", run.is_audit()),
+        ];
+        let modes =
+            Vec::from_iter(modes.into_iter().filter_map(|(mode, is_on)| is_on.then_some(mode))).join(",");
+        let request = format!("{name} {seeds} {} {memory} {modes} ", settings.match_length());
         process
             .tell_warden(&[request.as_bytes(), workspace.path().as_os_str().as_encoded_bytes()].concat())?;
         let ends = [child.lifeline, child.stdin, child.stdout, process.open_prints()?, child.stderr];

@@ -52,11 +52,11 @@ impl Watched {
         });
         let is_code = player.private_paths().iter().any(|path| FileKind::of(path) != FileKind::Strategy);
         let mut shadow = None;
-        if is_code && player.machine().is_ok() {
+        if is_code && player.proven_machine().is_some() {
             run.settings.validate(limits::ROUNDS)?;
             let copy = Player::parse(player.form())?;
             copy.build(&run.watched_by(log.clone()))?.map_err(Clone::clone)?;
-            shadow = Some(copy).filter(|copy| copy.machine().is_err());
+            shadow = Some(copy).filter(|copy| copy.proven_machine().is_none());
         }
         Ok(Self { player: player.clone(), shadow, log })
     }
@@ -89,7 +89,7 @@ impl Backend for Watched {
     }
 
     fn machine(&self) -> Option<&Machine> {
-        self.player.machine().ok().filter(|_| self.shadow.is_none())
+        self.player.proven_machine().filter(|_| self.shadow.is_none())
     }
 
     fn can_forfeit(&self) -> bool {

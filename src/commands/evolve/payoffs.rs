@@ -51,7 +51,7 @@ impl Payoffs {
         // Against itself a player scores 0, so only its ties can matter.
         let first_opponent = usize::from(is_constant_sum(stakes));
         let pairs = (0..count).flat_map(|i| (i + first_opponent..count).map(move |j| [i, j]));
-        let slipping = |player: &Player| Some(player.machine().ok()?.with_noise(run.settings.noise));
+        let slipping = |player: &Player| Some(player.proven_machine()?.with_noise(run.settings.noise));
         let machines: Vec<Option<Machine>> = players.iter().map(slipping).collect();
         let (solved, played): (Vec<_>, Vec<_>) =
             pairs.partition(|pair| pair.iter().all(|&one| machines[one].is_some()));

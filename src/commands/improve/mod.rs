@@ -140,8 +140,10 @@ impl Command for Improve {
         }
         let run = preflight::prepare(&mut subject, &mut opponents, settings)?;
         let (name, machine) = named(&subject[0])?;
+        subject[0].warn_if_unproven(settings);
         let (opponents, mut left_out) = preflight::working(&subject, opponents, &run)?;
-        let exact: Vec<Named> = opponents.iter().flat_map(named).collect();
+        let exact: Vec<Named> =
+            opponents.iter().filter_map(|one| Some((one.name(), one.proven_machine()?))).collect();
         let search = Search::new((name, machine), &exact, settings)?;
         let sampler = Sampler::new((name, machine), &opponents, self.matches, &run, &mut left_out)?;
         let current = search.expected(machine)?;

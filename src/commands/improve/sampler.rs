@@ -76,7 +76,7 @@ impl<'a> Sampler<'a> {
         left_out: &mut Vec<LeftOut>,
     ) -> Result<Option<Self>> {
         let seed = run.settings.seed_or_fresh();
-        let unsolved = everyone.iter().filter(|opponent| opponent.machine().is_err()).cloned();
+        let unsolved = everyone.iter().filter(|opponent| opponent.proven_machine().is_none()).cloned();
         let players = Vec::from_iter([Variant::new(machine, 0.0).player].into_iter().chain(unsolved));
         let solved = everyone.len() + 1 - players.len();
         // A bot that hangs would cost thousands of time-outs, and say nothing about any rule.

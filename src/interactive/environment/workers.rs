@@ -53,7 +53,7 @@ struct Threads {
 impl Workers {
     pub fn new(population: Vec<Player>, lanes: usize, run: &RunContext) -> Self {
         Self {
-            is_needed: population.iter().any(|player| player.machine().is_err()),
+            is_needed: population.iter().any(|player| player.proven_machine().is_none()),
             population: population.into(),
             settings: run.settings.clone(),
             private_paths: run.private_paths.clone(),

@@ -12,7 +12,7 @@ if MYPY:
 
 LINES = (b"R\n", b"P\n", b"S\n")
 MOVES = {line: move for move in range(3) for line in (LINES[move], LINES[move].lower())}
-# In the mailbox, the bot's move is a capital letter and its opponent's is a small one. bot.rs describes the exchange.
+# In the mailbox, the bot's move is a capital letter and its opponent's is a small one. seat.rs describes the exchange.
 ANSWERS = tuple(bytearray(b"RPS"))
 POSTED = {letter: move for move, letter in enumerate(bytearray(b"rps"))}
 YIELDS_BEFORE_SLEEP = range(3)
@@ -23,10 +23,10 @@ HOST_FOLDER = os.path.dirname(__file__)
 class Channel(object):
     """The pipes to rps. They are not the bot's own stdin and stdout."""
 
-    def __init__(self, moves_in, moves_out, mailbox, is_watched):
-        # type: (int, int, Any, bool) -> None
-        """`is_watched` says that the user is shown what the bot prints, or keeps its files."""
-        self.is_watched = is_watched
+    def __init__(self, moves_in, moves_out, mailbox, modes):
+        # type: (int, int, Any, bytes) -> None
+        """A match is watched if the user is shown what the bot prints, or keeps its files."""
+        self.is_watched, self.is_audited = b"watched" in modes, b"audited" in modes
         self.moves_in, self.moves_out, self.mailbox = moves_in, moves_out, mailbox
 
     def flush_at_fault(self):
@@ -117,7 +117,7 @@ def play_rounds(bot, rounds, channel):
 
 def answer_calls(bot, channel):
     # type: (formats.Bot, Channel) -> None
-    function = formats.Exercise(bot)
+    function = formats.Exercise(bot, channel.is_audited)
     prints.flush_printed()
     os.write(channel.moves_out, LINES[0])
     for call in iter(lambda: os.read(channel.moves_in, 5), b""):

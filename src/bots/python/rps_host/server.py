@@ -80,7 +80,7 @@ def descriptors_from(channel):
 
 def run_warden(kind, prepared, orders):
     # type: (str, formats.Bot | None, int) -> None
-    """Runs each match in a child, then ends all that the child started, as warden.rs does.
+    """Runs each match in a child, then ends all that the child started, as supervisor.rs does.
 
     After a fork, both processes copy each page that they touch. So whatever can be done once is done before the loop.
     """
@@ -97,8 +97,8 @@ def run_warden(kind, prepared, orders):
     floor = min(FIRST_PRIVATE_DESCRIPTOR, resource.getrlimit(resource.RLIMIT_NOFILE)[0] // 2)
     while True:
         lifeline, moves_in, moves_out, output, errors = islice(received, 5)
-        name, seeds, rounds, memory, is_sandboxed, is_watched, folder = os.read(lifeline, 8192).split(b" ", 6)
-        rulesets = list(islice(received, int(is_sandboxed)))
+        name, seeds, rounds, memory, modes, folder = os.read(lifeline, 8192).split(b" ", 5)
+        rulesets = list(islice(received, int(b"sandboxed" in modes)))
         if rulesets:
             sandbox.scope_signals()
         bot = os.fork()
@@ -114,7 +114,7 @@ def run_warden(kind, prepared, orders):
                 sandbox.restrict(ruleset)
             if int(memory):
                 cap_memory(int(memory))
-            channel = play.Channel(hidden(moves_in, floor), hidden(moves_out, floor), mailbox, is_watched == b"1")
+            channel = play.Channel(hidden(moves_in, floor), hidden(moves_out, floor), mailbox, modes)
             workspace.enter(folder)
             play.match(kind, prepared or str(name.decode()), list(map(int, seeds.split(b","))), int(rounds), channel)
             os._exit(0)
