@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::external::ExternalBot;
+use super::fingerprint::{EARLIER_EXTENSIONS, SCRIPT_EXTENSIONS};
 use super::kind::BotKind;
 #[cfg(unix)]
 use super::launcher::Launcher;
@@ -16,6 +17,15 @@ use crate::text::short_hash;
 
 /// A message costs several of these bots' moves, so each one carries a round of many matches.
 const OPENSPIEL_WIDTH: usize = 64;
+
+impl ExternalBot {
+    fn with_overrides(&self, fingerprint: String) -> String {
+        match self.overrides.as_slice() {
+            [] => fingerprint,
+            overrides => short_hash(format!("{fingerprint}\0{}", overrides.join("\0"))),
+        }
+    }
+}
 
 impl Backend for ExternalBot {
     #[cfg(unix)]
@@ -30,12 +40,13 @@ impl Backend for ExternalBot {
     }
 
     fn fingerprint(&self) -> Result<String> {
-        let as_written =
-            self.built().map_or_else(|| self.kind.hash_contents(), |built| Ok(built.fingerprint.clone()))?;
-        Ok(match self.overrides.as_slice() {
-            [] => as_written,
-            overrides => short_hash(format!("{as_written}\0{}", overrides.join("\0"))),
-        })
+        let built = self.built().map(|built| Ok(built.fingerprint.clone()));
+        Ok(self.with_overrides(built.unwrap_or_else(|| self.kind.hash_contents(&SCRIPT_EXTENSIONS))?))
+    }
+
+    fn earlier_fingerprint(&self) -> Option<String> {
+        let built = self.built().map(|built| built.earlier_fingerprint.clone());
+        Some(self.with_overrides(built.or_else(|| self.kind.hash_contents(EARLIER_EXTENSIONS).ok())?))
     }
 
     fn width(&self) -> usize {

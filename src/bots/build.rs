@@ -1,29 +1,33 @@
 //! From a source file to a program.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use regex_lite::Regex;
 use walkdir::{DirEntry, WalkDir};
 
 use super::definitions::Definitions;
 use super::executable::{BuildOutput, Executable};
 use super::origin::Origin;
-use super::toolchain;
+use super::{diagnostics, toolchain};
 use crate::engine::RunContext;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::files::{FileKind, HEADERS, Language, Toolchain, absolute, name_of, read_source};
 use crate::limits;
-use crate::os::{Access, CommandLine, Confinement, Ending, RunOptions, Scratch, make_executable, run_once};
+use crate::os::{
+    Access, CommandLine, Confinement, Ending, RunOptions, RunOutput, Scratch, check_room, make_executable,
+    run_once,
+};
 use crate::sort::Sort;
 use crate::text::{self, printable, short_hash};
 
 const LONGEST_BUILD: Duration = Duration::from_secs(120);
-const ERROR_LINES_KEPT: usize = 12;
+/// Tries at a build whose compiler is killed.
+const ATTEMPTS: usize = 3;
+/// A compiler that prints more than this is stopped. Warnings count too, so it is far more than anyone will read.
+const MOST_MESSAGE_BYTES: usize = 16 << 20;
 /// A JVM that starts quickly, with few threads and a small first heap.
 const JAVA_FLAGS: [&str; 4] = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xms16m"];
 
@@ -57,6 +61,8 @@ struct Build<'a> {
     main: PathBuf,
     /// The only folder that the compiler can write in.
     folder: Arc<Scratch>,
+    /// Whether this is our own correct program, which tests the compiler.
+    is_control: bool,
 }
 
 impl<'a> Build<'a> {
@@ -64,7 +70,8 @@ impl<'a> Build<'a> {
         let main = absolute(&origin.main)?;
         let unknown = || Error::input(format!("{} is in no language that rps builds", origin.main.display()));
         let language = FileKind::of(&main).language().ok_or_else(unknown)?;
-        Ok(Self { origin, run, language, main, folder: Arc::new(Scratch::new().map_err(Error::no_room)?) })
+        let folder = Arc::new(Scratch::new().map_err(Error::no_room)?);
+        Ok(Self { origin, run, language, main, folder, is_control: false })
     }
 
     fn finish(self, wrapper: Option<&Wrapper>) -> Result<Executable> {
@@ -79,17 +86,52 @@ impl<'a> Build<'a> {
         let copied = self.copy_as_utf8(&companions).map_err(Error::no_room)?;
         let staged = |file: &PathBuf| if copied.is_empty() { file.clone() } else { self.copy_of(file) };
         let source = self.wrap(staged(&self.main), wrapper).map_err(Error::no_room)?;
-        let mut command = tool.command();
-        command.args(self.arguments(&source, &Vec::from_iter(companions.iter().map(staged)), wrapper));
-        let known = [companions, copied].concat();
-        let sources = self.compile(command, &tool.program, known).map_err(|error| match error.kind() {
-            crate::error::ErrorKind::Input => error.at(format_args!("{name} does not build")),
-            _ => error,
-        })?;
+        let arguments = self.arguments(&source, &Vec::from_iter(companions.iter().map(staged)), wrapper);
+        tool.arguments.extend(arguments);
+        let (sources, warnings) = match self.compile(&tool, [companions, copied].concat()) {
+            Err(error) if error.kind() == ErrorKind::Input => {
+                self.check_machine(&error)?;
+                return Err(error.at(format_args!("{name} does not build")));
+            }
+            compiled => compiled?,
+        };
         let command = self.command().map_err(|error| error.at(&name))?;
-        let fingerprint = self.fingerprint(&sources, wrapper)?;
-        let built = BuildOutput { folder: self.folder, sources, fingerprint };
+        let identity = wrapper.map_or(String::new(), |wrapper| format!("{} ", wrapper.identity));
+        let helpers = wrapper.iter().flat_map(|wrapper| &wrapper.helpers).map(|path| path.to_string_lossy());
+        let earlier_fingerprint =
+            fingerprint(&sources, &(identity.clone() + &Vec::from_iter(helpers).join(" ")))?;
+        let fingerprint = fingerprint(&sources, &identity)?;
+        let built = BuildOutput { folder: self.folder, sources, warnings, fingerprint, earlier_fingerprint };
         Ok(Executable::of_build(command, self.origin.clone(), built))
+    }
+
+    /// After a build has failed: an error if the machine may be the cause, so that no student is blamed for it.
+    fn check_machine(&self, failure: &Error) -> Result<()> {
+        check_room()?;
+        let code = match self.language.toolchain {
+            Toolchain::Gcc { language: "c", .. } => "#include <stdio.h>\nint main(void) { return 0; }\n",
+            Toolchain::Gcc { .. } => "#include <iostream>\nint main() {}\n",
+            Toolchain::Java => "class Control { public static void main(String[] arguments) {} }\n",
+            _ if self.language.name == "Rust" => "fn main() {}\n",
+            _ => return Ok(()),
+        };
+        let works = self.run.shared::<Mutex<HashSet<&str>>>();
+        let known = || works.lock().unwrap_or_else(PoisonError::into_inner);
+        // A compiler that worked a moment ago may have no memory now.
+        let is_known = known().contains(self.language.name) && !failure.to_string().contains("memory");
+        if self.is_control || is_known {
+            return Ok(());
+        }
+        let folder = Scratch::new().map_err(Error::no_room)?;
+        let file = folder.path().join("control").with_extension(self.main.extension().unwrap_or_default());
+        std::fs::write(&file, code).map_err(Error::no_room)?;
+        let origin = Origin { is_in_class: self.origin.is_in_class, ..Origin::of_file(&file) };
+        Build { is_control: true, ..Build::new(&origin, self.run)? }.finish(None).map_err(|error| {
+            let language = self.language.name;
+            Error::system(format!("the {language} compiler fails here even on a correct program: {error}"))
+        })?;
+        known().insert(self.language.name);
+        Ok(())
     }
 
     fn beside(&self) -> &Path {
@@ -142,7 +184,7 @@ impl<'a> Build<'a> {
     /// The file to compile.
     fn wrap(&self, source: PathBuf, wrapper: Option<&Wrapper>) -> std::io::Result<PathBuf> {
         let Some(wrapper) = wrapper else { return Ok(source) };
-        let wrapping = self.folder.path().join("rps-wrapper");
+        let wrapping = self.folder.path().join(diagnostics::WRAPPER_FILE);
         let mut name = name_of(&source);
         // `#include` has no way to escape these.
         if name.contains(['"', '\n', '\r', '\u{fffd}']) {
@@ -168,7 +210,7 @@ impl<'a> Build<'a> {
             ]
             .concat(),
             Toolchain::Gcc { language, .. } => [
-                with(&["-w", "-fmax-errors=5", "-iquote"], beside),
+                with(&["-Wall", "-Wno-narrowing", "-fmax-errors=5", "-iquote"], beside),
                 with(&["-o"], &program),
                 with(&["-x", language], source),
                 companions.iter().map(Into::into).collect(),
@@ -185,10 +227,10 @@ impl<'a> Build<'a> {
         }
     }
 
-    /// Gives the entry's files: those `known`, and those that the compiler read.
-    fn compile(&self, mut command: Command, tool: &Path, known: Vec<PathBuf>) -> Result<Vec<PathBuf>> {
+    /// Gives the entry's files, which are those `known` and those that the compiler read, and then its warnings.
+    fn compile(&self, tool: &CommandLine, known: Vec<PathBuf>) -> Result<(Vec<PathBuf>, Vec<String>)> {
         let folder = self.folder.path();
-        let sandbox = self.origin.sandbox(&known, &[tool.into()], self.run)?;
+        let sandbox = self.origin.sandbox(&known, std::slice::from_ref(&tool.program), self.run)?;
         let home =
             self.origin.home.canonicalize().map_err(|cause| Error::file("find", &self.origin.home, cause))?;
         let sources = Arc::new(Mutex::new(BTreeSet::from_iter(
@@ -204,42 +246,51 @@ impl<'a> Build<'a> {
                 .unwrap_or_else(PoisonError::into_inner)
                 .extend(path.canonicalize().ok().filter(is_source));
         };
-        command.current_dir(folder).env("TMPDIR", folder).env("LC_ALL", "C.UTF-8");
-        let options = RunOptions {
-            merges_stderr: true,
-            confinement: sandbox.as_ref().map(|sandbox| Confinement { sandbox, folder, is_host: false }),
-            watcher: Some(Arc::new(watcher)),
-            ..RunOptions::within(LONGEST_BUILD)
+        let attempt = || {
+            let mut command = tool.command();
+            command.current_dir(folder).env("TMPDIR", folder).env("LC_ALL", "C.UTF-8");
+            let options = RunOptions {
+                merges_stderr: true,
+                most_output: MOST_MESSAGE_BYTES,
+                confinement: sandbox.as_ref().map(|sandbox| Confinement { sandbox, folder, is_host: false }),
+                watcher: Some(Arc::new(watcher.clone())),
+                ..RunOptions::within(LONGEST_BUILD)
+            };
+            run_once(command, options, &self.run.settings.cancel)
         };
-        let output = run_once(command, options, &self.run.settings.cancel)?;
+        let was_killed = |output: &RunOutput| {
+            output.ending.was_killed()
+                || output.ending != Ending::Success && diagnostics::was_killed(&output.stdout)
+        };
+        let mut output = attempt()?;
+        for _ in 1..ATTEMPTS {
+            if was_killed(&output) {
+                output = attempt()?;
+            }
+        }
+        if was_killed(&output) {
+            return Err(Error::system(format!(
+                "the compiler was killed {ATTEMPTS} times while it built {}. The machine may be short of memory; \
+                 close other programs, or use fewer `jobs`",
+                printable(&name_of(&self.main))
+            ))
+            .about("jobs"));
+        }
+        let message =
+            self.origin.shorten_paths(&output.stdout.replace(&*folder.join("").to_string_lossy(), ""));
         let how = match output.ending {
             Ending::Success => {
-                return Ok(sources.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect());
+                let sources =
+                    sources.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect();
+                return Ok((sources, diagnostics::warnings(&message)));
             }
-            Ending::TimedOut => format!("the compiler took over {LONGEST_BUILD:?}"),
+            Ending::TimedOut => {
+                return Err(Error::input(format!("the compiler took over {LONGEST_BUILD:?}")));
+            }
             Ending::Failure(how) | Ending::Crash(how) => format!("the compiler {how}"),
             Ending::Flood => "the compiler failed".into(),
         };
-        Err(Error::input(self.explain(&output.stdout).unwrap_or(how)))
-    }
-
-    /// The first error, then the start of the compiler's message, with no name that differs from run to run.
-    fn explain(&self, message: &str) -> Option<String> {
-        let message =
-            self.origin.shorten_paths(&message.replace(&*self.folder.path().join("").to_string_lossy(), ""));
-        let object_file = Regex::new(r"\b(cc\w{6}|\w+-[0-9a-f]{6})\.o\b").expect("the pattern is valid");
-        let message = object_file.replace_all(&message, "entry.o");
-        let lines = message
-            .lines()
-            .filter(|line| !line.contains("rps-wrapper:") || line.contains("undefined reference"));
-        let lines = lines.map(|line| line.rsplit("rps-wrapper:").next().unwrap_or(line));
-        let lines = Vec::from_iter(lines.map(|line| printable(&line.replace('\t', "    "))));
-        let is_error = |line: &String| {
-            ["error", "undefined reference", "multiple definition"].iter().any(|word| line.contains(word))
-        };
-        let first = lines.iter().position(is_error).unwrap_or(0);
-        Some(lines[first..].iter().take(ERROR_LINES_KEPT).cloned().collect::<Vec<_>>().join("\n"))
-            .filter(|text| !text.is_empty())
+        Err(Error::input(diagnostics::errors(&message).unwrap_or(how)))
     }
 
     fn command(&self) -> Result<CommandLine> {
@@ -257,20 +308,16 @@ impl<'a> Build<'a> {
         java.arguments.extend(["-cp".into(), program.into(), class.into()]);
         Ok(java)
     }
+}
 
-    fn fingerprint(&self, sources: &[PathBuf], wrapper: Option<&Wrapper>) -> Result<String> {
-        let wrapping = wrapper.map(|wrapper| {
-            let helpers = Vec::from_iter(wrapper.helpers.iter().map(|path| path.to_string_lossy()));
-            format!("{} {}", wrapper.identity, helpers.join(" "))
-        });
-        let mut hashes = vec![short_hash(wrapping.unwrap_or_default())];
-        for source in sources {
-            hashes.push(short_hash(text::read_file(source, limits::SOURCE_BYTES)?));
-        }
-        // Sorted, so that the files' names and places play no part.
-        hashes.order_by(Ord::cmp);
-        Ok(short_hash(hashes.concat()))
+fn fingerprint(sources: &[PathBuf], wrapping: &str) -> Result<String> {
+    let mut hashes = vec![short_hash(wrapping)];
+    for source in sources {
+        hashes.push(short_hash(text::read_file(source, limits::SOURCE_BYTES)?));
     }
+    // Sorted, so that the files' names and places play no part.
+    hashes.order_by(Ord::cmp);
+    Ok(short_hash(hashes.concat()))
 }
 
 fn is_source_or_header(path: &Path) -> bool {

@@ -6,8 +6,10 @@ use std::sync::{Arc, OnceLock};
 
 use super::origin::Origin;
 use crate::engine::RunContext;
-use crate::error::Result;
-use crate::os::{CommandLine, RunLimits, RunOutput, Sandbox, Scratch};
+use crate::error::{Error, Result};
+use crate::os::{
+    CANNOT_START, CommandLine, Ending, RunLimits, RunOutput, Sandbox, Scratch, check_room_if_blamed,
+};
 use crate::program::Program;
 
 #[derive(Debug, Clone)]
@@ -27,6 +29,9 @@ pub struct BuildOutput {
     pub sources: Vec<PathBuf>,
     /// Of those files' contents, since two compilers give different programs.
     pub fingerprint: String,
+    /// As release 1.1 made it, with the paths of any helper sources in it.
+    pub earlier_fingerprint: String,
+    pub warnings: Vec<String>,
 }
 
 impl Executable {
@@ -65,8 +70,23 @@ impl Executable {
         command
     }
 
-    fn anonymised(&self, output: RunOutput) -> RunOutput {
-        RunOutput { stdout: self.anonymise(&output.stdout), stderr: self.anonymise(&output.stderr), ..output }
+    /// An error if the machine is to blame for how it ended.
+    fn concluded(&self, output: RunOutput) -> Result<RunOutput> {
+        check_room_if_blamed(&output.stderr)?;
+        if let Ending::Crash(how) = &output.ending
+            && how.starts_with(CANNOT_START)
+            && self.built.is_some()
+        {
+            return Err(Error::system(format!(
+                "a program that was built in the temporary folder {how}. If that folder does not allow programs, \
+                 name another in TMPDIR"
+            )));
+        }
+        Ok(RunOutput {
+            stdout: self.anonymise(&output.stdout),
+            stderr: self.anonymise(&output.stderr),
+            ..output
+        })
     }
 
     /// Takes the names of our temporary folders out of `text`, since reports must replay byte for byte.
@@ -80,11 +100,14 @@ impl Executable {
 }
 
 impl Program for Executable {
+    fn warnings(&self) -> Vec<String> {
+        self.built.iter().flat_map(|built| built.warnings.clone()).collect()
+    }
+
     /// Once, in a fresh sandbox if one applies. Paths in what it prints are given from its own folder.
     #[cfg(unix)]
     fn run(&self, input: &str, limits: RunLimits, run: &RunContext) -> Result<RunOutput> {
         use super::workspace::Workspace;
-        use crate::error::Error;
         use crate::os::{Confinement, RunOptions, run_once};
 
         let options = RunOptions {
@@ -96,7 +119,7 @@ impl Program for Executable {
         let Some(sandbox) = self.sandbox.get_or_init(|| self.sandbox(run)).as_ref().map_err(Error::clone)?
         else {
             return run_once(self.command.command(), options, &run.settings.cancel)
-                .map(|output| self.anonymised(output));
+                .and_then(|output| self.concluded(output));
         };
         let scratch = Scratch::new().map_err(Error::no_room)?;
         let workspace = Workspace::of_entry(scratch.path(), &self.origin.home).map_err(Error::no_room)?;
@@ -106,7 +129,10 @@ impl Program for Executable {
             RunOptions { confinement, ..options },
             &run.settings.cancel,
         )?;
-        Ok(self.anonymised(RunOutput { stderr: workspace.anonymise(&output.stderr), ..output }))
+        let stderr = workspace.anonymise(&output.stderr);
+        // What the program has written must be gone before the disk is tested.
+        drop((workspace, scratch));
+        self.concluded(RunOutput { stderr, ..output })
     }
 
     #[cfg(not(unix))]

@@ -14,12 +14,14 @@ use crate::os::{CommandLine, folder_entries, has_extension, is_executable};
 use crate::text::short_hex;
 
 /// Part of the format of saved runs, so it does not follow the table of languages.
-const SCRIPT_EXTENSIONS: [&str; 14] =
-    ["py", "js", "mjs", "ts", "rb", "pl", "php", "lua", "sh", "jar", "java", "r", "jl", "wasm"];
+pub const SCRIPT_EXTENSIONS: [&str; 15] =
+    ["py", "js", "mjs", "ts", "rb", "pl", "php", "lua", "sh", "jar", "java", "r", "jl", "wasm", "cjs"];
+/// Those that releases 1.0 and 1.1 knew.
+pub const EARLIER_EXTENSIONS: &[&str] = SCRIPT_EXTENSIONS.split_at(14).0;
 
 impl BotKind {
     /// Adds contents, never paths, so that shards may run from different folders.
-    pub(super) fn hash_contents(&self) -> Result<String> {
+    pub(super) fn hash_contents(&self, scripts: &[&str]) -> Result<String> {
         let (mut digest, mut files) = (Sha256::new(), BTreeSet::new());
         match self {
             BotKind::OpenSpiel(name) => digest.update(name),
@@ -32,7 +34,7 @@ impl BotKind {
                 add_with_imports(path, path.parent().unwrap_or(path), &mut files)?;
             }
             BotKind::Command(command) => {
-                let code = code_of(command)?;
+                let code = code_of(command, scripts)?;
                 for argument in command.arguments.iter().filter(|word| !code.contains(&word.into())) {
                     digest.update([argument.as_encoded_bytes(), b"\0"].concat());
                 }
@@ -51,7 +53,7 @@ impl BotKind {
     pub(super) fn main_file(&self) -> Option<PathBuf> {
         let BotKind::Command(command) = self else { return self.files().into_iter().next() };
         let on_path = command.locate().ok().filter(|found| *found != command.program);
-        code_of(command).ok()?.into_iter().find(|file| Some(file) != on_path.as_ref())
+        code_of(command, &SCRIPT_EXTENSIONS).ok()?.into_iter().find(|file| Some(file) != on_path.as_ref())
     }
 }
 
@@ -63,10 +65,10 @@ pub fn hash_file(path: &Path) -> io::Result<String> {
 /// The scripts that a command names, and its program unless that is just their interpreter on `PATH`.
 ///
 /// Other files among the arguments are left out: they may be logs that the bot itself writes.
-fn code_of(command: &CommandLine) -> Result<Vec<PathBuf>> {
+fn code_of(command: &CommandLine, scripts: &[&str]) -> Result<Vec<PathBuf>> {
     let arguments = command.arguments.iter().map(PathBuf::from);
     let mut code: Vec<PathBuf> = arguments
-        .filter(|path| path.is_file() && (has_extension(path, &SCRIPT_EXTENSIONS) || is_executable(path)))
+        .filter(|path| path.is_file() && (has_extension(path, scripts) || is_executable(path)))
         .collect();
     let program = command.locate()?;
     if code.is_empty() || program == command.program {

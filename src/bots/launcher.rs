@@ -114,7 +114,7 @@ impl Launcher {
             (kind.is_kaggle_agent() && run.settings.rules.is_standard()).then_some(KAGGLE_SLOW_MOVE);
         match (started, kind) {
             (Err(cause), _) => Err(Error::system(format!(
-                "cannot start a bot: {cause}; check that the temporary folder has room, or try fewer `jobs`"
+                "cannot start a bot: {cause}; check that the temporary folder has room and allows programs, or try fewer `jobs`"
             ))
             .about("jobs")),
             (Ok(Err(fault)), BotKind::OpenSpiel(_)) if fault.blame != Blame::Outside => {
@@ -159,7 +159,8 @@ impl Launcher {
         let memory_bytes = run.settings.bot_limits().memory_bytes();
         let options = SpawnOptions { memory_bytes, watcher, confinement, ..SpawnOptions::default() };
         match ChildProcess::spawn(command, options, &run.settings.cancel) {
-            Err(cause) if is_programs_fault(&cause) => {
+            // A program that we have just built fails to start only if the temporary folder does not allow programs.
+            Err(cause) if is_programs_fault(&cause) && executable.built.is_none() => {
                 // One that has started before, or is no longer there, has been changed under us.
                 let is_own = !known.has_started.load(Ordering::Relaxed) && line.locate().is_ok();
                 let blame = if is_own { Blame::Unsure } else { Blame::Outside };

@@ -9,6 +9,7 @@ mod clock;
 #[cfg(all(test, unix))]
 mod constants_tests;
 mod definitions;
+mod diagnostics;
 mod executable;
 mod external;
 mod fingerprint;

@@ -19,7 +19,7 @@ use super::workspace::Workspace;
 use crate::engine::{Blame, Cause, Fault, Onlooker, RunContext, Seat};
 use crate::error::{Error, Result};
 use crate::game::{Move, Round};
-use crate::os::{ChildProcess, Core, Mailbox, ReadError};
+use crate::os::{ChildProcess, Core, Mailbox, ReadError, check_room_if_blamed};
 use crate::text::excerpt;
 
 /// How long a program may take to exit once its stdin has ended.
@@ -238,6 +238,7 @@ impl BotSeat {
         if cause != Cause::Timeout && !prints.is_empty() {
             detail = format!("{}\nThe end of its stdout:\n{}", detail.trim_end(), without_addresses(&prints));
         }
+        check_room_if_blamed(&detail)?;
         let detail = match &self.workplace {
             Workplace::Hosted(lease) => lease.anonymise(&detail),
             Workplace::Own(Some(workspace)) => workspace.anonymise(&detail),

@@ -13,10 +13,11 @@ impl Language {
     /// Its compiler or interpreter, by its full path.
     pub fn tool(&self) -> Result<CommandLine> {
         match self.toolchain {
-            Toolchain::Gcc { variable, command, .. } => {
+            Toolchain::Gcc { variable, command, language } => {
                 let given = std::env::var(variable).ok().filter(|given| !given.trim().is_empty());
                 find(given.as_deref().unwrap_or(command))
                     .map_err(|error| error.followed_by(&format!(", or name one in {variable}")))
+                    .map(|compiler| if language == "c++" { with_modern_standard(compiler) } else { compiler })
             }
             Toolchain::Compiler(command) | Toolchain::Interpreter(command) => find(command).map(past_rustup),
             Toolchain::Java => find("javac"),
@@ -48,4 +49,24 @@ fn past_rustup(tool: CommandLine) -> CommandLine {
     };
     let real = tool.program.ends_with("rustc").then(|| FOUND.get_or_init(ask).clone()).flatten();
     CommandLine { program: real.unwrap_or(tool.program), ..tool }
+}
+
+/// Apple's Clang takes C++98 or C++14 unless it is told otherwise, and students write C++17.
+fn with_modern_standard(mut compiler: CommandLine) -> CommandLine {
+    static STANDARD: OnceLock<Option<u32>> = OnceLock::new();
+    let ask = || {
+        let mut command = compiler.command();
+        command.args(["-E", "-P", "-x", "c++", "-"]);
+        let options = RunOptions { input: "__cplusplus\n", ..RunOptions::within(Duration::from_secs(60)) };
+        run_once(command, options, &Cancel::new()).ok()?.stdout.trim().trim_end_matches('L').parse().ok()
+    };
+    // A teacher may choose a standard in CXX, but our own code around a function needs C++11.
+    let is_chosen = compiler.arguments.iter().any(|word| word.as_encoded_bytes().starts_with(b"-std="));
+    if STANDARD
+        .get_or_init(ask)
+        .is_some_and(|year_and_month| year_and_month < if is_chosen { 201_103 } else { 201_703 })
+    {
+        compiler.arguments.push("-std=gnu++17".into());
+    }
+    compiler
 }

@@ -59,6 +59,12 @@ pub trait Backend: Send + Sync {
     /// Text that changes whenever its moves may, so that a saved run never mixes two versions.
     fn fingerprint(&self) -> Result<String>;
 
+    /// The fingerprint that an earlier release gave the very same player, if that differs.
+    #[doc(hidden)]
+    fn earlier_fingerprint(&self) -> Option<String> {
+        None
+    }
+
     /// How many matches it likes to play at once.
     fn width(&self) -> usize {
         1

@@ -63,7 +63,8 @@ pub fn feedback_names(students: &[impl AsRef<str>]) -> Vec<String> {
 
 pub fn overview(grade: &Grade) -> String {
     let notes = grade.notes.iter().map(|note| format!("\nNote: {}.", printable(note)));
-    on_mark(grade) + &String::from_iter(notes)
+    let warnings = grade.warnings.iter().map(|warning| format!("\nThe compiler warns: {warning}."));
+    on_mark(grade) + &String::from_iter(notes.chain(warnings))
 }
 
 fn on_mark(grade: &Grade) -> String {

@@ -1,5 +1,6 @@
 //! Files and folders, alike on every system.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
@@ -27,4 +28,19 @@ pub fn similar_file(path: &Path) -> String {
     let neighbours = folder_entries(folder).unwrap_or_default();
     let names = neighbours.iter().filter_map(|file| file.file_name()?.to_str());
     printable(&suggestion(&path.file_name().unwrap_or_default().to_string_lossy(), names))
+}
+
+/// An error if the temporary folder is too full for a build.
+pub fn check_room() -> Result<()> {
+    const NEEDED_BYTES: usize = 8 << 20;
+    let written = tempfile::tempfile().and_then(|mut file| file.write_all(&vec![1; NEEDED_BYTES]));
+    written.map_err(|cause| {
+        Error::no_room(cause).followed_by("; make room on its disk, or name another in TMPDIR")
+    })
+}
+
+/// The same, if a program's `message` says that a disk is full.
+pub fn check_room_if_blamed(message: &str) -> Result<()> {
+    let is_blamed = ["No space left on device", "quota exceeded"].iter().any(|words| message.contains(words));
+    if is_blamed { check_room() } else { Ok(()) }
 }

@@ -19,8 +19,8 @@ pub use access::Access;
 pub use access::Watcher;
 pub use command::{CommandLine, on_path};
 pub use file_system::{EntryType, FileSystem};
-pub use files::{folder_entries, has_extension, similar_file};
-pub use output::{Ending, RunLimits, RunOptions, RunOutput};
+pub use files::{check_room, check_room_if_blamed, folder_entries, has_extension, similar_file};
+pub use output::{CANNOT_START, Ending, RunLimits, RunOptions, RunOutput};
 pub use sandbox::{Confinement, PrivatePaths, Sandbox};
 #[cfg(all(test, target_arch = "x86_64"))]
 pub use subnormals::take_subnormal_flag;

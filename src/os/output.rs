@@ -57,6 +57,17 @@ pub enum Ending {
     Flood,
 }
 
+/// How the text of an [`Ending::Crash`] begins if the program never ran.
+pub const CANNOT_START: &str = "cannot be started";
+
+impl Ending {
+    /// Whether someone decided to end it, or the system did when memory ran short.
+    pub(crate) fn was_killed(&self) -> bool {
+        const SIGNS: [&str; 5] = ["SIGKILL", "SIGTERM", "SIGINT", "SIGHUP", "killed along with"];
+        matches!(self, Ending::Crash(how) if SIGNS.iter().any(|sign| how.contains(sign)))
+    }
+}
+
 /// What one run of a program did.
 #[derive(Debug, Clone)]
 pub struct RunOutput {

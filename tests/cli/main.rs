@@ -22,6 +22,7 @@ mod honesty;
 mod isolation;
 mod kaggle_rules;
 mod lab;
+mod machine_faults;
 mod matches;
 mod naming;
 mod noise;

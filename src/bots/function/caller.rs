@@ -75,6 +75,10 @@ impl Backend for Caller {
         self.process.as_ref().map_or(Ok(self.name.clone()), |process| process.fingerprint())
     }
 
+    fn earlier_fingerprint(&self) -> Option<String> {
+        self.process.as_ref()?.earlier_fingerprint()
+    }
+
     fn max_width(&self) -> usize {
         1
     }

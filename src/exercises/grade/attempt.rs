@@ -12,12 +12,6 @@ use crate::program::{Ending, Program, RunLimits, RunOutput};
 
 /// More bytes of output than this are a flood.
 const MOST_OUTPUT: usize = 16 << 10;
-/// How an ending reads when it was someone's decision, or the system's when memory ran short.
-const KILL_SIGNS: [&str; 5] = ["SIGKILL", "SIGTERM", "SIGINT", "SIGHUP", "killed along with"];
-
-pub fn was_killed(ending: &Ending) -> bool {
-    matches!(ending, Ending::Crash(how) if KILL_SIGNS.iter().any(|sign| how.contains(sign)))
-}
 
 /// How a case was failed.
 #[derive(Debug, Clone, Default)]
@@ -75,7 +69,7 @@ impl GradedProgram {
         let first = self.run_once(case, limit, run)?;
         let deserves_another = match &first.ending {
             Ending::TimedOut => is_first_time_out,
-            ending => was_killed(ending),
+            ending => ending.was_killed(),
         };
         let Some(limit) = self.timeout().limit(case.function).filter(|_| deserves_another) else {
             return Ok(Some(first));

@@ -34,6 +34,8 @@ pub struct Grade {
     pub file: Option<String>,
     /// In a class, a sentence on each of the student's files that was left out, and on any choice among programs.
     pub notes: Vec<String>,
+    /// What the compiler warned of, each as `FILE:LINE: TEXT`. Warnings cost no marks.
+    pub warnings: Vec<String>,
     /// Why it could not be run at all, such as the compiler's error. It may run to several lines.
     pub problem: Option<String>,
     /// For freeCodeCamp's project, the win rates and the chance of passing, unless it could not be run.
@@ -115,6 +117,7 @@ impl Grade {
             mark: (share * 10_000.0).round() / 100.0,
             file: solution.file.clone(),
             notes: solution.notes.clone(),
+            warnings: Vec::new(),
             problem,
             fcc: None,
             version: VERSION,

@@ -235,7 +235,8 @@ impl Grading {
         {
             misses.order_by_key(|miss| miss.0);
             let results = Vec::from_iter(cases.iter().zip(misses.iter_mut().map(|miss| miss.1.take())));
-            grades.push(Grade::new(solution, &results, graded.err()));
+            let warnings = graded.iter().flat_map(|graded| graded.program.warnings()).collect();
+            grades.push(Grade { warnings, ..Grade::new(solution, &results, graded.err()) });
         }
         warn_of_prompts(&grades, settings);
         Ok(grades)

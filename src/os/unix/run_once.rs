@@ -7,7 +7,7 @@ use super::exit::Exit;
 use super::process::{ChildProcess, ReadError, SpawnOptions, is_programs_fault};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
-use crate::os::output::{Ending, RunOptions, RunOutput};
+use crate::os::output::{CANNOT_START, Ending, RunOptions, RunOutput};
 
 pub fn run_once(command: Command, options: RunOptions, cancel: &Cancel) -> Result<RunOutput> {
     let RunOptions { input, time: limit, most_output, merges_stderr, memory_bytes, confinement, watcher } =
@@ -19,7 +19,7 @@ pub fn run_once(command: Command, options: RunOptions, cancel: &Cancel) -> Resul
     let mut process = match spawned {
         Ok(process) => process,
         Err(cause) if is_programs_fault(&cause) => {
-            let ending = Ending::Crash(format!("cannot be started: {cause}"));
+            let ending = Ending::Crash(format!("{CANNOT_START}: {cause}"));
             return Ok(RunOutput {
                 ending,
                 stdout: String::new(),

@@ -49,6 +49,12 @@ impl ToTable for [Grade] {
             }
             page.table(&["<function", "<input", "<expected", "<actual"], shown);
         }
+        for grade in self.iter().filter(|grade| !grade.warnings.is_empty()) {
+            page.heading(&format!("The compiler's warnings about {}", name(grade)));
+            for warning in &grade.warnings {
+                page.bullet(warning);
+            }
+        }
         page.text
     }
 }

@@ -9,7 +9,6 @@ use serde_json::{Value, json};
 use crate::bots::{Executable, Interpreter, Origin};
 use crate::engine::RunContext;
 use crate::error::{Error, Result};
-use crate::exercises::grade::attempt::was_killed;
 use crate::files::read_source;
 use crate::os::{CommandLine, Scratch};
 use crate::program::{Ending, Program, RunLimits, RunOutput};
@@ -83,7 +82,7 @@ impl FccRun {
     /// Of the bot at `origin`, against the opponents in the file `game`.
     pub fn play(origin: &Origin, game: &Path, seed: u32, run: &RunContext) -> Result<Self> {
         let mut output = referee(origin, game, seed, run)?;
-        if was_killed(&output.ending) {
+        if output.ending.was_killed() {
             output = referee(origin, game, seed, run)?;
         }
         Ok(Self::read(&output))

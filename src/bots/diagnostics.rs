@@ -1,0 +1,65 @@
+//! What a compiler has printed, made fit to show.
+
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+use crate::text::printable;
+
+/// What the file with a wrapper's code is called. A student knows nothing of it.
+pub const WRAPPER_FILE: &str = "rps-wrapper";
+const ERROR_LINES_KEPT: usize = 12;
+const WARNINGS_KEPT: usize = 10;
+
+/// The first error, then the start of the rest, with no name that differs from run to run.
+pub fn errors(message: &str) -> Option<String> {
+    let object_file = Regex::new(r"\b(cc\w{6}|\w+-[0-9a-f]{6})\.o\b").expect("the pattern is valid");
+    let (message, wrapper) = (object_file.replace_all(message, "entry.o"), format!("{WRAPPER_FILE}:"));
+    let lines =
+        message.lines().filter(|line| !line.contains(&wrapper) || line.contains("undefined reference"));
+    let lines = lines.map(|line| line.rsplit(&wrapper).next().unwrap_or(line));
+    let lines = Vec::from_iter(lines.map(|line| printable(&line.replace('\t', "    "))));
+    let is_error = |line: &String| {
+        let is_quoted_source = line.starts_with(' ') && line.contains(" | ");
+        ["error", "undefined reference", "multiple definition"].iter().any(|word| line.contains(word))
+            && !line.contains(": warning: ")
+            && !is_quoted_source
+    };
+    let first = lines.iter().position(is_error).unwrap_or(0);
+    Some(lines[first..].iter().take(ERROR_LINES_KEPT).cloned().collect::<Vec<_>>().join("\n"))
+        .filter(|text| !text.is_empty())
+}
+
+/// The warnings of GCC or Clang about the entry's own files, each as `FILE:LINE: TEXT`.
+pub fn warnings(message: &str) -> Vec<String> {
+    static WARNING: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?m)^([^/\n].*?):(\d+):\d+: warning: (.*?)(?: \[(-W\S+)\])?$")
+            .expect("the pattern is valid")
+    });
+    let own = WARNING.captures_iter(message).filter(|found| &found[1] != WRAPPER_FILE);
+    let mut warnings = Vec::from_iter(own.map(|found| {
+        let is_missing_return = found.get(4).is_some_and(|flag| flag.as_str() == "-Wreturn-type")
+            && ["no return", "reaches end", "does not return"].iter().any(|words| found[3].contains(words));
+        let text = match is_missing_return {
+            true => "this function can reach its end without a `return`, and its result is then garbage",
+            false => &found[3],
+        };
+        printable(&format!("{}:{}: {text}", &found[1], &found[2]))
+    }));
+    warnings.dedup();
+    if warnings.len() > WARNINGS_KEPT {
+        let others = warnings.drain(WARNINGS_KEPT - 1..).count();
+        warnings.push(format!("and {others} more warnings"));
+    }
+    warnings
+}
+
+/// Whether the compiler says that a signal ended one of its own helper programs.
+pub fn was_killed(message: &str) -> bool {
+    static KILLED: LazyLock<Regex> = LazyLock::new(|| {
+        let signals = "Killed|Terminated|Hangup|Interrupt";
+        Regex::new(&format!(r"(?m)^[^\s:]+: (fatal |internal compiler )?error: .*\b({signals})\b"))
+            .expect("the pattern is valid")
+    });
+    KILLED.is_match(message)
+}
