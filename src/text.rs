@@ -15,14 +15,21 @@ use crate::error::{Error, Result};
 pub fn read_bounded(source: impl Read, most: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     source.take(most + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > most {
-        return Err(io::Error::other(format!("it is larger than the limit of {} MB", most >> 20)));
-    }
-    Ok(bytes)
+    if bytes.len() as u64 > most { Err(too_large(most)) } else { Ok(bytes) }
+}
+
+/// Refuses a file of more than `most` bytes without reading it.
+pub fn check_size(file: &File, most: u64) -> io::Result<()> {
+    if file.metadata()?.len() > most { Err(too_large(most)) } else { Ok(()) }
+}
+
+fn too_large(most: u64) -> io::Error {
+    io::Error::other(format!("it is larger than the limit of {} MB", most >> 20))
 }
 
 pub fn read_file(path: &Path, most: u64) -> Result<Vec<u8>> {
-    File::open(path).and_then(|file| read_bounded(file, most)).map_err(|e| Error::file("read", path, e))
+    let read = |file: File| check_size(&file, most).and_then(|()| read_bounded(file, most));
+    File::open(path).and_then(read).map_err(|cause| Error::file("read", path, cause))
 }
 
 /// Decodes a file as a browser would, and ends every line with `\n` alone.

@@ -72,8 +72,12 @@ impl Launcher {
             format!("{:?}", (&bot.kind, &bot.overrides))
         };
         let new = || {
-            let reads =
-                Arc::new(Reads::new(&bot.origin.home, bot.origin.is_sandboxed(run), self.written.clone()));
+            let reads = Arc::new(Reads::new(
+                &bot.origin.home,
+                bot.origin.is_sandboxed(run),
+                run.settings.saved_run.is_some(),
+                self.written.clone(),
+            ));
             for saved_run in run.settings.saved_run.iter().flat_map(std::path::absolute) {
                 reads.watcher()(Access::Write(saved_run));
             }
@@ -157,7 +161,14 @@ impl Launcher {
             is_host: false,
         });
         let memory_bytes = run.settings.bot_limits().memory_bytes();
-        let options = SpawnOptions { memory_bytes, watcher, confinement, ..SpawnOptions::default() };
+        let options = SpawnOptions {
+            memory_bytes,
+            watcher,
+            watches_lookups: run.settings.saved_run.is_some(),
+            is_shielded: known.reads.is_shielded(),
+            confinement,
+            ..SpawnOptions::default()
+        };
         match ChildProcess::spawn(command, options, &run.settings.cancel) {
             // A program that we have just built fails to start only if the temporary folder does not allow programs.
             Err(cause) if is_programs_fault(&cause) && executable.built.is_none() => {
@@ -192,7 +203,7 @@ impl Launcher {
         };
         *warm = Some(host.clone());
         drop(warm);
-        match host.fork(name, seeds, run) {
+        match host.fork(name, seeds, known.reads.is_shielded(), run) {
             Err(cause)
                 if matches!(cause.kind(), io::ErrorKind::BrokenPipe | io::ErrorKind::ConnectionReset) =>
             {

@@ -9,6 +9,7 @@ use super::python::Interpreter;
 use crate::cancel::Cancel;
 use crate::engine::RunContext;
 use crate::error::{Error, Result};
+use crate::files::backup_names;
 use crate::os::{
     Confinement, Ending, PrivatePaths, RunOptions, Sandbox, Scratch, check_programs_can_run, run_once,
 };
@@ -51,8 +52,11 @@ impl Origin {
         }
         check_sandbox_works()?;
         let cached = run.shared::<OnceLock<PrivatePaths>>();
-        let private =
-            cached.get_or_init(|| run.private_paths.iter().chain(&run.settings.saved_run).collect());
+        let private = cached.get_or_init(|| {
+            let saved = run.settings.saved_run.iter();
+            let backups = saved.clone().flat_map(|path| backup_names(path).take_while(|name| name.exists()));
+            run.private_paths.iter().chain(saved).cloned().chain(backups).collect()
+        });
         let mut sandbox = Sandbox::new(private);
         // All that is in a student's folder is the student's.
         let nothing = PrivatePaths::default();

@@ -33,6 +33,8 @@ impl Reply {
             Some(("now", "asleep")) => Reply::Asleep,
             Some(("note", text)) => Reply::Note(printable(text)),
             Some(("crash", text)) => Reply::Fault(Cause::Crash, printable(text), Blame::Player),
+            // It may have been its own handler's answer to a signal from outside.
+            Some(("exit", text)) => Reply::Fault(Cause::Crash, printable(text), Blame::Unsure),
             Some(("illegal", text)) => Reply::Fault(Cause::IllegalMove, printable(text), Blame::Player),
             _ => {
                 let printed =

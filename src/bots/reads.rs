@@ -5,6 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::fingerprint::hash_file;
+use super::python::KAGGLE_FOLDER;
 use crate::engine::{Blame, INTERPRETER};
 use crate::error::{Error, Result};
 use crate::files::{name_of, real_path};
@@ -25,6 +26,8 @@ pub struct Reads {
     home: PathBuf,
     /// Then whatever it tries to open elsewhere is refused, and must not be able to stop the run.
     is_sandboxed: bool,
+    /// Only then are missing files recorded.
+    is_saved: bool,
     written: Written,
     state: Mutex<ReadLog>,
 }
@@ -36,6 +39,8 @@ struct ReadLog {
     now: u64,
     python: Option<String>,
     may_signal_itself: bool,
+    signals_others: bool,
+    is_shielded: bool,
     signals_received: u32,
 }
 
@@ -49,8 +54,8 @@ struct ReadFile {
 }
 
 impl Reads {
-    pub fn new(home: &Path, is_sandboxed: bool, written: Written) -> Self {
-        Self { home: real_path(home), is_sandboxed, written, state: Mutex::default() }
+    pub fn new(home: &Path, is_sandboxed: bool, is_saved: bool, written: Written) -> Self {
+        Self { home: real_path(home), is_sandboxed, is_saved, written, state: Mutex::default() }
     }
 
     fn state(&self) -> MutexGuard<'_, ReadLog> {
@@ -65,6 +70,8 @@ impl Reads {
         let reads = self.clone();
         Arc::new(move |access| match access {
             Access::Read(path) => reads.record_read(&path),
+            Access::LookUp(path) => reads.record_if_missing(&path),
+            Access::SignalOther => reads.state().signals_others = true,
             Access::Write(path) => reads.record_write(&path),
             Access::SignalItself | Access::Unwatched => reads.state().may_signal_itself = true,
         })
@@ -87,6 +94,17 @@ impl Reads {
         if state.may_signal_itself || is_suspect { Blame::Unsure } else { Blame::Outside }
     }
 
+    /// From now on the bot starts deaf to signals, so that an exit which comes again is surely its own doing.
+    pub fn shield(&self) {
+        self.state().is_shielded = true;
+    }
+
+    /// A bot that sends signals needs them to work, so it is never shielded.
+    pub fn is_shielded(&self) -> bool {
+        let state = self.state();
+        state.is_shielded && !state.may_signal_itself && !state.signals_others
+    }
+
     /// A moment that later reads can be told from.
     pub fn now(&self) -> u64 {
         let mut state = self.state();
@@ -106,8 +124,38 @@ impl Reads {
         if self.is_system(path) {
             return;
         }
-        let Ok(path) = source_of(path).canonicalize() else { return };
-        if !self.is_part_of_bot(&path) || !path.is_file() || self.written().contains(&path) {
+        let Ok(path) = source_of(path).canonicalize() else { return self.record_if_missing(path) };
+        if path.is_file() {
+            self.record(path);
+        }
+    }
+
+    /// A bot may well play otherwise once a file that it has looked for is there.
+    fn record_if_missing(&self, path: &Path) {
+        if !self.is_saved || self.is_system(path) || path.symlink_metadata().is_ok() {
+            return;
+        }
+        // A private working directory stands for the bot's folder, and ends with one of these.
+        let places = [
+            self.home.strip_prefix("/").unwrap_or(&self.home),
+            "entry".as_ref(),
+            KAGGLE_FOLDER[1..].as_ref(),
+        ];
+        let is_private =
+            |folder: &&Path| Scratch::holds(folder) && places.iter().any(|place| folder.ends_with(place));
+        let inner = path.ancestors().find(is_private).and_then(|folder| path.strip_prefix(folder).ok());
+        let path = real_path(&inner.map_or(path.into(), |inner| self.home.join(inner)));
+        // Runtimes look for a great many files, such as each command in each folder of PATH.
+        let is_near =
+            path.starts_with(&self.home) || std::env::current_dir().is_ok_and(|here| path.starts_with(here));
+        if is_near && !path.exists() && !name_of(&path).starts_with('.') && !name_of(&path).ends_with(".pyc")
+        {
+            self.record(path);
+        }
+    }
+
+    fn record(&self, path: PathBuf) {
+        if !self.is_part_of_bot(&path) || self.written().contains(&path) {
             return;
         }
         let mut state = self.state();
@@ -156,7 +204,10 @@ impl Reads {
         let mut state = self.state();
         let now = state.now;
         for (path, file) in state.files.iter_mut().filter(|(_, file)| file.last_read >= since) {
-            file.refresh(path, now);
+            // A file that has appeared matters here only once the bot has opened it, since bots may wait for one.
+            if file.hash != ABSENT {
+                file.refresh(path, now);
+            }
             if file.has_changed && !self.written().contains(path) {
                 return Err(Error::input(format!(
                     "{} has changed or gone since a bot read it, and one run cannot mix two versions of a bot. \

@@ -232,6 +232,9 @@ impl BotSeat {
         self.reads.check_unchanged(0)?;
         let never_ran = self.is_hosted() && self.process.pid().is_none();
         let blame = if never_ran || self.reads.was_disturbed(self.began) { Blame::Outside } else { blame };
+        if blame == Blame::Unsure {
+            self.reads.shield();
+        }
         let mut detail = format!("{what}\n{}", self.process.stderr_tail());
         let prints = self.process.prints_tail();
         // At a time-out, how much has left the bot's buffer depends on the clock.

@@ -55,6 +55,7 @@ pub use tune::{Candidate, Confirmation, Tune, Tuning};
 
 use crate::error::Result;
 pub use crate::schedule::journal::Journal;
+pub use crate::schedule::saved::Replay;
 use crate::settings::Settings;
 
 /// A command's options, which can be run.

@@ -56,7 +56,7 @@ const KINDS: &[(FileKind, &[&str])] = &[
     (Table, &["csv", "tsv", "json"]),
     (Document, &["pdf", "doc", "docx", "odt"]),
     (Data, &["md", "html", "rtf", "xlsx", "png", "jpg", "jpeg", "pkl", "npy", "so", "o", "class"]),
-    (SavedRun, &["run"]),
+    (SavedRun, &["run", "old"]),
 ];
 
 impl FileKind {

@@ -70,3 +70,9 @@ pub fn without_extension(path: &Path) -> PathBuf {
     let has_two = FileKind::of(path) == FileKind::TarGz && has_extension(path, &["gz"]);
     if has_two { inner.with_extension("") } else { inner }
 }
+
+/// What the earlier copies of a saved run are called: `a.run.old`, `a.run.2.old` and so on.
+pub fn backup_names(path: &Path) -> impl Iterator<Item = PathBuf> {
+    let extension = |number| if number == 1 { "old".into() } else { format!("{number}.old") };
+    (1..).map(move |number: u32| path.with_added_extension(extension(number)))
+}

@@ -10,6 +10,7 @@ pub struct Orbit {
     /// The rounds before the cycle, then the cycle once.
     rounds: Vec<Round>,
     cycle_start: usize,
+    meets_chance: bool,
 }
 
 impl Orbit {
@@ -18,16 +19,23 @@ impl Orbit {
         let [first, second] = machines.map(Machine::states);
         let mut first_seen: HashMap<[u16; 2], u32> = HashMap::new();
         let (mut rounds, mut at, mut last) = (vec![opening], [0, 0], opening);
+        let mut meets_chance = false;
         loop {
             at = [first[at[0]].after(last), second[at[1]].after(last.flipped())];
             let cycle_start =
                 *first_seen.entry(at.map(|state| state as u16)).or_insert(rounds.len() as u32) as usize;
             if cycle_start < rounds.len() || rounds.len() as u64 >= most {
-                return Self { rounds, cycle_start };
+                return Self { rounds, cycle_start, meets_chance };
             }
+            meets_chance |= first[at[0]].play.as_pure().and(second[at[1]].play.as_pure()).is_none();
             last = Round::new(first[at[0]].play.pick(0), second[at[1]].play.pick(0));
             rounds.push(last);
         }
+    }
+
+    /// Whether a machine that is not deterministic came to a random move, so that this is only one way that play can go.
+    pub fn meets_chance(&self) -> bool {
+        self.meets_chance
     }
 
     /// Empty if `most` rounds passed first.

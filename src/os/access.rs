@@ -7,10 +7,16 @@ use std::sync::Arc;
 #[derive(Debug)]
 pub enum Access {
     Read(PathBuf),
+    /// Asking whether a file exists, or what it is.
+    #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
+    LookUp(PathBuf),
     /// Writing, replacing or removing.
     Write(PathBuf),
     #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
     SignalItself,
+    /// Asking another process to end, with a signal that it could catch.
+    #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
+    SignalOther,
     /// The system cannot tell us what this child does.
     Unwatched,
 }

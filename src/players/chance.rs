@@ -7,35 +7,48 @@ use crate::machine::{Machine, Orbit};
 use crate::settings::Settings;
 use crate::strategies::Factory;
 
-/// Whether `form` names a built-in that never moves at random.
-pub fn is_deterministic_builtin(form: &str) -> bool {
-    // A saved run must read the same in any folder, so any text with a slash is taken for a path.
-    let spec = PlayerSpec::parse_with(form, |path| path.iter().count() > 1);
-    let PlayerKind::Builtin(builtin, arguments) = spec.kind else { return false };
-    let Ok(Factory::Machine(machine)) = builtin.factory(arguments) else { return false };
-    machine.is_deterministic() && openings(&machine).count() == 1
+/// A saved run must read the same in any folder, so any text with a slash is taken for a path.
+fn kind_of(form: &str) -> PlayerKind<'_> {
+    PlayerSpec::parse_with(form, |path| path.iter().count() > 1).kind
 }
 
-/// Bounds on the first player's score in a match, lowest first. They are equal if the score does not depend on chance.
+pub fn is_builtin(form: &str) -> bool {
+    matches!(kind_of(form), PlayerKind::Builtin(..))
+}
+
+/// The table of the finite-state built-in that `form` names.
+pub fn builtin_machine(form: &str) -> Option<Machine> {
+    let PlayerKind::Builtin(builtin, arguments) = kind_of(form) else { return None };
+    let Ok(Factory::Machine(machine)) = builtin.factory(arguments) else { return None };
+    Some(machine)
+}
+
+/// Bounds on the first player's score in a match, lowest first. They are equal if chance has no part.
 pub fn score_range(players: [&Player; 2], settings: &Settings) -> [i64; 2] {
-    let (rounds, most) = (settings.match_length(), settings.match_length() as i64);
-    let machines = players.map(|player| random_in_opening_only(player).filter(|_| settings.noise == 0.0));
-    let [Some(first), Some(second)] = machines else { return [-most, most] };
-    let first_rounds =
-        openings(first).flat_map(|own| openings(second).map(move |theirs| Round::new(own, theirs)));
-    let scores =
-        first_rounds.map(|opening| Orbit::new([first, second], opening, rounds).tally(rounds).score());
-    scores.fold([most, -most], |[low, high], score| [low.min(score), high.max(score)])
+    range_between(players.map(Player::proven_machine), settings.match_length(), settings.noise)
+}
+
+/// The same for two players' tables, if they have them.
+pub fn range_between(machines: [Option<&Machine>; 2], rounds: u64, noise: f64) -> [i64; 2] {
+    let most = rounds as i64;
+    let ([Some(first), Some(second)], 0.0) = (machines, noise) else { return [-most, most] };
+    let mut range = [most, -most];
+    for opening in openings(first).flat_map(|own| openings(second).map(move |theirs| Round::new(own, theirs)))
+    {
+        let orbit = Orbit::new([first, second], opening, rounds);
+        if orbit.meets_chance() {
+            return [-most, most];
+        }
+        let score = orbit.tally(rounds).score();
+        range = [range[0].min(score), range[1].max(score)];
+    }
+    range
 }
 
 /// Whether the score of a match may depend on random moves.
 pub fn score_is_random(players: [&Player; 2], settings: &Settings) -> bool {
     let [low, high] = score_range(players, settings);
     low < high
-}
-
-fn random_in_opening_only(player: &Player) -> Option<&Machine> {
-    player.backend().ok()?.machine().filter(|machine| machine.is_deterministic())
 }
 
 fn openings(machine: &Machine) -> impl Iterator<Item = Move> {

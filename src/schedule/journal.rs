@@ -9,7 +9,7 @@ use super::per_match::Sink;
 use super::plan::{Plan, Pool, Shard};
 use super::preflight;
 use super::runner::Runner;
-use super::saved::SavedRun;
+use super::saved::{Replay, SavedRun};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::players::Player;
@@ -27,6 +27,10 @@ pub struct Journal {
     /// Write CSV to this file, a row a match: player,opponent,index,score,forfeit
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     pub per_match: Option<PathBuf>,
+    /// Which saved matches to play again
+    #[serde(flatten)]
+    #[cfg_attr(feature = "cli", command(flatten))]
+    pub replay: Replay,
     #[serde(skip)]
     #[cfg_attr(feature = "cli", arg(skip))]
     pub(crate) rows: Option<Sink>,
@@ -46,17 +50,25 @@ impl Journal {
         limits::check_setting("matches", matches, limits::MATCHES)?;
         let mut players = Vec::from_iter(subject);
         let run = preflight::prepare(&mut players, &mut field, settings)?;
-        let existing = self.save.as_deref().filter(|path| path.exists()).map(SavedRun::open).transpose()?;
+        let mut existing =
+            self.save.as_deref().filter(|path| path.exists()).map(SavedRun::open).transpose()?;
         let seed = self.seed(settings, existing.as_ref().and_then(SavedRun::seed), shard)?;
-        let (field, left_out) = preflight::working(&players, field, &run)?;
+        let (mut field, mut left_out) = preflight::working(&players, field, &run)?;
+        left_out.extend(existing.iter().flat_map(|saved| saved.keep_its_players(&mut field, &run)));
         let pool = players.first().map(|subject| Pool::new(subject, &field, settings));
         players.extend(field);
-        let plan = Plan::new(&players, seed, matches, settings)?;
-        let plan = Plan { shard, left_out, pool, lists_matches: self.rows.is_some(), ..plan };
+        let mut plan = Plan::new(&players, seed, matches, settings)?;
+        (plan.shard, plan.left_out, plan.pool, plan.lists_matches) =
+            (shard, left_out, pool, self.rows.is_some());
         if self.save.is_some() && (plan.lists_matches || plan.is_evaluation()) {
             let matches = (plan.matches * plan.pair_count() as u64).div_ceil(plan.shard.of).max(1);
             limits::check("with `save`, the matches whose scores are kept", matches, limits::SAVED_SCORES)
                 .map_err(|error| error.about("save"))?;
+        }
+        if let Some(saved) = &mut existing {
+            saved.accept_earlier_release(&mut plan, self.replay, &run);
+            let backends = players.iter().map(Player::backend).collect::<Result<Vec<_>>>()?;
+            saved.drop_replayed(&plan, &backends, self.replay, &run)?;
         }
         // A new file is made only now, so that a run that is refused leaves nothing behind.
         let file = existing.map(Ok).or_else(|| self.save.as_deref().map(SavedRun::open)).transpose()?;

@@ -11,12 +11,17 @@ use serde::{Deserialize, Serialize};
 use crate::bots::{RRPS_BOTS, WARM_HOSTS};
 use crate::conditions::{Conditions, VERSION};
 use crate::error::{Error, Result};
+use crate::files::FileKind;
 use crate::limits;
+use crate::machine::Machine;
 use crate::players::chance;
 use crate::players::{LeftOut, Player};
 use crate::rules::Rules;
 use crate::settings::{BotLimits, Settings};
 use crate::text::excerpt;
+
+/// A larger machine would make a saved run slow to write and to read.
+const MOST_STATES_KEPT: usize = 32;
 
 /// One of several even parts of a tournament.
 ///
@@ -83,6 +88,9 @@ pub struct Plan {
     /// Set if the first player meets each of the others, who do not meet each other.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pool: Option<Pool>,
+    /// The release that wrote it. Releases 1.0 and 1.1 did not say.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub release: Option<String>,
     /// Whether this run gives a row for each match, and so needs the scores of those that were saved.
     #[serde(skip)]
     pub lists_matches: bool,
@@ -127,9 +135,25 @@ pub struct SavedPlayer {
     pub name: String,
     pub form: String,
     pub fingerprint: String,
-    /// Worked out from the form, so that a run and the report on it agree, whichever release saved it.
     #[serde(skip)]
-    is_deterministic: OnceLock<bool>,
+    pub earlier_fingerprint: Option<String>,
+    /// For a small finite-state player that is no built-in, its strategy file. A report needs it to be exact.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    table: Option<String>,
+    #[serde(skip)]
+    machine: OnceLock<Option<Machine>>,
+}
+
+impl SavedPlayer {
+    /// Worked out from what is saved, so that a run and the report on it agree.
+    pub fn machine(&self) -> Option<&Machine> {
+        let read = || {
+            self.table
+                .as_ref()
+                .map_or_else(|| chance::builtin_machine(&self.form), |table| Machine::from_toml(table).ok())
+        };
+        self.machine.get_or_init(read).as_ref()
+    }
 }
 
 mod shard_as_text {
@@ -153,11 +177,20 @@ impl Plan {
                 Ok(String::new())
             };
             let fingerprint = fingerprint.map_err(|error| error.at(excerpt(player.name())))?;
+            let is_kept = |machine: &&Machine| {
+                machine.states().len() <= MOST_STATES_KEPT && !chance::is_builtin(player.form())
+            };
+            let machine = player.proven_machine().filter(is_kept);
             Ok(SavedPlayer {
                 name: player.name().into(),
                 form: player.form().into(),
                 fingerprint,
-                is_deterministic: OnceLock::new(),
+                earlier_fingerprint: settings
+                    .saved_run
+                    .as_ref()
+                    .and_then(|_| player.backend().ok()?.earlier_fingerprint()),
+                table: machine.map(|machine| machine.to_toml_under(settings.noise)),
+                machine: OnceLock::new(),
             })
         };
         let Conditions { rounds, rules, noise, limits, .. } = Conditions::of(players, seed, settings);
@@ -171,6 +204,7 @@ impl Plan {
             noise,
             left_out: Vec::new(),
             pool: None,
+            release: Some(VERSION.into()),
             lists_matches: false,
             subjects: None,
             players: players.iter().map(entrant).collect::<Result<_>>()?,
@@ -190,12 +224,31 @@ impl Plan {
         self.subjects.as_ref().is_none_or(|subjects| subjects.has_walkovers)
     }
 
-    /// Whether chance may play a part in the pair's matches.
+    /// Whether the score of the pair's matches may depend on chance.
     pub fn has_chance(&self, pair: [usize; 2]) -> bool {
-        let is_deterministic = |entrant: &SavedPlayer| {
-            *entrant.is_deterministic.get_or_init(|| chance::is_deterministic_builtin(&entrant.form))
-        };
-        self.noise > 0.0 || pair.iter().any(|&player| !is_deterministic(&self.players[player]))
+        let [low, high] =
+            chance::range_between(pair.map(|one| self.players[one].machine()), self.rounds, self.noise);
+        low < high
+    }
+
+    /// Whether nothing in it shows that a later release wrote it.
+    pub fn may_be_from_release_1_0(&self) -> bool {
+        let is_source = |player: &SavedPlayer| FileKind::of(player.form.as_ref()).language().is_some();
+        let has_later_options = self.is_evaluation() || self.noise > 0.0 || !self.rules.is_standard();
+        self.release.is_none()
+            && self.left_out.is_empty()
+            && !has_later_options
+            && !self.players.iter().any(is_source)
+    }
+
+    /// Whether the two would be written alike, but for what only later releases write.
+    pub fn is_written_as(&self, other: &Plan) -> bool {
+        let [own, other] = [self, other].map(|plan| {
+            let mut plan = Plan { release: None, ..plan.clone() };
+            plan.players.iter_mut().for_each(|player| player.table = None);
+            serde_json::to_string(&plan).ok()
+        });
+        own == other
     }
 
     pub fn pair_count(&self) -> usize {

@@ -78,8 +78,15 @@ impl<'a> Runner<'a> {
                 scores.map_or(Ok(()), |scores| rows.add(pair, start, *scores))?;
             }
         }
-        self.progress =
-            run.settings.progress(self.ledger.outstanding(&|pair| plan.share(plan.shard, pair)).matches);
+        let left = self.ledger.outstanding(&|pair| plan.share(plan.shard, pair)).matches;
+        let mut segments = self.ledger.pairs.iter().flat_map(|segments| &segments.0);
+        if left == 0 && segments.any(|segment| !segment.forfeits.is_empty()) {
+            run.settings.warn(
+                "nothing was played, since the saved run is finished. Its forfeits are from that earlier play. \
+                 If you have mended their cause, add --replay-forfeits to play those matches again",
+            );
+        }
+        self.progress = run.settings.progress(left);
         Ok(self)
     }
 

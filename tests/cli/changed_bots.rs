@@ -73,7 +73,7 @@ fn a_bot_may_move_with_its_files_and_keep_notes_of_its_own() {
 fn a_change_while_the_run_goes_on_stops_it_with_the_cause() {
     for save in ["", "--save a.run"] {
         let lab = Lab::new();
-        let (log, go) = (lab.path("log"), lab.path("go"));
+        let (log, go) = (lab.path("log"), lab.path(".go"));
         lab.write("home/data/move", "1").write("home/bot.py", format!(
             "import os, time\nMOVE = int(open('data/move').read())\nwith open({log:?}, 'a') as log: log.write('x')\n\
              while os.path.getsize({log:?}) == 4 and not os.path.exists({go:?}): time.sleep(0.01){AGENT}"
@@ -81,7 +81,7 @@ fn a_change_while_the_run_goes_on_stops_it_with_the_cause() {
         let call = format!("tournament home/bot.py rock --rounds 3 --seed 1 -j 1 {save}");
         let child = lab.start(&call);
         wait_until("the third match has begun", || lab.read("log").len() == 4);
-        lab.write("home/data/move", "2").write("go", "");
+        lab.write("home/data/move", "2").write(".go", "");
         finish(child).refused("data/move has changed");
         assert_eq!(lab.write("home/data/move", "1").json(&call)["pairs"][0]["won"], 20);
     }

@@ -93,7 +93,7 @@ fn a_full_disk_while_growing_loses_nothing() {
 #[test]
 fn the_lock_holds_while_it_grows() {
     let lab = Lab::new();
-    lab.script("bot", "echo x >> starts; [ -e go ] || [ $(wc -l < starts) -ne 2 ] || sleep 600; exec yes P");
+    lab.script("bot", "echo x >> starts; [ -e .go ] || [ $(wc -l < starts) -ne 2 ] || sleep 600; exec yes P");
     assert_grows(&lab, "rock biased --matches 2", &["json"]);
     let call = format!("tournament rock ./bot biased --matches 2 {FLAGS} -j 1 --save a.run");
     let child = lab.start(&call);
@@ -102,7 +102,7 @@ fn the_lock_holds_while_it_grows() {
     signal(&child, "KILL");
     finish(child);
     assert_eq!(lab.json("report a.run")["missing"]["matches"], 4);
-    assert_grows(lab.write("go", ""), "rock ./bot biased --matches 2", &["json"]);
+    assert_grows(lab.write(".go", ""), "rock ./bot biased --matches 2", &["json"]);
 }
 
 #[test]

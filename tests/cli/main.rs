@@ -32,6 +32,7 @@ mod play;
 mod release_1_0;
 mod release_1_1;
 mod release_runner;
+mod replaying;
 mod sandbox;
 mod saved;
 mod signals;

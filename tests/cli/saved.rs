@@ -34,7 +34,7 @@ fn an_interrupted_run_keeps_its_work_and_holds_its_lock_until_then() {
         let lab = Lab::new();
         lab.script(
             "bot",
-            "echo x >> starts; [ -e go ] || [ $(wc -l < starts) -le 5 ] || sleep 600; sleep 0.06; exec yes P",
+            "echo x >> starts; [ -e .go ] || [ $(wc -l < starts) -le 5 ] || sleep 600; sleep 0.06; exec yes P",
         );
         let call = "tournament ./bot biased --rounds 20 --matches 8 --seed 1 -j 1 --format json";
         let child = lab.start(&format!("{call} --save a.run"));
@@ -44,7 +44,7 @@ fn an_interrupted_run_keeps_its_work_and_holds_its_lock_until_then() {
         finish(child);
         assert_eq!(lab.json("report a.run")["missing"]["matches"], 4);
         let resumed =
-            lab.write("go", "").write("starts", "").rps(&format!("{call} --save a.run")).succeeded();
+            lab.write(".go", "").write("starts", "").rps(&format!("{call} --save a.run")).succeeded();
         assert_eq!(lab.read("starts").lines().count(), 1 + 4);
         assert_eq!(resumed.stdout, lab.rps(call).stdout);
     }

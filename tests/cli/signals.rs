@@ -137,3 +137,22 @@ fn an_ignored_hang_up_stays_ignored() {
         assert_eq!(finish(child).status, status);
     }
 }
+
+#[test]
+fn a_bot_that_answers_a_signal_by_exiting_forfeits_nothing_however_often_it_comes() {
+    let lab = Lab::new();
+    // In the same round of every match, each names itself and waits to be signalled.
+    lab.script("polite", "trap 'exit 0' TERM; echo P; read move; touch pid-$$; while [ -e pid-$$ ]; do sleep 0.01; done; exec yes P");
+    let wait = format!(
+        "name = '{}%d' % os.getpid()\nopen(name, 'w').close()\nwhile os.path.exists(name): time.sleep(0.01)",
+        lab.path("pid-").display()
+    );
+    lab.agent("polite.py", &format!("import signal\nsignal.signal(15, lambda *_: sys.exit())\nif obs.step == 0: return 1\n{wait}\nreturn 1"));
+    let killer = "while kill -0 $!; do for f in pid-*; do [ -e $f ] && kill ${f#pid-} && sleep 0.1 && rm -f $f; done; sleep 0.02; done";
+    for bot in ["./polite", "polite.py"] {
+        let run = lab.shell(&format!(
+            "rps tournament {bot} rock --rounds 2 --matches 2 --format json & {killer}; wait $!"
+        ));
+        assert_eq!(run.succeeded().json()["forfeits"], json!([]), "{bot}");
+    }
+}

@@ -132,6 +132,7 @@ impl Host {
         let options = SpawnOptions {
             stdin: Some(hosts_end),
             watcher: Some(reads.watcher()),
+            watches_lookups: settings.saved_run.is_some(),
             confinement,
             ..SpawnOptions::default()
         };
@@ -188,6 +189,7 @@ impl Host {
         self: Arc<Self>,
         name: &str,
         seeds: &[u32],
+        is_shielded: bool,
         run: &RunContext,
     ) -> io::Result<(ChildProcess, Lease)> {
         let settings = &run.settings;
@@ -202,6 +204,7 @@ impl Host {
             ("sandboxed", self.is_sandboxed),
             ("watched", run.onlooker.is_some()),
             ("audited", run.is_audit()),
+            ("shielded", is_shielded),
         ];
         let modes =
             Vec::from_iter(modes.into_iter().filter_map(|(mode, is_on)| is_on.then_some(mode))).join(",");

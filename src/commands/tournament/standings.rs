@@ -89,13 +89,13 @@ impl Row {
     /// Each total comes after the opponent's number.
     fn new<'a>(plan: &Plan, player: usize, totals: impl Iterator<Item = (usize, &'a Segment)>) -> Self {
         let (mut samples, mut won, mut lost, mut forfeits) = (Vec::new(), 0, 0, 0);
-        let (mut ranked, mut has_chance) = (Vec::new(), false);
+        let (mut ranked, mut opponents) = (Vec::new(), Vec::new());
         for (opponent, total) in totals.filter(|(_, total)| total.sums.count > 0) {
             let is_first = player < opponent;
             let own = |sample: Sample| if is_first { sample } else { sample.negated() };
             samples.push(own(total.sample(plan.rounds)));
             ranked.push(own(ranked_by(plan, total)));
-            has_chance |= plan.has_chance([player, opponent]);
+            opponents.push(opponent);
             won += if is_first { total.won } else { total.lost };
             lost += if is_first { total.lost } else { total.won };
             forfeits += total.forfeits.count(usize::from(!is_first));
@@ -114,7 +114,8 @@ impl Row {
             forfeits,
             rank_range: [0; 2],
             ahead_of_next: None,
-            may_miss_rare_outcome: has_chance && estimate.is_some_and(Estimate::has_no_width),
+            may_miss_rare_outcome: estimate.is_some_and(Estimate::has_no_width)
+                && opponents.iter().any(|&opponent| plan.has_chance([player, opponent])),
         };
         Self { player, average, standing }
     }

@@ -4,9 +4,9 @@ use std::fmt;
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 
-/// The signals that people, job schedulers and the kernel's out-of-memory killer end a process with.
-const TERMINATING: [i32; 7] =
-    [libc::SIGKILL, libc::SIGTERM, libc::SIGINT, libc::SIGHUP, libc::SIGQUIT, libc::SIGUSR1, libc::SIGUSR2];
+/// The signals that people and job schedulers end a process with, other than `SIGKILL`.
+pub const CATCHABLE_ENDINGS: [i32; 6] =
+    [libc::SIGTERM, libc::SIGINT, libc::SIGHUP, libc::SIGQUIT, libc::SIGUSR1, libc::SIGUSR2];
 
 #[derive(Debug, Clone, Copy)]
 pub enum Exit {
@@ -20,7 +20,8 @@ pub enum Exit {
 impl Exit {
     /// Whether it looks like someone's decision to end it, rather than a crash.
     pub fn is_termination(self) -> bool {
-        matches!(self, Exit::Status(status) if status.signal().is_some_and(|signal| TERMINATING.contains(&signal)))
+        let is_ending = |signal| signal == libc::SIGKILL || CATCHABLE_ENDINGS.contains(&signal);
+        matches!(self, Exit::Status(status) if status.signal().is_some_and(is_ending))
     }
 }
 

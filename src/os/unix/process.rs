@@ -44,6 +44,10 @@ pub struct SpawnOptions<'a> {
     pub merges_stderr: bool,
     pub memory_bytes: Option<u64>,
     pub watcher: Option<Watcher>,
+    /// Whether the watcher also hears of files that are only looked up, which slows the child a little.
+    pub watches_lookups: bool,
+    /// Whether it is deaf to all signals that end a process, other than `SIGKILL`.
+    pub is_shielded: bool,
     pub confinement: Option<Confinement<'a>>,
 }
 
@@ -111,7 +115,7 @@ impl ChildProcess {
 
     /// Starts `command` under a warden.
     pub fn spawn(mut command: Command, options: SpawnOptions, cancel: &Cancel) -> io::Result<Self> {
-        let SpawnOptions { stdin, merges_stderr, mut memory_bytes, mut watcher, confinement } = options;
+        let SpawnOptions { stdin, merges_stderr, mut memory_bytes, mut watcher, confinement, .. } = options;
         if let Some(Confinement { sandbox, folder, is_host }) = confinement {
             sandbox.set_environment(&mut command, folder);
             watcher.get_or_insert_with(|| Arc::new(drop));
@@ -125,10 +129,15 @@ impl ChildProcess {
             .stderr(if merges_stderr { child.stdout.try_clone()? } else { child.stderr })
             .stdout(child.stdout);
         supervisor::supervise(&mut command, child.lifeline.as_raw_fd(), memory_bytes);
+        if options.is_shielded {
+            supervisor::shield(&mut command);
+        }
         confinement.map_or(Ok(()), |confinement| confine(&mut command, confinement))?;
         // Below our child, the warden, comes the host, and below that its own wardens.
         let warden_depth = confinement.map(|confinement| if confinement.is_host { 2 } else { 0 });
-        let _until_started = watcher.map(|watcher| watch(&mut command, watcher, warden_depth)).transpose()?;
+        let _until_started = watcher
+            .map(|watcher| watch(&mut command, watcher, warden_depth, options.watches_lookups))
+            .transpose()?;
         process.warden = Some(command.spawn()?);
         Ok(process)
     }

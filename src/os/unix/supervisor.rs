@@ -12,10 +12,31 @@ use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::ptr::null_mut;
 
+use super::exit::CATCHABLE_ENDINGS;
+
 /// Makes `command` run under a supervisor, which is the child that `spawn` then returns.
 pub fn supervise(command: &mut Command, lifeline: RawFd, memory_bytes: Option<u64>) {
     // SAFETY: `split` makes only async-signal-safe calls.
     unsafe { command.pre_exec(move || split(lifeline, memory_bytes)) };
+}
+
+/// Makes `command` deaf to the signals that it could catch and answer by exiting. Call this after [`supervise`].
+///
+/// A shell cannot trap a signal that was ignored when it started, and other programs seldom unblock one.
+pub fn shield(command: &mut Command) {
+    // SAFETY: only async-signal-safe calls, with a pointer to a live local that may hold any bytes.
+    unsafe {
+        command.pre_exec(|| {
+            let mut blocked = std::mem::zeroed();
+            libc::sigemptyset(&mut blocked);
+            for signal in CATCHABLE_ENDINGS {
+                libc::signal(signal, libc::SIG_IGN);
+                libc::sigaddset(&mut blocked, signal);
+            }
+            libc::sigprocmask(libc::SIG_BLOCK, &blocked, null_mut());
+            Ok(())
+        })
+    };
 }
 
 /// Returns only in the bot's process.

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use crate::os::access::{Access, Watcher};
 
-pub fn watch(_: &mut Command, watcher: Watcher, _: Option<usize>) -> io::Result<Option<OwnedFd>> {
+pub fn watch(_: &mut Command, watcher: Watcher, _: Option<usize>, _: bool) -> io::Result<Option<OwnedFd>> {
     watcher(Access::Unwatched);
     Ok(None)
 }

@@ -18,6 +18,7 @@ use rustix::event::{PollFd, PollFlags, poll};
 use rustix::net::{RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, recvmsg};
 
 use super::channel::send_descriptor;
+use super::exit::CATCHABLE_ENDINGS;
 use super::family::{line_of_descent, threads_below};
 use crate::os::access::{Access, Watcher};
 
@@ -42,7 +43,9 @@ enum Syscall {
     Open(PathArguments, usize),
     Execute(PathArguments),
     Change(PathArguments),
-    Signal,
+    LookUp(PathArguments),
+    /// With the argument that holds the signal.
+    Signal(usize),
 }
 
 const CALLS: &[(c_long, Syscall)] = &[
@@ -50,9 +53,17 @@ const CALLS: &[(c_long, Syscall)] = &[
     (libc::SYS_execve, Syscall::Execute((None, 0))),
     (libc::SYS_renameat2, Syscall::Change((Some(2), 3))),
     (libc::SYS_unlinkat, Syscall::Change((Some(0), 1))),
-    (libc::SYS_kill, Syscall::Signal),
-    (libc::SYS_tkill, Syscall::Signal),
-    (libc::SYS_tgkill, Syscall::Signal),
+    (libc::SYS_kill, Syscall::Signal(1)),
+    (libc::SYS_tkill, Syscall::Signal(1)),
+    (libc::SYS_tgkill, Syscall::Signal(2)),
+    (libc::SYS_newfstatat, Syscall::LookUp((Some(0), 1))),
+    (libc::SYS_statx, Syscall::LookUp((Some(0), 1))),
+    (libc::SYS_faccessat, Syscall::LookUp((Some(0), 1))),
+    (libc::SYS_faccessat2, Syscall::LookUp((Some(0), 1))),
+    #[cfg(target_arch = "x86_64")]
+    (libc::SYS_access, Syscall::LookUp((None, 0))),
+    #[cfg(target_arch = "x86_64")]
+    (libc::SYS_stat, Syscall::LookUp((None, 0))),
     #[cfg(target_arch = "x86_64")]
     (libc::SYS_open, Syscall::Open((None, 0), 1)),
     #[cfg(target_arch = "x86_64")]
@@ -70,9 +81,10 @@ pub fn watch(
     command: &mut Command,
     watcher: Watcher,
     supervisor_depth: Option<usize>,
+    with_lookups: bool,
 ) -> io::Result<Option<OwnedFd>> {
     let (ours, childs) = UnixStream::pair()?;
-    let (filter, socket) = (filter(supervisor_depth.is_some()), childs.as_raw_fd());
+    let (filter, socket) = (filter(supervisor_depth.is_some(), with_lookups), childs.as_raw_fd());
     // Started first, since even the child's `exec` waits for it.
     std::thread::Builder::new().spawn(move || match receive_descriptor(ours) {
         Some(listener) => listen(&listener, &watcher, supervisor_depth),
@@ -86,9 +98,9 @@ pub fn watch(
 }
 
 /// Loads the call's number, and asks us about it if it is one of `CALLS`.
-fn filter(with_forks: bool) -> Vec<sock_filter> {
-    let calls: Vec<c_long> =
-        CALLS.iter().map(|call| call.0).chain(FORKS.iter().copied().filter(|_| with_forks)).collect();
+fn filter(with_forks: bool, with_lookups: bool) -> Vec<sock_filter> {
+    let wanted = CALLS.iter().filter(|call| with_lookups || !matches!(call.1, Syscall::LookUp(_)));
+    let calls = Vec::from_iter(wanted.map(|call| call.0).chain(FORKS.iter().copied().filter(|_| with_forks)));
     let step = |code: u32, jump: usize, k: u32| sock_filter { code: code as u16, jt: jump as u8, jf: 0, k };
     let mut steps = vec![step(libc::BPF_LD | libc::BPF_W | libc::BPF_ABS, 0, 0)];
     for (place, number) in calls.iter().enumerate() {
@@ -178,11 +190,13 @@ fn access_of(call: &seccomp_notif) -> Option<Access> {
         }
         Syscall::Open(path, _) | Syscall::Execute(path) => path_of(call, path).map(Access::Read),
         Syscall::Change(path) => path_of(call, path).map(Access::Write),
-        Syscall::Signal => {
+        Syscall::LookUp(path) => path_of(call, path).map(Access::LookUp),
+        Syscall::Signal(signal) => {
             // A bot leads its own process group. 0 and negative numbers name groups.
             // SAFETY: the call takes no pointer.
             let group = unsafe { libc::getpgid(call.pid as i32) };
-            [0, group, -group].contains(&argument(0)).then_some(Access::SignalItself)
+            let other = CATCHABLE_ENDINGS.contains(&argument(signal)).then_some(Access::SignalOther);
+            [0, group, -group].contains(&argument(0)).then_some(Access::SignalItself).or(other)
         }
     }
 }

@@ -44,7 +44,8 @@ impl Dependencies {
         }))
     }
 
-    pub fn names(&self) -> Vec<(usize, String)> {
-        self.0.keys().cloned().collect()
+    pub fn all(&self) -> Vec<Dependency> {
+        let known = self.0.clone().into_iter();
+        known.map(|((player, name), version)| Dependency { player, name, version }).collect()
     }
 }

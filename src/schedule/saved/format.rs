@@ -66,9 +66,10 @@ pub fn is_saved_run(file: &Path) -> bool {
 }
 
 /// Reads a file whole, unless its first bytes already show that it is not ours.
-pub fn read(mut source: impl Read) -> Result<Vec<u8>> {
+pub fn read(mut source: &File) -> Result<Vec<u8>> {
     const ENOUGH_TO_TELL: u64 = 256;
     let unreadable = |cause| Error::system(format!("cannot read it: {cause}"));
+    text::check_size(source, limits::SAVED_RUN_BYTES).map_err(unreadable)?;
     let mut start = Vec::new();
     source.by_ref().take(ENOUGH_TO_TELL).read_to_end(&mut start).map_err(unreadable)?;
     SavedLines::new(&text::decode_own(&start))?;

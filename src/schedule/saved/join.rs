@@ -33,7 +33,7 @@ pub fn join(files: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<(Plan, 
     let files = Vec::from_iter(files.into_iter().map(|file| file.as_ref().to_owned()));
     let read = |file: &PathBuf| {
         let opened = File::open(file).map_err(|cause| Error::file("read", file, cause))?;
-        format::read(opened).map_err(|error| error.at(file.display()))
+        format::read(&opened).map_err(|error| error.at(file.display()))
     };
     let contents = files.iter().map(read).collect::<Result<Vec<_>>>()?;
     let sources = files.iter().zip(&contents).map(|(file, bytes)| Source::new(file.display(), bytes));

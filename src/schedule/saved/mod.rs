@@ -4,10 +4,12 @@ mod dependencies;
 mod fit;
 mod format;
 mod join;
+mod replay;
 mod writer;
 
 pub use format::is_saved_run;
 pub use join::join;
+pub use replay::Replay;
 pub use writer::{RunWriter, SavedRun};
 
 #[cfg(fuzzing)]

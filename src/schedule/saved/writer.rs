@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use super::dependencies::{Dependencies, Dependency};
 use super::format;
-use super::join::{Source, add_up};
+use super::join::add_up;
 use crate::engine::{Backend, RunContext};
 use crate::error::{Error, Result};
 use crate::schedule::ledger::{Ledger, Segment, Segments};
@@ -21,11 +21,11 @@ const SYNC_INTERVAL: Duration = Duration::from_secs(2);
 
 /// A locked file that has not been changed yet.
 pub struct SavedRun {
-    file: File,
-    path: PathBuf,
-    bytes: Vec<u8>,
+    pub(super) file: File,
+    pub(super) path: PathBuf,
+    pub(super) bytes: Vec<u8>,
     /// One, and another for each time that it has grown.
-    plans: Vec<Plan>,
+    pub(super) plans: Vec<Plan>,
 }
 
 impl SavedRun {
@@ -79,8 +79,11 @@ impl SavedRun {
         let mut dependencies = Dependencies::default();
         let (mut kept, mut opening) = (0, format::heading(plan));
         if let Some(latest) = self.plans.last() {
-            let source = Source::new(format_args!("cannot resume {}", self.path.display()), &self.bytes);
-            self.check_fit(latest, plan).map_err(|error| error.at(&source.label))?;
+            let source = self.source();
+            self.check_fit(&self.plans, plan).map_err(|error| {
+                let has_only_changed = self.fit_despite_changes(plan).is_ok();
+                if has_only_changed { offering_replay(error) } else { error }.at(&source.label)
+            })?;
             let ending;
             (*ledger, ending) = add_up(std::slice::from_ref(&source), plan, &mut dependencies)?;
             let has_only_sums = |segments: &Segments| segments.0.iter().any(|segment| segment.each.is_none());
@@ -93,7 +96,7 @@ impl SavedRun {
             check_versions(&mut dependencies, plan, &backends, run)
                 .map_err(|error| error.at(&source.label))?;
             kept = if ending.is_torn { self.start_of_last_line() } else { self.bytes.len() };
-            if ending.has_plan && format::heading(latest) == opening {
+            if ending.has_plan && latest.is_written_as(plan) {
                 opening.clear();
             }
             if !self.bytes[..kept].ends_with(b"\n") {
@@ -120,10 +123,11 @@ impl SavedRun {
         Ok(writer)
     }
 
-    fn check_fit(&self, latest: &Plan, plan: &Plan) -> Result<()> {
-        let fits = self.plans.iter().try_for_each(|saved| saved.check_within(plan));
+    pub(super) fn check_fit(&self, plans: &[Plan], plan: &Plan) -> Result<()> {
+        let Some(latest) = plans.last() else { return Ok(()) };
+        let fits = plans.iter().try_for_each(|saved| saved.check_within(plan));
         fits.map_err(|error| error.followed_by(REMEDY))?;
-        let is_joined = self.plans.iter().any(|saved| saved.shard != latest.shard);
+        let is_joined = plans.iter().any(|saved| saved.shard != latest.shard);
         if !is_joined && latest.shard != plan.shard {
             return Err(Error::input(format!("it holds shard {}, not {}{REMEDY}", latest.shard, plan.shard)));
         }
@@ -155,14 +159,18 @@ fn check_versions(
     backends: &[&dyn Backend],
     run: &RunContext,
 ) -> Result<()> {
-    for (player, name) in saved.names() {
+    for Dependency { player, name, .. } in saved.all() {
         if let Some(version) = backends[player].version_of(&name, run) {
             saved
                 .add(&Dependency { player, name, version }, plan)
-                .map_err(|error| error.followed_by(REMEDY))?;
+                .map_err(|error| offering_replay(error.followed_by(REMEDY)))?;
         }
     }
     Ok(())
+}
+
+fn offering_replay(error: Error) -> Error {
+    error.followed_by(", or add `replay_changed` to play that player's matches again").about("replay_changed")
 }
 
 pub struct RunWriter<'a> {

@@ -57,14 +57,18 @@ def tournament(
     save: Path | None = None,
     per_match: Path | None = None,
     shard: str | None = None,
+    replay_changed: bool = False,
+    replay_forfeits: bool = False,
     **settings: Unpack[Settings],
 ) -> results.TournamentResult:
     """Everyone against everyone, `matches` times, with error bars. A dict gives the players their names.
 
     `save` records results as they finish, and the same call resumes from that file. `per_match` writes CSV, a
-    row a match. `shard="1/4"` plays a part.
+    row a match. `shard="1/4"` plays a part. `replay_changed` plays again the saved matches of players that have
+    changed, and `replay_forfeits` those that were forfeited.
     """
     flags = dict(settings, matches=matches, rounds=rounds, seed=seed, save=save, per_match=per_match, shard=shard)
+    flags.update(replay_changed=replay_changed, replay_forfeits=replay_forfeits)
     return results.TournamentResult(_native.run("tournament", [], many(players), flags))
 
 
@@ -210,13 +214,16 @@ def evaluate(
     seed: int | None = None,
     save: Path | None = None,
     per_match: Path | None = None,
+    replay_changed: bool = False,
+    replay_forfeits: bool = False,
     **settings: Unpack[Settings],
 ) -> results.Evaluation:
     """One player's return, exploitability and aggregate against a pool. "@rrps" is the benchmark's.
 
-    `save` and `per_match` are as for `tournament`.
+    `save`, `per_match`, `replay_changed` and `replay_forfeits` are as for `tournament`.
     """
     flags = dict(settings, matches=matches, rounds=rounds, seed=seed, save=save, per_match=per_match)
+    flags.update(replay_changed=replay_changed, replay_forfeits=replay_forfeits)
     return results.Evaluation(_native.run("evaluate", [one(player)], many(against), flags))
 
 

@@ -145,4 +145,4 @@ def report_crash(error, channel):
         summary += "; Kaggle unpacks an archive there, so enter the bot with its data as a .tar.gz"
     elif isinstance(error, MemoryError):
         summary += "; it ran out of memory, or passed --memory"
-    channel.say("crash", summary)
+    channel.say("exit" if isinstance(error, (SystemExit, KeyboardInterrupt)) else "crash", summary)

@@ -20,6 +20,7 @@ if MYPY:
 RAW_SIGNAL = sys.modules.get("_signal", signal)
 INTEGER = struct.Struct("i")
 PR_SET_CHILD_SUBREAPER = 36
+CATCHABLE_ENDINGS = (signal.SIGTERM, signal.SIGINT, signal.SIGHUP, signal.SIGQUIT, signal.SIGUSR1, signal.SIGUSR2)
 # Far above the descriptors that a bot might write to or close by number.
 FIRST_PRIVATE_DESCRIPTOR = 100
 
@@ -112,6 +113,8 @@ def run_warden(kind, prepared, orders):
                 os.close(descriptor)
             for ruleset in rulesets:
                 sandbox.restrict(ruleset)
+            if b"shielded" in modes and hasattr(signal, "pthread_sigmask"):
+                signal.pthread_sigmask(signal.SIG_BLOCK, CATCHABLE_ENDINGS)
             if int(memory):
                 cap_memory(int(memory))
             channel = play.Channel(hidden(moves_in, floor), hidden(moves_out, floor), mailbox, modes)
