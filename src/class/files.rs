@@ -11,8 +11,12 @@ use crate::sort::Sort;
 
 const PAPERWORK: [&str; 7] = ["readme", "license", "makefile", "requirements", "index", "grades", "roster"];
 /// What systems, editors and build tools leave behind.
-const JUNK: [&str; 8] =
-    ["__MACOSX", "__pycache__", "node_modules", "CMakeFiles", "venv", "target", "Thumbs.db", "desktop.ini"];
+const JUNK: [&str; 6] = ["__MACOSX", "__pycache__", "node_modules", "CMakeFiles", "Thumbs.db", "desktop.ini"];
+/// A student may have one of these names too, so such a folder is junk only if it holds what its tool puts there.
+const JUNK_WITH_SIGNS: [(&str, &[&str]); 2] = [
+    ("venv", &["pyvenv.cfg", "bin", "lib", "Lib", "Scripts"]),
+    ("target", &["CACHEDIR.TAG", "debug", "release", "classes"]),
+];
 
 /// In a language other than Python.
 pub fn is_source(path: &Path) -> bool {
@@ -48,15 +52,18 @@ pub fn is_paperwork(path: &Path) -> bool {
     PAPERWORK.contains(&stem.as_str())
 }
 
-fn is_junk(path: &Path) -> bool {
+fn is_junk(fs: &FileSystem, path: &Path) -> bool {
     let name = name_of(path);
-    name.starts_with('.') || JUNK.contains(&name.as_str())
+    let has_signs = |(junk, signs): &(&str, &[&str])| {
+        *junk == name && signs.iter().any(|sign| fs.exists(&path.join(sign)))
+    };
+    name.starts_with('.') || JUNK.contains(&name.as_str()) || JUNK_WITH_SIGNS.iter().any(has_signs)
 }
 
 /// The files and folders directly in `folder`, sorted.
 pub fn listing(fs: &FileSystem, folder: &Path) -> Result<Vec<PathBuf>> {
     let entries = fs.read_dir(folder).map_err(|cause| Error::file("read the folder", folder, cause))?;
-    Ok(entries.into_keys().filter(|path| !is_junk(path)).collect())
+    Ok(entries.into_keys().filter(|path| !is_junk(fs, path)).collect())
 }
 
 /// The plain files at any depth, shallowest first, and a sentence on each thing that is not one.
@@ -70,7 +77,9 @@ pub fn walk(fs: &FileSystem, folder: &Path) -> (Vec<PathBuf>, Vec<String>) {
             EntryType::File => files.push(path),
             EntryType::Other => notes.push(format!("`{}` is a link, not the file itself", name_of(&path))),
             EntryType::Folder => match fs.read_dir(&path) {
-                Ok(entries) => pending.extend(entries.into_iter().rev().filter(|entry| !is_junk(&entry.0))),
+                Ok(entries) => {
+                    pending.extend(entries.into_iter().rev().filter(|entry| !is_junk(fs, &entry.0)))
+                }
                 Err(_) => notes.push(format!("`{}` cannot be read", name_of(&path))),
             },
         }

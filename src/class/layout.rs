@@ -7,7 +7,7 @@ use super::files::{self, is_paperwork, is_program, is_ready_to_run, is_source, l
 use super::names::{ParsedName, assignment_prefix};
 use crate::archive::{is_unsupported, is_zip};
 use crate::error::Result;
-use crate::files::{FileKind, is_python};
+use crate::files::FileKind;
 use crate::os::FileSystem;
 use crate::sort::Sort;
 
@@ -24,8 +24,8 @@ pub fn is_class(fs: &FileSystem, folder: &Path) -> Result<bool> {
     let is_unbuilt = |path: &Path| is_source(path) && !fs.is_executable(&path.with_extension(""));
     let is_packed = |path: &Path| fs.is_dir(path) || is_zip(path);
     let ready = count(&|path| fs.is_file(path) && is_ready_to_run(fs, path));
-    let from_platform =
-        count(&|path| (is_packed(path) || is_unbuilt(path)) && ParsedName::of_platform(fs, path).is_some());
+    let labelled = entries.iter().zip(ParsedName::of_each(fs, &entries)).filter(|(_, label)| label.is_some());
+    let from_platform = labelled.filter(|(path, _)| is_packed(path) || is_unbuilt(path)).count();
     Ok(from_platform > ready || ready == 0 && count(&is_packed) > count(&is_unbuilt))
 }
 
@@ -82,7 +82,11 @@ fn is_one_submission(fs: &FileSystem, folder: &Path) -> Result<bool> {
     let (files, _) = files::walk(fs, folder);
     let is_from_platform = |path: &PathBuf| ParsedName::of_platform(fs, path).is_some();
     let folders = entries.iter().filter(|path| fs.is_dir(path)).count();
-    let programs = files.iter().filter(|path| is_source(path) || is_zip(path) || is_python(path));
+    // An executable beside a source file was most likely built from it.
+    let is_built = |path: &Path| files::is_binary(fs, path) && files.iter().any(|file| is_source(file));
+    let programs = files
+        .iter()
+        .filter(|path| is_work(fs, path) && FileKind::of(path) != FileKind::Document && !is_built(path));
     let is_small = folders <= 1 && (programs.count() <= 1 || fs.is_file(&folder.join("main.py")));
     Ok(is_small && !entries.iter().chain(&files).any(is_from_platform))
 }
@@ -93,15 +97,14 @@ fn is_one_submission(fs: &FileSystem, folder: &Path) -> Result<bool> {
 pub fn divide(fs: &FileSystem, folder: &Path, lost: &[PathBuf]) -> Result<(Vec<Uploads>, Vec<PathBuf>)> {
     let mut entries = listing(fs, folder)?;
     entries.extend(lost.iter().filter(|file| file.parent() == Some(folder) && !fs.exists(file)).cloned());
-    let is_flat = entries.iter().all(|path| !fs.is_dir(path) && ParsedName::of_platform(fs, path).is_none());
+    let labels = ParsedName::of_each(fs, &entries);
+    let is_flat = entries.iter().all(|path| !fs.is_dir(path)) && labels.iter().all(Option::is_none);
     let prefix = repository_prefix(fs, &entries).unwrap_or_default();
     let mut students: BTreeMap<_, Vec<(PathBuf, ParsedName)>> = BTreeMap::new();
     let mut strays = Vec::new();
-    for path in entries {
+    for (path, label) in entries.into_iter().zip(labels) {
         let is_submission = fs.is_dir(&path) || !is_paperwork(&path) && (is_flat || is_work(fs, &path));
-        let Some(label) =
-            ParsedName::of_platform(fs, &path).or(is_submission.then(|| ParsedName::plain(fs, &path)))
-        else {
+        let Some(label) = label.or(is_submission.then(|| ParsedName::plain(fs, &path))) else {
             strays.push(path);
             continue;
         };

@@ -1,13 +1,13 @@
 //! Whose a file or folder is, from the name that a platform gave it.
 
-use std::collections::BTreeMap;
-use std::path::Path;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
 use unicode_normalization::UnicodeNormalization;
 
-use super::files::{name_of, without_added_txt};
+use super::files::{is_program, name_of, without_added_txt};
 use crate::files::without_extension;
 use crate::os::FileSystem;
 
@@ -16,8 +16,10 @@ static MOODLE: LazyLock<Regex> = LazyLock::new(|| {
         .expect("a valid pattern")
 });
 static CANVAS: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^(?<name>.+?)(?i:_late)?_(?<id>\d+)_(?:(?<upload>\d+)_(?<file>.+)|(?:text|link)\.html)$")
-        .expect("a valid pattern")
+    Regex::new(
+        r"^(?<name>.+?)(?i:_late)?_(?<id>[1-9]\d*)_(?:(?<upload>[1-9]\d*)_(?<file>.+)|(?:text|link)\.html)$",
+    )
+    .expect("a valid pattern")
 });
 /// Canvas numbers a file that a student has uploaded before, as a browser does one that it has saved before.
 static REPEAT: LazyLock<Regex> = LazyLock::new(|| {
@@ -51,6 +53,25 @@ impl ParsedName {
             file: if file.starts_with('.') { name.clone() } else { file.into() },
             upload: upload.unwrap_or(0),
         })
+    }
+
+    /// The same for each entry of one folder. Names such as `hw_3_2026_ann.py` look like Canvas's only one by one.
+    pub fn of_each(fs: &FileSystem, entries: &[PathBuf]) -> Vec<Option<Self>> {
+        /// Canvas numbers the uploads of a whole institution.
+        const SMALLEST_LIKELY_UPLOAD: u64 = 1_000;
+        let mut labels = Vec::from_iter(entries.iter().map(|path| Self::of_platform(fs, path)));
+        let canvas = Vec::from_iter(labels.iter().flatten().filter(|label| label.upload > 0));
+        let programs = canvas.iter().filter(|label| is_program(fs, label.file.as_ref()));
+        let is_numbered_series =
+            canvas.iter().all(|label| label.id == canvas[0].id && label.upload < SMALLEST_LIKELY_UPLOAD)
+                && BTreeSet::from_iter(programs.map(|label| &label.file)).len() > 1;
+        // No two of a student's files have one upload number.
+        let has_one_number =
+            BTreeSet::from_iter(canvas.iter().map(|label| (&label.id, label.upload))).len() < canvas.len();
+        if has_one_number || is_numbered_series {
+            labels.iter_mut().for_each(|label| drop(label.take_if(|label| label.upload > 0)));
+        }
+        labels
     }
 
     /// A folder or a file that is simply named after its student.

@@ -196,3 +196,30 @@ fn a_download_beside_a_handout_gets_no_mark_as_one_student() {
     let grades = lab.rps("grade assignment all --format json").json();
     assert!(grades[0]["passed"] == 0 && text(&grades[0]["problem"]).contains("a whole class"), "{grades}");
 }
+
+#[test]
+fn no_student_vanishes_from_a_compressed_folder() {
+    let agent = "def agent(obs, conf): return 1";
+    let notebook = serde_json::json!({"cells": [{"cell_type": "code", "source": agent}]}).to_string();
+    let contents = |file: &str| match file.rsplit('.').next() {
+        Some("ipynb") => notebook.clone(),
+        Some("toml") => "after.else = 'beat'".into(),
+        _ => agent.into(),
+    };
+    for files in [
+        ["b/ann.ipynb", "b/bo.ipynb", "b/cy.py"],
+        ["a/ann.toml", "a/bo.toml", "a/cy.toml"],
+        ["hw_3_2026_ann.py", "hw_3_2026_bo.py", "hw_3_2026_cy.py"],
+        ["hw_3_1_ann.py", "hw_3_2_bo.py", "hw_3_3_cy.py"],
+        ["2026_09_10_ann.py", "2026_09_11_bo.py", "2026_09_11_cy.py"],
+        ["target/bot.py", "venv/bot.py", "cy/bot.py"],
+    ] {
+        let lab = Lab::new();
+        for file in files {
+            lab.write(&format!("in/{file}"), contents(file));
+        }
+        lab.shell("cd in && python3 -m zipfile -c ../class.zip *").succeeded();
+        let results = lab.json("tournament class.zip --matches 1 --rounds 2 --sandbox off");
+        assert_eq!(results["standings"].as_array().unwrap().len(), 3, "{files:?}: {results}");
+    }
+}
