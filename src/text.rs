@@ -11,6 +11,8 @@ use sha2::{Digest, Sha256};
 
 use crate::error::{Error, Result};
 
+pub const HOLDS_NUL: &str = "a NUL is no text; if this is UTF-16 with no byte-order mark, save it as UTF-8";
+
 /// Reads a whole source, but stops at `most` bytes so that an endless one cannot fill memory.
 pub fn read_bounded(source: impl Read, most: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
@@ -36,6 +38,11 @@ pub fn read_file(path: &Path, most: u64) -> Result<Vec<u8>> {
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     let text = to_utf8(bytes);
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text }
+}
+
+/// Refuses text that is full of NULs, as UTF-16 with no byte-order mark is once it has been decoded.
+pub fn check_no_nul(text: &str) -> Result<()> {
+    if text.chars().take(4).any(|c| c == '\0') { Err(Error::input(HOLDS_NUL)) } else { Ok(()) }
 }
 
 /// As [`decode`], but the line ends stay. Plain UTF-8 comes back byte for byte.

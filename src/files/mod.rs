@@ -36,7 +36,9 @@ pub fn first_bytes(path: &Path) -> Vec<u8> {
 }
 
 pub fn read_source(path: &Path) -> Result<String> {
-    Ok(text::decode(&text::read_file(path, limits::SOURCE_BYTES)?).into_owned())
+    let source = text::decode(&text::read_file(path, limits::SOURCE_BYTES)?).into_owned();
+    text::check_no_nul(&source).map_err(|error| error.at(path.display()))?;
+    Ok(source)
 }
 
 /// The text of a source file, to search in. One that cannot be read shows nothing.

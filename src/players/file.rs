@@ -31,6 +31,13 @@ pub fn player(form: &str, origin: Origin, outlines: &Outlines) -> Player {
         (true, Some(functions)) => {
             return named_after(path, "source", Player::of_form(form, Err(functions.choose_one(&origin))));
         }
+        (true, None) if answers_the_exercise(path) => {
+            let refusal = Error::input(format!(
+                "{0} is a solution to the exercise, and no bot. To test it, use `rps grade assignment {0}`",
+                path.display()
+            ));
+            return named_after(path, "source", Player::of_form(form, Err(refusal)));
+        }
         (true, None) => {
             let make =
                 move |run: &_| Ok(Built::new(Arc::new(ExternalBot::of_executable(build(&origin, run)?))));
@@ -91,6 +98,12 @@ fn bot_kind(path: &Path, outlines: &Outlines) -> Result<BotKind> {
 pub fn solution(path: &Path, outlines: &Outlines) -> Option<Functions> {
     let functions = Functions::of(path, outlines).ok().filter(|found| !found.strategies().is_empty())?;
     (functions.is_whole_exercise() || !looks_like_a_bot(path)).then_some(functions)
+}
+
+/// For a language whose functions we cannot list. Played as a bot, such a program would wait for its input for ever.
+fn answers_the_exercise(path: &Path) -> bool {
+    let source = read_source(path).unwrap_or_default().to_lowercase().replace('_', "");
+    source.contains("strategy1") && source.contains("scoreround")
 }
 
 /// Whether it is a program, and spells a move as the line protocol does.

@@ -1,5 +1,9 @@
 //! What a table of games calls its columns, and how it writes moves.
 
+use std::sync::LazyLock;
+
+use regex_lite::{Captures, Regex};
+
 use crate::error::{Error, Result};
 use crate::game::Move;
 use crate::text::{excerpt, is_blank, suggestion};
@@ -69,6 +73,25 @@ impl RecordLayout {
 
     pub(super) fn is_given(&self, place: usize) -> bool {
         self.headers[place].is_some()
+    }
+
+    /// Two lines of moves, with each code replaced by its letter. Nothing unless there are codes, and two lines.
+    pub(super) fn in_letters(&self, text: &str) -> Option<Result<String>> {
+        static CELL: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r#"[^\s,;"]+"#).expect("the pattern is valid"));
+        let lines = text.lines().filter(|line| CELL.is_match(line));
+        let codes = self.codes.as_ref().filter(|_| lines.count() == 2)?;
+        let mut mistake = None;
+        let letters = CELL.replace_all(text, |cell: &Captures| {
+            // Codes of one character may be run together, as letters may.
+            let is_run = codes.iter().all(|code| code.len() == 1) && self.read_move(&cell[0]).is_err();
+            let parts =
+                if is_run { Vec::from_iter(cell[0].chars().map(String::from)) } else { vec![cell[0].into()] };
+            let read =
+                |part: &String| self.read_move(part).map_err(|error| mistake.get_or_insert(error).clone());
+            String::from_iter(parts.iter().flat_map(read).map(|thrown| thrown.map_or('?', Move::letter)))
+        });
+        Some(mistake.map_or(Ok(letters.into()), Err))
     }
 
     /// Nothing for a missed move.

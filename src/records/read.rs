@@ -64,10 +64,13 @@ pub(super) fn parse(
         return Err(Error::input("it is a workbook or an archive; save the sheet as CSV, or unpack it"));
     }
     let text = text::decode(bytes);
+    text::check_no_nul(&text)?;
     let (records, warnings) = if text.trim_start().starts_with('{') || is_json_list(&text) {
         (replay::records(&text, unnamed_game)?, Vec::new())
     } else if let Some(table) = CsvTable::find(&text, layout) {
         table.records(layout, unnamed_game)?
+    } else if let Some(letters) = layout.in_letters(&text) {
+        (both_sides(&Game::parse(letters?.as_bytes())?, unnamed_game), Vec::new())
     } else {
         match Game::parse(bytes) {
             Ok(game) => (both_sides(&game, unnamed_game), Vec::new()),

@@ -189,7 +189,7 @@ fn not_a_move(number: usize, line: &str, word_start: usize, at: usize) -> Error 
     let culprit = excerpt(&line[at..line.ceil_char_boundary(at + 1)]);
     let hint = suggestion(word, Move::ALL.map(Move::word));
     let cause = if line[at..].starts_with('\0') {
-        "a NUL is no text; if this is UTF-16 with no byte-order mark, save it as UTF-8".into()
+        text::HOLDS_NUL.into()
     } else if line[at..].starts_with(|c: char| c.is_numeric()) {
         format!("`{culprit}` is a digit, and conventions differ on what digits mean. {ALLOWED}")
     } else if !hint.is_empty() {

@@ -117,3 +117,20 @@ fn a_crash_is_not_told_as_a_trend() {
     let run = lab.rps("explain bot.py --against rock --rounds 20 --matches 2").says("It forfeits 2 matches");
     assert!(!run.stdout.contains("as the match goes on"), "{run:?}");
 }
+
+#[test]
+fn codes_are_read_in_two_lines_of_moves() {
+    let lab = Lab::new();
+    let letters = lab.write("game.csv", "R,P,S,R\nP,P,R,S\n").json("explain --games game.csv");
+    for (text, codes) in
+        [("0,1,2,0\n1,1,0,2\n", "0,1,2"), ("1231\n2213\n", "1,2,3"), ("ab c d ab\nc c ab d", "ab,c,d")]
+    {
+        assert_eq!(
+            lab.write("game.csv", text).json(&format!("explain --games game.csv --codes {codes}")),
+            letters
+        );
+    }
+    lab.write("game.csv", "0,1\n1,3\n")
+        .rps("explain --games game.csv --codes 0,1,2")
+        .refused("`3` is none of the --codes");
+}

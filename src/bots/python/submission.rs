@@ -58,6 +58,7 @@ impl Submission {
                 text::read_file(path, limits::SOURCE_BYTES)?,
             )]))
         };
+        let opened = opened.and_then(|opened| text::check_no_nul(&opened.code()).map(|()| opened));
         opened.map_err(|error| error.at(path.display()))
     }
 

@@ -41,6 +41,7 @@ impl Machine {
 }
 
 fn parse(source: &str, origin: &str) -> Result<Machine> {
+    text::check_no_nul(source).map_err(|error| error.at(origin))?;
     // Word processors and web pages swap these in unasked.
     let plain = |c| match c {
         '\u{201c}' | '\u{201d}' => '"',
