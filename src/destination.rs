@@ -7,12 +7,13 @@ use std::path::{Path, PathBuf};
 use same_file::is_same_file;
 use tempfile::NamedTempFile;
 
+use crate::class::is_handed_in;
 use crate::error::{Error, Result};
-use crate::files::real_path;
-use crate::players::input_files;
+use crate::files::{FileKind, first_bytes, real_path, symbolic_links};
+use crate::os::is_executable;
+use crate::players::{folders_named_in, input_files};
 use crate::schedule::saved::is_saved_run;
-
-const MOST_LINKS: usize = 40;
+use crate::text;
 
 /// Refuses to start a saved run, or a list of matches, in a file that one of `forms` or the other uses.
 pub fn check_journal(save: Option<&Path>, per_match: Option<&Path>, forms: &[PathBuf]) -> Result<()> {
@@ -25,6 +26,12 @@ fn check_unused(paths: &[&Path], forms: impl IntoIterator<Item = impl AsRef<Path
     let mut used: Vec<PathBuf> = forms.into_iter().map(|form| form.as_ref().into()).collect();
     if paths.iter().any(|path| path.is_file()) {
         used.extend(input_files(used.iter().map(|form| form.to_string_lossy())));
+    }
+    let classes = || used.iter().filter_map(|form| form.to_str()).flat_map(folders_named_in);
+    if let Some(path) =
+        paths.iter().find(|path| path.is_file() && classes().any(|class| is_handed_in(path, &class)))
+    {
+        return Err(refusal(path, "a student's file"));
     }
     let real = Vec::from_iter(used.iter().map(|other| real_path(other)));
     let is_hard_link =
@@ -50,10 +57,20 @@ pub fn check_all_writable(paths: &[&Path], forms: impl IntoIterator<Item = impl 
             _ if is_saved_run(path) => return Err(refusal(path, "a saved run")),
             Ok(existing) if existing.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
             Ok(existing) if !existing.is_file() || descriptor(path).is_some() => Ok(()),
+            Ok(_) if !may_be_ours(path) => return Err(refusal(path, "a file that is no result of `rps`")),
             _ => draft_beside(&real_path(path)).map(drop),
         };
         writable.map_err(|cause| Error::file("write", path, cause))
     })
+}
+
+/// Whether `rps` could have written this file: it is text, and no program or part of one.
+fn may_be_ours(path: &Path) -> bool {
+    use FileKind::*;
+    let (kind, start) = (FileKind::of(&real_path(path)), first_bytes(path));
+    let is_binary = text::decode(&start).contains('\0') || is_executable(path) && start.starts_with(b"#!");
+    start.is_empty() && !kind.is_code()
+        || !(is_binary || kind.is_code() || matches!(kind, Include | Document))
 }
 
 /// Whether `path`, which need not exist yet, is `folder` or lies in it.
@@ -69,8 +86,7 @@ fn refusal(path: &Path, victim: &str) -> Error {
 /// The number of the open file that `path` stands for, as `/dev/stdout` and `/dev/fd/3` do.
 fn descriptor(path: &Path) -> Option<u32> {
     let descriptors = ["/dev/fd", "/proc/self/fd"].map(|folder| Path::new(folder).canonicalize().ok());
-    let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
-    let mut links = std::iter::successors(Some(Path::new(".").join(path)), follow).take(MOST_LINKS);
+    let mut links = symbolic_links(path);
     let real_folder = |link: &PathBuf| link.parent()?.canonicalize().ok();
     let entry =
         links.find(|link| real_folder(link).is_some_and(|folder| descriptors.contains(&Some(folder))))?;

@@ -14,6 +14,7 @@ use std::sync::Arc;
 use crate::archive::{Budget, is_zip};
 use crate::bots::Origin;
 use crate::error::{Error, Result};
+use crate::files::real_path;
 use crate::left_out::LeftOut;
 use crate::os::{FileSystem, Scratch};
 use crate::text::{excerpt, listed};
@@ -190,4 +191,12 @@ impl Class {
 /// The student that Moodle or Canvas has named a file after.
 pub fn student_named_in(path: &Path) -> Option<String> {
     ParsedName::of_platform(&FileSystem::Disk, path).map(|label| label.student)
+}
+
+/// Whether `folder` is a class, and `file` is a student's there. A table of marks at its top is not.
+pub fn is_handed_in(file: &Path, folder: &Path) -> bool {
+    let (file, folder) = (real_path(file), real_path(folder));
+    file.starts_with(&folder)
+        && (file.parent() != Some(&folder) || student_named_in(&file).is_some())
+        && layout::is_class(&FileSystem::Disk, &folder).unwrap_or(false)
 }

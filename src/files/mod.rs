@@ -62,8 +62,15 @@ pub fn absolute(path: &Path) -> Result<PathBuf> {
 /// With symbolic links followed, whether or not the file exists yet.
 pub fn real_path(path: &Path) -> PathBuf {
     let in_real_folder =
-        || Some(Path::new(".").join(path).parent()?.canonicalize().ok()?.join(path.file_name()?));
-    path.canonicalize().ok().or_else(in_real_folder).unwrap_or(path.into())
+        |path: &Path| Some(Path::new(".").join(path).parent()?.canonicalize().ok()?.join(path.file_name()?));
+    path.canonicalize().ok().or_else(|| in_real_folder(&symbolic_links(path).last()?)).unwrap_or(path.into())
+}
+
+/// `path`, and then each place that a chain of symbolic links leads to from it.
+pub fn symbolic_links(path: &Path) -> impl Iterator<Item = PathBuf> {
+    const MOST_LINKS: usize = 40;
+    let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
+    std::iter::successors(Some(Path::new(".").join(path)), follow).take(MOST_LINKS)
 }
 
 /// The `.tar.gz` of an archive counts as one extension.

@@ -28,6 +28,11 @@ pub fn input_files(forms: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<Path
     search.found.into_iter().collect()
 }
 
+/// The folders among the paths that `form` names.
+pub fn folders_named_in(form: &str) -> Vec<PathBuf> {
+    paths_in(form).into_iter().filter(|path| path.is_dir()).collect()
+}
+
 /// Every path that `text` may name. It may be a player, a plain path, or the command of a graded program.
 fn paths_in(text: &str) -> Vec<PathBuf> {
     let PlayerSpec { form, kind, .. } = PlayerSpec::parse(text);

@@ -15,7 +15,7 @@ mod spec;
 mod variants;
 
 pub use crate::left_out::LeftOut;
-pub use inputs::input_files;
+pub use inputs::{folders_named_in, input_files};
 pub use names::{name_apart, name_groups_apart, seat_names};
 pub use player::{Entry, Player, typed_forms};
 pub use resolve::side_by_side;

@@ -1,3 +1,4 @@
+import multiprocessing
 import subprocess
 import sys
 from collections import Counter
@@ -92,3 +93,22 @@ def test_the_example_learns():
     shown = subprocess.check_output(command, text=True)
     first, second = (float(line.split()[2]) for line in shown.splitlines()[:2])
     assert second > first + 10 and "q-learner" in shown and Path("training.png").exists()
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_forked_worker_plays_after_a_reset_and_is_refused_in_mid_episode():
+    env = gymnasium.make("rps_lab/RepeatedRPS-v0", opponents="markov", rounds=5)
+
+    def rewards():
+        env.reset(seed=1)
+        return [env.step(1)[1] for _ in range(3)]
+
+    def in_worker(results):
+        with pytest.raises(rps.InputError, match="forked"):
+            env.step(0)
+        results.put(rewards())
+
+    expected, context = rewards(), multiprocessing.get_context("fork")
+    results = context.Queue()
+    context.Process(target=in_worker, args=(results,), daemon=True).start()
+    assert results.get(timeout=60) == expected == rewards()

@@ -46,6 +46,8 @@ struct Threads {
     answers: Receiver<Result<Vec<Answer>>>,
     handles: Vec<JoinHandle<()>>,
     cancel: Cancel,
+    /// The process that they run in. A forked copy of it has none of its threads.
+    process: u32,
     /// The thread that gets the next seat.
     next: usize,
 }
@@ -79,6 +81,11 @@ impl Workers {
         if !self.is_needed {
             return Ok(Vec::new());
         }
+        if self.leave_threads_if_forked() && self.changes.len() < self.throws.len() {
+            return Err(Error::input(
+                "the opponents cannot follow an episode into a forked process; reset the environment there, or make it there",
+            ));
+        }
         let mut threads = self.threads.take().map_or_else(|| self.spawn(), Ok)?;
         let changes = std::mem::take(&mut self.changes);
         threads.send(changes.keys().copied().collect(), self.seats_for(&changes)?, moves.into());
@@ -91,6 +98,11 @@ impl Workers {
         self.threads = Some(threads);
         forfeits.order_by_key(|(lane, _)| *lane);
         Ok(forfeits)
+    }
+
+    /// Whether that was needed. Ending them would wait for ever, and would end the other process's bots.
+    fn leave_threads_if_forked(&mut self) -> bool {
+        self.threads.take_if(|threads| threads.process != std::process::id()).map(std::mem::forget).is_some()
     }
 
     fn seats_for(&self, changes: &BTreeMap<usize, Option<(usize, MatchSeed)>>) -> Result<Vec<Start>> {
@@ -114,7 +126,14 @@ impl Workers {
         let mut run = RunContext::new(&self.settings.clone().cancel(cancel.clone()));
         (run.is_interactive, run.private_paths) = (true, self.private_paths.clone());
         let run = Arc::new(run);
-        let mut threads = Threads { orders: Vec::new(), answers, handles: Vec::new(), cancel, next: 0 };
+        let mut threads = Threads {
+            orders: Vec::new(),
+            answers,
+            handles: Vec::new(),
+            cancel,
+            process: std::process::id(),
+            next: 0,
+        };
         for _ in 0..self.settings.jobs.min(self.throws.len()) {
             let (population, run, reply) = (self.population.clone(), run.clone(), reply.clone());
             let (sender, orders) = mpsc::channel();
@@ -130,6 +149,12 @@ impl Workers {
             threads.orders.push(sender);
         }
         Ok(threads)
+    }
+}
+
+impl Drop for Workers {
+    fn drop(&mut self) {
+        self.leave_threads_if_forked();
     }
 }
 
