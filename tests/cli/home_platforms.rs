@@ -261,3 +261,28 @@ fn a_system_that_refuses_the_memory_limit_still_plays() {
     lab.write("site/sitecustomize.py", as_on_macos).write("bot.py", PAPER);
     lab.shell("PYTHONPATH=site rps match bot.py rock --rounds 3 --memory 500").says("bot wins by 3");
 }
+
+#[test]
+fn a_notebooks_cells_do_what_they_do_in_jupyter() {
+    let lab = Lab::new();
+    let agent = |thrown: &str| format!("def agent(obs, conf):\n    return {thrown}");
+    // Each throws paper.
+    for cells in [
+        ["M = 2", "%time M = 1", &agent("M")],
+        ["M = %time (0 +\n  1)", "%matplotlib inline", &agent("M")],
+        ["N = 3", "", &agent("(4\n        %N)")],
+        ["files = !ls", "pip install numpy", &agent("1")],
+        ["import math\nmath.floor?\n??math", "display(1)", &agent("1")],
+        ["text = \"\"\"\n!\n%a\"\"\"", "", &agent("len(text) - 4")],
+        ["!echo one \\\n   two (", "if True:\n    !ls", &agent("1")],
+        ["import os\n%env MOVE=1", "from __future__ import annotations", &agent("int(os.environ['MOVE'])")],
+        ["%%time\nM = 1", "%%bash\nM=2 (", &agent("M")],
+        ["M = 1\nOK = (M\n  != 2)", "  M = M * OK", &agent("M")],
+        [&agent("1"), "def show(a, b):\n    print(a, b)", "from os import getcwd"],
+        [&agent("0"), "def other(a, b):\n    return 2", &agent("1")],
+    ] {
+        let notebook = json!({"cells": cells.map(|cell| json!({"cell_type": "code", "source": cell}))});
+        lab.write("bot.ipynb", notebook.to_string());
+        assert_eq!(lab.json("match bot.ipynb rock --rounds 3")["score"], 3, "{cells:?}");
+    }
+}

@@ -136,3 +136,12 @@ fn a_constant_is_set_inside_a_notebook_or_an_archive_and_an_unused_one_is_notice
     }
     assert!(lab.rps(&format!("tune main.py --set UNUSED=1,2 {flags}")).stderr.contains("ever used?"));
 }
+
+#[test]
+fn a_file_is_read_to_its_end_however_long() {
+    let lab = Lab::new();
+    let table = "    (0, 1, 2),\n".repeat(20_000);
+    lab.write("long.py", format!("TABLE = [\n{table}]\nMOVE = 0\ndef agent(obs, conf): return MOVE"));
+    let found = lab.json("tune long.py --set MOVE=0,1 --against rock --rounds 2 --matches 2 --max-matches 2");
+    assert_eq!(found["confirmed"]["settings"]["MOVE"], "1");
+}

@@ -1,12 +1,18 @@
 //! The Python files that a Jupyter notebook stands for.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
 
+use serde::Deserialize;
 use serde_json::Value;
 
+use super::interpreter::Interpreter;
 use crate::archive::{Files, inner_path};
+use crate::cancel::Cancel;
 use crate::error::{Error, Result};
+use crate::os::{RunOptions, run_once};
 use crate::text;
 
 /// Those that run the rest of their cell as it is.
@@ -20,8 +26,47 @@ pub struct Notebook {
     pub files: Files,
     /// Those that a later cell writes over.
     pub rewritten: BTreeSet<PathBuf>,
-    /// Its other code cells, as one Python file.
+    /// Its other code cells.
+    pub cells: Vec<String>,
+}
+
+/// Code cells as one Python file. The other side is `cells.py`.
+#[derive(Clone, Default, Deserialize)]
+pub struct Script {
     pub script: String,
+    /// The magics and shell commands that were not run, though the code may depend on them.
+    pub skipped: Vec<String>,
+    /// The function that was chosen to play, if it is not simply the last.
+    pub agent: Option<String>,
+}
+
+impl Script {
+    pub fn of(cells: &[String]) -> Result<Self> {
+        // A run opens a notebook several times.
+        static KNOWN: Mutex<BTreeMap<String, Script>> = Mutex::new(BTreeMap::new());
+        let known = || KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+        let input = serde_json::json!(cells).to_string();
+        let key = text::short_hash(&input);
+        if let Some(script) = known().get(&key) {
+            return Ok(script.clone());
+        }
+        let mut command = std::process::Command::new(&Interpreter::python3()?.path);
+        command.args(["-I", "-S", "-Wignore", "-c", include_str!("cells.py")]);
+        let options = RunOptions {
+            input: &input,
+            most_output: usize::MAX,
+            ..RunOptions::within(Duration::from_secs(600))
+        };
+        let run = run_once(command, options, &Cancel::new())?;
+        let script: Self = serde_json::from_str(&run.stdout).map_err(|_| {
+            Error::input(format!(
+                "its cells cannot be read ({})",
+                run.stderr.lines().last().unwrap_or("Python was stopped")
+            ))
+        })?;
+        known().insert(key, script.clone());
+        Ok(script)
+    }
 }
 
 impl Notebook {
@@ -40,7 +85,7 @@ impl Notebook {
             let code = text::decode(code.as_bytes());
             match WriteFile::parse(&code) {
                 Some(cell) => notebook.write(&cell),
-                None => notebook.script += &without_magics(&code),
+                None => notebook.cells.push(code.into()),
             }
         }
         Ok(notebook)
@@ -94,21 +139,4 @@ impl<'a> WriteFile<'a> {
         }
         name
     }
-}
-
-/// Without the lines that only IPython understands, such as `!pip install` and `%matplotlib`.
-fn without_magics(cell: &str) -> String {
-    let first_word = cell.split_whitespace().next().unwrap_or("");
-    if first_word.starts_with("%%") && !WRAPPING_MAGICS.contains(&first_word) {
-        return String::new();
-    }
-    let plain = |line: &str| {
-        let code = line.trim_start();
-        let command = code.trim_start_matches(['%', '!']);
-        let is_magic = command.len() < code.len()
-            && (code.starts_with('!') && !command.starts_with('=')
-                || command.starts_with(char::is_alphabetic));
-        if is_magic { format!("{}pass\n", &line[..line.len() - code.len()]) } else { format!("{line}\n") }
-    };
-    cell.lines().map(plain).collect()
 }

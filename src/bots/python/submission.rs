@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::notebook::{Notebook, WriteFile};
+use super::notebook::{Notebook, Script, WriteFile};
 use super::references::References;
 use crate::archive::{self, Files};
 use crate::error::{Error, Result};
@@ -51,7 +51,7 @@ impl Submission {
         let opened = if Self::is_archive(path) {
             Self::of_archive(archive::read_whole(path)?)
         } else if Self::is_bundle(path) {
-            Notebook::parse(&read_source(path)?).and_then(Self::of_notebook)
+            Notebook::parse(&read_source(path)?).and_then(|notebook| Self::of_notebook(notebook, Script::of))
         } else {
             Self::of_files(Files::from([(
                 MAIN_FILES[0].into(),
@@ -72,19 +72,31 @@ impl Submission {
     }
 
     /// If its cells write no Python file, they are the bot themselves.
-    fn of_notebook(Notebook { mut files, rewritten, script }: Notebook) -> Result<Self> {
+    fn of_notebook(notebook: Notebook, join: fn(&[String]) -> Result<Script>) -> Result<Self> {
+        let Notebook { mut files, rewritten, cells } = notebook;
         if !files.keys().any(|name| is_python(name)) {
-            files.insert(MAIN_FILES[0].into(), script.clone().into());
-            let caveat = "stands for all the code cells, even those that play test matches; \
-                         start the agent's cell with `%%writefile main.py`";
-            let caveats = Vec::from_iter(RUNS_MATCHES.is_match(&script).then(|| caveat.into()));
+            let Script { script, skipped, agent } = join(&cells)?;
+            let mut caveats = Vec::from_iter(RUNS_MATCHES.is_match(&script).then(|| {
+                "stands for all the code cells, even those that play test matches; \
+                 start the agent's cell with `%%writefile main.py`"
+                    .into()
+            }));
+            caveats.extend(
+                agent.map(|name| format!("plays the function `{name}`, though other definitions follow it")),
+            );
+            let skipped = Vec::from_iter(skipped.iter().map(|line| format!("`{}`", text::excerpt(line))));
+            caveats.extend(
+                (!skipped.is_empty())
+                    .then(|| format!("leaves out {}, which only Jupyter can run", text::listed(&skipped))),
+            );
+            files.insert(MAIN_FILES[0].into(), script.into());
             return Ok(Self { files, main: MAIN_FILES[0].into(), caveats });
         }
         let mut submission = Self::of_files(files)?;
         if rewritten.contains(&submission.main) {
             submission.caveats.push("is written more than once, and the last version plays".into());
         }
-        if !submission.has_usual_name() && DEFINES_AGENT.is_match(&script) {
+        if !submission.has_usual_name() && cells.iter().any(|cell| DEFINES_AGENT.is_match(cell)) {
             submission.caveats.push(format!("plays, not the agent in an ordinary cell; {CHOOSE}"));
         }
         Ok(submission)
@@ -185,7 +197,10 @@ fn shown(name: &Path) -> String {
 pub fn fuzz_submission(bytes: &[u8]) -> Option<Vec<PathBuf>> {
     let submission = match archive::fuzz_tar(bytes) {
         Some(files) => Submission::of_archive(files).ok()?,
-        None => Submission::of_notebook(Notebook::parse(&text::decode(bytes)).ok()?).ok()?,
+        None => Submission::of_notebook(Notebook::parse(&text::decode(bytes)).ok()?, |cells| {
+            Ok(Script { script: cells.concat(), ..Script::default() })
+        })
+        .ok()?,
     };
     std::hint::black_box((submission.code(), submission.caveat()));
     Some(submission.files.into_keys().collect())

@@ -78,6 +78,7 @@ pub struct ChildProcess {
     warden: Option<Child>,
     /// What a child that does not read has left unsent.
     unsent: VecDeque<u8>,
+    is_input_complete: bool,
     unread: Vec<u8>,
     pid: Option<u32>,
     stopwatch: Stopwatch,
@@ -104,6 +105,7 @@ impl ChildProcess {
             lifeline,
             warden: None,
             unsent: VecDeque::new(),
+            is_input_complete: false,
             unread: Vec::new(),
             pid: None,
             stopwatch: Stopwatch::default(),
@@ -208,6 +210,13 @@ impl ChildProcess {
             Err(Errno::AGAIN | Errno::INTR) => {}
             Err(_) => self.unsent.clear(),
         }
+        self.stdin.take_if(|_| self.is_input_complete && self.unsent.is_empty());
+    }
+
+    /// A pipe holds only so much, so the rest is sent as the child reads.
+    pub fn close_stdin_once_sent(&mut self) {
+        self.is_input_complete = true;
+        self.flush();
     }
 
     pub fn close_stdin(&mut self) {

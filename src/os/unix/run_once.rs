@@ -35,7 +35,7 @@ pub fn run_once(command: Command, options: RunOptions, cancel: &Cancel) -> Resul
         }
     };
     process.send(input.as_bytes());
-    process.close_stdin();
+    process.close_stdin_once_sent();
     let ending = loop {
         match process.read_more(limit) {
             Ok(()) if process.unread().len() <= most_output => {}
