@@ -17,7 +17,7 @@ use crate::rules::Rules;
 use crate::schedule::preflight;
 use crate::settings::Settings;
 use crate::sort::Sort;
-use crate::text::counted;
+use crate::text::{counted, grouped};
 
 /// A trial ends here even if rounds remain.
 const LONGEST_TRIAL: Duration = Duration::from_secs(2);
@@ -42,6 +42,9 @@ pub struct Check {
     #[serde(skip)]
     #[cfg_attr(feature = "cli", arg(value_name = "PLAYER", required = true))]
     pub players: Vec<Entrant>,
+    /// Play one match to its end, however long that takes; otherwise each trial stops after 2 seconds
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub whole_match: bool,
 }
 
 impl Command for Check {
@@ -49,7 +52,7 @@ impl Command for Check {
 
     fn run(self, output: &Output, settings: &Settings) -> Result<Vec<Checkup>> {
         output.check(&Entrant::paths(&self.players), None)?;
-        check(Entrant::players(&self.players, settings)?, settings)
+        self.examine_all(Entrant::players(&self.players, settings)?, settings)
     }
 
     fn conclude(checkups: &Vec<Checkup>) -> Result<bool> {
@@ -74,6 +77,8 @@ pub struct Checkup {
     pub file: Option<String>,
     /// Whether the same seed gave the same moves; `None` if it did not get that far.
     pub replays: Option<bool>,
+    /// The rounds of its longest trial. Nothing is known of later ones.
+    pub rounds_tried: u64,
     /// Each says what is wrong, and the remedy.
     pub problems: Vec<String>,
     /// What does not stop it from playing: a slow start, a gap on this machine, an unused file in its folder.
@@ -109,18 +114,27 @@ struct Trial {
 /// assert!(checkups[1].problems[0].contains("printed `lizard`"));
 /// # Ok::<(), rps_lab::Error>(())
 /// ```
-pub fn check(mut players: Vec<Player>, settings: &Settings) -> Result<Vec<Checkup>> {
-    settings.validate(limits::ROUNDS)?;
-    name_apart(&mut players)?;
-    let (run, progress) = (preflight::build(&players, settings)?, settings.progress(players.len() as u64));
-    settings.in_parallel(&players, |player| examine(player, &run).inspect(|_| progress.advance(1)))
+pub fn check(players: Vec<Player>, settings: &Settings) -> Result<Vec<Checkup>> {
+    Check::default().examine_all(players, settings)
+}
+
+impl Check {
+    fn examine_all(&self, mut players: Vec<Player>, settings: &Settings) -> Result<Vec<Checkup>> {
+        settings.validate(limits::ROUNDS)?;
+        name_apart(&mut players)?;
+        let (run, progress) =
+            (preflight::build(&players, settings)?, settings.progress(players.len() as u64));
+        settings.in_parallel(&players, |player| {
+            examine(player, self.whole_match, &run).inspect(|_| progress.advance(1))
+        })
+    }
 }
 
 fn seed_of(run: &RunContext) -> u64 {
     run.settings.seed.unwrap_or(1)
 }
 
-fn examine(player: &Player, run: &RunContext) -> Result<Checkup> {
+fn examine(player: &Player, plays_whole_match: bool, run: &RunContext) -> Result<Checkup> {
     let (mut trials, mut problems): (Vec<Trial>, Vec<String>) = Default::default();
     let description = match player.backend() {
         Ok(backend) => backend.describe()?,
@@ -131,7 +145,8 @@ fn examine(player: &Player, run: &RunContext) -> Result<Checkup> {
     };
     for partner in PARTNERS {
         if problems.is_empty() {
-            let trial = Trial::play(player, partner, run)?;
+            let longest = if plays_whole_match && trials.is_empty() { Duration::MAX } else { LONGEST_TRIAL };
+            let trial = Trial::play(player, partner, longest, run)?;
             problems
                 .extend(trial.fault.as_ref().map(|fault| describe(fault, trial.moves.len() + 1, partner.0)));
             trials.push(trial);
@@ -159,6 +174,15 @@ fn examine(player: &Player, run: &RunContext) -> Result<Checkup> {
         problems.extend(too_slow_for_a_match(&trials, is_kaggle_agent, run));
     }
     warnings.extend(player.warnings().iter().map(|warning| format!("It {warning}")));
+    let rounds_tried = trials.iter().map(|trial| trial.moves.len() as u64).max().unwrap_or(0);
+    if problems.is_empty() && rounds_tried < run.rounds() {
+        warnings.push(format!(
+            "Only the first {} of {} were tried, because it is slow. It may still fail later in a match.\n\
+             Add --whole-match to play a match to its end.",
+            grouped(rounds_tried),
+            counted(run.rounds(), "round")
+        ));
+    }
     warnings.extend(slow_to_load(&trials));
     warnings.extend(
         player.unused_neighbours.iter().map(|file| format!("{} is left out: {}", file.name, file.reason)),
@@ -174,6 +198,7 @@ fn examine(player: &Player, run: &RunContext) -> Result<Checkup> {
         interpreter: description.interpreter,
         file: description.file,
         replays: divergence.map(|diverged| !diverged),
+        rounds_tried,
         problems,
         warnings,
         conditions: Conditions::new(seed_of(run), &run.settings),
@@ -248,7 +273,7 @@ fn describe(fault: &Fault, round: usize, partner: &str) -> String {
 }
 
 impl Trial {
-    fn play(player: &Player, (name, partner): Partner, run: &RunContext) -> Result<Self> {
+    fn play(player: &Player, (name, partner): Partner, longest: Duration, run: &RunContext) -> Result<Self> {
         let seed = seed_of(run);
         let started = Instant::now();
         let mut seat = start_with_noise(
@@ -273,7 +298,7 @@ impl Trial {
                 trial.times.push(taken);
                 trial.thinking += taken;
             }
-            if trial.thinking > LONGEST_TRIAL {
+            if trial.thinking > longest {
                 break;
             }
         }

@@ -45,6 +45,15 @@ pub struct Account {
     /// A strategy that plays the pattern.
     #[serde(skip)]
     pub machine: Machine,
+    /// What each pattern would have been worth, whether or not it was found.
+    #[serde(skip)]
+    worths: Vec<f64>,
+}
+
+impl Account {
+    pub(crate) fn worth_of(&self, pattern: Pattern) -> f64 {
+        PATTERNS.iter().position(|known| *known == pattern).map_or(0.0, |place| self.worths[place])
+    }
 }
 
 /// What a player chose in one situation.
@@ -197,6 +206,7 @@ impl Examiner {
             opponents_score: (self.moves_with_opponent > 0)
                 .then(|| per_hundred(self.scores[READERS - 1] as f64, self.moves_with_opponent)),
             machine: pattern.machine(counts),
+            worths: self.models.iter().map(|model| per_hundred(model.earned, self.moves)).collect(),
         }
     }
 }

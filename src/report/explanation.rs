@@ -12,6 +12,9 @@ const MOST_ROWS: usize = 9;
 pub const REPLAY: &str = "Points for a pattern or a forecaster come from a replay, each move forecast from those before it. \
                           A replay cannot react, so real play could go otherwise.";
 
+pub const WORTH: &str = "A pattern's worth is what an opponent who learns it earns in 100 rounds, averaged over all the players. \
+                         One player's own worth is likely to be too high, since luck helps a pattern to be found.";
+
 pub fn percent(share: f64) -> String {
     format!("{:.0}%", 100.0 * share)
 }
@@ -212,12 +215,15 @@ pub fn games_summary(all: &[GameExplanation]) -> Vec<String> {
     sentences
 }
 
-/// For each pattern found, commonest first: its name, its summary, its players and their mean worth.
+/// For each pattern found, commonest first: its name, its summary, its players and its mean worth over everyone.
+///
+/// A pattern is found in those who followed it most, partly by luck. So a mean over them alone would be too high.
 pub fn patterns_found(all: &[GameExplanation]) -> Vec<(&'static str, &'static str, u64, f64)> {
     let mut accounts = Vec::from_iter(all.iter().map(|one| &one.account));
     accounts.order_by_key(|account| account.pattern.name());
     let row = |group: &[&Account]| {
-        let worth = group.iter().map(|account| account.worth).sum::<f64>() / group.len() as f64;
+        let worth =
+            all.iter().map(|one| one.account.worth_of(group[0].pattern)).sum::<f64>() / all.len() as f64;
         (group[0].pattern.name(), group[0].pattern.summary(), group.len() as u64, worth)
     };
     let mut rows = Vec::from_iter(accounts.chunk_by(|a, b| a.pattern == b.pattern).map(row));

@@ -1,6 +1,8 @@
 //! Figures and sentences that the terminal and the web page share.
 
-use crate::commands::{Evaluation, MatchResult, Missing, TRUSTED_MATCHES, TournamentResult, Tuning};
+use crate::commands::{
+    Evaluation, MatchResult, Missing, OpponentResult, TRUSTED_MATCHES, TournamentResult, Tuning,
+};
 use crate::conditions::Conditions;
 use crate::engine::{Forfeit, ForfeitSummary};
 use crate::sort::Sort;
@@ -217,27 +219,53 @@ pub fn pool_setup(player: &str, opponents: usize, matches: u64, played: &Conditi
     format!("{player} against {opponents}, {matches} each, {}", conditions(played))
 }
 
-/// A loss below zero is a win.
-fn result_against(opponent: &str, loss: f64) -> String {
-    let result = if loss > 0.0 {
-        "lost to"
-    } else if loss < 0.0 {
-        "beat even"
-    } else {
-        "level with"
-    };
-    format!("{result} {opponent}")
+/// A loss below zero is a win. `ci95` is of the loss, or of the score.
+fn result_against(opponent: &str, loss: f64, ci95: Option<[f64; 2]>) -> String {
+    match ci95 {
+        _ if loss == 0.0 => format!("level with {opponent}"),
+        Some([low, high]) if low <= 0.0 && 0.0 <= high => format!("too close to call against {opponent}"),
+        None => format!("against {opponent}"),
+        _ if loss > 0.0 => format!("lost to {opponent}"),
+        _ => format!("beat even {opponent}"),
+    }
+}
+
+/// Says how much of the return comes from matches that were not played to their end.
+fn return_meaning(found: &Evaluation) -> String {
+    let sum = |count: fn(&OpponentResult) -> u64| found.opponents.iter().map(count).sum::<u64>();
+    let all = counted(found.matches * found.opponents.len() as u64, "match");
+    match (sum(|opponent| opponent.opponent_forfeits), sum(|opponent| opponent.forfeits)) {
+        (0, 0) => "mean over the pool".into(),
+        (theirs, 0) => format!("opponents forfeited {} of {all}", grouped(theirs)),
+        (0, own) => format!("it forfeited {} of {all}", grouped(own)),
+        (theirs, own) => {
+            format!("it forfeited {}, and opponents {}, of {all}", grouped(own), grouped(theirs))
+        }
+    }
+}
+
+pub fn forfeit_caveat(found: &Evaluation) -> Option<String> {
+    (!found.forfeits.is_empty()).then(|| {
+        format!(
+            "These figures include forfeits: {}. A forfeit gives all the remaining rounds to the other side, so \
+             it says little about how well anyone plays.",
+            return_meaning(found)
+        )
+    })
 }
 
 /// Each a name, a figure and its meaning.
 pub fn evaluation_figures(found: &Evaluation) -> Vec<[String; 3]> {
-    let (exploitability, worst) =
-        (&found.exploitability, found.opponents.first().map_or("", |worst| &worst.name));
+    let exploitability = &found.exploitability;
+    let (worst, worst_ci95) = found.opponents.first().map_or(("", None), |worst| (&worst.name, worst.ci95));
     let held_out =
         exploitability.held_out.map_or("-".into(), |loss| with_margin(loss, exploitability.held_out_ci95));
     let held_out_meaning =
         exploitability.held_out_opponent.as_ref().map_or("needs two matches".into(), |name| {
-            format!("{}, on fresh matches", result_against(name, exploitability.held_out.unwrap_or(0.0)))
+            format!(
+                "{}, on fresh matches",
+                result_against(name, exploitability.held_out.unwrap_or(0.0), exploitability.held_out_ci95)
+            )
         });
     let aggregate_meaning = found.aggregate_ci95.map_or("return less max of means".into(), |[low, high]| {
         format!("return less max of means; 95%: {} to {}", signed(low, 1), signed(high, 1))
@@ -246,12 +274,12 @@ pub fn evaluation_figures(found: &Evaluation) -> Vec<[String; 3]> {
         [
             "population return".into(),
             with_margin(found.population_return.mean, found.population_return.ci95),
-            "mean over the pool".into(),
+            return_meaning(found),
         ],
         [
             "exploitability, max of means".into(),
             signed(exploitability.max_of_means, 1),
-            format!("{}; biased upward", result_against(worst, exploitability.max_of_means)),
+            format!("{}; biased upward", result_against(worst, exploitability.max_of_means, worst_ci95)),
         ],
         ["exploitability, held out".into(), held_out, held_out_meaning],
         ["aggregate".into(), signed(found.aggregate, 1), aggregate_meaning],

@@ -71,3 +71,11 @@ fn utf_16_with_no_byte_order_mark_is_named_in_every_kind_of_file() {
             .refused("UTF-16 with no byte-order mark");
     }
 }
+
+#[test]
+fn a_trial_that_was_cut_short_says_so_and_a_flag_plays_on() {
+    let lab = Lab::new();
+    lab.agent("slow.py", "time.sleep(0.7 * (obs.step < 4))\nreturn [0][obs.step // 5]");
+    lab.rps("check slow.py --rounds 8").succeeded().says("of 8 rounds were tried").says("--whole-match");
+    lab.rps("check slow.py --rounds 8 --whole-match").says("Forfeit by crash in round 6");
+}

@@ -129,3 +129,13 @@ fn an_unfinished_evaluation_is_shown_as_far_as_it_goes() {
         .says("missing 50 matches, in paper v scissors (50)");
     assert_eq!(lab.json("report cut.run")["population_return"]["mean"], 1000.0);
 }
+
+#[test]
+fn the_headline_claims_no_more_than_the_matches_show() {
+    let lab = Lab::new();
+    lab.agent("crash.py", "return [0][obs.step]");
+    lab.rps("evaluate rock --against crash.py --matches 3")
+        .says("These figures include forfeits: opponents forfeited 3 of 3 matches");
+    let run = lab.rps("evaluate rock --against random --seed 1").says("too close to call against random");
+    assert!(!run.stdout.contains("lost to") && !run.stdout.contains("beat even"), "{run:?}");
+}

@@ -134,3 +134,20 @@ fn codes_are_read_in_two_lines_of_moves() {
         .rps("explain --games game.csv --codes 0,1,2")
         .refused("`3` is none of the --codes");
 }
+
+#[test]
+fn a_patterns_worth_is_not_averaged_over_the_lucky_alone() {
+    // Each steps up half of the time, and sticks or steps down a quarter each. Knowing that earns 25 in 100 rounds.
+    let (mut rng, mut table) = (rps_lab::Stream::new(1), String::from("game,move\n"));
+    for person in 0..200 {
+        let mut thrown = 0;
+        for _ in 0..50 {
+            thrown = (thrown + [0, 1, 1, 2][rng.next_u32() as usize % 4]) % 3;
+            table += &format!("{person},{}\n", ["R", "P", "S"][thrown]);
+        }
+    }
+    let shown = Lab::new().write("games.csv", table).rps("explain --games games.csv").succeeded().stdout;
+    let row = shown.lines().find(|line| line.starts_with("step ")).unwrap();
+    let worth: f64 = row.split_whitespace().nth(2).unwrap().parse().unwrap();
+    assert!((10.0..25.0).contains(&worth), "{row}");
+}

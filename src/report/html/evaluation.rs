@@ -10,6 +10,7 @@ impl ToHtml for Evaluation {
         let bars = Bars::spanning(self.opponents.iter().map(|opponent| (opponent.mean, opponent.ci95)));
         let body = html! {
             (notice(self.missing.as_ref().map(words::unfinished)))
+            (notice(words::forfeit_caveat(self)))
             dl.figures {
                 @for [name, figure, meaning] in words::evaluation_figures(self) {
                     div { dt { (name) } dd.lead { (figure) } dd.muted { (printable(&meaning)) } }

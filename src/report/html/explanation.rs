@@ -53,7 +53,7 @@ impl ToHtml for [GameExplanation] {
                     }
                 }
             }
-            p.muted { "Worth is the points in 100 rounds that the pattern gives away. " (explanation::REPLAY) }
+            p.muted { (explanation::WORTH) " " (explanation::REPLAY) }
             h2 { "Each player" }
             @if self.len() > MOST_IN_DETAIL { p.muted { "Only the first " (MOST_IN_DETAIL) " open into pictures." } }
             @for (number, one) in self.iter().enumerate() {

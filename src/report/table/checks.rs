@@ -1,12 +1,20 @@
 use super::Page;
 use crate::commands::Checkup;
 use crate::report::{Style, ToTable};
+use crate::text::counted;
 
 impl ToTable for [Checkup] {
     fn to_table(&self, style: Style) -> String {
         let mut page = Page::new(style);
         for checkup in self {
-            page.heading(&format!("{}: {}", checkup.name, if checkup.ok { "ok" } else { "has problems" }));
+            let verdict = match (checkup.ok, checkup.rounds_tried) {
+                (false, _) => "has problems".into(),
+                (true, tried) if tried < checkup.conditions.rounds => {
+                    format!("no problem in its first {}", counted(tried, "round"))
+                }
+                (true, _) => "ok".into(),
+            };
+            page.heading(&format!("{}: {verdict}", checkup.name));
             let facts = [
                 ("format", Some(checkup.format.clone())),
                 ("file", checkup.file.clone()),

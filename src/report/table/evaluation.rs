@@ -10,6 +10,7 @@ impl ToTable for Evaluation {
     fn to_table(&self, style: Style) -> String {
         let mut page = Page::new(style);
         page.say(&words::evaluation_setup(self)).note(self.missing.as_ref().map(words::unfinished));
+        page.note(words::forfeit_caveat(self));
         page.gap()
             .table(&["<", "<", "<"], words::evaluation_figures(self))
             .note(words::evaluation_caveat(self));

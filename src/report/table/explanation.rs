@@ -72,7 +72,7 @@ impl ToTable for [GameExplanation] {
                 explanation::patterns_found(self).into_iter().map(|(name, summary, players, worth)| {
                     [name.into(), grouped(players), words::signed(worth, 1), summary.into()]
                 });
-            page.gap().table(&["<pattern", "players", "worth", "<"], patterns);
+            page.gap().table(&["<pattern", "players", "worth", "<"], patterns).gap().say(explanation::WORTH);
             let rows = self.iter().map(|one| {
                 let (account, gaps) = (&one.account, one.missed + one.absent);
                 let [worth, forecaster] =

@@ -199,10 +199,16 @@ def fit(
 
 
 def check(
-    players: Players, *, rounds: int | None = None, seed: int | None = None, **settings: Unpack[Settings]
+    players: Players,
+    *,
+    rounds: int | None = None,
+    seed: int | None = None,
+    whole_match: bool = False,
+    **settings: Unpack[Settings],
 ) -> results.Checkups:
-    """Tries each bot out, and explains its problems."""
-    return results.Checkups(_native.run("check", [], many(players), dict(settings, rounds=rounds, seed=seed)))
+    """Tries each bot out, and explains its problems. `whole_match` plays one match to its end, however slow."""
+    flags = dict(settings, rounds=rounds, seed=seed, whole_match=whole_match)
+    return results.Checkups(_native.run("check", [], many(players), flags))
 
 
 def evaluate(
