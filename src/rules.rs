@@ -53,6 +53,11 @@ impl Rules {
         }
     }
 
+    /// What a player is after in one match: its score, or under Kaggle's rules its points, in hundredths.
+    pub(crate) fn merit(self, score: i64, has_forfeit: bool) -> i64 {
+        if self.is_standard() { score } else { 50 * (1 + self.outcome(score, has_forfeit).score()) }
+    }
+
     /// From the mean of +1, 0 and -1 for a win, a draw and a loss, that of 1, ½ and 0, if these rules award points.
     pub(crate) fn points(self, mean_outcome: f64) -> Option<f64> {
         (self == Rules::Kaggle).then(|| ((1.0 + mean_outcome) / 2.0).clamp(0.0, 1.0))

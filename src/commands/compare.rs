@@ -4,11 +4,12 @@ use serde::{Deserialize, Serialize};
 
 use super::{Command, Entrant, Output};
 use crate::conditions::Conditions;
-use crate::engine::{Batch, ForfeitSummary, RunContext, Walkover};
+use crate::engine::{Backend, Batch, ForfeitSummary, RunContext, Walkover};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::players::chance;
 use crate::players::{LeftOut, Player};
+use crate::rules::Rules;
 use crate::schedule::plan::{Plan, Subjects};
 use crate::schedule::preflight;
 use crate::schedule::runner::Runner;
@@ -45,7 +46,7 @@ pub struct Compare {
     #[serde(skip)]
     #[cfg_attr(feature = "cli", arg(long, value_name = "PLAYER", num_args = 1.., default_value = "@builtin"))]
     pub against: Vec<Entrant>,
-    /// The largest difference, in points a match, that counts as equivalent
+    /// The largest difference in score that counts as equivalent; under Kaggle's rules, in hundredths of a point
     #[cfg_attr(feature = "cli", arg(long, value_name = "X", default_value_t = Self::default().margin, allow_negative_numbers = true))]
     pub margin: f64,
     /// Give up after this many matches for each opponent
@@ -82,6 +83,9 @@ pub struct Comparison {
     pub verdict: Verdict,
     /// New less old, averaged over the opponents. The interval holds whenever the test stops.
     pub difference: Estimate,
+    /// Under Kaggle's rules: the same for the points a match, which the verdict then goes by.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub points_difference: Option<Estimate>,
     /// Matches that each version played against each opponent.
     pub matches: u64,
     /// Those on which the versions differ most come first.
@@ -169,33 +173,46 @@ impl Compare {
         let subjects = Subjects { count: 2, label: Some(LABEL.into()), has_walkovers: false };
         let plan = Plan::new(&players, seed, max_matches, &run.settings)?.with(subjects);
         let mut runner = Runner::new(&plan, &players, run)?;
-        let ranges: Vec<[i64; 2]> =
-            pool.iter().map(|opponent| difference_range(&versions, opponent, &run.settings)).collect();
-        let mut test = SequentialTest::new(margin, max_matches, &ranges);
+        let rules = run.settings.rules;
+        // One test is of the score. The other decides, and is the same unless the rules award points.
+        let [(ranges, mut test), (_, mut decider)] = [Rules::Standard, rules].map(|rules| {
+            let ranges =
+                Vec::from_iter(pool.iter().map(|one| difference_range(&versions, one, rules, &run.settings)));
+            let test = SequentialTest::new(margin, max_matches, &ranges);
+            (ranges, test)
+        });
         let (mut matches, mut has_warned) = (0, false);
-        let (verdict, difference) = loop {
+        let (verdict, decisive) = loop {
             let next = next_look(matches).min(max_matches);
-            // New less old, by match and then by opponent.
-            let mut differences = vec![vec![0; pool.len()]; (next - matches) as usize];
+            // For each test: new less old, by match and then by opponent.
+            let mut differences = [0, 1].map(|_| vec![vec![0; pool.len()]; (next - matches) as usize]);
             let take = |[version, opponent]: [usize; 2], batch: &Batch| {
                 if Walkover::is_suspected(&batch.forfeits) && !std::mem::replace(&mut has_warned, true) {
                     let warning =
                         "a bot timed out, and a comparison plays every match; a lower move time speeds it up";
                     run.settings.warn(warning);
                 }
-                for (row, score) in
-                    differences[(batch.matches.start - matches) as usize..].iter_mut().zip(&batch.scores)
-                {
-                    row[opponent - 2] += [-score, *score][version];
+                for (rows, rules) in differences.iter_mut().zip([Rules::Standard, rules]) {
+                    for (row, merit) in
+                        rows[(batch.matches.start - matches) as usize..].iter_mut().zip(batch.merits(rules))
+                    {
+                        row[opponent - 2] += [-merit, merit][version];
+                    }
                 }
             };
             runner.play(next, |_| true, take)?;
-            differences.iter().for_each(|row| test.record(row));
-            matches = next;
-            let (verdict, difference) = test.look();
-            if verdict != Verdict::Undecided || matches == max_matches {
-                break (verdict, difference);
+            for (test, rows) in [&mut test, &mut decider].into_iter().zip(&differences) {
+                rows.iter().for_each(|row| test.record(row));
             }
+            matches = next;
+            let (verdict, decisive) = decider.look();
+            if verdict != Verdict::Undecided || matches == max_matches {
+                break (verdict, decisive);
+            }
+        };
+        let in_points = Estimate {
+            mean: decisive.mean / 100.0,
+            ci95: decisive.ci95.map(|ends| ends.map(|end| end / 100.0)),
         };
         let row = |index: usize| {
             let (difference, [low, high]) = (Estimate::of(test.differences[index]), ranges[index]);
@@ -223,7 +240,8 @@ impl Compare {
             noise: run.settings.noise,
             margin,
             verdict,
-            difference,
+            difference: test.look().1,
+            points_difference: (!rules.is_standard()).then_some(in_points),
             matches,
             opponents,
             forfeits,
@@ -246,8 +264,16 @@ impl Command for Compare {
     }
 }
 
-/// The lowest and the highest that the new version's score less the old one's can be.
-fn difference_range(versions: &[Player; 2], opponent: &Player, settings: &Settings) -> [i64; 2] {
-    let [old, new] = versions.each_ref().map(|version| chance::score_range([version, opponent], settings));
+/// The lowest and the highest that the new version's merit under `rules` less the old one's can be.
+fn difference_range(
+    versions: &[Player; 2],
+    opponent: &Player,
+    rules: Rules,
+    settings: &Settings,
+) -> [i64; 2] {
+    let [old, new] = versions.each_ref().map(|version| {
+        let may_forfeit = [version, opponent].into_iter().flat_map(Player::backend).any(Backend::can_forfeit);
+        chance::score_range([version, opponent], settings).map(|score| rules.merit(score, may_forfeit))
+    });
     [new[0] - old[1], new[1] - old[0]]
 }

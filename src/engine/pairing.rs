@@ -14,6 +14,7 @@ use crate::error::Result;
 use crate::game::{Move, Round, Tally};
 use crate::machine::kernel::{Kernel, LANES};
 use crate::rng::PairSeed;
+use crate::rules::Rules;
 
 /// Batches are sized to take a millisecond or more, and to hold little memory.
 pub const MOST_MATCHES_A_BATCH: u64 = 4_096;
@@ -54,6 +55,15 @@ impl Batch {
             forfeited: Default::default(),
             ties: None,
         }
+    }
+
+    /// The [merit](Rules::merit) of each match for the first player.
+    pub fn merits(&self, rules: Rules) -> impl Iterator<Item = i64> {
+        let has_forfeit = |index| self.forfeited.iter().any(|matches| matches.contains(&index));
+        self.matches
+            .clone()
+            .zip(&self.scores)
+            .map(move |(index, &score)| rules.merit(score, has_forfeit(index)))
     }
 
     /// Adds match `index`, which was meant to have `rounds` rounds.

@@ -232,6 +232,7 @@ impl ToCsv for Tuning {
             vec!["rank", "name", "mean", "ci95_low", "ci95_high", "matches", "dropped", "forfeits"];
         header.extend(["verdict", "difference", "difference_ci95_low", "difference_ci95_high", "seed"]);
         header.extend(names.iter().map(String::as_str));
+        header.extend(confirmed.points_difference.map(|_| "points"));
         // A negative number is no formula, and must stay a number.
         let value =
             |text: &String| if text.parse().is_ok_and(f64::is_finite) { text.clone() } else { name(text) };
@@ -247,6 +248,7 @@ impl ToCsv for Tuning {
             }
             cells.push(self.seed.to_string());
             cells.extend(one.settings.values().map(value));
+            cells.extend(one.points.map(|points| points.to_string()));
             cells
         });
         file_with_left_out(&header, rows, &self.left_out)

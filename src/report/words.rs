@@ -41,6 +41,24 @@ pub fn points_range(ci95: Option<[f64; 2]>) -> String {
     ci95.map_or(String::new(), |[low, high]| format!("{low:.2}-{high:.2}"))
 }
 
+/// For a comparison that went by points.
+pub fn points_difference(difference: Option<Estimate>) -> Option<String> {
+    let Estimate { mean, ci95 } = difference?;
+    let margin = ci95.map_or(String::new(), |[low, high]| format!(" ± {:.3}", (high - low) / 2.0));
+    Some(format!(
+        "Kaggle gives 1 point for a win and ½ for a draw, so the verdict goes by those. They change by {}{margin} a match.",
+        signed(mean, 3)
+    ))
+}
+
+/// The largest difference that counts as equivalent, with its unit.
+pub fn equivalence_margin(margin: f64, conditions: &Conditions) -> String {
+    match conditions.rules.is_standard() {
+        true => format!("{margin} points a match"),
+        false => format!("{} of Kaggle's points a match", margin / 100.0),
+    }
+}
+
 /// How a run was played, as in "1,000 rounds a match, seed 1, noise 0.05".
 pub fn conditions(conditions: &Conditions) -> String {
     format!(

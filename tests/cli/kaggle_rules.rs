@@ -121,3 +121,26 @@ fn wins_draws_and_time_outs_are_those_of_the_real_kaggle_environment() {
         }
     });
 }
+
+#[test]
+fn tune_and_compare_go_by_points() {
+    let lab = Lab::new();
+    // Against rock, a safe match is won by 20. An unsafe one is won by 100 or lost by 20, with even chances.
+    let bot = |safe: &str| {
+        format!(
+            "import random\nSAFE = {safe}\nlucky = random.random() < 0.5\ndef agent(obs, conf):\n    \
+             return int(obs.step < 20) if SAFE else 1 if lucky else 2 * (obs.step < 20)"
+        )
+    };
+    lab.write("safe.py", bot("True")).write("unsafe.py", bot("False"));
+    let flags = "--against rock --rounds 100 --seed 1";
+    assert_eq!(lab.json(&format!("compare safe.py unsafe.py {flags}"))["verdict"], "better");
+    let compared = lab.json(&format!("compare safe.py unsafe.py {flags} --rules kaggle"));
+    assert_eq!((&compared["verdict"], &compared["rules"]), (&json!("worse"), &json!("kaggle")));
+    let tuned =
+        lab.json(&format!("tune unsafe.py --set SAFE=True,False {flags} --rules kaggle --matches 20"));
+    assert_eq!(
+        (&tuned["candidates"][0]["points"], &tuned["confirmed"]["verdict"]),
+        (&json!(1.0), &json!("better"))
+    );
+}

@@ -57,7 +57,7 @@ pub struct Tune {
     /// Give up confirming the winner after this many matches for each opponent
     #[cfg_attr(feature = "cli", arg(long, value_name = "M", default_value_t = Self::default().max_matches, value_parser = crate::values::count))]
     pub max_matches: u64,
-    /// The largest difference, in points a match, that counts as equivalent
+    /// The largest difference in score that counts as equivalent; under Kaggle's rules, in hundredths of a point
     #[cfg_attr(feature = "cli", arg(long, value_name = "X", default_value_t = Self::default().margin, allow_negative_numbers = true))]
     pub margin: f64,
 }
@@ -126,6 +126,9 @@ pub struct Candidate {
     pub mean: f64,
     /// `[low, high]`: an ordinary interval, which does not allow for the search.
     pub ci95: Option<[f64; 2]>,
+    /// Under Kaggle's rules: its mean of 1 for a win, ½ for a draw and 0 for a loss, which the ranking then goes by.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub points: Option<f64>,
     /// Matches against each opponent.
     pub matches: u64,
     /// Whether it was stopped early, for being clearly behind.
@@ -144,6 +147,9 @@ pub struct Confirmation {
     pub verdict: Verdict,
     /// The winner's score a match less that of the player as given.
     pub difference: Estimate,
+    /// Under Kaggle's rules: the same for the points a match, which the verdict then goes by.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub points_difference: Option<Estimate>,
     /// The largest difference that counts as equivalent.
     pub margin: f64,
     /// Matches that each of the two played against each opponent.
@@ -237,7 +243,11 @@ impl Command for Tune {
 
         let (seed, rounds) = (settings.seed_or_fresh(), settings.match_length());
         let finishers = search::race(&candidates, &pool, matches, seed, &run)?;
-        if finishers.len() > 1 && finishers.iter().all(|finisher| finisher.totals == finishers[0].totals) {
+        if finishers.len() > 1
+            && finishers
+                .iter()
+                .all(|one| one.totals == finishers[0].totals && one.score.mean == finishers[0].score.mean)
+        {
             settings.warn("every candidate had the same score in every match; are these values ever used?");
         }
         let (given, winner) = (subjects.remove(0), finishers[0].player);
@@ -251,6 +261,7 @@ impl Command for Tune {
                 form: Some(player.form().to_owned()).filter(|form| !form.is_empty()),
                 mean,
                 ci95,
+                points: finisher.points,
                 matches: finisher.totals.len() as u64,
                 dropped: finisher.is_dropped,
                 forfeits: finisher.own_forfeits,
@@ -271,6 +282,7 @@ impl Command for Tune {
                 settings: values[winner.name()].clone(),
                 verdict: compared.verdict,
                 difference: compared.difference,
+                points_difference: compared.points_difference,
                 margin,
                 matches: compared.matches,
                 opponents: compared.opponents,

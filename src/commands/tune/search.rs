@@ -1,5 +1,7 @@
 //! The race between the candidates.
 
+use std::cmp::Ordering;
+
 use crate::engine::{Batch, ForfeitSummary, RunContext};
 use crate::error::Result;
 use crate::players::Player;
@@ -15,9 +17,11 @@ const LABEL: &str = "(tuned)";
 pub struct Finisher<'a> {
     pub player: &'a Player,
     pub is_dropped: bool,
-    /// For each match, its scores against all the opponents added up.
+    /// For each match, its scores, or its points, against all the opponents added up.
     pub totals: Vec<i64>,
     pub score: Estimate,
+    /// Under Kaggle's rules.
+    pub points: Option<f64>,
     pub own_forfeits: u64,
     /// On either side.
     pub forfeits: Vec<ForfeitSummary>,
@@ -36,14 +40,16 @@ pub fn race<'a>(
     let plan = Plan::new(&players, seed, most, &run.settings)?.with(subjects);
     let mut runner = Runner::new(&plan, &players, run)?;
     let (mut totals, mut is_dropped) = (vec![Vec::new(); count], vec![false; count]);
-    let mut matches = 0;
+    let (mut matches, rules) = (0, run.settings.rules);
     while matches < most {
         matches = next_stage(matches, most);
         let running = Vec::from_iter((0..count).filter(|&one| !is_dropped[one]));
         running.iter().for_each(|&one| totals[one].resize(matches as usize, 0));
         let take = |[one, _]: [usize; 2], batch: &Batch| {
-            for (total, score) in totals[one][batch.matches.start as usize..].iter_mut().zip(&batch.scores) {
-                *total += score;
+            for (total, merit) in
+                totals[one][batch.matches.start as usize..].iter_mut().zip(batch.merits(rules))
+            {
+                *total += merit;
             }
         };
         runner.play(matches, |[one, _]| !is_dropped[one], take)?;
@@ -65,14 +71,18 @@ pub fn race<'a>(
             player: &candidates[one],
             is_dropped: is_dropped[one],
             score: Average::of(&samples).map_or(Estimate::around(mean(&totals), None), Average::estimate),
+            points: (!rules.is_standard()).then(|| mean(&totals) / 100.0),
             totals,
             own_forfeits: pairs().map(|pair| runner.total(pair).forfeits.count(0)).sum(),
             forfeits: pairs().flat_map(|pair| runner.forfeits(pair)).collect(),
         }
     };
     let mut finishers = Vec::from_iter(totals.into_iter().enumerate().map(finisher));
-    finishers
-        .order_by(|a, b| a.is_dropped.cmp(&b.is_dropped).then(mean(&b.totals).total_cmp(&mean(&a.totals))));
+    finishers.order_by(|a, b| {
+        let by_score =
+            if rules.is_standard() { Ordering::Equal } else { b.score.mean.total_cmp(&a.score.mean) };
+        a.is_dropped.cmp(&b.is_dropped).then(mean(&b.totals).total_cmp(&mean(&a.totals))).then(by_score)
+    });
     Ok(finishers)
 }
 

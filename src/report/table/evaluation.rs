@@ -48,7 +48,7 @@ impl ToTable for Comparison {
         page.heading(&match self.verdict {
             Verdict::Better => format!("{new} is better than {old}."),
             Verdict::Worse => format!("{new} is worse than {old}."),
-            Verdict::Equivalent => format!("{new} is equivalent to {old}, within {margin} points a match."),
+            Verdict::Equivalent => format!("{new} is equivalent to {old}, within {}.", words::equivalence_margin(*margin, &self.conditions)),
             Verdict::Undecided if self.matches < MIN_MATCHES => {
                 format!("Undecided: a verdict needs --max-matches {MIN_MATCHES} or more.")
             }
@@ -57,6 +57,9 @@ impl ToTable for Comparison {
             }
             Verdict::Undecided => "Undecided: raise --max-matches or --margin.".into(),
         });
+        if let Some(sentence) = words::points_difference(self.points_difference) {
+            page.say(&sentence);
+        }
         page.say(&format!(
             "The difference is {} a match, after {} against {}{} ({}, seed {}{}).",
             words::with_margin(self.difference.mean, self.difference.ci95),

@@ -10,8 +10,12 @@ impl ToTable for Tuning {
     fn to_table(&self, style: Style) -> String {
         let (mut page, confirmed) = (Page::new(style), &self.confirmed);
         let Some(winner) = self.candidates.first() else { return page.text };
-        page.heading(&answer(self, winner)).say(&format!(
-            "On fresh dice, its difference from the player as given is {} a match, after {} against {}.",
+        page.heading(&answer(self, winner));
+        if let Some(sentence) = words::points_difference(confirmed.points_difference) {
+            page.say(&sentence);
+        }
+        page.say(&format!(
+            "In fresh matches, its difference from the player as given is {} a match, after {} against {}.",
             words::with_margin(confirmed.difference.mean, confirmed.difference.ci95),
             counted(confirmed.matches, "match"),
             match self.opponents.as_slice() {
@@ -42,7 +46,10 @@ fn answer(found: &Tuning, winner: &Candidate) -> String {
     let finding = match confirmed.verdict {
         Verdict::Better => return format!("{best} improves {player}."),
         Verdict::Worse => "is worse".into(),
-        Verdict::Equivalent => format!("is equivalent, within {} points a match", confirmed.margin),
+        Verdict::Equivalent => format!(
+            "is equivalent, within {}",
+            words::equivalence_margin(confirmed.margin, &found.conditions)
+        ),
         Verdict::Undecided if confirmed.matches < MIN_MATCHES => {
             format!("needs --max-matches {MIN_MATCHES} or more for a verdict")
         }
@@ -71,7 +78,12 @@ fn for_shell(form: &str) -> String {
 
 fn candidates(page: &mut Page, found: &Tuning, winner: &Candidate) {
     let names: Vec<String> = winner.settings.keys().map(|name| format!("<{name}")).collect();
-    let titles: Vec<&str> = names.iter().map(String::as_str).chain(["mean", "95%", "matches", "<"]).collect();
+    let titles: Vec<&str> = names
+        .iter()
+        .map(String::as_str)
+        .chain(winner.points.map(|_| "points"))
+        .chain(["mean", "95%", "matches", "<"])
+        .collect();
     let rows = found.candidates.iter().take(CANDIDATES_SHOWN).map(|one| {
         let remarks = [
             one.dropped.then(|| "dropped".into()),
@@ -79,7 +91,12 @@ fn candidates(page: &mut Page, found: &Tuning, winner: &Candidate) {
         ];
         let remarks = remarks.into_iter().flatten().collect::<Vec<String>>().join(", ");
         let figures = [words::signed(one.mean, 1), words::margin(one.ci95), grouped(one.matches), remarks];
-        one.settings.values().cloned().chain(figures).collect::<Vec<_>>()
+        one.settings
+            .values()
+            .cloned()
+            .chain(one.points.map(|points| words::points(Some(points))))
+            .chain(figures)
+            .collect::<Vec<_>>()
     });
     page.gap().table(&titles, rows);
     let (count, opponents) = (found.candidates.len(), found.opponents.len() as u64);
