@@ -12,6 +12,7 @@ use crate::cancel::Cancel;
 use crate::conditions::Conditions;
 use crate::error::Result;
 use crate::left_out::LeftOut;
+use crate::machine::{equivalent_names, first_equivalents, ranks, share_evenly};
 use crate::settings::Settings;
 use crate::sort::Sort;
 
@@ -30,6 +31,8 @@ pub struct Analysis {
     pub circle: Vec<String>,
     /// A mix of the players, chosen before each match, that none of them beats.
     pub equilibrium: BTreeMap<String, f64>,
+    /// The names of the players that are one strategy, in groups. They share a rank and a weight.
+    pub same: Vec<Vec<String>>,
     /// Those who were named or found, and were not analysed.
     pub left_out: Vec<LeftOut>,
     /// The same as in `conditions`.
@@ -46,6 +49,8 @@ pub struct Analysis {
 pub struct ExactStanding {
     /// The player's name.
     pub name: String,
+    /// Its place, from 1. Players that are one strategy have the same.
+    pub rank: usize,
     /// Its expected score a match, averaged over the other players; `None` if there are none.
     pub expected: Option<f64>,
     /// Its exploitability: the most that any opponent can expect to score against it.
@@ -78,12 +83,19 @@ impl Analysis {
         let name = |i: usize| players[i].0.to_owned();
         let standing = |i: usize| ExactStanding {
             name: name(i),
+            rank: 0,
             expected: (count > 1).then(|| tidy(scores[i].iter().sum::<f64>() / (count - 1) as f64)),
             best_response: best_responses[i],
             counter: counters[i].clone().filter(|counter| counter.expected > TOLERANCE),
         };
-        let mut standings: Vec<ExactStanding> = (0..count).map(standing).collect();
-        standings.order_by_key(|standing| (Reverse(standing.expected.map(rank_key)), standing.name.clone()));
+        let firsts = first_equivalents(players.iter().map(|player| Some(player.1)), noise);
+        let same = equivalent_names(&firsts, name);
+        let by_place = Vec::from_iter((0..count).map(standing));
+        let mut order = Vec::from_iter(0..count);
+        // Rounding error must not come between players that are one strategy.
+        order.order_by_key(|&i| (Reverse(by_place[firsts[i]].expected.map(rank_key)), name(i)));
+        let ranked = ranks(&order, &firsts).into_iter();
+        let standings = ranked.map(|(i, rank)| ExactStanding { rank, ..by_place[i].clone() }).collect();
         Ok(Self {
             conditions: Conditions::new(None, settings),
             rounds,
@@ -91,7 +103,11 @@ impl Analysis {
             standings,
             pairs,
             circle: shortest_circle(&scores, cancel)?.into_iter().map(name).collect(),
-            equilibrium: (0..count).map(name).zip(equilibrium(&scores, cancel)?).collect(),
+            equilibrium: (0..count)
+                .map(name)
+                .zip(share_evenly(&equilibrium(&scores, cancel)?, &firsts))
+                .collect(),
+            same,
             left_out: Vec::new(),
         })
     }

@@ -2,6 +2,7 @@
 
 #[cfg(test)]
 pub mod arbitrary;
+mod equivalence;
 mod file;
 pub mod kernel;
 mod mix;
@@ -10,6 +11,7 @@ mod rules;
 
 use std::sync::Arc;
 
+pub use equivalence::{equivalent_names, first_equivalents, ranks, share_evenly};
 pub use mix::Mix;
 pub use orbit::Orbit;
 pub use rules::{Action, Condition, RuleTable, Word, cover};
@@ -112,6 +114,11 @@ impl Machine {
     /// Whether it needs no random numbers once it has opened.
     pub(crate) fn is_deterministic(&self) -> bool {
         self.later_states().iter().all(|state| state.play.as_pure().is_some())
+    }
+
+    /// Whether it throws each move with the same probability whatever happens, so that any opponent expects 0.
+    pub(crate) fn is_uniform(&self) -> bool {
+        self.later_states().into_iter().chain([&self.states[0]]).all(|state| state.play == Mix::uniform())
     }
 
     pub(crate) fn runner(&self) -> MachineState {

@@ -62,10 +62,10 @@ impl ToCsv for TournamentResult {
     fn to_csv(&self) -> String {
         let points: &[&str] =
             if self.rules.is_standard() { &[] } else { &["points", "points_ci95_low", "points_ci95_high"] };
-        let rows = (1..).zip(&self.standings).map(|(rank, s): (usize, _)| {
+        let rows = self.standings.iter().map(|s| {
             let counts = [s.won, s.drawn, s.lost, s.forfeits].map(|count| count.to_string());
             [
-                &[rank.to_string(), name(&s.name)][..],
+                &[s.rank.to_string(), name(&s.name)][..],
                 &estimate(s.mean, s.ci95),
                 &counts,
                 &[self.seed.to_string()],

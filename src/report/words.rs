@@ -143,15 +143,26 @@ pub fn no_opponents(results: &TournamentResult) -> Option<String> {
     ))
 }
 
+/// Names the players that are one strategy.
+pub fn same(groups: &[Vec<String>]) -> Option<String> {
+    const MOST_GROUPS: usize = 5;
+    let sentence =
+        |names: &Vec<String>| format!("{} are the same strategy, so they share a rank.", listed(names));
+    let mut sentences = Vec::from_iter(groups.iter().take(MOST_GROUPS).map(sentence));
+    sentences.extend(
+        (groups.len() > MOST_GROUPS).then(|| format!("The JSON lists all {} such groups.", groups.len())),
+    );
+    (!groups.is_empty()).then(|| sentences.join(" "))
+}
+
 /// Which neighbours in the ranking the data cannot separate.
 pub fn ranking_caveat(results: &TournamentResult) -> Option<String> {
     if results.standings.len() > 1 && results.matches == 1 {
         return Some("One match a pair gives no error bars, so the data cannot separate any two players; raise --matches.".into());
     }
-    let close = results
-        .standings
-        .windows(2)
-        .filter(|pair| pair[0].ahead_of_next == Some(false) && pair[1].mean.is_some());
+    let close = results.standings.windows(2).filter(|pair| {
+        pair[0].ahead_of_next == Some(false) && pair[1].mean.is_some() && pair[0].rank != pair[1].rank
+    });
     let pairs: Vec<String> = close.map(|pair| format!("{} from {}", pair[0].name, pair[1].name)).collect();
     (!pairs.is_empty()).then(|| format!("The data cannot separate {}.", listed(&pairs)))
 }

@@ -209,3 +209,42 @@ fn a_folders_unused_file_is_named_by_every_command_that_takes_the_folder() {
     }
     lab.rps("tournament class -o class/pia.toml.txt").refused("a file that this command uses");
 }
+
+#[test]
+fn players_that_are_one_strategy_share_a_rank_and_a_weight() {
+    let lab = Lab::new();
+    lab.write("twin.py", "def f(p, r, own, their): return their % 3 + 1");
+    let players = "beat-last rock twin=twin.py:f scissors cycle";
+    let results = lab.json(&format!("tournament {players} --seed 3 --save a.run"));
+    let analysis = lab.json(&format!("analyze {players}"));
+    for found in [&results, &analysis] {
+        let [one, other] = ["beat-last", "twin"].map(|name| crate::lab::named(&found["standings"], name));
+        assert_eq!((&one["rank"], &one["rank_range"]), (&other["rank"], &other["rank_range"]));
+        assert_eq!(found["same"], serde_json::json!([["beat-last", "twin"]]));
+    }
+    assert_eq!(analysis["equilibrium"]["twin"], analysis["equilibrium"]["beat-last"]);
+    assert_eq!(lab.json("report a.run"), results);
+}
+
+#[test]
+fn no_rare_outcome_is_feared_where_the_machines_rule_one_out() {
+    let lab = Lab::new();
+    // Rock never brings about the win after which this throws at random.
+    lab.write("mine.toml", "open = 'rock'\n[after]\nwin = 'random'\nelse = 'stick'");
+    for players in ["beat-last react", "mine.toml rock"] {
+        assert_eq!(lab.json(&format!("tournament {players}"))["pairs"][0]["may_miss_rare_outcome"], false);
+    }
+}
+
+#[test]
+fn the_evolution_chart_is_exact_where_it_can_be_and_warns_where_sampling_decides_it() {
+    let lab = Lab::new();
+    let page =
+        |players: &str, seed| lab.rps(&format!("tournament {players} --seed {seed} --format html")).stdout;
+    for seed in [1, 2] {
+        // Nothing can beat `random` or lose to it, so it keeps the half that it starts with.
+        assert_eq!(page("random markov", seed).matches("ends at 50%").count(), 2);
+        assert!(!page("@classic random", seed).contains("Sampling decides"));
+    }
+    assert!(page("a=markov b=markov --rounds 100", 1).contains("Sampling decides"));
+}

@@ -14,6 +14,7 @@ use crate::conditions::Conditions;
 use crate::engine::ForfeitSummary;
 use crate::error::Result;
 use crate::limits;
+use crate::machine::{first_equivalents, share_evenly};
 use crate::players::{LeftOut, Player};
 use crate::rng::PairSeed;
 use crate::schedule::preflight;
@@ -220,6 +221,10 @@ impl Command for Evolve {
         } else {
             symmetric_equilibrium(&table, cancel)?
         };
+        let mix = share_evenly(
+            &mix,
+            &first_equivalents(players.iter().map(Player::proven_machine), settings.noise),
+        );
         let words = ["evolve"].into_iter().chain(players.iter().map(Player::form));
         let command = Conditions::of(&players, seed, settings).command(words);
         let seed = (moran.is_some() || !sampled.is_empty()).then_some(seed);

@@ -1,6 +1,6 @@
 //! What a tournament found.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use serde::Serialize;
@@ -9,10 +9,11 @@ use super::standings::{self, Standing};
 use crate::conditions::Conditions;
 use crate::engine::ForfeitSummary;
 use crate::error::{Error, Result};
+use crate::machine::{Machine, equivalent_names, first_equivalents};
 use crate::players::LeftOut;
 use crate::rules::Rules;
 use crate::schedule::ledger::{Ledger, Segment, Segments};
-use crate::schedule::plan::{Plan, Shard};
+use crate::schedule::plan::{Plan, SavedPlayer, Shard};
 use crate::schedule::saved;
 
 /// The result of a [`Tournament`](crate::Tournament), as far as it has been played.
@@ -27,6 +28,8 @@ pub struct TournamentResult {
     pub standings: Vec<Standing>,
     /// Every pair that has played, in the order of entry.
     pub pairs: Vec<PairResult>,
+    /// The names of the finite-state players that are one strategy, in groups.
+    pub same: Vec<Vec<String>>,
     /// Every forfeit, summed by bot, opponent and cause.
     pub forfeits: Vec<ForfeitSummary>,
     /// What has not been played; `None` once the tournament is complete.
@@ -35,6 +38,9 @@ pub struct TournamentResult {
     pub left_out: Vec<LeftOut>,
     #[serde(skip)]
     pub(crate) command: Option<String>,
+    /// The table of each finite-state player, by name.
+    #[serde(skip)]
+    pub(crate) machines: HashMap<String, Machine>,
     /// The same as in `conditions`.
     #[serde(skip)]
     pub seed: u64,
@@ -123,6 +129,7 @@ impl TournamentResult {
                 may_miss_rare_outcome: estimate.has_no_width() && plan.has_chance(pair),
             }
         };
+        let firsts = first_equivalents(plan.players.iter().map(SavedPlayer::machine), plan.noise);
         Self {
             conditions: plan.conditions(),
             seed: plan.seed,
@@ -130,7 +137,13 @@ impl TournamentResult {
             matches: plan.matches,
             rules: plan.rules,
             noise: plan.noise,
-            standings: standings::of(plan, &totals),
+            standings: standings::of(plan, &totals, &firsts),
+            same: equivalent_names(&firsts, |player| plan.players[player].name.clone()),
+            machines: plan
+                .players
+                .iter()
+                .filter_map(|one| Some((one.name.clone(), one.machine()?.clone())))
+                .collect(),
             pairs: played().map(pair_result).collect(),
             forfeits: played().flat_map(|(pair, total)| total.forfeits.summaries(names(pair))).collect(),
             missing,
@@ -141,7 +154,7 @@ impl TournamentResult {
 
     /// The mean of each of the first `size` players of the standings against each of the others.
     pub(crate) fn grid(&self, size: usize) -> Vec<Vec<Option<f64>>> {
-        let ranks: std::collections::HashMap<&str, usize> =
+        let ranks: HashMap<&str, usize> =
             self.standings.iter().map(|s| s.name.as_str()).zip(0..size).collect();
         let mut grid = vec![vec![None; ranks.len()]; ranks.len()];
         for pair in &self.pairs {

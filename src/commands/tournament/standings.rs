@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::machine::ranks;
 use crate::rules::Rules;
 use crate::schedule::ledger::Segment;
 use crate::schedule::plan::Plan;
@@ -14,6 +15,8 @@ use crate::stats::{Average, Estimate, Sample};
 pub struct Standing {
     /// The player's name.
     pub name: String,
+    /// Its place, from 1. Finite-state players that are one strategy have the same.
+    pub rank: usize,
     /// Its score a match, averaged over its opponents; `None` if it has met none.
     pub mean: Option<f64>,
     /// The 95% interval of `mean`; `None` if it has met some opponent only once, or all in walkovers.
@@ -47,8 +50,8 @@ struct Row {
     standing: Standing,
 }
 
-/// `totals` is by pair number.
-pub fn of(plan: &Plan, totals: &[Segment]) -> Vec<Standing> {
+/// `totals` is by pair number, and `firsts` has the first player that each is equivalent to.
+pub fn of(plan: &Plan, totals: &[Segment], firsts: &[usize]) -> Vec<Standing> {
     let between = |a: usize, b: usize| &totals[plan.pair_number([a.min(b), a.max(b)])];
     // Floating-point sums depend on their order, which must not be the order of entry.
     let mut by_name: Vec<usize> = (0..plan.players.len()).collect();
@@ -58,20 +61,44 @@ pub fn of(plan: &Plan, totals: &[Segment]) -> Vec<Standing> {
         Row::new(plan, player, opponents.map(|&other| (other, between(player, other))))
     };
     let mut rows: Vec<Row> = by_name.iter().map(row).collect();
-    let mean = |row: &Row| row.standing.mean.unwrap_or(f64::MIN);
-    let ranked = |row: &Row| row.average.map_or(f64::MIN, |average| average.mean);
-    rows.order_by(|a, b| ranked(b).total_cmp(&ranked(a)).then(mean(b).total_cmp(&mean(a))));
-
-    let is_ahead = |a: &Row, b: &Row| a.is_ahead_of(b, ranked_by(plan, between(a.player, b.player)));
-    let finish = |(rank, row): (usize, &Row)| Standing {
-        rank_range: [
-            1 + rows[..rank].iter().filter(|above| is_ahead(above, row)).count(),
-            rows.len() - rows[rank + 1..].iter().filter(|below| is_ahead(row, below)).count(),
-        ],
-        ahead_of_next: rows.get(rank + 1).map(|next| is_ahead(row, next)),
-        ..row.standing.clone()
+    // Only luck tells equivalent players apart, so each is ranked by the mean of them all.
+    let pooled = |figure: fn(&Row) -> Option<f64>| {
+        let mut sums = vec![(0.0, 0.0); firsts.len()];
+        for (first, figure) in rows.iter().filter_map(|row| Some((firsts[row.player], figure(row)?))) {
+            sums[first] = (sums[first].0 + figure, sums[first].1 + 1.0);
+        }
+        Vec::from_iter(
+            firsts
+                .iter()
+                .map(|&first| if sums[first].1 > 0.0 { sums[first].0 / sums[first].1 } else { f64::MIN }),
+        )
     };
-    rows.iter().enumerate().map(finish).collect()
+    let (ranked, mean) = (pooled(|row| Some(row.average?.mean)), pooled(|row| row.standing.mean));
+    by_name.order_by(|&a, &b| ranked[b].total_cmp(&ranked[a]).then(mean[b].total_cmp(&mean[a])));
+    rows.order_by_key(|row| row.player);
+    let order = ranks(&by_name, firsts);
+
+    let is_ahead = |a: usize, b: usize| {
+        firsts[a] != firsts[b] && rows[a].is_ahead_of(&rows[b], ranked_by(plan, between(a, b)))
+    };
+    let finish = |(place, &(player, rank)): (usize, &(usize, usize))| Standing {
+        rank,
+        rank_range: [
+            1 + order[..place].iter().filter(|above| is_ahead(above.0, player)).count(),
+            order.len() - order[place + 1..].iter().filter(|below| is_ahead(player, below.0)).count(),
+        ],
+        ahead_of_next: order.get(place + 1).map(|next| is_ahead(player, next.0)),
+        ..rows[player].standing.clone()
+    };
+    let mut standings = Vec::from_iter(order.iter().enumerate().map(finish));
+    for group in standings.chunk_by_mut(|a, b| a.rank == b.rank) {
+        let widest = |[best, worst]: [usize; 2], one: &Standing| {
+            [best.min(one.rank_range[0]), worst.max(one.rank_range[1])]
+        };
+        let range = group.iter().fold(group[0].rank_range, widest);
+        group.iter_mut().for_each(|one| one.rank_range = range);
+    }
+    standings
 }
 
 /// From the average outcome of a match. Nothing unless `rules` award points.
@@ -104,6 +131,7 @@ impl Row {
         let points = average.and_then(|outcomes| points(plan.rules, outcomes));
         let standing = Standing {
             name: plan.players[player].name.clone(),
+            rank: 0,
             mean: estimate.map(|estimate| estimate.mean),
             ci95: estimate.and_then(|estimate| estimate.ci95),
             points: points.map(|points| points.mean),

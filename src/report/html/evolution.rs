@@ -1,17 +1,21 @@
 //! A population's shares over time: the page of `evolve`, and its part in a tournament's.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 
 use maud::{Markup, html};
 
 use super::chart::Chart;
 use super::{forfeits, left_out, notice, page};
-use crate::analysis::replicator;
+use crate::analysis::{expected_total, replicator};
 use crate::cancel::Cancel;
 use crate::commands::{Evolution, TournamentResult};
+use crate::game::Round;
+use crate::limits;
 use crate::report::population;
 use crate::report::words::percent;
 use crate::report::{ToHtml, words};
+use crate::rng::Stream;
 use crate::text::{grouped, printable};
 
 const GENERATIONS: u64 = 200;
@@ -19,6 +23,9 @@ const GENERATIONS: u64 = 200;
 const MOST_PLAYERS: usize = 500;
 /// A longer line is thinned out to about so many.
 const MOST_POINTS: usize = 2_000;
+/// With more finite-state players than this, solving every pair would make the page slow to write.
+const MOST_SOLVED: usize = 100;
+const LARGEST_HARMLESS_SHIFT: f64 = 0.05;
 const MOST_IN_GRID: usize = 150;
 
 impl ToHtml for Evolution {
@@ -49,14 +56,68 @@ impl ToHtml for Evolution {
     }
 }
 
-pub fn draw(results: &TournamentResult) -> Markup {
-    let a_round = |row: Vec<Option<f64>>| {
-        row.into_iter().map(|mean| mean.unwrap_or(0.0) / results.rounds as f64).collect()
+/// What each of the first `size` players earns a round against each, and the margin of error of that.
+fn payoffs(results: &TournamentResult, size: usize) -> [Vec<Vec<f64>>; 2] {
+    let ranks =
+        HashMap::<_, _>::from_iter(results.standings.iter().map(|standing| &standing.name).zip(0..size));
+    let [mut payoffs, mut margins] = [0, 1].map(|_| vec![vec![0.0; ranks.len()]; ranks.len()]);
+    let has_forfeited = |name: &String| results.forfeits.iter().any(|forfeit| forfeit.first.player == *name);
+    let exact = |names: &[String; 2]| {
+        let machines = names.each_ref().map(|name| results.machines.get(name));
+        if machines.iter().flatten().any(|machine| machine.is_uniform()) && !names.iter().any(has_forfeited) {
+            return Some(0.0);
+        }
+        let [first, second] = [machines[0]?, machines[1]?].map(|machine| machine.with_noise(results.noise));
+        let is_quick = results.rounds <= limits::ROUNDS && results.machines.len() <= MOST_SOLVED;
+        let score = |round: Round| round.outcome().score() as f64;
+        is_quick.then(|| {
+            expected_total([("", &first), ("", &second)], score, results.rounds, &Cancel::new()).ok()
+        })?
     };
-    let payoffs: Vec<Vec<f64>> = results.grid(MOST_PLAYERS).into_iter().map(a_round).collect();
+    for pair in &results.pairs {
+        let [Some(&i), Some(&j)] = pair.players.each_ref().map(|name| ranks.get(name)) else { continue };
+        // After a single match, the standard deviation of random play has to stand in.
+        let radius = pair.ci95.map_or(2.0 * (results.rounds as f64).sqrt(), |[low, high]| (high - low) / 2.0);
+        let [mean, margin] = exact(&pair.players)
+            .map_or([pair.mean, radius], |exact| [exact, 0.0])
+            .map(|score| score / results.rounds as f64);
+        (payoffs[i][j], payoffs[j][i], margins[i][j], margins[j][i]) = (mean, -mean, margin, margin);
+    }
+    [payoffs, margins]
+}
+
+fn evolve(payoffs: &[Vec<f64>]) -> Vec<Vec<f64>> {
     let start = vec![1.0 / payoffs.len() as f64; payoffs.len()];
-    let trajectory = replicator(&payoffs, &start, GENERATIONS, &Cancel::new())
-        .expect("only cancelling fails it, and nobody can");
+    replicator(payoffs, &start, GENERATIONS, &Cancel::new())
+        .expect("only cancelling fails it, and nobody can")
+}
+
+/// The most that a final share moves when each sampled payoff goes to one end of its interval, in a few tries.
+fn sensitivity(payoffs: &[Vec<f64>], margins: &[Vec<f64>], end: &[f64]) -> f64 {
+    let (mut rng, mut most) = (Stream::new(0), 0.0);
+    for _ in 0..if payoffs.len() <= MOST_SOLVED { 20 } else { 2 } {
+        let mut moved = payoffs.to_vec();
+        for (i, j) in (0..payoffs.len()).flat_map(|i| (0..i).map(move |j| (i, j))) {
+            moved[i][j] += margins[i][j].copysign(rng.unit() - 0.5);
+            moved[j][i] = -moved[i][j];
+        }
+        let shifts = evolve(&moved).pop().into_iter().flatten().zip(end).map(|(new, old)| (new - old).abs());
+        most = shifts.fold(most, f64::max);
+    }
+    most
+}
+
+pub fn draw(results: &TournamentResult) -> Markup {
+    let [payoffs, margins] = payoffs(results, MOST_PLAYERS);
+    let trajectory = evolve(&payoffs);
+    let shift = sensitivity(&payoffs, &margins, &trajectory[trajectory.len() - 1]);
+    let warning = (shift > LARGEST_HARMLESS_SHIFT).then(|| {
+        format!(
+            "Sampling decides this picture. Within the margins of error of the scores, a player's final share can move \
+             by {:.0} percentage points, so another seed may give another picture. More matches make it surer.",
+            100.0 * shift
+        )
+    });
     let names = Vec::from_iter(results.standings.iter().map(|standing| &standing.name));
     html! {
         p.muted {
@@ -65,6 +126,7 @@ pub fn draw(results: &TournamentResult) -> Markup {
             @if payoffs.len() < results.standings.len() { " Only the top " (payoffs.len()) " take part." }
             @if results.missing.is_some() { " Pairs that have not met count as even." }
         }
+        (notice(warning))
         (shares(&names, &trajectory))
     }
 }

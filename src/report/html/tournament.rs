@@ -22,6 +22,7 @@ impl ToHtml for TournamentResult {
             }
             (standings(self))
             (notice(words::ranking_caveat(self)))
+            (notice(words::same(&self.same)))
             (notice(words::rare_in_tournament(self)))
             @if !self.pairs.is_empty() {
                 h2 { "Head to head" }
@@ -52,7 +53,7 @@ fn standings(results: &TournamentResult) -> Markup {
             }
             @for (index, standing) in results.standings.iter().enumerate() {
                 tr {
-                    td.muted { (index + 1) }
+                    td.muted { (standing.rank) }
                     td.name {
                         @if results.pairs.is_empty() { (printable(&standing.name)) } @else { (players::link(index, &standing.name)) }
                         small.narrow.muted {

@@ -22,11 +22,11 @@ impl ToTable for Analysis {
         if let ([only], []) = (beatable.as_slice(), self.pairs.as_slice()) {
             page.say(&what_beats(only));
         }
-        page.note(words::slips(self.noise));
-        let rows = (1..).zip(&self.standings).map(|(rank, s): (usize, _)| {
+        page.note(words::same(&self.same)).note(words::slips(self.noise));
+        let rows = self.standings.iter().map(|s| {
             let share = words::percent(self.equilibrium[&s.name]);
             [
-                rank.to_string(),
+                s.rank.to_string(),
                 s.name.clone(),
                 s.expected.map_or("-".into(), exact),
                 amount(s.best_response),

@@ -13,8 +13,8 @@ impl ToTable for TournamentResult {
             [&["#", "<player"], points, &["mean", "95%", "ranks", "won", "drawn", "lost", "forfeits"]]
                 .concat();
         let columns = titles.len() - usize::from(self.forfeits.is_empty());
-        let rows = (1..).zip(&self.standings).map(|(rank, s): (usize, _)| {
-            let mut cells = vec![rank.to_string(), s.name.clone()];
+        let rows = self.standings.iter().map(|s| {
+            let mut cells = vec![s.rank.to_string(), s.name.clone()];
             cells.extend(
                 [words::points(s.points), words::points_range(s.points_ci95)].into_iter().take(points.len()),
             );
@@ -26,7 +26,7 @@ impl ToTable for TournamentResult {
         page.say(&words::tournament_setup(self)).note(self.missing.as_ref().map(words::unfinished));
         page.note(words::no_opponents(self));
         page.gap().table(&titles[..columns], rows).note(words::ranking_caveat(self));
-        page.note(words::rare_in_tournament(self));
+        page.note(words::same(&self.same)).note(words::rare_in_tournament(self));
         if let Some(grid) = grid(self, style.width) {
             page.heading("Head to head: the row's mean score against the column").laid_out(&grid);
         }

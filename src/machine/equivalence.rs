@@ -1,0 +1,116 @@
+//! Which machines are one strategy, however each was written.
+
+use std::collections::{BTreeSet, HashMap};
+use std::hash::Hash;
+
+use super::{Machine, State};
+
+/// For each state of a smallest machine: its probabilities, and the state after each round that can happen in it.
+type MinimalForm = Vec<([i32; 2], Vec<usize>)>;
+
+/// For each player, the place of the first one that plays just as it does. `None` is a player with no table.
+pub fn first_equivalents<'a>(
+    machines: impl IntoIterator<Item = Option<&'a Machine>>,
+    noise: f64,
+) -> Vec<usize> {
+    let mut seen = HashMap::new();
+    let first = |(place, machine): (usize, Option<&Machine>)| {
+        machine
+            .map_or(place, |machine| *seen.entry(minimal_form(&machine.with_noise(noise))).or_insert(place))
+    };
+    machines.into_iter().enumerate().map(first).collect()
+}
+
+/// The names of the players that are one strategy, in groups of two or more. All are sorted.
+pub fn equivalent_names(firsts: &[usize], name: impl Fn(usize) -> String) -> Vec<Vec<String>> {
+    let mut groups = vec![BTreeSet::new(); firsts.len()];
+    for (place, &first) in firsts.iter().enumerate() {
+        groups[first].insert(name(place));
+    }
+    let groups = groups.into_iter().filter(|group| group.len() > 1).map(Vec::from_iter);
+    BTreeSet::from_iter(groups).into_iter().collect()
+}
+
+/// Each player in `order`, best first, with its rank. Equivalent players move up to the first of them, and share its rank.
+pub fn ranks(order: &[usize], firsts: &[usize]) -> Vec<(usize, usize)> {
+    let mut groups = vec![Vec::new(); firsts.len()];
+    order.iter().for_each(|&player| groups[firsts[player]].push(player));
+    let mut ranked = Vec::new();
+    for &player in order {
+        let rank = ranked.len() + 1;
+        ranked.extend(groups[firsts[player]].drain(..).map(|member| (member, rank)));
+    }
+    ranked
+}
+
+/// Divides the weight of each group of equivalent players evenly among them.
+pub fn share_evenly(weights: &[f64], firsts: &[usize]) -> Vec<f64> {
+    let mut groups = vec![(0.0, 0.0); firsts.len()];
+    for (weight, &first) in weights.iter().zip(firsts) {
+        groups[first] = (groups[first].0 + weight, groups[first].1 + 1.0);
+    }
+    firsts.iter().map(|&first| groups[first].0 / groups[first].1).collect()
+}
+
+/// Moore's algorithm splits the states into classes that play alike. They are then numbered as play reaches them.
+fn minimal_form(machine: &Machine) -> MinimalForm {
+    let states = machine.states();
+    let mut classes = vec![0; states.len()];
+    let behaviour = |state: &State, classes: &[usize]| {
+        (state.play.thresholds(), Vec::from_iter(state.rounds().map(|round| classes[state.after(round)])))
+    };
+    loop {
+        let refined = numbered(states.iter().map(|state| behaviour(state, &classes)));
+        if std::mem::replace(&mut classes, refined) == classes {
+            break;
+        }
+    }
+    let (mut order, mut numbers, mut form) = (vec![0], HashMap::from([(classes[0], 0)]), MinimalForm::new());
+    while let Some(state) = order.get(form.len()).map(|&state: &usize| &states[state]) {
+        let number = |next: usize| {
+            *numbers.entry(classes[next]).or_insert_with(|| {
+                order.push(next);
+                order.len() - 1
+            })
+        };
+        form.push((
+            state.play.thresholds(),
+            state.rounds().map(|round| state.after(round)).map(number).collect(),
+        ));
+    }
+    form
+}
+
+/// Equal items get equal numbers, from 0 in order of first appearance.
+fn numbered<T: Eq + Hash>(items: impl Iterator<Item = T>) -> Vec<usize> {
+    let mut numbers = HashMap::new();
+    let number = |item| {
+        let next = numbers.len();
+        *numbers.entry(item).or_insert(next)
+    };
+    items.map(number).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::players::Player;
+
+    #[test]
+    fn machines_are_equivalent_if_no_opponent_can_tell_them_apart() {
+        let forms = [
+            "sequence:RPS",
+            "cycle:open=R",
+            "sequence:RPSRPS",
+            "cycle",
+            "rock",
+            "sequence:RR",
+            "sequence:RRP",
+        ];
+        let players = Player::parse_all(forms).unwrap();
+        let firsts = |noise| first_equivalents(players.iter().map(Player::proven_machine), noise);
+        assert_eq!(firsts(0.0), [0, 0, 0, 3, 4, 4, 6]);
+        // After a slip, `cycle` goes on from what it threw, and a sequence from its place.
+        assert_eq!(firsts(0.1), [0, 1, 0, 3, 4, 4, 6]);
+    }
+}
