@@ -2,7 +2,7 @@
 //!
 //! The model is that of Dal Bó and Fréchette (2011), as Dvorak's R package stratEst estimates it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use serde::Serialize;
 
@@ -13,6 +13,7 @@ use crate::analysis::Named;
 use crate::error::{Error, Result};
 use crate::left_out::LeftOut;
 use crate::settings::Settings;
+use crate::text::excerpt;
 
 /// Two candidates are alike if, over all players together, the data favour neither by more than this log-likelihood.
 const ALIKE: f64 = 0.5;
@@ -69,6 +70,16 @@ impl Fit {
     pub(crate) fn of(records: &[Record], candidates: &[Named], settings: &Settings) -> Result<Self> {
         if records.iter().all(|record| record.rounds() == 0) {
             return Err(Error::input("there are no moves to fit"));
+        }
+        let mut names = HashSet::new();
+        let is_named =
+            |record: &&Record| !["", "player", "player 1", "player 2"].contains(&record.player.as_str());
+        if let Some(again) = records.iter().filter(is_named).find(|record| !names.insert(&record.player)) {
+            settings.warn(&format!(
+                "the name `{}` is in more than one game, and each game's player counts as another person. If they are \
+                 the same people, the intervals are too narrow",
+                excerpt(&again.player)
+            ));
         }
         let chances = settings.in_parallel(records, |record| {
             Ok(Vec::from_iter(candidates.iter().map(|candidate| Chances::of(&record.throws, candidate.1))))

@@ -31,11 +31,22 @@ pub enum ModelParameter {
     Tremble,
 }
 
-/// When to stop: at a step that moves no parameter by more, or after so many steps.
+/// When to stop climbing.
 #[derive(Clone, Copy)]
-struct Precision(f64, usize);
-const FINE: Precision = Precision(1e-11, 20_000);
-const ROUGH: Precision = Precision(1e-6, 300);
+struct Goal {
+    /// At a step that moves no parameter by more.
+    least_change: f64,
+    /// Once steps are accelerated: at one that adds less to the log-likelihood.
+    least_gain: f64,
+    /// On reaching this log-likelihood.
+    enough: f64,
+}
+
+const FINE: Goal = Goal { least_change: 1e-11, least_gain: 1e-10, enough: f64::INFINITY };
+const ROUGH: Goal = Goal { least_change: 1e-6, least_gain: 1e-4, enough: f64::INFINITY };
+/// Clear data need fewer. Where no candidate fits well, the likelihood has long flat ridges, and steps are accelerated.
+const PLAIN_STEPS: usize = 12;
+const MOST_STEPS: usize = 2_000;
 
 impl Mixture<'_> {
     pub fn maximise(&self) -> Result<Estimates> {
@@ -64,8 +75,11 @@ impl Mixture<'_> {
             ModelParameter::Tremble => (best.tremble, [LEAST_TREMBLE, 1.0 - LEAST_TREMBLE]),
         };
         let is_plausible = |value: f64| -> Result<bool> {
-            let found = self.climb(best.with(parameter, value), Some(parameter), ROUGH)?;
-            Ok(found.log_likelihood >= best.log_likelihood - PROFILE_DROP)
+            let enough = best.log_likelihood - PROFILE_DROP;
+            Ok(self
+                .climb(best.with(parameter, value), Some(parameter), Goal { enough, ..ROUGH })?
+                .log_likelihood
+                >= enough)
         };
         let mut interval = [0.0, 1.0];
         for (limit, end) in interval.iter_mut().zip(ends) {
@@ -95,42 +109,94 @@ impl Mixture<'_> {
         (weights, largest + libm::log(total))
     }
 
-    fn climb(
-        &self,
-        mut at: Estimates,
-        fixed: Option<ModelParameter>,
-        Precision(least_change, most_steps): Precision,
-    ) -> Result<Estimates> {
-        for step in 1.. {
+    fn climb(&self, mut at: Estimates, fixed: Option<ModelParameter>, goal: Goal) -> Result<Estimates> {
+        for steps in 1.. {
             self.cancel.check()?;
-            let (mut members, mut expected) = (vec![0.0; at.shares.len()], Chances::default());
-            at.log_likelihood = 0.0;
-            for player in self.chances {
-                let (weights, log_likelihood) = Self::posterior(player, &at);
-                at.log_likelihood += log_likelihood;
-                for ((member, weight), chances) in members.iter_mut().zip(weights).zip(player) {
-                    *member += weight / self.chances.len() as f64;
-                    chances.0.iter().for_each(|&(chance, times)| expected.add(chance, weight * times));
-                }
-            }
-            let mut next =
-                Estimates { shares: members, tremble: best_tremble(&expected).unwrap_or(at.tremble), ..at };
-            match fixed {
-                Some(ModelParameter::Tremble) => next.tremble = at.tremble,
-                Some(ModelParameter::Share(candidate)) => next.fix_share(candidate, at.shares[candidate]),
-                None => {}
-            }
-            let changes = at.shares.iter().zip(&next.shares).chain([(&at.tremble, &next.tremble)]);
-            if step == most_steps || changes.into_iter().all(|(old, new)| (old - new).abs() <= least_change) {
+            let mut next = self.step(&mut at, fixed);
+            let has_settled = at
+                .parameters()
+                .zip(next.parameters())
+                .all(|(old, new)| (old - new).abs() <= goal.least_change);
+            if has_settled || steps == MOST_STEPS || at.log_likelihood >= goal.enough {
                 break;
+            }
+            if steps > PLAIN_STEPS {
+                next = self.accelerate(&at, next, fixed);
+                let gain = next.log_likelihood - at.log_likelihood;
+                // The gains shrink from step to step, so a hundred more like this one is a generous bound.
+                let is_hopeless = at.log_likelihood + gain * 100.0 < goal.enough && goal.enough.is_finite();
+                if gain < goal.least_gain || is_hopeless {
+                    return Ok(if gain > 0.0 { next } else { at });
+                }
             }
             at = next;
         }
         Ok(at)
     }
+
+    /// Gives the next estimates, and sets the log-likelihood of `at`.
+    fn step(&self, at: &mut Estimates, fixed: Option<ModelParameter>) -> Estimates {
+        let (mut members, mut expected) = (vec![0.0; at.shares.len()], Chances::default());
+        at.log_likelihood = 0.0;
+        for player in self.chances {
+            let (weights, log_likelihood) = Self::posterior(player, at);
+            at.log_likelihood += log_likelihood;
+            for ((member, weight), chances) in members.iter_mut().zip(weights).zip(player) {
+                *member += weight / self.chances.len() as f64;
+                chances.0.iter().for_each(|&(chance, times)| expected.add(chance, weight * times));
+            }
+        }
+        let mut next =
+            Estimates { shares: members, tremble: best_tremble(&expected).unwrap_or(at.tremble), ..*at };
+        next.hold(fixed, at);
+        next
+    }
+
+    /// Follows the path of two steps much further: SQUAREM, by Varadhan and Roland (2008).
+    ///
+    /// The result has its log-likelihood set, and that is at least the first step's.
+    fn accelerate(&self, at: &Estimates, mut first: Estimates, fixed: Option<ModelParameter>) -> Estimates {
+        let second = self.step(&mut first, fixed);
+        let path = at.parameters().zip(first.parameters()).zip(second.parameters());
+        let path =
+            Vec::from_iter(path.map(|((start, one), two)| [start, one - start, two - 2.0 * one + start]));
+        let length = |part: usize| path.iter().map(|parts| parts[part] * parts[part]).sum::<f64>().sqrt();
+        let mut stretch = (length(1) / length(2)).min(1e6);
+        while stretch > 1.0 {
+            let stretched =
+                |[start, speed, bend]: &[f64; 3]| start + 2.0 * stretch * speed + stretch * stretch * bend;
+            // A share of 0 could never grow again, so none falls by more than nine tenths at once.
+            let mut shares = Vec::from_iter(path.iter().map(|parts| stretched(parts).max(parts[0] / 10.0)));
+            let tremble = shares.pop().unwrap_or(at.tremble).clamp(LEAST_TREMBLE, 1.0 - LEAST_TREMBLE);
+            let total: f64 = shares.iter().sum();
+            let mut far =
+                Estimates { shares: shares.iter().map(|share| share / total).collect(), tremble, ..*at };
+            far.hold(fixed, at);
+            let mut steadied = self.step(&mut far, fixed);
+            self.step(&mut steadied, fixed);
+            if steadied.log_likelihood >= first.log_likelihood {
+                return steadied;
+            }
+            stretch /= 4.0;
+        }
+        first
+    }
 }
 
 impl Estimates {
+    fn parameters(&self) -> impl Iterator<Item = f64> {
+        self.shares.iter().copied().chain([self.tremble])
+    }
+
+    /// Sets the `fixed` parameter back to its value in `before`.
+    fn hold(&mut self, fixed: Option<ModelParameter>, before: &Estimates) {
+        match fixed {
+            Some(ModelParameter::Tremble) => self.tremble = before.tremble,
+            Some(ModelParameter::Share(candidate)) => self.fix_share(candidate, before.shares[candidate]),
+            None => {}
+        }
+    }
+
     /// A start for the search with `parameter` held at `value`.
     fn with(&self, parameter: ModelParameter, value: f64) -> Self {
         // A share of 0 could never grow again.

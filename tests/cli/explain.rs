@@ -151,3 +151,14 @@ fn a_patterns_worth_is_not_averaged_over_the_lucky_alone() {
     let worth: f64 = row.split_whitespace().nth(2).unwrap().parse().unwrap();
     assert!((10.0..25.0).contains(&worth), "{row}");
 }
+
+#[test]
+fn a_name_in_several_games_earns_a_warning_from_fit() {
+    let lab = Lab::new();
+    let warnings = |table: &str| lab.write("games.csv", table).rps("fit games.csv").succeeded().stderr;
+    assert!(
+        warnings("game,player,move\n1,ann,R\n1,bo,P\n2,ann,R\n2,cy,S\n")
+            .contains("`ann` is in more than one game")
+    );
+    assert_eq!(warnings("game,player,move\n1,ann,R\n1,bo,P\n2,di,R\n2,cy,S\n"), "");
+}
