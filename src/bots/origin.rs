@@ -11,7 +11,8 @@ use crate::engine::RunContext;
 use crate::error::{Error, Result};
 use crate::files::backup_names;
 use crate::os::{
-    Confinement, Ending, PrivatePaths, RunOptions, Sandbox, Scratch, check_programs_can_run, run_once,
+    Confinement, Ending, PrivatePaths, RunOptions, Sandbox, Scratch, check_programs_can_run, missing_guard,
+    run_once,
 };
 
 #[derive(Debug, Clone)]
@@ -53,6 +54,7 @@ impl Origin {
         check_sandbox_works()?;
         let cached = run.shared::<OnceLock<PrivatePaths>>();
         let private = cached.get_or_init(|| {
+            missing_guard().iter().for_each(|gap| run.settings.warn(gap));
             let saved = run.settings.saved_run.iter();
             let backups = saved.clone().flat_map(|path| backup_names(path).take_while(|name| name.exists()));
             run.private_paths.iter().chain(saved).cloned().chain(backups).collect()
@@ -90,13 +92,15 @@ fn check_sandbox_works() -> Result<()> {
         match run_once(command, options, &Cancel::new()).map(|output| output.ending) {
             Ok(Ending::Success) => Ok(()),
             Ok(ending) => Err(format!("{ending:?}")),
-            Err(error) => Err(error.to_string().replace("; try fewer `jobs`", "")),
+            Err(error) => Err(error
+                .to_string()
+                .replace("cannot start a process: ", "")
+                .replace("; try fewer `jobs`", "")),
         }
     });
     works.clone().map_err(|cause| {
         Error::system(format!(
-            "this system cannot give a sandbox, which needs Linux 6.12 or later with Landlock and seccomp ({cause}). \
-             With `sandbox` off, the programs run with all your rights"
+            "this system cannot give a sandbox: {cause}. With `sandbox` off, the programs run with all your rights"
         ))
         .about("sandbox")
     })

@@ -24,6 +24,8 @@ const SYSTEM: [&str; 16] = [
     "/sys/devices/system",
     "/sys/fs/cgroup",
 ];
+/// Of the folders below an entry's own, only so many are searched for hidden files. It cannot read the others.
+const MOST_FOLDERS: usize = 10_000;
 const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
 /// Of a tool's prefix, the parts that hold no secrets even if that prefix is a home folder.
 const TOOL_FOLDERS: [&str; 7] = ["bin", "lib", "lib64", "libexec", "include", "conf", "pyvenv.cfg"];
@@ -73,16 +75,20 @@ impl Sandbox {
     pub fn allow(&mut self, path: &Path, private: &PrivatePaths) {
         let Ok(path) = path.canonicalize() else { return };
         if private.has_any_below(&path) {
-            self.allow_entries(&path, private, |_| true);
+            entries(&path, private).iter().for_each(|entry| self.allow(entry, private));
         } else if !self.readable.contains(&path) {
             self.readable.push(path);
         }
     }
 
-    /// The folder that an entry lives in, but for its hidden files: it may be someone's home.
+    /// The folder that an entry lives in, but for its hidden files at any depth: it may be someone's home.
     pub fn allow_home(&mut self, folder: &Path, private: &PrivatePaths) {
         if let Ok(folder) = folder.canonicalize() {
-            self.allow_entries(&folder, private, |name| !name.as_encoded_bytes().starts_with(b"."));
+            let mut folders_left = MOST_FOLDERS;
+            // Even at the top, a rule for the whole folder would cover the files that appear there later.
+            for entry in entries(&folder, private).into_iter().filter(|entry| !is_hidden(entry)) {
+                self.readable.extend(visible_parts(entry, private, &mut folders_left));
+            }
             self.allow_listing(&folder);
         }
     }
@@ -90,21 +96,6 @@ impl Sandbox {
     /// The names in `folder` and below, and not the contents.
     pub fn allow_listing(&mut self, folder: &Path) {
         self.listable.push(folder.into());
-    }
-
-    fn allow_entries(
-        &mut self,
-        folder: &Path,
-        private: &PrivatePaths,
-        is_wanted: impl Fn(&OsString) -> bool,
-    ) {
-        for entry in folder.read_dir().into_iter().flatten().flatten() {
-            // A link would lend its right to wherever it leads.
-            let is_link = entry.file_type().is_ok_and(|kind| kind.is_symlink());
-            if !is_link && is_wanted(&entry.file_name()) && !private.0.contains(&entry.path()) {
-                self.allow(&entry.path(), private);
-            }
-        }
     }
 
     /// An interpreter or compiler, wherever it is installed. It is also found by its name.
@@ -152,6 +143,30 @@ impl Sandbox {
             };
         }
     }
+}
+
+/// What is in `folder` and is not private. A symbolic link is left out, since it would lend its right to wherever it leads.
+fn entries(folder: &Path, private: &PrivatePaths) -> Vec<PathBuf> {
+    let all = folder.read_dir().into_iter().flatten().flatten();
+    let plain = all.filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_symlink()));
+    plain.map(|entry| entry.path()).filter(|path| !private.0.contains(path)).collect()
+}
+
+fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+/// The fewest paths that cover all in `path` that is neither hidden nor private.
+fn visible_parts(path: PathBuf, private: &PrivatePaths, folders_left: &mut usize) -> Vec<PathBuf> {
+    if !path.is_dir() {
+        return vec![path];
+    }
+    let Some(left) = folders_left.checked_sub(1) else { return Vec::new() };
+    *folders_left = left;
+    let inner = entries(&path, private);
+    let visible = inner.iter().filter(|entry| !is_hidden(entry));
+    let parts = Vec::from_iter(visible.flat_map(|entry| visible_parts(entry.clone(), private, folders_left)));
+    if parts == inner && !private.has_any_below(&path) { vec![path] } else { parts }
 }
 
 /// A sandbox, and the one folder that the program may write in.

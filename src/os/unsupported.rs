@@ -51,3 +51,7 @@ impl Scratch {
         self.0.path()
     }
 }
+
+pub fn missing_guard() -> Option<String> {
+    None
+}

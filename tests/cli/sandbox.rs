@@ -19,13 +19,13 @@ except (OSError, MemoryError, AssertionError, KeyError):
 ";
 
 /// Whether `deed` works for a Python bot and for a program, with the sandbox `on` or `off`.
-fn works(lab: &Lab, deed: &str, sandbox: &str) -> [bool; 2] {
+fn works(lab: &Lab, deed: &str, sandbox: &str, landlock: u8) -> [bool; 2] {
     let attempt = TRY.replace("DEED", &deed.replace('\n', "\n    "));
     lab.write("class/hosted.py", format!("{attempt}def player(prev): return move"));
     lab.write("class/program.py", format!("{attempt}print(move)")).agent("class/rival.py", "return 0");
     ["fcc:class/hosted.py", "'cmd:python3 class/program.py'"].map(|form| {
         let call =
-            format!("SECRET=x rps match {form} class/rival.py --rounds 1 --sandbox {sandbox} --format json");
+            format!("RPS_LANDLOCK_ABI={landlock} SECRET=x rps match {form} class/rival.py --rounds 1 --sandbox {sandbox} --format json");
         let played = lab.shell(&call).succeeded().json();
         assert_eq!(played["forfeits"], json!([]), "{deed}");
         played["score"] == 1
@@ -34,41 +34,61 @@ fn works(lab: &Lab, deed: &str, sandbox: &str) -> [bool; 2] {
 
 #[track_caller]
 fn assert_guarded(lab: &Lab, deed: &str) {
-    assert_eq!([works(lab, deed, "on"), works(lab, deed, "off")], [[false; 2], [true; 2]], "{deed}");
+    assert_fails(lab, deed);
+    assert_eq!(works(lab, deed, "off", 6), [true; 2], "{deed}");
+}
+
+/// Under each version of Landlock, from that of Linux 5.15 to that of 6.12.
+#[track_caller]
+fn assert_fails(lab: &Lab, deed: &str) {
+    for version in 1..=6 {
+        assert_eq!(works(lab, deed, "on", version), [false; 2], "version {version}: {deed}");
+    }
 }
 
 #[test]
-#[ignore = "needs Linux 6.12 with Landlock: run scripts/test-peers"]
+#[ignore = "needs Linux with Landlock: run scripts/test-peers"]
 fn an_entry_reads_its_own_files_and_the_systems_and_nothing_else() {
     let lab = Lab::new();
-    lab.write("class/mine.txt", "").write("class/.token", "").write("marks.csv", "");
+    lab.write("class/mine.txt", "")
+        .write("class/.token", "")
+        .write("marks.csv", "")
+        .write("class/repo/.git/config", "")
+        .write("class/repo/data.txt", "");
     std::os::unix::fs::symlink(lab.path("marks.csv"), lab.path("class/link")).unwrap();
     let read = |name: &str| format!("open({:?}).read()", lab.path(name));
-    for name in ["class/rival.py", "class/.token", "marks.csv", "class/link"] {
+    for name in ["class/rival.py", "class/.token", "class/repo/.git/config", "marks.csv", "class/link"] {
         assert_guarded(&lab, &read(name));
     }
     assert_guarded(&lab, "open('/proc/%d/cmdline' % os.getppid()).read()");
     assert_guarded(&lab, "os.environ['SECRET']");
     assert_eq!(
-        works(&lab, "open('mine.txt').read(); open('/etc/passwd').read(); import json", "on"),
+        works(
+            &lab,
+            "open('mine.txt').read(); open('repo/data.txt').read(); open('/etc/passwd').read(); import json",
+            "on",
+            1
+        ),
         [true; 2]
     );
 }
 
 #[test]
-#[ignore = "needs Linux 6.12 with Landlock: run scripts/test-peers"]
+#[ignore = "needs Linux with Landlock: run scripts/test-peers"]
 fn an_entry_writes_only_in_a_folder_that_is_fresh_for_each_match() {
     let lab = Lab::new();
     let (own, outside) = (lab.path("class/mine.txt"), lab.path("new.txt"));
     lab.write("class/mine.txt", "kept");
     for deed in [
         format!("os.truncate({own:?}, 0)"),
+        format!("os.open({own:?}, os.O_RDONLY | os.O_TRUNC)"),
+        format!("os.open({own:?}, 3 | os.O_TRUNC)"),
         format!("os.remove({own:?})"),
         format!("os.link({own:?}, 'alias')"),
     ] {
-        assert_eq!(works(&lab, &deed, "on"), [false; 2], "{deed}");
+        assert_fails(&lab, &deed);
     }
-    works(&lab, &format!("os.chmod({own:?}, 0)"), "on");
+    works(&lab, &format!("os.chmod({own:?}, 0)"), "on", 1);
     assert!(
         lab.read("class/mine.txt") == "kept" && own.metadata().unwrap().permissions().mode() & 0o400 != 0
     );
@@ -82,7 +102,7 @@ fn an_entry_writes_only_in_a_folder_that_is_fresh_for_each_match() {
 }
 
 #[test]
-#[ignore = "needs Linux 6.12 with Landlock: run scripts/test-peers"]
+#[ignore = "needs Linux with Landlock: run scripts/test-peers"]
 fn an_entry_reaches_no_server() {
     let lab = Lab::new();
     let (tcp, udp) = (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
@@ -103,7 +123,7 @@ fn an_entry_reaches_no_server() {
 }
 
 #[test]
-#[ignore = "needs Linux 6.12 with Landlock: run scripts/test-peers"]
+#[ignore = "needs Linux with Landlock: run scripts/test-peers"]
 fn an_entry_cannot_signal_trace_or_slow_another_process() {
     let lab = Lab::new();
     let mut bystander = lab.command("exec sleep 600").spawn().unwrap();
@@ -118,16 +138,21 @@ fn an_entry_cannot_signal_trace_or_slow_another_process() {
         assert_guarded(&lab, &deed);
     }
     // PTRACE_SEIZE. Some systems refuse it to everyone, so there is no control.
+    assert_fails(&lab, &format!("assert ctypes.CDLL(None).ptrace(0x4206, {pid}, 0, 0) == 0"));
+    // Signal 18 is SIGCONT, which harms nobody. The second is `tgkill`, by way of the C library.
+    assert_guarded(&lab, &format!("import signal; signal.pidfd_send_signal(os.pidfd_open({pid}), 18)"));
+    assert_guarded(&lab, &format!("assert ctypes.CDLL(None).tgkill({pid}, {pid}, 18) == 0"));
     assert_eq!(
-        works(&lab, &format!("assert ctypes.CDLL(None).ptrace(0x4206, {pid}, 0, 0) == 0"), "on"),
+        works(&lab, &format!("import fcntl; fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, {pid})"), "on", 5),
         [false; 2]
     );
+    assert_eq!(works(&lab, "os.kill(os.getpid(), 18)", "on", 1), [true; 2]);
     bystander.kill().unwrap();
     bystander.wait().unwrap();
 }
 
 #[test]
-#[ignore = "needs Linux 6.12 with Landlock: run scripts/test-peers"]
+#[ignore = "needs Linux with Landlock: run scripts/test-peers"]
 fn memory_file_size_and_processes_are_bounded() {
     let lab = Lab::new();
     for deed in [
@@ -143,23 +168,34 @@ fn memory_file_size_and_processes_are_bounded() {
         "ten.py",
         "import subprocess\n[subprocess.Popen(['sleep', '600'], start_new_session=True) for _ in range(10)]",
     );
-    assert_eq!(lab.json("tournament ten.py rock --rounds 1 --matches 4 --sandbox on")["forfeits"], json!([]));
+    for version in [1, 6] {
+        let call = format!(
+            "RPS_LANDLOCK_ABI={version} rps tournament ten.py rock --rounds 1 --matches 4 --sandbox on --format json"
+        );
+        assert_eq!(lab.shell(&call).succeeded().json()["forfeits"], json!([]));
+    }
 }
 
 #[test]
-#[ignore = "needs Linux 6.12 with Landlock, and Python 2.7: run scripts/test-peers"]
+#[ignore = "needs Linux with Landlock, and Python 2.7: run scripts/test-peers"]
 fn every_kind_of_bot_plays_the_same_moves_in_the_sandbox() {
     let lab = Lab::new();
     lab.shell("cp $ROOT/examples/bots/* . && cc beat_last.c -o in_c").succeeded();
     lab.write("with_numpy.py", "import numpy\ndef agent(o, c): return int(numpy.random.randint(3))");
     let call = "tournament ./in_c kaggle_agent.py contest_bot.py fcc_player.py with_numpy.py 'cmd:python3 line_bot.py' \
                 openspiel:randbot --rounds 30 --matches 2 --seed 1";
-    let boxed = lab.json(&format!("{call} --sandbox on"));
-    assert_eq!((&boxed["forfeits"], &boxed), (&json!([]), &lab.json(call)));
+    let free = lab.json(call);
+    for version in 1..=6 {
+        let boxed = lab
+            .shell(&format!("RPS_LANDLOCK_ABI={version} rps {call} --sandbox on --format json"))
+            .succeeded()
+            .json();
+        assert_eq!((&boxed["forfeits"], &boxed), (&json!([]), &free), "version {version}");
+    }
 }
 
 #[test]
-#[ignore = "needs Linux 6.12 with Landlock: run scripts/test-peers"]
+#[ignore = "needs Linux with Landlock: run scripts/test-peers"]
 fn an_entry_can_neither_read_the_saved_seed_nor_stop_the_run() {
     let lab = Lab::new();
     lab.script("spy", "grep -q seed a.run && exec yes P; exec yes S");
@@ -182,12 +218,39 @@ os.execvp('rps', ['rps'] + sys.argv[1:])
 ";
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs seccomp")]
 fn a_system_that_cannot_give_a_sandbox_says_so_and_runs_nothing() {
     let lab = Lab::new();
     lab.write("old.py", WITHOUT_LANDLOCK)
         .script("bot", &format!("touch {}; exec yes P", lab.path("ran").display()));
-    lab.shell("python3 old.py tournament ./bot rock --sandbox on --skip-broken").refused("--sandbox off");
+    lab.shell("python3 old.py tournament ./bot rock --sandbox on --skip-broken")
+        .refused("it has no Landlock")
+        .refused("--sandbox off");
     assert!(!lab.path("ran").exists());
     let played = lab.shell("python3 old.py match ./bot rock --sandbox off --format json").succeeded().json();
     assert_eq!((text(&played["players"][0]), &played["score"]), ("bot", &json!(1000)));
+}
+
+/// Runs a command below a process that holds a seccomp listener, as WSL 2 does with mirrored networking.
+const WITH_LISTENER_TAKEN: &str = "
+import ctypes, platform, struct, subprocess, sys
+code = ctypes.create_string_buffer(struct.pack('HBBI', 6, 0, 0, 0x7fff0000))
+libc, seccomp = ctypes.CDLL(None), 317 if platform.machine() == 'x86_64' else 277
+assert libc.prctl(38, 1, 0, 0, 0) == 0 < libc.syscall(seccomp, 1, 8, struct.pack('HP', 1, ctypes.addressof(code)))
+sys.exit(subprocess.call(['rps'] + sys.argv[1:]))
+";
+
+#[test]
+#[ignore = "needs Linux with Landlock: run scripts/test-peers"]
+fn without_a_listener_the_missing_guard_is_named_and_the_others_hold() {
+    let lab = Lab::new();
+    lab.write("wsl.py", WITH_LISTENER_TAKEN).script("bot", "kill -CONT $PPID && exec yes S; exec yes P");
+    let run = lab
+        .shell("RPS_LANDLOCK_ABI=3 python3 wsl.py match ./bot rock --sandbox on --format json")
+        .succeeded();
+    assert!(
+        run.stderr.contains("how many processes") && run.stderr.contains("mirrored networking"),
+        "{run:?}"
+    );
+    assert_eq!(run.json()["score"], 1000);
 }

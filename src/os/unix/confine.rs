@@ -7,26 +7,49 @@ use std::path::Path;
 use std::process::Command;
 
 use landlock::{
-    ABI, Access, AccessFs, AccessNet, CompatLevel, Compatible, Ruleset, RulesetAttr, RulesetCreatedAttr,
-    RulesetError, Scope, path_beneath_rules,
+    ABI, Access, AccessFs, BitFlags, CompatLevel, Compatible, Ruleset, RulesetAttr, RulesetCreated,
+    RulesetCreatedAttr, RulesetError, Scope, path_beneath_rules,
 };
 use rustix::io::Errno;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new_privs};
+use seccompiler::BpfProgram;
 
+use super::kernel_guards::{landlock_version, missing_listener};
 use super::syscall_filter;
 use crate::os::sandbox::Confinement;
 
-/// The first that can keep signals in. It came with Linux 6.12.
-const LANDLOCK: ABI = ABI::V6;
+/// The first version of Landlock that can keep signals in. It came with Linux 6.12.
+const SCOPES: ABI = ABI::V6;
+/// The first that guards the truncation of files. It came with Linux 6.2.
+const TRUNCATION: ABI = ABI::V3;
+/// Gives a host the filter for each of its matches, as text. The other side is `rps_host/sandbox.py`.
+const MATCH_FILTER: &str = "RPS_SIGNAL_FILTER";
 const MOST_FILE_BYTES: u64 = 256 << 20;
 /// The stack is not counted as data, so it needs a ceiling of its own.
 const MOST_STACK_BYTES: u64 = 256 << 20;
 
 /// Makes `command` start in its sandbox, or not at all.
 pub fn confine(command: &mut Command, confinement: Confinement) -> io::Result<()> {
-    let ruleset = ruleset(confinement).map_err(unavailable)?;
-    let filters = syscall_filter::filters().map_err(unavailable)?;
+    let version = landlock_version()?;
+    let ruleset = ruleset(confinement, version).map_err(unavailable)?;
+    let mut filters = syscall_filter::filters().map_err(unavailable)?.to_vec();
+    if version < TRUNCATION {
+        filters.push(syscall_filter::against_truncation().map_err(unavailable)?);
+    }
+    let mut signal_filters =
+        if version < SCOPES { syscall_filter::against_signals().map_err(unavailable)? } else { Vec::new() };
+    if confinement.is_host && version < SCOPES {
+        // A host's supervisors must be able to end their matches, so only each match takes these on.
+        let steps = |filter: BpfProgram| {
+            filter.into_iter().map(|step| format!("{},{},{},{}", step.code, step.jt, step.jf, step.k))
+        };
+        command.env(
+            MATCH_FILTER,
+            Vec::from_iter(signal_filters.drain(..).map(|filter| Vec::from_iter(steps(filter)).join(" ")))
+                .join(";"),
+        );
+    }
     let enter = move || {
         let ruleset = ruleset.as_ref().ok_or(Errno::NOSYS)?;
         allow_own_proc(ruleset);
@@ -40,8 +63,12 @@ pub fn confine(command: &mut Command, confinement: Confinement) -> io::Result<()
         if unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0) } != 0 {
             return Err(io::Error::last_os_error());
         }
+        for step in signal_filters.iter_mut().flatten().filter(|step| step.k == syscall_filter::OWN_PID) {
+            step.k = rustix::process::getpid().as_raw_pid() as u32;
+        }
         filters
             .iter()
+            .chain(&signal_filters)
             .try_for_each(|filter| seccompiler::apply_filter(filter).map_err(|_| Errno::NOSYS.into()))
     };
     // SAFETY: `enter` makes only system calls, and allocates nothing.
@@ -53,15 +80,29 @@ fn unavailable(cause: impl std::fmt::Display) -> io::Error {
     io::Error::new(io::ErrorKind::Unsupported, cause.to_string())
 }
 
-fn ruleset(Confinement { sandbox, folder, .. }: Confinement) -> Result<Option<OwnedFd>, RulesetError> {
-    let everything = AccessFs::from_all(LANDLOCK);
-    let ruleset = Ruleset::default()
-        .set_compatibility(CompatLevel::HardRequirement)
-        .handle_access(everything)?
-        .handle_access(AccessNet::from_all(LANDLOCK))?
-        .scope(Scope::from_all(LANDLOCK))?
-        .create()?
-        .add_rules(path_beneath_rules(&sandbox.readable, AccessFs::from_read(LANDLOCK)))?
+/// What this system's sandbox cannot guard, and why, if it has a gap.
+pub fn missing_guard() -> Option<String> {
+    let cause = missing_listener()?;
+    Some(format!(
+        "the sandbox cannot limit how many processes an entry starts, because {cause}. Its other guards hold"
+    ))
+}
+
+/// It forbids `handled` wherever no rule allows it, and keeps signals in if this version can.
+fn new_ruleset(handled: BitFlags<AccessFs>, version: ABI) -> Result<RulesetCreated, RulesetError> {
+    let ruleset =
+        Ruleset::default().set_compatibility(CompatLevel::HardRequirement).handle_access(handled)?;
+    if version < SCOPES { ruleset } else { ruleset.scope(Scope::from_all(version))? }.create()
+}
+
+/// The network needs no rules here, since the filter refuses every socket.
+fn ruleset(
+    Confinement { sandbox, folder, .. }: Confinement,
+    version: ABI,
+) -> Result<Option<OwnedFd>, RulesetError> {
+    let everything = AccessFs::from_all(version);
+    let ruleset = new_ruleset(everything, version)?
+        .add_rules(path_beneath_rules(&sandbox.readable, AccessFs::from_read(version)))?
         .add_rules(path_beneath_rules(&sandbox.listable, AccessFs::ReadDir))?
         .add_rules(path_beneath_rules([folder, Path::new("/dev/null")], everything))?;
     Ok(ruleset.into())
@@ -69,14 +110,11 @@ fn ruleset(Confinement { sandbox, folder, .. }: Confinement) -> Result<Option<Ow
 
 /// For a child of a sandboxed host to add: it writes in `folder` alone, and signals only its own descendants.
 pub fn narrower_rules(folder: &Path) -> io::Result<OwnedFd> {
-    let writing = AccessFs::from_write(LANDLOCK);
-    let ruleset = || -> Result<Option<OwnedFd>, RulesetError> {
-        let handled =
-            Ruleset::default().set_compatibility(CompatLevel::HardRequirement).handle_access(writing)?;
-        let created = handled.scope(Scope::from_all(LANDLOCK))?.create()?;
-        Ok(created.add_rules(path_beneath_rules([folder, Path::new("/dev/null")], writing))?.into())
-    };
-    ruleset().map_err(unavailable)?.ok_or_else(|| unavailable("no rules were made"))
+    let version = landlock_version()?;
+    let writing = AccessFs::from_write(version);
+    let rules = path_beneath_rules([folder, Path::new("/dev/null")], writing);
+    let ruleset = new_ruleset(writing, version).and_then(|ruleset| ruleset.add_rules(rules));
+    Option::from(ruleset.map_err(unavailable)?).ok_or_else(|| unavailable("no rules were made"))
 }
 
 /// Runtimes read their own `/proc/self`. The rest of `/proc` shows our command line, and so the seed.

@@ -7,6 +7,8 @@ mod cleanup;
 mod confine;
 mod exit;
 mod family;
+#[cfg(target_os = "linux")]
+mod kernel_guards;
 mod mailbox;
 mod printed;
 mod process;
@@ -27,7 +29,7 @@ use std::path::Path;
 pub use affinity::Core;
 pub use channel::Channel;
 pub use cleanup::{Scratch, clean_up_everything};
-pub use confine::narrower_rules;
+pub use confine::{missing_guard, narrower_rules};
 pub use exit::Exit;
 pub use mailbox::Mailbox;
 pub use process::{ChildProcess, ReadError, SpawnOptions, is_programs_fault};

@@ -57,16 +57,69 @@ pub fn filters() -> Result<&'static [BpfProgram], &'static BackendError> {
     BUILT.get_or_init(build).as_deref()
 }
 
+/// Stands for the process's own number in a filter, until that is known.
+pub const OWN_PID: u32 = 0x7654_3210;
+
+fn always(calls: &[c_long]) -> BTreeMap<c_long, Vec<SeccompRule>> {
+    calls.iter().map(|&call| (call, Vec::new())).collect()
+}
+
+fn condition(argument: u8, comparison: SeccompCmpOp, value: c_int) -> Result<SeccompCondition, BackendError> {
+    SeccompCondition::new(argument, SeccompCmpArgLen::Dword, comparison, value as u64)
+}
+
+fn when(argument: u8, comparison: SeccompCmpOp, value: c_int) -> Result<SeccompRule, BackendError> {
+    SeccompRule::new(vec![condition(argument, comparison, value)?])
+}
+
+/// Each of `calls` fails with `error` if any of its rules holds, or if it has none. An error of 0 looks like success.
+fn failing(calls: BTreeMap<c_long, Vec<SeccompRule>>, error: c_int) -> Result<BpfProgram, BackendError> {
+    let processor = std::env::consts::ARCH.try_into()?;
+    SeccompFilter::new(calls, SeccompAction::Allow, SeccompAction::Errno(error as u32), processor)?.try_into()
+}
+
+/// For a Landlock that does not guard truncation: a file can then be emptied only by opening it for writing.
+pub fn against_truncation() -> Result<BpfProgram, BackendError> {
+    let mut refused = always(&[SYS_truncate, SYS_openat2]);
+    for (call, flags) in [
+        (SYS_openat, 2),
+        #[cfg(target_arch = "x86_64")]
+        (SYS_open, 1),
+    ] {
+        let with_mode =
+            |mode| when(flags, SeccompCmpOp::MaskedEq((O_TRUNC | O_ACCMODE) as u64), O_TRUNC | mode);
+        // Linux takes both bits of the mode together to mean neither reading nor writing.
+        refused.insert(call, vec![with_mode(O_RDONLY)?, with_mode(O_ACCMODE)?]);
+    }
+    failing(refused, EPERM)
+}
+
+/// For a Landlock that cannot keep signals in. An entry may signal only its first process, or its whole process group.
+///
+/// None of its processes can leave that group, so ending the group ends them all.
+pub fn against_signals() -> Result<Vec<BpfProgram>, BackendError> {
+    const F_SETOWN_EX: c_int = 15;
+    const SET_OWNER_OF_SOCKET: [c_int; 2] = [0x8901, 0x8902];
+    let is_not = |pid| condition(0, SeccompCmpOp::Ne, pid);
+    let mut refused = always(&[SYS_pidfd_send_signal]);
+    refused.insert(SYS_kill, vec![SeccompRule::new(vec![is_not(0)?, is_not(OWN_PID as c_int)?])?]);
+    for call in [SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo] {
+        refused.insert(call, vec![SeccompRule::new(vec![is_not(OWN_PID as c_int)?])?]);
+    }
+    // These have the kernel send SIGIO to any process.
+    for (call, requests) in [(SYS_fcntl, [F_SETOWN, F_SETOWN_EX]), (SYS_ioctl, SET_OWNER_OF_SOCKET)] {
+        refused.insert(
+            call,
+            requests
+                .map(|request| when(1, SeccompCmpOp::Eq, request))
+                .into_iter()
+                .collect::<Result<_, _>>()?,
+        );
+    }
+    Ok(vec![failing(refused, EPERM)?, failing(always(&[SYS_setsid, SYS_setpgid]), 0)?])
+}
+
 fn build() -> Result<Vec<BpfProgram>, BackendError> {
-    let always = |calls: &[c_long]| BTreeMap::from_iter(calls.iter().map(|&call| (call, Vec::new())));
-    let when = |argument, comparison, value: c_int| {
-        SeccompRule::new(vec![SeccompCondition::new(
-            argument,
-            SeccompCmpArgLen::Dword,
-            comparison,
-            value as u64,
-        )?])
-    };
     let has_flags = |argument, flags: c_int| when(argument, SeccompCmpOp::MaskedEq(flags as u64), flags);
     let mut refused = always(REFUSED);
     for &call in ONLY_ON_ITSELF {
@@ -78,15 +131,12 @@ fn build() -> Result<Vec<BpfProgram>, BackendError> {
     // The limit on data does not count these.
     refused.insert(SYS_mmap, vec![has_flags(3, MAP_SHARED | MAP_ANONYMOUS)?, has_flags(3, MAP_GROWSDOWN)?]);
     refused.insert(SYS_clone, vec![has_flags(0, CLONE_NEWUSER)?]);
-    let mut filters = vec![native_calls_only()];
-    for (calls, error) in [(refused, EPERM), (always(IGNORED), 0), (always(ABSENT), ENOSYS)] {
-        let processor = std::env::consts::ARCH.try_into()?;
-        filters.push(
-            SeccompFilter::new(calls, SeccompAction::Allow, SeccompAction::Errno(error as u32), processor)?
-                .try_into()?,
-        );
-    }
-    Ok(filters)
+    Ok(vec![
+        native_calls_only(),
+        failing(refused, EPERM)?,
+        failing(always(IGNORED), 0)?,
+        failing(always(ABSENT), ENOSYS)?,
+    ])
 }
 
 /// On x86-64, the x32 interface offers every call again under a higher number.

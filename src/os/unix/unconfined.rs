@@ -12,5 +12,9 @@ pub fn confine(_: &mut Command, confinement: Confinement) -> io::Result<()> {
 }
 
 pub fn narrower_rules(_: &Path) -> io::Result<OwnedFd> {
-    Err(io::Error::new(io::ErrorKind::Unsupported, "this is not Linux"))
+    Err(io::Error::new(io::ErrorKind::Unsupported, "it is not Linux"))
+}
+
+pub fn missing_guard() -> Option<String> {
+    None
 }

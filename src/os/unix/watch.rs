@@ -20,6 +20,7 @@ use rustix::net::{RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, recvmsg}
 use super::channel::send_descriptor;
 use super::exit::CATCHABLE_ENDINGS;
 use super::family::{line_of_descent, threads_below};
+use super::kernel_guards::missing_listener;
 use crate::os::access::{Access, Watcher};
 
 /// For one match or case in a sandbox.
@@ -85,15 +86,14 @@ pub fn watch(
 ) -> io::Result<Option<OwnedFd>> {
     let (ours, childs) = UnixStream::pair()?;
     let (filter, socket) = (filter(supervisor_depth.is_some(), with_lookups), childs.as_raw_fd());
+    let is_required = supervisor_depth.is_some() && missing_listener().is_none();
     // Started first, since even the child's `exec` waits for it.
     std::thread::Builder::new().spawn(move || match receive_descriptor(ours) {
         Some(listener) => listen(&listener, &watcher, supervisor_depth),
         None => watcher(Access::Unwatched),
     })?;
     // SAFETY: only system calls are made, and the socket stays open until the child has started.
-    unsafe {
-        command.pre_exec(move || install(&filter, BorrowedFd::borrow_raw(socket), supervisor_depth.is_some()))
-    };
+    unsafe { command.pre_exec(move || install(&filter, BorrowedFd::borrow_raw(socket), is_required)) };
     Ok(Some(childs.into()))
 }
 

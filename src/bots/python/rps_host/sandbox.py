@@ -10,6 +10,10 @@ from .seeding import LIBC
 LANDLOCK_CREATE_RULESET, LANDLOCK_RESTRICT_SELF = 444, 446
 SCOPE_SIGNAL = 2
 HAS_SCOPED_SIGNALS = []  # type: list[bool]
+# Set if this kernel's Landlock cannot keep signals in. These seccomp filters then do, as confine.rs describes.
+SIGNAL_FILTERS = os.environ.pop("RPS_SIGNAL_FILTER", "")
+OWN_PID = 0x76543210
+PR_SET_SECCOMP, SECCOMP_MODE_FILTER = 22, 2
 
 
 def restrict(ruleset):
@@ -19,10 +23,24 @@ def restrict(ruleset):
     os.close(ruleset)
 
 
+def enter(ruleset):
+    # type: (int) -> None
+    """For a match's process, once it leads a process group of its own."""
+    import ctypes
+
+    restrict(ruleset)
+    for text in filter(None, SIGNAL_FILTERS.split(";")):
+        steps = [[int(number) for number in step.split(",")] for step in text.split()]
+        packed = [struct.pack("HBBI", *[os.getpid() if part == OWN_PID else part for part in step]) for step in steps]
+        code = ctypes.create_string_buffer(b"".join(packed))
+        if LIBC.prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, struct.pack("HP", len(steps), ctypes.addressof(code))):
+            raise OSError("cannot enter the sandbox")
+
+
 def scope_signals():
     # type: () -> None
     """From here on, this warden can signal only its own descendants."""
-    if not HAS_SCOPED_SIGNALS:
+    if not HAS_SCOPED_SIGNALS and not SIGNAL_FILTERS:
         attributes = struct.pack("QQQ", 0, 0, SCOPE_SIGNAL)
         restrict(LIBC.syscall(LANDLOCK_CREATE_RULESET, attributes, len(attributes), 0))
         HAS_SCOPED_SIGNALS.append(True)
@@ -31,9 +49,12 @@ def scope_signals():
 def end_descendants():
     # type: () -> None
     """/proc is hidden, so they cannot be listed. But a signal to everyone now reaches only them."""
-    while HAS_SCOPED_SIGNALS:
+    while HAS_SCOPED_SIGNALS or SIGNAL_FILTERS:
         try:
-            if os.waitpid(-1, os.WNOHANG)[0] == 0:
+            if not HAS_SCOPED_SIGNALS:
+                # None could leave the match's process group, which has been killed.
+                os.waitpid(-1, 0)
+            elif os.waitpid(-1, os.WNOHANG)[0] == 0:
                 os.kill(-1, signal.SIGKILL)
                 os.waitpid(-1, 0)
         except OSError:  # no child is left

@@ -112,7 +112,7 @@ def run_warden(kind, prepared, orders):
             for descriptor in (lifeline, orders, children, woken, wake, output, errors):
                 os.close(descriptor)
             for ruleset in rulesets:
-                sandbox.restrict(ruleset)
+                sandbox.enter(ruleset)
             if b"shielded" in modes and hasattr(signal, "pthread_sigmask"):
                 signal.pthread_sigmask(signal.SIG_BLOCK, CATCHABLE_ENDINGS)
             if int(memory):
