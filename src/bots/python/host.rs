@@ -3,6 +3,7 @@
 //! The other side is `rps_host/server.py`.
 
 use std::io;
+use std::os::fd::OwnedFd;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -117,6 +118,8 @@ impl Host {
             .args(overrides);
         command.envs(THREAD_POOLS.map(|name| (name, std::env::var_os(name).unwrap_or("1".into()))));
         command.env("PYTHONIOENCODING", "utf-8:backslashreplace").env_remove("PYTHONUNBUFFERED");
+        // On macOS, a process that was forked after a library has started a thread would otherwise abort.
+        command.env("OBJC_DISABLE_INITIALIZE_FORK_SAFETY", "YES");
         if kind == "openspiel" && std::env::var_os("GLIBC_TUNABLES").is_none() {
             command.env("GLIBC_TUNABLES", HUGE_PAGES);
         }
@@ -217,8 +220,14 @@ impl Host {
             ends.iter().chain(&rules).try_for_each(|end| warden.orders.send(end)).map(|()| warden)
         };
         let idle = self.idle_wardens.lock().unwrap_or_else(PoisonError::into_inner).pop();
-        let warden =
-            idle.and_then(|idle| send_pipes(idle).ok()).map_or_else(|| send_pipes(self.new_warden()?), Ok)?;
+        let mut sockets = Vec::new();
+        let warden = match idle.and_then(|idle| send_pipes(idle).ok()) {
+            Some(warden) => warden,
+            None => send_pipes(self.new_warden(&mut sockets)?)?,
+        };
+        let [lifeline, ..] = ends;
+        sockets.push(lifeline);
+        process.hold_until_received(sockets);
         Ok((process, Lease { warden: Some(warden), workspace: Some(workspace), host: self }))
     }
 
@@ -229,10 +238,12 @@ impl Host {
             .map_or_else(|| Workspace::new(folder, None, Path::new("/")), |bot| bot.workspace(folder))
     }
 
-    fn new_warden(&self) -> io::Result<Warden> {
+    /// The socket that it is sent is added to `sent`.
+    fn new_warden(&self, sent: &mut Vec<OwnedFd>) -> io::Result<Warden> {
         let ((orders, wardens_end), (mailbox, file)) = (Channel::new()?, Mailbox::new()?);
         orders.send(&file)?;
         self.requests.send(&wardens_end)?;
+        sent.push(wardens_end);
         Ok(Warden { orders, mailbox })
     }
 }

@@ -27,6 +27,7 @@ use crate::os::sandbox::Confinement;
 const LONGEST_LINE: usize = 2_000;
 /// A child that stays stopped while we run may never be continued.
 const LONGEST_STOP: Duration = Duration::from_secs(1);
+const LONGEST_FLIGHT: Duration = Duration::from_secs(1);
 
 /// The child's ends of a [`ChildProcess`].
 pub struct ChildEnds {
@@ -74,6 +75,7 @@ pub struct ChildProcess {
     /// Since the last tick. It is not the child's.
     time_listening: Duration,
     lifeline: Lifeline,
+    in_flight: Vec<OwnedFd>,
     /// Set when the warden is our own child, which we must reap.
     warden: Option<Child>,
     /// What a child that does not read has left unsent.
@@ -103,6 +105,7 @@ impl ChildProcess {
             listener: None,
             time_listening: Duration::ZERO,
             lifeline,
+            in_flight: Vec::new(),
             warden: None,
             unsent: VecDeque::new(),
             is_input_complete: false,
@@ -150,6 +153,13 @@ impl ChildProcess {
         rustix::io::ioctl_fionbio(&ours, true)?;
         self.prints = Printed::new(ours.into());
         Ok(childs.into())
+    }
+
+    /// Keeps our copies of sockets that are on their way to the child, until it answers.
+    ///
+    /// macOS takes a socket that is open only inside a message for garbage, and may empty it.
+    pub fn hold_until_received(&mut self, sockets: Vec<OwnedFd>) {
+        self.in_flight = sockets;
     }
 
     pub fn listen(&mut self, listener: Listener) {
@@ -264,6 +274,10 @@ impl ChildProcess {
             let time_left = deadline.saturating_sub(self.clock());
             let has_output = self.poll(time_left.min(TICK));
             self.tick(&mut since, deadline, has_output);
+            // If the receiver has died, our copies would hide that.
+            if has_output || self.clock() > LONGEST_FLIGHT {
+                self.in_flight.clear();
+            }
             if has_output {
                 return Ok(());
             }
@@ -282,17 +296,19 @@ impl ChildProcess {
     fn poll(&mut self, timeout: Duration) -> bool {
         let Some(stdout) = &self.stdout else { return false };
         let stdin = self.stdin.as_ref().filter(|_| !self.unsent.is_empty());
-        let mut events = [
-            PollFd::new(stdout, PollFlags::IN),
-            PollFd::new(self.stderr.pipe.as_ref().unwrap_or(stdout), PollFlags::IN),
-            PollFd::new(self.prints.pipe.as_ref().unwrap_or(stdout), PollFlags::IN),
-            PollFd::new(stdin.unwrap_or(stdout), PollFlags::OUT),
-        ];
-        let watched = if stdin.is_some() { 4 } else { 2 + usize::from(self.prints.pipe.is_some()) };
+        let pipes = [Some(stdout), self.stderr.pipe.as_ref(), self.prints.pipe.as_ref(), stdin];
+        // macOS reports a descriptor that is listed twice only once, so the closed pipes are left out.
+        let (mut events, mut count) = ([0; 4].map(|_| PollFd::new(stdout, PollFlags::IN)), 0);
+        let places = [0, 1, 2, 3].map(|pipe| {
+            events[count] = PollFd::new(pipes[pipe]?, if pipe == 3 { PollFlags::OUT } else { PollFlags::IN });
+            count += 1;
+            Some(count - 1)
+        });
         // A failed poll reports no events, and the deadline still holds.
-        let _ = poll(&mut events[..watched], Timespec::try_from(timeout).ok().as_ref());
-        let [has_output, has_errors, has_prints, has_room] = events.map(|event| !event.revents().is_empty());
-        if has_errors || has_prints && self.prints.pipe.is_some() {
+        let _ = poll(&mut events[..count], Timespec::try_from(timeout).ok().as_ref());
+        let [has_output, has_errors, has_prints, has_room] =
+            places.map(|place| place.is_some_and(|place| !events[place].revents().is_empty()));
+        if has_errors || has_prints {
             self.read_printed();
         }
         if has_room {
@@ -351,6 +367,7 @@ impl ChildProcess {
 
     /// Gives the child `grace` to exit, then ends it.
     pub fn end(&mut self, grace: Duration) -> Exit {
+        self.in_flight.clear();
         let (deadline, mut since) = (self.clock() + grace, Instant::now());
         let mut exited = self.has_ended();
         while !exited
@@ -389,6 +406,7 @@ fn is_running(pid: u32) -> bool {
 
 impl Drop for ChildProcess {
     fn drop(&mut self) {
+        self.in_flight.clear();
         self.lifeline.cut();
         if let Some(mut warden) = self.warden.take() {
             // It is done by now, unless something has stopped it.

@@ -55,6 +55,11 @@ fn split(lifeline: RawFd, memory_bytes: Option<u64>) -> io::Result<()> {
         if bot > 0 {
             watch(bot, lifeline);
         }
+        // macOS cannot make a pipe that is close-on-exec from the start, so another thread's may have been caught open.
+        #[cfg(not(target_os = "linux"))]
+        for fd in 3..libc::getdtablesize().min(1 << 16) {
+            libc::fcntl(fd, libc::F_SETFD, libc::FD_CLOEXEC);
+        }
         let limit = |bytes: u64| libc::rlimit { rlim_cur: bytes as _, rlim_max: bytes as _ };
         libc::setrlimit(libc::RLIMIT_CORE, &limit(0));
         if let Some(bytes) = memory_bytes {
