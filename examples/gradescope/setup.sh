@@ -3,7 +3,8 @@
 set -euo pipefail
 cd "${AUTOGRADER:-/autograder}/source"
 
-# Add default-jdk-headless or nodejs if your students write Java or JavaScript.
+# Add default-jdk-headless if your students write Java. For JavaScript, install Node.js 18 or later from
+# nodejs.org, since Ubuntu 22.04's own package is version 12.
 apt-get update
 apt-get install --yes build-essential ca-certificates curl python3
 
