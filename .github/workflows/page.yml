@@ -1,9 +1,10 @@
 # Publishes the lab as a static page. In the repository's settings, Pages must have GitHub Actions as its source.
 name: page
 
+# By default, GitHub lets only the main branch deploy to Pages, and refuses a tag.
 on:
   push:
-    tags: ["v*"]
+    branches: [main]
   workflow_dispatch:
 
 permissions:
@@ -11,24 +12,26 @@ permissions:
   pages: write
   id-token: write
 
+concurrency: pages
+
 jobs:
   publish:
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     environment:
       name: github-pages
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - uses: dtolnay/rust-toolchain@stable
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v6
         with:
-          node-version: 20
+          node-version: 24
       - run: |
           scripts/build-web
           mkdir site
           cp target/web/rps-lab.html site/index.html
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: site
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

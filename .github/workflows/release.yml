@@ -15,7 +15,7 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
+          - { os: ubuntu-24.04, target: x86_64-unknown-linux-gnu }
           - { os: macos-latest, target: aarch64-apple-darwin }
           - { os: windows-latest, target: x86_64-pc-windows-msvc, suffix: .exe }
     runs-on: ${{ matrix.os }}
@@ -23,12 +23,19 @@ jobs:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.10"
       - uses: dtolnay/rust-toolchain@stable
-      # First, since on Linux the wheel is built in a container that leaves root's files in target/.
+      - name: Run the tests
+        if: runner.os != 'Windows'
+        run: cargo test --locked
+      # The command's own tests start shell scripts and other outside programs, which need WSL.
+      - name: Run the tests that apply on Windows
+        if: runner.os == 'Windows'
+        run: cargo test --locked --lib --test structure --test in_memory
+      # Before the wheel, since on Linux that is built in a container that leaves root's files in target/.
       - name: Build the command
         run: |
           cargo build --release --locked
@@ -48,7 +55,7 @@ jobs:
       - name: Build the source distribution
         if: runner.os == 'Linux'
         run: pipx run maturin sdist --manifest-path bindings/python/Cargo.toml --out dist
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
           path: dist
@@ -60,7 +67,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           path: dist
           merge-multiple: true

@@ -7,6 +7,7 @@ const TALK: &str =
     "\nimport sys\nprint('RPS'[MOVE], flush=True)\nfor _ in sys.stdin: print('RPS'[MOVE], flush=True)\n";
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux")]
 fn a_change_to_anything_that_a_bot_has_read_refuses_resuming_and_joining() {
     let by_path =
         "import os, sys\nsys.path.append(os.path.dirname(sys._getframe().f_code.co_filename) + '/../far')";
@@ -55,6 +56,7 @@ fn a_change_to_anything_that_a_bot_has_read_refuses_resuming_and_joining() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux")]
 fn a_bot_may_move_with_its_files_and_keep_notes_of_its_own() {
     let lab = Lab::new();
     lab.write("one/data/move", "P").write("notes", "");
@@ -70,6 +72,7 @@ fn a_bot_may_move_with_its_files_and_keep_notes_of_its_own() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux")]
 fn a_change_while_the_run_goes_on_stops_it_with_the_cause() {
     for save in ["", "--save a.run"] {
         let lab = Lab::new();
@@ -102,6 +105,7 @@ fn shards_on_different_interpreters_do_not_join() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux")]
 fn shards_joined_with_cat_read_as_the_separate_files_do() {
     let lab = Lab::new();
     let call = "tournament @classic biased --rounds 9 --seed 1";

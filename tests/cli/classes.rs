@@ -129,6 +129,7 @@ fn feedback_replaces_nothing_that_the_command_uses() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux")]
 fn the_gradescope_autograder_marks_a_submission() {
     let lab = Lab::new();
     // These two stand in for the steps that need root or the network. `cargo` checks the packed source.
@@ -156,6 +157,13 @@ fn the_gradescope_autograder_marks_a_submission() {
     let scores = Value::from_iter(items(&marked["tests"]).iter().map(|test| test["score"].clone()));
     assert_eq!((&marked["score"], scores), (&json!(88.89), json!([25.0, 19.44, 19.45, 25.0])));
     assert!(text(&marked["tests"][2]["output"]).contains("every failure follows a tie"));
+
+    // Whatever goes wrong, Gradescope gets a result.
+    lab.write("submission/proj03/proj03.c", "int main(void) { for (;;) {} }");
+    for (setting, words) in [("CC=false", "could not do its work"), ("DEADLINE_SECONDS=1", "out of time")] {
+        lab.shell(&format!("{setting} AUTOGRADER=$PWD bash source/run_autograder")).succeeded();
+        assert!(lab.read("results/results.json").contains(words), "{setting}");
+    }
 }
 
 #[test]

@@ -3,6 +3,7 @@ use serde_json::json;
 use crate::lab::{Lab, items, named, names, text};
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux")]
 fn each_fault_is_named_with_its_round_and_its_cause() {
     let lab = Lab::new();
     for (deed, cause, words) in [

@@ -83,6 +83,7 @@ fn an_invalid_move_counts_for_nobody_and_an_exception_fails_one_game() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux")]
 fn a_bot_that_hangs_or_dies_keeps_only_the_games_before() {
     let lab = project("while n == 1004:\n    try: sum(range(99))\n    except: pass\nreturn 'P'");
     let grade = graded(&lab, "--move-time 1");

@@ -34,6 +34,7 @@ fn a_folder_gives_a_gradebook_with_passes_by_function() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux")]
 fn hanging_and_flooding_fail_their_own_cases_only() {
     let lab = Lab::new();
     lab.script("hangs", "echo x >> starts; sleep 600")

@@ -254,6 +254,7 @@ fn the_example_bots_suit_an_older_python() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux")]
 fn a_system_that_refuses_the_memory_limit_still_plays() {
     let lab = Lab::new();
     let as_on_macos =

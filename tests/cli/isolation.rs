@@ -105,6 +105,7 @@ fn a_library_is_imported_once_for_a_bot() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux")]
 fn grandchildren_end_with_their_match() {
     let lab = Lab::new();
     // Each match takes a lock that only the end of the last match's grandchild can have freed.
@@ -119,6 +120,7 @@ fn grandchildren_end_with_their_match() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux")]
 fn losing_the_process_that_watches_a_bot_does_not_spoil_its_next_match() {
     let lab = Lab::new();
     lab.agent("bot.py", "if obs.step == 2 and random.random() < 0.5: os.kill(os.getppid(), 9)\nreturn 1");
@@ -127,6 +129,7 @@ fn losing_the_process_that_watches_a_bot_does_not_spoil_its_next_match() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux")]
 fn nothing_survives_ctrl_c_or_kill_9() {
     for (name, status) in [("INT", 130), ("TERM", 130), ("KILL", -1)] {
         let lab = Lab::new();
@@ -151,6 +154,7 @@ fn nothing_survives_ctrl_c_or_kill_9() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux")]
 fn three_hundred_bots_fit_in_few_descriptors_and_processes() {
     let lab = Lab::new();
     for number in 0..300 {

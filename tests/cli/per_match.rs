@@ -55,6 +55,7 @@ fn shards_and_resumed_runs_list_the_matches_of_the_whole() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux")]
 fn a_list_that_cannot_be_made_is_refused_and_overwrites_nothing() {
     let lab = Lab::new();
     lab.write("rows.csv", "kept").agent("bot.py", "return 0");

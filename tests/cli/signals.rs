@@ -28,6 +28,7 @@ fn send(name: &str, pids: &[String]) {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux")]
 fn a_rival_on_the_same_core_is_not_on_a_bots_clock() {
     let lab = Lab::new();
     lab.agent(
@@ -42,6 +43,7 @@ fn a_rival_on_the_same_core_is_not_on_a_bots_clock() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux")]
 fn time_while_stopped_is_nobodys() {
     for stops_bots_too in [false, true] {
         let lab = Lab::new();
@@ -57,6 +59,7 @@ fn time_while_stopped_is_nobodys() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux")]
 fn no_storm_of_signals_leaves_a_false_result_in_a_saved_run() {
     let lab = Lab::new();
     lab.agent("agent.py", "time.sleep(0.003)\nreturn random.randrange(3)");
@@ -125,6 +128,7 @@ fn a_program_that_is_gone_for_a_moment_forfeits_nothing() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux")]
 fn an_ignored_hang_up_stays_ignored() {
     for (start, status) in [("exec nohup rps", 0), ("exec env --default-signal=HUP rps", 130)] {
         let lab = Lab::new();
