@@ -84,7 +84,7 @@ impl Fit {
         let chances = settings.in_parallel(records, |record| {
             Ok(Vec::from_iter(candidates.iter().map(|candidate| Chances::of(&record.throws, candidate.1))))
         })?;
-        let mixture = Mixture { chances: &chances, cancel: &settings.cancel };
+        let mixture = Mixture::new(&chances, &settings.cancel);
         let best = mixture.maximise()?;
         let parameters =
             Vec::from_iter((0..candidates.len()).map(ModelParameter::Share).chain([ModelParameter::Tremble]));
@@ -95,11 +95,15 @@ impl Fit {
 
         let names = || candidates.iter().map(|candidate| candidate.0.to_owned());
         let shares = best.shares.iter().zip(&intervals).map(|(&share, &ci95)| Share { share, ci95 });
-        let posterior = |(record, chances): (&Record, &Vec<Chances>)| Posterior {
-            game: record.game.clone(),
-            player: record.player.clone(),
-            posterior: names().zip(Mixture::posterior(chances, &best).0).collect(),
-        };
+        let mut players = Vec::new();
+        mixture.posteriors(&best, |place, weights| {
+            let (game, player) = (records[place].game.clone(), records[place].player.clone());
+            players.push(Posterior {
+                game,
+                player,
+                posterior: names().zip(weights.iter().copied()).collect(),
+            });
+        });
         let are_alike = |&[a, b]: &[usize; 2]| {
             let gap = |player: &Vec<Chances>| {
                 player[a].log_likelihood(best.tremble) - player[b].log_likelihood(best.tremble)
@@ -118,7 +122,7 @@ impl Fit {
                 .collect(),
             moves: records.iter().map(Record::rounds).sum(),
             missed: records.iter().map(|record| record.missed() + record.absent()).sum(),
-            players: records.iter().zip(&chances).map(posterior).collect(),
+            players,
             left_out: Vec::new(),
             version: crate::conditions::VERSION,
         })

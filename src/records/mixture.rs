@@ -12,10 +12,12 @@ const FIRST_TREMBLES: [f64; 4] = [0.05, 0.3, 0.55, 0.85];
 const PROFILE_DROP: f64 = 1.920_729_410_347_062;
 const PROFILE_HALVINGS: usize = 16;
 
-/// By player, then by candidate.
 pub struct Mixture<'a> {
-    pub chances: &'a [Vec<Chances>],
-    pub cancel: &'a Cancel,
+    /// Every probability that any candidate gave to any move, in order. There are few, so each step needs few logarithms.
+    distinct: Vec<f64>,
+    /// By player and then by candidate: places in `distinct`, each with how often.
+    counts: Vec<Vec<Vec<(usize, f64)>>>,
+    cancel: &'a Cancel,
 }
 
 #[derive(Debug, Clone)]
@@ -42,15 +44,27 @@ struct Goal {
     enough: f64,
 }
 
-const FINE: Goal = Goal { least_change: 1e-11, least_gain: 1e-10, enough: f64::INFINITY };
+const FINE: Goal = Goal { least_change: 1e-11, least_gain: 1e-8, enough: f64::INFINITY };
 const ROUGH: Goal = Goal { least_change: 1e-6, least_gain: 1e-4, enough: f64::INFINITY };
 /// Clear data need fewer. Where no candidate fits well, the likelihood has long flat ridges, and steps are accelerated.
 const PLAIN_STEPS: usize = 12;
 const MOST_STEPS: usize = 2_000;
 
-impl Mixture<'_> {
+impl<'a> Mixture<'a> {
+    /// `chances` is by player, then by candidate.
+    pub fn new(chances: &[Vec<Chances>], cancel: &'a Cancel) -> Self {
+        let mut all = Chances::default();
+        chances.iter().flatten().flat_map(|one| &one.0).for_each(|&(chance, _)| all.add(chance, 0.0));
+        let distinct = Vec::from_iter(all.0.iter().map(|entry| entry.0));
+        let place =
+            |&(chance, times): &(f64, f64)| (distinct.partition_point(|&known| known < chance), times);
+        let of_player =
+            |player: &Vec<Chances>| player.iter().map(|one| one.0.iter().map(place).collect()).collect();
+        Self { counts: chances.iter().map(of_player).collect(), distinct, cancel }
+    }
+
     pub fn maximise(&self) -> Result<Estimates> {
-        let candidates = self.chances[0].len();
+        let candidates = self.counts[0].len();
         let start = |tremble| Estimates {
             shares: vec![1.0 / candidates as f64; candidates],
             tremble,
@@ -96,17 +110,25 @@ impl Mixture<'_> {
         Ok(interval)
     }
 
-    /// Each candidate's chance of being this player's, and the player's log-likelihood.
-    pub fn posterior(chances: &[Chances], at: &Estimates) -> (Vec<f64>, f64) {
-        let joint =
-            |(chances, share): (&Chances, &f64)| libm::log(*share) + chances.log_likelihood(at.tremble);
-        let mut weights: Vec<f64> = chances.iter().zip(&at.shares).map(joint).collect();
-        // Relative to the largest, since a long game's likelihood is far below the smallest float.
-        let largest = weights.iter().copied().fold(f64::MIN, f64::max);
-        weights.iter_mut().for_each(|weight| *weight = libm::exp(*weight - largest));
-        let total: f64 = weights.iter().sum();
-        weights.iter_mut().for_each(|weight| *weight /= total);
-        (weights, largest + libm::log(total))
+    /// Gives `take` each player's place, and each candidate's chance of being that player's. Returns the log-likelihood.
+    pub fn posteriors(&self, at: &Estimates, mut take: impl FnMut(usize, &[f64])) -> f64 {
+        let logs =
+            Vec::from_iter(self.distinct.iter().map(|&chance| libm::log(with_tremble(chance, at.tremble))));
+        let priors = Vec::from_iter(at.shares.iter().map(|&share| libm::log(share)));
+        let (mut weights, mut log_likelihood) = (priors.clone(), 0.0);
+        for (player, candidates) in self.counts.iter().enumerate() {
+            for ((weight, prior), counts) in weights.iter_mut().zip(&priors).zip(candidates) {
+                *weight = prior + counts.iter().map(|&(place, times)| times * logs[place]).sum::<f64>();
+            }
+            // Relative to the largest, since a long game's likelihood is far below the smallest float.
+            let largest = weights.iter().copied().fold(f64::MIN, f64::max);
+            weights.iter_mut().for_each(|weight| *weight = libm::exp(*weight - largest));
+            let total: f64 = weights.iter().sum();
+            weights.iter_mut().for_each(|weight| *weight /= total);
+            take(player, &weights);
+            log_likelihood += largest + libm::log(total);
+        }
+        log_likelihood
     }
 
     fn climb(&self, mut at: Estimates, fixed: Option<ModelParameter>, goal: Goal) -> Result<Estimates> {
@@ -136,16 +158,14 @@ impl Mixture<'_> {
 
     /// Gives the next estimates, and sets the log-likelihood of `at`.
     fn step(&self, at: &mut Estimates, fixed: Option<ModelParameter>) -> Estimates {
-        let (mut members, mut expected) = (vec![0.0; at.shares.len()], Chances::default());
-        at.log_likelihood = 0.0;
-        for player in self.chances {
-            let (weights, log_likelihood) = Self::posterior(player, at);
-            at.log_likelihood += log_likelihood;
-            for ((member, weight), chances) in members.iter_mut().zip(weights).zip(player) {
-                *member += weight / self.chances.len() as f64;
-                chances.0.iter().for_each(|&(chance, times)| expected.add(chance, weight * times));
+        let mut members = vec![0.0; at.shares.len()];
+        let mut expected = Chances(self.distinct.iter().map(|&chance| (chance, 0.0)).collect());
+        at.log_likelihood = self.posteriors(at, |player, weights| {
+            for ((member, weight), counts) in members.iter_mut().zip(weights).zip(&self.counts[player]) {
+                *member += weight / self.counts.len() as f64;
+                counts.iter().for_each(|&(place, times)| expected.0[place].1 += weight * times);
             }
-        }
+        });
         let mut next =
             Estimates { shares: members, tremble: best_tremble(&expected).unwrap_or(at.tremble), ..*at };
         next.hold(fixed, at);
