@@ -88,7 +88,10 @@ def statements_of(cell: str, skipped: list[str]) -> list[str]:
             length = statement_length([code + "\n"] * length + lines[length:] if code else lines)
             code = code and "".join([code + "\n"] + lines[1:length]).rstrip("\n")
         indent = lines[0][: len(lines[0]) - len(lines[0].lstrip())]
-        statements.append("".join(lines[:length]) if code is None else indent + code + "\n" * (length - code.count("\n")))
+        if code is None:
+            statements.append("".join(lines[:length]))
+        else:
+            statements.append(indent + code + "\n" * (length - code.count("\n")))
         del lines[:length]
     return statements
 

@@ -54,7 +54,8 @@ def is_written_in_python(kind):
 
 def is_library(file):
     # type: (str) -> bool
-    return file.startswith(("<frozen", sys.prefix + "/lib", getattr(sys, "base_prefix", "") + "/lib")) or "-packages/" in file
+    folders = ("<frozen", sys.prefix + "/lib", getattr(sys, "base_prefix", "") + "/lib")
+    return file.startswith(folders) or "-packages/" in file
 
 
 def parts_of(value):
