@@ -3,7 +3,6 @@
 //! The other side is `rps_host/server.py`.
 
 use std::io;
-use std::os::fd::OwnedFd;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -16,7 +15,7 @@ use crate::bots::workspace::Workspace;
 use crate::engine::{Blame, Cause, Fault, RunContext};
 use crate::limits::SANDBOX_BYTES;
 use crate::os::{
-    Access, Channel, ChildProcess, Confinement, Mailbox, PrivatePaths, ReadError, Sandbox, Scratch,
+    Access, Channel, ChildProcess, Confinement, Mailbox, OwnedFd, PrivatePaths, ReadError, Sandbox, Scratch,
     SpawnOptions, narrower_rules,
 };
 use crate::settings::Settings;

@@ -22,6 +22,7 @@ mod syscall_filter;
 #[cfg_attr(not(target_os = "linux"), path = "unwatched.rs")]
 mod watch;
 
+pub use std::os::fd::OwnedFd;
 pub use std::os::unix::fs::symlink;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::Path;
