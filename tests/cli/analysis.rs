@@ -22,7 +22,7 @@ fn the_classics_have_their_hand_calculated_values() {
 fn random_cannot_be_exploited_and_alone_has_no_expected_score() {
     assert_eq!(
         Lab::new().json("analyze random")["standings"],
-        json!([{"name": "random", "expected": null, "best_response": 0.0}])
+        json!([{"name": "random", "rank": 1, "expected": null, "best_response": 0.0}])
     );
 }
 

@@ -120,7 +120,7 @@ fn feedback_replaces_nothing_that_the_command_uses() {
     let lab = Lab::new();
     lab.script("class/ann/p", "echo 0").script("work/bo", "cat bo.txt").write("work/bo.txt", "0");
     lab.rps("grade assignment class --feedback class/notes").refused("is inside class");
-    lab.rps("grade assignment class -o class/ann/p").refused("a file that this command uses");
+    lab.rps("grade assignment class -o class/ann/p").refused("a student's file");
     lab.rps("grade assignment class --feedback notes -o notes/ann.txt")
         .refused("a file that this command uses");
     lab.rps("grade assignment work/bo --feedback work").refused("a file that this command uses");

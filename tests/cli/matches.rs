@@ -101,7 +101,10 @@ fn one_match_has_no_interval_and_one_player_no_mean() {
 #[test]
 fn the_table_says_which_neighbours_are_too_close_and_fits_its_grid() {
     let lab = Lab::new();
-    lab.rps("tournament a=rock b=rock paper").says("cannot separate a from b").says("Head to head");
+    // They are two strategies, but these opponents cannot tell them apart.
+    lab.rps("tournament a=rock b=sequence:RRRP paper --rounds 3")
+        .says("cannot separate a from b")
+        .says("Head to head");
     assert!(!lab.rps("tournament rock paper").stdout.contains("cannot separate"));
     assert!(
         !lab.rps("tournament @builtin @classic --rounds 100 --matches 2").stdout.contains("Head to head")

@@ -57,6 +57,18 @@ fn csv_rows(csv: &str) -> Value {
     csv.split(unquoted('\n')).map(cells).collect()
 }
 
+/// `fit` searches until its figures settle, so their last digits depend on the path that the search takes.
+fn round_to_eight_places(value: &mut Value) {
+    match value {
+        Value::Number(number) if number.is_f64() => {
+            *value = json!(format!("{:.8}", number.as_f64().unwrap()))
+        }
+        Value::Array(all) => all.iter_mut().for_each(round_to_eight_places),
+        Value::Object(all) => all.values_mut().for_each(round_to_eight_places),
+        _ => {}
+    }
+}
+
 /// Drops the built-ins, aliases and parameters that the release did not list.
 fn drop_additions(old: &Value, new: &mut Value) {
     let name = |entry: &Value| entry.get("name").unwrap_or(entry).clone();
@@ -76,13 +88,16 @@ pub fn changes(case: &Value, run: &Run) -> Vec<String> {
     if case["status"] != run.status {
         return vec![format!("{name}: the exit status was {}, and now {run:?}", case["status"])];
     }
-    let (old, mut new) = match (case.get("json"), case.get("csv")) {
+    let (mut old, mut new) = match (case.get("json"), case.get("csv")) {
         (Some(json), _) => (json.clone(), run.json()),
         (_, Some(csv)) => (csv_rows(text(csv)), csv_rows(&run.stdout)),
         _ => (case["text"].clone(), json!(run.stdout)),
     };
     if matches!(name, "list" | "built-ins/list") {
         drop_additions(&old, &mut new);
+    }
+    if name == "built-ins/fit" {
+        [&mut old, &mut new].into_iter().for_each(round_to_eight_places);
     }
     let corrected = CORRECTED_SINCE.iter().find(|entry| entry.0 == name).map_or(&[][..], |entry| entry.1);
     differences(&old, Some(&new), "", corrected).iter().map(|change| format!("{name}: {change}")).collect()
