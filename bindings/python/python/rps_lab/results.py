@@ -41,6 +41,7 @@ class Standing(Fields):
     """One player's line in the standings."""
 
     name: str
+    rank: int
     mean: float | None
     ci95: Interval
     points: float | None = None
@@ -112,6 +113,7 @@ class TournamentResult(Result):
     matches: int
     standings: list[Standing]
     pairs: list[PairResult]
+    same: list[list[str]]
     forfeits: list[ForfeitSummary]
     missing: Missing | None
     left_out: list[LeftOut]
@@ -194,6 +196,7 @@ class Comparison(Result):
     margin: float
     verdict: str
     difference: Estimate
+    points_difference: Estimate | None = None
     matches: int
     opponents: list[Difference]
     forfeits: list[ForfeitSummary]
@@ -207,6 +210,7 @@ class Candidate(Estimate):
     name: str
     settings: dict[str, str]
     form: str | None
+    points: float | None = None
     matches: int
     dropped: bool
     forfeits: int
@@ -218,6 +222,7 @@ class Confirmation(Fields):
     settings: dict[str, str]
     verdict: str
     difference: Estimate
+    points_difference: Estimate | None = None
     margin: float
     matches: int
     opponents: list[Difference]
@@ -255,6 +260,7 @@ class ExactStanding(Fields):
     """One player in an `Analysis`."""
 
     name: str
+    rank: int
     expected: float | None
     best_response: float
     counter: Counter | None = None
@@ -291,6 +297,7 @@ class Analysis(Result):
     pairs: list[ExactPair]
     circle: list[str]
     equilibrium: dict[str, float]
+    same: list[list[str]]
     left_out: list[LeftOut]
     _main_table = "standings"
 
@@ -489,6 +496,7 @@ class Checkup(Fields):
     interpreter: str | None
     file: str | None = None
     replays: bool | None
+    rounds_tried: int
     problems: list[str]
     warnings: list[str]
     seed: int
@@ -556,8 +564,10 @@ class Grade(Fields):
     mark: float
     file: str | None
     notes: list[str]
+    warnings: list[str]
     problem: str | None
     fcc: FccTest | None = None
+    version: str
 
 
 class Parameter(Fields):
