@@ -110,5 +110,7 @@ def test_a_forked_worker_plays_after_a_reset_and_is_refused_in_mid_episode():
 
     expected, context = rewards(), multiprocessing.get_context("fork")
     results = context.Queue()
-    context.Process(target=in_worker, args=(results,), daemon=True).start()
+    worker = context.Process(target=in_worker, args=(results,), daemon=True)
+    worker.start()
     assert results.get(timeout=60) == expected == rewards()
+    worker.join()
