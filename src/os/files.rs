@@ -44,3 +44,19 @@ pub fn check_room_if_blamed(message: &str) -> Result<()> {
     let is_blamed = ["No space left on device", "quota exceeded"].iter().any(|words| message.contains(words));
     if is_blamed { check_room() } else { Ok(()) }
 }
+
+/// Opens a file to read it and to append to it, and makes it if need be. Nothing if another run has it locked.
+///
+/// A run that has just been killed may still hold the lock for a moment, through a child that it had only just forked.
+pub fn open_locked(path: &Path) -> std::io::Result<Option<std::fs::File>> {
+    for _ in 0..30 {
+        // It is opened again each time, since the run that holds it may have replaced it.
+        let file = std::fs::File::options().read(true).append(true).create(true).open(path)?;
+        // Some network file systems cannot lock at all, which is no reason to refuse.
+        if !matches!(file.try_lock(), Err(std::fs::TryLockError::WouldBlock)) {
+            return Ok(Some(file));
+        }
+        std::thread::sleep(std::time::Duration::from_millis(100));
+    }
+    Ok(None)
+}

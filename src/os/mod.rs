@@ -19,7 +19,7 @@ pub use access::Access;
 pub use access::Watcher;
 pub use command::{CommandLine, on_path};
 pub use file_system::{EntryType, FileSystem};
-pub use files::{check_room, check_room_if_blamed, folder_entries, has_extension, similar_file};
+pub use files::{check_room, check_room_if_blamed, folder_entries, has_extension, open_locked, similar_file};
 pub use output::{CANNOT_START, Ending, RunLimits, RunOptions, RunOutput};
 pub use sandbox::{Confinement, PrivatePaths, Sandbox};
 #[cfg(all(test, target_arch = "x86_64"))]

@@ -1,7 +1,7 @@
 //! Opening a saved run to go on with it, and appending to it.
 
 use std::collections::BTreeMap;
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -11,6 +11,7 @@ use super::format;
 use super::join::add_up;
 use crate::engine::{Backend, RunContext};
 use crate::error::{Error, Result};
+use crate::os::open_locked;
 use crate::schedule::ledger::{Ledger, Segment, Segments};
 use crate::schedule::plan::{Plan, Shard};
 
@@ -34,18 +35,9 @@ impl SavedRun {
         if path.metadata().is_ok_and(|file| !file.is_file()) {
             return Err(refusal(Error::input("it is not a regular file")));
         }
-        let file = File::options()
-            .read(true)
-            .append(true)
-            .create(true)
-            .open(path)
-            .map_err(|cause| Error::file("open", path, cause))?;
-        // Some network file systems cannot lock at all, which is no reason to refuse.
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            return Err(refusal(Error::input(
-                "another run is writing it; wait for that run, or choose another file",
-            )));
-        }
+        let busy =
+            || refusal(Error::input("another run is writing it; wait for that run, or choose another file"));
+        let file = open_locked(path).map_err(|cause| Error::file("open", path, cause))?.ok_or_else(busy)?;
         let bytes = format::read(&file).map_err(refusal)?;
         // The lines that we append are UTF-8, a byte to a letter. In UTF-16, the title has zero bytes.
         if bytes.iter().take(4).any(|&byte| byte == 0) {
