@@ -57,7 +57,7 @@ fn a_failed_build_gives_the_compilers_error_and_the_same_words_each_time() {
 }
 
 #[test]
-#[ignore = "needs Linux 6.12, a C++ compiler, Java and Node.js: run scripts/test-peers"]
+#[ignore = "needs Linux 5.15, a C++ compiler, Java and Node.js: run scripts/test-peers"]
 fn every_language_builds_and_runs_in_the_sandbox_and_out_of_it() {
     let utf16 = Vec::from_iter(
         "\u{feff}#include <iostream>\r\nint main() { std::cout << \"P\\n\"; }"
@@ -77,7 +77,7 @@ fn every_language_builds_and_runs_in_the_sandbox_and_out_of_it() {
 }
 
 #[test]
-#[ignore = "needs Linux 6.12 with Landlock: run scripts/test-peers"]
+#[ignore = "needs Linux 5.15 with Landlock: run scripts/test-peers"]
 fn a_sandboxed_compiler_cannot_read_a_classmates_file() {
     let files: [(&str, &[u8]); 2] =
         [("bot.c", b"#include \"../theirs.c\""), ("../theirs.c", b"int main() {}")];
