@@ -4,17 +4,48 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::files::{self, is_paperwork, is_program, is_ready_to_run, is_source, listing, name_of};
+use super::metadata;
+use super::names::Platform::{D2l, Gradescope};
 use super::names::{ParsedName, assignment_prefix};
+use super::timestamp::Timestamp;
 use crate::archive::{is_unsupported, is_zip};
 use crate::error::Result;
 use crate::files::FileKind;
 use crate::os::FileSystem;
 use crate::sort::Sort;
+use crate::text::printable;
 
 /// The files and folders of one student, the latest upload first.
 pub struct Uploads {
     pub name: String,
     pub parts: Vec<(PathBuf, ParsedName)>,
+    /// The times of the attempts that are left out for a later one.
+    pub earlier_attempts: BTreeSet<Timestamp>,
+}
+
+impl Uploads {
+    /// Only the latest attempt is kept, where a download has them all.
+    pub fn new(name: String, mut parts: Vec<(PathBuf, ParsedName)>) -> Self {
+        parts.order_by_key(|(path, label)| std::cmp::Reverse((label.upload, name_of(path).len())));
+        let mut attempts = BTreeSet::from_iter(parts.iter().filter_map(|(_, label)| label.submitted.clone()));
+        let latest = attempts.pop_last();
+        parts.retain(|(_, label)| label.submitted == latest);
+        Self { name, parts, earlier_attempts: attempts }
+    }
+
+    /// Why the latest attempt cannot be told from the others, if it cannot.
+    pub fn doubt(&self) -> Option<String> {
+        let mut attempts = self.earlier_attempts.iter().chain(&self.parts[0].1.submitted);
+        let unreadable = attempts.find(|time| matches!(time, Timestamp::Unreadable(_)))?;
+        (!self.earlier_attempts.is_empty()).then(|| {
+            format!(
+                "{} has several attempts, and the date `{}` cannot be read, so the latest is unknown. \
+                 Download the class with your account's language set to English, or remove the earlier attempts",
+                printable(&self.name),
+                printable(&unreadable.to_string())
+            )
+        })
+    }
 }
 
 /// A folder that holds players or programs itself is no class, unless a platform's names say otherwise.
@@ -24,7 +55,12 @@ pub fn is_class(fs: &FileSystem, folder: &Path) -> Result<bool> {
     let is_unbuilt = |path: &Path| is_source(path) && !fs.is_executable(&path.with_extension(""));
     let is_packed = |path: &Path| fs.is_dir(path) || is_zip(path);
     let ready = count(&|path| fs.is_file(path) && is_ready_to_run(fs, path));
-    let labelled = entries.iter().zip(ParsedName::of_each(fs, &entries)).filter(|(_, label)| label.is_some());
+    let labels = ParsedName::of_each(fs, &entries);
+    // No folder of bots has names with an id and the time of an attempt.
+    if labels.iter().flatten().any(|label| label.submitted.is_some()) {
+        return Ok(true);
+    }
+    let labelled = entries.iter().zip(labels).filter(|(_, label)| label.is_some());
     let from_platform = labelled.filter(|(path, _)| is_packed(path) || is_unbuilt(path)).count();
     Ok(from_platform > ready || ready == 0 && count(&is_packed) > count(&is_unbuilt))
 }
@@ -63,7 +99,7 @@ fn platform_name(fs: &FileSystem, file: &Path, top: &Path) -> Option<ParsedName>
 
 /// The students whose work lies under one plain name, as when a class has a folder for each section.
 pub fn students_within(fs: &FileSystem, uploads: &Uploads, folder: &Path, files: &[PathBuf]) -> Vec<String> {
-    let is_plain = uploads.parts.iter().all(|(_, label)| label.id.is_none());
+    let is_plain = uploads.parts.iter().all(|(_, label)| label.platform.is_none());
     let work = files.iter().filter(|file| is_plain && is_work(fs, file));
     let students = work.filter_map(|file| platform_name(fs, file, folder)).map(|label| label.student);
     Vec::from_iter(BTreeSet::from_iter(students))
@@ -97,17 +133,25 @@ fn is_one_submission(fs: &FileSystem, folder: &Path) -> Result<bool> {
 pub fn divide(fs: &FileSystem, folder: &Path, lost: &[PathBuf]) -> Result<(Vec<Uploads>, Vec<PathBuf>)> {
     let mut entries = listing(fs, folder)?;
     entries.extend(lost.iter().filter(|file| file.parent() == Some(folder) && !fs.exists(file)).cloned());
-    let labels = ParsedName::of_each(fs, &entries);
+    let mut labels = ParsedName::of_each(fs, &entries);
+    metadata::name_gradescope_students(fs, &entries, &mut labels)?;
     let is_flat = entries.iter().all(|path| !fs.is_dir(path)) && labels.iter().all(Option::is_none);
-    let prefix = repository_prefix(fs, &entries).unwrap_or_default();
+    let has_index = labels.iter().flatten().any(|label| matches!(label.platform, Some(D2l | Gradescope)));
+    let prefix = repository_prefix(fs, &entries).filter(|_| !has_index).unwrap_or_default();
     let mut students: BTreeMap<_, Vec<(PathBuf, ParsedName)>> = BTreeMap::new();
     let mut strays = Vec::new();
     for (path, label) in entries.into_iter().zip(labels) {
         let is_submission = fs.is_dir(&path) || !is_paperwork(&path) && (is_flat || is_work(fs, &path));
         let Some(label) = label.or(is_submission.then(|| ParsedName::plain(fs, &path))) else {
-            strays.push(path);
+            let is_platforms_own =
+                ["index.html", metadata::GRADESCOPE_FILE].contains(&name_of(&path).as_str());
+            strays.extend((!(has_index && is_platforms_own)).then_some(path));
             continue;
         };
+        for (student, id) in label.partners.iter().cloned() {
+            let partner = ParsedName { student: student.clone(), id: id.clone(), ..label.clone() };
+            students.entry((student, id, Some(path.clone()))).or_default().push((path.clone(), partner));
+        }
         let login = label.student.strip_prefix(&prefix).filter(|login| !login.is_empty());
         let name = login.unwrap_or(&label.student).to_owned();
         // Two plain folders are two students, even if their names read the same.
@@ -116,8 +160,7 @@ pub fn divide(fs: &FileSystem, folder: &Path, lost: &[PathBuf]) -> Result<(Vec<U
     }
     let names: Vec<String> = students.keys().map(|key| key.0.clone()).collect();
     let mut everyone: Vec<Uploads> = Vec::new();
-    for ((name, id, _), mut parts) in students {
-        parts.order_by_key(|(path, label)| std::cmp::Reverse((label.upload, name_of(path).len())));
+    for ((name, id, _), parts) in students {
         let has_namesake = names.iter().filter(|other| **other == name).count() > 1;
         let name = id.filter(|_| has_namesake).map_or(name.clone(), |id| format!("{name} ({id})"));
         let mut unique = name.clone();
@@ -127,7 +170,7 @@ pub fn divide(fs: &FileSystem, folder: &Path, lost: &[PathBuf]) -> Result<(Vec<U
             }
             unique = format!("{name} ({number})");
         }
-        everyone.push(Uploads { name: unique, parts });
+        everyone.push(Uploads::new(unique, parts));
     }
     Ok((everyone, strays))
 }

@@ -3,11 +3,14 @@
 mod download;
 mod files;
 mod layout;
+mod metadata;
 mod names;
 #[cfg(all(test, unix))]
 mod tests;
+mod timestamp;
 mod unpack;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -17,18 +20,20 @@ use crate::error::{Error, Result};
 use crate::files::real_path;
 use crate::left_out::LeftOut;
 use crate::os::{FileSystem, Scratch};
-use crate::text::{excerpt, listed};
+use crate::text::{counted, excerpt, listed, printable};
 use download::Download;
 pub use files::is_binary;
 use files::{is_program, name_of};
 use layout::Uploads;
-use names::ParsedName;
+pub use names::ParsedName;
 
 pub struct Class {
     /// In order of name. No two names are the same.
     pub students: Vec<Student>,
     /// Files that are nobody's.
     pub left_out: Vec<LeftOut>,
+    /// Says which layout was taken and how many students it gave. Nothing for one student's submission.
+    pub summary: Option<String>,
     /// Where the download and the students' files are.
     pub fs: FileSystem,
     path: PathBuf,
@@ -41,6 +46,8 @@ pub struct Class {
 #[derive(Debug)]
 pub struct Student {
     pub name: String,
+    /// What the name of their latest upload says.
+    pub label: ParsedName,
     /// Where the user can find the submission, such as `class.zip/Ann Lee_7_assignsubmission_file`.
     pub place: String,
     /// It holds nobody else's files. It may be a scratch folder, so never show it.
@@ -89,7 +96,15 @@ impl Class {
 
     fn empty(fs: FileSystem, path: &Path, scratch: &Path) -> Self {
         let (path, scratch) = (path.into(), scratch.into());
-        Self { students: Vec::new(), left_out: Vec::new(), fs, path, scratch, keep_alive: None }
+        Self {
+            students: Vec::new(),
+            left_out: Vec::new(),
+            summary: None,
+            fs,
+            path,
+            scratch,
+            keep_alive: None,
+        }
     }
 
     fn with_all_students(mut self) -> Result<Self> {
@@ -105,6 +120,10 @@ impl Class {
         // A student is still there when the only file that they handed in is lost.
         lost.iter().for_each(|file| drop(unpack::make_parent(fs, file)));
         let (everyone, strays) = layout::divide(fs, &layout::unwrapped(fs, &root)?, &lost)?;
+        if let Some(doubt) = everyone.iter().find_map(Uploads::doubt) {
+            return Err(Error::input(doubt).at(self.path.display()));
+        }
+        self.summary = Some(summary(&self.path, &everyone));
         for uploads in everyone {
             let is_theirs =
                 |failure: &mut (PathBuf, _)| uploads.parts.iter().any(|part| failure.0.starts_with(&part.0));
@@ -129,7 +148,7 @@ impl Class {
     fn with_one_student(mut self, real: PathBuf) -> Result<Self> {
         let label =
             ParsedName::of_platform(&self.fs, &real).unwrap_or_else(|| ParsedName::plain(&self.fs, &real));
-        let uploads = Uploads { name: label.student.clone(), parts: vec![(real, label)] };
+        let uploads = Uploads::new(label.student.clone(), vec![(real, label)]);
         self.add(&uploads, self.path.display().to_string(), Vec::new(), &mut Budget::default())?;
         Ok(self)
     }
@@ -168,7 +187,19 @@ impl Class {
             let names: Vec<String> = files.iter().map(|file| name_of(file)).collect();
             Some(format!("no program was handed in, only {}", listed(&names)))
         };
-        self.students.push(Student { name: uploads.name.clone(), place, folder, files, notes, problem });
+        if problem.is_some() && !uploads.earlier_attempts.is_empty() {
+            notes.push("only the latest attempt counts, and there is an earlier one".into());
+        }
+        let label = uploads.parts[0].1.clone();
+        self.students.push(Student {
+            name: uploads.name.clone(),
+            label,
+            place,
+            folder,
+            files,
+            notes,
+            problem,
+        });
         Ok(())
     }
 
@@ -188,7 +219,27 @@ impl Class {
     }
 }
 
-/// The student that Moodle or Canvas has named a file after.
+fn summary(path: &Path, everyone: &[Uploads]) -> String {
+    let platforms = BTreeSet::from_iter(everyone.iter().map(|uploads| uploads.parts[0].1.platform));
+    let layouts = platforms.into_iter().map(|platform| match platform {
+        Some(platform) => format!("a download from {}", platform.name()),
+        None => "a file or a folder for each student".into(),
+    });
+    let mut summary = format!(
+        "{} is read as {}, which gives {}.",
+        printable(&path.to_string_lossy()),
+        listed(&Vec::from_iter(layouts)),
+        counted(everyone.len() as u64, "student")
+    );
+    let earlier = everyone.iter().map(|uploads| uploads.earlier_attempts.len() as u64).sum();
+    if earlier > 0 {
+        summary +=
+            &format!(" Only their latest attempts count, which leaves out {}.", counted(earlier, "attempt"));
+    }
+    summary
+}
+
+/// The student that a platform has named a file after.
 pub fn student_named_in(path: &Path) -> Option<String> {
     ParsedName::of_platform(&FileSystem::Disk, path).map(|label| label.student)
 }

@@ -8,50 +8,112 @@ use regex_lite::Regex;
 use unicode_normalization::UnicodeNormalization;
 
 use super::files::{is_program, name_of, without_added_txt};
+use super::metadata;
+use super::timestamp::Timestamp;
 use crate::files::without_extension;
 use crate::os::FileSystem;
+use Platform::*;
 
-static MOODLE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^(?<name>.+)_(?<id>\d+)_assignsubmission_[a-z]+(?:_(?<file>.+)|_)?$")
+/// Each platform's names, in the order in which they are tried. `docs/classes.md` has an example and a source for each.
+static PATTERNS: LazyLock<[(Platform, Regex); 7]> = LazyLock::new(|| {
+    const CANVAS_FILE: &str = r"(?:(?<upload>[1-9]\d*)_(?<file>.+)|(?:text|link)\.html)";
+    [
+        (Moodle, r"(?<name>.+)_(?<id>\d+)_assignsubmission_[a-z]+(?:_(?<file>.+)|_)?"),
+        (D2l, r"(?<id>\d+)-\d+ - (?<name>.+?) - (?<date>[^-]*\d{4}.*?|\d[\d-]*\d{4}.*?)(?: - (?<file>.+))?"),
+        // The word before the date is `attempt`, in the teacher's language.
+        (Blackboard, r"(?<attempt>.+_(?<id>[^_]+)_[^_\d]+_(?<date>\d{4}(?:-\d\d){5}))(?:_(?<file>.+)|\.txt)"),
+        (Canvas, &format!(r"(?<late>LATE_)?(?<name>anon_(?<id>[A-Za-z0-9]{{5}}))_{CANVAS_FILE}")),
+        (Canvas, r"(?<name>.*?)(?<id>[1-9]\d*)_question_\d+_(?<upload>[1-9]\d*)_(?<file>.+)"),
+        (Canvas, &format!(r"(?<name>.+?)(?<late>(?i:_late))?_(?<id>[1-9]\d*)_{CANVAS_FILE}")),
+        (Gradescope, r"(?<name>submission_\d+)"),
+    ]
+    .map(|(platform, pattern)| (platform, Regex::new(&format!("^{pattern}$")).expect("a valid pattern")))
+});
+/// Canvas adds a number or a UUID to a file that a student has uploaded before, and a browser adds a number.
+static REPEAT: LazyLock<Regex> = LazyLock::new(|| {
+    let uuid = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}";
+    Regex::new(&format!(r"(?:-[1-9]\d?|-{uuid}| \([1-9]\d?\))(\.[^.]+(?:\.txt|\.gz)?)$"))
         .expect("a valid pattern")
 });
-static CANVAS: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(
-        r"^(?<name>.+?)(?i:_late)?_(?<id>[1-9]\d*)_(?:(?<upload>[1-9]\d*)_(?<file>.+)|(?:text|link)\.html)$",
-    )
-    .expect("a valid pattern")
-});
-/// Canvas numbers a file that a student has uploaded before, as a browser does one that it has saved before.
-static REPEAT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?:-[1-9]\d?| \([1-9]\d?\))(\.[^.]+(?:\.txt|\.gz)?)$").expect("a valid pattern")
-});
+
+/// A site that teachers download a class from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Platform {
+    Moodle,
+    Canvas,
+    D2l,
+    Blackboard,
+    Gradescope,
+}
+
+impl Platform {
+    pub fn name(self) -> &'static str {
+        ["Moodle", "Canvas", "D2L Brightspace", "Blackboard", "Gradescope"][self as usize]
+    }
+}
 
 /// What the name of a file or folder says.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct ParsedName {
+    pub platform: Option<Platform>,
     pub student: String,
-    /// The platform's number for the student.
+    /// What the platform knows the student by.
     pub id: Option<String>,
+    /// The names and ids of the others in a group that handed this in together.
+    pub partners: Vec<(String, Option<String>)>,
     /// The name that the student gave the file.
     pub file: String,
     /// Higher for a later upload.
     pub upload: u64,
+    /// When it was handed in. All the files of one attempt have the same time.
+    pub submitted: Option<Timestamp>,
+    pub late: Option<bool>,
+    /// What Moodle wants the student's feedback to be called, in a zip that is uploaded to it.
+    pub feedback_name: Option<String>,
 }
 
 impl ParsedName {
-    /// Nothing unless Moodle or Canvas named it.
+    /// Nothing unless a platform named it.
     pub fn of_platform(fs: &FileSystem, path: &Path) -> Option<Self> {
-        let name: String = name_of(path).nfc().collect();
-        let parts = MOODLE.captures(&name).or_else(|| CANVAS.captures(&name).filter(|_| !fs.is_dir(path)))?;
-        let upload = parts.name("upload").and_then(|number| number.as_str().parse().ok());
-        let file = parts.name("file").map_or(name.as_str(), |file| file.as_str());
+        let (name, is_folder) = (String::from_iter(name_of(path).nfc()), fs.is_dir(path));
+        let can_be = |platform: Platform| match platform {
+            Moodle | D2l => true,
+            Canvas | Blackboard => !is_folder,
+            Gradescope => is_folder && fs.is_file(&path.with_file_name(metadata::GRADESCOPE_FILE)),
+        };
+        let (platform, parts) = PATTERNS.iter().find_map(|(platform, pattern)| {
+            Some((*platform, pattern.captures(&name).filter(|_| can_be(*platform))?))
+        })?;
+        let part = |group: &str| parts.name(group).map(|found| found.as_str());
+        let upload = part("upload").and_then(|number| number.parse().ok());
+        let file = part("file").unwrap_or(&name);
         let file = if upload.is_some() { REPEAT.replace(file, "$1") } else { file.into() };
+        let receipt = part("attempt").map(|attempt| path.with_file_name(format!("{attempt}.txt")));
+        let (student, id) = match receipt.and_then(|file| metadata::blackboard_student(fs, &file)) {
+            Some((student, id)) => (student, Some(id)),
+            None => {
+                let student = part("name").filter(|name| !name.is_empty()).or(part("id"));
+                (student.unwrap_or_default().trim().into(), part("id").map(Into::into))
+            }
+        };
+        let feedback_name = match (platform, is_folder) {
+            (Moodle, true) if name.contains("_assignsubmission_file") => Some(format!("{name}/feedback.txt")),
+            (Moodle, _) => {
+                Some(format!("{}_{}_assignsubmission_file_feedback.txt", &parts["name"], &parts["id"]))
+            }
+            _ => None,
+        };
         Some(Self {
-            student: parts["name"].trim().into(),
-            id: Some(parts["id"].into()),
+            platform: Some(platform),
+            student,
+            id,
+            partners: Vec::new(),
             // A name such as `..` or `.cpp` would not be found again.
             file: if file.starts_with('.') { name.clone() } else { file.into() },
             upload: upload.unwrap_or(0),
+            submitted: part("date").map(Timestamp::read),
+            late: (platform == Canvas && !name.contains("_question_")).then(|| part("late").is_some()),
+            feedback_name,
         })
     }
 
@@ -77,7 +139,7 @@ impl ParsedName {
     /// A folder or a file that is simply named after its student.
     pub fn plain(fs: &FileSystem, path: &Path) -> Self {
         let stem = if fs.is_dir(path) { path.into() } else { without_extension(&without_added_txt(path)) };
-        Self { student: name_of(&stem).nfc().collect(), id: None, file: name_of(path), upload: 0 }
+        Self { student: name_of(&stem).nfc().collect(), file: name_of(path), ..Self::default() }
     }
 }
 
@@ -110,6 +172,13 @@ mod tests {
             ("leeann_1_2_proj03 (1).cpp", "leeann", "proj03.cpp"),
             ("leeann_1_2_..", "leeann", "leeann_1_2_.."),
             ("leeann_1_text.html", "leeann", "leeann_1_text.html"),
+            ("wubo_1_2_rules-0f8fad5b-d9cb-469f-a165-70867728950e.h", "wubo", "rules.h"),
+            ("LATE_anon_b7QmZ_9003_p.cpp", "anon_b7QmZ", "p.cpp"),
+            ("anon_12345_9003_p.cpp", "anon_12345", "p.cpp"),
+            ("leeann101_question_777_9003_p_1_2_q.cpp", "leeann", "p_1_2_q.cpp"),
+            ("101-55 - Ann Lee-Wu - Sep 9, 2026 915 PM - p - Copy.cpp", "Ann Lee-Wu", "p - Copy.cpp"),
+            ("101-55 - Ann Lee - 09-09-2026 2115 - p.cpp", "Ann Lee", "p.cpp"),
+            ("Project_3_20231234_attempt_2026-09-09-21-15-00_p_1.cpp", "20231234", "p_1.cpp"),
         ] {
             let label = ParsedName::of_platform(&FileSystem::Disk, Path::new(name)).unwrap();
             assert_eq!((label.student.as_str(), label.file.as_str()), (student, file));

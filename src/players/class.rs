@@ -35,6 +35,7 @@ pub fn players(form: &str, class: &Class, function: Option<&str>) -> Result<Vec<
         players.push(Player { may_be_renamed: true, ..player });
     }
     players[0].unused_neighbours.splice(..0, class.left_out.iter().cloned());
+    players[0].class_summary = class.summary.clone();
     Ok(players)
 }
 

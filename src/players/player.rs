@@ -43,6 +43,8 @@ pub struct Player {
     pub(crate) entry: Entry,
     /// Where its whole class lies, if it is in one.
     pub(super) class_paths: Vec<PathBuf>,
+    /// How its class was read. Only one player of a class carries it.
+    pub(crate) class_summary: Option<String>,
     /// Its path as typed and its backend, if it is a Python file or a function in one, whose constants can be set.
     pub(super) python: Option<Box<(PathBuf, ExternalBot)>>,
     pub(super) backend: Arc<Deferred>,
@@ -103,6 +105,7 @@ impl Player {
             unused_neighbours: Vec::new(),
             entry: Entry::Asked,
             class_paths: Vec::new(),
+            class_summary: None,
             python: None,
             backend: Deferred::ready(backend),
         }

@@ -139,12 +139,19 @@ impl ToCsv for [Grade] {
             self.first().into_iter().flat_map(|grade| &grade.functions).map(|function| function.name),
         );
         header.extend(["student", "mark", "problem", "file", "notes"]);
+        let is_from_platform = self.iter().any(|grade| grade.id.is_some() || grade.submitted.is_some());
+        header.extend(["id", "late", "submitted"].into_iter().filter(|_| is_from_platform));
         let row = |grade: &Grade| {
             let mut cells = vec![name(&grade.program), grade.passed.to_string(), grade.total.to_string()];
             cells.extend(grade.functions.iter().map(|function| function.passed.to_string()));
             let problem = grade.problem.as_deref().and_then(|problem| problem.lines().next());
             cells.extend([name(&grade.student), grade.mark.to_string(), name(problem.unwrap_or(""))]);
             cells.extend([name(grade.file.as_deref().unwrap_or("")), name(&grade.notes.join("; "))]);
+            if is_from_platform {
+                let facts =
+                    [grade.id.clone(), grade.late.map(|late| late.to_string()), grade.submitted.clone()];
+                cells.extend(facts.map(|fact| name(&fact.unwrap_or_default())));
+            }
             cells
         };
         file(&header, self.iter().map(row))

@@ -32,6 +32,7 @@ pub fn prepare(subjects: &mut [Player], field: &mut [Player], settings: &Setting
 pub fn build<'a>(players: impl IntoIterator<Item = &'a Player>, settings: &Settings) -> Result<RunContext> {
     let players: Vec<&Player> = players.into_iter().collect();
     let private_paths = BTreeSet::from_iter(players.iter().flat_map(|player| player.private_paths()));
+    players.iter().flat_map(|player| &player.class_summary).for_each(|summary| settings.note(summary));
     let mut run = RunContext::new(settings);
     run.private_paths = private_paths.into_iter().collect();
     let unbuilt: Vec<&Player> = players.into_iter().filter(|player| !player.is_built()).collect();

@@ -28,6 +28,15 @@ pub struct Grade {
     pub failures: Vec<Failure>,
     /// Whose it is. Outside a class, the file's name without its extension, or the command.
     pub student: String,
+    /// What the platform knows the student by, if the download says.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    /// Whether the work was late, if the download says.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub late: Option<bool>,
+    /// When the work was handed in, as in `2026-09-10 11:05:00`, if the download says.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub submitted: Option<String>,
     /// Out of 100, to two decimals. Each function weighs the same, however many cases it has.
     pub mark: f64,
     /// In a class, the one of the student's files that was graded.
@@ -114,6 +123,9 @@ impl Grade {
             functions,
             failures,
             student: solution.student.clone(),
+            id: solution.label.id.clone(),
+            late: solution.label.late,
+            submitted: solution.label.submitted.as_ref().map(ToString::to_string),
             mark: (share * 10_000.0).round() / 100.0,
             file: solution.file.clone(),
             notes: solution.notes.clone(),

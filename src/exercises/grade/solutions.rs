@@ -9,7 +9,7 @@ use super::fcc::project::{self, BOT_FILE, GAME_FILE};
 use super::main_file::{NameCounts, ProgramKind};
 use crate::archive;
 use crate::bots::{Executable, Interpreter, Origin, build};
-use crate::class::{Class, student_named_in};
+use crate::class::{Class, ParsedName, student_named_in};
 use crate::engine::RunContext;
 use crate::error::{Error, Result};
 use crate::files::{FileKind, HEADERS, is_python, name_of, needs_toolchain};
@@ -25,6 +25,8 @@ pub struct Solution {
     pub(super) student: String,
     pub(super) file: Option<String>,
     pub(super) notes: Vec<String>,
+    /// What a platform's download says of it.
+    pub(crate) label: ParsedName,
     code: Code,
     /// In a class, where the student's files are, and the path of each by its name in the student's folder.
     handed_in: Option<(FileSystem, BTreeMap<String, PathBuf>)>,
@@ -73,7 +75,15 @@ impl Solution {
     }
 
     fn new(program: String, student: String, code: Code) -> Self {
-        Self { program, student, file: None, notes: Vec::new(), code, handed_in: None }
+        Self {
+            program,
+            student,
+            file: None,
+            notes: Vec::new(),
+            label: ParsedName::default(),
+            code,
+            handed_in: None,
+        }
     }
 
     fn of_file(path: &Path) -> Self {
@@ -239,6 +249,7 @@ impl Solutions {
     }
 
     pub fn add_class(&mut self, path: &Path, class: &Class, settings: &Settings) {
+        class.summary.iter().for_each(|summary| settings.note(summary));
         for file in &class.left_out {
             settings.warn(&printable(&format!("{} is left out: {}", file.name, file.reason)));
         }
@@ -274,6 +285,7 @@ impl Solutions {
                 student: student.name.clone(),
                 file: names.first().cloned(),
                 notes,
+                label: student.label.clone(),
                 code,
                 handed_in: Some((class.fs.clone(), paths)),
             });
