@@ -12,6 +12,7 @@ mod rules;
 use std::sync::Arc;
 
 pub use equivalence::{equivalent_names, first_equivalents, ranks, share_evenly};
+pub use file::mistake;
 pub use mix::Mix;
 pub use orbit::Orbit;
 pub use rules::{Action, Condition, RuleTable, Word, cover};

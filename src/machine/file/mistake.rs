@@ -1,10 +1,61 @@
-//! A mistake in a strategy file, shown at its spot.
+//! Reads a TOML file that a person has written, and shows a mistake in it at its spot.
 
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
 
 use crate::error::Error;
+use crate::text::{self, excerpt, suggestion};
+
+pub type Value<'a> = Spanned<DeValue<'a>>;
+pub type Parsed<T> = Result<T, Mistake>;
+
+pub fn at<T>(spot: &Spanned<T>, message: impl Into<String>) -> Mistake {
+    Mistake { span: spot.span(), message: message.into() }
+}
+
+/// `origin` names the file in a message.
+pub fn read_toml<T>(
+    source: &str,
+    origin: &str,
+    read: impl FnOnce(&str) -> Parsed<T>,
+) -> crate::error::Result<T> {
+    text::check_no_nul(source).map_err(|error| error.at(origin))?;
+    // Word processors and web pages swap these in unasked.
+    let plain = |c| match c {
+        '\u{201c}' | '\u{201d}' => '"',
+        '\u{2018}' | '\u{2019}' => '\'',
+        '\n' | '\t' => c,
+        _ if text::is_blank(c) => ' ',
+        _ => c,
+    };
+    let source: String = source.chars().map(plain).collect();
+    read(&source).map_err(|mistake| mistake.shown_in(&source, origin))
+}
+
+/// The values of the keys `names`, in any letter case. Any other key is a mistake.
+pub fn fields<'a, const N: usize>(
+    table: &'a DeTable<'a>,
+    names: [&str; N],
+) -> Parsed<[Option<&'a Value<'a>>; N]> {
+    let mut found = [None; N];
+    for (key, value) in table {
+        let text = key.get_ref();
+        let Some(index) = names.iter().position(|name| name.eq_ignore_ascii_case(text)) else {
+            let hint = suggestion(text, names);
+            return Err(at(
+                key,
+                format!("unknown key `{}`.{hint} Allowed here: {}", excerpt(text), names.join(", ")),
+            ));
+        };
+        if found[index].replace(value).is_some() {
+            return Err(at(key, format!("`{}` is given twice; remove one", names[index])));
+        }
+    }
+    Ok(found)
+}
 
 pub struct Mistake {
     pub span: Range<usize>,

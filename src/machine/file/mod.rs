@@ -1,6 +1,6 @@
 //! Strategy files.
 
-mod mistake;
+pub mod mistake;
 mod read;
 #[cfg(test)]
 mod tests;
@@ -41,15 +41,5 @@ impl Machine {
 }
 
 fn parse(source: &str, origin: &str) -> Result<Machine> {
-    text::check_no_nul(source).map_err(|error| error.at(origin))?;
-    // Word processors and web pages swap these in unasked.
-    let plain = |c| match c {
-        '\u{201c}' | '\u{201d}' => '"',
-        '\u{2018}' | '\u{2019}' => '\'',
-        '\n' | '\t' => c,
-        _ if text::is_blank(c) => ' ',
-        _ => c,
-    };
-    let source: String = source.chars().map(plain).collect();
-    read::machine(&source).map_err(|mistake| mistake.shown_in(&source, origin))
+    mistake::read_toml(source, origin, read::machine)
 }

@@ -2,21 +2,13 @@
 
 use std::collections::HashMap;
 
-use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::mistake::Mistake;
+use super::mistake::{Mistake, Parsed, Value, at, fields};
 use crate::limits;
 use crate::machine::{Action, Condition, Machine, Mix, RuleTable, State, Word, cover};
 use crate::sort::Sort;
 use crate::text::{excerpt, listed, suggestion};
-
-type Value<'a> = Spanned<DeValue<'a>>;
-type Parsed<T> = Result<T, Mistake>;
-
-fn at<T>(spot: &Spanned<T>, message: impl Into<String>) -> Mistake {
-    Mistake { span: spot.span(), message: message.into() }
-}
 
 pub fn machine(source: &str) -> Parsed<Machine> {
     let document = DeTable::parse(source).map_err(|error| Mistake {
@@ -33,28 +25,6 @@ pub fn machine(source: &str) -> Parsed<Machine> {
             Err(at(stray, "use either `open` with [after], or `start` with [states], but not both forms"))
         }
     }
-}
-
-/// The values of the keys `names`, in any letter case. Any other key is a mistake.
-fn fields<'a, const N: usize>(
-    table: &'a DeTable<'a>,
-    names: [&str; N],
-) -> Parsed<[Option<&'a Value<'a>>; N]> {
-    let mut found = [None; N];
-    for (key, value) in table {
-        let text = key.get_ref();
-        let Some(index) = names.iter().position(|name| name.eq_ignore_ascii_case(text)) else {
-            let hint = suggestion(text, names);
-            return Err(at(
-                key,
-                format!("unknown key `{}`.{hint} Allowed here: {}", excerpt(text), names.join(", ")),
-            ));
-        };
-        if found[index].replace(value).is_some() {
-            return Err(at(key, format!("`{}` is given twice; remove one", names[index])));
-        }
-    }
-    Ok(found)
 }
 
 fn table<'a>(value: &'a Value<'a>, example: &str) -> Parsed<&'a DeTable<'a>> {
