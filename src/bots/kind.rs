@@ -93,6 +93,7 @@ impl BotKind {
             BotKind::Function(Convention::Exercise, ..) => "function".into(),
             BotKind::Function(Convention::Kaggle, ..) => PythonFormat::Kaggle.to_string(),
             BotKind::Function(Convention::Fcc, ..) => PythonFormat::FreeCodeCamp.to_string(),
+            BotKind::Function(Convention::Udacity, ..) => "Udacity".into(),
             BotKind::OpenSpiel(_) => "OpenSpiel".into(),
         }
     }

@@ -40,11 +40,13 @@ pub enum Convention {
     Exercise,
     Kaggle,
     Fcc,
+    /// It is a class with `move()` and `learn(my_move, their_move)`, as in Udacity's project.
+    Udacity,
 }
 
 impl Convention {
     /// What the host is told, to play the function `name`.
     pub fn kind(self, name: &str) -> String {
-        format!("{}:{name}", ["exercise", "kaggle", "fcc"][self as usize])
+        format!("{}:{name}", ["exercise", "kaggle", "fcc", "udacity"][self as usize])
     }
 }

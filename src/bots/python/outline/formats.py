@@ -62,6 +62,8 @@ def functions(module):
         function = module.function(statement)
         if function:
             found.append((name, convention(function)))
+        elif module.method(statement, "move", 8):
+            found.append((name, "udacity"))
     return found
 
 

@@ -32,7 +32,7 @@ class Bot(object):
         self.kind, _, self.function = kind.partition(":")
         self.path, self.folder = path, os.path.dirname(path)
         self.source = Source(path, decoded_path)
-        self.imports = Imports(self.source, is_folder_first=self.kind in ("fcc", "exercise"))
+        self.imports = Imports(self.source, is_folder_first=self.kind in ("fcc", "exercise", "udacity"))
 
     def namespace(self):
         # type: () -> dict[str, Any]
@@ -228,6 +228,28 @@ class FreeCodeCamp(object):
         return from_letter(self.player("" if theirs is None else LETTERS[theirs]), "returned")
 
 
+class Udacity(object):
+    """A class whose `move()` gives a word, and whose `learn(my_move, their_move)` hears of each round."""
+
+    WORDS = ("rock", "paper", "scissors")
+
+    def __init__(self, bot, rounds, note):
+        # type: (Bot, int, Note) -> None
+        namespace = new_module(bot)
+        script.load(bot.source, namespace)
+        self.player = function_in(namespace, bot.function)()
+        self.own = ""
+
+    def choose(self, theirs):
+        # type: (int | None) -> int
+        if theirs is not None and hasattr(self.player, "learn"):
+            self.player.learn(self.own, self.WORDS[theirs])
+        self.own = self.player.move()
+        if not isinstance(self.own, str) or self.own.lower() not in self.WORDS:
+            raise IllegalMove('returned %s; a move is "rock", "paper" or "scissors"' % shown(self.own))
+        return self.WORDS.index(self.own.lower())
+
+
 class Exercise(object):
     """A function of four integers, whose moves are 1, 2 and 3. The other side is process.rs."""
 
@@ -258,4 +280,5 @@ KINDS = {
     "kaggle": Kaggle,
     "rpscontest": RpsContest,
     "fcc": FreeCodeCamp,
+    "udacity": Udacity,
 }  # type: dict[str, Any]
