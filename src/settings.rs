@@ -57,6 +57,9 @@ pub struct Settings {
     /// Enter this function of each source file in a class or folder
     #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
     pub function: Option<String>,
+    /// The teacher's C, C++ or Java files, such as an interface or a driver, to build with every entry
+    #[cfg_attr(feature = "cli", arg(long = "with", alias = "with-files", value_name = "FILE", num_args = 1..))]
+    pub with_files: Vec<PathBuf>,
     /// Go on without the players that cannot make a first move
     #[cfg_attr(feature = "cli", arg(long))]
     pub skip_broken: bool,
@@ -125,6 +128,7 @@ impl Default for Settings {
             seed: None,
             jobs: all_cores(),
             function: None,
+            with_files: Vec::new(),
             skip_broken: false,
             move_time: None,
             start_time: None,

@@ -11,6 +11,8 @@ use walkdir::{DirEntry, WalkDir};
 use super::definitions::Definitions;
 use super::executable::{BuildOutput, Executable};
 use super::origin::Origin;
+use super::shortcuts::Shortcuts;
+use super::teachers_files::TeachersFiles;
 use super::{diagnostics, toolchain};
 use crate::engine::RunContext;
 use crate::error::{Error, ErrorKind, Result};
@@ -24,6 +26,7 @@ use crate::sort::Sort;
 use crate::text::{self, printable, short_hash};
 
 const LONGEST_BUILD: Duration = Duration::from_secs(120);
+const TOO_SLOW: &str = "the compiler took over";
 /// Tries at a build whose compiler is killed.
 const ATTEMPTS: usize = 3;
 /// A compiler that prints more than this is stopped. Warnings count too, so it is far more than anyone will read.
@@ -34,7 +37,7 @@ const JAVA_FLAGS: [&str; 4] = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-
 /// A function that reaches its end without a `return` then stops the program, and does not return garbage.
 const STOP_AT_MISSING_RETURN: [&str; 2] = ["-fsanitize=return", "-fsanitize-undefined-trap-on-error"];
 
-/// C or C++ that is compiled around an entry's file.
+/// Code that is compiled around an entry's file. In Java, `after` is the class `rpslab.Calls`, which runs first.
 #[derive(Debug, Clone, Default)]
 pub struct Wrapper {
     pub before: String,
@@ -43,6 +46,8 @@ pub struct Wrapper {
     pub helpers: Vec<PathBuf>,
     /// What stands for the wrapper in a fingerprint.
     pub identity: String,
+    /// The entry's `main` is not needed, and it may call functions that have not been written yet.
+    pub leaves_out_main: bool,
 }
 
 /// An error of input holds the compiler's message. Any other is no fault of the entry.
@@ -54,6 +59,22 @@ pub fn build_with(origin: &Origin, wrapper: &Wrapper, run: &RunContext) -> Resul
     Build::new(origin, run)?.finish(Some(wrapper))
 }
 
+/// The same, with the [`Shortcuts`] that make a class quicker to build and to grade.
+pub fn build_to_grade(origin: &Origin, wrapper: Option<&Wrapper>, run: &RunContext) -> Result<Executable> {
+    let mut build = Build::new(origin, run)?;
+    build.shortcuts = Shortcuts::of(build.language, &build.main, &build.gcc_flags(wrapper), run);
+    let has_shortcuts = !build.shortcuts.arguments.is_empty();
+    match build.finish(wrapper) {
+        // A student must never fail because of a shortcut, nor read of one in the compiler's message.
+        Err(error)
+            if has_shortcuts && error.kind() == ErrorKind::Input && !error.to_string().contains(TOO_SLOW) =>
+        {
+            Build::new(origin, run)?.finish(wrapper)
+        }
+        built => built,
+    }
+}
+
 struct Build<'a> {
     origin: &'a Origin,
     run: &'a RunContext,
@@ -63,6 +84,7 @@ struct Build<'a> {
     folder: Arc<Scratch>,
     /// Whether this is our own correct program, which tests the compiler.
     is_control: bool,
+    shortcuts: Shortcuts,
 }
 
 impl<'a> Build<'a> {
@@ -71,7 +93,7 @@ impl<'a> Build<'a> {
         let unknown = || Error::input(format!("{} is in no language that rps builds", origin.main.display()));
         let language = FileKind::of(&main).language().ok_or_else(unknown)?;
         let folder = Arc::new(Scratch::new().map_err(Error::no_room)?);
-        Ok(Self { origin, run, language, main, folder, is_control: false })
+        Ok(Self { origin, run, language, main, folder, is_control: false, shortcuts: Shortcuts::default() })
     }
 
     fn finish(self, wrapper: Option<&Wrapper>) -> Result<Executable> {
@@ -82,26 +104,50 @@ impl<'a> Build<'a> {
             return Ok(Executable::of_command(tool, self.origin.clone()));
         }
         let code = read_source(&self.main).map_err(|error| Error::input(error.to_string()))?;
-        let companions = self.companions(&code);
+        let teachers = match self.is_control {
+            true => TeachersFiles::default(),
+            false => TeachersFiles::of(self.language, wrapper.is_none(), &self.run.settings)?,
+        };
+        let mut companions = self.companions(&code);
+        companions.retain(|file| !teachers.replaces(file));
         let copied = self.copy_as_utf8(&companions).map_err(Error::no_room)?;
         let staged = |file: &PathBuf| if copied.is_empty() { file.clone() } else { self.copy_of(file) };
-        let source = self.wrap(staged(&self.main), wrapper).map_err(Error::no_room)?;
-        let arguments = self.arguments(&source, &Vec::from_iter(companions.iter().map(staged)), wrapper);
-        tool.arguments.extend(arguments);
-        let (sources, warnings) = match self.compile(&tool, [companions, copied].concat()) {
+        let edited = self.edited_copy(&code, wrapper, &teachers).map_err(Error::no_room)?;
+        let entry = edited.unwrap_or_else(|| staged(&self.main));
+        let source = self.wrap(entry.clone(), wrapper).map_err(Error::no_room)?;
+        for file in &teachers.all {
+            std::fs::write(self.copy_of(file), read_source(file)?).map_err(Error::no_room)?;
+        }
+        let mut others = Vec::from_iter(companions.iter().map(staged));
+        others.extend(teachers.sources().map(|file| self.copy_of(file)).filter(|copy| *copy != entry));
+        others.extend((self.is_java() && wrapper.is_some()).then(|| entry.clone()));
+        tool.arguments.extend(self.arguments(&source, &others, wrapper));
+        let (sources, warnings) = match self.compile(&tool, [companions, copied, teachers.all].concat()) {
             Err(error) if error.kind() == ErrorKind::Input => {
                 self.check_machine(&error)?;
                 return Err(error.at(format_args!("{name} does not build")));
             }
             compiled => compiled?,
         };
-        let command = self.command().map_err(|error| error.at(&name))?;
+        let driver = wrapper.map(|_| source).or(teachers.driver);
+        let command = self.command(&entry, driver.as_deref()).map_err(|error| error.at(&name))?;
+        // What an uninitialised variable holds may depend on how the program was started.
+        let is_erratic = |warning: &String| warning.contains("uninitialized") || warning.contains("garbage");
+        let can_batch = (self.shortcuts.can_batch || self.is_java() && wrapper.is_some())
+            && (wrapper.is_some() || !warnings.iter().any(is_erratic));
         let identity = wrapper.map_or(String::new(), |wrapper| format!("{} ", wrapper.identity));
         let helpers = wrapper.iter().flat_map(|wrapper| &wrapper.helpers).map(|path| path.to_string_lossy());
         let earlier_fingerprint =
             fingerprint(&sources, &(identity.clone() + &Vec::from_iter(helpers).join(" ")))?;
         let fingerprint = fingerprint(&sources, &identity)?;
-        let built = BuildOutput { folder: self.folder, sources, warnings, fingerprint, earlier_fingerprint };
+        let built = BuildOutput {
+            folder: self.folder,
+            sources,
+            warnings,
+            fingerprint,
+            earlier_fingerprint,
+            can_batch,
+        };
         Ok(Executable::of_build(command, self.origin.clone(), built))
     }
 
@@ -136,6 +182,10 @@ impl<'a> Build<'a> {
 
     fn beside(&self) -> &Path {
         self.main.parent().unwrap_or(&self.main)
+    }
+
+    fn is_java(&self) -> bool {
+        self.language.toolchain == Toolchain::Java
     }
 
     fn program(&self) -> PathBuf {
@@ -181,9 +231,45 @@ impl<'a> Build<'a> {
         Ok(files.into_iter().collect())
     }
 
+    /// A copy of the entry's file to compile in its place, if our code or the teacher's is to call into it.
+    fn edited_copy(
+        &self,
+        code: &str,
+        wrapper: Option<&Wrapper>,
+        teachers: &TeachersFiles,
+    ) -> std::io::Result<Option<PathBuf>> {
+        let leaves_out_main = wrapper.map_or(teachers.driver.is_some(), |wrapper| wrapper.leaves_out_main);
+        if !leaves_out_main {
+            return Ok(None);
+        }
+        let (found, mut code) = (Definitions::of_source(code, self.is_java()), code.to_owned());
+        if let Some(main) = found.main {
+            // The line numbers in the compiler's messages stay right.
+            code.replace_range(main.clone(), &"\n".repeat(code[main].matches('\n').count()));
+        }
+        if self.is_java() && wrapper.is_some() {
+            // Java has no way to seed these from outside.
+            code = code.replace("java.lang.Math.random()", "Math.random()");
+            code = code.replace("Math.random()", "rpslab.Calls.RANDOM.nextDouble()");
+            for class in ["new Random", "new java.util.Random"] {
+                code =
+                    code.replace(&format!("{class}()"), &format!("{class}(rpslab.Calls.RANDOM.nextLong())"));
+            }
+        }
+        let name = found.public_class.map_or(self.main.clone(), |class| format!("{class}.java").into());
+        std::fs::write(self.copy_of(&name), code)?;
+        Ok(Some(self.copy_of(&name)))
+    }
+
     /// The file to compile.
     fn wrap(&self, source: PathBuf, wrapper: Option<&Wrapper>) -> std::io::Result<PathBuf> {
         let Some(wrapper) = wrapper else { return Ok(source) };
+        if self.is_java() {
+            let package = self.folder.path().join("rpslab");
+            std::fs::create_dir(&package)?;
+            std::fs::write(package.join("Calls.java"), &wrapper.after)?;
+            return Ok(package.join("Calls.java"));
+        }
         let wrapping = self.folder.path().join(diagnostics::WRAPPER_FILE);
         let mut name = name_of(&source);
         // `#include` has no way to escape these.
@@ -193,6 +279,12 @@ impl<'a> Build<'a> {
         }
         std::fs::write(&wrapping, format!("{}#include \"{name}\"\n{}", wrapper.before, wrapper.after))?;
         Ok(wrapping)
+    }
+
+    /// The flags that a precompiled header has to be built with too.
+    fn gcc_flags(&self, wrapper: Option<&Wrapper>) -> Vec<&'static str> {
+        let is_cpp = matches!(self.language.toolchain, Toolchain::Gcc { language: "c++", .. });
+        STOP_AT_MISSING_RETURN.into_iter().filter(|_| wrapper.is_some() && is_cpp).collect()
     }
 
     /// C and C++ are not optimised, as at a student's desk, where a missing `return` often goes unnoticed.
@@ -207,19 +299,18 @@ impl<'a> Build<'a> {
                 with(&["-nowarn", "-proc:none", "-encoding", "UTF-8", "-d"], &program),
                 with(&["-sourcepath"], beside),
                 with(&[], source),
+                companions.iter().map(Into::into).collect(),
             ]
             .concat(),
             Toolchain::Gcc { language, .. } => [
                 with(&["-Wall", "-Wno-narrowing", "-fmax-errors=5", "-iquote"], beside),
+                with(&["-iquote"], self.folder.path()),
                 with(&["-o"], &program),
+                self.shortcuts.arguments.clone(),
                 with(&["-x", language], source),
                 companions.iter().map(Into::into).collect(),
                 wrapper.iter().flat_map(|wrapper| &wrapper.helpers).map(Into::into).collect(),
-                STOP_AT_MISSING_RETURN
-                    .iter()
-                    .filter(|_| wrapper.is_some() && language == "c++")
-                    .map(Into::into)
-                    .collect(),
+                self.gcc_flags(wrapper).into_iter().map(Into::into).collect(),
                 vec!["-lm".into()],
             ]
             .concat(),
@@ -230,7 +321,11 @@ impl<'a> Build<'a> {
     /// Gives the entry's files, which are those `known` and those that the compiler read, and then its warnings.
     fn compile(&self, tool: &CommandLine, known: Vec<PathBuf>) -> Result<(Vec<PathBuf>, Vec<String>)> {
         let folder = self.folder.path();
-        let sandbox = self.origin.sandbox(&known, std::slice::from_ref(&tool.program), self.run)?;
+        let sandbox = self.origin.sandbox(
+            &[&known[..], &self.shortcuts.folders].concat(),
+            std::slice::from_ref(&tool.program),
+            self.run,
+        )?;
         let home =
             self.origin.home.canonicalize().map_err(|cause| Error::file("find", &self.origin.home, cause))?;
         let sources = Arc::new(Mutex::new(BTreeSet::from_iter(
@@ -285,7 +380,7 @@ impl<'a> Build<'a> {
                 return Ok((sources, diagnostics::warnings(&message)));
             }
             Ending::TimedOut => {
-                return Err(Error::input(format!("the compiler took over {LONGEST_BUILD:?}")));
+                return Err(Error::input(format!("{TOO_SLOW} {LONGEST_BUILD:?}")));
             }
             Ending::Failure(how) | Ending::Crash(how) => format!("the compiler {how}"),
             Ending::Flood => "the compiler failed".into(),
@@ -293,19 +388,21 @@ impl<'a> Build<'a> {
         Err(Error::input(diagnostics::errors(&message).unwrap_or(how)))
     }
 
-    fn command(&self) -> Result<CommandLine> {
+    /// A Java `driver` runs in place of the entry, and is given the name of the entry's class.
+    fn command(&self, entry: &Path, driver: Option<&Path>) -> Result<CommandLine> {
         let program = self.program();
-        if self.language.toolchain != Toolchain::Java {
+        if !self.is_java() {
             // In a sandbox the linker cannot set this itself.
             make_executable(&program)
                 .map_err(|cause| Error::input(format!("the compiler made no program ({cause})")))?;
             return Ok(CommandLine { program, arguments: Vec::new() });
         }
-        let class =
-            main_class(&program, &self.main).ok_or(Error::input("no class in it has a `main` method"))?;
+        let class = main_class(&program, driver.unwrap_or(entry))
+            .ok_or(Error::input("no class in it has a `main` method"))?;
         let mut java = toolchain::find("java")?;
         java.arguments.extend(JAVA_FLAGS.map(OsString::from));
         java.arguments.extend(["-cp".into(), program.into(), class.into()]);
+        java.arguments.extend(driver.and(entry.file_stem()).map(Into::into));
         Ok(java)
     }
 }

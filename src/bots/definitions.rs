@@ -1,12 +1,13 @@
-//! The functions that a C or C++ file defines, found without a compiler.
+//! The functions that a C, C++ or Java file defines, found without a compiler.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
 use crate::error::Result;
-use crate::files::read_source;
+use crate::files::{is_java, read_source};
 
 /// Comments, directives and literals, in which a brace or a name means nothing.
 const SKIPPED: &str = r#"(?s:/\*.*?\*/)|//(?:\\\n|.)*|(?m:^[ \t]*#(?:\\\n|(?s:/\*.*?\*/)|.)*)|(?s:R"\(.*?\)")|"(?:\\\n|\\.|[^"\\\n])*"|'(?:\\[^'\n]*'?|[^'\\\n])'"#;
@@ -14,93 +15,160 @@ const TOKEN: &str = r"[\w$]+|::|\S";
 static TOKENS: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(&format!("{SKIPPED}|{TOKEN}")).expect("the pattern is valid"));
 
-/// A parameter with one of these is no integer.
-const NOT_INTEGERS: [&str; 4] = ["*", "[", "string", "vector"];
+/// A type with one of these is no integer.
+const NOT_INTEGERS: [&str; 6] = ["*", "[", "string", "String", "vector", "void"];
 
 #[derive(Debug, Default)]
 pub struct Definitions {
-    /// Those that take four integers, each with its namespace.
-    pub strategies: Vec<String>,
-    pub others: Vec<String>,
+    pub functions: Vec<Definition>,
     /// The files of its own that it includes, directly or not. The paths are canonical.
     pub headers: Vec<PathBuf>,
+    /// Where `main` stands in the source, unless it is in a header.
+    pub main: Option<Range<usize>>,
+    /// In Java, the file has to be named after this.
+    pub public_class: Option<String>,
+}
+
+#[derive(Debug)]
+pub struct Definition {
+    /// With its namespace.
+    pub name: String,
+    /// The last word of each parameter, which is its name if it has one.
+    pub parameters: Vec<String>,
+    /// How many integers it can be called with, for an integer. Empty if it cannot be called in that way.
+    pub takes: Range<usize>,
+}
+
+/// The tokens of C, C++ or Java, without the comments.
+pub fn tokens(source: &str) -> impl Iterator<Item = regex_lite::Match<'_>> {
+    TOKENS
+        .find_iter(source)
+        .filter(|token| !["//", "/*"].iter().any(|start| token.as_str().starts_with(start)))
 }
 
 impl Definitions {
     /// Those in its own headers count too.
     pub fn read(path: &Path) -> Result<Self> {
         let mut found = Self::default();
-        found.add_file(path)?;
+        found.main = found.add_file(path)?;
         Ok(found)
     }
 
-    pub fn has(&self, name: &str) -> bool {
-        self.strategies.iter().chain(&self.others).any(|defined| defined == name)
+    /// Those in `source` alone.
+    pub fn of_source(source: &str, is_java: bool) -> Self {
+        let mut found = Self::default();
+        found.add_source(source, is_java);
+        found
     }
 
-    fn add_file(&mut self, path: &Path) -> Result<()> {
-        for name in self.add_source(&read_source(path)?) {
+    pub fn has(&self, name: &str) -> bool {
+        self.functions.iter().any(|function| function.name == name)
+    }
+
+    /// The names of those that can be called with `count` integers.
+    pub fn taking(&self, count: usize) -> Vec<&str> {
+        let mut names = Vec::new();
+        for function in self.functions.iter().filter(|function| function.takes.contains(&count)) {
+            names.extend((!names.contains(&function.name.as_str())).then_some(function.name.as_str()));
+        }
+        names
+    }
+
+    /// Gives the place of this file's `main`.
+    fn add_file(&mut self, path: &Path) -> Result<Option<Range<usize>>> {
+        let included = self.add_source(&read_source(path)?, is_java(path));
+        let main = self.main.take();
+        for name in included {
             let header = path.with_file_name(name).canonicalize().unwrap_or_default();
             if header.is_file() && !self.headers.contains(&header) {
                 self.headers.push(header.clone());
                 self.add_file(&header)?;
             }
         }
-        Ok(())
+        Ok(main)
     }
 
     /// Returns the names that it includes in quotes.
-    fn add_source(&mut self, source: &str) -> Vec<String> {
+    fn add_source(&mut self, source: &str, is_java: bool) -> Vec<String> {
         let (mut included, mut namespaces, mut heading) = (Vec::new(), Vec::new(), Vec::new());
-        // How many braces deep it is in the body of a function or a class.
+        // How many braces deep it is in the body of a function or of a C++ class.
         let mut depth = 0_usize;
-        for token in TOKENS.find_iter(source).map(|token| token.as_str().trim_start()) {
+        let (mut heading_start, mut main_start) = (0, None);
+        for found in tokens(source) {
+            let token = found.as_str().trim_start();
             match token {
                 _ if token.starts_with('#') => included.extend(included_name(token)),
-                _ if token.starts_with("//") || token.starts_with("/*") => {}
                 "{" if depth > 0 => depth += 1,
-                "}" if depth > 0 => depth -= 1,
+                "}" if depth > 0 => {
+                    depth -= 1;
+                    if let Some(start) = main_start.take_if(|_| depth == 0) {
+                        self.main.get_or_insert(start..found.end());
+                    }
+                }
                 _ if depth > 0 => {}
                 "{" => match std::mem::take(&mut heading).as_slice() {
                     ["namespace", name @ ..] => namespaces.push(name.concat()),
                     ["extern", _] => namespaces.push(String::new()),
+                    heading
+                        if is_java && heading.iter().any(|word| ["class", "interface"].contains(word)) =>
+                    {
+                        let name =
+                            heading.iter().skip_while(|word| !["class", "interface"].contains(word)).nth(1);
+                        if namespaces.is_empty() && heading.contains(&"public") {
+                            self.public_class = name.map(|name| name.to_string());
+                        }
+                        namespaces.push(String::new());
+                    }
                     heading => {
-                        self.add_function(&namespaces, heading);
+                        let function = Definition::of(&namespaces, heading, is_java);
+                        main_start = function.as_ref().filter(|it| it.name == "main").map(|_| heading_start);
+                        self.functions.extend(function);
                         depth = 1;
                     }
                 },
                 "}" => drop(namespaces.pop()),
                 ";" => heading.clear(),
-                _ => heading.push(token),
+                _ => {
+                    if heading.is_empty() {
+                        heading_start = found.start();
+                    }
+                    heading.push(token);
+                }
             }
         }
         included
     }
+}
 
+impl Definition {
     /// `heading` is what stands before an opening brace, which may be no function at all.
-    fn add_function(&mut self, namespaces: &[String], heading: &[&str]) {
+    fn of(namespaces: &[String], heading: &[&str], is_java: bool) -> Option<Self> {
         let mut parts = heading.split(|&token| token == "(");
-        let (Some(before), Some(after)) = (parts.next(), parts.next()) else { return };
+        let (before, after) = (parts.next()?, parts.next()?);
         let name = match before {
-            [.., "::", _] | [.., "operator", _] | [] => return,
+            [.., "::", _] | [.., "operator", _] | [] => return None,
             // A lambda that is given a name.
             [.., name, "=", "[", "]"] | [.., name] => *name,
         };
         if !name.starts_with(|c: char| c.is_alphabetic() || c == '_') {
-            return;
+            return None;
         }
         let list = after.split(|&token| token == ")").next().unwrap_or_default();
         let parameters: Vec<&[&str]> = list.split(|&token| token == ",").collect();
+        let is_integer = |tokens: &[&str]| !tokens.iter().any(|token| NOT_INTEGERS.contains(token));
         let required = parameters.iter().filter(|parameter| !parameter.contains(&"=")).count();
-        let is_strategy = (required..=parameters.len()).contains(&4)
-            && !before.contains(&"void")
-            && !parameters[..4].concat().iter().any(|token| NOT_INTEGERS.contains(token));
+        let integers = parameters.iter().take_while(|parameter| is_integer(parameter)).count();
+        let result = before.split(|&token| token == name).next().unwrap_or_default();
+        let can_be_called = is_integer(result) && (!is_java || before.contains(&"static"));
+        let last_word = |tokens: &&[&str]| {
+            tokens.iter().take_while(|&&token| token != "=").last().map(|word| word.to_string())
+        };
         let scopes = namespaces.iter().map(String::as_str).filter(|name| !name.is_empty());
-        let name = Vec::from_iter(scopes.chain([name])).join("::");
-        let list = if is_strategy { &mut self.strategies } else { &mut self.others };
-        if !list.contains(&name) {
-            list.push(name);
-        }
+        Some(Self {
+            name: Vec::from_iter(scopes.chain([name])).join("::"),
+            parameters: parameters.iter().filter_map(last_word).collect(),
+            takes: if can_be_called { required..integers + 1 } else { 0..0 },
+        })
     }
 }
 
@@ -133,9 +201,24 @@ mod tests {
             namespace mine { auto inner(int a, int b, int c, int d, int e = 0) -> int { return 1; } }
             extern "C" { int linked(int a, int b, int c, int d) { return 1; } }
             int main() { return 0; }"#,
+            false,
         );
         assert_eq!(included, ["mine.h"]);
-        assert_eq!(found.strategies, ["plain", "mine::inner", "linked"]);
-        assert_eq!(found.others, ["show", "text", "main"]);
+        assert_eq!(found.taking(4), ["plain", "mine::inner", "linked"]);
+        assert!(
+            ["show", "text", "main"].into_iter().all(|name| found.has(name)) && found.functions.len() == 6
+        );
+    }
+
+    #[test]
+    fn a_java_class_has_static_methods_and_a_main() {
+        let main = "public static void main(String[] a) throws Exception { if (true) { } }";
+        let source = format!(
+            "import a.B; public class P {{ int f(int a, int b) {{ }} {main} static int g(int x, int y) {{ }} }}"
+        );
+        let found = Definitions::of_source(&source, true);
+        assert_eq!((found.taking(2), found.public_class.as_deref()), (vec!["g"], Some("P")));
+        assert_eq!(found.functions[2].parameters, ["x", "y"]);
+        assert_eq!(&source[found.main.unwrap()], main);
     }
 }

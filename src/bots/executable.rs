@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use super::origin::Origin;
 use crate::engine::RunContext;
@@ -32,6 +33,8 @@ pub struct BuildOutput {
     /// As release 1.1 made it, with the paths of any helper sources in it.
     pub earlier_fingerprint: String,
     pub warnings: Vec<String>,
+    /// Whether it answers many inputs at once when `RPS_BATCH` is set.
+    pub can_batch: bool,
 }
 
 impl Executable {
@@ -104,9 +107,39 @@ impl Program for Executable {
         self.built.iter().flat_map(|built| built.warnings.clone()).collect()
     }
 
-    /// Once, in a fresh sandbox if one applies. Paths in what it prints are given from its own folder.
-    #[cfg(unix)]
     fn run(&self, input: &str, limits: RunLimits, run: &RunContext) -> Result<RunOutput> {
+        Ok(self.run_once(input, limits, false, run)?.0)
+    }
+
+    /// Each input is sent with a NUL after it. Each answer is `+` and what was printed, or else `-`, and then a NUL.
+    fn run_each(&self, inputs: &[&str], time: Duration, run: &RunContext) -> Result<Vec<Option<String>>> {
+        if !self.built.as_ref().is_some_and(|built| built.can_batch) {
+            return Ok(Vec::new());
+        }
+        let input = String::from_iter(inputs.iter().flat_map(|input| [input, "\0"]));
+        let (output, has_written) =
+            self.run_once(&input, RunLimits { time, most_output: 4 << 20 }, true, run)?;
+        let answers =
+            output.stdout.split_terminator('\0').map(|answer| answer.strip_prefix('+').map(Into::into));
+        let answers = Vec::from_iter(answers);
+        // A file that one case has written may have changed the answer to the next.
+        let is_sound = output.ending == Ending::Success && answers.len() == inputs.len() && !has_written;
+        Ok(if is_sound { answers } else { Vec::new() })
+    }
+}
+
+impl Executable {
+    /// In a fresh sandbox if one applies, and then it also says whether the program left files there.
+    ///
+    /// Paths in what it prints are given from its own folder.
+    #[cfg(unix)]
+    fn run_once(
+        &self,
+        input: &str,
+        limits: RunLimits,
+        is_batch: bool,
+        run: &RunContext,
+    ) -> Result<(RunOutput, bool)> {
         use super::workspace::Workspace;
         use crate::os::{Confinement, RunOptions, run_once};
 
@@ -116,27 +149,27 @@ impl Program for Executable {
             memory_bytes: run.settings.bot_limits().memory_bytes(),
             ..RunOptions::within(limits.time)
         };
+        let start = |mut command: Command, options| {
+            command.envs(is_batch.then_some(("RPS_BATCH", "1")));
+            run_once(command, options, &run.settings.cancel)
+        };
         let Some(sandbox) = self.sandbox.get_or_init(|| self.sandbox(run)).as_ref().map_err(Error::clone)?
         else {
-            return run_once(self.command.command(), options, &run.settings.cancel)
-                .and_then(|output| self.concluded(output));
+            return Ok((self.concluded(start(self.command.command(), options)?)?, false));
         };
         let scratch = Scratch::new().map_err(Error::no_room)?;
         let workspace = Workspace::of_entry(scratch.path(), &self.origin.home).map_err(Error::no_room)?;
         let confinement = Some(Confinement { sandbox, folder: workspace.top(), is_host: false });
-        let output = run_once(
-            self.command_from(workspace.path()),
-            RunOptions { confinement, ..options },
-            &run.settings.cancel,
-        )?;
-        let stderr = workspace.anonymise(&output.stderr);
+        let output = start(self.command_from(workspace.path()), RunOptions { confinement, ..options })?;
+        let (stderr, has_written) =
+            (workspace.anonymise(&output.stderr), is_batch && !workspace.is_untouched());
         // What the program has written must be gone before the disk is tested.
         drop((workspace, scratch));
-        self.concluded(RunOutput { stderr, ..output })
+        Ok((self.concluded(RunOutput { stderr, ..output })?, has_written))
     }
 
     #[cfg(not(unix))]
-    fn run(&self, _: &str, _: RunLimits, _: &RunContext) -> Result<RunOutput> {
+    fn run_once(&self, _: &str, _: RunLimits, _: bool, _: &RunContext) -> Result<(RunOutput, bool)> {
         Err(crate::os::no_programs())
     }
 }

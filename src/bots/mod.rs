@@ -24,17 +24,23 @@ mod python;
 mod reads;
 #[cfg(unix)]
 mod seat;
+mod shortcuts;
+mod teachers_files;
 mod toolchain;
 #[cfg(unix)]
 mod workspace;
 
-pub use build::{Wrapper, build, build_with};
-pub use definitions::Definitions;
+pub use build::{Wrapper, build, build_to_grade, build_with};
+pub use definitions::{Definitions, tokens};
 pub use executable::Executable;
 pub use external::ExternalBot;
-pub use function::{Behaviour, Caller, build_function, probe};
+pub use function::{
+    Behaviour, Caller, MISSING_RETURN, NumberedFunction, build_calls, build_function, is_missing_return,
+    probe,
+};
 pub use kind::{BotKind, RRPS_BOTS, WARM_HOSTS};
 pub use origin::Origin;
 pub use python::{Convention, Interpreter, Outline, PythonFormat, References, Submission, prefer_python};
+pub use teachers_files::TeachersFiles;
 #[cfg(fuzzing)]
 pub use {protocol::fuzz_reply, python::fuzz_python_source, python::fuzz_submission};

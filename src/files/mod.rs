@@ -12,6 +12,10 @@ use crate::{limits, text};
 pub use kind::FileKind;
 pub use language::{HEADERS, Language, Toolchain};
 
+pub fn is_java(path: &Path) -> bool {
+    FileKind::of(path).language().is_some_and(|language| language.toolchain == Toolchain::Java)
+}
+
 pub fn is_python(path: &Path) -> bool {
     FileKind::of(path) == FileKind::Python
 }

@@ -6,10 +6,10 @@ use super::function::{Functions, may_have_functions};
 use super::outlines::Outlines;
 use super::player::Player;
 use super::{file, folder};
-use crate::bots::{Origin, Submission};
+use crate::bots::{Definitions, Origin, Submission};
 use crate::class::{Class, Student};
 use crate::error::{Error, Result};
-use crate::files::{FileKind, is_python};
+use crate::files::{FileKind, is_java, is_python};
 use crate::left_out::LeftOut;
 use crate::os::is_executable;
 use crate::text::{listed, printable};
@@ -76,7 +76,7 @@ impl StudentWork<'_> {
         self.whole_file(bots.collect()).unwrap_or_else(|| match nearest {
             Some((path, functions)) => Err(functions.missing(path, name)),
             None => Err(Error::input(format!(
-                "no C, C++ or Python file was handed in to define `{name}`, only {}",
+                "no C, C++, Java or Python file was handed in to define `{name}`, only {}",
                 shown(&self.files(|_| true))
             ))),
         })
@@ -127,6 +127,15 @@ impl StudentWork<'_> {
     /// Nothing is plainly a bot, so the likeliest file is tried, and says what it lacks.
     fn no_bot(&self) -> Result<Player> {
         let sources = self.files(|path| matches!(FileKind::of(path), FileKind::Source(_) | FileKind::Python));
+        // Beside a Java bot, students often hand in the course's interface, which has no code of its own.
+        let has_code = |path: &&Path| {
+            !is_java(path) || Definitions::read(path).is_ok_and(|found| !found.functions.is_empty())
+        };
+        let sources = if sources.iter().any(has_code) {
+            sources.into_iter().filter(has_code).collect()
+        } else {
+            sources
+        };
         let solution = sources.iter().find(|path| self.is_solution(path));
         let candidates = match solution {
             Some(path) => vec![*path],

@@ -100,6 +100,18 @@ pub fn solution(path: &Path, outlines: &Outlines) -> Option<Functions> {
     (functions.is_whole_exercise() || !looks_like_a_bot(path)).then_some(functions)
 }
 
+/// Whether the file is a solution to the first exercise, even one that has only been begun, and so is no bot.
+pub fn is_solution(path: &Path) -> bool {
+    let outlines = Outlines::of([path].into_iter().filter(|path| is_python(path)));
+    let Ok(functions) = Functions::of(path, &outlines) else { return false };
+    let is_begun = functions.defines("score_round") && !looks_like_a_bot(path)
+        || functions.mistake.is_some() && answers_the_exercise(path);
+    let is_bot = is_python(path)
+        && bot_kind(path, &outlines).is_ok()
+        && (!functions.is_whole_exercise() && !functions.has("strategy1") || outlines.is_certain(path));
+    is_begun && !outlines.is_certain(path) || solution(path, &outlines).is_some() && !is_bot
+}
+
 /// For a language whose functions we cannot list. Played as a bot, such a program would wait for its input for ever.
 fn answers_the_exercise(path: &Path) -> bool {
     let source = read_source(path).unwrap_or_default().to_lowercase().replace('_', "");

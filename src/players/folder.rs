@@ -9,7 +9,7 @@ use super::outlines::Outlines;
 use super::player::{Entry, Player};
 use crate::bots::{References, Submission};
 use crate::error::{Error, Result};
-use crate::files::{FileKind, Toolchain, is_python, name_of, needs_toolchain, stem_of};
+use crate::files::{FileKind, is_java, is_python, name_of, needs_toolchain, stem_of};
 use crate::left_out::LeftOut;
 use crate::os::{folder_entries, is_executable};
 use crate::sort::Sort;
@@ -132,7 +132,7 @@ impl<'a> Folder<'a> {
             {
                 None
             }
-            Err(_) if PROJECT_FILES.contains(&name_of(path).as_str()) => None,
+            Err(_) if is_java(path) || PROJECT_FILES.contains(&name_of(path).as_str()) => None,
             Err(_) if !is_python(path) && file::is_bot_source(path, self.outlines) => Some(Role::Source),
             Err(error) => Some(Role::Function(Box::new(Player::of_form(&form, Err(error)).called(&stem)))),
         }
@@ -142,12 +142,10 @@ impl<'a> Folder<'a> {
     fn has_program_for(&self, source: &Path) -> bool {
         const LONGEST_SCRIPT: u64 = 1 << 16;
         let stem = stem_of(source);
-        let is_java =
-            FileKind::of(source).language().is_some_and(|language| language.toolchain == Toolchain::Java);
         let mentions_it = |script: &Path| {
             let bytes = text::read_file(script, LONGEST_SCRIPT).unwrap_or_default();
             let text = text::decode(&bytes);
-            let runs_class = is_java && text.split_whitespace().any(|word| word == stem);
+            let runs_class = is_java(source) && text.split_whitespace().any(|word| word == stem);
             bytes.starts_with(b"#!") && (runs_class || text.contains(&name_of(source)))
         };
         let mut programs = self.files.iter().filter(|file| is_program(file) && !is_python(file));

@@ -1,4 +1,4 @@
-//! One function of a C, C++ or Python file, as a player.
+//! One function of a C, C++, Java or Python file, as a player.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -12,16 +12,17 @@ use crate::bots::{
 };
 use crate::engine::{RunContext, StrategyBackend};
 use crate::error::{Error, Result};
-use crate::files::{FileKind, Language, is_python};
+use crate::files::{FileKind, Language, is_java, is_python};
 use crate::program::Function;
 use crate::text::{excerpt, listed, printable, suggestion};
 
 /// The functions in one file.
 pub struct Functions {
     playable: Vec<(String, Convention)>,
+    /// Those that cannot play are among these.
     others: Vec<String>,
     /// A syntax error, which may hide some.
-    mistake: Option<String>,
+    pub mistake: Option<String>,
     included: Vec<PathBuf>,
     /// The format that the user says they are in.
     format: Option<PythonFormat>,
@@ -29,7 +30,7 @@ pub struct Functions {
 
 /// Whether it is in a language whose functions can play.
 pub fn may_have_functions(path: &Path) -> bool {
-    is_python(path) || FileKind::of(path).language().is_some_and(Language::is_c_or_cpp)
+    is_python(path) || is_java(path) || FileKind::of(path).language().is_some_and(Language::is_c_or_cpp)
 }
 
 /// Whether it could name a function, perhaps in a C++ namespace.
@@ -45,13 +46,15 @@ impl Functions {
         if !may_have_functions(path) {
             let path = path.display();
             return Err(Error::input(format!(
-                "a function can be named only in a C, C++ or Python file, and {path} is none of those"
+                "a function can be named only in a C, C++, Java or Python file, and {path} is none of those"
             )));
         }
         if !is_python(path) {
-            let Definitions { strategies, others, headers } = Definitions::read(path)?;
-            let playable = strategies.into_iter().map(|name| (name, Convention::Exercise)).collect();
-            return Ok(Self { playable, others, mistake: None, included: headers, format: None });
+            let found = Definitions::read(path)?;
+            let playable =
+                found.taking(4).into_iter().map(|name| (name.into(), Convention::Exercise)).collect();
+            let others = found.functions.into_iter().map(|function| function.name).collect();
+            return Ok(Self { playable, others, mistake: None, included: found.headers, format: None });
         }
         let outline = outlines.get(path)?;
         let mut functions = Self {
@@ -70,6 +73,10 @@ impl Functions {
         Ok(functions)
     }
 
+    pub fn read(path: &Path) -> Result<Self> {
+        Self::of(path, &Outlines::of([path].into_iter().filter(|path| is_python(path))))
+    }
+
     /// Those of a Python file, each to be called as `format` says rather than as it looks.
     pub fn in_format(path: &Path, format: PythonFormat) -> Result<Self> {
         let Some(convention) = format.convention().filter(|_| is_python(path)) else {
@@ -79,7 +86,7 @@ impl Functions {
                 path.display()
             )));
         };
-        let mut functions = Self::of(path, &Outlines::of([path]))?;
+        let mut functions = Self::read(path)?;
         let strategies = functions.playable.extract_if(.., |(_, looks)| *looks == Convention::Exercise);
         functions.others.extend(strategies.map(|(name, _)| name));
         functions.playable.iter_mut().for_each(|function| function.1 = convention);
@@ -92,6 +99,10 @@ impl Functions {
 
     pub fn defines(&self, name: &str) -> bool {
         self.has(name) || self.others.iter().any(|other| other == name)
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.playable.iter().map(|function| &function.0).chain(&self.others).map(String::as_str)
     }
 
     pub fn includes(&self, file: &Path) -> bool {
@@ -114,7 +125,7 @@ impl Functions {
         let last = strategies.last().copied().unwrap_or_default();
         let example = match origin.is_in_class {
             true => format!("--function {last}"),
-            false => format!("{path}:{last}. To test it, use `rps grade assignment`"),
+            false => format!("{path}:{last}. To test it, use `rps check {path}`"),
         };
         Error::input(format!(
             "{path} is a solution to the exercise, with {}; say which function plays, as in {example}",
@@ -124,13 +135,18 @@ impl Functions {
 
     /// What to say when `name` is not among those that can play.
     pub fn missing(&self, path: &Path, name: &str) -> Error {
-        let (path, shown) = (path.display(), excerpt(name));
+        let (is_java, path, shown) = (is_java(path), path.display(), excerpt(name));
         let names: Vec<&str> = self.playable.iter().map(|(name, _)| name.as_str()).collect();
         let hint = suggestion(name, names.iter().copied());
         let cause = match &self.mistake {
             Some(mistake) => format!("{path} has a syntax error ({}), and no `{shown}`.", printable(mistake)),
             None if self.defines(name) => match self.format {
                 Some(format) => format!("`{shown}` in {path} does not take a {format} bot's arguments."),
+                None if is_java => {
+                    format!(
+                        "`{shown}` in {path} is not a static method that takes four integers and returns a move."
+                    )
+                }
                 None => format!("`{shown}` in {path} does not take four integers and return a move."),
             },
             None => format!("{path} has no function `{shown}`.{hint}"),

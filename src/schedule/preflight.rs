@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use crate::bots::TeachersFiles;
 use crate::engine::{RunContext, first_move_fault};
 use crate::error::{Error, Result};
 use crate::limits;
@@ -30,6 +31,7 @@ pub fn prepare(subjects: &mut [Player], field: &mut [Player], settings: &Setting
 
 /// Builds and probes those that need it. A player that fails is broken, which is no error yet.
 pub fn build<'a>(players: impl IntoIterator<Item = &'a Player>, settings: &Settings) -> Result<RunContext> {
+    TeachersFiles::check(settings)?;
     let players: Vec<&Player> = players.into_iter().collect();
     let private_paths = BTreeSet::from_iter(players.iter().flat_map(|player| player.private_paths()));
     players.iter().flat_map(|player| &player.class_summary).for_each(|summary| settings.note(summary));

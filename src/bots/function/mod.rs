@@ -1,4 +1,4 @@
-//! A function in the exercise's form, `f(player, result, own, their)`, as a player.
+//! A function in the exercise's form, `f(player, result, own, their)`, as a player, and the direct calls that grade functions.
 
 mod caller;
 mod probe;
@@ -7,4 +7,5 @@ mod wrapper;
 
 pub use caller::Caller;
 pub use probe::{Behaviour, probe};
-pub use wrapper::build_function;
+pub use process::{MISSING_RETURN, is_missing_return};
+pub use wrapper::{NumberedFunction, build_calls, build_function};

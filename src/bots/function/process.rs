@@ -84,15 +84,21 @@ impl Instance for FunctionProcess {
     }
 }
 
+pub const MISSING_RETURN: &str = "reached the end of a function without a `return`";
+
+/// Whether a program that crashed in this way was ended by the compiler's check for a missing `return`.
+pub fn is_missing_return(crash: &str) -> bool {
+    crash.contains("(SIGILL)") || crash.contains("(SIGTRAP)")
+}
+
 /// Rewords a bot's fault for the author of a function, who knows nothing of the pipes.
 fn without_protocol(fault: Fault) -> Fault {
     let (what, evidence) = fault.detail.split_once('\n').unwrap_or((&fault.detail, ""));
     let what = match (fault.cause, what.strip_prefix("printed `").and_then(|rest| rest.split_once('`'))) {
         (Cause::IllegalMove, Some((value, _))) => not_a_move(value),
         (Cause::Timeout, _) => what.split("; ").next().unwrap_or(what).into(),
-        // That is how the check for a missing `return` ends the program.
-        (Cause::Crash, _) if what.contains("(SIGILL)") || what.contains("(SIGTRAP)") => {
-            "reached the end of a function without a `return`; make every path return a value".into()
+        (Cause::Crash, _) if is_missing_return(what) => {
+            format!("{MISSING_RETURN}; make every path return a value")
         }
         _ => what.into(),
     };

@@ -1,37 +1,139 @@
-//! Builds a C or C++ file, untouched, into a program that answers calls of one of its functions.
+//! Builds a student's file into a program that answers calls of its functions.
 
 use std::path::{Path, PathBuf};
 
 use regex_lite::Regex;
 
-use crate::bots::{Definitions, Executable, Origin, Wrapper, build_with};
+use crate::bots::{Definitions, Executable, Origin, Wrapper, build_to_grade, build_with};
 use crate::engine::RunContext;
 use crate::error::{Error, ErrorKind, Result};
-use crate::files::{FileKind, HEADERS, name_of};
+use crate::files::{FileKind, HEADERS, is_java, is_python, name_of, read_source};
 use crate::os::folder_entries;
-use crate::{limits, text};
 
 /// What `before.h` calls the file's `main`.
 const RENAMED_MAIN: &str = "rps_unused_main";
 
+/// A function that is graded.
+pub struct NumberedFunction<'a> {
+    /// What a call of it starts with.
+    pub number: usize,
+    pub name: &'a str,
+    /// How many integers it takes.
+    pub arity: usize,
+}
+
+/// A program that plays the function `name`. `process.rs` is the other side.
 pub fn build_function(origin: &Origin, name: &str, run: &RunContext) -> Result<Executable> {
-    let bytes = text::read_file(&origin.main, limits::SOURCE_BYTES)
-        .map_err(|error| Error::input(error.to_string()))?;
-    let own_time = if has_its_own_time(&text::decode(&bytes)) { "#define RPS_OWN_TIME\n" } else { "" };
-    let before = format!("{own_time}{}", include_str!("before.h"));
+    if is_java(&origin.main) {
+        return build_with(
+            origin,
+            &java_wrapper(&[NumberedFunction { number: 1, name, arity: 4 }], true),
+            run,
+        );
+    }
+    let before = before(origin)?;
     let after = format!("#define RPS_FUNCTION {name}\n{}", include_str!("after.h"));
-    let mut wrapper = Wrapper {
+    let wrapper = Wrapper {
         // Saved runs hold a hash of this text, so before.h and after.h must never change. audit.h may.
         identity: format!("{before}#include \"{}\"\n{after}", name_of(&origin.main)),
         before: format!("{before}#define RPS_CALLED \"{name}\"\n{}", include_str!("audit.h")),
         after,
-        helpers: Vec::new(),
+        ..Wrapper::default()
     };
-    let mut built = build_with(origin, &wrapper, run);
+    let build = |wrapper| build_with_helpers(origin, wrapper, |wrapper| build_with(origin, wrapper, run));
+    match build(wrapper.clone()) {
+        Err(error) if error.kind() == ErrorKind::Input && Definitions::read(&origin.main)?.main.is_some() => {
+            build(Wrapper { leaves_out_main: true, ..wrapper })
+        }
+        built => built,
+    }
+}
+
+/// A program that reads a function's number and its arguments, calls the function, and prints what it returns.
+///
+/// Nothing else reaches its standard output, and the file's own `main` plays no part.
+pub fn build_calls(origin: &Origin, functions: &[NumberedFunction], run: &RunContext) -> Result<Executable> {
+    if is_python(&origin.main) {
+        return python_calls(origin, functions);
+    } else if is_java(&origin.main) {
+        return build_with(origin, &java_wrapper(functions, false), run);
+    }
+    let (mut callers, mut cases) = (String::new(), String::new());
+    for NumberedFunction { number, name, arity } in functions {
+        let arguments = Vec::from_iter((1..=*arity).map(|place| format!("rps_numbers[{place}]"))).join(", ");
+        callers += &format!("RPS_CALLER({number}, {name})\n");
+        cases += &format!(
+            "    if (rps_numbers[0] == {number}) rps_print(RPS_CALL({number}, {name}, {arguments}));\n"
+        );
+    }
+    let wrapper = Wrapper {
+        before: before(origin)? + include_str!("calls.h"),
+        after: format!(
+            "#undef main\n{callers}rps_int main(void) {{\n    rps_read_call();\n{cases}    return 0;\n}}\n"
+        ),
+        leaves_out_main: true,
+        ..Wrapper::default()
+    };
+    build_with_helpers(origin, wrapper, |wrapper| build_to_grade(origin, Some(wrapper), run))
+}
+
+fn before(origin: &Origin) -> Result<String> {
+    let source = read_source(&origin.main).map_err(|error| Error::input(error.to_string()))?;
+    let own_time = if has_its_own_time(&source) { "#define RPS_OWN_TIME\n" } else { "" };
+    Ok(format!("{own_time}{}", include_str!("before.h")))
+}
+
+fn java_wrapper(functions: &[NumberedFunction], is_player: bool) -> Wrapper {
+    let entries = functions.iter().map(|function| format!("{}={}", function.number, function.name));
+    let entries = Vec::from_iter(entries).join(" ");
+    let after = include_str!("Calls.java")
+        .replace("RPS_FUNCTIONS", &entries)
+        .replace("RPS_IS_PLAYER", &is_player.to_string());
+    Wrapper { identity: format!("java {entries}"), after, leaves_out_main: true, ..Wrapper::default() }
+}
+
+#[cfg(unix)]
+fn python_calls(origin: &Origin, functions: &[NumberedFunction]) -> Result<Executable> {
+    use crate::bots::executable::BuildOutput;
+    use crate::bots::python::{Interpreter, host};
+
+    const MAIN: &str =
+        "import sys; sys.path[0] = sys.argv[1]; from rps_host import calls; calls.main(*sys.argv[2:])";
+    let folder = host::unpack().map_err(Error::no_room)?;
+    let decoded = folder.path().join("decoded");
+    std::fs::write(&decoded, read_source(&origin.main)?).map_err(Error::no_room)?;
+    let mut arguments = vec!["-B".into(), "-c".into(), MAIN.into(), folder.path().into()];
+    arguments.extend([crate::files::absolute(&origin.main)?.into(), decoded.into()]);
+    arguments
+        .extend(functions.iter().map(|function| format!("{}={}", function.number, function.name).into()));
+    let command = crate::os::CommandLine { program: Interpreter::python3()?.path.clone(), arguments };
+    let built = BuildOutput {
+        folder: folder.into(),
+        sources: Vec::new(),
+        fingerprint: String::new(),
+        earlier_fingerprint: String::new(),
+        warnings: Vec::new(),
+        can_batch: true,
+    };
+    Ok(Executable::of_build(command, origin.clone(), built))
+}
+
+#[cfg(not(unix))]
+fn python_calls(_: &Origin, _: &[NumberedFunction]) -> Result<Executable> {
+    Err(crate::os::no_programs())
+}
+
+/// If the file alone does not link, the sources beside it are tried too.
+fn build_with_helpers(
+    origin: &Origin,
+    mut wrapper: Wrapper,
+    build: impl Fn(&Wrapper) -> Result<Executable>,
+) -> Result<Executable> {
+    let mut built = build(&wrapper);
     if built.as_ref().is_err_and(|error| error.to_string().to_lowercase().contains("undefined")) {
         wrapper.helpers = helpers(&origin.main);
         if !wrapper.helpers.is_empty() {
-            built = build_with(origin, &wrapper, run).or(built);
+            built = build(&wrapper).or(built);
         }
     }
     built.map_err(|error| match error.kind() {
@@ -56,7 +158,7 @@ fn helpers(main: &Path) -> Vec<PathBuf> {
         *path != main
             && FileKind::of(path) == FileKind::of(&main)
             && !HEADERS.iter().any(|header| path.with_extension(header).exists())
-            && Definitions::read(path).is_ok_and(|found| !found.has("main") && found.strategies.is_empty())
+            && Definitions::read(path).is_ok_and(|found| !found.has("main") && found.taking(4).is_empty())
     };
     folder_entries(main.parent().unwrap_or(&main)).unwrap_or_default().into_iter().filter(is_helper).collect()
 }

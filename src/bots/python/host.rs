@@ -20,9 +20,10 @@ use crate::os::{
 };
 use crate::settings::Settings;
 
-const SOURCES: [(&str, &str); 14] = [
+const SOURCES: [(&str, &str); 15] = [
     ("__init__.py", include_str!("rps_host/__init__.py")),
     ("audit.py", include_str!("rps_host/audit.py")),
+    ("calls.py", include_str!("rps_host/calls.py")),
     ("constants.py", super::constants::MODULE),
     ("formats.py", include_str!("rps_host/formats.py")),
     ("imports.py", include_str!("rps_host/imports.py")),

@@ -13,6 +13,7 @@ class Limits(TypedDict, total=False):
     match_time: float
     memory: int
     sandbox: bool | Literal["on", "off"]
+    with_files: Iterable[str | os.PathLike[str]]
 
 
 class Game(Limits, total=False):

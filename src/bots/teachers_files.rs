@@ -1,0 +1,66 @@
+//! The files that `--with` names, which are built with every entry.
+
+use std::path::{Path, PathBuf};
+
+use super::definitions::Definitions;
+use crate::error::{Error, ErrorKind, Result};
+use crate::files::{FileKind, Language, is_java, read_source};
+use crate::settings::Settings;
+
+#[derive(Default)]
+pub struct TeachersFiles {
+    /// The sources and headers that concern one language.
+    pub all: Vec<PathBuf>,
+    /// The one that has a `main`, which then runs in place of the entry's own.
+    pub driver: Option<PathBuf>,
+}
+
+impl TeachersFiles {
+    /// Refuses a file that cannot be read or built.
+    pub fn check(settings: &Settings) -> Result<()> {
+        for file in &settings.with_files {
+            read_source(file)?;
+            let kind = FileKind::of(file);
+            if !(is_java(file)
+                || kind == FileKind::Header
+                || kind.language().is_some_and(Language::is_c_or_cpp))
+            {
+                let message =
+                    format!("`with_files` takes C, C++ and Java files, and {} is none", file.display());
+                return Err(Error::input(message).about("with_files"));
+            }
+        }
+        Ok(())
+    }
+
+    /// Those for an entry in `language`. A driver is left out unless the entry is to run as a whole program.
+    pub fn of(language: &'static Language, is_whole_program: bool, settings: &Settings) -> Result<Self> {
+        let concerns = |file: &&PathBuf| match FileKind::of(file) {
+            FileKind::Header => language.is_c_or_cpp(),
+            kind => kind == FileKind::Source(language),
+        };
+        // No student is to blame if one of these has gone.
+        let not_the_entrys = |error: Error| Error::new(ErrorKind::System, error.to_string());
+        let mut found = Self::default();
+        for file in settings.with_files.iter().filter(concerns) {
+            let has_main = Definitions::read(file).map_err(not_the_entrys)?.main.is_some();
+            let file = crate::files::absolute(file)?;
+            if has_main && !is_whole_program {
+                continue;
+            } else if has_main {
+                found.driver.get_or_insert(file.clone());
+            }
+            found.all.push(file);
+        }
+        Ok(found)
+    }
+
+    pub fn sources(&self) -> impl Iterator<Item = &PathBuf> {
+        self.all.iter().filter(|file| FileKind::of(file) != FileKind::Header)
+    }
+
+    /// Whether the teacher has a file of the same name, which is then used and not the student's copy.
+    pub fn replaces(&self, file: &Path) -> bool {
+        self.all.iter().any(|own| own.file_name() == file.file_name())
+    }
+}
