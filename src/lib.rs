@@ -12,6 +12,7 @@
 //! | train an agent | [`Environment`] |
 //! | try out a bot, or play one by hand | [`check`], [`Opponent`] |
 //! | do or grade the two exercises | [`assignment`], [`judge`], [`grade`] |
+//! | set an exercise of your own | [`ExerciseFile`], [`Grading::of_functions`] |
 //! | run a student's code your own way, as a browser must | [`program`] |
 //! | show a result | [`report`] |
 //!
@@ -76,9 +77,11 @@ pub use commands::{
 pub use conditions::Conditions;
 pub use engine::{Backend, Cause, Description, Fault, Forfeit, ForfeitSummary, MatchSeed, RunContext, Seat};
 pub use error::{Error, ErrorKind, Result};
+pub use exercises::file::ExerciseFile;
 pub use exercises::grade::{
     Exercise, Failure, FccOpponent, FccTest, FunctionGrade, Grade, Grading, Solution, SourceFiles, grade,
 };
+pub use exercises::starter::StarterLanguage;
 pub use exercises::{assignment, judge};
 pub use game::{Move, Outcome, Round, Tally};
 pub use interactive::{Environment, Observations, Opponent, Status};

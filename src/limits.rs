@@ -11,6 +11,8 @@ pub const MATCHES: u64 = 10_000_000;
 pub const SAVED_SCORES: u64 = 100_000_000;
 pub const PLAYERS: u64 = 3_000;
 pub const CANDIDATES: u64 = 100;
+/// In an exercise file.
+pub const PARTS: usize = 100;
 pub const ENVIRONMENTS: u64 = 100_000;
 pub const RECALL: u64 = 1_000;
 pub const STATES: usize = 2_000;

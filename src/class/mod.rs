@@ -25,7 +25,7 @@ use download::Download;
 pub use files::is_binary;
 use files::{is_program, name_of};
 use layout::Uploads;
-pub use names::ParsedName;
+pub use names::{ParsedName, Platform};
 
 pub struct Class {
     /// In order of name. No two names are the same.
@@ -239,15 +239,10 @@ fn summary(path: &Path, everyone: &[Uploads]) -> String {
     summary
 }
 
-/// The student that a platform has named a file after.
-pub fn student_named_in(path: &Path) -> Option<String> {
-    ParsedName::of_platform(&FileSystem::Disk, path).map(|label| label.student)
-}
-
 /// Whether `folder` is a class, and `file` is a student's there. A table of marks at its top is not.
 pub fn is_handed_in(file: &Path, folder: &Path) -> bool {
     let (file, folder) = (real_path(file), real_path(folder));
     file.starts_with(&folder)
-        && (file.parent() != Some(&folder) || student_named_in(&file).is_some())
+        && (file.parent() != Some(&folder) || ParsedName::of_platform(&FileSystem::Disk, &file).is_some())
         && layout::is_class(&FileSystem::Disk, &folder).unwrap_or(false)
 }

@@ -1,12 +1,14 @@
 //! A grade in words, for the student.
 
 use std::collections::HashSet;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use crate::destination::{check_all_writable, is_inside};
 use crate::error::{Error, Result};
-pub use crate::exercises::grade::shown_win_rate as win_rate;
 use crate::exercises::grade::{Failure, FccOpponent, FccTest, FunctionGrade, Grade, Grading, PERCENT_NEEDED};
+pub use crate::exercises::grade::{shown_score, shown_win_rate as win_rate};
+use crate::game::Move;
 use crate::text::{counted, listed, printable};
 
 /// For each function.
@@ -40,6 +42,18 @@ pub fn prepare_feedback(folder: &Path, grading: &Grading, programs: &[String]) -
     Ok(notes)
 }
 
+/// The feedback of the students who came from Moodle, as the zip that its "Upload multiple feedback files" takes.
+pub fn moodle_zip(grading: &Grading, grades: &[Grade]) -> std::io::Result<Vec<u8>> {
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (solution, grade) in grading.solutions().iter().zip(grades) {
+        if let Some(name) = &solution.label.feedback_name {
+            zip.start_file(name, zip::write::SimpleFileOptions::default())?;
+            zip.write_all(feedback(grade).as_bytes())?;
+        }
+    }
+    Ok(zip.finish()?.into_inner())
+}
+
 /// A safe file name for each student's [`feedback`], in order. No two differ only in case.
 ///
 /// ```
@@ -61,10 +75,22 @@ pub fn feedback_names(students: &[impl AsRef<str>]) -> Vec<String> {
     names
 }
 
-pub fn overview(grade: &Grade) -> String {
+fn overview(grade: &Grade) -> String {
+    on_mark(grade) + &remarks(grade)
+}
+
+/// The same as at the top of the feedback, but with no mark if that would tell of a hidden part.
+pub fn public_overview(grade: &Grade) -> String {
+    match grade.problem.is_none() && grade.functions.iter().any(|function| function.hidden) {
+        true => format!("Some parts are hidden until the marks are published.{}", remarks(grade)),
+        false => overview(grade),
+    }
+}
+
+fn remarks(grade: &Grade) -> String {
     let notes = grade.notes.iter().map(|note| format!("\nNote: {}.", printable(note)));
     let warnings = grade.warnings.iter().map(|warning| format!("\nThe compiler warns: {warning}."));
-    on_mark(grade) + &String::from_iter(notes.chain(warnings))
+    notes.chain(warnings).collect()
 }
 
 fn on_mark(grade: &Grade) -> String {
@@ -79,25 +105,50 @@ fn on_mark(grade: &Grade) -> String {
     }
     let program = printable(grade.file.as_deref().unwrap_or("Your program"));
     let (passed, total, parts) = (grade.passed, grade.total, grade.functions.len());
-    format!("{mark} {program} passes {passed} of {total} cases. Each of the {parts} parts counts the same.")
+    let is_even = parts > 1 && grade.functions.iter().all(|one| one.marks == grade.functions[0].marks);
+    let weights =
+        if is_even { format!("Each of the {parts} parts counts the same.") } else { marks_by_part(grade) };
+    format!("{mark} {program} passes {passed} of {total} cases. {weights}")
+}
+
+fn marks_by_part(grade: &Grade) -> String {
+    let rounded = |marks: f64| (marks * 100.0).round() / 100.0;
+    let part =
+        |one: &FunctionGrade| format!("{} of {} for {}", rounded(one.earned), rounded(one.marks), one.name);
+    format!("It earns {}.", listed(&Vec::from_iter(grade.functions.iter().map(part))))
 }
 
 pub fn on_function(grade: &Grade, function: &FunctionGrade) -> String {
+    with_failures(grade, function, FAILURES_SHOWN)
+}
+
+/// How the function did, with up to `most` of its failures.
+pub fn with_failures(grade: &Grade, function: &FunctionGrade, most: usize) -> String {
     let failures = grade.failures_of(function);
     if let Some(test) = &grade.fcc
         && let Some(opponent) = test.opponents.iter().find(|opponent| opponent.name == function.name)
     {
         return on_opponent(test, opponent, failures.first().copied());
     }
-    if failures.is_empty() {
+    if let Some(why) = &function.missing {
+        return why.clone();
+    } else if function.score.is_some() || failures.first().is_some_and(|failure| failure.input.is_empty()) {
+        return on_score(function, failures.first().copied());
+    } else if failures.is_empty() {
         return format!("all {} cases pass.", function.total);
+    }
+    let no_marks =
+        if function.all_or_nothing { " This part earns marks only if every case passes." } else { "" };
+    if function.hidden {
+        let (passed, total) = (function.passed, function.total);
+        return format!("{passed} of {total} cases pass.{no_marks} The cases of this part are hidden.");
     }
     let pattern =
         function.pattern.as_ref().map_or(String::new(), |pattern| format!("; {}", printable(pattern)));
-    let mut lines = vec![format!("{} of {} cases pass{pattern}.", function.passed, function.total)];
-    let (shown, others) = failures.split_at(FAILURES_SHOWN.min(failures.len()));
+    let mut lines = vec![format!("{} of {} cases pass{pattern}.{no_marks}", function.passed, function.total)];
+    let (shown, others) = failures.split_at(most.min(failures.len()));
     lines.extend(shown.iter().map(|failure| on_failure(failure)));
-    if !others.is_empty() {
+    if !others.is_empty() && most > 1 {
         lines.push(format!("  And {}.", counted(others.len() as u64, "more failure")));
     }
     if shown.iter().any(|failure| !failure.possible) {
@@ -106,6 +157,22 @@ pub fn on_function(grade: &Grade, function: &FunctionGrade) -> String {
         );
     }
     lines.join("\n")
+}
+
+fn on_score(function: &FunctionGrade, failure: Option<&Failure>) -> String {
+    let problem = failure.and_then(|failure| failure.problem.as_deref()?.lines().next()).map(printable);
+    match (function.score.map(shown_score), failure) {
+        (_, None) if function.hidden => "it reaches the score that is needed.".into(),
+        (_, Some(_)) if function.hidden => {
+            "it does not reach the score that is needed. The details are hidden.".into()
+        }
+        (Some(score), None) => format!("it scores {score} a match, which is enough."),
+        (Some(score), Some(Failure { situation, expected, .. })) => {
+            let why = problem.map(|problem| format!(" Also, {problem}.")).unwrap_or_default();
+            format!("it scores {score} a match {}, and it needs {expected}.{why}", printable(situation))
+        }
+        (None, _) => format!("it cannot play: {}.", problem.unwrap_or_default()),
+    }
 }
 
 pub fn will_it_pass(test: &FccTest) -> String {
@@ -148,6 +215,18 @@ fn on_opponent(test: &FccTest, opponent: &FccOpponent, failure: Option<&Failure>
 }
 
 fn on_failure(failure: &Failure) -> String {
+    if let Some(call) = &failure.call {
+        let is_move = call.contains("previous_play");
+        let thrown =
+            failure.actual.parse::<usize>().ok().and_then(|number| Move::ALL.get(number.checked_sub(1)?));
+        let outcome = match (&failure.problem, thrown.filter(|_| is_move), failure.actual.as_str()) {
+            (Some(problem), ..) => printable(problem),
+            (None, _, "") => "ended the program without returning".into(),
+            (None, Some(thrown), actual) => format!("returned {actual} ({thrown})"),
+            (None, None, actual) => format!("returned {actual}"),
+        };
+        return format!("  - `{call}` {outcome}.\n    {}.", failure.reason);
+    }
     let outcome = match (&failure.problem, failure.actual.as_str()) {
         (Some(problem), _) => printable(problem),
         (None, "") => "printed nothing".into(),

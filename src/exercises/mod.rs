@@ -1,6 +1,9 @@
-//! The two first-year exercises, and the grading of other people's solutions to them.
+//! The two first-year exercises and a teacher's own, and the grading of students' solutions to them.
 
 pub mod assignment;
 pub mod feedback;
+pub mod file;
 pub mod grade;
+mod handout;
 pub mod judge;
+pub mod starter;

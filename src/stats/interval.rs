@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use super::Sums;
@@ -13,7 +13,7 @@ const NORMAL: f64 = 1.959_963_984_540_054;
 pub(super) const SERIES_FROM: f64 = 2_000.0;
 
 /// A mean score a match, with its 95% interval.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Estimate {
     /// The mean.

@@ -3,18 +3,25 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::cases::{Case, Exercise};
+use serde::{Deserialize, Serialize};
+
+use super::cases::{Case, Exercise, spread_order};
 use super::prompts::answer_within;
 use super::timeout::{AdaptiveTimeout, TIMED_OUT};
+use crate::bots::{MISSING_RETURN, is_missing_return};
 use crate::engine::RunContext;
 use crate::error::Result;
 use crate::program::{Ending, Program, RunLimits, RunOutput};
+use crate::sort::Sort;
 
 /// More bytes of output than this are a flood.
 const MOST_OUTPUT: usize = 16 << 10;
 
+/// A program that needs longer for all its cases together is run once for each.
+const LONGEST_BATCH: Duration = Duration::from_secs(3);
+
 /// How a case was failed.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Miss {
     pub printed: String,
     /// A crash, a time-out or a flood.
@@ -39,27 +46,53 @@ pub struct GradedProgram {
 }
 
 impl GradedProgram {
-    /// Nothing if it passes.
-    pub fn attempt(&self, case: &Case, run: &RunContext) -> Result<Option<Miss>> {
-        let Some(output) = self.run_with_retry(case, run)? else { return Ok(Some(Miss::because(TIMED_OUT))) };
-        let printed = output.stdout.trim();
+    /// Nothing for each case that it passes. `on_case` is called as each is done.
+    pub fn attempt_all(
+        &self,
+        cases: &[&Case],
+        run: &RunContext,
+        on_case: impl Fn() + Sync,
+    ) -> Result<Vec<Option<Miss>>> {
+        let limit = self
+            .timeout()
+            .limit("")
+            .unwrap_or_default()
+            .min(run.settings.match_time.unwrap_or(LONGEST_BATCH));
+        let inputs = Vec::from_iter(cases.iter().map(|case| case.input.as_str()));
+        let printed = self.program.run_each(&inputs, limit.min(LONGEST_BATCH), run)?;
+        let mut misses = run.settings.in_parallel(&spread_order(cases.len()), |&index| {
+            let miss = match printed.get(index).cloned().flatten() {
+                Some(stdout) => self.judge(cases[index], Ending::Success, &stdout, ""),
+                None => match self.run_with_retry(cases[index], run)? {
+                    Some(output) => self.judge(cases[index], output.ending, &output.stdout, &output.stderr),
+                    None => Some(Miss::because(TIMED_OUT)),
+                },
+            };
+            on_case();
+            Ok((index, miss))
+        })?;
+        misses.order_by_key(|miss| miss.0);
+        Ok(misses.into_iter().map(|miss| miss.1).collect())
+    }
+
+    fn judge(&self, case: &Case, ending: Ending, stdout: &str, stderr: &str) -> Option<Miss> {
+        let printed = stdout.trim();
         let is_within = answer_within(printed, self.exercise).is_some_and(|answer| answer == case.expected);
         let is_right = printed == case.expected || self.ignores_prompts && is_within;
-        let problem = match output.ending {
+        let problem = match ending {
             Ending::Success => None,
+            Ending::Crash(how) if case.call.is_some() && is_missing_return(&how) => {
+                Some(MISSING_RETURN.into())
+            }
             Ending::Failure(_) if case.may_exit_with_error && is_within => None,
-            Ending::Failure(how) | Ending::Crash(how) => Some(
-                self.last_error_line(&output.stderr).map_or(how.clone(), |last| format!("{how}: {last}")),
-            ),
-            Ending::TimedOut => return Ok(Some(Miss::because(TIMED_OUT))),
+            Ending::Failure(how) | Ending::Crash(how) => {
+                Some(self.last_error_line(stderr).map_or(how.clone(), |last| format!("{how}: {last}")))
+            }
+            Ending::TimedOut => return Some(Miss::because(TIMED_OUT)),
             Ending::Flood => Some("flooded its output".into()),
         };
         let is_only_prompts = is_within && problem.is_none();
-        Ok((problem.is_some() || !is_right).then(|| Miss {
-            printed: printed.into(),
-            problem,
-            is_only_prompts,
-        }))
+        (problem.is_some() || !is_right).then(|| Miss { printed: printed.into(), problem, is_only_prompts })
     }
 
     /// Tries again where the program may have been killed or stopped from outside. Nothing if it is not worth running.

@@ -1,10 +1,12 @@
 //! Every input of each exercise, with its right answer and what sets it apart from the others.
 
-use crate::error::Result;
-use crate::exercises::assignment;
+use crate::exercises::file::{Part, Requirement, in_plain_words};
 use crate::exercises::judge::{self, Game, Verdict};
 use crate::game::{Move, Outcome, Round};
+use crate::machine::Word;
+use crate::players::Player;
 use crate::sort::Sort;
+use crate::text::listed;
 
 /// Which exercise to grade.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -21,8 +23,13 @@ pub enum Exercise {
 #[derive(Default)]
 pub struct Case {
     pub function: &'static str,
+    /// Empty for a part that is judged by its score.
     pub input: String,
+    /// The input as a call with named arguments, if the function is called directly.
+    pub call: Option<String>,
     pub expected: String,
+    /// A sentence on why a function should return that, with no full stop.
+    pub reason: String,
     /// The input in words.
     pub situation: String,
     /// What is true of it, each to follow "every failure". The most telling come first.
@@ -33,38 +40,83 @@ pub struct Case {
     pub may_exit_with_error: bool,
 }
 
-/// Grouped by function.
-pub fn of(exercise: Exercise) -> Result<Vec<Case>> {
-    match exercise {
-        Exercise::Assignment => assignment_cases(),
-        Exercise::Judge => Ok((0..729).map(valid_game).chain(invalid_games()).collect()),
-        // Its cases are games, not inputs.
-        Exercise::Fcc => Ok(Vec::new()),
-    }
+pub fn of_judge() -> Vec<Case> {
+    (0..729).map(valid_game).chain(invalid_games()).collect()
 }
 
-fn assignment_cases() -> Result<Vec<Case>> {
-    let mut cases = Vec::new();
-    for (number, function) in (1..).zip(["strategy1", "strategy2", "strategy3"]) {
-        for (player, result) in (1..=2).flat_map(|player| (0..=2).map(move |result| (player, result))) {
-            for round in Round::all() {
-                let input = format!("{number} {player} {result} {}\n", numbers(round));
-                cases.push(Case { function, input, ..after_round(player, result, round) });
+/// Grouped by function. An input is the part's number, from 1, and then the function's arguments.
+pub fn of_parts(parts: &[Part], are_calls: bool) -> Vec<Case> {
+    let mut all = Vec::new();
+    for (number, part) in (1..).zip(parts) {
+        let cases = match &part.requirement {
+            Requirement::ScoreRound => Round::all().map(scoring).into(),
+            Requirement::Score { opponents, at_least } => {
+                let situation =
+                    format!("against {}", listed(&Vec::from_iter(opponents.iter().map(Player::name))));
+                all.push(Case {
+                    function: part.function,
+                    expected: format!("at least {at_least}"),
+                    situation,
+                    ..Case::default()
+                });
+                continue;
             }
+            strategy => strategy_cases(strategy),
+        };
+        for case in cases {
+            let arguments = part.parameters().iter().zip(case.input.split(' '));
+            let arguments =
+                Vec::from_iter(arguments.map(|(name, value)| format!("{name}={value}"))).join(", ");
+            let call = are_calls.then(|| format!("{}({arguments})", part.function));
+            all.push(Case {
+                function: part.function,
+                input: format!("{number} {}\n", case.input),
+                call,
+                ..case
+            });
         }
     }
-    cases.extend(Round::all().map(scoring));
-    for case in &mut cases {
-        case.expected = assignment::answer(case.input.as_bytes())?.to_string();
+    all
+}
+
+/// A table says nothing of a round whose result does not fit its moves, so such a round is no case for it.
+fn strategy_cases(strategy: &Requirement) -> Vec<Case> {
+    let mut cases = Vec::new();
+    for (player, result) in (1..=2).flat_map(|player| (0..=2).map(move |result| (player, result))) {
+        for round in Round::all() {
+            let (case, outcome) = after_round(player, result, round);
+            let word = strategy.word_after(outcome);
+            let right = match (strategy, word) {
+                (Requirement::Table(_), _) if case.is_impossible => continue,
+                (Requirement::Table(table), _) => table[round.index()],
+                (_, word) => word.map_or(Move::Rock, |word| word.after(round).pick(0)),
+            };
+            let what_happened = match outcome {
+                Outcome::Win => "You won that round",
+                Outcome::Tie => "That round was a tie",
+                Outcome::Loss => "You lost that round",
+            };
+            let answer = format!("{} ({right})", right.index() + 1);
+            let reason = match word.filter(|word| !matches!(word, Word::Throw(_))) {
+                Some(word) => {
+                    format!("{what_happened}, so it should return {}, {answer}", in_plain_words(word))
+                }
+                None => {
+                    format!("You threw {} against {}, so it should return {answer}", round.own, round.theirs)
+                }
+            };
+            let input = format!("{player} {result} {}", numbers(round));
+            cases.push(Case { input, expected: (right.index() + 1).to_string(), reason, ..case });
+        }
     }
-    Ok(cases)
+    cases
 }
 
 fn numbers(round: Round) -> String {
     format!("{} {}", round.own.index() + 1, round.theirs.index() + 1)
 }
 
-fn after_round(player: u8, result: u8, round: Round) -> Case {
+fn after_round(player: u8, result: u8, round: Round) -> (Case, Outcome) {
     let (outcome, word) = match result {
         0 => (Outcome::Tie, "a tie"),
         _ if result == player => (Outcome::Win, "a win"),
@@ -84,7 +136,7 @@ fn after_round(player: u8, result: u8, round: Round) -> Case {
         features.push("is on a round that cannot happen".into());
     }
     let situation = format!("as player {player}, after {word} with {} against {}", round.own, round.theirs);
-    Case { situation, features, is_impossible, ..Case::default() }
+    (Case { situation, features, is_impossible, ..Case::default() }, outcome)
 }
 
 fn scoring(round: Round) -> Case {
@@ -98,9 +150,19 @@ fn scoring(round: Round) -> Case {
         format!("has {} for player 1", round.own),
         format!("has {} for player 2", round.theirs),
     ]);
+    let (expected, reason) = match round.outcome() {
+        Outcome::Tie => ("0", format!("Both players threw {}, so it should return 0 for a tie", round.own)),
+        Outcome::Win => {
+            ("1", format!("Player 1's {} beats {}, so it should return 1", round.own, round.theirs))
+        }
+        Outcome::Loss => {
+            ("2", format!("Player 2's {} beats {}, so it should return 2", round.theirs, round.own))
+        }
+    };
     Case {
-        function: "score_round",
-        input: format!("4 {}\n", numbers(round)),
+        input: numbers(round),
+        expected: expected.into(),
+        reason,
         situation: format!("{} against {}", round.own, round.theirs),
         features,
         ..Case::default()
@@ -165,8 +227,8 @@ fn invalid_games() -> Vec<Case> {
                 input,
                 situation: format!("player {player} throws {letter} in round {round}"),
                 features,
-                is_impossible: false,
                 may_exit_with_error: true,
+                ..Case::default()
             });
         }
     }
@@ -174,9 +236,9 @@ fn invalid_games() -> Vec<Case> {
 }
 
 /// An order in which consecutive cases are unalike, so that a few time-outs speak for many.
-pub fn spread_order(cases: &[Case]) -> Vec<usize> {
+pub fn spread_order(count: usize) -> Vec<usize> {
     const GOLDEN_RATIO: u32 = 0x9e37_79b9;
-    let mut order: Vec<usize> = (0..cases.len()).collect();
+    let mut order: Vec<usize> = (0..count).collect();
     order.order_by_key(|&index| (index as u32).wrapping_mul(GOLDEN_RATIO));
     order
 }

@@ -8,9 +8,11 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
+use crate::bots::Definitions;
 use crate::class::{Class, Student, is_binary};
-use crate::files::{FileKind, code_in};
+use crate::files::{FileKind, code_in, is_java, is_python};
 use crate::os::FileSystem;
+use crate::players::may_have_functions;
 use crate::sort::Sort;
 
 static MAIN: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\bmain\s*\(").expect("a valid pattern"));
@@ -53,9 +55,11 @@ impl<'a> NameCounts<'a> {
     }
 
     /// The student's files of the likeliest kind, the likeliest first.
-    pub fn programs_of(&self, fs: &FileSystem, student: &'a Student) -> Vec<&'a Path> {
-        let kinds =
-            Vec::from_iter(student.files.iter().map(|file| (ProgramKind::of(fs, file), file.as_path())));
+    ///
+    /// If functions are to be `called`, the files that define most of them are the likeliest, with a `main` or not.
+    pub fn programs_of(&self, fs: &FileSystem, student: &'a Student, called: &[&str]) -> Vec<&'a Path> {
+        let rank = |file: &Path| Some((Reverse(count_defined(fs, file, called)), ProgramKind::of(fs, file)?));
+        let kinds = Vec::from_iter(student.files.iter().map(|file| (rank(file), file.as_path())));
         let Some(best) = kinds.iter().filter_map(|entry| entry.0).min() else { return Vec::new() };
         let mut programs =
             Vec::from_iter(kinds.iter().filter(|entry| entry.0 == Some(best)).map(|entry| entry.1));
@@ -67,4 +71,16 @@ impl<'a> NameCounts<'a> {
         });
         programs
     }
+}
+
+fn count_defined(fs: &FileSystem, file: &Path, functions: &[&str]) -> usize {
+    if functions.is_empty() || !may_have_functions(file) {
+        return 0;
+    }
+    let code = code_in(fs, file);
+    let compiled = (!is_python(file)).then(|| Definitions::of_source(&code, is_java(file)));
+    let defines = |name: &&&str| {
+        compiled.as_ref().map_or_else(|| code.contains(&format!("def {name}(")), |all| all.has(name))
+    };
+    functions.iter().filter(defines).count()
 }

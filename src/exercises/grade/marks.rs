@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::answers::Answers;
 use super::attempt::Miss;
 use super::cases::Case;
 use super::fcc::run::OPPONENTS;
@@ -9,7 +10,9 @@ use super::fcc::summary::FccTest;
 use super::pattern;
 use super::solutions::Solution;
 use crate::conditions::VERSION;
+use crate::exercises::file::Part;
 use crate::sort::Sort;
+use crate::stats::Estimate;
 use crate::text::excerpt;
 
 /// How one program did.
@@ -37,11 +40,11 @@ pub struct Grade {
     /// When the work was handed in, as in `2026-09-10 11:05:00`, if the download says.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub submitted: Option<String>,
-    /// Out of 100, to two decimals. Each function weighs the same, however many cases it has.
+    /// Out of 100, to two decimals. Each function counts for its `marks`, however many cases it has.
     pub mark: f64,
     /// In a class, the one of the student's files that was graded.
     pub file: Option<String>,
-    /// In a class, a sentence on each of the student's files that was left out, and on any choice among programs.
+    /// A sentence on each of the student's files that was left out, on any choice among programs, and on a changed `main`.
     pub notes: Vec<String>,
     /// What the compiler warned of, each as `FILE:LINE: TEXT`. Warnings cost no marks.
     pub warnings: Vec<String>,
@@ -66,6 +69,20 @@ pub struct FunctionGrade {
     pub total: usize,
     /// What its failures have in common, such as "every failure follows a tie".
     pub pattern: Option<String>,
+    /// What it is worth, out of the 100 for the whole exercise.
+    pub marks: f64,
+    /// How many of those it has earned.
+    pub earned: f64,
+    /// Whether it earns nothing unless every case passes.
+    pub all_or_nothing: bool,
+    /// Whether the student's feedback leaves out its cases and their answers.
+    pub hidden: bool,
+    /// Why it could not be called, such as that the file has no function of this name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub missing: Option<String>,
+    /// Its score a match, if it is judged by that. There is an interval only if the score comes from play.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub score: Option<Estimate>,
 }
 
 /// One failed case.
@@ -86,36 +103,56 @@ pub struct Failure {
     pub situation: String,
     /// False for a round that no match can have, such as a win with rock against paper.
     pub possible: bool,
+    /// The call with its named arguments, if the function was called directly. `actual` is then what it returned.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub call: Option<String>,
+    /// A sentence on why a call should return `expected`.
+    #[serde(skip)]
+    pub(crate) reason: String,
 }
 
 impl Grade {
-    /// `results` has every case, in order.
-    pub(super) fn new(
-        solution: &Solution,
-        results: &[(&Case, Option<Miss>)],
-        problem: Option<String>,
-    ) -> Self {
+    /// `parts` is empty for the judge, whose two kinds of case weigh the same.
+    pub(super) fn new(solution: &Solution, cases: &[Case], parts: &[Part], answers: Answers) -> Self {
+        let Answers { misses, problem, warnings, notes, mut missing, mut scores } = answers;
+        let results = Vec::from_iter(cases.iter().zip(misses));
         let mut functions = Vec::new();
         for group in results.chunk_by(|a, b| a.0.function == b.0.function) {
-            functions.push(FunctionGrade {
-                name: group[0].0.function,
-                passed: group.iter().filter(|result| result.1.is_none()).count(),
-                total: group.len(),
-                pattern: pattern::describe(group).filter(|_| problem.is_none()),
-            });
+            let (name, passed) =
+                (group[0].0.function, group.iter().filter(|result| result.1.is_none()).count());
+            let mut function = FunctionGrade::new(name, passed, group.len());
+            (function.missing, function.score) = (missing.remove(name), scores.remove(name));
+            function.pattern =
+                pattern::describe(group).filter(|_| problem.is_none() && function.missing.is_none());
+            if let Some(part) = parts.iter().find(|part| part.function == name) {
+                (function.marks, function.all_or_nothing, function.hidden) =
+                    (part.marks, part.is_all_or_nothing, part.is_hidden);
+            }
+            functions.push(function);
         }
-        let failures: Vec<Failure> =
+        let failures =
             results.iter().filter_map(|(case, miss)| Some(Failure::new(case, miss.as_ref()?))).collect();
-        Self::of_parts(solution, functions, failures, problem)
+        let notes = [solution.notes.clone(), notes].concat();
+        Self { warnings, notes, ..Self::of_parts(solution, functions, failures, problem) }
     }
 
     pub(super) fn of_parts(
         solution: &Solution,
-        functions: Vec<FunctionGrade>,
+        mut functions: Vec<FunctionGrade>,
         failures: Vec<Failure>,
         problem: Option<String>,
     ) -> Self {
-        let share = functions.iter().map(FunctionGrade::share).sum::<f64>() / functions.len() as f64;
+        let all_marks: f64 = functions.iter().map(|function| function.marks).sum();
+        for function in &mut functions {
+            let earns_nothing = function.all_or_nothing && function.passed < function.total;
+            function.marks = 100.0 * function.marks / all_marks;
+            function.earned = if earns_nothing {
+                0.0
+            } else {
+                function.marks * function.passed as f64 / function.total as f64
+            };
+        }
+        let earned: f64 = functions.iter().map(|function| function.earned).sum();
         Self {
             program: solution.program.clone(),
             passed: functions.iter().map(|function| function.passed).sum(),
@@ -126,7 +163,7 @@ impl Grade {
             id: solution.label.id.clone(),
             late: solution.label.late,
             submitted: solution.label.submitted.as_ref().map(ToString::to_string),
-            mark: (share * 10_000.0).round() / 100.0,
+            mark: (earned * 100.0).round() / 100.0,
             file: solution.file.clone(),
             notes: solution.notes.clone(),
             warnings: Vec::new(),
@@ -151,8 +188,20 @@ impl Grade {
 }
 
 impl FunctionGrade {
-    pub(crate) fn share(&self) -> f64 {
-        self.passed as f64 / self.total as f64
+    /// [`Grade::of_parts`] scales its marks, and works out what it has earned.
+    pub(super) fn new(name: &'static str, passed: usize, total: usize) -> Self {
+        Self {
+            name,
+            passed,
+            total,
+            pattern: None,
+            marks: 1.0,
+            earned: 0.0,
+            all_or_nothing: false,
+            hidden: false,
+            missing: None,
+            score: None,
+        }
     }
 }
 
@@ -166,6 +215,8 @@ impl Failure {
             problem: miss.problem.clone(),
             situation: case.situation.clone(),
             possible: !case.is_impossible,
+            call: case.call.clone(),
+            reason: case.reason.clone(),
         }
     }
 }

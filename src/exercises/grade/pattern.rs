@@ -14,7 +14,8 @@ pub fn describe(results: &[(&Case, Option<Miss>)]) -> Option<String> {
         return None;
     }
     if let Some(answer) = constant_answer(results) {
-        return Some(format!("it prints `{}` whatever the input", excerpt(answer)));
+        let verb = if results[0].0.call.is_some() { "returns" } else { "prints" };
+        return Some(format!("it {verb} `{}` whatever the input", excerpt(answer)));
     }
     let mut clauses = shared_features(results);
     let is_verdict = |miss: &&Miss| answer_within(&miss.printed, Exercise::Judge).is_some();
@@ -69,7 +70,7 @@ mod tests {
 
     /// Of `strategy3`, failed where `fails(player, result, own, their)`.
     fn pattern(fails: impl Fn(u8, u8, u8, u8) -> bool) -> Option<String> {
-        let cases = cases::of(Exercise::Assignment).unwrap();
+        let cases = cases::of_parts(&crate::ExerciseFile::assignment().parts, false);
         let mut results = Vec::new();
         for case in cases.iter().filter(|case| case.function == "strategy3") {
             let n: Vec<u8> = case.input.split_whitespace().map(|word| word.parse().unwrap()).collect();

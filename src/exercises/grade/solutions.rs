@@ -1,18 +1,19 @@
 //! From the names of programs, folders and classes to the solutions that are graded.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::cases::Exercise;
 use super::fcc::project::{self, BOT_FILE, GAME_FILE};
 use super::main_file::{NameCounts, ProgramKind};
+use super::saved;
 use crate::archive;
-use crate::bots::{Executable, Interpreter, Origin, build};
-use crate::class::{Class, ParsedName, student_named_in};
+use crate::bots::{Executable, Interpreter, Origin, build_to_grade};
+use crate::class::{Class, ParsedName};
 use crate::engine::RunContext;
 use crate::error::{Error, Result};
-use crate::files::{FileKind, HEADERS, is_python, name_of, needs_toolchain};
+use crate::files::{FileKind, HEADERS, is_python, name_of, needs_toolchain, read_source, stem_of};
 use crate::limits;
 use crate::os::{CommandLine, FileSystem, Scratch, folder_entries, is_executable, similar_file};
 use crate::settings::Settings;
@@ -88,8 +89,10 @@ impl Solution {
 
     fn of_file(path: &Path) -> Self {
         let stem = || path.file_stem().unwrap_or_default().to_string_lossy().into();
-        let student = student_named_in(path).unwrap_or_else(stem);
-        Self::new(path.display().to_string(), student, Code::File(Origin::of_file(path)))
+        let label = ParsedName::of_platform(&FileSystem::Disk, path);
+        let student = label.as_ref().map_or_else(stem, |label| label.student.clone());
+        let code = Code::File(Origin::of_file(path));
+        Self { label: label.unwrap_or_default(), ..Self::new(path.display().to_string(), student, code) }
     }
 
     fn of_command(given: &str) -> Result<Self> {
@@ -119,6 +122,31 @@ impl Solution {
         }
     }
 
+    pub(super) fn is_command(&self) -> bool {
+        matches!(self.code, Code::Command(..))
+    }
+
+    /// Of all the files that its mark may depend on. Nothing for a command, which may depend on anything.
+    pub(super) fn fingerprint(&self) -> Option<String> {
+        let Code::File(origin) = &self.code else { return None };
+        if let Some((_, paths)) = &self.handed_in {
+            let files = paths.iter().map(|(name, path)| (name.clone(), path.as_path()));
+            return Some(format!("{} {}", self.file.as_ref()?, saved::fingerprint(files)));
+        }
+        // A loose file lies among other people's. It can use only those that it names.
+        let (mut files, mut others) = (vec![origin.main.clone()], folder_entries(&origin.home).ok()?);
+        others.retain(|file| *file != origin.main);
+        let mut next = 0;
+        while let Some(code) = files.get(next).map(|file| read_source(file).unwrap_or_default()) {
+            let words = HashSet::<&str>::from_iter(code.split(|c: char| !c.is_alphanumeric() && c != '_'));
+            let is_named =
+                |file: &mut PathBuf| words.contains(stem_of(file).as_str()) || code.contains(&name_of(file));
+            files.extend(others.extract_if(.., is_named));
+            next += 1;
+        }
+        Some(saved::fingerprint(files.iter().map(|file| (name_of(file), file.as_path()))))
+    }
+
     pub(super) fn needs_building(&self) -> bool {
         match &self.code {
             Code::File(origin) => needs_toolchain(&origin.main),
@@ -133,7 +161,7 @@ impl Solution {
         if let Code::Command(command, _) = &self.code {
             return Ok(Executable::of_command(command.clone(), origin.clone()));
         } else if self.needs_building() {
-            return build(origin, run);
+            return build_to_grade(origin, None, run);
         }
         // As it was given, since it may show in what the program prints.
         let given = Path::new(&self.program);
@@ -150,6 +178,8 @@ impl Solution {
 #[derive(Debug, Default)]
 pub struct Solutions {
     is_fcc: bool,
+    /// The functions that are called directly, if any are.
+    called: Vec<&'static str>,
     pub all: Vec<Solution>,
     /// Each class, as it was given.
     pub classes: Vec<PathBuf>,
@@ -160,8 +190,8 @@ pub struct Solutions {
 }
 
 impl Solutions {
-    pub fn new(exercise: Exercise) -> Self {
-        Self { is_fcc: exercise == Exercise::Fcc, ..Self::default() }
+    pub fn new(exercise: Exercise, called: Vec<&'static str>) -> Self {
+        Self { is_fcc: exercise == Exercise::Fcc, called, ..Self::default() }
     }
 
     pub fn add(&mut self, given: &str, settings: &Settings) -> Result<()> {
@@ -262,7 +292,7 @@ impl Solutions {
             } else if self.is_fcc {
                 project::bots_among(&class.fs, &student.files)
             } else {
-                name_counts.programs_of(&class.fs, student)
+                name_counts.programs_of(&class.fs, student, &self.called)
             };
             let names: Vec<String> = programs.iter().copied().map(inner).collect();
             let mut notes = student.notes.clone();
@@ -301,7 +331,7 @@ impl Solutions {
             let has_header = HEADERS.iter().any(|extension| file.with_extension(extension).is_file());
             let is_part =
                 has_header && ProgramKind::of(&FileSystem::Disk, &file) == Some(ProgramKind::PartSource);
-            let remedy = if is_part || FileKind::of(&file) == FileKind::Header {
+            let remedy = if is_part && self.called.is_empty() || FileKind::of(&file) == FileKind::Header {
                 continue;
             } else if let FileKind::Uncompiled(_) = FileKind::of(&file) {
                 if is_executable(&file.with_extension("")) {
@@ -326,13 +356,23 @@ impl Solutions {
         Ok(())
     }
 
-    /// A source beside its own executable is one entry: the executable.
+    /// A source beside its own executable is one entry. That is the executable, unless functions are to be called.
     pub fn drop_sources_of_executables(&mut self, settings: &Settings) {
         let loose_file = |solution: &Solution| match &solution.code {
             Code::File(origin) if !origin.is_in_class => Some(origin.main.clone()),
             _ => None,
         };
         let is_compiled = |file: &PathBuf| FileKind::of(file) == FileKind::Binary;
+        if !self.called.is_empty() {
+            let sources =
+                Vec::from_iter(self.all.iter().filter(|one| one.needs_building()).filter_map(loose_file));
+            let has_source = |file: &PathBuf| {
+                sources.iter().any(|source| source.with_extension("") == file.with_extension(""))
+            };
+            return self
+                .all
+                .retain(|one| !loose_file(one).is_some_and(|file| is_compiled(&file) && has_source(&file)));
+        }
         let executables = self.all.iter().filter_map(loose_file).filter(is_compiled);
         let by_stem = HashMap::<_, _>::from_iter(executables.map(|file| (file.with_extension(""), file)));
         let saved = |file: &Path| file.metadata().and_then(|about| about.modified()).ok();

@@ -42,12 +42,18 @@ impl ToTable for [Grade] {
             page.heading(&format!("First failures of {}", name(grade)));
             let mut shown = Vec::new();
             for function in &grade.functions {
+                if let Some(why) = &function.missing {
+                    page.bullet(why);
+                    continue;
+                }
                 shown.extend(grade.failures_of(function).into_iter().take(FAILURES_SHOWN).map(failure_row));
                 if let Some(pattern) = &function.pattern {
                     page.bullet(&format!("{}: {pattern}", function.name));
                 }
             }
-            page.table(&["<function", "<input", "<expected", "<actual"], shown);
+            if !shown.is_empty() {
+                page.table(&["<function", "<input", "<expected", "<actual"], shown);
+            }
         }
         for grade in self.iter().filter(|grade| !grade.warnings.is_empty()) {
             page.heading(&format!("The compiler's warnings about {}", name(grade)));
@@ -95,5 +101,10 @@ fn failure_row(failure: &Failure) -> [String; 4] {
         (None, actual) => actual.into(),
         (Some(problem), actual) => format!("{actual} ({problem})").trim_start().into(),
     };
-    [failure.function.into(), failure.input.trim_end().replace('\n', " / "), failure.expected.clone(), actual]
+    let input = match (&failure.call, failure.input.trim_end()) {
+        (_, "") => "(its score)".into(),
+        (Some(_), numbers) => format!("({})", Vec::from_iter(numbers.split(' ').skip(1)).join(", ")),
+        (None, lines) => lines.replace('\n', " / "),
+    };
+    [failure.function.into(), input, failure.expected.clone(), actual]
 }

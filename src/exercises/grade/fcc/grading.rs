@@ -111,7 +111,7 @@ fn grade_of(solution: &Solution, game_file: Option<&Path>, runs: &[FccRun], seed
     let (mut functions, mut failures) = (Vec::new(), Vec::new());
     for (at, name) in OPPONENTS.into_iter().enumerate() {
         let failure = failure(name, &summary::games(runs, at));
-        functions.push(FunctionGrade { name, passed: failure.is_none().into(), total: 1, pattern: None });
+        functions.push(FunctionGrade::new(name, failure.is_none().into(), 1));
         failures.extend(failure);
     }
     let problem = runs[0].problem.clone();
@@ -139,5 +139,7 @@ fn failure(name: &'static str, games: &[&FccGame]) -> Option<Failure> {
         problem: worst.problem.clone(),
         situation: format!("its worst game against {name}"),
         possible: true,
+        call: None,
+        reason: String::new(),
     })
 }

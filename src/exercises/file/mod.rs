@@ -1,0 +1,128 @@
+//! An exercise file: the functions that students write, the rule for each, and its marks.
+
+mod read;
+
+use std::path::{Path, PathBuf};
+
+use crate::error::Result;
+use crate::game::{Move, Outcome, Round};
+use crate::machine::{Word, mistake};
+use crate::players::Player;
+use crate::strategies::classic;
+use crate::{limits, text};
+
+const STRATEGY_PARAMETERS: &[&str] =
+    &["player", "previous_result", "previous_play", "opponent_previous_play"];
+const SCORER_PARAMETERS: &[&str] = &["player1_play", "player2_play"];
+
+/// An exercise whose parts are functions. The starter file, the hand-out and the marks all come from it.
+///
+/// ```
+/// use rps_lab::ExerciseFile;
+///
+/// let text = "[[parts]]\nfunction = 'mirror'\nlike = 'copy'\nmarks = 10";
+/// assert!(ExerciseFile::from_toml(text)?.handout().contains("mirror"));
+/// # Ok::<(), rps_lab::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+pub struct ExerciseFile {
+    pub(crate) title: String,
+    /// The teacher's own starter file.
+    pub(crate) starter: Option<PathBuf>,
+    pub(crate) parts: Vec<Part>,
+    /// The file itself and those that it names. They give the answers away.
+    pub(crate) files: Vec<PathBuf>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Part {
+    pub function: &'static str,
+    pub requirement: Requirement,
+    pub marks: f64,
+    pub description: Option<String>,
+    pub is_all_or_nothing: bool,
+    pub is_hidden: bool,
+}
+
+#[derive(Debug, Clone)]
+pub enum Requirement {
+    /// One of the first exercise's strategies. It goes by the result, even where the moves disagree with that.
+    Classic(classic::Rule),
+    /// The move after each of the nine rounds.
+    Table([Move; 9]),
+    ScoreRound,
+    /// The mean of its expected scores against these opponents has to reach this.
+    Score {
+        opponents: Vec<Player>,
+        at_least: f64,
+    },
+}
+
+impl ExerciseFile {
+    /// The first exercise: three strategies and a round scorer.
+    pub fn assignment() -> Self {
+        Self::from_toml(include_str!("assignment.toml")).expect("our own file is valid")
+    }
+
+    /// Reads the file at `path`. The paths in it start from its folder.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let bytes = text::read_file(path, limits::SOURCE_BYTES)?;
+        let read = |source: &str| read::exercise(source, path.parent().unwrap_or(path));
+        let mut exercise = mistake::read_toml(&text::decode(&bytes), &path.display().to_string(), read)?;
+        exercise.files.push(path.into());
+        Ok(exercise)
+    }
+
+    /// Reads the text of an exercise file. The paths in it start from the working directory.
+    pub fn from_toml(text: &str) -> Result<Self> {
+        mistake::read_toml(&text::decode(text.as_bytes()), "exercise", |source| {
+            read::exercise(source, "".as_ref())
+        })
+    }
+}
+
+impl Part {
+    pub fn parameters(&self) -> &'static [&'static str] {
+        if matches!(self.requirement, Requirement::ScoreRound) {
+            SCORER_PARAMETERS
+        } else {
+            STRATEGY_PARAMETERS
+        }
+    }
+}
+
+impl Requirement {
+    /// The word that gives a strategy's move after every round with this outcome, if one does.
+    pub fn word_after(&self, outcome: Outcome) -> Option<Word> {
+        let table = match self {
+            Self::Classic(rule) => return Some(rule(outcome)),
+            Self::Table(table) => table,
+            _ => return None,
+        };
+        let fits = |word: Word, last: Round| word.after(last).as_pure() == Some(table[last.index()]);
+        let words = || Word::ALL.iter().copied();
+        // After a tie, your own move and theirs are the same. A word that fits every round is the one that was meant.
+        let always = words().find(|&word| Round::all().into_iter().all(|last| fits(word, last)));
+        always.or_else(|| {
+            // After a loss, people think of their opponent's move, and not of a step from their own.
+            words().filter(|word| outcome != Outcome::Loss || !matches!(word, Word::Up | Word::Down)).find(
+                |&word| Round::all().into_iter().all(|last| last.outcome() != outcome || fits(word, last)),
+            )
+        })
+    }
+}
+
+/// The move that `word` stands for, as a student is told of it.
+pub fn in_plain_words(word: Word) -> &'static str {
+    match word {
+        Word::Throw(thrown) => thrown.word(),
+        Word::Random => "a random move",
+        Word::Stick => "your own last move",
+        Word::Up => "the move that beats your own last move",
+        Word::Down => "the move that loses to your own last move",
+        Word::Copy => "your opponent's last move",
+        Word::Beat => "the move that beats your opponent's last move",
+        Word::Yield => "the move that loses to your opponent's last move",
+    }
+}

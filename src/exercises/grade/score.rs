@@ -1,0 +1,82 @@
+//! A function's score against some opponents: exact where both sides are tables, and otherwise by play.
+
+use super::attempt::Miss;
+use crate::analysis::{TOLERANCE, expected_total};
+use crate::bots::Origin;
+use crate::engine::RunContext;
+use crate::error::{Error, ErrorKind, Result};
+use crate::exercises::file::{Part, Requirement};
+use crate::players::{Functions, Player};
+use crate::schedule::plan::{Plan, Subjects};
+use crate::schedule::runner::Runner;
+use crate::stats::{Average, Estimate};
+
+/// Against each opponent, where the score cannot be worked out.
+const MATCHES: u64 = 100;
+
+/// The score of the part's function, if it can play, and how it falls short, if it does.
+pub fn attempt(origin: &Origin, part: &Part, run: &RunContext) -> Result<(Option<Estimate>, Option<Miss>)> {
+    let Requirement::Score { opponents, at_least } = &part.requirement else { return Ok((None, None)) };
+    let player =
+        Functions::read(&origin.main).and_then(|found| found.player("", origin.clone(), part.function));
+    match player.and_then(|player| expected_score(&player, opponents, run)) {
+        Ok((score, forfeit)) => {
+            let miss = || Miss { printed: shown_score(score), problem: forfeit, ..Miss::default() };
+            Ok((Some(score), (score.mean + TOLERANCE < *at_least).then(miss)))
+        }
+        Err(error) if error.kind() == ErrorKind::Input => {
+            Ok((None, Some(Miss::because(&origin.shorten_paths(&error.to_string())))))
+        }
+        Err(error) => Err(error),
+    }
+}
+
+/// The mean over `opponents`, which have been built, and what went wrong in the first match that `player` forfeited.
+pub fn expected_score(
+    player: &Player,
+    opponents: &[Player],
+    run: &RunContext,
+) -> Result<(Estimate, Option<String>)> {
+    player.build(run)?.map_err(Error::clone)?;
+    // These matches are one step of a larger task, which has its own progress bar.
+    let mut run = run.clone();
+    run.settings = run.settings.on_progress(|_, _| {});
+    let (mut exact_total, mut played) = (0.0, vec![player.clone()]);
+    for opponent in opponents {
+        match (player.proven_machine(), opponent.proven_machine()) {
+            (Some(own), Some(theirs)) => {
+                let named = [(player.name(), own), (opponent.name(), theirs)];
+                exact_total += expected_total(
+                    named,
+                    |round| round.outcome().score() as f64,
+                    run.rounds(),
+                    &run.settings.cancel,
+                )?;
+            }
+            _ => played.push(opponent.clone()),
+        }
+    }
+    let count = opponents.len() as f64;
+    if played.len() == 1 {
+        return Ok((Estimate { mean: exact_total / count, ci95: None }, None));
+    }
+    // Every student meets the same random numbers, so that equal work gets equal marks.
+    let subjects = Subjects { count: 1, label: Some("(student)".into()), has_walkovers: true };
+    let plan = Plan::new(&played, run.settings.seed.unwrap_or(1), MATCHES, &run.settings)?.with(subjects);
+    let mut runner = Runner::new(&plan, &played, &run)?;
+    runner.play(MATCHES, |_| true, |_, _| {})?;
+    let samples = Vec::from_iter((1..played.len()).map(|one| runner.total([0, one]).sample(run.rounds())));
+    let sampled = Average::of(&samples).expect("an opponent was played").estimate();
+    let overall = |mean: f64| (exact_total + mean * samples.len() as f64) / count;
+    let mut forfeits = (1..played.len()).flat_map(|one| runner.forfeits([0, one]));
+    let forfeit = forfeits.find(|forfeit| forfeit.first.player == player.name());
+    let score = Estimate { mean: overall(sampled.mean), ci95: sampled.ci95.map(|ends| ends.map(overall)) };
+    Ok((score, forfeit.map(|forfeit| format!("it forfeited a match: {}", forfeit.first.detail))))
+}
+
+/// A score a match, as in `+312.5`, with its margin of error if it comes from play.
+pub fn shown_score(score: Estimate) -> String {
+    let margin = score.ci95.map(|[low, high]| format!(" ± {:.1}", (high - low) / 2.0));
+    // Adding zero turns the -0 that rounding may give into 0.
+    format!("{:+.1}{}", (score.mean * 10.0).round() / 10.0 + 0.0, margin.unwrap_or_default())
+}
