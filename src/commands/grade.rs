@@ -6,12 +6,18 @@ use std::str::FromStr;
 use serde::Deserialize;
 
 use super::{Command, Format, Output, output};
+use crate::destination;
 use crate::error::{Error, Result};
-use crate::exercises::feedback::{feedback, prepare_feedback};
+use crate::exercises::feedback::{feedback, moodle_zip, prepare_feedback};
+use crate::exercises::file::ExerciseFile;
 use crate::exercises::grade::{Exercise, Grade, Grading};
+use crate::exercises::gradebook::Gradebook;
+use crate::files::FileKind;
 use crate::settings::Settings;
 use crate::text::excerpt;
 
+/// In the folder of feedback.
+const MOODLE_ZIP: &str = "moodle.zip";
 const EXERCISES: [(&str, Exercise); 3] =
     [("assignment", Exercise::Assignment), ("judge", Exercise::Judge), ("fcc", Exercise::Fcc)];
 
@@ -21,8 +27,7 @@ const EXERCISES: [(&str, Exercise); 3] =
 #[serde(default)]
 #[non_exhaustive]
 pub struct GradeSolutions {
-    /// Which exercise the programs solve; fcc is freeCodeCamp's Rock Paper Scissors project
-    #[cfg_attr(feature = "cli", arg(value_parser = EXERCISES.map(|(name, _)| name)))]
+    /// assignment, judge, fcc (freeCodeCamp's Rock Paper Scissors project), or your own exercise file
     pub exercise: String,
     /// Source files, executables, commands in quotes, folders of such files, or a class's zip or folder
     #[cfg_attr(feature = "cli", arg(value_name = "PROGRAM", required = true))]
@@ -30,6 +35,18 @@ pub struct GradeSolutions {
     /// Write feedback in words to this folder, a file for each student
     #[cfg_attr(feature = "cli", arg(long, value_name = "DIR"))]
     pub feedback: Option<PathBuf>,
+    /// Call each function directly, whatever `main` does; an exercise file always does this
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub functions: bool,
+    /// Give this export from Canvas, Moodle or D2L with the marks filled in, in place of the table
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
+    pub gradebook: Option<PathBuf>,
+    /// The gradebook's column for the marks, if it has several
+    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
+    pub column: Option<String>,
+    /// Keep each finished student in this file, and grade only new or changed work next time
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
+    pub save: Option<PathBuf>,
     /// Allow other text around the answer, such as "Enter a case:"
     #[cfg_attr(feature = "cli", arg(long))]
     pub ignore_prompts: bool,
@@ -49,6 +66,8 @@ pub struct GradeSolutions {
 pub struct Graded {
     /// A grade for each solution.
     pub grades: Vec<Grade>,
+    /// The text of the gradebook with the marks filled in, if one was given.
+    pub gradebook: Option<String>,
     /// A failure to write feedback is held back until the marks have been shown, so that they are not lost too.
     feedback: Result<()>,
 }
@@ -59,8 +78,21 @@ impl FromStr for Exercise {
     fn from_str(name: &str) -> Result<Self> {
         let known = EXERCISES.into_iter().find_map(|(known, exercise)| (known == name).then_some(exercise));
         known.ok_or_else(|| {
-            Error::input(format!("the exercise is `assignment`, `judge` or `fcc`, not `{}`", excerpt(name)))
+            Error::input(format!(
+                "the exercise is `assignment`, `judge`, `fcc` or an exercise file (.toml), not `{}`",
+                excerpt(name)
+            ))
         })
+    }
+}
+
+/// A built-in exercise, or else an exercise file, which is graded as the first exercise is with its functions called.
+pub(super) fn exercise_named(name: &str) -> Result<(Exercise, Option<ExerciseFile>)> {
+    match name.parse() {
+        Err(_) if FileKind::of(name.as_ref()) == FileKind::Strategy => {
+            Ok((Exercise::Assignment, Some(ExerciseFile::read(name)?)))
+        }
+        builtin => Ok((builtin?, None)),
     }
 }
 
@@ -68,15 +100,27 @@ impl Command for GradeSolutions {
     type Result = Graded;
 
     fn run(self, output: &Output, settings: &Settings) -> Result<Graded> {
-        let exercise = self.exercise.parse()?;
+        let (exercise, file) = exercise_named(&self.exercise)?;
+        if self.functions && exercise != Exercise::Assignment {
+            let message =
+                "`functions` is only for `assignment` and exercise files, since the others name no functions";
+            return Err(Error::input(message).about("functions"));
+        } else if self.column.is_some() && self.gradebook.is_none() {
+            return Err(Error::input("`column` needs `gradebook` too").about("column").about("gradebook"));
+        }
         if exercise != Exercise::Fcc && (self.runs.is_some() || self.game.is_some()) {
             let message = "`runs` and `game` are only for `rps grade fcc`; leave them out";
             return Err(Error::input(message).about("runs").about("game"));
         }
+        let grading =
+            Grading::empty(exercise, file.or_else(|| self.functions.then(ExerciseFile::assignment)));
         let mut grading = match self.submission {
-            true => Grading::of_submissions(exercise, &self.programs, settings)?,
-            false => Grading::new(exercise, &self.programs, settings)?,
+            true => grading.with_submissions(&self.programs, settings)?,
+            false => grading.with_programs(&self.programs, settings)?,
         };
+        if let Some(file) = &self.save {
+            grading = grading.save(file);
+        }
         if let Some(runs) = self.runs {
             grading = grading.runs(runs);
         }
@@ -91,21 +135,45 @@ impl Command for GradeSolutions {
             );
             return Err(Error::input(message).about("format").about("submission"));
         }
+        let read =
+            |file: &PathBuf| Gradebook::read(file, self.column.as_deref(), grading.solutions(), settings);
+        let gradebook = self.gradebook.as_ref().map(read).transpose()?;
         let notes = match &self.feedback {
             Some(folder) => prepare_feedback(folder, &grading, &self.programs)?,
             None => Vec::new(),
         };
+        let is_from_moodle =
+            grading.solutions().iter().any(|solution| solution.label.feedback_name.is_some());
+        let zip = self
+            .feedback
+            .as_ref()
+            .filter(|_| is_from_moodle && gradebook.is_some())
+            .map(|folder| folder.join(MOODLE_ZIP));
         // This comes after the feedback folder is made, since the marks may go there too.
-        let programs = self.programs.iter().map(PathBuf::from);
-        output.check(&Vec::from_iter(programs.chain(grading.files().iter().chain(&notes).cloned())), None)?;
+        let others = grading
+            .files()
+            .iter()
+            .chain(&notes)
+            .chain(&zip)
+            .chain(&self.gradebook)
+            .chain(&settings.with_files);
+        output.check(
+            &Vec::from_iter(self.programs.iter().map(PathBuf::from).chain(others.cloned())),
+            self.save.as_ref(),
+        )?;
 
-        let grades = grading.ignore_prompts(self.ignore_prompts).run(settings)?;
-        let feedback =
+        let grading = grading.ignore_prompts(self.ignore_prompts);
+        let grades = grading.run(settings)?;
+        let mut feedback =
             notes.iter().zip(&grades).try_for_each(|(file, grade)| output::write(file, &feedback(grade)));
-        Ok(Graded { grades, feedback })
+        if let Some(file) = zip {
+            let written = destination::write(&file, |out| out.write_all(&moodle_zip(&grading, &grades)?));
+            feedback = feedback.and(written.map_err(|cause| Error::writing(file.display(), cause)));
+        }
+        Ok(Graded { gradebook: gradebook.map(|book| book.filled(&grades)), grades, feedback })
     }
 
-    fn conclude(Graded { grades, feedback }: &Graded) -> Result<bool> {
+    fn conclude(Graded { grades, feedback, .. }: &Graded) -> Result<bool> {
         feedback.clone().map(|()| grades.iter().all(|grade| grade.passed == grade.total))
     }
 }

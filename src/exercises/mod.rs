@@ -4,6 +4,7 @@ pub mod assignment;
 pub mod feedback;
 pub mod file;
 pub mod grade;
+pub mod gradebook;
 mod handout;
 pub mod judge;
 pub mod starter;

@@ -130,7 +130,12 @@ reports! {
         Explained::Games(all) => Writers::all(all.as_slice()),
     };
     Graded: [Csv, Gradescope], |graded| {
-        let writers = Writers::new(graded.grades.as_slice()).csv(graded.grades.as_slice());
+        let mut writers = Writers::new(graded.grades.as_slice()).csv(graded.grades.as_slice());
+        if let Some(gradebook) = &graded.gradebook {
+            for (_, writer) in writers.writers.iter_mut().filter(|(format, _)| *format != Format::Json) {
+                *writer = Box::new(|_, out| out.write_all(gradebook.as_bytes()));
+            }
+        }
         match graded.grades.as_slice() {
             [only] => writers.with(Gradescope, |_, out| write_json(&gradescope(only), out)),
             _ => writers,

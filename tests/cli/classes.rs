@@ -52,10 +52,10 @@ fn a_download_gives_a_row_and_feedback_for_every_student() {
     assert_eq!(
         [rows[0], rows[1], rows[2], rows[4]],
         [
-            "passed,total,strategy1,strategy2,strategy3,score_round,student,mark,problem,file,notes",
-            "0,171,0,0,0,0,'=Cy,0,\"no program was handed in, only essay.pdf\",,",
-            "147,171,54,42,42,9,Ann Lee,88.89,,proj03.c,",
-            "171,171,54,54,54,9,Zoë Ng,100,,proj03.cpp,",
+            "passed,total,strategy1,strategy2,strategy3,score_round,student,mark,problem,file,notes,id,late,submitted",
+            "0,171,0,0,0,0,'=Cy,0,\"no program was handed in, only essay.pdf\",,,4,,",
+            "147,171,54,42,42,9,Ann Lee,88.89,,proj03.c,,2,,",
+            "171,171,54,54,54,9,Zoë Ng,100,,proj03.cpp,,1,,",
         ]
     );
     assert!(

@@ -7,6 +7,7 @@ mod check;
 mod classes;
 mod debugging;
 mod docs;
+mod downloads;
 mod evaluate;
 mod evolve;
 mod exercises;
