@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Command, Entrant, Output};
+use super::{Command, Entrant, Output, SolutionCheck, solution};
 use crate::bots::PythonFormat;
 use crate::conditions::Conditions;
 use crate::engine::{Cause, Description, Fault, MatchSeed, RunContext, start_with_noise};
@@ -38,13 +38,16 @@ const PARTNERS: [Partner; 4] =
 #[serde(default)]
 #[non_exhaustive]
 pub struct Check {
-    /// Bots, notebooks, archives, strategy files or folders of them
+    /// A solution to an exercise; or bots, notebooks, archives, strategy files or folders of them
     #[serde(skip)]
     #[cfg_attr(feature = "cli", arg(value_name = "PLAYER", required = true))]
     pub players: Vec<Entrant>,
     /// Play one match to its end, however long that takes; otherwise each trial stops after 2 seconds
     #[cfg_attr(feature = "cli", arg(long))]
     pub whole_match: bool,
+    /// The exercise that the files solve: assignment, judge or an exercise file [default: what each looks like]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "EXERCISE"))]
+    pub exercise: Option<String>,
 }
 
 impl Command for Check {
@@ -52,7 +55,19 @@ impl Command for Check {
 
     fn run(self, output: &Output, settings: &Settings) -> Result<Vec<Checkup>> {
         output.check(&Entrant::paths(&self.players), None)?;
-        self.examine_all(Entrant::players(&self.players, settings)?, settings)
+        let (mut checkups, mut bots) = (Vec::new(), Vec::new());
+        for entrant in &self.players {
+            match solution::recognise(entrant, self.exercise.as_deref())
+                .filter(|_| settings.function.is_none())
+            {
+                Some((path, exercise)) => checkups.push(solution::check(&path, &exercise, settings)?),
+                None => bots.push(entrant.clone()),
+            }
+        }
+        if !bots.is_empty() || checkups.is_empty() {
+            checkups.extend(self.examine_all(Entrant::players(&bots, settings)?, settings)?);
+        }
+        Ok(checkups)
     }
 
     fn conclude(checkups: &Vec<Checkup>) -> Result<bool> {
@@ -83,6 +98,9 @@ pub struct Checkup {
     pub problems: Vec<String>,
     /// What does not stop it from playing: a slow start, a gap on this machine, an unused file in its folder.
     pub warnings: Vec<String>,
+    /// For a solution to an exercise, how each function does. JSON leaves it out for a bot.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub solution: Option<SolutionCheck>,
     /// How the trials were played.
     #[serde(flatten)]
     pub conditions: Conditions,
@@ -201,6 +219,7 @@ fn examine(player: &Player, plays_whole_match: bool, run: &RunContext) -> Result
         rounds_tried,
         problems,
         warnings,
+        solution: None,
         conditions: Conditions::new(seed_of(run), &run.settings),
         time_a_move,
     })

@@ -28,6 +28,8 @@ mod improve;
 mod output;
 mod phase;
 mod saved_result;
+mod solution;
+mod starter;
 pub mod strategy_file;
 mod tournament;
 mod transcript;
@@ -50,6 +52,8 @@ pub use phase::Phase;
 pub use saved_result::SavedResult;
 #[cfg(fuzzing)]
 pub use saved_result::fuzz_saved_run;
+pub use solution::{ExtraStrategy, SolutionCheck};
+pub use starter::{Starter, StarterText};
 pub use tournament::{Missing, MissingPair, PairResult, Standing, Tournament, TournamentResult};
 pub use tune::{Candidate, Confirmation, Tune, Tuning};
 

@@ -9,7 +9,7 @@ use crate::analysis::Analysis;
 use crate::commands::Format::{Csv, Gradescope, Html};
 use crate::commands::{
     Checkup, Comparison, Evaluation, Evolution, Explained, Format, GameExplanation, Graded, Improvement,
-    MatchResult, SavedResult, TournamentResult, Tuning,
+    MatchResult, SavedResult, StarterText, TournamentResult, Tuning,
 };
 use crate::records::Fit;
 use crate::strategies::Builtin;
@@ -112,6 +112,7 @@ reports! {
     Improvement: [], |found| Writers::new(found);
     GameExplanation: [], |found| Writers::new(found);
     Vec<Checkup>: [], |all| Writers::new(all.as_slice());
+    StarterText: [], |starter| Writers::new(starter);
     Fit: [Csv], |found| Writers::new(found).csv(found);
     Tuning: [Csv], |found| Writers::new(found).csv(found);
     Evaluation: [Csv, Html], |found| Writers::all(found);

@@ -5,6 +5,7 @@ mod bots;
 mod changed_bots;
 mod check;
 mod classes;
+mod course;
 mod debugging;
 mod docs;
 mod downloads;

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
-use rps_lab::commands::{Analyze, Check, FitStrategies, GradeSolutions};
+use rps_lab::commands::{Analyze, Check, FitStrategies, GradeSolutions, Starter};
 use rps_lab::{
     Builtin, Compare, Evaluate, Evolve, Explain, Improve, Match, SavedResult, Settings, Tournament, Tune,
 };
@@ -24,14 +24,15 @@ For everyone
   list         The built-in strategies, and how to name other players
 
 For students and teachers
-  grade        Test solutions to the two exercises, or to freeCodeCamp's project
+  starter      Write the file to start an exercise from
+  check        Test your solution, or try a bot out, and explain what is wrong
+  grade        Mark solutions to an exercise, or to freeCodeCamp's project
   analyze      Exact scores, openings and exploitability
   improve      The change of rule that helps a strategy most
   assignment   The first exercise: three strategies and a round scorer
   judge        The second: judge a game from two lines of moves
 
 For bot authors
-  check        Try a bot out and explain its problems
   compare      Did my change help?
   tune         Which values make it play best?
 
@@ -109,8 +110,13 @@ pub enum Request {
     /// Which strategies do the people in these games follow?
     #[command(after_help = "Example:\n  rps fit lab.csv --candidates @classic copy random")]
     Fit(Run<FitStrategies>),
-    /// Try a bot out and explain its problems
-    #[command(after_help = "Example:\n  rps check agent.py \"cmd:./my-bot --fast\"")]
+    /// Write the file to start an exercise from
+    #[command(
+        after_help = "Examples:\n  rps starter assignment --language cpp -o proj03.cpp\n  rps starter course.toml --handout"
+    )]
+    Starter(Run<Starter>),
+    /// Test your solution, or try a bot out, and explain what is wrong
+    #[command(after_help = "Examples:\n  rps check proj03.cpp\n  rps check agent.py \"cmd:./my-bot --fast\"")]
     Check(Run<Check>),
     /// Score one player against a pool: return, exploitability and aggregate
     #[command(after_help = "Example:\n  rps evaluate agent.py --against @rrps --matches 100")]
@@ -133,16 +139,16 @@ Moves are 1 rock, 2 paper, 3 scissors. A result is 0 for a tie, else the winner'
 Example:
   echo 4 1 2 | rps assignment
 
-To test your own solution: rps grade assignment proj03.cpp")]
+To test your own solution: rps check proj03.cpp")]
     Assignment,
     /// Judge a game from two lines of moves
     #[command(
         after_help = "Examples:\n  printf 'S P R\\nR R S\\n' | rps judge\n  rps judge game.txt --explain"
     )]
     Judge(judge::JudgeArgs),
-    /// Test solutions to either exercise, or to freeCodeCamp's project
+    /// Mark solutions to an exercise, or to freeCodeCamp's project
     #[command(
-        after_help = "Examples:\n  rps grade assignment proj03.cpp\n  rps grade judge ./my-judge\n  rps grade fcc RPS.py\n  rps grade assignment solutions/ --format csv --output marks.csv\n\n--move-time is the time for one case."
+        after_help = "Examples:\n  rps grade assignment proj03.cpp\n  rps grade judge ./my-judge\n  rps grade fcc RPS.py\n  rps grade assignment solutions/ --format csv --output marks.csv\n  rps grade course.toml class.zip --gradebook export.csv -o marks.csv --feedback notes/\n\n--move-time is the time for one case."
     )]
     Grade(Run<GradeSolutions>),
     /// Print completions for a shell
@@ -162,9 +168,9 @@ To test your own solution: rps grade assignment proj03.cpp")]
 fn offers(command: &str, setting: &clap::Arg) -> bool {
     let (name, is_limit) = (setting.get_id().as_str(), setting.get_help_heading().is_some());
     match command {
-        "report" | "list" | "assignment" | "judge" | "completions" | "man" => false,
+        "report" | "list" | "starter" | "assignment" | "judge" | "completions" | "man" => false,
         "fit" => matches!(name, "seed" | "jobs"),
-        "grade" => matches!(name, "seed" | "jobs") || is_limit,
+        "grade" => matches!(name, "seed" | "jobs" | "with_files") || is_limit,
         "play" => matches!(name, "rounds" | "noise" | "seed") || is_limit,
         "match" => !matches!(name, "jobs" | "function" | "skip_broken"),
         "analyze" => !matches!(name, "rules" | "seed" | "skip_broken"),

@@ -51,6 +51,7 @@ fn run(request: Request, settings: &Settings) -> CommandResult {
         Request::Explain(args) => args.run(settings),
         Request::Evolve(args) => args.run(settings),
         Request::Fit(args) => args.run(settings),
+        Request::Starter(args) => args.run(settings),
         Request::Check(args) => args.run(settings),
         Request::Evaluate(args) => args.run(settings),
         Request::Compare(args) => args.run(settings),

@@ -1,12 +1,17 @@
 use super::Page;
-use crate::commands::Checkup;
+use crate::commands::{Checkup, ExtraStrategy, SolutionCheck, StarterText};
+use crate::report::feedback::shown_score;
 use crate::report::{Style, ToTable};
-use crate::text::counted;
+use crate::text::{counted, listed};
 
 impl ToTable for [Checkup] {
     fn to_table(&self, style: Style) -> String {
         let mut page = Page::new(style);
         for checkup in self {
+            if let Some(solution) = &checkup.solution {
+                page.solution(checkup, solution);
+                continue;
+            }
             let verdict = match (checkup.ok, checkup.rounds_tried) {
                 (false, _) => "has problems".into(),
                 (true, tried) if tried < checkup.conditions.rounds => {
@@ -37,5 +42,54 @@ impl ToTable for [Checkup] {
             }
         }
         page.text
+    }
+}
+
+impl Page {
+    fn wrapped_remarks(&mut self, remarks: &[String]) -> &mut Self {
+        for remark in remarks {
+            let mut lines = remark.lines();
+            self.bullet(lines.next().unwrap_or_default());
+            for line in lines {
+                self.line(&self.wrapped(line.trim_start().trim_start_matches("- "), ["    ", "    "]), false);
+            }
+        }
+        self
+    }
+
+    fn solution(&mut self, checkup: &Checkup, SolutionCheck { grade, strategies }: &SolutionCheck) {
+        let file = checkup.file.as_deref().unwrap_or(&checkup.name);
+        let right =
+            Vec::from_iter(grade.functions.iter().filter(|one| one.passed == one.total).map(|one| one.name));
+        self.heading(&match (right.len(), grade.functions.len()) {
+            _ if grade.problem.is_some() => format!("{file} cannot be tested yet. Mend this first:"),
+            (0, _) => format!("{file}: no part is right yet."),
+            (passed, all) if passed == all => format!("{file}: every part is right."),
+            (passed, all) => format!("{file}: {passed} of {all} parts right ({}).", listed(&right)),
+        });
+        self.gap();
+        match &grade.problem {
+            // The compiler's lines point at each other, so they are not wrapped.
+            Some(problem) => self.quote(problem),
+            None => self.wrapped_remarks(&checkup.problems),
+        };
+        for ExtraStrategy { name, opponents, score, advice, code } in strategies {
+            let (score, opponents) = (shown_score(*score), listed(opponents));
+            self.gap().say(&format!("{name} scores {score} a match against {opponents}. A score is the rounds won less the rounds lost. {advice}"));
+            if let Some(code) = code {
+                self.say(&format!("Put this at the start of {name}:")).quote(code);
+            }
+        }
+        if !checkup.warnings.is_empty() {
+            self.gap().wrapped_remarks(&checkup.warnings);
+        }
+        self.text.truncate(self.text.trim_end().len());
+        self.text.push('\n');
+    }
+}
+
+impl ToTable for StarterText {
+    fn to_table(&self, _: Style) -> String {
+        self.text.clone()
     }
 }
