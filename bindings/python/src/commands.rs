@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use rps_lab::commands::{Analyze, Check, Command, FitStrategies, GradeSolutions, Output};
+use rps_lab::commands::{Analyze, Check, Command, FitStrategies, GradeSolutions, Output, Starter};
 use rps_lab::judge::Game;
 use rps_lab::report::{Report, destination};
 use rps_lab::{
@@ -53,6 +53,7 @@ pub fn run(
         "explain" => run_as(call, &flags, |it: &mut Explain| {
             (it.player, it.against) = (subjects.first().cloned(), pool)
         }),
+        "starter" => run_as(call, &flags, |_: &mut Starter| {}),
         "grade" => run_as(call, &flags, |_: &mut GradeSolutions| {}),
         _ => Err(InputError::new_err(format!("there is no command {command:?}"))),
     }

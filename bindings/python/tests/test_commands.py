@@ -185,3 +185,12 @@ def test_the_manuals_examples_run():
     assert blocks
     for block in blocks:
         exec(block, {})
+
+
+def test_a_starter_file_is_checked_and_graded_function_by_function(folder):
+    code = rps.starter("assignment", "python").replace("return -1", "return previous_play % 3 + 1", 1)
+    with open("p.py", "w") as file:
+        file.write(code)
+    assert rps.grade("assignment", "p.py", functions=True, save="grades.run")[0].mark == 25
+    assert rps.check("p.py")[0].solution.grade.functions[0].earned == 25
+    assert rps.starter("judge", handout=True).startswith("# The judge")

@@ -29,6 +29,7 @@ from ._commands import (
     list_builtins,
     match,
     report,
+    starter,
     tournament,
     tune,
 )
@@ -65,6 +66,7 @@ __all__ = [
     "play",
     "report",
     "results",
+    "starter",
     "tournament",
     "tune",
 ]

@@ -204,10 +204,14 @@ def check(
     rounds: int | None = None,
     seed: int | None = None,
     whole_match: bool = False,
+    exercise: Path | None = None,
     **settings: Unpack[Settings],
 ) -> results.Checkups:
-    """Tries each bot out, and explains its problems. `whole_match` plays one match to its end, however slow."""
-    flags = dict(settings, rounds=rounds, seed=seed, whole_match=whole_match)
+    """Tests each solution to an exercise, or tries each bot out, and explains its problems.
+
+    `whole_match` plays one match to its end, however slow. `exercise` is the exercise file that solutions are for.
+    """
+    flags = dict(settings, rounds=rounds, seed=seed, whole_match=whole_match, exercise=exercise)
     return results.Checkups(_native.run("check", [], many(players), flags))
 
 
@@ -274,11 +278,26 @@ def tune(
     return results.Tuning(_native.run("tune", [one(player)], many(against), dict(flags, set=axes)))
 
 
+def starter(
+    exercise: Literal["assignment", "judge"] | Path,
+    language: Literal["cpp", "c", "python", "java"] | None = None,
+    *,
+    handout: bool = False,
+) -> str:
+    """The file that students start an exercise from, or with `handout` the task in Markdown."""
+    flags = {"exercise": exercise, "language": language, "handout": handout}
+    return _native.run("starter", [], [], flags).get("table") or ""
+
+
 def grade(
-    exercise: Literal["assignment", "judge", "fcc"],
+    exercise: Literal["assignment", "judge", "fcc"] | Path,
     programs: Path | Iterable[Path],
     *,
     feedback: Path | None = None,
+    functions: bool = False,
+    gradebook: Path | None = None,
+    column: str | None = None,
+    save: Path | None = None,
     ignore_prompts: bool = False,
     submission: bool = False,
     runs: int | None = None,
@@ -289,10 +308,15 @@ def grade(
 ) -> results.Grades:
     """Tests solutions, or a class's download, on every input. `feedback` is a folder for a file a student.
 
+    `exercise` may be an exercise file. Its functions are called directly, as those of "assignment" are with
+    `functions`. With a `gradebook`, the result's `to_csv()` is that table with the marks filled in. `save` keeps
+    finished students for the next run.
+
     "fcc" is freeCodeCamp's test, run `runs` times. `game` is one RPS_game.py for all.
     """
     flags = dict(limits, feedback=feedback, ignore_prompts=ignore_prompts, submission=submission, jobs=jobs)
     flags.update(exercise=exercise, programs=_paths(programs), seed=seed)
+    flags.update(functions=functions, gradebook=gradebook, column=column, save=save)
     if exercise == "fcc":
         flags.update(runs=runs, game=game)
     return results.Grades(_native.run("grade", [], [], flags))

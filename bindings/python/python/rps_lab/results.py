@@ -487,25 +487,6 @@ class GameExplanation(Account):
     version: str
 
 
-class Checkup(Fields):
-    """What `check` found out about one player."""
-
-    name: str
-    ok: bool
-    format: str
-    interpreter: str | None
-    file: str | None = None
-    replays: bool | None
-    rounds_tried: int
-    problems: list[str]
-    warnings: list[str]
-    seed: int
-    rounds: int
-    rules: str = "standard"
-    noise: float = 0.0
-    version: str
-
-
 class FunctionGrade(Fields):
     """How one part of a program did."""
 
@@ -513,6 +494,12 @@ class FunctionGrade(Fields):
     passed: int
     total: int
     pattern: str | None
+    marks: float
+    earned: float
+    all_or_nothing: bool
+    hidden: bool
+    missing: str | None = None
+    score: Estimate | None = None
 
 
 class Failure(Fields):
@@ -525,6 +512,7 @@ class Failure(Fields):
     problem: str | None
     situation: str
     possible: bool
+    call: str | None = None
 
 
 class FccOpponent(Fields):
@@ -561,12 +549,52 @@ class Grade(Fields):
     functions: list[FunctionGrade]
     failures: list[Failure]
     student: str
+    id: str | None = None
+    late: bool | None = None
+    submitted: str | None = None
     mark: float
     file: str | None
     notes: list[str]
     warnings: list[str]
     problem: str | None
     fcc: FccTest | None = None
+    version: str
+
+
+class ExtraStrategy(Fields):
+    """A strategy that follows no given rule."""
+
+    name: str
+    opponents: list[str]
+    score: Estimate
+    advice: str
+    code: str | None
+
+
+class SolutionCheck(Fields):
+    """How a solution to an exercise does."""
+
+    grade: Grade
+    strategies: list[ExtraStrategy]
+
+
+class Checkup(Fields):
+    """What `check` found out about one player."""
+
+    name: str
+    ok: bool
+    format: str
+    interpreter: str | None
+    file: str | None = None
+    replays: bool | None
+    rounds_tried: int
+    problems: list[str]
+    warnings: list[str]
+    solution: SolutionCheck | None = None
+    seed: int
+    rounds: int
+    rules: str = "standard"
+    noise: float = 0.0
     version: str
 
 
