@@ -3,7 +3,7 @@
 //! In a `console` block, each line that starts with `$` is run in a folder that holds a copy of
 //! `examples/`, and must print what follows it. `UPDATE_DOCS=1` writes the output into the page.
 //! Each of its programs must succeed, unless the line ends with a comment such as `# exits with 2`.
-//! A `toml` block must be a valid strategy file.
+//! A `toml` block must be a valid strategy file or exercise file.
 
 use std::path::{Path, PathBuf};
 
@@ -74,7 +74,9 @@ fn every_example_prints_what_the_page_shows() {
         sessions += blocks(&page, "console").count();
         for file in blocks(&page, "toml") {
             assert!(
-                file.starts_with("[dependencies]") || rps_lab::Machine::from_toml(file).is_ok(),
+                file.starts_with("[dependencies]")
+                    || rps_lab::Machine::from_toml(file).is_ok()
+                    || rps_lab::ExerciseFile::from_toml(file).is_ok(),
                 "{file}"
             );
         }
