@@ -151,18 +151,23 @@ impl Gradebook {
         self.cells(row, &titles).map(bare).collect()
     }
 
-    fn full_marks(&self, row: usize) -> Result<f64> {
-        let title = &self.rows[0][self.column];
-        let written = match self.platform {
-            Moodle if self.find("Scale").is_some() => {
-                return Err(Error::input("the assignment is graded on a scale; give it points"));
-            }
+    /// Full marks for the student of this row, as the table writes them. Empty if it does not say.
+    fn written_points(&self, row: usize) -> &str {
+        match self.platform {
             Moodle => self.cell(row, self.find("Maximum Grade")),
-            D2l => {
-                D2L_ITEM.captures(title).and_then(|found| found.get(2)).map_or("", |points| points.as_str())
-            }
+            D2l => D2L_ITEM
+                .captures(&self.rows[0][self.column])
+                .and_then(|found| found.get(2))
+                .map_or("", |points| points.as_str()),
             _ => self.points_row().map_or("", |row| self.cell(row, Some(self.column))),
-        };
+        }
+    }
+
+    fn full_marks(&self, row: usize) -> Result<f64> {
+        if self.platform == Moodle && self.find("Scale").is_some() {
+            return Err(Error::input("the assignment is graded on a scale; give it points"));
+        }
+        let (title, written) = (&self.rows[0][self.column], self.written_points(row));
         let points =
             if written.is_empty() { Some(100.0) } else { number(written).filter(|&points| points > 0.0) };
         points.ok_or_else(|| {
@@ -175,7 +180,8 @@ impl Gradebook {
     }
 
     fn place(&mut self, solutions: &[Solution], settings: &Settings) -> Result<()> {
-        let rows = (1..self.rows.len()).filter(|&row| Some(row) != self.points_row());
+        let points_row = self.points_row();
+        let rows = (1..self.rows.len()).filter(|&row| Some(row) != points_row);
         let roster =
             rows.map(|row| Listed { row, ids: self.ids(row), spellings: spellings(&self.name(row)) });
         let roster = Vec::from_iter(roster.filter(|one| !one.ids.is_empty() || !one.spellings.is_empty()));
@@ -254,11 +260,14 @@ impl Gradebook {
 
     /// The table with the marks of `grades`, which are those of the solutions that it was read for.
     pub fn filled(mut self, grades: &[Grade]) -> String {
-        let has_decimal_commas = self.delimiter == b';';
         for (grade, (row, points)) in
             grades.iter().zip(&self.places).filter_map(|(grade, place)| Some((grade, (*place)?)))
         {
             let mark = ((grade.mark * points).round() / 100.0).to_string();
+            // A mark is written as the table writes its own numbers. Semicolons go with decimal commas.
+            let written = self.written_points(row);
+            let has_decimal_commas =
+                written.contains(',') || self.delimiter == b';' && !written.contains('.');
             let cells = &mut self.rows[row];
             cells.resize(cells.len().max(self.column + 1), String::new());
             cells[self.column] = if has_decimal_commas { mark.replace('.', ",") } else { mark };
