@@ -256,7 +256,11 @@ impl<'a> Build<'a> {
                     code.replace(&format!("{class}()"), &format!("{class}(rpslab.Calls.RANDOM.nextLong())"));
             }
         }
-        let name = found.public_class.map_or(self.main.clone(), |class| format!("{class}.java").into());
+        // No file can have a longer name, and the compiler will then say what is wrong.
+        let name = found
+            .public_class
+            .filter(|class| class.len() < 250)
+            .map_or(self.main.clone(), |class| format!("{class}.java").into());
         std::fs::write(self.copy_of(&name), code)?;
         Ok(Some(self.copy_of(&name)))
     }

@@ -1,5 +1,7 @@
 //! A function's score against some opponents: exact where both sides are tables, and otherwise by play.
 
+use std::time::Duration;
+
 use super::attempt::Miss;
 use crate::analysis::{TOLERANCE, expected_total};
 use crate::bots::Origin;
@@ -10,9 +12,12 @@ use crate::players::{Functions, Player};
 use crate::schedule::plan::{Plan, Subjects};
 use crate::schedule::runner::Runner;
 use crate::stats::{Average, Estimate};
+use crate::text::printable;
 
 /// Against each opponent, where the score cannot be worked out.
 const MATCHES: u64 = 100;
+/// With the usual two minutes a match, one slow function would hold a class up for hours.
+const MATCH_TIME: Duration = Duration::from_secs(2);
 
 /// The score of the part's function, if it can play, and how it falls short, if it does.
 pub fn attempt(origin: &Origin, part: &Part, run: &RunContext) -> Result<(Option<Estimate>, Option<Miss>)> {
@@ -37,10 +42,14 @@ pub fn expected_score(
     opponents: &[Player],
     run: &RunContext,
 ) -> Result<(Estimate, Option<String>)> {
-    player.build(run)?.map_err(Error::clone)?;
     // These matches are one step of a larger task, which has its own progress bar.
     let mut run = run.clone();
     run.settings = run.settings.on_progress(|_, _| {});
+    // The limit applies to both sides, and an opponent that is an outside bot may need the usual one.
+    if !opponents.iter().flat_map(Player::backend).any(|opponent| opponent.can_forfeit()) {
+        run.settings.match_time.get_or_insert(MATCH_TIME);
+    }
+    player.build(&run)?.map_err(Error::clone)?;
     let (mut exact_total, mut played) = (0.0, vec![player.clone()]);
     for opponent in opponents {
         match (player.proven_machine(), opponent.proven_machine()) {
@@ -68,10 +77,16 @@ pub fn expected_score(
     let samples = Vec::from_iter((1..played.len()).map(|one| runner.total([0, one]).sample(run.rounds())));
     let sampled = Average::of(&samples).expect("an opponent was played").estimate();
     let overall = |mean: f64| (exact_total + mean * samples.len() as f64) / count;
-    let mut forfeits = (1..played.len()).flat_map(|one| runner.forfeits([0, one]));
-    let forfeit = forfeits.find(|forfeit| forfeit.first.player == player.name());
+    let forfeits = (1..played.len()).flat_map(|one| runner.forfeits([0, one]));
+    let (own, theirs): (Vec<_>, Vec<_>) = forfeits.partition(|forfeit| forfeit.first.player == player.name());
+    for forfeit in theirs {
+        run.settings.warn(&format!(
+            "the opponent {} forfeited a match, which raises a score",
+            printable(&forfeit.first.player)
+        ));
+    }
     let score = Estimate { mean: overall(sampled.mean), ci95: sampled.ci95.map(|ends| ends.map(overall)) };
-    Ok((score, forfeit.map(|forfeit| format!("it forfeited a match: {}", forfeit.first.detail))))
+    Ok((score, own.first().map(|forfeit| format!("it forfeited a match: {}", forfeit.first.detail))))
 }
 
 /// A score a match, as in `+312.5`, with its margin of error if it comes from play.
