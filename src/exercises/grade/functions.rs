@@ -32,7 +32,7 @@ pub fn build(
     if let Some(mistake) = &found.mistake {
         return Err(Error::input(format!("{name} has a syntax error ({})", printable(mistake))));
     }
-    let compiled = if is_python(path) { None } else { Some(Definitions::read(path)?) };
+    let compiled = if is_python(path) { None } else { Some(with_companions(path)?) };
     let mut functions = Vec::new();
     for (number, part) in (1..).zip(&exercise.parts) {
         let arity = part.parameters().len();
@@ -48,6 +48,18 @@ pub fn build(
     }
     answers.notes.extend(note_on_main(path, &source, exercise)?);
     build_calls(origin, &functions, run)
+}
+
+/// A function may be declared in the student's `rules.h`, and defined in the `rules.cpp` that is built with it.
+fn with_companions(path: &Path) -> Result<Definitions> {
+    let mut found = Definitions::read(path)?;
+    for header in &found.headers {
+        let source = header.with_extension(path.extension().unwrap_or_default());
+        found
+            .functions
+            .extend(Definitions::read(&source).into_iter().flat_map(|companion| companion.functions));
+    }
+    Ok(found)
 }
 
 fn may_import(python: &str, name: &str) -> bool {
