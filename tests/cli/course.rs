@@ -112,6 +112,10 @@ fn a_function_earns_its_marks_whatever_the_rest_of_the_file_does() {
     lab.rps("check renamed.c")
         .says("no function `strategy1`, but the file has `st1`.")
         .says("There is no function `strategy2`. ");
+    lab.write("rules.h", "int score_round(int, int);")
+        .write("rules.c", "int score_round(int a, int b) { return (a - b + 3) % 3; }");
+    lab.write("split.c", format!("#include <stdio.h>\n#include \"rules.h\"\n{cycle}\n"));
+    assert_eq!(passed(&json(&lab, "grade assignment split.c --functions")[0]), [54, 0, 0, 9]);
     lab.rps("grade judge bare.c --functions").refused("--functions is only for");
 }
 
@@ -292,4 +296,13 @@ fn udacitys_classes_play_and_so_do_entries_that_need_the_teachers_files() {
     assert_eq!(json(&lab, "match ann.c rock --with teacher/bot.h teacher/driver.c")["score"], 1000);
     lab.rps("match ann.c rock --with teacher/gone.c").refused("gone.c");
     lab.rps("match ann.c rock --with rps.py").refused("C, C++ and Java");
+}
+
+#[test]
+fn the_first_versions_of_an_exercise_file_and_of_saved_grades_open() {
+    let lab = Lab::new();
+    lab.shell("cp $ROOT/tests/fixtures/exercise-1/* .").succeeded();
+    // `mirror` is right and `winner` is missing: 30 marks of 50.
+    assert_eq!(json(&lab, "grade course.toml ann.py --save grades.run")[0]["mark"], 60.0);
+    assert!(lab.read("grades.run").starts_with(include_str!("../fixtures/exercise-1/grades.run")));
 }
