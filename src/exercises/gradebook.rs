@@ -102,7 +102,8 @@ impl Gradebook {
 
     /// Canvas gives each assignment's points in a row of their own.
     fn points_row(&self) -> Option<usize> {
-        (1..self.rows.len()).find(|&row| self.cell(row, Some(0)).eq_ignore_ascii_case("Points Possible"))
+        let says_so = |cell: &String| cell.to_lowercase().split_whitespace().eq(["points", "possible"]);
+        self.rows.iter().position(|row| row.iter().any(says_so))
     }
 
     fn choose_column(&self, wanted: Option<&str>) -> Result<usize> {
@@ -146,8 +147,15 @@ impl Gradebook {
     fn ids(&self, row: usize) -> Vec<String> {
         let titles =
             ["ID", "Identifier", "SIS User ID", "SIS Login ID", "ID number", "OrgDefinedId", "Username"];
-        // D2L writes `#alee`, and Moodle writes `Participant 1002`.
-        let bare = |id: &str| id.trim_start_matches('#').rsplit(' ').next().unwrap_or(id).to_lowercase();
+        // D2L writes `#alee`, Moodle writes `Participant 1002`, and pandas turns 101 into `101.0`.
+        let bare = |id: &str| {
+            id.trim_start_matches('#')
+                .trim_end_matches(".0")
+                .rsplit(char::is_whitespace)
+                .next()
+                .unwrap_or(id)
+                .to_lowercase()
+        };
         self.cells(row, &titles).map(bare).collect()
     }
 
@@ -217,6 +225,12 @@ impl Gradebook {
                 "{} is in the gradebook but has no submission, so that cell is left as it was",
                 printable(&name)
             ));
+        }
+        if self.places.iter().flatten().any(|&(row, _)| self.written_points(row).is_empty()) {
+            warnings.push(
+                "the gradebook does not say how many points the assignment has, so the marks are out of 100"
+                    .into(),
+            );
         }
         warnings.iter().for_each(|warning| settings.warn(warning));
         let (count, title) =

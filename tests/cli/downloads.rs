@@ -114,6 +114,8 @@ fn canvas_gets_its_own_table_back_with_only_the_marks_changed() {
     grade(&lab, "--gradebook export.csv --column Quiz -o export.csv").refused("would overwrite");
     let run = grade(&lab, "--gradebook export.csv --column 'project 3' -o marks.csv");
     assert_eq!(lab.read("marks.csv"), table("5", "1.67"));
+    lab.write("moved.csv", "ID,Student,P (8)\n,Points\u{a0}Possible,20\n101.0,Ann,\n");
+    assert!(grade(&lab, "--gradebook moved.csv").stdout.ends_with("Ann,5\n"));
     // Bo Wu's name fits, but the id shows that this is someone else.
     assert!(
         run.stderr.contains("wubo is not in the gradebook")
