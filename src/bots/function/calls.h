@@ -6,6 +6,9 @@ extern "C"
 #endif
     int rps_sscanf(const char *, const char *, ...) RPS_SYMBOL("sscanf");
 
+/* A warning that this is unused would turn up among the student's errors. */
+__attribute__((unused)) static int (*rps_unused)(rps_wide (*)(int, int, int, int)) = rps_serve;
+
 /* A function's number, and then its arguments. */
 static rps_int rps_numbers[5];
 
@@ -15,7 +18,7 @@ static void rps_read_call(void) {
     rps_sscanf(line, "%d %d %d %d %d", rps_numbers, rps_numbers + 1, rps_numbers + 2, rps_numbers + 3, rps_numbers + 4);
 }
 
-static void rps_print(rps_wide value) {
+__attribute__((unused)) static void rps_print(rps_wide value) {
     rps_fprintf(rps_answers, "%lld\n", value);
     rps_fflush(rps_answers);
 }
