@@ -1,5 +1,7 @@
 //! From a source file to a program.
 
+mod sources;
+
 use std::collections::{BTreeSet, HashSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -8,7 +10,6 @@ use std::time::Duration;
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::definitions::Definitions;
 use super::executable::{BuildOutput, Executable};
 use super::origin::Origin;
 use super::shortcuts::Shortcuts;
@@ -16,7 +17,7 @@ use super::teachers_files::TeachersFiles;
 use super::{diagnostics, toolchain};
 use crate::engine::RunContext;
 use crate::error::{Error, ErrorKind, Result};
-use crate::files::{FileKind, HEADERS, Language, Toolchain, absolute, name_of, read_source};
+use crate::files::{FileKind, Language, Toolchain, absolute, name_of, read_source};
 use crate::limits;
 use crate::os::{
     Access, CommandLine, Confinement, Ending, RunOptions, RunOutput, Scratch, check_room, make_executable,
@@ -190,99 +191,6 @@ impl<'a> Build<'a> {
 
     fn program(&self) -> PathBuf {
         self.folder.path().join("program")
-    }
-
-    /// The sources beside it that go with the headers it includes: `rules.cpp` for `rules.h`.
-    fn companions(&self, code: &str) -> Vec<PathBuf> {
-        let neighbours = crate::os::folder_entries(self.beside()).unwrap_or_default();
-        let is_included = |file: &Path| code.contains(&format!("\"{}\"", name_of(file)));
-        let is_companion = |path: &PathBuf| {
-            let has_header = HEADERS.iter().any(|extension| is_included(&path.with_extension(extension)));
-            let is_same_language = FileKind::of(path) == FileKind::Source(self.language);
-            *path != self.main && is_same_language && has_header && !is_included(path) && !path.is_symlink()
-        };
-        neighbours.into_iter().filter(is_companion).collect()
-    }
-
-    fn copy_of(&self, file: &Path) -> PathBuf {
-        self.folder.path().join(file.file_name().unwrap_or_default())
-    }
-
-    /// Compilers want UTF-8. If decoding changes one file, all are copied, to find each other's copies.
-    ///
-    /// Otherwise they are built in place, where a path such as Rust's `mod rules;` still leads to its file.
-    fn copy_as_utf8(&self, companions: &[PathBuf]) -> std::io::Result<Vec<PathBuf>> {
-        let mut files = BTreeSet::from_iter(companions.iter().chain([&self.main]).cloned());
-        if self.language.is_c_or_cpp() {
-            let beside = self.beside().canonicalize()?;
-            // Only what the sandbox would show the compiler: a source beside it may be a rival's.
-            let is_own = |header: &PathBuf| {
-                header.parent() == Some(&beside) && FileKind::of(header) == FileKind::Header
-            };
-            let headers =
-                files.iter().flat_map(|file| Definitions::read(file)).flat_map(|found| found.headers);
-            files.extend(Vec::from_iter(headers.filter(is_own)));
-        }
-        let read = |file: &PathBuf| text::read_file(file, limits::SOURCE_BYTES).unwrap_or_default();
-        if files.iter().map(read).all(|bytes| text::to_utf8(&bytes).as_bytes() == bytes) {
-            return Ok(Vec::new());
-        }
-        files.iter().try_for_each(|file| std::fs::write(self.copy_of(file), &*text::decode(&read(file))))?;
-        Ok(files.into_iter().collect())
-    }
-
-    /// A copy of the entry's file to compile in its place, if our code or the teacher's is to call into it.
-    fn edited_copy(
-        &self,
-        code: &str,
-        wrapper: Option<&Wrapper>,
-        teachers: &TeachersFiles,
-    ) -> std::io::Result<Option<PathBuf>> {
-        let leaves_out_main = wrapper.map_or(teachers.driver.is_some(), |wrapper| wrapper.leaves_out_main);
-        if !leaves_out_main {
-            return Ok(None);
-        }
-        let (found, mut code) = (Definitions::of_source(code, self.is_java()), code.to_owned());
-        if let Some(main) = found.main {
-            // The line numbers in the compiler's messages stay right.
-            code.replace_range(main.clone(), &"\n".repeat(code[main].matches('\n').count()));
-        }
-        if self.is_java() && wrapper.is_some() {
-            // Java has no way to seed these from outside.
-            code = code.replace("java.lang.Math.random()", "Math.random()");
-            code = code.replace("Math.random()", "rpslab.Calls.RANDOM.nextDouble()");
-            for class in ["new Random", "new java.util.Random"] {
-                code =
-                    code.replace(&format!("{class}()"), &format!("{class}(rpslab.Calls.RANDOM.nextLong())"));
-            }
-        }
-        // No file can have a longer name, and the compiler will then say what is wrong.
-        let name = found
-            .public_class
-            .filter(|class| class.len() < 250)
-            .map_or(self.main.clone(), |class| format!("{class}.java").into());
-        std::fs::write(self.copy_of(&name), code)?;
-        Ok(Some(self.copy_of(&name)))
-    }
-
-    /// The file to compile.
-    fn wrap(&self, source: PathBuf, wrapper: Option<&Wrapper>) -> std::io::Result<PathBuf> {
-        let Some(wrapper) = wrapper else { return Ok(source) };
-        if self.is_java() {
-            let package = self.folder.path().join("rpslab");
-            std::fs::create_dir(&package)?;
-            std::fs::write(package.join("Calls.java"), &wrapper.after)?;
-            return Ok(package.join("Calls.java"));
-        }
-        let wrapping = self.folder.path().join(diagnostics::WRAPPER_FILE);
-        let mut name = name_of(&source);
-        // `#include` has no way to escape these.
-        if name.contains(['"', '\n', '\r', '\u{fffd}']) {
-            name = name.replace(['"', '\n', '\r', '\u{fffd}'], "_");
-            std::fs::copy(&source, self.folder.path().join(&name))?;
-        }
-        std::fs::write(&wrapping, format!("{}#include \"{name}\"\n{}", wrapper.before, wrapper.after))?;
-        Ok(wrapping)
     }
 
     /// The flags that a precompiled header has to be built with too.
