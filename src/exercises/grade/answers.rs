@@ -35,7 +35,7 @@ pub struct Answers {
 }
 
 /// Makes a program of a solution. It may note in the answers what it has found out on the way.
-pub type Builder<'a> = dyn Fn(&Solution, &mut Answers) -> Result<Arc<dyn Program>> + Sync + 'a;
+pub type ProgramMaker<'a> = dyn Fn(&Solution, &mut Answers) -> Result<Arc<dyn Program>> + Sync + 'a;
 
 impl Grading {
     pub(super) fn build(
@@ -53,7 +53,7 @@ impl Grading {
     pub(super) fn answers_of(
         &self,
         solution: &Solution,
-        build: &Builder,
+        build: &ProgramMaker,
         cases: &[Case],
         run: &RunContext,
         progress: &Progress,

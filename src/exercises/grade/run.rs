@@ -3,7 +3,7 @@
 use std::slice;
 use std::sync::Arc;
 
-use super::answers::{Answers, Builder, CASES_A_BUILD};
+use super::answers::{Answers, CASES_A_BUILD, ProgramMaker};
 use super::cases::{self, Case, Exercise};
 use super::saved::{self, SavedGrades};
 use super::{Grade, Grading, Solution, fcc, pattern};
@@ -76,7 +76,7 @@ impl Grading {
     fn run_cases(
         &self,
         solutions: &[Solution],
-        build: &Builder,
+        build: &ProgramMaker,
         saved: Option<&SavedGrades>,
         run: &RunContext,
     ) -> Result<Vec<Grade>> {
