@@ -49,7 +49,7 @@ impl Grading {
 
     /// Grades one of the [`solutions`](Self::solutions), which you have built from its [`source`](Solution::source).
     ///
-    /// If `program` is an error of [input](ErrorKind::Input), such as a compiler's message, the mark is 0 for that
+    /// If `program` is an error of [input](crate::ErrorKind::Input), such as a compiler's message, the mark is 0 for that
     /// reason. Any other error is no fault of the student, and is returned.
     pub fn grade(
         &self,
