@@ -35,6 +35,7 @@ fn marks(grades: &Value) -> Vec<(&str, u64)> {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "a class runs in the sandbox, which needs Linux")]
 fn a_download_gives_a_row_and_feedback_for_every_student() {
     let lab = Lab::new();
     let submissions = [
@@ -73,6 +74,7 @@ fn a_download_gives_a_row_and_feedback_for_every_student() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "a class runs in the sandbox, which needs Linux")]
 fn a_student_cannot_use_a_classmates_work() {
     let lab = Lab::new();
     lab.script("class/ann/p", "echo 0");
@@ -83,6 +85,7 @@ fn a_student_cannot_use_a_classmates_work() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "a class runs in the sandbox, which needs Linux")]
 fn a_source_beside_its_executable_is_one_entry() {
     let lab = Lab::new();
     lab.script("flat/ann", "echo 0").write("flat/ann.c", "not C").write("flat/bo.c", right());
@@ -167,6 +170,7 @@ fn the_gradescope_autograder_marks_a_submission() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "a class runs in the sandbox, which needs Linux")]
 fn the_exercise_goes_before_an_editors_empty_project_and_the_student_is_told() {
     let lab = Lab::new();
     lab.write("class/ann/main.c", "int main(void) {}").write("class/ann/p.c", right() + "// score_round");

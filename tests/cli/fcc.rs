@@ -146,6 +146,7 @@ fn what_cannot_be_run_says_why() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "a class runs in the sandbox, which needs Linux")]
 fn a_class_gets_a_row_and_feedback_for_each_student() {
     let lab = Lab::new();
     lab.write("class/ann/RPS.py", bot("return 'P'")).write("class/ann/main.py", "from RPS import player");

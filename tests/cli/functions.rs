@@ -159,6 +159,7 @@ fn kaggle_and_freecodecamp_functions_play_by_name() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "a class runs in the sandbox, which needs Linux")]
 fn every_student_plays_or_is_left_out_with_the_reason() {
     let lab = Lab::new();
     for (student, file, contents) in [

@@ -20,11 +20,13 @@ fn bots_functions_and_classes_play_the_same() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "a class runs in the sandbox, which needs Linux")]
 fn solutions_get_the_same_grades() {
     assert_unchanged(&frozen_lab(), "exercises.jsonl");
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "a class runs in the sandbox, which needs Linux")]
 fn saved_runs_open_resume_and_notice_a_changed_player() {
     assert_unchanged(&frozen_lab(), "saved-runs.jsonl");
 }
