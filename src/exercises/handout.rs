@@ -1,6 +1,6 @@
 //! An exercise in words, for the hand-out and for the comments of a starter file.
 
-use super::file::{ExerciseFile, Part, Requirement, in_plain_words};
+use super::file::{ExerciseFile, Part, Requirement};
 use crate::game::{Outcome, Round};
 use crate::players::Player;
 use crate::text::{listed, printable};
@@ -76,7 +76,7 @@ impl Part {
 
 fn rule_after(strategy: &Requirement, outcome: Outcome) -> String {
     match (strategy.word_after(outcome), strategy) {
-        (Some(word), _) => format!("After a {outcome}, throw {}.", in_plain_words(word)),
+        (Some(word), _) => format!("After a {outcome}, throw {}.", word.meaning()),
         (None, Requirement::Table(table)) => {
             let rounds = Round::all().into_iter().filter(|round| round.outcome() == outcome);
             let rule = |last: Round| {

@@ -110,6 +110,20 @@ impl Word {
         }
     }
 
+    /// The move that it stands for, as a student is told of it.
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Word::Throw(thrown) => thrown.word(),
+            Word::Random => "a random move",
+            Word::Stick => "your own last move",
+            Word::Up => "the move that beats your own last move",
+            Word::Down => "the move that loses to your own last move",
+            Word::Copy => "your opponent's last move",
+            Word::Beat => "the move that beats your opponent's last move",
+            Word::Yield => "the move that loses to your opponent's last move",
+        }
+    }
+
     pub fn parse(text: &str, allowed: &[Word]) -> Result<Self, String> {
         let text = text.trim();
         let named = Self::ALL.iter().copied().find(|word| word.name().eq_ignore_ascii_case(text));
@@ -207,6 +221,20 @@ impl RuleTable {
     /// The same, if they hold after slips too, which bring about rounds that otherwise never happen.
     pub fn under_noise(machine: &Machine, noise: f64) -> Option<Self> {
         Self::of(machine).filter(|_| noise == 0.0 || Self::of(&machine.with_noise(0.5)).is_some())
+    }
+
+    /// The word that gives its move after every round with this outcome, if one does.
+    pub fn word_after(&self, outcome: Outcome) -> Option<Word> {
+        let fits = |word: Word, last: Round| word.after(last) == self.after[last.index()];
+        let words = || Word::ALL.iter().copied();
+        // After a tie, your own move and theirs are the same. A word that fits every round is the one that was meant.
+        let always = words().find(|&word| Round::all().into_iter().all(|last| fits(word, last)));
+        always.or_else(|| {
+            // After a loss, people think of their opponent's move, and not of a step from their own.
+            words().filter(|word| outcome != Outcome::Loss || !matches!(word, Word::Up | Word::Down)).find(
+                |&word| Round::all().into_iter().all(|last| last.outcome() != outcome || fits(word, last)),
+            )
+        })
     }
 
     pub fn with(mut self, condition: Condition, word: Word) -> Self {

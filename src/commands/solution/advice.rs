@@ -8,7 +8,7 @@ use crate::bots::{Definitions, Origin};
 use crate::commands::Improve;
 use crate::engine::RunContext;
 use crate::error::{Error, Result};
-use crate::exercises::file::{ExerciseFile, Requirement, in_plain_words};
+use crate::exercises::file::{ExerciseFile, Requirement};
 use crate::exercises::grade::{Grade, expected_score};
 use crate::files::{is_java, is_python, read_source};
 use crate::game::{Move, Outcome};
@@ -93,7 +93,7 @@ pub fn examine(
                     Condition::Pair(last) => format!("After your {} against {}", last.own, last.theirs),
                     _ => format!("After a {when}"),
                 };
-                let (what, score) = (in_plain_words(word), edit.expected);
+                let (what, score) = (word.meaning(), edit.expected);
                 Some((
                     format!("{when}, throw {what}. That one change would raise its score to {score:+.1}."),
                     Some(code),

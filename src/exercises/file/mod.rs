@@ -5,8 +5,8 @@ mod read;
 use std::path::{Path, PathBuf};
 
 use crate::error::Result;
-use crate::game::{Move, Outcome, Round};
-use crate::machine::{Word, mistake};
+use crate::game::{Move, Outcome};
+use crate::machine::{Mix, RuleTable, Word, mistake};
 use crate::players::Player;
 use crate::strategies::classic;
 use crate::{limits, text};
@@ -95,34 +95,12 @@ impl Part {
 impl Requirement {
     /// The word that gives a strategy's move after every round with this outcome, if one does.
     pub fn word_after(&self, outcome: Outcome) -> Option<Word> {
-        let table = match self {
-            Self::Classic(rule) => return Some(rule(outcome)),
-            Self::Table(table) => table,
-            _ => return None,
-        };
-        let fits = |word: Word, last: Round| word.after(last).as_pure() == Some(table[last.index()]);
-        let words = || Word::ALL.iter().copied();
-        // After a tie, your own move and theirs are the same. A word that fits every round is the one that was meant.
-        let always = words().find(|&word| Round::all().into_iter().all(|last| fits(word, last)));
-        always.or_else(|| {
-            // After a loss, people think of their opponent's move, and not of a step from their own.
-            words().filter(|word| outcome != Outcome::Loss || !matches!(word, Word::Up | Word::Down)).find(
-                |&word| Round::all().into_iter().all(|last| last.outcome() != outcome || fits(word, last)),
-            )
-        })
-    }
-}
-
-/// The move that `word` stands for, as a student is told of it.
-pub fn in_plain_words(word: Word) -> &'static str {
-    match word {
-        Word::Throw(thrown) => thrown.word(),
-        Word::Random => "a random move",
-        Word::Stick => "your own last move",
-        Word::Up => "the move that beats your own last move",
-        Word::Down => "the move that loses to your own last move",
-        Word::Copy => "your opponent's last move",
-        Word::Beat => "the move that beats your opponent's last move",
-        Word::Yield => "the move that loses to your opponent's last move",
+        match self {
+            Self::Classic(rule) => Some(rule(outcome)),
+            Self::Table(moves) => {
+                RuleTable { open: Mix::uniform(), after: moves.map(Mix::pure) }.word_after(outcome)
+            }
+            _ => None,
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! Every input of each exercise, with its right answer and what sets it apart from the others.
 
-use crate::exercises::file::{Part, Requirement, in_plain_words};
+use crate::exercises::file::{Part, Requirement};
 use crate::exercises::judge::{self, Game, Verdict};
 use crate::game::{Move, Outcome, Round};
 use crate::machine::Word;
@@ -99,7 +99,7 @@ fn strategy_cases(strategy: &Requirement) -> Vec<Case> {
             let answer = format!("{} ({right})", right.index() + 1);
             let reason = match word.filter(|word| !matches!(word, Word::Throw(_))) {
                 Some(word) => {
-                    format!("{what_happened}, so it should return {}, {answer}", in_plain_words(word))
+                    format!("{what_happened}, so it should return {}, {answer}", word.meaning())
                 }
                 None => {
                     format!("You threw {} against {}, so it should return {answer}", round.own, round.theirs)
