@@ -12,7 +12,8 @@ const PARAMETERS: &[Parameter] = &[
     Parameter::new("scissors", "1", "the weight of scissors"),
 ];
 
-pub const ENTRY: Builtin = Builtin::new("biased", "Random, with a weight for each move", PARAMETERS, factory);
+pub const ENTRY: Builtin =
+    Builtin::new("biased", "Throws at random, but some moves more often than others", PARAMETERS, factory);
 
 fn factory(arguments: &Arguments) -> Result<Factory> {
     let [rock, paper, scissors] = Move::ALL.map(|thrown| arguments.number(thrown.word(), 0.0..=1e9));

@@ -26,24 +26,26 @@ pub fn stick_or_win(outcome: Outcome) -> Word {
 }
 
 pub(super) const CYCLE: Builtin =
-    Builtin::new("cycle", "Rock, paper, scissors, rock, and so on", &[OPEN], |arguments| {
+    Builtin::new("cycle", "Throws rock, paper, scissors, in that order", &[OPEN], |arguments| {
         factory(arguments, cycle)
     })
     .also_called(&["strategy1"]);
 
 pub(super) const STICK_OR_SWITCH: Builtin = Builtin::new(
     "stick-or-switch",
-    "Sticks after a win or tie, else copies their move",
+    "Keeps its move until it loses, and then copies the move that beat it",
     &[OPEN],
     |arguments| factory(arguments, stick_or_switch),
 )
 .also_called(&["strategy2"]);
 
-pub(super) const STICK_OR_WIN: Builtin =
-    Builtin::new("stick-or-win", "Sticks after a win or tie, else beats their move", &[OPEN], |arguments| {
-        factory(arguments, stick_or_win)
-    })
-    .also_called(&["strategy3"]);
+pub(super) const STICK_OR_WIN: Builtin = Builtin::new(
+    "stick-or-win",
+    "Keeps its move until it loses, and then throws what would have won",
+    &[OPEN],
+    |arguments| factory(arguments, stick_or_win),
+)
+.also_called(&["strategy3"]);
 
 pub(super) fn factory(arguments: &Arguments, rule: Rule) -> Result<Factory> {
     Ok(Factory::Machine(RuleTable::by_outcome(arguments.open()?, |outcome| rule(outcome).into()).machine()))

@@ -6,11 +6,15 @@ use crate::rng::Stream;
 
 const PARAMETERS: &[Parameter] = &[Parameter::new("decay", "1", "what counts are multiplied by each round")];
 
-pub const ENTRY: Builtin =
-    Builtin::new("frequency", "Beats their most frequent move", PARAMETERS, |arguments| {
+pub const ENTRY: Builtin = Builtin::new(
+    "frequency",
+    "Throws the move that beats its opponent's most frequent move",
+    PARAMETERS,
+    |arguments| {
         let decay = arguments.number("decay", 0.0..=1.0)?;
         Ok(Factory::learner(move || Frequency { counts: [0.0; 3], decay }))
-    });
+    },
+);
 
 /// Smaller counts are dropped before they turn subnormal, which is slow.
 const NEGLIGIBLE: f64 = 1e-100;

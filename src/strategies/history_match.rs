@@ -12,7 +12,7 @@ const PARAMETERS: &[Parameter] = &[
 
 pub const ENTRY: Builtin = Builtin::new(
     "history-match",
-    "Beats what followed the last time play went like this",
+    "Finds the last time that the game went this way, and beats what came next",
     PARAMETERS,
     |arguments| {
         let window = arguments.number("window", 1..=WINDOW)?;

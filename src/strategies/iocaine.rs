@@ -12,10 +12,12 @@ use super::{Builtin, Factory, Strategy};
 use crate::game::{Move, Round};
 use crate::rng::Stream;
 
-pub const ENTRY: Builtin =
-    Builtin::new("iocaine", "Second-guesses many predictors and plays the best of late", &[], |_| {
-        Ok(Factory::learner(Iocaine::new))
-    });
+pub const ENTRY: Builtin = Builtin::new(
+    "iocaine",
+    "Predicts its opponent in many ways, and follows the one that has worked lately",
+    &[],
+    |_| Ok(Factory::learner(Iocaine::new)),
+);
 
 /// How many rounds back predictors look, and answers are scored.
 const HORIZONS: [usize; 6] = [1000, 100, 10, 5, 2, 1];

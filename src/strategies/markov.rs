@@ -11,8 +11,12 @@ const PARAMETERS: &[Parameter] = &[
     Parameter::new("context", "theirs", "whose moves it looks at: theirs or both"),
 ];
 
-pub const ENTRY: Builtin =
-    Builtin::new("markov", "Beats what usually follows their last few moves", PARAMETERS, factory);
+pub const ENTRY: Builtin = Builtin::new(
+    "markov",
+    "Learns what usually follows its opponent's last few moves, and beats that",
+    PARAMETERS,
+    factory,
+);
 
 fn factory(arguments: &Arguments) -> Result<Factory> {
     let moves_a_round: u32 = arguments.choice("context", &[("theirs", 1), ("both", 2)])?;

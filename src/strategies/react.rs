@@ -13,7 +13,12 @@ const PARAMETERS: &[Parameter] = &[
     OPEN,
 ];
 
-pub const ENTRY: Builtin = Builtin::new("react", "Your own rules on the last round", PARAMETERS, factory);
+pub const ENTRY: Builtin = Builtin::new(
+    "react",
+    "Has one rule for after a win, one for after a tie and one for after a loss",
+    PARAMETERS,
+    factory,
+);
 
 /// The default rules apply only together: a gap in the user's rules is a mistake to point out.
 fn factory(arguments: &Arguments) -> Result<Factory> {

@@ -7,7 +7,7 @@ use crate::game::{Move, Round};
 use crate::rng::Stream;
 
 pub const ENTRY: Builtin =
-    Builtin::new("regret-matching", "Leans toward the moves it wishes it had thrown", &[], |_| {
+    Builtin::new("regret-matching", "Prefers the moves that would have scored best so far", &[], |_| {
         Ok(Factory::learner(|| RegretMatching { regrets: [0.0; 3] }))
     });
 

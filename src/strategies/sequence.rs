@@ -10,7 +10,8 @@ use crate::text::excerpt;
 
 const PARAMETERS: &[Parameter] = &[Parameter::new("moves", "RRPS", "the moves, as in sequence:RRPS")];
 
-pub const ENTRY: Builtin = Builtin::new("sequence", "The same moves, over and over", PARAMETERS, factory);
+pub const ENTRY: Builtin =
+    Builtin::new("sequence", "Throws the same few moves over and over", PARAMETERS, factory);
 
 fn factory(arguments: &Arguments) -> Result<Factory> {
     let mut moves = Vec::new();

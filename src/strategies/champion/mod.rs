@@ -34,11 +34,13 @@ use super::{Builtin, Factory, Strategy};
 use crate::game::{Move, Round};
 use crate::rng::Stream;
 
-pub const ENTRY: Builtin =
-    Builtin::new("champion", "Weighs thousands of guesses at how you think; our strongest", &[], |_| {
-        Ok(Factory::learner(Champion::new))
-    })
-    .revision(2);
+pub const ENTRY: Builtin = Builtin::new(
+    "champion",
+    "Our strongest player, which weighs thousands of guesses at its opponent's habits",
+    &[],
+    |_| Ok(Factory::learner(Champion::new)),
+)
+.revision(2);
 
 /// Bounds the memory of a rest, and the work of the round that ends it.
 const MOST_UNCOUNTED: usize = 1_024;
