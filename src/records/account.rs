@@ -7,7 +7,7 @@
 use serde::Serialize;
 
 use super::forecasters::{Forecasts, LEARNERS};
-use super::pattern::{NONE, PATTERNS, Past, Pattern, offset};
+use super::pattern::{Example, NONE, PATTERNS, Past, Pattern, offset};
 use super::record::Throw;
 use crate::game::Move;
 use crate::machine::Machine;
@@ -68,6 +68,8 @@ pub struct PatternRow {
     pub choices: [&'static str; 3],
     /// The share of each.
     pub shares: [f64; 3],
+    #[serde(skip)]
+    pub(crate) example: Example,
 }
 
 /// How a learner does when a record is replayed to it. The player cannot react, so real play may go otherwise.
@@ -185,6 +187,7 @@ impl Examiner {
                 times,
                 choices: pattern.choices(),
                 shares,
+                example: pattern.example(situation),
             })
         };
         let per_hundred = |points: f64, moves: u64| 100.0 * points / moves.max(1) as f64 + 0.0;

@@ -71,6 +71,15 @@ pub struct Pattern {
     frame: Frame,
 }
 
+/// One of a pattern's situations, in real moves.
+#[derive(Debug, Clone)]
+pub struct Example {
+    /// The player's move and the opponent's, oldest first. A side that the pattern ignores is `None`.
+    pub rounds: Vec<[Option<Move>; 2]>,
+    /// What each of the pattern's three choices throws after those rounds.
+    pub moves: [Move; 3],
+}
+
 const fn pattern(name: &'static str, summary: &'static str, cues: &'static [Cue], frame: Frame) -> Pattern {
     Pattern { name, summary, cues, frame }
 }
@@ -195,6 +204,33 @@ impl Pattern {
         if text.is_empty() { "in any round".into() } else { text }
     }
 
+    /// Rounds that bring `situation` about, oldest first, and the move that each choice then stands for.
+    pub(super) fn example(&self, situation: usize) -> Example {
+        let pairs = Round::all().into_iter().flat_map(|older| Round::all().map(|last| [older, last]));
+        let found = pairs.filter(|_| self.rounds_needed() > 0).find_map(|rounds| {
+            let past =
+                rounds.iter().fold(Past::default(), |past, round| past.after(round.own, Some(round.theirs)));
+            let (_, origin) = self.read(past).filter(|read| read.0 == situation)?;
+            Some((rounds[2 - self.rounds_needed()..].to_vec(), origin))
+        });
+        let (rounds, origin) = found.unwrap_or((Vec::new(), Move::Rock));
+        let sees_theirs = matches!(self.frame, Frame::TheirLast)
+            || self.cues.iter().any(|cue| matches!(cue, Cue::Theirs(_) | Cue::Outcome(_)));
+        let sees_own = matches!(self.frame, Frame::OwnLast)
+            || self.cues.iter().any(|cue| !matches!(cue, Cue::Theirs(_)));
+        let seen = |round: Round| [sees_own.then_some(round.own), sees_theirs.then_some(round.theirs)];
+        Example {
+            rounds: rounds.into_iter().map(seen).collect(),
+            moves: [0, 1, 2].map(|choice| Move::wrapping(origin.index() + choice)),
+        }
+    }
+
+    /// How many rounds back it looks.
+    fn rounds_needed(&self) -> usize {
+        let by_frame = usize::from(!matches!(self.frame, Frame::Absolute));
+        self.cues.iter().map(|cue| cue.rounds_needed()).fold(by_frame, usize::max)
+    }
+
     /// The strategy that makes each choice as often as `counts` has it, and plays at random where they say nothing.
     pub(super) fn machine(&self, counts: &[[u64; 3]]) -> Machine {
         let play = |past: Past| {
@@ -218,8 +254,7 @@ impl Pattern {
 
     /// `past`, without what this pattern never looks at.
     fn remembered(&self, mut past: Past) -> Past {
-        let by_frame = usize::from(!matches!(self.frame, Frame::Absolute));
-        let rounds = self.cues.iter().map(|cue| cue.rounds_needed()).fold(by_frame, usize::max);
+        let rounds = self.rounds_needed();
         past.own[rounds..].fill(None);
         past.theirs[rounds..].fill(None);
         past.round %= if let [Cue::Period(length)] = self.cues { *length } else { 1 };

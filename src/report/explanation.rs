@@ -2,6 +2,7 @@
 
 use super::words::{signed, with_margin};
 use crate::commands::{Explanation, GameExplanation, Phase};
+use crate::game::{Move, Outcome};
 use crate::records::{Account, Fit, PatternRow};
 use crate::sort::Sort;
 use crate::text::{counted, grouped, listed};
@@ -45,16 +46,11 @@ impl Subject<'_> {
 pub fn verdict(account: &Account, subject: Subject) -> String {
     let (is, moves) = (subject.is(), counted(account.moves, "move"));
     match (account.predictable, account.table.is_empty()) {
-        (true, false) => format!(
-            "{is} predictable, by {} (the pattern `{}`).",
-            account.pattern.summary(),
-            account.pattern.name()
-        ),
+        (true, false) => format!("{is} predictable."),
         (true, true) => format!("{is} predictable, though by no simple pattern."),
         (false, _) if account.moves < ENOUGH_MOVES => {
             format!(
-                "Nothing is proven of {}: {moves} cannot tell a faint habit from chance.",
-                subject.object()
+                "No habit shows yet in {moves}. About {ENOUGH_MOVES} are needed to tell a habit from chance."
             )
         }
         (false, _) => format!(
@@ -73,24 +69,58 @@ fn weight(row: &PatternRow) -> f64 {
     (row.shares[favourite(row)] - 1.0 / 3.0).powi(2) * row.times as f64
 }
 
-/// The row that gives most away, in words: "After a loss it steps up 71% of the time."
-fn strongest_habit(account: &Account, subject: Subject) -> Option<String> {
-    let row = account.table.iter().max_by(|a, b| weight(a).total_cmp(&weight(b)))?;
-    let (verb, rest) = match row.choices[favourite(row)] {
-        "stick" => ("stick", "with the same move"),
-        "up" => ("step", "up"),
-        "down" => ("step", "down"),
-        "copy" => ("repeat", "the opponent's last move"),
-        "beat" => ("throw", "what beats the opponent's last move"),
-        "yield" => ("throw", "what the opponent's last move beats"),
-        thrown => ("throw", thrown),
+/// The rows of a pattern, with those that give most away first.
+pub fn strongest_rows(account: &Account) -> Vec<&PatternRow> {
+    let mut rows = Vec::from_iter(&account.table);
+    rows.order_by(|a, b| weight(b).total_cmp(&weight(a)));
+    rows
+}
+
+/// The row that gives most away, in real moves: "After a loss, you throw … 71% of the time. For example, …"
+pub fn strongest_habit(account: &Account, subject: Subject) -> Option<String> {
+    let row = *strongest_rows(account).first()?;
+    let choice = favourite(row);
+    let (who, s, own) = match subject {
+        Subject::Named(name) => (name, "s", "its"),
+        Subject::You => ("you", "", "your"),
     };
-    let does = match subject {
-        Subject::Named(name) => format!("{name} {verb}s"),
-        Subject::You => format!("you {verb}"),
+    let often = match row.shares[choice] {
+        1.0 => "every time".into(),
+        share => format!("{} of the time", percent(share)),
+    };
+    let round = |round: &[Option<Move>; 2]| match *round {
+        [Some(mine), Some(theirs)] => match mine.against(theirs) {
+            Outcome::Win => format!("{own} {mine} beats {theirs}"),
+            Outcome::Tie => format!("{own} {mine} ties with {theirs}"),
+            Outcome::Loss => format!("{own} {mine} loses to {theirs}"),
+        },
+        [Some(mine), None] => format!("{own} {mine}"),
+        [None, theirs] => format!("the opponent's {}", theirs.map_or("move", Move::word)),
+    };
+    let before = Vec::from_iter(row.example.rounds.iter().map(round)).join(" and then ");
+    let throws = format!("{who} throw{s} {}", row.example.moves[choice]);
+    let relative = match row.choices[choice] {
+        "stick" => format!("{own} last move again"),
+        "up" => format!("the move that beats {own} last move"),
+        "down" => format!("the move that loses to {own} last move"),
+        "copy" => "the opponent's last move".into(),
+        "beat" => "the move that beats the opponent's last move".into(),
+        "yield" => "the move that loses to the opponent's last move".into(),
+        _ => String::new(),
     };
     let when = row.when[..1].to_uppercase() + &row.when[1..];
-    Some(format!("{when}, {does} {rest} {} of the time.", percent(row.shares[favourite(row)])))
+    Some(match (account.pattern.name(), row.example.rounds.len()) {
+        ("step", _) if choice > 0 => {
+            let order = ["rock, paper, scissors", "rock, scissors, paper"][choice - 1];
+            format!("From one round to the next, {who} follow{s} the order {order} {often}.")
+        }
+        (_, 0) => format!("{when}, {throws} {often}."),
+        _ if relative.is_empty() => format!("After {before}, {throws} {often}."),
+        (_, 1) => {
+            format!("{when}, {who} throw{s} {relative} {often}. For example, after {before}, {throws}.")
+        }
+        _ => format!("After {before}, and in cases like that, {throws} {often}."),
+    })
 }
 
 /// What follows the verdict.
@@ -100,7 +130,9 @@ pub fn findings(account: &Account, subject: Subject) -> Vec<String> {
     let (earns, has_pattern) = (signed(forecaster.worth, 1), !account.table.is_empty());
     if has_pattern {
         sentences.push(format!(
-            "An opponent who learns only that pattern earns {} in 100 rounds.",
+            "The pattern is called “{}”: {}. An opponent who learns only that pattern earns {} in 100 rounds.",
+            account.pattern.name(),
+            account.pattern.summary(),
             signed(account.worth, 1)
         ));
     }
@@ -125,14 +157,11 @@ pub fn findings(account: &Account, subject: Subject) -> Vec<String> {
 
 /// The rows of the pattern to show, and a word on any others.
 pub fn telling_rows(account: &Account) -> (Vec<&PatternRow>, Option<String>) {
-    let mut rows = Vec::from_iter(&account.table);
-    if rows.len() <= MOST_ROWS {
-        return (rows, None);
+    if account.table.len() <= MOST_ROWS {
+        return (account.table.iter().collect(), None);
     }
-    let note = format!("Of {} rows, these give most away. JSON has them all.", rows.len());
-    rows.order_by(|a, b| weight(b).total_cmp(&weight(a)));
-    rows.truncate(MOST_ROWS);
-    (rows, Some(note))
+    let note = format!("Of {} rows, these give most away. JSON has them all.", account.table.len());
+    (strongest_rows(account)[..MOST_ROWS].into(), Some(note))
 }
 
 pub fn setup(found: &Explanation) -> String {

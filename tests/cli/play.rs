@@ -24,10 +24,10 @@ fn habits_are_told_with_how_sure_they_are() {
     let lab = Lab::new();
     lab.feed("play --seed 1", "r\np\ns\n".repeat(20))
         .says("You are predictable")
-        .says("you step up 100%")
+        .says("follow the order rock, paper, scissors every time")
         .says("champion wins");
     lab.feed("play random --seed 1", "r\np\nr\ns\nr\nr\ns\np\n".repeat(25)).says("You are predictable");
-    lab.feed("play rock", "p\np\np\n").says("3 moves cannot tell");
+    lab.feed("play rock", "p\np\np\n").says("No habit shows yet in 3 moves");
 }
 
 /// Plays in a pseudo-terminal, and prints the exit status, whether the terminal is as it was, and the screen.
