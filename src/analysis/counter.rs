@@ -20,7 +20,14 @@ pub struct Counter {
     pub advice: String,
     /// What following the advice expects to score in a match.
     pub expected: f64,
+    /// The same advice as sentences for the strategy's author, in which "you" are the strategy.
+    #[serde(skip)]
+    #[cfg_attr(not(browser), expect(dead_code, reason = "only the page shows it"))]
+    pub(crate) warning: String,
 }
+
+/// [`Counter::advice`] and [`Counter::warning`].
+type Wordings = [String; 2];
 
 impl Counter {
     /// Nothing unless `machine` looks at the last round only, or a short sequence beats it.
@@ -29,16 +36,16 @@ impl Counter {
             Some(rules) => Some(against_rules(&rules, noise)),
             None => as_sequence(machine),
         };
-        let Some((advice, counter)) = found else { return Ok(None) };
+        let Some(([advice, warning], counter)) = found else { return Ok(None) };
         let [counter, machine] = [&counter, machine].map(|machine| machine.with_noise(noise));
         let expected =
             Openings::of([("its counter", &counter), ("a player", &machine)])?.expected(rounds, cancel)?;
-        Ok(Some(Self { advice, expected: tidy(expected) }))
+        Ok(Some(Self { advice, warning, expected: tidy(expected) }))
     }
 }
 
 /// The advice, and a machine that does just what it says.
-fn against_rules(rules: &RuleTable, noise: f64) -> (String, Machine) {
+fn against_rules(rules: &RuleTable, noise: f64) -> (Wordings, Machine) {
     let machine = rules.machine();
     let counter = machine.counter_under(noise);
     let opening = &counter.states()[0];
@@ -63,7 +70,7 @@ fn against_rules(rules: &RuleTable, noise: f64) -> (String, Machine) {
     let first = opening.play.as_pure().filter(|_| rules.open != Mix::uniform());
     let open = first.map_or(Mix::uniform(), Mix::pure);
     let follower = RuleTable { open, after: Round::all().map(reply) }.machine();
-    (in_words(first, &steps), follower)
+    ([in_words(first, &steps), as_warning(first, &steps)], follower)
 }
 
 /// The simplest first.
@@ -124,8 +131,32 @@ fn in_words(first: Option<Move>, steps: &[(Condition, Word)]) -> String {
     opening.into_iter().chain(steps.iter().map(step)).collect::<Vec<_>>().join("; ")
 }
 
+fn as_warning(first: Option<Move>, steps: &[(Condition, Word)]) -> String {
+    let step = |&(condition, word): &(Condition, Word)| {
+        let what = match word {
+            Word::Beat => "the move that beats your last move",
+            Word::Copy => "your last move",
+            Word::Yield => "the move that loses to your last move",
+            Word::Stick => "its own last move again",
+            Word::Up => "the move that beats its own last move",
+            Word::Down => "the move that loses to its own last move",
+            _ => word.name(),
+        };
+        let when = match condition {
+            Condition::Else => "In every round".into(),
+            Condition::Outcome(Outcome::Win) => "After you lose".into(),
+            Condition::Outcome(Outcome::Tie) => "After a tie".into(),
+            Condition::Outcome(Outcome::Loss) => "After you win".into(),
+            Condition::Pair(round) => format!("After your {} meets its {}", round.theirs, round.own),
+        };
+        format!("{when}, that opponent throws {what}.")
+    };
+    let opening = first.map(|first| format!("That opponent opens with {first}."));
+    Vec::from_iter(opening.into_iter().chain(steps.iter().map(step))).join(" ")
+}
+
 /// For a machine that never plays at random: the moves that win every round, if they soon repeat.
-fn as_sequence(machine: &Machine) -> Option<(String, Machine)> {
+fn as_sequence(machine: &Machine) -> Option<(Wordings, Machine)> {
     let (mut visited, mut letters, mut state) = (Vec::new(), String::new(), 0);
     while !visited.contains(&state) {
         let theirs = machine.states()[state].play.as_pure().filter(|_| visited.len() < LONGEST_SEQUENCE)?;
@@ -141,5 +172,8 @@ fn as_sequence(machine: &Machine) -> Option<(String, Machine)> {
         Some(State { play, next: [next as u16; 9] })
     };
     let states = visited.iter().enumerate().map(winner).collect::<Option<_>>()?;
-    Some((format!("throw {start}{cycle} over and over"), Machine::new(states)))
+    let warning = format!(
+        "That opponent throws {start}{cycle} over and over. R is rock, P is paper and S is scissors."
+    );
+    Some(([format!("throw {start}{cycle} over and over"), warning], Machine::new(states)))
 }

@@ -2,6 +2,9 @@
 
 #[cfg(test)]
 pub mod arbitrary;
+mod description;
+#[cfg(any(browser, test))]
+pub mod diagram;
 mod equivalence;
 mod file;
 pub mod kernel;
@@ -11,6 +14,7 @@ mod rules;
 
 use std::sync::Arc;
 
+use description::Labels;
 pub use equivalence::{equivalent_names, first_equivalents, ranks, share_evenly};
 pub use file::mistake;
 pub use mix::Mix;
@@ -30,10 +34,18 @@ use crate::rng::Stream;
 /// assert_eq!(&machine, Player::parse("stick-or-win")?.machine()?);
 /// # Ok::<(), rps_lab::Error>(())
 /// ```
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone)]
 pub struct Machine {
     /// Play starts in state 0.
     states: Arc<[State]>,
+    /// How its author wrote it, if it was read from a strategy file.
+    labels: Option<Arc<Labels>>,
+}
+
+impl PartialEq for Machine {
+    fn eq(&self, other: &Self) -> bool {
+        self.states == other.states
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -59,7 +71,7 @@ impl Machine {
         debug_assert!(
             states.iter().flat_map(|state| state.next).all(|next| usize::from(next) < states.len())
         );
-        Self { states: states.into() }
+        Self { states: states.into(), labels: None }
     }
 
     /// Throws with the same probabilities whatever happens.

@@ -23,7 +23,12 @@ pub fn read_toml<T>(
     read: impl FnOnce(&str) -> Parsed<T>,
 ) -> crate::error::Result<T> {
     text::check_no_nul(source).map_err(|error| error.at(origin))?;
-    // Word processors and web pages swap these in unasked.
+    let source = with_plain_marks(source);
+    read(&source).map_err(|mistake| mistake.shown_in(&source, origin))
+}
+
+/// With straight quotes and ordinary spaces, which word processors and web pages swap for others unasked.
+pub fn with_plain_marks(source: &str) -> String {
     let plain = |c| match c {
         '\u{201c}' | '\u{201d}' => '"',
         '\u{2018}' | '\u{2019}' => '\'',
@@ -31,8 +36,7 @@ pub fn read_toml<T>(
         _ if text::is_blank(c) => ' ',
         _ => c,
     };
-    let source: String = source.chars().map(plain).collect();
-    read(&source).map_err(|mistake| mistake.shown_in(&source, origin))
+    source.chars().map(plain).collect()
 }
 
 /// The values of the keys `names`, in any letter case. Any other key is a mistake.

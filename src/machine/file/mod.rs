@@ -7,6 +7,7 @@ mod tests;
 mod write;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::Machine;
 use crate::error::Result;
@@ -41,5 +42,6 @@ impl Machine {
 }
 
 fn parse(source: &str, origin: &str) -> Result<Machine> {
-    mistake::read_toml(source, origin, read::machine)
+    let (machine, labels) = mistake::read_toml(source, origin, read::machine)?;
+    Ok(Machine { labels: Some(Arc::new(labels)), ..machine })
 }

@@ -6,11 +6,12 @@ use toml::de::{DeTable, DeValue};
 
 use super::mistake::{Mistake, Parsed, Value, at, fields};
 use crate::limits;
+use crate::machine::description::Labels;
 use crate::machine::{Action, Condition, Machine, Mix, RuleTable, State, Word, cover};
 use crate::sort::Sort;
 use crate::text::{excerpt, listed, suggestion};
 
-pub fn machine(source: &str) -> Parsed<Machine> {
+pub fn machine(source: &str) -> Parsed<(Machine, Labels)> {
     let document = DeTable::parse(source).map_err(|error| Mistake {
         span: error.span().unwrap_or(0..0),
         message: format!("{}. A line of a strategy file looks like: win = \"stick\"", error.message().trim()),
@@ -86,13 +87,16 @@ fn weight(value: &Value) -> Parsed<f64> {
     usable.ok_or_else(|| at(value, "a weight must be a number, 0 or more, such as 2 or 0.25"))
 }
 
-fn rules(open: Option<&Value>, after: &Value) -> Parsed<Machine> {
+fn rules(open: Option<&Value>, after: &Value) -> Parsed<(Machine, Labels)> {
     let open = open.map_or(Ok(Mix::uniform()), |open| action(open, Word::ABSOLUTE).map(Action::absolute))?;
     let entries = by_condition(table(after, "[after]")?, |value| action(value, Word::ALL))?;
-    Ok(RuleTable::new(open, &entries).map_err(|message| at(after, message))?.machine())
+    let rules = RuleTable::new(open, &entries).map_err(|message| at(after, message))?;
+    let word =
+        |value: &Value| Ok(value.get_ref().as_str().and_then(|word| Word::parse(word, Word::ALL).ok()));
+    Ok((rules.machine(), Labels::Rules(by_condition(table(after, "[after]")?, word)?)))
 }
 
-fn state_machine(start: Option<&Value>, states: &Value) -> Parsed<Machine> {
+fn state_machine(start: Option<&Value>, states: &Value) -> Parsed<(Machine, Labels)> {
     let mut listing: Vec<(&str, &Value)> = table(states, "[states.calm]")?
         .iter()
         .map(|(name, state)| (name.get_ref().as_ref(), state))
@@ -111,7 +115,8 @@ fn state_machine(start: Option<&Value>, states: &Value) -> Parsed<Machine> {
     };
     listing[..=usize::from(first)].rotate_right(1);
     let names = Names::of(&listing);
-    Ok(Machine::new(listing.iter().map(|&(_, body)| state(body, &names)).collect::<Parsed<_>>()?))
+    let states = listing.iter().map(|&(_, body)| state(body, &names)).collect::<Parsed<_>>()?;
+    Ok((Machine::new(states), Labels::States(listing.iter().map(|entry| entry.0.into()).collect())))
 }
 
 fn state(body: &Value, names: &Names) -> Parsed<State> {
