@@ -1,7 +1,7 @@
 //! A single match.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
@@ -13,14 +13,18 @@ use crate::engine::{Backend, Fault, Forfeit, Pairing, Played};
 use crate::error::{Error, Result};
 use crate::game::{Move, Round};
 use crate::limits;
+use crate::machine::Machine;
 use crate::players::Player;
 use crate::rules::Rules;
 use crate::schedule::preflight;
-use crate::settings::{Listeners, Settings};
+use crate::settings::{Listeners, OnOutput, Settings};
 use crate::text::printable;
 
-/// The opening moves are always kept, for the page that shows them.
-const MOVES_SHOWN: u64 = 2_000;
+/// So many rounds are always kept, for the report that steps through them.
+const MOVES_SHOWN: u64 = 100_000;
+
+/// Lines that the bots have printed, each with its player's name and its round.
+type Prints = Vec<(String, u64, String)>;
 
 /// One match between two players.
 ///
@@ -99,6 +103,11 @@ pub struct MatchResult {
     pub(crate) running_score: Vec<(u64, i64)>,
     #[serde(skip)]
     pub(crate) first_rounds: Vec<Round>,
+    /// The table of each player that is finite-state.
+    #[serde(skip)]
+    pub(crate) machines: [Option<Machine>; 2],
+    #[serde(skip)]
+    pub(crate) prints: Prints,
     #[serde(skip)]
     pub(crate) command: Option<String>,
     /// The same as in `conditions`.
@@ -193,12 +202,13 @@ impl Command for Match {
                 .map_err(|error| error.about("moves").about("format").about("rounds"))?;
         }
         let listener = self.listeners.bot_output.as_ref().or(settings.listeners.bot_output.as_ref());
-        let mut watched = debugging::watch(
-            &players,
-            listener.filter(|_| self.bot_output),
-            self.keep_files.as_deref(),
-            &run,
-        )?;
+        let listener = listener.filter(|_| self.bot_output);
+        let reports_prints =
+            output.format == Format::Html && rounds <= MOVES_SHOWN && players.iter().any(debugging::has_code);
+        let prints = Arc::<Mutex<Prints>>::default();
+        let listener =
+            (reports_prints || listener.is_some()).then(|| keeping(prints.clone(), listener.cloned()));
+        let mut watched = debugging::watch(&players, listener.as_ref(), self.keep_files.as_deref(), &run)?;
         for (player, first) in players.iter_mut().zip(self.open.into_iter().flatten()) {
             let machine = player.machine().map_err(|_| {
                 let name = printable(player.name());
@@ -251,10 +261,20 @@ impl Command for Match {
             moves: keeps_moves.then(|| [letters(|round| round.own), letters(|round| round.theirs)]),
             kept_files,
             first_rounds: transcript.kept.iter().take(MOVES_SHOWN as usize).copied().collect(),
+            machines: players.each_ref().map(|player| player.proven_machine().cloned()),
+            prints: std::mem::take(&mut prints.lock().unwrap_or_else(PoisonError::into_inner)),
             running_score: transcript.points,
             command: self.command(&players, conditions),
         })
     }
+}
+
+/// A listener that keeps each line in `prints`, and passes it on to `next`.
+fn keeping(prints: Arc<Mutex<Prints>>, next: Option<OnOutput>) -> OnOutput {
+    Arc::new(move |player, round, line| {
+        prints.lock().unwrap_or_else(PoisonError::into_inner).push((player.into(), round, line.into()));
+        next.iter().for_each(|next| next(player, round, line));
+    })
 }
 
 #[cfg(feature = "cli")]

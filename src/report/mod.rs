@@ -15,7 +15,7 @@
 //! ```
 
 mod csv;
-mod explanation;
+pub(crate) mod explanation;
 mod formats;
 mod game_csv;
 mod gradescope;
@@ -59,7 +59,7 @@ pub trait ToCsv {
 
 /// A result that can be shown in a browser.
 pub trait ToHtml {
-    /// One self-contained page, with no scripts and no links to the network.
+    /// One self-contained page, with no links to the network. Only the page of a match has a script, which steps through it.
     fn to_html(&self) -> String;
 }
 

@@ -29,8 +29,12 @@ fn names_and_stderr_stay_text_in_every_format() {
                 run.status < 2 && !(run.stdout.clone() + &run.stderr).contains(['\u{1b}', '\u{9b}']),
                 "{run:?}"
             );
+            // The report of a match has one script of its own.
+            let scripts = usize::from(call.starts_with("match"));
             assert!(
-                *format != "html" || !run.stdout.contains("<script") && run.stdout.contains("&lt;script&gt;")
+                *format != "html"
+                    || run.stdout.matches("<script").count() == scripts
+                        && run.stdout.contains("&lt;script&gt;")
             );
         }
     }

@@ -6,7 +6,7 @@ mod watched;
 
 use std::path::{Path, PathBuf};
 
-pub use watched::Watched;
+pub use watched::{Watched, has_code};
 
 use crate::engine::RunContext;
 use crate::error::Result;

@@ -7,7 +7,6 @@ use super::files::Kept;
 use super::lines::Lines;
 use crate::engine::{Backend, Fault, MatchSeed, Onlooker, RunContext, Seat, start_with_noise};
 use crate::error::Result;
-use crate::files::FileKind;
 use crate::game::{Move, Round};
 use crate::limits;
 use crate::machine::Machine;
@@ -36,6 +35,13 @@ fn locked<T>(value: &Mutex<T>) -> MutexGuard<'_, T> {
     value.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// Whether the player is a program or a function, and so may print.
+pub fn has_code(player: &Player) -> bool {
+    player.backend().is_ok_and(|backend| backend.can_forfeit())
+        || !player.private_paths().is_empty()
+            && player.proven_machine().is_some_and(|machine| !machine.is_from_file())
+}
+
 impl Watched {
     pub(super) fn new(
         player: &Player,
@@ -50,9 +56,8 @@ impl Watched {
             kept: Mutex::default(),
             settings: run.settings.clone(),
         });
-        let is_code = player.private_paths().iter().any(|path| FileKind::of(path) != FileKind::Strategy);
         let mut shadow = None;
-        if is_code && player.proven_machine().is_some() {
+        if has_code(player) && player.proven_machine().is_some() {
             run.settings.validate(limits::ROUNDS)?;
             let copy = Player::parse(player.form())?;
             copy.build(&run.watched_by(log.clone()))?.map_err(Clone::clone)?;

@@ -1,33 +1,39 @@
-use maud::{Markup, html};
+use maud::{Markup, PreEscaped, html};
 
 use super::chart::Chart;
-use super::{page, with_detail};
+use super::{page, viewer, with_detail};
 use crate::commands::MatchResult;
 use crate::game::{Outcome, Round};
 use crate::report::{ToHtml, words};
 use crate::text::{grouped, printable};
 
 const ROUNDS_A_BLOCK: usize = 25;
+const MOST_LISTED: usize = 2_000;
 
 impl ToHtml for MatchResult {
     fn to_html(&self) -> String {
         let [first, second] = self.players.each_ref().map(|name| printable(name));
-        let (shown, played) = (self.first_rounds.len() as u64, self.wins[0] + self.wins[1] + self.ties);
+        let listed = &self.first_rounds[..self.first_rounds.len().min(MOST_LISTED)];
+        let (shown, played) = (listed.len() as u64, self.wins[0] + self.wins[1] + self.ties);
         let body = html! {
             p.lead { (printable(&words::match_verdict(self))) }
             p { (printable(&words::match_tally(self))) }
             @for one in &self.forfeits { (with_detail(&words::forfeit(one), &one.detail)) }
             @if played > 0 {
-                h2 { "Running score" }
-                p.muted { "Above zero, " (first) " is ahead." }
-                (running_score(&self.running_score))
+                (viewer::draw(self, html! {
+                    h2 { "Running score" }
+                    p.muted { "Above zero, " (first) " is ahead." }
+                    (running_score(&self.running_score))
+                }))
+                (PreEscaped(include_str!("hands.svg")))
+                script { (PreEscaped(include_str!("viewer.js"))) }
                 h2 { "Moves" }
                 p.muted {
                     (first) " above, " (second) " below; the winning move is highlighted."
                     @if shown < played { " These are the first " (grouped(shown)) " rounds." }
                 }
                 div.moves {
-                    @for (block, rounds) in self.first_rounds.chunks(ROUNDS_A_BLOCK).enumerate() {
+                    @for (block, rounds) in listed.chunks(ROUNDS_A_BLOCK).enumerate() {
                         div {
                             small.muted { (block * ROUNDS_A_BLOCK + 1) }
                             div.first { (letters(rounds.iter().copied())) }

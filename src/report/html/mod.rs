@@ -8,6 +8,7 @@ mod explanation;
 mod heat_map;
 mod players;
 mod tournament;
+mod viewer;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
@@ -27,12 +28,14 @@ fn page(title: &str, setup: &str, body: Markup, command: Option<&str>) -> String
                 style { (PreEscaped(include_str!("style.css"))) }
             }
             body {
-                h1 { (printable(title)) }
-                p.muted { (printable(setup)) }
-                (body)
-                @if let Some(command) = command {
-                    h2 { "Reproduce it" }
-                    pre.command tabindex="0" { (printable(command)) }
+                main {
+                    h1 { (printable(title)) }
+                    p.muted { (printable(setup)) }
+                    (body)
+                    @if let Some(command) = command {
+                        h2 { "Reproduce it" }
+                        pre.command tabindex="0" { (printable(command)) }
+                    }
                 }
                 footer.muted { "Made with rps-lab. A match's score is rounds won less rounds lost." }
             }
@@ -43,6 +46,17 @@ fn page(title: &str, setup: &str, body: Markup, command: Option<&str>) -> String
 
 fn notice(sentence: Option<String>) -> Markup {
     html! { @if let Some(sentence) = sentence { p.notice { (printable(&sentence)) } } }
+}
+
+/// One of our own messages, with what it has between backquotes set as code.
+fn with_code(message: &str) -> Markup {
+    let message = printable(message);
+    let pieces = Vec::from_iter(message.split('`'));
+    html! {
+        @if pieces.len() % 2 == 0 { (message) } @else {
+            @for (place, piece) in pieces.iter().enumerate() { @if place % 2 == 0 { (piece) } @else { code { (piece) } } }
+        }
+    }
 }
 
 fn with_detail(sentence: &str, detail: &str) -> Markup {
@@ -64,9 +78,12 @@ fn forfeits(all: &[ForfeitSummary]) -> Markup {
 fn left_out(all: &[LeftOut]) -> Markup {
     html! {
         @if !all.is_empty() {
-            a id="left-out" {}
-            h2 { "Left out" }
-            @for one in all { (with_detail(&one.name, &one.reason)) }
+            h2 #left-out { "Left out" }
+            @for one in all {
+                @let (reason, detail) = one.reason.split_once('\n').unwrap_or((&one.reason, ""));
+                p { strong { (printable(&one.name)) } ": " (with_code(reason)) }
+                @if !detail.is_empty() { pre { @for line in detail.lines() { (printable(line)) "\n" } } }
+            }
         }
     }
 }

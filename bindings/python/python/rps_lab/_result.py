@@ -133,7 +133,7 @@ class Report:
         # The frame keeps the page's styles from the notebook's, and the base keeps its links inside the frame.
         page = html.escape(page.replace("<head>", '<head><base href="about:srcdoc">', 1))
         style = "width:100%;height:720px;border:0;resize:vertical"
-        return f'<div><iframe sandbox="" style="{style}" srcdoc="{page}"></iframe></div>'
+        return f'<div><iframe sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe></div>'
 
 
 def _columns(row: dict[str, Any], prefix: str = "") -> Iterable[tuple[str, Any]]:
