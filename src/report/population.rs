@@ -18,9 +18,28 @@ pub struct PlotLine {
     pub shares: Vec<f64>,
 }
 
-/// Those with the largest shares over the whole run come first.
+/// The columns of [`share_rows`], after the number and the name.
+pub const SHARE_TITLES: [&str; 4] = ["start", "end", "on average", "equilibrium"];
+
+fn mean_share(trajectory: &[Vec<f64>], player: usize) -> f64 {
+    trajectory.iter().map(|shares| shares[player]).sum::<f64>() / trajectory.len() as f64
+}
+
+/// A row for each player, in order of presence: its number, its name and its shares.
+pub fn share_rows(found: &Evolution) -> impl Iterator<Item = Vec<String>> {
+    let (start, end) = (&found.trajectory[0], &found.trajectory[found.trajectory.len() - 1]);
+    by_presence(&found.trajectory).into_iter().enumerate().map(move |(place, player)| {
+        let name = &found.players[player];
+        let shares =
+            [start[player], end[player], mean_share(&found.trajectory, player), found.equilibrium[name]];
+        [(place + 1).to_string(), name.clone()].into_iter().chain(shares.map(percent)).collect()
+    })
+}
+
+/// Those with the largest shares come first, whether they held them over the whole run or only at its end.
 pub fn by_presence(trajectory: &[Vec<f64>]) -> Vec<usize> {
-    let presence = |player: usize| trajectory.iter().map(|shares| shares[player]).sum::<f64>();
+    let presence =
+        |player: usize| mean_share(trajectory, player).max(trajectory[trajectory.len() - 1][player]);
     let mut players: Vec<(usize, f64)> =
         (0..trajectory[0].len()).map(|player| (player, presence(player))).collect();
     players.order_by(|a, b| b.1.total_cmp(&a.1));

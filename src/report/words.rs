@@ -158,7 +158,7 @@ pub fn same(groups: &[Vec<String>]) -> Option<String> {
 /// Which neighbours in the ranking the data cannot separate.
 pub fn ranking_caveat(results: &TournamentResult) -> Option<String> {
     if results.standings.len() > 1 && results.matches == 1 {
-        return Some("One match a pair gives no error bars, so the data cannot separate any two players; raise --matches.".into());
+        return Some("One match a pair gives no error bars, so the data cannot separate any two players. Play more matches for each pair.".into());
     }
     let close = results.standings.windows(2).filter(|pair| {
         pair[0].ahead_of_next == Some(false) && pair[1].mean.is_some() && pair[0].rank != pair[1].rank

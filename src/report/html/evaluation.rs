@@ -30,7 +30,7 @@ impl ToHtml for Evaluation {
             }
             h2 { "Opponents, worst first" }
             table.list {
-                tr { th.name { "Opponent" } th { "Mean" } th { "95%" } th.bars {} }
+                tr { th.name { "Opponent" } th { "Mean" } th { "95%" } td.bars {} }
                 @for opponent in &self.opponents {
                     (scored_row(&opponent.name, opponent.mean, opponent.ci95, &bars))
                 }

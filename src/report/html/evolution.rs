@@ -36,6 +36,12 @@ impl ToHtml for Evolution {
             @if self.exact { p.muted { (population::method(self)) } } @else { (notice(Some(population::method(self)))) }
             h2 { "Shares over time" }
             (shares(&self.players, &self.trajectory))
+            div.scroll tabindex="0" { table.list {
+                tr { th { "#" } th.name { "player" } @for title in population::SHARE_TITLES { th { (title) } } }
+                @for row in population::share_rows(self) {
+                    tr { td.muted { (row[0]) } td.name { (printable(&row[1])) } @for share in &row[2..] { td { (share) } } }
+                }
+            } }
             @if self.players.len() == 3 {
                 h2 { "The triangle" }
                 p.muted { "A point is a population, and the nearer a corner, the larger that player's share. It starts at the dot; the ring is the equilibrium." }
@@ -44,11 +50,11 @@ impl ToHtml for Evolution {
             @if let Some(fixation) = &self.fixation {
                 h2 { "Taking over" }
                 p.muted { "The exact chance that one of the row takes over a population of the column, without mutation." }
-                (grid(&self.players, fixation))
+                (grid(self, fixation))
             }
             h2 { "Payoffs" }
             p.muted { "What the row earns a round against the column." }
-            (grid(&self.players, &self.payoffs))
+            (grid(self, &self.payoffs))
             (forfeits(&self.forfeits))
             (left_out(&self.left_out))
         };
@@ -196,18 +202,19 @@ fn triangle(found: &Evolution) -> Markup {
     }
 }
 
-fn grid(names: &[String], numbers: &[Vec<f64>]) -> Markup {
+fn grid(found: &Evolution, numbers: &[Vec<f64>]) -> Markup {
+    let (names, order) = (&found.players, population::by_presence(&found.trajectory));
     html! {
         @if names.len() > MOST_IN_GRID {
             p { "There are too many players for a table here; the JSON has it." }
         } @else {
             div.scroll tabindex="0" {
                 table.heat.numbers {
-                    tr { th {} @for number in 1..=names.len() { th scope="col" { (number) } } }
-                    @for (number, (name, row)) in (1..).zip(names.iter().zip(numbers)) {
+                    tr { td {} @for number in 1..=names.len() { th scope="col" { (number) } } }
+                    @for (number, &row) in (1..).zip(&order) {
                         tr {
-                            th scope="row" { (number) ". " (printable(name)) }
-                            @for &value in row { td.w0 { (words::significant(value)) } }
+                            th scope="row" { (number) ". " (printable(&names[row])) }
+                            @for &column in &order { td.w0 { (words::significant(numbers[row][column])) } }
                         }
                     }
                 }

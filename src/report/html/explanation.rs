@@ -2,6 +2,7 @@ use maud::{Markup, html};
 
 use super::{Bars, forfeits, left_out, page, scored_row};
 use crate::commands::{Explanation, GameExplanation, Phase};
+use crate::machine::Word;
 use crate::records::Account;
 use crate::report::explanation::{self, Subject};
 use crate::report::{ToHtml, words};
@@ -9,8 +10,6 @@ use crate::text::{grouped, printable};
 
 /// Later players get their line in the list, and no pictures.
 const MOST_IN_DETAIL: usize = 500;
-/// A narrower part of a bar has no room for its label.
-const ROOM_FOR_LABEL: f64 = 0.12;
 
 impl ToHtml for Explanation {
     fn to_html(&self) -> String {
@@ -22,7 +21,7 @@ impl ToHtml for Explanation {
             (phases(&self.phases))
             h2 { "Opponents, worst first" }
             table.list {
-                tr { th.name { "Opponent" } th { "Mean" } th { "95%" } th.bars {} }
+                tr { th.name { "Opponent" } th { "Mean" } th { "95%" } td.bars {} }
                 @for one in &self.opponents { (scored_row(&one.name, one.score.mean, one.score.ci95, &bars)) }
             }
             p.muted { (explanation::REPLAY) }
@@ -45,7 +44,7 @@ impl ToHtml for [GameExplanation] {
         let body = html! {
             p.lead { (explanation::games_summary(self).join(" ")) }
             table.list {
-                tr { th.name { "Pattern" } th { "Players" } th.bars {} th { "Mean worth" } }
+                tr { th.name { "Pattern" } th { "Players" } td.bars {} th { "Mean worth" } }
                 @for (name, summary, players, worth) in patterns {
                     tr {
                         td.name { (name) " " span.muted { (summary) } }
@@ -91,11 +90,11 @@ fn findings(account: &Account, name: &str) -> Markup {
             table.list {
                 tr {
                     th.name { "When" }
-                    th.split { div.shares { @for (class, choice) in SHARE_CLASSES.iter().zip(first.choices) { span class=(class) { (choice) } } } }
+                    @for choice in first.choices { th.share { (choice) small.muted { (meaning(choice)) } } }
                     th { "Times" }
                 }
                 @for row in &rows {
-                    tr { td.name { (row.when) } td.split { (shares(row.choices, row.shares)) } td { (grouped(row.times)) } }
+                    tr { td.name { (row.when) } @for share in row.shares { (shaded(share)) } td { (grouped(row.times)) } }
                 }
             }
             @if let Some(note) = note { p { (note) } }
@@ -103,26 +102,22 @@ fn findings(account: &Account, name: &str) -> Markup {
     }
 }
 
-const SHARE_CLASSES: [&str; 3] = ["w2", "l2", "w4"];
+/// What a keyword such as `stick` stands for. The name of a move needs no explaining.
+fn meaning(choice: &str) -> String {
+    let word = Word::ALL[Word::ABSOLUTE.len()..].iter().find(|word| word.name() == choice);
+    word.map_or(String::new(), |word| word.meaning().replace("your", "its"))
+}
 
-/// One bar in three parts.
-fn shares(choices: [&str; 3], shares: [f64; 3]) -> Markup {
-    html! {
-        div.shares {
-            @for ((class, choice), share) in SHARE_CLASSES.iter().zip(choices).zip(shares) {
-                span class=(class) style=(format!("flex:{share:.3} 0 0")) title=(format!("{choice} {}", explanation::percent(share))) {
-                    @if share >= ROOM_FOR_LABEL { (explanation::percent(share)) }
-                }
-            }
-        }
-    }
+/// A cell that is filled as far as its share.
+fn shaded(share: f64) -> Markup {
+    html! { td.share style=(format!("background-size:{} 70%", explanation::percent(share))) { (explanation::percent(share)) } }
 }
 
 fn phases(phases: &[Phase]) -> Markup {
     let bars = Bars::spanning(phases.iter().map(|phase| (phase.mean, phase.ci95)));
     html! {
         table.list {
-            tr { th.name { "Rounds" } th { "Score" } th { @if phases.iter().any(|phase| phase.ci95.is_some()) { "95%" } } th.bars {} }
+            tr { th.name { "Rounds" } th { "Score" } @if phases.iter().any(|phase| phase.ci95.is_some()) { th { "95%" } } @else { td {} } td.bars {} }
             @for phase in phases { (scored_row(&explanation::span(phase), phase.mean, phase.ci95, &bars)) }
         }
     }

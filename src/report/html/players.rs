@@ -37,7 +37,10 @@ impl Meeting<'_> {
 
 /// A name that leads to the section of the player at `place` in the standings.
 pub fn link(place: usize, name: &str) -> Markup {
-    html! { a href={ "#player-" (place + 1) } { (printable(name)) } }
+    // A long name can then wrap after an underscore or a dot, and not in the middle of a word.
+    let name = printable(name);
+    let words = name.split_inclusive(['_', '.', '/']).enumerate();
+    html! { a href={ "#player-" (place + 1) } { @for (at, word) in words { @if at > 0 { wbr; } (word) } } }
 }
 
 pub fn draw(results: &TournamentResult) -> Markup {
@@ -48,7 +51,7 @@ pub fn draw(results: &TournamentResult) -> Markup {
                 "Choose a name to see its results against every opponent."
             } @else {
                 "Choose a name to see its " (AT_EACH_END) " best and " (AT_EACH_END) " worst results. With over "
-                (MOST_IN_FULL) " players the rest are left off; --format json has every pair."
+                (MOST_IN_FULL) " players the rest are left off. The JSON has every pair."
             }
         }
         (index(results))

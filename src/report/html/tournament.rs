@@ -1,6 +1,6 @@
 use maud::{Markup, html};
 
-use super::{Bars, evolution, forfeits, heat_map, left_out, notice, page, players};
+use super::{Bars, evolution, forfeits, heat_map, left_out, notice, page, players, with_code};
 use crate::commands::TournamentResult;
 use crate::report::{ToHtml, words};
 use crate::text::printable;
@@ -11,7 +11,7 @@ impl ToHtml for TournamentResult {
     fn to_html(&self) -> String {
         let body = html! {
             (notice(self.missing.as_ref().map(words::unfinished)))
-            (notice(words::no_opponents(self)))
+            @if let Some(advice) = words::no_opponents(self) { p.notice { (with_code(&advice)) } }
             @if self.standings.len() > MOST_ON_A_SCREEN && !self.pairs.is_empty() {
                 p { a href="#players" { "Find a player's results by name" } }
             }
@@ -47,7 +47,7 @@ fn standings(results: &TournamentResult) -> Markup {
             tr {
                 th { "#" } th.name { "Player" }
                 @if has_points { th { "Points" } th.wide { "95%" } }
-                th { "Mean" } th { "95%" } th.bars.wide {} th { "Ranks" }
+                th { "Mean" } th.wide[has_points] { "95%" } td.bars.wide {} th { "Ranks" }
                 th.wide { "Won" } th.wide { "Drawn" } th.wide { "Lost" }
                 @if has_forfeits { th.wide { "Forfeits" } }
             }
@@ -65,7 +65,7 @@ fn standings(results: &TournamentResult) -> Markup {
                         td { (words::points(standing.points)) } td.muted.wide { (words::points_range(standing.points_ci95)) }
                     }
                     td { (words::mean(standing.mean)) }
-                    td.muted { (words::margin(standing.ci95)) }
+                    td.muted.wide[has_points] { (words::margin(standing.ci95)) }
                     td.bars.wide { @if let Some(mean) = standing.mean { (bars.bar(mean, standing.ci95)) } }
                     td { (words::rank_range(standing.rank_range)) }
                     td.wide { (standing.won) } td.wide { (standing.drawn) } td.wide { (standing.lost) }

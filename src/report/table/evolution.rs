@@ -1,7 +1,6 @@
 use super::Page;
 use crate::commands::Evolution;
 use crate::report::population::{self, PlotLine};
-use crate::report::words::percent;
 use crate::report::{Style, ToTable, words};
 use crate::text::grouped;
 
@@ -23,15 +22,11 @@ impl ToTable for Evolution {
         for line in plot(&population::series(&self.players, &self.trajectory), style.width) {
             page.line(&line, false);
         }
-        let (order, last) = (population::by_presence(&self.trajectory), self.trajectory.len() - 1);
-        let rows = (1..).zip(&order).map(|(rank, &player): (usize, _)| {
-            let mean = self.trajectory.iter().map(|shares| shares[player]).sum::<f64>() / (last + 1) as f64;
-            let name = &self.players[player];
-            let shares =
-                [self.trajectory[0][player], self.trajectory[last][player], mean, self.equilibrium[name]];
-            [rank.to_string(), name.clone()].into_iter().chain(shares.map(percent)).collect::<Vec<_>>()
-        });
-        page.gap().table(&["#", "<player", "start", "end", "on average", "equilibrium"], rows);
+        let order = population::by_presence(&self.trajectory);
+        page.gap().table(
+            &[&["#", "<player"][..], &population::SHARE_TITLES].concat(),
+            population::share_rows(self),
+        );
         let (title, numbers) = match &self.fixation {
             Some(fixation) => {
                 ("The exact chance that one of the row takes over a population of the column", fixation)
