@@ -102,7 +102,7 @@ impl Error {
     }
 
     pub(crate) fn no_room(cause: std::io::Error) -> Self {
-        Self::file("use the temporary folder", &std::env::temp_dir(), cause)
+        Self::file("use the temporary folder", &tempfile::env::temp_dir(), cause)
     }
 
     /// Puts the place in front of the message.

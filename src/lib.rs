@@ -49,6 +49,8 @@ mod limits;
 mod machine;
 mod noise;
 mod os;
+#[cfg(browser)]
+pub mod page;
 mod parallel;
 mod players;
 pub mod program;

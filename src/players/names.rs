@@ -6,6 +6,7 @@ use super::player::{Entry, Player};
 use crate::error::{Error, Result};
 use crate::text::printable;
 
+/// Gives different players different names, as a run does.
 pub fn name_apart(players: &mut [Player]) -> Result<()> {
     name_groups_apart(&mut [players])
 }

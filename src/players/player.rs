@@ -111,6 +111,12 @@ impl Player {
         }
     }
 
+    /// A player that cannot play, so that a run lists it with the others that are left out.
+    #[cfg(browser)]
+    pub(crate) fn broken(name: &str, error: Error) -> Self {
+        Self { form: String::new(), ..Self::of_form(name, Err(error)) }
+    }
+
     pub(super) fn deferred(form: &str, deferred: Deferred) -> Self {
         Self { backend: Arc::new(deferred), ..Self::of_form(form, Err(Error::interrupted())) }
     }
@@ -198,7 +204,7 @@ impl Player {
     }
 
     /// Why it cannot play, if that is known without building it.
-    pub(super) fn known_error(&self) -> Option<&Error> {
+    pub(crate) fn known_error(&self) -> Option<&Error> {
         self.backend.get()?.as_ref().err()
     }
 

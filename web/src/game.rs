@@ -1,62 +1,42 @@
-//! A game by hand.
-
-use std::cell::RefCell;
+//! A game by hand, and the judge of one. Moves come and go as letters.
 
 use rps_lab::judge::Game;
-use rps_lab::report::{Style, ToTable};
-use rps_lab::{Move, Opponent, Player, Record, Round, Settings, Tally};
+use rps_lab::report::strategy_file;
+use rps_lab::{Move, Opponent, Player, Record, Round, Settings, page};
 use serde_json::{Value, json};
 
 use crate::Result;
 
 const MOST_ROUNDS: u64 = 1_000;
 
-thread_local! {
-    static GAME: RefCell<Option<(Opponent, Vec<Round>)>> = const { RefCell::new(None) };
+/// The opponent's move against the last of `own`. The page keeps the game, so it is played again from its start.
+pub fn throw(player: Player, own: &str, settings: &Settings) -> Result<Value> {
+    let (mut opponent, mut theirs) = (Opponent::start(player, &settings.clone().rounds(MOST_ROUNDS))?, None);
+    for letter in own.chars() {
+        theirs = Some(opponent.commit()?.map_err(|forfeit| forfeit.detail)?.letter());
+        opponent.reveal(letter.to_string().parse::<Move>()?);
+    }
+    Ok(json!(theirs))
 }
 
-fn with_game(action: impl FnOnce(&mut Opponent, &mut Vec<Round>) -> Result<Value>) -> Result<Value> {
-    GAME.with_borrow_mut(|game| {
-        let (opponent, rounds) = game.as_mut().ok_or("no game has been started")?;
-        action(opponent, rounds)
-    })
+pub fn habit(own: &str, theirs: &str) -> Result<Value> {
+    let (game, settings) = (Game::parse(format!("{own}\n{theirs}").as_bytes())?, Settings::new().jobs(1));
+    let account = &rps_lab::explain_games(&[Record::new("", "you", game.rounds())], &settings)?[0].account;
+    let counter = || -> Result<String> {
+        let you = Player::from_machine("your habit", account.machine.clone());
+        Ok(strategy_file::counter(&you, &rps_lab::analyze(vec![you.clone()], &settings)?)?)
+    };
+    let counter = (!account.table.is_empty()).then(counter).transpose()?;
+    Ok(json!({ "habit": page::habit(account), "counter": counter, "record": game.to_string() }))
 }
 
-pub fn describe(round: Round) -> Value {
-    json!({ "own": round.own.to_string(), "theirs": round.theirs.to_string(), "outcome": round.outcome().to_string() })
-}
-
-pub fn start(player: Player, settings: &Settings) -> Result<Value> {
-    let opponent = Opponent::start(player, &settings.clone().rounds(MOST_ROUNDS))?;
-    let seed = opponent.seed().to_string();
-    GAME.set(Some((opponent, Vec::new())));
-    Ok(json!({ "seed": seed }))
-}
-
-pub fn throw(own: Move) -> Result<Value> {
-    with_game(|opponent, rounds| {
-        if rounds.len() as u64 == MOST_ROUNDS {
-            return Err("the game is over; start a new one".into());
-        }
-        let theirs = opponent.commit()?.map_err(|forfeit| forfeit.detail)?;
-        opponent.reveal(own);
-        rounds.push(Round::new(own, theirs));
-        let Tally { won, lost, tied } = rounds.iter().copied().collect();
-        Ok(json!({
-            "round": describe(Round::new(own, theirs)),
-            "expected": theirs.down().to_string(),
-            "won": won,
-            "lost": lost,
-            "tied": tied,
-            "isLast": rounds.len() as u64 == MOST_ROUNDS,
-        }))
-    })
-}
-
-pub fn account(columns: usize) -> Result<Value> {
-    with_game(|_, rounds| {
-        let found = rps_lab::explain_games(&[Record::new("", "you", rounds)], &Settings::new().jobs(1))?;
-        let record = Game::new(rounds.clone()).to_string();
-        Ok(json!({ "account": found[0].to_table(Style::new().width(columns)), "record": record }))
-    })
+pub fn judge(text: &str) -> Result<Value> {
+    let game = Game::parse(text.as_bytes())?;
+    let letters =
+        |side: fn(&Round) -> Move| String::from_iter(game.rounds().iter().map(|round| side(round).letter()));
+    Ok(json!({
+        "verdict": game.verdict().to_string(),
+        "own": letters(|round| round.own),
+        "theirs": letters(|round| round.theirs),
+    }))
 }

@@ -1,35 +1,109 @@
-//! The exact answers about one strategy file, beside the three classics.
+//! The exact answers about one strategy, beside the three classics, and changes to one line of its file.
 
-use rps_lab::report::{Style, ToTable};
-use rps_lab::{Edit, Machine, Player, Settings};
-use serde_json::{Value, json};
+use rps_lab::{Edit, Machine, Move, Player, Settings, page};
+use serde_json::{Map, Value, json};
+use toml_edit::{DocumentMut, Item, TableLike};
 
 use crate::Result;
+use crate::players::Entry;
 
 /// Not the strategy's own name, which may be a classic's.
-const NAME: &str = "yours";
+const NAME: &str = "your strategy";
+const MOST_CIRCLES: usize = 8;
 
-pub fn examine(text: &str) -> Result<Value> {
-    let (machine, settings) = (Machine::from_toml(text)?, Settings::new().jobs(1));
-    let (player, classics) = (Player::from_machine(NAME, machine.clone()), Player::parse_all(["@classic"])?);
-    let analysis = rps_lab::analyze([vec![player.clone()], classics.clone()].concat(), &settings)?;
-    // Only a strategy that looks at the last round alone has rules to change.
-    let edits = rps_lab::improve(player, classics, &settings).ok().map(|found| found.edits);
+/// An error is a mistake in the strategy. One that is only too large to solve has `limit` in place of `answers`.
+pub fn examine(entry: &Entry) -> Result<Value> {
+    let (machine, text) = match entry {
+        Entry::Text { text, .. } => (Machine::from_toml(text)?, Some(text.as_str())),
+        _ => (entry.player()?.machine()?.clone(), None),
+    };
+    let diagram = page::diagram(&machine);
+    let fits = diagram["circles"].as_array().is_some_and(|circles| circles.len() <= MOST_CIRCLES);
+    let answers = answers(machine, text);
     Ok(json!({
-        "name": NAME,
-        "plainText": machine.to_toml(),
-        "analysis": analysis,
-        "workings": analysis.to_table(Style::new()),
-        "changes": edits.map(|edits| Vec::from_iter(edits.iter().map(describe))),
+        "diagram": fits.then_some(diagram),
+        "menus": text.and_then(menus),
+        "limit": answers.as_ref().err().map(ToString::to_string),
+        "answers": answers.ok(),
     }))
 }
 
-fn describe(edit: &Edit) -> Value {
-    json!({
-        "after": edit.after,
-        "advice": edit.advice,
-        "gain": edit.gain,
-        "helps": edit.helps,
-        "text": edit.machine().to_toml(),
-    })
+fn answers(machine: Machine, text: Option<&str>) -> Result<Value> {
+    let (player, settings) = (Player::from_machine(NAME, machine), Settings::new().jobs(1));
+    let classics = Player::parse_all(["@classic"])?;
+    let analysis = rps_lab::analyze([vec![player.clone()], classics.clone()].concat(), &settings)?;
+    let own =
+        analysis.standings.iter().find(|standing| standing.name == NAME).ok_or("it was not analysed")?;
+    // Only a strategy that looks at the last round alone has rules to change.
+    let edits = page::edits(&player, &classics, &settings).ok();
+    Ok(json!({
+        "average": own.expected,
+        "pairs": analysis.pairs[..classics.len()],
+        "worstCase": own.best_response,
+        "counter": own.counter.as_ref().map(|counter| json!([counter.expected, page::warning(counter)])),
+        "changes": edits.map(|edits| Vec::from_iter(edits.iter().map(|edit| describe(edit, text)))),
+    }))
+}
+
+fn describe(edit: &Edit, text: Option<&str>) -> Value {
+    // In a file of states, or where a rule for one pair of moves overrides the new rule, one line is not enough.
+    let does_it =
+        |changed: &String| Machine::from_toml(changed).is_ok_and(|machine| machine == *edit.machine());
+    let changed = text.and_then(|text| with_rule(text, &edit.after, &edit.play).ok().filter(does_it));
+    json!({ "after": edit.after, "advice": edit.advice, "gain": edit.gain, "helps": edit.helps, "text": changed })
+}
+
+/// Keys may be written in any letter case.
+fn key_in(table: &dyn TableLike, wanted: &str) -> String {
+    table
+        .iter()
+        .map(|(key, _)| key)
+        .find(|key| key.trim().eq_ignore_ascii_case(wanted))
+        .unwrap_or(wanted)
+        .into()
+}
+
+fn item<'a>(table: &'a dyn TableLike, key: &str) -> Option<&'a Item> {
+    table.get(&key_in(table, key))
+}
+
+/// The word that the file has for each menu, or null where it has weights. Nothing for a file of states.
+fn menus(text: &str) -> Option<Value> {
+    let document: DocumentMut = page::with_plain_marks(text).parse().ok()?;
+    let after = item(document.as_table(), "after")?.as_table_like()?;
+    let word = |item: &Item| {
+        let word = item.as_str()?.trim().to_lowercase();
+        Some(word.parse::<Move>().map_or(word, |thrown| thrown.to_string()))
+    };
+    let mut words = Map::new();
+    words.insert("open".into(), json!(item(document.as_table(), "open").map_or(Some("random".into()), word)));
+    for outcome in ["win", "tie", "loss"] {
+        words.insert(outcome.into(), json!(item(after, outcome).or(item(after, "else")).and_then(word)));
+    }
+    // Only a pair of moves, such as `RS`, has a key of two letters.
+    Some(json!({ "words": words, "hasPairs": after.iter().any(|(key, _)| key.trim().len() == 2) }))
+}
+
+/// `text` with one line changed or added, so that `rule` throws `word`. Every comment stays.
+pub fn with_rule(text: &str, rule: &str, word: &str) -> Result<String> {
+    let parse = |text: &str| text.parse::<DocumentMut>();
+    let mut document = parse(text).or_else(|_| parse(&page::with_plain_marks(text)))?;
+    let after = key_in(document.as_table(), "after");
+    let table: &mut dyn TableLike = match rule {
+        "open" => document.as_table_mut(),
+        _ => document
+            .get_mut(&after)
+            .and_then(Item::as_table_like_mut)
+            .ok_or("The file has no [after] section.")?,
+    };
+    let key = key_in(table, rule);
+    match table.get_mut(&key).and_then(Item::as_value_mut) {
+        Some(value) => {
+            let comments = value.decor().clone();
+            *value = word.into();
+            *value.decor_mut() = comments;
+        }
+        None => drop(table.insert(&key, toml_edit::value(word))),
+    }
+    Ok(document.to_string())
 }

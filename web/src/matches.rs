@@ -1,0 +1,47 @@
+//! A tournament, and one match to watch.
+
+use std::sync::mpsc;
+
+use rps_lab::commands::Entrant;
+use rps_lab::report::{Format, Report};
+use rps_lab::{Match, Settings, Tournament, page};
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+
+use crate::Result;
+use crate::players::Entry;
+
+pub fn tournament(entries: &[Entry], options: &Value, settings: &Settings) -> Result<Value> {
+    let (mut players, mut origins) = (Vec::new(), Vec::new());
+    for (place, entry) in entries.iter().enumerate() {
+        for player in entry.players()? {
+            origins.push(json!({ "entry": place, "member": player.name() }));
+            players.push(player);
+        }
+    }
+    // A student who has a built-in's name is renamed, and the page must still find them to show their matches.
+    page::name_apart(&mut players)?;
+    let origins = Map::from_iter(players.iter().map(|player| player.name().into()).zip(origins));
+    let mut tournament = Tournament::deserialize(options)?;
+    tournament.players = players.into_iter().map(Entrant::Ready).collect();
+    let (sender, warnings) = mpsc::channel();
+    let settings =
+        settings.clone().skip_broken(true).on_warning(move |warning| drop(sender.send(warning.to_owned())));
+    let results = tournament.play(&settings)?;
+    // The report itself lists those who are left out.
+    let warnings = warnings.try_iter().filter(|warning| !warning.starts_with("leaving out"));
+    Ok(json!({
+        "html": results.text(Format::Html),
+        "csv": results.text(Format::Csv),
+        "json": results.text(Format::Json),
+        "seed": results.seed.to_string(),
+        "standings": results.standings,
+        "origins": origins,
+        "warnings": Vec::from_iter(warnings),
+    }))
+}
+
+pub fn watch([first, second]: &[Entry; 2], options: &Value, settings: &Settings) -> Result<Value> {
+    let index = Match::deserialize(options)?.index;
+    Ok(Match::new(first.player()?, second.player()?).index(index).play(settings)?.text(Format::Html).into())
+}
