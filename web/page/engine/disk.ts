@@ -1,0 +1,54 @@
+// Runs a WebAssembly program under WASI, on a file system in memory.
+
+import {
+  ConsoleStdout,
+  wasi as codes,
+  Directory,
+  File,
+  OpenFile,
+  PreopenDirectory,
+  WASI,
+} from "@bjorn3/browser_wasi_shim";
+import type { Files } from "./protocol.ts";
+
+export function diskWith(files: Files): Directory {
+  const root = new Directory([["tmp", new Directory([])]]);
+  for (const [path, bytes] of Object.entries(files)) {
+    const names = path.split("/").filter(Boolean);
+    let folder = root;
+    for (const name of names.slice(0, -1)) {
+      const known = folder.contents.get(name);
+      const inner = known instanceof Directory ? known : new Directory([]);
+      folder.contents.set(name, inner);
+      folder = inner;
+    }
+    folder.contents.set(names.at(-1) ?? "", new File(bytes));
+  }
+  return root;
+}
+
+export function input(text: string): OpenFile {
+  return new OpenFile(new File(new TextEncoder().encode(text)));
+}
+
+/** An output stream that hands what is written to `hear`, as text. */
+export function output(hear: (text: string) => void): ConsoleStdout {
+  const decoder = new TextDecoder();
+  return new ConsoleStdout((bytes) => hear(decoder.decode(bytes, { stream: true })));
+}
+
+export function systemWith(streams: WASI["fds"], disk: Directory): WASI {
+  const system = new WASI(["program"], [], [...streams, new PreopenDirectory("/", disk.contents)], { debug: false });
+  // Finding a file's real path asks whether each folder is a symbolic link, and this answer means that it is not.
+  system.wasiImport.path_readlink = (descriptor: number, path: number, length: number): number => {
+    const name = new TextDecoder().decode(new Uint8Array(system.inst.exports.memory.buffer, path, length));
+    return system.fds[descriptor]?.path_filestat_get(0, name).ret || codes.ERRNO_INVAL;
+  };
+  return system;
+}
+
+/** Runs `module` to its end, and gives its exit status. */
+export function start(module: WebAssembly.Module, system: WASI): number {
+  const instance = new WebAssembly.Instance(module, { wasi_snapshot_preview1: system.wasiImport });
+  return system.start(instance as unknown as Parameters<WASI["start"]>[0]);
+}

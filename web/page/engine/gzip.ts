@@ -1,0 +1,3 @@
+export function unpacked(gzip: BlobPart): Response {
+  return new Response(new Blob([gzip]).stream().pipeThrough(new DecompressionStream("gzip")));
+}

@@ -1,0 +1,31 @@
+// Ties an answer to the question that it belongs to.
+
+import { useLayoutEffect, useState } from "preact/hooks";
+import { ask, messageOf } from "./ask.ts";
+import type { Files, Requests } from "./protocol.ts";
+
+export interface Answered<Answer> {
+  answer?: Answer;
+  error?: string;
+  /** The question has changed, and this is still the answer to the one before. Show it only inside `Pending`. */
+  isOld: boolean;
+}
+
+/** `version` must change whenever `files` do. Until the first answer comes, there is neither an answer nor an error. */
+export function useAnswer<Kind extends keyof Requests>(
+  kind: Kind,
+  question: Requests[Kind][0],
+  { files, version }: { files?: Files; version?: string } = {},
+): Answered<Requests[Kind][1]> {
+  const key = JSON.stringify([kind, question, version]);
+  const [latest, setLatest] = useState<{ key?: string; answer?: Requests[Kind][1]; error?: string }>({});
+  useLayoutEffect(() => {
+    const controller = new AbortController();
+    ask(kind, question, { files, signal: controller.signal }).then(
+      (answer) => setLatest({ key, answer }),
+      (error: unknown) => controller.signal.aborted || setLatest({ key, error: messageOf(error) }),
+    );
+    return (): void => controller.abort();
+  }, [key]);
+  return { ...latest, isOld: latest.key !== key };
+}

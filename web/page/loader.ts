@@ -1,0 +1,8 @@
+// Unpacks the page's script and runs it. Packed, the script takes a third of the space.
+
+import packed from "../../target/web/page.js.gz";
+import { unpacked } from "./engine/gzip.ts";
+
+unpacked(packed)
+  .text()
+  .then((textContent) => document.body.append(Object.assign(document.createElement("script"), { textContent })));

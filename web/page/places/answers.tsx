@@ -1,0 +1,99 @@
+// The exact answers about a strategy, under the exercise's questions.
+
+import type { JSX } from "preact";
+import type { Answers, Change, Pair } from "../engine/protocol.ts";
+import { playerWith } from "../store/players.ts";
+import { watch } from "../store/tournament.ts";
+import { Button, capitalised, signed } from "../ui/parts.tsx";
+
+const BEST_CHANGES = 3;
+
+function opening({ players: [, classic], by_opening, opening_effect }: Pair): string {
+  const possible = by_opening.flat().filter((score) => score !== null);
+  const range = `Your score is between ${signed(Math.min(...possible))} and ${signed(Math.max(...possible))}.`;
+  return {
+    none: `Against ${classic}, the first round makes no difference.`,
+    margin: `Against ${classic}, the first round does not change who wins. ${range}`,
+    winner: `Against ${classic}, the first round decides who wins. ${range}`,
+  }[opening_effect];
+}
+
+function Changes({ changes, onApply }: { changes: Change[]; onApply?: (text: string) => void }): JSX.Element {
+  return (
+    <ul class="rows">
+      {changes.map(({ advice, gain, text }) => (
+        <li key={advice}>
+          <span>{capitalised(advice)}.</span>
+          <strong class={gain < 0 ? "bad" : "good"}>{signed(gain)}</strong>
+          {onApply && text && (
+            <Button aria-label={`Apply: ${advice}`} onClick={() => onApply(text)}>
+              Apply
+            </Button>
+          )}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+interface AnswersProps {
+  answers: Answers;
+  /** The player that they are about. */
+  id: string;
+  onApply?: (text: string) => void;
+}
+
+export function FourAnswers({ answers, id, onApply }: AnswersProps): JSX.Element {
+  const { pairs, worstCase, counter, changes } = answers;
+  const helpful = changes?.filter(({ helps }) => helps).slice(0, BEST_CHANGES) ?? [];
+  return (
+    <>
+      <section class="card">
+        <h2>How does it do against the three classics?</h2>
+        <p class="muted">A score is rounds won minus rounds lost, in an average match of 1,000 rounds. It is exact.</p>
+        <ul class="rows">
+          {pairs.map(({ players: [, classic], expected }) => (
+            <li key={classic}>
+              <span>
+                <strong>{classic}</strong>
+                <small class="muted">{playerWith(classic)?.summary}.</small>
+              </span>
+              <strong class={expected < 0 ? "bad" : "good"}>{signed(expected)}</strong>
+              <Button aria-label={`Watch it play ${classic}`} onClick={() => watch(id, classic)}>
+                Watch
+              </Button>
+            </li>
+          ))}
+        </ul>
+      </section>
+      <section class="card">
+        <h2>What small change would improve it?</h2>
+        {!changes && <p>It remembers more than the last round, so it has no single rule to change.</p>}
+        {changes && helpful.length === 0 && <p>No change of one rule raises its average against the three classics.</p>}
+        {helpful.length > 0 && <p class="muted">Each number is what the change would add to your average.</p>}
+        <Changes changes={helpful} onApply={onApply} />
+        {changes && (
+          <details>
+            <summary>Does the rule for a tie matter?</summary>
+            <Changes changes={changes.filter(({ after }) => after === "tie")} onApply={onApply} />
+          </details>
+        )}
+      </section>
+      <section class="card">
+        <h2>Does the first round matter?</h2>
+        {pairs.map((pair) => (
+          <p key={pair.players[1]}>{opening(pair)}</p>
+        ))}
+      </section>
+      <section class="card">
+        <h2>What beats it?</h2>
+        {counter && (
+          <p>
+            An opponent who knows your rules can score {signed(counter[0])} against you. {counter[1]}
+          </p>
+        )}
+        <p>No opponent can expect more than {signed(worstCase)} against you.</p>
+      </section>
+    </>
+  );
+}

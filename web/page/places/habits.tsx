@@ -1,0 +1,63 @@
+// What a finished game shows of the player's habits.
+
+import type { JSX } from "preact";
+import type { Habit } from "../engine/protocol.ts";
+import { useAnswer } from "../engine/use-answer.ts";
+import { goTo } from "../store/place.ts";
+import { addOnce } from "../store/strategies.ts";
+import { Button, capitalised, download, Hand, Problem } from "../ui/parts.tsx";
+
+function Picture({ when, before, next }: Habit["pictures"][number]): JSX.Element {
+  const rounds = before.map(([own, theirs]) => [own && `your ${own}`, theirs && `their ${theirs}`].filter(Boolean));
+  return (
+    <figure class="habit">
+      <figcaption>
+        <span>
+          {before.map(([own, theirs], at) => (
+            <span key={at}>
+              {own && <Hand move={own} />}
+              {theirs && <Hand move={theirs} isTheirs />}
+            </span>
+          ))}
+        </span>
+        {before.length ? `After ${rounds.map((round) => round.join(" and ")).join(", then ")}` : capitalised(when)}, you
+        throw:
+      </figcaption>
+      {next.map(([move, share]) => (
+        <div key={move} class="chance" style={{ backgroundSize: `${100 * share}% 100%` }}>
+          <Hand move={move} /> {move} <strong>{Math.round(100 * share)}%</strong>
+        </div>
+      ))}
+    </figure>
+  );
+}
+
+export function Habits({ own, theirs }: { own: string; theirs: string }): JSX.Element {
+  const { answer, error } = useAnswer("habit", { own, theirs });
+  if (!answer) {
+    return <Problem text={error} />;
+  }
+  const { habit, counter, record } = answer;
+  const build = (): void => {
+    counter && addOnce("beats me", counter);
+    goTo("build");
+  };
+  return (
+    <section class="card" aria-labelledby="habits">
+      <h2 id="habits">Your habits</h2>
+      <p>
+        <strong>{habit.verdict}</strong> {habit.sentence}
+        {habit.sentence &&
+          habit.worth >= 1 &&
+          ` An opponent who notices would be about ${Math.round(habit.worth)} wins ahead after 100 rounds.`}
+      </p>
+      <div class="pictures">{habit.pictures.map(Picture)}</div>
+      <div class="controls">
+        <Button class="primary" onClick={build}>
+          {counter ? "Build the strategy that beats you" : "Build a strategy of your own"}
+        </Button>
+        <Button onClick={() => download("game.txt", record)}>Download the moves</Button>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,86 @@
+// Games by hand. There is one against each opponent, so choosing another opponent loses nothing.
+
+import { ask } from "../engine/ask.ts";
+import type { Move } from "../engine/protocol.ts";
+import { goTo } from "./place.ts";
+import type { Player } from "./players.ts";
+import { type Kept, kept, keptInTab } from "./storage.ts";
+
+/** With fewer rounds, a habit can seldom be told from chance. */
+export const SUGGESTED_ROUNDS = 40;
+export const MOST_ROUNDS = 1000;
+export const MOVES: Move[] = ["rock", "paper", "scissors"];
+
+export interface Game {
+  seed: string;
+  /** Each side's moves, as letters. */
+  own: string;
+  theirs: string;
+  /** The round after which it stops and names a winner. */
+  goal: number;
+  /** The opponent as it was in the last round, and the number of rounds that were played before it became so. */
+  opponent: string;
+  since: number;
+  /** The game that New game has replaced. */
+  previous: Game | null;
+}
+
+export const opponentChoice = keptInTab("opponent", { id: "champion" });
+
+export function playAgainst(id: string): void {
+  opponentChoice.update({ id });
+  goTo("play");
+}
+
+export function drawSeed(): string {
+  return String(Math.floor(Math.random() * 1e9));
+}
+
+function emptyGame(seed: string): Game {
+  return { seed, own: "", theirs: "", goal: SUGGESTED_ROUNDS, opponent: "", since: 0, previous: null };
+}
+
+const FIRST_GAME = emptyGame(drawSeed());
+
+export function gameAgainst(opponent: Player): Kept<Game> {
+  return kept(`game.${opponent.id}`, FIRST_GAME);
+}
+
+export function restart(game: Kept<Game>, seed: string): void {
+  const previous = game.value.own ? { ...game.value, previous: null } : game.value.previous;
+  game.update({ ...emptyGame(seed), previous });
+}
+
+export function moveOf(letter = ""): Move | undefined {
+  return MOVES.find((move) => move.charAt(0) === letter.toLowerCase());
+}
+
+/** For each round, from the side of `own`. */
+export function outcomesOf({ own, theirs }: { own: string; theirs: string }): ("win" | "tie" | "loss")[] {
+  const steps = Array.from(own, (letter, at) => ("RPS".indexOf(letter) + 3 - "RPS".indexOf(theirs.charAt(at))) % 3);
+  return steps.map((step) => (step === 0 ? "tie" : step === 1 ? "win" : "loss"));
+}
+
+async function throwNow(player: Player, letter: string): Promise<void> {
+  const [game, opponent] = [gameAgainst(player), JSON.stringify([player.entry, player.version])];
+  const before = game.value;
+  if (before.own.length >= before.goal) {
+    return;
+  }
+  // A strategy that has been edited starts afresh, from this round.
+  const [own, since] = [before.own + letter, before.opponent === opponent ? before.since : before.own.length];
+  const question = { opponent: player.entry, seed: before.seed, own: own.slice(since) };
+  const theirs = before.theirs + (await ask("throw", question, { files: player.files }));
+  if (game.value.own === before.own && game.value.seed === before.seed) {
+    game.update({ own, theirs, opponent, since });
+  }
+}
+
+let lastThrow = Promise.resolve();
+
+/** Throws wait their turn, so that none is lost when keys are pressed quickly. */
+export function throwMove(opponent: Player, move: Move): Promise<void> {
+  const next = (): Promise<void> => throwNow(opponent, move.charAt(0).toUpperCase());
+  lastThrow = lastThrow.then(next, next);
+  return lastThrow;
+}

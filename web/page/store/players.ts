@@ -1,0 +1,55 @@
+// Everyone who can play: the built-in strategies, the user's own, and the class.
+
+import { computed, signal } from "@preact/signals";
+import type { Builtin, Entry, Files } from "../engine/protocol.ts";
+import { classFiles, classForms } from "./classes.ts";
+import { strategies } from "./strategies.ts";
+
+export interface Player {
+  /** It stays the same when a strategy is renamed or edited. */
+  id: string;
+  name: string;
+  group: "Yours" | "Built in" | "The class";
+  summary: string;
+  entry: Entry;
+  /** The files that `entry` needs, and something that changes whenever they do. */
+  files?: Files;
+  version?: string;
+}
+
+export const builtins = signal<Builtin[]>([]);
+
+export const players = computed((): Player[] => {
+  const own = strategies.value.map(({ key, name: chosen, text }): Player => {
+    const name = builtins.value.some((builtin) => builtin.name === chosen) ? `${chosen} (yours)` : chosen;
+    return {
+      id: key,
+      name,
+      group: "Yours",
+      summary: "Your own strategy, as it now is in Build",
+      entry: { name, text },
+    };
+  });
+  const builtIn = builtins.value.map(
+    ({ name, summary }): Player => ({ id: name, name, group: "Built in", summary, entry: { forms: [name] } }),
+  );
+  return [...own, ...builtIn];
+});
+
+/** The whole class, or one member of it. */
+export function classPlayer(member?: string): Player {
+  const { value: files, version } = classFiles.current.value;
+  const [id, entry] = [member === undefined ? "class" : `class/${member}`, { forms: classForms.value, member }];
+  return { id, name: member ?? "the class", group: "The class", summary: "", entry, files, version };
+}
+
+export function playerWith(id: string): Player | undefined {
+  const isMember = id.startsWith("class/") && classForms.value.length > 0;
+  return isMember ? classPlayer(id.slice("class/".length)) : players.value.find((player) => player.id === id);
+}
+
+/** The files that these players need between them. */
+export function filesOf(chosen: Player[]): { files: Files; version: string } {
+  const files = Object.assign({}, ...chosen.map((player) => player.files));
+  return { files, version: chosen.map((player) => player.version ?? "").join("") };
+}

@@ -1,0 +1,90 @@
+// The user's own strategies.
+
+import { computed } from "@preact/signals";
+import { keptInTab, PREFIX, refresh, stored, write } from "./storage.ts";
+
+const STRATEGY = `${PREFIX}strategy.`;
+const VERSION = 1;
+
+export interface Strategy {
+  key: string;
+  name: string;
+  text: string;
+}
+
+/** It stands in until the user has a strategy, and becomes theirs when they change it. */
+const SAMPLE: Strategy = {
+  key: `${STRATEGY}0`,
+  name: "mine",
+  text: 'open = "random"\n\n[after]\nwin = "stick"\ntie = "stick"\nloss = "beat"\n',
+};
+
+/** As it is stored, and as a link holds it. */
+export function pack({ name, text }: Omit<Strategy, "key">): string {
+  return JSON.stringify({ version: VERSION, name, text });
+}
+
+export function unpack(packed: string): Omit<Strategy, "key"> | undefined {
+  try {
+    const { version, name, text } = JSON.parse(packed);
+    return version === VERSION && typeof name === "string" && typeof text === "string" ? { name, text } : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+const keys = computed(() => Object.keys(stored.value).filter((key) => key.startsWith(STRATEGY)));
+
+export const saved = computed((): Strategy[] =>
+  keys.value.toSorted().flatMap((key) => {
+    const found = unpack(stored.value[key] ?? "");
+    return found ? [{ key, ...found }] : [];
+  }),
+);
+
+export const hasDamaged = computed(() => saved.value.length < keys.value.length);
+
+export const strategies = computed(() => (saved.value.length > 0 ? saved.value : [SAMPLE]));
+
+export const choice = keptInTab("chosen-strategy", { key: "" });
+
+export const chosen = computed(
+  (): Strategy => strategies.value.find(({ key }) => key === choice.value.key) ?? strategies.value[0] ?? SAMPLE,
+);
+
+/** `wanted`, with a number after it if another strategy has that name. */
+export function freeName(wanted: string, ownKey?: string): string {
+  const base = wanted.trim() || SAMPLE.name;
+  let name = base;
+  for (let number = 2; saved.value.some((other) => other.key !== ownKey && other.name === name); number++) {
+    name = `${base} ${number}`;
+  }
+  return name;
+}
+
+/** Changes only these fields, so that what another tab has done to the others stays. */
+export function update(strategy: Strategy, fields: Partial<Strategy>): void {
+  refresh();
+  write(strategy.key, pack({ ...(saved.value.find(({ key }) => key === strategy.key) ?? strategy), ...fields }));
+}
+
+/** Keys are sorted, so strategies that are added in one millisecond need this to stay in order. */
+let lastTime = 0;
+
+/** Saves it, chooses it and gives its key. */
+export function add(name: string, text: string): string {
+  refresh();
+  lastTime = Math.max(Date.now(), lastTime + 1);
+  const key = `${STRATEGY}${lastTime}.${Math.random()}`;
+  write(key, pack({ name: freeName(name), text }));
+  choice.update({ key });
+  return key;
+}
+
+/** The same, unless the very same strategy is here already. It may have been given a number then. */
+export function addOnce(name: string, text: string): void {
+  refresh();
+  const isSame = (known: Strategy): boolean =>
+    known.text === text && [known.name, known.name.replace(/ \d+$/, "")].includes(name);
+  choice.update({ key: saved.value.find(isSame)?.key ?? add(name, text) });
+}
