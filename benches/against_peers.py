@@ -1,5 +1,6 @@
 """The figures in docs/measurements.md. Run it through scripts/benchmark, which takes section names."""
 
+import json
 import os
 import random
 import shutil
@@ -122,8 +123,16 @@ def page() -> None:
     if chromium is None:
         return show("the default tournament in the page", "not measured: install chromium, or set CHROMIUM")
     subprocess.run([ROOT / "scripts/build-web"], check=True, stdout=subprocess.DEVNULL)
-    native, own = side_by_side(
-        "tournament --seed 1 --jobs 1", lambda: float(subprocess.check_output(["node", script, chromium]))
+    measured: dict[str, float] = {}
+
+    def run_page() -> float:
+        measured.update(json.loads(subprocess.check_output(["node", script, chromium])))
+        return measured["tournament"]
+
+    native, own = side_by_side("tournament --seed 1 --jobs 1", run_page)
+    show(
+        "from an edit in the page to its new score",
+        f"{1e3 * measured['edit']:.0f} ms, and at most {1e3 * measured['slowestEdit']:.0f} ms in 20 edits",
     )
     show(
         "the default tournament in the page / on one core",
