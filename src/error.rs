@@ -3,6 +3,9 @@
 use std::fmt::Display;
 use std::path::Path;
 
+/// Ends the message about code that the page cannot run. That is no fault of the code, and must cost no marks.
+pub(crate) const PAGE_LIMIT: &str = "The page cannot run this code, but the rps command can.";
+
 /// A result whose error is an [`Error`].
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -81,6 +84,10 @@ impl Error {
 
     pub(crate) fn system(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::System, message)
+    }
+
+    pub(crate) fn is_page_limit(&self) -> bool {
+        cfg!(browser) && self.message.contains(PAGE_LIMIT)
     }
 
     pub(crate) fn interrupted() -> Self {

@@ -29,6 +29,7 @@
 
 // What only outside programs use stays unused where there are none.
 #![cfg_attr(not(unix), allow(dead_code))]
+#![cfg_attr(browser, allow(unused_imports))]
 
 mod analysis;
 mod archive;

@@ -168,7 +168,19 @@ impl Executable {
         Ok((self.concluded(RunOutput { stderr, ..output })?, has_written))
     }
 
-    #[cfg(not(unix))]
+    #[cfg(browser)]
+    fn run_once(&self, input: &str, limits: RunLimits, _: bool, _: &RunContext) -> Result<(RunOutput, bool)> {
+        use crate::os::RunOptions;
+
+        let options =
+            RunOptions { input, most_output: limits.most_output, ..RunOptions::within(limits.time) };
+        let output =
+            self.concluded(super::function::browser::job(&self.command, &self.origin)?.run(&options)?)?;
+        super::function::browser::keep_prints(input, &output.stderr);
+        Ok((output, false))
+    }
+
+    #[cfg(not(any(unix, browser)))]
     fn run_once(&self, _: &str, _: RunLimits, _: bool, _: &RunContext) -> Result<(RunOutput, bool)> {
         Err(crate::os::no_programs())
     }

@@ -42,7 +42,8 @@ impl Origin {
     }
 
     pub fn is_sandboxed(&self, run: &RunContext) -> bool {
-        run.settings.sandbox.unwrap_or(self.is_in_class)
+        // The page keeps all code apart in its own way.
+        !cfg!(browser) && run.settings.sandbox.unwrap_or(self.is_in_class)
     }
 
     /// Nothing if it is to run with the user's own rights. `own` are further files of its own, and

@@ -12,6 +12,12 @@ use crate::os::{CommandLine, Ending, RunOptions, check_programs_can_run, run_onc
 impl Language {
     /// Its compiler or interpreter, by its full path.
     pub fn tool(&self) -> Result<CommandLine> {
+        #[cfg(browser)]
+        return match self.toolchain {
+            Toolchain::Gcc { language, .. } => CommandLine::parse(language),
+            _ => Err(crate::os::browser::page_limit(&format!("It is written in {}.", self.name))),
+        };
+        #[cfg(not(browser))]
         match self.toolchain {
             Toolchain::Gcc { variable, command, language } => {
                 let given = std::env::var(variable).ok().filter(|given| !given.trim().is_empty());

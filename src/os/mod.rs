@@ -2,6 +2,8 @@
 #![allow(unsafe_code)]
 
 mod access;
+#[cfg(browser)]
+pub mod browser;
 mod command;
 mod file_system;
 mod files;
@@ -17,6 +19,9 @@ mod unsupported;
 pub use access::Access;
 #[cfg(unix)]
 pub use access::Watcher;
+// These take the place of the functions that `system` has under the same names.
+#[cfg(browser)]
+pub use browser::{check_programs_can_run, no_programs, run_once};
 pub use command::{CommandLine, on_path};
 pub use file_system::{EntryType, FileSystem};
 pub use files::{check_room, check_room_if_blamed, folder_entries, has_extension, open_locked, similar_file};

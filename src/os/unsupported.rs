@@ -1,4 +1,4 @@
-//! Windows and the browser, where everything works but outside programs.
+//! Windows and WebAssembly, where everything works but outside programs.
 
 use std::io;
 use std::path::Path;

@@ -63,7 +63,9 @@ pub fn build_with(origin: &Origin, wrapper: &Wrapper, run: &RunContext) -> Resul
 /// The same, with the [`Shortcuts`] that make a class quicker to build and to grade.
 pub fn build_to_grade(origin: &Origin, wrapper: Option<&Wrapper>, run: &RunContext) -> Result<Executable> {
     let mut build = Build::new(origin, run)?;
-    build.shortcuts = Shortcuts::of(build.language, &build.main, &build.gcc_flags(wrapper), run);
+    if !cfg!(browser) {
+        build.shortcuts = Shortcuts::of(build.language, &build.main, &build.gcc_flags(wrapper), run);
+    }
     let has_shortcuts = !build.shortcuts.arguments.is_empty();
     match build.finish(wrapper) {
         // A student must never fail because of a shortcut, nor read of one in the compiler's message.
@@ -124,7 +126,7 @@ impl<'a> Build<'a> {
         others.extend((self.is_java() && wrapper.is_some()).then(|| entry.clone()));
         tool.arguments.extend(self.arguments(&source, &others, wrapper));
         let (sources, warnings) = match self.compile(&tool, [companions, copied, teachers.all].concat()) {
-            Err(error) if error.kind() == ErrorKind::Input => {
+            Err(error) if error.kind() == ErrorKind::Input && !error.is_page_limit() => {
                 self.check_machine(&error)?;
                 return Err(error.at(format_args!("{name} does not build")));
             }
@@ -154,6 +156,9 @@ impl<'a> Build<'a> {
 
     /// After a build has failed: an error if the machine may be the cause, so that no student is blamed for it.
     fn check_machine(&self, failure: &Error) -> Result<()> {
+        if cfg!(browser) {
+            return Ok(());
+        }
         check_room()?;
         let code = match self.language.toolchain {
             Toolchain::Gcc { language: "c", .. } => "#include <stdio.h>\nint main(void) { return 0; }\n",

@@ -1,6 +1,6 @@
 /* Goes after before.h. In an audit, it notes what each call does besides returning a value. probe.rs asks for that.
  *
- * Like before.h, it declares no name that the student's file might use. An audit needs the GNU C library.
+ * Like before.h, it declares no name that the student's file might use. An audit needs the GNU C library, or the page.
  * RPS_CALLED is the name of the function, in quotes. */
 
 /* A C function that reaches its closing brace returns whatever a register holds. For C++, the compiler adds this check. */
@@ -192,7 +192,12 @@ static rps_wide rps_audited_call(int player, int result, int own, int their) {
 static struct { rps_wide (*function)(int, int, int, int); } rps_audit;
 
 static rps_wide rps_audited_call(int player, int result, int own, int their) {
+#ifdef __wasm__
+    rps_wide move = rps_audited(rps_audit.function, player, result, own, their);
+    return player == 3 ? move : rps_checked(move);
+#else
     return player == 3 ? 3 : rps_checked(rps_audit.function(player, result, own, their));
+#endif
 }
 #endif
 

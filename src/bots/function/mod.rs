@@ -1,5 +1,7 @@
 //! A function in the exercise's form, `f(player, result, own, their)`, as a player, and the direct calls that grade functions.
 
+#[cfg(browser)]
+pub mod browser;
 mod caller;
 mod probe;
 mod process;

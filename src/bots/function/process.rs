@@ -14,6 +14,7 @@ use crate::error::Result;
 use crate::game::{Move, Round};
 use crate::program::{Function, Instance, SideEffects};
 
+#[cfg(not(browser))]
 impl Function for ExternalBot {
     fn load(&self, seed: MatchSeed, run: &RunContext) -> Result<Box<dyn Instance>> {
         let started = Instant::now();
@@ -56,13 +57,7 @@ impl Instance for FunctionProcess {
     }
 
     fn side_effects(&mut self) -> Result<Option<SideEffects>> {
-        let mut answers = [false; 3];
-        for (question, answer) in (0..).zip(&mut answers) {
-            let Ok(number @ (1 | 2)) = self.call(&[3, question, 1, 1])? else { return Ok(None) };
-            *answer = number == 2;
-        }
-        let [wrote_state, used_outside, keeps_reading_time] = answers;
-        Ok(Some(SideEffects { wrote_state, used_outside, keeps_reading_time }))
+        ask_about_side_effects(self)
     }
 
     fn elapsed(&self) -> Duration {
@@ -84,6 +79,16 @@ impl Instance for FunctionProcess {
     }
 }
 
+pub(super) fn ask_about_side_effects(instance: &mut impl Instance) -> Result<Option<SideEffects>> {
+    let mut answers = [false; 3];
+    for (question, answer) in (0..).zip(&mut answers) {
+        let Ok(number @ (1 | 2)) = instance.call(&[3, question, 1, 1])? else { return Ok(None) };
+        *answer = number == 2;
+    }
+    let [wrote_state, used_outside, keeps_reading_time] = answers;
+    Ok(Some(SideEffects { wrote_state, used_outside, keeps_reading_time }))
+}
+
 pub const MISSING_RETURN: &str = "reached the end of a function without a `return`";
 
 /// Whether a program that crashed in this way was ended by the compiler's check for a missing `return`.
@@ -92,7 +97,7 @@ pub fn is_missing_return(crash: &str) -> bool {
 }
 
 /// Rewords a bot's fault for the author of a function, who knows nothing of the pipes.
-fn without_protocol(fault: Fault) -> Fault {
+pub(super) fn without_protocol(fault: Fault) -> Fault {
     let (what, evidence) = fault.detail.split_once('\n').unwrap_or((&fault.detail, ""));
     let what = match (fault.cause, what.strip_prefix("printed `").and_then(|rest| rest.split_once('`'))) {
         (Cause::IllegalMove, Some((value, _))) => not_a_move(value),

@@ -79,8 +79,13 @@ pub fn build_calls(origin: &Origin, functions: &[NumberedFunction], run: &RunCon
 
 fn before(origin: &Origin) -> Result<String> {
     let source = read_source(&origin.main).map_err(|error| Error::input(error.to_string()))?;
+    let before = include_str!("before.h");
+    if cfg!(browser) {
+        let templates = before.find("#ifdef __cplusplus\n}").expect("before.h ends with its templates");
+        return Ok(format!("{}{}", include_str!("browser.h"), &before[templates..]));
+    }
     let own_time = if has_its_own_time(&source) { "#define RPS_OWN_TIME\n" } else { "" };
-    Ok(format!("{own_time}{}", include_str!("before.h")))
+    Ok(format!("{own_time}{before}"))
 }
 
 fn java_wrapper(functions: &[NumberedFunction], is_player: bool) -> Wrapper {
@@ -118,9 +123,14 @@ fn python_calls(origin: &Origin, functions: &[NumberedFunction]) -> Result<Execu
     Ok(Executable::of_build(command, origin.clone(), built))
 }
 
+/// Only the page has a Python here, and it has the host's package already.
 #[cfg(not(unix))]
-fn python_calls(_: &Origin, _: &[NumberedFunction]) -> Result<Executable> {
-    Err(crate::os::no_programs())
+fn python_calls(origin: &Origin, functions: &[NumberedFunction]) -> Result<Executable> {
+    let mut arguments = vec!["--calls".into(), origin.main.clone().into()];
+    arguments
+        .extend(functions.iter().map(|function| format!("{}={}", function.number, function.name).into()));
+    let program = crate::bots::Interpreter::python3()?.path.clone();
+    Ok(Executable::of_command(crate::os::CommandLine { program, arguments }, origin.clone()))
 }
 
 /// If the file alone does not link, the sources beside it are tried too.

@@ -60,6 +60,10 @@ fn find(
     version: &str,
 ) -> Result<Option<Interpreter>> {
     check_programs_can_run()?;
+    if cfg!(browser) {
+        let pages_own = Interpreter { path: "python".into(), version: version.into(), library: Vec::new() };
+        return Ok((version == "3").then_some(pages_own));
+    }
     if let Some(chosen) = std::env::var_os(variable).filter(|chosen| !chosen.is_empty()) {
         let wrong = || {
             Error::system(format!(

@@ -43,7 +43,10 @@ impl Outline {
         let outline = |(path, request): (&&Path, Result<String>)| {
             request?;
             let place = format!("cannot tell the format of {}", path.display());
-            let answer = answers.as_mut().map_err(|error| Error::clone(error).at(&place))?.next();
+            let placed = |error: &mut &Error| {
+                if error.is_page_limit() { error.clone() } else { error.clone().at(&place) }
+            };
+            let answer = answers.as_mut().map_err(placed)?.next();
             serde_json::from_str(answer.unwrap_or(""))
                 .map_err(|cause| Error::system(format!("{place}: {cause}")))
         };
@@ -90,6 +93,13 @@ fn ask_python(requests: &str) -> Result<String> {
 
     let python =
         Interpreter::python3().or_else(|missing| Interpreter::python2().ok().flatten().ok_or(missing))?;
+    if cfg!(browser) {
+        let mut command = std::process::Command::new(&python.path);
+        command.arg("--outline");
+        let options =
+            RunOptions { input: requests, most_output: usize::MAX, ..RunOptions::within(LONGEST_WAIT) };
+        return Ok(run_once(command, options, &crate::cancel::Cancel::new())?.stdout);
+    }
     let scratch = Scratch::new().map_err(Error::no_room)?;
     let [package, sources, outlines] =
         ["outline", "sources", "outlines"].map(|name| scratch.path().join(name));

@@ -172,7 +172,7 @@ class Audit(object):
         if is_library(frame.f_code.co_filename):
             return
         attributes = set(self.names_on_line(frame, "_ATTR", "_METHOD"))
-        for name in self.names_on_line(frame, "LOAD_NAME", "LOAD_GLOBAL", "LOAD_FAST"):
+        for name in self.names_on_line(frame, "LOAD_NAME", "LOAD_GLOBAL", "LOAD_FAST", "LOAD_FAST_BORROW"):
             value = frame.f_locals.get(name, frame.f_globals.get(name))
             is_chance = module_of(value) in SOURCES_OF_CHANCE or CHANCE_IN_OS & (attributes | {name})
             # Seeding draws nothing yet.

@@ -18,11 +18,7 @@ def main(path, decoded_path, *entries):
     calls, answers = sys.stdin.read(), os.dup(1)
     os.dup2(2, 1)
     is_batch = os.environ.pop("RPS_BATCH", None)
-    sys.path[0], sys.argv = os.path.dirname(path), [path]
-    module = type(sys)("solution")
-    module.__file__ = path
-    sys.modules[module.__name__] = module
-    script.load(Source(path, decoded_path), module.__dict__)
+    module = load(Source(path, decoded_path))
     names = dict(entry.split("=") for entry in entries)
     if not is_batch:
         os.write(answers, answer(calls, names, module))
@@ -37,6 +33,16 @@ def main(path, decoded_path, *entries):
                 os._exit(1)
         if os.wait()[1] != 0:
             os.write(answers, b"-\0")
+
+
+def load(source):
+    # type: (Source) -> Any
+    sys.path[0], sys.argv = os.path.dirname(source.path), [source.path]
+    module = type(sys)("solution")
+    module.__file__ = source.path
+    sys.modules[module.__name__] = module
+    script.load(source, module.__dict__)
+    return module
 
 
 def answer(call, names, module):

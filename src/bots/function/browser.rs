@@ -1,0 +1,102 @@
+//! A function that the page has loaded, as a WebAssembly module or in Python.
+
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::caller::not_a_move;
+use super::process::{ask_about_side_effects, without_protocol};
+use crate::bots::{BotKind, ExternalBot, Origin};
+use crate::engine::{Cause, Fault, MatchSeed, Onlooker, RunContext};
+use crate::error::Result;
+use crate::files::read_source;
+use crate::os::CommandLine;
+use crate::os::browser::{self, PageEnding, PageJob, PageReply, PageRequest};
+use crate::program::{Function, Instance, SideEffects};
+
+const MOST_PRINTS: usize = 200;
+
+/// Each input on which a program printed something besides its answer, with what it printed.
+static PRINTS: Mutex<Vec<(String, String)>> = Mutex::new(Vec::new());
+
+pub fn keep_prints(input: &str, printed: &str) {
+    let mut prints = PRINTS.lock().unwrap_or_else(PoisonError::into_inner);
+    if !printed.is_empty() && prints.len() < MOST_PRINTS && prints.iter().all(|known| known.0 != input) {
+        prints.push((input.into(), printed.into()));
+    }
+}
+
+/// Each input on which a program has printed, with what it printed.
+pub fn take_prints() -> Vec<(String, String)> {
+    std::mem::take(&mut PRINTS.lock().unwrap_or_else(PoisonError::into_inner))
+}
+
+pub fn job(command: &CommandLine, origin: &Origin) -> Result<PageJob> {
+    Ok(PageJob { source: read_source(&origin.main)?, ..PageJob::of(&command.command(), &origin.home) })
+}
+
+impl Function for ExternalBot {
+    fn load(&self, seed: MatchSeed, run: &RunContext) -> Result<Box<dyn Instance>> {
+        let command = match &self.kind {
+            BotKind::Command(command) => command.clone(),
+            BotKind::Function(_, name, path) => {
+                CommandLine { program: "python".into(), arguments: vec![path.into(), name.into()] }
+            }
+            _ => return Err(browser::no_programs()),
+        };
+        let (limits, started) = (run.settings.bot_limits(), Instant::now());
+        let job = PageJob { seconds: limits.move_time.as_secs_f64(), ..job(&command, &self.origin)? };
+        let match_seconds = limits.match_time.as_secs_f64();
+        let loaded =
+            PageRequest::Load { job, seed: seed.number(), is_audit: run.is_audit(), match_seconds }.send()?;
+        Ok(Box::new(PageFunction { instance: loaded.instance, started, onlooker: run.onlooker.clone() }))
+    }
+}
+
+struct PageFunction {
+    instance: u32,
+    started: Instant,
+    onlooker: Option<Arc<dyn Onlooker>>,
+}
+
+impl PageFunction {
+    /// Why the loading or the last call failed, if it did. An onlooker hears what was printed.
+    fn fault(&self) -> Result<Option<Fault>> {
+        let PageReply { ending, how, stderr, .. } = PageRequest::Report { instance: self.instance }.send()?;
+        self.onlooker.iter().for_each(|onlooker| onlooker.hear(0, stderr.as_bytes()));
+        let (cause, what) = match ending {
+            PageEnding::Success => return Ok(None),
+            PageEnding::Illegal => (Cause::IllegalMove, not_a_move(how)),
+            PageEnding::Timeout => {
+                (Cause::Timeout, "took too long, perhaps in a loop that never ends".into())
+            }
+            _ => (Cause::Crash, how),
+        };
+        Ok(Some(without_protocol(Fault::new(cause, what))))
+    }
+}
+
+impl Instance for PageFunction {
+    fn wait_until_loaded(&mut self) -> Result<Option<Fault>> {
+        self.fault()
+    }
+
+    fn call(&mut self, arguments: &[i32]) -> Result<std::result::Result<i32, Fault>> {
+        let answer = browser::call(self.instance, arguments[0], arguments[1], arguments[2], arguments[3]);
+        let fault = if answer == 0 || self.onlooker.is_some() { self.fault()? } else { None };
+        Ok(fault.map_or(Ok(answer), Err))
+    }
+
+    fn side_effects(&mut self) -> Result<Option<SideEffects>> {
+        ask_about_side_effects(self)
+    }
+
+    fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+}
+
+impl Drop for PageFunction {
+    fn drop(&mut self) {
+        drop(PageRequest::Unload { instance: self.instance }.send());
+    }
+}

@@ -1,0 +1,137 @@
+//! The page, which runs compilers and students' programs for the library. `web/page/engine/host.ts` is the other side.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::output::{Ending, RunOptions, RunOutput};
+use crate::cancel::Cancel;
+use crate::error::{Error, PAGE_LIMIT, Result};
+
+#[link(wasm_import_module = "page")]
+unsafe extern "C" {
+    /// Hands over a request in JSON, and gives the length of the reply.
+    fn ask(request: *const u8, length: usize) -> usize;
+    fn copy_reply(into: *mut u8);
+    /// Calls a function that has been loaded. It gives 0 if there is no move, and [`PageRequest::Report`] says why.
+    pub safe fn call(instance: u32, player: i32, result: i32, own: i32, their: i32) -> i32;
+}
+
+/// A compiler, Python, or a program that has been built.
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct PageJob {
+    pub command: Vec<String>,
+    /// A compiler's working folder, or the folder of the student's file.
+    pub folder: PathBuf,
+    /// The text of the student's file.
+    pub source: String,
+    pub input: String,
+    pub seconds: f64,
+    pub most_output: usize,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum PageRequest {
+    Run(PageJob),
+    /// Starts a program that plays one function, and leaves it waiting for calls. `job.seconds` is for each call.
+    Load {
+        job: PageJob,
+        seed: u32,
+        is_audit: bool,
+        match_seconds: f64,
+    },
+    /// How its last call ended, and what it has printed since this was last asked.
+    Report {
+        instance: u32,
+    },
+    Unload {
+        instance: u32,
+    },
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct PageReply {
+    pub ending: PageEnding,
+    /// It completes the sentence "Your program ...". For a limit, it is a sentence of its own.
+    pub how: String,
+    pub stdout: String,
+    pub stderr: String,
+    pub seconds: f64,
+    pub instance: u32,
+}
+
+#[derive(Default, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum PageEnding {
+    #[default]
+    Success,
+    Failure,
+    Crash,
+    Timeout,
+    Flood,
+    /// A function returned something that is no move.
+    Illegal,
+    /// The page cannot do what the code needs.
+    Limit,
+}
+
+impl PageJob {
+    pub fn of(command: &Command, folder: &Path) -> Self {
+        let words = [command.get_program()].into_iter().chain(command.get_args());
+        Self {
+            command: words.map(|word| word.to_string_lossy().into()).collect(),
+            folder: folder.into(),
+            ..Self::default()
+        }
+    }
+
+    pub fn run(self, options: &RunOptions) -> Result<RunOutput> {
+        let (input, seconds, most_output) =
+            (options.input.into(), options.time.as_secs_f64(), options.most_output);
+        let PageReply { ending, how, stdout, stderr, seconds, .. } =
+            PageRequest::Run(Self { input, seconds, most_output, ..self }).send()?;
+        let ending = match ending {
+            PageEnding::Success => Ending::Success,
+            PageEnding::Failure => Ending::Failure(how),
+            PageEnding::Timeout => Ending::TimedOut,
+            PageEnding::Flood => Ending::Flood,
+            _ => Ending::Crash(how),
+        };
+        Ok(RunOutput { ending, stdout, stderr, time: Duration::from_secs_f64(seconds) })
+    }
+}
+
+impl PageRequest {
+    pub fn send(&self) -> Result<PageReply> {
+        let failed = |cause: serde_json::Error| Error::system(cause.to_string());
+        let request = serde_json::to_vec(self).map_err(failed)?;
+        // SAFETY: the page only reads these bytes.
+        let mut reply = vec![0; unsafe { ask(request.as_ptr(), request.len()) }];
+        // SAFETY: the page writes as many bytes as it has just announced.
+        unsafe { copy_reply(reply.as_mut_ptr()) };
+        let reply: PageReply = serde_json::from_slice(&reply).map_err(failed)?;
+        if reply.ending == PageEnding::Limit { Err(page_limit(&reply.how)) } else { Ok(reply) }
+    }
+}
+
+/// It is an error of input, so that a run goes on without this one entry. `why` is a sentence.
+pub fn page_limit(why: &str) -> Error {
+    Error::input(format!("{why} {PAGE_LIMIT}"))
+}
+
+pub fn no_programs() -> Error {
+    page_limit("It is a bot, and no function in the exercise's form.")
+}
+
+pub fn check_programs_can_run() -> Result<()> {
+    Ok(())
+}
+
+pub fn run_once(command: Command, options: RunOptions, _: &Cancel) -> Result<RunOutput> {
+    PageJob::of(&command, command.get_current_dir().unwrap_or("/".as_ref())).run(&options)
+}
