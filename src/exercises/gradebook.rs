@@ -274,8 +274,10 @@ impl Gradebook {
 
     /// The table with the marks of `grades`, which are those of the solutions that it was read for.
     pub fn filled(mut self, grades: &[Grade]) -> String {
-        for (grade, (row, points)) in
-            grades.iter().zip(&self.places).filter_map(|(grade, place)| Some((grade, (*place)?)))
+        for (grade, (row, points)) in grades
+            .iter()
+            .zip(&self.places)
+            .filter_map(|(grade, place)| Some((grade, place.filter(|_| !grade.is_beyond_the_page())?)))
         {
             let mark = ((grade.mark * points).round() / 100.0).to_string();
             // A mark is written as the table writes its own numbers. Semicolons go with decimal commas.

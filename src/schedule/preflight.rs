@@ -126,6 +126,8 @@ fn first_move_problem(player: &Player, run: &RunContext) -> Result<Option<String
         Ok(_) => return Ok(None),
         Err(error) => return Ok(Some(error.to_string())),
     };
-    let fault = first_move_fault(backend, player.name(), run)?;
-    Ok(fault.map(|fault| format!("{}: {}", fault.cause, fault.detail)))
+    match first_move_fault(backend, player.name(), run) {
+        Err(error) if error.is_page_limit() => Ok(Some(error.to_string())),
+        fault => Ok(fault?.map(|fault| format!("{}: {}", fault.cause, fault.detail))),
+    }
 }

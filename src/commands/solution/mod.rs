@@ -146,6 +146,9 @@ fn on_whole_program(whole: &Grade, path: &Path) -> Option<String> {
     let cause =
         match (&whole.problem, whole.functions.iter().find(|function| function.passed < function.total)) {
             (_, None) => return None,
+            (Some(limit), _) if whole.is_beyond_the_page() => {
+                return Some(format!("Your functions are right, but `main` was not tested. {limit}"));
+            }
             _ if !is_python(path) && Definitions::read(path).is_ok_and(|found| !found.has("main")) => {
                 return Some("Your file has no `main` function. Copy it back from the starter file.".into());
             }

@@ -34,6 +34,12 @@ pub struct Answers {
     pub scores: BTreeMap<String, Estimate>,
 }
 
+impl Answers {
+    pub fn not_run(cases: &[Case], problem: Option<String>) -> Self {
+        Self { misses: vec![Some(Miss::because("was not run")); cases.len()], problem, ..Self::default() }
+    }
+}
+
 /// Makes a program of a solution. It may note in the answers what it has found out on the way.
 pub type ProgramMaker<'a> = dyn Fn(&Solution, &mut Answers) -> Result<Arc<dyn Program>> + Sync + 'a;
 
@@ -58,8 +64,7 @@ impl Grading {
         run: &RunContext,
         progress: &Progress,
     ) -> Result<Answers> {
-        let mut answers =
-            Answers { misses: vec![Some(Miss::because("was not run")); cases.len()], ..Answers::default() };
+        let mut answers = Answers::not_run(cases, None);
         let built = build(solution, &mut answers);
         progress.advance(CASES_A_BUILD);
         let program = match built {

@@ -10,6 +10,7 @@ use super::fcc::summary::FccTest;
 use super::pattern;
 use super::solutions::Solution;
 use crate::conditions::VERSION;
+use crate::error::PAGE_LIMIT;
 use crate::exercises::file::Part;
 use crate::sort::Sort;
 use crate::stats::Estimate;
@@ -112,6 +113,11 @@ pub struct Failure {
 }
 
 impl Grade {
+    /// Whether the page could not run it, so that its mark means nothing.
+    pub(crate) fn is_beyond_the_page(&self) -> bool {
+        cfg!(browser) && self.problem.as_ref().is_some_and(|problem| problem.contains(PAGE_LIMIT))
+    }
+
     /// `parts` is empty for the judge, whose two kinds of case weigh the same.
     pub(super) fn new(solution: &Solution, cases: &[Case], parts: &[Part], answers: Answers) -> Self {
         let Answers { misses, problem, warnings, notes, mut missing, mut scores } = answers;

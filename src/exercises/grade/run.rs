@@ -104,7 +104,10 @@ impl Grading {
         let grades = settings.in_parallel(&work, |(solution, key)| {
             let answers = match known(key) {
                 Some(answers) => answers.clone(),
-                None => self.answers_of(solution, build, &cases, &own_run, &progress)?,
+                None => match self.answers_of(solution, build, &cases, &own_run, &progress) {
+                    Err(error) if error.is_page_limit() => Answers::not_run(&cases, Some(error.to_string())),
+                    answers => answers?,
+                },
             };
             // One that could not be run is tried again, since the cause may be a compiler that is missing.
             if let (Some(saved), Some(fingerprint), None, None) = (saved, key, known(key), &answers.problem) {

@@ -395,7 +395,9 @@ impl Solutions {
         let missing =
             Vec::from_iter(sources.filter_map(|origin| FileKind::of(&origin.main).language()?.tool().err()));
         match missing.first() {
-            Some(error) if 2 * missing.len() > self.all.len() => Err(error.clone().at("cannot grade")),
+            Some(error) if 2 * missing.len() > self.all.len() && !error.is_page_limit() => {
+                Err(error.clone().at("cannot grade"))
+            }
             _ => Ok(()),
         }
     }

@@ -6,7 +6,8 @@ use std::time::Duration;
 use crate::settings::Settings;
 
 /// Also said of the cases that are no longer run, so that the report does not depend on timing.
-pub const TIMED_OUT: &str = "timed out (--move-time)";
+pub const TIMED_OUT: &str =
+    if cfg!(browser) { "timed out, perhaps in a loop that never ends" } else { "timed out (--move-time)" };
 
 /// After a time-out, a case gets this many times the slowest answer so far.
 const SLACK: u32 = 10;
