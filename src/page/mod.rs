@@ -1,5 +1,7 @@
 //! What the page in `web/` needs beyond the public API. It is compiled only for the page, and nothing in it is promised.
 
+pub mod code;
+
 use std::path::Path;
 
 use serde_json::{Value, json};

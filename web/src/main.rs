@@ -3,6 +3,8 @@
 //! It runs under WASI, so the user's files lie in a file system in memory, and are read just as the command reads them.
 //! `web/page/engine/protocol.ts` is the other side.
 
+#[cfg(feature = "code")]
+mod code;
 mod game;
 mod matches;
 mod players;
@@ -33,6 +35,9 @@ enum Request {
     Change { text: String, rule: String, word: String },
     Tournament { entries: Vec<Entry>, options: Value, seed: String },
     Watch { entries: [Entry; 2], options: Value, seed: String },
+    #[cfg(feature = "code")]
+    #[serde(untagged)]
+    Code(code::CodeRequest),
 }
 
 fn main() -> Result<()> {
@@ -53,6 +58,8 @@ fn respond(request: Request) -> Result<Value> {
             game::throw(opponent.player()?, &own, &settings(&json!({}), &seed)?)
         }
         Request::Habit { own, theirs } => game::habit(&own, &theirs),
+        #[cfg(feature = "code")]
+        Request::Code(request) => code::respond(request, settings(&json!({}), "")?),
         Request::Judge { text } => game::judge(&text),
         Request::Examine { entry } => strategy::examine(&entry),
         Request::Change { text, rule, word } => Ok(strategy::with_rule(&text, &rule, &word)?.into()),

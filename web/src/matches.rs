@@ -2,7 +2,7 @@
 
 use std::sync::mpsc;
 
-use rps_lab::commands::Entrant;
+use rps_lab::commands::{Command, Entrant, Output};
 use rps_lab::report::{Format, Report};
 use rps_lab::{Match, Settings, Tournament, page};
 use serde::Deserialize;
@@ -43,5 +43,10 @@ pub fn tournament(entries: &[Entry], options: &Value, settings: &Settings) -> Re
 
 pub fn watch([first, second]: &[Entry; 2], options: &Value, settings: &Settings) -> Result<Value> {
     let index = Match::deserialize(options)?.index;
-    Ok(Match::new(first.player()?, second.player()?).index(index).play(settings)?.text(Format::Html).into())
+    // A match whose report is asked for keeps what the players print. That needs a player that can be typed by itself.
+    let has_member =
+        [first, second].iter().any(|entry| matches!(entry, Entry::Typed { member: Some(_), .. }));
+    let output = Output { format: if has_member { Format::Table } else { Format::Html }, file: None };
+    let played = Match::new(first.player()?, second.player()?).index(index).run(&output, settings)?;
+    Ok(played.text(Format::Html).into())
 }

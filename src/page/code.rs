@@ -1,0 +1,144 @@
+//! What the page's Code needs: a student's program, an exercise to share, and a class's feedback.
+
+use std::collections::BTreeMap;
+use std::io::{Cursor, Write};
+use std::path::Path;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+pub use crate::bots::take_prints;
+use crate::bots::{Executable, Origin, build};
+use crate::engine::RunContext;
+use crate::error::{Error, Result};
+use crate::exercises::feedback::{feedback, feedback_names};
+use crate::exercises::file::{ExerciseFile, Part, Requirement};
+use crate::exercises::grade::Grade;
+use crate::files::{is_python, name_of, read_source};
+use crate::game::Round;
+use crate::os::{CommandLine, Ending, RunLimits};
+use crate::players::{Functions, Player};
+use crate::program::Program;
+use crate::settings::Settings;
+use crate::strategies::classic;
+
+const RUN_LIMITS: RunLimits = RunLimits { time: Duration::from_secs(3), most_output: 64 << 10 };
+
+/// Whether the page could not run it, so that its mark means nothing.
+pub fn is_ungraded(grade: &Grade) -> bool {
+    grade.is_beyond_the_page()
+}
+
+/// The functions of the file that can play.
+pub fn strategies(file: &Path) -> Vec<String> {
+    Functions::read(file)
+        .map_or(Vec::new(), |found| found.strategies().into_iter().map(String::from).collect())
+}
+
+/// Runs the whole program on `input`.
+pub fn run_program(file: &Path, input: &str) -> Result<Value> {
+    let (origin, run) = (Origin::of_file(file), RunContext::new(&Settings::new()));
+    let program = match is_python(file) {
+        true => Executable::of_command(
+            CommandLine { program: "python".into(), arguments: vec![origin.main.clone().into()] },
+            origin,
+        ),
+        false => build(&origin, &run)?,
+    };
+    let output = program.run(input, RUN_LIMITS, &run)?;
+    let problem = match output.ending {
+        Ending::Success => None,
+        Ending::Crash(how) if crate::bots::is_missing_return(&how) => {
+            Some(crate::bots::MISSING_RETURN.into())
+        }
+        Ending::Failure(how) | Ending::Crash(how) => Some(how),
+        Ending::TimedOut => {
+            Some(format!("was stopped after {:?}, so it may have a loop that never ends", RUN_LIMITS.time))
+        }
+        Ending::Flood => Some("was stopped, because it printed too much".into()),
+    };
+    let problem = problem.map(|how| format!("Your program {how}."));
+    Ok(json!({ "printed": output.stdout + &output.stderr, "problem": problem }))
+}
+
+/// Its title, its functions, and the name of the teacher's own starter file.
+pub fn describe(exercise: &ExerciseFile) -> Value {
+    let part =
+        |part: &Part| json!({ "name": part.function, "marks": part.marks, "isHidden": part.is_hidden });
+    json!({
+        "title": exercise.title,
+        "parts": Vec::from_iter(exercise.parts.iter().map(part)),
+        "starter": exercise.starter.as_deref().map(name_of),
+    })
+}
+
+/// The files of an exercise for students, by name. The exercise itself is `main`.
+///
+/// They are written afresh, so they hold no hidden part, no comment, and none of the teacher's own solution.
+pub fn without_secrets(exercise: &ExerciseFile, main: &str) -> Result<BTreeMap<String, String>> {
+    // A string in JSON is a string in TOML too.
+    let (mut files, mut text) = (BTreeMap::new(), format!("title = {}\n", json!(exercise.title)));
+    if let Some(starter) = &exercise.starter {
+        text += &format!("starter = {}\n", json!(name_of(starter)));
+        files.insert(name_of(starter), read_source(starter)?);
+    }
+    if exercise.parts.iter().all(|part| part.is_hidden || part.marks == 0.0) {
+        return Err(Error::input("Every part that has marks is hidden, so a link would hold nothing."));
+    }
+    for part in exercise.parts.iter().filter(|part| !part.is_hidden) {
+        let requirement = match &part.requirement {
+            Requirement::ScoreRound => "like = \"score_round\"".into(),
+            Requirement::Classic(rule) => {
+                let is_it = |entry: &&(_, classic::Rule)| {
+                    crate::game::Outcome::ALL.map(entry.1) == crate::game::Outcome::ALL.map(rule)
+                };
+                format!("like = {}", json!(classic::ALL.iter().find(is_it).map(|entry| entry.0)))
+            }
+            Requirement::Table(moves) => {
+                let rules = Round::all().map(|last| format!("{}={}", last.letters(), moves[last.index()]));
+                format!("like = \"react:{}\"", rules.join(","))
+            }
+            Requirement::Score { opponents, at_least } => {
+                let forms =
+                    Result::<Vec<_>>::from_iter(opponents.iter().map(|one| form_of(one, &mut files)))?;
+                format!("against = {}\nat_least = {at_least}", json!(forms))
+            }
+        };
+        let Part { function, marks, is_all_or_nothing, .. } = part;
+        text += &format!(
+            "\n[[parts]]\nfunction = \"{function}\"\n{requirement}\nmarks = {marks}\nall_or_nothing = {is_all_or_nothing}\n"
+        );
+        text.extend(
+            part.description.iter().map(|description| format!("description = {}\n", json!(description))),
+        );
+    }
+    files.insert(main.into(), text);
+    Ok(files)
+}
+
+/// A built-in goes by its name, and any other opponent as a strategy file, which is added to `files`.
+fn form_of(opponent: &Player, files: &mut BTreeMap<String, String>) -> Result<String> {
+    if !opponent.form().contains('/') {
+        return Ok(opponent.form().into());
+    }
+    let name = opponent.name();
+    let no_table = |_| {
+        Error::input(format!(
+            "A link cannot hold the opponent {name}, because it is code and no fixed table."
+        ))
+    };
+    let file = format!("{}.toml", feedback_names(&[name])[0].trim_end_matches(".txt"));
+    files.insert(file.clone(), opponent.machine().map_err(no_table)?.to_toml());
+    Ok(file)
+}
+
+/// A zip with a file of feedback for each student.
+pub fn feedback_zip(grades: &[Grade]) -> std::io::Result<Vec<u8>> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    let names = feedback_names(&Vec::from_iter(grades.iter().map(|grade| &grade.student)));
+    for (name, grade) in names.into_iter().zip(grades) {
+        zip.start_file(name, zip::write::SimpleFileOptions::default())?;
+        zip.write_all(feedback(grade).as_bytes())?;
+    }
+    Ok(zip.finish()?.into_inner())
+}
