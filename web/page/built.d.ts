@@ -11,3 +11,7 @@ declare module "*.txt" {
 }
 
 declare module "*/viewer.js";
+
+declare module "pyodide/pyodide.asm.mjs";
+
+declare module "pyodide/pyodide-lock.json";

@@ -5,6 +5,7 @@ import {
   wasi as codes,
   Directory,
   File,
+  type Inode,
   OpenFile,
   PreopenDirectory,
   WASI,
@@ -27,6 +28,24 @@ export function diskWith(files: Files): Directory {
   return root;
 }
 
+export function entryAt(disk: Directory, path: string): Inode | undefined {
+  const inside = (entry: Inode | undefined, name: string): Inode | undefined =>
+    (entry as Directory)?.contents?.get(name);
+  return path
+    .split("/")
+    .filter((name) => name && name !== ".")
+    .reduce(inside, disk);
+}
+
+/** Every file below `folder`, by its path from there. */
+export function filesIn(disk: Directory, folder: string): Files {
+  const below = (entry: Inode | undefined, path: string[]): [string, Uint8Array][] =>
+    entry instanceof File
+      ? [[path.join("/"), entry.data]]
+      : [...((entry as Directory)?.contents ?? [])].flatMap(([name, inner]) => below(inner, [...path, name]));
+  return Object.fromEntries(below(entryAt(disk, folder), []));
+}
+
 export function input(text: string): OpenFile {
   return new OpenFile(new File(new TextEncoder().encode(text)));
 }
@@ -45,10 +64,4 @@ export function systemWith(streams: WASI["fds"], disk: Directory): WASI {
     return system.fds[descriptor]?.path_filestat_get(0, name).ret || codes.ERRNO_INVAL;
   };
   return system;
-}
-
-/** Runs `module` to its end, and gives its exit status. */
-export function start(module: WebAssembly.Module, system: WASI): number {
-  const instance = new WebAssembly.Instance(module, { wasi_snapshot_preview1: system.wasiImport });
-  return system.start(instance as unknown as Parameters<WASI["start"]>[0]);
 }

@@ -80,6 +80,45 @@ export interface Results {
   warnings: string[];
 }
 
+/** What `rps check` says of a solution, and what the page adds to that. */
+export interface Checked {
+  checkup: {
+    problems: string[];
+    warnings: string[];
+    solution: {
+      grade: {
+        functions: { name: string; passed: number; total: number }[];
+        problem: string | null;
+        warnings: string[];
+      };
+      strategies: {
+        name: string;
+        opponents: string[];
+        score: { mean: number; ci95: [number, number] | null };
+        advice: string;
+        code: string | null;
+      }[];
+    };
+  };
+  isBeyondThePage: boolean;
+  /** Each input on which the code printed, with what it printed. */
+  prints: [string, string][];
+  /** The functions that can play. */
+  strategies: string[];
+}
+
+export interface Marks {
+  marks: { student: string; mark: number; problem: string | null; wrong: string[] }[];
+  /** Those whose code the page cannot run. */
+  ungraded: { name: string; reason: string }[];
+  csv: string;
+  gradebook: string | null;
+  /** The bytes of a zip. */
+  feedback: number[];
+  moodle: number[] | null;
+  warnings: string[];
+}
+
 /** A command's options and the shared settings, under the names that the library gives them. */
 export type Options = Record<string, number>;
 
@@ -95,12 +134,58 @@ export interface Requests {
   change: [{ text: string; rule: string; word: string }, string];
   tournament: [{ entries: Entry[]; options: Options; seed: string }, Results];
   watch: [{ entries: [Entry, Entry]; options: Options; seed: string }, string];
+  starter: [
+    { exercise: string; language: string },
+    { text: string; about: { title: string; starter: string | null } | null },
+  ];
+  share: [{ exercise: string }, Record<string, string>];
+  check: [{ exercise: string; file: string }, Checked];
+  run: [{ file: string; input: string }, { printed: string; problem: string | null }];
+  /** The options of `rps grade`. */
+  grade: [Record<string, string | string[] | boolean | undefined>, Marks];
 }
 
-/** A worker is sent the library first, and then one request at a time. */
-export type ToWorker = { library: ArrayBuffer } | { request: string; files: Files };
+export const SAVED_GRADES = "saved-grades";
 
-export type Reply = { answer: unknown } | { error: string };
+export type Language = "clang" | "python";
 
-/** Progress goes from 0 to 1. */
-export type FromWorker = Reply | { progress: number };
+/** The files of each language: what the language calls one, where the site has it, and its size there. */
+export type Manifest = Record<Language, { name: string; path: string; bytes: number }[]>;
+
+/** A compiler, Python or a compiled program, as the library asks for it. src/os/browser.rs describes the fields. */
+export interface Job {
+  command: string[];
+  folder: string;
+  source: string;
+  input: string;
+  seconds: number;
+  mostOutput: number;
+}
+
+export interface Outcome {
+  ending: "success" | "failure" | "crash" | "timeout" | "flood" | "illegal" | "limit";
+  how?: string;
+  stdout?: string;
+  stderr?: string;
+  seconds?: number;
+  instance?: number;
+}
+
+export interface Task {
+  request: string;
+  files: Files;
+  hasLanguages: boolean;
+  /** A language to start first. */
+  language?: [Language, Files];
+  /** For the text of each file that the page has failed to run, the reason. */
+  refused: Record<string, string>;
+}
+
+/** A worker is sent the library first, and then one task at a time. */
+export type ToWorker = { library: ArrayBuffer } | Task;
+
+/** After `needs` the task is sent again with that language, and after `restart` it is sent to a fresh worker. */
+export type Reply = { answer: unknown } | { error: string } | { needs: Language } | { restart: Task["refused"] };
+
+/** Progress goes from 0 to 1. `busy` has the Python files that are running, and `seconds` is their time limit. */
+export type FromWorker = Reply | { progress: number } | { saved: Uint8Array } | { busy: string[]; seconds: number };

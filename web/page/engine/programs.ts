@@ -1,0 +1,127 @@
+// Runs a student's compiled program. It can reach nothing but the functions that it is given here.
+
+import { wasi as codes, WASIProcExit } from "@bjorn3/browser_wasi_shim";
+import { diskWith, input, output, systemWith } from "./disk.ts";
+import type { Job, Outcome } from "./protocol.ts";
+
+const KEPT_CHARACTERS = 2000;
+/** The library knows this signal as the check for a missing `return`. */
+const MISSING_RETURN = "was stopped (SIGILL)";
+/** In the order of `enum cause` in runtime.c. */
+const CRASHES = [
+  "was aborted, as after a failed `assert` or an index that `at` refused",
+  "used a null pointer",
+  MISSING_RETURN,
+  "ran out of memory",
+];
+
+class Stopped {
+  constructor(readonly outcome: Outcome) {}
+}
+
+function outcomeOf(error: unknown): Outcome {
+  if (error instanceof Stopped) {
+    return error.outcome;
+  }
+  if (error instanceof WASIProcExit) {
+    return error.code === 0
+      ? { ending: "success" }
+      : { ending: "failure", how: `exited with status ${error.code & 255}` };
+  }
+  // Each browser has its own words for these.
+  const crashes: [RegExp, string][] = [
+    [/zero/i, "divided by zero"],
+    [/stack|recursion/i, "ran out of stack, as a function does that calls itself for ever"],
+    [/unreachable/i, MISSING_RETURN],
+  ];
+  const how = crashes.find(([sign]) => sign.test(String(error)))?.[1];
+  return { ending: "crash", how: how ?? "used memory that is not its own, or called itself too deeply" };
+}
+
+export class CompiledProcess {
+  private readonly exports: { _start(): void; rps_play(...numbers: number[]): bigint };
+  private outcome: Outcome = { ending: "success" };
+  private deadline = 0;
+  private stdout = "";
+  private stderr = "";
+
+  constructor(module: WebAssembly.Module, job: Job & { seed?: number; isAudit?: boolean }) {
+    let [isDiverted, systemCalls] = [false, 0];
+    const stop = (outcome: Outcome): never => {
+      throw new Stopped(outcome);
+    };
+    const checkTime = (): unknown => performance.now() > this.deadline && stop({ ending: "timeout" });
+    const toStderr = (text: string): void => {
+      this.stderr += text;
+      if (this.stderr.length > 4 * KEPT_CHARACTERS) {
+        this.stderr = `${this.stderr.slice(0, KEPT_CHARACTERS)}\n…\n${this.stderr.slice(-KEPT_CHARACTERS)}`;
+      }
+    };
+    const toStdout = (text: string): void => {
+      this.stdout += text;
+      this.stdout.length > job.mostOutput && stop({ ending: "flood" });
+    };
+    const streams = [input(job.input), output((text) => (isDiverted ? toStderr : toStdout)(text)), output(toStderr)];
+    const system = systemWith(streams, diskWith({}));
+    // A program that sleeps would hold up the worker, where nothing can stop it.
+    system.wasiImport.poll_oneoff = (): number => codes.ERRNO_NOTSUP;
+    const counted = Object.entries(system.wasiImport).map(([name, call]) => [
+      name,
+      (...parameters: unknown[]): unknown => {
+        systemCalls += Number(name !== "fd_write");
+        checkTime();
+        return call(...parameters);
+      },
+    ]);
+    const page = {
+      crash: (cause: number): never => stop({ ending: "crash", how: CRASHES[cause] }),
+      check_time: checkTime,
+      divert_prints: (): void => {
+        isDiverted = true;
+      },
+      seed: (): number => job.seed ?? 0,
+      is_audit: (): boolean => job.isAudit ?? false,
+      system_calls: (): number => systemCalls,
+      answer: (value: bigint): void => toStdout(`${value}\n`),
+    };
+    const instance = new WebAssembly.Instance(module, { page, wasi_snapshot_preview1: Object.fromEntries(counted) });
+    system.inst = instance as unknown as typeof system.inst;
+    this.exports = instance.exports as unknown as typeof this.exports;
+  }
+
+  run(seconds: number): void {
+    this.deadline = performance.now() + 1000 * seconds;
+    try {
+      this.exports._start();
+    } catch (error) {
+      this.outcome = outcomeOf(error);
+    }
+  }
+
+  load(seconds: number): void {
+    this.run(seconds);
+  }
+
+  /** 0 if there is no move. */
+  call(seconds: number, numbers: number[]): number {
+    this.deadline = performance.now() + 1000 * seconds;
+    try {
+      const move = Number(this.exports.rps_play(...numbers));
+      if (move >= 1 && move <= 3) {
+        return move;
+      }
+      this.outcome = { ending: "illegal", how: String(move) };
+    } catch (error) {
+      this.outcome = error instanceof WASIProcExit ? { ending: "crash", how: "called `exit`" } : outcomeOf(error);
+    }
+    return 0;
+  }
+
+  report(): Outcome {
+    const { stdout, stderr } = this;
+    [this.stdout, this.stderr] = ["", ""];
+    return { ...this.outcome, stdout, stderr };
+  }
+
+  end(): void {}
+}

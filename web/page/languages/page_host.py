@@ -1,0 +1,182 @@
+"""Runs students' Python in the page, with the same host package as the command. python.ts is the other side.
+
+There is one interpreter, so each run gets fresh streams and modules in place of a fresh process.
+"""
+
+from __future__ import annotations
+
+import builtins
+import io
+import json
+import os
+import random
+import sys
+import time
+import traceback
+from typing import Any, Callable
+
+sys.modules["ctypes"] = None  # type: ignore[assignment]  # the host then leaves the C library alone
+sys.prefix = sys.base_prefix = ""  # the audit takes `prefix + "/lib"` for the standard library
+
+from outline.formats import outline  # noqa: E402
+from rps_host import calls, formats, seeding  # noqa: E402
+from rps_host.source import Source  # noqa: E402
+
+HOST_FOLDER = os.path.dirname(__file__)
+DECODED = "/tmp/decoded"
+# A teacher's machine may well have these, so their lack here says nothing of the code.
+PACKAGES = {"numpy", "pandas", "scipy", "matplotlib", "sklearn", "torch", "colorama"} | set(
+    sys.stdlib_module_names
+)
+KEPT_BYTES = 2000
+
+
+class Flood(BaseException):
+    """The program has printed too much."""
+
+
+class Sink(io.RawIOBase):
+    """Keeps all that is written, up to `most` bytes. With no limit, it keeps only the start and the end."""
+
+    def __init__(self, most: int | None = None) -> None:
+        self.most, self.kept = most, bytearray()
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        self.kept += data
+        if self.most is None and len(self.kept) > 2 * KEPT_BYTES:
+            self.kept[KEPT_BYTES:-KEPT_BYTES] = "\n…\n".encode()
+        elif self.most is not None and len(self.kept) > self.most:
+            raise Flood()
+        return len(data)
+
+    def stream(self) -> Any:
+        return io.TextIOWrapper(self, "utf-8", "replace", write_through=True)  # type: ignore[type-var]
+
+    def take(self) -> str:
+        text, self.kept = self.kept[: self.most].decode("utf-8", "replace"), bytearray()
+        return text
+
+
+def sleep(seconds: float) -> None:
+    """Pyodide's own cannot be interrupted."""
+    end = time.monotonic() + seconds
+    while time.monotonic() < end:
+        pass
+
+
+def open_file(file: Any, mode: str = "r", *others: Any, **named: Any) -> Any:
+    if file == 0:
+        return sys.stdin.buffer if "b" in mode else sys.stdin
+    return io.open(file, mode, *others, **named)  # noqa: UP020
+
+
+seeding.take_over()
+time.sleep, os._exit = sleep, sys.exit  # type: ignore[assignment]
+BUILTINS, PATH = dict(vars(builtins), open=open_file), sys.path[:]
+
+
+class Process:
+    """One run of a file, or one loading of a function."""
+
+    active: Process | None = None
+
+    def __init__(self, job: str) -> None:
+        self.job = json.loads(job)
+        self.stdout, self.stderr = Sink(self.job["mostOutput"]), Sink()
+        self.streams = [io.TextIOWrapper(io.BytesIO(self.job["input"].encode()), "utf-8")] + [self.stderr.stream()] * 2
+        self.chance: Any = None
+        self.ending, self.how = "success", ""
+
+    def activate(self) -> None:
+        """Two functions in a match take turns, and each has its own random numbers."""
+        if Process.active is not self:
+            if Process.active:
+                Process.active.chance = random.getstate()
+            if self.chance:
+                random.setstate(self.chance)
+            Process.active = self
+            sys.stdin, sys.stdout, sys.stderr = self.streams
+
+    def begin(self, path: str) -> Source:
+        vars(builtins).update(BUILTINS)
+        sys.setrecursionlimit(1000)
+        sys.path[:], sys.argv = [os.path.dirname(path), *PATH], [path]
+        for name, module in list(sys.modules.items()):
+            file = getattr(module, "__file__", None)
+            if file and not file.startswith(("/lib/", HOST_FOLDER)):
+                del sys.modules[name]
+        sys.path_importer_cache.clear()
+        os.chdir(os.path.dirname(path))
+        with open(DECODED, "w", encoding="utf-8") as decoded:
+            decoded.write(self.job["source"])
+        return Source(path, DECODED)
+
+    def guarded(self, work: Callable[[], Any]) -> Any:
+        self.activate()
+        try:
+            return work()
+        except KeyboardInterrupt:
+            self.ending = "timeout"
+        except Flood:
+            self.ending = "flood"
+        except formats.IllegalMove as illegal:
+            self.ending, self.how = "illegal", str(illegal)[len("returned ") :].rpartition(";")[0]
+        except BaseException as error:
+            self.note_crash(error)
+        return None
+
+    def note_crash(self, error: BaseException) -> None:
+        if isinstance(error, ModuleNotFoundError) and str(error.name).split(".")[0] in PACKAGES:
+            self.ending, self.how = "limit", f"It imports `{error.name}`."
+            return
+        is_whole_run = "seed" not in self.job
+        if isinstance(error, SystemExit) and is_whole_run and not error.code:
+            return
+        if isinstance(error, SystemExit) and is_whole_run and isinstance(error.code, int):
+            self.ending, self.how = "failure", f"exited with status {error.code}"
+            return
+        frames = [one for one in traceback.extract_tb(error.__traceback__) if not one.filename.startswith(HOST_FOLDER)]
+        cause = traceback.format_exception_only(type(error), error)
+        self.stderr.write("".join(["Traceback (most recent call last):\n", *traceback.format_list(frames), *cause]).encode())
+        self.ending, self.how = ("failure", "exited with status 1") if is_whole_run else ("crash", cause[-1].strip())
+
+    def run(self) -> None:
+        self.guarded(self.run_command)
+
+    def run_command(self) -> None:
+        first, *others = self.job["command"][1:]
+        if first == "--outline":
+            sys.setrecursionlimit(3000)
+            for line in self.job["input"].splitlines():
+                self.stdout.write(json.dumps(outline(*json.loads(line))).encode() + b"\n")
+        elif first == "--calls":
+            sys.stdin = io.StringIO()
+            module = calls.load(self.begin(others[0]))
+            self.stdout.write(calls.answer(self.job["input"], dict(one.split("=") for one in others[1:]), module))
+        else:
+            source = self.begin(os.path.abspath(os.path.join("/", first)))
+            sys.stdout = self.stdout.stream()
+            seeding.seed_everything(time.time_ns())
+            exec(source.compiled(), {"__name__": "__main__", "__file__": source.path})
+
+    def load(self) -> None:
+        self.function = self.guarded(self.load_function)
+
+    def load_function(self) -> Any:
+        _, path, name = self.job["command"]
+        self.begin(path)
+        bot = formats.Bot(f"exercise:{name}", path, DECODED)
+        seeding.seed_everything(self.job["seed"])
+        return formats.Exercise(bot, self.job["isAudit"])
+
+    def call(self, player: int, result: int, own: int, their: int) -> int:
+        letters = bytes(b"RPS"[place] for place in (player - 1, result, own - 1, their - 1))
+        move = self.guarded(lambda: self.function.answer(letters))
+        return 0 if move is None else int(move) + 1
+
+    def report(self) -> str:
+        texts = {"how": self.how, "stdout": self.stdout.take(), "stderr": self.stderr.take()}
+        return json.dumps({"ending": self.ending, **texts})

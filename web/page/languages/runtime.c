@@ -1,0 +1,214 @@
+/* Is linked with every C and C++ program in the page. src/bots/function/browser.h declares what a wrapper uses of it.
+ *
+ * It stops endless loops, seeds chance and the clocks, and notes what a call does besides returning a value.
+ * A function of the C library is weak here, so that a student's own function of that name wins. */
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/time.h>
+#include <time.h>
+#include <unistd.h>
+#include <wasi/api.h>
+
+#define FROM_PAGE(name) __attribute__((import_module("page"), import_name(#name)))
+#define WEAK __attribute__((weak))
+
+typedef long long (*strategy)(int, int, int, int);
+
+/* programs.ts has a sentence for each cause, in this order. */
+enum cause { ABORTED, NULL_POINTER, MISSING_RETURN, NO_MEMORY };
+
+FROM_PAGE(crash) _Noreturn void crash(enum cause);
+FROM_PAGE(check_time) void check_time(void);
+FROM_PAGE(divert_prints) void divert_prints(void);
+FROM_PAGE(seed) unsigned match_seed(void);
+FROM_PAGE(is_audit) int is_audit(void);
+/* How often the program has asked the system for anything but printing. */
+FROM_PAGE(system_calls) unsigned system_calls(void);
+FROM_PAGE(answer) void answer(long long);
+
+/* The compiler puts a call of this in every block of the student's code. */
+void __sanitizer_cov_trace_pc(void) {
+    static unsigned steps;
+    if (++steps % (1 << 18) == 0)
+        check_time();
+}
+
+/* WebAssembly would let a program read and write address 0. */
+void __ubsan_handle_type_mismatch_v1(void *place, void *pointer) { crash(NULL_POINTER); }
+void __ubsan_handle_type_mismatch_v1_abort(void *place, void *pointer) { crash(NULL_POINTER); }
+void __ubsan_handle_missing_return(void *place) { crash(MISSING_RETURN); }
+WEAK void abort(void) { crash(ABORTED); }
+
+/* WASI lacks these. Students often call `system("pause")`, which does nothing on Linux either. */
+WEAK int system(const char *command) { return -1; }
+WEAK clock_t clock(void) { return time(0); }
+WEAK pid_t getpid(void) { return time(0); }
+
+/* Chance and the clocks, as in before.h. `uses` counts every use of either. */
+
+static unsigned long long entropy;
+static time_t seconds;
+static unsigned uses, time_reads, generator[31], place;
+
+static unsigned draw(void) {
+    uses++;
+    entropy = entropy * 6364136223846793005ULL + 1442695040888963407ULL;
+    return (entropy ^ entropy >> 29) * 0xbf58476d1ce4e5b9ULL >> 32;
+}
+
+/* The additive feedback generator that the GNU C library has, so that a seed gives the same moves as on Linux. */
+static int next_random(void) {
+    uses++;
+    place = (place + 1) % 31;
+    return (generator[(place + 2) % 31] += generator[(place + 30) % 31]) >> 1;
+}
+
+static void seed_random(unsigned seed) {
+    long long value = (int)(seed ? seed : 1);
+    for (place = 0; place < 31; place++) {
+        generator[place] = value;
+        value = (value * 16807 % 2147483647 + 2147483647) % 2147483647;
+    }
+    place = 0;
+    for (int skipped = 0; skipped < 310; skipped++)
+        next_random();
+}
+
+WEAK int rand(void) { return next_random(); }
+WEAK long random(void) { return next_random(); }
+WEAK void srand(unsigned seed) { seed_random(seed); }
+WEAK void srandom(unsigned seed) { seed_random(seed); }
+
+WEAK time_t time(time_t *copy) {
+    uses++, time_reads++, seconds++;
+    return copy ? *copy = seconds : seconds;
+}
+
+WEAK int clock_gettime(clockid_t which, struct timespec *now) {
+    *now = (struct timespec){++seconds, draw() % 1000000000};
+    return 0;
+}
+
+WEAK int gettimeofday(struct timeval *now, void *zone) {
+    *now = (struct timeval){++seconds, draw() % 1000000};
+    return 0;
+}
+
+/* std::random_device reads this. */
+WEAK int getentropy(void *buffer, size_t size) {
+    for (size_t done = 0; done < size; done += sizeof(unsigned)) {
+        unsigned drawn = draw();
+        memcpy((char *)buffer + done, &drawn, size - done < sizeof drawn ? size - done : sizeof drawn);
+    }
+    return 0;
+}
+
+/* A whole program starts from the real time, as it would at a student's desk. */
+__attribute__((constructor(100))) static void start_clocks(void) {
+    if (__wasi_clock_time_get(__WASI_CLOCKID_REALTIME, 1, &entropy) == 0)
+        seconds = entropy / 1000000000;
+    seed_random(1);
+}
+
+/* The audit, as in audit.h. The linker puts the student's variables between the markers of marker.c. */
+
+extern char rps_first_data, rps_last_data, rps_first_zero, rps_last_zero;
+
+enum { MOST_BLOCKS = 4096 };
+static struct block { void *start; size_t size; } blocks[MOST_BLOCKS];
+static int is_audited, block_count, has_too_many_blocks, wrote_state, calls_that_read_time;
+static unsigned long long known_state, known_outside;
+
+static void *track(void *start, size_t size) {
+    if (!start && size)
+        crash(NO_MEMORY);
+    if (is_audited && block_count < MOST_BLOCKS)
+        blocks[block_count++] = (struct block){start, size};
+    has_too_many_blocks |= block_count == MOST_BLOCKS;
+    return start;
+}
+
+static void *forget(void *start) {
+    for (int at = block_count - 1; at >= 0; at--) {
+        if (blocks[at].start == start)
+            blocks[at] = blocks[--block_count];
+    }
+    return start;
+}
+
+/* The linker sends every call of `malloc` to `__wrap_malloc`, and likewise the others. `new` calls them too. */
+void *__real_malloc(size_t), *__real_calloc(size_t, size_t), *__real_realloc(void *, size_t), __real_free(void *);
+void *__wrap_malloc(size_t size) { return track(__real_malloc(size), size); }
+void *__wrap_calloc(size_t count, size_t size) { return track(__real_calloc(count, size), count * size); }
+void *__wrap_realloc(void *start, size_t size) { return track(__real_realloc(forget(start), size), size); }
+void __wrap_free(void *start) { __real_free(forget(start)); }
+
+/* The FNV-1a hash. */
+static unsigned long long hash(const char *start, size_t size) {
+    unsigned long long sum = (size_t)start;
+    for (size_t at = 0; at < size; at++)
+        sum = (sum ^ (unsigned char)start[at]) * 0x100000001b3;
+    return sum;
+}
+
+static unsigned long long hash_state(void) {
+    unsigned long long sum = hash(&rps_first_data, &rps_last_data - &rps_first_data);
+    for (int at = 0; at < block_count; at++)
+        sum += hash(blocks[at].start, blocks[at].size);
+    return sum + hash(&rps_first_zero, &rps_last_zero - &rps_first_zero);
+}
+
+static unsigned long long hash_outside(void) {
+    static unsigned short seed[3];
+    memcpy(seed, seed48(seed), sizeof seed);
+    seed48(seed);
+    return hash((char *)seed, sizeof seed) + uses + system_calls();
+}
+
+/* Player 3 asks a question, which `result` picks: see process.rs. */
+long long rps_audited(strategy function, int player, int result, int own, int their) {
+    if (player == 3) {
+        int answers[] = {wrote_state | has_too_many_blocks, known_outside != hash_outside(), calls_that_read_time > 1};
+        wrote_state &= result != 0;
+        known_state = hash_state();
+        return 1 + answers[result];
+    }
+    unsigned reads_before = time_reads;
+    long long move = function(player, result, own, their);
+    if (is_audited) {
+        wrote_state |= known_state != hash_state();
+        calls_that_read_time += time_reads != reads_before;
+    }
+    return move;
+}
+
+/* Calls of one function. */
+
+static char call[64];
+static strategy served;
+
+void rps_begin(void) {
+    read(0, call, sizeof call - 1);
+    divert_prints();
+    setvbuf(stdout, 0, _IONBF, 0);
+    entropy = match_seed(), seconds = entropy / 2;
+    seed_random(entropy);
+    srand48(entropy);
+    is_audited = is_audit();
+    known_outside = hash_outside();
+}
+
+void rps_copy_call(char *line, int size) { strncpy(line, call, size - 1); }
+void rps_answer(long long value) { answer(value); }
+
+/* It leaves `main` without running any destructor, so that the page can go on to call `rps_play`. */
+int rps_serve(strategy function) {
+    served = function;
+    __wasi_proc_exit(0);
+}
+
+__attribute__((export_name("rps_play"))) long long rps_play(int player, int result, int own, int their) {
+    return served(player, result, own, their);
+}
