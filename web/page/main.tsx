@@ -3,13 +3,16 @@
 import { type JSX, render } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { ask, messageOf } from "./engine/ask.ts";
+import { downloading, manifest } from "./engine/download.ts";
 import { Build } from "./places/build.tsx";
+import { Code } from "./places/code.tsx";
 import { Judge } from "./places/judge.tsx";
 import { Play } from "./places/play.tsx";
 import { Projector } from "./places/projector.tsx";
 import { Tournament } from "./places/tournament.tsx";
 import { Watch } from "./places/watch.tsx";
 import { classFiles } from "./store/classes.ts";
+import { gradebook, marks, savedGrades } from "./store/grading.ts";
 import { openAddress } from "./store/links.ts";
 import { notices, notify, type Place, place, question } from "./store/place.ts";
 import { builtins } from "./store/players.ts";
@@ -21,6 +24,7 @@ import { Button, capitalised, Hand } from "./ui/parts.tsx";
 const PLACES: Record<Place, () => JSX.Element | null> = {
   play: Play,
   build: Build,
+  code: Code,
   watch: Watch,
   tournament: Tournament,
   judge: Judge,
@@ -47,6 +51,18 @@ function Notices(): JSX.Element {
         </p>
       ))}
     </div>
+  );
+}
+
+function Download(): JSX.Element | null {
+  const now = downloading.value;
+  return (
+    now && (
+      <label class="download">
+        Downloading {now.name}, {Math.round(now.total / 1e6)} MB. This happens only once.
+        <progress max={now.total} value={now.done} />
+      </label>
+    )
   );
 }
 
@@ -88,10 +104,12 @@ function Page(): JSX.Element {
       </header>
       <main>
         <Notices />
+        <Download />
         <Open />
       </main>
       <footer class="muted">
-        Which rock-paper-scissors strategy is best, and why? It all runs in your browser, and nothing is sent anywhere.
+        Which rock-paper-scissors strategy is best, and why? It all runs in your browser, and nothing is sent anywhere.{" "}
+        {manifest && <a href="licences.txt">Licences</a>}
       </footer>
       {question.value && <Question {...question.value} />}
     </>
@@ -100,7 +118,10 @@ function Page(): JSX.Element {
 
 async function start(root: HTMLElement): Promise<void> {
   try {
-    [builtins.value] = await Promise.all([ask("builtins", {}), classFiles.loaded, results.loaded]);
+    [builtins.value] = await Promise.all([
+      ask("builtins", {}),
+      ...[classFiles, results, gradebook, marks, savedGrades].map(({ loaded }) => loaded),
+    ]);
   } catch (error) {
     root.textContent = `The lab needs a browser from 2023 or later. ${messageOf(error)}`;
     return;
@@ -112,6 +133,8 @@ async function start(root: HTMLElement): Promise<void> {
   }
   root.replaceChildren();
   render(<Page />, root);
+  // Without it the site still works, but needs a network to open.
+  manifest && navigator.serviceWorker?.register("service-worker.js").catch(() => {});
 }
 
 start(document.getElementById("page") ?? document.body);

@@ -1,12 +1,15 @@
 // The class that a teacher has dropped: who is in it, and who is left out.
 
 import type { JSX } from "preact";
+import { useCallback } from "preact/hooks";
+import { manifest } from "../engine/download.ts";
 import type { Roster } from "../engine/protocol.ts";
 import { type Answered, useAnswer } from "../engine/use-answer.ts";
-import { addToClass, classFiles, classForms, ticks } from "../store/classes.ts";
+import { addToClass, classFiles, classForms, classFunction, ticks, type Upload } from "../store/classes.ts";
+import { gradebook, marks, savedGrades } from "../store/grading.ts";
 import { choose } from "../store/place.ts";
 import { classPlayer } from "../store/players.ts";
-import { Button, counted, Message, Problem } from "../ui/parts.tsx";
+import { Button, counted, Field, Message, Problem } from "../ui/parts.tsx";
 import { DropZone, Picker } from "../ui/uploads.tsx";
 
 export function useRoster(): Answered<Roster> {
@@ -17,7 +20,8 @@ export function useRoster(): Answered<Roster> {
 
 async function removeClass(): Promise<void> {
   if (await choose("Remove the class from this page? Your own files stay where they are.", ["Remove it"])) {
-    await classFiles.set(undefined);
+    await Promise.all([classFiles, gradebook, marks, savedGrades].map((large) => large.set(undefined)));
+    classFunction.update({ name: "" });
     ticks.update({ byId: {} });
   }
 }
@@ -46,7 +50,8 @@ function Members(): JSX.Element {
           <summary>{leftOut.length} left out</summary>
           {leftOut.map(({ name, reason }) => (
             <div key={name} class="left-out">
-              <strong>{name}</strong>: <Message text={reason.split("\n")[0] ?? ""} />
+              <strong>{name}</strong>:{" "}
+              <Message text={reason.split("\n")[0]?.replace(/, as in --function.*/, ", in the box above.") ?? ""} />
             </div>
           ))}
         </details>
@@ -55,20 +60,44 @@ function Members(): JSX.Element {
   );
 }
 
-export function ClassFiles(): JSX.Element {
+/** Where a class is graded, a table among the dropped files goes to `onGradebook`, and the players are not listed. */
+export function ClassFiles({ onGradebook }: { onGradebook?: (tables: Upload[]) => Promise<void> }): JSX.Element {
   const hasClass = classForms.value.length > 0;
+  const onUpload = useCallback(
+    async (uploads: Upload[]): Promise<void> => {
+      const tables = uploads.filter(([path]) => onGradebook && /^[^/]*\.csv$/i.test(path)).slice(0, 1);
+      await onGradebook?.(tables);
+      await addToClass(uploads.filter((upload) => !tables.includes(upload)));
+    },
+    [onGradebook],
+  );
+  const paths = Object.keys(classFiles.current.value.value ?? {});
   return (
-    <DropZone onUpload={addToClass}>
+    <DropZone onUpload={onUpload}>
       <p>
         <strong>{hasClass ? "Your class." : "Do you teach a class?"}</strong> Drop {hasClass ? "more" : "the students'"}{" "}
         files here, or a folder, or the zip from your course's platform. Nothing leaves your browser.
       </p>
       <div class="controls">
-        <Picker label="Choose files or a zip" onUpload={addToClass} />
-        <Picker label="Choose a folder" takes="a folder" onUpload={addToClass} />
+        <Picker label="Choose files or a zip" onUpload={onUpload} />
+        <Picker label="Choose a folder" takes="a folder" onUpload={onUpload} />
         {hasClass && <Button onClick={removeClass}>Remove the class</Button>}
       </div>
-      {hasClass && <Members />}
+      {hasClass && manifest && (
+        <div class="controls">
+          <Field
+            label="The function that plays in a tournament, such as strategy4"
+            value={classFunction.value.name}
+            onCommit={(name) => classFunction.update({ name })}
+          />
+        </div>
+      )}
+      {hasClass &&
+        (onGradebook ? (
+          <p>The class is in {paths.length === 1 ? paths[0] : counted(paths.length, "file")}.</p>
+        ) : (
+          <Members />
+        ))}
     </DropZone>
   );
 }

@@ -17,6 +17,9 @@ export const classFiles = keptLarge<Files>("class");
 /** Which players are in the tournament, where the user has said so. */
 export const ticks = kept<{ byId: Record<string, boolean> }>("ticks", { byId: {} });
 
+/** The function of each student that plays, if the class has handed in code. */
+export const classFunction = kept("class-function", { name: "" });
+
 /** What one would type to enter the class. */
 export const classForms = computed(() => {
   const tops = Object.keys(classFiles.current.value.value ?? {}).map((path) => path.split("/")[0] ?? "");

@@ -1,10 +1,11 @@
-// Links that hold a whole strategy.
+// Links that hold a whole strategy, or an exercise.
 
+import { addExercise, unpackExercise } from "./code.ts";
 import { followAddress, goTo, notify } from "./place.ts";
 import { addOnce, unpack } from "./strategies.ts";
 
 /** In URL-safe Base64, which mail and chat programs leave whole. */
-export function linkTo(kind: "strategy", packed: string): string {
+export function linkTo(kind: "strategy" | "exercise", packed: string): string {
   const bytes = Array.from(new TextEncoder().encode(packed), (byte) => String.fromCharCode(byte));
   const encoded = btoa(bytes.join("")).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
   return `${location.href.split("#")[0]}#${kind}=${encoded}`;
@@ -22,17 +23,19 @@ function decoded(encoded: string): string {
 /** Opens what the address holds: a place, or a link. */
 export function openAddress(): void {
   // A link at the end of a sentence often takes the full stop with it.
-  const [, kind, encoded = ""] = /^#(strategy)=([\w-]*)/.exec(location.hash) ?? [];
+  const [, kind, encoded = ""] = /^#(strategy|exercise)=([\w-]*)/.exec(location.hash) ?? [];
   if (!kind) {
     followAddress();
     return;
   }
-  const strategy = unpack(decoded(encoded));
+  const [strategy, exercise] = [unpack(decoded(encoded)), unpackExercise(decoded(encoded))];
   // If the link stayed in the address, a reload would bring back a strategy that had been changed or deleted.
-  goTo("build", "replaceState");
+  goTo(kind === "strategy" ? "build" : "code", "replaceState");
   if (strategy) {
     addOnce(strategy.name, strategy.text);
+  } else if (exercise) {
+    addExercise(exercise);
   } else {
-    notify("This link is damaged, perhaps cut short. Ask for it again. Your own strategies are untouched.");
+    notify("This link is damaged, perhaps cut short. Ask for it again. Your own work is untouched.");
   }
 }

@@ -2,7 +2,7 @@
 
 import { effect, signal } from "@preact/signals";
 
-const PLACES = ["play", "build", "watch", "tournament", "judge", "projector"] as const;
+const PLACES = ["play", "build", "code", "watch", "tournament", "judge", "projector"] as const;
 export type Place = (typeof PLACES)[number];
 
 function placeInAddress(): Place {

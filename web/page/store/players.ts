@@ -2,14 +2,15 @@
 
 import { computed, signal } from "@preact/signals";
 import type { Builtin, Entry, Files } from "../engine/protocol.ts";
-import { classFiles, classForms } from "./classes.ts";
+import { classFiles, classForms, classFunction } from "./classes.ts";
+import { drafts, pathOf } from "./code.ts";
 import { strategies } from "./strategies.ts";
 
 export interface Player {
   /** It stays the same when a strategy is renamed or edited. */
   id: string;
   name: string;
-  group: "Yours" | "Built in" | "The class";
+  group: "Yours" | "Your code" | "Built in" | "The class";
   summary: string;
   entry: Entry;
   /** The files that `entry` needs, and something that changes whenever they do. */
@@ -33,13 +34,35 @@ export const players = computed((): Player[] => {
   const builtIn = builtins.value.map(
     ({ name, summary }): Player => ({ id: name, name, group: "Built in", summary, entry: { forms: [name] } }),
   );
-  return [...own, ...builtIn];
+  const functions: Player[] = [];
+  for (const { id, name: file, text, strategies: names } of drafts.value) {
+    for (const wanted of text === null ? [] : names) {
+      const [path, taken] = [pathOf(id, file), [...own, ...builtIn, ...functions].map(({ name }) => name)];
+      const name =
+        [wanted, `${wanted} (${path.split("/").at(-1)})`].find((one) => !taken.includes(one)) ?? `${wanted} (${id})`;
+      functions.push({
+        id: `code/${id}/${wanted}`,
+        name,
+        group: "Your code",
+        summary: `Your function in ${file}, as it now is in Code`,
+        entry: { forms: [`${name}=${path}:${wanted}`] },
+        files: { [path]: new TextEncoder().encode(text ?? "") },
+        version: text ?? "",
+      });
+    }
+  }
+  return [...own, ...functions, ...builtIn];
 });
 
 /** The whole class, or one member of it. */
 export function classPlayer(member?: string): Player {
   const { value: files, version } = classFiles.current.value;
-  const [id, entry] = [member === undefined ? "class" : `class/${member}`, { forms: classForms.value, member }];
+  const id = member === undefined ? "class" : `class/${member}`;
+  const entry = {
+    forms: classForms.value,
+    function: (classForms.value.length > 0 && classFunction.value.name) || undefined,
+    member,
+  };
   return { id, name: member ?? "the class", group: "The class", summary: "", entry, files, version };
 }
 

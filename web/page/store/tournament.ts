@@ -19,9 +19,9 @@ export const running = signal<{ progress?: number; controller: AbortController }
 /** Why the last run gave no results. It belongs to the inputs that the run had. */
 export const failure = signal<{ inputs: string; message: string } | null>(null);
 
-/** A class plays alone, unless the teacher adds others. Without a class, everyone plays. */
+/** A class plays alone, unless the teacher adds others. Without a class, everyone plays who needs no compiler. */
 export function isTicked(id: string): boolean {
-  return ticks.value.byId[id] ?? (id === "class" || classForms.value.length === 0);
+  return ticks.value.byId[id] ?? (id === "class" || (classForms.value.length === 0 && !id.startsWith("code/")));
 }
 
 export const field = computed((): Player[] =>

@@ -1,0 +1,170 @@
+// What Run has found: the same as `rps check` says of the file.
+
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import type { Checked } from "../engine/protocol.ts";
+import { useAnswer } from "../engine/use-answer.ts";
+import { playAgainst } from "../store/games.ts";
+import type { Player } from "../store/players.ts";
+import { watch } from "../store/tournament.ts";
+import { StrategyDiagram } from "../ui/diagram.tsx";
+import type { Mark } from "../ui/editor.tsx";
+import { Button, Message, Problem, signed } from "../ui/parts.tsx";
+import { FourAnswers } from "./answers.tsx";
+
+/** The compiler's errors and warnings, and Python's, at their lines in `file`. */
+export function marksOf({ checkup, prints }: Checked, file: string): Mark[] {
+  const { problem, warnings } = checkup.solution.grade;
+  const inFile = (text: string): string[] =>
+    text.split("\n").flatMap((line) => line.split(`${file}:`).slice(1).slice(-1));
+  const errors = inFile(problem ?? "").flatMap((line): Mark[] => {
+    const [, number, column, message] = /^(\d+):(\d+): (?:fatal )?error: (.*)/.exec(line) ?? [];
+    return message ? [{ line: Number(number), column: Number(column), message, severity: "error" }] : [];
+  });
+  const doubts = warnings
+    .flatMap(inFile)
+    .map((line): Mark => ({ line: parseInt(line, 10), message: line.replace(/^\d+: /, ""), severity: "warning" }));
+  const traceback = prints.map(([, printed]) => printed).find((printed) => printed.includes("Traceback")) ?? "";
+  const python = problem?.includes("syntax error")
+    ? problem
+    : traceback.slice(Math.max(traceback.lastIndexOf(`"${file}", line`), 0));
+  const [, line] = /line (\d+)/.exec(python) ?? [];
+  const raised: Mark[] = line
+    ? [{ line: Number(line), message: python.trim().split("\n").at(-1) ?? "", severity: "error" }]
+    : [];
+  return [...errors, ...doubts, ...raised];
+}
+
+/** A sentence, and then a line for each failing call. */
+function Remark({ text }: { text: string }): JSX.Element {
+  return (
+    <>
+      {text.split("\n").map((line, at) => (
+        <p key={at} class={at ? "detail" : ""}>
+          <Message text={line.trim().replace(/^- /, "")} />
+        </p>
+      ))}
+    </>
+  );
+}
+
+function Exactly({ player }: { player: Player }): JSX.Element {
+  const { answer, error, isOld } = useAnswer("examine", { entry: player.entry }, player);
+  if (isOld) {
+    return <progress aria-label="Working out the answers" />;
+  }
+  return (
+    <>
+      <Problem
+        text={error?.replace(
+          /; measure it by play.*/,
+          ". You can still play it, watch it and enter it in a tournament.",
+        )}
+      />
+      {answer?.diagram && <StrategyDiagram diagram={answer.diagram} />}
+      {answer?.answers && <FourAnswers answers={answer.answers} id={player.id} />}
+    </>
+  );
+}
+
+function Playable({ player }: { player: Player }): JSX.Element {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <>
+      <div class="controls">
+        <code class="function">{player.name}</code>
+        <Button aria-label={`Play against ${player.name}`} onClick={() => playAgainst(player.id)}>
+          Play
+        </Button>
+        <Button aria-label={`Watch ${player.name}`} onClick={() => watch(player.id, "cycle")}>
+          Watch
+        </Button>
+        <Button aria-label={`Exact answers for ${player.name}`} aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+          Exact answers
+        </Button>
+      </div>
+      {isOpen && <Exactly player={player} />}
+    </>
+  );
+}
+
+export function Checkup({ checked, players }: { checked: Checked; players: Player[] }): JSX.Element {
+  const { problems, warnings, solution } = checked.checkup;
+  const { functions, problem } = solution.grade;
+  if (problem) {
+    return (
+      <section class="card">
+        <h2>{checked.isBeyondThePage ? "The page cannot test this file" : "Your file cannot be tested yet"}</h2>
+        {checked.isBeyondThePage ? (
+          <Remark text={`${problem} Download your file, and run \`rps check\` on it.`} />
+        ) : (
+          <pre>{problem}</pre>
+        )}
+      </section>
+    );
+  }
+  const wrong = functions.filter(({ passed, total }) => passed < total);
+  const callOf = (input: string): string => {
+    const [number, ...numbers] = input.trim().split(" ");
+    const name = functions[Number(number) - 1]?.name;
+    return name ? `${name}(${numbers.join(", ")})` : `With the input ${JSON.stringify(input)}, your program`;
+  };
+  return (
+    <>
+      <section class="card">
+        <h2>
+          {wrong.length === 0
+            ? "Every part is right"
+            : `${functions.length - wrong.length} of ${functions.length} parts are right`}
+        </h2>
+        <ul class="parts">
+          {functions.map((part) => (
+            <li key={part.name} class={wrong.includes(part) ? "wrong" : "right"}>
+              <strong>
+                {part.name} is {wrong.includes(part) ? "not right yet" : "right"}
+              </strong>
+              {wrong.includes(part) && (
+                <Remark text={problems[wrong.indexOf(part)]?.replace(`${part.name}: `, "") ?? ""} />
+              )}
+            </li>
+          ))}
+        </ul>
+        {[...problems.slice(wrong.length), ...warnings].map((remark) => (
+          <div key={remark} class="notice">
+            <Remark text={remark} />
+          </div>
+        ))}
+        {checked.prints.length > 0 && (
+          <details open={checked.prints.length <= 3}>
+            <summary>What your code printed</summary>
+            <pre>
+              {checked.prints.map(([input, printed]) => `${callOf(input)} printed:\n${printed.trimEnd()}`).join("\n\n")}
+            </pre>
+          </details>
+        )}
+      </section>
+      {solution.strategies.map(({ name, opponents, score, advice, code }) => (
+        <section key={name} class="card">
+          <h2>
+            {name} scores {signed(score.mean)}
+            {score.ci95 && ` ± ${((score.ci95[1] - score.ci95[0]) / 2).toFixed(1)}`}
+          </h2>
+          <p>
+            That is rounds won minus rounds lost, in an average match against{" "}
+            {new Intl.ListFormat("en-GB").format(opponents)}. {advice}
+            {code && ` Put this at the start of ${name}:`}
+          </p>
+          {code && <pre>{code}</pre>}
+        </section>
+      ))}
+      {players.length > 0 && (
+        <section>
+          <h2>Your functions are players now</h2>
+          {players.map((player) => (
+            <Playable key={player.id} player={player} />
+          ))}
+        </section>
+      )}
+    </>
+  );
+}

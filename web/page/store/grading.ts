@@ -1,0 +1,76 @@
+// Grading a class. Each finished student is kept, so a run that was stopped goes on from where it was.
+
+import { computed, signal } from "@preact/signals";
+import { ask, messageOf } from "../engine/ask.ts";
+import { type Marks, SAVED_GRADES } from "../engine/protocol.ts";
+import { classFiles, classForms } from "./classes.ts";
+import { exercise } from "./code.ts";
+import { kept, keptLarge } from "./storage.ts";
+
+const GRADEBOOK = "gradebook.csv";
+
+export const gradebook = keptLarge<{ name: string; bytes: Uint8Array }>("gradebook");
+export const savedGrades = keptLarge<Uint8Array>("saved-grades");
+export const marks = keptLarge<Marks & { inputs: string }>("marks");
+export const options = kept("grading", { functions: false, ignore_prompts: false, column: "" });
+
+export const grading = signal<{ finished: number; progress?: number; controller: AbortController } | null>(null);
+export const failure = signal<{ inputs: string; message: string } | null>(null);
+
+/** All that the marks depend on. */
+export const inputs = computed(() =>
+  JSON.stringify([
+    exercise.value.packed ?? exercise.value.id,
+    classFiles.current.value.version,
+    gradebook.current.value.version,
+    options.value,
+  ]),
+);
+
+export async function gradeClass(): Promise<void> {
+  if (grading.value) {
+    return;
+  }
+  const [given, book, controller] = [inputs.value, gradebook.current.value.value, new AbortController()];
+  const question = {
+    exercise: exercise.value.form,
+    programs: classForms.value,
+    functions: options.value.functions && exercise.value.id === "assignment",
+    ignore_prompts: options.value.ignore_prompts,
+    gradebook: book && GRADEBOOK,
+    column: (book && options.value.column.trim()) || undefined,
+    feedback: "feedback",
+    save: SAVED_GRADES,
+  };
+  const files = {
+    ...classFiles.current.value.value,
+    ...exercise.value.files,
+    ...(book && { [GRADEBOOK]: book.bytes }),
+    [SAVED_GRADES]: savedGrades.current.value.value ?? new Uint8Array(),
+  };
+  const update = (fields: object): void => {
+    grading.value = grading.value && { ...grading.value, ...fields };
+  };
+  const onSaved = (file: Uint8Array): void => {
+    savedGrades.set(file);
+    // The first line of the file is its title, and no student.
+    update({
+      finished: (grading.value?.finished ?? 0) + Number(file.indexOf(10) >= 0 && file.indexOf(10) < file.length - 1),
+    });
+  };
+  [grading.value, failure.value] = [{ finished: 0, controller }, null];
+  try {
+    const found = await ask("grade", question, {
+      files,
+      signal: controller.signal,
+      onSaved,
+      onProgress: (progress) => update({ progress }),
+    });
+    await marks.set({ ...found, inputs: given });
+  } catch (error) {
+    const stopped =
+      "You stopped the grading. The finished students are kept, so Grade the class goes on with the others.";
+    failure.value = { inputs: given, message: controller.signal.aborted ? stopped : messageOf(error) };
+  }
+  grading.value = null;
+}
