@@ -1,4 +1,4 @@
-# Publishes the lab as a static page. In the repository's settings, Pages must have GitHub Actions as its source.
+# Publishes the lab as a static site. In the repository's settings, Pages must have GitHub Actions as its source.
 name: page
 
 # By default, GitHub lets only the main branch deploy to Pages, and refuses a tag.
@@ -28,10 +28,9 @@ jobs:
           node-version: 24
       - run: |
           scripts/build-web
-          mkdir site
-          cp target/web/rps-lab.html site/index.html
+          cp target/web/rps-lab.html target/web/site/
       - uses: actions/upload-pages-artifact@v5
         with:
-          path: site
+          path: target/web/site
       - id: deployment
         uses: actions/deploy-pages@v5
