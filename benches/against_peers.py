@@ -10,6 +10,7 @@ import tempfile
 import time
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from measure import (
     ROUNDS,
@@ -123,13 +124,19 @@ def page() -> None:
     if chromium is None:
         return show("the default tournament in the page", "not measured: install chromium, or set CHROMIUM")
     subprocess.run([ROOT / "scripts/build-web"], check=True, stdout=subprocess.DEVNULL)
-    measured: dict[str, float] = {}
+    measured: dict[str, Any] = {}
 
-    def run_page() -> float:
-        measured.update(json.loads(subprocess.check_output(["node", script, chromium])))
-        return measured["tournament"]
+    def run_page(*arguments: str) -> float:
+        programs = dict(os.environ, CHROMIUM=chromium, RPS=str(RPS))
+        measured.update(json.loads(subprocess.check_output(["node", script, *arguments], env=programs)))
+        return float(measured["tournament"])
 
     native, own = side_by_side("tournament --seed 1 --jobs 1", run_page)
+    for language in ("cpp", "python"):
+        in_page, command = measured[language]
+        show(f"Run in the page / `rps check`, {language}", f"{in_page / command:.2f}: {in_page:.2f} / {command:.2f} s")
+    run_page("class")
+    show("150 C++ solutions in the page, by thirds", f"{measured['peaks']} MB, in {measured['seconds']:.0f} s")
     show(
         "from an edit in the page to its new score",
         f"{1e3 * measured['edit']:.0f} ms, and at most {1e3 * measured['slowestEdit']:.0f} ms in 20 edits",

@@ -7,7 +7,8 @@ import { createServer } from "node:net";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import puppeteer from "puppeteer-core";
-import { PAGE, rps } from "./lab.js";
+import { HOST, PAGE, rps } from "./lab.js";
+import { solution } from "./solutions.js";
 
 /** It runs inside the page, and gives the standings of a tournament as text. */
 async function shortPass() {
@@ -21,7 +22,7 @@ async function shortPass() {
       }
       await new Promise((resolve) => setTimeout(resolve, 100));
     }
-    throw new Error(`No ${selector} has "${text}": ${document.body.innerText}`);
+    throw new Error(`No ${selector} has "${text}": ${document.querySelector("#page").textContent}`);
   };
   for (const [selector, text] of [
     ["button", "Rock"],
@@ -63,6 +64,23 @@ test("Firefox", async (t) => {
   const page = await browser.newPage();
   await page.goto(PAGE.href);
   assertAsTheCommand(await page.evaluate(shortPass));
+
+  for (const language of ["cpp", "python"]) {
+    const tab = await browser.newPage();
+    await tab.goto(HOST);
+    const stored = {
+      "rps-lab.chosen-code": { language },
+      [`rps-lab.code.assignment.${language}`]: { text: solution(language) },
+    };
+    await tab.evaluate(
+      (all) => Object.entries(all).map(([key, value]) => localStorage.setItem(key, JSON.stringify(value))),
+      stored,
+    );
+    await tab.goto(`${HOST}index.html#code`);
+    await (await tab.waitForSelector(".run .primary")).click();
+    await tab.waitForSelector("#checkup :is(h2, .notice)", { timeout: 170_000 });
+    assert.match(await tab.$eval("#checkup", (found) => found.textContent), /Every part is right.*strategy4 scores/);
+  }
 });
 
 test("WebKit", async (t) => {

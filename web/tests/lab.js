@@ -1,8 +1,10 @@
-// Opens the built page in Chromium, from its file and with no network.
+// Opens the built page in Chromium: the single file with no network, or the site from a server of the test's own.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { after } from "node:test";
@@ -10,16 +12,35 @@ import axe from "axe-core";
 import { chromium } from "playwright-core";
 
 export const PAGE = new URL("../../target/web/rps-lab.html", import.meta.url);
+export const SITE = new URL("../../target/web/site/", import.meta.url);
 
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
-after(() => browser.close());
+/** A static host, which sends no special headers. */
+const server = createServer((request, response) => {
+  const name = request.url.slice(1) || "index.html";
+  response.setHeader(
+    "content-type",
+    name.endsWith(".js") ? "text/javascript" : name.endsWith(".html") ? "text/html" : "application/octet-stream",
+  );
+  response.end(readFileSync(new URL(name, SITE)));
+}).listen(0, "127.0.0.1");
+await once(server, "listening");
+server.unref();
+export const HOST = `http://127.0.0.1:${server.address().port}/`;
 
-/** A fresh browser profile. The test fails if the page throws, or asks the network for anything. */
+export const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
+// The benchmark uses this file too, and closes the browser itself.
+process.env.NODE_TEST_CONTEXT && after(() => browser.close());
+
+/** A fresh browser profile. The test fails if the page throws, or asks another host for anything. */
 export async function open(t, place, { url = `${PAGE.href}#${place}`, before, ...options } = {}) {
   const context = await browser.newContext({ offline: true, reducedMotion: "reduce", ...options });
   const faults = [];
   context.on("weberror", (error) => faults.push(error.error().message));
-  context.on("request", (request) => /^(file|blob|data):/.test(request.url()) || faults.push(request.url()));
+  context.on(
+    "request",
+    (request) =>
+      /^(file|blob|data):/.test(request.url()) || request.url().startsWith(HOST) || faults.push(request.url()),
+  );
   t.after(async () => {
     await context.close();
     assert.deepEqual(faults, []);
@@ -29,6 +50,10 @@ export async function open(t, place, { url = `${PAGE.href}#${place}`, before, ..
     await context.addInitScript(before);
   }
   return openTab(context, url);
+}
+
+export function openSite(t, place) {
+  return open(t, place, { url: `${HOST}#${place}`, offline: false });
 }
 
 export async function openTab(context, url) {
