@@ -25,9 +25,7 @@ from rps_host.source import Source  # noqa: E402
 HOST_FOLDER = os.path.dirname(__file__)
 DECODED = "/tmp/decoded"
 # A teacher's machine may well have these, so their lack here says nothing of the code.
-PACKAGES = {"numpy", "pandas", "scipy", "matplotlib", "sklearn", "torch", "colorama"} | set(
-    sys.stdlib_module_names
-)
+PACKAGES = {"numpy", "pandas", "scipy", "matplotlib", "sklearn", "torch", "colorama"} | set(sys.stdlib_module_names)
 KEPT_BYTES = 2000
 
 
@@ -53,7 +51,7 @@ class Sink(io.RawIOBase):
         return len(data)
 
     def stream(self) -> Any:
-        return io.TextIOWrapper(self, "utf-8", "replace", write_through=True)  # type: ignore[type-var]
+        return io.TextIOWrapper(self, "utf-8", "replace", write_through=True)
 
     def take(self) -> str:
         text, self.kept = self.kept[: self.most].decode("utf-8", "replace"), bytearray()
@@ -140,7 +138,9 @@ class Process:
             return
         frames = [one for one in traceback.extract_tb(error.__traceback__) if not one.filename.startswith(HOST_FOLDER)]
         cause = traceback.format_exception_only(type(error), error)
-        self.stderr.write("".join(["Traceback (most recent call last):\n", *traceback.format_list(frames), *cause]).encode())
+        self.stderr.write(
+            "".join(["Traceback (most recent call last):\n", *traceback.format_list(frames), *cause]).encode()
+        )
         self.ending, self.how = ("failure", "exited with status 1") if is_whole_run else ("crash", cause[-1].strip())
 
     def run(self) -> None:
