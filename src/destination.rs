@@ -12,13 +12,13 @@ use crate::error::{Error, Result};
 use crate::files::{FileKind, first_bytes, real_path, symbolic_links};
 use crate::os::is_executable;
 use crate::players::{folders_named_in, input_files};
-use crate::schedule::saved::is_saved_run;
+use crate::schedule::log::is_saved_work;
 use crate::text;
 
 /// Refuses to start a saved run, or a list of matches, in a file that one of `forms` or the other uses.
 pub fn check_journal(save: Option<&Path>, per_match: Option<&Path>, forms: &[PathBuf]) -> Result<()> {
     // A saved run is only added to, and a bot may well mention its name.
-    check_unused(save.filter(|path| !is_saved_run(path)).as_slice(), forms)?;
+    check_unused(save.filter(|path| !is_saved_work(path)).as_slice(), forms)?;
     check_all_writable(per_match.as_slice(), forms.iter().map(PathBuf::as_path).chain(save))
 }
 
@@ -54,7 +54,7 @@ pub fn check_all_writable(paths: &[&Path], forms: impl IntoIterator<Item = impl 
     check_unused(paths, forms)?;
     paths.iter().try_for_each(|path| {
         let writable = match path.metadata() {
-            _ if is_saved_run(path) => return Err(refusal(path, "a saved run")),
+            _ if is_saved_work(path) => return Err(refusal(path, "a saved run")),
             Ok(existing) if existing.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
             Ok(existing) if !existing.is_file() || descriptor(path).is_some() => Ok(()),
             Ok(_) if !may_be_ours(path) => return Err(refusal(path, "a file that is no result of `rps`")),

@@ -157,7 +157,7 @@ impl Command for GradeSolutions {
             .chain(&zip)
             .chain(&self.gradebook)
             .chain(&settings.with_files);
-        output.check(
+        output.check_saving(
             &Vec::from_iter(self.programs.iter().map(PathBuf::from).chain(others.cloned())),
             self.save.as_ref(),
         )?;

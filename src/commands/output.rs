@@ -50,6 +50,12 @@ impl Output {
         extra.map_or(Ok(()), |file| destination::check_writable(file, inputs))
     }
 
+    /// The same check for a run that keeps its work in `save`, which may hold some already.
+    pub(super) fn check_saving(&self, inputs: &[PathBuf], save: Option<&PathBuf>) -> Result<()> {
+        self.check(&Vec::from_iter(inputs.iter().chain(save).cloned()), None)?;
+        destination::check_journal(save.map(PathBuf::as_path), None, inputs)
+    }
+
     /// The same check for a journal's files. It gives the journal, ready to be written.
     pub(super) fn check_journal(&self, inputs: &[PathBuf], journal: Journal) -> Result<Journal> {
         let Journal { save, per_match, .. } = &journal;
