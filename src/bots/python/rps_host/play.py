@@ -18,6 +18,7 @@ POSTED = {letter: move for move, letter in enumerate(bytearray(b"rps"))}
 YIELDS_BEFORE_SLEEP = range(3)
 PROT_READ_WRITE, MAP_SHARED = 3, 1
 HOST_FOLDER = os.path.dirname(__file__)
+LIBRARIES = ("numpy", "pandas")
 
 
 class Channel(object):
@@ -128,6 +129,17 @@ def answer_calls(bot, channel):
         prints.wind_down()
 
 
+def may_want_older_libraries(error, message, file):
+    # type: (BaseException, str, str) -> bool
+    """Both libraries have removed names, such as `np.int` and `DataFrame.append`, and have become stricter."""
+    is_loaded = any(hasattr(sys.modules.get(name), "__version__") for name in LIBRARIES)
+    signs = LIBRARIES + ("DataFrame", "Series", "inhomogeneous", "np.")
+    is_theirs = any(sign in message for sign in signs) or any("/%s/" % name in file for name in LIBRARIES)
+    is_absent = any("named '%s'" % name in message for name in LIBRARIES)
+    is_of_that_kind = isinstance(error, (AttributeError, ImportError, TypeError)) or "inhomogeneous" in message
+    return is_loaded and is_theirs and is_of_that_kind and not is_absent
+
+
 def report_crash(error, channel):
     # type: (BaseException, Channel) -> None
     frames = traceback.extract_tb(sys.exc_info()[2])
@@ -139,6 +151,15 @@ def report_crash(error, channel):
     summary = cause[-1].strip()
     if isinstance(error, SystemExit):
         summary = "called exit(%r) before the match was over" % (error.code,)
+    elif may_want_older_libraries(error, summary, frames[-1][0]):
+        versions = [
+            "%s %s" % (name, getattr(sys.modules[name], "__version__", "")) for name in LIBRARIES if name in sys.modules
+        ]
+        summary = (
+            "%s; this Python has %s. If the bot was written for older versions, "
+            "name a Python that has them in RPS_PYTHON"
+            % (summary.split("\n")[0][:200].rstrip("."), " and ".join(versions))
+        )
     elif isinstance(error, ImportError):
         summary += "; install it for %s, or put it beside the bot" % sys.executable
     elif isinstance(error, EnvironmentError) and workspace.KAGGLE_FOLDER in summary:
