@@ -69,3 +69,29 @@ pub fn from_switch<'de, D: Deserializer<'de>>(value: D) -> Result<Option<bool>, 
         word => on_or_off(word.as_str().unwrap_or_default()).map(Some).map_err(de::Error::custom),
     }
 }
+
+/// The parts of `list` between its commas. A comma within brackets or quotes belongs to its part, as in `[1,2],[3,4]`.
+pub fn split_list(list: &str) -> Result<Vec<String>, String> {
+    let (mut values, mut start, mut closers) = (Vec::new(), 0, Vec::new());
+    for (at, c) in list.char_indices() {
+        match (c, closers.last()) {
+            (_, Some(&closer)) if c == closer => drop(closers.pop()),
+            (_, Some('"' | '\'')) => {}
+            ('(', _) => closers.push(')'),
+            ('[', _) => closers.push(']'),
+            ('{', _) => closers.push('}'),
+            // An apostrophe within a word opens nothing.
+            ('"' | '\'', _) if !list[..at].ends_with(char::is_alphanumeric) => closers.push(c),
+            (',', None) => {
+                values.push(list[start..at].trim().to_owned());
+                start = at + 1;
+            }
+            _ => {}
+        }
+    }
+    if let Some(closer) = closers.last().filter(|_| list[start..].contains(',')) {
+        return Err(format!("a closing {closer} is missing, so it is unclear which commas part the values"));
+    }
+    values.push(list[start..].trim().to_owned());
+    Ok(values)
+}

@@ -20,6 +20,10 @@ const OPENSPIEL_WIDTH: usize = 64;
 
 impl ExternalBot {
     fn with_overrides(&self, fingerprint: String) -> String {
+        let fingerprint = match &self.member {
+            Some(member) => short_hash(format!("{fingerprint}\0{}", member.display())),
+            None => fingerprint,
+        };
         match self.overrides.as_slice() {
             [] => fingerprint,
             overrides => short_hash(format!("{fingerprint}\0{}", overrides.join("\0"))),
@@ -86,7 +90,7 @@ impl Backend for ExternalBot {
 
     fn describe(&self) -> Result<Description> {
         let python = self.kind.interpreter()?;
-        let bundle = self.kind.bundle()?;
+        let bundle = self.kind.bundle(self.member.as_deref())?;
         let caveat =
             bundle.as_ref().and_then(|(name, files)| Some(format!("in {name}, {}", files.caveat()?)));
         Ok(Description {

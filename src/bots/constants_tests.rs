@@ -19,7 +19,9 @@ fn kaggle(code: &str) -> (ExternalBot, tempfile::TempDir) {
 }
 
 fn with(bot: &ExternalBot, name: &str, text: &str) -> crate::Result<ExternalBot> {
-    bot.with_constants(&[(name.into(), text.into())])
+    let values = [(name.into(), text.into())];
+    let variant = bot.with_constants(&values)?;
+    bot.constants(&values)?[1].remove(0).refusal.map_or(Ok(variant), |why| Err(crate::Error::input(why)))
 }
 
 fn play(first: ExternalBot, second: ExternalBot) -> MatchResult {
@@ -46,7 +48,8 @@ fn two_variants_of_each_form_play_their_own_values() {
         bot(&script, |path| BotKind::Command(CommandLine::parse(&format!("python3 -u {path:?}")).unwrap())),
     ];
     for (bot, _folder) in bots {
-        assert_eq!(bot.constants().unwrap(), ["N", "M"]);
+        let [constants, _] = bot.constants(&[]).unwrap();
+        assert_eq!(Vec::from_iter(constants[..2].iter().map(|one| &one.name)), ["N", "M"]);
         let (paper, scissors) = (with(&bot, "N", "1").unwrap(), with(&bot, "N", "-1").unwrap());
         let [a, b, c] = [&bot, &paper, &scissors].map(|one| one.fingerprint().unwrap());
         assert!(a != b && b != c && a != c);
@@ -72,12 +75,12 @@ fn what_cannot_be_set_is_refused_with_its_cause() {
         ("N", "", "is no value for N"),
         ("N", "1\0", "cannot be set"),
         ("TWICE", "1", "on lines 2 and 3"),
-        ("T", "1", "those that it has are N, TWICE"),
+        ("T", "1", "no constant `T`"),
         ("L", "1", "no constant `L`"),
     ] {
         let error = with(&bot, name, text).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
     }
     let other = ExternalBot::of_kind(BotKind::Command(CommandLine::parse("cat").unwrap()));
-    assert!(other.constants().unwrap().is_empty() && with(&other, "N", "1").is_err());
+    assert!(other.constants(&[]).unwrap()[0].is_empty() && with(&other, "N", "1").is_err());
 }

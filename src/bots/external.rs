@@ -1,9 +1,12 @@
 //! A player that is an outside program.
 
+use std::path::PathBuf;
+
 use super::executable::{BuildOutput, Executable};
 use super::kind::BotKind;
 use super::origin::Origin;
-use super::python::constants::{self, MainFile};
+use super::python::Submission;
+use super::python::constants::{self, Constant, MainFile};
 use crate::engine::RunContext;
 use crate::error::{Error, Result};
 use crate::os::Sandbox;
@@ -17,13 +20,15 @@ pub struct ExternalBot {
     pub(super) executable: Option<Executable>,
     /// `NAME=TEXT` for each constant of its Python file that is given another value.
     pub(super) overrides: Vec<String>,
+    /// The file that plays, if it is a notebook and one was named.
+    pub(super) member: Option<PathBuf>,
 }
 
 impl ExternalBot {
     pub fn new(kind: BotKind, origin: Origin) -> Self {
         match kind {
             BotKind::Command(command) => Self::of_executable(Executable::of_command(command, origin)),
-            kind => Self { kind, origin, executable: None, overrides: Vec::new() },
+            kind => Self { kind, origin, executable: None, overrides: Vec::new(), member: None },
         }
     }
 
@@ -35,15 +40,33 @@ impl ExternalBot {
 
     pub fn of_executable(executable: Executable) -> Self {
         let (kind, origin) = (BotKind::Command(executable.command.clone()), executable.origin.clone());
-        Self { kind, origin, executable: Some(executable), overrides: Vec::new() }
+        Self { kind, origin, executable: Some(executable), overrides: Vec::new(), member: None }
     }
 
-    /// The names given a plain value at the top level of its main Python file, in order. None for other programs.
-    pub fn constants(&self) -> Result<Vec<String>> {
-        self.python_file()?.map_or(Ok(Vec::new()), |file| file.check(&[]))
+    /// The same notebook, with this one of the files that it writes as the player.
+    pub fn playing(self, member: PathBuf) -> Self {
+        Self { member: Some(member), ..self }
     }
 
-    /// The same bot with other values for some of its constants. Each is a name, and the text that was typed.
+    /// All that its main Python file has a plain value for, and then each of `settings`. None for other programs.
+    pub fn constants(&self, settings: &[(String, String)]) -> Result<[Vec<Constant>; 2]> {
+        self.python_file()?.map_or(Ok(Default::default()), |file| file.check(settings))
+    }
+
+    /// The values that it has been given, each as a name and a text.
+    pub fn overrides(&self) -> impl Iterator<Item = (String, String)> {
+        self.overrides
+            .iter()
+            .filter_map(|one| one.split_once('='))
+            .map(|(name, text)| (name.into(), text.into()))
+    }
+
+    /// Its files, if it is in Python.
+    pub fn submission(&self) -> Result<Option<Submission>> {
+        self.python_file()?.map(|file| file.open()).transpose()
+    }
+
+    /// The same bot with other values, which [`constants`](Self::constants) has checked. Each is a name and a text.
     pub fn with_constants(&self, values: &[(String, String)]) -> Result<Self> {
         let mut variant = self.clone();
         if values.is_empty() {
@@ -56,7 +79,6 @@ impl ExternalBot {
             variant.overrides.push(constants::setting(name, text)?);
         }
         variant.overrides.order_by(Ord::cmp);
-        file.check(&variant.overrides)?;
         if let Some(command) = file.command_with(&variant.overrides) {
             variant.executable = Some(Executable::of_command(command, self.origin.clone()));
         }
@@ -66,9 +88,10 @@ impl ExternalBot {
     fn python_file(&self) -> Result<Option<MainFile>> {
         Ok(match &self.kind {
             BotKind::Command(command) => MainFile::of_command(command),
-            BotKind::Python(_, path) | BotKind::Function(_, _, path) => {
-                self.kind.interpreter()?.map(|python| MainFile::hosted(&python.path, path))
-            }
+            BotKind::Python(_, path) | BotKind::Function(_, _, path) => self
+                .kind
+                .interpreter()?
+                .map(|python| MainFile::hosted(&python.path, path, self.member.clone())),
             BotKind::OpenSpiel(_) => None,
         })
     }

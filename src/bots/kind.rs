@@ -70,10 +70,10 @@ impl BotKind {
     }
 
     /// The notebook or archive that it is, if it is one, with its name.
-    pub fn bundle(&self) -> Result<Option<(String, Submission)>> {
+    pub fn bundle(&self, member: Option<&Path>) -> Result<Option<(String, Submission)>> {
         let BotKind::Python(_, path) = self else { return Ok(None) };
         let name = printable(&name_of(path));
-        Submission::is_bundle(path).then(|| Ok((name, Submission::open(path)?))).transpose()
+        Submission::is_bundle(path).then(|| Ok((name, Submission::open_member(path, member)?))).transpose()
     }
 
     /// Why its results may not be those of its home platform.

@@ -97,6 +97,7 @@ impl Launcher {
         let hosted = |kind: &str, file: Option<&_>| Hosted {
             kind: kind.into(),
             file: file.cloned(),
+            member: bot.member.clone(),
             overrides: bot.overrides.clone(),
         };
         let started = match (kind, &bot.executable) {

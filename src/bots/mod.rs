@@ -42,6 +42,7 @@ pub use function::{
 };
 pub use kind::{BotKind, RRPS_BOTS, WARM_HOSTS};
 pub use origin::Origin;
+pub use python::constants::{Constant, with_changes};
 pub use python::{Convention, Interpreter, Outline, PythonFormat, References, Submission, prefer_python};
 pub use teachers_files::TeachersFiles;
 #[cfg(fuzzing)]

@@ -1,6 +1,6 @@
 //! The player in a file.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use regex_lite::Regex;
@@ -9,7 +9,7 @@ use super::deferred::{Built, Deferred};
 use super::function::Functions;
 use super::outlines::Outlines;
 use super::player::Player;
-use crate::bots::{BotKind, ExternalBot, Interpreter, Origin, Submission, build};
+use crate::bots::{BotKind, ExternalBot, Interpreter, Origin, Outline, PythonFormat, Submission, build};
 use crate::engine::StrategyBackend;
 use crate::error::{Error, Result};
 use crate::files::{
@@ -63,6 +63,29 @@ pub fn bot(form: &str, origin: Origin, kind: Result<BotKind>) -> Player {
         external.clone().ok().filter(|_| Submission::is_one(&path)).map(|bot| Box::new((path.clone(), bot)));
     let player = Player::of_form(form, external.map(|external| Arc::new(external) as _));
     named_after(&path, &format, Player { python, ..player })
+}
+
+/// A player for each of these files that `notebook` writes. Each is in `format`, or else in the one that it looks like.
+pub fn agents(form: &str, notebook: &Path, members: &[PathBuf], format: Option<PythonFormat>) -> Vec<Player> {
+    let outlines =
+        Outline::of_members(&Vec::from_iter(members.iter().map(|member| (notebook, Some(member.as_path())))));
+    let agent = |(member, outline): (&PathBuf, Result<Outline>)| {
+        let named = PathBuf::from(format!("{}:{}", notebook.display(), member.display()));
+        let format = format.map_or_else(|| outline?.format(&named), Ok);
+        let kind = format.and_then(|format| BotKind::python(format, notebook));
+        let identity = format!(
+            "{} {} {}",
+            kind.as_ref().map(BotKind::format).unwrap_or_default(),
+            real_path(notebook).display(),
+            member.display()
+        );
+        let bot = kind.map(|kind| ExternalBot::new(kind, origin(notebook)).playing(member.clone()));
+        let python = bot.clone().ok().map(|bot| Box::new((named, bot)));
+        let player = Player::of_form(form, bot.map(|bot| Arc::new(bot) as _))
+            .called(&name_of(&without_extension(member)));
+        Player { python, identity, may_be_renamed: true, ..player }
+    };
+    members.iter().zip(outlines).map(agent).collect()
 }
 
 /// With the path as it was typed, for messages.

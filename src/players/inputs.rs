@@ -39,6 +39,7 @@ fn paths_in(text: &str) -> Vec<PathBuf> {
     let mut paths = [paths_in_command(text), vec![text.into(), form.into()]].concat();
     match kind {
         PlayerKind::Path { path, .. } => paths.push(path.into()),
+        PlayerKind::WithValues(file, _) => paths.extend(paths_in(file)),
         PlayerKind::Command(command) => paths.extend(paths_in_command(command)),
         _ => {}
     }

@@ -1,6 +1,6 @@
 //! From what was typed to the players that it stands for.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::function::{Functions, is_identifier, may_have_functions};
@@ -8,6 +8,7 @@ use super::names::name_apart;
 use super::outlines::Outlines;
 use super::player::{Entry, Player};
 use super::spec::{GROUPS, PREFIXES, PlayerKind, PlayerSpec};
+use super::variants::Variants;
 use super::{class, file, folder};
 use crate::bots::{BotKind, ExternalBot, RRPS_BOTS, Submission};
 use crate::class::Class;
@@ -136,8 +137,12 @@ fn only(form: &str, mut players: Vec<Player>) -> Result<Player> {
         players.retain(|player| player.entry != Entry::Stray);
     }
     let (form, count) = (printable(form), players.len());
-    let several =
-        || Error::input(format!("{form} stands for {count} players, but a single one is needed here"));
+    let is_notebook = FileKind::of(form.as_ref()) == FileKind::Notebook;
+    let agents = Vec::from_iter(players.iter().filter(|_| is_notebook).map(|player| printable(&player.form)));
+    let choice = if is_notebook { format!("; name one of {}", listed(&agents)) } else { String::new() };
+    let several = || {
+        Error::input(format!("{form} stands for {count} players, but a single one is needed here{choice}"))
+    };
     players.pop().filter(|_| count == 1).ok_or_else(several)
 }
 
@@ -152,6 +157,26 @@ fn resolve(form: &str, kind: PlayerKind, outlines: &Outlines) -> Result<Vec<Play
         PlayerKind::Group(members) => {
             let member = |(name, kind)| only(name, resolve(name, kind, outlines)?);
             return members.into_iter().map(member).collect();
+        }
+        PlayerKind::WithValues(file, values) => Variants::of(&Player::parse(file)?)?.typed(form, values)?,
+        PlayerKind::Path { path, function: Some(member), format }
+            if FileKind::of(path) == FileKind::Notebook =>
+        {
+            Submission::open_member(path, Some(member.as_ref()))?;
+            file::agents(form, path, &[member.into()], format).remove(0)
+        }
+        PlayerKind::Path { path, function: None, format } if !Submission::agents_in(path).is_empty() => {
+            let agents = Submission::agents_in(path);
+            let as_member = |(agent, name): (Player, &PathBuf)| Player {
+                form: format!("{form}:{}", name.display()),
+                entry: Entry::Student,
+                ..agent
+            };
+            return Ok(file::agents(form, path, &agents, format)
+                .into_iter()
+                .zip(&agents)
+                .map(as_member)
+                .collect());
         }
         PlayerKind::Path { path, function, format: None } => return at_path(form, path, function, outlines),
         PlayerKind::Path { path, .. } if !path.is_file() => {

@@ -22,12 +22,14 @@ pub enum PlayerKind<'a> {
     /// With the arguments that follow its colon.
     Builtin(&'static Builtin, &'a str),
     Group(Vec<(&'static str, PlayerKind<'static>)>),
-    /// A file or a folder, as in `[FORMAT:]PATH[:FUNCTION]`.
+    /// A file or a folder, as in `[FORMAT:]PATH[:FUNCTION]`. In a notebook, `function` is a file that it writes.
     Path {
         path: &'a Path,
         function: Option<&'a str>,
         format: Option<PythonFormat>,
     },
+    /// The form of a file, and then values for it, as in `bot.py:ALPHA=0.02,DEPTH=3`.
+    WithValues(&'a str, &'a str),
     OpenSpiel(&'a str),
     Command(&'a str),
     Unknown,
@@ -63,6 +65,18 @@ impl<'a> PlayerKind<'a> {
         let at = |path: &'a str, function, format| Self::Path { path: path.as_ref(), function, format };
         let builtin = |name| (name, PlayerKind::parse(name, exists));
         let format = PythonFormat::ALL.into_iter().find(|format| head.eq_ignore_ascii_case(format.prefix()));
+        let with_values = |(sign, _): (usize, &str)| {
+            let (file, name) = form[..sign].rsplit_once(':')?;
+            let is_file = name.trim().split('.').all(is_identifier)
+                && matches!(Self::parse(file, exists), Self::Path { .. });
+            is_file.then(|| Self::WithValues(file, &form[file.len() + 1..]))
+        };
+        // Only the first sign that follows a name can start the values, and no path holds many signs before it.
+        if let Some(kind) =
+            form.match_indices('=').take(3).find_map(with_values).filter(|_| !exists(form.as_ref()))
+        {
+            return kind;
+        }
         match form.to_lowercase().as_str() {
             "@classic" => Self::Group(classic::ALL.iter().map(|entry| builtin(entry.0)).collect()),
             "@builtin" => Self::Group(Builtin::all().iter().map(|entry| builtin(entry.name)).collect()),

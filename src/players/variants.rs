@@ -1,6 +1,6 @@
 //! The same player with other values: a built-in's parameters, a Python file's constants, a command's `{NAME}`s.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
@@ -9,12 +9,12 @@ use regex_lite::{Captures, Regex};
 use super::deferred::Deferred;
 use super::player::{Entry, Player};
 use super::spec::{PlayerKind, PlayerSpec};
-use crate::bots::{BotKind, Caller, ExternalBot};
+use crate::bots::{BotKind, Caller, Constant, ExternalBot, Submission, with_changes};
 use crate::engine::Backend;
 use crate::error::{Error, ErrorKind, Result};
 use crate::files::is_python;
 use crate::os::CommandLine;
-use crate::strategies::Builtin;
+use crate::strategies::{Builtin, Parameter};
 use crate::text::{excerpt, printable, suggestion};
 
 /// The text for each name.
@@ -27,8 +27,11 @@ static PLACEHOLDER: LazyLock<Regex> =
 pub struct Variants {
     player: Player,
     kind: Tunable,
-    /// The names that can be given a value.
-    names: Vec<String>,
+    /// The names that can be given a value, each with the value that it has. In a command, a name has none.
+    pub names: Vec<(String, Option<String>)>,
+    /// For a Python file: everything that has a plain value there, and what each value that was checked would change.
+    constants: Vec<Constant>,
+    changes: HashMap<(String, String), Constant>,
 }
 
 enum Tunable {
@@ -43,18 +46,42 @@ impl Variants {
     /// An error if `player` has nothing to set.
     pub fn of(player: &Player) -> Result<Self> {
         let kind = Tunable::of(player)?;
+        let mut constants = Vec::new();
         let mut names = match &kind {
-            Some(Tunable::Builtin(builtin, _)) => {
-                builtin.parameters.iter().map(|one| one.name.into()).collect()
+            Some(Tunable::Builtin(builtin, arguments)) => {
+                let given = Vec::from_iter(arguments.split(',').filter_map(|one| one.split_once('=')));
+                // As in `sequence:RRPS`, the first parameter may go without its name.
+                let unnamed =
+                    arguments.split(',').next().filter(|first| !first.is_empty() && !first.contains('='));
+                let present = |(place, parameter): (usize, &Parameter)| {
+                    let named = given.iter().find(|one| one.0.trim().eq_ignore_ascii_case(parameter.name));
+                    let value = named
+                        .map(|one| one.1)
+                        .or(unnamed.filter(|_| place == 0))
+                        .unwrap_or(parameter.default);
+                    (parameter.name.into(), Some(value.trim().into()))
+                };
+                builtin.parameters.iter().enumerate().map(present).collect()
             }
-            Some(Tunable::Command(words)) => placeholders(words),
-            Some(Tunable::Python(file)) => file.1.constants()?,
+            Some(Tunable::Command(words)) => {
+                placeholders(words).into_iter().map(|name| (name, None)).collect()
+            }
+            Some(Tunable::Python(file)) => {
+                [constants, _] = file.1.constants(&[])?;
+                let given = Values::from_iter(file.1.overrides());
+                let present = |one: &Constant| {
+                    (one.name.clone(), Some(given.get(&one.name).unwrap_or(&one.present).clone()))
+                };
+                constants.iter().filter(|one| one.refusal.is_none()).map(present).collect()
+            }
             None => Vec::new(),
         };
         let mut seen = HashSet::new();
-        names.retain(|name| seen.insert(name.clone()));
+        names.retain(|(name, _)| seen.insert(name.clone()));
         match kind {
-            Some(kind) if !names.is_empty() => Ok(Self { player: player.clone(), kind, names }),
+            Some(kind) if !names.is_empty() || !constants.is_empty() => {
+                Ok(Self { player: player.clone(), kind, names, constants, changes: HashMap::new() })
+            }
             kind => Err(nothing_to_set(player, kind.as_ref())),
         }
     }
@@ -64,19 +91,119 @@ impl Variants {
         let (noun, known) = match &self.kind {
             Tunable::Builtin(builtin, _) => ("parameter", builtin.parameter_named(name)),
             Tunable::Command(_) => ("placeholder", None),
-            Tunable::Python(..) => ("top-level constant", None),
+            Tunable::Python(..) => ("constant, default argument or attribute", None),
         };
-        known.or_else(|| self.names.iter().find(|known| *known == name).cloned()).ok_or_else(|| {
-            let hint = suggestion(name, self.names.iter().map(String::as_str));
-            let (player, name, names) = (self.player.name(), excerpt(name), self.names.join(", "));
+        let all = || self.names.iter().map(|known| known.0.as_str());
+        known.or_else(|| all().find(|known| *known == name).map(Into::into)).ok_or_else(|| {
+            if let Some(why) =
+                self.constants.iter().find(|one| one.name == name).and_then(|one| one.refusal.as_ref())
+            {
+                return self.refusal(&format!("{why}."));
+            }
+            // `decay` is most likely meant for `Bot.decay`.
+            let within = all().find(|known| known.ends_with(&format!(".{name}")));
+            let hint =
+                within.map_or_else(|| suggestion(name, all()), |known| format!(" Did you mean `{known}`?"));
             let place = if self.file().is_some() { " in the file that plays" } else { "" };
-            Error::input(printable(&format!("{player} has no {noun} `{name}`{place}.{hint} It has: {names}")))
+            self.refusal(&format!("{} has no {noun} `{}`{place}.{hint}", self.player.name(), excerpt(name)))
         })
+    }
+
+    fn refusal(&self, why: &str) -> Error {
+        let names = Vec::from_iter(self.names.iter().map(|known| known.0.as_str())).join(", ");
+        Error::input(printable(&if names.is_empty() { why.into() } else { format!("{why} It has: {names}") }))
+    }
+
+    /// Tries each of these names and texts on a Python file, in one run of Python. Call it before they are used.
+    pub fn check(&mut self, settings: impl IntoIterator<Item = (String, String)>) -> Result<()> {
+        let Tunable::Python(file) = &self.kind else { return Ok(()) };
+        let settings = Vec::from_iter(settings.into_iter().chain(file.1.overrides()));
+        let [_, changes] = file.1.constants(&settings)?;
+        self.changes.extend(settings.into_iter().zip(changes));
+        Ok(())
+    }
+
+    /// Whether these are the values that the player has already. A command has those that come `first`.
+    pub fn are_present(&self, values: &Values, first: &Values) -> bool {
+        let is_present = |(name, text): (&String, &String)| {
+            let present = self
+                .names
+                .iter()
+                .find(|known| known.0.eq_ignore_ascii_case(name))
+                .and_then(|known| known.1.as_ref());
+            match &self.kind {
+                Tunable::Command(_) => first[name] == *text,
+                Tunable::Builtin(..) => present.is_some_and(|present| {
+                    present.eq_ignore_ascii_case(text)
+                        || present.parse::<f64>().is_ok_and(|number| text.parse() == Ok(number))
+                }),
+                Tunable::Python(file) if file.1.overrides().any(|given| given.0 == *name) => {
+                    present == Some(text)
+                }
+                Tunable::Python(_) => self.changes[&(name.clone(), text.clone())].is_present,
+            }
+        };
+        values.iter().all(is_present)
+    }
+
+    /// The player that `form` stands for, whose values are the list `typed`.
+    pub(super) fn typed(mut self, form: &str, typed: &str) -> Result<Player> {
+        let mut values = Values::new();
+        for setting in crate::values::split_list(typed).map_err(Error::input)? {
+            let no_name = || {
+                Error::input(format!(
+                    "`{}` has no name; write NAME=VALUE, with commas between them",
+                    excerpt(&setting)
+                ))
+            };
+            let (name, text) = setting.split_once('=').ok_or_else(no_name)?;
+            if values.insert(self.resolve(name.trim())?, text.trim().into()).is_some() {
+                return Err(Error::input(format!("{} is given twice; remove one", excerpt(name))));
+            }
+        }
+        self.check(values.clone())?;
+        let (player, settings) = (self.build(&values)?, joined(&values, ","));
+        let identity = format!("{} {settings}", self.player.identity);
+        Ok(Player {
+            form: form.into(),
+            identity,
+            ..player.called(&printable(&format!("{}:{settings}", self.player.short_name)))
+        })
+    }
+
+    /// What to type for a Python file with these values.
+    pub fn form_with(&self, values: &Values) -> Option<String> {
+        let Tunable::Python(file) = &self.kind else { return None };
+        let spec = PlayerSpec::parse(&self.player.form);
+        let form = match spec.kind {
+            PlayerKind::WithValues(form, _) => form,
+            PlayerKind::Path { .. } => spec.form,
+            _ => return None,
+        };
+        Some(format!("{form}:{}", joined(&Values::from_iter(file.1.overrides().chain(values.clone())), ",")))
+    }
+
+    /// The files of a Python bot, and the bytes of the one that plays with these values written into it.
+    pub fn rewritten(&self, values: &Values) -> Result<Option<(Submission, Vec<u8>)>> {
+        let Tunable::Python(file) = &self.kind else { return Ok(None) };
+        let values = Values::from_iter(file.1.overrides().chain(values.clone()));
+        let changes = Vec::from_iter(values.into_iter().map(|setting| &self.changes[&setting]));
+        let rewrite = |files: Submission| with_changes(files.bytes(), &changes).map(|bytes| (files, bytes));
+        file.1.submission()?.map(rewrite).transpose()
+    }
+
+    /// Whether some value that can be set is on this line of the Python file, from 0.
+    pub fn has_value_on(&self, line: usize) -> bool {
+        self.constants.iter().any(|one| one.refusal.is_none() && one.line == line)
     }
 
     /// The placeholders that `values` leave in the command.
     pub fn unfilled(&self, values: &Values) -> Vec<String> {
-        let names = self.names.iter().filter(|name| self.is_command() && !values.contains_key(*name));
+        let names = self
+            .names
+            .iter()
+            .map(|known| &known.0)
+            .filter(|name| self.is_command() && !values.contains_key(*name));
         names.map(|name| format!("{{{name}}}")).collect()
     }
 
@@ -104,8 +231,7 @@ impl Variants {
     ///
     /// A value that is refused stops the run, as any broken player does. One that crashes the bot is a finding.
     pub fn with(&self, values: &Values) -> Result<Player> {
-        let name =
-            values.iter().map(|(name, value)| format!("{name}={value}")).collect::<Vec<_>>().join(", ");
+        let name = joined(values, ", ");
         let player = match self.build(values) {
             Ok(player) => Player { entry: Entry::Variant, ..player },
             Err(error) if error.kind() == ErrorKind::Input => Player::of_form("", Err(error)),
@@ -119,13 +245,19 @@ impl Variants {
             Tunable::Builtin(builtin, arguments) => Player::parse(&builtin.form_with(arguments, values)?),
             Tunable::Command(words) => Player::parse(&command_with(words, values)?),
             Tunable::Python(file) => {
-                let program = file.1.with_constants(&Vec::from_iter(values.clone()))?;
+                let settings = Vec::from_iter(values.clone());
+                let program = file.1.with_constants(&settings)?;
+                if let Some(why) = settings.iter().find_map(|setting| self.changes[setting].refusal.as_ref())
+                {
+                    return Err(self.refusal(&format!("{why}.")).at(file.0.display()));
+                }
+                let python = Some(Box::new((file.0.clone(), program.clone())));
                 let backend: Arc<dyn Backend> = match file.1.exercise_function() {
                     Some(name) => Arc::new(Caller::of_process(name, program)),
                     None => Arc::new(program),
                 };
                 let (form, backend) = (String::new(), Deferred::ready(Ok(backend)));
-                Ok(Player { form, backend, unused_neighbours: Vec::new(), ..self.player.clone() })
+                Ok(Player { form, backend, python, unused_neighbours: Vec::new(), ..self.player.clone() })
             }
         }
     }
@@ -157,12 +289,16 @@ impl Tunable {
         let script = words.iter().map(PathBuf::from).find(|word| is_python(word));
         if let Some(script) = script.filter(|_| placeholders(&words).is_empty()) {
             let bot = ExternalBot::of_kind(BotKind::Command(command));
-            if !bot.constants()?.is_empty() {
+            if !bot.constants(&[])?[0].is_empty() {
                 return Ok(Self::Python(Box::new((script, bot))));
             }
         }
         Ok(Self::Command(words))
     }
+}
+
+fn joined(values: &Values, separator: &str) -> String {
+    Vec::from_iter(values.iter().map(|(name, value)| format!("{name}={value}"))).join(separator)
 }
 
 fn placeholders(words: &[String]) -> Vec<String> {
@@ -180,7 +316,9 @@ fn command_with(words: &[String], values: &Values) -> Result<String> {
 fn nothing_to_set(player: &Player, kind: Option<&Tunable>) -> Error {
     let is_machine = player.is_built() && player.machine().is_ok();
     let remedy = match kind {
-        Some(Tunable::Python(..)) => "give the value a name at the top of the file, as in DECAY = 0.9",
+        Some(Tunable::Python(..)) => {
+            "it has no constant, default argument or attribute with a plain value. Give the value a name at the top of the file, as in DECAY = 0.9"
+        }
         Some(Tunable::Command(_)) => "write {NAME} where the value goes, as in \"cmd:./bot --depth {DEPTH}\"",
         _ if is_machine => "it is finite-state, so `rps improve` finds the change of rule that helps it most",
         Some(Tunable::Builtin(..)) => "`rps list` shows the built-ins that have parameters",

@@ -111,7 +111,7 @@ fn cells_and_notebooks_play() {
         assert_eq!(moves(&lab, form), "PPPPPP");
     }
     lab.write("two.ipynb", notebook(&["%%writefile a.py\n", "%%writefile b.py\n"])).write("cut.ipynb", "{");
-    lab.rps("match two.ipynb rock").refused("a.py and b.py");
+    lab.rps("match two.ipynb rock").refused("two.ipynb:a.py and two.ipynb:b.py");
     lab.rps("match cut.ipynb rock").refused("no Jupyter notebook");
 }
 
@@ -141,7 +141,7 @@ fn a_notebook_says_so_if_another_agent_may_be_meant() {
         ([writes("agents/mine.py"), writes("rock.py")], "rock.py plays, not agents/mine.py"),
         ([writes("submission.py"), writes("main.py")], "main.py plays, not submission.py"),
         ([writes("main.py"), writes("main.py")], "the last version plays"),
-        ([writes("{NAME}"), writes("rock.py")], "it holds rock.py and {NAME}.py"),
+        ([writes("{NAME}"), writes("rock.py")], "a.ipynb:rock.py and a.ipynb:{NAME}.py"),
         (["make = print\nmake('rps')".into(), PAPER.into()], "even those that play test matches"),
     ] {
         lab.write("a.ipynb", notebook(&cells.each_ref().map(String::as_str)));

@@ -28,6 +28,7 @@ mod machine_faults;
 mod matches;
 mod naming;
 mod noise;
+mod notebook_agents;
 mod peers;
 mod per_match;
 mod play;

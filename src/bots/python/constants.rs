@@ -1,4 +1,4 @@
-//! The constants at the top of a Python bot's file, and other values for them. The file is never changed.
+//! A Python bot's constants, default arguments and attributes, and other values for them. Its file is never changed.
 //!
 //! The other side is `rps_host/constants.py`.
 
@@ -6,11 +6,14 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use serde::Deserialize;
+
 use super::submission::Submission;
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::files::{is_python, name_of};
 use crate::os::{CommandLine, Ending, RunOptions, run_once};
+use crate::sort::Sort;
 use crate::text::{self, excerpt, printable};
 
 pub const MODULE: &str = include_str!("rps_host/constants.py");
@@ -22,8 +25,52 @@ const LONGEST_VALUE: usize = 10_000;
 pub struct MainFile {
     python: CommandLine,
     path: PathBuf,
+    /// The one of a notebook's files that was named.
+    member: Option<PathBuf>,
     /// Set for a script that is run as a program.
     script_arguments: Option<Vec<OsString>>,
+}
+
+/// A name that can be set, and the change to the file that gives it a value.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct Constant {
+    pub name: String,
+    /// Why the name or the value cannot be used. The other fields are then empty.
+    pub refusal: Option<String>,
+    /// The value that the file has, as it is written there.
+    pub present: String,
+    /// Whether the value that was asked for is that one.
+    pub is_present: bool,
+    /// From 0.
+    pub line: usize,
+    /// In bytes. The text `old` starts there, and `new` is to replace it.
+    column: usize,
+    old: String,
+    new: String,
+}
+
+/// `file` with these changes made, and every other byte as it was.
+pub fn with_changes(file: &[u8], changes: &[&Constant]) -> Result<Vec<u8>> {
+    let first = if file.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
+    let starts =
+        Vec::from_iter([first].into_iter().chain(memchr::memchr_iter(b'\n', file).map(|end| end + 1)));
+    let mut changes = Vec::from_iter(changes.iter().filter(|change| !change.is_present));
+    changes.order_by_key(|change| std::cmp::Reverse((change.line, change.column)));
+    let mut changed = file.to_vec();
+    for Constant { name, line, column, old, new, .. } in changes {
+        let start = starts.get(*line).map_or(file.len(), |start| start + column).min(file.len());
+        // The place comes from the decoded text, so the bytes there are checked.
+        let olds = [old.clone(), old.replace('\n', "\r\n")];
+        let found = olds.iter().find(|old| !old.is_empty() && changed[start..].starts_with(old.as_bytes()));
+        let lost = || {
+            Error::input(format!(
+                "the value of {name} cannot be replaced; write it on one line, and save the file as UTF-8"
+            ))
+        };
+        changed.splice(start..start + found.ok_or_else(lost)?.len(), new.bytes());
+    }
+    Ok(changed)
 }
 
 /// `NAME=TEXT`, as the Python side takes it.
@@ -40,9 +87,9 @@ pub fn setting(name: &str, text: &str) -> Result<String> {
 }
 
 impl MainFile {
-    pub fn hosted(python: &Path, path: &Path) -> Self {
+    pub fn hosted(python: &Path, path: &Path, member: Option<PathBuf>) -> Self {
         let python = CommandLine { program: python.into(), arguments: Vec::new() };
-        Self { python, path: path.into(), script_arguments: None }
+        Self { python, path: path.into(), member, script_arguments: None }
     }
 
     /// For `python3 bot.py`, or a `./bot.py` whose `#!` line names Python. Nothing for other commands.
@@ -66,23 +113,26 @@ impl MainFile {
         Some(Self {
             python: CommandLine { program: words[0].clone().into(), arguments: words[1..script].to_vec() },
             path: words[script].clone().into(),
+            member: None,
             script_arguments: Some(words[script + 1..].to_vec()),
         })
     }
 
-    /// The names of its constants, or an error if it cannot take `settings`. None of its code is run.
-    pub fn check(&self, settings: &[String]) -> Result<Vec<String>> {
-        let code = Submission::open(&self.path)?.code();
+    pub fn open(&self) -> Result<Submission> {
+        Submission::open_member(&self.path, self.member.as_deref())
+    }
+
+    /// Everything that it has a plain value for, and then each of `settings`. None of its code is run.
+    pub fn check(&self, settings: &[(String, String)]) -> Result<[Vec<Constant>; 2]> {
+        let input = &serde_json::json!([self.open()?.code(), settings]).to_string();
         let mut command = self.calling("check").command();
-        command.arg(if self.script_arguments.is_some() { "script" } else { "module" }).args(settings);
-        command.env("PYTHONIOENCODING", "utf-8:backslashreplace");
-        let options = RunOptions { input: &code, most_output: 1 << 24, ..RunOptions::within(LONGEST_WAIT) };
+        command.arg(if self.script_arguments.is_some() { "script" } else { "module" });
+        let options = RunOptions { input, most_output: 1 << 26, ..RunOptions::within(LONGEST_WAIT) };
         let run = run_once(command, options, &Cancel::new())?;
         let answer = run.stdout.lines().last().filter(|_| run.ending == Ending::Success).unwrap_or("");
-        match answer.split_once(' ').unwrap_or((answer, "")) {
-            ("constants", names) => Ok(names.split_whitespace().map(String::from).collect()),
-            ("refused", why) => Err(Error::input(printable(why)).at(self.path.display())),
-            _ => {
+        match serde_json::from_str::<std::result::Result<_, String>>(answer) {
+            Ok(found) => found.map_err(|why| Error::input(printable(&why)).at(self.path.display())),
+            Err(_) => {
                 let cause = run.stderr.lines().last().unwrap_or("Python was stopped");
                 Err(Error::file("read the constants of", &self.path, cause))
             }

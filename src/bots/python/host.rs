@@ -68,6 +68,8 @@ pub struct Hosted {
     pub kind: String,
     /// OpenSpiel's bots have none.
     pub file: Option<PathBuf>,
+    /// The one of a notebook's files that was named.
+    pub member: Option<PathBuf>,
     pub overrides: Vec<String>,
 }
 
@@ -99,7 +101,7 @@ pub struct Lease {
 impl Host {
     pub fn start(
         interpreter: &Interpreter,
-        Hosted { kind, file, overrides }: &Hosted,
+        Hosted { kind, file, member, overrides }: &Hosted,
         scratch: Arc<Scratch>,
         reads: &Arc<Reads>,
         sandbox: Option<&Sandbox>,
@@ -108,7 +110,8 @@ impl Host {
         // We read the file on its behalf, so it is not seen to.
         file.iter().for_each(|file| reads.watcher()(Access::Read(file.into())));
         let folder = tempfile::tempdir_in(scratch.path())?;
-        let bot = file.as_ref().map(|file| Staged::new(file, folder.path())).transpose()?;
+        let bot =
+            file.as_ref().map(|file| Staged::new(file, member.as_deref(), folder.path())).transpose()?;
         let mut command = Command::new(&interpreter.path);
         command
             .args(["-B", "-c", BOOTSTRAP])

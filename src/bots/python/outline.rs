@@ -31,8 +31,13 @@ pub struct Outline {
 impl Outline {
     /// One for each file, from a single run of Python.
     pub fn of_each(paths: &[&Path]) -> Vec<Result<Self>> {
-        let request = |path: &&Path| {
-            let code = Submission::open(path)?.code();
+        Self::of_members(&Vec::from_iter(paths.iter().map(|&path| (path, None))))
+    }
+
+    /// The same, where a path may come with the one of a notebook's files that is meant.
+    pub fn of_members(paths: &[(&Path, Option<&Path>)]) -> Vec<Result<Self>> {
+        let request = |&(path, member): &(&Path, Option<&Path>)| {
+            let code = Submission::open_member(path, member)?.code();
             let is_program = is_executable(path) && code.starts_with("#!");
             Ok(serde_json::json!([code, is_program]).to_string() + "\n")
         };
@@ -40,7 +45,7 @@ impl Outline {
         let lines: String = requests.iter().flatten().map(String::as_str).collect();
         let answers = if lines.is_empty() { Ok(String::new()) } else { ask_python(&lines) };
         let mut answers = answers.as_deref().map(str::lines);
-        let outline = |(path, request): (&&Path, Result<String>)| {
+        let outline = |((path, _), request): (&(&Path, _), Result<String>)| {
             request?;
             let place = format!("cannot tell the format of {}", path.display());
             let placed = |error: &mut &Error| {

@@ -16,8 +16,8 @@ pub struct Staged {
 }
 
 impl Staged {
-    pub fn new(path: &Path, scratch: &Path) -> io::Result<Self> {
-        let submission = Submission::open(path).map_err(io::Error::other)?;
+    pub fn new(path: &Path, member: Option<&Path>, scratch: &Path) -> io::Result<Self> {
+        let submission = Submission::open_member(path, member).map_err(io::Error::other)?;
         let scratch = tempfile::tempdir_in(scratch)?;
         let (decoded, unpacked) = (scratch.path().join("decoded"), scratch.path().join("agent"));
         if !Submission::is_bundle(path) {

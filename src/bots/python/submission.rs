@@ -48,10 +48,23 @@ impl Submission {
     }
 
     pub fn open(path: &Path) -> Result<Self> {
+        Self::open_member(path, None)
+    }
+
+    /// The agents of a notebook that writes several, and calls none of them `main.py` or `submission.py`.
+    pub fn agents_in(path: &Path) -> Vec<PathBuf> {
+        let read = || Notebook::parse(&read_source(path).ok()?).ok();
+        let notebook = (FileKind::of(path) == FileKind::Notebook).then(read).flatten();
+        notebook.map(|notebook| candidates(&notebook.files)).filter(|all| all.len() > 1).unwrap_or_default()
+    }
+
+    /// With `member`, `path` is a notebook, and that one of the files that it writes plays.
+    pub fn open_member(path: &Path, member: Option<&Path>) -> Result<Self> {
         let opened = if Self::is_archive(path) {
             Self::of_archive(archive::read_whole(path)?)
         } else if Self::is_bundle(path) {
-            Notebook::parse(&read_source(path)?).and_then(|notebook| Self::of_notebook(notebook, Script::of))
+            Notebook::parse(&read_source(path)?)
+                .and_then(|notebook| Self::of_notebook(notebook, member, Script::of))
         } else {
             Self::of_files(Files::from([(
                 MAIN_FILES[0].into(),
@@ -72,9 +85,22 @@ impl Submission {
     }
 
     /// If its cells write no Python file, they are the bot themselves.
-    fn of_notebook(notebook: Notebook, join: fn(&[String]) -> Result<Script>) -> Result<Self> {
+    fn of_notebook(
+        notebook: Notebook,
+        member: Option<&Path>,
+        join: fn(&[String]) -> Result<Script>,
+    ) -> Result<Self> {
         let Notebook { mut files, rewritten, cells } = notebook;
-        if !files.keys().any(|name| is_python(name)) {
+        let written = Vec::from_iter(files.keys().filter(|name| is_python(name)).map(|name| shown(name)));
+        if let Some(member) = member.filter(|member| !is_python(member) || !files.contains_key(*member)) {
+            let (name, hint) =
+                (shown(member), text::suggestion(&shown(member), written.iter().map(String::as_str)));
+            let all = if written.is_empty() { "no Python file".into() } else { text::listed(&written) };
+            return Err(Error::input(format!(
+                "it writes no file `{name}`.{hint} Its `%%writefile` cells write {all}"
+            )));
+        }
+        if written.is_empty() {
             let Script { script, skipped, agent } = join(&cells)?;
             let mut caveats = Vec::from_iter(RUNS_MATCHES.is_match(&script).then(|| {
                 "stands for all the code cells, even those that play test matches; \
@@ -92,11 +118,25 @@ impl Submission {
             files.insert(MAIN_FILES[0].into(), script.into());
             return Ok(Self { files, main: MAIN_FILES[0].into(), caveats });
         }
-        let mut submission = Self::of_files(files)?;
+        let mut submission = match member {
+            Some(member) => Self { main: member.into(), files, caveats: Vec::new() },
+            None => Self::of_files(files)
+                .map_err(|error| error.followed_by(", or name it after the notebook and a colon"))?,
+        };
+        let edits = skipped_edits(&cells, &submission.main);
+        submission.caveats.extend((!edits.is_empty()).then(|| {
+            format!(
+                "plays as its cell wrote it. Jupyter would also run {}, which may copy or change it",
+                text::listed(&edits)
+            )
+        }));
         if rewritten.contains(&submission.main) {
             submission.caveats.push("is written more than once, and the last version plays".into());
         }
-        if !submission.has_usual_name() && cells.iter().any(|cell| DEFINES_AGENT.is_match(cell)) {
+        if member.is_none()
+            && !submission.has_usual_name()
+            && cells.iter().any(|cell| DEFINES_AGENT.is_match(cell))
+        {
             submission.caveats.push(format!("plays, not the agent in an ordinary cell; {CHOOSE}"));
         }
         Ok(submission)
@@ -141,6 +181,31 @@ impl Submission {
         }
     }
 
+    /// The bytes of the file that plays.
+    pub fn bytes(&self) -> &[u8] {
+        &self.files[&self.main]
+    }
+
+    /// The names of its other files.
+    pub fn others(&self) -> impl Iterator<Item = &Path> {
+        self.files.keys().filter(|name| **name != self.main).map(PathBuf::as_path)
+    }
+
+    /// The archive that Kaggle takes, with `code` as its `main.py`.
+    pub fn packed(&self, code: &[u8]) -> std::io::Result<Vec<u8>> {
+        let mut archive = tar::Builder::new(flate2::write::GzEncoder::new(Vec::new(), Default::default()));
+        let main = Path::new(MAIN_FILES[0]);
+        let others =
+            self.others().filter(|name| *name != main).map(|name| (name, self.files[name].as_slice()));
+        for (name, contents) in others.chain([(main, code)]) {
+            let mut header = tar::Header::new_gnu();
+            header.set_size(contents.len() as u64);
+            header.set_mode(0o644);
+            archive.append_data(&mut header, name, contents)?;
+        }
+        archive.into_inner()?.finish()
+    }
+
     /// Writes its files into `folder`, and gives the path of the one that plays.
     ///
     /// Kaggle's folder becomes the working directory in their code, so that libraries in C find the data too.
@@ -166,19 +231,37 @@ fn without_outer_folders(files: Files) -> Files {
     files.into_iter().map(|(name, contents)| (name.iter().skip(outer).collect(), contents)).collect()
 }
 
-/// By its name, or else the only Python file that no other imports.
-fn main_file(files: &Files) -> Result<PathBuf> {
+/// The commands in a notebook's ordinary cells that would copy or edit `file`, or write the file that Kaggle takes.
+fn skipped_edits(cells: &[String], file: &Path) -> Vec<String> {
+    static EDITS: LazyLock<Regex> = LazyLock::new(|| {
+        let commands =
+            r"^\s*[!%]?(.*(;|&&))?\s*((cp|mv|sed|patch|perl)\s+[^\s=]|(cat|echo|printf|tail|head)\s.*>)";
+        Regex::new(&format!(r"{commands}|^[^#]*shutil\.(copy|move)")).expect("a valid pattern")
+    });
+    let names_it = |line: &&str| {
+        let mut words = line.split(|c: char| c.is_whitespace() || "/'\"(),;>".contains(c));
+        words.any(|word| file.ends_with(word) && !word.is_empty() || MAIN_FILES.contains(&word))
+    };
+    let lines =
+        cells.iter().flat_map(|cell| cell.lines()).filter(|line| EDITS.is_match(line)).filter(names_it);
+    lines.map(|line| format!("`{}`", text::excerpt(line.trim()))).collect()
+}
+
+/// The file with the usual name, or else the Python files that no other imports.
+fn candidates(files: &Files) -> Vec<PathBuf> {
     if let Some(name) = MAIN_FILES.into_iter().find(|name| files.contains_key(Path::new(name))) {
-        return Ok(name.into());
+        return vec![name.into()];
     }
     let python = || files.iter().filter(|(name, _)| is_python(name) && name.iter().count() == 1);
     let sources: Vec<References> = python().map(|(_, code)| References::new(&text::decode(code))).collect();
     let imported: Vec<&str> = sources.iter().flat_map(References::imports).collect();
     let is_imported =
         |name: &Path| imported.iter().any(|module| name.with_extension("") == Path::new(module));
-    let candidates: Vec<&PathBuf> =
-        python().map(|(name, _)| name).filter(|name| !is_imported(name)).collect();
-    match candidates.as_slice() {
+    python().map(|(name, _)| name.clone()).filter(|name| !is_imported(name)).collect()
+}
+
+fn main_file(files: &Files) -> Result<PathBuf> {
+    match candidates(files).as_slice() {
         [only] => Ok(only.into()),
         [] => Err(Error::input("it holds no main.py; put the agent in a file of that name, at the top")),
         several => {
@@ -197,7 +280,7 @@ fn shown(name: &Path) -> String {
 pub fn fuzz_submission(bytes: &[u8]) -> Option<Vec<PathBuf>> {
     let submission = match archive::fuzz_tar(bytes) {
         Some(files) => Submission::of_archive(files).ok()?,
-        None => Submission::of_notebook(Notebook::parse(&text::decode(bytes)).ok()?, |cells| {
+        None => Submission::of_notebook(Notebook::parse(&text::decode(bytes)).ok()?, None, |cells| {
             Ok(Script { script: cells.concat(), ..Script::default() })
         })
         .ok()?,

@@ -2,11 +2,13 @@ use super::Page;
 use crate::report::{Style, ToTable};
 use crate::strategies::Builtin;
 
-const FORMS: [[&str; 2]; 13] = [
+const FORMS: [[&str; 2]; 15] = [
     ["markov:order=3", "a built-in with parameters"],
     ["wary.toml", "a strategy file"],
     ["bot.py", "a Kaggle, rpscontest or freeCodeCamp bot; kaggle:F, rpscontest:F or fcc:F says which"],
     ["bot.ipynb", "a Kaggle notebook, or a submission's .tar.gz"],
+    ["agents.ipynb:mine.py", "one of the files that a notebook writes"],
+    ["bot.py:DECAY=0.9,DEPTH=3", "a Python bot with other values; `rps tune bot.py` lists the names"],
     ["proj03.cpp:strategy4", "a function in C, C++ or Python"],
     ["fcc:RPS_game.py:abbey", "a Python function, in the format that the prefix says"],
     ["bot.c", "the source of a line-protocol program: C, C++, Rust, Java or JavaScript"],

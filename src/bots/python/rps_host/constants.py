@@ -1,9 +1,11 @@
-"""The constants at the top of a bot's file, and other values for them. The other side is constants.rs.
+"""A bot's constants, default arguments and attributes, and other values for them.
 
-It imports nothing of this package, since it is also run alone, as the text of `python -c`.
+The other side is constants.rs. This file imports nothing of its package, since it is also run alone, by `python -c`.
 """
 
 import ast
+import copy
+import json
 import os
 import sys
 import types
@@ -12,7 +14,7 @@ MYPY = False
 if MYPY:
     from typing import Any, Iterator, Sequence  # noqa: F401
 
-SCOPES = ("FunctionDef", "AsyncFunctionDef", "ClassDef")
+FUNCTIONS = ("FunctionDef", "AsyncFunctionDef")
 LITERALS = ("Constant", "Num", "Str", "Bytes", "NameConstant")
 COMPOUNDS = ("BinOp", "UnaryOp", "Tuple", "List", "Set", "Dict", "Call")
 PLAIN_NAMES = ("True", "False", "None", "float", "int", "math")
@@ -23,9 +25,11 @@ class Refusal(Exception):
 
 
 class Assignment(object):
-    def __init__(self, name, value, statement, block):
-        # type: (str, Any, Any, list[Any]) -> None
-        self.name, self.value, self.statement, self.block = name, value, statement, block
+    """A default argument has no `target`. Its `block` is then its function's list of defaults, which holds `value`."""
+
+    def __init__(self, name, target, value, statement, block):
+        # type: (str, Any, Any, Any, list[Any]) -> None
+        self.name, self.target, self.value, self.statement, self.block = name, target, value, statement, block
 
 
 def kind(node):
@@ -33,31 +37,67 @@ def kind(node):
     return type(node).__name__
 
 
-def assignments(block, is_main):
-    # type: (list[Any], bool) -> Iterator[Assignment]
-    """Those outside functions and classes. An rpscontest bot has its constants under `if not input:`."""
+def assignments(block, is_main, prefix="", receiver=None):
+    # type: (list[Any], bool, str, str | None) -> Iterator[Assignment]
+    """An rpscontest bot has its constants under `if not input:`, so the blocks of other statements count too.
+
+    `prefix` names the class or function that holds `block`. In a function, only the attributes of `receiver` count.
+    """
     for statement in block:
+        inner = []  # type: list[Iterator[Assignment]]
         if kind(statement) in ("Assign", "AnnAssign") and statement.value:
-            for target in getattr(statement, "targets", None) or [statement.target]:
-                for name, value in unpacked(target, statement.value):
-                    yield Assignment(name, value, statement, block)
-        elif kind(statement) not in SCOPES:
+            for whole in getattr(statement, "targets", None) or [statement.target]:
+                for target, value in unpacked(whole, statement.value):
+                    owner = getattr(getattr(target, "value", None), "id", "") if kind(target) == "Attribute" else None
+                    if kind(target) in ("Name", "Attribute") and owner == receiver and owner != "":
+                        name = target.attr if owner else target.id
+                        yield Assignment(prefix + name, target, value, statement, block)
+        elif kind(statement) == "ClassDef":
+            inner = [assignments(statement.body, is_main, prefix + statement.name + ".")]
+        elif kind(statement) in FUNCTIONS:
+            inner = [function_values(statement, is_main, prefix)]
+        else:
             is_skipped = not is_main and kind(statement) == "If" and "'__main__'" in ast.dump(statement.test)
-            for field in ("orelse",) if is_skipped else ("body", "handlers", "orelse", "finalbody"):
-                inner = getattr(statement, field, None)
-                for assignment in assignments(inner if isinstance(inner, list) else [], is_main):
-                    yield assignment
+            fields = ("orelse",) if is_skipped else ("body", "handlers", "orelse", "finalbody")
+            blocks = [getattr(statement, field, None) for field in fields]
+            inner = [assignments(one, is_main, prefix, receiver) for one in blocks if isinstance(one, list)]
+        for found in inner:
+            for assignment in found:
+                yield assignment
+
+
+def function_values(function, is_main, prefix):
+    # type: (Any, bool, str) -> Iterator[Assignment]
+    """Its default arguments. Those of `__init__`, and the attributes that it sets, are named after the class."""
+    arguments, is_init = function.args, function.name == "__init__"
+    prefix += "" if is_init else function.name + "."
+    positional = [name_of(one) for one in getattr(arguments, "posonlyargs", []) + arguments.args]
+    keywords = [name_of(one) for one in getattr(arguments, "kwonlyargs", [])]
+    groups = [(positional[len(positional) - len(arguments.defaults) :], arguments.defaults)]
+    for group, defaults in groups + [(keywords, getattr(arguments, "kw_defaults", []))]:
+        for name, value in zip(group, defaults):
+            if value:
+                yield Assignment(prefix + name, None, value, value, defaults)
+    for found in assignments(function.body, is_main, prefix, positional[0] if is_init and positional else ""):
+        # `self.decay = decay` only passes an argument on, so the argument's default is the value to set.
+        if not (found.target and getattr(found.value, "id", None) in positional + keywords):
+            yield found
+
+
+def name_of(argument):
+    # type: (Any) -> str
+    return str(getattr(argument, "arg", None) or getattr(argument, "id", ""))
 
 
 def unpacked(target, value):
-    # type: (Any, Any) -> list[tuple[str, Any]]
+    # type: (Any, Any) -> list[tuple[Any, Any]]
     """Each name in `target` with its part of `value`, or with None if the text does not show that."""
-    if isinstance(target, ast.Name):
-        return [(target.id, value)]
-    targets, values = getattr(target, "elts", []), getattr(value, "elts", [])
-    if len(targets) != len(values):
-        values = [None] * len(targets)
-    return [pair for one, part in zip(targets, values) for pair in unpacked(one, part)]
+    if not hasattr(target, "elts"):
+        return [(target, value)]
+    values = getattr(value, "elts", [])
+    if len(target.elts) != len(values):
+        values = [None] * len(target.elts)
+    return [pair for one, part in zip(target.elts, values) for pair in unpacked(one, part)]
 
 
 def is_plain(node, constants):
@@ -98,55 +138,113 @@ def is_literal(text):
 
 
 def literal(text, assignment):
-    # type: (str, Assignment) -> Any
-    """The syntax tree of the value that `text` stands for. Nothing in it can run."""
+    # type: (str, Assignment) -> str
+    """The Python for the value that `text` stands for. Nothing in it can run."""
     text = text.strip()
     if is_string(assignment.value) and text != "None" and not text.startswith(("'", '"')):
         text = repr(text)
-    if not is_literal(text):
+    if not is_literal(text) or not is_literal("(%s)" % text) or "\n" in text:
         raise Refusal(
             "`%s` is no value for %s; write a Python literal, such as 3, -0.5, True, None, 'text' or [1, 2]"
             % (text[:60], assignment.name)
         )
+    return "(%s)" % text if kind(parsed(text)) == "Tuple" and not text.startswith("(") else text
+
+
+def parsed(text):
+    # type: (str) -> Any
     return ast.parse(text, mode="eval").body
+
+
+def only_assignment(name, found):
+    # type: (str, list[Assignment]) -> Assignment
+    own = [assignment for assignment in found if assignment.name == name]
+    if not any(is_plain(one.value, [other.name for other in found]) for one in own):
+        raise Refusal("there is no constant `%s`" % name[:60])
+    if len(own) > 1:
+        raise Refusal(
+            "%s is assigned more than once, on lines %s, so one value would undo another; assign it once"
+            % (name, " and ".join(str(one.statement.lineno) for one in own))
+        )
+    return own[0]
 
 
 def override(tree, settings, is_main=False):
     # type: (Any, Sequence[str], bool) -> None
     """Each setting is NAME=TEXT. It is assigned straight after the file's own value, and on the same line."""
     found = list(assignments(tree.body, is_main))
-    constants = names(found)
-    for setting in settings:
-        name, _, text = setting.partition("=")
-        if name not in constants:
-            has = "those that it has are " + ", ".join(constants) if constants else "it has none"
-            raise Refusal("there is no constant `%s` at its top level; %s" % (name[:60], has))
-        own = [assignment for assignment in found if assignment.name == name]
-        if len(own) > 1:
-            raise Refusal(
-                "%s is assigned more than once at its top level, on lines %s, so one value would undo another; "
-                "assign it once" % (name, " and ".join(str(one.statement.lineno) for one in own))
-            )
-        statement, block = own[0].statement, own[0].block
-        replacement = ast.Assign([ast.Name(name, ast.Store())], literal(text, own[0]))
+    for name, _, text in [setting.partition("=") for setting in settings]:
+        own = only_assignment(name, found)
+        value = parsed(literal(text, own))
+        replacement = ast.Assign([copy.deepcopy(own.target)], value) if own.target else value
         for node in ast.walk(replacement):
-            ast.copy_location(node, statement)
-        block.insert(block.index(statement) + 1, replacement)
+            ast.copy_location(node, own.statement)
+        place = own.block.index(own.statement)
+        own.block[place : place + 1] = [own.statement, replacement] if own.target else [replacement]
 
 
-def check(role, *settings):
-    # type: (str, *str) -> None
-    """For the code on stdin, prints `constants` and their names, or `refused` and why."""
-    code = getattr(sys.stdin, "buffer", sys.stdin).read()  # type: Any
+def span(node, lines):
+    # type: (Any, list[bytes]) -> tuple[int, int, bytes]
+    """The line from 0 and the byte on it where the node starts, and its text, which is empty if it cannot be found."""
+    line, column = node.lineno - 1, max(node.col_offset, 0)
+    if hasattr(node, "end_lineno"):
+        return (
+            line,
+            column,
+            b"\n".join(lines[line : node.end_lineno - 1] + [lines[node.end_lineno - 1][: node.end_col_offset]])[
+                column:
+            ],
+        )
+    # Python 2 does not say where a node ends, so this takes the longest text on its line that parses to the same.
+    rest = lines[line][column:].split(b"#")[0]  # type: Any
+    for end in range(min(len(rest), 500), 0, -1):
+        try:
+            if ast.dump(parsed(rest[:end])) == ast.dump(node):
+                return line, column, rest[:end].rstrip()
+        except SyntaxError:
+            continue
+    return line, column, b""
+
+
+def describe(name, text, found, lines):
+    # type: (str, str | None, list[Assignment], list[bytes]) -> dict[str, Any]
+    """The fields of `Constant` in constants.rs. With no `text`, the value stays as it is."""
     try:
-        tree = ast.parse(code.decode("utf-8") if sys.version_info[0] > 2 else code)
-        answer = "constants " + " ".join(names(list(assignments(tree.body, role == "script"))))
-        override(tree, settings, role == "script")
-    except SyntaxError as error:
-        answer = "refused it has a syntax error (line %s: %s)" % (error.lineno, error.msg)
+        own = only_assignment(name, found)
+        line, column, old = span(own.value, lines)
+        present = old.decode("utf-8")
+        new = present if text is None else literal(text, own)
     except Refusal as refusal:
-        answer = "refused %s" % refusal
-    sys.stdout.write("\n" + " ".join(answer.split()) + "\n")
+        return {"name": name, "refusal": str(refusal)}
+    is_present = (
+        is_literal(present) and is_literal(new) and repr(ast.literal_eval(present)) == repr(ast.literal_eval(new))
+    )
+    new = new.decode("utf-8") if isinstance(new, bytes) else new
+    if len(getattr(own.statement, "targets", [])) > 1:
+        # In `a = b = 1` the literal is shared, so this name gets a statement of its own after that one.
+        line, column, old = span(own.statement.value, lines)
+        target = span(own.target, lines)[2].decode("utf-8")
+        new = "%s; %s = %s" % (old.decode("utf-8"), target, new)
+    place = {"line": line, "column": column, "old": old.decode("utf-8"), "new": new}
+    return dict(place, name=name, present=" ".join(present.split()), is_present=is_present)
+
+
+def check(role):
+    # type: (str) -> None
+    """Stdin has the code and a list of names and texts, in JSON. This describes all that can be set, and then those."""
+    code, settings = json.loads(getattr(sys.stdin, "buffer", sys.stdin).read().decode("utf-8"))  # type: ignore[union-attr]
+    native = (lambda text: text) if sys.version_info[0] > 2 else (lambda text: text.encode("utf-8"))  # type: Any
+    try:
+        found, lines = (
+            list(assignments(ast.parse(native(code)).body, role == "script")),
+            code.encode("utf-8").split(b"\n"),
+        )
+    except SyntaxError as error:
+        answer = {"Err": "it has a syntax error (line %s: %s)" % (error.lineno, error.msg)}  # type: Any
+    else:
+        asked = [describe(native(name), native(text), found, lines) for name, text in settings]
+        answer = {"Ok": [[describe(name, None, found, lines) for name in names(found)], asked]}
+    sys.stdout.write("\n" + json.dumps(answer) + "\n")
 
 
 def run_script(*arguments):
