@@ -1,5 +1,7 @@
 //! Did the change help? Two versions meet the same opponents with the same random numbers.
 
+use std::path::PathBuf;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Command, Entrant, Output};
@@ -10,6 +12,7 @@ use crate::limits;
 use crate::players::chance;
 use crate::players::{LeftOut, Player};
 use crate::rules::Rules;
+use crate::schedule::known::{KnownScores, Resume};
 use crate::schedule::plan::{Plan, Subjects};
 use crate::schedule::preflight;
 use crate::schedule::runner::Runner;
@@ -52,6 +55,10 @@ pub struct Compare {
     /// Give up after this many matches for each opponent
     #[cfg_attr(feature = "cli", arg(long, value_name = "M", default_value_t = Self::default().max_matches, value_parser = crate::values::count))]
     pub max_matches: u64,
+    /// Where it keeps its work
+    #[serde(flatten)]
+    #[cfg_attr(feature = "cli", command(flatten))]
+    pub resume: Resume,
 }
 
 impl Default for Compare {
@@ -62,6 +69,7 @@ impl Default for Compare {
             against: Vec::new(),
             margin: 5.0,
             max_matches: 1_000,
+            resume: Resume::default(),
         }
     }
 }
@@ -142,6 +150,12 @@ impl Compare {
         Self { max_matches, ..self }
     }
 
+    /// Records scores in this file as they come, and resumes from it if it exists.
+    pub fn save(mut self, file: impl Into<PathBuf>) -> Self {
+        self.resume.save = Some(file.into());
+        self
+    }
+
     /// Plays until there is a verdict.
     pub fn play(self, settings: &Settings) -> Result<Comparison> {
         self.run(&Output::default(), settings)
@@ -165,6 +179,7 @@ impl Compare {
         versions: [Player; 2],
         pool: &[Player],
         seed: u64,
+        known: Option<&KnownScores>,
         run: &RunContext,
     ) -> Result<Comparison> {
         let Self { margin, max_matches, .. } = *self;
@@ -172,7 +187,7 @@ impl Compare {
         let players = Vec::from_iter(versions.iter().chain(pool).cloned());
         let subjects = Subjects { count: 2, label: Some(LABEL.into()), has_walkovers: false };
         let plan = Plan::new(&players, seed, max_matches, &run.settings)?.with(subjects);
-        let mut runner = Runner::new(&plan, &players, run)?;
+        let mut runner = Runner::new(&plan, &players, run)?.knowing(known)?;
         let rules = run.settings.rules;
         // One test is of the score. The other decides, and is the same unless the rules award points.
         let [(ranges, mut test), (_, mut decider)] = [Rules::Standard, rules].map(|rules| {
@@ -254,13 +269,19 @@ impl Command for Compare {
     type Result = Comparison;
 
     fn run(self, output: &Output, settings: &Settings) -> Result<Comparison> {
-        output.check(&Entrant::paths(self.against.iter().chain([&self.old, &self.new])), None)?;
+        output.check_saving(
+            &Entrant::paths(self.against.iter().chain([&self.old, &self.new])),
+            self.resume.save.as_ref(),
+        )?;
+        let settings = &settings.saving_to(self.resume.save.clone());
         let (mut versions, mut pool) =
             ([self.old.player()?, self.new.player()?], Entrant::players(&self.against, settings)?);
         self.check()?;
         let run = preflight::prepare(&mut versions, &mut pool, settings)?;
         let (pool, left_out) = preflight::working(&versions, pool, &run)?;
-        Ok(Comparison { left_out, ..self.play_prepared(versions, &pool, settings.seed_or_fresh(), &run)? })
+        let known = self.resume.open(settings)?;
+        let seed = known.as_ref().map_or_else(|| settings.seed_or_fresh(), |known| known.seed);
+        Ok(Comparison { left_out, ..self.play_prepared(versions, &pool, seed, known.as_ref(), &run)? })
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::known::{KnownScores, PairScores, batches_among};
 use super::ledger::{Ledger, Segment};
 use super::per_match::{PerMatch, Sink};
 use super::plan::Plan;
@@ -28,6 +29,7 @@ pub struct Runner<'a> {
     unfinished: HashMap<usize, Arc<Series<'a>>>,
     saved: Option<RunWriter<'a>>,
     rows: Option<PerMatch<'a>>,
+    known: Option<(&'a KnownScores, PairScores)>,
 }
 
 /// All that is needed to bring a pair to the table.
@@ -64,6 +66,7 @@ impl<'a> Runner<'a> {
             unfinished: HashMap::new(),
             saved: None,
             rows: None,
+            known: None,
         })
     }
 
@@ -90,6 +93,14 @@ impl<'a> Runner<'a> {
         Ok(self)
     }
 
+    /// Takes from `file` each score that a stage asks for, and adds the new ones to it.
+    pub fn knowing(mut self, file: Option<&'a KnownScores>) -> Result<Self> {
+        let Seating { plan, ref backends, run, .. } = self.seating;
+        self.known =
+            file.map(|file| file.of(plan, backends, run).map(|scores| (file, scores))).transpose()?;
+        Ok(self)
+    }
+
     /// Plays all that is left.
     pub fn finish(mut self) -> Result<Ledger> {
         self.play(self.seating.plan.matches, |_| true, |_, _| {})?;
@@ -104,13 +115,22 @@ impl<'a> Runner<'a> {
         is_wanted: impl Fn([usize; 2]) -> bool + Sync,
         mut take: impl FnMut([usize; 2], &Batch) + Send,
     ) -> Result<()> {
-        let Self { seating, ledger, progress, unfinished, saved, rows } = self;
+        let Self { seating, ledger, progress, unfinished, saved, rows, known } = self;
         let (seating, plan) = (&*seating, seating.plan);
         let wanted = |pair: usize| -> Range<u64> {
             let share = plan.share(plan.shard, pair);
             if is_wanted(plan.pair(pair)) { share.start..share.end.min(matches) } else { 0..0 }
         };
         ledger.matches = matches;
+        for (&pair, scores) in known.iter().flat_map(|known| &known.1) {
+            for batch in
+                ledger.pairs[pair].gaps(wanted(pair)).into_iter().flat_map(|gap| batches_among(scores, gap))
+            {
+                progress.advance(batch.scores.len() as u64);
+                take(plan.pair(pair), &batch);
+                ledger.add(pair, Segment::new(batch, plan.rules));
+            }
+        }
         let mut outstanding = ledger.outstanding(&wanted);
         let total = outstanding.matches;
         // Rows wait in memory for their turn, so the pairs of a list are played in its order.
@@ -125,6 +145,13 @@ impl<'a> Runner<'a> {
             Some(Job { tag, series, matches: gaps })
         });
         let mut record = |pair: usize, batch: Batch| {
+            if let Some((file, scores)) = known {
+                // A pair's first match is played again when a later one times out, and must not count twice.
+                if scores.get(&pair).is_some_and(|scores| scores.contains_key(&batch.matches.start)) {
+                    return Ok(());
+                }
+                file.add(plan, plan.pair(pair), &seating.backends, &batch, seating.run)?;
+            }
             progress.advance(batch.scores.len() as u64);
             take(plan.pair(pair), &batch);
             let segment = Segment::new(batch, plan.rules);
