@@ -74,8 +74,8 @@ pub use commands::{
     Candidate, Checkup, Compare, Comparison, Confirmation, Difference, Evaluate, Evaluation, Evolution,
     Evolve, Explain, Explanation, Exploitability, GameExplanation, Improve, Improvement, Match, MatchResult,
     Missing, MissingPair, OpponentResult, OpponentScore, PairResult, Phase, Population, Process,
-    PublishedResult, SampledPair, Sampling, SavedResult, Standing, Tournament, TournamentResult, Tune,
-    Tuning, analyze, check, explain_games, fit, improve,
+    PublishedResult, SampledPair, Sampling, SavedResult, Settable, SettableValue, Standing, Tournament,
+    TournamentResult, Tune, Tuning, analyze, check, explain_games, fit, improve,
 };
 pub use conditions::Conditions;
 pub use engine::{Backend, Cause, Description, Fault, Forfeit, ForfeitSummary, MatchSeed, RunContext, Seat};

@@ -55,10 +55,11 @@ pub use saved_result::fuzz_saved_run;
 pub use solution::{ExtraStrategy, SolutionCheck};
 pub use starter::{Starter, StarterText};
 pub use tournament::{Missing, MissingPair, PairResult, Standing, Tournament, TournamentResult};
-pub use tune::{Candidate, Confirmation, Tune, Tuning};
+pub use tune::{Candidate, Confirmation, Settable, SettableValue, Tune, Tuned, Tuning};
 
 use crate::error::Result;
 pub use crate::schedule::journal::Journal;
+pub use crate::schedule::known::Resume;
 pub use crate::schedule::saved::Replay;
 use crate::settings::Settings;
 

@@ -1,7 +1,7 @@
 //! CSV, for spreadsheets.
 
 use super::{ToCsv, explanation, population, words};
-use crate::commands::{Evaluation, Evolution, GameExplanation, Missing, TournamentResult, Tuning};
+use crate::commands::{Evaluation, Evolution, GameExplanation, Missing, Settable, TournamentResult, Tuning};
 use crate::exercises::grade::Grade;
 use crate::players::LeftOut;
 use crate::records::Fit;
@@ -229,6 +229,21 @@ impl ToCsv for Fit {
     }
 }
 
+/// A negative number is no formula, and must stay a number.
+fn value(text: &str) -> String {
+    if text.parse().is_ok_and(f64::is_finite) { text.into() } else { name(text) }
+}
+
+impl ToCsv for Settable {
+    fn to_csv(&self) -> String {
+        let rows = self
+            .names
+            .iter()
+            .map(|one| vec![name(&one.name), one.value.as_deref().map(value).unwrap_or_default()]);
+        file(&["name", "value"], rows)
+    }
+}
+
 /// A row for each candidate. The first also has the confirmation.
 impl ToCsv for Tuning {
     fn to_csv(&self) -> String {
@@ -240,9 +255,6 @@ impl ToCsv for Tuning {
         header.extend(["verdict", "difference", "difference_ci95_low", "difference_ci95_high", "seed"]);
         header.extend(names.iter().map(String::as_str));
         header.extend(confirmed.points_difference.map(|_| "points"));
-        // A negative number is no formula, and must stay a number.
-        let value =
-            |text: &String| if text.parse().is_ok_and(f64::is_finite) { text.clone() } else { name(text) };
         let rows = (1..).zip(&self.candidates).map(|(rank, one): (usize, _)| {
             let mut cells = vec![rank.to_string(), name(&one.name)];
             cells.extend(estimate(Some(one.mean), one.ci95));
@@ -254,7 +266,7 @@ impl ToCsv for Tuning {
                 cells.extend([""; 4].map(String::from));
             }
             cells.push(self.seed.to_string());
-            cells.extend(one.settings.values().map(value));
+            cells.extend(one.settings.values().map(|text| value(text)));
             cells.extend(one.points.map(|points| points.to_string()));
             cells
         });

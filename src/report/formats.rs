@@ -9,7 +9,7 @@ use crate::analysis::Analysis;
 use crate::commands::Format::{Csv, Gradescope, Html};
 use crate::commands::{
     Checkup, Comparison, Evaluation, Evolution, Explained, Format, GameExplanation, Graded, Improvement,
-    MatchResult, SavedResult, StarterText, TournamentResult, Tuning,
+    MatchResult, SavedResult, StarterText, TournamentResult, Tuned, Tuning,
 };
 use crate::records::Fit;
 use crate::strategies::Builtin;
@@ -115,6 +115,10 @@ reports! {
     StarterText: [], |starter| Writers::new(starter);
     Fit: [Csv], |found| Writers::new(found).csv(found);
     Tuning: [Csv], |found| Writers::new(found).csv(found);
+    Tuned: [Csv], |tuned| match tuned {
+        Tuned::Search(found) => found.writers(),
+        Tuned::Names(names) => Writers::new(names).csv(names),
+    };
     Evaluation: [Csv, Html], |found| Writers::all(found);
     Evolution: [Csv, Html], |found| Writers::all(found);
     TournamentResult: [Csv, Html], |found| Writers::all(found);

@@ -51,7 +51,8 @@ fn a_python_files_constant_is_set_and_the_file_is_untouched() {
         assert_eq!(means(&found), [10.0, 0.0, -10.0]);
         assert_eq!(found["confirmed"]["difference"]["mean"], 10.0);
     }
-    lab.rps(&format!("tune bot.py --set SHIFT=1,2 --against rock {QUICK}")).says("set SHIFT to 1 in bot.py");
+    lab.rps(&format!("tune bot.py --set SHIFT=1,2 --against rock {QUICK}"))
+        .says("name this player: bot.py:SHIFT=1");
     lab.rps("tune bot.py --set SHIFTS=1,2").refused("Did you mean `SHIFT`? It has: MOVES, SHIFT");
     assert_eq!(lab.read("bot.py"), source);
     lab.write("mine.py", "MOVE = 1\ndef mine(player, result, own, their):\n    return MOVE\n");
@@ -91,7 +92,7 @@ fn candidates_that_crash_or_are_invalid_are_reported() {
     let found = lab.json(&call);
     assert_eq!(names(&found["left_out"]), ["M=crash"]);
     assert_eq!(named(&found["candidates"], "M=late")["forfeits"], 4);
-    lab.rps(&call).says("No gain").says("M=late forfeited 4 matches").says("Left out - M=crash");
+    lab.rps(&call).says("already the best").says("M=late forfeited 4 matches").says("Left out - M=crash");
 
     let call = format!("tune markov --set order=1,7 --set context=theirs,both --against rock {QUICK}");
     lab.rps(&call).refused("from 0 to 6, not `7`").refused("--skip-broken");
@@ -144,4 +145,114 @@ fn a_file_is_read_to_its_end_however_long() {
     lab.write("long.py", format!("TABLE = [\n{table}]\nMOVE = 0\ndef agent(obs, conf): return MOVE"));
     let found = lab.json("tune long.py --set MOVE=0,1 --against rock --rounds 2 --matches 2 --max-matches 2");
     assert_eq!(found["confirmed"]["settings"]["MOVE"], "1");
+}
+
+/// It throws `(first + second + third) % 3`, which is rock as the file stands.
+const NESTED: &str = "\u{feff}# caf\u{e9}\r\nclass Bot:\r\n    first = 0  # zero\r\n    def __init__(self):\r\n        \
+self.second = 0\r\nbot = Bot()\r\ndef agent(obs, conf, third=0):\r\n    return (bot.first + bot.second + third) % 3\r\n";
+
+#[test]
+fn without_values_it_lists_the_default_arguments_and_attributes() {
+    let lab = Lab::new();
+    lab.write("bot.py", NESTED);
+    let listed = lab.json("tune bot.py");
+    assert_eq!(names(&listed["names"]), ["Bot.first", "Bot.second", "agent.third"]);
+    assert!(items(&listed["names"]).iter().all(|one| one["value"] == "0"));
+    assert_eq!(lab.json("tune markov:order=4")["names"][0], json!({"name": "order", "value": "4"}));
+    lab.rps("tune bot.py --set third=1,2")
+        .refused("Did you mean `agent.third`? It has: Bot.first, Bot.second");
+    lab.rps("tune bot.py --set agent.third=1,fast")
+        .refused("`fast` is no value")
+        .refused("It has: Bot.first");
+}
+
+#[test]
+fn the_exported_file_differs_only_in_its_values_and_plays_the_winners_moves() {
+    let lab = Lab::new();
+    lab.write("bot.py", NESTED);
+    // Only 2 + 0 + 2 makes paper.
+    let values = "--set Bot.first=0,2 --set Bot.second=0 --set agent.third=0..2:2";
+    let call = format!("tune bot.py {values} --against rock {NO_VERDICT}");
+    let found = lab.json(&format!("{call} --export best.py"));
+    assert_eq!(lab.read("best.py"), NESTED.replace("first = 0", "first = 2").replace("third=0", "third=2"));
+    lab.rps(&format!("{call} --export best.tar.gz")).succeeded();
+    for player in ["best.py", "best.tar.gz", found["candidates"][0]["player"].as_str().unwrap()] {
+        assert_eq!(lab.json(&format!("match {player} rock --rounds 3 --moves"))["moves"][0], "PPP");
+    }
+    // It may replace its own earlier export, and no other code.
+    lab.rps(&format!("{call} --export best.py")).succeeded();
+    lab.agent("other.py", "return 0").rps(&format!("{call} --export other.py")).refused("other.py");
+    lab.rps(&format!("{call} --export bot.py")).refused("bot.py");
+    lab.rps("tune markov --set order=1,2 --export markov.py").refused("--export writes a Python bot");
+    assert_eq!(lab.read("bot.py"), NESTED);
+}
+
+#[test]
+fn a_bot_with_values_is_a_player_in_other_commands() {
+    let lab = Lab::new();
+    lab.write("bot.py", NESTED);
+    let found =
+        lab.json("tournament bot.py bot.py:Bot.first=1 two=bot.py:Bot.second=1,agent.third=1 --rounds 5");
+    let pairs = Vec::from_iter(items(&found["pairs"]).iter().map(|pair| number(&pair["mean"])));
+    // Rock v paper, rock v scissors, and paper v scissors.
+    assert_eq!(pairs, [-5.0, 5.0, -5.0]);
+    lab.rps("match bot.py:FIRST=1 rock").refused("It has: Bot.first, Bot.second, agent.third");
+}
+
+#[test]
+fn present_values_that_are_best_are_not_compared_with_themselves() {
+    let lab = Lab::new();
+    lab.write("bot.py", NESTED);
+    for player in ["bot.py --set agent.third=-3..2", "cycle:open=R --set open=P,R"] {
+        let call = format!("tune {player} --against scissors {QUICK}");
+        let found = lab.json(&call);
+        assert_eq!((&found["already_best"], &found["confirmed"]["matches"]), (&json!(true), &json!(0)));
+        lab.rps(&call).says("are already the best of these");
+    }
+}
+
+#[test]
+fn a_run_that_is_cut_off_anywhere_resumes_to_the_result_of_an_unbroken_one() {
+    let lab = Lab::new();
+    let rest = "--against biased cycle --rounds 60 --max-matches 60";
+    for call in ["tune markov --set order=0..3 --matches 24", "compare markov frequency"] {
+        let unbroken = lab.json(&format!("{call} {rest} --seed 5"));
+        assert_eq!(lab.json(&format!("{call} {rest} --seed 5 --save whole.run")), unbroken);
+        let saved = lab.read("whole.run");
+        let heading = saved.match_indices('\n').nth(1).unwrap().0;
+        for end in (0..=6).map(|part| heading + (saved.len() - heading) * part / 6) {
+            // The seed comes from the file.
+            lab.write("part.run", &saved[..end]);
+            assert_eq!(lab.json(&format!("{call} {rest} --save part.run")), unbroken, "{call}, {end}");
+        }
+        lab.rps(&format!("{call} {rest} --seed 6 --save whole.run")).refused("--seed 5, not 6");
+        lab.shell("rm whole.run").succeeded();
+    }
+}
+
+#[test]
+fn saved_matches_are_not_played_again_unless_their_player_has_changed() {
+    let lab = Lab::new();
+    lab.agent("bot.py", "return 1");
+    let call = "compare rock bot.py --against rock --rounds 10 --save scores.run";
+    assert_eq!(lab.json(call)["difference"]["mean"], 10.0);
+    let saved = lab.read("scores.run");
+    assert_eq!(
+        (lab.json(call)["difference"]["mean"].clone(), lab.read("scores.run")),
+        (json!(10.0), saved.clone())
+    );
+    lab.agent("bot.py", "return 2").rps(call).refused("--replay-changed");
+    assert_eq!(lab.json(&format!("{call} --replay-changed"))["difference"]["mean"], -10.0);
+    assert_eq!(lab.read("scores.run.old"), saved);
+    assert_eq!(lab.json(call)["difference"]["mean"], -10.0);
+}
+
+#[test]
+fn saved_scores_of_version_1_open_whole() {
+    let lab = Lab::new();
+    lab.shell("cp $ROOT/tests/fixtures/version-1-scores.run scores.run").succeeded();
+    let saved = lab.read("scores.run");
+    let found = lab.json("compare rock paper --against rock --rounds 10 --save scores.run");
+    assert_eq!((&found["seed"], &found["difference"]["mean"]), (&json!(1), &json!(10.0)));
+    assert_eq!(lab.read("scores.run"), saved);
 }

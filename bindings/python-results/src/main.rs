@@ -17,6 +17,7 @@ const RESULTS: &[(&str, &str)] = &[
     ("Evaluation", "opponents"),
     ("Comparison", "opponents"),
     ("Tuning", "candidates"),
+    ("Settable", "names"),
     ("Analysis", "standings"),
     ("Improvement", "edits"),
     ("Evolution", "trajectory"),

@@ -68,31 +68,66 @@ pub fn combinations(axes: &[Axis], variants: &Variants) -> Result<Vec<Values>> {
     Ok(grid)
 }
 
-/// `NAME=A,B`. A comma within brackets or quotes belongs to its value, as in `[1,2],[3,4]`.
+/// `NAME=A,B`, where each value may be a range.
 #[cfg(feature = "cli")]
 pub fn axis(text: &str) -> std::result::Result<Axis, String> {
     let parts = text.split_once('=').filter(|(name, _)| !name.trim().is_empty());
     let (name, list) = parts.ok_or("expected a name and its values, such as order=1,2,3")?;
-    let (mut values, mut start, mut closers) = (Vec::new(), 0, Vec::new());
-    for (at, c) in list.char_indices() {
-        match (c, closers.last()) {
-            (_, Some(&closer)) if c == closer => drop(closers.pop()),
-            (_, Some('"' | '\'')) => {}
-            ('(', _) => closers.push(')'),
-            ('[', _) => closers.push(']'),
-            ('{', _) => closers.push('}'),
-            // An apostrophe within a word opens nothing.
-            ('"' | '\'', _) if !list[..at].ends_with(char::is_alphanumeric) => closers.push(c),
-            (',', None) => {
-                values.push(list[start..at].trim().to_owned());
-                start = at + 1;
-            }
-            _ => {}
-        }
+    let mut values = Vec::new();
+    for value in crate::values::split_list(list)? {
+        values.extend(range(&value).unwrap_or(Ok(vec![value]))?);
     }
-    if let Some(closer) = closers.last().filter(|_| list[start..].contains(',')) {
-        return Err(format!("a closing {closer} is missing, so it is unclear which commas part the values"));
-    }
-    values.push(list[start..].trim().to_owned());
     Ok((name.trim().into(), values))
+}
+
+/// The values of `5..30`, `5..30:5` or `0.1..0.9:0.2`, with both ends. Nothing for any other text.
+#[cfg(feature = "cli")]
+fn range(text: &str) -> Option<std::result::Result<Vec<String>, String>> {
+    let (ends, given_step) = text.split_once(':').map_or((text, None), |(ends, step)| (ends, Some(step)));
+    let (low, high) = ends.split_once("..")?;
+    let texts = [low, high, given_step.unwrap_or("1")].map(str::trim);
+    let [Ok(low), Ok(high), Ok(step)] = texts.map(str::parse::<f64>) else { return None };
+    let is_whole = texts.iter().all(|text| text.parse::<i64>().is_ok());
+    let steps = ((high - low) / step - 1e-9).ceil().max(0.0);
+    Some(if !is_whole && given_step.is_none() {
+        Err(format!("{text} needs a step, as in 0.1..0.9:0.2"))
+    } else if !(low <= high && step > 0.0 && step.is_finite()) {
+        Err(format!("{text} is no range; write the lower end first, and a step above 0, as in 5..30:5"))
+    } else if steps >= MOST_CANDIDATES as f64 || steps.is_nan() {
+        Err(format!("{text} has more than {} values; take a larger step", grouped(MOST_CANDIDATES)))
+    } else {
+        // Sums such as 0.1 + 0.2 are not exact, so each is rounded to as many decimals as were typed.
+        let decimals = [low, high, step]
+            .map(|number| number.to_string().split_once('.').map_or(0, |parts| parts.1.len()));
+        let decimals = decimals.into_iter().fold(0, usize::max);
+        let shown = |number: f64| {
+            let rounded = format!("{number:.decimals$}").parse().unwrap_or(number) + 0.0;
+            if is_whole || rounded.fract() != 0.0 { rounded.to_string() } else { format!("{rounded:.1}") }
+        };
+        Ok((0..steps as u64).map(|count| low + count as f64 * step).chain([high]).map(shown).collect())
+    })
+}
+
+#[cfg(all(test, feature = "cli"))]
+#[test]
+fn a_range_has_both_its_ends() {
+    let values = |list: &str| axis(&format!("x={list}")).map(|axis| axis.1.join(" "));
+    for (list, expected) in [
+        ("5..8", "5 6 7 8"),
+        ("5..30:10,99", "5 15 25 30 99"),
+        ("0.1..0.9:0.2", "0.1 0.3 0.5 0.7 0.9"),
+        ("-0.1..1:0.55", "-0.1 0.45 1.0"),
+        ("3..3", "3"),
+        ("../a,'1..2'", "../a '1..2'"),
+    ] {
+        assert_eq!(values(list).unwrap(), expected);
+    }
+    for (list, cause) in [
+        ("0.1..0.9", "needs a step"),
+        ("9..1", "lower end first"),
+        ("1..2:0", "above 0"),
+        ("1..inf:1", "more than"),
+    ] {
+        assert!(values(list).unwrap_err().contains(cause), "{list}");
+    }
 }

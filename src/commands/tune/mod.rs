@@ -1,5 +1,6 @@
 //! Which values serve a player best? A race finds a winner, and a comparison on fresh random numbers checks it.
 
+mod export;
 mod grid;
 mod search;
 #[cfg(test)]
@@ -10,13 +11,14 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::compare::{Compare, Difference};
+use super::compare::{Compare, Comparison, Difference};
 use super::{Command, Entrant, Output};
-use crate::conditions::Conditions;
+use crate::conditions::{Conditions, VERSION};
 use crate::engine::ForfeitSummary;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::limits;
-use crate::players::{LeftOut, Player, Variants};
+use crate::players::{LeftOut, Player, Values, Variants};
+use crate::schedule::known::Resume;
 use crate::schedule::preflight;
 use crate::settings::Settings;
 use crate::stats::{Estimate, Verdict};
@@ -24,7 +26,7 @@ use crate::text::{listed, printable};
 
 const MOST_MATCHES: u64 = 10_000;
 
-/// A search over values for a built-in's parameters, a Python file's constants, or `{NAME}` in a command.
+/// A search over values for a built-in's parameters, a Python file's constants, default arguments and attributes, or `{NAME}` in a command.
 ///
 /// ```
 /// use rps_lab::{Player, Settings, Tune, Verdict};
@@ -44,8 +46,8 @@ pub struct Tune {
     /// A built-in with parameters, a Python file, notebook or archive with constants, or a command with {NAME} in it
     #[serde(skip)]
     pub player: Entrant,
-    /// The values to try for one name; repeat it to try every combination, up to 1,000
-    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME=A,B,...", required = true, value_parser = grid::axis))]
+    /// The values to try for one name, or a range such as 5..30:5; repeat it to try every combination [default: list the names]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME=A,B,...", value_parser = grid::axis))]
     pub set: Vec<grid::Axis>,
     /// The pool of opponents
     #[serde(skip)]
@@ -60,6 +62,13 @@ pub struct Tune {
     /// The largest difference in score that counts as equivalent; under Kaggle's rules, in hundredths of a point
     #[cfg_attr(feature = "cli", arg(long, value_name = "X", default_value_t = Self::default().margin, allow_negative_numbers = true))]
     pub margin: f64,
+    /// Write the Python bot with the winning values, as a .py or a .tar.gz
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
+    pub export: Option<PathBuf>,
+    /// Where it keeps its work
+    #[serde(flatten)]
+    #[cfg_attr(feature = "cli", command(flatten))]
+    pub resume: Resume,
 }
 
 impl Default for Tune {
@@ -72,8 +81,42 @@ impl Default for Tune {
             matches: 100,
             max_matches,
             margin,
+            export: None,
+            resume: Resume::default(),
         }
     }
+}
+
+/// What the `tune` command gives.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub enum Tuned {
+    /// The result of a search.
+    Search(Box<Tuning>),
+    /// No values were given, so nothing was played.
+    Names(Settable),
+}
+
+/// What can be set in a player.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Settable {
+    /// The name of the player.
+    pub player: String,
+    /// In the order in which the player has them.
+    pub names: Vec<SettableValue>,
+    /// The release of rps-lab that listed them.
+    pub version: &'static str,
+}
+
+/// One name that can be set.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct SettableValue {
+    /// What stands before the `=`.
+    pub name: String,
+    /// Its present value; `None` in a command.
+    pub value: Option<String>,
 }
 
 /// The result of a [`Tune`] run.
@@ -97,6 +140,10 @@ pub struct Tuning {
     pub candidates: Vec<Candidate>,
     /// The first candidate against the player as given.
     pub confirmed: Confirmation,
+    /// Whether the first candidate is the player as given. `confirmed` then has no matches, and a difference of 0.
+    pub already_best: bool,
+    /// The file that the winner was written to, if one was asked for.
+    pub exported: Option<String>,
     /// Every forfeit on any side in the search, summed by bot, opponent and cause.
     pub forfeits: Vec<ForfeitSummary>,
     /// The candidates and opponents that could not play.
@@ -120,8 +167,10 @@ pub struct Candidate {
     pub name: String,
     /// The text given for each name.
     pub settings: BTreeMap<String, String>,
-    /// What to type to get this player; `None` for a Python file, which must be edited.
+    /// What to type to get this player; `None` for a Python file, which has only `player`.
     pub form: Option<String>,
+    /// What to type to get this player, a Python file included; `None` for a script that a command runs.
+    pub player: Option<String>,
     /// Its score a match, averaged over the opponents. The winner's is biased upward, by being chosen.
     pub mean: f64,
     /// `[low, high]`: an ordinary interval, which does not allow for the search.
@@ -194,9 +243,28 @@ impl Tune {
         Self { max_matches, ..self }
     }
 
+    /// Writes the Python bot to this file, with the winning values and no other change.
+    pub fn export(self, file: impl Into<PathBuf>) -> Self {
+        Self { export: Some(file.into()), ..self }
+    }
+
+    /// Records scores in this file as they come, and resumes from it if it exists.
+    pub fn save(mut self, file: impl Into<PathBuf>) -> Self {
+        self.resume.save = Some(file.into());
+        self
+    }
+
+    /// What can be set in the player, with the present values.
+    pub fn settable(&self) -> Result<Settable> {
+        let player = self.player.typed().map_or_else(|| self.player.player(), with_blanks)?;
+        let names =
+            Variants::of(&player)?.names.into_iter().map(|(name, value)| SettableValue { name, value });
+        Ok(Settable { player: player.name().into(), names: names.collect(), version: VERSION })
+    }
+
     /// Searches, then confirms the winner.
     pub fn play(self, settings: &Settings) -> Result<Tuning> {
-        self.run(&Output::default(), settings)
+        self.search(&Output::default(), settings)
     }
 }
 
@@ -209,14 +277,29 @@ fn with_blanks(typed: &str) -> Result<Player> {
 }
 
 impl Command for Tune {
-    type Result = Tuning;
+    type Result = Tuned;
 
-    fn run(self, output: &Output, settings: &Settings) -> Result<Tuning> {
-        let Self { player, against, set: axes, matches, margin, max_matches } = self;
+    fn run(self, output: &Output, settings: &Settings) -> Result<Tuned> {
+        if !self.set.is_empty() {
+            return Ok(Tuned::Search(self.search(output, settings)?.into()));
+        } else if self.export.is_some() || self.resume.save.is_some() {
+            return Err(
+                Error::input("there is nothing to try; give a name and its values with `set`").about("set")
+            );
+        }
+        output.check(&Entrant::paths([&self.player]), None)?;
+        self.settable().map(Tuned::Names)
+    }
+}
+
+impl Tune {
+    fn search(self, output: &Output, settings: &Settings) -> Result<Tuning> {
+        let Self { player, against, set: axes, matches, margin, max_matches, export, resume } = self;
+        let settings = &settings.saving_to(resume.save.clone());
         let mut inputs = Entrant::paths(against.iter().chain([&player]));
         // A value may name a file that the bot reads.
         inputs.extend(axes.iter().flat_map(|(_, values)| values).map(PathBuf::from));
-        output.check(&inputs, None)?;
+        output.check_saving(&Vec::from_iter(inputs.iter().chain(&export).cloned()), resume.save.as_ref())?;
         let mut pool = Entrant::players(&against, settings)?;
         let player = player.typed().map_or_else(|| player.player(), with_blanks)?;
         let confirmation = Compare { margin, max_matches, ..Compare::default() };
@@ -224,8 +307,12 @@ impl Command for Tune {
         confirmation.check()?;
         settings.validate(limits::MACHINE_ROUNDS)?;
         grid::check(&axes, pool.len())?;
-        let variants = Variants::of(&player)?;
+        let mut variants = Variants::of(&player)?;
         let grid = grid::combinations(&axes, &variants)?;
+        variants.check(
+            axes.iter().flat_map(|(name, values)| values.iter().map(|value| (name.clone(), value.clone()))),
+        )?;
+        export.iter().try_for_each(|file| export::check(file, &variants, &grid[0], &inputs))?;
         let unfilled = variants.unfilled(&grid[0]);
         if !unfilled.is_empty() {
             let names = printable(&listed(&unfilled));
@@ -241,8 +328,9 @@ impl Command for Tune {
         let (candidates, broken) = preflight::working(&[], candidates, &run)?;
         left_out.extend(broken);
 
-        let (seed, rounds) = (settings.seed_or_fresh(), settings.match_length());
-        let finishers = search::race(&candidates, &pool, matches, seed, &run)?;
+        let (known, rounds) = (resume.open(settings)?, settings.match_length());
+        let seed = known.as_ref().map_or_else(|| settings.seed_or_fresh(), |known| known.seed);
+        let mut finishers = search::race(&candidates, &pool, matches, seed, known.as_ref(), &run)?;
         if finishers.len() > 1
             && finishers
                 .iter()
@@ -250,15 +338,35 @@ impl Command for Tune {
         {
             settings.warn("every candidate had the same score in every match; are these values ever used?");
         }
+        // Other values that only draw level with the present ones are no reason to change anything.
+        let is_present_and_best = |one: &search::Finisher| {
+            (one.score, one.points) == (finishers[0].score, finishers[0].points)
+                && variants.are_present(values[one.player.name()], &grid[0])
+        };
+        let present = finishers.iter().position(is_present_and_best).unwrap_or(0);
+        finishers[..=present].rotate_right(1);
         let (given, winner) = (subjects.remove(0), finishers[0].player);
-        let compared = confirmation.play_prepared([given, winner.clone()], &pool, seed, &run)?;
+        let (best, name) = (values[winner.name()], given.name().to_owned());
+        let conditions =
+            Conditions::of(&[&[given.clone(), winner.clone()], &pool[..]].concat(), seed, settings);
+        let already_best = variants.are_present(best, &grid[0]);
+        let confirmed = match already_best {
+            true => Confirmation::of_itself(best, margin, settings),
+            false => Confirmation::of(
+                best,
+                confirmation.play_prepared([given, winner.clone()], &pool, seed, known.as_ref(), &run)?,
+            ),
+        };
+        export.iter().try_for_each(|file| export::write(file, &variants, best, settings))?;
 
         let candidate = |finisher: &search::Finisher| {
             let (player, Estimate { mean, ci95 }) = (finisher.player, finisher.score);
+            let form = Some(player.form().to_owned()).filter(|form| !form.is_empty());
             Candidate {
                 name: player.name().into(),
                 settings: values[player.name()].clone(),
-                form: Some(player.form().to_owned()).filter(|form| !form.is_empty()),
+                player: form.clone().or_else(|| variants.form_with(values[player.name()])),
+                form,
                 mean,
                 ci95,
                 points: finisher.points,
@@ -268,28 +376,54 @@ impl Command for Tune {
             }
         };
         Ok(Tuning {
-            player: compared.old,
+            player: name,
             baseline: if variants.is_command() { grid[0].clone() } else { BTreeMap::new() },
             file: variants.file().map(|path| path.display().to_string()),
             opponents: pool.iter().map(|opponent| opponent.name().into()).collect(),
-            conditions: compared.conditions,
+            conditions,
             seed,
             rounds,
             noise: settings.noise,
             matches,
             candidates: finishers.iter().map(candidate).collect(),
-            confirmed: Confirmation {
-                settings: values[winner.name()].clone(),
-                verdict: compared.verdict,
-                difference: compared.difference,
-                points_difference: compared.points_difference,
-                margin,
-                matches: compared.matches,
-                opponents: compared.opponents,
-                forfeits: compared.forfeits,
-            },
+            confirmed,
+            already_best,
+            exported: export.map(|file| file.display().to_string()),
             forfeits: finishers.iter().flat_map(|finisher| finisher.forfeits.clone()).collect(),
             left_out,
         })
+    }
+}
+
+impl Confirmation {
+    fn of(values: &Values, compared: Comparison) -> Self {
+        let Comparison {
+            verdict, difference, points_difference, margin, matches, opponents, forfeits, ..
+        } = compared;
+        Self {
+            settings: values.clone(),
+            verdict,
+            difference,
+            points_difference,
+            margin,
+            matches,
+            opponents,
+            forfeits,
+        }
+    }
+
+    /// A player is equal to itself, which takes no match to show.
+    fn of_itself(values: &Values, margin: f64, settings: &Settings) -> Self {
+        let difference = Estimate { mean: 0.0, ci95: Some([0.0; 2]) };
+        Self {
+            settings: values.clone(),
+            verdict: Verdict::Equivalent,
+            difference,
+            points_difference: (!settings.rules.is_standard()).then_some(difference),
+            margin,
+            matches: 0,
+            opponents: Vec::new(),
+            forfeits: Vec::new(),
+        }
     }
 }

@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use crate::engine::{Batch, ForfeitSummary, RunContext};
 use crate::error::Result;
 use crate::players::Player;
+use crate::schedule::known::KnownScores;
 use crate::schedule::plan::{Plan, Subjects};
 use crate::schedule::runner::Runner;
 use crate::sort::Sort;
@@ -33,12 +34,13 @@ pub fn race<'a>(
     pool: &[Player],
     most: u64,
     seed: u64,
+    known: Option<&KnownScores>,
     run: &RunContext,
 ) -> Result<Vec<Finisher<'a>>> {
     let (count, players) = (candidates.len(), [candidates, pool].concat());
     let subjects = Subjects { count, label: Some(LABEL.into()), has_walkovers: true };
     let plan = Plan::new(&players, seed, most, &run.settings)?.with(subjects);
-    let mut runner = Runner::new(&plan, &players, run)?;
+    let mut runner = Runner::new(&plan, &players, run)?.knowing(known)?;
     let (mut totals, mut is_dropped) = (vec![Vec::new(); count], vec![false; count]);
     let (mut matches, rules) = (0, run.settings.rules);
     while matches < most {

@@ -1,8 +1,8 @@
 use super::Page;
-use crate::commands::{Candidate, Tuning};
+use crate::commands::{Candidate, Settable, Tuning};
 use crate::report::{Style, ToTable, words};
 use crate::stats::{MIN_MATCHES, Verdict};
-use crate::text::{counted, grouped, listed};
+use crate::text::{counted, excerpt, grouped, listed};
 
 const CANDIDATES_SHOWN: usize = 30;
 
@@ -11,18 +11,9 @@ impl ToTable for Tuning {
         let (mut page, confirmed) = (Page::new(style), &self.confirmed);
         let Some(winner) = self.candidates.first() else { return page.text };
         page.heading(&answer(self, winner));
-        if let Some(sentence) = words::points_difference(confirmed.points_difference) {
-            page.say(&sentence);
+        if !self.already_best {
+            confirmation(&mut page, self);
         }
-        page.say(&format!(
-            "In fresh matches, its difference from the player as given is {} a match, after {} against {}.",
-            words::with_margin(confirmed.difference.mean, confirmed.difference.ci95),
-            counted(confirmed.matches, "match"),
-            match self.opponents.as_slice() {
-                [only] => only.clone(),
-                all => format!("each of {}", counted(all.len() as u64, "opponent")),
-            }
-        ));
         if !self.baseline.is_empty() {
             let values: Vec<String> =
                 self.baseline.iter().map(|(name, value)| format!("{name}={value}")).collect();
@@ -34,6 +25,9 @@ impl ToTable for Tuning {
         if confirmed.verdict == Verdict::Better {
             how_to_use(&mut page, self, winner);
         }
+        if let Some(file) = &self.exported {
+            page.say(&format!("{file} is now the bot with {}.", winner.name));
+        }
         candidates(&mut page, self, winner);
         let all_forfeits = [&self.forfeits[..], &confirmed.forfeits].concat();
         page.note(words::rare_in_tuning(self)).forfeits(&all_forfeits).left_out(&self.left_out);
@@ -41,9 +35,46 @@ impl ToTable for Tuning {
     }
 }
 
+impl ToTable for Settable {
+    fn to_table(&self, style: Style) -> String {
+        let mut page = Page::new(style);
+        page.heading(&format!(
+            "{} has {} that can be set.",
+            self.player,
+            counted(self.names.len() as u64, "value")
+        ));
+        let rows = self
+            .names
+            .iter()
+            .map(|one| [one.name.clone(), excerpt(one.value.as_deref().unwrap_or_default())]);
+        page.gap().table(&["<name", "<present value"], rows).gap();
+        page.say("To try other values, add --set NAME=1,2,3 or a range, such as --set NAME=0.1..0.9:0.2.");
+        page.text
+    }
+}
+
+fn confirmation(page: &mut Page, found: &Tuning) {
+    let confirmed = &found.confirmed;
+    if let Some(sentence) = words::points_difference(confirmed.points_difference) {
+        page.say(&sentence);
+    }
+    page.say(&format!(
+        "In fresh matches, its difference from the player as given is {} a match, after {} against {}.",
+        words::with_margin(confirmed.difference.mean, confirmed.difference.ci95),
+        counted(confirmed.matches, "match"),
+        match found.opponents.as_slice() {
+            [only] => only.clone(),
+            all => format!("each of {}", counted(all.len() as u64, "opponent")),
+        }
+    ));
+}
+
 fn answer(found: &Tuning, winner: &Candidate) -> String {
     let (player, best, confirmed) = (&found.player, &winner.name, &found.confirmed);
     let finding = match confirmed.verdict {
+        _ if found.already_best => {
+            return format!("The present values of {player} are already the best of these: {best}.");
+        }
         Verdict::Better => return format!("{best} improves {player}."),
         Verdict::Worse => "is worse".into(),
         Verdict::Equivalent => format!(
@@ -59,9 +90,12 @@ fn answer(found: &Tuning, winner: &Candidate) -> String {
 }
 
 fn how_to_use(page: &mut Page, found: &Tuning, winner: &Candidate) {
-    if let Some(form) = &winner.form {
+    if let Some(form) = &winner.player {
         page.say("To use it, name this player:").quote(&for_shell(form));
-    } else if let Some(file) = &found.file {
+        if found.file.is_some() && found.exported.is_none() {
+            page.say("To get the file to submit, add --export FILE. Your own file has not been changed.");
+        }
+    } else if let Some(file) = found.file.as_ref().filter(|_| found.exported.is_none()) {
         let changes: Vec<String> =
             winner.settings.iter().map(|(name, value)| format!("{name} to {value}")).collect();
         page.say(&format!("To use it, set {} in {file}, which has not been changed.", listed(&changes)));

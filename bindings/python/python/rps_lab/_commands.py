@@ -246,13 +246,24 @@ def compare(
     max_matches: int = 1000,
     rounds: int | None = None,
     seed: int | None = None,
+    save: Path | None = None,
+    replay_changed: bool = False,
     **settings: Unpack[Settings],
 ) -> results.Comparison:
-    """Did the change help? It plays until it can tell. A difference within `margin` points counts as none."""
+    """Did the change help? It plays until it can tell. A difference within `margin` points counts as none.
+
+    `save` and `replay_changed` are as for `tournament`.
+    """
     flags = dict(settings, margin=margin, max_matches=max_matches, rounds=rounds, seed=seed)
+    flags.update(save=save, replay_changed=replay_changed)
     return results.Comparison(_native.run("compare", [one(old), one(new)], many(against), flags))
 
 
+@overload
+def tune(player: Path) -> results.Settable: ...
+
+
+@overload
 def tune(
     player: Path,
     set: Mapping[str, Iterable[object]],
@@ -263,18 +274,28 @@ def tune(
     max_matches: int = 1000,
     rounds: int | None = None,
     seed: int | None = None,
+    export: Path | None = None,
+    save: Path | None = None,
+    replay_changed: bool = False,
     **settings: Unpack[Settings],
-) -> results.Tuning:
+) -> results.Tuning: ...
+
+
+def tune(
+    player: Path, set: Mapping[str, Iterable[object]] | None = None, against: Players = "@builtin", **flags: Any
+) -> results.Tuning | results.Settable:
     """Tries values, as in `set={"order": [1, 2, 3]}`, and confirms the best against the player as given.
 
-    A name is a built-in's parameter, a constant at the top of a Python file, or `{NAME}` in a command.
+    Without `set`, it lists the names that can be set. `export` writes a Python bot with the winning values. `save`
+    and `replay_changed` are as for `tournament`.
     """
     if not isinstance(player, str | os.PathLike):
         raise InputError("tune takes a built-in, a Python file or a command; for objects, use `compare`")
-    if any(isinstance(values, str) or not isinstance(values, Iterable) for values in set.values()):
+    if set is None:
+        return results.Settable(_native.run("tune", [one(player)], [], flags))
+    if not set or any(isinstance(values, str) or not isinstance(values, Iterable) for values in set.values()):
         raise InputError('`set` gives each name a list of values, as in {"order": [1, 2, 3]}')
     axes = [(name, list(map(str, values))) for name, values in set.items()]
-    flags = dict(settings, matches=matches, margin=margin, max_matches=max_matches, rounds=rounds, seed=seed)
     return results.Tuning(_native.run("tune", [one(player)], many(against), dict(flags, set=axes)))
 
 

@@ -210,6 +210,7 @@ class Candidate(Estimate):
     name: str
     settings: dict[str, str]
     form: str | None
+    player: str | None
     points: float | None = None
     matches: int
     dropped: bool
@@ -244,9 +245,27 @@ class Tuning(Result):
     matches: int
     candidates: list[Candidate]
     confirmed: Confirmation
+    already_best: bool
+    exported: str | None
     forfeits: list[ForfeitSummary]
     left_out: list[LeftOut]
     _main_table = "candidates"
+
+
+class SettableValue(Fields):
+    """One name that can be set."""
+
+    name: str
+    value: str | None
+
+
+class Settable(Result):
+    """What can be set in a player."""
+
+    player: str
+    names: list[SettableValue]
+    version: str
+    _main_table = "names"
 
 
 class Counter(Fields):
