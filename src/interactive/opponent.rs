@@ -69,7 +69,16 @@ impl Opponent {
     /// Tells it your move, which ends the round. It does nothing until a move is committed.
     pub fn reveal(&mut self, yours: Move) {
         if let Some(Ok(own)) = self.committed {
-            self.seat.observe(&[Round::new(own, yours)]);
+            self.observe(Round::new(own, yours));
+        }
+    }
+
+    /// The same, for a player that only advises you: `round.own` is what was really thrown on its side.
+    ///
+    /// An outside bot is told only of `round.theirs`, as its protocol has it.
+    pub fn observe(&mut self, round: Round) {
+        if let Some(Ok(_)) = self.committed {
+            self.seat.observe(&[round]);
             (self.committed, self.played) = (None, self.played + 1);
         }
     }

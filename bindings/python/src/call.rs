@@ -90,7 +90,8 @@ impl Call {
         result
     }
 
-    fn connect(self: &Arc<Self>, settings: Settings) -> Settings {
+    /// `settings`, with their progress, warnings and bots' output sent to Python, and stopped by its exceptions.
+    pub fn connect(self: &Arc<Self>, settings: Settings) -> Settings {
         let [stopping, counting, warning, printing] = [(); 4].map(|()| self.clone());
         settings
             .cancel(Cancel::when(move || stopping.should_stop()))
@@ -108,13 +109,18 @@ impl Call {
         let outer = NEXT_CHECK.replace(Some(Instant::now() + CHECK_EVERY));
         let result = py.detach(work);
         NEXT_CHECK.set(outer);
+        self.raise_any(py).and(result.map_err(exception_for))
+    }
+
+    /// Gives Python the warnings so far, and the exception that stopped the library, if there was one.
+    pub fn raise_any(&self, py: Python<'_>) -> PyResult<()> {
         let told = if locked(&self.warnings).is_empty() { Ok(()) } else { self.tell_listener(py) };
         if self.has_failed.swap(false, Ordering::SeqCst)
             && let Some(exception) = locked(&self.exception).take()
         {
             return Err(exception);
         }
-        told.and(result.map_err(exception_for))
+        told
     }
 
     /// Runs `work` on another thread, since a thread that waits for a pool of workers checks nothing.

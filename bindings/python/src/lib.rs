@@ -9,6 +9,7 @@ mod environment;
 mod keywords;
 mod moves;
 mod objects;
+mod opponent;
 mod rendering;
 
 use pyo3::prelude::*;
@@ -26,6 +27,8 @@ mod _native {
     use crate::environment::Environment;
     #[pymodule_export]
     use crate::moves::Dice;
+    #[pymodule_export]
+    use crate::opponent::Opponent;
     #[pymodule_export]
     use crate::rendering::Rendering;
 

@@ -37,6 +37,7 @@ from ._errors import Error, InputError, RunWarning
 from ._moves import Move
 from ._native import Dice
 from ._openspiel import OpenSpielAgent
+from ._opponent import Opponent
 from ._play import play
 from ._strategy import Policy, Strategy
 
@@ -47,6 +48,7 @@ __all__ = [
     "InputError",
     "Move",
     "OpenSpielAgent",
+    "Opponent",
     "Policy",
     "RunWarning",
     "Strategy",
