@@ -26,6 +26,14 @@ pub const ARCHIVE_FILES: u64 = 20_000;
 /// For each process in a sandbox, unless the settings say otherwise.
 pub const SANDBOX_BYTES: u64 = 2 << 30;
 pub const GAME_BYTES: u64 = 512 << 20;
+/// In all the rows of one JSON file of games.
+pub const JSON_KEYS: u64 = 1_000;
+/// The values of the column that sorts recorded moves into groups.
+pub const GROUPS: u64 = 1_000;
+/// Of a machine that is searched for.
+pub const SEARCHED_STATES: usize = 16;
+/// Those states times the states of an opponent that throws at random.
+pub const SEARCHED_JOINT_STATES: usize = 1_000;
 pub const SAVED_RUN_BYTES: u64 = 4 << 30;
 
 /// Refuses a count that is zero or above `most`.

@@ -7,7 +7,7 @@ use regex_lite::{Captures, Regex};
 
 /// A module imports only from those before it.
 const LAYERS: &str = "sort error text values left_out game rules limits rng noise cancel parallel settings conditions stats machine strategies analysis \
-                      records engine os files program archive bots class players schedule destination interactive exercises commands report page";
+                      engine os files program archive records bots class players schedule destination interactive exercises commands report page";
 
 /// Each library file under `path`, without its comments and its tests.
 fn sources(path: &Path) -> Vec<(PathBuf, String)> {

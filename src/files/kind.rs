@@ -53,7 +53,7 @@ const KINDS: &[(FileKind, &[&str])] = &[
     (Gzip, &["gz"]),
     (UnsupportedArchive, &["rar", "7z", "xz", "bz2", "zst"]),
     (Text, &["txt"]),
-    (Table, &["csv", "tsv", "json"]),
+    (Table, &["csv", "tsv", "json", "jsonl", "ndjson"]),
     (Document, &["pdf", "doc", "docx", "odt"]),
     (Data, &["md", "html", "rtf", "xlsx", "png", "jpg", "jpeg", "pkl", "npy", "so", "o", "class"]),
     (SavedRun, &["run", "old"]),

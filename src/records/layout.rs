@@ -8,12 +8,13 @@ use crate::error::{Error, Result};
 use crate::game::Move;
 use crate::text::{excerpt, is_blank, suggestion};
 
-pub const COLUMNS: [&str; 5] = ["game", "round", "player", "move", "their"];
+pub const COLUMNS: [&str; 6] = ["game", "round", "player", "move", "their", "opponent"];
 pub const GAME: usize = 0;
 pub const ROUND: usize = 1;
 pub const PLAYER: usize = 2;
 pub const MOVE: usize = 3;
 pub const THEIR: usize = 4;
+pub const OPPONENT: usize = 5;
 const MISSED: [&str; 8] = ["", "none", "na", "<na>", "n/a", "#n/a", "nan", "null"];
 
 /// How to read a table of recorded games. By default its columns are `game`, `round`, `player`, `move` and
@@ -28,8 +29,13 @@ const MISSED: [&str; 8] = ["", "none", "na", "<na>", "n/a", "#n/a", "nan", "null
 #[must_use]
 pub struct RecordLayout {
     /// In the order of `COLUMNS`.
-    headers: [Option<String>; 5],
+    headers: [Option<String>; COLUMNS.len()],
     codes: Option<[String; 3]>,
+    missed: Vec<String>,
+    /// Each a header, and the values that a row may have under it.
+    pub(super) filters: Vec<(String, Vec<String>)>,
+    pub(super) by: Option<String>,
+    pub(super) has_both: bool,
 }
 
 impl RecordLayout {
@@ -38,7 +44,7 @@ impl RecordLayout {
         Self::default()
     }
 
-    /// Takes the column `name` from the one headed `header`.
+    /// Takes the column `name` from the one headed `header`. A header such as `session+group` joins columns.
     pub fn column(mut self, name: &str, header: &str) -> Result<Self> {
         let place =
             COLUMNS.iter().position(|known| known.eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
@@ -62,17 +68,51 @@ impl RecordLayout {
             return Err(Error::input("`codes` needs three different codes: rock's, paper's and scissors'")
                 .about("codes"));
         }
-        Ok(Self { codes: Some([rock, paper, scissors].map(String::from)), ..self })
+        Self { codes: Some([rock, paper, scissors].map(String::from)), ..self }.checked()
+    }
+
+    /// Adds a code that stands for a missed move.
+    pub fn missed(mut self, code: &str) -> Result<Self> {
+        self.missed.push(code.trim().into());
+        self.checked()
+    }
+
+    fn checked(self) -> Result<Self> {
+        let is_move = |code: &&String| self.codes.iter().flatten().any(|known| is_same(known, code));
+        let Some(code) = self.missed.iter().find(is_move) else { return Ok(self) };
+        let message = format!("{} is both one of the `codes` and `missed`", excerpt(code));
+        Err(Error::input(message).about("codes").about("missed"))
+    }
+
+    /// Keeps only the rows that have `value` under `header`. Another value for the same header keeps those rows too.
+    pub fn only(mut self, header: &str, value: &str) -> Self {
+        let (header, value) = (header.trim(), value.trim().to_owned());
+        match self.filters.iter_mut().find(|filter| filter.0.eq_ignore_ascii_case(header)) {
+            Some(filter) => filter.1.push(value),
+            None => self.filters.push((header.into(), vec![value])),
+        }
+        self
+    }
+
+    /// Sorts the moves into groups by what their rows have under `header`.
+    pub fn by(self, header: &str) -> Self {
+        Self { by: Some(header.trim().into()), ..self }
+    }
+
+    /// Says that `their` is the move of a second player, who has no rows. The column `opponent` may name that player.
+    pub fn both(self) -> Self {
+        Self { has_both: true, ..self }
     }
 
     /// The header of the column at this place in `COLUMNS`, unless another column has been given it.
     pub(super) fn header(&self, place: usize) -> Option<&str> {
         let is_taken = self.headers.iter().flatten().any(|given| given.eq_ignore_ascii_case(COLUMNS[place]));
-        self.headers[place].as_deref().or((!is_taken).then_some(COLUMNS[place]))
+        let is_wanted = place != OPPONENT || self.has_both;
+        self.headers[place].as_deref().or((is_wanted && !is_taken).then_some(COLUMNS[place]))
     }
 
-    pub(super) fn is_given(&self, place: usize) -> bool {
-        self.headers[place].is_some()
+    pub(super) fn is_needed(&self, place: usize) -> bool {
+        self.headers[place].is_some() || place == MOVE || place == THEIR && self.has_both
     }
 
     /// Two lines of moves, with each code replaced by its letter. Nothing unless there are codes, and two lines.
@@ -96,6 +136,9 @@ impl RecordLayout {
 
     /// Nothing for a missed move.
     pub(super) fn read_move(&self, cell: &str) -> Result<Option<Move>> {
+        if self.missed.iter().any(|code| is_same(code, cell)) {
+            return Ok(None);
+        }
         let found = match &self.codes {
             Some(codes) => codes.iter().position(|code| is_same(code, cell)).map(Move::wrapping),
             None => cell.parse().ok(),
@@ -112,10 +155,13 @@ impl RecordLayout {
             }
         };
         Err(Error::input(format!(
-            "the move `{}` {advice}. A missed move is an empty cell, none or NA",
+            "the move `{}` {advice}. A missed move is an empty cell, none, NA or a code that you give with \
+             `missed`. If the row is from another kind of game, leave it out with `where` COLUMN=VALUE",
             excerpt(cell)
         ))
-        .about("codes"))
+        .about("codes")
+        .about("missed")
+        .about("where"))
     }
 }
 
@@ -127,7 +173,7 @@ pub fn whole_number(cell: &str) -> Option<i64> {
     (number.fract() == 0.0 && !is_grouped).then_some(number as i64)
 }
 
-fn is_same(code: &str, cell: &str) -> bool {
+pub fn is_same(code: &str, cell: &str) -> bool {
     code == cell
         || code.to_lowercase() == cell.to_lowercase()
         || whole_number(code).is_some_and(|code| Some(code) == whole_number(cell))

@@ -1,18 +1,23 @@
-//! From files to records, in whichever of the three forms each is.
+//! From files, folders and zips to records, in whichever form each file is.
 
-use std::collections::HashSet;
-use std::path::Path;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::{Path, PathBuf};
 
+use super::json_rows::JsonTable;
 use super::layout::RecordLayout;
 use super::record::Record;
 use super::replay;
+use super::sheet::Reading;
 use super::table::{self, CsvTable};
 use super::two_lines::Game;
 use crate::error::{Error, Result};
+use crate::files::{FileKind, name_of, real_path, stem_of};
 use crate::settings::Settings;
-use crate::{limits, text};
+use crate::text::{counted, printable};
+use crate::{archive, limits, text};
 
-/// A record for each player in each game. A file is a table, the judge's two lines, or a Kaggle replay.
+/// A record for each player in each game. A file is a table in CSV or JSON, the judge's two lines, or a Kaggle replay.
+/// A folder or a zip stands for all such files in it.
 ///
 /// `settings` hears of what may have been misread, such as a column of players under another header.
 ///
@@ -28,62 +33,161 @@ pub fn read_records(
     layout: &RecordLayout,
     settings: &Settings,
 ) -> Result<Vec<Record>> {
-    let (mut all, mut seen_files, mut seen) = (Vec::new(), HashSet::new(), HashSet::new());
-    for file in files {
-        let file = file.as_ref();
-        if !seen_files.insert(file.canonicalize().unwrap_or(file.into())) {
-            return Err(Error::input(format!(
-                "{} is given twice, which would count its games twice",
-                file.display()
-            )));
-        }
-        let bytes = text::read_file(file, limits::GAME_BYTES)?;
-        let stem = file.file_stem().unwrap_or_default().to_string_lossy();
-        let (mut records, warnings) =
-            parse(&bytes, layout, &stem).map_err(|error| error.at(file.display()))?;
-        let name = text::printable(&file.file_name().unwrap_or_default().to_string_lossy());
-        warnings.iter().for_each(|warning| settings.warn(&format!("{name}: {warning}")));
-        // Each file may number its games from 1.
-        if records.iter().any(|record| seen.contains(&record.game)) {
-            records.iter_mut().for_each(|record| record.game = format!("{}:{}", file.display(), record.game));
-        }
-        seen.extend(records.iter().map(|record| record.game.clone()));
-        all.extend(records);
+    let mut reader =
+        RecordReader { layout, settings, files: Vec::new(), seen: HashSet::new(), warnings: BTreeMap::new() };
+    for given in files {
+        reader.add_given(given.as_ref())?;
     }
-    Ok(all)
+    reader.finish()
 }
 
-/// The records, and any warnings.
-pub(super) fn parse(
-    bytes: &[u8],
-    layout: &RecordLayout,
-    unnamed_game: &str,
-) -> Result<(Vec<Record>, Vec<String>)> {
+struct RecordReader<'a> {
+    layout: &'a RecordLayout,
+    settings: &'a Settings,
+    files: Vec<(PathBuf, Reading)>,
+    seen: HashSet<PathBuf>,
+    /// Each with the files that it is about, since a folder's files tend to share their faults.
+    warnings: BTreeMap<String, Vec<String>>,
+}
+
+impl RecordReader<'_> {
+    fn add_given(&mut self, given: &Path) -> Result<()> {
+        let read = |file: &Path| text::read_file(file, limits::GAME_BYTES);
+        let is_hidden =
+            |name: &std::ffi::OsStr| name.as_encoded_bytes().starts_with(b".") || name == "__MACOSX";
+        let (before, mut skipped) = (self.files.len(), Vec::new());
+        if given.is_dir() {
+            let entries = walkdir::WalkDir::new(given).min_depth(1).follow_links(true).sort_by_file_name();
+            for entry in entries.into_iter().filter_entry(|entry| !is_hidden(entry.file_name())) {
+                let entry = entry.map_err(|cause| Error::file("read", given, cause))?;
+                if entry.file_type().is_file() {
+                    skipped.extend(self.add_found(entry.path(), || read(entry.path()))?);
+                }
+            }
+        } else if archive::is_zip(given) && given.is_file() {
+            for (name, bytes) in
+                archive::read_whole(given)?.into_iter().filter(|file| !file.0.iter().any(is_hidden))
+            {
+                skipped.extend(self.add_found(&given.join(name), || Ok(bytes))?);
+            }
+        } else {
+            return self.add(given, &read(given)?)?.map_err(|error| error.at(given.display()));
+        }
+        if self.files.len() == before {
+            let first = skipped.iter().find(|(file, _)| may_hold_games(file));
+            let empty = || Error::input(format!("{} holds no recorded games", given.display()));
+            return Err(first.map_or_else(empty, |(file, error)| error.clone().at(file.display())));
+        }
+        for (file, error) in skipped {
+            let reason = error.naming_settings(|setting| format!("--{setting}"));
+            self.warnings.entry(format!("left out, since {reason}")).or_default().push(name_of(&file));
+        }
+        Ok(())
+    }
+
+    /// For a file in a folder or a zip, which may be about something else. Then it gives the file and the reason.
+    fn add_found(
+        &mut self,
+        file: &Path,
+        read: impl FnOnce() -> Result<Vec<u8>>,
+    ) -> Result<Option<(PathBuf, Error)>> {
+        let added = match may_hold_games(file) {
+            true => self.add(file, &read()?)?,
+            false => Err(Error::input("the name is not that of a CSV, TSV, JSON or text file")),
+        };
+        Ok(added.err().map(|error| (file.into(), error)))
+    }
+
+    /// The inner error is that of [`parse`].
+    fn add(&mut self, file: &Path, bytes: &[u8]) -> Result<Result<()>> {
+        self.settings.cancel.check()?;
+        if !self.seen.insert(real_path(file)) {
+            let file = file.display();
+            return Err(Error::input(format!("{file} is given twice, which would count its games twice")));
+        }
+        let parsed = parse(bytes, self.layout, &stem_of(file)).map_err(|error| error.at(file.display()))?;
+        Ok(parsed.map(|mut reading| {
+            for warning in reading.warnings.drain(..) {
+                self.warnings.entry(warning).or_default().push(name_of(file));
+            }
+            self.files.push((file.into(), reading));
+        }))
+    }
+
+    fn finish(self) -> Result<Vec<Record>> {
+        const NAMED: usize = 3;
+        for (warning, files) in &self.warnings {
+            let mut names = files[..files.len().min(NAMED)].to_vec();
+            names.extend((files.len() > NAMED).then(|| counted((files.len() - NAMED) as u64, "other file")));
+            self.settings.warn(&printable(&format!("{}: {warning}", text::listed(&names))));
+        }
+        if self.files.iter().all(|file| file.1.records.is_empty())
+            && let Some((file, Reading { unmatched: Some(error), .. })) = self.files.first()
+        {
+            return Err(error.clone().at(file.display()));
+        }
+        // Each file may number its games from 1. Then all those files lend their names, so that their order does not matter.
+        let mut uses = HashMap::<String, usize>::new();
+        for game in self.files.iter().flat_map(|file| file.1.records.chunk_by(|a, b| a.game == b.game)) {
+            *uses.entry(game[0].game.clone()).or_default() += 1;
+        }
+        let mut all = Vec::new();
+        for (file, Reading { mut records, .. }) in self.files {
+            if records.iter().any(|record| uses[&record.game] > 1) {
+                records
+                    .iter_mut()
+                    .for_each(|record| record.game = format!("{}:{}", file.display(), record.game));
+            }
+            all.extend(records);
+        }
+        Ok(all)
+    }
+}
+
+fn may_hold_games(file: &Path) -> bool {
+    matches!(FileKind::of(file), FileKind::Table | FileKind::Text)
+}
+
+/// The outer error is a mistake in a table of moves. The inner one says that the file may hold something else.
+pub(super) fn parse(bytes: &[u8], layout: &RecordLayout, unnamed_game: &str) -> Result<Result<Reading>> {
     const PACKED: [&[u8]; 3] = [b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b"];
     if PACKED.iter().any(|mark| bytes.starts_with(mark)) {
-        return Err(Error::input("it is a workbook or an archive; save the sheet as CSV, or unpack it"));
+        return Ok(Err(Error::input("it is a workbook or an archive; save the sheet as CSV, or unpack it")));
     }
     let text = text::decode(bytes);
     text::check_no_nul(&text)?;
-    let (records, warnings) = if text.trim_start().starts_with('{') || is_json_list(&text) {
-        (replay::records(&text, unnamed_game)?, Vec::new())
-    } else if let Some(table) = CsvTable::find(&text, layout) {
-        table.records(layout, unnamed_game)?
-    } else if let Some(letters) = layout.in_letters(&text) {
-        (both_sides(&Game::parse(letters?.as_bytes())?, unnamed_game), Vec::new())
+    let is_json = text.trim_start().starts_with('{') || is_json_list(&text);
+    let reading = if let Some(table) = JsonTable::find(&text, layout)? {
+        let reading = table.read(layout, unnamed_game);
+        if table.has_moves(layout) { Ok(reading?) } else { reading }
+    } else if let Some(table) = CsvTable::find(&text, layout).filter(|_| !is_json) {
+        Ok(table.read(layout, unnamed_game)?)
     } else {
-        match Game::parse(bytes) {
-            Ok(game) => (both_sides(&game, unnamed_game), Vec::new()),
-            Err(_) if table::looks_like_one(&text) || text.trim().lines().nth(3).is_some() => {
-                return Err(CsvTable::missing_column(&text, layout));
-            }
-            Err(error) => return Err(error),
+        let records = match is_json {
+            true => replay::records(&text, unnamed_game),
+            false => two_lines(bytes, &text, layout).map(|game| both_sides(&game, unnamed_game)),
+        };
+        if records.is_ok() && (layout.by.is_some() || !layout.filters.is_empty()) {
+            return Err(Error::input("it has no columns for `by` or `where` to use")
+                .about("by")
+                .about("where"));
         }
+        records.map(|records| Reading { records, ..Reading::default() })
     };
-    if records.iter().all(|record| record.rounds() == 0) {
-        return Err(Error::input("it holds no moves"));
+    let has_moves = |reading: &Reading| reading.records.iter().any(|record| record.rounds() > 0);
+    Ok(reading.and_then(|reading| match has_moves(&reading) || reading.unmatched.is_some() {
+        true => Ok(reading),
+        false => Err(Error::input("it holds no moves")),
+    }))
+}
+
+fn two_lines(bytes: &[u8], text: &str, layout: &RecordLayout) -> Result<Game> {
+    if let Some(letters) = layout.in_letters(text) {
+        return Game::parse(letters?.as_bytes());
     }
-    Ok((records, warnings))
+    let is_table = || table::looks_like_one(text) || text.trim().lines().nth(3).is_some();
+    Game::parse(bytes)
+        .map_err(|error| if is_table() { CsvTable::missing_column(text, layout) } else { error })
 }
 
 fn is_json_list(text: &str) -> bool {
@@ -98,5 +202,5 @@ fn both_sides(game: &Game, name: &str) -> Vec<Record> {
 /// For the fuzzer: whatever a file holds is either refused or read.
 #[cfg(fuzzing)]
 pub fn fuzz_records(bytes: &[u8]) -> Option<Vec<Record>> {
-    parse(bytes, &RecordLayout::new(), "game").ok().map(|(records, _)| records)
+    parse(bytes, &RecordLayout::new(), "game").flatten().ok().map(|reading| reading.records)
 }

@@ -1,5 +1,7 @@
 //! One player's side of a recorded game.
 
+use std::sync::Arc;
+
 use crate::game::{Move, Round};
 
 /// One player's moves in one game, with the opponent's where they are known.
@@ -16,10 +18,12 @@ pub struct Record {
     pub(crate) player: String,
     /// In order of their rounds, none of which comes twice.
     pub(crate) throws: Vec<Throw>,
+    /// The group of each throw, if the table was read by a column of groups.
+    pub(crate) groups: Vec<Arc<str>>,
 }
 
 /// One round. A move is `None` if it was missed, or not recorded.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Throw {
     pub round: u32,
     pub own: Option<Move>,
@@ -43,7 +47,7 @@ impl Throw {
 impl Record {
     /// The record of whoever threw the `own` moves of `rounds`.
     pub fn new(game: &str, player: &str, rounds: &[Round]) -> Self {
-        Self { game: game.into(), player: player.into(), throws: Throw::all(rounds) }
+        Self { game: game.into(), player: player.into(), throws: Throw::all(rounds), groups: Vec::new() }
     }
 
     /// The game's name.

@@ -42,7 +42,7 @@ pub fn records(text: &str, game: &str) -> Result<Vec<Record>> {
     if names[0] == names[1] {
         names[1] += "#2";
     }
-    let mut records = names.map(|player| Record { game: game.into(), player, throws: Vec::new() });
+    let mut records = names.map(|player| Record::new(game, &player, &[]));
     // Step 0 is the state before anyone has moved.
     for (round, step) in (0..).zip(&episode.steps).skip(1) {
         let moves = [read_action(&step[0], round)?, read_action(&step[1], round)?];

@@ -1,56 +1,120 @@
 //! From the rows of a table to a record for each player in each game.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
 
 use csv::StringRecord;
 
-use super::layout::{COLUMNS, GAME, MOVE, PLAYER, ROUND, RecordLayout, THEIR, trimmed, whole_number};
+use super::header::Header;
+use super::layout::{COLUMNS, GAME, MOVE, OPPONENT, PLAYER, ROUND, RecordLayout, THEIR, whole_number};
+use super::pairing::{FilteredRows, pair_up};
 use super::record::{Record, Throw};
+use super::warnings;
 use crate::error::{Error, Result};
 use crate::sort::Sort;
-use crate::text::excerpt;
+use crate::text::{excerpt, listed};
+
+/// When a filter keeps no row, the error lists this many of the values that its column has.
+const VALUES_LISTED: usize = 12;
+
+/// What one file holds.
+#[derive(Default)]
+pub struct Reading {
+    pub records: Vec<Record>,
+    pub warnings: Vec<String>,
+    /// If the filters kept no row, the error to give unless another file has some.
+    pub unmatched: Option<Error>,
+}
 
 /// The rows read so far.
 pub struct Sheet<'a> {
     layout: &'a RecordLayout,
-    places: [Option<usize>; 5],
+    header: Header<'a>,
     unnamed_game: &'a str,
+    /// What the numbers in `lines` count: a `line` or a `row`.
+    unit: &'static str,
     records: Vec<Record>,
     /// Places in `records`, by game and then by player.
     numbers: HashMap<String, HashMap<String, usize>>,
     /// The line of each throw of each record.
     lines: Vec<Vec<u32>>,
+    groups: HashSet<Arc<str>>,
+    filtered: FilteredRows,
+    /// For each filter, some of the values that were seen in its column.
+    seen: Vec<BTreeSet<String>>,
 }
 
 impl<'a> Sheet<'a> {
-    /// `places` says where each of `COLUMNS` stands, if it does.
-    pub fn new(layout: &'a RecordLayout, places: [Option<usize>; 5], unnamed_game: &'a str) -> Self {
-        Self { layout, places, unnamed_game, records: Vec::new(), numbers: HashMap::new(), lines: Vec::new() }
+    pub fn new(
+        titles: &[&str],
+        layout: &'a RecordLayout,
+        unnamed_game: &'a str,
+        unit: &'static str,
+    ) -> Result<Self> {
+        Ok(Self {
+            layout,
+            header: Header::new(titles, layout)?,
+            unnamed_game,
+            unit,
+            records: Vec::new(),
+            numbers: HashMap::new(),
+            lines: Vec::new(),
+            groups: HashSet::new(),
+            filtered: FilteredRows::default(),
+            seen: vec![BTreeSet::new(); layout.filters.len()],
+        })
     }
 
     pub fn add(&mut self, row: &StringRecord, line: usize) -> Result<()> {
-        let cells = self.places.map(|place| place.map(|place| trimmed(row.get(place).unwrap_or(""))));
-        if let Some(column) = [GAME, ROUND, PLAYER].into_iter().find(|&column| cells[column] == Some("")) {
+        self.add_row(row, line as u32).map_err(|error| error.at(format_args!("{} {line}", self.unit)))
+    }
+
+    fn add_row(&mut self, row: &StringRecord, line: u32) -> Result<()> {
+        let cells = self.header.columns.each_ref().map(|column| column.cell(row));
+        let cells = cells.each_ref().map(|cell| cell.as_deref());
+        let game = cells[GAME].unwrap_or(self.unnamed_game);
+        let round = cells[ROUND].map(round_number).transpose();
+        let own = self.layout.read_move(cells[MOVE].unwrap_or(""));
+        let failed_filters = self.header.failed_filters(row);
+        if failed_filters > 0 {
+            for ((column, _), seen) in self.header.filters.iter().zip(&mut self.seen) {
+                seen.extend(
+                    column.cell(row).filter(|_| seen.len() < VALUES_LISTED).map(|cell| excerpt(&cell)),
+                );
+            }
+            if let (Some(player), None, Ok(round), Ok(own)) = (cells[PLAYER], cells[THEIR], round, own) {
+                self.filtered.add(game, round, player, failed_filters, own);
+            }
+            return Ok(());
+        }
+        if let Some(column) =
+            [GAME, ROUND, PLAYER, OPPONENT].into_iter().find(|&column| cells[column] == Some(""))
+        {
             return Err(Error::input(format!(
                 "its {} is empty; fill it in, or remove the row",
                 COLUMNS[column]
             )));
         }
-        let own = self.layout.read_move(cells[MOVE].unwrap_or(""))?;
-        let theirs = self.layout.read_move(cells[THEIR].unwrap_or(""))?;
-        let number =
-            self.number_of(cells[GAME].unwrap_or(self.unnamed_game), cells[PLAYER].unwrap_or("player"));
-        let round = match cells[ROUND] {
-            None => self.records[number].throws.len() as u32 + 1,
-            Some(cell) => whole_number(cell).and_then(|round| round.try_into().ok()).ok_or_else(|| {
-                Error::input(format!(
-                    "the round `{}` is not a plain whole number, such as 7 or 1000",
-                    excerpt(cell)
-                ))
-            })?,
-        };
-        self.records[number].throws.push(Throw { round, own, theirs });
-        self.lines[number].push(line as u32);
+        let (own, theirs, round) = (own?, self.layout.read_move(cells[THEIR].unwrap_or(""))?, round?);
+        let group = self.header.group.cell(row).map(|name| {
+            let known = self.groups.get(&*name).cloned().unwrap_or_else(|| name.into());
+            self.groups.insert(known.clone());
+            known
+        });
+        let player = cells[PLAYER].unwrap_or(if self.layout.has_both { "player 1" } else { "player" });
+        let opponent = self.layout.has_both.then(|| match (cells[OPPONENT], cells[PLAYER]) {
+            (Some(name), _) => name.into(),
+            (None, Some(name)) => format!("opponent of {name}"),
+            (None, None) => "player 2".to_owned(),
+        });
+        let other_side = opponent.as_deref().map(|name| (name, theirs, own));
+        for (name, own, theirs) in [(player, own, theirs)].into_iter().chain(other_side) {
+            let number = self.number_of(game, name);
+            let record = &mut self.records[number];
+            record.throws.push(Throw { round: round.unwrap_or(record.throws.len() as u32 + 1), own, theirs });
+            record.groups.extend(group.clone());
+            self.lines[number].push(line);
+        }
         Ok(())
     }
 
@@ -59,37 +123,53 @@ impl<'a> Sheet<'a> {
             return number;
         }
         self.numbers.entry(game.into()).or_default().insert(player.into(), self.records.len());
-        self.records.push(Record { game: game.into(), player: player.into(), throws: Vec::new() });
+        self.records.push(Record::new(game, player, &[]));
         self.lines.push(Vec::new());
         self.records.len() - 1
     }
 
-    pub fn finish(mut self) -> Result<Vec<Record>> {
-        for (record, lines) in self.records.iter_mut().zip(&self.lines) {
-            sort_rounds(record, lines)?;
+    pub fn finish(mut self) -> Result<Reading> {
+        if self.records.is_empty() && self.seen.iter().any(|values| !values.is_empty()) {
+            return Ok(Reading { unmatched: Some(self.nothing_kept()), ..Reading::default() });
         }
-        if self.places[THEIR].is_none() {
-            let mut games = Vec::from_iter(
-                self.numbers.values().map(|players| Vec::from_iter(players.values().copied())),
-            );
-            games.order_by_key(|players| players.iter().min().copied());
-            games.iter().try_for_each(|players| pair_up(&mut self.records, players))?;
+        for (record, lines) in self.records.iter_mut().zip(&self.lines) {
+            sort_rounds(record, lines, self.unit)?;
         }
         // So that the order of the rows changes nothing.
         self.records.order_by_key(|record| [&record.game, &record.player].map(|name| natural_order(name)));
-        Ok(self.records)
+        if !self.header.columns[THEIR].exists() {
+            let mut games = self.records.chunk_by_mut(|a, b| a.game == b.game);
+            games.try_for_each(|players| pair_up(players, &self.filtered))?;
+        }
+        let mut warnings = warnings::about_table(&self.records, &self.header);
+        warnings.extend(warnings::counted_twice(&self.records).filter(|_| self.layout.has_both));
+        Ok(Reading { records: self.records, warnings, unmatched: None })
+    }
+
+    fn nothing_kept(&self) -> Error {
+        let values = |((header, _), seen): (&(String, _), &BTreeSet<String>)| {
+            format!("Among the values of {} are {}", excerpt(header), listed(&Vec::from_iter(seen)))
+        };
+        let sentences = Vec::from_iter(self.layout.filters.iter().zip(&self.seen).map(values));
+        Error::input(format!("`where` keeps no row. {}", sentences.join(". "))).about("where")
     }
 }
 
-fn sort_rounds(record: &mut Record, lines: &[u32]) -> Result<()> {
+fn round_number(cell: &str) -> Result<u32> {
+    whole_number(cell).and_then(|round| round.try_into().ok()).ok_or_else(|| {
+        Error::input(format!("the round `{}` is not a plain whole number, such as 7 or 1000", excerpt(cell)))
+    })
+}
+
+fn sort_rounds(record: &mut Record, lines: &[u32], unit: &str) -> Result<()> {
     let mut order = Vec::from_iter(0..record.throws.len());
     order.order_by_key(|&index| record.throws[index].round);
     if let Some(twins) =
         order.windows(2).find(|pair| record.throws[pair[0]].round == record.throws[pair[1]].round)
     {
         return Err(Error::input(format!(
-            "lines {} and {} are both round {} for {} in game {}. If they are of different games or players, \
-             say which columns tell them apart, as in `columns` game=HEADER,player=HEADER",
+            "{unit}s {} and {} are both round {} for {} in game {}. If they are of different games or players, \
+             say which columns tell them apart, as in `columns` game=HEADER+HEADER,player=HEADER",
             lines[twins[0]],
             lines[twins[1]],
             record.throws[twins[0]].round,
@@ -98,41 +178,13 @@ fn sort_rounds(record: &mut Record, lines: &[u32]) -> Result<()> {
         ))
         .about("columns"));
     }
+    record.groups = order.iter().filter_map(|&index| record.groups.get(index).cloned()).collect();
     record.throws = order.into_iter().map(|index| record.throws[index]).collect();
     Ok(())
 }
 
-/// Takes each opponent's move from the other row of the same round.
-fn pair_up(records: &mut [Record], players: &[usize]) -> Result<()> {
-    let places = |&player: &usize| {
-        (0..).zip(&records[player].throws).map(move |(place, throw)| (throw.round, player, place))
-    };
-    let mut rows: Vec<(u32, usize, usize)> = players.iter().flat_map(places).collect();
-    rows.order_by(Ord::cmp);
-    for round in rows.chunk_by(|a, b| a.0 == b.0) {
-        match *round {
-            [_] => {}
-            [(_, first, i), (_, second, j)] => {
-                records[first].throws[i].theirs = records[second].throws[j].own;
-                records[second].throws[j].theirs = records[first].throws[i].own;
-            }
-            _ => {
-                return Err(Error::input(format!(
-                    "round {} of game {} has {} players, so who met whom is unknown. Say which column holds the game, \
-                     or the opponent's move, as in `columns` game=HEADER or their=HEADER",
-                    round[0].0,
-                    excerpt(&records[round[0].1].game),
-                    round.len()
-                ))
-                .about("columns"));
-            }
-        }
-    }
-    Ok(())
-}
-
 /// A key by which `game-2` comes before `game-10`.
-fn natural_order(name: &str) -> (String, usize, String) {
+pub fn natural_order(name: &str) -> (String, usize, String) {
     let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
     (stem.into(), name.len(), name.into())
 }

@@ -2,13 +2,11 @@
 
 use csv::StringRecord;
 
-use super::layout::{COLUMNS, MOVE, RecordLayout, THEIR, trimmed};
-use super::record::Record;
-use super::sheet::Sheet;
-use super::warnings;
+use super::header::{is_headed, no_column};
+use super::layout::{COLUMNS, MOVE, OPPONENT, RecordLayout, THEIR, trimmed};
+use super::sheet::{Reading, Sheet};
 use crate::error::{Error, Result};
 use crate::sort::Sort;
-use crate::text::{excerpt, listed};
 
 const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
 /// Titles and notes may stand above the header.
@@ -28,10 +26,6 @@ fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
         .has_headers(false)
         .flexible(true)
         .from_reader(text.as_bytes())
-}
-
-fn is_headed(cell: &str, header: &str) -> bool {
-    trimmed(cell).eq_ignore_ascii_case(header)
 }
 
 /// Each of the first lines, split by each delimiter.
@@ -61,7 +55,7 @@ pub fn looks_like_one(text: &str) -> bool {
     let names_a_column = |cell: &str| COLUMNS[..THEIR].iter().any(|name| cell.to_lowercase().contains(name));
     let is_header = |table: CsvTable| {
         table.header.iter().filter(|cell| names_a_column(cell)).count() >= 2
-            || table.header.iter().any(|cell| COLUMNS.iter().any(|name| is_headed(cell, name)))
+            || table.header.iter().any(|cell| COLUMNS[..OPPONENT].iter().any(|name| is_headed(cell, name)))
     };
     let start = &text[..text.floor_char_boundary(1 << 16)];
     possible_headers(start).any(is_header)
@@ -78,27 +72,7 @@ impl<'a> CsvTable<'a> {
     /// For a file in which `find` has found nothing.
     pub fn missing_column(text: &str, layout: &RecordLayout) -> Error {
         let widest = possible_headers(text).min_by_key(|table| std::cmp::Reverse(table.header.len()));
-        no_column(MOVE, layout, &widest.map(|table| table.header).unwrap_or_default())
-    }
-
-    /// Where each of `COLUMNS` stands, if it does.
-    fn places(&self, layout: &RecordLayout) -> Result<[Option<usize>; 5]> {
-        let mut places = [None; 5];
-        for (column, place) in places.iter_mut().enumerate() {
-            let Some(header) = layout.header(column) else { continue };
-            let mut found = (0..self.header.len()).filter(|&index| is_headed(&self.header[index], header));
-            *place = found.next();
-            if found.next().is_some() {
-                return Err(Error::input(format!(
-                    "two columns are headed `{}`; rename one",
-                    excerpt(header)
-                )));
-            }
-            if place.is_none() && layout.is_given(column) {
-                return Err(no_column(column, layout, &self.header));
-            }
-        }
-        Ok(places)
+        no_column(MOVE, layout, &Vec::from_iter(widest.iter().flat_map(|table| &table.header)))
     }
 
     /// R's `write.table` starts each row with its name, and gives that column no header.
@@ -110,11 +84,11 @@ impl<'a> CsvTable<'a> {
         longer.next() == Some(true) && longer.all(|is_longer| is_longer)
     }
 
-    /// The records, and any warnings. `unnamed_game` is for a table with no column of games.
-    pub fn records(&self, layout: &RecordLayout, unnamed_game: &str) -> Result<(Vec<Record>, Vec<String>)> {
+    /// `unnamed_game` is for a table with no column of games.
+    pub fn read(&self, layout: &RecordLayout, unnamed_game: &str) -> Result<Reading> {
         let shift = usize::from(self.has_row_names());
-        let places = self.places(layout)?.map(|place| place.map(|place| place + shift));
-        let mut sheet = Sheet::new(layout, places, unnamed_game);
+        let titles = Vec::from_iter(std::iter::repeat_n("", shift).chain(&self.header));
+        let mut sheet = Sheet::new(&titles, layout, unnamed_game, "line")?;
         let (mut rows, mut row) = (reader(self.text, self.delimiter), StringRecord::new());
         let mut last_line = self.lines_above + 1;
         while rows.read_record(&mut row).map_err(|cause| Error::input(cause.to_string()))? {
@@ -144,27 +118,8 @@ impl<'a> CsvTable<'a> {
             for _ in (0..blank_lines).filter(|_| self.header.len() == 1) {
                 sheet.add(&StringRecord::new(), line)?;
             }
-            sheet.add(&row, line).map_err(at_line)?;
+            sheet.add(&row, line)?;
         }
-        let records = sheet.finish()?;
-        let others = (shift..).zip(&self.header).filter(|(place, _)| !places.contains(&Some(*place)));
-        let unused = others.map(|(_, header)| excerpt(trimmed(header))).filter(|header| !header.is_empty());
-        let warnings = warnings::about_table(&records, places, &Vec::from_iter(unused));
-        Ok((records, warnings))
+        sheet.finish()
     }
-}
-
-fn no_column(column: usize, layout: &RecordLayout, header: &StringRecord) -> Error {
-    let (name, headers) = (
-        COLUMNS[column],
-        Vec::from_iter(header.iter().map(|cell| excerpt(trimmed(cell))).filter(|cell| !cell.is_empty())),
-    );
-    Error::input(format!(
-        "no column is headed `{}`, among {}. Say which is meant, as in `columns` {name}=HEADER. A row is one \
-         player's move in one round, with any of the columns {}",
-        excerpt(layout.header(column).unwrap_or(name)),
-        listed(&headers),
-        listed(&COLUMNS)
-    ))
-    .about("columns")
 }

@@ -1,28 +1,31 @@
 //! Signs that a table which reads without error may not have been read as it was meant.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
+use super::header::Header;
 use super::layout::{COLUMNS, GAME, PLAYER, ROUND, THEIR, whole_number};
 use super::record::Record;
 use crate::text::{counted, excerpt, listed};
 
-/// `places` says where each of `COLUMNS` stands, and `unused` has the other headers. `records` are sorted by game.
-pub fn about_table(records: &[Record], places: [Option<usize>; 5], unused: &[String]) -> Vec<String> {
+/// `records` are sorted by game.
+pub fn about_table(records: &[Record], header: &Header) -> Vec<String> {
+    let has = |column: usize| header.columns[column].exists();
     let pairs = || {
         let games = records.chunk_by(|a, b| a.game == b.game);
         games.filter_map(|players| <&[Record; 2]>::try_from(players).ok())
     };
     let warnings = [
-        missing_columns(records, places, unused),
+        missing_columns(records, header),
         alike_names(records.iter().map(|record| ("", record.game.as_str())), "games"),
         alike_names(records.iter().map(|record| (record.game.as_str(), record.player.as_str())), "players"),
-        pairs().filter(|_| places[ROUND].is_none() && places[THEIR].is_none()).find_map(unequal_lengths),
-        pairs().filter(|_| places[THEIR].is_some()).find_map(contradiction),
+        pairs().filter(|_| !has(ROUND) && !has(THEIR)).find_map(unequal_lengths),
+        pairs().filter(|_| has(THEIR)).find_map(contradiction),
     ];
     warnings.into_iter().flatten().collect()
 }
 
-fn missing_columns(records: &[Record], places: [Option<usize>; 5], unused: &[String]) -> Option<String> {
+fn missing_columns(records: &[Record], header: &Header) -> Option<String> {
+    let (has, unused) = (|column: usize| header.columns[column].exists(), header.unused.as_slice());
     let is_alone = |record: &&Record| record.throws.iter().all(|throw| throw.theirs.is_none());
     let alone = records.iter().filter(is_alone).count() as u64;
     let no_opponent = format!(
@@ -31,14 +34,13 @@ fn missing_columns(records: &[Record], places: [Option<usize>; 5], unused: &[Str
     );
     let assumptions =
         [(GAME, "it is all one game"), (ROUND, "the rows are in order"), (PLAYER, "a game has one player")];
-    let mut missing = Vec::from_iter(
-        assumptions.into_iter().filter(|&(column, _)| places[column].is_none() && !unused.is_empty()),
-    );
+    let mut missing =
+        Vec::from_iter(assumptions.into_iter().filter(|&(column, _)| !has(column) && !unused.is_empty()));
     missing.extend((alone > 0).then_some((THEIR, no_opponent.as_str())));
     let [(first, _), ..] = missing[..] else { return None };
-    let sentences = missing.iter().map(|&(column, assumed)| match places[column] {
-        None => format!("with no column `{}`, {assumed}", COLUMNS[column]),
-        Some(_) => assumed.into(),
+    let sentences = missing.iter().map(|&(column, assumed)| match has(column) {
+        false => format!("with no column `{}`, {assumed}", COLUMNS[column]),
+        true => assumed.into(),
     });
     let remedy = match unused {
         [] => String::new(),
@@ -88,5 +90,19 @@ fn contradiction([first, second]: &[Record; 2]) -> Option<String> {
         "in round {} of game {}, the column `their` contradicts the other player's row; the column is used",
         differing.round,
         excerpt(&first.game)
+    ))
+}
+
+/// For a table that was said to have both players in one row: do the second players have rows of their own after all?
+pub fn counted_twice(records: &[Record]) -> Option<String> {
+    /// Shorter games may be alike by chance.
+    const ENOUGH_ROUNDS: usize = 10;
+    let mut seen = HashSet::new();
+    let is_varied = |record: &&Record| record.throws.iter().any(|throw| throw.own != throw.theirs);
+    let mut long = records.iter().filter(|record| record.throws.len() >= ENOUGH_ROUNDS).filter(is_varied);
+    let twin = long.find(|record| !seen.insert((&record.game, &record.throws)))?;
+    Some(format!(
+        "in game {}, each player seems to have rows of their own, so --both counts them twice; leave it out",
+        excerpt(&twin.game)
     ))
 }
