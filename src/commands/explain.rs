@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::games::{GameExplanation, GameTables, explain_games};
+use super::games::{GameExplanation, GroupExplanation, explain_groups, explain_people};
 use super::phase::{Phase, scores_by_phase};
-use super::{Command, Entrant, Format, Output, output, strategy_file};
+use super::{Command, Entrant, Format, GameTables, Output, output, strategy_file};
 use crate::conditions::Conditions;
 use crate::engine::ForfeitSummary;
 use crate::error::{Error, Result};
@@ -16,7 +16,7 @@ use crate::game::Round;
 use crate::left_out::LeftOut;
 use crate::limits;
 use crate::players::Player;
-use crate::records::{Account, Examiner, Forecasts, Throw};
+use crate::records::{Account, Examiner, Forecasts, Pattern, Person, Throw};
 use crate::schedule::plan::{Plan, Subjects};
 use crate::schedule::preflight;
 use crate::schedule::runner::Runner;
@@ -51,9 +51,12 @@ pub struct Explain {
     /// Matches for each opponent
     #[cfg_attr(feature = "cli", arg(long, value_name = "M", default_value_t = Self::default().matches, value_parser = crate::values::count))]
     pub matches: u64,
-    /// Explain each player in these recorded games: tables, two lines of moves, or Kaggle replays
+    /// Explain each player in these recorded games: tables, two lines of moves or Kaggle replays, or folders or zips of them
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["player", "against", "matches", "rounds", "noise", "rules"]))]
     pub games: Vec<PathBuf>,
+    /// With --games: give this pattern's table for everyone, such as `outcome` for win-stay and lose-shift
+    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
+    pub pattern: Option<String>,
     /// Write the pattern as a strategy file
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     pub export: Option<PathBuf>,
@@ -70,6 +73,7 @@ impl Default for Explain {
             against: Vec::new(),
             matches: 10,
             games: Vec::new(),
+            pattern: None,
             export: None,
             tables: GameTables::default(),
         }
@@ -126,11 +130,14 @@ pub struct OpponentScore {
 
 /// What the `explain` command finds, about either a player or recorded games.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub enum Explained {
     /// For a `player`.
     Player(Box<Explanation>),
     /// For `games`.
     Games(Vec<GameExplanation>),
+    /// For `games`, with a `pattern` or a column to group them `by`.
+    Groups(Box<GroupExplanation>),
 }
 
 impl Command for Explain {
@@ -140,22 +147,34 @@ impl Command for Explain {
         let inputs = [Entrant::paths(self.against.iter().chain(&self.player)), self.games.clone()].concat();
         output.check(&inputs, self.export.as_ref())?;
         if self.player.is_some() {
-            if output.format == Format::Csv || self.tables.is_given() {
-                let message =
-                    "`format` csv, `columns` and `codes` are for recorded games; name those with `games`";
+            if output.format == Format::Csv || self.tables.is_given() || self.pattern.is_some() {
+                let message = "`format` csv, `pattern` and the options for tables, such as `columns`, are for recorded \
+                               games; name those with `games`";
                 return Err(Error::input(message)
                     .about("format")
+                    .about("pattern")
                     .about("columns")
-                    .about("codes")
                     .about("games"));
             }
             return Ok(Explained::Player(self.play(settings)?.into()));
         }
-        let records = self.tables.read(&self.games, settings)?;
-        if self.export.is_some() {
-            strategy_file::only_record(&records)?;
+        let pattern = self.pattern.as_deref().map(Pattern::named).transpose()?;
+        let is_grouped = pattern.is_some() || self.tables.by.is_some();
+        if is_grouped && self.export.is_some() {
+            let message = "`export` writes one player's own pattern, so it cannot go with `pattern` or `by`";
+            return Err(Error::input(message).about("export").about("pattern").about("by"));
         }
-        let found = explain_games(&records, settings)?;
+        let records = self.tables.read(&self.games, settings)?;
+        if is_grouped {
+            return Ok(Explained::Groups(
+                explain_groups(&records, pattern, self.tables.per, settings)?.into(),
+            ));
+        }
+        let people = Person::all(&records, self.tables.per);
+        if self.export.is_some() {
+            strategy_file::only_record(&people)?;
+        }
+        let found = explain_people(&people, settings)?;
         output::write_extra(&self.export, "the pattern", settings, || {
             strategy_file::recorded_pattern(&found)
         })?;

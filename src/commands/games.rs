@@ -6,61 +6,19 @@ use serde::{Deserialize, Serialize};
 
 use super::analyze;
 use super::phase::Phase;
-use super::{Command, Entrant, Output};
+use super::{Command, Entrant, GameTables, Output};
 use crate::conditions::VERSION;
 use crate::error::Result;
 use crate::limits;
 use crate::players::{Player, name_apart};
-use crate::records::{Account, Examiner, Fit, Forecasts, Record, RecordLayout, read_records};
+use crate::records::{
+    ALL, Account, Contrast, Examiner, Fit, Forecasts, GroupAccount, Pattern, Per, Person, Record, check_names,
+};
 use crate::schedule::preflight;
 use crate::settings::Settings;
 
-/// The options that say how to read tables of recorded games.
-#[derive(Debug, Clone, Default, Deserialize)]
-#[cfg_attr(feature = "cli", derive(clap::Args))]
-#[serde(default)]
-#[non_exhaustive]
-pub struct GameTables {
-    /// Other headers for game, round, player, move and their, as in move=choice,game=game_id
-    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME=HEADER", value_delimiter = ',', value_parser = column, help_heading = TABLES))]
-    pub columns: Vec<(String, String)>,
-    /// How rock, paper and scissors are written, if not by their names or first letters
-    #[cfg_attr(feature = "cli", arg(long, value_name = "R,P,S", value_parser = codes, allow_hyphen_values = true, help_heading = TABLES))]
-    pub codes: Option<[String; 3]>,
-}
-
-#[cfg(feature = "cli")]
-const TABLES: &str = "Tables of games";
-
-#[cfg(feature = "cli")]
-fn column(text: &str) -> std::result::Result<(String, String), String> {
-    let (name, header) = text.split_once('=').ok_or("expected NAME=HEADER, such as move=choice")?;
-    Ok((name.into(), header.into()))
-}
-
-#[cfg(feature = "cli")]
-fn codes(text: &str) -> std::result::Result<[String; 3], String> {
-    Vec::from_iter(text.split(',').map(String::from))
-        .try_into()
-        .map_err(|_| "expected three codes, such as 1,2,3".into())
-}
-
-impl GameTables {
-    pub(super) fn is_given(&self) -> bool {
-        !self.columns.is_empty() || self.codes.is_some()
-    }
-
-    pub(super) fn read(&self, files: &[PathBuf], settings: &Settings) -> Result<Vec<Record>> {
-        let mut layout = RecordLayout::new();
-        for (name, header) in &self.columns {
-            layout = layout.column(name, header)?;
-        }
-        if let Some(codes) = &self.codes {
-            layout = layout.codes(codes.each_ref().map(String::as_str))?;
-        }
-        read_records(files, &layout, settings)
-    }
-}
+/// Beyond this many groups, the pairs of them are too many to read.
+const MOST_CONTRASTED: usize = 30;
 
 /// The options of [`fit`].
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -68,7 +26,7 @@ impl GameTables {
 #[serde(default)]
 #[non_exhaustive]
 pub struct FitStrategies {
-    /// Recorded games: tables, two lines of moves, or Kaggle replays
+    /// Recorded games: tables, two lines of moves or Kaggle replays, or folders or zips of them
     #[cfg_attr(feature = "cli", arg(value_name = "FILE", required = true))]
     pub files: Vec<PathBuf>,
     /// The finite-state strategies that the players may follow
@@ -82,12 +40,12 @@ pub struct FitStrategies {
 }
 
 impl Command for FitStrategies {
-    type Result = Fit;
+    type Result = GroupedFit;
 
-    fn run(self, output: &Output, settings: &Settings) -> Result<Fit> {
+    fn run(self, output: &Output, settings: &Settings) -> Result<GroupedFit> {
         output.check(&[Entrant::paths(&self.candidates), self.files.clone()].concat(), None)?;
         let candidates = Entrant::players(&self.candidates, settings)?;
-        fit(&self.tables.read(&self.files, settings)?, candidates, settings)
+        fit_groups(&self.tables.read(&self.files, settings)?, candidates, self.tables.per, settings)
     }
 }
 
@@ -95,7 +53,7 @@ impl Command for FitStrategies {
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct GameExplanation {
-    /// The game's name.
+    /// The game's name, or `(all)` for a person with several games.
     pub game: String,
     /// The player's name.
     pub player: String,
@@ -125,23 +83,83 @@ pub struct GameExplanation {
 /// # Ok::<(), rps_lab::Error>(())
 /// ```
 pub fn explain_games(records: &[Record], settings: &Settings) -> Result<Vec<GameExplanation>> {
+    explain_people(&Person::all(records, Per::Game), settings)
+}
+
+pub(super) fn explain_people(people: &[Person], settings: &Settings) -> Result<Vec<GameExplanation>> {
     settings.validate(u64::MAX)?;
-    let progress = settings.progress(records.len() as u64);
-    settings.in_parallel(records, |record| {
+    let progress = settings.progress(people.iter().map(|person| person.records.len() as u64).sum());
+    settings.in_parallel(people, |person| {
         let mut examiner = Examiner::default();
-        examiner.add_game(&record.throws, &Forecasts::of(&record.throws, &settings.cancel)?);
-        progress.advance(1);
+        for record in &person.records {
+            examiner.add_game(&record.throws, &Forecasts::of(&record.throws, &settings.cancel)?);
+            progress.advance(1);
+        }
+        let total = |count: fn(&Record) -> u64| person.records.iter().copied().map(count).sum();
         Ok(GameExplanation {
-            game: record.game.clone(),
-            player: record.player.clone(),
-            rounds: record.rounds(),
-            missed: record.missed(),
-            absent: record.absent(),
-            phases: phases_of(record),
+            game: person.game().into(),
+            player: person.name().into(),
+            rounds: total(Record::rounds),
+            missed: total(Record::missed),
+            absent: total(Record::absent),
+            phases: if let [only] = person.records[..] { phases_of(only) } else { Vec::new() },
             account: examiner.account(),
             version: VERSION,
         })
     })
+}
+
+/// What [`explain_groups`] finds.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct GroupExplanation {
+    /// Each person's own account.
+    pub players: Vec<GameExplanation>,
+    /// Everyone together.
+    pub pooled: GroupAccount,
+    /// Each value of the column of groups. Without such a column, everyone is one group.
+    pub groups: Vec<GroupAccount>,
+    /// Each pair of groups, if there are at most 30 groups.
+    pub contrasts: Vec<Contrast>,
+    /// The release of rps-lab that made the result.
+    pub version: &'static str,
+}
+
+/// The table of a pattern for everyone, and for each group that [`RecordLayout::by`](crate::RecordLayout::by) made.
+///
+/// Without a `pattern`, each group gets the one that forecasts its moves best.
+///
+/// ```
+/// use rps_lab::{Move, Pattern, Per, Record, Round, Settings};
+///
+/// let always = |name, own: Move| Record::new("final", name, &[Round::new(own, Move::Rock); 30]);
+/// let records = [always("Ana", Move::Rock), always("Bo", Move::Paper)];
+/// let found = rps_lab::explain_groups(&records, Some(Pattern::named("bias")?), Per::Game, &Settings::new())?;
+/// assert_eq!(found.pooled.table[0].shares.map(|share| share.mean), [0.5, 0.5, 0.0]);
+/// # Ok::<(), rps_lab::Error>(())
+/// ```
+pub fn explain_groups(
+    records: &[Record],
+    pattern: Option<Pattern>,
+    per: Per,
+    settings: &Settings,
+) -> Result<GroupExplanation> {
+    check_names(records, per, settings);
+    let everyone = Person::all(records, per);
+    let members = Person::by_group(&everyone)?;
+    let players = explain_people(&everyone, settings)?;
+    let pooled = GroupAccount::of(ALL, &everyone, pattern, settings)?;
+    let accounts = members.iter().map(|(name, people)| GroupAccount::of(name, people, pattern, settings));
+    let groups = if members.is_empty() { vec![pooled.clone()] } else { accounts.collect::<Result<_>>()? };
+    let contrasts = if members.len() > MOST_CONTRASTED {
+        settings.warn(&format!(
+            "there are no contrasts between more than {MOST_CONTRASTED} groups; choose some with --where"
+        ));
+        Vec::new()
+    } else {
+        Contrast::all(&members, pooled.pattern, settings)?
+    };
+    Ok(GroupExplanation { players, pooled, groups, contrasts, version: VERSION })
 }
 
 fn phases_of(record: &Record) -> Vec<Phase> {
@@ -171,12 +189,52 @@ fn phases_of(record: &Record) -> Vec<Phase> {
 /// assert!((found.shares["rock"].share - 0.75).abs() < 1e-9 && found.tremble == 0.0);
 /// # Ok::<(), rps_lab::Error>(())
 /// ```
-pub fn fit(records: &[Record], mut candidates: Vec<Player>, settings: &Settings) -> Result<Fit> {
+pub fn fit(records: &[Record], candidates: Vec<Player>, settings: &Settings) -> Result<Fit> {
+    fit_groups(records, candidates, Per::Game, settings).map(|found| found.pooled)
+}
+
+/// What [`fit_groups`] finds.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct GroupedFit {
+    /// Everyone together.
+    #[serde(flatten)]
+    pub pooled: Fit,
+    /// Each value of the column of groups, if there is one.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<GroupFit>,
+}
+
+/// The fit to one group's moves alone.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct GroupFit {
+    /// What the group's rows have in the column of groups.
+    pub group: String,
+    /// Its own shares and tremble.
+    #[serde(flatten)]
+    pub fit: Fit,
+}
+
+/// As [`fit`], with a choice of what counts as one person, and also for each group that
+/// [`RecordLayout::by`](crate::RecordLayout::by) made.
+pub fn fit_groups(
+    records: &[Record],
+    mut candidates: Vec<Player>,
+    per: Per,
+    settings: &Settings,
+) -> Result<GroupedFit> {
     settings.validate(u64::MAX)?;
     limits::check("the number of candidates", candidates.len() as u64, limits::CANDIDATES)?;
     name_apart(&mut candidates)?;
     preflight::build(&candidates, settings)?;
     let (candidates, left_out) = preflight::solvable(candidates, settings);
     let named = candidates.iter().map(analyze::named).collect::<Result<Vec<_>>>()?;
-    Ok(Fit { left_out, ..Fit::of(records, &named, settings)? })
+    check_names(records, per, settings);
+    let everyone = Person::all(records, per);
+    let of_group = |(name, people): &(&str, Vec<Person>)| {
+        Ok(GroupFit { group: (*name).into(), fit: Fit::of(people, &named, settings)? })
+    };
+    let groups = Person::by_group(&everyone)?.iter().map(of_group).collect::<Result<_>>()?;
+    Ok(GroupedFit { pooled: Fit { left_out, ..Fit::of(&everyone, &named, settings)? }, groups })
 }

@@ -42,8 +42,8 @@ pub struct Account {
     pub forecaster: Forecaster,
     /// The points for each 100 rounds that the real opponents took, if their moves are known.
     pub opponents_score: Option<f64>,
-    /// A strategy that plays the pattern.
-    #[serde(skip)]
+    /// A strategy that plays the pattern. In JSON, the text of its strategy file.
+    #[serde(rename = "strategy", serialize_with = "crate::machine::as_toml")]
     pub machine: Machine,
     /// What each pattern would have been worth, whether or not it was found.
     #[serde(skip)]
@@ -87,11 +87,11 @@ pub struct Forecaster {
 }
 
 /// One pattern, learning as it goes.
-struct CountModel {
-    counts: Vec<[u64; 3]>,
+pub(super) struct CountModel {
+    pub counts: Vec<[u64; 3]>,
     /// The logarithm of the growth of its wealth at each pseudo-count, which is its likelihood over that of uniform play.
     growth: [f64; PSEUDO_COUNTS.len()],
-    earned: f64,
+    pub earned: f64,
 }
 
 /// Takes one player's games one after another.
@@ -108,13 +108,8 @@ pub struct Examiner {
 
 impl Default for Examiner {
     fn default() -> Self {
-        let model = |pattern: &Pattern| CountModel {
-            counts: vec![[0; 3]; pattern.situations()],
-            growth: [0.0; 2],
-            earned: 0.0,
-        };
         Self {
-            models: PATTERNS.iter().map(model).collect(),
+            models: PATTERNS.iter().map(CountModel::new).collect(),
             bet_results: STAKES.map(|stake| [1.0 - stake, 1.0, 1.0 + stake].map(libm::log)),
             bet_growth: Default::default(),
             scores: [0; READERS],
@@ -161,11 +156,10 @@ impl Examiner {
 
     /// The logarithm of what pattern `number` holds, of a whole stake of 1.
     fn evidence(&self, number: usize) -> f64 {
-        let [sharp, faint] = self.models[number].growth;
-        let mean = sharp.max(faint) + libm::log((1.0 + libm::exp(-(sharp - faint).abs())) / 2.0);
         // Simpler patterns start with more.
         let weight = |number: usize| 1.0 / (number + 3) as f64;
-        mean + libm::log(PATTERNS_PART * weight(number) / (0..PATTERNS.len()).map(weight).sum::<f64>())
+        self.models[number].mean_growth()
+            + libm::log(PATTERNS_PART * weight(number) / (0..PATTERNS.len()).map(weight).sum::<f64>())
     }
 
     pub fn account(&self) -> Account {
@@ -215,7 +209,17 @@ impl Examiner {
 }
 
 impl CountModel {
-    fn bet(&mut self, situation: usize, choice: usize) {
+    pub fn new(pattern: &Pattern) -> Self {
+        Self { counts: vec![[0; 3]; pattern.situations()], growth: [0.0; 2], earned: 0.0 }
+    }
+
+    /// The logarithm of the growth of a stake that is split evenly between the pseudo-counts.
+    pub fn mean_growth(&self) -> f64 {
+        let [sharp, faint] = self.growth;
+        sharp.max(faint) + libm::log((1.0 + libm::exp(-(sharp - faint).abs())) / 2.0)
+    }
+
+    pub fn bet(&mut self, situation: usize, choice: usize) {
         let counts = self.counts[situation].map(|count| count as f64);
         let total: f64 = counts.iter().sum();
         for (growth, extra) in self.growth.iter_mut().zip(PSEUDO_COUNTS) {

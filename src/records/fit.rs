@@ -2,23 +2,22 @@
 //!
 //! The model is that of Dal Bó and Fréchette (2011), as Dvorak's R package stratEst estimates it.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::likelihood::Chances;
+use super::likelihood::{Chances, slope};
 use super::mixture::{LEAST_TREMBLE, Mixture, ModelParameter};
-use super::record::Record;
+use super::people::Person;
 use crate::analysis::Named;
 use crate::error::{Error, Result};
 use crate::left_out::LeftOut;
 use crate::settings::Settings;
-use crate::text::excerpt;
 
 /// Two candidates are alike if, over all players together, the data favour neither by more than this log-likelihood.
 const ALIKE: f64 = 0.5;
 
-/// What [`fit`](crate::fit) finds. Each player in each game follows one candidate, and all share one tremble.
+/// What [`fit`](crate::fit) finds. Each person follows one candidate, and all share one tremble.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct Fit {
@@ -30,13 +29,17 @@ pub struct Fit {
     pub tremble_ci95: [f64; 2],
     /// Of all the moves, in natural logarithms.
     pub log_likelihood: f64,
+    /// Akaike's information criterion. Of two fits to the same moves, the lower is the better.
+    pub aic: f64,
+    /// The Bayesian information criterion, for a sample whose size is the number of people, as in stratEst.
+    pub bic: f64,
     /// The pairs of candidates that these games cannot tell apart. Only the sum of their shares means anything.
     pub indistinguishable: Vec<[String; 2]>,
     /// The moves made, in all.
     pub moves: u64,
     /// The moves missed, and the rounds absent, in all.
     pub missed: u64,
-    /// Each player in each game.
+    /// Each person.
     pub players: Vec<Posterior>,
     /// The files in a folder of candidates that are none.
     pub left_out: Vec<LeftOut>,
@@ -58,7 +61,7 @@ pub struct Share {
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct Posterior {
-    /// The game's name.
+    /// The game's name, or `(all)` for a person with several games.
     pub game: String,
     /// The player's name.
     pub player: String,
@@ -67,22 +70,14 @@ pub struct Posterior {
 }
 
 impl Fit {
-    pub(crate) fn of(records: &[Record], candidates: &[Named], settings: &Settings) -> Result<Self> {
-        if records.iter().all(|record| record.rounds() == 0) {
+    pub(crate) fn of(people: &[Person], candidates: &[Named], settings: &Settings) -> Result<Self> {
+        let totals = people.iter().map(Person::moves_and_gaps);
+        let [moves, missed] = totals.fold([0; 2], |sum, one| [sum[0] + one[0], sum[1] + one[1]]);
+        if moves == 0 {
             return Err(Error::input("there are no moves to fit"));
         }
-        let mut names = HashSet::new();
-        let is_named =
-            |record: &&Record| !["", "player", "player 1", "player 2"].contains(&record.player.as_str());
-        if let Some(again) = records.iter().filter(is_named).find(|record| !names.insert(&record.player)) {
-            settings.warn(&format!(
-                "the name `{}` is in more than one game, and each game's player counts as another person. If they are \
-                 the same people, the intervals are too narrow",
-                excerpt(&again.player)
-            ));
-        }
-        let chances = settings.in_parallel(records, |record| {
-            Ok(Vec::from_iter(candidates.iter().map(|candidate| Chances::of(&record.throws, candidate.1))))
+        let chances = settings.in_parallel(people, |person| {
+            Ok(Vec::from_iter(candidates.iter().map(|candidate| Chances::of(person, candidate.1))))
         })?;
         let mixture = Mixture::new(&chances, &settings.cancel);
         let best = mixture.maximise()?;
@@ -97,7 +92,7 @@ impl Fit {
         let shares = best.shares.iter().zip(&intervals).map(|(&share, &ci95)| Share { share, ci95 });
         let mut players = Vec::new();
         mixture.posteriors(&best, |place, weights| {
-            let (game, player) = (records[place].game.clone(), records[place].player.clone());
+            let (game, player) = (people[place].game().into(), people[place].name().into());
             players.push(Posterior {
                 game,
                 player,
@@ -111,17 +106,22 @@ impl Fit {
             chances.iter().map(|player| gap(player).abs()).sum::<f64>() < ALIKE
         };
         let pairs = (0..candidates.len()).flat_map(|a| (a + 1..candidates.len()).map(move |b| [a, b]));
+        // The shares add up to 1, and a tremble changes nothing for candidates that throw uniformly.
+        let has_tremble = chances.iter().flatten().flat_map(|one| &one.0).any(|one| slope(one.0) != 0.0);
+        let free_parameters = (candidates.len() - 1 + usize::from(has_tremble)) as f64;
         Ok(Self {
             shares: names().zip(shares).collect(),
             tremble: if best.tremble > 2.0 * LEAST_TREMBLE { best.tremble } else { 0.0 },
             tremble_ci95: intervals[candidates.len()],
             log_likelihood: best.log_likelihood,
+            aic: 2.0 * free_parameters - 2.0 * best.log_likelihood,
+            bic: libm::log(people.len() as f64) * free_parameters - 2.0 * best.log_likelihood,
             indistinguishable: pairs
                 .filter(are_alike)
                 .map(|pair| pair.map(|one| candidates[one].0.into()))
                 .collect(),
-            moves: records.iter().map(Record::rounds).sum(),
-            missed: records.iter().map(|record| record.missed() + record.absent()).sum(),
+            moves,
+            missed,
             players,
             left_out: Vec::new(),
             version: crate::conditions::VERSION,

@@ -1,5 +1,6 @@
 //! How likely one player's moves are if they follow one machine, at any tremble.
 
+use super::people::Person;
 use super::record::Throw;
 use crate::game::{Move, Round};
 use crate::machine::Machine;
@@ -22,12 +23,21 @@ pub fn slope(chance: f64) -> f64 {
 }
 
 impl Chances {
+    /// The machine starts afresh in each of the person's games.
+    pub fn of(person: &Person, machine: &Machine) -> Self {
+        let mut chances = Self::default();
+        for record in &person.records {
+            chances.add_game(&record.throws, machine, |place| person.counts(record, place));
+        }
+        chances
+    }
+
     /// The machine follows the moves as they were really thrown. Where a gap leaves its state in doubt,
     /// and the states in question would play differently, the move counts as one in three.
-    pub fn of(throws: &[Throw], machine: &Machine) -> Self {
-        let (mut chances, mut possible) = (Self::default(), vec![0]);
+    fn add_game(&mut self, throws: &[Throw], machine: &Machine, counts: impl Fn(usize) -> bool) {
+        let mut possible = vec![0];
         let mut expected = throws.first().map_or(0, |first| first.round.min(1));
-        for throw in throws {
+        for (place, throw) in throws.iter().enumerate() {
             match throw.round - expected {
                 gap @ ..=LONGEST_GAP_FOLLOWED => {
                     (0..gap).for_each(|_| advance(&mut possible, machine, None, None))
@@ -35,17 +45,16 @@ impl Chances {
                 _ => possible = Vec::from_iter(0..machine.states().len()),
             }
             expected = throw.round.saturating_add(1);
-            if let Some(own) = throw.own {
+            if let Some(own) = throw.own.filter(|_| counts(place)) {
                 let play = |state: usize| machine.states()[state].play;
                 let is_agreed = possible.iter().all(|&state| play(state) == play(possible[0]));
-                chances.add(
+                self.add(
                     if is_agreed { play(possible[0]).probabilities()[own.index()] } else { 1.0 / 3.0 },
                     1.0,
                 );
             }
             advance(&mut possible, machine, throw.own, throw.own.and(throw.theirs));
         }
-        chances
     }
 
     pub fn add(&mut self, chance: f64, times: f64) {

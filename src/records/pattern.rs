@@ -5,8 +5,10 @@ use std::collections::HashMap;
 use serde::{Serialize, Serializer};
 
 use super::record::Throw;
+use crate::error::{Error, Result};
 use crate::game::{Move, Outcome, Round};
 use crate::machine::{Machine, Mix, State};
+use crate::text::{excerpt, suggestion};
 
 /// What a pattern may look at: the last two rounds, newest first, and the coming round's place in its period.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -150,6 +152,15 @@ pub fn offset(from: Move, to: Move) -> usize {
 }
 
 impl Pattern {
+    /// The pattern of this name.
+    pub fn named(name: &str) -> Result<Self> {
+        PATTERNS.into_iter().find(|pattern| pattern.name.eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
+            let names = PATTERNS.map(|pattern| pattern.name);
+            let (name, hint, all) = (excerpt(name), suggestion(name, names), names.join(", "));
+            Error::input(format!("there is no pattern `{name}`.{hint} The patterns are {all}"))
+        })
+    }
+
     /// Such as `none`, `bias`, `step`, `reply`, `outcome` or `outcome-and-step`.
     pub fn name(&self) -> &'static str {
         self.name
@@ -269,7 +280,7 @@ impl PartialEq for Pattern {
 }
 
 impl Serialize for Pattern {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
         serializer.serialize_str(self.name)
     }
 }

@@ -76,7 +76,7 @@ fn nothing_is_read_across_a_missed_move_or_an_absent_round() {
     };
     for throws in [throws(true), throws(false)] {
         assert!(Past::before_each(&throws).all(|(_, past, _)| past.is_empty()));
-        let record = Record { game: String::new(), player: String::new(), throws };
+        let record = Record { throws, ..Record::new("", "", &[]) };
         let found = crate::fit(&[record], Player::parse_all(["cycle"]).unwrap(), &Settings::new()).unwrap();
         assert!((found.log_likelihood + 29.0 * 3f64.ln()).abs() < 1e-9);
     }
@@ -119,7 +119,7 @@ fn planted_shares_and_trembles_are_recovered_with_intervals_that_cover() {
 }
 
 fn read(text: &str) -> crate::Result<Vec<Record>> {
-    parse(text.as_bytes(), &RecordLayout::new(), "g").map(|(records, _)| records)
+    parse(text.as_bytes(), &RecordLayout::new(), "g").flatten().map(|reading| reading.records)
 }
 
 #[test]
@@ -177,7 +177,8 @@ fn an_illegal_move_that_ended_an_episode_is_a_missed_move() {
 
 #[test]
 fn a_table_that_may_have_been_misread_gets_a_warning() {
-    let warnings = |text: &str| parse(text.as_bytes(), &RecordLayout::new(), "g").unwrap().1.join("\n");
+    let warnings =
+        |text: &str| parse(text.as_bytes(), &RecordLayout::new(), "g").flatten().unwrap().warnings.join("\n");
     for (text, words) in [
         (
             "game,round,subject,move,their\n1,1,a,R,P",
@@ -213,4 +214,28 @@ proptest! {
             }
         }
     }
+}
+
+/// Twenty people keep one strategy each over ten games. As 200 people, their intervals would cover about half the time.
+#[test]
+fn intervals_per_person_cover_the_true_share_95_times_in_100() {
+    const STUDIES: usize = 300;
+    let (machines, mut rng) = (["cycle", "stick-or-win"].map(machine), Stream::new(9));
+    let mut covered = 0;
+    for _ in 0..STUDIES {
+        let mut records = Vec::new();
+        for person in 0..20 {
+            let own = &machines[usize::from(rng.unit() >= 0.4)];
+            records.extend(
+                (0..10).map(|_| Record { player: person.to_string(), ..game(own, 0.2, 5, &mut rng) }),
+            );
+        }
+        let candidates = [("cycle", &machines[0]), ("other", &machines[1])];
+        let found =
+            Fit::of(&Person::all(&records, Per::Person), &candidates, &Settings::new().jobs(1)).unwrap();
+        let [low, high] = found.shares["cycle"].ci95;
+        covered += usize::from((low..=high).contains(&0.4));
+    }
+    // Three standard errors of a binomial count are 11.
+    assert!(covered.abs_diff(STUDIES * 95 / 100) <= 11, "{covered}");
 }

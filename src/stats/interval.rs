@@ -174,7 +174,7 @@ fn exceeds_student_t(t: f64, df: f64) -> bool {
 }
 
 /// The 97.5% quantile of Student's t.
-fn student_t(degrees_of_freedom: f64) -> f64 {
+pub(super) fn student_t(degrees_of_freedom: f64) -> f64 {
     thread_local! {
         // Half a million pairs all ask for the same quantile, and it is slow to find.
         static LAST: Cell<(f64, f64)> = const { Cell::new((0.0, 0.0)) };

@@ -1,14 +1,16 @@
-//! Error bars. The sample is always the match, never the round.
+//! Error bars. The sample is always the match or the person, never the round.
 
 mod aggregate;
 mod betting;
 mod interval;
+mod people;
 mod race;
 mod sequential;
 mod sums;
 
 pub use aggregate::aggregate_interval;
 pub use interval::{Average, Estimate, Sample};
+pub use people::PerPerson;
 pub use race::{is_clearly_behind, next_stage};
 pub use sequential::{MIN_MATCHES, SequentialTest, Verdict, next_look};
 pub use sums::Sums;

@@ -1,0 +1,128 @@
+//! Who counts as one person, and which people are in each group.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+
+use serde::Deserialize;
+
+use super::record::Record;
+use super::sheet::natural_order;
+use crate::error::Result;
+use crate::limits;
+use crate::settings::Settings;
+use crate::text::excerpt;
+
+/// Stands where a result is for every group, or for several games of one person.
+pub const ALL: &str = "(all)";
+/// The names that players get when a file gives them none.
+const UNNAMED: [&str; 4] = ["", "player", "player 1", "player 2"];
+
+/// What counts as one person in recorded games.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Per {
+    /// Each player in each game is another person
+    #[default]
+    Game,
+    /// A name is one person in all of their games
+    Person,
+}
+
+/// One person's games. There is at least one.
+#[derive(Clone)]
+pub struct Person<'a> {
+    /// Their place among everyone, which shows whether two groups share them.
+    pub number: usize,
+    pub records: Vec<&'a Record>,
+    /// If set, only their moves in this group count. Their other rounds still tell what came before those moves.
+    group: Option<&'a str>,
+}
+
+impl<'a> Person<'a> {
+    pub fn all(records: &'a [Record], per: Per) -> Vec<Self> {
+        let (mut people, mut numbers) = (Vec::<Self>::new(), HashMap::new());
+        for record in records {
+            let number = match per {
+                Per::Game => people.len(),
+                Per::Person => *numbers.entry(&record.player).or_insert(people.len()),
+            };
+            people.extend((number == people.len()).then(|| Self {
+                number,
+                records: Vec::new(),
+                group: None,
+            }));
+            people[number].records.push(record);
+        }
+        people
+    }
+
+    /// Each group's name, and its people. There are none unless the records were read by a column of groups.
+    pub fn by_group(everyone: &[Self]) -> Result<Vec<(&'a str, Vec<Self>)>> {
+        let mut groups = BTreeMap::<_, (&str, Vec<Self>)>::new();
+        for person in everyone {
+            let mut games = BTreeMap::<&str, Vec<&Record>>::new();
+            for &record in &person.records {
+                let with_moves =
+                    record.groups.iter().zip(&record.throws).filter(|(_, throw)| throw.own.is_some());
+                for name in BTreeSet::from_iter(with_moves.map(|(name, _)| &**name)) {
+                    games.entry(name).or_default().push(record);
+                }
+            }
+            for (name, records) in games {
+                let member = Self { number: person.number, records, group: Some(name) };
+                groups.entry(natural_order(name)).or_insert((name, Vec::new())).1.push(member);
+            }
+        }
+        limits::check("the number of groups", groups.len().max(1) as u64, limits::GROUPS)?;
+        Ok(groups.into_values().collect())
+    }
+
+    pub fn name(&self) -> &'a str {
+        &self.records[0].player
+    }
+
+    pub fn game(&self) -> &'a str {
+        if let [only] = self.records[..] { &only.game } else { ALL }
+    }
+
+    /// Whether the throw at this place in one of their records counts.
+    pub fn counts(&self, record: &Record, place: usize) -> bool {
+        self.group.is_none_or(|group| *record.groups[place] == *group)
+    }
+
+    /// The moves that count, and the rounds that count and have no move or no row.
+    pub fn moves_and_gaps(&self) -> [u64; 2] {
+        let mut totals = [0; 2];
+        for record in &self.records {
+            for (_, throw) in
+                record.throws.iter().enumerate().filter(|(place, _)| self.counts(record, *place))
+            {
+                totals[usize::from(throw.own.is_none())] += 1;
+            }
+            let is_whole = (0..record.throws.len()).all(|place| self.counts(record, place));
+            totals[1] += if is_whole { record.absent() } else { 0 };
+        }
+        totals
+    }
+}
+
+/// Warns if the names suggest that `per` counts the people wrongly, which would make intervals over people wrong.
+pub fn check_names(records: &[Record], per: Per, settings: &Settings) {
+    let mut names = HashSet::new();
+    let is_suspect = |record: &&Record| UNNAMED.contains(&record.player.as_str()) == (per == Per::Person);
+    let Some(again) = records.iter().filter(is_suspect).find(|record| !names.insert(&record.player)) else {
+        return;
+    };
+    let name = excerpt(&again.player);
+    settings.warn(&match per {
+        Per::Game => format!(
+            "the name `{name}` is in more than one game, and each game's player counts as another person. If they are \
+             the same people, the intervals are too narrow; add --per person"
+        ),
+        Per::Person => format!(
+            "some games do not name their players, so `{name}` of every such game counts as one person. In a table, \
+             say which column has the names, as in --columns player=HEADER"
+        ),
+    });
+}
