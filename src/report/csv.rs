@@ -1,7 +1,10 @@
 //! CSV, for spreadsheets.
 
-use super::{ToCsv, explanation, population, words};
-use crate::commands::{Evaluation, Evolution, GameExplanation, Missing, Settable, TournamentResult, Tuning};
+use super::{ToCsv, explanation, groups, population, words};
+use crate::commands::{
+    Evaluation, Evolution, GameExplanation, GroupExplanation, GroupedFit, Missing, Settable,
+    TournamentResult, Tuning,
+};
 use crate::exercises::grade::Grade;
 use crate::players::LeftOut;
 use crate::records::Fit;
@@ -190,41 +193,113 @@ impl ToCsv for [GameExplanation] {
     }
 }
 
-/// A row for each player and candidate, with the whole fit's figures beside each.
-impl ToCsv for Fit {
+/// A row for each group, situation and choice. The rows of everyone together come first.
+impl ToCsv for GroupExplanation {
     fn to_csv(&self) -> String {
-        let rows = self.players.iter().flat_map(|one| {
-            self.shares.iter().map(move |(candidate, found)| {
-                let figures = [
-                    one.posterior[candidate],
-                    found.share,
-                    found.ci95[0],
-                    found.ci95[1],
-                    self.tremble,
-                    self.log_likelihood,
-                ];
-                let names = [&one.game, &one.player, candidate].map(|text| name(text));
-                names.into_iter().chain(figures.map(|figure| format!("{figure:?}"))).collect()
-            })
-        });
-        file(
-            &[
-                "game",
-                "player",
-                "candidate",
-                "posterior",
-                "share",
-                "ci95_low",
-                "ci95_high",
-                "tremble",
-                "log_likelihood",
-            ],
-            rows,
-        )
+        let mut rows = Vec::new();
+        for group in [&self.pooled].into_iter().chain(self.groups.iter().filter(|_| groups::has_groups(self)))
+        {
+            for row in &group.table {
+                for (choice, share) in row.choices.into_iter().zip(row.shares) {
+                    let mut cells = vec![
+                        value(&group.group),
+                        group.pattern.name().into(),
+                        row.when.clone(),
+                        choice.into(),
+                    ];
+                    cells.extend(estimate(Some(share.mean), share.ci95));
+                    cells.extend([
+                        row.people.to_string(),
+                        group.worth.to_string(),
+                        group.information.to_string(),
+                    ]);
+                    rows.push(cells);
+                }
+            }
+        }
+        let header = [
+            "group",
+            "pattern",
+            "when",
+            "choice",
+            "share",
+            "ci95_low",
+            "ci95_high",
+            "people",
+            "worth",
+            "information",
+        ];
+        file(&header, rows.into_iter())
+    }
+}
+
+const FIT_COLUMNS: [&str; 11] = [
+    "game",
+    "player",
+    "candidate",
+    "posterior",
+    "share",
+    "ci95_low",
+    "ci95_high",
+    "tremble",
+    "log_likelihood",
+    "aic",
+    "bic",
+];
+
+/// A row for each player and candidate, with the whole fit's figures beside each.
+fn fit_rows(fit: &Fit) -> impl Iterator<Item = Vec<String>> {
+    fit.players.iter().flat_map(move |one| {
+        fit.shares.iter().map(move |(candidate, found)| {
+            let [low, high] = found.ci95;
+            let figures = [
+                one.posterior[candidate],
+                found.share,
+                low,
+                high,
+                fit.tremble,
+                fit.log_likelihood,
+                fit.aic,
+                fit.bic,
+            ];
+            let names = [&one.game, &one.player, candidate].map(|text| name(text));
+            names.into_iter().chain(figures.map(|figure| format!("{figure:?}"))).collect()
+        })
+    })
+}
+
+/// With groups, the rows are those of each group's own fit.
+impl ToCsv for GroupedFit {
+    fn to_csv(&self) -> String {
+        if self.groups.is_empty() {
+            return self.pooled.to_csv();
+        }
+        let rows = self
+            .groups
+            .iter()
+            .flat_map(|one| fit_rows(&one.fit).map(|row| [row, vec![value(&one.group)]].concat()));
+        file(&[&FIT_COLUMNS[..], &["group"]].concat(), rows)
     }
 
     fn csv_warnings(&self) -> Vec<String> {
-        let caveats = explanation::fit_caveats(self).into_iter().map(|caveat| printable(&caveat));
+        let of_groups = self.groups.iter().flat_map(|one| {
+            let named = |warning| printable(&format!("group {}: {warning}", groups::name(&one.group)));
+            one.fit.csv_warnings().into_iter().map(named)
+        });
+        self.pooled.csv_warnings().into_iter().chain(of_groups).collect()
+    }
+}
+
+impl ToCsv for Fit {
+    fn to_csv(&self) -> String {
+        file(&FIT_COLUMNS, fit_rows(self))
+    }
+
+    fn csv_warnings(&self) -> Vec<String> {
+        let caveats = explanation::no_candidate_fits(self)
+            .into_iter()
+            .chain(explanation::fit_caveats(self))
+            .map(|caveat| printable(&caveat));
         caveats.chain(warnings(None, &self.left_out)).collect()
     }
 }

@@ -3,7 +3,7 @@
 use super::words::{signed, with_margin};
 use crate::commands::{Explanation, GameExplanation, Phase};
 use crate::game::{Move, Outcome};
-use crate::records::{Account, Fit, PatternRow};
+use crate::records::{ALL, Account, Fit, PatternRow};
 use crate::sort::Sort;
 use crate::text::{counted, grouped, listed};
 
@@ -216,7 +216,7 @@ pub fn where_points_go(found: &Explanation) -> Vec<String> {
 }
 
 pub fn name_in_game(one: &GameExplanation) -> String {
-    format!("{} in game {}", one.player, one.game)
+    if one.game == ALL { one.player.clone() } else { format!("{} in game {}", one.player, one.game) }
 }
 
 pub fn gaps(missed: u64, absent: u64) -> Option<String> {
@@ -234,10 +234,14 @@ pub fn games_summary(all: &[GameExplanation]) -> Vec<String> {
         std::collections::HashSet::<&str>::from_iter(all.iter().map(|one| one.game.as_str())).len() as u64;
     let predictable = all.iter().filter(|one| one.account.predictable).count() as u64;
     let mut sentences = vec![format!(
-        "{} of {} in {} {} predictable, where chance would give at most one in twenty.",
+        "{} of {}{} {} predictable, where chance would give at most one in twenty.",
         grouped(predictable),
         counted(all.len() as u64, "player"),
-        counted(games, "game"),
+        if all.iter().any(|one| one.game == ALL) {
+            String::new()
+        } else {
+            format!(" in {}", counted(games, "game"))
+        },
         if predictable == 1 || all.len() == 1 { "is" } else { "are" }
     )];
     sentences.extend(gaps(all.iter().map(|one| one.missed).sum(), all.iter().map(|one| one.absent).sum()));
@@ -260,16 +264,30 @@ pub fn patterns_found(all: &[GameExplanation]) -> Vec<(&'static str, &'static st
     rows
 }
 
+/// A tremble of two thirds makes any strategy uniformly random, and one of a half is already most of the way there.
+pub fn no_candidate_fits(fit: &Fit) -> Option<String> {
+    let [least, _] = fit.tremble_ci95;
+    let finding = match fit.tremble {
+        _ if least == 0.0 => return None,
+        tremble if tremble > 2.0 / 3.0 && least > 2.0 / 3.0 => "The players avoid these candidates' moves",
+        0.5.. => "The players throw another move than their candidate's more often than not",
+        _ => return None,
+    };
+    Some(format!(
+        "No candidate fits these games well. {finding}: the tremble is {}, and random play would give 67%. So the shares \
+         mean little. Try other candidates, or `rps explain --games`.",
+        percent(fit.tremble)
+    ))
+}
+
 /// What makes a fit's shares mean less than they seem to.
 pub fn fit_caveats(fit: &Fit) -> Vec<String> {
     let pairs = Vec::from_iter(fit.indistinguishable.iter().map(|[a, b]| format!("{a} from {b}")));
     let alike = (!pairs.is_empty()).then(|| {
         format!("These games cannot tell {}: only the sum of such shares means anything.", listed(&pairs))
     });
-    let backward = (fit.tremble > 2.0 / 3.0 && fit.tremble_ci95[0] > 0.0)
-        .then(|| "A tremble above two thirds means that players avoid these candidates' moves. Try other candidates.".into());
     let gaps = (fit.missed > 0).then(|| {
         format!("{} missed or absent, and no strategy is followed across them.", counted(fit.missed, "move"))
     });
-    [alike, backward, gaps].into_iter().flatten().collect()
+    [alike, gaps].into_iter().flatten().collect()
 }

@@ -8,8 +8,8 @@ use super::{Style, ToCsv, ToHtml, ToTable, gradescope, write_json};
 use crate::analysis::Analysis;
 use crate::commands::Format::{Csv, Gradescope, Html};
 use crate::commands::{
-    Checkup, Comparison, Evaluation, Evolution, Explained, Format, GameExplanation, Graded, Improvement,
-    MatchResult, SavedResult, StarterText, TournamentResult, Tuned, Tuning,
+    Checkup, Comparison, Evaluation, Evolution, Explained, Format, GameExplanation, Graded, GroupedFit,
+    Improvement, MatchResult, SavedResult, StarterText, TournamentResult, Tuned, Tuning,
 };
 use crate::records::Fit;
 use crate::strategies::Builtin;
@@ -114,6 +114,7 @@ reports! {
     Vec<Checkup>: [], |all| Writers::new(all.as_slice());
     StarterText: [], |starter| Writers::new(starter);
     Fit: [Csv], |found| Writers::new(found).csv(found);
+    GroupedFit: [Csv], |found| Writers::new(found).csv(found);
     Tuning: [Csv], |found| Writers::new(found).csv(found);
     Tuned: [Csv], |tuned| match tuned {
         Tuned::Search(found) => found.writers(),
@@ -133,6 +134,7 @@ reports! {
     Explained: [Csv, Html], |explained| match explained {
         Explained::Player(found) => Writers::new(&**found).html(&**found),
         Explained::Games(all) => Writers::all(all.as_slice()),
+        Explained::Groups(found) => Writers::all(&**found),
     };
     Graded: [Csv, Gradescope], |graded| {
         let mut writers = Writers::new(graded.grades.as_slice()).csv(graded.grades.as_slice());

@@ -19,6 +19,7 @@ pub(crate) mod explanation;
 mod formats;
 mod game_csv;
 mod gradescope;
+mod groups;
 mod html;
 mod json;
 mod population;

@@ -2,10 +2,9 @@ use maud::{Markup, html};
 
 use super::{Bars, forfeits, left_out, page, scored_row};
 use crate::commands::{Explanation, GameExplanation, Phase};
-use crate::machine::Word;
 use crate::records::Account;
 use crate::report::explanation::{self, Subject};
-use crate::report::{ToHtml, words};
+use crate::report::{ToHtml, groups, words};
 use crate::text::{grouped, printable};
 
 /// Later players get their line in the list, and no pictures.
@@ -90,7 +89,7 @@ fn findings(account: &Account, name: &str) -> Markup {
             table.list {
                 tr {
                     th.name { "When" }
-                    @for choice in first.choices { th.share { (choice) small.muted { (meaning(choice)) } } }
+                    @for choice in first.choices { th.share { (choice) small.muted { (groups::meaning(choice).unwrap_or_default()) } } }
                     th { "Times" }
                 }
                 @for row in &rows {
@@ -100,12 +99,6 @@ fn findings(account: &Account, name: &str) -> Markup {
             @if let Some(note) = note { p { (note) } }
         }
     }
-}
-
-/// What a keyword such as `stick` stands for. The name of a move needs no explaining.
-fn meaning(choice: &str) -> String {
-    let word = Word::ALL[Word::ABSOLUTE.len()..].iter().find(|word| word.name() == choice);
-    word.map_or(String::new(), |word| word.meaning().replace("your", "its"))
 }
 
 /// A cell that is filled as far as its share.

@@ -1,10 +1,12 @@
 //! Results as one self-contained web page: a file for each kind, and the parts that they share.
 
+mod bar_chart;
 mod chart;
 mod duel;
 mod evaluation;
 mod evolution;
 mod explanation;
+mod groups;
 mod heat_map;
 mod players;
 mod tournament;

@@ -8,6 +8,7 @@ mod evolution;
 mod explanation;
 mod fit;
 mod grades;
+mod groups;
 mod habits;
 mod improvement;
 mod list;

@@ -1,0 +1,96 @@
+//! The sentences about groups of people, which the terminal and the HTML report share.
+
+use super::explanation::percent;
+use super::words::signed;
+use crate::commands::GroupExplanation;
+use crate::machine::Word;
+use crate::records::{Contrast, GroupAccount};
+use crate::sort::Sort;
+use crate::stats::Estimate;
+use crate::text::{counted, grouped};
+
+pub const METHOD: &str = "Each figure is a mean over people of each person's own figure, with a 95% confidence interval. \
+    Information is what the pattern tells about the next move: 0 bits for nothing, and 1.585 bits for all of it. \
+    Worth is the points in 100 rounds of an opponent who learns the pattern.";
+
+/// A table's cell may be empty, and a group's name should not be.
+pub fn name(group: &str) -> &str {
+    if group.is_empty() { "(empty)" } else { group }
+}
+
+pub fn people(count: u64) -> String {
+    format!("{} {}", grouped(count), if count == 1 { "person" } else { "people" })
+}
+
+/// Whether the groups are anything other than everyone together.
+pub fn has_groups(found: &GroupExplanation) -> bool {
+    found.groups.iter().any(|group| group.group != found.pooled.group)
+}
+
+pub fn headline(GroupAccount { pattern, information, people: count, .. }: &GroupAccount) -> String {
+    match pattern.name() {
+        "none" => format!("No simple pattern shows in the moves of {}.", people(*count)),
+        name => format!(
+            "For {}, the pattern “{name}” ({}) tells {information:.3} bits about the next move.",
+            people(*count),
+            pattern.summary()
+        ),
+    }
+}
+
+/// What a keyword such as `stick` stands for. The name of a move needs no explaining.
+pub fn meaning(choice: &str) -> Option<String> {
+    let word = Word::ALL[Word::ABSOLUTE.len()..].iter().find(|word| word.name() == choice)?;
+    Some(word.meaning().replace("your", "the player's"))
+}
+
+/// The keywords in these groups' tables, each with its meaning.
+pub fn key<'a>(groups: impl IntoIterator<Item = &'a GroupAccount>) -> Option<String> {
+    let mut frames = Vec::from_iter(groups.into_iter().map(|group| group.pattern.choices()));
+    frames.order_by(Ord::cmp);
+    frames.dedup();
+    let lines =
+        frames.iter().flatten().filter_map(|choice| Some(format!("“{choice}” is {}", meaning(choice)?)));
+    Some(Vec::from_iter(lines).join("; "))
+        .filter(|key| !key.is_empty())
+        .map(|key| format!("In the tables, {key}."))
+}
+
+pub fn share(Estimate { mean, ci95 }: Estimate) -> String {
+    let range = ci95.map(|[low, high]| format!(" ({:.0}-{:.0})", 100.0 * low, 100.0 * high));
+    percent(mean) + &range.unwrap_or_default()
+}
+
+pub fn bits(mean: f64, ci95: Option<[f64; 2]>) -> String {
+    format!("{mean:.3}")
+        + &ci95.map(|[low, high]| format!(" ± {:.3}", (high - low) / 2.0)).unwrap_or_default()
+}
+
+/// Which groups differ beyond chance, clearest first: a sentence for all, and one for each of up to `most` pairs.
+pub fn contrasts(all: &[Contrast], most: usize) -> Option<(String, Vec<String>)> {
+    let mut clear = Vec::from_iter(all.iter().filter(|one| one.p_value.is_some_and(|p| p < 0.05)));
+    clear.order_by(|a, b| a.p_value.partial_cmp(&b.p_value).unwrap_or(std::cmp::Ordering::Equal));
+    let summary = format!(
+        "Of {} of groups, {} in the pattern “{}” by more than chance explains. This allows for the number of shares \
+         that were compared. JSON has every difference.",
+        counted(all.len() as u64, "pair"),
+        match clear.len() {
+            0 => "none differs".into(),
+            1 => "1 differs".into(),
+            several => format!("{several} differ"),
+        },
+        all.first()?.pattern.name()
+    );
+    let sentence = |one: &&Contrast| {
+        let ([first, second], [row, choice]) = (one.groups.each_ref().map(|group| name(group)), one.clearest);
+        let (row, Estimate { mean, ci95 }) = (&one.table[row], one.table[row].shares[choice]);
+        let [low, high] = ci95.unwrap_or([mean; 2]).map(|end| signed(100.0 * end, 0));
+        format!(
+            "{first} less {second}: {}, the share of “{}” differs by {} percentage points ({low} to {high}).",
+            row.when,
+            row.choices[choice],
+            signed(100.0 * mean, 0)
+        )
+    };
+    Some((summary, clear.iter().take(most).map(sentence).collect()))
+}

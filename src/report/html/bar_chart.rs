@@ -1,0 +1,75 @@
+//! A bar chart with confidence intervals. It is an SVG file of its own, so it can be saved for a paper as it is.
+
+use maud::{Markup, html};
+
+use crate::stats::Estimate;
+use crate::text::excerpt;
+
+/// Okabe and Ito's colours, which stay distinct for colour-blind readers.
+const COLOURS: [&str; 3] = ["#0072b2", "#e69f00", "#009e73"];
+const WIDTH: f64 = 420.0;
+/// Where the bars start, and the length of the longest that fits.
+const LEFT: f64 = 62.0;
+const LONGEST: f64 = 290.0;
+const LINE: f64 = 17.0;
+
+pub struct BarChart<'a> {
+    pub title: String,
+    /// What each bar of a row is called. There are at most three.
+    pub series: &'a [&'a str],
+    pub rows: Vec<(&'a str, Vec<Estimate>)>,
+    /// The value at the end of the axis.
+    pub end: f64,
+    /// A dashed line, such as the share that chance gives.
+    pub reference: Option<f64>,
+    pub label: fn(f64) -> String,
+}
+
+impl BarChart<'_> {
+    /// The chart, and a link that saves it as `file`.
+    pub fn figure(&self, file: &str) -> Markup {
+        let svg = self.svg();
+        let escaped = |byte: u8| match byte {
+            b'%' | b'#' | b'"' | b'<' | b'>' | b' ' | 0x7f.. => format!("%{byte:02X}"),
+            _ => char::from(byte).into(),
+        };
+        let address = format!("data:image/svg+xml,{}", String::from_iter(svg.0.bytes().map(escaped)));
+        html! { figure { (svg) figcaption { a download=(format!("{file}.svg")) href=(address) { "Save as SVG" } } } }
+    }
+
+    fn svg(&self) -> Markup {
+        let x = |value: f64| (LEFT + LONGEST * (value / self.end).clamp(0.0, 1.0)).round();
+        let top = |row: usize| 30.0 + row as f64 * (LINE * (self.series.len() + 1) as f64 + 6.0);
+        let bottom = top(self.rows.len());
+        let line = |value: f64, from: f64, to: f64| format!("M{} {from}V{to}", x(value));
+        let title = excerpt(&self.title);
+        html! {
+            svg xmlns="http://www.w3.org/2000/svg" viewBox=(format!("0 0 {WIDTH} {}", bottom + 26.0)) role="img"
+                aria-label=(title) font-family="sans-serif" font-size="13" fill="#1b1f24" {
+                rect width="100%" height="100%" fill="#fff" {}
+                text x="8" y="20" font-weight="bold" { (title) }
+                @for tick in [0.0, 0.25, 0.5, 0.75, 1.0].map(|part| part * self.end) {
+                    path d=(line(tick, top(0) + LINE, bottom)) stroke="#e4e8ec" {}
+                    text x=(x(tick)) y=(bottom + 16.0) text-anchor="middle" { ((self.label)(tick)) }
+                }
+                @for (row, (name, values)) in self.rows.iter().enumerate() {
+                    text x="8" y=(top(row) + 12.0) { (excerpt(name)) }
+                    @for (place, (value, colour)) in values.iter().zip(COLOURS).enumerate() {
+                        @let y = top(row) + LINE * (place + 1) as f64;
+                        @let [low, high] = value.ci95.unwrap_or([value.mean; 2]);
+                        text x=(LEFT - 5.0) y=(y + 11.0) text-anchor="end" { (self.series[place]) }
+                        rect x=(LEFT) y=(y) width=(x(value.mean) - LEFT) height="14" fill=(colour) {}
+                        @if let Some(value) = self.reference {
+                            path d=(line(value, y - 1.0, y + LINE - 1.0)) stroke="#59636e" stroke-dasharray="2 2" {}
+                        }
+                        @if value.ci95.is_some() {
+                            @let ends = [low, high].map(|end| line(end, y + 3.0, y + 11.0)).concat();
+                            path d=(format!("M{} {}H{}{ends}", x(low), y + 7.0, x(high))) stroke="#000" {}
+                        }
+                        text x=(WIDTH - 8.0) y=(y + 11.0) text-anchor="end" { ((self.label)(value.mean)) }
+                    }
+                }
+            }
+        }
+    }
+}

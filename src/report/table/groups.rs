@@ -1,0 +1,48 @@
+use super::Page;
+use crate::commands::GroupExplanation;
+use crate::records::GroupAccount;
+use crate::report::{Style, ToTable, groups, words};
+use crate::text::grouped;
+
+const CONTRASTS_SHOWN: usize = 10;
+
+impl ToTable for GroupExplanation {
+    fn to_table(&self, style: Style) -> String {
+        let mut page = Page::new(style);
+        shares(page.heading(&groups::headline(&self.pooled)), &self.pooled);
+        page.note(groups::key(self.groups.iter().chain([&self.pooled]))).gap();
+        if groups::has_groups(self) {
+            let rows = self.groups.iter().map(|one| {
+                let (bits, worth) = (
+                    groups::bits(one.information, one.information_ci95),
+                    words::with_margin(one.worth, one.worth_ci95),
+                );
+                [groups::name(&one.group).into(), grouped(one.people), one.pattern.name().into(), bits, worth]
+            });
+            page.table(&["<group", "people", "<pattern", "information", "worth"], rows);
+        } else {
+            let rows = self.pooled.patterns.iter().map(|one| {
+                let bits = groups::bits(one.information.mean, one.information.ci95);
+                [one.pattern.name().into(), bits, words::with_margin(one.worth.mean, one.worth.ci95)]
+            });
+            page.table(&["<pattern", "information", "worth"], rows);
+        }
+        if let Some((summary, pairs)) = groups::contrasts(&self.contrasts, CONTRASTS_SHOWN) {
+            pairs.iter().fold(page.gap().say(&summary), |page, pair| page.bullet(pair));
+        }
+        for group in self.groups.iter().filter(|_| groups::has_groups(self)) {
+            shares(page.heading(&format!("Group {}", groups::name(&group.group))), group);
+        }
+        page.gap().say(groups::METHOD);
+        page.text
+    }
+}
+
+fn shares(page: &mut Page, group: &GroupAccount) {
+    let [first, second, third] = group.pattern.choices();
+    let rows = group.table.iter().map(|row| {
+        let [first, second, third] = row.shares.map(groups::share);
+        [row.when.clone(), first, second, third, grouped(row.people)]
+    });
+    page.gap().table(&["<when", first, second, third, "people"], rows);
+}
