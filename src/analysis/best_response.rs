@@ -44,7 +44,12 @@ impl Machine {
 
 /// The most that any opponent can expect to score against `machine` in `rounds` rounds.
 pub fn best_response(machine: &Machine, rounds: u64, noise: f64, cancel: &Cancel) -> Result<f64> {
-    Ok(tidy(Target::new(machine, noise).optimal_values(rounds, cancel)?[0]))
+    Ok(tidy(best_responses(machine, rounds, noise, cancel)?[0]))
+}
+
+/// The same, from each of its states.
+pub fn best_responses(machine: &Machine, rounds: u64, noise: f64, cancel: &Cancel) -> Result<Vec<f64>> {
+    Target::new(machine, noise).optimal_values(rounds, cancel)
 }
 
 /// A machine with its slips, and the noise on the replies to it.

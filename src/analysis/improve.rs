@@ -38,7 +38,8 @@ pub struct Edit {
     pub best_response: f64,
     /// The change in plain words.
     pub advice: String,
-    #[serde(skip)]
+    /// In JSON, the text of the changed player's strategy file.
+    #[serde(rename = "strategy", serialize_with = "crate::machine::as_toml")]
     pub(crate) machine: Machine,
 }
 
@@ -60,38 +61,37 @@ pub struct BestTable {
     /// Their exploitability.
     pub best_response: f64,
     /// The rules. In JSON, the text of their strategy file.
-    #[serde(rename = "strategy", serialize_with = "as_toml")]
+    #[serde(rename = "strategy", serialize_with = "crate::machine::as_toml")]
     pub machine: Machine,
-}
-
-fn as_toml<S: serde::Serializer>(machine: &Machine, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-    serializer.serialize_str(&machine.to_toml())
 }
 
 /// Exact answers against finite-state opponents. Against none, every score is 0.
 pub struct Search<'a> {
     name: &'a str,
-    rules: RuleTable,
+    /// `None` for a player that remembers more than the last round.
+    rules: Option<RuleTable>,
     /// With their slips.
     opponents: Vec<(&'a str, Machine)>,
     settings: &'a Settings,
 }
 
 impl<'a> Search<'a> {
-    pub fn new(
-        (name, machine): Named<'a>,
-        opponents: &'a [Named<'a>],
-        settings: &'a Settings,
-    ) -> Result<Self> {
-        let rules = RuleTable::under_noise(machine, settings.noise).ok_or_else(|| {
-            Error::input(format!(
-                "{name} remembers more than the last round, so it has no table of rules to edit; \
-                 `rps analyze` scores it exactly, and `rps tournament` and `rps evaluate` by play"
-            ))
-        })?;
+    pub fn new((name, machine): Named<'a>, opponents: &'a [Named<'a>], settings: &'a Settings) -> Self {
         let opponents =
             opponents.iter().map(|&(name, machine)| (name, machine.with_noise(settings.noise))).collect();
-        Ok(Self { name, rules, opponents, settings })
+        Self { name, rules: RuleTable::under_noise(machine, settings.noise), opponents, settings }
+    }
+
+    /// The player's rules on the last round.
+    pub fn rules(&self) -> Result<&RuleTable> {
+        self.rules.as_ref().ok_or_else(|| {
+            Error::input(format!(
+                "{} remembers more than the last round, so it has no table of rules to edit; \
+                 `rps improve --states K` searches for a better machine. `rps analyze` scores it exactly, and \
+                 `rps tournament` and `rps evaluate` score it by play",
+                self.name
+            ))
+        })
     }
 
     fn against_each(&self, machine: &Machine) -> impl Iterator<Item = Result<Openings>> {
@@ -113,13 +113,14 @@ impl<'a> Search<'a> {
     }
 
     pub fn edits(&self, current: f64) -> Result<Vec<Edit>> {
+        let rules = self.rules()?;
         let conditions = Condition::all().filter(|&condition| condition != Condition::Else);
         let changes: Vec<(Condition, Word)> = conditions
             .flat_map(|condition| EDIT_WORDS.map(|word| (condition, word)))
-            .filter(|&(condition, word)| self.rules.with(condition, word) != self.rules)
+            .filter(|&(condition, word)| rules.with(condition, word) != *rules)
             .collect();
         let edit = |&(condition, word): &(Condition, Word)| {
-            let machine = self.rules.with(condition, word).machine();
+            let machine = rules.with(condition, word).machine();
             let expected = self.expected(&machine)?;
             let gain = tidy(expected - current);
             Ok(Edit {
@@ -158,8 +159,8 @@ impl<'a> Search<'a> {
                     totals[opening.own.index()] += 3.0 * p * score;
                 }
             }
-            let changes =
-                candidate.after.iter().zip(&self.rules.after).filter(|(new, old)| new != old).count();
+            let present = self.rules.iter().flat_map(|rules| &rules.after);
+            let changes = candidate.after.iter().zip(present).filter(|(new, old)| new != old).count();
             let total = |open| {
                 noise::throws(open, self.settings.noise).map(|(thrown, p)| p * totals[thrown.index()]).sum()
             };
@@ -174,7 +175,8 @@ impl<'a> Search<'a> {
     /// Few enough tables to try by play: the 27 that stick, step up or step down by outcome, and the best table.
     pub fn shortlist(&self) -> Result<Vec<BestTable>> {
         const STEPS: [Word; 3] = [Word::Stick, Word::Up, Word::Down];
-        let open = Mix::pure(self.rules.open.as_pure().unwrap_or(Move::Rock));
+        let open =
+            Mix::pure(self.rules.as_ref().and_then(|rules| rules.open.as_pure()).unwrap_or(Move::Rock));
         let by_outcome = |number: usize| {
             let step = |outcome: Outcome| STEPS[number / 3usize.pow((outcome.score() + 1) as u32) % 3].into();
             self.table(RuleTable::by_outcome(open, step).machine())

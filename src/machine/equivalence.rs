@@ -52,9 +52,25 @@ pub fn share_evenly(weights: &[f64], firsts: &[usize]) -> Vec<f64> {
     firsts.iter().map(|&first| groups[first].0 / groups[first].1).collect()
 }
 
-/// Moore's algorithm splits the states into classes that play alike. They are then numbered as play reaches them.
-fn minimal_form(machine: &Machine) -> MinimalForm {
-    let states = machine.states();
+impl Machine {
+    /// Whether the two are one strategy, however each was written: without noise, no opponent can tell them apart.
+    pub fn plays_like(&self, other: &Machine) -> bool {
+        minimal_form(self) == minimal_form(other)
+    }
+
+    /// The same strategy, with one state for all those that play alike. Add any noise before this, not after.
+    pub(crate) fn merged(&self) -> Machine {
+        let (classes, mut states) = (classes(self.states()), Vec::new());
+        for (state, &class) in self.states().iter().zip(&classes) {
+            let next = state.next.map(|next| classes[usize::from(next)] as u16);
+            states.extend((class == states.len()).then_some(State { next, ..*state }));
+        }
+        Machine::new(states)
+    }
+}
+
+/// Moore's algorithm splits the states into classes that play alike.
+fn classes(states: &[State]) -> Vec<usize> {
     let mut classes = vec![0; states.len()];
     let behaviour = |state: &State, classes: &[usize]| {
         (state.play.thresholds(), Vec::from_iter(state.rounds().map(|round| classes[state.after(round)])))
@@ -62,9 +78,14 @@ fn minimal_form(machine: &Machine) -> MinimalForm {
     loop {
         let refined = numbered(states.iter().map(|state| behaviour(state, &classes)));
         if std::mem::replace(&mut classes, refined) == classes {
-            break;
+            return classes;
         }
     }
+}
+
+/// The classes, numbered as play reaches them.
+fn minimal_form(machine: &Machine) -> MinimalForm {
+    let (states, classes) = (machine.states(), classes(machine.states()));
     let (mut order, mut numbers, mut form) = (vec![0], HashMap::from([(classes[0], 0)]), MinimalForm::new());
     while let Some(state) = order.get(form.len()).map(|&state: &usize| &states[state]) {
         let number = |next: usize| {

@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use description::Labels;
 pub use equivalence::{equivalent_names, first_equivalents, ranks, share_evenly};
-pub use file::mistake;
+pub use file::{as_toml, mistake};
 pub use mix::Mix;
 pub use orbit::Orbit;
 pub use rules::{Action, Condition, RuleTable, Word, cover};
@@ -146,6 +146,15 @@ pub struct MachineState {
 }
 
 impl MachineState {
+    pub fn state(&self) -> usize {
+        self.state
+    }
+
+    /// Nothing if the machine has no such state.
+    pub fn in_state(&self, state: usize) -> Option<Self> {
+        (state < self.machine.states.len()).then(|| Self { machine: self.machine.clone(), state })
+    }
+
     /// Draws once a round even for a sure move, as the kernel does.
     #[inline]
     pub fn throw(&self, stream: &mut Stream) -> Move {

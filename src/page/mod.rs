@@ -56,7 +56,7 @@ pub fn roster(players: &[Player]) -> Value {
 pub fn edits(player: &Player, opponents: &[Player], settings: &Settings) -> Result<Vec<Edit>> {
     let opponents =
         Result::<Vec<_>>::from_iter(opponents.iter().map(|one| Ok((one.name(), one.machine()?))))?;
-    let search = Search::new((player.name(), player.machine()?), &opponents, settings)?;
+    let search = Search::new((player.name(), player.machine()?), &opponents, settings);
     search.edits(search.expected(player.machine()?)?)
 }
 

@@ -30,8 +30,8 @@ impl Machine {
         self.to_toml_under(0.0)
     }
 
-    /// The same, keeping what it does after a slip.
-    pub(crate) fn to_toml_under(&self, noise: f64) -> String {
+    /// The same, but with any `noise` above 0 the text also keeps what the machine does after its hand has slipped.
+    pub fn to_toml_under(&self, noise: f64) -> String {
         write::file(self, noise)
     }
 
@@ -39,6 +39,14 @@ impl Machine {
         let bytes = text::read_file(path, limits::SOURCE_BYTES)?;
         parse(&text::decode(&bytes), &path.display().to_string())
     }
+}
+
+/// For serde, where a result holds a machine.
+pub fn as_toml<S: serde::Serializer>(
+    machine: &Machine,
+    serializer: S,
+) -> std::result::Result<S::Ok, S::Error> {
+    serializer.serialize_str(&machine.to_toml())
 }
 
 fn parse(source: &str, origin: &str) -> Result<Machine> {
