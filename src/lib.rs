@@ -9,6 +9,7 @@
 //! | get exact answers | [`analyze`], [`improve`] |
 //! | see who survives in a population | [`Evolve`] |
 //! | explain a player, or recorded games | [`Explain`], [`read_records`], [`explain_games`], [`fit`] |
+//! | compare groups of people | [`explain_groups`], [`fit_groups`] |
 //! | train an agent | [`Environment`] |
 //! | try out a bot, or play one by hand | [`check`], [`Opponent`] |
 //! | do or grade the two exercises | [`assignment`], [`judge`], [`grade`] |
@@ -71,11 +72,12 @@ pub use analysis::{Analysis, BestTable, Counter, Cycle, Edit, ExactPair, ExactSt
 pub use bots::prefer_python;
 pub use cancel::Cancel;
 pub use commands::{
-    Candidate, Checkup, Compare, Comparison, Confirmation, Difference, Evaluate, Evaluation, Evolution,
-    Evolve, Explain, Explanation, Exploitability, GameExplanation, Improve, Improvement, Match, MatchResult,
-    Missing, MissingPair, OpponentResult, OpponentScore, PairResult, Phase, Population, Process,
-    PublishedResult, SampledPair, Sampling, SavedResult, Settable, SettableValue, Standing, Tournament,
-    TournamentResult, Tune, Tuning, analyze, check, explain_games, fit, improve,
+    BestMachine, Candidate, Checkup, Compare, Comparison, Confirmation, Difference, Evaluate, Evaluation,
+    Evolution, Evolve, Explain, Explanation, Exploitability, GameExplanation, GroupExplanation, GroupFit,
+    GroupedFit, Improve, Improvement, Match, MatchResult, Missing, MissingPair, OpponentResult,
+    OpponentScore, PairResult, Phase, Population, Process, PublishedResult, SampledPair, Sampling,
+    SavedResult, Settable, SettableValue, Standing, Tournament, TournamentResult, Tune, Tuning, analyze,
+    check, explain_games, explain_groups, fit, fit_groups, improve,
 };
 pub use conditions::Conditions;
 pub use engine::{Backend, Cause, Description, Fault, Forfeit, ForfeitSummary, MatchSeed, RunContext, Seat};
@@ -95,8 +97,8 @@ pub use os::interrupt_on_signals;
 pub use players::input_files;
 pub use players::{LeftOut, Player};
 pub use records::{
-    Account, Fit, Forecaster, Habit, Habits, Pattern, PatternRow, Posterior, Record, RecordLayout, Share,
-    read_records,
+    Account, Contrast, Fit, Forecaster, GroupAccount, GroupRow, Habit, Habits, Pattern, PatternFigures,
+    PatternRow, Per, Posterior, Record, RecordLayout, Share, read_records,
 };
 pub use rng::Stream;
 pub use rules::Rules;

@@ -22,6 +22,7 @@ mod entrant;
 mod evaluate;
 mod evolve;
 mod explain;
+mod game_tables;
 mod games;
 mod grade;
 mod improve;
@@ -44,9 +45,13 @@ pub(crate) use evaluate::TRUSTED_MATCHES;
 pub use evaluate::{Evaluate, Evaluation, Exploitability, OpponentResult, PublishedResult};
 pub use evolve::{Dynamics, Evolution, Evolve, Population, Process, SampledPair};
 pub use explain::{Explain, Explained, Explanation, OpponentScore};
-pub use games::{FitStrategies, GameExplanation, GameTables, explain_games, fit};
+pub use game_tables::GameTables;
+pub use games::{
+    FitStrategies, GameExplanation, GroupExplanation, GroupFit, GroupedFit, explain_games, explain_groups,
+    fit, fit_groups,
+};
 pub use grade::{GradeSolutions, Graded};
-pub use improve::{Improve, Improvement, Sampling, improve};
+pub use improve::{BestMachine, Improve, Improvement, Sampling, improve};
 pub use output::{Format, Output};
 pub use phase::Phase;
 pub use saved_result::SavedResult;

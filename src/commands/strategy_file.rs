@@ -23,9 +23,15 @@ pub fn counter(player: &Player, analysis: &Analysis) -> Result<String> {
     Ok(format!("# The best opponent for {name} in the long run.\n{}", counter.to_toml_under(analysis.noise)))
 }
 
-/// The best deterministic rules.
+/// The best machine, if one was searched for, and otherwise the best deterministic rules.
 pub fn best(found: &Improvement) -> String {
     let opponents = printable(&found.opponents.join(", "));
+    if let Some(best) = &found.machine {
+        return format!(
+            "# The best machine of up to {} states that was found against {opponents}.\n{}",
+            best.most_states, best.strategy
+        );
+    }
     let scope = if found.sampling.is_some() { "of a shortlist " } else { "" };
     format!("# The best deterministic rules {scope}against {opponents}.\n{}", found.best.machine.to_toml())
 }
@@ -46,9 +52,9 @@ pub fn only_record<T>(records: &[T]) -> Result<&T> {
     let [record] = records else {
         let count = records.len();
         let message = format!(
-            "`export` writes one player's pattern, and these games have {count}; give a table with that player's rows alone"
+            "`export` writes one player's pattern, and these games have {count}; choose that player's rows with `where`"
         );
-        return Err(Error::input(message).about("export"));
+        return Err(Error::input(message).about("export").about("where"));
     };
     Ok(record)
 }

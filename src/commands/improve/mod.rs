@@ -1,5 +1,6 @@
 //! What would improve a strategy: exactly against finite-state opponents, and by play against the others.
 
+mod machine;
 mod sampler;
 
 use std::path::PathBuf;
@@ -8,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::analyze::{check_rounds, named};
 use super::{Command, Entrant, Output, output, strategy_file};
-use crate::analysis::{BestTable, Edit, Named, Search};
+use crate::analysis::{BestTable, Edit, MachineSearch, Named, Search};
 use crate::conditions::Conditions;
 use crate::error::{Error, Result};
 use crate::limits;
@@ -17,6 +18,7 @@ use crate::players::{LeftOut, Player};
 use crate::schedule::preflight;
 use crate::settings::Settings;
 use crate::sort::Sort;
+pub use machine::BestMachine;
 pub use sampler::Sampling;
 use sampler::{Sampler, Variant};
 
@@ -54,14 +56,17 @@ pub fn improve(player: Player, opponents: Vec<Player>, settings: &Settings) -> R
 #[must_use]
 #[non_exhaustive]
 pub struct Improve {
-    /// A strategy or function whose rules look at the last round only
+    /// A strategy or function whose rules look at the last round only; with --states, any finite-state one
     #[serde(skip)]
     pub player: Entrant,
     /// The opponents to do well against; learners and bots are sampled, and the rest solved exactly
     #[serde(skip)]
     #[cfg_attr(feature = "cli", arg(long, value_name = "PLAYER", num_args = 1.., default_value = "@classic"))]
     pub against: Vec<Entrant>,
-    /// Write the best deterministic rules, as a strategy file
+    /// Also search for the best machine of up to this many states, at most 16
+    #[cfg_attr(feature = "cli", arg(long, value_name = "K", value_parser = crate::values::count))]
+    pub states: Option<u64>,
+    /// Write the best deterministic rules, or with --states the best machine, as a strategy file
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     pub best: Option<PathBuf>,
     /// Matches against each learner or bot to rank a change, and as many again to measure it
@@ -71,7 +76,7 @@ pub struct Improve {
 
 impl Default for Improve {
     fn default() -> Self {
-        Self { player: Entrant::default(), against: Vec::new(), best: None, matches: 20 }
+        Self { player: Entrant::default(), against: Vec::new(), states: None, best: None, matches: 20 }
     }
 }
 
@@ -96,6 +101,8 @@ pub struct Improvement {
     pub edits: Vec<Edit>,
     /// The best of all deterministic tables and openings; with sampling, of a shortlist.
     pub best: BestTable,
+    /// The best machine, if one was searched for.
+    pub machine: Option<BestMachine>,
     /// What was played; `None` if every figure is exact.
     pub sampling: Option<Sampling>,
     /// Those who were named or found, and did not take part.
@@ -119,6 +126,20 @@ impl Improve {
         Self { matches, ..self }
     }
 
+    /// Also searches for the best machine of up to so many states, from 1 to 16.
+    ///
+    /// ```
+    /// use rps_lab::{Improve, Player, Settings};
+    ///
+    /// let search = Improve::new(Player::parse("rock")?, Player::parse_all(["sequence:RRPS"])?).states(4);
+    /// let best = search.play(&Settings::new())?.machine.unwrap();
+    /// assert_eq!((best.expected, best.proven), (1000.0, true));
+    /// # Ok::<(), rps_lab::Error>(())
+    /// ```
+    pub fn states(self, states: u64) -> Self {
+        Self { states: Some(states), ..self }
+    }
+
     /// Runs the search.
     pub fn play(self, settings: &Settings) -> Result<Improvement> {
         self.run(&Output::default(), settings)
@@ -132,7 +153,10 @@ impl Command for Improve {
         output.check(&Entrant::paths(self.against.iter().chain([&self.player])), self.best.as_ref())?;
         let (mut subject, mut opponents) =
             ([self.player.player()?], Entrant::players(&self.against, settings)?);
+        // The search for a machine and the sampled matches share one seed.
+        let settings = &settings.clone().seed(settings.seed_or_fresh());
         check_rounds(settings)?;
+        limits::check_setting("states", self.states.unwrap_or(1), limits::SEARCHED_STATES as u64)?;
         limits::check_setting("matches", self.matches, limits::MATCHES)?;
         if self.matches < 2 {
             let reason = "`matches` must be 2 or more, since one match cannot tell a gain from luck";
@@ -144,16 +168,23 @@ impl Command for Improve {
         let (opponents, mut left_out) = preflight::working(&subject, opponents, &run)?;
         let exact: Vec<Named> =
             opponents.iter().filter_map(|one| Some((one.name(), one.proven_machine()?))).collect();
-        let search = Search::new((name, machine), &exact, settings)?;
-        let sampler = Sampler::new((name, machine), &opponents, self.matches, &run, &mut left_out)?;
+        let search = Search::new((name, machine), &exact, settings);
+        let machines = match self.states {
+            Some(states) => Some((MachineSearch::new(states, &exact, &search, settings)?, states)),
+            None => search.rules().map(|_| None)?,
+        };
+        let mut sampler = Sampler::new((name, machine), &opponents, self.matches, &run, &mut left_out)?;
         let current = search.expected(machine)?;
-        let edits = search.edits(current)?;
+        let edits = search.rules().map_or(Ok(Vec::new()), |_| search.edits(current))?;
+        let best_machine = machines.map(|(machines, states)| {
+            BestMachine::find(&machines, &search, sampler.as_mut(), states, settings)
+        });
         let tables = if sampler.is_some() { search.shortlist()? } else { vec![search.best_table()?] };
         let has_played = |name: &&str| left_out.iter().all(|one| one.name != *name);
         let mut found = Improvement {
             player: name.into(),
             opponents: opponents.iter().map(Player::name).filter(has_played).map(String::from).collect(),
-            conditions: Conditions::new(None, settings),
+            conditions: Conditions::new(self.states.and(settings.seed), settings),
             rounds: settings.match_length(),
             noise: settings.noise,
             current,
@@ -161,13 +192,15 @@ impl Command for Improve {
             best_response: search.best_response(machine)?,
             edits,
             best: tables[0].clone(),
+            machine: best_machine.transpose()?,
             sampling: None,
             left_out,
         };
         if let Some(sampler) = sampler {
             found.add_samples(machine, tables, sampler)?;
         }
-        output::write_extra(&self.best, "the best table", settings, || Ok(strategy_file::best(&found)))?;
+        let what = if found.machine.is_some() { "the best machine" } else { "the best table" };
+        output::write_extra(&self.best, what, settings, || Ok(strategy_file::best(&found)))?;
         Ok(found)
     }
 }
@@ -191,7 +224,9 @@ impl Improvement {
         let best = (0..tables.len()).min_by(|a, b| score(b).total_cmp(&score(a))).unwrap_or(0);
         candidates.swap(count, count + best);
         candidates.truncate(count + 1);
+        candidates.extend(self.machine.iter().map(|best| Variant::new(&best.machine, best.expected)));
         let (as_it_is, second) = sampler.second_set(&current, &candidates)?;
+        self.machine.iter_mut().for_each(|best| best.confirm(second[count + 1].score));
 
         (self.current, self.current_ci95) = (as_it_is.mean, as_it_is.ci95);
         let table = second[count].score;

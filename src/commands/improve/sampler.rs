@@ -115,8 +115,25 @@ impl<'a> Sampler<'a> {
         Ok(Some(sampler).filter(|sampler| !sampler.opponents.is_empty()))
     }
 
+    /// In each of the two sets.
+    pub fn matches(&self) -> u64 {
+        self.report.matches
+    }
+
+    /// The share of the opponents that it plays.
+    pub fn sampled_share(&self) -> f64 {
+        self.opponents.len() as f64 / (self.opponents.len() + self.solved) as f64
+    }
+
+    /// The score of each of `candidates`, of which there is at least one, on the random numbers that `label` seeds.
+    pub fn means(&mut self, label: &str, matches: u64, candidates: &[Variant]) -> Result<Vec<f64>> {
+        let (sums, others) = self.measure(label, matches, &candidates[0], &candidates[1..])?;
+        let first = self.over_everyone(candidates[0].exact, &sums);
+        Ok([first].into_iter().chain(others.iter().map(|one| one.score)).map(|score| score.mean).collect())
+    }
+
     pub fn first_set(&mut self, current: &Variant, candidates: &[Variant]) -> Result<Vec<Measure>> {
-        self.measure(FIRST_SET, current, candidates).map(|(_, measures)| measures)
+        self.measure(FIRST_SET, self.matches(), current, candidates).map(|(_, measures)| measures)
     }
 
     /// The score of `current` comes first.
@@ -125,7 +142,7 @@ impl<'a> Sampler<'a> {
         current: &Variant,
         candidates: &[Variant],
     ) -> Result<(Estimate, Vec<Measure>)> {
-        let (sums, measures) = self.measure(self.name, current, candidates)?;
+        let (sums, measures) = self.measure(self.name, self.matches(), current, candidates)?;
         let unvaried = self.opponents.iter().zip(&sums).filter(|(_, sums)| sums.spread() == Some(0));
         self.report.may_miss_rare_outcome = unvaried.map(|(opponent, _)| opponent.name().into()).collect();
         Ok((self.over_everyone(current.exact, &sums), measures))
@@ -142,10 +159,11 @@ impl<'a> Sampler<'a> {
     fn measure(
         &mut self,
         label: &str,
+        matches: u64,
         current: &Variant,
         candidates: &[Variant],
     ) -> Result<(Vec<Sums>, Vec<Measure>)> {
-        let (count, &Sampling { seed, matches, .. }) = (1 + candidates.len(), &self.report);
+        let (count, seed) = (1 + candidates.len(), self.report.seed);
         let subjects = [current].into_iter().chain(candidates).map(|candidate| &candidate.player);
         let players = Vec::from_iter(subjects.chain(&self.opponents).cloned());
         let subjects = Subjects { count, label: Some(label.into()), has_walkovers: false };
@@ -182,7 +200,7 @@ impl<'a> Sampler<'a> {
     /// Every opponent weighs the same, and the solved ones add no noise.
     fn over_everyone(&self, exact: f64, samples: &[Sums]) -> Estimate {
         let sampled = Average::of(samples).map_or(Estimate::around(0.0, None), Average::estimate);
-        let weight = samples.len() as f64 / (samples.len() + self.solved) as f64;
+        let weight = self.sampled_share();
         let radius = sampled.ci95.map(|[low, high]| weight * (high - low) / 2.0);
         Estimate::around((1.0 - weight) * exact + weight * sampled.mean, radius)
     }

@@ -1,12 +1,16 @@
 use super::{Page, amount, exact};
 use crate::analysis::Edit;
-use crate::commands::{Improvement, Sampling};
+use crate::commands::{BestMachine, Improvement, Sampling};
 use crate::report::{Style, ToTable, words};
 use crate::text::{counted, listed};
 
 impl ToTable for Improvement {
     fn to_table(&self, style: Style) -> String {
         let mut page = Page::new(style);
+        if let Some(best) = &self.machine {
+            machine(&mut page, self, best);
+            return page.text;
+        }
         let (helpful, others): (Vec<&Edit>, Vec<&Edit>) = self.edits.iter().partition(|edit| edit.helps);
         page.heading(&verdict(self, &helpful));
         page.say(&format!(
@@ -37,13 +41,58 @@ impl ToTable for Improvement {
             };
             edits(page.gap(), title, &others);
         }
-        if let Some(sampling) = &self.sampling {
-            page.note(words::rare_outcome("against", &sampling.may_miss_rare_outcome))
-                .forfeits(&sampling.forfeits);
-        }
-        page.left_out(&self.left_out);
+        caveats(&mut page, self);
         page.text
     }
+}
+
+fn caveats(page: &mut Page, found: &Improvement) {
+    if let Some(sampling) = &found.sampling {
+        page.note(words::rare_outcome("against", &sampling.may_miss_rare_outcome))
+            .forfeits(&sampling.forfeits);
+    }
+    page.left_out(&found.left_out);
+}
+
+fn machine(page: &mut Page, found: &Improvement, best: &BestMachine) {
+    let (most, bound) = (counted(best.most_states, "state"), exact(best.upper_bound));
+    page.heading(&format!(
+        "The best machine that was found has {}, and expects {} in a match of {}.",
+        counted(best.states, "state"),
+        figure(best.expected, best.ci95),
+        counted(found.rounds, "round")
+    ));
+    page.say(&match best.proven {
+        true if exact(best.expected) == bound => "It is proven best: no strategy of any size can expect more.".into(),
+        true => format!(
+            "It is proven best, since every deterministic machine of up to {most} was tried. No strategy of any size \
+             can expect more than {bound}."
+        ),
+        false => format!("A better one of up to {most} may exist. No strategy of any size can expect more than {bound}."),
+    });
+    page.gap().say(&format!(
+        "Against {}, {} as it is expects {}, and the best table of rules on the last round expects {}. An opponent who \
+         knows the machine can expect to score {} against it.",
+        listed(&found.opponents),
+        found.player,
+        figure(found.current, found.current_ci95),
+        figure(found.best.expected, found.best.ci95),
+        amount(best.best_response)
+    ));
+    page.note(words::slips(found.noise))
+        .note(found.edits.iter().find(|edit| edit.helps).map(|edit| verdict(found, &[edit])));
+    page.heading("The machine (--best FILE saves it)").quote(&best.strategy).gap();
+    let seed = found.conditions.seed.unwrap_or_default();
+    page.say(&match &found.sampling {
+        None => format!("Every figure is exact. The search had the seed {seed}."),
+        Some(sampling) => format!(
+            "The scores against {} are sampled, with 95% intervals. They come from {} each that had no part in the \
+             search. The seed was {seed}.",
+            listed(&sampling.opponents),
+            counted(sampling.matches, "fresh match")
+        ),
+    });
+    caveats(page, found);
 }
 
 /// Exact, unless it has an interval.

@@ -1,0 +1,104 @@
+//! `improve --states`: the best machine against the whole pool, solved opponents and sampled ones together.
+
+use serde::Serialize;
+
+use super::sampler::{Sampler, Variant};
+use crate::analysis::{Controller, MachineSearch, Search};
+use crate::error::Result;
+use crate::machine::Machine;
+use crate::rng::PairSeed;
+use crate::settings::Settings;
+use crate::sort::Sort;
+use crate::stats::Estimate;
+
+/// The machines that play in each generation, and those of them that live on to the next.
+const POPULATION: usize = 64;
+const SURVIVORS: usize = 8;
+const MATCHES_A_GENERATION: u64 = 2;
+
+/// The best deterministic machine that a search found.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct BestMachine {
+    /// Its states. There may be fewer than were allowed.
+    pub states: u64,
+    /// The states that were allowed.
+    pub most_states: u64,
+    /// Its expected score. Against learners and bots, that is from matches that had no part in choosing it.
+    pub expected: f64,
+    /// The 95% interval of `expected`; `None` if nothing was sampled.
+    pub ci95: Option<[f64; 2]>,
+    /// No strategy of any size can expect more. A learner or a bot counts as losing every round.
+    pub upper_bound: f64,
+    /// Whether no deterministic machine of up to `most_states` does better: it reaches the bound, or all were tried.
+    pub proven: bool,
+    /// Its exploitability.
+    pub best_response: f64,
+    /// The text of its strategy file.
+    pub strategy: String,
+    /// The machine itself.
+    #[serde(skip)]
+    pub machine: Machine,
+}
+
+impl BestMachine {
+    /// With a `sampler`, `expected` is only its score against the other opponents until [`Self::confirm`] is called.
+    pub(super) fn find(
+        search: &MachineSearch,
+        exact: &Search,
+        mut sampler: Option<&mut Sampler>,
+        most_states: u64,
+        settings: &Settings,
+    ) -> Result<Self> {
+        let seed = settings.seed_or_fresh();
+        let (mut best, mut upper_bound, mut proven) = (search.blank, search.upper_bound, false);
+        if sampler.as_ref().is_none_or(|sampler| sampler.sampled_share() < 1.0) {
+            (best, proven) = search.run(seed)?;
+        }
+        if let Some(sampler) = &mut sampler {
+            (best, proven) = (evolve(best, search, sampler, seed)?, false);
+            upper_bound += sampler.sampled_share() * (settings.match_length() as f64 - upper_bound);
+        }
+        let machine = best.machine();
+        let expected = exact.expected(&machine)?;
+        Ok(Self {
+            states: machine.states().len() as u64,
+            most_states,
+            expected,
+            ci95: None,
+            // The two are added up in different orders, so they may differ by rounding error.
+            upper_bound: if sampler.is_some() { upper_bound } else { upper_bound.max(expected) },
+            proven,
+            best_response: exact.best_response(&machine)?,
+            strategy: machine.to_toml_under(settings.noise),
+            machine,
+        })
+    }
+
+    pub(super) fn confirm(&mut self, score: Estimate) {
+        (self.expected, self.ci95) = (score.mean, score.ci95);
+    }
+}
+
+/// An evolution strategy, with a generation for each of the sampler's matches. All the machines of a generation get the
+/// same random numbers, and the survivors play again on new ones, so that luck does not last.
+fn evolve(start: Controller, search: &MachineSearch, sampler: &mut Sampler, seed: u64) -> Result<Controller> {
+    let (rng, generations) = (&mut PairSeed::new(seed, "", "evolution").stream(0), sampler.matches());
+    let mut population = Vec::from_iter([start].into_iter().chain(start.by_outcome()));
+    population.resize_with(POPULATION, || start.random(rng));
+    for generation in 0..=generations {
+        let variant = |one: &Controller| Ok(Variant::new(&one.machine(), search.expected(one)?));
+        let variants = population.iter().map(variant).collect::<Result<Vec<_>>>()?;
+        let matches = if generation < generations { MATCHES_A_GENERATION } else { sampler.matches() };
+        let scores = sampler.means(&format!("(generation {generation})"), matches, &variants)?;
+        let mut ranked = Vec::from_iter(scores.into_iter().zip(population));
+        ranked.order_by(|a, b| b.0.total_cmp(&a.0));
+        population = ranked.into_iter().take(SURVIVORS).map(|one| one.1).collect();
+        // The last generation is only the survivors, in more matches.
+        for child in (0..POPULATION - SURVIVORS).filter(|_| generation + 1 < generations) {
+            let changes = 1 + child / SURVIVORS % 3;
+            population.push((0..changes).fold(population[child % SURVIVORS], |one, _| one.mutated(rng)));
+        }
+    }
+    Ok(population[0])
+}
