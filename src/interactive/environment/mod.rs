@@ -2,11 +2,15 @@
 
 mod group;
 mod observations;
+mod snapshot;
 #[cfg(test)]
 mod tests;
 mod workers;
 
+use std::collections::HashMap;
+
 pub use observations::Observations;
+use serde::{Deserialize, Serialize};
 
 use crate::engine::{Forfeit, MatchSeed};
 use crate::error::{Error, Result};
@@ -18,6 +22,7 @@ use crate::players::Player;
 use crate::rng::{PairSeed, Stream};
 use crate::schedule::preflight;
 use crate::settings::Settings;
+use crate::text::{excerpt, grouped, listed, printable, suggestion};
 use workers::Workers;
 
 /// Episodes side by side, each a match against an opponent drawn from a population.
@@ -36,6 +41,8 @@ use workers::Workers;
 /// ```
 pub struct Environment {
     population: Vec<Player>,
+    /// The running total of the opponents' weights.
+    weights: Vec<f64>,
     left_out: Vec<LeftOut>,
     rounds: u64,
     noise: f64,
@@ -45,13 +52,15 @@ pub struct Environment {
     observations: Observations,
     rewards: Vec<i8>,
     statuses: Vec<Status>,
+    /// Your moves in each lane's episode, if its opponent plays on a worker. A copy of that opponent is shown them again.
+    histories: Vec<Vec<Move>>,
     workers: Workers,
     /// Whether the last step stopped halfway, so that no episode can go on.
     has_failed: bool,
 }
 
 /// Where a lane's episode stands.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Status {
     /// No round has been played yet.
     Started,
@@ -67,6 +76,7 @@ struct Lane {
     /// A finite-state opponent plays here, and any other on a worker.
     machine: Option<(MachineState, Stream)>,
     rounds_left: u64,
+    score: i64,
     seed: u64,
     episode: u64,
     opponent: usize,
@@ -76,15 +86,46 @@ impl Environment {
     /// Starts an episode in each of `lanes`. Lane i has the settings' seed plus i.
     ///
     /// `recall` is the number of rounds in an observation.
-    pub fn new(mut opponents: Vec<Player>, lanes: usize, recall: usize, settings: &Settings) -> Result<Self> {
+    pub fn new(opponents: Vec<Player>, lanes: usize, recall: usize, settings: &Settings) -> Result<Self> {
+        Self::weighted(
+            opponents.into_iter().map(|opponent| (opponent, 1.0)).collect(),
+            lanes,
+            recall,
+            settings,
+        )
+    }
+
+    /// As [`new`](Self::new), but each opponent is drawn in proportion to its weight.
+    pub fn weighted(
+        opponents: Vec<(Player, f64)>,
+        lanes: usize,
+        recall: usize,
+        settings: &Settings,
+    ) -> Result<Self> {
+        let (mut opponents, weights): (Vec<Player>, Vec<f64>) = opponents.into_iter().unzip();
         limits::check("the number of environments", lanes as u64, limits::ENVIRONMENTS)?;
         let observations = Observations::new(lanes, recall)?;
         let run = preflight::prepare(&mut [], &mut opponents, settings)?;
+        let by_name = HashMap::<String, f64>::from_iter(
+            opponents.iter().map(|one| one.name().into()).zip(weights.clone()),
+        );
         let (population, left_out) = preflight::working(&[], opponents, &run)?;
-        let lane = |_| Lane { machine: None, rounds_left: 0, seed: 0, episode: 0, opponent: 0 };
+        let mut total = 0.0;
+        let totals = Vec::from_iter(population.iter().map(|opponent| {
+            total += by_name[opponent.name()];
+            total
+        }));
+        if !(total > 0.0 && total.is_finite() && weights.iter().all(|&weight| weight >= 0.0)) {
+            let message =
+                "`weights` must be numbers of 0 or more, and some opponent that can play needs more than 0";
+            return Err(Error::input(message).about("weights"));
+        }
+        let lane = |_| Lane { machine: None, rounds_left: 0, score: 0, seed: 0, episode: 0, opponent: 0 };
         let mut environment = Self {
             workers: Workers::new(population.clone(), lanes, &run),
             population,
+            weights: totals,
+            histories: vec![Vec::new(); lanes],
             left_out,
             rounds: settings.match_length(),
             noise: settings.noise,
@@ -106,10 +147,37 @@ impl Environment {
     ///
     /// If there is no such lane.
     pub fn reset(&mut self, lane: usize, seed: Option<u64>) {
+        let (seed, episode) = self.next_episode(lane, seed);
+        let point = PairSeed::new(seed, "", "population").stream(episode).unit()
+            * self.weights[self.weights.len() - 1];
+        let opponent = self.weights.partition_point(|&total| total <= point);
+        self.start(lane, seed, episode, opponent.min(self.weights.len() - 1));
+    }
+
+    /// As [`reset`](Self::reset), but this episode is against the opponent with this name, whatever its weight.
+    pub fn reset_against(&mut self, lane: usize, seed: Option<u64>, name: &str) -> Result<()> {
+        let names = || self.population.iter().map(Player::name);
+        let typed = || self.population.iter().position(|opponent| opponent.form() == name);
+        let opponent = names().position(|known| known == name).or_else(typed).ok_or_else(|| {
+            let (hint, all) = (suggestion(name, names()), listed(&Vec::from_iter(names())));
+            Error::input(printable(&format!(
+                "the pool has no opponent `{}`.{hint} It has {all}",
+                excerpt(name)
+            )))
+        })?;
+        let (seed, episode) = self.next_episode(lane, seed);
+        self.start(lane, seed, episode, opponent);
+        Ok(())
+    }
+
+    fn next_episode(&self, lane: usize, seed: Option<u64>) -> (u64, u64) {
+        seed.map_or((self.lanes[lane].seed, self.lanes[lane].episode + 1), |seed| (seed, 0))
+    }
+
+    fn start(&mut self, lane: usize, seed: u64, episode: u64, opponent: usize) {
         let place = &mut self.lanes[lane];
-        (place.seed, place.episode) = seed.map_or((place.seed, place.episode + 1), |seed| (seed, 0));
-        let draw = PairSeed::new(place.seed, "", "population").stream(place.episode).unit();
-        place.opponent = (draw * self.population.len() as f64) as usize;
+        (place.seed, place.episode, place.opponent, place.score) = (seed, episode, opponent, 0);
+        self.histories[lane].clear();
         let opponent = &self.population[place.opponent];
         let seed = MatchSeed::new(PairSeed::new(place.seed, opponent.name(), "you"), place.episode);
         let machine = opponent.backend().ok().and_then(|backend| backend.machine());
@@ -153,7 +221,10 @@ impl Environment {
                     runner.advance(Round::new(theirs, own));
                     Some(theirs)
                 }
-                None => self.workers.throw(number),
+                None => {
+                    self.histories[number].push(own);
+                    self.workers.throw(number)
+                }
             };
             let Some(theirs) = theirs else {
                 (*status, *reward) = (Status::Forfeited, 0);
@@ -162,6 +233,7 @@ impl Environment {
             // A table, since the outcome of random play defeats the branch predictor.
             *reward = [[0, -1, 1], [1, 0, -1], [-1, 1, 0]][own.index()][theirs.index()];
             self.observations.record(number, Round::new(own, theirs));
+            lane.score += i64::from(*reward);
             lane.rounds_left -= 1;
             *status = if lane.rounds_left == 0 { Status::Finished } else { Status::Playing };
         }
@@ -187,6 +259,27 @@ impl Environment {
     /// The name of each lane's opponent.
     pub fn opponents(&self) -> impl Iterator<Item = &str> {
         self.lanes.iter().map(|lane| self.population[lane.opponent].name())
+    }
+
+    /// A line of text for each lane, with its last round and your score so far.
+    pub fn render(&self) -> Vec<String> {
+        let line = |(lane, seen): (&Lane, &[u8])| {
+            let (opponent, rounds) = (printable(self.population[lane.opponent].name()), grouped(self.rounds));
+            let [own, theirs] = [seen[0], seen[1]].map(|thrown| Move::wrapping(thrown.into()));
+            match self.rounds - lane.rounds_left {
+                0 => format!("Round 0 of {rounds} against {opponent}. Your score is 0."),
+                played => format!(
+                    "Round {} of {rounds} against {opponent}: your {own} met {theirs}. Your score is {:+}.",
+                    grouped(played),
+                    lane.score
+                ),
+            }
+        };
+        self.lanes
+            .iter()
+            .zip(self.observations.as_slice().chunks(self.observations.width()))
+            .map(line)
+            .collect()
     }
 
     /// Those who were named or found, and are not in the population.

@@ -9,7 +9,7 @@ use crate::limits;
 /// A move is its index, and a round before the start is two 3s.
 #[derive(Debug, Clone)]
 pub struct Observations {
-    values: Vec<u8>,
+    pub(super) values: Vec<u8>,
     width: usize,
 }
 

@@ -102,3 +102,25 @@ fn observations_run_newest_first_and_start_again_a_step_after_the_end() {
     }
     assert!(games.step(&[]).is_err());
 }
+
+#[test]
+fn a_copy_goes_on_as_the_original_does_wherever_it_was_made() {
+    let settings = |seed| Settings::new().rounds(6).noise(0.2).seed(seed);
+    let new =
+        |seed| Environment::new(players("never-repeat iocaine markov cycle"), 5, 2, &settings(seed)).unwrap();
+    let (mut games, mut copy, mut rng) = (new(1), new(100), Stream::new(1));
+    for step in 0..40 {
+        // So that the lanes are in different rounds.
+        if step % 3 == 0 {
+            games.reset(step % 5, None);
+        }
+        copy.restore(&games.snapshot().unwrap()).unwrap();
+        for _ in 0..2 {
+            let moves = [(); 5].map(|()| rng.uniform_move());
+            games.step(&moves).and(copy.step(&moves)).unwrap();
+            assert_eq!(games.snapshot().unwrap(), copy.snapshot().unwrap());
+        }
+    }
+    let mut other = Environment::new(players("rock"), 5, 2, &settings(1)).unwrap();
+    assert!(other.restore(&games.snapshot().unwrap()).unwrap_err().to_string().contains("have changed"));
+}
