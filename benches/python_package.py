@@ -52,8 +52,11 @@ def single(episodes: int) -> Job:
 
 
 def pettingzoo() -> int:
-    """A step is a whole round, as ours is."""
-    env, episodes = rps_v2.parallel_env(max_cycles=ROUNDS), 8
+    return two_agents(rps_v2.parallel_env(max_cycles=ROUNDS), 8)
+
+
+def two_agents(env: Any, episodes: int) -> int:
+    """A step is a whole round."""
     for _ in range(episodes):
         env.reset()
         for step in range(ROUNDS):
@@ -105,6 +108,7 @@ def figures() -> Iterator[tuple[str, str]]:
     for label, ours, theirs in [
         ("1,024 environments, finite-state / PettingZoo", vector(1024, FINITE_STATE, 50), pettingzoo),
         ("one environment / PettingZoo", single(400), pettingzoo),
+        ("two agents / PettingZoo", lambda: two_agents(rps.parallel_env(ROUNDS), 300), pettingzoo),
         ("256 environments, @rrps / OpenSpiel's example", vector(256, ["@rrps"], 1), openspiel_example),
         ("a Strategy / the same bot as a file", tournament(Copy, 1000), tournament("copier.py", 100)),
     ]:

@@ -23,16 +23,19 @@ const RESULTS: &[(&str, &str)] = &[
     ("Evolution", "trajectory"),
     ("Explanation", "phases"),
     ("Fit", "players"),
+    ("GroupedFit", "groups"),
+    ("GroupExplanation", "groups"),
 ];
 
 /// The structs that a function returns a list of. Their lists' classes are in `template.py.in`.
 const ROWS: &[&str] = &["GameExplanation", "Checkup", "Grade", "Builtin"];
 
-/// The base classes that release 1.1 gave, which `isinstance` must go on seeing.
+/// Base classes. Release 1.1 gave most of them, so `isinstance` must go on seeing them.
 const BASES: &[(&str, &[&str])] = &[
     ("Estimate", &["PairResult", "OpponentResult", "Candidate", "SampledPair", "Phase", "OpponentScore"]),
     ("Forfeit", &["ForfeitSummary"]),
     ("Account", &["Explanation", "GameExplanation"]),
+    ("Fit", &["GroupedFit"]),
 ];
 
 /// Release 1.1 declared these on `Account`. In Rust, each struct that holds an account has them.
@@ -70,6 +73,7 @@ impl Generator<'_> {
         }
         if let Some(&(base, _)) = BASES.iter().find(|base| base.1.contains(&name)) {
             self.write_class(base);
+            bases.retain(|_| RESULTS.iter().all(|result| result.0 != base));
             bases.push(base);
             attributes.retain(|attribute| !self.attributes[base].contains(attribute));
         }
@@ -174,6 +178,7 @@ fn parts(kind: &Type) -> (String, Vec<&Type>) {
 fn default_of(kind: &Type) -> &'static str {
     match &*parts(kind).0 {
         "Option" => " = None",
+        "Vec" => " = []",
         "f64" => " = 0.0",
         "Rules" => " = \"standard\"",
         name => panic!("add the default of {name} to `default_of`"),

@@ -6,9 +6,9 @@ use numpy::{PyArray1, PyArray2};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use rps_lab::commands::Entrant;
-use rps_lab::{Forfeit, Move, Status};
+use rps_lab::{Forfeit, Move, Player, Settings, Status};
 
-use crate::call::{Call, Error, InputError, locked};
+use crate::call::{Call, Error, InputError, exception_for, locked};
 use crate::objects::Given;
 use crate::{keywords, moves};
 
@@ -23,6 +23,32 @@ type Steps<'py> =
 #[derive(serde::Deserialize, clap::Args)]
 struct EnvironmentOptions {
     recall: Option<usize>,
+    weights: Option<Vec<f64>>,
+}
+
+/// There is a weight for each of `opponents`, which a group shares evenly, or else one for each player.
+fn weighted(
+    opponents: &[Entrant],
+    weights: Option<Vec<f64>>,
+    settings: &Settings,
+) -> rps_lab::Result<Vec<(Player, f64)>> {
+    let players = Entrant::players(opponents, settings)?;
+    let mut weights = weights.unwrap_or_else(|| vec![1.0; players.len()]);
+    if weights.len() != players.len() && weights.len() == opponents.len() {
+        for (entrant, weight) in opponents.chunks(1).zip(std::mem::take(&mut weights)) {
+            let count = Entrant::players(entrant, settings)?.len();
+            weights.extend(std::iter::repeat_n(weight / count as f64, count));
+        }
+    }
+    if weights.len() != players.len() {
+        let message = format!(
+            "`weights` needs a number for each of the {} opponents, and has {}",
+            players.len(),
+            weights.len()
+        );
+        return Err(rps_lab::Error::new(rps_lab::ErrorKind::Input, message));
+    }
+    Ok(players.into_iter().zip(weights).collect())
 }
 
 #[pyclass(module = "rps_lab._native")]
@@ -51,11 +77,12 @@ impl Environment {
 impl Environment {
     #[new]
     fn new(py: Python<'_>, opponents: Vec<Given>, lanes: usize, flags: Bound<'_, PyDict>) -> PyResult<Self> {
-        let (call, (EnvironmentOptions { recall }, settings)) = (Call::new(py)?, keywords::read(&flags)?);
+        let (call, (EnvironmentOptions { recall, weights }, settings)) =
+            (Call::new(py)?, keywords::read(&flags)?);
         let opponents = Given::enter_all(opponents, &call);
         let games = call.run(py, settings, |settings| {
-            rps_lab::Environment::new(
-                Entrant::players(&opponents, settings)?,
+            rps_lab::Environment::weighted(
+                weighted(&opponents, weights, settings)?,
                 lanes,
                 recall.unwrap_or(1),
                 settings,
@@ -73,17 +100,22 @@ impl Environment {
             .collect())
     }
 
-    /// Each of `seeds` is a lane and its seed, if it is to have a new one.
+    /// Each of `starts` is a lane, its seed if it is to have a new one, and its opponent if that is chosen.
     fn reset<'py>(
         &mut self,
         py: Python<'py>,
-        seeds: Vec<(usize, Option<u64>)>,
+        starts: Vec<(usize, Option<u64>, Option<String>)>,
     ) -> PyResult<Bound<'py, PyArray2<i64>>> {
         let games = open(&mut self.games)?;
-        if seeds.iter().any(|(lane, _)| *lane >= games.statuses().len()) {
+        if starts.iter().any(|(lane, ..)| *lane >= games.statuses().len()) {
             return Err(InputError::new_err("there is no such environment"));
         }
-        seeds.into_iter().for_each(|(lane, seed)| games.reset(lane, seed));
+        for (lane, seed, opponent) in starts {
+            match opponent {
+                Some(name) => games.reset_against(lane, seed, &name).map_err(exception_for)?,
+                None => games.reset(lane, seed),
+            }
+        }
         Ok(moves::observations(py, games.observations()))
     }
 
@@ -118,6 +150,19 @@ impl Environment {
         let observation =
             PyArray1::from_iter(py, games.observations().as_slice().iter().map(|&value| value.into()));
         Ok((observation, games.rewards()[0].into(), games.statuses()[0] == Status::Finished, forfeits))
+    }
+
+    fn render(&mut self) -> PyResult<Vec<String>> {
+        Ok(open(&mut self.games)?.render())
+    }
+
+    fn snapshot(&mut self) -> PyResult<String> {
+        open(&mut self.games)?.snapshot().map_err(|error| Error::new_err(error.to_string()))
+    }
+
+    fn restore(&mut self, py: Python<'_>, snapshot: &str) -> PyResult<()> {
+        let games = open(&mut self.games)?;
+        self.call.run_here(py, || games.restore(snapshot))
     }
 
     fn close(&mut self, py: Python<'_>) {

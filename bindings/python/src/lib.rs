@@ -7,6 +7,7 @@ mod command;
 mod commands;
 mod environment;
 mod keywords;
+mod machine;
 mod moves;
 mod objects;
 mod opponent;
@@ -25,6 +26,8 @@ mod _native {
     use crate::commands::{assignment, explain_played, judge, list_builtins, report, run};
     #[pymodule_export]
     use crate::environment::Environment;
+    #[pymodule_export]
+    use crate::machine::{machine_of, play_alike};
     #[pymodule_export]
     use crate::moves::Dice;
     #[pymodule_export]

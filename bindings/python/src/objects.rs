@@ -11,6 +11,7 @@ use rps_lab::{
 };
 
 use crate::call::Call;
+use crate::machine::NamedMachine;
 use crate::moves::{self, Dice};
 
 /// The matches that a policy is asked about at once, at most.
@@ -21,12 +22,16 @@ const POLICY_WIDTH: usize = 256;
 pub enum Given {
     Form(String),
     Object(Object),
+    Machine(NamedMachine),
 }
 
 impl Given {
     pub fn enter_all(players: Vec<Self>, call: &Arc<Call>) -> Vec<Entrant> {
         let enter = |player| match player {
             Self::Form(typed) => Entrant::Typed(typed),
+            Self::Machine(NamedMachine { name, machine }) => {
+                Entrant::Ready(Player::from_machine(&name, machine))
+            }
             Self::Object(object) => {
                 call.expect_objects();
                 let name = object.name().to_owned();

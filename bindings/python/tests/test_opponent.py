@@ -8,7 +8,7 @@ import rps_lab as rps
 
 @pytest.mark.parametrize("player", ["champion", "examples/bots/kaggle_agent.py"])
 def test_an_opponent_plays_the_moves_that_it_plays_in_a_match(player):
-    played = rps.match(player, "sequence:RRPS", rounds=60, seed=3, moves=True)
+    played = rps.match(player, "you=sequence:RRPS", rounds=60, seed=3, moves=True)
     opponent, moves = rps.Opponent(player, seed=3, rounds=60), ""
     for theirs in played.moves[1]:
         own = opponent.choose()

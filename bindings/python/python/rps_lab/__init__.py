@@ -6,7 +6,7 @@ There is a function for each `rps` command, with its flags as keywords:
 >>> rps.tournament(["@classic", "markov"], seed=1).standings[0].name
 'markov'
 
-`Strategy` and `Policy` enter players of your own. If Gymnasium is installed, importing this registers the
+`Machine`, `Strategy` and `Policy` enter players of your own. If Gymnasium is installed, importing this registers the
 environment `rps_lab/RepeatedRPS-v0`.
 """
 
@@ -34,6 +34,8 @@ from ._commands import (
     tune,
 )
 from ._errors import Error, InputError, RunWarning
+from ._extras import parallel_env, sb3_vec_env
+from ._machine import Machine
 from ._moves import Move
 from ._native import Dice
 from ._openspiel import OpenSpielAgent
@@ -46,6 +48,7 @@ __all__ = [
     "Dice",
     "Error",
     "InputError",
+    "Machine",
     "Move",
     "OpenSpielAgent",
     "Opponent",
@@ -65,9 +68,11 @@ __all__ = [
     "judge",
     "list_builtins",
     "match",
+    "parallel_env",
     "play",
     "report",
     "results",
+    "sb3_vec_env",
     "starter",
     "tournament",
     "tune",

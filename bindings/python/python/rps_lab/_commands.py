@@ -19,9 +19,10 @@ if TYPE_CHECKING:
     import pandas
     from typing_extensions import Unpack
 
-    from ._settings import Game, Limits, Settings
+    from ._settings import Game, Limits, Settings, Tables
 
-    Games: TypeAlias = Path | pandas.DataFrame | Iterable[Path | pandas.DataFrame]
+    Recorded: TypeAlias = Path | pandas.DataFrame | results.MatchResult
+    Games: TypeAlias = Recorded | Iterable[Recorded]
 
 
 def match(
@@ -104,14 +105,16 @@ def improve(
     matches: int = 20,
     rounds: int | None = None,
     seed: int | None = None,
+    states: int | None = None,
     best: Path | None = None,
     **settings: Unpack[Settings],
 ) -> results.Improvement:
     """The change of rule that most helps a strategy that looks at the last round only.
 
-    Opponents that are not finite-state are sampled, `matches` times. `best` writes the best rules as a strategy file.
+    Opponents that are not finite-state are sampled, `matches` times. `states` also searches for the best machine of
+    up to that many states. `best` writes that machine, or else the best rules, as a strategy file.
     """
-    flags = dict(settings, matches=matches, rounds=rounds, seed=seed, best=best)
+    flags = dict(settings, matches=matches, rounds=rounds, seed=seed, states=states, best=best)
     return results.Improvement(_native.run("improve", [one(player)], many(against), flags))
 
 
@@ -153,49 +156,70 @@ def explain(
 
 
 @overload
+def explain(player: results.MatchResult, *, jobs: int | None = None) -> results.GameExplanations: ...
+
+
+@overload
 def explain(
-    *,
-    games: Games,
-    columns: Mapping[str, str] | None = None,
-    codes: Sequence[str | int] | None = None,
-    export: Path | None = None,
-    jobs: int | None = None,
+    *, games: Games, export: Path | None = None, jobs: int | None = None, **tables: Unpack[Tables]
 ) -> results.GameExplanations: ...
 
 
+@overload
 def explain(
-    player: Player | None = None, against: Players | None = None, *, games: Games | None = None, **flags: Any
-) -> results.Explanation | results.GameExplanations:
+    *,
+    games: Games,
+    pattern: str | None = None,
+    by: str | None = None,
+    jobs: int | None = None,
+    **tables: Unpack[Tables],
+) -> results.GroupExplanation: ...
+
+
+def explain(
+    player: Player | results.MatchResult | None = None,
+    against: Players | None = None,
+    *,
+    games: Games | None = None,
+    **flags: Any,
+) -> results.Explanation | results.GameExplanations | results.GroupExplanation:
     """Why a player scores as it does, or what recorded games show. `export` writes the pattern as a strategy file.
 
-    A player meets each of `against`, by default "@builtin", in `matches` matches, by default 10. `games` are files
-    or a DataFrame: `columns={"move": "choice"}` maps their headers, and `codes=(1, 2, 3)` their moves.
+    A player meets each of `against`, by default "@builtin", in `matches` matches, by default 10. `games` are files,
+    folders, DataFrames or the results of `match`, and the keywords in `_settings.Tables` say how to read them.
+    `pattern` gives that pattern's table for everyone, and `by` gives it for each value of that column.
     """
+    if isinstance(player, results.MatchResult) and games is None:
+        player, games = None, player
     if player is not None and games is None:
         pool = many("@builtin" if against is None else against)
         return results.Explanation(_native.run("explain", [one(player)], pool, flags))
     if games is None or player is not None or against is not None:
         raise InputError("explain takes either a player and its opponents, or `games`")
-    layout = _layout(flags.pop("columns", None), flags.pop("codes", None))
     if unused := sorted(set(flags) & {"matches", "rounds", "noise", "rules", "function"}):
         raise InputError(f"`{unused[0]}` is for a player's matches, not for recorded games")
     with _files_of(games) as files:
-        return results.GameExplanations(_native.run("explain", [], [], dict(flags | layout, games=files)))
+        texts = _native.run("explain", [], [], dict(_layout(flags), games=files))
+    is_grouped = flags.get("pattern") is not None or flags.get("by") is not None
+    return results.GroupExplanation(texts) if is_grouped else results.GameExplanations(texts)
 
 
 def fit(
     games: Games,
     candidates: Players = ("@classic", "random"),
     *,
-    columns: Mapping[str, str] | None = None,
-    codes: Sequence[str | int] | None = None,
+    by: str | None = None,
     seed: int | None = None,
     jobs: int | None = None,
+    **tables: Unpack[Tables],
 ) -> results.Fit:
-    """The shares of the people in `games` that follow each finite-state candidate. The games are as for `explain`."""
+    """The shares of the people in `games` that follow each finite-state candidate. The games are as for `explain`.
+
+    With `by`, the result's `groups` have a fit for each value of that column.
+    """
     with _files_of(games) as files:
-        flags = dict(_layout(columns, codes), files=files, seed=seed, jobs=jobs)
-        return results.Fit(_native.run("fit", [], many(candidates), flags))
+        flags = dict(_layout(tables), files=files, by=by, seed=seed, jobs=jobs)
+        return (results.Fit if by is None else results.GroupedFit)(_native.run("fit", [], many(candidates), flags))
 
 
 def check(
@@ -363,22 +387,46 @@ def _paths(files: Path | Iterable[Path]) -> list[str]:
     return paths
 
 
-def _layout(columns: Mapping[str, str] | str | None, codes: Sequence[str | int] | None) -> dict[str, object]:
-    words = codes.split(",") if isinstance(codes, str) else codes
-    if isinstance(columns, str):
-        columns = {name: header for name, _, header in (pair.partition("=") for pair in columns.split(","))}
-    return {"columns": list(dict(columns or {}).items()), "codes": None if words is None else list(map(str, words))}
+def _layout(keywords: Mapping[str, Any]) -> dict[str, object]:
+    """`keywords`, with those of `Tables` as the library takes them."""
+    columns, codes, missed, where = (keywords.get(name) for name in ("columns", "codes", "missed", "where"))
+    return dict(
+        keywords,
+        columns=[(name, "+".join(_texts(headers))) for name, headers in _pairs(columns)],
+        codes=None if codes is None else _texts(codes.split(",") if isinstance(codes, str) else codes),
+        missed=None if missed is None else _texts(missed),
+        where=[(header, value) for header, values in _pairs(where) for value in _texts(values)],
+    )
+
+
+def _pairs(given: Mapping[str, object] | str | None) -> list[tuple[str, object]]:
+    if isinstance(given, str):
+        return [(name, value) for name, _, value in (pair.partition("=") for pair in given.split(","))]
+    return list(dict(given or {}).items())
+
+
+def _texts(given: object) -> list[str]:
+    return list(map(str, given)) if isinstance(given, Iterable) and not isinstance(given, str) else [str(given)]
 
 
 @contextmanager
 def _files_of(games: Any) -> Iterator[list[str]]:
     given = [games] if hasattr(games, "to_csv") or isinstance(games, str | os.PathLike) else list(games)
     with tempfile.TemporaryDirectory() as folder:
-        for place, frame in enumerate(given):
-            if hasattr(frame, "to_csv"):
-                given[place] = os.path.join(folder, "table.csv" if len(given) == 1 else f"table {place}.csv")
+        for place, table in enumerate(given):
+            if not hasattr(table, "to_csv"):
+                continue
+            given[place] = os.path.join(folder, "table.csv" if len(given) == 1 else f"table {place}.csv")
+            if not isinstance(table, results.MatchResult):
                 # An index with a name holds columns, such as the game and the round.
-                frame.to_csv(given[place], index=any(frame.index.names))
+                table.to_csv(given[place], index=any(table.index.names))
+            elif table.moves is None:
+                raise InputError("this match did not keep its moves; play it with `moves=True`")
+            else:
+                # Matches tend to share their index, which is their game's name.
+                header, *rows = table.to_csv().splitlines(keepends=True)
+                with open(given[place], "w", encoding="utf-8") as file:
+                    file.writelines([header, *(f"{place},{row.partition(',')[2]}" for row in rows)])
         try:
             yield _paths(given)
         except InputError as error:

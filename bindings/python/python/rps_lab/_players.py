@@ -1,4 +1,4 @@
-"""Reduces whatever can be a player to what the native half takes: a form, a `Policy` or a `Builder`."""
+"""Reduces whatever can be a player to what the native half takes: a form, a `Machine`, a `Policy` or a `Builder`."""
 
 import copy
 import inspect
@@ -10,6 +10,7 @@ from typing import Protocol, TypeAlias
 from . import _openspiel
 from ._errors import InputError
 from ._listener import warn
+from ._machine import Machine
 from ._strategy import Policy, Strategy
 
 
@@ -22,7 +23,7 @@ class Stepper(Protocol):
 
 Path: TypeAlias = str | os.PathLike[str]
 Object: TypeAlias = Strategy | _openspiel.OpenSpielAgent | Stepper
-Player: TypeAlias = Path | Policy | Object | Callable[[], Object]
+Player: TypeAlias = Path | Machine | Policy | Object | Callable[[], Object]
 Players: TypeAlias = Player | Iterable[Player] | Mapping[str, Player]
 
 
@@ -35,12 +36,14 @@ class Builder:
     """False if it may give the same object each time."""
 
 
-Given: TypeAlias = str | Policy | Builder
+Given: TypeAlias = str | Machine | Policy | Builder
 
 
 def one(player: object) -> Given:
     if isinstance(player, str | os.PathLike):
         return os.fsdecode(player)
+    if isinstance(player, Machine):
+        return replace(player, name=str(player.name))
     if isinstance(player, Policy):
         if not (callable(player.act) and isinstance(player.recall, int) and player.recall > 0):
             raise InputError("a Policy needs a function, and a `recall` of 1 or more")
@@ -51,7 +54,9 @@ def one(player: object) -> Given:
     if _openspiel.is_from_openspiel(player):
         return Builder(name, lambda rounds: _openspiel.as_strategy(player, rounds), plays_many=False)
     if not callable(player):
-        raise TypeError(f"{player!r} is no player; give a name, a path, a Strategy, a Policy or an OpenSpiel bot")
+        raise TypeError(
+            f"{player!r} is no player; give a name, a path, a Machine, a Strategy, a Policy or a pyspiel.Bot"
+        )
     _check_takes_nothing(player, name)
     return Builder(name, _fresh_from(player, name), plays_many=isinstance(player, type))
 

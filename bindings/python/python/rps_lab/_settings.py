@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral
 from typing import Literal, SupportsFloat, TypedDict
 
@@ -25,6 +25,17 @@ class Settings(Game, total=False):
     jobs: int
     function: str
     skip_broken: bool
+
+
+class Tables(TypedDict, total=False):
+    """How to read recorded games, as in `columns={"game": ["session", "group"]}, where={"task": "rps"}, missed=-1`."""
+
+    columns: Mapping[str, str | Sequence[str]] | None
+    codes: Sequence[str | int] | None
+    missed: str | int | Sequence[str | int]
+    where: Mapping[str, object]
+    both: bool
+    per: Literal["game", "person"]
 
 
 def as_json(value: object) -> str:

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import operator
 import weakref
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 import gymnasium
@@ -20,7 +21,7 @@ from numpy.typing import NDArray
 from . import _native
 from ._errors import InputError
 from ._listener import warn
-from ._players import Players, many
+from ._players import Given, Players, many
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -31,13 +32,35 @@ Observation = NDArray[np.int64]
 Info = dict[str, Any]
 
 
-def start_games(owner: object, opponents: Players, lanes: int, flags: dict[str, object]) -> _native.Environment:
-    games = _native.Environment(many(opponents), lanes, flags)
-    # Python need not destroy an object at exit, and bots would leave their folders behind.
-    weakref.finalize(owner, games.close)
-    if left_out := games.left_out():
-        warn("left out of the pool: " + "; ".join(f"{name} ({reason})" for name, reason in left_out))
-    return games
+class NativeGames:
+    """What the single and the vector environment share: their native half, and copying it."""
+
+    render_mode: str | None
+
+    def _start(self, opponents: list[Given], lanes: int, flags: dict[str, object], render_mode: str | None) -> None:
+        self.render_mode, self._arguments = checked_render_mode(render_mode), (opponents, lanes, flags)
+        self._connect()
+        if left_out := self._games.left_out():
+            warn("left out of the pool: " + "; ".join(f"{name} ({reason})" for name, reason in left_out))
+
+    def _connect(self) -> None:
+        self._games = _native.Environment(*self._arguments)
+        # Python need not destroy an object at exit, and bots would leave their folders behind.
+        weakref.finalize(self, self._games.close)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return dict(vars(self), _games=self._games.snapshot())
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update((name, value) for name, value in state.items() if name != "_games")
+        self._connect()
+        self._games.restore(state["_games"])
+
+
+def checked_render_mode(render_mode: str | None) -> str | None:
+    if render_mode not in (None, "ansi"):
+        raise InputError(f'`render_mode` must be "ansi" or None, not {render_mode!r}')
+    return render_mode
 
 
 def checked_seed(seed: int | None) -> int | None:
@@ -51,23 +74,36 @@ def describe_forfeit(forfeit: tuple[int, str, int, str, str]) -> str:
     return f"{player}, round {round_number}: {cause}: {detail}"
 
 
-class RepeatedRPS(gymnasium.Env[Observation, Any]):
-    """One environment. `gymnasium.make("rps_lab/RepeatedRPS-v0", ...)` makes it."""
+class RepeatedRPS(NativeGames, gymnasium.Env[Observation, Any]):
+    """One environment. `gymnasium.make("rps_lab/RepeatedRPS-v0", ...)` makes it.
+
+    `weights` say how often each opponent is drawn. A group such as "@classic" shares its weight evenly.
+    """
+
+    metadata: Info = {"render_modes": ["ansi"], "render_fps": 4}
 
     def __init__(
-        self, opponents: Players = "@builtin", rounds: int = 1000, recall: int = 1, **settings: Unpack[Settings]
+        self,
+        opponents: Players = "@builtin",
+        rounds: int = 1000,
+        recall: int = 1,
+        *,
+        weights: Iterable[float] | None = None,
+        render_mode: str | None = None,
+        **settings: Unpack[Settings],
     ) -> None:
-        self._games = start_games(self, opponents, 1, dict(settings, rounds=rounds, recall=recall))
+        flags = dict(settings, rounds=rounds, recall=recall, weights=None if weights is None else list(weights))
+        self._start(many(opponents), 1, flags, render_mode)
         self._is_running = False
         self.observation_space = MultiDiscrete([4] * 2 * recall)
         self.action_space = Discrete(3)
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Observation, Info]:
-        """Starts the first episode of `seed`, or with no seed the next episode."""
+        """Starts the first episode of `seed`, or else the next one. `options["opponent"]` chooses its opponent."""
         super().reset(seed=checked_seed(seed))
-        if options:
-            warn("reset takes no options; to choose the opponent, make the environment with `opponents`")
-        observation = self._games.reset([(0, seed)])[0]
+        if set(options or {}) - {"opponent"}:
+            warn('the only option that reset takes is "opponent"')
+        observation = self._games.reset([(0, seed, (options or {}).get("opponent"))])[0]
         self._is_running = True
         return observation, {"opponent": self._games.new_opponents()[0]}
 
@@ -80,6 +116,10 @@ class RepeatedRPS(gymnasium.Env[Observation, Any]):
         if forfeits:
             return observation, reward, False, True, {"forfeit": describe_forfeit(forfeits[0])}
         return observation, reward, is_finished, False, {}
+
+    def render(self) -> Any:
+        """With `render_mode="ansi"`, a line of text with the last round and the score."""
+        return self._games.render()[0] if self.render_mode else None
 
     def close(self) -> None:
         """Ends the opponents' processes."""

@@ -332,6 +332,7 @@ class Edit(Fields):
     helps: bool
     best_response: float
     advice: str
+    strategy: str
 
 
 class BestTable(Fields):
@@ -339,6 +340,19 @@ class BestTable(Fields):
 
     expected: float
     ci95: Interval
+    best_response: float
+    strategy: str
+
+
+class BestMachine(Fields):
+    """The best deterministic machine that a search found."""
+
+    states: int
+    most_states: int
+    expected: float
+    ci95: Interval
+    upper_bound: float
+    proven: bool
     best_response: float
     strategy: str
 
@@ -368,6 +382,7 @@ class Improvement(Result):
     best_response: float
     edits: list[Edit]
     best: BestTable
+    machine: BestMachine | None
     sampling: Sampling | None
     left_out: list[LeftOut]
     _main_table = "edits"
@@ -446,6 +461,7 @@ class Account(Fields):
     table: list[PatternRow]
     forecaster: Forecaster
     opponents_score: float | None
+    strategy: str
     player: str
     rounds: int
     phases: list[Phase]
@@ -488,6 +504,8 @@ class Fit(Result):
     tremble: float
     tremble_ci95: list[float]
     log_likelihood: float
+    aic: float
+    bic: float
     indistinguishable: list[list[str]]
     moves: int
     missed: int
@@ -497,6 +515,31 @@ class Fit(Result):
     _main_table = "players"
 
 
+class GroupFit(Fields):
+    """The fit to one group's moves alone."""
+
+    group: str
+    shares: dict[str, Share]
+    tremble: float
+    tremble_ci95: list[float]
+    log_likelihood: float
+    aic: float
+    bic: float
+    indistinguishable: list[list[str]]
+    moves: int
+    missed: int
+    players: list[Posterior]
+    left_out: list[LeftOut]
+    version: str
+
+
+class GroupedFit(Fit):
+    """What `fit_groups` finds."""
+
+    groups: list[GroupFit] = []
+    _main_table = "groups"
+
+
 class GameExplanation(Account):
     """What `explain_games` finds for one player in one game."""
 
@@ -504,6 +547,59 @@ class GameExplanation(Account):
     missed: int
     absent: int
     version: str
+
+
+class GroupRow(Fields):
+    """What a group chose in one situation, or how two groups differ there."""
+
+    when: str
+    people: int
+    choices: list[str]
+    shares: list[Estimate]
+
+
+class PatternFigures(Fields):
+    """What one pattern gives away, as a mean over people."""
+
+    pattern: str
+    worth: Estimate
+    information: Estimate
+
+
+class GroupAccount(Fields):
+    """One pattern in the moves of a group of people."""
+
+    group: str
+    people: int
+    pattern: str
+    worth: float
+    worth_ci95: Interval
+    information: float
+    information_ci95: Interval
+    table: list[GroupRow]
+    patterns: list[PatternFigures]
+
+
+class Contrast(Fields):
+    """The figures of one group less those of another."""
+
+    groups: list[str]
+    pattern: str
+    worth: Estimate
+    information: Estimate
+    table: list[GroupRow]
+    p_value: float | None
+
+
+class GroupExplanation(Result):
+    """What `explain_groups` finds."""
+
+    players: list[GameExplanation]
+    pooled: GroupAccount
+    groups: list[GroupAccount]
+    contrasts: list[Contrast]
+    version: str
+    _main_table = "groups"
 
 
 class FunctionGrade(Fields):

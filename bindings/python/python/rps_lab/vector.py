@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,8 +13,8 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from ._errors import InputError
-from ._players import Players
-from .environment import Info, Observation, checked_seed, describe_forfeit, start_games
+from ._players import Players, many
+from .environment import Info, NativeGames, Observation, checked_seed, describe_forfeit
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -22,14 +22,14 @@ if TYPE_CHECKING:
     from ._settings import Settings
 
 
-class RepeatedRPSVector(VectorEnv[Observation, Any, NDArray[Any]]):
+class RepeatedRPSVector(NativeGames, VectorEnv[Observation, Any, NDArray[Any]]):
     """Many at once, stepped natively. `gymnasium.make_vec("rps_lab/RepeatedRPS-v0", num_envs=...)` makes it.
 
     With the seed s, environment i plays what a single one would with s + i. An episode that has ended is reset by
     the next step, which ignores its action.
     """
 
-    metadata: Info = {"autoreset_mode": AutoresetMode.NEXT_STEP, "render_modes": []}
+    metadata: Info = {"autoreset_mode": AutoresetMode.NEXT_STEP, "render_modes": ["ansi"], "render_fps": 4}
 
     def __init__(
         self,
@@ -37,9 +37,13 @@ class RepeatedRPSVector(VectorEnv[Observation, Any, NDArray[Any]]):
         opponents: Players = "@builtin",
         rounds: int = 1000,
         recall: int = 1,
+        *,
+        weights: Iterable[float] | None = None,
+        render_mode: str | None = None,
         **settings: Unpack[Settings],
     ) -> None:
-        self._games = start_games(self, opponents, max(num_envs, 0), dict(settings, rounds=rounds, recall=recall))
+        flags = dict(settings, rounds=rounds, recall=recall, weights=None if weights is None else list(weights))
+        self._start(many(opponents), max(num_envs, 0), flags, render_mode)
         self._is_running = False
         self.num_envs = num_envs
         self.single_observation_space = MultiDiscrete([4] * 2 * recall)
@@ -50,16 +54,23 @@ class RepeatedRPSVector(VectorEnv[Observation, Any, NDArray[Any]]):
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
     ) -> tuple[Observation, Info]:
-        """Starts new episodes, in all environments or in those of `options["reset_mask"]`."""
+        """Starts new episodes, in all environments or in those of `options["reset_mask"]`.
+
+        `options["opponent"]` chooses their opponent: one name for all, or a list with a name or None for each.
+        """
         if isinstance(seed, Sequence):
             seeds = list(seed)
         else:
             super().reset(seed=checked_seed(seed))
             seeds = [None if seed is None else seed + lane for lane in range(self.num_envs)]
         mask = np.array((options or {}).get("reset_mask", [True] * self.num_envs), dtype=bool)
-        if len(seeds) != self.num_envs or mask.shape != (self.num_envs,):
-            raise InputError(f"a list of seeds and a reset_mask must each have {self.num_envs} entries")
-        observations = self._games.reset([(int(lane), checked_seed(seeds[lane])) for lane in np.flatnonzero(mask)])
+        chosen = (options or {}).get("opponent")
+        chosen = [chosen] * self.num_envs if chosen is None or isinstance(chosen, str) else list(chosen)
+        if not len(seeds) == len(chosen) == self.num_envs or mask.shape != (self.num_envs,):
+            raise InputError(f"a list of seeds or opponents and a reset_mask must each have {self.num_envs} entries")
+        observations = self._games.reset(
+            [(int(lane), checked_seed(seeds[lane]), chosen[lane]) for lane in np.flatnonzero(mask)]
+        )
         self._is_running = True
         names = self._games.new_opponents()
         return observations, self._info("opponent", [names[lane] if mask[lane] else None for lane in range(len(mask))])
@@ -74,6 +85,10 @@ class RepeatedRPSVector(VectorEnv[Observation, Any, NDArray[Any]]):
             reasons = {forfeit[0]: describe_forfeit(forfeit) for forfeit in forfeits}
             info |= self._info("forfeit", [reasons.get(lane) for lane in range(self.num_envs)])
         return observations, rewards, terminated, truncated, info
+
+    def render(self) -> tuple[Any, ...] | None:
+        """With `render_mode="ansi"`, a line of text for each environment."""
+        return tuple(self._games.render()) if self.render_mode else None
 
     def close_extras(self, **kwargs: Any) -> None:
         """Ends the opponents' processes."""
