@@ -1,8 +1,9 @@
 // Unpacks the page's script and runs it. Packed, the script takes a third of the space.
 
-import packed from "../../target/web/page.js.gz";
+import packed from "../../target/web/page.txt";
+import { decode } from "./base85.ts";
 import { unpacked } from "./engine/gzip.ts";
 
-unpacked(packed)
+unpacked(decode(packed))
   .text()
   .then((textContent) => document.body.append(Object.assign(document.createElement("script"), { textContent })));
