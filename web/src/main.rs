@@ -26,15 +26,42 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 #[serde(tag = "kind", content = "question", rename_all = "lowercase")]
 enum Request {
     Builtins {},
-    Open { folder: PathBuf },
-    Roster { entry: Entry },
-    Throw { opponent: Entry, seed: String, own: String },
-    Habit { own: String, theirs: String },
-    Judge { text: String },
-    Examine { entry: Entry },
-    Change { text: String, rule: String, word: String },
-    Tournament { entries: Vec<Entry>, options: Value, seed: String },
-    Watch { entries: [Entry; 2], options: Value, seed: String },
+    Open {
+        folder: PathBuf,
+    },
+    Roster {
+        entry: Entry,
+    },
+    Throw {
+        opponent: Entry,
+        seed: String,
+        own: String,
+    },
+    Habit {
+        own: String,
+        theirs: String,
+    },
+    Judge {
+        text: String,
+    },
+    Examine {
+        entry: Entry,
+    },
+    Change {
+        text: String,
+        rule: String,
+        word: String,
+    },
+    Tournament {
+        entries: Vec<Entry>,
+        options: Value,
+        seed: String,
+    },
+    Watch {
+        entries: [Entry; 2],
+        options: Value,
+        seed: String,
+    },
     #[cfg(feature = "code")]
     #[serde(untagged)]
     Code(code::CodeRequest),
