@@ -36,7 +36,8 @@ impl Move {
     }
 
     /// The move with this index, modulo 3.
-    pub(crate) const fn wrapping(index: usize) -> Move {
+    #[doc(hidden)]
+    pub const fn wrapping(index: usize) -> Move {
         match index % 3 {
             0 => Move::Rock,
             1 => Move::Paper,
@@ -99,7 +100,8 @@ impl Move {
 
     /// What this move earns against an opponent whose moves have these weights.
     #[inline(always)]
-    pub(crate) fn payoff<T: Copy + std::ops::Sub<Output = T>>(self, weights: [T; 3]) -> T {
+    #[doc(hidden)]
+    pub fn payoff<T: Copy + std::ops::Sub<Output = T>>(self, weights: [T; 3]) -> T {
         weights[self.down().index()] - weights[self.up().index()]
     }
 }
@@ -196,7 +198,8 @@ impl Round {
     }
 
     /// 0 to 8, own move first.
-    pub(crate) const fn index(self) -> usize {
+    #[doc(hidden)]
+    pub const fn index(self) -> usize {
         self.own.index() * 3 + self.theirs.index()
     }
 

@@ -60,6 +60,11 @@ impl Record {
         &self.player
     }
 
+    /// The rounds in which both moves are known, in order.
+    pub fn known_rounds(&self) -> Vec<Round> {
+        self.throws.iter().filter_map(|throw| throw.both()).collect()
+    }
+
     /// The rounds in which the player made a move.
     pub fn rounds(&self) -> u64 {
         self.throws.len() as u64 - self.missed()
