@@ -1,8 +1,12 @@
 //! The list of built-in strategies.
 
+use std::sync::{Arc, LazyLock};
+
 use super::builtin::Builtin;
+use super::champion::Champion;
+use super::champion::weights::Weights;
 use super::{
-    biased, champion, classic, frequency, history_match, iocaine, markov, react, regret_matching, sequence,
+    Factory, biased, classic, frequency, history_match, iocaine, markov, react, regret_matching, sequence,
     simple,
 };
 
@@ -25,8 +29,20 @@ const CATALOGUE: &[Builtin] = &[
     history_match::ENTRY,
     regret_matching::ENTRY,
     iocaine::ENTRY,
-    champion::ENTRY,
+    CHAMPION,
 ];
+
+/// This entry is not in the champion's own module, because the trainer compiles that module without the catalogue.
+const CHAMPION: Builtin = Builtin::new(
+    "champion",
+    "Our strongest player, which weighs over a thousand guesses at its opponent's habits",
+    &[],
+    |_| Ok(Factory::learner(|| Champion::new(TRAINED.clone()))),
+)
+.revision(3);
+
+pub(super) static TRAINED: LazyLock<Arc<Weights>> =
+    LazyLock::new(|| Weights::from_bytes(include_bytes!("champion/weights.bin")).into());
 
 impl Builtin {
     /// Every built-in strategy. The list grows with releases.

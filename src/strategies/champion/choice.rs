@@ -1,4 +1,4 @@
-//! Stage 4: bet on the forecast, but never more than is left of a fixed allowance.
+//! Stage 5: bet on the forecast, but never more than is left of a fixed allowance.
 //!
 //! The balance is kept in expected points: what our probabilities earn against the move thrown,
 //! whichever move we happened to draw. No round stakes more than the balance holds, so no opponent,
@@ -18,21 +18,30 @@ const RESERVE: f64 = 3.0;
 const HALF_PAID: f64 = 1000.0;
 /// With less than this in the balance, the stakes shrink in proportion. At least 1.
 const FULL_STAKE_FROM: f64 = 6.0;
-/// Moves whose expected payoffs lie this close are played about as often.
-const TEMPERATURE: f32 = 0.002;
-/// Added to that as far as the opponent seems to play uniformly. A bet on no evidence gains nothing, and can be read.
-const CAUTION: f32 = 0.025;
+/// So many points below its peak, the balance adds the whole of `wariness` to the temperature.
+const ALARMING_FALL: f64 = 15.0;
+/// The part of a fall that is forgotten in each round.
+const FORGETTING: f64 = 0.001;
 const UNIFORM: f64 = 1.0 / 3.0;
 
 pub struct Choice {
     pub probabilities: [f64; 3],
     balance: f64,
+    /// How far the balance is below its peak. A long fall suggests that the opponent is reading our moves.
+    fall: f64,
+    rates: [f32; 3],
     steering: Steering,
 }
 
 impl Choice {
-    pub fn new() -> Self {
-        Self { probabilities: [UNIFORM; 3], balance: DEPOSIT, steering: Steering::default() }
+    pub fn new(rates: [f32; 3]) -> Self {
+        Self {
+            probabilities: [UNIFORM; 3],
+            balance: DEPOSIT,
+            fall: 0.0,
+            rates,
+            steering: Steering::default(),
+        }
     }
 
     /// Settles the bet on `last`, which is round number `played`, and places the next.
@@ -42,7 +51,12 @@ impl Choice {
         let earned = -last.theirs.payoff(self.probabilities);
         self.balance += instalment + earned;
         let bonuses = self.steering.advance(earned as f32, forecast);
-        let temperature = TEMPERATURE + CAUTION * forecast.uniform_weight * (1.0 - self.steering.strength);
+        self.fall = (self.fall * (1.0 - FORGETTING) - earned).max(1e-3);
+        // Moves whose expected payoffs lie within the temperature are played about as often. It rises as far as the
+        // opponent seems uniform, since a bet on no evidence gains nothing, and rises steeply as the balance falls.
+        let ([least, caution, wariness], alarm) = (self.rates, (self.fall / ALARMING_FALL) as f32);
+        let doubt = caution * forecast.uniform_weight * (1.0 - self.steering.strength);
+        let temperature = least + doubt + wariness * (alarm * alarm) * (alarm * alarm);
         let theirs = forecast.expected.probabilities();
         let greedy = softmax(Move::ALL.map(|own| (own.payoff(theirs) + bonuses[own.index()]) / temperature));
         let stake = (self.balance / FULL_STAKE_FROM).clamp(0.0, 1.0);

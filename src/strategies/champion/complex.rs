@@ -107,6 +107,12 @@ impl ComplexLanes {
         Complex { re: value, im: value }.broadcast()
     }
 
+    /// With neither part further from 0 than `largest`.
+    #[inline(always)]
+    pub fn within(self, largest: f32) -> Self {
+        Complex { re: self.re.within(-largest, largest), im: self.im.within(-largest, largest) }
+    }
+
     /// Zero for whatever is so small that products of it could become subnormal, which is slow.
     #[inline(always)]
     pub fn flushed_to_zero(self) -> Self {

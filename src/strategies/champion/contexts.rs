@@ -39,10 +39,6 @@ pub mod lane {
     pub const OWN: usize = 0;
     pub const OWN_10_VISITS: usize = 1;
     pub const THEIRS: usize = 5;
-    pub const THEIR_3_VISITS: usize = 6;
-    pub const OWN_50_VISITS: usize = 8;
-    pub const OWN_3_VISITS: usize = 9;
-    pub const THEIR_50_VISITS: usize = 11;
     pub const THEIR_10_VISITS: usize = 12;
 }
 

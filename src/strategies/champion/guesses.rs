@@ -1,15 +1,14 @@
-//! Stage 2: turn the counts and the history into guesses, in rows of sixteen.
+//! Stage 2: turn the counts into guesses, in rows of sixteen.
 //!
 //! A guess need not name the opponent's move, only keep a steady distance from it. So a guess at our
 //! own move serves as well: the opponent may be making the same one.
 
 use super::complex::{Complex, ComplexLanes};
-use super::contexts::{Contexts, Counts, WINDOW_ROW, commonest, lane, shares, total};
-use super::history::{self, History};
+use super::contexts::{self, Counts, commonest, lane, shares, total};
 use super::lanes::{Lanes, WIDTH};
-use super::situations::Context::{self, Lag, Last, Steps};
+use super::situations::Context::{Lag, Last, Steps};
 use super::situations::rows;
-use crate::game::{Move, Round};
+use crate::game::Move;
 
 /// Pulls the shares of a rare situation towards "no idea".
 const PSEUDO_COUNT: f32 = 0.3;
@@ -18,9 +17,6 @@ const INHERITED: f32 = 2.0;
 /// Shares whose square is smaller say nothing.
 const SILENT: f32 = 1e-4;
 
-/// The contexts before this one are read in full, and those from it to the lags in brief.
-const MAJOR: usize = Last(3, 0).row();
-const MINOR: usize = Lag(3).row() - MAJOR;
 /// Rows by ever longer context: of our moves, of theirs, of both, and of both as steps.
 const CHAINS: [&[usize]; 4] = [
     &rows([Last(0, 0), Last(1, 0), Last(2, 0), Last(3, 0), Last(4, 0), Last(5, 0), Last(6, 0)]),
@@ -36,63 +32,70 @@ const LAGS: [usize; 12] = rows([
 /// The lags vote together up to each of these.
 const VOTING_LAGS: [usize; 3] = [4, 8, 12];
 
-/// A full reading takes three rows, and a brief one takes one.
-const FULL_ROWS: usize = 3 * (MAJOR + 1);
-const BRIEF_ROWS: usize = MINOR + VOTING_LAGS.len() + 2 * CHAINS.len();
-/// A player that avoids repeating itself throws the rarest move after its last few.
-const RAREST_IN: &[usize] = CHAINS[1];
+/// A source of counts is a row of `Contexts::present`. After those come the votes, and three picks from each chain.
+pub const SOURCES: usize = contexts::ROWS + VOTING_LAGS.len() + 3 * CHAINS.len();
+
+/// How counts become a guess.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reading {
+    Shares,
+    Commonest,
+    /// A player that avoids repeating itself throws this.
+    Rarest,
+    /// The commonest move and the best reply, each by only the first half of the lanes.
+    Brief,
+}
+
+impl Reading {
+    pub const ALL: [Self; 4] = [Self::Shares, Self::Commonest, Self::Rarest, Self::Brief];
+}
+
+/// A row of sixteen guesses, one for each way of forgetting. The trainer chooses which rows are worth making.
+#[derive(Clone, Copy)]
+pub struct Guess {
+    pub source: usize,
+    pub reading: Reading,
+}
+
+/// Fills `rows` with `guesses`.
+#[inline(always)]
+pub fn guess(counts: &[Counts; contexts::ROWS], guesses: &[Guess], rows: &mut [ComplexLanes]) {
+    let mut combined = [Counts::default(); SOURCES - contexts::ROWS];
+    let (votes, picks) = combined.split_at_mut(VOTING_LAGS.len());
+    vote(counts, votes);
+    for (chain, picks) in CHAINS.into_iter().zip(picks.as_chunks_mut().0) {
+        *picks = pick_from_chain(chain, counts);
+    }
+    for (row, guess) in rows.iter_mut().zip(guesses) {
+        // This stops the compiler from vectorising across the rows, which is slow.
+        std::hint::black_box(());
+        let counts = counts.get(guess.source).unwrap_or_else(|| &combined[guess.source - contexts::ROWS]);
+        let [rock, paper, scissors] = *counts;
+        *row = match guess.reading {
+            Reading::Shares => shares(counts, PSEUDO_COUNT),
+            Reading::Commonest => commonest(counts),
+            Reading::Rarest => commonest(&[rock * -1.0, paper * -1.0, scissors * -1.0]),
+            Reading::Brief => {
+                let payoff = |own: Move| own.payoff(*counts);
+                commonest(&[
+                    rock.halves(payoff(Move::Rock)),
+                    paper.halves(payoff(Move::Paper)),
+                    scissors.halves(payoff(Move::Scissors)),
+                ])
+            }
+        };
+    }
+}
+
 /// Our commonest move in these is also guessed with ties broken in a fixed order, as most programs do.
 #[rustfmt::skip]
 const TIES_IN: [usize; WIDTH / 2] = rows([
     Last(0, 0), Last(1, 0), Last(0, 1), Last(1, 1), Last(2, 0), Last(2, 2), Last(3, 0), Last(0, 2),
 ]);
-pub const ROWS: usize = history::ROWS + FULL_ROWS + BRIEF_ROWS + 3 * CHAINS.len() + RAREST_IN.len() + 1;
-
-pub type Rows = [ComplexLanes; ROWS];
-
-/// The row of shares of a context that is read in full.
-pub const fn shares_row(context: Context) -> usize {
-    history::ROWS + 3 * context.row()
-}
-
-pub const WINDOW_SHARES_ROW: usize = history::ROWS + 3 * MAJOR;
-
-/// Trust in each row before any evidence: more for short contexts, and for counts that never fade.
-pub fn prior(row: usize) -> Lanes {
-    let Some(row) = row.checked_sub(history::ROWS) else { return history::prior(row) };
-    let mut by_lane = Lanes::splat(1.0);
-    (by_lane.0[lane::OWN], by_lane.0[lane::THEIRS]) = (3.0, 3.0);
-    if row < FULL_ROWS { by_lane } else { by_lane.halves(by_lane) * 0.5 }
-}
-
-/// `last` is the round that followed the previous guesses.
-#[inline(always)]
-pub fn guess(contexts: &Contexts, history: &mut History, last: Round, rows: &mut Rows) {
-    let (from_history, from_counts) = rows.split_at_mut(history::ROWS);
-    history.guess(contexts, last, from_history);
-
-    let counts = &contexts.present;
-    let mut out = Readings(from_counts.iter_mut());
-    for counts in counts[..MAJOR].iter().chain([&counts[WINDOW_ROW]]) {
-        out.in_full(counts, shares(counts, PSEUDO_COUNT));
-    }
-    for counts in &counts[MAJOR..][..MINOR] {
-        out.in_brief(counts);
-    }
-    vote(counts, &mut out);
-    for chain in CHAINS {
-        pick_from_chain(chain, counts, &mut out);
-    }
-    for &row in RAREST_IN {
-        let [rock, paper, scissors] = counts[row];
-        out.push(commonest(&[rock * -1.0, paper * -1.0, scissors * -1.0]));
-    }
-    out.push(with_ties_broken(counts));
-}
 
 /// Towards scissors in the first half of the lanes, and towards rock in the second.
 #[inline(always)]
-fn with_ties_broken(counts: &[Counts]) -> ComplexLanes {
+pub fn with_ties_broken(counts: &[Counts]) -> ComplexLanes {
     let mut nudged = Counts::default();
     for (place, row) in TIES_IN.into_iter().enumerate() {
         for (thrown, nudged) in nudged.iter_mut().enumerate() {
@@ -105,21 +108,21 @@ fn with_ties_broken(counts: &[Counts]) -> ComplexLanes {
 
 /// The sum of the counts after each single round further back.
 #[inline(always)]
-fn vote(counts: &[Counts], out: &mut Readings) {
+fn vote(counts: &[Counts], votes: &mut [Counts]) {
     let mut sum = Counts::default();
     for (lag, row) in (1..).zip(LAGS) {
         for thrown in 0..3 {
             sum[thrown] = sum[thrown] + counts[row][thrown];
         }
-        if VOTING_LAGS.contains(&lag) {
-            out.in_brief(&sum);
+        if let Some(place) = VOTING_LAGS.iter().position(|&last| last == lag) {
+            votes[place] = sum;
         }
     }
 }
 
 /// Of ever longer contexts: the surest, the longest that says anything, and a blend of all.
 #[inline(always)]
-fn pick_from_chain(chain: &[usize], counts: &[Counts], out: &mut Readings) {
+fn pick_from_chain(chain: &[usize], counts: &[Counts]) -> [Counts; 3] {
     let [mut surest, mut longest, mut blend] = [shares(&counts[chain[0]], PSEUDO_COUNT); 3];
     for &row in &chain[1..] {
         let (shares, seen) = (shares(&counts[row], PSEUDO_COUNT), total(&counts[row]));
@@ -128,46 +131,14 @@ fn pick_from_chain(chain: &[usize], counts: &[Counts], out: &mut Readings) {
         blend =
             (Complex::weighted(counts[row]) + blend * INHERITED) * (Lanes::splat(1.0) / (seen + INHERITED));
     }
-    out.in_brief(&surest.projections());
-    out.in_brief(&longest.projections());
-    let blend = blend.flushed_to_zero();
-    out.in_full(&blend.projections(), blend);
+    [as_counts(surest), as_counts(longest), as_counts(blend.flushed_to_zero())]
 }
 
-/// The rows still to be filled.
-struct Readings<'a>(std::slice::IterMut<'a, ComplexLanes>);
-
-impl Readings<'_> {
-    /// The shares, the commonest move, and the best reply.
-    #[inline(always)]
-    fn in_full(&mut self, counts: &Counts, shares: ComplexLanes) {
-        self.push(shares);
-        self.push(commonest(counts));
-        self.push(commonest(&payoffs(counts)));
-    }
-
-    /// The commonest move and the best reply, by the first half of the lanes.
-    #[inline(always)]
-    fn in_brief(&mut self, counts: &Counts) {
-        let ([rock, paper, scissors], payoffs) = (*counts, payoffs(counts));
-        self.push(commonest(&[
-            rock.halves(payoffs[0]),
-            paper.halves(payoffs[1]),
-            scissors.halves(payoffs[2]),
-        ]));
-    }
-
-    #[inline(always)]
-    fn push(&mut self, guesses: ComplexLanes) {
-        if let Some(row) = self.0.next() {
-            *row = guesses;
-        }
-    }
-}
-
+/// Counts that have these shares, and are large beside the pseudo-count.
 #[inline(always)]
-fn payoffs(counts: &Counts) -> Counts {
-    [Move::Rock.payoff(*counts), Move::Paper.payoff(*counts), Move::Scissors.payoff(*counts)]
+fn as_counts(shares: ComplexLanes) -> Counts {
+    let [rock, paper, scissors] = (shares * 8.0).projections();
+    [rock + 4.0, paper + 4.0, scissors + 4.0]
 }
 
 /// `this` where `condition` is 1, and `that` where it is 0.

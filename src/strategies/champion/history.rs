@@ -2,19 +2,18 @@
 
 use super::complex::{Complex, ComplexLanes};
 use super::contexts::{Contexts, WINDOW_ROW, commonest, lane, window_lanes};
-use super::lanes::{Lanes, WIDTH};
+use super::guesses::with_ties_broken;
+use super::lanes::WIDTH;
 use super::moves;
 use super::predictors::{Repeats, predictions};
-use super::rivals::{self, Rivals};
 use super::switcher::{self, Switcher};
+use super::weights::Weights;
 use crate::game::Round;
 use crate::strategies::recall::Recall;
 
-/// The recent moves, the clock, and two rows of the longest repeats with the favourite moves.
-const COMMON_ROWS: usize = 4;
-/// Older moves, sums of moves, a row of capped repeats for each kind, and two of other repeats.
-const RARE_ROWS: usize = 7;
-pub const ROWS: usize = COMMON_ROWS + RARE_ROWS + rivals::ROWS + switcher::ROWS;
+/// The rows that come from recent moves and from repeats. The switcher's follow them.
+pub const PLAIN_ROWS: usize = 12;
+pub const ROWS: usize = PLAIN_ROWS + switcher::ROWS;
 
 /// A row of rounds has our move in its first half, and theirs in its second.
 const HALF: usize = WIDTH / 2;
@@ -24,30 +23,15 @@ const COUNTED: [[(usize, [usize; 2]); 2]; 2] = [
     [(WINDOW_ROW, window_lanes(20)), (WINDOW_ROW, window_lanes(5))],
 ];
 
-/// Trust in a row before any evidence.
-pub fn prior(row: usize) -> Lanes {
-    Lanes::splat(match row {
-        ..COMMON_ROWS => 15.0,
-        _ if row < ROWS - switcher::ROWS => 3.0,
-        _ => 40.0,
-    })
-}
-
 pub struct History {
     pub recall: Recall,
     repeats: Repeats,
-    rivals: Rivals,
-    switcher: Switcher,
+    pub switcher: Switcher,
 }
 
 impl History {
-    pub fn new() -> Self {
-        Self {
-            recall: Recall::new(),
-            repeats: Repeats::default(),
-            rivals: Rivals::new(),
-            switcher: Switcher::new(),
-        }
+    pub fn new(weights: &Weights) -> Self {
+        Self { recall: Recall::new(), repeats: Repeats::default(), switcher: Switcher::new(weights) }
     }
 
     /// `last` is the round that followed the previous guesses.
@@ -56,7 +40,7 @@ impl History {
         self.repeats.find(&self.recall);
         let Repeats { longest, earliest, capped, stale, overshot, .. } = &self.repeats;
         let older: [Option<Round>; HALF] = std::array::from_fn(|i| self.recall.round_at(4 + i));
-        let (plain, imitations) = rows.split_at_mut(COMMON_ROWS + RARE_ROWS);
+        let (plain, of_switcher) = rows.split_at_mut(PLAIN_ROWS);
         plain.copy_from_slice(&[
             moves::recent_moves(contexts),
             moves::clock(contexts),
@@ -69,11 +53,9 @@ impl History {
             of_rounds(&capped[2]),
             of_rounds([stale[0], *earliest].as_flattened()),
             of_rounds([stale[1], *overshot].as_flattened()),
+            with_ties_broken(&contexts.present),
         ]);
-        let predictions = predictions(contexts, &self.repeats);
-        let (of_rivals, of_switcher) = imitations.split_at_mut(rivals::ROWS);
-        self.rivals.follow(last, &predictions, of_rivals);
-        of_switcher.copy_from_slice(&self.switcher.follow(last, predictions));
+        of_switcher.copy_from_slice(&self.switcher.follow(last, predictions(contexts, &self.repeats)));
     }
 }
 

@@ -18,15 +18,15 @@ type Matrix = [[f32; 2]; 2];
 
 /// What a filter believes of its weights before any evidence.
 #[derive(Clone, Copy)]
-pub struct Prior {
+struct Prior {
     /// The variance of each `x`.
-    pub variance: f32,
+    variance: f32,
     /// That of each `y`, as a part of `variance`.
-    pub imaginary: f32,
+    imaginary: f32,
     /// The covariance of any two weights, as a part of `variance`.
-    pub common: f32,
+    common: f32,
     /// How much each variance grows in a round.
-    pub drift: f32,
+    drift: f32,
 }
 
 pub struct Kalman {
@@ -40,7 +40,11 @@ pub struct Kalman {
 }
 
 impl Kalman {
-    pub fn new(prior: Prior, weights: ComplexLanes) -> Self {
+    pub fn new([variance, imaginary, common, drift]: [f32; 4], weights: ComplexLanes) -> Self {
+        Self::believing(Prior { variance, imaginary, common, drift }, weights)
+    }
+
+    fn believing(prior: Prior, weights: ComplexLanes) -> Self {
         let (common, zero) = (Lanes::splat(prior.variance * prior.common), Lanes::default());
         let covariance = std::array::from_fn(|lane| {
             let (mut of_x, mut of_y) = (Complex { re: common, im: zero }, Complex { re: zero, im: common });
@@ -112,7 +116,7 @@ impl Kalman {
     /// In a long match, rounding can leave a variance below zero. The weights are kept.
     #[cold]
     fn start_over(&mut self) {
-        *self = Self::new(self.prior, self.weights);
+        *self = Self::believing(self.prior, self.weights);
     }
 }
 

@@ -52,6 +52,11 @@ impl Lanes {
         self.zip(self, |a, _| a.abs())
     }
 
+    #[inline(always)]
+    pub fn sqrt(self) -> Self {
+        self.zip(self, |a, _| a.sqrt())
+    }
+
     /// 1 where this is at least `other`, else 0.
     #[inline(always)]
     pub fn reaches(self, other: Self) -> Self {

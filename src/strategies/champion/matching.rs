@@ -3,21 +3,20 @@
 //! It has nothing to learn but which of our moves are drawn from, so it can be trusted, or ruled out, early.
 
 use super::complex::{Complex, ComplexLanes};
-use super::contexts::{is_long_memory_of_own, lane};
-use super::guesses::{Rows, WINDOW_SHARES_ROW, shares_row};
+use super::contexts::{Counts, WINDOW_ROW, is_long_memory_of_own, lane, shares};
 use super::lanes::Lanes;
 use super::situations::Context::{Last, Steps};
 use crate::game::Move;
 
-/// Rows of shares, each with its trust before any evidence.
+/// Rows of counts, each with its trust before any evidence.
 const SOURCES: [(usize, f32); 7] = [
-    (shares_row(Last(0, 0)), 10.0),
-    (WINDOW_SHARES_ROW, 5.0),
-    (shares_row(Last(1, 0)), 1.0),
-    (shares_row(Last(0, 1)), 1.0),
-    (shares_row(Last(1, 1)), 1.0),
-    (shares_row(Steps(1, 1)), 1.0),
-    (shares_row(Steps(1, 0)), 1.0),
+    (Last(0, 0).row(), 10.0),
+    (WINDOW_ROW, 5.0),
+    (Last(1, 0).row(), 1.0),
+    (Last(0, 1).row(), 1.0),
+    (Last(1, 1).row(), 1.0),
+    (Steps(1, 1).row(), 1.0),
+    (Steps(1, 0).row(), 1.0),
 ];
 /// The trust in counts that never fade, against 1 for the others.
 const ALL_TIME_PRIOR: f32 = 5.0;
@@ -29,6 +28,7 @@ const SHARE: f32 = 0.001;
 pub struct Matching {
     priors: [Lanes; SOURCES.len()],
     weights: [[Lanes; STRENGTHS.len()]; SOURCES.len()],
+    shares: [ComplexLanes; SOURCES.len()],
     total_weight: f32,
     pub forecast: Complex,
 }
@@ -43,28 +43,30 @@ impl Matching {
         Self {
             priors,
             weights: priors.map(|prior| [prior; 2]),
+            shares: Default::default(),
             total_weight: 1.0,
             forecast: Complex::default(),
         }
     }
 
-    /// Learns by Bayes' rule that `thrown` followed the `old` guesses, and forecasts from the `new`.
+    /// Learns by Bayes' rule that `thrown` followed the last counts, and forecasts from the new ones.
     #[inline(always)]
-    pub fn advance(&mut self, old: &Rows, thrown: Complex, new: &Rows) {
+    pub fn advance(&mut self, thrown: Complex, counts: &[Counts]) {
         let step_up = Complex::of(Move::Paper);
         let drawn = thrown.times_conjugate(step_up).broadcast();
         let keep = (1.0 - SHARE) / (self.total_weight * self.forecast.likelihood(thrown));
-        let (mut shares, mut total) = (ComplexLanes::default(), Lanes::default());
-        for ((weights, &prior), (row, _)) in self.weights.iter_mut().zip(&self.priors).zip(SOURCES) {
-            let fit = old[row].dot(drawn);
+        let (mut sum, mut total) = (ComplexLanes::default(), Lanes::default());
+        for (source, (weights, &prior)) in self.weights.iter_mut().zip(&self.priors).enumerate() {
+            let new = shares(&counts[SOURCES[source].0], 0.3);
+            let fit = std::mem::replace(&mut self.shares[source], new).dot(drawn);
             for (weight, strength) in weights.iter_mut().zip(STRENGTHS) {
                 let likelihood = (fit * (2.0 * strength) + 1.0).max(Lanes::default());
                 *weight = *weight * likelihood * keep + prior * SHARE;
-                shares = shares + new[row] * (*weight * strength);
+                sum = sum + new * (*weight * strength);
                 total = total + *weight;
             }
         }
         self.total_weight = total.sum();
-        self.forecast = shares.sum().times(step_up) * (1.0 / self.total_weight);
+        self.forecast = sum.sum().times(step_up) * (1.0 / self.total_weight);
     }
 }

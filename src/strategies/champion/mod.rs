@@ -1,18 +1,20 @@
 //! `champion`: our strongest general learner. `docs/champion.md` explains it.
 
 mod choice;
-mod complex;
+pub mod complex;
 mod contexts;
-mod guesses;
-mod history;
+pub mod guesses;
+pub mod history;
 mod kalman;
-mod lanes;
+pub mod lanes;
 mod matching;
 mod mixing;
 mod moves;
+pub mod network;
+#[cfg(test)]
+mod part_tests;
 mod pool;
-mod predictors;
-mod rivals;
+pub mod predictors;
 mod scoring;
 mod situations;
 mod steering;
@@ -21,55 +23,55 @@ mod sums;
 mod switcher;
 #[cfg(test)]
 mod tests;
+pub mod weights;
 mod wide;
+
+use std::sync::Arc;
 
 use self::choice::Choice;
 use self::complex::{Complex, ComplexLanes};
 use self::contexts::Contexts;
-use self::guesses::{ROWS, Rows};
 use self::history::History;
 use self::mixing::{Forecast, Mixer};
 use self::streak::Streak;
-use super::{Builtin, Factory, Strategy};
+use self::weights::Weights;
+use super::Strategy;
 use crate::game::{Move, Round};
 use crate::rng::Stream;
-
-pub const ENTRY: Builtin = Builtin::new(
-    "champion",
-    "Our strongest player, which weighs thousands of guesses at its opponent's habits",
-    &[],
-    |_| Ok(Factory::learner(Champion::new)),
-)
-.revision(2);
 
 /// Bounds the memory of a rest, and the work of the round that ends it.
 const MOST_UNCOUNTED: usize = 1_024;
 
-struct Champion {
+/// The trainer compiles this module too, and reads the public fields.
+pub struct Champion {
+    weights: Arc<Weights>,
     contexts: Contexts,
-    history: History,
+    pub history: History,
     /// The models' latest guesses, and room for their next.
-    guesses: [Box<Rows>; 2],
-    mixer: Mixer,
+    guesses: [Vec<ComplexLanes>; 2],
+    pub mixer: Mixer,
     streak: Streak,
     /// While the models rest: the round that followed their latest guesses.
-    unlearnt: Option<Round>,
+    pub unlearnt: Option<Round>,
     /// The rounds since then, which are counted once the counts are needed.
     uncounted: Vec<Round>,
-    choice: Choice,
+    pub forecast: Forecast,
+    pub choice: Choice,
 }
 
 impl Champion {
-    fn new() -> Self {
+    pub fn new(weights: Arc<Weights>) -> Self {
         Self {
             contexts: Contexts::new(),
-            history: History::new(),
-            guesses: [(); 2].map(|()| Box::new([ComplexLanes::default(); ROWS])),
-            mixer: Mixer::new(),
+            history: History::new(&weights),
+            guesses: [(); 2].map(|()| vec![ComplexLanes::default(); weights.priors.len()]),
+            mixer: Mixer::new(&weights),
             streak: Streak::new(),
             unlearnt: None,
             uncounted: Vec::new(),
-            choice: Choice::new(),
+            forecast: Forecast::default(),
+            choice: Choice::new(weights.rates.choice),
+            weights,
         }
     }
 
@@ -85,16 +87,17 @@ impl Champion {
             }
         }
         let last = self.unlearnt.take().unwrap_or(round);
-        let forecast = if let Some(theirs) = foreseen {
+        self.forecast = if let Some(theirs) = foreseen {
             self.unlearnt = Some(last);
             Forecast { expected: Complex::of(theirs), ..Forecast::default() }
         } else {
             self.guesses.swap(0, 1);
-            let [new, old] = &mut self.guesses;
-            guesses::guess(&self.contexts, &mut self.history, last, new);
-            self.mixer.advance(old, Complex::of(last.theirs), new, &self.contexts.present)
+            let (from_history, from_counts) = self.guesses[0].split_at_mut(history::ROWS);
+            self.history.guess(&self.contexts, last, from_history);
+            guesses::guess(&self.contexts.present, &self.weights.guesses, from_counts);
+            self.mixer.advance(&self.weights, last, &self.guesses, &self.contexts)
         };
-        self.choice.advance(round, self.contexts.played() + self.uncounted.len(), &forecast);
+        self.choice.advance(round, self.contexts.played() + self.uncounted.len(), &self.forecast);
     }
 }
 

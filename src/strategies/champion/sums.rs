@@ -1,11 +1,11 @@
 //! Small regressions on the counts, for opponents that add several up: no single guess matches those.
 //!
-//! Four filters of sixteen inputs learn faster, and cost less, than one of 64.
+//! Three filters of sixteen inputs learn faster, and cost less, than one of 48.
 
 use super::complex::{Complex, ComplexLanes};
-use super::contexts::lane::{OWN, OWN_3_VISITS, OWN_50_VISITS, THEIR_3_VISITS, THEIR_50_VISITS, THEIRS};
+use super::contexts::lane::{OWN, THEIRS};
 use super::contexts::{self, Counts, shares};
-use super::kalman::{Kalman, Prior};
+use super::kalman::Kalman;
 use super::lanes::WIDTH;
 use super::situations::Context::{self, Lag, Last, Steps};
 use crate::game::Move;
@@ -15,13 +15,12 @@ pub struct Features {
     inputs: [(usize, usize); WIDTH],
     /// Pseudo-counts. With many, an input grows with its count; with few, it is a share.
     pseudo_count: f32,
-    prior: Prior,
 }
 
 const SHORT: &[Context] = &[Last(0, 0), Last(1, 0), Last(0, 1), Last(1, 1)];
 
 #[rustfmt::skip]
-pub static FEATURES: [Features; 4] = [
+pub static FEATURES: [Features; 3] = [
     // The shares of our moves.
     Features {
         inputs: inputs(&[(OWN, SHORT), (OWN, &[
@@ -29,7 +28,6 @@ pub static FEATURES: [Features; 4] = [
             Last(2, 2), Last(3, 3), Last(4, 4), Last(2, 1), Steps(1, 1), Steps(1, 0),
         ])]),
         pseudo_count: 1.0,
-        prior: Prior { variance: 10.0, imaginary: 0.1, common: 0.5, drift: 0.002 },
     },
     // Plain counts of both sides' moves.
     Features {
@@ -37,7 +35,6 @@ pub static FEATURES: [Features; 4] = [
             Last(2, 0), Last(3, 0), Last(0, 2), Last(0, 3), Last(2, 2), Last(3, 3), Last(2, 1), Last(1, 2),
         ])]),
         pseudo_count: 1000.0,
-        prior: Prior { variance: 100_000.0, imaginary: 0.1, common: 0.5, drift: 0.01 },
     },
     // Plain counts of ours, by the single rounds further back.
     Features {
@@ -45,15 +42,6 @@ pub static FEATURES: [Features; 4] = [
             Last(2, 2), Lag(2), Lag(3), Lag(4), Lag(5), Lag(6), Lag(7), Lag(8), Lag(9), Lag(10), Lag(11), Lag(12),
         ])]),
         pseudo_count: 1000.0,
-        prior: Prior { variance: 15_000.0, imaginary: 0.1, common: 1.0, drift: 0.01 },
-    },
-    // Recent counts of both sides' moves, with no view on how they are used.
-    Features {
-        inputs: inputs(&[
-            (OWN_50_VISITS, SHORT), (OWN_3_VISITS, SHORT), (THEIR_50_VISITS, SHORT), (THEIR_3_VISITS, SHORT),
-        ]),
-        pseudo_count: 5.0,
-        prior: Prior { variance: 3.0, imaginary: 1.0, common: 0.0, drift: 0.002 },
     },
 ];
 
@@ -77,8 +65,8 @@ pub struct Sum {
 }
 
 impl Sum {
-    pub fn new(features: &'static Features) -> Self {
-        Self { features, filter: Kalman::new(features.prior, ComplexLanes::default()) }
+    pub fn new(features: &'static Features, prior: [f32; 4]) -> Self {
+        Self { features, filter: Kalman::new(prior, ComplexLanes::default()) }
     }
 
     #[inline(always)]

@@ -9,39 +9,25 @@ use super::contexts::{commonest, total};
 use super::lanes::Lanes;
 use super::predictors::{PREDICTORS, Predictions};
 use super::scoring::{SPREADS, Scoring, proposals};
+use super::weights::Weights;
 use crate::game::{Move, Round};
 
 pub const ROWS: usize = 2;
 
-/// The first so many predictors are the usual ones, and start with this intercept.
-const USUAL: usize = 10;
-const HEAD_START: f32 = 2.0;
-/// The first slopes of utility: on a score, for each of its spreads, and on a streak.
-const SCORE_SLOPE: f32 = 2.0;
-const STREAK_SLOPE: f32 = 0.5;
-/// Learning rates: of an intercept by its whole predictor's gradient and by its own, and of the two slopes.
-const SHARED_RATE: f32 = 5.0;
-const OWN_RATE: f32 = 2.5;
-const SCORE_RATE: f32 = 0.02;
-const STREAK_RATE: f32 = 0.05;
-/// The rates fall as 1 / √(1 + this × rounds).
-const ANNEALING: f32 = 0.08;
-/// Added to the likelihood of a move, since the player may throw at random at times.
-const NOISE: f32 = 0.1;
 const STREAK_DECAY: f32 = 0.6;
 
 /// One way to follow one predictor.
 #[derive(Clone, Copy, Default)]
-struct Alternative {
+pub struct Alternative {
     score: Lanes,
-    intercept: Lanes,
+    pub intercept: Lanes,
     /// Its utility while a forecast is being made, and then the exponential of that.
     weight: Lanes,
 }
 
 pub struct Switcher {
     scoring: Scoring,
-    alternatives: Vec<[Alternative; 3]>,
+    pub alternatives: Vec<[Alternative; 3]>,
     /// For each, a fading count of the last rounds in a row in which the player threw its move.
     streaks: [[f32; 3]; PREDICTORS],
     predictions: Predictions,
@@ -50,22 +36,24 @@ pub struct Switcher {
     /// The alternatives' weights, summed by move.
     weights: [Lanes; 3],
     rounds: f32,
+    rates: [f32; 6],
 }
 
 impl Switcher {
-    pub fn new() -> Self {
-        let usual = Alternative { intercept: Lanes::splat(HEAD_START), ..Alternative::default() };
-        let mut alternatives = vec![[Alternative::default(); 3]; PREDICTORS];
-        alternatives[..USUAL].fill([usual; 3]);
+    pub fn new(Weights { rates, intercepts, .. }: &Weights) -> Self {
+        let [score_slope, streak_slope, rates @ ..] = rates.switcher;
+        let alternative =
+            |intercept| Alternative { intercept: Lanes::splat(intercept), ..Alternative::default() };
         Self {
             scoring: Scoring::new(),
-            alternatives,
+            alternatives: intercepts.iter().map(|ways| ways.map(alternative)).collect(),
             streaks: [[0.0; 3]; PREDICTORS],
             predictions: [None; PREDICTORS],
-            score_slope: Lanes::splat(SCORE_SLOPE) / SPREADS,
-            streak_slope: Lanes::splat(STREAK_SLOPE),
+            score_slope: Lanes::splat(score_slope) / SPREADS,
+            streak_slope: Lanes::splat(streak_slope),
             weights: [Lanes::splat(1.0); 3],
             rounds: 0.0,
+            rates,
         }
     }
 
@@ -81,10 +69,12 @@ impl Switcher {
 
     #[inline(always)]
     fn learn(&mut self, last: Round) {
+        // An intercept learns from its whole predictor's gradient and from its own. `noise` allows for random throws.
+        let [shared_rate, own_rate, score_rate, streak_rate, annealing, noise] = self.rates;
         self.rounds += 1.0;
         let sum = total(&self.weights);
         let likelihood = self.weights[last.theirs.index()] / sum;
-        let step = Lanes::splat(1.0 / (1.0 + self.rounds * ANNEALING).sqrt()) / (sum * (likelihood + NOISE));
+        let step = Lanes::splat(1.0 / (1.0 + self.rounds * annealing).sqrt()) / (sum * (likelihood + noise));
         // The gradient on a utility, for each unit of its weight, by the alternative's move.
         let mut errors = [step * likelihood * -1.0; 3];
         errors[last.theirs.index()] = step * (Lanes::splat(1.0) - likelihood);
@@ -98,21 +88,21 @@ impl Switcher {
             for way in 0..3 {
                 gradients[way] = alternatives[way].weight * errors[proposed[way].index()];
             }
-            let shared = total(&gradients) * SHARED_RATE;
+            let shared = total(&gradients) * shared_rate;
             for (way, (one, streak)) in alternatives.iter_mut().zip(&mut self.streaks[predictor]).enumerate()
             {
                 let &(decay, added) = updates[proposed[way].index()];
                 on_score = on_score + gradients[way] * one.score;
                 on_streak = on_streak + gradients[way] * *streak;
-                one.intercept = one.intercept + shared + gradients[way] * OWN_RATE;
+                one.intercept = one.intercept + shared + gradients[way] * own_rate;
                 one.score = one.score * decay + added;
                 *streak = (*streak * STREAK_DECAY + 1.0) * f32::from(proposed[way] == last.theirs);
             }
         }
         // This slope learns on a log scale, since the rules' scores differ so much in size.
-        let growth = (on_score * self.score_slope * SCORE_RATE + 1.0).max(Lanes::splat(0.8));
+        let growth = (on_score * self.score_slope * score_rate + 1.0).max(Lanes::splat(0.8));
         self.score_slope = (self.score_slope * growth.min(Lanes::splat(1.25))).within(0.01, 100.0);
-        self.streak_slope = self.streak_slope + on_streak * STREAK_RATE;
+        self.streak_slope = self.streak_slope + on_streak * streak_rate;
     }
 
     /// A softmax over the alternatives.

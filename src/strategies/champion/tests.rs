@@ -4,13 +4,18 @@ use super::Champion;
 use crate::game::{Move, Round};
 use crate::machine::arbitrary;
 use crate::rng::Stream;
+use crate::strategies::catalogue::TRAINED;
 use crate::strategies::contract::{factory, mean_score, play};
 use crate::strategies::{Builtin, Strategy};
+
+fn champion() -> Champion {
+    Champion::new(TRAINED.clone())
+}
 
 /// What an opponent that reads the champion's probabilities can expect in so many rounds. It picks
 /// its move by `reply`, from the round's number and what each move would earn.
 fn taken_by_a_mind_reader(seed: u64, rounds: usize, reply: impl Fn(usize, [f64; 3]) -> Move) -> f64 {
-    let (mut champion, mut rng) = (Champion::new(), Stream::new(seed));
+    let (mut champion, mut rng) = (champion(), Stream::new(seed));
     let round = |number| {
         let payoffs = Move::ALL.map(|theirs| theirs.payoff(champion.choice.probabilities));
         let round = Round::new(champion.choose(&mut rng), reply(number, payoffs));
@@ -74,7 +79,7 @@ impl Strategy for Matcher {
 #[test]
 fn it_steers_an_opponent_that_matches_probabilities() {
     // Greedy play keeps the hundred even, and earns next to nothing. Runs of 50 of each move in turn earn 250.
-    let rounds = (0..20).flat_map(|index| play(&mut Champion::new(), &mut Matcher::default(), index, 1_000));
+    let rounds = (0..20).flat_map(|index| play(&mut champion(), &mut Matcher::default(), index, 1_000));
     let mean = rounds.map(|round| round.outcome().score()).sum::<i64>() / 20;
     assert!(mean > 100, "{mean}");
 }
@@ -88,7 +93,7 @@ fn resting_on_a_streak_costs_little_against_an_opponent_that_keeps_breaking_it()
 
 /// Plays `rounds` against `opponent`, learning by `learn`, and gives every probability as its bits.
 fn probabilities(opponent: &str, rounds: usize, learn: impl Fn(&mut Champion, Round)) -> Vec<[u64; 3]> {
-    let (mut champion, mut opponent, mut rng) = (Champion::new(), factory(opponent).build(), Stream::new(4));
+    let (mut champion, mut opponent, mut rng) = (champion(), factory(opponent).build(), Stream::new(4));
     let round = |_| {
         let round = Round::new(champion.choose(&mut rng), opponent.choose(&mut rng));
         learn(&mut champion, round);
@@ -114,7 +119,7 @@ fn the_path_chosen_for_this_processor_gives_the_bits_of_the_plain_one() {
 #[test]
 fn it_still_learns_after_a_long_match() {
     for first in ["rock", "random", "iocaine"] {
-        let mut champion = Champion::new();
+        let mut champion = champion();
         play(&mut champion, &mut *factory(first).build(), 0, 50_000);
         let rounds = play(&mut champion, &mut *factory("sequence:RRPSSPR").build(), 1, 2_000);
         let score: i64 = rounds[1_000..].iter().map(|round| round.outcome().score()).sum();
@@ -142,10 +147,10 @@ fn fading_weights_stay_out_of_the_subnormal_numbers() {
 proptest! {
     #![proptest_config(arbitrary::seeded(40))]
 
-    /// None of these had a part in its tuning.
+    /// None of these had a part in its training.
     #[test]
     fn it_takes_nearly_every_round_from_a_random_deterministic_machine(machine in arbitrary::deterministic(5)) {
-        let rounds = play(&mut Champion::new(), &mut machine.runner(), 0, 1_000);
+        let rounds = play(&mut champion(), &mut machine.runner(), 0, 1_000);
         prop_assert!(rounds.iter().map(|round| round.outcome().score()).sum::<i64>() > 900);
     }
 }
