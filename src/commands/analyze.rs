@@ -1,4 +1,4 @@
-//! The way from players to the exact analysis.
+//! The `analyze` command: it prepares the players and runs the exact analysis.
 
 use std::path::PathBuf;
 
@@ -18,11 +18,12 @@ use crate::settings::Settings;
 #[serde(default)]
 #[non_exhaustive]
 pub struct Analyze {
-    /// Finite-state strategies: built-ins, strategy files, functions, folders, classes or groups
+    /// The strategies to analyze: built-ins, strategy files, functions, folders, classes or groups. Each must
+    /// follow a fixed table of rules (be finite-state)
     #[serde(skip)]
     #[cfg_attr(feature = "cli", arg(value_name = "PLAYER", default_value = "@classic"))]
     pub players: Vec<Entrant>,
-    /// With one player: write the opponent that is best in the long run, as a strategy file
+    /// With one player: write the opponent that beats it by the most in the long run to this strategy file
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     pub counter: Option<PathBuf>,
 }

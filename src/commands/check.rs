@@ -19,7 +19,7 @@ use crate::settings::Settings;
 use crate::sort::Sort;
 use crate::text::{counted, grouped};
 
-/// A trial ends here even if rounds remain.
+/// A trial stops once the bot has used this much time, even if rounds remain.
 const LONGEST_TRIAL: Duration = Duration::from_secs(2);
 
 /// A first move that takes longer than this, with its libraries already imported, earns a warning.
@@ -42,10 +42,11 @@ pub struct Check {
     #[serde(skip)]
     #[cfg_attr(feature = "cli", arg(value_name = "PLAYER", required = true))]
     pub players: Vec<Entrant>,
-    /// Play one match to its end, however long that takes; otherwise each trial stops after 2 seconds
+    /// Play one whole match, however long that takes; without this, each test match stops after 2 seconds
     #[cfg_attr(feature = "cli", arg(long))]
     pub whole_match: bool,
-    /// The exercise that the files solve: assignment, judge or an exercise file [default: what each looks like]
+    /// The exercise that the files solve: assignment, judge or an exercise file [default: guessed from each
+    /// file]
     #[cfg_attr(feature = "cli", arg(long, value_name = "EXERCISE"))]
     pub exercise: Option<String>,
 }
@@ -94,9 +95,10 @@ pub struct Checkup {
     pub replays: Option<bool>,
     /// The rounds of its longest trial. Nothing is known of later ones.
     pub rounds_tried: u64,
-    /// Each says what is wrong, and the remedy.
+    /// What is wrong with the player. Each entry gives the cause and the remedy.
     pub problems: Vec<String>,
-    /// What does not stop it from playing: a slow start, a gap on this machine, an unused file in its folder.
+    /// Problems that do not stop it from playing, such as a slow start, a limitation of this machine, or an
+    /// unused file in its folder.
     pub warnings: Vec<String>,
     /// For a solution to an exercise, how each function does. JSON leaves it out for a bot.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -114,11 +116,11 @@ struct Trial {
     moves: Vec<Move>,
     fault: Option<Fault>,
     notes: Vec<String>,
-    /// Until its first move.
+    /// The time until the first move.
     loading: Duration,
     /// The time of each later move.
     times: Vec<Duration>,
-    /// Their sum.
+    /// The sum of `times`.
     thinking: Duration,
 }
 
@@ -205,7 +207,8 @@ fn examine(player: &Player, plays_whole_match: bool, run: &RunContext) -> Result
     warnings.extend(
         player.unused_neighbours.iter().map(|file| format!("{} is left out: {}", file.name, file.reason)),
     );
-    // It may never have been meant as a player.
+    // A source file that was found in a folder may never have been meant as a player, so its problems are
+    // only warnings.
     if player.entry == Entry::Stray {
         warnings.append(&mut problems);
     }
@@ -245,7 +248,8 @@ fn too_slow_for_a_match(trials: &[Trial], is_kaggle_agent: bool, run: &RunContex
     })
 }
 
-/// The time of `moves` moves, from those of the first few. A bot that rereads its history slows steadily.
+/// Estimates the seconds that `moves` moves take, from the times of the first few. It allows for a bot that
+/// slows steadily because it rereads its history.
 fn seconds_for(moves: u64, times: &[Duration]) -> f64 {
     const FEWEST_FOR_A_TREND: usize = 30;
     let median = |part: &[Duration]| {
@@ -272,19 +276,20 @@ fn mean_without_slowest(times: &[Duration]) -> f64 {
     others.as_secs_f64() / (times.len() - 1).max(1) as f64
 }
 
-/// The first trial also pays for the imports, which a run pays for only once.
+/// Warns about a slow first move. The first trial is ignored: it includes the time for imports, which a real
+/// run spends only once.
 fn slow_to_load(trials: &[Trial]) -> Option<String> {
     let loading = trials.iter().skip(1).map(|trial| trial.loading).min().filter(|&time| time > SLOW_LOAD)?;
     Some(format!(
-        "It is slow to load: about {:.1} s pass before its first move, and that is paid in every match.\n\
-         Do less at the start, or work out its tables beforehand and read them from a file.",
+        "It is slow to load: about {:.1} s pass before its first move. This cost is paid in every match.\n\
+         Do less at the start, or calculate its data in advance and read it from a file.",
         loading.as_secs_f64()
     ))
 }
 
 fn describe(fault: &Fault, round: usize, partner: &str) -> String {
     let remedy = match fault.cause {
-        Cause::Crash => "Mend the error: a bot must keep playing until the match ends.",
+        Cause::Crash => "Fix the error: a bot must keep playing until the match ends.",
         Cause::Timeout => "Make it answer sooner, or raise that limit.",
         Cause::IllegalMove => "Make it answer with a move on every path through its code.",
     };

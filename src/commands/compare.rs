@@ -20,7 +20,8 @@ use crate::settings::Settings;
 use crate::sort::Sort;
 use crate::stats::{Estimate, SequentialTest, Verdict, next_look};
 
-/// Seeds the random numbers in place of either version's name.
+/// The label that seeds the random numbers in place of each version's name, so that both versions get the
+/// same numbers.
 const LABEL: &str = "(compared)";
 
 /// A sequential test of whether a new version scores more than an old one.
@@ -42,7 +43,7 @@ pub struct Compare {
     /// The version before the change
     #[serde(skip)]
     pub old: Entrant,
-    /// The version after it; the verdict is about this one
+    /// The version after the change; the verdict is about this version
     #[serde(skip)]
     pub new: Entrant,
     /// The pool of opponents
@@ -55,7 +56,7 @@ pub struct Compare {
     /// Give up after this many matches for each opponent
     #[cfg_attr(feature = "cli", arg(long, value_name = "M", default_value_t = Self::default().max_matches, value_parser = crate::values::count))]
     pub max_matches: u64,
-    /// Where it keeps its work
+    /// Where the run saves its scores
     #[serde(flatten)]
     #[cfg_attr(feature = "cli", command(flatten))]
     pub resume: Resume,
@@ -87,20 +88,22 @@ pub struct Comparison {
     pub conditions: Conditions,
     /// The largest difference that counts as equivalent.
     pub margin: f64,
-    /// What is said of the new version.
+    /// The verdict on the new version.
     pub verdict: Verdict,
-    /// New less old, averaged over the opponents. The interval holds whenever the test stops.
+    /// The new score minus the old score, averaged over the opponents. The confidence interval is valid no
+    /// matter when the test stops.
     pub difference: Estimate,
-    /// Under Kaggle's rules: the same for the points a match, which the verdict then goes by.
+    /// Under Kaggle's rules: the difference in points per match. The verdict is then based on this
+    /// difference.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub points_difference: Option<Estimate>,
     /// Matches that each version played against each opponent.
     pub matches: u64,
-    /// Those on which the versions differ most come first.
+    /// The difference against each opponent, largest first.
     pub opponents: Vec<Difference>,
     /// Every forfeit on any side, summed by bot, opponent and cause.
     pub forfeits: Vec<ForfeitSummary>,
-    /// Those who were named or found, and did not play.
+    /// The players and files that were named or found, but did not play.
     pub left_out: Vec<LeftOut>,
     /// The same as in `conditions`.
     #[serde(skip)]
@@ -119,18 +122,21 @@ pub struct Comparison {
 pub struct Difference {
     /// The opponent's name.
     pub name: String,
-    /// The old version's score a match.
+    /// The old version's score per match.
     pub old: f64,
-    /// The new version's score a match.
+    /// The new version's score per match.
     pub new: f64,
-    /// New less old. The interval is an ordinary one: a guide to where to look, and no test.
+    /// The new score minus the old score. The confidence interval is not corrected for early stopping or for
+    /// multiple opponents, so use it as a hint and not as a test.
     pub difference: Estimate,
-    /// Whether `difference` has no width though chance may have had a part: a rare outcome may have been missed.
+    /// Whether the interval of `difference` has zero width although the matches may involve chance. A rare
+    /// outcome may then have been missed.
     pub may_miss_rare_outcome: bool,
 }
 
 impl Compare {
-    /// With a margin of 5 points a match, and at most 1,000 matches for each opponent.
+    /// Sets up a comparison with a margin of 5 points per match, and at most 1,000 matches against each
+    /// opponent.
     pub fn new(old: Player, new: Player, pool: Vec<Player>) -> Self {
         Self {
             old: Entrant::Ready(old),
@@ -145,7 +151,7 @@ impl Compare {
         Self { margin, ..self }
     }
 
-    /// When to give up, in matches for each opponent.
+    /// The most matches to play against each opponent before giving up.
     pub fn max_matches(self, max_matches: u64) -> Self {
         Self { max_matches, ..self }
     }
@@ -173,7 +179,7 @@ impl Compare {
         Ok(())
     }
 
-    /// For players that have been named, built and tried out in `run`.
+    /// Runs the comparison. The players must already be named, built and checked for a first move in `run`.
     pub(super) fn play_prepared(
         &self,
         versions: [Player; 2],
@@ -189,7 +195,8 @@ impl Compare {
         let plan = Plan::new(&players, seed, max_matches, &run.settings)?.with(subjects);
         let mut runner = Runner::new(&plan, &players, run)?.knowing(known)?;
         let rules = run.settings.rules;
-        // One test is of the score. The other decides, and is the same unless the rules award points.
+        // `test` measures the difference in score, and `decider` gives the verdict. They are the same unless
+        // the rules award points.
         let [(ranges, mut test), (_, mut decider)] = [Rules::Standard, rules].map(|rules| {
             let ranges =
                 Vec::from_iter(pool.iter().map(|one| difference_range(&versions, one, rules, &run.settings)));
@@ -199,12 +206,11 @@ impl Compare {
         let (mut matches, mut has_warned) = (0, false);
         let (verdict, decisive) = loop {
             let next = next_look(matches).min(max_matches);
-            // For each test: new less old, by match and then by opponent.
+            // For each test: new minus old, indexed by match and then by opponent.
             let mut differences = [0, 1].map(|_| vec![vec![0; pool.len()]; (next - matches) as usize]);
             let take = |[version, opponent]: [usize; 2], batch: &Batch| {
                 if Walkover::is_suspected(&batch.forfeits) && !std::mem::replace(&mut has_warned, true) {
-                    let warning =
-                        "a bot timed out, and a comparison plays every match; a lower move time speeds it up";
+                    let warning = "a bot timed out, and a comparison plays every match; a lower move time saves waiting";
                     run.settings.warn(warning);
                 }
                 for (rows, rules) in differences.iter_mut().zip([Rules::Standard, rules]) {
@@ -285,7 +291,8 @@ impl Command for Compare {
     }
 }
 
-/// The lowest and the highest that the new version's merit under `rules` less the old one's can be.
+/// The lowest and highest possible difference, new minus old, in one match's merit: its score, or its points
+/// if `rules` award points.
 fn difference_range(
     versions: &[Player; 2],
     opponent: &Player,

@@ -20,7 +20,8 @@ use crate::schedule::preflight;
 use crate::settings::{Listeners, OnOutput, Settings};
 use crate::text::printable;
 
-/// So many rounds are always kept, for the report that steps through them.
+/// The moves of the first rounds, up to this many, are always kept so that the HTML report can step through
+/// them.
 const MOVES_SHOWN: u64 = 100_000;
 
 /// Lines that the bots have printed, each with its player's name and its round.
@@ -50,14 +51,14 @@ pub struct Match {
     #[serde(skip)]
     #[cfg_attr(feature = "cli", arg(value_name = "B"))]
     pub second: Entrant,
-    /// Force the first round; for finite-state players only
+    /// Set the two moves of the first round; for finite-state players only
     #[serde(skip)]
     #[cfg_attr(feature = "cli", arg(long, value_name = "R,P", value_parser = opening))]
     pub open: Option<[Move; 2]>,
-    /// Replay this match, from 0, of the pair in a tournament with the same seed
+    /// Replay match number K (counted from 0) of this pair in a tournament with the same seed
     #[cfg_attr(feature = "cli", arg(long, value_name = "K", default_value_t))]
     pub index: u64,
-    /// Give every move
+    /// Show every move
     #[cfg_attr(feature = "cli", arg(long))]
     pub moves: bool,
     /// Show what the bots print, on stderr, each line with its player and round
@@ -81,11 +82,11 @@ pub struct MatchResult {
     pub conditions: Conditions,
     /// The match's number.
     pub index: u64,
-    /// Rounds won less rounds lost, with any forfeit counted.
+    /// Rounds won minus rounds lost, including the effect of any forfeit.
     pub score: i64,
-    /// The rounds really played that each player won.
+    /// The number of rounds that each player won. Rounds skipped by a forfeit do not count.
     pub wins: [u64; 2],
-    /// The rounds really played that were tied.
+    /// The number of tied rounds. Rounds skipped by a forfeit do not count.
     pub ties: u64,
     /// Under Kaggle's rules: 1 for a win, ½ for a draw and 0 for a loss.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -130,7 +131,7 @@ impl Match {
         Self { first: Entrant::Ready(first), second: Entrant::Ready(second), ..Self::default() }
     }
 
-    /// Replays this match, from 0, of the pair's matches in a tournament with the same seed.
+    /// Replays match number `index` (counted from 0) of this pair in a tournament with the same seed.
     pub fn index(self, index: u64) -> Self {
         Self { index, ..self }
     }
@@ -147,7 +148,8 @@ impl Match {
 
     /// Calls `listener` with the player, the round and the text of each line that a bot prints, on either stream.
     ///
-    /// Control characters are spelt out. A flood is cut, and a line in square brackets says by how much.
+    /// Control characters are escaped. Excessive output is cut, and a line in square brackets says how much
+    /// was left out.
     ///
     /// ```
     /// use rps_lab::{Match, Player, Settings};
@@ -163,7 +165,8 @@ impl Match {
         self
     }
 
-    /// Copies the files that each bot writes in its private directory to a subfolder of `folder`, named after it.
+    /// Copies the files that each bot writes in its private directory to a subfolder of `folder` named after
+    /// the bot.
     ///
     /// Nothing is overwritten: if such a subfolder holds anything, the match is refused.
     pub fn keep_files(mut self, folder: impl Into<PathBuf>) -> Self {
@@ -171,7 +174,7 @@ impl Match {
         self
     }
 
-    /// Plays it.
+    /// Plays the match.
     pub fn play(self, settings: &Settings) -> Result<MatchResult> {
         self.run(&Output::default(), settings)
     }
@@ -223,7 +226,7 @@ impl Command for Match {
         let names = players.each_ref().map(Player::name);
         let mut backends = [players[0].backend()?, players[1].backend()?];
         for (watched, player) in watched.iter_mut().flatten().zip(&players) {
-            // Its opening may have been forced since.
+            // `open` may have changed the player's first move since it was wrapped.
             watched.player = player.clone();
         }
         for (side, watched) in watched.iter().flatten().enumerate() {

@@ -6,7 +6,8 @@ use crate::error::Result;
 use crate::players::Player;
 use crate::settings::Settings;
 
-/// A player as it is typed, which the command reads when it runs, or one that has been made already.
+/// A player in a command's options: either text that is parsed when the command runs, or a finished
+/// [`Player`].
 #[derive(Debug, Clone)]
 pub enum Entrant {
     /// Anything that [`Player::parse_all`] reads. In a list, it may stand for many players.
@@ -36,7 +37,7 @@ impl Entrant {
         if let Self::Typed(typed) = self { Some(typed) } else { None }
     }
 
-    /// What a command with these entrants must not overwrite.
+    /// The paths that a command with these entrants must not overwrite.
     pub(super) fn paths<'a>(entrants: impl IntoIterator<Item = &'a Self>) -> Vec<PathBuf> {
         entrants.into_iter().filter_map(Self::typed).map(PathBuf::from).collect()
     }
@@ -52,7 +53,7 @@ impl Entrant {
     /// All the players that `entrants` stand for, with the `function` of `settings`.
     pub fn players(entrants: &[Self], settings: &Settings) -> Result<Vec<Player>> {
         let mut players = Vec::new();
-        // Neighbours that are typed are read together, so that their files are examined in one go.
+        // Consecutive typed entrants are parsed together, so that their files are examined in one batch.
         for group in entrants.chunk_by(|a, b| a.typed().is_some() && b.typed().is_some()) {
             let typed = group.iter().filter_map(Self::typed);
             match (group, &settings.function) {

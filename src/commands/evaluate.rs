@@ -1,4 +1,4 @@
-//! One player against a pool: the three figures of the RRPS benchmark.
+//! One player against a pool: the three figures of the repeated rock-paper-scissors (RRPS) benchmark.
 //!
 //! Lanctot et al., "Population-based Evaluation in Repeated Rock-Paper-Scissors as a Benchmark for
 //! Multiagent Reinforcement Learning" (TMLR 2023).
@@ -23,7 +23,8 @@ use crate::settings::Settings;
 use crate::sort::Sort;
 use crate::stats::{Average, Estimate, Sample, Sums, aggregate_interval};
 
-/// With fewer matches an opponent, noise alone lifts `max_of_means` by ten points or more.
+/// With fewer matches per opponent than this, sampling error alone raises `max_of_means` by ten points or
+/// more.
 pub const TRUSTED_MATCHES: u64 = 30;
 const PUBLISHED_ROUNDS: u64 = 1_000;
 const PUBLISHED: [PublishedResult; 3] = [
@@ -57,14 +58,14 @@ pub struct Evaluate {
     /// The player to score
     #[serde(skip)]
     pub player: Entrant,
-    /// The pool of opponents; @rrps is the benchmark's
+    /// The pool of opponents; @rrps is the 43 bots of the repeated rock-paper-scissors benchmark
     #[serde(skip)]
     #[cfg_attr(feature = "cli", arg(long, value_name = "PLAYER", num_args = 1.., default_value = "@builtin"))]
     pub against: Vec<Entrant>,
     /// Matches for each opponent
     #[cfg_attr(feature = "cli", arg(long, value_name = "M", default_value_t = Self::default().matches, value_parser = crate::values::count))]
     pub matches: u64,
-    /// The files that it writes as it goes
+    /// The files that the run writes while it plays
     #[serde(flatten)]
     #[cfg_attr(feature = "cli", command(flatten))]
     pub journal: Journal,
@@ -89,23 +90,24 @@ pub struct Evaluation {
     /// Under Kaggle's rules: the mean of 1 for a win, ½ for a draw and 0 for a loss.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub points: Option<Estimate>,
-    /// The score a match, averaged over the pool.
+    /// The score per match, averaged over the pool.
     pub population_return: Estimate,
-    /// What the player's worst opponent takes from it.
+    /// How much the player loses to its worst opponent.
     pub exploitability: Exploitability,
-    /// The population return less `exploitability.max_of_means`.
+    /// The population return minus `exploitability.max_of_means`.
     pub aggregate: f64,
-    /// Holds the true aggregate at least 95% of the time. It reaches further up than down, since noise lowers the figure.
+    /// An interval that contains the true aggregate at least 95% of the time. It extends further up than
+    /// down, because sampling error biases `aggregate` downward.
     pub aggregate_ci95: Option<[f64; 2]>,
     /// Whether there were so few matches that noise may dominate the exploitability.
     pub too_few_matches: bool,
-    /// Worst first.
+    /// The result against each opponent, worst first.
     pub opponents: Vec<OpponentResult>,
     /// Every forfeit on either side, summed by bot, opponent and cause.
     pub forfeits: Vec<ForfeitSummary>,
     /// The leaders in Lanctot et al. (2023), if this run used their pool and match length.
     pub published: Vec<PublishedResult>,
-    /// Those who were named or found, and did not play.
+    /// The players and files that were named or found, but did not play.
     pub left_out: Vec<LeftOut>,
     /// What a saved evaluation has not played yet.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -126,20 +128,21 @@ pub struct Evaluation {
     pub noise: f64,
 }
 
-/// Two estimates of what a player's worst opponent in the pool takes from it.
+/// Two estimates of how much a player loses to its worst opponent in the pool.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct Exploitability {
     /// The benchmark's figure: the largest mean loss. Noise biases it upward.
     pub max_of_means: f64,
-    /// The loss in the second half of the matches to whoever did most harm in the first. It may be
-    /// negative, and is `None` after a single match.
+    /// The mean loss in the second half of the matches, against the opponent that did best in the first half.
+    /// It may be negative, and is `None` after a single match.
     pub held_out: Option<f64>,
     /// The 95% interval of `held_out`.
     pub held_out_ci95: Option<[f64; 2]>,
     /// The opponent that `held_out` is measured on.
     pub held_out_opponent: Option<String>,
-    /// Whether `held_out_ci95` has no width though chance may have had a part: a rare outcome may have been missed.
+    /// Whether `held_out_ci95` has zero width although the matches may involve chance. A rare outcome may
+    /// then have been missed.
     pub may_miss_rare_outcome: bool,
 }
 
@@ -149,7 +152,7 @@ pub struct Exploitability {
 pub struct OpponentResult {
     /// The opponent's name.
     pub name: String,
-    /// The player's score a match.
+    /// The player's score per match.
     pub mean: f64,
     /// The 95% interval of `mean`; `None` after a single match, as in a walkover.
     pub ci95: Option<[f64; 2]>,
@@ -160,7 +163,8 @@ pub struct OpponentResult {
     pub forfeits: u64,
     /// Matches that the opponent forfeited.
     pub opponent_forfeits: u64,
-    /// Whether `ci95` has no width though chance may have had a part: a rare outcome may have been missed.
+    /// Whether `ci95` has zero width although the matches may involve chance. A rare outcome may then have
+    /// been missed.
     pub may_miss_rare_outcome: bool,
 }
 
@@ -170,11 +174,11 @@ pub struct OpponentResult {
 pub struct PublishedResult {
     /// The bot's name.
     pub name: &'static str,
-    /// Its mean score against the 43.
+    /// Its mean score against the benchmark's 43 bots.
     pub population_return: f64,
     /// Its largest mean loss to one of them.
     pub exploitability: f64,
-    /// The first less the second.
+    /// `population_return` minus `exploitability`.
     pub aggregate: f64,
 }
 
@@ -195,7 +199,7 @@ impl OpponentTotals<'_> {
 }
 
 impl Evaluate {
-    /// 50 matches against each of `pool`.
+    /// Sets up 50 matches against each opponent in `pool`.
     pub fn new(player: Player, pool: Vec<Player>) -> Self {
         Self { player: Entrant::Ready(player), against: Entrant::ready(pool), ..Self::default() }
     }
@@ -217,7 +221,7 @@ impl Evaluate {
         self
     }
 
-    /// Plays them.
+    /// Plays the matches.
     pub fn play(self, settings: &Settings) -> Result<Evaluation> {
         self.run(&Output::default(), settings)
     }
@@ -281,7 +285,8 @@ impl Evaluation {
 impl Exploitability {
     /// `rows` is worst first.
     fn of(rows: &[OpponentTotals]) -> Self {
-        // Ties go by name, never by the order of `rows`, which has seen the second half.
+        // Break ties by name. The order of `rows` depends on the second half of the matches, which must not
+        // affect the choice.
         let chosen = rows
             .iter()
             .filter(|row| (1..row.total.sums.count).contains(&row.first_half.count))

@@ -1,4 +1,4 @@
-//! Why a player scores as it does: where its points go, and what can be read in its moves.
+//! Why a player scores as it does: where it wins and loses points, and which patterns its moves show.
 
 use std::ops::Range;
 use std::path::PathBuf;
@@ -54,7 +54,8 @@ pub struct Explain {
     /// Explain each player in these recorded games: tables, two lines of moves or Kaggle replays, or folders or zips of them
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["player", "against", "matches", "rounds", "noise", "rules"]))]
     pub games: Vec<PathBuf>,
-    /// With --games: give this pattern's table for everyone, such as `outcome` for win-stay and lose-shift
+    /// With --games: show the table of this pattern for all players, such as `outcome` for win-stay,
+    /// lose-shift
     #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
     pub pattern: Option<String>,
     /// Write the pattern as a strategy file
@@ -91,18 +92,18 @@ pub struct Explanation {
     pub conditions: Conditions,
     /// Matches against each opponent.
     pub matches: u64,
-    /// The score a match, averaged over the opponents.
+    /// The score per match, averaged over the opponents.
     pub score: Estimate,
     /// That score, by part of the match.
     pub phases: Vec<Phase>,
     /// That score, by opponent, worst first.
     pub opponents: Vec<OpponentScore>,
-    /// What its moves show.
+    /// The patterns in the player's moves.
     #[serde(flatten)]
     pub account: Account,
     /// Every forfeit on either side, summed by bot, opponent and cause.
     pub forfeits: Vec<ForfeitSummary>,
-    /// Those who were named or found, and did not play.
+    /// The players and files that were named or found, but did not play.
     pub left_out: Vec<LeftOut>,
     #[serde(skip)]
     pub(crate) command: Option<String>,
@@ -123,7 +124,7 @@ pub struct Explanation {
 pub struct OpponentScore {
     /// The opponent's name.
     pub name: String,
-    /// The player's score a match.
+    /// The player's score per match.
     #[serde(flatten)]
     pub score: Estimate,
 }
@@ -136,7 +137,7 @@ pub enum Explained {
     Player(Box<Explanation>),
     /// For `games`.
     Games(Vec<GameExplanation>),
-    /// For `games`, with a `pattern` or a column to group them `by`.
+    /// For `games`, when `pattern` or `by` is given too.
     Groups(Box<GroupExplanation>),
 }
 
@@ -183,7 +184,7 @@ impl Command for Explain {
 }
 
 impl Explain {
-    /// A file of games in the player's place is a common slip, so it gets its own remedy.
+    /// The player to explain. Users often give a file of games here by mistake, so that has its own message.
     fn subject(&self) -> Result<Player> {
         let entrant = self.player.clone().unwrap_or_default();
         let is_games = |typed: &&str| {
@@ -191,14 +192,14 @@ impl Explain {
         };
         entrant.player().map_err(|error| match entrant.typed().filter(is_games) {
             Some(file) => {
-                Error::input(format!("{file} is no player; for recorded games, write `games` {file}"))
+                Error::input(format!("{file} is not a player; for recorded games, write `games` {file}"))
                     .about("games")
             }
             None => error,
         })
     }
 
-    /// 10 matches against each of `pool`.
+    /// Sets up 10 matches against each opponent in `pool`.
     pub fn new(player: Player, pool: Vec<Player>) -> Self {
         Self { player: Some(Entrant::Ready(player)), against: Entrant::ready(pool), ..Self::default() }
     }
@@ -208,7 +209,7 @@ impl Explain {
         Self { matches, ..self }
     }
 
-    /// Plays them.
+    /// Plays the matches and examines the player's moves.
     pub fn play(self, settings: &Settings) -> Result<Explanation> {
         let (mut subject, mut pool, matches) =
             ([self.subject()?], Entrant::players(&self.against, settings)?, self.matches);

@@ -14,7 +14,8 @@ use crate::settings::Settings;
 #[serde(default)]
 #[non_exhaustive]
 pub struct GameTables {
-    /// Other headers for game, round, player, move, their and opponent, as in move=choice,game=session+group
+    /// Your table's own headers for the columns game, round, player, move, their and opponent, as in
+    /// move=choice,game=session+group
     #[cfg_attr(feature = "cli", arg(long, value_name = "NAME=HEADER", value_delimiter = ',', value_parser = column, help_heading = TABLES))]
     pub columns: Vec<(String, String)>,
     /// How rock, paper and scissors are written, if not by their names or first letters
@@ -27,7 +28,7 @@ pub struct GameTables {
     #[serde(rename = "where")]
     #[cfg_attr(feature = "cli", arg(id = "where", long = "where", value_name = "COLUMN=VALUE", value_parser = filter, help_heading = TABLES))]
     pub filters: Vec<(String, String)>,
-    /// Each row has both players' moves, and `their` is a player to explain too
+    /// Each row has both players' moves; also examine the player whose moves are in the column `their`
     #[cfg_attr(feature = "cli", arg(long, help_heading = TABLES))]
     pub both: bool,
     /// Give a result for each value of this column, such as a condition

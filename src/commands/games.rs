@@ -65,7 +65,8 @@ pub struct GameExplanation {
     pub absent: u64,
     /// The score in each tenth of the game, in the rounds where both moves are known.
     pub phases: Vec<Phase>,
-    /// What the moves show. Its figures come from a replay, to which the player cannot react.
+    /// The patterns in the moves. The figures come from replaying the recorded moves, so the player cannot
+    /// react to an opponent that exploits them.
     #[serde(flatten)]
     pub account: Account,
     /// The release of rps-lab that made the result.
@@ -113,11 +114,11 @@ pub(super) fn explain_people(people: &[Person], settings: &Settings) -> Result<V
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct GroupExplanation {
-    /// Each person's own account.
+    /// The result for each person.
     pub players: Vec<GameExplanation>,
     /// Everyone together.
     pub pooled: GroupAccount,
-    /// Each value of the column of groups. Without such a column, everyone is one group.
+    /// The result for each value of the grouping column. Without that column, everyone is in one group.
     pub groups: Vec<GroupAccount>,
     /// Each pair of groups, if there are at most 30 groups.
     pub contrasts: Vec<Contrast>,
@@ -127,7 +128,7 @@ pub struct GroupExplanation {
 
 /// The table of a pattern for everyone, and for each group that [`RecordLayout::by`](crate::RecordLayout::by) made.
 ///
-/// Without a `pattern`, each group gets the one that forecasts its moves best.
+/// Without a `pattern`, each group gets the pattern that predicts its moves best.
 ///
 /// ```
 /// use rps_lab::{Move, Pattern, Per, Record, Round, Settings};
@@ -153,7 +154,8 @@ pub fn explain_groups(
     let groups = if members.is_empty() { vec![pooled.clone()] } else { accounts.collect::<Result<_>>()? };
     let contrasts = if members.len() > MOST_CONTRASTED {
         settings.warn(&format!(
-            "there are no contrasts between more than {MOST_CONTRASTED} groups; choose some with --where"
+            "pairs of groups are not compared when there are more than {MOST_CONTRASTED} groups; \
+             choose fewer groups with --where"
         ));
         Vec::new()
     } else {
@@ -200,7 +202,7 @@ pub struct GroupedFit {
     /// Everyone together.
     #[serde(flatten)]
     pub pooled: Fit,
-    /// Each value of the column of groups, if there is one.
+    /// The fit for each value of the grouping column, if there is one.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub groups: Vec<GroupFit>,
 }
@@ -209,9 +211,9 @@ pub struct GroupedFit {
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct GroupFit {
-    /// What the group's rows have in the column of groups.
+    /// The group's value in the grouping column.
     pub group: String,
-    /// Its own shares and tremble.
+    /// The group's own shares of the strategies, and its rate of random mistakes (the tremble).
     #[serde(flatten)]
     pub fit: Fit,
 }

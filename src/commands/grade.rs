@@ -16,7 +16,7 @@ use crate::files::FileKind;
 use crate::settings::Settings;
 use crate::text::excerpt;
 
-/// In the folder of feedback.
+/// The name of the zip for Moodle, which is written in the feedback folder.
 const MOODLE_ZIP: &str = "moodle.zip";
 const EXERCISES: [(&str, Exercise); 3] =
     [("assignment", Exercise::Assignment), ("judge", Exercise::Judge), ("fcc", Exercise::Fcc)];
@@ -35,16 +35,18 @@ pub struct GradeSolutions {
     /// Write feedback in words to this folder, a file for each student
     #[cfg_attr(feature = "cli", arg(long, value_name = "DIR"))]
     pub feedback: Option<PathBuf>,
-    /// Call each function directly, whatever `main` does; an exercise file always does this
+    /// Test each function by calling it directly, without using `main`; this is always done for an exercise
+    /// file
     #[cfg_attr(feature = "cli", arg(long))]
     pub functions: bool,
-    /// Give this export from Canvas, Moodle or D2L with the marks filled in, in place of the table
+    /// A gradebook exported from Canvas, Moodle or D2L; print it with the marks filled in, in place of the
+    /// table
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     pub gradebook: Option<PathBuf>,
     /// The gradebook's column for the marks, if it has several
     #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
     pub column: Option<String>,
-    /// Keep each finished student in this file, and grade only new or changed work next time
+    /// Save each student's result in this file, so that the next run grades only new or changed work
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     pub save: Option<PathBuf>,
     /// Allow other text around the answer, such as "Enter a case:"
@@ -56,7 +58,7 @@ pub struct GradeSolutions {
     /// For fcc: how many times to run the test, each with its own seed [default: 20]
     #[cfg_attr(feature = "cli", arg(long, value_name = "N", value_parser = crate::values::count))]
     pub runs: Option<u64>,
-    /// For fcc: the RPS_game.py that every bot meets [default: the one beside each]
+    /// For fcc: the RPS_game.py to test every bot against [default: the one in each bot's folder]
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     pub game: Option<PathBuf>,
 }
@@ -86,7 +88,8 @@ impl FromStr for Exercise {
     }
 }
 
-/// A built-in exercise, or else an exercise file, which is graded as the first exercise is with its functions called.
+/// Looks up a built-in exercise, or else reads an exercise file. An exercise file is graded like
+/// `assignment`, with its functions called directly.
 pub(super) fn exercise_named(name: &str) -> Result<(Exercise, Option<ExerciseFile>)> {
     match name.parse() {
         Err(_) if FileKind::of(name.as_ref()) == FileKind::Strategy => {

@@ -78,7 +78,8 @@ pub trait Command {
     /// `output` is where the caller will put the result. The command refuses to start if that would overwrite an input.
     fn run(self, output: &Output, settings: &Settings) -> Result<Self::Result>;
 
-    /// Whether all that the command examined is right. It is an error if a file beside the result could not be written.
+    /// Whether everything that the command examined passed. Returns an error if an extra output file, such as
+    /// feedback, could not be written.
     fn conclude(_result: &Self::Result) -> Result<bool> {
         Ok(true)
     }

@@ -26,7 +26,7 @@ pub enum Format {
 }
 
 impl Format {
-    /// What `--format` calls it.
+    /// The name of this format in `--format`.
     pub fn name(self) -> &'static str {
         ["table", "json", "csv", "html", "gradescope"][self as usize]
     }
@@ -42,7 +42,8 @@ pub struct Output {
 }
 
 impl Output {
-    /// Fails before the work rather than after it, if the result or the `extra` file would overwrite another file in use.
+    /// Fails if the result or the `extra` file would overwrite another file in use. Call it before the work
+    /// starts.
     pub fn check(&self, inputs: &[PathBuf], extra: Option<&PathBuf>) -> Result<()> {
         self.file
             .iter()
@@ -50,13 +51,13 @@ impl Output {
         extra.map_or(Ok(()), |file| destination::check_writable(file, inputs))
     }
 
-    /// The same check for a run that keeps its work in `save`, which may hold some already.
+    /// Like [`Self::check`], for a run that saves its work in `save`. That file may exist already.
     pub(super) fn check_saving(&self, inputs: &[PathBuf], save: Option<&PathBuf>) -> Result<()> {
         self.check(&Vec::from_iter(inputs.iter().chain(save).cloned()), None)?;
         destination::check_journal(save.map(PathBuf::as_path), None, inputs)
     }
 
-    /// The same check for a journal's files. It gives the journal, ready to be written.
+    /// Like [`Self::check`], for a journal's files. Returns the journal, ready to be written.
     pub(super) fn check_journal(&self, inputs: &[PathBuf], journal: Journal) -> Result<Journal> {
         let Journal { save, per_match, .. } = &journal;
         self.check(&Vec::from_iter(inputs.iter().chain(save).chain(per_match).cloned()), None)?;

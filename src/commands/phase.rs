@@ -16,21 +16,22 @@ pub struct Phase {
     pub from: u64,
     /// Its last round.
     pub to: u64,
-    /// Points in those rounds, a match. The phases add up to the score.
+    /// The mean score in those rounds, per match. The phases add up to the score of the whole match.
     pub mean: f64,
     /// The 95% interval of `mean`; `None` for a single match.
     pub ci95: Option<[f64; 2]>,
 }
 
 impl Phase {
-    /// The parts of so many rounds, counted from 0.
+    /// Splits a match of `rounds` rounds into phases. Rounds are counted from 0.
     pub(super) fn bounds(rounds: u64) -> impl Iterator<Item = Range<u64>> {
         let parts = PHASES.min(rounds);
         (0..parts).map(move |part| part * rounds / parts..(part + 1) * rounds / parts)
     }
 }
 
-/// Rounds that a forfeit left unplayed count as the forfeit rule has them, and the last phase takes any remainder.
+/// Splits a match's score by phase. After a forfeit, each unplayed round counts as a loss for the side that
+/// forfeited, and any remainder goes to the last phase.
 pub fn scores_by_phase(score: i64, throws: &[Throw], rounds: u64) -> Vec<i64> {
     let points = |round: u64| Some(throws.get(round as usize)?.both()?.outcome().score());
     let unplayed = (score - (0..rounds).map_while(points).sum::<i64>()).signum();

@@ -1,4 +1,4 @@
-//! A saved run of either kind, as a result.
+//! The result of a saved tournament or a saved evaluation.
 
 use std::path::Path;
 
@@ -9,7 +9,7 @@ use crate::schedule::ledger::Ledger;
 use crate::schedule::plan::Plan;
 use crate::schedule::saved;
 
-/// What saved runs hold, as far as it has been played.
+/// The result of the matches that saved runs hold so far.
 #[derive(Debug, Clone)]
 pub enum SavedResult {
     /// From [`Tournament::save`](crate::Tournament::save).
@@ -36,7 +36,7 @@ impl SavedResult {
     }
 }
 
-/// For the fuzzer: whatever a file holds is either refused or reported.
+/// For the fuzzer: any input must give either an error or a result, and never a panic.
 #[cfg(fuzzing)]
 pub fn fuzz_saved_run(bytes: &[u8]) -> Option<SavedResult> {
     let (plan, ledger) = saved::join_sources(&[saved::Source::new("input", bytes)]).ok()?;

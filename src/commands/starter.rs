@@ -18,7 +18,8 @@ use crate::settings::Settings;
 pub struct Starter {
     /// assignment, judge, or your own exercise file
     pub exercise: String,
-    /// cpp, c, python or java [default: that of the output file, or of the exercise's own starter file]
+    /// cpp, c, python or java [default: the language of the output file, or of the exercise's own starter
+    /// file]
     #[cfg_attr(feature = "cli", arg(long, value_name = "LANGUAGE"))]
     pub language: Option<String>,
     /// Give the task in Markdown, in place of the starter file
@@ -55,7 +56,7 @@ impl Command for Starter {
             && named != chosen
         {
             let message = format!(
-                "{} is named as a file in another language than `language` says; change one of them",
+                "{} has the extension of another language than `language` names; change one of them",
                 path.display()
             );
             return Err(Error::input(message).about("language"));

@@ -42,12 +42,13 @@ pub fn pattern(account: &Account, name: &str) -> String {
     format!("# What was found in the moves of {name}: {summary}.\n{}", account.machine.to_toml())
 }
 
-/// The same, for games that have exactly one player.
+/// Like [`pattern`], for recorded games. They must have exactly one player.
 pub fn recorded_pattern(games: &[GameExplanation]) -> Result<String> {
     only_record(games).map(|only| pattern(&only.account, &only.player))
 }
 
-/// The record whose [`recorded_pattern`] is asked for. Call it before explaining them, which may be long.
+/// The one record whose [`recorded_pattern`] is asked for. Call this before explaining the games, which may
+/// be slow.
 pub fn only_record<T>(records: &[T]) -> Result<&T> {
     let [record] = records else {
         let count = records.len();

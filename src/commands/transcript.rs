@@ -46,7 +46,8 @@ impl<'a> Transcript<'a> {
         Ok(played)
     }
 
-    /// A deterministic pair need not be played.
+    /// Reads the match off the pair's cycle of states. A deterministic pair need not be played round by
+    /// round.
     fn read_off(&mut self, orbit: &Orbit) -> Tally {
         let marks = (0..self.settings.match_length()).step_by(self.stride as usize);
         self.kept = orbit.rounds().take(self.most_kept).collect();

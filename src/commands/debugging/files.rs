@@ -9,11 +9,12 @@ use crate::limits::{ARCHIVE_BYTES, ARCHIVE_FILES};
 use crate::sort::Sort;
 use crate::text::{counted, grouped};
 
-/// Holds what a bot wrote above its working directory.
+/// The subfolder for files that a bot wrote outside its working directory.
 const OUTSIDE: &str = "_outside";
 const LONGEST_NAME: usize = 50;
 
-/// Makes `folder`, and gives each player's place in it, where there must be nothing yet.
+/// Creates `folder`, and returns each player's subfolder in it. A subfolder that exists already must be
+/// empty.
 pub fn prepare(folder: &Path, names: [&str; 2]) -> Result<[PathBuf; 2]> {
     let [first, mut second] = names.map(folder_name);
     if first.to_lowercase() == second.to_lowercase() {
@@ -45,12 +46,13 @@ fn folder_name(player: &str) -> String {
 #[derive(Default)]
 pub struct Kept {
     pub files: Vec<PathBuf>,
-    /// Why others were not.
+    /// Why any other files were not copied.
     pub problems: Vec<String>,
 }
 
 impl Kept {
-    /// All that the bot did not write is a link, and no link is followed. `home` lies somewhere below `top`.
+    /// Copies the regular files under `top`. Files that the bot did not write are symbolic links, which are
+    /// never followed. `home` is the bot's working directory, somewhere below `top`.
     pub fn copy(top: &Path, home: &Path, destination: &Path) -> Self {
         let mut kept = Self::default();
         let (mut room, mut too_many) = (ARCHIVE_BYTES, 0);
@@ -84,14 +86,14 @@ impl Kept {
         kept
     }
 
-    /// For a match that is played again.
+    /// Deletes the copies, before a match is played again.
     pub fn discard(&mut self) {
-        // A copy that stays is reported when the next one cannot take its place.
+        // If a copy cannot be deleted, the error is reported when the next copy fails to replace it.
         std::mem::take(self).files.iter().for_each(|copy| drop(fs::remove_file(copy)));
     }
 }
 
-/// Each with its size, or the place that cannot be read.
+/// Each regular file under `top` with its size, or an error for each path that cannot be read.
 fn regular_files(top: &Path) -> Vec<std::result::Result<(PathBuf, u64), (PathBuf, io::Error)>> {
     let (mut found, mut pending) = (Vec::new(), vec![top.to_owned()]);
     while let Some(path) = pending.pop() {

@@ -6,20 +6,21 @@ use crate::text::{counted, printable};
 const LONGEST_LINE: usize = 2_000;
 const MOST_LINES_A_ROUND: u64 = 200;
 const MOST_BYTES: usize = 2_000_000;
-/// What a line counts as at least, so that a flood of short ones is bounded too.
+/// Each line counts as at least this many bytes, so that a flood of short lines reaches the limit too.
 const SHORTEST_LINE: usize = 40;
 
 pub struct Lines {
     player: String,
     show: OnOutput,
     round: u64,
-    /// A match that is played again, to confirm a fault, repeats what these rounds printed.
+    /// The rounds whose output has been shown. A match that is replayed to confirm a fault prints the same
+    /// output again, and that is skipped.
     rounds_already_shown: u64,
-    /// For each stream.
+    /// The incomplete last line of each output stream.
     unfinished: [Line; 2],
     lines_this_round: u64,
     bytes_shown: usize,
-    /// Lines and bytes that have been left out, and not yet told of.
+    /// The numbers of lines and bytes that were left out and have not been reported yet.
     cut: (u64, u64),
 }
 
@@ -92,7 +93,11 @@ impl Lines {
             self.bytes_shown += text.len().max(SHORTEST_LINE);
             (self.show)(&self.player, self.round, &text);
             if self.bytes_shown >= MOST_BYTES {
-                (self.show)(&self.player, self.round, "[that is as much as is shown; the rest is counted]");
+                (self.show)(
+                    &self.player,
+                    self.round,
+                    "[output limit reached; further lines are only counted]",
+                );
             }
         } else {
             self.cut = (self.cut.0 + 1, self.cut.1 + *length as u64 + 1);

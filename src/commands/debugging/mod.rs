@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::players::Player;
 use crate::settings::{OnOutput, Settings};
 
-/// Nothing if neither the bots' output nor their files have been asked for.
+/// Wraps both players for debugging. Returns `None` if neither their output nor their files were asked for.
 pub fn watch(
     players: &[Player; 2],
     on_output: Option<&OnOutput>,

@@ -1,4 +1,4 @@
-//! A player that plays as ever, while its output is shown and its files are kept.
+//! Wraps a player to show what it prints and keep the files that it writes. Its moves do not change.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -18,7 +18,8 @@ const MOST_PROBLEMS_TOLD: usize = 10;
 
 pub struct Watched {
     pub player: Player,
-    /// A function that plays as a table is never called, so a copy of it is called alongside.
+    /// A function that was replaced by an equivalent table is never called. This copy of the function is
+    /// called each round as well, so that its prints can be shown.
     shadow: Option<Player>,
     log: Arc<Log>,
 }
@@ -66,7 +67,7 @@ impl Watched {
         Ok(Self { player: player.clone(), shadow, log })
     }
 
-    /// The copies that were made. It warns of what could not be copied.
+    /// Returns the copies that were made, and warns about the files that could not be copied.
     pub fn kept_files(&self) -> Vec<PathBuf> {
         let Log { name, kept, settings, .. } = &*self.log;
         let Kept { files, problems } = std::mem::take(&mut *locked(kept));
@@ -127,7 +128,8 @@ impl Onlooker for Log {
     }
 }
 
-/// It is never prompt, so the two bots take turns and their lines come in a fixed order.
+/// This seat never says that it is prompt, so the two bots move one after the other and their output comes in
+/// a fixed order.
 struct WatchedSeat {
     seat: Box<dyn Seat>,
     shadow: Option<Box<dyn Seat>>,
@@ -143,7 +145,10 @@ impl Seat for WatchedSeat {
             shadow.finish()?;
             self.shadow = None;
             let Log { name, settings, .. } = &*self.log;
-            settings.warn(&format!("{name} plays on as a table, but is no longer called: {}", fault.detail));
+            settings.warn(&format!(
+                "{name} plays on as a table, but is no longer called, so its prints stop here: {}",
+                fault.detail
+            ));
         }
         let fault = self.seat.choose(moves);
         self.log.with_lines(Lines::end_round);

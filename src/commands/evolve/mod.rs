@@ -82,11 +82,11 @@ pub struct Evolution {
     pub conditions: Conditions<Option<u64>>,
     /// What a round pays for a win, a tie and a loss.
     pub payoff: [f64; 3],
-    /// What the row earns a round against the column.
+    /// The payoff per round of the row's player against the column's player.
     pub payoffs: Vec<Vec<f64>>,
     /// Whether all of `payoffs` are exact.
     pub exact: bool,
-    /// The pairs whose payoffs are not.
+    /// The pairs whose payoffs were estimated by playing matches.
     pub sampled: Vec<SampledPair>,
     /// Matches for each of those pairs.
     pub matches: u64,
@@ -94,12 +94,13 @@ pub struct Evolution {
     pub equilibrium: BTreeMap<String, f64>,
     /// The shares at the start, and after each generation.
     pub trajectory: Vec<Vec<f64>>,
-    /// For a Moran process: at `[i][j]`, the chance that one i takes over a population of j, without mutation.
+    /// For a Moran process: `[i][j]` is the chance that a single individual of player i takes over a
+    /// population of player j, without mutation.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fixation: Option<Vec<Vec<f64>>>,
     /// Every forfeit, summed by bot, opponent and cause.
     pub forfeits: Vec<ForfeitSummary>,
-    /// Those who were named or found, and did not take part.
+    /// The players and files that were named or found, but did not take part.
     pub left_out: Vec<LeftOut>,
     #[serde(skip)]
     pub(crate) command: Option<String>,
@@ -132,7 +133,8 @@ impl Evolve {
         self
     }
 
-    /// B, by default 1, in the chance 1 / (1 + exp(−B × difference in fitness)) of copying another.
+    /// The strength of selection B, which is 1 by default. An individual copies another with probability 1 /
+    /// (1 + exp(−B × difference in fitness)).
     pub fn selection(mut self, selection: f64) -> Self {
         self.dynamics.selection = Some(selection);
         self
@@ -144,13 +146,14 @@ impl Evolve {
         self
     }
 
-    /// How long to go on. In a Moran process a generation is N steps, and the default is 1,000, or fewer if N is large.
+    /// The number of generations. In a Moran process with N individuals, a generation is N steps, and the
+    /// default is 1,000 generations, or fewer if N is large.
     pub fn generations(mut self, generations: u64) -> Self {
         self.dynamics.generations = Some(generations);
         self
     }
 
-    /// A weight at the start for each player, in their order.
+    /// Each player's starting share of the population, as weights in the order of the players.
     pub fn shares(mut self, shares: Vec<f64>) -> Self {
         self.dynamics.shares = Some(shares);
         self
@@ -161,7 +164,7 @@ impl Evolve {
         Self { payoff: Some(payoff), ..self }
     }
 
-    /// Matches for each pair that is not of two finite-state players: 20 by default.
+    /// Matches for each pair whose payoffs cannot be computed exactly: 20 by default.
     pub fn matches(self, matches: u64) -> Self {
         Self { matches, ..self }
     }

@@ -1,4 +1,5 @@
-//! What each player earns a round against each: solved between machines, and otherwise played.
+//! Each player's payoff per round against each other player. It is exact for two finite-state players, and
+//! otherwise estimated by playing matches.
 
 use serde::Serialize;
 
@@ -11,24 +12,24 @@ use crate::players::Player;
 use crate::schedule::plan::{Plan, Subjects};
 use crate::schedule::runner::Runner;
 
-/// A pair whose payoffs were played for, and not solved.
+/// A pair whose payoffs were estimated by playing matches.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct SampledPair {
     /// The two names.
     pub players: [String; 2],
-    /// The first one's score a round: wins less losses, whatever they pay.
+    /// The first player's score per round: wins minus losses, whatever the payoffs for them are.
     pub mean: f64,
     /// The 95% interval of `mean`; `None` after a single match, as in a walkover.
     pub ci95: Option<[f64; 2]>,
 }
 
 pub struct Payoffs {
-    /// Row against column.
+    /// The payoff of the row's player against the column's player.
     pub table: Vec<Vec<f64>>,
     pub sampled: Vec<SampledPair>,
     pub forfeits: Vec<ForfeitSummary>,
-    /// For a win, a tie and a loss.
+    /// The payoffs for a win, a tie and a loss.
     stakes: [f64; 3],
 }
 
@@ -112,7 +113,7 @@ impl Payoffs {
         Ok(())
     }
 
-    /// From the first player's score a round, and the share of rounds that are tied.
+    /// Sets both payoffs of a pair, from the first player's score per round and the fraction of tied rounds.
     fn set(&mut self, [i, j]: [usize; 2], [score, ties]: [f64; 2]) {
         let [win, tie, loss] = self.stakes;
         let both_get = tie + (1.0 - ties) * ((win + loss) / 2.0 - tie);

@@ -1,4 +1,4 @@
-//! How a population changes: the settings of that, and their checks.
+//! The options that say how a population changes, and the checks on them.
 
 use std::str::FromStr;
 
@@ -11,12 +11,12 @@ use crate::text::{counted, excerpt, grouped};
 
 const MOST_POPULATION: u64 = 1_000_000;
 const MOST_GENERATIONS: u64 = 1_000_000;
-/// Players times generations.
+/// The limit on the number of players times the number of generations.
 const MOST_SHARES: u64 = 10_000_000;
-/// Multiplications in all, which is a minute or so.
+/// The limit on the total number of multiplications. This many take about a minute.
 const MOST_WORK: u64 = 100_000_000_000;
 const LARGEST_NUMBER: f64 = 1e9;
-/// By default a Moran run takes at most so many steps.
+/// By default, a Moran process takes at most this many steps.
 const DEFAULT_STEPS: u64 = 10_000_000;
 
 /// How a population changes.
@@ -24,9 +24,11 @@ const DEFAULT_STEPS: u64 = 10_000_000;
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Process {
-    /// It is infinite, and each share grows at the rate of its payoff less the average.
+    /// The population is infinite. Each player's share grows at the rate of its payoff minus the average
+    /// payoff.
     Replicator,
-    /// It is finite, and individuals copy one another by chance, the fitter more often.
+    /// The population is finite. Individuals copy each other at random, and fitter individuals are copied
+    /// more often.
     Moran,
 }
 
@@ -51,23 +53,26 @@ impl FromStr for Process {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Dynamics {
-    /// An infinite population, or a finite one in which chance has a part [default: replicator, unless a flag for moran is given]
+    /// replicator: an infinite population. moran: a finite population that changes at random [default:
+    /// replicator, unless a flag for moran is given]
     #[serde(deserialize_with = "crate::values::from_some_text")]
     #[cfg_attr(feature = "cli", arg(long, value_name = "replicator|moran"))]
     pub process: Option<Process>,
-    /// A weight at the start for each player, in their order [default: equal]
+    /// Each player's starting share of the population, as weights in the order of the players [default:
+    /// equal]
     #[cfg_attr(feature = "cli", arg(long, value_name = "A,B,...", value_delimiter = ',', value_parser = crate::values::fraction, allow_hyphen_values = true))]
     pub shares: Option<Vec<f64>>,
-    /// How long to go on [default: 200, or 1000 for moran]
+    /// The number of generations [default: 200, or 1000 for moran]
     #[cfg_attr(feature = "cli", arg(long, value_name = "G", value_parser = crate::values::count))]
     pub generations: Option<u64>,
     /// For moran: the number of individuals [default: 100]
     #[cfg_attr(feature = "cli", arg(long, value_name = "N", value_parser = crate::values::count))]
     pub population: Option<u64>,
-    /// For moran: how strongly the fitter are copied; 0 is not at all [default: 1]
+    /// For moran: the strength of selection; at 0, fitness has no effect on who is copied [default: 1]
     #[cfg_attr(feature = "cli", arg(long, value_name = "B", allow_negative_numbers = true))]
     pub selection: Option<f64>,
-    /// For moran: the chance in a step of becoming a player drawn at random [default: 0]
+    /// For moran: the chance in each step that an individual switches to a strategy chosen at random
+    /// [default: 0]
     #[cfg_attr(feature = "cli", arg(long, value_name = "P", value_parser = crate::values::fraction, allow_negative_numbers = true))]
     pub mutation: Option<f64>,
 }
@@ -85,7 +90,7 @@ pub struct Population {
 }
 
 impl Dynamics {
-    /// Nothing for replicator dynamics.
+    /// The settings of the Moran process, or `None` for replicator dynamics.
     pub(super) fn finite(&self, players: u64) -> Result<Option<Population>> {
         let settings = [
             ("population", self.population.is_some()),
@@ -121,7 +126,7 @@ impl Dynamics {
         check_work("this run", steps * (40 + 2 * players), "generations").map(|()| generations)
     }
 
-    /// They add up to 1. `is_playing` has an entry for each player that was entered.
+    /// The starting shares, which add up to 1. `is_playing` has an entry for each player that was entered.
     pub(super) fn start(&self, is_playing: &[bool]) -> Result<Vec<f64>> {
         let weights = self.shares.clone().unwrap_or(vec![1.0; is_playing.len()]);
         if weights.len() != is_playing.len() {
@@ -142,7 +147,7 @@ impl Dynamics {
 }
 
 impl Population {
-    /// Whole individuals, by the largest remainders.
+    /// Rounds the shares to whole individuals by the largest remainder method.
     pub(super) fn counts(&self, shares: &[f64]) -> Vec<u64> {
         let exact: Vec<f64> = shares.iter().map(|share| share * self.population as f64).collect();
         let mut counts: Vec<u64> = exact.iter().map(|&count| count as u64).collect();

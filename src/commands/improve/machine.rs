@@ -11,7 +11,7 @@ use crate::settings::Settings;
 use crate::sort::Sort;
 use crate::stats::Estimate;
 
-/// The machines that play in each generation, and those of them that live on to the next.
+/// How many machines play in each generation. The best `SURVIVORS` of them go on to the next generation.
 const POPULATION: usize = 64;
 const SURVIVORS: usize = 8;
 const MATCHES_A_GENERATION: u64 = 2;
@@ -20,19 +20,22 @@ const MATCHES_A_GENERATION: u64 = 2;
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct BestMachine {
-    /// Its states. There may be fewer than were allowed.
+    /// Its number of states, which may be less than `most_states`.
     pub states: u64,
-    /// The states that were allowed.
+    /// The largest number of states that the search allowed.
     pub most_states: u64,
-    /// Its expected score. Against learners and bots, that is from matches that had no part in choosing it.
+    /// Its expected score. Against learners and bots, this is measured in matches that were not used to
+    /// choose the machine.
     pub expected: f64,
     /// The 95% interval of `expected`; `None` if nothing was sampled.
     pub ci95: Option<[f64; 2]>,
-    /// No strategy of any size can expect more. A learner or a bot counts as losing every round.
+    /// No strategy of any size can expect a higher score. The bound assumes that learners and bots lose every
+    /// round.
     pub upper_bound: f64,
-    /// Whether no deterministic machine of up to `most_states` does better: it reaches the bound, or all were tried.
+    /// Whether it is proven that no deterministic machine of up to `most_states` states does better. That is
+    /// so if this machine reaches `upper_bound`, or if the search tried every machine.
     pub proven: bool,
-    /// Its exploitability.
+    /// Its exploitability: the most that any opponent can expect to score against it.
     pub best_response: f64,
     /// The text of its strategy file.
     pub strategy: String,
@@ -42,7 +45,7 @@ pub struct BestMachine {
 }
 
 impl BestMachine {
-    /// With a `sampler`, `expected` is only its score against the other opponents until [`Self::confirm`] is called.
+    /// With a `sampler`, `expected` covers only the finite-state opponents until [`Self::confirm`] is called.
     pub(super) fn find(
         search: &MachineSearch,
         exact: &Search,
@@ -66,7 +69,7 @@ impl BestMachine {
             most_states,
             expected,
             ci95: None,
-            // The two are added up in different orders, so they may differ by rounding error.
+            // The bound and the score are summed in different orders, so they may differ by a rounding error.
             upper_bound: if sampler.is_some() { upper_bound } else { upper_bound.max(expected) },
             proven,
             best_response: exact.best_response(&machine)?,
@@ -80,8 +83,8 @@ impl BestMachine {
     }
 }
 
-/// An evolution strategy, with a generation for each of the sampler's matches. All the machines of a generation get the
-/// same random numbers, and the survivors play again on new ones, so that luck does not last.
+/// An evolution strategy that runs for `sampler.matches()` generations. All machines in a generation get the
+/// same random numbers. The survivors play again with new random numbers, so a lucky machine soon drops out.
 fn evolve(start: Controller, search: &MachineSearch, sampler: &mut Sampler, seed: u64) -> Result<Controller> {
     let (rng, generations) = (&mut PairSeed::new(seed, "", "evolution").stream(0), sampler.matches());
     let mut population = Vec::from_iter([start].into_iter().chain(start.by_outcome()));
@@ -94,7 +97,7 @@ fn evolve(start: Controller, search: &MachineSearch, sampler: &mut Sampler, seed
         let mut ranked = Vec::from_iter(scores.into_iter().zip(population));
         ranked.order_by(|a, b| b.0.total_cmp(&a.0));
         population = ranked.into_iter().take(SURVIVORS).map(|one| one.1).collect();
-        // The last generation is only the survivors, in more matches.
+        // The last generation has no children: only the survivors play, in more matches.
         for child in (0..POPULATION - SURVIVORS).filter(|_| generation + 1 < generations) {
             let changes = 1 + child / SURVIVORS % 3;
             population.push((0..changes).fold(population[child % SURVIVORS], |one, _| one.mutated(rng)));

@@ -39,8 +39,9 @@ pub fn improve(player: Player, opponents: Vec<Player>, settings: &Settings) -> R
 
 /// [`improve`], with a choice of how many matches to sample.
 ///
-/// Finite-state opponents are solved exactly. Every candidate meets each other opponent in two sets of matches:
-/// the first ranks the candidates, and the second gives their figures, so that a lucky pick shows no gain.
+/// Finite-state opponents are solved exactly. Against each other opponent, every candidate plays two sets of
+/// matches. The first set ranks the candidates and the second set measures them, so a candidate that was only
+/// lucky in the first set shows no gain.
 ///
 /// ```
 /// use rps_lab::{Improve, Player, Settings};
@@ -56,20 +57,24 @@ pub fn improve(player: Player, opponents: Vec<Player>, settings: &Settings) -> R
 #[must_use]
 #[non_exhaustive]
 pub struct Improve {
-    /// A strategy or function whose rules look at the last round only; with --states, any finite-state one
+    /// The strategy or function to improve. Its move must depend only on the last round; with --states, it
+    /// can be any finite-state strategy
     #[serde(skip)]
     pub player: Entrant,
-    /// The opponents to do well against; learners and bots are sampled, and the rest solved exactly
+    /// The opponents to beat. Scores against learners and bots come from playing matches; the other scores
+    /// are exact
     #[serde(skip)]
     #[cfg_attr(feature = "cli", arg(long, value_name = "PLAYER", num_args = 1.., default_value = "@classic"))]
     pub against: Vec<Entrant>,
-    /// Also search for the best machine of up to this many states, at most 16
+    /// Also search for the best strategy with up to K states (a finite-state machine); K is at most 16
     #[cfg_attr(feature = "cli", arg(long, value_name = "K", value_parser = crate::values::count))]
     pub states: Option<u64>,
-    /// Write the best deterministic rules, or with --states the best machine, as a strategy file
+    /// Write the best rules that use no random moves to this strategy file; with --states, write the best
+    /// machine
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     pub best: Option<PathBuf>,
-    /// Matches against each learner or bot to rank a change, and as many again to measure it
+    /// How many matches to play against each learner or bot to rank a change. The same number is then played
+    /// again to measure the change
     #[cfg_attr(feature = "cli", arg(long, value_name = "M", default_value_t = Self::default().matches, value_parser = crate::values::count))]
     pub matches: u64,
 }
@@ -80,7 +85,7 @@ impl Default for Improve {
     }
 }
 
-/// What [`improve`] finds. Scores are for a match, averaged over the opponents.
+/// What [`improve`] finds. Scores are per match, averaged over the opponents.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct Improvement {
@@ -91,21 +96,21 @@ pub struct Improvement {
     /// How the run was played.
     #[serde(flatten)]
     pub conditions: Conditions<Option<u64>>,
-    /// The player's expected score as it is.
+    /// The player's expected score before any change.
     pub current: f64,
     /// The 95% interval of `current`; `None` if nothing was sampled.
     pub current_ci95: Option<[f64; 2]>,
-    /// Its exploitability: the most that any opponent can expect to score against the player as it is.
+    /// The unchanged player's exploitability: the most that any opponent can expect to score against it.
     pub best_response: f64,
     /// Every change of one rule, best first. With sampling, the order is that of the first set of matches.
     pub edits: Vec<Edit>,
-    /// The best of all deterministic tables and openings; with sampling, of a shortlist.
+    /// The best deterministic table and opening move. With sampling, only a shortlist of tables is tried.
     pub best: BestTable,
     /// The best machine, if one was searched for.
     pub machine: Option<BestMachine>,
-    /// What was played; `None` if every figure is exact.
+    /// Details of the sampled matches; `None` if every figure is exact.
     pub sampling: Option<Sampling>,
-    /// Those who were named or found, and did not take part.
+    /// The players and files that were named or found, but did not take part.
     pub left_out: Vec<LeftOut>,
     /// The same as in `conditions`.
     #[serde(skip)]
@@ -116,7 +121,7 @@ pub struct Improvement {
 }
 
 impl Improve {
-    /// With 20 matches in each set.
+    /// Sets up a search with 20 matches in each set.
     pub fn new(player: Player, opponents: Vec<Player>) -> Self {
         Self { player: Entrant::Ready(player), against: Entrant::ready(opponents), ..Self::default() }
     }
@@ -126,7 +131,7 @@ impl Improve {
         Self { matches, ..self }
     }
 
-    /// Also searches for the best machine of up to so many states, from 1 to 16.
+    /// Also searches for the best machine with up to `states` states, from 1 to 16.
     ///
     /// ```
     /// use rps_lab::{Improve, Player, Settings};
@@ -206,7 +211,8 @@ impl Command for Improve {
 }
 
 impl Improvement {
-    /// Turns figures against the finite-state opponents into figures against all.
+    /// Plays the sampled opponents, and updates the figures so that they cover all opponents, not only the
+    /// finite-state ones.
     fn add_samples(
         &mut self,
         machine: &Machine,
@@ -237,7 +243,8 @@ impl Improvement {
             expected: second[index].score.mean,
             gain: second[index].gain.mean,
             gain_ci95: second[index].gain.ci95,
-            // Of dozens that do nothing, one would pass a single test by luck. So all but the pick must pass two.
+            // Among dozens of useless changes, one would pass a single test by luck. So every change except
+            // the top-ranked one must show a gain in both sets.
             helps: second[index].is_gain() && (rank == 0 || first[index].is_gain()),
             ..self.edits[index].clone()
         };

@@ -1,4 +1,5 @@
-//! Candidates against learners and bots. All candidates get the same random numbers, so their differences are less noisy.
+//! Plays candidate strategies against learners and bots. All candidates get the same random numbers, so the
+//! differences between their scores are less noisy.
 
 use serde::Serialize;
 
@@ -12,20 +13,22 @@ use crate::schedule::runner::Runner;
 use crate::stats::{Average, Estimate, Sums};
 use crate::text::{listed, printable};
 
-/// Seeds the random numbers of the first set. The second has those of the player's own name, as in any other run.
+/// The label that seeds the first set of matches. The second set is seeded by the player's own name, as in
+/// any other run.
 const FIRST_SET: &str = "(ranking)";
 
-/// The part of an [`Improvement`](crate::Improvement) that was played and not solved.
+/// The part of an [`Improvement`](crate::Improvement) that comes from playing matches, because it cannot be
+/// computed exactly.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct Sampling {
-    /// The seed, given or drawn.
+    /// The seed that was given, or else chosen at random.
     pub seed: u64,
     /// Matches in each of the two sets, for each candidate and opponent.
     pub matches: u64,
     /// The learners and bots. The other opponents were solved exactly.
     pub opponents: Vec<String>,
-    /// Those against whom the player's score never varied: a rare outcome may have been missed.
+    /// The opponents against which the player's score never varied. A rare outcome may have been missed.
     pub may_miss_rare_outcome: Vec<String>,
     /// The forfeits of the second set, against all candidates together.
     pub forfeits: Vec<ForfeitSummary>,
@@ -33,7 +36,7 @@ pub struct Sampling {
 
 pub struct Variant {
     player: Player,
-    /// Its mean against the finite-state opponents.
+    /// The candidate's mean score against the finite-state opponents.
     exact: f64,
 }
 
@@ -43,7 +46,7 @@ impl Variant {
     }
 }
 
-/// A candidate against all the opponents, solved and sampled.
+/// A candidate's result against all opponents, both those solved exactly and those sampled.
 pub struct Measure {
     pub score: Estimate,
     pub gain: Estimate,
@@ -62,12 +65,13 @@ pub struct Sampler<'a> {
     solved: usize,
     run: &'a RunContext,
     report: Sampling,
-    /// By opponent, in the latest set.
+    /// The forfeits in the latest set of matches, by opponent.
     forfeits: Vec<Forfeits>,
 }
 
 impl<'a> Sampler<'a> {
-    /// Nothing if there is nobody to sample. Adds to `left_out` those who time out in a first match.
+    /// Returns `None` if there is no opponent to sample. Opponents that time out in a trial match are added
+    /// to `left_out`.
     pub fn new(
         (name, machine): Named<'a>,
         everyone: &'a [Player],
@@ -115,17 +119,18 @@ impl<'a> Sampler<'a> {
         Ok(Some(sampler).filter(|sampler| !sampler.opponents.is_empty()))
     }
 
-    /// In each of the two sets.
+    /// The number of matches in each of the two sets.
     pub fn matches(&self) -> u64 {
         self.report.matches
     }
 
-    /// The share of the opponents that it plays.
+    /// The fraction of the opponents that are sampled, not solved exactly.
     pub fn sampled_share(&self) -> f64 {
         self.opponents.len() as f64 / (self.opponents.len() + self.solved) as f64
     }
 
-    /// The score of each of `candidates`, of which there is at least one, on the random numbers that `label` seeds.
+    /// The score of each candidate, with the random numbers that `label` seeds. `candidates` must not be
+    /// empty.
     pub fn means(&mut self, label: &str, matches: u64, candidates: &[Variant]) -> Result<Vec<f64>> {
         let (sums, others) = self.measure(label, matches, &candidates[0], &candidates[1..])?;
         let first = self.over_everyone(candidates[0].exact, &sums);
@@ -136,7 +141,7 @@ impl<'a> Sampler<'a> {
         self.measure(FIRST_SET, self.matches(), current, candidates).map(|(_, measures)| measures)
     }
 
-    /// The score of `current` comes first.
+    /// Plays the second set. Returns the score of `current`, and the result of each candidate.
     pub fn second_set(
         &mut self,
         current: &Variant,
@@ -197,7 +202,8 @@ impl<'a> Sampler<'a> {
         Ok((scores(0), measures.collect()))
     }
 
-    /// Every opponent weighs the same, and the solved ones add no noise.
+    /// Combines the exact and the sampled scores. Every opponent has the same weight, and only the sampled
+    /// opponents widen the confidence interval.
     fn over_everyone(&self, exact: f64, samples: &[Sums]) -> Estimate {
         let sampled = Average::of(samples).map_or(Estimate::around(0.0, None), Average::estimate);
         let weight = self.sampled_share();

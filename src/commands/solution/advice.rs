@@ -23,9 +23,10 @@ use crate::stats::Estimate;
 pub struct ExtraStrategy {
     /// The function's name.
     pub name: String,
-    /// The names of those that it was tried against.
+    /// The names of the opponents that it was tested against.
     pub opponents: Vec<String>,
-    /// Its score a match, averaged over them. There is an interval only if the score comes from play.
+    /// Its score per match, averaged over the opponents. There is a confidence interval only if the score is
+    /// not exact.
     pub score: Estimate,
     /// The change of one rule that helps most, or why none is given.
     pub advice: String,
@@ -78,7 +79,8 @@ pub fn examine(
     let names = opponents.iter().map(|opponent| opponent.name().into()).collect();
     let (advice, code) = match player.machine() {
         Err(_) => (
-            "It uses chance or remembers earlier rounds, so no change can be worked out exactly.".into(),
+            "It uses chance or remembers earlier rounds, so `rps` cannot calculate which change would help."
+                .into(),
             None,
         ),
         Ok(_) => {
@@ -118,7 +120,7 @@ fn as_code(path: &Path, function: &str, when: Condition, word: Word) -> Option<S
             Definitions::read(path).unwrap_or_else(|_| Definitions::of_source(&source, is_java(path)));
         found.functions.into_iter().find(|one| one.name == function)?.parameters
     };
-    // C++ lets a parameter go without a name, and its type is then all that there is.
+    // In C++ a parameter may have no name. The list then holds its type, `int`, in place of a name.
     let name = |place: usize, usual: &str| {
         names.get(place).filter(|name| *name != "int").map_or(usual.to_owned(), Clone::clone)
     };

@@ -21,14 +21,15 @@ use crate::settings::Settings;
 pub use advice::ExtraStrategy;
 use advice::{examine, extra_strategies};
 
-/// A helper too may take four integers, and the answer has to fit on a screen.
+/// The most extra strategies that are examined. A helper function may also take four integers, and the report
+/// has to fit on one screen.
 const MOST_STRATEGIES: usize = 3;
 
 /// How a solution to an exercise does.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct SolutionCheck {
-    /// With each function called directly. It has no case of a hidden part.
+    /// The grade when each function is called directly. The cases of hidden parts are left out.
     pub grade: Grade,
     /// The strategies that the student has made up.
     pub strategies: Vec<ExtraStrategy>,
@@ -141,7 +142,8 @@ fn on_function(grade: &Grade, function: &FunctionGrade) -> String {
     format!("{name}: {}", with_failures(grade, function, 1))
 }
 
-/// Many courses grade the whole program, so right functions are not always enough.
+/// Explains why the whole program fails, if it does. Many courses grade the whole program, so correct
+/// functions are not always enough.
 fn on_whole_program(whole: &Grade, path: &Path) -> Option<String> {
     let cause =
         match (&whole.problem, whole.functions.iter().find(|function| function.passed < function.total)) {
@@ -156,6 +158,7 @@ fn on_whole_program(whole: &Grade, path: &Path) -> Option<String> {
             (None, Some(function)) => format!("{}: {}", function.name, with_failures(whole, function, 1)),
         };
     Some(format!(
-        "Your functions are right, but the program as a whole is not. Look at `main`, and at what you print.\n{cause}"
+        "Your functions are right, but the program as a whole is not. Check `main`, and check what \
+         your program prints.\n{cause}"
     ))
 }

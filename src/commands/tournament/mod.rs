@@ -42,7 +42,7 @@ pub struct Tournament {
     /// Matches for each pair
     #[cfg_attr(feature = "cli", arg(long, value_name = "M", default_value_t = Self::default().matches, value_parser = crate::values::count))]
     pub matches: u64,
-    /// The files that it writes as it goes
+    /// The files that the run writes while it plays
     #[serde(flatten)]
     #[cfg_attr(feature = "cli", command(flatten))]
     pub journal: Journal,
@@ -73,13 +73,15 @@ impl Tournament {
     ///
     /// With more players or matches than the file has, only the new matches are played.
     ///
-    /// A [`Strategy`](crate::Strategy) of your own is known to the file by name only: rename it when you change it.
+    /// The file identifies a [`Strategy`](crate::Strategy) of your own by its name only, so rename the
+    /// strategy when you change it.
     pub fn save(mut self, file: impl AsRef<Path>) -> Self {
         self.journal.save = Some(file.as_ref().into());
         self
     }
 
-    /// Writes CSV to `out` as the run goes on: `player,opponent,index,score,forfeit`, a row a match, pair by pair.
+    /// Writes CSV to `out` during the run, with one row per match, pair by pair:
+    /// `player,opponent,index,score,forfeit`.
     pub fn per_match(mut self, out: impl Write + Send + 'static) -> Self {
         self.journal.rows = Some(Sink::new(out));
         self
@@ -90,7 +92,7 @@ impl Tournament {
         Self { shard: Some(shard), ..self }
     }
 
-    /// Plays it.
+    /// Plays the tournament.
     pub fn play(self, settings: &Settings) -> Result<TournamentResult> {
         self.run(&Output::default(), settings)
     }

@@ -28,13 +28,13 @@ pub struct TournamentResult {
     pub standings: Vec<Standing>,
     /// Every pair that has played, in the order of entry.
     pub pairs: Vec<PairResult>,
-    /// The names of the finite-state players that are one strategy, in groups.
+    /// Groups of names of finite-state players that play the same strategy.
     pub same: Vec<Vec<String>>,
     /// Every forfeit, summed by bot, opponent and cause.
     pub forfeits: Vec<ForfeitSummary>,
     /// What has not been played; `None` once the tournament is complete.
     pub missing: Option<Missing>,
-    /// Those who were named or found, and did not play.
+    /// The players and files that were named or found, but did not play.
     pub left_out: Vec<LeftOut>,
     #[serde(skip)]
     pub(crate) command: Option<String>,
@@ -61,7 +61,7 @@ pub struct TournamentResult {
 pub struct PairResult {
     /// The two names.
     pub players: [String; 2],
-    /// The score a match.
+    /// The score per match.
     pub mean: f64,
     /// The 95% interval of `mean`; `None` after a single match, as in a walkover.
     pub ci95: Option<[f64; 2]>,
@@ -71,7 +71,8 @@ pub struct PairResult {
     pub drawn: u64,
     /// Matches lost.
     pub lost: u64,
-    /// Whether `ci95` has no width though chance may have had a part: a rare outcome may have been missed.
+    /// Whether `ci95` has zero width although the matches may involve chance. A rare outcome may then have
+    /// been missed.
     pub may_miss_rare_outcome: bool,
 }
 
@@ -93,7 +94,7 @@ pub struct Missing {
 pub struct MissingPair {
     /// The two names.
     pub players: [String; 2],
-    /// How many.
+    /// The number of matches still to play.
     pub matches: u64,
 }
 

@@ -1,4 +1,4 @@
-//! From the pairs' sums to a ranking, and how sure it is.
+//! Turns the totals of each pair into a ranking, with its uncertainty.
 
 use serde::Serialize;
 
@@ -15,11 +15,12 @@ use crate::stats::{Average, Estimate, Sample};
 pub struct Standing {
     /// The player's name.
     pub name: String,
-    /// Its place, from 1. Finite-state players that are one strategy have the same.
+    /// Its place, from 1. Finite-state players that play the same strategy share a rank.
     pub rank: usize,
-    /// Its score a match, averaged over its opponents; `None` if it has met none.
+    /// Its score per match, averaged over its opponents; `None` if it has not played yet.
     pub mean: Option<f64>,
-    /// The 95% interval of `mean`; `None` if it has met some opponent only once, or all in walkovers.
+    /// The 95% confidence interval of `mean`. It is `None` if the player has met some opponent only once, or
+    /// if all its pairings were walkovers.
     pub ci95: Option<[f64; 2]>,
     /// Under Kaggle's rules: the mean of 1 for a win, ½ for a draw and 0 for a loss.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -37,20 +38,22 @@ pub struct Standing {
     pub forfeits: u64,
     /// The best and the worst rank, from 1, that the data leaves plausible.
     pub rank_range: [usize; 2],
-    /// Whether it is ahead of the next player beyond noise; `None` for the last.
+    /// Whether its lead over the next player is too large to be due to chance; `None` for the last player.
     pub ahead_of_next: Option<bool>,
-    /// Whether `ci95` has no width though chance may have had a part: a rare outcome may have been missed.
+    /// Whether `ci95` has zero width although the matches may involve chance. A rare outcome may then have
+    /// been missed.
     pub may_miss_rare_outcome: bool,
 }
 
 struct Row {
     player: usize,
-    /// Of what the ranking goes by.
+    /// The average that decides the ranking: of scores, or of match outcomes under Kaggle's rules.
     average: Option<Average>,
     standing: Standing,
 }
 
-/// `totals` is by pair number, and `firsts` has the first player that each is equivalent to.
+/// `totals` is indexed by pair number. For each player, `firsts` gives the first player that is equivalent to
+/// it.
 pub fn of(plan: &Plan, totals: &[Segment], firsts: &[usize]) -> Vec<Standing> {
     let between = |a: usize, b: usize| &totals[plan.pair_number([a.min(b), a.max(b)])];
     // Floating-point sums depend on their order, which must not be the order of entry.
@@ -101,7 +104,7 @@ pub fn of(plan: &Plan, totals: &[Segment], firsts: &[usize]) -> Vec<Standing> {
     standings
 }
 
-/// From the average outcome of a match. Nothing unless `rules` award points.
+/// Converts the average outcome of a match to points. Returns `None` unless `rules` award points.
 pub fn points(rules: Rules, outcomes: Average) -> Option<Estimate> {
     let mean = rules.points(outcomes.mean)?;
     let ends = |[low, high]: [f64; 2]| Some([rules.points(low)?, rules.points(high)?]);
@@ -113,7 +116,7 @@ fn ranked_by(plan: &Plan, total: &Segment) -> Sample {
 }
 
 impl Row {
-    /// Each total comes after the opponent's number.
+    /// Each item of `totals` is an opponent's index and the total of the matches against that opponent.
     fn new<'a>(plan: &Plan, player: usize, totals: impl Iterator<Item = (usize, &'a Segment)>) -> Self {
         let (mut samples, mut won, mut lost, mut forfeits) = (Vec::new(), 0, 0, 0);
         let (mut ranked, mut opponents) = (Vec::new(), Vec::new());

@@ -12,7 +12,7 @@ use crate::text::{self, listed, printable};
 
 fn rewritten(variants: &Variants, values: &Values) -> Result<(Submission, Vec<u8>)> {
     let no_python = || {
-        Error::input("`export` writes a Python bot; for this player, the result says what to type")
+        Error::input("`export` writes a Python bot, and this player is not one; leave out `export`")
             .about("export")
     };
     variants.rewritten(values)?.ok_or_else(no_python)
@@ -25,7 +25,8 @@ pub fn check(file: &Path, variants: &Variants, values: &Values, inputs: &[PathBu
         let message = "`export` needs a name that ends in .py, or in .tar.gz for a bot with other files";
         return Err(Error::input(message).about("export"));
     }
-    // An earlier export of this bot may be replaced. Any other code may be somebody's work.
+    // An earlier export of this bot may be overwritten. Any other source file may be somebody's work, so it
+    // is protected.
     let is_earlier_export = |earlier: Submission| {
         let [before, now] = [&earlier, &original].map(|files| text::decode(files.bytes()));
         let mut pairs = before.lines().zip(now.lines()).enumerate();

@@ -7,7 +7,7 @@ use crate::players::{Values, Variants};
 use crate::text::{excerpt, grouped};
 
 const MOST_CANDIDATES: u64 = 1_000;
-/// Of a candidate and an opponent.
+/// The limit on the number of candidates times the number of opponents.
 const MOST_PAIRS: u64 = 100_000;
 
 /// A name, and its values.
@@ -80,7 +80,8 @@ pub fn axis(text: &str) -> std::result::Result<Axis, String> {
     Ok((name.trim().into(), values))
 }
 
-/// The values of `5..30`, `5..30:5` or `0.1..0.9:0.2`, with both ends. Nothing for any other text.
+/// Expands a range such as `5..30`, `5..30:5` or `0.1..0.9:0.2`, including both ends. Returns `None` if the
+/// text is not a range.
 #[cfg(feature = "cli")]
 fn range(text: &str) -> Option<std::result::Result<Vec<String>, String>> {
     let (ends, given_step) = text.split_once(':').map_or((text, None), |(ends, step)| (ends, Some(step)));
@@ -92,7 +93,9 @@ fn range(text: &str) -> Option<std::result::Result<Vec<String>, String>> {
     Some(if !is_whole && given_step.is_none() {
         Err(format!("{text} needs a step, as in 0.1..0.9:0.2"))
     } else if !(low <= high && step > 0.0 && step.is_finite()) {
-        Err(format!("{text} is no range; write the lower end first, and a step above 0, as in 5..30:5"))
+        Err(format!(
+            "{text} is not a valid range; write the lower end first, and a step above 0, as in 5..30:5"
+        ))
     } else if steps >= MOST_CANDIDATES as f64 || steps.is_nan() {
         Err(format!("{text} has more than {} values; take a larger step", grouped(MOST_CANDIDATES)))
     } else {

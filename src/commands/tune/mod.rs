@@ -1,4 +1,5 @@
-//! Which values serve a player best? A race finds a winner, and a comparison on fresh random numbers checks it.
+//! Searches for the best parameter values for a player. A race between candidates picks a winner, and a
+//! comparison with fresh random numbers then checks that winner.
 
 mod export;
 mod grid;
@@ -53,10 +54,10 @@ pub struct Tune {
     #[serde(skip)]
     #[cfg_attr(feature = "cli", arg(long, value_name = "PLAYER", num_args = 1.., default_value = "@builtin"))]
     pub against: Vec<Entrant>,
-    /// Matches for each opponent, for a candidate that is not dropped early
+    /// Matches against each opponent; a candidate that is clearly behind is dropped sooner
     #[cfg_attr(feature = "cli", arg(long, value_name = "M", default_value_t = Self::default().matches, value_parser = crate::values::count))]
     pub matches: u64,
-    /// Give up confirming the winner after this many matches for each opponent
+    /// Stop testing the winner against the original player after this many matches against each opponent
     #[cfg_attr(feature = "cli", arg(long, value_name = "M", default_value_t = Self::default().max_matches, value_parser = crate::values::count))]
     pub max_matches: u64,
     /// The largest difference in score that counts as equivalent; under Kaggle's rules, in hundredths of a point
@@ -65,7 +66,7 @@ pub struct Tune {
     /// Write the Python bot with the winning values, as a .py or a .tar.gz
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     pub export: Option<PathBuf>,
-    /// Where it keeps its work
+    /// Where the run saves its scores
     #[serde(flatten)]
     #[cfg_attr(feature = "cli", command(flatten))]
     pub resume: Resume,
@@ -103,7 +104,7 @@ pub enum Tuned {
 pub struct Settable {
     /// The name of the player.
     pub player: String,
-    /// In the order in which the player has them.
+    /// The names that can be set, in the order in which the player defines them.
     pub names: Vec<SettableValue>,
     /// The release of rps-lab that listed them.
     pub version: &'static str,
@@ -113,9 +114,9 @@ pub struct Settable {
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct SettableValue {
-    /// What stands before the `=`.
+    /// The name to use in `NAME=VALUE`.
     pub name: String,
-    /// Its present value; `None` in a command.
+    /// Its current value; `None` for a placeholder in a command.
     pub value: Option<String>,
 }
 
@@ -125,7 +126,8 @@ pub struct SettableValue {
 pub struct Tuning {
     /// The name of the player as given.
     pub player: String,
-    /// The values that a command "as given" was run with: the first of each. Empty for other players.
+    /// For a command, the values that stand for the original player: the first value of each name. Empty for
+    /// other players.
     pub baseline: BTreeMap<String, String>,
     /// The Python file whose constants were set.
     pub file: Option<String>,
@@ -138,9 +140,10 @@ pub struct Tuning {
     pub matches: u64,
     /// Best first: those that played every match, then those that were dropped.
     pub candidates: Vec<Candidate>,
-    /// The first candidate against the player as given.
+    /// The comparison of the best candidate with the original player.
     pub confirmed: Confirmation,
-    /// Whether the first candidate is the player as given. `confirmed` then has no matches, and a difference of 0.
+    /// Whether the best candidate is the original player. `confirmed` then has no matches, and a difference
+    /// of 0.
     pub already_best: bool,
     /// The file that the winner was written to, if one was asked for.
     pub exported: Option<String>,
@@ -167,15 +170,18 @@ pub struct Candidate {
     pub name: String,
     /// The text given for each name.
     pub settings: BTreeMap<String, String>,
-    /// What to type to get this player; `None` for a Python file, which has only `player`.
+    /// What to type to get this player. It is `None` for a Python file; use `player` for that.
     pub form: Option<String>,
     /// What to type to get this player, a Python file included; `None` for a script that a command runs.
     pub player: Option<String>,
-    /// Its score a match, averaged over the opponents. The winner's is biased upward, by being chosen.
+    /// Its score per match, averaged over the opponents. The winner's score is biased upward, because it was
+    /// chosen for being the highest.
     pub mean: f64,
-    /// `[low, high]`: an ordinary interval, which does not allow for the search.
+    /// The 95% confidence interval of `mean`, as `[low, high]`. It is not corrected for the search among many
+    /// candidates.
     pub ci95: Option<[f64; 2]>,
-    /// Under Kaggle's rules: its mean of 1 for a win, ½ for a draw and 0 for a loss, which the ranking then goes by.
+    /// Under Kaggle's rules: its mean points, with 1 for a win, ½ for a draw and 0 for a loss. The ranking
+    /// then uses these points.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub points: Option<f64>,
     /// Matches against each opponent.
@@ -186,43 +192,46 @@ pub struct Candidate {
     pub forfeits: u64,
 }
 
-/// The winner against the player as given, on random numbers that the search never used.
+/// The comparison of the winner with the original player, with random numbers that the search never used.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct Confirmation {
     /// The winner's values.
     pub settings: BTreeMap<String, String>,
-    /// What is said of the winner. Only [`Verdict::Better`] claims a gain.
+    /// The verdict on the winner. Only [`Verdict::Better`] claims a gain.
     pub verdict: Verdict,
-    /// The winner's score a match less that of the player as given.
+    /// The winner's score per match minus the original player's.
     pub difference: Estimate,
-    /// Under Kaggle's rules: the same for the points a match, which the verdict then goes by.
+    /// Under Kaggle's rules: the difference in points per match. The verdict is then based on this
+    /// difference.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub points_difference: Option<Estimate>,
     /// The largest difference that counts as equivalent.
     pub margin: f64,
     /// Matches that each of the two played against each opponent.
     pub matches: u64,
-    /// Those on which the two differ most come first.
+    /// The difference against each opponent, largest first.
     pub opponents: Vec<Difference>,
     /// Every forfeit on any side in these matches.
     pub forfeits: Vec<ForfeitSummary>,
 }
 
 impl Tune {
-    /// With 100 matches for each opponent in the search, and a confirmation as [`Compare::new`] makes it.
+    /// Sets up a search with 100 matches against each opponent. The confirmation has the defaults of
+    /// [`Compare::new`].
     pub fn new(player: Player, pool: Vec<Player>) -> Self {
         Self { player: Entrant::Ready(player), against: Entrant::ready(pool), ..Self::default() }
     }
 
-    /// [`Tune::new`] for a player as it is typed. `cmd:./bot-{VERSION}` need name no program until it has a value.
+    /// Like [`Tune::new`], for a player as typed on the command line. In `cmd:./bot-{VERSION}`, the program
+    /// need not exist until the placeholder is filled in.
     pub fn of_form(form: &str, pool: Vec<Player>) -> Result<Self> {
         Ok(Self::new(with_blanks(form)?, pool))
     }
 
     /// The values to try for `name`. With several names, every combination is tried, up to 1,000.
     ///
-    /// A command has no values of its own, so the first of each stands for the player as given.
+    /// A command has no values of its own, so the first value of each name stands for the original player.
     pub fn set(mut self, name: &str, values: impl IntoIterator<Item = impl ToString>) -> Self {
         self.set.push((name.into(), values.into_iter().map(|value| value.to_string()).collect()));
         self
@@ -238,7 +247,7 @@ impl Tune {
         Self { margin, ..self }
     }
 
-    /// When the confirmation gives up, in matches for each opponent.
+    /// The most matches that the confirmation plays against each opponent.
     pub fn max_matches(self, max_matches: u64) -> Self {
         Self { max_matches, ..self }
     }
@@ -268,7 +277,8 @@ impl Tune {
     }
 }
 
-/// A command with `{NAME}` in it may name no program yet, and only `parse_all` lets a missing program pass.
+/// Parses a player that may be a command with `{NAME}` in it. Its program may not exist yet, and only
+/// `parse_all` accepts a missing program.
 fn with_blanks(typed: &str) -> Result<Player> {
     match <[Player; 1]>::try_from(Player::parse_all([typed])?) {
         Ok([only]) => Ok(only),
@@ -316,7 +326,7 @@ impl Tune {
         let unfilled = variants.unfilled(&grid[0]);
         if !unfilled.is_empty() {
             let names = printable(&listed(&unfilled));
-            settings.warn(&format!("no values are set for {names}, so the command gets that very text"));
+            settings.warn(&format!("no values are set for {names}, so the command gets that text unchanged"));
         }
 
         let mut subjects = vec![variants.baseline(&grid[0])?];
@@ -338,7 +348,7 @@ impl Tune {
         {
             settings.warn("every candidate had the same score in every match; are these values ever used?");
         }
-        // Other values that only draw level with the present ones are no reason to change anything.
+        // If the current values tie for first place, they win: a tie is no reason to change anything.
         let is_present_and_best = |one: &search::Finisher| {
             (one.score, one.points) == (finishers[0].score, finishers[0].points)
                 && variants.are_present(values[one.player.name()], &grid[0])
@@ -412,7 +422,7 @@ impl Confirmation {
         }
     }
 
-    /// A player is equal to itself, which takes no match to show.
+    /// The confirmation when the winner is the original player. No matches are needed.
     fn of_itself(values: &Values, margin: f64, settings: &Settings) -> Self {
         let difference = Estimate { mean: 0.0, ci95: Some([0.0; 2]) };
         Self {

@@ -11,24 +11,27 @@ use crate::schedule::runner::Runner;
 use crate::sort::Sort;
 use crate::stats::{Average, Estimate, is_clearly_behind, next_stage};
 
-/// Seeds the random numbers in place of any candidate's name. A comparison has another label, and so gets fresh ones.
+/// The label that seeds the random numbers in place of each candidate's name. The confirmation uses a
+/// different label, so it gets fresh random numbers.
 const LABEL: &str = "(tuned)";
 
 /// How a candidate did in the race.
 pub struct Finisher<'a> {
     pub player: &'a Player,
     pub is_dropped: bool,
-    /// For each match, its scores, or its points, against all the opponents added up.
+    /// For each match number, the candidate's scores summed over all opponents. Under Kaggle's rules, these
+    /// are points.
     pub totals: Vec<i64>,
     pub score: Estimate,
-    /// Under Kaggle's rules.
+    /// The mean points per match, under Kaggle's rules only.
     pub points: Option<f64>,
     pub own_forfeits: u64,
-    /// On either side.
+    /// The forfeits of both the candidate and its opponents.
     pub forfeits: Vec<ForfeitSummary>,
 }
 
-/// Plays up to `most` matches for each candidate and opponent. The best comes first, and the dropped last.
+/// Plays up to `most` matches for each candidate and opponent. Returns the best candidate first, and the
+/// dropped candidates last.
 pub fn race<'a>(
     candidates: &'a [Player],
     pool: &[Player],

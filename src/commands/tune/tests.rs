@@ -12,19 +12,21 @@ fn settings(seed: u64) -> Settings {
 #[test]
 fn among_equal_candidates_a_gain_is_claimed_at_most_one_time_in_twenty() {
     let equals = tune("biased", "random").set("paper", [0, 3, 9]).set("scissors", [0, 3, 9]).matches(16);
-    // With no margin the confirmation never stops at "equivalent", so it takes every look.
+    // With a margin of 0 the confirmation never stops at "equivalent", so it tests the difference at every
+    // stage.
     let equals = equals.margin(0.0).max_matches(200);
     let runs = Vec::from_iter((0..200).map(|seed| equals.clone().play(&settings(seed)).unwrap()));
     let claims = runs.iter().filter(|run| run.confirmed.verdict == Verdict::Better).count();
     assert!(claims <= 10, "{claims} in 200");
-    // The search's luck is there to be mistaken for gain, and the confirmation has none of it.
+    // The winner's score in the search is inflated by luck, and the confirmation is not.
     let mean = |figure: fn(&Tuning) -> f64| runs.iter().map(figure).sum::<f64>() / 200.0;
     let (searched, confirmed) =
         (mean(|run| run.candidates[0].mean), mean(|run| run.confirmed.difference.mean));
     assert!(searched > 0.7 && confirmed.abs() < 0.1, "{searched} and {confirmed}");
 }
 
-/// Against rock a mix earns paper less scissors: 8/11 a round for 1:9:1 at best, and 0 for 1:1:1.
+/// Against rock, a mix scores its share of paper minus its share of scissors. That is 8/11 per round for the
+/// best mix, 1:9:1, and 0 for 1:1:1.
 #[test]
 fn a_real_gain_is_found_and_its_interval_holds_the_truth() {
     let search = tune("biased:rock=1", "rock").set("paper", [1, 2, 4, 9]).set("scissors", [1, 3]);
