@@ -10,13 +10,13 @@ use crate::os::FileSystem;
 
 pub struct Download {
     pub root: PathBuf,
-    /// What the user knows `root` as.
+    /// The path to show to the user in place of `root`.
     pub shown: PathBuf,
     pub failures: UnpackFailures,
 }
 
 impl Download {
-    /// `path` is a zip or a folder. If all that it holds is the zip of a class, that is the download.
+    /// `path` is a zip or a folder. If it holds nothing but the zip of a class, that inner zip is opened too.
     pub fn open(fs: &FileSystem, path: &Path, scratch: &Path, budget: &mut Budget) -> Result<Self> {
         let outer = match fs.is_dir(path) {
             true => Self { root: path.into(), shown: path.into(), failures: UnpackFailures::new() },
@@ -26,7 +26,8 @@ impl Download {
             return Ok(outer);
         };
         let shown = outer.shown.join(zip.strip_prefix(&outer.root).unwrap_or(&zip));
-        // A zip that is no class is one student's, who is told of any fault in it.
+        // If the inner zip is not a class, it is one student's submission. Any fault in it is reported to
+        // that student later.
         let mut left = *budget;
         match Self::of_zip(fs, &zip, shown, scratch.join("inner"), &mut left) {
             Ok(inner) if layout::has_several_students(fs, &inner.root)? => {
@@ -52,7 +53,8 @@ impl Download {
         };
         let failures = archive::read(fs, zip, budget).and_then(|members| write(fs, members, &root));
         let failures = failures.map_err(|cause| refusal(&cause))?;
-        // As with a password on the whole download, which must not give everyone no marks.
+        // If nothing could be unpacked, as when the whole zip has a password, stop. Otherwise every student
+        // would get a mark of 0.
         if let Some((_, why)) = failures.first().filter(|_| super::files::walk(fs, &root).0.is_empty()) {
             return Err(refusal(why));
         }

@@ -12,13 +12,13 @@ use crate::sort::Sort;
 const PAPERWORK: [&str; 7] = ["readme", "license", "makefile", "requirements", "index", "grades", "roster"];
 /// What systems, editors and build tools leave behind.
 const JUNK: [&str; 6] = ["__MACOSX", "__pycache__", "node_modules", "CMakeFiles", "Thumbs.db", "desktop.ini"];
-/// A student may have one of these names too, so such a folder is junk only if it holds what its tool puts there.
+/// Folders that are junk only if they hold one of the listed files, since a student may have the same name.
 const JUNK_WITH_SIGNS: [(&str, &[&str]); 2] = [
     ("venv", &["pyvenv.cfg", "bin", "lib", "Lib", "Scripts"]),
     ("target", &["CACHEDIR.TAG", "debug", "release", "classes"]),
 ];
 
-/// In a language other than Python.
+/// Whether the file is source code in a language other than Python.
 pub fn is_source(path: &Path) -> bool {
     matches!(FileKind::of(path), Source(_))
 }
@@ -66,9 +66,9 @@ pub fn listing(fs: &FileSystem, folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(entries.into_keys().filter(|path| !is_junk(fs, path)).collect())
 }
 
-/// The plain files at any depth, shallowest first, and a sentence on each thing that is not one.
+/// The regular files at any depth, shallowest first, and a note on each entry that was left out.
 ///
-/// Links are not followed, since one may lead to a classmate's work.
+/// Symbolic links are not followed, since a link may lead to a classmate's work.
 pub fn walk(fs: &FileSystem, folder: &Path) -> (Vec<PathBuf>, Vec<String>) {
     let (mut files, mut notes) = (Vec::new(), Vec::new());
     let mut pending = vec![(folder.to_owned(), EntryType::Folder)];

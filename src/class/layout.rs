@@ -33,7 +33,7 @@ impl Uploads {
         Self { name, parts, earlier_attempts: attempts }
     }
 
-    /// Why the latest attempt cannot be told from the others, if it cannot.
+    /// An error message, if the latest attempt cannot be identified.
     pub fn doubt(&self) -> Option<String> {
         let mut attempts = self.earlier_attempts.iter().chain(&self.parts[0].1.submitted);
         let unreadable = attempts.find(|time| matches!(time, Timestamp::Unreadable(_)))?;
@@ -48,7 +48,8 @@ impl Uploads {
     }
 }
 
-/// A folder that holds players or programs itself is no class, unless a platform's names say otherwise.
+/// Whether `folder` is a class. A folder that directly holds players or programs is not, unless their names
+/// come from a platform such as Canvas.
 pub fn is_class(fs: &FileSystem, folder: &Path) -> Result<bool> {
     let entries = listing(fs, folder)?;
     let count = |is_wanted: &dyn Fn(&Path) -> bool| entries.iter().filter(|path| is_wanted(path)).count();
@@ -56,7 +57,7 @@ pub fn is_class(fs: &FileSystem, folder: &Path) -> Result<bool> {
     let is_packed = |path: &Path| fs.is_dir(path) || is_zip(path);
     let ready = count(&|path| fs.is_file(path) && is_ready_to_run(fs, path));
     let labels = ParsedName::of_each(fs, &entries);
-    // No folder of bots has names with an id and the time of an attempt.
+    // Names with an id and a submission time come only from a platform, never from a folder of bots.
     if labels.iter().flatten().any(|label| label.submitted.is_some()) {
         return Ok(true);
     }
@@ -92,12 +93,13 @@ pub fn lone_zip(fs: &FileSystem, folder: &Path) -> Option<PathBuf> {
     (is_zip(&only) && platform_name(fs, &only, folder).is_none()).then_some(only)
 }
 
-/// What a platform has called `file`, or a folder between it and `top`.
+/// Parses the name that a platform gave to `file`, or to a folder between `file` and `top`.
 fn platform_name(fs: &FileSystem, file: &Path, top: &Path) -> Option<ParsedName> {
     file.ancestors().take_while(|path| *path != top).find_map(|path| ParsedName::of_platform(fs, path))
 }
 
-/// The students whose work lies under one plain name, as when a class has a folder for each section.
+/// The students whose work is inside what looked like one submission, as when a class has a folder for each
+/// section.
 pub fn students_within(fs: &FileSystem, uploads: &Uploads, folder: &Path, files: &[PathBuf]) -> Vec<String> {
     let is_plain = uploads.parts.iter().all(|(_, label)| label.platform.is_none());
     let work = files.iter().filter(|file| is_plain && is_work(fs, file));
@@ -127,7 +129,7 @@ fn is_one_submission(fs: &FileSystem, folder: &Path) -> Result<bool> {
     Ok(is_small && !entries.iter().chain(&files).any(is_from_platform))
 }
 
-/// The students in order of name, and the files that are nobody's.
+/// The students in order of name, and the files that belong to no student.
 ///
 /// `lost` are files that belong somewhere in the download, but could not be unpacked.
 pub fn divide(fs: &FileSystem, folder: &Path, lost: &[PathBuf]) -> Result<(Vec<Uploads>, Vec<PathBuf>)> {

@@ -30,16 +30,17 @@ pub use names::{ParsedName, Platform};
 pub struct Class {
     /// In order of name. No two names are the same.
     pub students: Vec<Student>,
-    /// Files that are nobody's.
+    /// Files that belong to no student.
     pub left_out: Vec<LeftOut>,
-    /// Says which layout was taken and how many students it gave. Nothing for one student's submission.
+    /// A sentence on which layout was recognised and how many students were found. `None` for one student's
+    /// submission.
     pub summary: Option<String>,
     /// Where the download and the students' files are.
     pub fs: FileSystem,
     path: PathBuf,
     /// The folder that archives are unpacked in.
     scratch: PathBuf,
-    /// That folder, if it is on disk.
+    /// Keeps the scratch folder from being deleted, if it is on disk.
     keep_alive: Option<Arc<Scratch>>,
 }
 
@@ -50,7 +51,7 @@ pub struct Student {
     pub label: ParsedName,
     /// Where the user can find the submission, such as `class.zip/Ann Lee_7_assignsubmission_file`.
     pub place: String,
-    /// It holds nobody else's files. It may be a scratch folder, so never show it.
+    /// A folder with only this student's files. It may be temporary, so never show its path.
     pub folder: PathBuf,
     /// All the plain files in `folder`, shallowest first.
     pub files: Vec<PathBuf>,
@@ -61,7 +62,8 @@ pub struct Student {
 }
 
 impl Class {
-    /// Nothing for a file that is no zip, or a folder that holds players or programs itself.
+    /// Opens a class. Returns `None` for a file that is not a zip, or a folder that directly holds players or
+    /// programs.
     pub fn open(path: &Path) -> Result<Option<Self>> {
         if !(path.is_file() && is_zip(path) || path.is_dir() && layout::is_class(&FileSystem::Disk, path)?) {
             return Ok(None);
@@ -117,7 +119,7 @@ impl Class {
         };
 
         let lost: Vec<PathBuf> = failures.iter().map(|failure| failure.0.clone()).collect();
-        // A student is still there when the only file that they handed in is lost.
+        // Keep a student in the class even if their only file could not be unpacked.
         lost.iter().for_each(|file| drop(unpack::make_parent(fs, file)));
         let (everyone, strays) = layout::divide(fs, &layout::unwrapped(fs, &root)?, &lost)?;
         if let Some(doubt) = everyone.iter().find_map(Uploads::doubt) {
@@ -130,7 +132,8 @@ impl Class {
             let notes = failures.extract_if(.., is_theirs).map(|failure| failure.1).collect();
             self.add(&uploads, place(&uploads.parts[0].0), notes, &mut budget)?;
         }
-        let strays = strays.into_iter().map(|file| (file, "it is no student's submission".into()));
+        let strays =
+            strays.into_iter().map(|file| (file, "it is not part of any student's submission".into()));
         for (file, reason) in failures.into_iter().chain(strays) {
             self.left_out.push(LeftOut { name: place(&file), reason });
         }
@@ -203,7 +206,8 @@ impl Class {
         Ok(())
     }
 
-    /// For `main`, one of the student's files. It keeps the unpacked class on disk.
+    /// The origin of `main`, which is one of the student's files. The unpacked class stays on disk while the
+    /// origin exists.
     pub fn origin(&self, student: &Student, main: &Path) -> Origin {
         Origin {
             home: std::path::absolute(&student.folder).unwrap_or(student.folder.clone()),
@@ -239,7 +243,8 @@ fn summary(path: &Path, everyone: &[Uploads]) -> String {
     summary
 }
 
-/// Whether `folder` is a class, and `file` is a student's there. A table of marks at its top is not.
+/// Whether `folder` is a class and `file` is a student's file in it. A table of marks at the top of the
+/// folder is not a student's file.
 pub fn is_handed_in(file: &Path, folder: &Path) -> bool {
     let (file, folder) = (real_path(file), real_path(folder));
     file.starts_with(&folder)

@@ -117,9 +117,10 @@ impl ParsedName {
         })
     }
 
-    /// The same for each entry of one folder. Names such as `hw_3_2026_ann.py` look like Canvas's only one by one.
+    /// Parses the name of each entry of one folder. A name such as `hw_3_2026_ann.py` looks like a Canvas
+    /// name, and only the other names show that it is not.
     pub fn of_each(fs: &FileSystem, entries: &[PathBuf]) -> Vec<Option<Self>> {
-        /// Canvas numbers the uploads of a whole institution.
+        /// Canvas numbers uploads across a whole institution, so real upload numbers are large.
         const SMALLEST_LIKELY_UPLOAD: u64 = 1_000;
         let mut labels = Vec::from_iter(entries.iter().map(|path| Self::of_platform(fs, path)));
         let canvas = Vec::from_iter(labels.iter().flatten().filter(|label| label.upload > 0));
@@ -127,7 +128,7 @@ impl ParsedName {
         let is_numbered_series =
             canvas.iter().all(|label| label.id == canvas[0].id && label.upload < SMALLEST_LIKELY_UPLOAD)
                 && BTreeSet::from_iter(programs.map(|label| &label.file)).len() > 1;
-        // No two of a student's files have one upload number.
+        // In a real Canvas download, no two files of a student have the same upload number.
         let has_one_number =
             BTreeSet::from_iter(canvas.iter().map(|label| (&label.id, label.upload))).len() < canvas.len();
         if has_one_number || is_numbered_series {
@@ -143,7 +144,8 @@ impl ParsedName {
     }
 }
 
-/// The `assignment-` of repositories named `assignment-login`: the longest start that most of them share.
+/// For repositories named `assignment-login`, finds `assignment-`: the longest prefix that most of the names
+/// share.
 pub fn assignment_prefix(names: &[&str]) -> Option<String> {
     let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
     for name in names {

@@ -178,7 +178,7 @@ fn an_archive_past_the_limits_is_refused_even_if_it_lies() {
     let stating = |size: u32| replaced(&honest, &0x12345u32.to_le_bytes(), &size.to_le_bytes());
     for (size, words) in [(600 << 20, "512 MB"), (10, "larger than the archive says"), (0, "larger than")] {
         assert!(open_zip(&stating(size)).err().unwrap().to_string().contains(words), "{size}");
-        // A student's own archive costs only that student.
+        // A fault in a student's own archive affects only that student.
         let class = open_zip(&zip_of(&[("al.zip", &stating(size)), ("cy.zip", &honest)])).unwrap();
         assert!(roll(&class)[0].contains(words) && class.students[1].problem.is_none());
     }

@@ -15,7 +15,8 @@ const DEEPEST: usize = 3;
 /// What could not be unpacked: where it belongs, and a sentence on why.
 pub type UnpackFailures = Vec<(PathBuf, String)>;
 
-/// Makes no links, so no later entry can be led out of the folder.
+/// Writes an archive's members into a folder. It creates no symbolic links, so no later member can be
+/// redirected out of the folder.
 pub fn write(fs: &FileSystem, members: Vec<Member>, into: &Path) -> io::Result<UnpackFailures> {
     fs.create_dir_all(into)?;
     let mut failures = UnpackFailures::new();
@@ -33,7 +34,7 @@ pub fn write(fs: &FileSystem, members: Vec<Member>, into: &Path) -> io::Result<U
         };
         match written {
             Ok(()) => {}
-            // Not the student's fault.
+            // A full disk is not the student's fault, so it stops the run.
             Err(cause) if is_out_of_space(&cause) => return Err(cause),
             Err(cause) => {
                 let why = format!("`{}` cannot be unpacked ({})", excerpt(&name_of(&path)), cause.kind());
@@ -94,11 +95,11 @@ pub fn gather(
     for file in files::walk(fs, into).0 {
         let (name, meant) = (name_of(&file), without_added_txt(&file));
         if is_zip(&file) {
-            notes.push(format!("`{name}` is not unpacked, being inside {DEEPEST} other archives"));
+            notes.push(format!("`{name}` is not unpacked, because it is inside {DEEPEST} other archives"));
         } else if archive::is_unsupported(&file) {
             notes.push(format!("`{name}` is not unpacked, as it is no .zip or .tar.gz"));
         } else if meant != file && fs.exists(&meant) {
-            notes.push(format!("`{name}` is not used, being beside `{}`", name_of(&meant)));
+            notes.push(format!("`{name}` is not used, because there is also `{}`", name_of(&meant)));
         } else if meant != file {
             fs.copy(&file, &meant)?;
             fs.remove_file(&file)?;
@@ -107,7 +108,7 @@ pub fn gather(
     Ok(notes)
 }
 
-/// Gives a note if the file is left out.
+/// Copies one file. Returns a note if the file is left out.
 fn copy(fs: &FileSystem, file: &Path, to: &Path) -> io::Result<Option<String>> {
     if fs.exists(to) {
         return Ok(Some(format!("`{}` was replaced by a later upload", name_of(file))));

@@ -1,4 +1,5 @@
-//! What is known, before any play, of how much a score can depend on chance. Of a learner or a bot, nothing is.
+//! How much a score can depend on chance, as far as that is known before play. For a learner or a bot, any
+//! score is assumed possible.
 
 use super::player::Player;
 use super::spec::{PlayerKind, PlayerSpec};
@@ -28,7 +29,7 @@ pub fn score_range(players: [&Player; 2], settings: &Settings) -> [i64; 2] {
     range_between(players.map(Player::proven_machine), settings.match_length(), settings.noise)
 }
 
-/// The same for two players' tables, if they have them.
+/// Like [`score_range`], from the tables of the two players. A player that is not finite-state has `None`.
 pub fn range_between(machines: [Option<&Machine>; 2], rounds: u64, noise: f64) -> [i64; 2] {
     let most = rounds as i64;
     let ([Some(first), Some(second)], 0.0) = (machines, noise) else { return [-most, most] };

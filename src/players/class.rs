@@ -14,7 +14,8 @@ use crate::left_out::LeftOut;
 use crate::os::is_executable;
 use crate::text::{listed, printable};
 
-/// The first of them carries the files that are nobody's. `form` names the whole class.
+/// A player for each student. The first player carries the list of files that belong to no student. `form` is
+/// the class as it was typed.
 pub fn players(form: &str, class: &Class, function: Option<&str>) -> Result<Vec<Player>> {
     let files = class.students.iter().flat_map(|student| &student.files);
     let outlines = Outlines::of(files.filter(|path| is_python(path)));
@@ -22,7 +23,7 @@ pub fn players(form: &str, class: &Class, function: Option<&str>) -> Result<Vec<
     for student in &class.students {
         let submission = StudentWork { class, student, outlines: &outlines };
         let player = submission.entry(function).unwrap_or_else(|error| Player::of_form("", Err(error)));
-        // The folder may be a scratch folder, whose name must reach no result.
+        // The student's folder may be temporary, and its path must not appear in any result.
         let error = player
             .known_error()
             .map(|error| Error::new(error.kind(), submission.shorten(&error.to_string())));
@@ -58,7 +59,7 @@ impl StudentWork<'_> {
         for path in self.files(may_have_functions) {
             sources.push((path, Functions::of(path, self.outlines)?));
         }
-        // A test program may include the very file that defines it.
+        // A test program may `#include` the file that defines the function, and so seem to define it too.
         let defining = Vec::from_iter(sources.iter().filter(|(_, found)| found.has(name)));
         let mut having = defining.clone();
         having.retain(|(path, found)| {
@@ -69,7 +70,7 @@ impl StudentWork<'_> {
             check_alike(&paths, &format!("each define `{name}`"))?;
             return functions.player("", self.origin(path), name);
         }
-        // A program beside a solution was built from it, and so is no bot.
+        // An executable next to a solution was built from that solution, so it is not a bot.
         let nearest = sources.iter().max_by_key(|(_, found)| (found.defines(name), found.strategies().len()));
         let is_solution = nearest.is_some_and(|(path, _)| self.is_solution(path));
         let bots = self.bots().into_iter().filter(|path| !is_solution || !is_executable(path));
@@ -99,7 +100,8 @@ impl StudentWork<'_> {
         text.replace(&*self.student.folder.join("").to_string_lossy(), "")
     }
 
-    /// The files that are most plainly players. A source goes before a program, which may be stale or foreign.
+    /// The files that most clearly are players. Source code is preferred to an executable, which may be out
+    /// of date or built for another system.
     fn bots(&self) -> Vec<&Path> {
         let players = folder::entries_among(&self.student.files, self.outlines);
         let is_plain = |path: &Path| match FileKind::of(path) {
@@ -124,7 +126,7 @@ impl StudentWork<'_> {
         Some(checked.map(|()| file::player("", self.origin(first), self.outlines)))
     }
 
-    /// Nothing is plainly a bot, so the likeliest file is tried, and says what it lacks.
+    /// For when no file is clearly a bot. The likeliest file is tried, so that its error says what it lacks.
     fn no_bot(&self) -> Result<Player> {
         let sources = self.files(|path| matches!(FileKind::of(path), FileKind::Source(_) | FileKind::Python));
         // Beside a Java bot, students often hand in the course's interface, which has no code of its own.

@@ -10,11 +10,12 @@ use crate::machine::Machine;
 #[derive(Clone)]
 pub struct Built {
     pub backend: Arc<dyn Backend>,
-    /// Why a function is no machine, to follow its name.
+    /// Why a function is not finite-state, as a phrase that follows its name.
     pub why_it_varies: Option<String>,
-    /// The table that a function seems to follow, though it may not. `why_it_varies` then says why it may not.
+    /// The table that a function followed in every trial, if it is not certain to follow it. `why_it_varies`
+    /// then gives the reason for the doubt.
     pub likely_table: Option<Machine>,
-    /// Each is to follow its name.
+    /// Each warning is a phrase that follows the player's name.
     pub warnings: Vec<String>,
 }
 
@@ -41,12 +42,12 @@ impl Deferred {
         Self { source: Some((files, Mutex::new(Box::new(build)))), built: OnceLock::new() }
     }
 
-    /// One that needs no building.
+    /// A backend that needs no building.
     pub fn ready(backend: Result<Arc<dyn Backend>>) -> Arc<Self> {
         Arc::new(Self { source: None, built: backend.map(Built::new).into() })
     }
 
-    /// What it is made of. This builds nothing.
+    /// The files that the player is made of. This does not build the player.
     pub fn files(&self) -> Vec<PathBuf> {
         match &self.source {
             Some((files, _)) => files.clone(),
@@ -54,7 +55,7 @@ impl Deferred {
         }
     }
 
-    /// Nothing until it has been built.
+    /// Returns `None` until the backend has been built.
     pub fn get(&self) -> Option<&Result<Built>> {
         self.built.get()
     }

@@ -19,7 +19,7 @@ use crate::files::{
 use crate::machine::Machine;
 use crate::os::{CommandLine, is_executable};
 
-/// Of the kind that its name and contents show.
+/// The player in a file. The file's name and contents decide what kind of player it is.
 pub fn player(form: &str, origin: Origin, outlines: &Outlines) -> Player {
     let path = &origin.main.clone();
     if FileKind::of(path) == FileKind::Strategy {
@@ -33,7 +33,7 @@ pub fn player(form: &str, origin: Origin, outlines: &Outlines) -> Player {
         }
         (true, None) if answers_the_exercise(path) => {
             let refusal = Error::input(format!(
-                "{0} is a solution to the exercise, and no bot. To test it, use `rps grade assignment {0}`",
+                "{0} is a solution to the exercise, not a bot. To test it, use `rps grade assignment {0}`",
                 path.display()
             ));
             return named_after(path, "source", Player::of_form(form, Err(refusal)));
@@ -65,7 +65,8 @@ pub fn bot(form: &str, origin: Origin, kind: Result<BotKind>) -> Player {
     named_after(&path, &format, Player { python, ..player })
 }
 
-/// A player for each of these files that `notebook` writes. Each is in `format`, or else in the one that it looks like.
+/// A player for each of `members`, which are files that `notebook` writes. Without a `format`, each file's
+/// format is detected.
 pub fn agents(form: &str, notebook: &Path, members: &[PathBuf], format: Option<PythonFormat>) -> Vec<Player> {
     let outlines =
         Outline::of_members(&Vec::from_iter(members.iter().map(|member| (notebook, Some(member.as_path())))));
@@ -88,12 +89,13 @@ pub fn agents(form: &str, notebook: &Path, members: &[PathBuf], format: Option<P
     members.iter().zip(outlines).map(agent).collect()
 }
 
-/// With the path as it was typed, for messages.
+/// The file's origin. It keeps the path as it was typed, for messages.
 pub fn origin(path: &Path) -> Origin {
     Origin { main: path.into(), ..Origin::of_file(path) }
 }
 
-/// One file read in two formats makes two different players.
+/// Names the player after its file. Its identity includes `format`, because one file read in two formats
+/// makes two different players.
 fn named_after(path: &Path, format: &str, player: Player) -> Player {
     let identity = format!("{format} {}", real_path(path).display());
     Player { identity, may_be_renamed: true, ..player.called(&name_of(&without_extension(path))) }
@@ -117,7 +119,8 @@ fn bot_kind(path: &Path, outlines: &Outlines) -> Result<BotKind> {
     }
 }
 
-/// Its functions, if it is a solution to the exercise. A bot too may have a helper that takes four integers.
+/// The file's functions, if it is a solution to the exercise. Having a function of four integers is not
+/// enough, since a bot may have such a helper too.
 pub fn solution(path: &Path, outlines: &Outlines) -> Option<Functions> {
     let functions = Functions::of(path, outlines).ok().filter(|found| !found.strategies().is_empty())?;
     (functions.is_whole_exercise() || !looks_like_a_bot(path)).then_some(functions)
@@ -135,7 +138,8 @@ pub fn is_solution(path: &Path) -> bool {
     is_begun && !outlines.is_certain(path) || solution(path, &outlines).is_some() && !is_bot
 }
 
-/// For a language whose functions we cannot list. Played as a bot, such a program would wait for its input for ever.
+/// Recognises a solution by its text, for a language whose functions we cannot list. If it were run as a bot,
+/// such a program would wait for input for ever.
 fn answers_the_exercise(path: &Path) -> bool {
     let source = read_source(path).unwrap_or_default().to_lowercase().replace('_', "");
     source.contains("strategy1") && source.contains("scoreround")
@@ -158,7 +162,7 @@ pub fn is_bot_source(path: &Path, outlines: &Outlines) -> bool {
     looks_like_a_bot(path) && solution(path, outlines).is_none()
 }
 
-/// What a file of no known kind is, and the remedy, to follow its name.
+/// Why a file of an unknown kind cannot play, and what to do about it. The phrase follows the file's name.
 pub fn why_no_player(path: &Path) -> String {
     use FileKind::*;
     const PROGRAM_MARKS: [&[u8]; 3] = [b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe"];

@@ -1,4 +1,4 @@
-//! The players in a folder, and the files there that are none.
+//! Finds the players in a folder, and says why the other files there are not players.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -28,11 +28,12 @@ enum Role {
     Source,
     /// A helper, a bot's data, a program's source, or paperwork.
     Support,
-    /// Why, to follow its name.
+    /// A file that is not used. The reason is a phrase that follows the file's name.
     Unused(String),
 }
 
-/// The first of them carries the names of the files that are not used. `form` names the whole folder.
+/// The players in the folder at `path`. One of them carries the list of unused files. `form` is the folder as
+/// it was typed.
 pub fn players(form: &str, path: &Path, function: Option<&str>) -> Result<Vec<Player>> {
     let files = folder_entries(path)?;
     let outlines = Outlines::of(files.iter().filter(|path| is_python(path)));
@@ -59,7 +60,7 @@ pub fn players(form: &str, path: &Path, function: Option<&str>) -> Result<Vec<Pl
         };
         players = players.into_iter().map(member).collect();
     }
-    // A stray may be dropped, and its list with it.
+    // A stray source file may be dropped later, so another player carries the list if possible.
     let carrier = players.iter().position(|player| player.entry != Entry::Stray).unwrap_or(0);
     let Some(first) = players.get_mut(carrier) else {
         let line = |file: &LeftOut| format!("\n  {}: {}", printable(&file.name), printable(&file.reason));
@@ -72,13 +73,14 @@ pub fn players(form: &str, path: &Path, function: Option<&str>) -> Result<Vec<Pl
     Ok(players)
 }
 
-/// Those of `files` that would play if they were a folder's, other than source code.
+/// The paths among `files` that would be entered as players if they were in a folder, except source code that
+/// needs a toolchain.
 pub fn entries_among<'a>(files: &'a [PathBuf], outlines: &Outlines) -> Vec<&'a Path> {
     let folder = Folder::new(files, outlines);
     files.iter().map(PathBuf::as_path).filter(|path| matches!(folder.role(path), Role::Player)).collect()
 }
 
-/// Subfolders and broken links that are not hidden, sorted.
+/// The subfolders and broken symbolic links in `folder`, sorted, without hidden ones.
 fn other_entries(folder: &Path) -> Vec<PathBuf> {
     let entries = folder.read_dir().into_iter().flatten().flatten();
     let visible = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
@@ -92,7 +94,7 @@ struct Folder<'a> {
     outlines: &'a Outlines,
     /// The modules that its Python files import.
     imported: HashSet<String>,
-    /// Each part of each path that they may name.
+    /// Each component of each string in those Python files, since any string may be a path.
     named: HashSet<String>,
     /// The stems of the files that may play without being named one by one.
     entered: HashSet<String>,
@@ -113,7 +115,7 @@ impl<'a> Folder<'a> {
         }
     }
 
-    /// Its role when `function` is to play, unless that changes nothing.
+    /// The file's role when `function` was asked for, or `None` if the file keeps its usual role.
     fn role_with_function(&self, path: &Path, function: &str) -> Option<Role> {
         let stem = stem_of(path);
         if !(path.is_file() && may_have_functions(path)) {
@@ -160,7 +162,7 @@ impl<'a> Folder<'a> {
         } else if let Some(functions) = file::solution(path, self.outlines) {
             let strategies = text::listed(&functions.strategies());
             Role::Unused(format!(
-                "is a solution to the exercise, with {strategies}; --function NAME enters one"
+                "is a solution to the exercise, with {strategies}; --function NAME enters one of them"
             ))
         } else {
             Role::Unused(
@@ -187,9 +189,9 @@ impl<'a> Folder<'a> {
         } else if path.is_file() && needs_toolchain(path) {
             self.role_of_source(path)
         } else if path.is_dir() {
-            Role::Unused("is a subfolder; name it too, to enter the players in it".into())
+            Role::Unused("is a subfolder; add its path to the command to enter its players".into())
         } else if !path.is_file() {
-            Role::Unused("is a broken link, or no plain file; put the file itself there".into())
+            Role::Unused("is a broken symbolic link, or not a regular file; put the file itself there".into())
         } else if !Submission::is_bundle(path) {
             Role::Unused(file::why_no_player(path))
         } else if self.entered.is_empty() {
@@ -199,7 +201,8 @@ impl<'a> Folder<'a> {
         }
     }
 
-    /// Any other file in no format counts as a broken player, since it was most likely meant as one.
+    /// The role of a Python file. A file in no known format that is neither imported nor a runner script
+    /// counts as a broken player, since it was probably meant as a player.
     fn role_of_python(&self, path: &Path, stem: &str) -> Role {
         match self.outlines.get(path) {
             Ok(outline) if !outline.is_certain && self.imported.contains(stem) => Role::Support,
@@ -209,7 +212,8 @@ impl<'a> Folder<'a> {
                     .into(),
             ),
             Ok(outline) if outline.is_runner && self.imports_neighbour(path) => Role::Unused(
-                "only runs a bot that it imports from another file; name it too, to enter it".into(),
+                "only runs a bot that it imports from another file; to enter it, add its path to the command"
+                    .into(),
             ),
             _ => Role::Player,
         }

@@ -19,9 +19,9 @@ use crate::text::{excerpt, listed, printable, suggestion};
 /// The functions in one file.
 pub struct Functions {
     playable: Vec<(String, Convention)>,
-    /// Those that cannot play are among these.
+    /// The names of the file's other functions, including those that cannot play.
     others: Vec<String>,
-    /// A syntax error, which may hide some.
+    /// A syntax error in the file. Some functions may be missing because of it.
     pub mistake: Option<String>,
     included: Vec<PathBuf>,
     /// The format that the user says they are in.
@@ -77,7 +77,7 @@ impl Functions {
         Self::of(path, &Outlines::of([path].into_iter().filter(|path| is_python(path))))
     }
 
-    /// Those of a Python file, each to be called as `format` says rather than as it looks.
+    /// The functions of a Python file. Each is called as `format` says, whatever its signature suggests.
     pub fn in_format(path: &Path, format: PythonFormat) -> Result<Self> {
         let Some(convention) = format.convention().filter(|_| is_python(path)) else {
             return Err(Error::input(format!(
@@ -113,13 +113,14 @@ impl Functions {
         self.has("strategy1") && self.defines("score_round")
     }
 
-    /// Those in the exercise's form.
+    /// The functions that have the signature of the exercise's strategies.
     pub fn strategies(&self) -> Vec<&str> {
         let strategies = self.playable.iter().filter(|(_, convention)| *convention == Convention::Exercise);
         strategies.map(|(name, _)| name.as_str()).collect()
     }
 
-    /// What to say of a solution to the exercise that was entered whole. In a class, a flag names the function.
+    /// The error for a solution that was entered without naming a function. For a class, it suggests
+    /// `--function`.
     pub fn choose_one(&self, origin: &Origin) -> Error {
         let (path, strategies) = (origin.main.display(), self.strategies());
         let last = strategies.last().copied().unwrap_or_default();
@@ -133,7 +134,7 @@ impl Functions {
         ))
     }
 
-    /// What to say when `name` is not among those that can play.
+    /// The error for when `name` is not a function that can play.
     pub fn missing(&self, path: &Path, name: &str) -> Error {
         let (is_java, path, shown) = (is_java(path), path.display(), excerpt(name));
         let names: Vec<&str> = self.playable.iter().map(|(name, _)| name.as_str()).collect();
@@ -161,7 +162,7 @@ impl Functions {
         })
     }
 
-    /// The function `name` of the file that these are in. It is called by that name.
+    /// The function `name` of this file, as a player with the same name.
     pub fn player(&self, form: &str, origin: Origin, name: &str) -> Result<Player> {
         let path = origin.main.clone();
         let found = self.playable.iter().find(|(known, _)| known == name);
@@ -187,8 +188,8 @@ impl Functions {
 impl Player {
     /// A function `name(player, result, own, their)` that you run yourself, as in [`assignment`](crate::assignment).
     ///
-    /// It is audited before its first match. If it is a fixed table of the last round, that table plays for it.
-    /// A saved run knows any other function by its name alone.
+    /// The function is probed before its first match. If its move is a fixed function of the last round, an
+    /// equivalent table plays in its place. Otherwise, a saved run identifies the function by its name only.
     pub fn from_function(name: &str, function: impl Function + 'static) -> Self {
         let (own_name, function) = (name.to_owned(), Arc::new(function));
         let caller = move || Caller { name: own_name.clone(), function: function.clone(), process: None };

@@ -66,7 +66,7 @@ struct InputSearch {
     found: BTreeSet<PathBuf>,
     /// Source files yet to be read, each with the folder of the bot that it belongs to.
     unread: Vec<(PathBuf, PathBuf)>,
-    /// A class shares one folder, which is listed once.
+    /// A cache of folder listings, so that a folder with a whole class in it is listed only once.
     listings: HashMap<PathBuf, Vec<PathBuf>>,
 }
 
@@ -80,7 +80,7 @@ impl InputSearch {
     }
 
     fn add_folder(&mut self, folder: &Path) {
-        // A class has its files some folders down.
+        // In a class, the students' files are in subfolders.
         let entries =
             walkdir::WalkDir::new(folder).into_iter().flatten().take(limits::ARCHIVE_FILES as usize);
         let deeper = entries.filter(|entry| entry.depth() > 1).map(walkdir::DirEntry::into_path);

@@ -1,4 +1,4 @@
-//! From the names that people type to backends. No other module makes bots.
+//! Turns the names that people type into backends. No other module makes bots.
 
 pub mod chance;
 mod class;

@@ -44,7 +44,8 @@ pub fn name_groups_apart(groups: &mut [&mut [Player]]) -> Result<()> {
     Ok(())
 }
 
-/// The names that seed the random number generators. A player that meets itself does so as a second entry would.
+/// The names that seed the random number generators. When a player meets itself, the second side gets `#2`,
+/// as if it had been entered twice.
 pub fn seat_names(first: &Player, second: &Player) -> [String; 2] {
     let suffix = if first.name == second.name { "#2" } else { "" };
     [first.name.clone(), format!("{}{suffix}", second.name)]

@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use crate::bots::{Outline, Submission};
 use crate::error::Result;
 
-/// They are read together, since starting Python costs more than a file does.
+/// The outlines of several Python files. They are read together, since starting Python takes longer than
+/// reading a file.
 pub struct Outlines(HashMap<PathBuf, Result<Outline>>);
 
 impl Outlines {
-    /// Of those among `paths` that are Python bots by name.
+    /// Reads the outlines of the files among `paths` whose names show that they are Python bots.
     pub fn of<'a>(paths: impl IntoIterator<Item = &'a (impl AsRef<Path> + ?Sized + 'a)>) -> Self {
         let paths: Vec<&Path> = paths
             .into_iter()
@@ -20,7 +21,7 @@ impl Outlines {
         Self(paths.iter().map(PathBuf::from).zip(Outline::of_each(&paths)).collect())
     }
 
-    /// Whether the file uses a format's own names.
+    /// Whether the file's format is certain, because it uses names that belong to that format.
     pub fn is_certain(&self, path: &Path) -> bool {
         self.get(path).is_ok_and(|outline| outline.is_certain)
     }

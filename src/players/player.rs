@@ -14,7 +14,8 @@ use crate::settings::Settings;
 use crate::strategies::{Factory, Strategy};
 use crate::text::printable;
 
-/// In the form of one of a class, it stands between the form of the whole and the member's name. Nobody types it.
+/// In the form of a class member, this character separates the class's form from the member's name. Users
+/// never type it.
 const MEMBER: char = '\u{1f}';
 
 /// Anything that can enter a match: a built-in, a strategy file, an outside bot or your own [`Strategy`].
@@ -36,14 +37,14 @@ pub struct Player {
     pub(super) form: String,
     /// Equal for the very same player, however it was typed.
     pub(super) identity: String,
-    /// Whether `form` may stand in when `short_name` is taken.
+    /// Whether the player may be named by its `form` when another player has the same `short_name`.
     pub(super) may_be_renamed: bool,
-    /// The files in its folder that are no players. Only one player of a folder carries them.
+    /// The files in its folder that are not players. Only one player of each folder carries this list.
     pub(crate) unused_neighbours: Vec<LeftOut>,
     pub(crate) entry: Entry,
-    /// Where its whole class lies, if it is in one.
+    /// The paths of its whole class, if it is in a class.
     pub(super) class_paths: Vec<PathBuf>,
-    /// How its class was read. Only one player of a class carries it.
+    /// A sentence on how its class's download was read. Only one player of each class carries it.
     pub(crate) class_summary: Option<String>,
     /// Its path as typed and its backend, if it is a Python file or a function in one, whose constants can be set.
     pub(super) python: Option<Box<(PathBuf, ExternalBot)>>,
@@ -53,13 +54,14 @@ pub struct Player {
 /// How a player came to be entered, which decides whether a run may go on without it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Entry {
-    /// If it cannot play, the run stops, unless it is to skip such players.
+    /// The user asked for it. If it cannot play, the run stops, unless `skip_broken` is set.
     Asked,
-    /// If it cannot play, it is left out.
+    /// A member of a class. If it cannot play, it is left out.
     Student,
-    /// A source file in a folder, which may never have been meant as a player. It also yields its name to others.
+    /// A source file in a folder, which may never have been meant as a player. If another player has the same
+    /// name, this one is renamed.
     Stray,
-    /// A player with other values, which may well break it. If it cannot play, it is left out.
+    /// A player with changed parameter values, which may break it. If it cannot play, it is left out.
     Variant,
 }
 
@@ -126,7 +128,7 @@ impl Player {
         Self { form: format!("{whole}{MEMBER}{}", self.short_name), entry: Entry::Student, ..self }
     }
 
-    /// What it is called if another has its short name.
+    /// The name that the player gets if another player has the same short name.
     pub(super) fn long_name(&self) -> String {
         self.form.replace(MEMBER, "/")
     }
@@ -147,7 +149,8 @@ impl Player {
 
     /// Its table of states. An error for a learner, an outside bot, or a function that uses chance or keeps state.
     ///
-    /// A function that has side effects, but played as one table in every trial, gives that table. Matches still call it.
+    /// A function that has side effects, but followed one table in every trial, returns that table. Matches
+    /// still call the function itself.
     /// A function that no run has built yet is built and probed now, with the default settings.
     pub fn machine(&self) -> Result<&Machine> {
         let Built { backend, why_it_varies, likely_table, .. } = self.built()?;
@@ -165,12 +168,12 @@ impl Player {
         })
     }
 
-    /// An error that says why, if it cannot play.
+    /// The player's backend, or an error that says why it cannot play.
     pub(crate) fn backend(&self) -> Result<&dyn Backend> {
         Ok(&*self.built()?.backend)
     }
 
-    /// Its table of states, if that is surely how it plays.
+    /// Its table of states, if the player is certain to follow that table.
     pub(crate) fn proven_machine(&self) -> Option<&Machine> {
         self.backend().ok()?.machine()
     }
@@ -186,7 +189,7 @@ impl Player {
         }
     }
 
-    /// What building it has shown to be amiss. Each is to follow its name.
+    /// The warnings from building the player. Each is a phrase that follows the player's name.
     pub(crate) fn warnings(&self) -> &[String] {
         self.built().map_or(&[], |built| &built.warnings)
     }
@@ -208,12 +211,13 @@ impl Player {
         self.backend.get()?.as_ref().err()
     }
 
-    /// Builds it, unless that has been done. The inner error is its own, and the outer one ends the run.
+    /// Builds the player, unless it is built already. The inner error means that this player is broken. The
+    /// outer error ends the run.
     pub(crate) fn build(&self, run: &RunContext) -> Result<std::result::Result<&Built, &Error>> {
         self.backend.build(run).map(Result::as_ref)
     }
 
-    /// What no other player may read. It builds nothing.
+    /// The paths that no other player may read. This does not build the player.
     pub(crate) fn private_paths(&self) -> Vec<PathBuf> {
         if self.class_paths.is_empty() { self.backend.files() } else { self.class_paths.clone() }
     }

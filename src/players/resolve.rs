@@ -40,7 +40,8 @@ impl Player {
         Ok(players)
     }
 
-    /// As [`parse_all`](Self::parse_all), but each class, folder, and file that has the function `name` enters that.
+    /// Like [`parse_all`](Self::parse_all), but the function `name` plays for each class, folder or file that
+    /// has such a function.
     pub fn parse_all_with_function(
         forms: impl IntoIterator<Item = impl AsRef<str>>,
         name: &str,
@@ -119,7 +120,7 @@ fn named(typed: &str, name: &str, spec: PlayerSpec, outlines: &Outlines) -> Resu
         )));
     }
     let mut players = resolve(form, kind, outlines)?;
-    // A student's name picks them out of their class.
+    // In `NAME=CLASS`, a student's name selects that student from the class.
     let is_picked = |player: &Player| player.entry == Entry::Student && player.short_name == name;
     if players.iter().any(is_picked) {
         players.retain(is_picked);
@@ -219,7 +220,8 @@ impl Player {
     }
 }
 
-/// A backend for one match by each of `players`, if all are OpenSpiel's. One process is far quicker than one each.
+/// A single backend that plays one match for each of `players`, if they are all OpenSpiel bots. One process
+/// for all is much faster than a process for each.
 pub fn side_by_side<'a>(players: impl IntoIterator<Item = &'a Player>) -> Option<impl Backend> {
     let names: Vec<&str> = players.into_iter().map(Player::openspiel_name).collect::<Option<_>>()?;
     Some(ExternalBot::of_kind(BotKind::OpenSpiel(names.join(","))))
@@ -236,7 +238,7 @@ fn unknown(form: &str) -> Error {
         (None, hint) => hint,
     };
     Error::input(format!(
-        "`{}` is no built-in strategy and no file.{hint} `rps list` shows how to name players",
+        "`{}` is not a built-in strategy or a file.{hint} `rps list` shows how to name players",
         printable(form)
     ))
 }

@@ -22,7 +22,8 @@ pub enum PlayerKind<'a> {
     /// With the arguments that follow its colon.
     Builtin(&'static Builtin, &'a str),
     Group(Vec<(&'static str, PlayerKind<'static>)>),
-    /// A file or a folder, as in `[FORMAT:]PATH[:FUNCTION]`. In a notebook, `function` is a file that it writes.
+    /// A file or a folder, as in `[FORMAT:]PATH[:FUNCTION]`. For a notebook, `function` is the name of a file
+    /// that the notebook writes.
     Path {
         path: &'a Path,
         function: Option<&'a str>,
@@ -38,14 +39,15 @@ pub enum PlayerKind<'a> {
 type Exists = fn(&Path) -> bool;
 
 impl<'a> PlayerSpec<'a> {
-    /// A built-in's name wins, then an existing path, and only then a chosen name.
+    /// Ambiguous text is read first as a built-in, then as an existing path, and only then as `NAME=PLAYER`.
     pub fn parse(text: &'a str) -> Self {
         Self::parse_with(text, Path::exists)
     }
 
     /// `exists` says which paths there are.
     pub fn parse_with(text: &'a str, exists: Exists) -> Self {
-        // In `markov:order=3` the sign belongs to a parameter, so a colon in a name needs a space after it.
+        // In `markov:order=3` the `=` belongs to a parameter. So a chosen name may contain a colon only if a
+        // space follows the colon.
         let is_form = |(head, tail): (&str, &str)| {
             Builtin::named(head).is_some() || is_prefix(head) || !tail.starts_with(' ')
         };
@@ -71,7 +73,8 @@ impl<'a> PlayerKind<'a> {
                 && matches!(Self::parse(file, exists), Self::Path { .. });
             is_file.then(|| Self::WithValues(file, &form[file.len() + 1..]))
         };
-        // Only the first sign that follows a name can start the values, and no path holds many signs before it.
+        // The values start at the first `=` that follows a name. Only the first few are tried, since a path
+        // rarely contains many.
         if let Some(kind) =
             form.match_indices('=').take(3).find_map(with_values).filter(|_| !exists(form.as_ref()))
         {

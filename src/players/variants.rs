@@ -29,13 +29,14 @@ pub struct Variants {
     kind: Tunable,
     /// The names that can be given a value, each with the value that it has. In a command, a name has none.
     pub names: Vec<(String, Option<String>)>,
-    /// For a Python file: everything that has a plain value there, and what each value that was checked would change.
+    /// For a Python file, `constants` has every name with a literal value. `changes` has the edit for each
+    /// name and value that was checked.
     constants: Vec<Constant>,
     changes: HashMap<(String, String), Constant>,
 }
 
 enum Tunable {
-    /// With what follows its colon.
+    /// A built-in, and the arguments after its colon.
     Builtin(&'static Builtin, String),
     /// Split into words before any value is put in, so that a value cannot add a word.
     Command(Vec<String>),
@@ -114,7 +115,8 @@ impl Variants {
         Error::input(printable(&if names.is_empty() { why.into() } else { format!("{why} It has: {names}") }))
     }
 
-    /// Tries each of these names and texts on a Python file, in one run of Python. Call it before they are used.
+    /// Checks that each name can take its value in a Python file, in one run of Python. Call this before the
+    /// values are used.
     pub fn check(&mut self, settings: impl IntoIterator<Item = (String, String)>) -> Result<()> {
         let Tunable::Python(file) = &self.kind else { return Ok(()) };
         let settings = Vec::from_iter(settings.into_iter().chain(file.1.overrides()));
@@ -123,7 +125,7 @@ impl Variants {
         Ok(())
     }
 
-    /// Whether these are the values that the player has already. A command has those that come `first`.
+    /// Whether the player has these values already. For a command, `first` counts as its current values.
     pub fn are_present(&self, values: &Values, first: &Values) -> bool {
         let is_present = |(name, text): (&String, &String)| {
             let present = self
@@ -197,7 +199,7 @@ impl Variants {
         self.constants.iter().any(|one| one.refusal.is_none() && one.line == line)
     }
 
-    /// The placeholders that `values` leave in the command.
+    /// The placeholders in the command that have no value in `values`.
     pub fn unfilled(&self, values: &Values) -> Vec<String> {
         let names = self
             .names
@@ -229,7 +231,8 @@ impl Variants {
 
     /// The player with these values, and named after them. Its form is empty if it cannot be typed.
     ///
-    /// A value that is refused stops the run, as any broken player does. One that crashes the bot is a finding.
+    /// A value that is refused stops the run, as any broken player does. A value that crashes the bot is only
+    /// reported in the result.
     pub fn with(&self, values: &Values) -> Result<Player> {
         let name = joined(values, ", ");
         let player = match self.build(values) {
@@ -283,7 +286,7 @@ impl Tunable {
         }
     }
 
-    /// `cmd:python3 bot.py`, with no placeholder, has its script's constants.
+    /// A command with no placeholder, such as `cmd:python3 bot.py`, is tuned through its script's constants.
     fn of_command(text: &str) -> Result<Self> {
         let (command, words) = (CommandLine::parse(text)?, shlex::split(text).unwrap_or_default());
         let script = words.iter().map(PathBuf::from).find(|word| is_python(word));
@@ -305,7 +308,7 @@ fn placeholders(words: &[String]) -> Vec<String> {
     words.iter().flat_map(|word| PLACEHOLDER.captures_iter(word)).map(|found| found[1].into()).collect()
 }
 
-/// In one pass, so that a value that looks like a placeholder stays as it is.
+/// Fills in the placeholders in one pass, so that a value that looks like a placeholder is not replaced too.
 fn command_with(words: &[String], values: &Values) -> Result<String> {
     let fill = |found: &Captures| values.get(&found[1]).map_or(&found[0], String::as_str).to_owned();
     let words: Vec<_> = words.iter().map(|word| PLACEHOLDER.replace_all(word, fill)).collect();
