@@ -11,9 +11,9 @@ pub use crate::exercises::grade::{shown_score, shown_win_rate as win_rate};
 use crate::game::Move;
 use crate::text::{counted, listed, printable};
 
-/// For each function.
+/// How many failed cases are shown for each function.
 const FAILURES_SHOWN: usize = 3;
-/// In bytes. File systems allow 255.
+/// The longest name of a feedback file, in bytes. File systems allow 255.
 const LONGEST_NAME: usize = 200;
 
 /// The mark, then for each function what its failures have in common, and a few of them.
@@ -79,7 +79,8 @@ fn overview(grade: &Grade) -> String {
     on_mark(grade) + &remarks(grade)
 }
 
-/// The same as at the top of the feedback, but with no mark if that would tell of a hidden part.
+/// The overview at the top of the feedback, without the mark if that would reveal the result of a hidden
+/// part.
 pub fn public_overview(grade: &Grade) -> String {
     match grade.problem.is_none() && grade.functions.iter().any(|function| function.hidden) {
         true => format!("Some parts are hidden until the marks are published.{}", remarks(grade)),
@@ -153,7 +154,7 @@ pub fn with_failures(grade: &Grade, function: &FunctionGrade, most: usize) -> St
     }
     if shown.iter().any(|failure| !failure.possible) {
         lines.push(
-            "  Go by `player` and `result` alone to tell who won, even where the moves disagree.".into(),
+            "  Use only `player` and `result` to decide who won, even if the two moves say otherwise.".into(),
         );
     }
     lines.join("\n")
@@ -196,8 +197,8 @@ pub fn will_it_pass(test: &FccTest) -> String {
 pub fn fcc_rule(test: &FccTest) -> String {
     let names = Vec::from_iter(test.opponents.iter().map(|opponent| opponent.name));
     format!(
-        "The test plays {} in that order, with nothing reset between them. It wants {PERCENT_NEEDED}% of the \
-         untied rounds against each.",
+        "The test plays {} in that order, with nothing reset between them. You must win {PERCENT_NEEDED}% of \
+         the rounds against each of them. Ties do not count.",
         listed(&names)
     )
 }

@@ -21,14 +21,14 @@ static D2L_ITEM: LazyLock<Regex> =
 
 pub struct Gradebook {
     platform: Platform,
-    /// With the header.
+    /// All rows, including the header.
     rows: Vec<Vec<String>>,
-    /// The one that the marks go in.
+    /// The column that the marks go in.
     column: usize,
     delimiter: u8,
     has_byte_order_mark: bool,
     has_carriage_returns: bool,
-    /// For each solution, its row and what full marks are there.
+    /// For each solution, its row and the points that a full mark is worth in that row.
     places: Vec<Option<(usize, f64)>>,
 }
 
@@ -67,7 +67,7 @@ impl Gradebook {
             rows: rows.collect::<csv::Result<_>>().map_err(|cause| Error::input(cause.to_string()))?,
             column: 0,
             delimiter,
-            // Without the mark, a spreadsheet would not know that the file is now in UTF-8.
+            // Without a byte-order mark, a spreadsheet would not know that the file is now in UTF-8.
             has_byte_order_mark: bytes != text.as_bytes(),
             has_carriage_returns: text.contains("\r\n"),
             places: Vec::new(),
@@ -173,14 +173,16 @@ impl Gradebook {
 
     fn full_marks(&self, row: usize) -> Result<f64> {
         if self.platform == Moodle && self.find("Scale").is_some() {
-            return Err(Error::input("the assignment is graded on a scale; give it points"));
+            return Err(Error::input(
+                "the assignment is graded on a scale; change its grade type to points in Moodle",
+            ));
         }
         let (title, written) = (&self.rows[0][self.column], self.written_points(row));
         let points =
             if written.is_empty() { Some(100.0) } else { number(written).filter(|&points| points > 0.0) };
         points.ok_or_else(|| {
             Error::input(format!(
-                "`{}` is worth `{}`, which is no number of points above 0",
+                "`{}` is worth `{}`, which is not a number of points above 0",
                 excerpt(title),
                 excerpt(written)
             ))
@@ -213,7 +215,8 @@ impl Gradebook {
         if self.places.iter().all(Option::is_none) {
             let cause = warnings.first().cloned().unwrap_or_default();
             return Err(Error::input(format!(
-                "no mark could be entered. For example, {cause}. Are both from the same course?"
+                "no mark could be entered. For example, {cause}. Are the gradebook and the submissions \
+                 from the same course?"
             )));
         }
         for Listed { row, ids, .. } in
@@ -256,7 +259,8 @@ impl Gradebook {
         let has_name = |one: &Listed| !one.spellings.is_disjoint(&name);
         // A folder or a file may be named after an id.
         let id = label.id.as_deref().unwrap_or(solution.student()).to_lowercase();
-        // The id in a download from Canvas or Moodle is the first one in their own tables. Nobody else has it.
+        // A download from Canvas or Moodle uses the id in the first id column of that platform's gradebook,
+        // and that id is unique.
         let is_own_id = label.platform == Some(self.platform) && self.platform != D2l;
         let has_id = |one: &&Listed| match label.platform {
             _ if is_own_id => one.ids.first() == Some(&id),
@@ -313,7 +317,8 @@ fn number(cell: &str) -> Option<f64> {
     cell.replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())
 }
 
-/// The letters of a name, starting from each of its words. So `Lee, Ann`, `Ann Lee` and `leeann` have one in common.
+/// The name's letters, once for each rotation of its words. So `Lee, Ann`, `Ann Lee` and `leeann` have a
+/// spelling in common.
 fn spellings(name: &str) -> BTreeSet<String> {
     let name = String::from_iter(name.to_lowercase().nfc());
     let words =

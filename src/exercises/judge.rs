@@ -12,7 +12,7 @@
 
 pub use crate::records::{Game, Verdict};
 
-/// The exercise as set: anything but its exact format is [`Verdict::Invalid`].
+/// Judges as the exercise specifies: input in any other format is [`Verdict::Invalid`].
 pub fn strict(input: &[u8]) -> Verdict {
     Game::parse_strict(input).map_or(Verdict::Invalid, |game| game.verdict())
 }

@@ -46,12 +46,13 @@ pub struct Part {
 
 #[derive(Debug, Clone)]
 pub enum Requirement {
-    /// One of the first exercise's strategies. It goes by the result, even where the moves disagree with that.
+    /// One of the first exercise's strategies. It uses the `result` argument to tell who won, even if the two
+    /// moves say otherwise.
     Classic(classic::Rule),
     /// The move after each of the nine rounds.
     Table([Move; 9]),
     ScoreRound,
-    /// The mean of its expected scores against these opponents has to reach this.
+    /// The function's mean expected score against `opponents` must be `at_least` or more.
     Score {
         opponents: Vec<Player>,
         at_least: f64,
@@ -64,7 +65,7 @@ impl ExerciseFile {
         Self::from_toml(include_str!("assignment.toml")).expect("our own file is valid")
     }
 
-    /// Reads the file at `path`. The paths in it start from its folder.
+    /// Reads the file at `path`. Paths in the file are relative to its folder.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let bytes = text::read_file(path, limits::SOURCE_BYTES)?;
@@ -74,7 +75,7 @@ impl ExerciseFile {
         Ok(exercise)
     }
 
-    /// Reads the text of an exercise file. The paths in it start from the working directory.
+    /// Reads the text of an exercise file. Paths in it are relative to the working directory.
     pub fn from_toml(text: &str) -> Result<Self> {
         mistake::read_toml(&text::decode(text.as_bytes()), "exercise", |source| {
             read::exercise(source, "".as_ref())
@@ -93,7 +94,8 @@ impl Part {
 }
 
 impl Requirement {
-    /// The word that gives a strategy's move after every round with this outcome, if one does.
+    /// The rule, such as `stick` (repeat the last move), that gives the strategy's move after every round
+    /// with this outcome. `None` if no single rule does.
     pub fn word_after(&self, outcome: Outcome) -> Option<Word> {
         match self {
             Self::Classic(rule) => Some(rule(outcome)),

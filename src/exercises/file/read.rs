@@ -127,7 +127,7 @@ fn rule(like: &Value, form: &str) -> Parsed<Requirement> {
     })
 }
 
-/// `form` with the path in it, if it has one, started from `folder`. That path is added to `files`.
+/// Resolves the path in `form`, if there is one, relative to `folder`. The path is also added to `files`.
 fn from_folder(form: &str, folder: &Path, files: &mut Vec<PathBuf>) -> String {
     let mut pieces = Vec::from_iter(form.trim().split(':').map(String::from));
     let is_path = |piece: &&mut String| {
@@ -150,7 +150,8 @@ fn starter_file(value: &Value, folder: &Path) -> Parsed<PathBuf> {
         .ok_or_else(|| at(value, "a starter file is in C, C++, Java or Python"))
 }
 
-/// A [`Grade`](crate::Grade) has promised names that live for ever, so each is kept once.
+/// Checks a function's name. The public [`Grade`](crate::Grade) type needs `&'static str` names, so each
+/// distinct name is leaked once.
 fn function_name(value: &Value) -> Parsed<&'static str> {
     static KEPT: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
     let name = text(value)?;

@@ -22,7 +22,7 @@ pub const CASES_A_BUILD: u64 = 150;
 /// This is what `--save` keeps of a student.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Answers {
-    /// For each case in order, nothing if it was passed.
+    /// For each case in order, how it failed, or `None` if it passed.
     pub misses: Vec<Option<Miss>>,
     /// Why nothing could be run.
     pub problem: Option<String>,
@@ -40,7 +40,7 @@ impl Answers {
     }
 }
 
-/// Makes a program of a solution. It may note in the answers what it has found out on the way.
+/// Builds a solution into a program. It may add what it finds, such as missing functions, to the answers.
 pub type ProgramMaker<'a> = dyn Fn(&Solution, &mut Answers) -> Result<Arc<dyn Program>> + Sync + 'a;
 
 impl Grading {

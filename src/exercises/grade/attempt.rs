@@ -17,14 +17,14 @@ use crate::sort::Sort;
 /// More bytes of output than this are a flood.
 const MOST_OUTPUT: usize = 16 << 10;
 
-/// A program that needs longer for all its cases together is run once for each.
+/// The time limit for running all cases in one batch. A program that needs longer is run once for each case.
 const LONGEST_BATCH: Duration = Duration::from_secs(3);
 
 /// How a case was failed.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Miss {
     pub printed: String,
-    /// A crash, a time-out or a flood.
+    /// A crash, a time-out or too much output.
     pub problem: Option<String>,
     /// It would have passed with prompts ignored.
     pub is_only_prompts: bool,
@@ -46,7 +46,7 @@ pub struct GradedProgram {
 }
 
 impl GradedProgram {
-    /// Nothing for each case that it passes. `on_case` is called as each is done.
+    /// Runs all the cases, and returns `None` for each case that passes. `on_case` is called after each case.
     pub fn attempt_all(
         &self,
         cases: &[&Case],
@@ -95,7 +95,8 @@ impl GradedProgram {
         (problem.is_some() || !is_right).then(|| Miss { printed: printed.into(), problem, is_only_prompts })
     }
 
-    /// Tries again where the program may have been killed or stopped from outside. Nothing if it is not worth running.
+    /// Runs a case, and retries once if the program may have been killed or paused from outside. Returns
+    /// `None` if the case is skipped after too many time-outs.
     fn run_with_retry(&self, case: &Case, run: &RunContext) -> Result<Option<RunOutput>> {
         let Some(limit) = self.timeout().limit(case.function) else { return Ok(None) };
         let is_first_time_out = !self.timeout().has_timed_out();
@@ -117,13 +118,14 @@ impl GradedProgram {
     fn run_once(&self, case: &Case, limit: Duration, run: &RunContext) -> Result<RunOutput> {
         let output =
             self.program.run(&case.input, RunLimits { time: limit, most_output: MOST_OUTPUT }, run)?;
-        // Any more than the limit was not its own time: we were stopped, or the machine was busy.
+        // Time beyond the limit is not the program's fault: this process was paused, or the machine was busy.
         let taken = output.time.min(limit);
         self.timeout().record(case.function, taken, output.ending == Ending::TimedOut);
         Ok(output)
     }
 
-    /// The last line, but for the stack and the hints that Rust, Java and Node put after the cause.
+    /// The last line of stderr, ignoring the stack trace and hints that Rust, Java and Node print after the
+    /// cause.
     fn last_error_line<'a>(&self, stderr: &'a str) -> Option<&'a str> {
         let is_trailer = |line: &&str| {
             let starts = [" ", "\t", "}", "note: ", "stack backtrace", "Node.js v"];

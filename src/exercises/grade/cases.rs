@@ -32,11 +32,12 @@ pub struct Case {
     pub reason: String,
     /// The input in words.
     pub situation: String,
-    /// What is true of it, each to follow "every failure". The most telling come first.
+    /// Facts about the case, each a phrase that can follow "every failure". The most informative come first.
     pub features: Vec<String>,
-    /// Its result does not fit its moves.
+    /// Whether the `result` argument contradicts the two moves.
     pub is_impossible: bool,
-    /// Returning an error status after "Moves invalid!" is good manners, not a crash.
+    /// Whether a non-zero exit status is allowed. After "Moves invalid!", that is good practice and not a
+    /// crash.
     pub may_exit_with_error: bool,
 }
 
@@ -79,7 +80,8 @@ pub fn of_parts(parts: &[Part], are_calls: bool) -> Vec<Case> {
     all
 }
 
-/// A table says nothing of a round whose result does not fit its moves, so such a round is no case for it.
+/// The cases for a strategy. A table has no answer for a round whose result contradicts its moves, so those
+/// rounds are left out for a table.
 fn strategy_cases(strategy: &Requirement) -> Vec<Case> {
     let mut cases = Vec::new();
     for (player, result) in (1..=2).flat_map(|player| (0..=2).map(move |result| (player, result))) {
@@ -169,7 +171,7 @@ fn scoring(round: Round) -> Case {
     }
 }
 
-/// The same whichever player threw which.
+/// Describes the two moves of a round, without saying which player threw which.
 fn meeting(round: Round) -> String {
     let mut moves = [round.own, round.theirs];
     moves.order_by_key(|throw| throw.index());
@@ -235,7 +237,8 @@ fn invalid_games() -> Vec<Case> {
     cases
 }
 
-/// An order in which consecutive cases are unalike, so that a few time-outs speak for many.
+/// An order in which consecutive cases differ a lot, so that the first few time-outs are a fair sample of all
+/// cases.
 pub fn spread_order(count: usize) -> Vec<usize> {
     const GOLDEN_RATIO: u32 = 0x9e37_79b9;
     let mut order: Vec<usize> = (0..count).collect();

@@ -24,7 +24,7 @@ pub fn build(
     let (path, name) = (&origin.main, printable(&name_of(&origin.main)));
     if solution.is_command() || !may_have_functions(path) {
         return Err(Error::input(format!(
-            "{name} is no C, C++, Java or Python source, so its functions cannot be called"
+            "{name} is not a C, C++, Java or Python source file, so its functions cannot be called"
         )));
     }
     let source = read_source(path).map_err(|error| Error::input(origin.shorten_paths(&error.to_string())))?;
@@ -67,7 +67,8 @@ fn may_import(python: &str, name: &str) -> bool {
     imports.flat_map(|(_, names)| names.split([' ', ','])).any(|word| ["*", "(", name].contains(&word))
 }
 
-/// A sentence that names the function that it may have been renamed to.
+/// A sentence on why the part's function cannot be called. If it seems to have been renamed, the sentence
+/// gives the new name.
 fn why_missing(part: &Part, found: &Functions, exercise: &ExerciseFile, path: &Path) -> String {
     let (name, count) = (part.function, part.parameters().len());
     if found.defines(name) {
@@ -76,7 +77,7 @@ fn why_missing(part: &Part, found: &Functions, exercise: &ExerciseFile, path: &P
             "`{name}` cannot be called. It has to {and_static}take {count} integers and return an integer."
         );
     }
-    // `strategy4` is no new name for `strategy1`, but `st1` may be.
+    // `strategy4` is not a renamed `strategy1`, but `st1` may be.
     let number = |name: &str| name.trim_start_matches(|c: char| !c.is_ascii_digit()).to_owned();
     let is_candidate = |other: &&str| {
         let has_other_number = !number(other).is_empty() && number(other) != number(name);
@@ -99,7 +100,8 @@ fn why_missing(part: &Part, found: &Functions, exercise: &ExerciseFile, path: &P
     )
 }
 
-/// Without the teacher's own starter file, only a file that came from `rps starter` has a `main` to compare.
+/// A note if the student changed `main`. Without the teacher's own starter file, this can be checked only for
+/// a file that came from `rps starter`.
 fn note_on_main(path: &Path, source: &str, exercise: &ExerciseFile) -> Result<Option<String>> {
     let starter = match (&exercise.starter, StarterLanguage::of(path)) {
         (Some(starter), _) if FileKind::of(starter) == FileKind::of(path) => {

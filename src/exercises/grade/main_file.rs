@@ -26,7 +26,7 @@ static READS_INPUT: LazyLock<Regex> =
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ProgramKind {
     WholeSource,
-    /// It may be stale, or made for another system.
+    /// An executable may be out of date, or built for another system.
     Executable,
     PartSource,
 }

@@ -26,7 +26,7 @@ pub struct Grade {
     pub passed: usize,
     /// Cases in all.
     pub total: usize,
-    /// The same, function by function.
+    /// The cases passed and the marks, for each function.
     pub functions: Vec<FunctionGrade>,
     /// Every failed case, function by function.
     pub failures: Vec<Failure>,
@@ -72,7 +72,7 @@ pub struct FunctionGrade {
     pub pattern: Option<String>,
     /// What it is worth, out of the 100 for the whole exercise.
     pub marks: f64,
-    /// How many of those it has earned.
+    /// How many of those marks it has earned.
     pub earned: f64,
     /// Whether it earns nothing unless every case passes.
     pub all_or_nothing: bool,
@@ -81,7 +81,8 @@ pub struct FunctionGrade {
     /// Why it could not be called, such as that the file has no function of this name.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub missing: Option<String>,
-    /// Its score a match, if it is judged by that. There is an interval only if the score comes from play.
+    /// Its score per match, if it is graded by score. There is a confidence interval only if the score is not
+    /// exact.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub score: Option<Estimate>,
 }
@@ -98,7 +99,7 @@ pub struct Failure {
     pub expected: String,
     /// The start of what it printed.
     pub actual: String,
-    /// What went wrong other than the answer: a crash, a time-out or a flood.
+    /// What went wrong other than the answer: a crash, a time-out or too much output.
     pub problem: Option<String>,
     /// The input in words.
     pub situation: String,
@@ -113,7 +114,7 @@ pub struct Failure {
 }
 
 impl Grade {
-    /// Whether the page could not run it, so that its mark means nothing.
+    /// Whether the web page was unable to run the program. The mark then means nothing.
     pub(crate) fn is_beyond_the_page(&self) -> bool {
         cfg!(browser) && self.problem.as_ref().is_some_and(|problem| problem.contains(PAGE_LIMIT))
     }

@@ -66,9 +66,10 @@ pub fn grade(
 #[must_use]
 pub struct Grading {
     exercise: Exercise,
-    /// Its parts, unless it is the judge or freeCodeCamp's project.
+    /// The exercise's parts; `None` for the judge and for freeCodeCamp's project.
     ///
-    /// Its opponents would take away the unwind safety that this type has promised, though no panic can spoil them.
+    /// The opponents in an exercise file are not unwind safe by type, although no panic can corrupt them. The
+    /// wrapper keeps `Grading` unwind safe, which is part of its public API.
     file: AssertUnwindSafe<Option<ExerciseFile>>,
     calls_functions: bool,
     save: Option<PathBuf>,
@@ -78,7 +79,7 @@ pub struct Grading {
 }
 
 impl Grading {
-    /// `programs` are as for [`grade`]. `settings` hears of the files that are left out.
+    /// `programs` are as for [`grade`]. Files that are left out are reported as warnings through `settings`.
     pub fn new(
         exercise: Exercise,
         programs: impl IntoIterator<Item = impl AsRef<str>>,
@@ -114,7 +115,8 @@ impl Grading {
         Ok(grading)
     }
 
-    /// If there is a file of functions to be `called`, it takes the place of the exercise's own cases.
+    /// A grading with no solutions yet. If `called` is given, its functions are called directly, in place of
+    /// the exercise's own cases.
     pub(crate) fn empty(exercise: Exercise, called: Option<ExerciseFile>) -> Self {
         let names = called.iter().flat_map(|file| &file.parts).map(|part| part.function).collect();
         let mut solutions = Solutions::new(exercise, names);
@@ -180,7 +182,7 @@ impl Grading {
         Self { ignores_prompts, ..self }
     }
 
-    /// Whose each grade will be, in order.
+    /// The name of each student, in the order of the grades.
     pub fn students(&self) -> Vec<&str> {
         self.solutions().iter().map(Solution::student).collect()
     }

@@ -98,7 +98,7 @@ impl Grading {
             settings.note(&format!("took {kept} from the saved file, which leaves {new} to do"));
         }
         let progress = settings.progress(new as u64 * (CASES_A_BUILD + cases.len() as u64));
-        // With fewer solutions than threads, a solution's cases share the rest.
+        // If there are fewer solutions than threads, the spare threads run each solution's cases in parallel.
         let mut own_run = run.clone();
         own_run.settings.jobs = settings.jobs.div_ceil(new.max(1));
         let grades = settings.in_parallel(&work, |(solution, key)| {
@@ -109,7 +109,8 @@ impl Grading {
                     answers => answers?,
                 },
             };
-            // One that could not be run is tried again, since the cause may be a compiler that is missing.
+            // A solution that could not be run is not saved, so the next run tries it again. The cause may be
+            // a missing compiler.
             if let (Some(saved), Some(fingerprint), None, None) = (saved, key, known(key), &answers.problem) {
                 run.check_cancelled()?;
                 saved.add(fingerprint, &answers)?;
@@ -127,7 +128,8 @@ impl Grading {
         })
     }
 
-    /// Of all that decides a solution's answers, besides its own files. The marks for a part do not.
+    /// A hash of everything that decides a solution's answers, apart from its own files. The marks for each
+    /// part are not included, since they change no answer.
     fn fingerprint(&self, cases: &[Case], settings: &Settings) -> String {
         let cases = Vec::from_iter(cases.iter().map(|case| (case.function, &case.input, &case.expected)));
         let opponents =
@@ -147,7 +149,8 @@ impl Grading {
         short_hash(format!("{VERSION} {cases:?} {opponents:?} {files} {options:?} {compilers:?}"))
     }
 
-    /// A whole program gets its marks whatever its functions are called, but a teacher will want to know.
+    /// Warns about missing functions or a changed `main`. A whole program gets its marks whatever its
+    /// functions are named, but a teacher will want to know.
     fn warn_of_functions(&self, grades: &[Grade], settings: &Settings) {
         for (solution, grade) in self.solutions().iter().zip(grades) {
             let student = printable(&grade.student);

@@ -1,7 +1,7 @@
 //! The file of `grade --save`: a title line, and then a line of JSON for each student as soon as they are graded.
 //!
-//! A line is found by a hash of the student's files and of all else that decides a mark. So new or changed work is
-//! not found, and is graded.
+//! Each line is keyed by a hash of the student's files and of everything else that decides a mark. New or
+//! changed work has no matching line, so it is graded.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -17,7 +17,7 @@ pub struct SavedGrades {
 }
 
 impl SavedGrades {
-    /// Makes the file if there is none. The student of a damaged line is graded again.
+    /// Creates the file if there is none. If a line is damaged, that student is graded again.
     pub fn open(path: &Path) -> Result<Self> {
         let (log, lines) = LineLog::open::<(String, Answers)>(path, "grades")?;
         Ok(Self { known: lines.into_iter().collect(), log })
@@ -32,7 +32,7 @@ impl SavedGrades {
     }
 }
 
-/// Of the names and the contents of `files`.
+/// A hash of the names and the contents of `files`.
 pub fn fingerprint<'a>(files: impl IntoIterator<Item = (String, &'a Path)>) -> String {
     let hash = |(name, path): (String, &Path)| {
         let contents = text::read_file(path, limits::ARCHIVE_BYTES).map(text::short_hash);

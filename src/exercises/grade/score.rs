@@ -14,12 +14,13 @@ use crate::schedule::runner::Runner;
 use crate::stats::{Average, Estimate};
 use crate::text::printable;
 
-/// Against each opponent, where the score cannot be worked out.
+/// Matches against each opponent, when the score cannot be computed exactly.
 const MATCHES: u64 = 100;
 /// With the usual two minutes a match, one slow function would hold a class up for hours.
 const MATCH_TIME: Duration = Duration::from_secs(2);
 
-/// The score of the part's function, if it can play, and how it falls short, if it does.
+/// Returns the score of the part's function if it can play, and a failure if it does not reach the required
+/// score.
 pub fn attempt(origin: &Origin, part: &Part, run: &RunContext) -> Result<(Option<Estimate>, Option<Miss>)> {
     let Requirement::Score { opponents, at_least } = &part.requirement else { return Ok((None, None)) };
     let player =
@@ -36,7 +37,8 @@ pub fn attempt(origin: &Origin, part: &Part, run: &RunContext) -> Result<(Option
     }
 }
 
-/// The mean over `opponents`, which have been built, and what went wrong in the first match that `player` forfeited.
+/// The player's mean score against `opponents`, which must be built already. Also returns the cause of the
+/// player's first forfeit, if any.
 pub fn expected_score(
     player: &Player,
     opponents: &[Player],
@@ -81,7 +83,7 @@ pub fn expected_score(
     let (own, theirs): (Vec<_>, Vec<_>) = forfeits.partition(|forfeit| forfeit.first.player == player.name());
     for forfeit in theirs {
         run.settings.warn(&format!(
-            "the opponent {} forfeited a match, which raises a score",
+            "the opponent {} forfeited a match, which raises a student's score",
             printable(&forfeit.first.player)
         ));
     }
@@ -89,7 +91,7 @@ pub fn expected_score(
     Ok((score, own.first().map(|forfeit| format!("it forfeited a match: {}", forfeit.first.detail))))
 }
 
-/// A score a match, as in `+312.5`, with its margin of error if it comes from play.
+/// A score per match, as in `+312.5`, with its margin of error if it is not exact.
 pub fn shown_score(score: Estimate) -> String {
     let margin = score.ci95.map(|[low, high]| format!(" ± {:.1}", (high - low) / 2.0));
     // Adding zero turns the -0 that rounding may give into 0.

@@ -48,7 +48,7 @@ enum Code {
     File(Origin),
     Command(CommandLine, Origin),
     InMemory(PathBuf),
-    /// Why there is none.
+    /// There is no code to run, for this reason.
     Missing(String),
 }
 
@@ -102,7 +102,8 @@ impl Solution {
         let origin = match script {
             Some(script) => Origin::of_file(&script),
             None if command.program.components().count() > 1 => Origin::of_file(&program),
-            // Found on PATH. Its neighbours are not its own, and would be linked into every case's folder.
+            // The program was found on PATH. The other files in its folder are unrelated, and must not be
+            // symbolically linked into every case's folder, so it gets an empty one.
             None => {
                 let empty = Arc::new(Scratch::new().map_err(Error::no_room)?);
                 Origin { home: empty.path().into(), keep_alive: Some(empty), ..Origin::of_file(&program) }
@@ -126,14 +127,16 @@ impl Solution {
         matches!(self.code, Code::Command(..))
     }
 
-    /// Of all the files that its mark may depend on. Nothing for a command, which may depend on anything.
+    /// A hash of all the files that its mark may depend on. `None` for a command, which may depend on
+    /// anything.
     pub(super) fn fingerprint(&self) -> Option<String> {
         let Code::File(origin) = &self.code else { return None };
         if let Some((_, paths)) = &self.handed_in {
             let files = paths.iter().map(|(name, path)| (name.clone(), path.as_path()));
             return Some(format!("{} {}", self.file.as_ref()?, saved::fingerprint(files)));
         }
-        // A loose file lies among other people's. It can use only those that it names.
+        // A file outside a class may be in one folder with other people's files. It can use only the files
+        // that it names.
         let (mut files, mut others) = (vec![origin.main.clone()], folder_entries(&origin.home).ok()?);
         others.retain(|file| *file != origin.main);
         let mut next = 0;
@@ -155,7 +158,8 @@ impl Solution {
         }
     }
 
-    /// As a process. An error of input is this solution's own.
+    /// Prepares the solution to run as a process. An input error is this solution's fault, and does not stop
+    /// the run.
     pub(super) fn prepare(&self, run: &RunContext) -> Result<Executable> {
         let origin = self.origin()?;
         if let Code::Command(command, _) = &self.code {
@@ -163,7 +167,7 @@ impl Solution {
         } else if self.needs_building() {
             return build_to_grade(origin, None, run);
         }
-        // As it was given, since it may show in what the program prints.
+        // Use the path as it was given, since the program may print it.
         let given = Path::new(&self.program);
         let is_usable = !origin.is_in_class && given.is_file();
         let mut command = CommandLine::of_file(if is_usable { given } else { &origin.main });
@@ -210,7 +214,7 @@ impl Solutions {
                     language.name
                 )));
             } else if archive::is_tar(path) || archive::is_unsupported(path) {
-                return Err(Error::input(format!("{given} is no zip; unpack it, and name the folder")));
+                return Err(Error::input(format!("{given} is not a zip; unpack it, and name the folder")));
             } else if FileKind::of(path) == FileKind::Text && (needs_toolchain(&inner) || is_python(&inner)) {
                 return Err(Error::input(format!(
                     "{given} was saved as text; rename it to {}",
@@ -239,7 +243,13 @@ impl Solutions {
         let mut bots = project::bots_among(&FileSystem::Disk, &files);
         if bots.first().is_some_and(|first| project::is_called(first, BOT_FILE)) {
             for other in bots.drain(1..) {
-                warn_of(other, &format!("is not graded, being beside {BOT_FILE}; name it too"), settings);
+                warn_of(
+                    other,
+                    &format!(
+                        "is not graded, because {BOT_FILE} is in the same folder; to grade it, name it too"
+                    ),
+                    settings,
+                );
             }
         } else if let Some(class) = Class::open(path)? {
             let class = if project::is_one_project(&class) { Class::of_one(path)? } else { class };
@@ -259,7 +269,7 @@ impl Solutions {
         if bots.is_empty() {
             let fault = match (path.is_dir(), path.exists()) {
                 (true, _) => "holds no Python file that defines `player`",
-                (false, true) => "is no Python file",
+                (false, true) => "is not a Python file",
                 (false, false) => "does not exist",
             };
             let path = printable(&path.to_string_lossy());
@@ -342,7 +352,7 @@ impl Solutions {
                 self.all.push(Solution::of_file(&file));
                 continue;
             } else {
-                "if it is a solution, name it after its language or make it executable with chmod +x"
+                "if it is a solution, give it its language's extension or make it executable with chmod +x"
             };
             warn_of(&file, &format!("is not graded; {remedy}"), settings);
         }
@@ -356,7 +366,8 @@ impl Solutions {
         Ok(())
     }
 
-    /// A source beside its own executable is one entry. That is the executable, unless functions are to be called.
+    /// If both a source file and its executable were found, keeps only the executable. When functions are
+    /// called directly, it keeps only the source file.
     pub fn drop_sources_of_executables(&mut self, settings: &Settings) {
         let loose_file = |solution: &Solution| match &solution.code {
             Code::File(origin) if !origin.is_in_class => Some(origin.main.clone()),
@@ -389,7 +400,8 @@ impl Solutions {
         });
     }
 
-    /// A tool that most solutions need is the teacher's to install, and its lack must cost nobody marks.
+    /// Fails if most solutions need a compiler or other tool that is missing. The teacher has to install it,
+    /// and students must not lose marks for that.
     pub fn check_tools(&self) -> Result<()> {
         let sources = self.all.iter().filter(|solution| solution.needs_building()).flat_map(Solution::origin);
         let missing =
@@ -410,6 +422,6 @@ fn warn_of(path: &Path, what: &str, settings: &Settings) {
 fn warn_of_folders(folder: &Path, settings: &Settings) {
     let entries = FileSystem::Disk.read_dir(folder).unwrap_or_default().into_keys();
     for inner in entries.filter(|path| path.is_dir() && !name_of(path).starts_with(['.', '_'])) {
-        warn_of(&inner, "is not graded, being a folder among programs; name it too", settings);
+        warn_of(&inner, "is not graded, because it is a subfolder; to grade it, name it too", settings);
     }
 }

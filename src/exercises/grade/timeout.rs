@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use crate::settings::Settings;
 
-/// Also said of the cases that are no longer run, so that the report does not depend on timing.
+/// The message for a time-out. It is also used for cases that are skipped after many time-outs, so that the
+/// report does not depend on timing.
 pub const TIMED_OUT: &str =
     if cfg!(browser) { "timed out, perhaps in a loop that never ends" } else { "timed out (--move-time)" };
 
@@ -13,7 +14,8 @@ pub const TIMED_OUT: &str =
 const SLACK: u32 = 10;
 const SHORTEST_LIMIT: Duration = Duration::from_millis(200);
 const LIMIT_WITH_NO_ANSWER_YET: Duration = Duration::from_secs(1);
-/// A function that has timed out this often and never answered fails its other cases unrun.
+/// If a function has timed out this many times and has never answered, its other cases fail without being
+/// run.
 const TIME_OUTS_TO_GIVE_UP: usize = 6;
 
 pub struct AdaptiveTimeout {
@@ -27,12 +29,12 @@ pub struct AdaptiveTimeout {
 impl AdaptiveTimeout {
     pub fn new(settings: &Settings) -> Self {
         let limits = settings.bot_limits();
-        // A case is both a start and a move.
+        // Each case starts the program and asks for one answer, so both limits apply.
         let full_limit = limits.move_time.min(limits.start_time);
         Self { full_limit, budget: settings.match_time, slowest_answer: None, counts: HashMap::new() }
     }
 
-    /// Nothing if the case is not worth running.
+    /// The time limit for the function's next case, or `None` if the case should be skipped.
     pub fn limit(&self, function: &str) -> Option<Duration> {
         let [answers, time_outs] = self.counts.get(function).copied().unwrap_or_default();
         let all_time_outs: usize = self.counts.values().map(|counts| counts[1]).sum();
@@ -50,7 +52,7 @@ impl AdaptiveTimeout {
         self.counts.values().any(|counts| counts[1] > 0)
     }
 
-    /// For a case that has since been run again.
+    /// Takes back one time-out, for a case that has since been run again.
     pub fn forget_time_out(&mut self, function: &'static str) {
         self.counts.entry(function).or_default()[1] -= 1;
     }

@@ -116,7 +116,8 @@ impl StarterLanguage {
         }
     }
 
-    /// What stands before and after the calls in `main`. It reads as many numbers as the first one's function needs.
+    /// The code before and after the calls in `main`. It reads a function's number, and then as many
+    /// arguments as that function takes.
     fn main(self, scorers: &[usize]) -> [String; 2] {
         let tests = Vec::from_iter(scorers.iter().map(|number| format!("n[0] == {number}")));
         let count = if tests.is_empty() { "4".into() } else { format!("({} ? 2 : 4)", tests.join(" || ")) };

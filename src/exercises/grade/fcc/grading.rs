@@ -1,4 +1,4 @@
-//! The test, run several times, as a grade.
+//! Runs freeCodeCamp's test several times, and turns the results into a grade.
 
 use std::path::{Path, PathBuf};
 
@@ -18,7 +18,7 @@ const MOST_RUNS: u64 = 10_000;
 #[derive(Debug)]
 pub struct FccOptions {
     pub runs: u64,
-    /// The opponents for every bot, in place of those beside each.
+    /// The `RPS_game.py` to use for every bot, in place of the one in each bot's folder.
     pub game: Option<PathBuf>,
 }
 

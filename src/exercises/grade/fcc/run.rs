@@ -1,4 +1,4 @@
-//! One run of the test, in a Python of its own. The other side is `referee.py`.
+//! One run of the test, in its own Python process. That process runs `referee.py`.
 
 use std::path::Path;
 use std::time::Duration;
@@ -17,7 +17,7 @@ use crate::text;
 /// In the order of the real test, which is that of the alphabet, as `unittest` sorts its tests by name.
 pub const OPPONENTS: [&str; 4] = ["abbey", "kris", "mrugesh", "quincy"];
 pub const ROUNDS: u32 = 1_000;
-/// Of the rounds that were won or lost.
+/// The percentage that a bot must win of the rounds that were won or lost.
 pub const PERCENT_NEEDED: u32 = 60;
 
 /// Python fixes the order of its sets as it starts, and one opponent's moves depend on that order.
@@ -25,7 +25,8 @@ const WITH_HASH_SEED: &str = "import os, sys; os.environ['PYTHONHASHSEED'] = sys
                               os.execv(sys.executable, [sys.executable, '-B', '-c'] + sys.argv[2:])";
 /// The user's folder must not hide the modules that the referee needs.
 const WITHOUT_FOLDER: &str = "import sys; sys.path[:] = filter(None, sys.path); exec(sys.argv.pop(1))";
-/// The referee keeps the clock. This much later, it is taken to be stuck itself.
+/// The referee enforces the time limits itself. If it runs this much longer than they allow, it is assumed to
+/// be stuck.
 const GRACE: Duration = Duration::from_secs(5);
 const MOST_OUTPUT: usize = 64 << 10;
 
@@ -45,7 +46,8 @@ pub struct FccGame {
 }
 
 impl FccGame {
-    /// In percent; nothing if it was not finished. With no round won or lost it is 0, as in the real test.
+    /// The win rate in percent, or `None` if the game was not finished. If no round was won or lost it is 0,
+    /// as in the real test.
     pub fn win_rate(&self) -> Option<f64> {
         let decided = (self.wins + self.losses).max(1);
         self.problem.is_none().then(|| f64::from(100 * self.wins) / f64::from(decided))
@@ -79,7 +81,7 @@ enum RefereeMessage {
 }
 
 impl FccRun {
-    /// Of the bot at `origin`, against the opponents in the file `game`.
+    /// Runs the test for the bot at `origin`, against the opponents in the file `game`.
     pub fn play(origin: &Origin, game: &Path, seed: u32, run: &RunContext) -> Result<Self> {
         let mut output = referee(origin, game, seed, run)?;
         if output.ending.was_killed() {
@@ -112,7 +114,7 @@ impl FccRun {
             run.games.push(FccGame { problem: Some(sudden_end(output)), timed_out, ..FccGame::default() });
         }
         let problem = Some("it was not played, since an earlier game never ended".into());
-        // This also drops the sudden end, if it came after the last game.
+        // If Python ended after the last game, this also drops the extra game that was pushed above.
         run.games.resize(OPPONENTS.len(), FccGame { problem, ..FccGame::default() });
         run
     }
@@ -156,7 +158,7 @@ fn referee(origin: &Origin, game: &Path, seed: u32, run: &RunContext) -> Result<
     Executable::of_command(command, origin.clone()).run(&request.to_string(), limits, run)
 }
 
-/// A file's place, and its text.
+/// A file's absolute path and its text, for the referee.
 fn source(path: &Path) -> Result<Value> {
     let decoded = read_source(path)?;
     let absolute = std::path::absolute(path).map_err(|cause| Error::file("find", path, cause))?;

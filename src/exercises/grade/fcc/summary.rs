@@ -32,7 +32,8 @@ pub struct FccTest {
 pub struct FccOpponent {
     /// The function in `RPS_game.py`.
     pub name: &'static str,
-    /// The mean percentage that it won of the rounds won or lost, over the games that were finished, if any.
+    /// The bot's wins as a percentage of the rounds that were not tied or invalid, averaged over the finished
+    /// games. `None` if no game finished.
     pub win_rate: Option<f64>,
     /// `[lowest, highest]` among those games.
     pub range: Option<[f64; 2]>,
@@ -97,7 +98,7 @@ fn on_invalid_moves(runs: &[FccRun]) -> Option<String> {
     let mut games = runs.iter().flat_map(|run| OPPONENTS.iter().zip(&run.games));
     let (name, what) = games.find_map(|(name, game)| Some((name, game.first_invalid.as_ref()?)))?;
     Some(format!(
-        "Against {name}, {what}. A move is \"R\", \"P\" or \"S\"; anything else counts for nobody, \
+        "Against {name}, {what}. A move is \"R\", \"P\" or \"S\"; anything else scores no point, \
          and may crash the opponent, which fails the test."
     ))
 }
