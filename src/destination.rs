@@ -1,4 +1,5 @@
-//! A file that a command writes. It appears whole or not at all, and never in place of something precious.
+//! Writes output files safely. A file is written whole or not at all, and never overwrites an input, source
+//! code or a saved run.
 
 use std::fs::File;
 use std::io::{self, Write};
@@ -15,9 +16,9 @@ use crate::players::{folders_named_in, input_files};
 use crate::schedule::log::is_saved_work;
 use crate::text;
 
-/// Refuses to start a saved run, or a list of matches, in a file that one of `forms` or the other uses.
+/// Checks that `save` and `per_match` are different files, and that none of `forms` uses either of them.
 pub fn check_journal(save: Option<&Path>, per_match: Option<&Path>, forms: &[PathBuf]) -> Result<()> {
-    // A saved run is only added to, and a bot may well mention its name.
+    // An existing saved run is exempt: it is only appended to, and a bot's source may well mention its name.
     check_unused(save.filter(|path| !is_saved_work(path)).as_slice(), forms)?;
     check_all_writable(per_match.as_slice(), forms.iter().map(PathBuf::as_path).chain(save))
 }
@@ -57,14 +58,14 @@ pub fn check_all_writable(paths: &[&Path], forms: impl IntoIterator<Item = impl 
             _ if is_saved_work(path) => return Err(refusal(path, "a saved run")),
             Ok(existing) if existing.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
             Ok(existing) if !existing.is_file() || descriptor(path).is_some() => Ok(()),
-            Ok(_) if !may_be_ours(path) => return Err(refusal(path, "a file that is no result of `rps`")),
+            Ok(_) if !may_be_ours(path) => return Err(refusal(path, "a file that is not a result of `rps`")),
             _ => draft_beside(&real_path(path)).map(drop),
         };
         writable.map_err(|cause| Error::file("write", path, cause))
     })
 }
 
-/// Whether `rps` could have written this file: it is text, and no program or part of one.
+/// Whether `rps` could have written this file: it is text, and is not a program or part of a program.
 fn may_be_ours(path: &Path) -> bool {
     use FileKind::*;
     let (kind, start) = (FileKind::of(&real_path(path)), first_bytes(path));
@@ -123,7 +124,8 @@ impl Write for LateFile {
     }
 }
 
-/// The shell has opened `/dev/stdout` and the like already, and has emptied them if that was asked for.
+/// Returns a writer if `path` is an open descriptor such as `/dev/stdout`. It must not be truncated: the
+/// shell has done that already if the user asked for it.
 fn already_open(path: &Path) -> Option<io::Result<Box<dyn Write + Send>>> {
     Some(match descriptor(path)? {
         1 => Ok(Box::new(io::stdout())),
@@ -132,7 +134,7 @@ fn already_open(path: &Path) -> Option<io::Result<Box<dyn Write + Send>>> {
     })
 }
 
-/// Writes `contents` to `path`. A file is replaced only once they are complete.
+/// Writes `contents` to `path`. An existing file is replaced only once the new contents are complete.
 pub fn write(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     if let Some(mut file) = already_open(path).transpose()? {
         return contents(&mut file).and_then(|()| file.flush());

@@ -1,4 +1,4 @@
-//! What every kind of run has in common: length, seed, threads, limits, and who hears of progress.
+//! The settings common to every kind of run: length, seed, threads, limits, and callbacks for progress.
 
 use std::fmt;
 use std::path::PathBuf;
@@ -17,7 +17,8 @@ const LONGEST_TIME: Duration = Duration::from_secs(365 * 24 * 3600);
 const MOST_MEGABYTES: u64 = 1 << 30;
 /// Kaggle's `actTimeout`.
 pub(crate) const KAGGLE_MOVE_TIME: Duration = Duration::from_secs(1);
-/// Kaggle's `remainingOverageTime` at the start: all that a match's moves may take beyond their own time.
+/// Kaggle's `remainingOverageTime` at the start: the total time by which a match's moves may exceed their
+/// limit.
 pub(crate) const KAGGLE_OVERAGE: Duration = Duration::from_secs(60);
 
 /// The options that all commands share. Each command ignores those that do not concern it.
@@ -41,20 +42,20 @@ pub struct Settings {
     /// Rounds in a match [default: 1000]
     #[cfg_attr(feature = "cli", arg(long, value_name = "N", value_parser = values::count))]
     pub rounds: Option<u64>,
-    /// kaggle: 999 rounds, Kaggle's clock, and a score within ±19 is a draw
+    /// With kaggle, a match has 999 rounds and Kaggle's time limits, and a score within ±19 is a draw
     #[serde(deserialize_with = "values::from_text")]
     #[cfg_attr(feature = "cli", arg(long, value_name = "standard|kaggle", default_value_t))]
     pub rules: Rules,
-    /// The chance that a move slips to one of the other two, such as 0.05, 5% or 2/3
+    /// The chance that a move is replaced at random by one of the other two, such as 0.05, 5% or 2/3
     #[cfg_attr(feature = "cli", arg(long, value_name = "P", default_value_t, value_parser = values::fraction, allow_negative_numbers = true))]
     pub noise: f64,
     /// The seed of all randomness; the same seed replays the same results
     #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
     pub seed: Option<u64>,
-    /// Threads; results do not depend on it [default: all cores]
+    /// The number of threads; results do not depend on it [default: all cores]
     #[cfg_attr(feature = "cli", arg(long, short, value_name = "J", default_value_t = all_cores(), hide_default_value = true))]
     pub jobs: usize,
-    /// Enter this function of each source file in a class or folder
+    /// Use the function with this name as the player, in each source file of a class or folder
     #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
     pub function: Option<String>,
     /// The teacher's C, C++ or Java files, such as an interface or a driver, to build with every entry
@@ -71,21 +72,23 @@ pub struct Settings {
     #[serde(deserialize_with = "values::from_seconds")]
     #[cfg_attr(feature = "cli", arg(long, value_name = "TIME", value_parser = values::time, help_heading = LIMITS))]
     pub start_time: Option<Duration>,
-    /// Seconds for all its other moves together [default: 120 for each 1,000 rounds]
+    /// Seconds for all moves after the first, in total [default: 120 for each 1,000 rounds]
     #[serde(deserialize_with = "values::from_seconds")]
     #[cfg_attr(feature = "cli", arg(long, value_name = "TIME", value_parser = values::time, help_heading = LIMITS))]
     pub match_time: Option<Duration>,
-    /// Megabytes for each of its processes [default: no cap, or 2048 in the sandbox]
+    /// Megabytes of memory for each of the program's processes [default: no cap, or 2048 in the sandbox]
     #[cfg_attr(feature = "cli", arg(long, value_name = "MB", help_heading = LIMITS))]
     pub memory: Option<u64>,
-    /// Keep it from other files, the network and other processes [default: on for a class, else off]
+    /// Block the program's access to other files, the network and other processes [default: on for a class,
+    /// else off]
     #[serde(deserialize_with = "values::from_switch")]
     #[cfg_attr(feature = "cli", arg(long, value_name = "on|off", value_parser = values::on_or_off, help_heading = LIMITS))]
     pub sandbox: Option<bool>,
     #[serde(skip)]
     #[cfg_attr(feature = "cli", arg(skip))]
     pub(crate) cancel: Cancel,
-    /// It holds the seed, so sandboxed players must not read it, and it changes as the run goes on.
+    /// The file that the run is saved to. Sandboxed players must not read it, because it holds the seed. It
+    /// changes during the run.
     #[serde(skip)]
     #[cfg_attr(feature = "cli", arg(skip))]
     pub(crate) saved_run: Option<PathBuf>,
@@ -153,7 +156,8 @@ impl Settings {
         Self { rounds: Some(rounds), ..self }
     }
 
-    /// Whose rules to play by. [`rounds`](Self::rounds) overrides their length, and any time limit that is set holds too.
+    /// Which rules to play by. [`rounds`](Self::rounds) overrides their match length, and any time limit that
+    /// you set still applies.
     pub fn rules(self, rules: Rules) -> Self {
         Self { rules, ..self }
     }
@@ -169,7 +173,7 @@ impl Settings {
         Self { seed: Some(seed), ..self }
     }
 
-    /// Threads. Results do not depend on it.
+    /// The number of threads. Results do not depend on it.
     pub fn jobs(self, jobs: usize) -> Self {
         Self { jobs, ..self }
     }
@@ -184,7 +188,8 @@ impl Settings {
         Self { start_time: Some(start_time), ..self }
     }
 
-    /// An outside bot's time for all its other moves together: by default 120 seconds for each 1,000 rounds begun.
+    /// An outside bot's total time for all moves after the first. The default is 120 seconds for each 1,000
+    /// rounds or part of 1,000.
     pub fn match_time(self, match_time: Duration) -> Self {
         Self { match_time: Some(match_time), ..self }
     }
@@ -209,25 +214,27 @@ impl Settings {
         Self { cancel, ..self }
     }
 
-    /// Is called from any thread with the work done and the work in all, usually in matches.
+    /// Calls `listener`, from any thread, with the work done so far and the total work, usually counted in
+    /// matches.
     pub fn on_progress(mut self, listener: impl Fn(u64, u64) + Send + Sync + 'static) -> Self {
         self.listeners.progress = Some(Arc::new(listener));
         self
     }
 
-    /// Is called with each thing that a user should know, but that does not stop the run.
+    /// Calls `listener` with each warning: something that a user should know, but that does not stop the run.
     pub fn on_warning(mut self, listener: impl Fn(&str) + Send + Sync + 'static) -> Self {
         self.listeners.warning = Some(Arc::new(listener));
         self
     }
 
-    /// Is called with a sentence for each file that a command has written beside its result.
+    /// Calls `listener` with each note, such as a sentence on an extra file that a command has written.
     pub fn on_note(mut self, listener: impl Fn(&str) + Send + Sync + 'static) -> Self {
         self.listeners.note = Some(Arc::new(listener));
         self
     }
 
-    /// Is called with the player, the round and each line that it prints, in a [`Match`](crate::Match) with `bot_output`.
+    /// Calls `listener` with the player, the round and each line that the player prints, in a
+    /// [`Match`](crate::Match) with `bot_output`.
     pub fn on_bot_output(mut self, listener: impl Fn(&str, u64, &str) + Send + Sync + 'static) -> Self {
         self.listeners.bot_output = Some(Arc::new(listener));
         self
@@ -268,7 +275,8 @@ impl Settings {
     pub(crate) fn bot_limits(&self) -> BotLimits {
         let (a_move, start, all_moves) = match self.rules {
             Rules::Standard => (5, 60, 120 * self.match_length().div_ceil(1_000)),
-            // The most that Kaggle's clock can allow, so that it alone decides.
+            // Set each limit to the most that Kaggle's clock can allow, so that only Kaggle's clock causes
+            // time-outs.
             Rules::Kaggle => {
                 let (a_move, overage) = (KAGGLE_MOVE_TIME.as_secs(), KAGGLE_OVERAGE.as_secs());
                 (a_move + overage, a_move + overage, a_move * self.match_length() + overage)
@@ -298,7 +306,8 @@ impl Settings {
         Progress { settings: self, done: AtomicU64::new(0), total }
     }
 
-    /// `work` on each item, in order of the items; of several errors, the first.
+    /// Runs `work` on each item in parallel. The results are in the order of the items, and the first error
+    /// in that order is returned.
     pub(crate) fn in_parallel<I: Sync, T: Send>(
         &self,
         items: &[I],

@@ -1,4 +1,4 @@
-//! Text as people save it, and text that is safe to show.
+//! Decodes text files in the encodings that people use, and makes text safe to show.
 
 use std::borrow::Cow;
 use std::fs::File;
@@ -11,7 +11,8 @@ use sha2::{Digest, Sha256};
 
 use crate::error::{Error, Result};
 
-pub const HOLDS_NUL: &str = "a NUL is no text; if this is UTF-16 with no byte-order mark, save it as UTF-8";
+pub const HOLDS_NUL: &str =
+    "the text contains a NUL character; if this is UTF-16 with no byte-order mark, save it as UTF-8";
 
 /// Reads a whole source, but stops at `most` bytes so that an endless one cannot fill memory.
 pub fn read_bounded(source: impl Read, most: u64) -> io::Result<Vec<u8>> {
@@ -53,7 +54,8 @@ pub fn to_utf8(bytes: &[u8]) -> Cow<'_, str> {
     detector.guess(None, Utf8Detection::Allow).decode(bytes).0
 }
 
-/// For a file that we wrote as UTF-8, so that nothing is guessed. An editor that changes it leaves a byte-order mark.
+/// Decodes a file that we wrote as UTF-8, without guessing the encoding. An editor that changes the encoding
+/// adds a byte-order mark, which is respected.
 pub fn decode_own(bytes: &[u8]) -> Cow<'_, str> {
     UTF_8.decode(bytes).0
 }
@@ -89,7 +91,7 @@ pub fn is_blank(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}' | '\u{1a}')
 }
 
-/// Spells out control characters, so that text from a user or a bot cannot steer a terminal.
+/// Escapes control characters, so that text from a user or a bot cannot send commands to a terminal.
 ///
 /// ```
 /// assert_eq!(rps_lab::report::printable("\x1b[31mred"), r"\u{1b}[31mred");

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Deserializer, de};
 
-/// 1000000, 1_000_000 or 1e6.
+/// Parses a count such as 1000000, 1_000_000 or 1e6.
 #[cfg(feature = "cli")]
 pub fn count(text: &str) -> Result<u64, String> {
     let digits = text.replace('_', "");
@@ -15,7 +15,7 @@ pub fn count(text: &str) -> Result<u64, String> {
     scaled().ok_or("expected a whole number, such as 1000 or 1e6".into())
 }
 
-/// 0.05, 5% or 1/20.
+/// Parses a number such as 0.05, 5% or 1/20.
 #[cfg(feature = "cli")]
 pub fn fraction(text: &str) -> Result<f64, String> {
     let parts = text.strip_suffix('%').map(|percent| (percent, "100")).or(text.split_once('/'));
@@ -57,7 +57,8 @@ pub fn from_some_text<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(
     from_text(value).map(Some)
 }
 
-/// A negative time is read as 0, which the run then refuses with the range that it takes.
+/// Reads a time in seconds. A negative time becomes 0, which the run then refuses with a message that gives
+/// the allowed range.
 pub fn from_seconds<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Duration>, D::Error> {
     Ok(Some(Duration::try_from_secs_f64(f64::deserialize(value)?).unwrap_or_default()))
 }
@@ -80,7 +81,7 @@ pub fn split_list(list: &str) -> Result<Vec<String>, String> {
             ('(', _) => closers.push(')'),
             ('[', _) => closers.push(']'),
             ('{', _) => closers.push('}'),
-            // An apostrophe within a word opens nothing.
+            // An apostrophe inside a word does not start a quotation.
             ('"' | '\'', _) if !list[..at].ends_with(char::is_alphanumeric) => closers.push(c),
             (',', None) => {
                 values.push(list[start..at].trim().to_owned());
@@ -90,7 +91,9 @@ pub fn split_list(list: &str) -> Result<Vec<String>, String> {
         }
     }
     if let Some(closer) = closers.last().filter(|_| list[start..].contains(',')) {
-        return Err(format!("a closing {closer} is missing, so it is unclear which commas part the values"));
+        return Err(format!(
+            "a closing {closer} is missing, so it is unclear which commas separate the values"
+        ));
     }
     values.push(list[start..].trim().to_owned());
     Ok(values)

@@ -1,4 +1,4 @@
-//! The files that a run writes as it goes, and the whole course of a run that has them.
+//! The files that a run writes while it plays, and the steps of a run that may save and resume.
 
 use std::path::PathBuf;
 
@@ -24,7 +24,7 @@ pub struct Journal {
     /// Record results in this file as they finish; the same command resumes from it
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     pub save: Option<PathBuf>,
-    /// Write CSV to this file, a row a match: player,opponent,index,score,forfeit
+    /// Write CSV to this file, with one row per match: player,opponent,index,score,forfeit
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     pub per_match: Option<PathBuf>,
     /// Which saved matches to play again

@@ -1,4 +1,5 @@
-//! The file of `compare --save` and `tune --save`: the score of each match, under the two players who played it.
+//! The file of `compare --save` and `tune --save`. It holds the score of each match, with the two players who
+//! played it.
 //!
 //! These commands decide what to play next from the scores so far. So a run resumes by starting again from its
 //! beginning, and taking from the file every score that it can. A batch of matches with a forfeit is not saved.
@@ -26,7 +27,7 @@ pub struct Resume {
     /// Record scores in this file as they come; the same command resumes from it
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     pub save: Option<PathBuf>,
-    /// With --save: play again the matches of players that have changed, and keep the earlier file
+    /// With --save: replay the matches of players that have changed, and keep a copy of the old file
     #[cfg_attr(feature = "cli", arg(long, requires = "save"))]
     pub replay_changed: bool,
 }
@@ -71,7 +72,8 @@ pub struct KnownScores {
 pub type PairScores = HashMap<usize, BTreeMap<u64, i64>>;
 
 impl Resume {
-    /// Nothing without `save`. An error if the file was played under other settings.
+    /// Opens the file, or returns `None` without `save`. It is an error if the file was saved with other
+    /// settings.
     pub(crate) fn open(&self, settings: &Settings) -> Result<Option<KnownScores>> {
         let Some(path) = &self.save else { return Ok(None) };
         let (log, lines) = LineLog::open(path, "scores")?;
@@ -102,7 +104,8 @@ impl Resume {
 }
 
 impl KnownScores {
-    /// The scores that count for `plan`, whose players have these backends. An error if one of those has changed.
+    /// The saved scores that `plan` can reuse. `backends` are those of its players. It is an error if a
+    /// player has changed, unless `replay_changed` is set.
     pub fn of(&self, plan: &Plan, backends: &[&dyn Backend], run: &RunContext) -> Result<PairScores> {
         let count = plan.subjects.as_ref().map_or(0, |subjects| subjects.count);
         let places = HashMap::<_, _>::from_iter(
@@ -117,7 +120,8 @@ impl KnownScores {
                 saved.fingerprint == plan.players[place].fingerprint && saved.uses.iter().all(is_as_it_was)
             })
         };
-        // A player has changed if the latest line that has it is from another version of it.
+        // A player has changed if the latest line that mentions it was saved with another version of that
+        // player.
         let (mut known, mut has_changed) = (PairScores::new(), BTreeMap::new());
         for line in &self.lines {
             let KnownLine::Scores { label, players, from, scores } = line else { continue };

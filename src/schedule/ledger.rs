@@ -1,4 +1,5 @@
-//! Which matches of each pair have been played, and their sums. It does not grow with their number.
+//! Records which matches of each pair have been played, and their sums. Sums take the same memory however
+//! many matches there are.
 
 use std::collections::{HashMap, VecDeque};
 use std::ops::Range;
@@ -18,7 +19,7 @@ pub struct Segment {
     pub won: u64,
     pub lost: u64,
     pub forfeits: Forfeits,
-    /// Kept only where it is needed.
+    /// The score of each match. It is kept only when the run needs more than sums.
     pub each: Option<Box<Scores>>,
 }
 
@@ -65,7 +66,7 @@ impl Segment {
         Self { sums: self.sums.negated(), won: self.lost, lost: self.won, forfeits, ..self }
     }
 
-    /// For all that a pair has played.
+    /// The sample of scores. Call this only on the total of all a pair's matches.
     pub fn sample(&self, rounds: u64) -> Sample {
         Walkover::sample(self.sums, &self.forfeits, rounds)
     }
@@ -77,7 +78,8 @@ impl Segment {
         if self.sums.spread() == Some(0) { sample } else { sample.allowing_for_unseen() }
     }
 
-    /// Set if this is a pair's first match alone, and decides all its others.
+    /// The walkover, if this segment is only the pair's first match and a time-out in it forfeits all the
+    /// other matches.
     pub fn walkover(&self) -> Option<Walkover> {
         Walkover::after(&self.forfeits).filter(|_| self.end() == 1)
     }
@@ -159,7 +161,8 @@ impl Ledger {
         self.first_halves.get_mut(pair).into_iter().for_each(|sums| *sums = Sums::default());
     }
 
-    /// Each pair's number with each of its segments' start and scores, which are not kept from now on.
+    /// Takes the scores out of every segment, with the pair's number and the segment's start. From now on,
+    /// the ledger keeps only sums.
     pub fn take_scores(&mut self) -> impl Iterator<Item = (usize, u64, Option<Box<Scores>>)> {
         self.keeps_each = false;
         self.pairs.iter_mut().enumerate().flat_map(|(pair, segments)| {
@@ -223,7 +226,7 @@ impl Ledger {
 pub struct Outstanding {
     pub matches: u64,
     is_begun: Vec<bool>,
-    /// Of the pairs that are begun and not finished.
+    /// The matches left to play, for each pair that has begun but not finished.
     gaps: HashMap<usize, VecDeque<Range<u64>>>,
 }
 

@@ -1,4 +1,5 @@
-//! A file that only grows: a title, and then lines of JSON, each with a checksum. A line that a crash tore is skipped.
+//! An append-only file: a title, and then lines of JSON, each with a checksum. A line that a crash left
+//! incomplete is skipped.
 
 use std::fs::File;
 use std::io::{Read, Write};
@@ -12,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::os::open_locked;
 use crate::{limits, text};
 
-/// Every title starts so, as does that of a tournament's saved run.
+/// Every title starts with this text, including the title of a saved tournament.
 const START: &str = "rps-lab saved ";
 
 pub struct LineLog {
@@ -21,7 +22,8 @@ pub struct LineLog {
 }
 
 impl LineLog {
-    /// Opens and locks the file, and gives its lines. It makes the file if there is none. `what` it holds is in its title.
+    /// Opens and locks the file, creating it if necessary, and returns its lines. `what` names the contents,
+    /// and goes in the title.
     pub fn open<Line: DeserializeOwned>(path: &Path, what: &str) -> Result<(Self, Vec<Line>)> {
         let (title, failed) =
             (format!("{START}{what}, version 1"), |cause| Error::file("write", path, cause));

@@ -1,4 +1,4 @@
-//! A CSV row for each match, pair by pair, written as soon as all before it have been.
+//! Writes a CSV row for each match, pair by pair. A row is written as soon as all earlier rows have been.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -43,7 +43,7 @@ pub struct PerMatch<'a> {
     writer: csv::Writer<Sink>,
     /// The pair and the match whose row comes next.
     next: (usize, u64),
-    /// Those that finished out of turn, by pair and first match.
+    /// Scores that arrived before their turn to be written, keyed by pair and first match.
     waiting: BTreeMap<(usize, u64), Scores>,
 }
 
@@ -58,7 +58,7 @@ impl<'a> PerMatch<'a> {
         Ok(Self { plan, writer, next: (0, 0), waiting: BTreeMap::new() })
     }
 
-    /// Matches that are another shard's are passed over.
+    /// Adds scores, and writes any rows that are ready. Matches that belong to another shard are skipped.
     pub fn add(&mut self, pair: usize, start: u64, scores: Scores) -> Result<()> {
         self.waiting.insert((pair, start), scores);
         self.write_ready().map_err(failure)

@@ -20,7 +20,8 @@ use crate::rules::Rules;
 use crate::settings::{BotLimits, Settings};
 use crate::text::excerpt;
 
-/// A larger machine would make a saved run slow to write and to read.
+/// The largest machine whose table is stored in a saved run. A larger one would make the file slow to write
+/// and read.
 const MOST_STATES_KEPT: usize = 32;
 
 /// One of several even parts of a tournament.
@@ -88,7 +89,7 @@ pub struct Plan {
     /// Set if the first player meets each of the others, who do not meet each other.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pool: Option<Pool>,
-    /// The release that wrote it. Releases 1.0 and 1.1 did not say.
+    /// The release that wrote the plan. Files from releases 1.0 and 1.1 lack this field.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub release: Option<String>,
     /// Whether this run gives a row for each match, and so needs the scores of those that were saved.
@@ -98,7 +99,8 @@ pub struct Plan {
     pub subjects: Option<Subjects>,
 }
 
-/// The first players of a plan, when each of them meets each of the rest and there are no other pairs.
+/// The players under study. They come first in a plan, and each plays every opponent. There are no other
+/// pairs.
 #[derive(Debug, Clone)]
 pub struct Subjects {
     pub count: usize,
@@ -145,7 +147,8 @@ pub struct SavedPlayer {
 }
 
 impl SavedPlayer {
-    /// Worked out from what is saved, so that a run and the report on it agree.
+    /// The player's table. It is derived only from what is saved, so that a run and a later report on it
+    /// agree.
     pub fn machine(&self) -> Option<&Machine> {
         let read = || {
             self.table
@@ -231,7 +234,7 @@ impl Plan {
         low < high
     }
 
-    /// Whether nothing in it shows that a later release wrote it.
+    /// Whether release 1.0 could have written this plan, because it uses nothing that was added later.
     pub fn may_be_from_release_1_0(&self) -> bool {
         let is_source = |player: &SavedPlayer| FileKind::of(player.form.as_ref()).language().is_some();
         let has_later_options = self.is_evaluation() || self.noise > 0.0 || !self.rules.is_standard();
@@ -241,7 +244,7 @@ impl Plan {
             && !self.players.iter().any(is_source)
     }
 
-    /// Whether the two would be written alike, but for what only later releases write.
+    /// Whether the two plans would be saved as the same text, ignoring the fields that older files lack.
     pub fn is_written_as(&self, other: &Plan) -> bool {
         let [own, other] = [self, other].map(|plan| {
             let mut plan = Plan { release: None, ..plan.clone() };
@@ -260,7 +263,8 @@ impl Plan {
         self.pool.is_some()
     }
 
-    /// What tells each player from the rest. The player under evaluation may be in its own pool too.
+    /// A unique key for each player. The name alone is not enough, since the player under evaluation may be
+    /// in its own pool too.
     pub fn keys(&self) -> impl Iterator<Item = (bool, &str)> {
         let players = self.players.iter().enumerate();
         players.map(|(place, player)| (place == 0 && self.is_evaluation(), player.name.as_str()))
@@ -295,7 +299,8 @@ impl Plan {
         [low, low + 1 + number - self.pair_number([low, low + 1])]
     }
 
-    /// The pairs, each with its number, in an order that keeps few enough bots in use for their hosts to stay warm.
+    /// The pairs with their numbers, in an order that uses only a few bots at a time, so that their host
+    /// processes can be kept running.
     pub fn pairs_in_tiles(&self) -> impl Iterator<Item = (usize, [usize; 2])> {
         const SIDE: usize = WARM_HOSTS / 2 - 2;
         let (count, subjects) = (self.players.len(), self.subject_count());
@@ -309,8 +314,8 @@ impl Plan {
 
     /// The matches of pair `number` that `shard` plays.
     ///
-    /// Pairs are dealt out whole for as long as every shard can have one; the few left over are
-    /// split by matches. Shards then differ by one match at most.
+    /// Whole pairs are dealt to the shards in turn, as long as every shard can get one. The few pairs left
+    /// over are split by matches. The shards then differ by at most one match.
     pub fn share(&self, shard: Shard, number: usize) -> Range<u64> {
         let Shard { part, of } = shard;
         match self.sole_owner(number, of) {
@@ -319,7 +324,8 @@ impl Plan {
         }
     }
 
-    /// The parts, of as many as this plan's shard is one of, that play `matches` of pair `number`.
+    /// The numbers of the shards that play `matches` of pair `number`. The plan's own shard gives the total
+    /// number of shards.
     pub fn owners(&self, number: usize, matches: Range<u64>) -> Vec<u64> {
         let of = self.shard.of;
         if let Some(owner) = self.sole_owner(number, of) {
@@ -335,7 +341,8 @@ impl Plan {
         (number < pairs - pairs % of).then(|| number % of + 1)
     }
 
-    /// Who gets the first slice of a split pair, from 0. The longer slices rotate from pair to pair.
+    /// The shard, counted from 0, that gets the first slice of a split pair. The longer slices go to
+    /// different shards from pair to pair.
     fn first_owner(&self, number: usize, of: u64) -> u64 {
         number as u64 * self.matches % of
     }

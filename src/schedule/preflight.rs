@@ -29,7 +29,8 @@ pub fn prepare(subjects: &mut [Player], field: &mut [Player], settings: &Setting
     Ok(run)
 }
 
-/// Builds and probes those that need it. A player that fails is broken, which is no error yet.
+/// Builds and probes the players that need it. A player that fails is marked as broken; that is not an error
+/// yet.
 pub fn build<'a>(players: impl IntoIterator<Item = &'a Player>, settings: &Settings) -> Result<RunContext> {
     TeachersFiles::check(settings)?;
     let players: Vec<&Player> = players.into_iter().collect();
@@ -43,7 +44,7 @@ pub fn build<'a>(players: impl IntoIterator<Item = &'a Player>, settings: &Setti
     Ok(run)
 }
 
-/// Passes on what building has shown to be amiss.
+/// Reports the warnings from building the players.
 pub fn warn_of_findings<'a>(players: impl IntoIterator<Item = &'a Player>, settings: &Settings) {
     for player in players {
         for warning in player.warnings() {
@@ -52,7 +53,8 @@ pub fn warn_of_findings<'a>(players: impl IntoIterator<Item = &'a Player>, setti
     }
 }
 
-/// The part of `field` that can play, and who is left out. Subjects cannot be skipped.
+/// Returns the players in `field` that can play, and those that are left out. It is an error if one of
+/// `subjects` cannot play.
 pub fn working(
     subjects: &[Player],
     field: Vec<Player>,
@@ -89,7 +91,8 @@ pub fn working(
     Ok((working.map(|(player, _)| player).collect(), left_out))
 }
 
-/// `players` without the students and stray sources that are not finite-state, unless that leaves nobody.
+/// Leaves out the players that are not finite-state, except those that the user asked for by name. If nobody
+/// would remain, all players are returned.
 pub fn solvable(players: Vec<Player>, settings: &Settings) -> (Vec<Player>, Vec<LeftOut>) {
     let (mut kept, mut left_out) = (Vec::new(), unused_files(&players));
     for player in &players {
@@ -110,7 +113,7 @@ fn left_out_for(player: &Player, reason: String) -> LeftOut {
     LeftOut { name: if player.entry == Entry::Stray { player.form() } else { player.name() }.into(), reason }
 }
 
-/// The files in these players' folders that are no players, by name.
+/// The files in these players' folders that are not players, sorted by name.
 pub fn unused_files<'a>(players: impl IntoIterator<Item = &'a Player>) -> Vec<LeftOut> {
     let mut files: Vec<LeftOut> =
         players.into_iter().flat_map(|player| player.unused_neighbours.clone()).collect();

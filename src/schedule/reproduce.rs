@@ -5,7 +5,7 @@ use crate::players::{Player, typed_forms};
 use crate::settings::{BotLimits, Settings};
 
 impl Conditions {
-    /// With the limits on bots, if any of `players` is subject to them.
+    /// The conditions of a run. They include the limits on bots only if some player is subject to them.
     pub(crate) fn of<'a>(
         players: impl IntoIterator<Item = &'a Player>,
         seed: u64,
@@ -30,7 +30,8 @@ impl Conditions {
         changed.filter_map(|(flag, value)| Some(format!(" --{flag} {}", value?))).collect()
     }
 
-    /// `words` quoted for a shell, then the flags of every run. Nothing if a player was made in code.
+    /// An `rps` command of `words`, quoted for a shell, followed by the flags common to all runs. `None` if a
+    /// player was made in code.
     pub(crate) fn command<'a>(self, words: impl IntoIterator<Item = &'a str>) -> Option<String> {
         let is_plain = |word: &str| word.chars().all(|c| c.is_ascii_alphanumeric() || "-_.,:=/@".contains(c));
         let quote = |word: &'a str| match word {

@@ -19,20 +19,20 @@ use crate::settings::Progress;
 /// When moves are examined, only about this many rounds are held in memory at once.
 const ROUNDS_HELD: u64 = 1 << 20;
 
-/// A pair is given as the places of its two players in the plan.
+/// Plays the matches of a plan. Its methods take a pair as the indices of the two players in the plan.
 pub struct Runner<'a> {
     seating: Seating<'a>,
     pub ledger: Ledger,
     /// Counts the matches played. Replace it if some pairs of the plan will never play.
     pub progress: Progress<'a>,
-    /// The pairs that a later stage may play on, with what their first match showed.
+    /// The pairs that a later stage may continue, with what their first match showed.
     unfinished: HashMap<usize, Arc<Series<'a>>>,
     saved: Option<RunWriter<'a>>,
     rows: Option<PerMatch<'a>>,
     known: Option<(&'a KnownScores, PairScores)>,
 }
 
-/// All that is needed to bring a pair to the table.
+/// Everything that is needed to set up a pair's matches.
 struct Seating<'a> {
     plan: &'a Plan,
     players: &'a [Player],
@@ -70,7 +70,8 @@ impl<'a> Runner<'a> {
         })
     }
 
-    /// Takes the matches that `file` holds as played, and adds new ones to it. Each match gets a line in `rows`.
+    /// Counts the matches in `file` as played, and saves new matches to it. Each match also gets a line in
+    /// `rows`.
     pub fn resume(mut self, file: Option<SavedRun>, rows: Option<Sink>) -> Result<Self> {
         let Seating { plan, ref backends, run, .. } = self.seating;
         self.saved =
@@ -86,14 +87,14 @@ impl<'a> Runner<'a> {
         if left == 0 && segments.any(|segment| !segment.forfeits.is_empty()) {
             run.settings.warn(
                 "nothing was played, since the saved run is finished. Its forfeits are from that earlier play. \
-                 If you have mended their cause, add --replay-forfeits to play those matches again",
+                 If you have fixed their cause, add --replay-forfeits to play those matches again",
             );
         }
         self.progress = run.settings.progress(left);
         Ok(self)
     }
 
-    /// Takes from `file` each score that a stage asks for, and adds the new ones to it.
+    /// Reuses the scores in `file` instead of playing those matches, and saves new scores to it.
     pub fn knowing(mut self, file: Option<&'a KnownScores>) -> Result<Self> {
         let Seating { plan, ref backends, run, .. } = self.seating;
         self.known =
@@ -133,7 +134,8 @@ impl<'a> Runner<'a> {
         }
         let mut outstanding = ledger.outstanding(&wanted);
         let total = outstanding.matches;
-        // Rows wait in memory for their turn, so the pairs of a list are played in its order.
+        // CSV rows wait in memory until all earlier rows are written, so with `per_match` the pairs are
+        // played in order.
         let pairs: Box<dyn Iterator<Item = _> + Send> = match plan.lists_matches {
             true => Box::new(plan.pairs().enumerate()),
             false => Box::new(plan.pairs_in_tiles()),

@@ -1,4 +1,4 @@
-//! Match by match, for the runs that need more than sums.
+//! The score of each match, for the runs that need more than sums.
 
 use serde::{Deserialize, Serialize};
 

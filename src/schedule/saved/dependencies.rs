@@ -11,7 +11,7 @@ use crate::text::{excerpt, printable};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Dependency {
-    /// A place in the plan's players.
+    /// An index into the plan's players.
     pub player: usize,
     pub name: String,
     pub version: String,
@@ -21,7 +21,8 @@ pub struct Dependency {
 pub struct Dependencies(BTreeMap<(usize, String), String>);
 
 impl Dependencies {
-    /// Whether it is new. An error if another version of it is known.
+    /// Records the dependency, and returns whether it is new. It is an error if another version of it is
+    /// already known.
     pub fn add(&mut self, dependency: &Dependency, plan: &Plan) -> Result<bool> {
         let Dependency { player, name, version } = dependency;
         let Some(known) = self.0.get(&(*player, name.clone())) else {

@@ -8,7 +8,8 @@ use crate::schedule::plan::{Plan, SavedPlayer};
 use crate::text::excerpt;
 
 impl Plan {
-    /// An error unless `other` is this plan, from a file, or has only more players and more matches.
+    /// Checks that this saved plan fits `other`, which may differ only by having more players or more
+    /// matches.
     pub fn check_within(&self, other: &Plan) -> Result<()> {
         if self.is_evaluation() != other.is_evaluation() {
             let kind = if self.is_evaluation() { "an evaluation" } else { "a tournament" };
@@ -45,7 +46,7 @@ impl Plan {
         Ok(())
     }
 
-    /// An error that says how this plan, from a file, differs from `other` in anything but the shard.
+    /// Checks that this saved plan is the same as `other`, apart from the shard. The error says what differs.
     pub fn check_same(&self, other: &Plan) -> Result<()> {
         self.check_within(other)?;
         if self.matches != other.matches {
@@ -80,7 +81,8 @@ impl Plan {
         let fate = match (self.left_out.iter().find(|one| one.name == player.name), renamed) {
             (Some(one), _) => format!("which is now left out ({})", one.reason.lines().next().unwrap_or("")),
             (_, Some(entrant)) => format!(
-                "which is now called {}; names choose the dice, so give the newcomer another, as in other=PLAYER",
+                "which is now called {}; names seed the random number generators, so give the new player \
+                 a different name, as in other=PLAYER",
                 excerpt(&entrant.name)
             ),
             _ => "and players can be added but not removed".into(),

@@ -1,6 +1,6 @@
 //! The lines of a saved run: a version, the plan, then records. All but the first carry a checksum.
 //!
-//! A run that grows starts again in the same file, with the version and its new plan.
+//! When a run gains players or matches, the version line and the new plan are appended to the same file.
 
 use std::collections::HashSet;
 use std::fs::File;
@@ -21,7 +21,8 @@ use crate::stats::Sums;
 use crate::{limits, text};
 
 const TITLE: &str = "rps-lab saved run, version ";
-/// A run is written in the first that can hold it, so that older releases read all that they understand.
+/// A run is written in the lowest version that can hold it, so that older releases can read as many files as
+/// possible.
 const VERSIONS: [&str; 2] = ["1", "2"];
 
 #[derive(Serialize, Deserialize)]
@@ -37,7 +38,7 @@ struct SavedRecord {
     forfeits: Forfeits,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     each: Option<Box<Scores>>,
-    /// Each stands on the first line that is written after it was found.
+    /// Newly found dependencies. Each is saved with the first record that is written after it was found.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     uses: Vec<Dependency>,
 }
@@ -99,7 +100,7 @@ pub fn each_plan(text: &str, mut take: impl FnMut(Plan, &mut SavedLines) -> Resu
 }
 
 pub struct SavedLines<'a> {
-    /// Numbered from 1, trimmed, and none blank.
+    /// The lines that are not blank, trimmed, with their numbers from 1.
     lines: Peekable<Box<dyn Iterator<Item = (usize, &'a str)> + 'a>>,
     is_torn: bool,
 }
@@ -128,7 +129,8 @@ impl<'a> SavedLines<'a> {
         Ok(Self { lines, is_torn: false })
     }
 
-    /// Nothing at the end. Only the last line can be torn; damage elsewhere is an error.
+    /// Reads the next line, or returns `None` at the end of this plan's lines. Only the last line may be
+    /// incomplete; damage elsewhere is an error.
     fn next<T: DeserializeOwned>(&mut self, is_sound: impl Fn(&T) -> bool) -> Result<Option<T>> {
         let Some((number, line)) = self.lines.next_if(|(_, line)| !starts_a_run(line)) else {
             return Ok(None);
@@ -144,19 +146,20 @@ impl<'a> SavedLines<'a> {
         }
         let value = intact.and_then(|(json, _)| serde_json::from_str(json).ok()).filter(is_sound);
         value.map(Some).ok_or_else(|| {
-            // The records under a lost plan would be taken for those of other players.
+            // If only a damaged plan were deleted, the records under it would be read as matches of other
+            // players.
             let remedy = match number {
                 ..=2 => "restore the file from a copy",
                 _ if line.starts_with("{\"seed\"") || line.contains("\"fingerprint\"") => {
-                    "delete it and all the lines after it, and resuming plays their matches again"
+                    "delete it and all the lines after it, then resume to play their matches again"
                 }
-                _ => "delete that line, and resuming plays its matches again",
+                _ => "delete that line, then resume to play its matches again",
             };
             Error::input(format!("line {number} is damaged; {remedy}"))
         })
     }
 
-    /// Nothing if the run was cut off before it had written its plan.
+    /// Reads the plan. Returns `None` if the run was stopped before it had written its plan.
     fn plan(&mut self) -> Result<Option<Plan>> {
         self.next(|plan: &Plan| {
             let names: HashSet<_> = plan.keys().collect();
@@ -195,7 +198,8 @@ impl<'a> SavedLines<'a> {
     }
 }
 
-/// After a torn line, the next run's title does not start a line of its own.
+/// Whether the line ends with a title. After an incomplete line, the next run's title is appended to that
+/// same line.
 fn starts_a_run(line: &str) -> bool {
     VERSIONS.iter().any(|version| line.strip_suffix(version).is_some_and(|rest| rest.ends_with(TITLE)))
 }

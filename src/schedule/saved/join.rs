@@ -1,4 +1,4 @@
-//! Several saved runs as one.
+//! Joins several saved runs into one.
 
 use std::collections::HashMap;
 use std::fmt::Display;
@@ -14,7 +14,7 @@ use crate::sort::Sort;
 
 /// What a saved run holds.
 pub struct Source<'a> {
-    /// What its errors begin with.
+    /// The prefix of its error messages.
     pub label: String,
     pub bytes: &'a [u8],
 }
@@ -48,7 +48,8 @@ pub fn join_sources(sources: &[Source]) -> Result<(Plan, Ledger)> {
         };
         return Err(Error::input(format!("{subject} no results yet; resume the run first")));
     };
-    // Between runs that never grew, a difference is a slip in one of the commands.
+    // Unless a run has gained players or matches, the plans must be the same. A difference is then a mistake
+    // in one of the commands.
     let check = if has_grown { Plan::check_within } else { Plan::check_same };
     for source in sources {
         source.each_plan(|saved, _| {
@@ -67,7 +68,8 @@ struct Largest {
     has_grown: bool,
 }
 
-/// Of plans that are equally large: that of the first file, as that file last had it.
+/// The largest plan in `sources`. In a tie, the latest plan of the first file wins, unless only another
+/// file's run has grown.
 fn largest_plan(sources: &[Source]) -> Result<Option<Largest>> {
     let size = |plan: &Plan| (plan.players.len(), plan.matches);
     let mut largest: Option<Largest> = None;
@@ -107,7 +109,8 @@ pub fn add_up(sources: &[Source], plan: &Plan, dependencies: &mut Dependencies) 
     if overlapping.is_empty() {
         return Ok((ledger, ending));
     }
-    // Sums cannot be cut, so where records overlap in part, all of that pair's are weighed afresh.
+    // A sum cannot be split. So if some records of a pair partly overlap, choose again among all of that
+    // pair's records.
     for source in sources {
         source.each_plan(|saved, lines| {
             lines.records(&saved, plan, dependencies, |pair, segment| {

@@ -24,16 +24,17 @@ use crate::text::{counted, listed, printable};
 #[serde(default)]
 #[non_exhaustive]
 pub struct Replay {
-    /// With --save: play again the matches of players that have changed, and keep the earlier file
+    /// With --save: replay the matches of players that have changed, and keep a copy of the old file
     #[cfg_attr(feature = "cli", arg(long, requires = "save"))]
     pub replay_changed: bool,
-    /// With --save: play again the matches that were forfeited, and keep the earlier file
+    /// With --save: replay the matches that were forfeited, and keep a copy of the old file
     #[cfg_attr(feature = "cli", arg(long, requires = "save"))]
     pub replay_forfeits: bool,
 }
 
 impl SavedRun {
-    /// Takes out of `field` the source files that a folder has gained, if this run cannot or should not gain them.
+    /// Removes from `field` the source files found in a folder that the saved run does not have. This applies
+    /// only to a shard, which cannot gain players, and to a file from release 1.0.
     pub fn keep_its_players(&self, field: &mut Vec<Player>, run: &RunContext) -> Vec<LeftOut> {
         let (Some(first), Some(latest)) = (self.plans.first(), self.plans.last()) else { return Vec::new() };
         // Release 1.0 passed over the source files in a folder, so they may have been there all along.
@@ -51,11 +52,12 @@ impl SavedRun {
                 listed(&gained)
             )));
         }
-        let reason = "the saved run began without it; name it too, to enter it";
+        let reason = "the saved run began without it; to enter it, add its path to the command";
         gained.into_iter().map(|name| LeftOut { name, reason: reason.into() }).collect()
     }
 
-    /// Gives `plan` this file's fingerprint for each player that only a new release has made to look different.
+    /// If a player's fingerprint differs only because of a new release, copies the saved fingerprint into
+    /// `plan` so that the run can resume.
     pub fn accept_earlier_release(&self, plan: &mut Plan, replay: Replay, run: &RunContext) {
         let Some(latest) = self.plans.last() else { return };
         let Ok(places) = latest.places_in(plan) else { return };
@@ -71,7 +73,7 @@ impl SavedRun {
                 revised.push((place, saved));
             }
         }
-        // A built-in that now plays otherwise matters only if there is something left to play.
+        // A built-in whose behaviour has changed matters only if there are matches left to play.
         let mut as_saved = plan.clone();
         revised
             .iter()
@@ -96,7 +98,8 @@ impl SavedRun {
         }
     }
 
-    /// `plan` with the saved players that are now left out, if this file fits that in all but who has changed.
+    /// Checks that this file fits `plan`, ignoring changes in the players' contents. Returns `plan` with the
+    /// saved players that are now left out added back.
     pub(super) fn fit_despite_changes(&self, plan: &Plan) -> Result<Plan> {
         let mut whole = plan.clone();
         for saved in self.plans.iter().flat_map(|saved| &saved.players).filter(|_| plan.shard == Shard::WHOLE)
@@ -147,7 +150,7 @@ impl SavedRun {
             changed.extend(now.is_some_and(|now| now != used.version).then_some(used.player));
         }
         if !changed.is_empty() && !replay.replay_changed {
-            // Resuming refuses it, and says why.
+            // `resume` will refuse the file, and say why.
             return Ok(());
         }
         uses.retain(|used| !changed.contains(&used.player));
@@ -180,7 +183,8 @@ impl SavedRun {
         Ok(())
     }
 
-    /// Gives the name of the copy. That is safely on disk before this file is touched.
+    /// Replaces the file's contents with `text`, and returns the name of the backup. The backup is synced to
+    /// disk before the file is changed.
     fn replace_with(&mut self, text: String) -> Result<String> {
         let backup =
             backup_names(&self.path).find(|name| name.symlink_metadata().is_err()).unwrap_or_default();

@@ -15,7 +15,7 @@ use crate::os::open_locked;
 use crate::schedule::ledger::{Ledger, Segment, Segments};
 use crate::schedule::plan::{Plan, Shard};
 
-/// Results wait, and merge into fewer lines, if they come within this time of the last write.
+/// Results that arrive within this time of the last write are held back and merged into fewer lines.
 const WRITE_INTERVAL: Duration = Duration::from_millis(50);
 const REMEDY: &str = ". Run it as before, or save to another file";
 const SYNC_INTERVAL: Duration = Duration::from_secs(2);
@@ -25,7 +25,7 @@ pub struct SavedRun {
     pub(super) file: File,
     pub(super) path: PathBuf,
     pub(super) bytes: Vec<u8>,
-    /// One, and another for each time that it has grown.
+    /// The original plan, and one more for each time that the run gained players or matches.
     pub(super) plans: Vec<Plan>,
 }
 
@@ -39,7 +39,7 @@ impl SavedRun {
             || refusal(Error::input("another run is writing it; wait for that run, or choose another file"));
         let file = open_locked(path).map_err(|cause| Error::file("open", path, cause))?.ok_or_else(busy)?;
         let bytes = format::read(&file).map_err(refusal)?;
-        // The lines that we append are UTF-8, a byte to a letter. In UTF-16, the title has zero bytes.
+        // We append UTF-8, so the file must not be UTF-16. In UTF-16, the title contains zero bytes.
         if bytes.iter().take(4).any(|&byte| byte == 0) {
             return Err(refusal(Error::input(
                 "it has been saved as UTF-16; convert it back to UTF-8 to resume",
@@ -60,7 +60,8 @@ impl SavedRun {
 
     /// Reads what was played into `ledger`. The file is touched only once it is known to fit `plan`.
     ///
-    /// Growing only appends, like all other writing, so no crash can lose what the file held.
+    /// A run that gains players or matches also only appends to the file, so a crash cannot lose what the
+    /// file held.
     pub fn resume<'a>(
         self,
         plan: &'a Plan,
@@ -144,7 +145,7 @@ impl SavedRun {
     }
 }
 
-/// An error unless all that the saved matches depended on is as it was.
+/// Checks that no file or interpreter that the saved matches depended on has changed.
 fn check_versions(
     saved: &mut Dependencies,
     plan: &Plan,
@@ -224,7 +225,8 @@ impl RunWriter<'_> {
 
     fn append(&mut self, lines: &str) -> Result<()> {
         if let Some(failure) = &self.first_failure {
-            // Writing on after half a line would bury the tear where it counts as damage.
+            // The failed write may have left half a line. That is harmless at the end of the file, but would
+            // count as damage if more lines followed.
             return Err(failure.clone());
         }
         let mut written = self.file.write_all(lines.as_bytes());
@@ -240,7 +242,9 @@ impl RunWriter<'_> {
         Error::file(
             "write",
             &self.path,
-            format_args!("{cause}. What is saved is safe; make room, and the same command resumes"),
+            format_args!(
+                "{cause}. What is saved is safe; free some disk space, and the same command resumes"
+            ),
         )
     }
 }
