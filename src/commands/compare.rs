@@ -210,7 +210,8 @@ impl Compare {
             let mut differences = [0, 1].map(|_| vec![vec![0; pool.len()]; (next - matches) as usize]);
             let take = |[version, opponent]: [usize; 2], batch: &Batch| {
                 if Walkover::is_suspected(&batch.forfeits) && !std::mem::replace(&mut has_warned, true) {
-                    let warning = "a bot timed out, and a comparison plays every match; a lower move time saves waiting";
+                    let warning =
+                        "a bot timed out, and a comparison plays every match; a lower move time speeds it up";
                     run.settings.warn(warning);
                 }
                 for (rows, rules) in differences.iter_mut().zip([Rules::Standard, rules]) {
