@@ -1,4 +1,4 @@
-//! The files in an archive, read within limits and with no way out of their folder.
+//! Reads zip and tar archives. Their size is limited, and no entry's path may point outside the archive.
 
 mod budget;
 mod names;
@@ -22,12 +22,12 @@ pub fn is_zip(path: &Path) -> bool {
     FileKind::of(path) == FileKind::Zip
 }
 
-/// Plain or gzipped.
+/// Whether `path` names a tar archive, plain or gzipped.
 pub fn is_tar(path: &Path) -> bool {
     matches!(FileKind::of(path), FileKind::Tar | FileKind::TarGz)
 }
 
-/// Whether it is packed in a way that is not read here.
+/// Whether `path` names an archive in a format that rps cannot read.
 pub fn is_unsupported(path: &Path) -> bool {
     FileKind::of(path) == FileKind::UnsupportedArchive
 }
@@ -41,7 +41,7 @@ pub fn read(fs: &FileSystem, path: &Path, budget: &mut Budget) -> io::Result<Vec
     Ok(tar::read_tar_file(fs.open(path)?, path, budget)?.into_iter().map(member).collect())
 }
 
-/// The files of a zip or a tar. Any that cannot be used spoils the whole.
+/// Reads all the files of a zip or a tar. Fails if any entry is unusable.
 pub fn read_whole(path: &Path) -> Result<Files> {
     let usable = |member: Member| match member.content {
         Content::Folder => None,

@@ -13,7 +13,7 @@ pub fn is_from_finder(name: &Path) -> bool {
     name.iter().any(|part| part == "__MACOSX" || part.as_encoded_bytes().starts_with(b"._"))
 }
 
-/// `name` without any `./`, if it stays inside the folder that it is joined to.
+/// Returns `name` without any `./`, or `None` if it is empty, is absolute or contains `..`.
 pub fn inner_path(name: &Path) -> Option<PathBuf> {
     let parts = || name.components().filter(|part| *part != Component::CurDir);
     let is_inner = parts().next().is_some() && parts().all(|part| matches!(part, Component::Normal(_)));

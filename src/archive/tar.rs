@@ -10,7 +10,7 @@ use super::names::{Files, inner_path, is_from_finder, refusal};
 use crate::files::FileKind;
 use crate::limits::ARCHIVE_BYTES;
 
-/// `path` says whether `file` is gzipped.
+/// Reads the tar archive `file`. The extension of `path` says whether it is gzipped.
 pub fn read_tar_file(file: impl Read, path: &Path, budget: &mut Budget) -> io::Result<Files> {
     let stream: Box<dyn Read> = if FileKind::of(path) == FileKind::Tar {
         Box::new(file)
@@ -38,12 +38,12 @@ fn read_tar(stream: impl Read, budget: &mut Budget) -> io::Result<Files> {
             return Err(refusal(&name, "is a link or a device"));
         }
     }
-    // The checksum comes last.
+    // Read to the end of the stream, because gzip's checksum is only verified there.
     io::copy(&mut archive.into_inner(), &mut io::sink())?;
     Ok(files)
 }
 
-/// For the fuzzer, which would seldom get past gzip.
+/// Reads an uncompressed tar for the fuzzer, whose random input would seldom be valid gzip.
 #[cfg(fuzzing)]
 pub fn fuzz_tar(bytes: &[u8]) -> Option<Files> {
     read_tar(bytes, &mut Budget::default()).ok()

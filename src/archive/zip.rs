@@ -9,7 +9,8 @@ use super::names::{inner_path, is_from_finder, refusal};
 
 /// One entry of a zip.
 pub struct Member {
-    /// Inside the archive. For an entry that leads out, as much of its name as does not.
+    /// The path inside the archive. If the name points outside the archive, this is only its safe leading
+    /// part.
     pub path: PathBuf,
     pub content: Content,
 }
@@ -20,14 +21,15 @@ pub enum Content {
         bytes: Vec<u8>,
         is_executable: bool,
     },
-    /// Why, as a sentence that names it.
+    /// The entry cannot be used. The text is a sentence that names the entry and gives the reason.
     Unusable(String),
 }
 
-/// A damaged entry spoils only itself, since the others may be other people's.
+/// Reads every entry. A damaged entry is marked unusable and does not fail the whole archive, since the other
+/// entries may belong to other students.
 pub fn read_zip(source: impl Read + Seek, budget: &mut Budget) -> io::Result<Vec<Member>> {
     let mut zip = zip::ZipArchive::new(source)
-        .map_err(|cause| io::Error::other(format!("it is damaged, or is no zip ({cause})")))?;
+        .map_err(|cause| io::Error::other(format!("it is damaged, or is not a zip file ({cause})")))?;
     let mut stated_bytes = 0u64;
     for index in 0..zip.len() {
         stated_bytes = stated_bytes.saturating_add(zip.by_index_data(index)?.size());
@@ -35,7 +37,7 @@ pub fn read_zip(source: impl Read + Seek, budget: &mut Budget) -> io::Result<Vec
     budget.spend(zip.len() as u64, stated_bytes)?;
     let mut members = Vec::new();
     if zip.has_duplicate_names() {
-        let why = "the archive holds two files of one name, and only one of them is used";
+        let why = "the archive holds two files with the same name, and only one of them is used";
         members.push(Member { path: PathBuf::new(), content: Content::Unusable(why.into()) });
     }
     for index in 0..zip.len() {
@@ -68,7 +70,7 @@ pub fn read_zip(source: impl Read + Seek, budget: &mut Budget) -> io::Result<Vec
             match file.and_then(|file| file.take(size + 1).read_to_end(&mut bytes)) {
                 // The library stops at the stated size, and has no error kind of its own for that.
                 Err(cause) if cause.to_string().contains("larger than its declared") => {
-                    return Err(refusal(&path, "is larger than the archive says, and may pass any limit"));
+                    return Err(refusal(&path, "is larger than the archive says, so it is not unpacked"));
                 }
                 Ok(_) => Content::File { bytes, is_executable: mode & 0o111 != 0 },
                 Err(cause) => unusable(&format!("cannot be unpacked ({cause})")),

@@ -13,8 +13,8 @@ use crate::rng::{PairSeed, Stream};
 /// The name of a backend's interpreter among its dependencies.
 pub const INTERPRETER: &str = "(interpreter)";
 
-/// A player before any match. Unlike a [`Strategy`](crate::Strategy), it may fail, and may play
-/// several matches at once. [`Player::from_backend`](crate::Player::from_backend) enters one.
+/// A player, before any match has started. Unlike a [`Strategy`](crate::Strategy), it may fail, and may play
+/// several matches at once. [`Player::from_backend`](crate::Player::from_backend) makes a player from it.
 ///
 /// ```
 /// use rps_lab::{Backend, Fault, MatchSeed, Move, Player, Result, Round, RunContext, Seat, Settings, Tournament};
@@ -53,54 +53,59 @@ pub const INTERPRETER: &str = "(interpreter)";
 /// # Ok::<(), rps_lab::Error>(())
 /// ```
 pub trait Backend: Send + Sync {
-    /// A fresh player for each of `matches`. How it plays one must not depend on the others.
+    /// Starts a fresh player for each of `matches`. Its play in one match must not depend on the other
+    /// matches.
     fn start(&self, matches: &[MatchSeed], run: &RunContext) -> Result<Box<dyn Seat>>;
 
-    /// Text that changes whenever its moves may, so that a saved run never mixes two versions.
+    /// Text that changes whenever the player's moves could change, so that a saved run never mixes two
+    /// versions of the player.
     fn fingerprint(&self) -> Result<String>;
 
-    /// The fingerprint that an earlier release gave the very same player, if that differs.
+    /// The fingerprint that an earlier release gave this player, if that differs, so that runs saved by that
+    /// release are still recognised.
     #[doc(hidden)]
     fn earlier_fingerprint(&self) -> Option<String> {
         None
     }
 
-    /// How many matches it likes to play at once.
+    /// How many matches the player prefers to play at once.
     fn width(&self) -> usize {
         1
     }
 
-    /// How many it can play at once, if its opponent likes more.
+    /// The most matches that the player can play at once, if its opponent prefers more.
     fn max_width(&self) -> usize {
         usize::MAX
     }
 
-    /// Its table of states, if it has one. That opens the fast kernel and the exact analysis.
+    /// The player's finite-state machine, if it is one. A machine can use the fast kernel and exact analysis.
     fn machine(&self) -> Option<&Machine> {
         None
     }
 
-    /// Whether it may answer with a [`Fault`]. Such a player is tried out before a run begins.
+    /// Whether the player may answer with a [`Fault`]. Such a player is tested before a run begins.
     fn can_forfeit(&self) -> bool {
         false
     }
 
-    /// The files that it is made of, which a command must not overwrite.
+    /// The player's own files, which a command must not overwrite.
     fn files(&self) -> Vec<PathBuf> {
         Vec::new()
     }
 
-    /// What it has turned out to depend on so far in `run`, such as the files that it has read, each with its version.
+    /// What the player has depended on so far in `run`, such as the files that it has read. The map gives the
+    /// version of each dependency.
     fn dependencies(&self, _run: &RunContext) -> Result<BTreeMap<String, String>> {
         Ok(BTreeMap::new())
     }
 
-    /// The present version of something that an earlier run gave among its `dependencies`, if it can tell.
+    /// The current version of one of the `dependencies` that an earlier run recorded, or `None` if it is
+    /// unknown.
     fn version_of(&self, _dependency: &str, _run: &RunContext) -> Option<String> {
         None
     }
 
-    /// What [`check`](crate::check) says of it.
+    /// The description of the player that [`check`](crate::check) reports.
     fn describe(&self) -> Result<Description> {
         Ok(Description::new(if self.machine().is_some() { "finite-state" } else { "learner" }))
     }
@@ -110,33 +115,35 @@ pub trait Backend: Send + Sync {
 pub trait Seat {
     /// Fills in its move for the coming round of each match.
     ///
-    /// A fault forfeits a match that is played alone. Matches played together are first played again,
-    /// one by one, to find the one at fault. An error ends the whole run.
+    /// A fault forfeits a match that is played alone. If matches are played together, a fault makes each of
+    /// them be played again alone, to find the match that caused it. An error ends the whole run.
     fn choose(&mut self, moves: &mut [Move]) -> Result<Option<Fault>>;
 
     /// The round just played in each match, from this player's side.
     fn observe(&mut self, rounds: &[Round]);
 
-    /// Whether it thinks elsewhere and answers at once. Two such seats are both asked before either chooses.
+    /// Whether the player runs elsewhere, such as in another process, and answers quickly. If both seats do,
+    /// [`ask`](Self::ask) is called on both before [`choose`](Self::choose) is called on either.
     fn is_prompt(&self) -> bool {
         false
     }
 
-    /// Starts it thinking about the coming round, without waiting for the answer.
+    /// Tells the player to start choosing its next move, without waiting for the answer.
     fn ask(&mut self) {}
 
-    /// The matches are over, whether or not all their rounds were played.
+    /// Called when the matches are over, whether or not all their rounds were played.
     fn finish(&mut self) -> Result<()> {
         Ok(())
     }
 
-    /// What it has done so far that its home platform would object to.
+    /// Warnings about anything that the player has done which its own platform, such as Kaggle, would not
+    /// allow.
     fn notes(&self) -> Vec<String> {
         Vec::new()
     }
 }
 
-/// One player's share of the run's seed, for one match.
+/// The seed of one player in one match, derived from the run's seed.
 #[derive(Debug, Clone, Copy)]
 pub struct MatchSeed {
     pair: PairSeed,
@@ -157,7 +164,7 @@ impl MatchSeed {
         self.pair.for_slips().stream(self.index)
     }
 
-    /// A seed below 2³¹, for a generator of the player's own.
+    /// A seed below 2³¹, for a player that has its own random number generator.
     pub fn number(&self) -> u32 {
         self.pair.bot_seed(self.index)
     }
@@ -178,7 +185,7 @@ pub struct Description {
 }
 
 impl Description {
-    /// With nothing but its format.
+    /// A description with only its format set.
     pub fn new(format: impl Into<String>) -> Self {
         Self { format: format.into(), interpreter: None, file: None, caveats: Vec::new() }
     }

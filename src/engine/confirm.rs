@@ -1,4 +1,5 @@
-//! A player answers only for itself: a match with a fault that may not be its own is played again.
+//! Replays a match whose fault may have had an outside cause, so that a player forfeits only for its own
+//! faults.
 //!
 //! The same seed gives the same match, so the player's own fault comes back in the same round.
 
@@ -14,10 +15,10 @@ use crate::rng::PairSeed;
 use crate::text::printable;
 
 const MOST_ATTEMPTS: u32 = 8;
-/// Doubles with each attempt, to outlast whatever is going on outside.
+/// The pause before a replay. It doubles with each attempt, to wait out the outside cause.
 const FIRST_PAUSE: Duration = Duration::from_millis(25);
 
-/// Calls `attempt` until its faults, if any, are the players' own.
+/// Calls `attempt` until the match has no fault, or only faults that the players themselves caused.
 pub fn confirmed(
     names: [&str; 2],
     run: &RunContext,
@@ -28,12 +29,13 @@ pub fn confirmed(
         let Some((side, fault)) = least_certain_fault(&played) else { break };
         let (name, what) = (printable(names[side]), fault.detail.lines().next().unwrap_or(""));
         match (fault.blame, number) {
-            // It fails every time, though not alike.
+            // The player has failed every time, though in different ways, so the fault counts as its own.
             (Blame::Unsure, MOST_ATTEMPTS) => break,
             (_, MOST_ATTEMPTS) => {
                 return Err(Error::system(format!(
-                    "{name} {what}, {MOST_ATTEMPTS} times running, and not by its own doing. Nothing false was saved. \
-                     If the machine ran out of memory, set `memory`, so that the bot forfeits instead"
+                    "{name} {what}, {MOST_ATTEMPTS} times in a row, and not by its own doing. No result was \
+                     saved for that match. If the machine ran out of memory, set `memory`, so that the bot \
+                     forfeits instead"
                 ))
                 .about("memory"));
             }
@@ -49,7 +51,7 @@ pub fn confirmed(
         }
         if again.faults[side].is_none() {
             run.settings.warn(&format!(
-                "{name} {what}, but not when the match was played again, so that is no forfeit"
+                "{name} {what}, but not when the match was played again, so it does not forfeit"
             ));
         }
         played = again;
@@ -62,14 +64,14 @@ fn least_certain_fault(played: &Played) -> Option<(usize, &Fault)> {
     faults.filter(|(_, fault)| fault.blame != Blame::Player).max_by_key(|(_, fault)| fault.blame)
 }
 
-/// The lines after the first are the bot's stderr, which may hold times and addresses.
+/// Compares only the first lines. The rest is the bot's stderr, which may hold times and memory addresses.
 fn is_alike(a: &Fault, b: &Fault) -> bool {
     a.blame == b.blame && a.detail.lines().next() == b.detail.lines().next()
 }
 
 /// Why `player` cannot make even a first move, if it cannot.
 pub fn first_move_fault(player: &dyn Backend, name: &str, run: &RunContext) -> Result<Option<Fault>> {
-    // Fixed dice, so that every shard and every resumption leaves out the same players.
+    // The seed is fixed, so that every shard and every resumed run leaves out the same players.
     let seed = MatchSeed::new(PairSeed::new(0, "", ""), 0);
     let played = confirmed([name, ""], run, || {
         let fault = player.start(&[seed], run)?.choose(&mut [Move::Rock])?;

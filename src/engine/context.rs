@@ -8,13 +8,14 @@ use std::sync::{Arc, Mutex, PoisonError};
 use crate::error::Result;
 use crate::settings::Settings;
 
-/// Someone who debugs one bot, and is shown what it prints and writes.
+/// Receives what one bot prints and the files that it writes, for a user who is debugging the bot.
 #[cfg_attr(not(unix), allow(dead_code, reason = "no bot runs there"))]
 pub trait Onlooker: Send + Sync {
-    /// Stream 0 is its stdout, and 1 its stderr.
+    /// Receives the bot's output. Stream 0 is its stdout, and stream 1 is its stderr.
     fn hear(&self, stream: usize, bytes: &[u8]);
 
-    /// Once it has ended: the top of its private directory and where it worked in that, if it had one.
+    /// Called after the bot has ended. If it had a private directory, the paths are the top of that directory
+    /// and the bot's working directory inside it.
     fn see_files(&self, top_and_home: Option<[&Path; 2]>);
 }
 
@@ -28,9 +29,9 @@ impl fmt::Debug for dyn Onlooker {
 #[derive(Debug, Clone)]
 pub struct RunContext {
     pub(crate) settings: Settings,
-    /// Whether the caller's own code runs between rounds, so that its thread must be left as it is.
+    /// Whether the caller's own code runs between rounds. Its thread must then not be pinned to a core.
     pub(crate) is_interactive: bool,
-    /// The players' files and the like, which a sandboxed player can read only if they are its own.
+    /// Files such as the players' sources. A sandboxed player can read only those that belong to it.
     pub(crate) private_paths: Vec<PathBuf>,
     pub(crate) onlooker: Option<Arc<dyn Onlooker>>,
     is_audit: bool,
@@ -74,7 +75,8 @@ impl RunContext {
         self.settings.cancel.check_play()
     }
 
-    /// The run's one value of this type, such as a pool of warm processes. It is dropped when the run ends.
+    /// The run's single value of type `T`, such as a pool of running processes. It is created on first use,
+    /// and dropped when the run ends.
     pub fn shared<T: Any + Default + Send + Sync>(&self) -> Arc<T> {
         let mut shared = self.shared.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(known) = shared.iter().find_map(|value| value.clone().downcast().ok()) {

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 pub enum Cause {
     /// It raised an error, exited or was killed.
     Crash,
-    /// It passed a time limit.
+    /// It exceeded a time limit.
     Timeout,
     /// It answered with something that is not a move.
     IllegalMove,
@@ -27,16 +27,16 @@ impl fmt::Display for Cause {
     }
 }
 
-/// Whose doing a fault is. Only the player's own may forfeit a match.
+/// Who caused a fault. A player forfeits a match only for a fault that it caused.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Blame {
     Player,
-    /// Something outside could have done the same, so it counts only if it happens again.
+    /// The cause may have been outside the player, so the fault counts only if it happens again.
     Unsure,
     Outside,
 }
 
-/// Why a player made no move. It is the player's doing, and so a result rather than an error.
+/// Why a player made no move. The player caused it, so it is a result of the match and not an error.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Fault {
     pub(crate) cause: Cause,

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::fault::{Cause, Fault};
 use crate::game::Tally;
 
-/// The rounds played stand and the rest count as lost, but nobody wins or draws by forfeiting.
+/// The first player's score. The rounds played count as usual, and a player that forfeits loses all the rest.
+/// It also always loses the match by at least 1, unless both players forfeit, which scores 0.
 pub fn score_with_forfeits(played: Tally, rounds: u64, forfeited: [bool; 2]) -> i64 {
     let unplayed = (rounds - played.rounds()) as i64;
     match forfeited {
@@ -36,7 +37,7 @@ impl Forfeit {
     }
 }
 
-/// One bot's forfeits of one cause against one opponent.
+/// All of one bot's forfeits that had the same cause and the same opponent.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct ForfeitSummary {
@@ -47,7 +48,7 @@ pub struct ForfeitSummary {
     pub index: u64,
     /// The opponent's name.
     pub opponent: String,
-    /// How many matches were forfeited so.
+    /// How many matches were forfeited in this way.
     pub matches: u64,
 }
 

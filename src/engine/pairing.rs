@@ -1,4 +1,5 @@
-//! Two players and their seeds: the match loop, and the way to the kernel.
+//! Plays the matches of one pair of players, in the general match loop or in the fast kernel for two
+//! finite-state machines.
 
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -37,7 +38,7 @@ type StartSeat = fn(&dyn Backend, &[MatchSeed], &RunContext) -> Result<Box<dyn S
 /// The results of consecutive matches of one pair.
 pub struct Batch {
     pub matches: Range<u64>,
-    /// The first player's, match by match.
+    /// The first player's score in each match.
     pub scores: Vec<i64>,
     pub forfeits: Forfeits,
     /// The numbers of the matches that each side forfeited, in order.
@@ -66,7 +67,8 @@ impl Batch {
             .map(move |(index, &score)| rules.merit(score, has_forfeit(index)))
     }
 
-    /// Adds match `index`, which was meant to have `rounds` rounds.
+    /// Adds the result of match `index`. `rounds` is the full length of a match, even if a fault cut it
+    /// short.
     pub fn add(&mut self, index: u64, played: Played, rounds: u64) {
         self.scores.push(played.score(rounds));
         *self.ties.get_or_insert(0) += played.tally.tied;
@@ -78,7 +80,7 @@ impl Batch {
 }
 
 impl<'a> Pairing<'a> {
-    /// The two names choose the seeds.
+    /// The players' seeds are derived from `seed` and their two names.
     pub fn new(
         players: [&'a dyn Backend; 2],
         [first, second]: [&str; 2],
@@ -96,7 +98,7 @@ impl<'a> Pairing<'a> {
         }
     }
 
-    /// For players whose seats apply the run's noise themselves.
+    /// Starts the players without adding noise, for players whose seats apply the run's noise themselves.
     pub fn with_seats_as_they_are(self) -> Self {
         Self { start: |player, matches, run| player.start(matches, run), ..self }
     }
@@ -125,7 +127,8 @@ impl<'a> Pairing<'a> {
         (width as u64).min(MOST_ROUNDS_AT_ONCE / self.rounds()).max(1)
     }
 
-    /// `share` is one thread's share of the run. A wider batch would leave other threads idle.
+    /// How many matches to put in a batch. `share` is the number of the run's matches for each thread, and a
+    /// wider batch would leave other threads idle.
     pub fn batch_size(&self, share: u64) -> u64 {
         let matches = match self.kernel() {
             Some(kernel) if kernel.is_deterministic() => MOST_MATCHES_A_BATCH,
@@ -147,7 +150,8 @@ impl<'a> Pairing<'a> {
         self.run.check_cancelled().map(|()| batch)
     }
 
-    /// Nothing if they are better played alone, or after a fault, which any of them may have caused.
+    /// Plays `matches` at once. Returns `None` if they are better played one at a time, or after a fault,
+    /// since any of the matches may have caused it.
     pub(super) fn play_together(&self, matches: Range<u64>) -> Result<Option<Batch>> {
         if let Some(kernel) = self.kernel() {
             let scores = kernel.scores(matches.clone(), &self.run.settings.cancel)?;
@@ -168,7 +172,7 @@ impl<'a> Pairing<'a> {
         Ok((faults == [None, None]).then(|| Batch { scores, ties: Some(ties), ..Batch::empty(matches) }))
     }
 
-    /// Plays by `attempt` until no fault is in doubt.
+    /// Calls `attempt` again until any remaining fault is known to be a player's own.
     pub fn confirmed(&self, attempt: impl FnMut() -> Result<Played>) -> Result<Played> {
         confirmed([&self.names[0], &self.names[1]], self.run, attempt)
     }
@@ -184,7 +188,8 @@ impl<'a> Pairing<'a> {
         Ok(Played { tally, faults })
     }
 
-    /// The match loop, until the last round or a fault. Inlined, a single match loses its inner loops.
+    /// The match loop, which runs until the last round or a fault. It is inlined so that the compiler can
+    /// remove the inner loops when there is only one match.
     #[inline(always)]
     fn play_rounds(
         &self,
@@ -204,7 +209,7 @@ impl<'a> Pairing<'a> {
                 first.ask();
                 second.ask();
             }
-            // Both choose even if the first fails, so that the seats are alike.
+            // Both players choose even if the first fails, so that neither seat has an advantage.
             match (first.choose(&mut own), second.choose(&mut theirs)) {
                 // Dropping the two answers would cost a call in every round, though they hold nothing.
                 answers @ (Ok(None), Ok(None)) => std::mem::forget(answers),
@@ -227,7 +232,7 @@ impl<'a> Pairing<'a> {
         faults: [Option<Fault>; 2],
     ) -> Result<[Option<Fault>; 2]> {
         seats.iter_mut().try_for_each(|seat| seat.finish())?;
-        // A player that cancelling has ended is not at fault.
+        // A player that was killed because the run was cancelled is not at fault.
         self.run.check_cancelled().map(|()| faults)
     }
 }

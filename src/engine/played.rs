@@ -11,7 +11,7 @@ pub struct Played {
 }
 
 impl Played {
-    /// Adds its faults, as those of match `index`.
+    /// Adds this match's faults to `forfeits`, under the match number `index`.
     pub fn log_faults(self, index: u64, forfeits: &mut Forfeits) {
         for (side, fault) in self.faults.into_iter().enumerate() {
             if let Some(Fault { cause, detail, .. }) = fault {

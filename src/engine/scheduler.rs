@@ -1,7 +1,8 @@
 //! Plays many pairs' matches on many threads, a batch at a time.
 //!
-//! A pair that can forfeit plays one match, its trial, before any other, to see whether it is a [`Walkover`].
-//! If all its matches fit in one batch, they are first tried together, and need no trial unless that ends in a fault.
+//! If either player of a pair can forfeit, the pair first plays a single match, its trial, to see whether the
+//! time-out rule applies (see [`Walkover`]). If all the pair's matches fit in one batch, they are first
+//! played together, and a trial is needed only if that ends in a fault.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -49,7 +50,8 @@ impl<'a> Series<'a> {
         }
     }
 
-    /// Gives match 0 too, if it is a walkover that another shard owns.
+    /// Decides from `trial` whether the pair is a walkover. That depends on match 0, which may belong to
+    /// another shard. If match 0 had to be played here and shows a walkover, its batch is returned.
     fn judge_trial(&self, trial: &Batch) -> Result<Option<Batch>> {
         let needs_match_zero = trial.matches.start > 0 && Walkover::is_suspected(&trial.forfeits);
         let match_zero = needs_match_zero.then(|| self.pairing.play_batch(0..1)).transpose()?;
@@ -61,10 +63,10 @@ impl<'a> Series<'a> {
 
 /// Matches of one pair that are still to be played.
 pub struct Job<'a> {
-    /// Given back with each batch.
+    /// Identifies the job. It is passed to the sink with each batch.
     pub tag: usize,
     pub series: Arc<Series<'a>>,
-    /// In order, and none empty.
+    /// Ranges of match numbers, in order. No range is empty.
     pub matches: VecDeque<Range<u64>>,
 }
 
@@ -89,7 +91,7 @@ impl<'a> Job<'a> {
 struct Queue<'a, Jobs> {
     unopened: Jobs,
     open: VecDeque<Job<'a>>,
-    /// Jobs out of the queue while their trial is played.
+    /// How many jobs are out of the queue while their trial is played.
     on_trial: usize,
     is_stopped: bool,
 }
@@ -136,7 +138,8 @@ impl<'a, Jobs: Iterator<Item = Job<'a>>, Sink: FnMut(usize, Batch) -> Result<()>
     }
 
     fn work(&self) -> Result<()> {
-        /// However a worker leaves, by an error or a panic in a user's strategy too, the others stop.
+        /// Stops the other workers when this worker exits for any reason, including an error or a panic in a
+        /// user's strategy.
         struct OnExit<F: Fn()>(F);
         impl<F: Fn()> Drop for OnExit<F> {
             fn drop(&mut self) {
@@ -179,7 +182,7 @@ impl<'a, Jobs: Iterator<Item = Job<'a>>, Sink: FnMut(usize, Batch) -> Result<()>
     }
 
     fn play_trial(&self, mut job: Job<'a>, matches: Range<u64>) -> Result<()> {
-        // Any later batch waits for the trial, which must then be short.
+        // Later batches would have to wait for the trial, so a whole batch is tried only if none follows.
         let together =
             if job.matches.is_empty() { job.series.pairing.play_together(matches.clone())? } else { None };
         let trial = match together {

@@ -9,7 +9,7 @@ use crate::game::{Move, Round};
 use crate::noise;
 use crate::rng::Stream;
 
-/// Starts `player` under the run's noise. For a machine that is a change to its table, as in the kernel.
+/// Starts `player` with the run's noise. For a machine, the noise is built into its table, as in the kernel.
 pub fn start_with_noise(
     player: &dyn Backend,
     matches: &[MatchSeed],

@@ -12,7 +12,7 @@ use crate::text::short_hash;
 
 pub struct StrategyBackend {
     factory: Factory,
-    /// Stands for a learner's code, which cannot be hashed.
+    /// Hashed for the fingerprint in place of a learner's code, which cannot be hashed.
     version: String,
 }
 
@@ -53,7 +53,8 @@ impl Backend for StrategyBackend {
     }
 }
 
-/// One match. It has no loop, which would cost a simple learner as much as its move.
+/// The seat for a single match. It avoids a loop over matches, which would cost as much as a simple learner's
+/// move.
 struct StrategySeat {
     strategy: Box<dyn Strategy>,
     rng: Stream,

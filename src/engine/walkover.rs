@@ -10,23 +10,25 @@ use super::pairing::Batch;
 use crate::game::Tally;
 use crate::stats::{Sample, Sums};
 
-/// The faults of a first match with a time-out. Whoever made one forfeits each later match.
+/// The faults of a first match that had a time-out. A player with a fault there forfeits every later match.
 #[derive(Debug, Clone)]
 pub struct Walkover(Forfeits);
 
 impl Walkover {
-    /// Nothing unless `forfeits` hold a time-out in match 0.
+    /// Returns `None` unless `forfeits` holds a time-out in match 0.
     pub fn after(forfeits: &Forfeits) -> Option<Self> {
         let applies = forfeits.0.iter().any(|log| log.index == 0 && log.cause == Cause::Timeout);
         applies.then(|| Self(forfeits.clone()))
     }
 
-    /// `sums` as a sample, in which a walkover's matches count as the one that was played.
+    /// Turns `sums` into a sample. For a walkover, all the matches count as one observation, since only one
+    /// was played.
     pub fn sample(sums: Sums, forfeits: &Forfeits, rounds: u64) -> Sample {
         Sample::new(sums, Self::after(forfeits).is_some(), rounds)
     }
 
-    /// Whether a time-out in a later match makes match 0 worth a look, for a shard that does not own it.
+    /// Whether `forfeits` holds any time-out. A shard that does not own match 0 then plays it, to check for a
+    /// walkover.
     pub fn is_suspected(forfeits: &Forfeits) -> bool {
         forfeits.0.iter().any(|log| log.cause == Cause::Timeout)
     }
@@ -44,7 +46,7 @@ impl Walkover {
         Batch { matches, scores, forfeits: self.forfeits(count), forfeited, ties: Some(0) }
     }
 
-    /// The first match's forfeits, as those of so many matches.
+    /// The first match's forfeits, each counted `matches` times.
     pub fn forfeits(&self, matches: u64) -> Forfeits {
         Forfeits(self.0.0.iter().map(|log| ForfeitLog { matches, ..log.clone() }).collect())
     }
