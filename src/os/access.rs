@@ -1,9 +1,9 @@
-//! What a watched child does.
+//! The file accesses and signals of a child process that is being watched.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
-/// Paths are absolute, and their links are not yet followed.
+/// One action of the child. Paths are absolute, and symbolic links in them have not been resolved.
 #[derive(Debug)]
 pub enum Access {
     Read(PathBuf),
@@ -21,5 +21,5 @@ pub enum Access {
     Unwatched,
 }
 
-/// Is called before each access, which waits for it.
+/// A callback that runs before each access. The child is blocked until it returns.
 pub type Watcher = Arc<dyn Fn(Access) + Send + Sync>;

@@ -1,4 +1,5 @@
-//! The page, which runs compilers and students' programs for the library. `web/page/engine/host.ts` is the other side.
+//! The interface to the web page, which runs compilers and students' programs for the library.
+//! `web/page/engine/host.ts` is the other side.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -44,7 +45,7 @@ pub enum PageRequest {
         is_audit: bool,
         match_seconds: f64,
     },
-    /// How its last call ended, and what it has printed since this was last asked.
+    /// Asks how the function's last call ended, and what it has printed since the previous report.
     Report {
         instance: u32,
     },
@@ -57,7 +58,7 @@ pub enum PageRequest {
 #[serde(default)]
 pub struct PageReply {
     pub ending: PageEnding,
-    /// It completes the sentence "Your program ...". For a limit, it is a sentence of its own.
+    /// Completes the sentence "Your program ...". For `PageEnding::Limit`, it is a whole sentence.
     pub how: String,
     pub stdout: String,
     pub stderr: String,
@@ -74,7 +75,7 @@ pub enum PageEnding {
     Crash,
     Timeout,
     Flood,
-    /// A function returned something that is no move.
+    /// A function returned something that is not a move.
     Illegal,
     /// The page cannot do what the code needs.
     Limit,
@@ -119,13 +120,14 @@ impl PageRequest {
     }
 }
 
-/// It is an error of input, so that a run goes on without this one entry. `why` is a sentence.
+/// The error for something that the web page cannot do. It is an `ErrorKind::Input` error, so that a run goes
+/// on without this one entry. `why` is a whole sentence.
 pub fn page_limit(why: &str) -> Error {
     Error::input(format!("{why} {PAGE_LIMIT}"))
 }
 
 pub fn no_programs() -> Error {
-    page_limit("It is a bot, and no function in the exercise's form.")
+    page_limit("It is a bot, not a function in the exercise's form.")
 }
 
 pub fn check_programs_can_run() -> Result<()> {

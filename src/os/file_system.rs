@@ -1,4 +1,4 @@
-//! The disk, or files in memory where there is no disk, behind the same few operations.
+//! One small interface to the disk, or to files in memory on systems that have no disk.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::system::{is_executable, make_executable};
 
-/// Linux's limit. It bounds how deep folders go in memory too.
+/// Linux's limit on the bytes in a path. It also bounds how deeply folders can nest in memory.
 const LONGEST_PATH: usize = 4_095;
 
 /// Each method does what its namesake in `std::fs` or `Path` does. Clones share their files.
@@ -62,7 +62,7 @@ impl FileSystem {
         file_at(&files, path).is_ok_and(|file| file.is_executable)
     }
 
-    /// In order of name. Symbolic links are not followed.
+    /// The folder's entries, in order of name. Symbolic links are not followed.
     pub fn read_dir(&self, folder: &Path) -> io::Result<BTreeMap<PathBuf, EntryType>> {
         let Some(files) = self.memory() else {
             let typed = |entry: fs::DirEntry| match entry.file_type()? {

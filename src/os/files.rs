@@ -1,4 +1,4 @@
-//! Files and folders, alike on every system.
+//! Helpers for files and folders that work the same way on every system.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::sort::Sort;
 use crate::text::{printable, suggestion};
 
-/// In any letter case.
+/// Whether `path` has one of the `wanted` extensions, in any letter case.
 pub fn has_extension(path: &Path, wanted: &[&str]) -> bool {
     path.extension().is_some_and(|extension| wanted.iter().any(|one| extension.eq_ignore_ascii_case(one)))
 }
@@ -35,24 +35,26 @@ pub fn check_room() -> Result<()> {
     const NEEDED_BYTES: usize = 8 << 20;
     let written = tempfile::tempfile().and_then(|mut file| file.write_all(&vec![1; NEEDED_BYTES]));
     written.map_err(|cause| {
-        Error::no_room(cause).followed_by("; make room on its disk, or name another in TMPDIR")
+        Error::no_room(cause).followed_by("; make room on its disk, or set TMPDIR to another folder")
     })
 }
 
-/// The same, if a program's `message` says that a disk is full.
+/// Calls [`check_room`] if a program's `message` says that a disk is full.
 pub fn check_room_if_blamed(message: &str) -> Result<()> {
     let is_blamed = ["No space left on device", "quota exceeded"].iter().any(|words| message.contains(words));
     if is_blamed { check_room() } else { Ok(()) }
 }
 
-/// Opens a file to read it and to append to it, and makes it if need be. Nothing if another run has it locked.
+/// Opens and locks a file for reading and appending, and creates it if it is missing. Returns `None` if
+/// another run holds the lock.
 ///
-/// A run that has just been killed may still hold the lock for a moment, through a child that it had only just forked.
+/// It retries for three seconds, because a run that has just been killed may still hold the lock through a
+/// child that it had only just forked.
 pub fn open_locked(path: &Path) -> std::io::Result<Option<std::fs::File>> {
     for _ in 0..30 {
-        // It is opened again each time, since the run that holds it may have replaced it.
+        // Reopen the file each time, since the run that holds the lock may have replaced the file.
         let file = std::fs::File::options().read(true).append(true).create(true).open(path)?;
-        // Some network file systems cannot lock at all, which is no reason to refuse.
+        // Some network file systems cannot lock at all. The file is then used without a lock.
         if !matches!(file.try_lock(), Err(std::fs::TryLockError::WouldBlock)) {
             return Ok(Some(file));
         }

@@ -35,7 +35,8 @@ use unix as system;
 #[cfg(not(unix))]
 use unsupported as system;
 
-/// Ends every bot and removes their scratch folders, for good. Call it on Ctrl-C, before exiting.
+/// Kills every bot and removes their temporary folders. This cannot be undone. Call it on Ctrl-C, before
+/// exiting.
 ///
 /// Matches in progress, and any started later, fail with [`ErrorKind::Interrupted`](crate::ErrorKind).
 /// To stop one run only, use a [`Cancel`](crate::Cancel).
@@ -49,14 +50,14 @@ use unsupported as system;
 /// # Ok::<(), rps_lab::Error>(())
 /// ```
 pub fn interrupt() {
-    // Set first, so that nobody takes a bot that we end here for one that crashed.
+    // Set the flag first, so that a bot that is killed here is not reported as having crashed.
     crate::cancel::set_interrupted();
     clean_up_everything();
 }
 
 /// For a command's `main`: on Ctrl-C or a signal to end, calls [`interrupt`] and then `wind_down`.
 ///
-/// A hang-up that was ignored, as under `nohup`, stays ignored.
+/// If `SIGHUP` was ignored, as under `nohup`, it stays ignored.
 #[cfg(feature = "cli")]
 pub fn interrupt_on_signals(wind_down: impl Fn() + Send + 'static) -> crate::error::Result<()> {
     let handler = move || {

@@ -8,7 +8,7 @@ use super::sandbox::Confinement;
 pub struct RunOptions<'a> {
     pub input: &'a str,
     pub time: Duration,
-    /// More bytes of output than this are a flood.
+    /// A run that prints more bytes than this ends as [`Ending::Flood`].
     pub most_output: usize,
     /// Whether stderr counts as output, so that its start is kept rather than its end.
     pub merges_stderr: bool,
@@ -61,7 +61,7 @@ pub enum Ending {
 pub const CANNOT_START: &str = "cannot be started";
 
 impl Ending {
-    /// Whether someone decided to end it, or the system did when memory ran short.
+    /// Whether the program was killed on purpose, by a user or by the system when memory ran short.
     pub(crate) fn was_killed(&self) -> bool {
         const SIGNS: [&str; 5] = ["SIGKILL", "SIGTERM", "SIGINT", "SIGHUP", "killed along with"];
         matches!(self, Ending::Crash(how) if SIGNS.iter().any(|sign| how.contains(sign)))

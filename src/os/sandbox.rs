@@ -24,12 +24,14 @@ const SYSTEM: [&str; 16] = [
     "/sys/devices/system",
     "/sys/fs/cgroup",
 ];
-/// Of the folders below an entry's own, only so many are searched for hidden files. It cannot read the others.
+/// At most this many folders below an entry's own are searched for hidden files. The entry cannot read the
+/// folders beyond this limit.
 const MOST_FOLDERS: usize = 10_000;
 const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
-/// Of a tool's prefix, the parts that hold no secrets even if that prefix is a home folder.
+/// The parts of a tool's installation prefix that a program may read. They hold no secrets, even if the
+/// prefix is a home folder.
 const TOOL_FOLDERS: [&str; 7] = ["bin", "lib", "lib64", "libexec", "include", "conf", "pyvenv.cfg"];
-/// The variables that a program is given. The rest may hold its user's passwords.
+/// Prefixes of the environment variables that a program keeps. The others may hold the user's passwords.
 const KEPT_VARIABLES: [&str; 7] =
     ["LANG", "LC_", "TZ", "LD_LIBRARY_PATH", "PYTHON", "JAVA_HOME", "OPENBLAS_"];
 
@@ -60,7 +62,7 @@ pub struct Sandbox {
 }
 
 impl Sandbox {
-    /// The system's files alone.
+    /// A sandbox that can read only the system's files.
     pub fn new(private: &PrivatePaths) -> Self {
         let mut sandbox = Self {
             readable: Vec::new(),
@@ -71,7 +73,8 @@ impl Sandbox {
         sandbox
     }
 
-    /// `path`, but for what is private below it. Rules can only add, so such a folder is allowed piece by piece.
+    /// Allows reading `path`, except for any private paths below it. Landlock's rules can only grant access,
+    /// so a folder that contains a private path is allowed entry by entry.
     pub fn allow(&mut self, path: &Path, private: &PrivatePaths) {
         let Ok(path) = path.canonicalize() else { return };
         if private.has_any_below(&path) {
@@ -81,11 +84,13 @@ impl Sandbox {
         }
     }
 
-    /// The folder that an entry lives in, but for its hidden files at any depth: it may be someone's home.
+    /// Allows reading an entry's own folder, except for hidden files at any depth, since the folder may be
+    /// someone's home folder.
     pub fn allow_home(&mut self, folder: &Path, private: &PrivatePaths) {
         if let Ok(folder) = folder.canonicalize() {
             let mut folders_left = MOST_FOLDERS;
-            // Even at the top, a rule for the whole folder would cover the files that appear there later.
+            // Allow each item separately, since a rule for the whole folder would also cover files that are
+            // created there later.
             for entry in entries(&folder, private).into_iter().filter(|entry| !is_hidden(entry)) {
                 self.readable.extend(visible_parts(entry, private, &mut folders_left));
             }
@@ -93,12 +98,13 @@ impl Sandbox {
         }
     }
 
-    /// The names in `folder` and below, and not the contents.
+    /// Allows listing the names in `folder` and below it, but not reading the files.
     pub fn allow_listing(&mut self, folder: &Path) {
         self.listable.push(folder.into());
     }
 
-    /// An interpreter or compiler, wherever it is installed. It is also found by its name.
+    /// Allows running an interpreter or a compiler, wherever it is installed, and adds its folder to the
+    /// sandbox's `PATH`.
     pub fn allow_tool(&mut self, program: &Path, private: &PrivatePaths) {
         for program in [program.to_owned()].into_iter().chain(program.canonicalize()) {
             let Some(bin) = program.parent() else { continue };
@@ -112,14 +118,16 @@ impl Sandbox {
                 self.allow(&folder, private);
             }
         }
-        // A version manager's shim cannot run in here, so its name is left to find the real program.
+        // A version manager's shim cannot run in the sandbox. Its folder is kept off `PATH`, so that the name
+        // finds the real program.
         let folder = program.parent().filter(|folder| {
             !folder.ends_with("shims") && !self.search_path.iter().any(|known| known == folder)
         });
         self.search_path.splice(..0, folder.map(Path::to_owned));
     }
 
-    /// Gives `command` a bare environment, with `folder` as its home. What was set on it stays.
+    /// Gives `command` a minimal environment, with `folder` as its home. Variables that were set explicitly
+    /// on `command` are kept.
     pub(super) fn set_environment(&self, command: &mut Command, folder: &Path) {
         let set: Vec<(OsString, Option<OsString>)> =
             command.get_envs().map(|(name, value)| (name.into(), value.map(Into::into))).collect();
@@ -145,7 +153,8 @@ impl Sandbox {
     }
 }
 
-/// What is in `folder` and is not private. A symbolic link is left out, since it would lend its right to wherever it leads.
+/// The entries of `folder` that are not private. Symbolic links are left out, since a rule for a symbolic
+/// link would grant access to its target.
 fn entries(folder: &Path, private: &PrivatePaths) -> Vec<PathBuf> {
     let all = folder.read_dir().into_iter().flatten().flatten();
     let plain = all.filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_symlink()));
@@ -174,6 +183,7 @@ fn visible_parts(path: PathBuf, private: &PrivatePaths, folders_left: &mut usize
 pub struct Confinement<'a> {
     pub sandbox: &'a Sandbox,
     pub folder: &'a Path,
-    /// For a process that forks one supervisor for each match. Processes are then counted below each supervisor.
+    /// Whether this is a Python host, which forks a supervisor process for each match. The limit on processes
+    /// then applies below each supervisor.
     pub is_host: bool,
 }

@@ -1,6 +1,6 @@
 //! Lets a test see whether the processor has met a subnormal number, which is slow.
 
-/// Whether it has since the last call.
+/// Whether the processor has met a subnormal number since the last call.
 pub fn take_subnormal_flag() -> bool {
     const MET_A_SUBNORMAL: u32 = 0b10;
     let mut status = 0u32;

@@ -1,4 +1,4 @@
-//! Windows and WebAssembly, where everything works but outside programs.
+//! Stand-ins for Windows and WebAssembly, where everything works except running external programs.
 
 use std::io;
 use std::path::Path;

@@ -1,7 +1,7 @@
 //! Keeps a match on one processor core.
 //!
-//! We and a bot only ever run in turn. Waking a process on another, idle core costs ten times as
-//! much as switching to it on this one, and far more than a simple bot's move.
+//! rps and a bot only ever run in turn. Waking a process on another, idle core costs ten times as much as
+//! switching to it on the same core, and far more than a simple bot's move.
 
 #[cfg(target_os = "linux")]
 pub use linux::Core;
@@ -41,9 +41,10 @@ mod linux {
     use rustix::process::Pid;
     use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
 
-    /// A longer turn shows that someone other than the bots got the core.
+    /// If a yield takes longer than this (a long turn), some process other than the bots got the core.
     const LONGEST_TURN: Duration = Duration::from_micros(500);
-    /// On a busy core every yield makes a long turn. So after the first few, we risk one only in this many rounds.
+    /// On a busy core, every yield is a long turn. So after the first few long turns, the thread yields only
+    /// once in this many rounds.
     const ROUNDS_PER_LONG_TURN: u32 = 250;
     const GRACE_LONG_TURNS: u32 = 2;
 
@@ -55,14 +56,16 @@ mod linux {
         only_this: CpuSet,
         allowed: CpuSet,
         was_ordinary: bool,
-        /// In rounds. Each long turn adds to it, and each round pays one off.
+        /// Measures recent long turns, in rounds. Each long turn adds `ROUNDS_PER_LONG_TURN`, and each round
+        /// subtracts 1. The thread does not yield while this is high.
         debt: Cell<u32>,
         /// How long the bots had the core this round; unset until they have had it.
         turn: Cell<Option<Duration>>,
     }
 
     impl Core {
-        /// The same core for both bots of a match.
+        /// Pins the calling thread, or returns the core that it already holds, so both bots of a match share
+        /// it.
         pub fn of_this_thread() -> Option<Rc<Self>> {
             thread_local! {
                 static HELD: RefCell<Weak<Core>> = const { RefCell::new(Weak::new()) };
@@ -72,7 +75,7 @@ mod linux {
             Some(core)
         }
 
-        /// The core that the system chose for this thread, unless another match is on it.
+        /// Pins this thread to the core with the fewest matches, and prefers the core that it is already on.
         fn claim() -> Option<Self> {
             let (allowed, current) = (sched_getaffinity(None).ok()?, sched_getcpu());
             let mut claimed = CLAIMED.lock().unwrap_or_else(PoisonError::into_inner);
@@ -87,7 +90,7 @@ mod linux {
             Some(Self { number, only_this, allowed, was_ordinary, debt: Cell::new(0), turn: Cell::new(None) })
         }
 
-        /// A round has begun in which the bots were asked together.
+        /// Call this at the start of a round in which both bots were asked together.
         pub fn expect_answers(&self) {
             self.turn.set(None);
         }
@@ -96,7 +99,8 @@ mod linux {
             self.debt.get() <= GRACE_LONG_TURNS * ROUNDS_PER_LONG_TURN
         }
 
-        /// Lets the bots run, once a round, and says for how long. It is cheaper than sleeping until they answer.
+        /// Yields the core to the bots, at most once a round, and returns how long they had it. That is
+        /// cheaper than sleeping until they answer.
         pub fn yield_to_bots(&self) -> Duration {
             if self.turn.get().is_none() {
                 let mut turn = Duration::ZERO;
@@ -112,7 +116,7 @@ mod linux {
             self.turn.get().unwrap_or_default()
         }
 
-        /// Moves the main thread of process `pid` here.
+        /// Pins the main thread of process `pid` to this core.
         pub fn admit(&self, pid: u32) {
             pin(pid, &self.only_this);
             switch_policy(pid, SCHED_OTHER, SCHED_BATCH);
@@ -132,8 +136,9 @@ mod linux {
         }
     }
 
-    /// Whether it had the policy `from`. A batch thread that wakes lets the running one finish first,
-    /// so that we can ask both bots before either runs.
+    /// Changes the scheduling policy of `pid` to `to` if it is `from`, and returns whether it did. A
+    /// `SCHED_BATCH` thread that wakes does not preempt the running thread, so rps can ask both bots before
+    /// either runs.
     fn switch_policy(pid: u32, from: i32, to: i32) -> bool {
         let (pid, priority) = (pid as libc::pid_t, 0 as libc::c_int);
         // SAFETY: the only pointer is to a live local, which is all that the kernel's `sched_param` holds.

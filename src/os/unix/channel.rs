@@ -1,4 +1,4 @@
-//! A socket to a process that forks children for us, and is handed their pipes.
+//! A Unix socket for passing file descriptors to a process that forks children for us.
 
 use std::io::{self, IoSlice};
 use std::mem::MaybeUninit;
@@ -10,7 +10,7 @@ use rustix::net::{RecvFlags, SendAncillaryBuffer, SendAncillaryMessage, SendFlag
 pub struct Channel(UnixStream);
 
 impl Channel {
-    /// Also gives the other end.
+    /// Returns the channel, and the socket's other end.
     pub fn new() -> io::Result<(Self, OwnedFd)> {
         let (ours, theirs) = UnixStream::pair()?;
         Ok((Self(ours), theirs.into()))
@@ -26,7 +26,8 @@ impl Channel {
     }
 }
 
-/// One descriptor a message, which is all that Python 2 can receive. It allocates nothing.
+/// Sends one file descriptor in a message, which is all that Python 2 can receive. It does not allocate, so
+/// it is safe between `fork` and `exec`.
 pub fn send_descriptor(socket: BorrowedFd, descriptor: &OwnedFd) -> io::Result<()> {
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
     let (mut attachment, descriptors) = (SendAncillaryBuffer::new(&mut space), [descriptor.as_fd()]);

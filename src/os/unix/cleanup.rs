@@ -1,4 +1,4 @@
-//! What has to go when a match ends or the run is interrupted: processes and scratch folders.
+//! Ends processes and removes temporary folders when a match ends or the run is interrupted.
 
 use std::io::{self, Read};
 use std::net::Shutdown;
@@ -44,13 +44,14 @@ fn has_event(socket: &UnixStream, event: PollFlags, within: Duration) -> bool {
     polled.is_ok_and(|ready| ready > 0)
 }
 
-/// Our end of the socket to a supervisor. When it closes, for whatever reason, the supervisor ends its bot.
+/// Our end of the socket to a supervisor process. When it closes for any reason, the supervisor kills its
+/// bot.
 ///
-/// The supervisor writes once, when all of the bot's processes are gone: the bot's wait status.
+/// The supervisor writes only one message, the bot's wait status, when all of the bot's processes are gone.
 pub struct Lifeline(Arc<UnixStream>);
 
 impl Lifeline {
-    /// Also gives the supervisor's end.
+    /// Returns the lifeline, and the supervisor's end of the socket.
     pub fn new() -> io::Result<(Self, UnixStream)> {
         let (ours, theirs) = UnixStream::pair()?;
         let ours = Arc::new(ours);
@@ -95,7 +96,7 @@ impl Scratch {
         Ok(Self { path, _folder: folder })
     }
 
-    /// Whether `path` lies in any of ours.
+    /// Whether `path` is inside any of this process's `Scratch` folders.
     pub fn holds(path: &Path) -> bool {
         live().folders.iter().any(|folder| path.starts_with(folder))
     }

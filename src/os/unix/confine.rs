@@ -19,11 +19,12 @@ use super::kernel_guards::{landlock_version, missing_listener};
 use super::syscall_filter;
 use crate::os::sandbox::Confinement;
 
-/// The first version of Landlock that can keep signals in. It came with Linux 6.12.
+/// The first version of Landlock that can block signals to processes outside the sandbox (Linux 6.12).
 const SCOPES: ABI = ABI::V6;
-/// The first that guards the truncation of files. It came with Linux 6.2.
+/// The first version of Landlock that controls the truncation of files (Linux 6.2).
 const TRUNCATION: ABI = ABI::V3;
-/// Gives a host the filter for each of its matches, as text. The other side is `rps_host/sandbox.py`.
+/// The environment variable that gives a Python host the seccomp filters for its matches, as text. The other
+/// side is `rps_host/sandbox.py`.
 const MATCH_FILTER: &str = "RPS_SIGNAL_FILTER";
 const MOST_FILE_BYTES: u64 = 256 << 20;
 /// The stack is not counted as data, so it needs a ceiling of its own.
@@ -40,7 +41,8 @@ pub fn confine(command: &mut Command, confinement: Confinement) -> io::Result<()
     let mut signal_filters =
         if version < SCOPES { syscall_filter::against_signals().map_err(unavailable)? } else { Vec::new() };
     if confinement.is_host && version < SCOPES {
-        // A host's supervisors must be able to end their matches, so only each match takes these on.
+        // A host's supervisors must be able to kill their matches, so the host does not get these filters.
+        // Each match installs them for itself.
         let steps = |filter: BpfProgram| {
             filter.into_iter().map(|step| format!("{},{},{},{}", step.code, step.jt, step.jf, step.k))
         };
@@ -55,7 +57,7 @@ pub fn confine(command: &mut Command, confinement: Confinement) -> io::Result<()
         allow_own_proc(ruleset);
         lower_limit(Resource::Fsize, MOST_FILE_BYTES)?;
         lower_limit(Resource::Stack, MOST_STACK_BYTES)?;
-        // Even for root, with no new privileges these never come back.
+        // Drop all capabilities. With `no_new_privs` set, even root cannot regain them.
         let none = CapabilitySet::empty();
         set_no_new_privs(true)?;
         set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
@@ -84,18 +86,20 @@ fn unavailable(cause: impl std::fmt::Display) -> io::Error {
 pub fn missing_guard() -> Option<String> {
     let cause = missing_listener()?;
     Some(format!(
-        "the sandbox cannot limit how many processes an entry starts, because {cause}. Its other guards hold"
+        "the sandbox cannot limit how many processes an entry starts, because {cause}. The rest of the \
+         sandbox still works"
     ))
 }
 
-/// It forbids `handled` wherever no rule allows it, and keeps signals in if this version can.
+/// A ruleset that forbids the `handled` accesses wherever no rule allows them. It also blocks signals to
+/// processes outside the sandbox, if this version of Landlock can.
 fn new_ruleset(handled: BitFlags<AccessFs>, version: ABI) -> Result<RulesetCreated, RulesetError> {
     let ruleset =
         Ruleset::default().set_compatibility(CompatLevel::HardRequirement).handle_access(handled)?;
     if version < SCOPES { ruleset } else { ruleset.scope(Scope::from_all(version))? }.create()
 }
 
-/// The network needs no rules here, since the filter refuses every socket.
+/// The sandbox's Landlock rules. The network needs none, since the seccomp filter refuses to create sockets.
 fn ruleset(
     Confinement { sandbox, folder, .. }: Confinement,
     version: ABI,
@@ -108,7 +112,8 @@ fn ruleset(
     Ok(ruleset.into())
 }
 
-/// For a child of a sandboxed host to add: it writes in `folder` alone, and signals only its own descendants.
+/// Extra rules for a child of a sandboxed host to apply to itself. The child can then write only in `folder`,
+/// and signal only its own descendants.
 pub fn narrower_rules(folder: &Path) -> io::Result<OwnedFd> {
     let version = landlock_version()?;
     let writing = AccessFs::from_write(version);
@@ -117,7 +122,8 @@ pub fn narrower_rules(folder: &Path) -> io::Result<OwnedFd> {
     Option::from(ruleset.map_err(unavailable)?).ok_or_else(|| unavailable("no rules were made"))
 }
 
-/// Runtimes read their own `/proc/self`. The rest of `/proc` shows our command line, and so the seed.
+/// Allows reading `/proc/self`, which language runtimes need. The rest of `/proc` stays hidden, because it
+/// shows rps's command line, which may include the seed.
 fn allow_own_proc(ruleset: &OwnedFd) {
     const RULE_PATH_BENEATH: libc::c_int = 1;
     #[repr(C, packed)]

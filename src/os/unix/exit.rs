@@ -11,14 +11,15 @@ pub const CATCHABLE_ENDINGS: [i32; 6] =
 #[derive(Debug, Clone, Copy)]
 pub enum Exit {
     Status(ExitStatus),
-    /// We had to end it.
+    /// The child did not exit in time, so we killed it.
     StillRunning,
-    /// Its supervisor was killed, so nobody saw how.
+    /// The child's supervisor process was killed, so the child's exit status is unknown.
     SupervisorLost,
 }
 
 impl Exit {
-    /// Whether it looks like someone's decision to end it, rather than a crash.
+    /// Whether the child was killed by a signal that is sent on purpose, such as `SIGTERM`, and did not
+    /// crash.
     pub fn is_termination(self) -> bool {
         let is_ending = |signal| signal == libc::SIGKILL || CATCHABLE_ENDINGS.contains(&signal);
         matches!(self, Exit::Status(status) if status.signal().is_some_and(is_ending))

@@ -1,8 +1,8 @@
-//! A process's relatives, as Linux shows them in `/proc`.
+//! A process's ancestors, descendants and threads, as Linux shows them in `/proc`.
 
 use std::path::PathBuf;
 
-/// Bounds the cost of a look, however many threads a child starts.
+/// Bounds the cost of one scan, however many threads a child starts.
 const MOST_THREADS: usize = 512;
 
 /// A thread of a process.
@@ -33,13 +33,13 @@ pub fn threads_below(root: u32) -> Vec<Thread> {
 /// The state of a process, such as `T` for stopped, and its parent.
 pub fn state_and_parent(process: u32) -> Option<(char, u32)> {
     let text = std::fs::read(format!("/proc/{process}/stat")).ok()?;
-    // They follow the program's name, which is in brackets and may hold anything.
+    // These fields follow the program's name, which is in parentheses and may contain any character.
     let after_name = str::from_utf8(text.rsplit(|&byte| byte == b')').next()?).ok()?;
     let mut fields = after_name.split_whitespace();
     Some((fields.next()?.chars().next()?, fields.next()?.parse().ok()?))
 }
 
-/// From our own child down to `process`. Nothing if it is not our descendant.
+/// The chain of process IDs from our own child down to `process`. `None` if `process` is not our descendant.
 #[cfg(target_os = "linux")]
 pub fn line_of_descent(process: u32) -> Option<Vec<u32>> {
     let mut line = vec![process];

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use landlock::ABI;
 
-/// Makes the sandbox use no later version of Landlock than this, so that what older kernels need can be tested.
+/// An environment variable that caps the version of Landlock, to test the fallbacks for older kernels.
 const FORCED_VERSION: &str = "RPS_LANDLOCK_ABI";
 
 /// The version of Landlock to use, or why there is none.
@@ -32,10 +32,11 @@ pub fn landlock_version() -> io::Result<ABI> {
     Err(io::Error::new(io::ErrorKind::Unsupported, cause))
 }
 
-/// Why no seccomp listener can be had here, if none can. One counts an entry's processes.
+/// Why a seccomp listener is unavailable, or `None` if it is available. The sandbox needs a listener to limit
+/// an entry's processes.
 pub fn missing_listener() -> Option<&'static str> {
     static CAUSE: OnceLock<Option<&str>> = OnceLock::new();
-    // A filter stays with the thread that installs it, so a thread of its own tries one.
+    // A filter cannot be removed from the thread that installs it, so the test runs in a new thread.
     let attempt = || {
         let mut allow =
             libc::sock_filter { code: libc::BPF_RET as u16, jt: 0, jf: 0, k: libc::SECCOMP_RET_ALLOW };

@@ -5,11 +5,11 @@ use std::io;
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::sync::atomic::{AtomicU8, Ordering};
 
-/// A whole page, since no less can be shared.
+/// Only the first byte is used, but a whole page is mapped, since that is the least that can be shared.
 pub struct Mailbox(&'static [AtomicU8]);
 
 impl Mailbox {
-    /// Also gives the file that the child is to map.
+    /// Returns the mailbox, and the file that the child is to map.
     pub fn new() -> io::Result<(Self, OwnedFd)> {
         #[cfg(target_os = "linux")]
         let file = File::from(rustix::fs::memfd_create("rps", rustix::fs::MemfdFlags::CLOEXEC)?);

@@ -50,14 +50,15 @@ pub fn make_executable(path: &Path) -> std::io::Result<()> {
     std::fs::set_permissions(path, std::fs::Permissions::from_mode(0o755))
 }
 
-/// Whether it gains rights when it starts, which it could not do while watched.
+/// Whether the program is setuid or setgid. A watched process cannot gain privileges, so such a program must
+/// not be watched.
 pub fn is_privileged(path: &Path) -> bool {
     const SET_USER_OR_GROUP_ID: u32 = 0o6000;
     // Snaps start through such a program.
     path.starts_with("/snap") || path.metadata().is_ok_and(|file| file.mode() & SET_USER_OR_GROUP_ID != 0)
 }
 
-/// Changes whenever the file is written, replaced or moved. Nothing unless it is a regular file.
+/// A value that changes whenever the file is written, replaced or moved. `None` unless it is a regular file.
 pub fn file_stamp(path: &Path) -> Option<[i64; 4]> {
     let file = path.metadata().ok().filter(|file| file.is_file())?;
     Some([file.ino() as i64, file.size() as i64, file.ctime(), file.ctime_nsec()])

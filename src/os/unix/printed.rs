@@ -1,4 +1,4 @@
-//! A stream on which a child says what it likes. Only its end is kept.
+//! A child's free-form output, such as its stderr. Only the end of it is kept.
 
 use std::os::fd::OwnedFd;
 
@@ -21,7 +21,7 @@ impl Printed {
         Self { pipe: Some(pipe), ..Self::default() }
     }
 
-    /// Whether anything had arrived. `hear` gets it.
+    /// Reads what has arrived and passes it to `hear`. Returns whether there was anything.
     pub fn read(&mut self, hear: impl FnOnce(&[u8])) -> bool {
         let known = self.kept.len();
         if !read_into::<65_536>(&mut self.pipe, &mut self.kept) {
@@ -37,13 +37,14 @@ impl Printed {
     pub fn tail(&self) -> String {
         let text = String::from_utf8_lossy(&self.kept).replace('\t', "    ");
         let lines: Vec<String> = text.trim_end().lines().map(printable).collect();
-        // Half a line may hold half of a random name, which could no longer be taken out.
+        // Drop a partial first line. It may hold part of a temporary folder's random name, which could not be
+        // recognised and removed later.
         let partial = usize::from(self.has_lost_start && lines.len() > 1);
         lines[lines.len().saturating_sub(LINES_KEPT).max(partial)..].join("\n")
     }
 }
 
-/// Whether anything was read. The pipe is dropped at its end.
+/// Appends available bytes to `kept`, and returns whether there were any. Closes the pipe at end of file.
 pub fn read_into<const BYTES: usize>(pipe: &mut Option<OwnedFd>, kept: &mut Vec<u8>) -> bool {
     let Some(open) = pipe else { return false };
     let mut buffer = [0; BYTES];

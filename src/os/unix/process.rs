@@ -25,7 +25,7 @@ use crate::os::access::Watcher;
 use crate::os::sandbox::Confinement;
 
 const LONGEST_LINE: usize = 2_000;
-/// A child that stays stopped while we run may never be continued.
+/// How long a child may stay stopped by a signal before we give up, since it may never be continued.
 const LONGEST_STOP: Duration = Duration::from_secs(1);
 const LONGEST_FLIGHT: Duration = Duration::from_secs(1);
 
@@ -39,15 +39,15 @@ pub struct ChildEnds {
 
 #[derive(Default)]
 pub struct SpawnOptions<'a> {
-    /// Read from this, rather than from [`ChildProcess::send`].
+    /// The child's stdin. If it is set, [`ChildProcess::send`] does not reach the child.
     pub stdin: Option<OwnedFd>,
     /// Whether its stderr goes where its stdout does.
     pub merges_stderr: bool,
     pub memory_bytes: Option<u64>,
     pub watcher: Option<Watcher>,
-    /// Whether the watcher also hears of files that are only looked up, which slows the child a little.
+    /// Whether the watcher is also told of files that are only looked up, which slows the child a little.
     pub watches_lookups: bool,
-    /// Whether it is deaf to all signals that end a process, other than `SIGKILL`.
+    /// Whether the child ignores the catchable signals that end a process, such as `SIGTERM`.
     pub is_shielded: bool,
     pub confinement: Option<Confinement<'a>>,
 }
@@ -62,23 +62,24 @@ pub enum ReadError {
     Cancelled,
 }
 
-/// Gets what a child prints as it comes: stream 0 is its prints, and 1 its stderr.
+/// Receives a child's output as it arrives. Stream 0 is the pipe from [`ChildProcess::open_prints`], and
+/// stream 1 is its stderr.
 type Listener = Box<dyn Fn(usize, &[u8]) + Send>;
 
-/// Dropping it ends the child and all its descendants.
+/// A running child process. Dropping this kills the child and all its descendants.
 pub struct ChildProcess {
     stdin: Option<OwnedFd>,
     stdout: Option<OwnedFd>,
     stderr: Printed,
     prints: Printed,
     listener: Option<Listener>,
-    /// Since the last tick. It is not the child's.
+    /// The time spent in `listener` since the last tick. It is not charged to the child.
     time_listening: Duration,
     lifeline: Lifeline,
     in_flight: Vec<OwnedFd>,
-    /// Set when the warden is our own child, which we must reap.
+    /// The supervisor process, if it is our own child, which we must then reap.
     warden: Option<Child>,
-    /// What a child that does not read has left unsent.
+    /// Input that is still to be written, because the child's pipe was full.
     unsent: VecDeque<u8>,
     is_input_complete: bool,
     unread: Vec<u8>,
@@ -88,7 +89,7 @@ pub struct ChildProcess {
 }
 
 impl ChildProcess {
-    /// Pipes for a child that somebody else will start.
+    /// Creates the pipes for a child that another process, such as a Python host, will start.
     pub fn prepare(cancel: &Cancel) -> io::Result<(Self, ChildEnds)> {
         let ((childs_stdin, stdin), (stdout, childs_stdout), (stderr, childs_stderr)) =
             (io::pipe()?, io::pipe()?, io::pipe()?);
@@ -118,7 +119,7 @@ impl ChildProcess {
         Ok((process, ChildEnds { stdin, stdout, stderr, lifeline: childs_lifeline.into() }))
     }
 
-    /// Starts `command` under a warden.
+    /// Starts `command` under a supervisor process (see `supervisor.rs`).
     pub fn spawn(mut command: Command, options: SpawnOptions, cancel: &Cancel) -> io::Result<Self> {
         let SpawnOptions { stdin, merges_stderr, mut memory_bytes, mut watcher, confinement, .. } = options;
         if let Some(Confinement { sandbox, folder, is_host }) = confinement {
@@ -138,7 +139,8 @@ impl ChildProcess {
             supervisor::shield(&mut command);
         }
         confinement.map_or(Ok(()), |confinement| confine(&mut command, confinement))?;
-        // Below our child, the warden, comes the host, and below that its own wardens.
+        // Our child is the supervisor. A host is the supervisor's child, and the host's wardens, which
+        // supervise its matches, are one level further down.
         let warden_depth = confinement.map(|confinement| if confinement.is_host { 2 } else { 0 });
         let _until_started = watcher
             .map(|watcher| watch(&mut command, watcher, warden_depth, options.watches_lookups))
@@ -147,7 +149,8 @@ impl ChildProcess {
         Ok(process)
     }
 
-    /// One more pipe, for the prints of a child whose answers have a pipe of their own. Gives the child's end.
+    /// Opens an extra pipe for what a bot prints, when its moves use a separate pipe. Returns the child's
+    /// end.
     pub fn open_prints(&mut self) -> io::Result<OwnedFd> {
         let (ours, childs) = io::pipe()?;
         rustix::io::ioctl_fionbio(&ours, true)?;
@@ -157,7 +160,8 @@ impl ChildProcess {
 
     /// Keeps our copies of sockets that are on their way to the child, until it answers.
     ///
-    /// macOS takes a socket that is open only inside a message for garbage, and may empty it.
+    /// On macOS, a socket that is open only inside an undelivered message may be garbage-collected and
+    /// emptied.
     pub fn hold_until_received(&mut self, sockets: Vec<OwnedFd>) {
         self.in_flight = sockets;
     }
@@ -166,7 +170,7 @@ impl ChildProcess {
         self.listener = Some(listener);
     }
 
-    /// The child's number, once it is known.
+    /// The child's process ID, once it is known.
     pub fn pid(&mut self) -> Option<u32> {
         self.pid = self.pid.or_else(|| {
             let warden = self.warden.as_ref()?.id();
@@ -176,7 +180,7 @@ impl ChildProcess {
         self.pid
     }
 
-    /// For a child that somebody else has started.
+    /// Records the process ID of a child that another process has started.
     pub fn set_pid(&mut self, pid: u32) {
         self.pid = Some(pid);
     }
@@ -186,12 +190,13 @@ impl ChildProcess {
         self.stopwatch.own_time()
     }
 
-    /// For time that the child had while we did not wait on it.
+    /// Adds to the child's clock some time that it ran while we were not waiting for it.
     pub fn charge(&mut self, time: Duration) {
         self.stopwatch.add(time);
     }
 
-    /// For a child that has answered by other means: whether it has also written to its stdout, or closed it.
+    /// Whether the child has written to its stdout or closed it. This is for a child that has answered in its
+    /// mailbox.
     pub fn has_output(&mut self) -> bool {
         if self.stopwatch.is_due_for_audit() {
             let pid = self.pid();
@@ -204,7 +209,8 @@ impl ChildProcess {
         self.lifeline.socket().write_all(message)
     }
 
-    /// Never blocks or fails: whether a child that stops reading is at fault shows in what it writes.
+    /// Queues `bytes` for the child's stdin. It never blocks or fails: a child that stops reading is judged
+    /// only by what it writes.
     pub fn send(&mut self, bytes: &[u8]) {
         self.unsent.extend(bytes);
         self.flush();
@@ -223,7 +229,7 @@ impl ChildProcess {
         self.stdin.take_if(|_| self.is_input_complete && self.unsent.is_empty());
     }
 
-    /// A pipe holds only so much, so the rest is sent as the child reads.
+    /// Closes stdin once the child has taken all the queued input, which may be more than a pipe holds.
     pub fn close_stdin_once_sent(&mut self) {
         self.is_input_complete = true;
         self.flush();
@@ -234,7 +240,7 @@ impl ChildProcess {
         self.unsent.clear();
     }
 
-    /// For a child that has no more to say, but is to live on.
+    /// Closes stdin, stdout and stderr, and leaves the child running.
     pub fn close_pipes(&mut self) {
         self.close_stdin();
         (self.stdout, self.stderr.pipe) = (None, None);
@@ -245,7 +251,8 @@ impl ChildProcess {
         &self.unread
     }
 
-    /// The next line, given to `take`. A last line needs no newline, and an endless one is cut.
+    /// Passes the next line to `take`. The last line needs no newline, and a line is cut at `LONGEST_LINE`
+    /// bytes.
     pub fn read_line<T>(
         &mut self,
         deadline: Duration,
@@ -274,7 +281,7 @@ impl ChildProcess {
             let time_left = deadline.saturating_sub(self.clock());
             let has_output = self.poll(time_left.min(TICK));
             self.tick(&mut since, deadline, has_output);
-            // If the receiver has died, our copies would hide that.
+            // Close our copies of the sockets, since they would hide that their receiver has died.
             if has_output || self.clock() > LONGEST_FLIGHT {
                 self.in_flight.clear();
             }
@@ -317,7 +324,7 @@ impl ChildProcess {
         has_output && read_into::<4_096>(&mut self.stdout, &mut self.unread)
     }
 
-    /// Puts the time `since` the last tick on the clock.
+    /// Adds the time since the last tick, `since`, to the child's clock.
     fn tick(&mut self, since: &mut Instant, deadline: Duration, has_answered: bool) {
         let now = Instant::now();
         let waited = now - std::mem::replace(since, now);
@@ -344,13 +351,13 @@ impl ChildProcess {
     }
 
     fn read_all_printed(&mut self) {
-        /// A pipe holds at most this many reads, should anything keep writing.
+        /// Enough reads to empty a full pipe. The limit matters if some process keeps writing.
         const MOST_READS: usize = 16;
         (0..MOST_READS).find(|_| !self.read_printed());
         self.time_listening = Duration::ZERO;
     }
 
-    /// Takes in all that it prints until it next waits, so that nothing is left over for its next turn.
+    /// Reads the child's output until the child blocks, so that none of it is left over for its next turn.
     pub fn catch_up(&mut self) {
         const LONGEST_WAIT: Duration = Duration::from_millis(50);
         let began = Instant::now();
@@ -393,13 +400,13 @@ impl ChildProcess {
         self.stderr.tail()
     }
 
-    /// The same for the pipe of [`ChildProcess::open_prints`].
+    /// The last lines from the pipe of [`ChildProcess::open_prints`], safe to show.
     pub fn prints_tail(&self) -> String {
         self.prints.tail()
     }
 }
 
-/// Only Linux tells.
+/// Whether process `pid` is running or ready to run. Always false except on Linux.
 fn is_running(pid: u32) -> bool {
     state_and_parent(pid).is_some_and(|(state, _)| state == 'R')
 }
@@ -409,7 +416,7 @@ impl Drop for ChildProcess {
         self.in_flight.clear();
         self.lifeline.cut();
         if let Some(mut warden) = self.warden.take() {
-            // It is done by now, unless something has stopped it.
+            // The supervisor has finished by now, unless a signal has stopped it.
             let _ = warden.kill();
             let _ = warden.wait();
         }

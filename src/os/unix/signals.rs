@@ -1,6 +1,6 @@
 //! The signals that end a command.
 
-/// Has `install` set its handlers, but keeps a hang-up ignored if it was, as under `nohup`.
+/// Calls `install` to set signal handlers, but keeps `SIGHUP` ignored if it already was, as under `nohup`.
 pub fn keeping_hang_up_ignored<T>(install: impl FnOnce() -> T) -> T {
     // SAFETY: plain system calls, with pointers to live locals that may hold any bytes.
     unsafe {
@@ -10,7 +10,7 @@ pub fn keeping_hang_up_ignored<T>(install: impl FnOnce() -> T) -> T {
         if before.sa_sigaction != libc::SIG_IGN {
             return install();
         }
-        // Held back meanwhile, and dropped once it is ignored again.
+        // Block `SIGHUP` while `install` runs. A pending `SIGHUP` is discarded when it is ignored again.
         libc::sigemptyset(&mut hang_up);
         libc::sigaddset(&mut hang_up, libc::SIGHUP);
         libc::pthread_sigmask(libc::SIG_BLOCK, &hang_up, &mut mask);

@@ -1,6 +1,6 @@
-//! A child's own time: how long we waited for it, less the time that it could not use.
+//! Measures a child's own time: how long we waited for it, minus the time in which it could not run.
 //!
-//! Time is nobody's while we or the child are stopped, and while the child queues for a busy core.
+//! The child is not charged while rps or the child is stopped, or while the child waits for a busy core.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -14,7 +14,7 @@ pub const TICK: Duration = Duration::from_millis(20);
 #[derive(Debug, Default)]
 pub struct Stopwatch {
     own: Duration,
-    /// The part of `own` that has not yet been checked against the kernel's accounts.
+    /// The part of `own` that has not yet been checked against the kernel's scheduler statistics.
     unaudited: Duration,
     /// By how much our waits overran a tick since the last audit.
     overrun: Duration,
@@ -23,7 +23,7 @@ pub struct Stopwatch {
     /// For how long the child has been stopped by a signal, without a break.
     stopped: Duration,
     our_queueing: Option<Duration>,
-    /// By thread.
+    /// The usage at the last audit, by thread ID.
     last_usage: HashMap<u32, Usage>,
 }
 
@@ -42,7 +42,8 @@ impl Stopwatch {
         self.stopped
     }
 
-    /// One wait of at most a tick. If it took longer, we may have been stopped ourselves.
+    /// Charges one wait, up to one tick. A longer wait may mean that rps itself was stopped, so the excess is
+    /// left for `audit` to judge.
     pub fn add(&mut self, waited: Duration) {
         self.own += waited.min(TICK);
         self.unaudited += waited.min(TICK);
@@ -53,7 +54,8 @@ impl Stopwatch {
         self.unaudited >= TICK
     }
 
-    /// Refunds what process `root` and its descendants could not use. Only Linux tells us.
+    /// Takes off the clock any time in which process `root` and its descendants could not run. Only Linux
+    /// reports that.
     pub fn audit(&mut self, root: Option<u32>, has_answered: bool) {
         let (mut waited, overrun) = (std::mem::take(&mut self.unaudited), std::mem::take(&mut self.overrun));
         let (usage, states) = root.map(usage_of_tree).unwrap_or_default();
@@ -67,14 +69,15 @@ impl Stopwatch {
         let ours = read_usage(Path::new("/proc/thread-self")).unwrap_or_default().queueing;
         let our_queueing = ours.saturating_sub(self.our_queueing.replace(ours).unwrap_or(ours));
         if has_answered {
-            // Its answer may have lain there while we queued for a core.
+            // The child's answer may have been ready while we waited for a core.
             queueing += our_queueing;
         } else {
-            // It was still thinking, so it had that time.
+            // The child was still working, so it could use the time that we spent waiting for a core.
             self.own += overrun.min(our_queueing);
             waited += overrun.min(our_queueing);
         }
-        // Time on a core always counts, or a child could queue behind its own threads for ever.
+        // Time spent running always counts. Otherwise a child could get unlimited refunds by making its own
+        // threads compete for a core.
         let idle = (self.refundable + waited).saturating_sub(running);
         let refund = if states.contains(&'T') { idle } else { idle.min(queueing) };
         self.own -= refund;

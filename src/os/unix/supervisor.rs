@@ -1,8 +1,8 @@
-//! The process that stands between us and a bot, and outlives the bot only to clean up after it.
+//! The supervisor process: the parent of a bot, which kills all of the bot's processes when the bot ends.
 //!
-//! Killing a process group misses children that start a session of their own, and nothing in this
-//! process runs after `kill -9`. So the supervisor adopts the bot's orphans, waits for the bot or the
-//! lifeline to end, and then kills them all.
+//! Killing a process group misses children that start a new session, and rps cannot clean up if it gets
+//! `kill -9` itself. So the supervisor adopts the bot's orphans, waits until the bot exits or the lifeline
+//! (its socket to rps) closes, and then kills them all.
 //!
 //! All of this runs between `fork` and `exec` in a threaded program: system calls only, no allocation.
 
@@ -20,7 +20,8 @@ pub fn supervise(command: &mut Command, lifeline: RawFd, memory_bytes: Option<u6
     unsafe { command.pre_exec(move || split(lifeline, memory_bytes)) };
 }
 
-/// Makes `command` deaf to the signals that it could catch and answer by exiting. Call this after [`supervise`].
+/// Makes `command` ignore and block the termination signals that it could otherwise catch and then exit. Call
+/// this after [`supervise`].
 ///
 /// A shell cannot trap a signal that was ignored when it started, and other programs seldom unblock one.
 pub fn shield(command: &mut Command) {
@@ -39,7 +40,7 @@ pub fn shield(command: &mut Command) {
     };
 }
 
-/// Returns only in the bot's process.
+/// Forks. The parent becomes the supervisor, so this returns only in the bot's process.
 fn split(lifeline: RawFd, memory_bytes: Option<u64>) -> io::Result<()> {
     // SAFETY: plain system calls, with pointers to live locals.
     unsafe {
@@ -69,8 +70,8 @@ fn split(lifeline: RawFd, memory_bytes: Option<u64>) -> io::Result<()> {
     Ok(())
 }
 
-/// Ctrl-C is for us to handle, and the screen is not the bot's. A session of its own would do the
-/// same, but Linux schedules sessions as groups, which makes each switch of process dearer.
+/// Detaches from the terminal, so that Ctrl-C goes to rps and the bot cannot write to the screen. `setsid`
+/// would do the same, but Linux schedules each session as a group, which makes context switches slower.
 fn leave_terminal() {
     // SAFETY: the path is a C string, and the other calls take no pointer.
     unsafe {
@@ -117,7 +118,8 @@ fn watch(bot: libc::pid_t, lifeline: RawFd) -> ! {
     }
 }
 
-/// Other bots' pipes, and the lock on a saved run, must not stay open in here.
+/// Closes inherited descriptors, so that the supervisor does not hold other bots' pipes or a saved run's
+/// lock.
 unsafe fn close_all_but_stdin() {
     // SAFETY: the caller uses no other descriptor afterwards.
     unsafe {
@@ -140,7 +142,7 @@ fn exit_notice(pid: libc::pid_t) -> RawFd {
     return -pid.signum();
 }
 
-/// Whether there were any.
+/// Kills this process's children, and returns whether there were any.
 fn kill_children() -> bool {
     let mut listing = [0u8; 4096];
     // SAFETY: the path is a C string, and the buffer is as long as we say.

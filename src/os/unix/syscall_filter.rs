@@ -1,4 +1,4 @@
-//! The system calls that a sandboxed program is refused: those that reach past Landlock.
+//! Seccomp filters that refuse the system calls which would let a sandboxed program get around Landlock.
 
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
@@ -9,7 +9,7 @@ use seccompiler::{
     SeccompRule,
 };
 
-/// Numbers that are the same on every processor, and too new for the `libc` crate.
+/// System call numbers that are the same on every architecture, and too new for the `libc` crate.
 const FCHMODAT2: c_long = 452;
 const SETXATTRAT: c_long = 463;
 const REMOVEXATTRAT: c_long = 466;
@@ -17,7 +17,7 @@ const FILE_SETATTR: c_long = 469;
 
 #[rustfmt::skip]
 const REFUSED: &[c_long] = &[
-    // The network, local sockets included, and the ring that could open one unseen.
+    // The network, including Unix sockets, and io_uring, which could open a socket unseen by this filter.
     SYS_socket, SYS_io_uring_setup,
     // Other processes.
     SYS_ptrace, SYS_process_vm_readv, SYS_process_vm_writev, SYS_pidfd_getfd, SYS_perf_event_open, SYS_bpf,
@@ -28,12 +28,13 @@ const REFUSED: &[c_long] = &[
     SYS_keyctl, SYS_userfaultfd,
     // New namespaces.
     SYS_unshare, SYS_setns,
-    // Attributes of files that it can only read.
+    // Extended attributes and flags, which a program could otherwise change on files that it may only read.
     SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr,
     SETXATTRAT, REMOVEXATTRAT, FILE_SETATTR,
 ];
 
-/// Landlock does not guard a file's mode, owner or times. Linkers and `touch` set them, so these only pretend to.
+/// Landlock does not protect a file's mode, owner or times. Linkers and `touch` set them and must not fail,
+/// so these calls report success and do nothing.
 #[rustfmt::skip]
 const IGNORED: &[c_long] = &[
     SYS_fchmod, SYS_fchmodat, FCHMODAT2, SYS_fchown, SYS_fchownat, SYS_utimensat,
@@ -45,10 +46,11 @@ const IGNORED: &[c_long] = &[
     #[cfg(target_arch = "x86_64")] SYS_futimesat,
 ];
 
-/// A filter cannot see `clone3`'s flags. Told that it is not there, libc falls back on `clone`.
+/// A filter cannot inspect the flags of `clone3`. The call fails with `ENOSYS`, so libc falls back on
+/// `clone`.
 const ABSENT: &[c_long] = &[SYS_clone3];
 
-/// Allowed on the calling process only, which they name as 0.
+/// These calls are allowed only with a process ID of 0, which means the calling process.
 const ONLY_ON_ITSELF: &[c_long] =
     &[SYS_prlimit64, SYS_sched_setaffinity, SYS_sched_setscheduler, SYS_sched_setparam, SYS_sched_setattr];
 
@@ -57,7 +59,7 @@ pub fn filters() -> Result<&'static [BpfProgram], &'static BackendError> {
     BUILT.get_or_init(build).as_deref()
 }
 
-/// Stands for the process's own number in a filter, until that is known.
+/// A placeholder in a filter for the process's own ID, which is filled in after the fork.
 pub const OWN_PID: u32 = 0x7654_3210;
 
 fn always(calls: &[c_long]) -> BTreeMap<c_long, Vec<SeccompRule>> {
@@ -78,7 +80,8 @@ fn failing(calls: BTreeMap<c_long, Vec<SeccompRule>>, error: c_int) -> Result<Bp
     SeccompFilter::new(calls, SeccompAction::Allow, SeccompAction::Errno(error as u32), processor)?.try_into()
 }
 
-/// For a Landlock that does not guard truncation: a file can then be emptied only by opening it for writing.
+/// A filter for versions of Landlock that do not control truncation. With it, a file can be emptied only by
+/// opening it for writing, which Landlock does control.
 pub fn against_truncation() -> Result<BpfProgram, BackendError> {
     let mut refused = always(&[SYS_truncate, SYS_openat2]);
     for (call, flags) in [
@@ -94,7 +97,8 @@ pub fn against_truncation() -> Result<BpfProgram, BackendError> {
     failing(refused, EPERM)
 }
 
-/// For a Landlock that cannot keep signals in. An entry may signal only its first process, or its whole process group.
+/// Filters for versions of Landlock that cannot restrict signals. An entry may then signal only its first
+/// process, or its whole process group.
 ///
 /// None of its processes can leave that group, so ending the group ends them all.
 pub fn against_signals() -> Result<Vec<BpfProgram>, BackendError> {
@@ -106,7 +110,7 @@ pub fn against_signals() -> Result<Vec<BpfProgram>, BackendError> {
     for call in [SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo] {
         refused.insert(call, vec![SeccompRule::new(vec![is_not(OWN_PID as c_int)?])?]);
     }
-    // These have the kernel send SIGIO to any process.
+    // These requests could make the kernel send SIGIO to any process.
     for (call, requests) in [(SYS_fcntl, [F_SETOWN, F_SETOWN_EX]), (SYS_ioctl, SET_OWNER_OF_SOCKET)] {
         refused.insert(
             call,
@@ -125,10 +129,10 @@ fn build() -> Result<Vec<BpfProgram>, BackendError> {
     for &call in ONLY_ON_ITSELF {
         refused.insert(call, vec![when(0, SeccompCmpOp::Ne, 0)?]);
     }
-    // A datagram socket could send to any named one. Raw is another name for it.
+    // A datagram socket could send to any named Unix socket. For Unix sockets, `SOCK_RAW` means datagram too.
     let of_type = |kind| when(1, SeccompCmpOp::MaskedEq(0xf), kind);
     refused.insert(SYS_socketpair, vec![of_type(SOCK_DGRAM)?, of_type(SOCK_RAW)?]);
-    // The limit on data does not count these.
+    // `RLIMIT_DATA` does not count these kinds of mapping, so they would escape the memory limit.
     refused.insert(SYS_mmap, vec![has_flags(3, MAP_SHARED | MAP_ANONYMOUS)?, has_flags(3, MAP_GROWSDOWN)?]);
     refused.insert(SYS_clone, vec![has_flags(0, CLONE_NEWUSER)?]);
     Ok(vec![
@@ -139,7 +143,7 @@ fn build() -> Result<Vec<BpfProgram>, BackendError> {
     ])
 }
 
-/// On x86-64, the x32 interface offers every call again under a higher number.
+/// Refuses the x32 interface of x86-64, which offers every system call again under a higher number.
 fn native_calls_only() -> BpfProgram {
     const X32: u32 = 0x4000_0000;
     let step = |code: u32, jf, k| seccompiler::sock_filter { code: code as u16, jt: 0, jf, k };

@@ -1,7 +1,7 @@
 //! Tells us of each file that a child or its descendants open, whatever language they are written in.
 //!
-//! A seccomp filter holds those system calls until we have looked at them (`seccomp_unotify(2)`).
-//! In a sandbox it also holds each `fork`, which is how processes are bounded without root.
+//! A seccomp filter pauses those system calls until we have looked at them (`seccomp_unotify(2)`). In a
+//! sandbox it also pauses each `fork`, so that the number of processes can be limited without root.
 
 use std::ffi::{CStr, OsStr};
 use std::io::{self, IoSliceMut};
@@ -23,7 +23,7 @@ use super::family::{line_of_descent, threads_below};
 use super::kernel_guards::missing_listener;
 use crate::os::access::{Access, Watcher};
 
-/// For one match or case in a sandbox.
+/// The limits for one match or test case in a sandbox.
 const MOST_PROCESSES: usize = 16;
 const MOST_THREADS: usize = 256;
 
@@ -77,7 +77,8 @@ const CALLS: &[(c_long, Syscall)] = &[
 
 /// Makes `command` report to `watcher`. The result must be kept until the child has started.
 ///
-/// With `supervisor_depth`, processes are bounded below each supervisor that is so many generations under our child.
+/// If `supervisor_depth` is given, the number of processes is limited below each supervisor process. It says
+/// how many generations below our own child those supervisors are.
 pub fn watch(
     command: &mut Command,
     watcher: Watcher,
@@ -87,7 +88,7 @@ pub fn watch(
     let (ours, childs) = UnixStream::pair()?;
     let (filter, socket) = (filter(supervisor_depth.is_some(), with_lookups), childs.as_raw_fd());
     let is_required = supervisor_depth.is_some() && missing_listener().is_none();
-    // Started first, since even the child's `exec` waits for it.
+    // Start the listener thread first, since even the child's `exec` waits for its answer.
     std::thread::Builder::new().spawn(move || match receive_descriptor(ours) {
         Some(listener) => listen(&listener, &watcher, supervisor_depth),
         None => watcher(Access::Unwatched),
@@ -97,7 +98,7 @@ pub fn watch(
     Ok(Some(childs.into()))
 }
 
-/// Loads the call's number, and asks us about it if it is one of `CALLS`.
+/// A BPF program that notifies us of each system call in `CALLS`, and of forks if `with_forks` is set.
 fn filter(with_forks: bool, with_lookups: bool) -> Vec<sock_filter> {
     let wanted = CALLS.iter().filter(|call| with_lookups || !matches!(call.1, Syscall::LookUp(_)));
     let calls = Vec::from_iter(wanted.map(|call| call.0).chain(FORKS.iter().copied().filter(|_| with_forks)));
@@ -112,9 +113,11 @@ fn filter(with_forks: bool, with_lookups: bool) -> Vec<sock_filter> {
     steps
 }
 
-/// Runs between `fork` and `exec`. Unless it is required, a system that refuses the filter leaves the child unwatched.
+/// Installs the filter, between `fork` and `exec`. If the system refuses it, the child runs unwatched, unless
+/// `is_required` is set.
 fn install(filter: &[sock_filter], socket: BorrowedFd, is_required: bool) -> io::Result<()> {
-    // Before Linux 5.7, which brought this flag, a held call could not be let through. So it also tests the version.
+    // `TSYNC_ESRCH` is here as a version test. It came with Linux 5.7, and a kernel that has it can let a
+    // paused call continue.
     let flags = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER
         | libc::SECCOMP_FILTER_FLAG_TSYNC_ESRCH
         | libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
@@ -145,7 +148,7 @@ fn receive_descriptor(socket: UnixStream) -> Option<OwnedFd> {
     }
 }
 
-/// Until the last watched process has ended.
+/// Answers the kernel's notifications until the last watched process has ended.
 fn listen(listener: &OwnedFd, watcher: &Watcher, supervisor_depth: Option<usize>) {
     loop {
         let mut events = [PollFd::new(listener, PollFlags::IN)];
@@ -174,7 +177,7 @@ fn listen(listener: &OwnedFd, watcher: &Watcher, supervisor_depth: Option<usize>
 
 fn has_room(caller: u32, supervisor_depth: usize) -> bool {
     let Some(line) = line_of_descent(caller) else { return false };
-    // A host and its supervisors run our own code.
+    // A host and its supervisors run our own code, so their forks are not limited.
     let [supervisor, _, ..] = line[supervisor_depth.min(line.len())..] else { return true };
     let threads = threads_below(supervisor);
     threads.len() <= MOST_THREADS && threads.iter().filter(|thread| thread.is_main).count() <= MOST_PROCESSES
