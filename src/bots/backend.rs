@@ -1,4 +1,4 @@
-//! An outside program as a backend.
+//! Implements [`Backend`] for external programs.
 
 #[cfg(unix)]
 use std::collections::BTreeMap;
@@ -15,7 +15,8 @@ use crate::engine::{Backend, Description, MatchSeed, RunContext, Seat};
 use crate::error::Result;
 use crate::text::short_hash;
 
-/// A message costs several of these bots' moves, so each one carries a round of many matches.
+/// How many matches an OpenSpiel bot plays at once. Sending a message takes as long as several of its moves,
+/// so each message carries one round of many matches.
 const OPENSPIEL_WIDTH: usize = 64;
 
 impl ExternalBot {
@@ -73,7 +74,7 @@ impl Backend for ExternalBot {
     fn dependencies(&self, run: &RunContext) -> Result<BTreeMap<String, String>> {
         let mut versions = run.shared::<Launcher>().reads(self, run).versions();
         if let Some(python) = self.kind.interpreter()? {
-            // Releases that differ only in their last number play alike.
+            // Leave out the patch version, since Python 3.11.2 and 3.11.9 play the same moves.
             let minor = python.version.rsplit_once('.').map_or(&*python.version, |(minor, _)| minor);
             versions.insert(INTERPRETER.into(), format!("Python {minor}"));
         }

@@ -52,7 +52,8 @@ __attribute__((noinline)) static void fork_for_each_input(void) {
     _exit(0);
 }
 
-/* A variable that a student has not initialised holds what is on the stack. So the work is done far below it. */
+/* A student's uninitialised variable holds whatever was left on the stack. The gap keeps this file's data away from
+ * the part of the stack that the student's code will use. */
 __attribute__((noinline)) static void leave_the_stack_alone(void) {
     volatile char gap[1 << 16];
     gap[0] = 0;

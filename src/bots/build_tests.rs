@@ -7,7 +7,7 @@ use crate::os::RunLimits;
 use crate::program::Program;
 use crate::settings::Settings;
 
-/// Builds the first of `files`, and gives it with what it prints.
+/// Builds and runs the first of `files`. Returns the program and what it printed.
 fn build_and_run(files: &[(&str, &[u8])], is_sandboxed: bool) -> Result<(Executable, String)> {
     let folder = tempfile::tempdir().unwrap();
     std::fs::create_dir(folder.path().join("mine")).unwrap();

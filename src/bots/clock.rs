@@ -6,7 +6,7 @@ use crate::rules::Rules;
 use crate::settings::{BotLimits, KAGGLE_MOVE_TIME, KAGGLE_OVERAGE, Settings};
 
 pub const KAGGLE_ALLOWS_MORE: &str =
-    "Kaggle's clock would have allowed that long; --rules kaggle plays by it";
+    "Kaggle's clock would have allowed that long; --rules kaggle plays by that clock";
 
 /// The limit that a move would run into first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -20,9 +20,10 @@ pub enum Limit {
 pub struct Clock {
     limits: BotLimits,
     rules: Rules,
-    /// The time of its moves after the first, once it has made that.
+    /// The total time of the bot's moves after its first. `None` until it has made its first move.
     used: Option<Duration>,
-    /// Kept under any rules, to tell whether Kaggle would have waited longer.
+    /// What is left of Kaggle's extra time for slow moves. It is tracked under all rules, so that a time-out
+    /// can say whether Kaggle would have waited longer.
     overage_left: Duration,
 }
 
@@ -36,7 +37,8 @@ impl Clock {
         }
     }
 
-    /// `used` is the time of all its moves after the first, this one included.
+    /// Records a move that took `taken`. `used` is the total time of all moves after the first, including
+    /// this move.
     pub fn record_move(&mut self, taken: Duration, used: Duration) {
         self.used = Some(used);
         self.overage_left = self.overage_left.saturating_sub(taken.saturating_sub(KAGGLE_MOVE_TIME));
@@ -81,7 +83,7 @@ impl Clock {
 mod tests {
     use super::*;
 
-    /// The clock after moves of so many milliseconds.
+    /// The clock after a series of moves, whose durations are given in milliseconds.
     fn after(moves: &[u64], settings: &Settings) -> Clock {
         let mut clock = Clock::new(settings);
         for (number, &taken) in moves.iter().enumerate() {

@@ -1,4 +1,4 @@
-//! Other values for a Python bot's constants, seen in the moves that it then plays.
+//! Tests that overriding a Python bot's constants changes the moves that it plays.
 
 use super::{BotKind, Convention, ExternalBot, PythonFormat};
 use crate::engine::Backend;

@@ -15,27 +15,28 @@ const TOKEN: &str = r"[\w$]+|::|\S";
 static TOKENS: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(&format!("{SKIPPED}|{TOKEN}")).expect("the pattern is valid"));
 
-/// A type with one of these is no integer.
+/// A type that contains one of these tokens is not an integer.
 const NOT_INTEGERS: [&str; 6] = ["*", "[", "string", "String", "vector", "void"];
 
 #[derive(Debug, Default)]
 pub struct Definitions {
     pub functions: Vec<Definition>,
-    /// The files of its own that it includes, directly or not. The paths are canonical.
+    /// The local headers that the file includes, directly or indirectly. The paths are canonical.
     pub headers: Vec<PathBuf>,
-    /// Where `main` stands in the source, unless it is in a header.
+    /// The byte range of `main` in the source. `None` if there is no `main`, or it is in a header.
     pub main: Option<Range<usize>>,
-    /// In Java, the file has to be named after this.
+    /// The public Java class, which the file has to be named after.
     pub public_class: Option<String>,
 }
 
 #[derive(Debug)]
 pub struct Definition {
-    /// With its namespace.
+    /// The function's name, qualified with its namespace.
     pub name: String,
     /// The last word of each parameter, which is its name if it has one.
     pub parameters: Vec<String>,
-    /// How many integers it can be called with, for an integer. Empty if it cannot be called in that way.
+    /// The numbers of integer arguments that the function accepts. The range is empty if the function does
+    /// not return an integer, or is a Java method that is not static.
     pub takes: Range<usize>,
 }
 
@@ -47,14 +48,14 @@ pub fn tokens(source: &str) -> impl Iterator<Item = regex_lite::Match<'_>> {
 }
 
 impl Definitions {
-    /// Those in its own headers count too.
+    /// Finds the definitions in the file at `path` and in the local headers that it includes.
     pub fn read(path: &Path) -> Result<Self> {
         let mut found = Self::default();
         found.main = found.add_file(path)?;
         Ok(found)
     }
 
-    /// Those in `source` alone.
+    /// Finds the definitions in `source`, without following its includes.
     pub fn of_source(source: &str, is_java: bool) -> Self {
         let mut found = Self::default();
         found.add_source(source, is_java);
@@ -65,7 +66,7 @@ impl Definitions {
         self.functions.iter().any(|function| function.name == name)
     }
 
-    /// The names of those that can be called with `count` integers.
+    /// The names of the functions that can be called with `count` integers.
     pub fn taking(&self, count: usize) -> Vec<&str> {
         let mut names = Vec::new();
         for function in self.functions.iter().filter(|function| function.takes.contains(&count)) {
@@ -74,7 +75,7 @@ impl Definitions {
         names
     }
 
-    /// Gives the place of this file's `main`.
+    /// Adds the definitions of a file and its headers. Returns the byte range of the file's own `main`.
     fn add_file(&mut self, path: &Path) -> Result<Option<Range<usize>>> {
         let included = self.add_source(&read_source(path)?, is_java(path));
         let main = self.main.take();
@@ -88,10 +89,10 @@ impl Definitions {
         Ok(main)
     }
 
-    /// Returns the names that it includes in quotes.
+    /// Adds the definitions in `source`. Returns the names in its `#include "..."` lines.
     fn add_source(&mut self, source: &str, is_java: bool) -> Vec<String> {
         let (mut included, mut namespaces, mut heading) = (Vec::new(), Vec::new(), Vec::new());
-        // How many braces deep it is in the body of a function or of a C++ class.
+        // The nesting depth of braces inside the body of a function or of a C++ class.
         let mut depth = 0_usize;
         let (mut heading_start, mut main_start) = (0, None);
         for found in tokens(source) {
@@ -141,7 +142,7 @@ impl Definitions {
 }
 
 impl Definition {
-    /// `heading` is what stands before an opening brace, which may be no function at all.
+    /// Parses `heading`, the tokens before an opening brace. Returns `None` if they do not start a function.
     fn of(namespaces: &[String], heading: &[&str], is_java: bool) -> Option<Self> {
         let mut parts = heading.split(|&token| token == "(");
         let (before, after) = (parts.next()?, parts.next()?);

@@ -1,4 +1,4 @@
-//! What a compiler has printed, made fit to show.
+//! Tidies a compiler's output so that it can be shown to a student.
 
 use std::sync::LazyLock;
 
@@ -6,12 +6,12 @@ use regex_lite::Regex;
 
 use crate::text::printable;
 
-/// What the file with a wrapper's code is called. A student knows nothing of it.
+/// The name of the file that holds a wrapper's code. Students did not write it, so messages leave it out.
 pub const WRAPPER_FILE: &str = "rps-wrapper";
 const ERROR_LINES_KEPT: usize = 12;
 const WARNINGS_KEPT: usize = 10;
 
-/// The first error, then the start of the rest, with no name that differs from run to run.
+/// The first error and the lines just after it. Random names of object files are replaced with a fixed name.
 pub fn errors(message: &str) -> Option<String> {
     let object_file = Regex::new(r"\b(cc\w{6}|\w+-[0-9a-f]{6})\.o\b").expect("the pattern is valid");
     let (message, wrapper) = (object_file.replace_all(message, "entry.o"), format!("{WRAPPER_FILE}:"));

@@ -18,7 +18,7 @@ pub struct Executable {
     pub command: CommandLine,
     pub origin: Origin,
     pub(super) built: Option<BuildOutput>,
-    /// Kept, since a graded program runs hundreds of times.
+    /// Cached, since a graded program runs hundreds of times.
     sandbox: Arc<OnceLock<Result<Option<Sandbox>>>>,
 }
 
@@ -26,14 +26,14 @@ pub struct Executable {
 #[derive(Debug, Clone)]
 pub struct BuildOutput {
     pub folder: Arc<Scratch>,
-    /// The files that went into it.
+    /// The source files that the program was built from.
     pub sources: Vec<PathBuf>,
-    /// Of those files' contents, since two compilers give different programs.
+    /// A hash of the sources' contents. The binary is not hashed, since it differs between compilers.
     pub fingerprint: String,
-    /// As release 1.1 made it, with the paths of any helper sources in it.
+    /// The fingerprint in runs saved by release 1.1, which also hashed the paths of any helper sources.
     pub earlier_fingerprint: String,
     pub warnings: Vec<String>,
-    /// Whether it answers many inputs at once when `RPS_BATCH` is set.
+    /// Whether one run of the program can answer many inputs when `RPS_BATCH` is set.
     pub can_batch: bool,
 }
 
@@ -46,9 +46,10 @@ impl Executable {
         Self { built: Some(built), ..Self::of_command(command, origin) }
     }
 
-    /// Nothing if it is to run with the user's own rights.
+    /// The program's sandbox, or `None` if it runs without one.
     pub(super) fn sandbox(&self, run: &RunContext) -> Result<Option<Sandbox>> {
-        // An argument that names a file is its own. The program is a tool, unless it was built or lies at home.
+        // Files named in the arguments belong to the entry. The program does too if we built it or it is in
+        // the entry's folder. Otherwise the program is a tool, such as an interpreter.
         let mut own =
             Vec::from_iter(self.command.arguments.iter().map(PathBuf::from).filter(|path| path.is_file()));
         own.extend(self.built.iter().map(|built| built.folder.path().to_owned()));
@@ -61,7 +62,7 @@ impl Executable {
         self.origin.sandbox(&own, &tools, run)
     }
 
-    /// For a working directory other than the user's.
+    /// The command to run with `folder` as its working directory. Relative paths are made absolute.
     pub(super) fn command_from(&self, folder: &Path) -> Command {
         let CommandLine { program, arguments } = &self.command;
         let mut command =
@@ -73,7 +74,8 @@ impl Executable {
         command
     }
 
-    /// An error if the machine is to blame for how it ended.
+    /// Removes temporary paths from `output`. Returns an error if the machine, and not the program, caused a
+    /// failure.
     fn concluded(&self, output: RunOutput) -> Result<RunOutput> {
         check_room_if_blamed(&output.stderr)?;
         if let Ending::Crash(how) = &output.ending
@@ -82,7 +84,7 @@ impl Executable {
         {
             return Err(Error::system(format!(
                 "a program that was built in the temporary folder {how}. If that folder does not allow programs, \
-                 name another in TMPDIR"
+                 set TMPDIR to another folder"
             )));
         }
         Ok(RunOutput {
@@ -92,7 +94,8 @@ impl Executable {
         })
     }
 
-    /// Takes the names of our temporary folders out of `text`, since reports must replay byte for byte.
+    /// Removes the names of our temporary folders from `text`, so that a repeated run gives an identical
+    /// report.
     pub(super) fn anonymise(&self, text: &str) -> String {
         let text = match &self.built {
             Some(built) => text.replace(&*built.folder.path().join("").to_string_lossy(), ""),
@@ -111,7 +114,8 @@ impl Program for Executable {
         Ok(self.run_once(input, limits, false, run)?.0)
     }
 
-    /// Each input is sent with a NUL after it. Each answer is `+` and what was printed, or else `-`, and then a NUL.
+    /// Sends each input followed by a NUL byte. The program answers each with `+` and its output, or with `-`
+    /// if it failed, and then a NUL byte.
     fn run_each(&self, inputs: &[&str], time: Duration, run: &RunContext) -> Result<Vec<Option<String>>> {
         if !self.built.as_ref().is_some_and(|built| built.can_batch) {
             return Ok(Vec::new());
@@ -129,9 +133,10 @@ impl Program for Executable {
 }
 
 impl Executable {
-    /// In a fresh sandbox if one applies, and then it also says whether the program left files there.
+    /// Runs the program, in a fresh sandbox if one applies. The flag in the result says whether a sandboxed
+    /// batch run left files in its working directory.
     ///
-    /// Paths in what it prints are given from its own folder.
+    /// Paths in the output are made relative to the program's own folder.
     #[cfg(unix)]
     fn run_once(
         &self,
@@ -163,7 +168,7 @@ impl Executable {
         let output = start(self.command_from(workspace.path()), RunOptions { confinement, ..options })?;
         let (stderr, has_written) =
             (workspace.anonymise(&output.stderr), is_batch && !workspace.is_untouched());
-        // What the program has written must be gone before the disk is tested.
+        // Delete the program's files first, since `concluded` may check whether the disk is full.
         drop((workspace, scratch));
         Ok((self.concluded(RunOutput { stderr, ..output })?, has_written))
     }

@@ -1,4 +1,4 @@
-//! A player that is an outside program.
+//! A player that is an external program.
 
 use std::path::PathBuf;
 
@@ -16,11 +16,11 @@ use crate::sort::Sort;
 pub struct ExternalBot {
     pub(super) kind: BotKind,
     pub(super) origin: Origin,
-    /// Set if it is a command.
+    /// Set if the bot runs as a command, and not in the Python host.
     pub(super) executable: Option<Executable>,
-    /// `NAME=TEXT` for each constant of its Python file that is given another value.
+    /// `NAME=TEXT` for each overridden constant of the bot's Python file.
     pub(super) overrides: Vec<String>,
-    /// The file that plays, if it is a notebook and one was named.
+    /// For a notebook, the file in it that the user chose to play, if any.
     pub(super) member: Option<PathBuf>,
 }
 
@@ -32,7 +32,8 @@ impl ExternalBot {
         }
     }
 
-    /// One that is in no class. With no file of its own, it lives where it is run.
+    /// A bot that is not part of a class's submissions. If it has no file of its own, its home is the current
+    /// directory.
     pub fn of_kind(kind: BotKind) -> Self {
         let origin = Origin::of_file(&kind.main_file().unwrap_or("-".into()));
         Self::new(kind, origin)
@@ -43,17 +44,18 @@ impl ExternalBot {
         Self { kind, origin, executable: Some(executable), overrides: Vec::new(), member: None }
     }
 
-    /// The same notebook, with this one of the files that it writes as the player.
+    /// The same notebook, with `member`, one of the files that it writes, as the player.
     pub fn playing(self, member: PathBuf) -> Self {
         Self { member: Some(member), ..self }
     }
 
-    /// All that its main Python file has a plain value for, and then each of `settings`. None for other programs.
+    /// Returns two lists: every constant in the bot's main Python file that can be set, and the result of
+    /// checking each of `settings`. Both are empty if the bot is not in Python.
     pub fn constants(&self, settings: &[(String, String)]) -> Result<[Vec<Constant>; 2]> {
         self.python_file()?.map_or(Ok(Default::default()), |file| file.check(settings))
     }
 
-    /// The values that it has been given, each as a name and a text.
+    /// The overridden constants, each as its name and the text of its value.
     pub fn overrides(&self) -> impl Iterator<Item = (String, String)> {
         self.overrides
             .iter()
@@ -61,12 +63,13 @@ impl ExternalBot {
             .map(|(name, text)| (name.into(), text.into()))
     }
 
-    /// Its files, if it is in Python.
+    /// The bot's files, if it is written in Python.
     pub fn submission(&self) -> Result<Option<Submission>> {
         self.python_file()?.map(|file| file.open()).transpose()
     }
 
-    /// The same bot with other values, which [`constants`](Self::constants) has checked. Each is a name and a text.
+    /// The same bot with some constants overridden. `values` holds pairs of a name and the text of a value,
+    /// which [`constants`](Self::constants) must have checked.
     pub fn with_constants(&self, values: &[(String, String)]) -> Result<Self> {
         let mut variant = self.clone();
         if values.is_empty() {
@@ -108,7 +111,7 @@ impl ExternalBot {
         self.executable.as_ref()?.built.as_ref()
     }
 
-    /// Nothing if it is to run with the user's own rights.
+    /// The bot's sandbox, or `None` if it runs without one.
     pub(super) fn sandbox(&self, run: &RunContext) -> Result<Option<Sandbox>> {
         if let Some(executable) = &self.executable {
             return executable.sandbox(run);
@@ -117,7 +120,8 @@ impl ExternalBot {
         self.origin.sandbox(&[], python.as_slice(), run)
     }
 
-    /// Takes the names of our temporary folders out of `text`, since reports must replay byte for byte.
+    /// Removes the names of our temporary folders from `text`, so that a repeated run gives an identical
+    /// report.
     pub(super) fn anonymise(&self, text: &str) -> String {
         match &self.executable {
             Some(executable) => executable.anonymise(text),

@@ -1,4 +1,5 @@
-//! The contents that a bot names, which head a saved run. `reads.rs` adds what it really reads.
+//! A bot's fingerprint: a hash of the files that the bot names, stored in the header of a saved run.
+//! `reads.rs` records the files that the bot actually reads.
 //!
 //! Saved runs hold these hashes, so how they are made can never change.
 
@@ -13,14 +14,15 @@ use crate::error::{Error, Result};
 use crate::os::{CommandLine, folder_entries, has_extension, is_executable};
 use crate::text::short_hex;
 
-/// Part of the format of saved runs, so it does not follow the table of languages.
+/// The extensions that mark a command's argument as a script. This list is part of the format of saved runs,
+/// so it is kept separate from the table of languages.
 pub const SCRIPT_EXTENSIONS: [&str; 15] =
     ["py", "js", "mjs", "ts", "rb", "pl", "php", "lua", "sh", "jar", "java", "r", "jl", "wasm", "cjs"];
-/// Those that releases 1.0 and 1.1 knew.
+/// The extensions used by the fingerprints in runs that releases 1.0 and 1.1 saved.
 pub const EARLIER_EXTENSIONS: &[&str] = SCRIPT_EXTENSIONS.split_at(14).0;
 
 impl BotKind {
-    /// Adds contents, never paths, so that shards may run from different folders.
+    /// Hashes the files' contents and never their paths, so that shards may run from different folders.
     pub(super) fn hash_contents(&self, scripts: &[&str]) -> Result<String> {
         let (mut digest, mut files) = (Sha256::new(), BTreeSet::new());
         match self {
@@ -49,7 +51,7 @@ impl BotKind {
         Ok(short_hex(digest))
     }
 
-    /// The file of its own that it starts from. A command such as `python3 -m bot` has none.
+    /// The bot's own file that it starts from. A command such as `python3 -m bot` has none.
     pub(super) fn main_file(&self) -> Option<PathBuf> {
         let BotKind::Command(command) = self else { return self.files().into_iter().next() };
         let on_path = command.locate().ok().filter(|found| *found != command.program);
@@ -77,7 +79,8 @@ fn code_of(command: &CommandLine, scripts: &[&str]) -> Result<Vec<PathBuf>> {
     Ok(code)
 }
 
-/// A file; for Python also the modules in `folder` that it imports, and the files there that it names.
+/// Adds `path` to `files`. For a Python file, also adds the modules in `folder` that it imports, and the
+/// files in `folder` that its string literals name.
 fn add_with_imports(path: &Path, folder: &Path, files: &mut BTreeSet<PathBuf>) -> Result<()> {
     if !files.insert(path.into()) || path.extension().is_none_or(|extension| extension != "py") {
         return Ok(());

@@ -1,4 +1,4 @@
-//! The kinds of outside bot.
+//! The kinds of external bot.
 
 use std::path::{Path, PathBuf};
 
@@ -19,7 +19,7 @@ pub const RRPS_BOTS: [&str; 43] = [
     "zq_move",
 ];
 
-/// Python hosts kept between matches. The one that has waited longest makes room.
+/// How many Python host processes are kept running between matches. The least recently used is ended first.
 pub const WARM_HOSTS: usize = 32;
 
 #[derive(Debug, Clone)]
@@ -29,7 +29,7 @@ pub enum BotKind {
     Python(PythonFormat, PathBuf),
     /// A Python function, by its name. The path is absolute.
     Function(Convention, String, PathBuf),
-    /// A bot's name, or with commas one for each match.
+    /// The name of an OpenSpiel bot, or a comma-separated list with one name for each match.
     OpenSpiel(String),
 }
 
@@ -46,7 +46,7 @@ impl BotKind {
         matches!(self, BotKind::Python(PythonFormat::Kaggle, _) | BotKind::Function(Convention::Kaggle, ..))
     }
 
-    /// The files that it names.
+    /// The files that the bot's path or command line names.
     pub fn files(&self) -> Vec<PathBuf> {
         match self {
             BotKind::Command(command) => {
@@ -58,7 +58,7 @@ impl BotKind {
         }
     }
 
-    /// Nothing for a command.
+    /// The Python interpreter that runs the bot, or `None` for a command.
     pub fn interpreter(&self) -> Result<Option<&'static Interpreter>> {
         match self {
             BotKind::Command(_) => Ok(None),
@@ -69,14 +69,14 @@ impl BotKind {
         }
     }
 
-    /// The notebook or archive that it is, if it is one, with its name.
+    /// If the bot is a notebook or an archive, returns its name and its contents.
     pub fn bundle(&self, member: Option<&Path>) -> Result<Option<(String, Submission)>> {
         let BotKind::Python(_, path) = self else { return Ok(None) };
         let name = printable(&name_of(path));
         Submission::is_bundle(path).then(|| Ok((name, Submission::open_member(path, member)?))).transpose()
     }
 
-    /// Why its results may not be those of its home platform.
+    /// Why the bot may play differently here than on the platform that it was written for.
     pub fn caveat(&self) -> Result<Option<&'static str>> {
         let lacks_python2 =
             matches!(self, BotKind::Python(PythonFormat::RpsContest, _)) && Interpreter::python2()?.is_none();

@@ -1,4 +1,4 @@
-//! Starts bots for matches, and keeps a bounded pool of warm Python hosts for the run.
+//! Starts bots for matches, and keeps a bounded pool of running Python hosts (see `python/host.rs`).
 
 use std::collections::HashMap;
 use std::io;
@@ -22,20 +22,22 @@ use crate::os::{
     is_programs_fault,
 };
 
-/// Only the hosts used last keep idle wardens.
+/// Only this many of the most recently used hosts keep their idle wardens (supervisor processes).
 const BUSY_HOSTS: usize = 8;
 
-/// A host holds three, and the matches need as many again.
+/// File descriptors to allow for each host: three for the host itself, and three for its matches.
 const DESCRIPTORS_A_HOST: usize = 6;
 
 /// Locked while its host starts, so that two threads do not both pay for the imports.
 type Slot = Arc<Mutex<Option<Arc<Host>>>>;
-/// The outer error is ours, and ends the run; the inner fault is the bot's, and is a result.
+/// The outer error is a failure of rps or the machine, and ends the run. The inner fault is the bot's, and
+/// counts as a result.
 type Started = io::Result<std::result::Result<(ChildProcess, Workplace), Fault>>;
 
 const KAGGLE_SLOW_MOVE: (Duration, &str) = (
     Duration::from_secs(1),
-    "A move took over 1 second. Kaggle allows a match only 60 seconds beyond that in all. Make it faster.",
+    "A move took over 1 second. On Kaggle, the time beyond 1 second a move may add up to only 60 seconds \
+     in a match. Make the bot faster.",
 );
 
 #[derive(Default)]
@@ -43,7 +45,7 @@ pub struct Launcher {
     /// The most recently used comes last.
     hosts: Mutex<Vec<(Hosted, Slot)>>,
     scratch: Mutex<Option<Arc<Scratch>>>,
-    /// By the program's `Debug` form, which tells any two apart.
+    /// Each bot's state, keyed by the `Debug` text of its kind and overrides, which is unique to the bot.
     known: Mutex<HashMap<String, Arc<BotState>>>,
     written: Written,
 }
@@ -148,7 +150,7 @@ impl Launcher {
             workspace.as_ref().map_or_else(|| line.command(), |own| executable.command_from(own.path()));
         command.env("RPS_ROUNDS", run.rounds().to_string()).env("RPS_SEED", seeds[0].to_string());
         if run.onlooker.is_some() && executable.built.is_some() {
-            // `before.h` then sends each line at once.
+            // `before.h` then flushes the bot's output after each line.
             command.env("RPS_WATCHED", "1");
         }
         command.envs(run.is_audit().then_some(("RPS_AUDITED", "1")));
@@ -173,7 +175,8 @@ impl Launcher {
         match ChildProcess::spawn(command, options, &run.settings.cancel) {
             // A program that we have just built fails to start only if the temporary folder does not allow programs.
             Err(cause) if is_programs_fault(&cause) && executable.built.is_none() => {
-                // One that has started before, or is no longer there, has been changed under us.
+                // If the program started earlier in this run, or is now missing, something else has changed
+                // it, so the bot is not to blame.
                 let is_own = !known.has_started.load(Ordering::Relaxed) && line.locate().is_ok();
                 let blame = if is_own { Blame::Unsure } else { Blame::Outside };
                 let what = format!("cannot be started: {cause}; if it is a script, check its #! line");
@@ -208,7 +211,7 @@ impl Launcher {
             Err(cause)
                 if matches!(cause.kind(), io::ErrorKind::BrokenPipe | io::ErrorKind::ConnectionReset) =>
             {
-                Ok(Err(Fault::new(Cause::Crash, "lost the Python that starts it").blaming(Blame::Outside)))
+                Ok(Err(Fault::new(Cause::Crash, "lost its Python host process").blaming(Blame::Outside)))
             }
             forked => forked.map(|(process, lease)| Ok((process, Workplace::Hosted(lease)))),
         }
@@ -243,7 +246,8 @@ fn python(kind: &BotKind) -> Result<&'static Interpreter> {
     kind.interpreter()?.map_or_else(Interpreter::python3, Ok)
 }
 
-/// It fails in round 1, so that its opponent is asked for a move too.
+/// The seat of a bot that could not be started. It reports the fault in round 1, so that the opponent is
+/// still asked for a move and can fail too.
 struct NeverStarted(Fault);
 
 impl Seat for NeverStarted {

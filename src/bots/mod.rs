@@ -1,4 +1,4 @@
-//! Players that are outside programs.
+//! Players that are external programs.
 
 mod backend;
 mod build;

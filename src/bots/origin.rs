@@ -1,4 +1,4 @@
-//! Where an outside program's code lies, and so what it may read in a sandbox.
+//! Where an external program's code is, which decides what the program may read in a sandbox.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -19,10 +19,12 @@ use crate::os::{
 pub struct Origin {
     /// The file that is built or run.
     pub main: PathBuf,
-    /// The folder whose files are its own: a student's, or the one that it lies in.
+    /// The folder whose files belong to the program: the student's folder, or the folder that contains
+    /// `main`.
     pub home: PathBuf,
     pub is_in_class: bool,
-    /// The folder that its class was unpacked in.
+    /// The temporary folder that the class's submissions were unpacked in. Holding it keeps it from being
+    /// deleted.
     #[allow(dead_code, reason = "it is held, so that the folder stays")]
     pub keep_alive: Option<Arc<Scratch>>,
 }
@@ -33,7 +35,7 @@ impl Origin {
         Self { home: main.parent().unwrap_or(&main).into(), main, is_in_class: false, keep_alive: None }
     }
 
-    /// `text` with paths given from the entry's own folder, whose name may be random.
+    /// Makes the paths in `text` relative to the entry's own folder, whose name may be random.
     pub fn shorten_paths(&self, text: &str) -> String {
         let homes = [self.home.canonicalize(), std::path::absolute(&self.home)].into_iter().flatten();
         homes
@@ -42,12 +44,12 @@ impl Origin {
     }
 
     pub fn is_sandboxed(&self, run: &RunContext) -> bool {
-        // The page keeps all code apart in its own way.
+        // The web page isolates the code that it runs by other means.
         !cfg!(browser) && run.settings.sandbox.unwrap_or(self.is_in_class)
     }
 
-    /// Nothing if it is to run with the user's own rights. `own` are further files of its own, and
-    /// `tools` the interpreters or compilers that it needs.
+    /// The program's sandbox, or `None` if it runs without one. `own` lists further files that belong to the
+    /// program, and `tools` lists the interpreters or compilers that it needs.
     pub fn sandbox(&self, own: &[PathBuf], tools: &[PathBuf], run: &RunContext) -> Result<Option<Sandbox>> {
         if !self.is_sandboxed(run) {
             return Ok(None);
@@ -61,7 +63,7 @@ impl Origin {
             run.private_paths.iter().chain(saved).cloned().chain(backups).collect()
         });
         let mut sandbox = Sandbox::new(private);
-        // All that is in a student's folder is the student's.
+        // A student's program may read its whole folder, even files that are private to the run.
         let nothing = PrivatePaths::default();
         sandbox.allow_home(&self.home, if self.is_in_class { &nothing } else { private });
         for file in own.iter().chain(self.main.is_file().then_some(&self.main)) {
@@ -76,7 +78,8 @@ impl Origin {
     }
 }
 
-/// Found out once and at the start, so that the system's lack is never taken for an entry's fault.
+/// Tests the sandbox once, before any entry uses it, so that missing support in the system is never mistaken
+/// for an entry's fault.
 fn check_sandbox_works() -> Result<()> {
     static WORKS: OnceLock<std::result::Result<(), String>> = OnceLock::new();
     check_programs_can_run()?;
@@ -101,7 +104,8 @@ fn check_sandbox_works() -> Result<()> {
     });
     works.clone().map_err(|cause| {
         Error::system(format!(
-            "this system cannot give a sandbox: {cause}. With `sandbox` off, the programs run with all your rights"
+            "this system cannot provide a sandbox: {cause}. With `sandbox` off, the programs run with all \
+             your rights"
         ))
         .about("sandbox")
     })

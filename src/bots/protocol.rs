@@ -1,23 +1,23 @@
-//! What a bot's lines mean.
+//! Parses the lines that a bot prints.
 
 use crate::engine::{Blame, Cause};
 use crate::game::Move;
 use crate::text::{excerpt, is_blank, printable};
 
-/// Only the Python host may send more than a move.
+/// One line from a bot. Only a bot in the Python host may send anything other than a move.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Reply {
     /// A move for each match.
     Moves,
     Note(String),
     Pid(u32),
-    /// It has stopped watching its mailbox, and waits for a line.
+    /// The bot has stopped polling its mailbox, and is waiting for a line on its pipe (see `seat.rs`).
     Asleep,
     Fault(Cause, String, Blame),
 }
 
 impl Reply {
-    /// `moves` gets those that the line holds.
+    /// Parses `line`. If it holds moves, they are written to `moves`.
     pub fn parse(line: &[u8], is_hosted: bool, moves: &mut [Move]) -> Self {
         if line.strip_suffix(b"\n").is_some_and(|letters| read_letters(letters, moves)) {
             return Reply::Moves;
@@ -33,7 +33,7 @@ impl Reply {
             Some(("now", "asleep")) => Reply::Asleep,
             Some(("note", text)) => Reply::Note(printable(text)),
             Some(("crash", text)) => Reply::Fault(Cause::Crash, printable(text), Blame::Player),
-            // It may have been its own handler's answer to a signal from outside.
+            // The bot may have exited in its handler for a signal that something else sent.
             Some(("exit", text)) => Reply::Fault(Cause::Crash, printable(text), Blame::Unsure),
             Some(("illegal", text)) => Reply::Fault(Cause::IllegalMove, printable(text), Blame::Player),
             _ => {
@@ -42,7 +42,8 @@ impl Reply {
                 Reply::Fault(
                     Cause::IllegalMove,
                     format!(
-                        "printed {printed}; a move is R, P, S or the word, and all else belongs on stderr"
+                        "printed {printed}; a move is R, P, S or the word (rock, paper, scissors). Print \
+                         anything else to stderr"
                     ),
                     // A script prints an empty line when the command that was to give its move is killed.
                     if line.is_empty() { Blame::Unsure } else { Blame::Player },
@@ -52,14 +53,14 @@ impl Reply {
     }
 }
 
-/// Whether there was exactly a letter for each of `moves`.
+/// Fills in `moves`, and returns whether `letters` held exactly one valid letter for each.
 fn read_letters(letters: &[u8], moves: &mut [Move]) -> bool {
     let read =
         |(&letter, thrown): (&u8, &mut Move)| Move::from_letter(letter.into()).map(|found| *thrown = found);
     letters.len() == moves.len() && letters.iter().zip(moves).map(read).all(|found| found.is_some())
 }
 
-/// For the fuzzer: whatever a bot prints reads as something, and is safe to show.
+/// For the fuzzer: checks that any line can be parsed, and that the result has no control characters.
 #[cfg(fuzzing)]
 pub fn fuzz_reply(line: &[u8]) {
     for is_hosted in [false, true] {

@@ -1,4 +1,4 @@
-//! What one bot has really read in a run, so that two versions of it are never taken for one.
+//! Records the files that a bot reads during a run, so that results of two versions of it are never mixed.
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Component, Path, PathBuf};
@@ -12,21 +12,23 @@ use crate::files::{name_of, real_path};
 use crate::os::{Access, Exit, Scratch, Watcher, file_stamp};
 use crate::text::printable;
 
-/// There are roundabout ways to be killed, and one entry must not be able to stop a class's run by them.
+/// After this many fatal signals, a sandboxed bot is suspected of causing them. A bot can get itself killed
+/// in indirect ways, and must not be able to stop a whole class's run by doing so.
 const SIGNALS_TO_SUSPECT: u32 = 5;
 const ABSENT: &str = "absent";
 const SYSTEM_FOLDERS: [&str; 12] =
     ["/usr", "/lib", "/lib32", "/lib64", "/bin", "/sbin", "/etc", "/proc", "/sys", "/dev", "/run", "/nix"];
 
-/// The files that any bot of the run has written. They are logs and notes, and no part of what a bot is.
+/// The files that any bot in the run has written. They count as logs or notes, and not as part of a bot.
 pub type Written = Arc<Mutex<HashSet<PathBuf>>>;
 
 pub struct Reads {
-    /// The bot's folder. Files are named from here, so that shards may run in different places.
+    /// The bot's folder. File names are relative to it, so that shards may run in different places.
     home: PathBuf,
-    /// Then whatever it tries to open elsewhere is refused, and must not be able to stop the run.
+    /// A sandboxed bot cannot open files outside its folder, so changes to those files must not stop the run.
     is_sandboxed: bool,
-    /// Only then are missing files recorded.
+    /// Whether the run is being saved. Only a saved run records files that the bot looked for and did not
+    /// find.
     is_saved: bool,
     written: Written,
     state: Mutex<ReadLog>,
@@ -35,7 +37,7 @@ pub struct Reads {
 #[derive(Default)]
 struct ReadLog {
     files: BTreeMap<PathBuf, ReadFile>,
-    /// Counts the reads.
+    /// A logical clock, which `Reads::now` advances.
     now: u64,
     python: Option<String>,
     may_signal_itself: bool,
@@ -48,7 +50,7 @@ struct ReadFile {
     hash: String,
     stamp: Option<[i64; 4]>,
     last_read: u64,
-    /// When it was last seen to have been touched, though with the same contents.
+    /// The logical time at which the file's metadata was last seen to change, even if its contents did not.
     last_touched: u64,
     has_changed: bool,
 }
@@ -77,7 +79,8 @@ impl Reads {
         })
     }
 
-    /// A program may answer a signal by exiting, so even a plain exit is not surely its own doing.
+    /// Who is to blame for `exit`. Even a normal exit is uncertain, since a program may exit in a signal
+    /// handler.
     pub fn blame_for(&self, exit: Exit) -> Blame {
         match exit {
             Exit::SupervisorLost => Blame::Outside,
@@ -86,7 +89,7 @@ impl Reads {
         }
     }
 
-    /// A bot that has never sent itself a signal did not send this one.
+    /// Who is to blame for a signal. If the bot has never signalled itself, the signal came from outside.
     pub fn blame_for_signal(&self) -> Blame {
         let mut state = self.state();
         state.signals_received += 1;
@@ -94,18 +97,20 @@ impl Reads {
         if state.may_signal_itself || is_suspect { Blame::Unsure } else { Blame::Outside }
     }
 
-    /// From now on the bot starts deaf to signals, so that an exit which comes again is surely its own doing.
+    /// Makes the bot start with termination signals blocked from now on. If it exits again, no signal from
+    /// outside can have been the cause.
     pub fn shield(&self) {
         self.state().is_shielded = true;
     }
 
-    /// A bot that sends signals needs them to work, so it is never shielded.
+    /// Whether to block the bot's termination signals. This is never done to a bot that sends signals, since
+    /// it needs them to work.
     pub fn is_shielded(&self) -> bool {
         let state = self.state();
         state.is_shielded && !state.may_signal_itself && !state.signals_others
     }
 
-    /// A moment that later reads can be told from.
+    /// Advances the logical clock and returns its value, so that later reads can be told from earlier reads.
     pub fn now(&self) -> u64 {
         let mut state = self.state();
         state.now += 1;
@@ -120,7 +125,8 @@ impl Reads {
         if let Some(version) = path.iter().find_map(|part| python_version(part.to_str()?)) {
             self.state().python.get_or_insert_with(|| format!("Python {version}"));
         }
-        // Links under /proc and /dev would lead to our own files, so these go before any is followed.
+        // Skip system paths before following symbolic links, since links under /proc and /dev would resolve
+        // to rps's own files.
         if self.is_system(path) {
             return;
         }
@@ -130,12 +136,14 @@ impl Reads {
         }
     }
 
-    /// A bot may well play otherwise once a file that it has looked for is there.
+    /// Records a file that the bot looked for and did not find, since it may play differently once the file
+    /// exists.
     fn record_if_missing(&self, path: &Path) {
         if !self.is_saved || self.is_system(path) || path.symlink_metadata().is_ok() {
             return;
         }
-        // A private working directory stands for the bot's folder, and ends with one of these.
+        // Map a path in a private working directory back to the bot's folder. The path of such a directory
+        // ends with one of these.
         let places = [
             self.home.strip_prefix("/").unwrap_or(&self.home),
             "entry".as_ref(),
@@ -171,7 +179,8 @@ impl Reads {
         !is_at_home && SYSTEM_FOLDERS.iter().any(|folder| path.starts_with(folder))
     }
 
-    /// Not the system's, an installed library's, a tool's settings, or our own.
+    /// Whether `path` belongs to the bot. System files, installed libraries, tools' settings and rps's own
+    /// temporary files do not.
     fn is_part_of_bot(&self, path: &Path) -> bool {
         if self.is_sandboxed && !path.starts_with(&self.home) {
             return false;
@@ -184,7 +193,7 @@ impl Reads {
         let mut folders = name.parent().into_iter().flatten().filter_map(|folder| folder.to_str());
         let is_shared_library =
             name_of(path).split('.').skip(1).any(|part| part == "so") && !path.starts_with(&self.home);
-        // A class is unpacked in one of our folders.
+        // A class's submissions are unpacked in one of our temporary folders, but still belong to their bots.
         let is_ours = Scratch::holds(path) && !(Scratch::holds(&self.home) && path.starts_with(&self.home));
         !(self.is_system(path) || is_shared_library || is_ours || folders.any(is_installed))
     }
@@ -199,12 +208,13 @@ impl Reads {
         up.chain(path.components().skip(common)).collect()
     }
 
-    /// An error if a file that was read at or after `since` is no longer what the run first read.
+    /// Returns an error if a file that was read at or after `since` has changed since the run first read it.
     pub fn check_unchanged(&self, since: u64) -> Result<()> {
         let mut state = self.state();
         let now = state.now;
         for (path, file) in state.files.iter_mut().filter(|(_, file)| file.last_read >= since) {
-            // A file that has appeared matters here only once the bot has opened it, since bots may wait for one.
+            // A file that was missing counts as changed only once the bot opens it, since a bot may be
+            // waiting for that file to appear.
             if file.hash != ABSENT {
                 file.refresh(path, now);
             }
@@ -224,7 +234,7 @@ impl Reads {
         self.state().files.values().any(|file| file.last_touched >= since)
     }
 
-    /// Each file that it has read, with its hash, and the Python whose library it has read.
+    /// Each file that the bot has read, with its hash, and the version of Python whose library it has read.
     pub fn versions(&self) -> BTreeMap<String, String> {
         let (state, written) = (self.state(), self.written());
         let files = state.files.iter().filter(|(path, _)| !written.contains(*path));
@@ -262,7 +272,7 @@ fn python_version(folder: &str) -> Option<&str> {
     (major.parse::<u8>().is_ok() && minor.parse::<u8>().is_ok()).then_some(version)
 }
 
-/// Python reads a module's cached bytecode in place of its source, which is what people change.
+/// Maps a `.pyc` file to its source. Python reads the cached bytecode, but people edit the source.
 fn source_of(path: &Path) -> PathBuf {
     let source = || {
         let module = path.file_name()?.to_str()?.strip_suffix(".pyc")?.split('.').next()?;

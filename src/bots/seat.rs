@@ -1,8 +1,9 @@
-//! An outside bot in play: its turn, and its clock.
+//! An external bot during a match: sending and receiving its moves, and timing them.
 //!
-//! Two quick Python bots take turns with us on one core, and pass their moves through a [`Mailbox`] each. We post the
-//! opponent's move as a small letter and yield the core, and the bot replaces it with its own move as a capital.
-//! A bot that finds nothing posted says that it is now asleep, and reads its pipe. The other side is `rps_host/play.py`.
+//! As an optimisation, two fast Python bots share one core with rps, and each passes its moves through a
+//! [`Mailbox`], a byte of shared memory. rps writes the opponent's move there as a lower-case letter and
+//! yields the core. The bot replaces it with its own move as a capital letter. A bot that finds no new move
+//! sends `now asleep` and blocks on its pipe. The other side is `rps_host/play.py`.
 
 use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
@@ -32,7 +33,7 @@ const MOST_NOTES: usize = 8;
 /// A bot that is slower than this gains nothing from sharing our core, and may want several.
 const MOVE_TIME_TO_SHARE_CORE: Duration = Duration::from_millis(1);
 const GRACE_MOVES_TO_SHARE_CORE: u32 = 20;
-/// Two bots this fast are asked together, which saves a switch of process a round.
+/// Two bots this fast are both asked before either answer is read, which saves one context switch a round.
 const MOVE_TIME_TO_ASK_TOGETHER: Duration = Duration::from_micros(100);
 const GRACE_MOVES_TO_ASK_TOGETHER: u32 = 50;
 /// A bot that falls asleep more often than once in this many moves is faster without its mailbox.
@@ -42,7 +43,7 @@ const GRACE_SLEEPS: u32 = 20;
 pub enum Workplace {
     /// In the Python host, where a bot may also send notes and name its faults.
     Hosted(Lease),
-    /// A program of its own: in a sandbox's directory, or else in the user's.
+    /// A separate program. It works in a sandbox's directory if it has one, or else in the user's directory.
     Own(Option<Workspace>),
 }
 
@@ -52,24 +53,25 @@ pub struct BotSeat {
     workplace: Workplace,
     bot: ExternalBot,
     reads: Arc<Reads>,
-    /// The moment, among its reads, at which the match began.
+    /// The logical time in `reads` at which the match began.
     began: u64,
     clock: Clock,
-    /// The opponent's move. It is sent only on this bot's turn, so that its clock holds no one else's time.
+    /// The opponent's move. It is sent only on this bot's turn, so that the bot cannot think while its clock
+    /// is stopped.
     unsent: Vec<u8>,
     was_asked_early: bool,
-    /// The opponent's move, while the answer to it is due in the mailbox.
+    /// The opponent's move that was put in the mailbox, until the bot has answered it.
     posted: Option<u8>,
     is_watching_mailbox: bool,
     sleeps: u32,
-    /// Its clock at its first move, once it has made that.
+    /// The time that the bot had used by the end of its first move. `None` before then.
     start_up: Option<Duration>,
     moves: u32,
     may_share_core: bool,
     /// Held while the bot runs on our core.
     core: Option<Rc<Core>>,
     notes: Vec<String>,
-    /// A note, and the length of move that earns it.
+    /// A note to record if a move takes longer than this duration.
     slow_move_note: Option<(Duration, &'static str)>,
     onlooker: Option<Arc<dyn Onlooker>>,
 }
@@ -115,7 +117,8 @@ impl BotSeat {
         matches!(self.workplace, Workplace::Hosted(_))
     }
 
-    /// A bot that can use its mailbox has put a letter there before its first move.
+    /// The bot's mailbox, if it can use one. A bot shows that by writing a letter there before its first
+    /// move.
     fn mailbox(&self) -> Option<&Mailbox> {
         let Workplace::Hosted(lease) = &self.workplace else { return None };
         lease.mailbox().filter(|mailbox| mailbox.get() != 0)
@@ -133,7 +136,7 @@ impl BotSeat {
         }
     }
 
-    /// A small letter on its pipe tells a bot that is asleep to answer in its mailbox.
+    /// Wakes a sleeping bot. A lower-case letter on its pipe tells it to answer in its mailbox.
     fn wake(&mut self) {
         if let Some(letter) = self.posted
             && !std::mem::replace(&mut self.is_watching_mailbox, true)
@@ -148,7 +151,8 @@ impl BotSeat {
     }
 
     fn send_unsent(&mut self) {
-        // Only after the first move, so that the threads that a bot starts with stay free.
+        // Pin the bot to our core only after its first move, so that the threads which it creates at start-up
+        // do not inherit the pinning.
         if self.moves > 0 && std::mem::take(&mut self.may_share_core) {
             self.join_core();
         }
@@ -158,7 +162,7 @@ impl BotSeat {
         }
     }
 
-    /// The time of its moves after the first, once it has made that.
+    /// The total time of the bot's moves after its first. `None` until it has made its first move.
     fn time_used(&self) -> Option<Duration> {
         self.start_up.map(|start_up| self.process.clock().saturating_sub(start_up))
     }
@@ -223,12 +227,14 @@ impl BotSeat {
         }
     }
 
-    /// Ends the bot, and adds the end of what it printed to `what` happened.
+    /// Ends the bot and builds its fault, from the description `what` and the last lines that the bot
+    /// printed.
     fn fail(&mut self, cause: Cause, what: &str, blame: Blame) -> Result<Fault> {
-        // Its number may soon be another process's, so it is not moved off the core.
+        // The bot is not unpinned from the core, because its process ID may soon belong to another process.
         self.core = None;
         self.process.end(Duration::ZERO);
-        // A file that was missing for a moment, whenever it was last read, may be what the bot tripped over.
+        // Check every file that the bot has ever read, since a file that was briefly missing may have caused
+        // this fault.
         self.reads.check_unchanged(0)?;
         let never_ran = self.is_hosted() && self.process.pid().is_none();
         let blame = if never_ran || self.reads.was_disturbed(self.began) { Blame::Outside } else { blame };
@@ -237,7 +243,7 @@ impl BotSeat {
         }
         let mut detail = format!("{what}\n{}", self.process.stderr_tail());
         let prints = self.process.prints_tail();
-        // At a time-out, how much has left the bot's buffer depends on the clock.
+        // Leave out stdout after a time-out, since how much of it was flushed differs from run to run.
         if cause != Cause::Timeout && !prints.is_empty() {
             detail = format!("{}\nThe end of its stdout:\n{}", detail.trim_end(), without_addresses(&prints));
         }
@@ -260,7 +266,8 @@ impl BotSeat {
     }
 }
 
-/// Python shows many objects by their address, and reports must replay byte for byte.
+/// Removes the memory addresses that Python prints for objects, so that a repeated run gives an identical
+/// report.
 fn without_addresses(text: &str) -> String {
     static ADDRESS: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(" at 0x[0-9a-fA-F]+").expect("the pattern is valid"));
@@ -273,10 +280,11 @@ impl Seat for BotSeat {
         let began = self.process.clock();
         let (allowed, limit) = self.clock.allowance();
         let is_hosted = self.is_hosted();
-        // It may have fallen asleep just before this turn, and may do so again after it.
+        // The bot may have fallen asleep just before this turn, and may do so again just after it.
         let most_sleeps = self.sleeps + 2;
         let (cause, what, blame) = loop {
-            // Whatever it has written to its pipe came before that answer.
+            // Read the pipe first if it has output, since the bot wrote that before its answer in the
+            // mailbox.
             if let Some(thrown) = self.posted_answer()
                 && !self.process.has_output()
             {
@@ -307,7 +315,7 @@ impl Seat for BotSeat {
                     }
                 }
                 Ok(Reply::Pid(_) | Reply::Asleep) => {
-                    break (Cause::IllegalMove, "wrote to the host's own channel".into(), Blame::Player);
+                    break (Cause::IllegalMove, "wrote to rps's pipe for moves".into(), Blame::Player);
                 }
                 Ok(Reply::Note(note)) if self.notes.len() < MOST_NOTES => self.notes.push(note),
                 Ok(Reply::Note(note)) => break (Cause::IllegalMove, note, Blame::Player),
@@ -353,10 +361,11 @@ impl Seat for BotSeat {
         self.may_share_core = false;
         self.leave_core();
         if self.is_hosted() {
-            // It starts to wind down now, alongside its opponent.
+            // Do not wait for the bot, so that it shuts down at the same time as its opponent.
             self.process.close_stdin();
         } else if self.process.unread().is_empty() {
-            // A program that prints without waiting for us is not waiting for the end either.
+            // Only a program with no unread output gets time to exit. A program that prints moves without
+            // waiting for input would not notice that its input has ended.
             self.send_unsent();
             self.process.close_stdin();
             self.process.end(EXIT_GRACE);

@@ -1,7 +1,8 @@
-//! What makes C and C++ quicker to grade, and changes no result.
+//! Optimisations that make C and C++ quicker to grade, without changing any result.
 //!
-//! Most of a build goes on reading `<iostream>`, so the headers that many students start with are compiled once.
-//! Most of a case goes on starting the program, so `batch.c` is linked in, and forks the program for each case.
+//! Most of a build's time is spent on `<iostream>`, so the headers that many students include first are
+//! precompiled. Most of a test case's time is spent starting the program, so `batch.c` is linked in, and
+//! forks the program for each case.
 
 use std::collections::HashMap;
 use std::ffi::OsString;
@@ -16,16 +17,17 @@ use crate::engine::RunContext;
 use crate::files::{Language, Toolchain, read_source};
 use crate::os::{Ending, RunOptions, Scratch, run_once};
 
-/// Precompiling takes about as long as three builds, so it waits until this many files have started in the same way.
+/// Precompiling takes about as long as three builds, so it waits until this many files start with the same
+/// `#include` lines.
 const FILES_WORTH_A_HEADER: usize = 4;
-/// Each takes tens of megabytes in the temporary folder.
+/// Each precompiled header takes tens of megabytes in the temporary folder.
 const MOST_HEADERS: usize = 6;
 
 #[derive(Default)]
 pub struct Shortcuts {
-    /// For the compiler.
+    /// Extra arguments for the compiler.
     pub arguments: Vec<OsString>,
-    /// Those that the compiler then has to read.
+    /// The folders that the compiler must be able to read because of those arguments.
     pub folders: Vec<PathBuf>,
     pub can_batch: bool,
 }
@@ -37,12 +39,12 @@ type Recipe = (Vec<&'static str>, String);
 #[derive(Default)]
 struct Precompiled {
     uses: HashMap<Recipe, usize>,
-    /// Nothing if the compiler failed.
+    /// The output folder of each recipe, or `None` if the compiler failed.
     folders: HashMap<Recipe, Arc<OnceLock<Option<Scratch>>>>,
 }
 
 impl Shortcuts {
-    /// For the file `main`, which will be compiled with `flags`. A shortcut that cannot be made is left out.
+    /// The shortcuts for compiling the file `main` with `flags`. A shortcut that cannot be built is left out.
     pub fn of(language: &Language, main: &Path, flags: &[&'static str], run: &RunContext) -> Self {
         let mut shortcuts = Self::default();
         let Toolchain::Gcc { language: name, .. } = language.toolchain else { return shortcuts };
@@ -63,7 +65,7 @@ impl Shortcuts {
 
 /// The longest run of standard headers that both `code` and enough other files start with.
 fn common_start(code: &str, flags: &[&'static str], run: &RunContext) -> Option<Recipe> {
-    // The header is compiled outside the sandbox, so no name may lead out of the system's folders.
+    // The header is compiled outside the sandbox, so only plain names of system headers are accepted.
     static STANDARD: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"^\s*#\s*include\s*<([a-z_]+(?:\.h)?|bits/stdc\+\+\.h)>\s*(//[^\\]*)?$")
             .expect("a valid pattern")
@@ -83,7 +85,8 @@ fn common_start(code: &str, flags: &[&'static str], run: &RunContext) -> Option<
     best
 }
 
-/// The folder in which the recipe's text is the file `source`, and the compiler has made `output` of it.
+/// Compiles `recipe` once for the run. Returns the folder that holds its text as `source`, and the compiled
+/// file as `output`.
 fn compiled(language: &Language, recipe: Recipe, output: &str, run: &RunContext) -> Option<PathBuf> {
     let shared = run.shared::<Mutex<Precompiled>>();
     let slot = shared

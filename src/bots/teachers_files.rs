@@ -11,7 +11,7 @@ use crate::settings::Settings;
 pub struct TeachersFiles {
     /// The sources and headers that concern one language.
     pub all: Vec<PathBuf>,
-    /// The one that has a `main`, which then runs in place of the entry's own.
+    /// The teacher's file that has a `main`, which then runs in place of the entry's own.
     pub driver: Option<PathBuf>,
 }
 
@@ -26,20 +26,21 @@ impl TeachersFiles {
                 || kind.language().is_some_and(Language::is_c_or_cpp))
             {
                 let message =
-                    format!("`with_files` takes C, C++ and Java files, and {} is none", file.display());
+                    format!("`with_files` takes only C, C++ and Java files, not {}", file.display());
                 return Err(Error::input(message).about("with_files"));
             }
         }
         Ok(())
     }
 
-    /// Those for an entry in `language`. A driver is left out unless the entry is to run as a whole program.
+    /// The teacher's files for an entry in `language`. A file with a `main` is left out unless the entry is
+    /// to run as a whole program.
     pub fn of(language: &'static Language, is_whole_program: bool, settings: &Settings) -> Result<Self> {
         let concerns = |file: &&PathBuf| match FileKind::of(file) {
             FileKind::Header => language.is_c_or_cpp(),
             kind => kind == FileKind::Source(language),
         };
-        // No student is to blame if one of these has gone.
+        // A missing teacher's file is a system error, so that no student is blamed for it.
         let not_the_entrys = |error: Error| Error::new(ErrorKind::System, error.to_string());
         let mut found = Self::default();
         for file in settings.with_files.iter().filter(concerns) {

@@ -22,7 +22,7 @@ impl Language {
             Toolchain::Gcc { variable, command, language } => {
                 let given = std::env::var(variable).ok().filter(|given| !given.trim().is_empty());
                 find(given.as_deref().unwrap_or(command))
-                    .map_err(|error| error.followed_by(&format!(", or name one in {variable}")))
+                    .map_err(|error| error.followed_by(&format!(", or set {variable} to a compiler")))
                     .map(|compiler| if language == "c++" { with_modern_standard(compiler) } else { compiler })
             }
             Toolchain::Compiler(command) | Toolchain::Interpreter(command) => find(command).map(past_rustup),
@@ -32,7 +32,8 @@ impl Language {
     }
 }
 
-/// A tool that is missing stops only the entries that need it, so this is an error of input.
+/// Finds `command` on `PATH`. A missing tool is an `ErrorKind::Input` error, so that it stops only the
+/// entries that need the tool.
 pub fn find(command: &str) -> Result<CommandLine> {
     check_programs_can_run()?;
     let command = CommandLine::parse(command)?;
@@ -43,7 +44,8 @@ pub fn find(command: &str) -> Result<CommandLine> {
     Ok(CommandLine { program: std::path::absolute(&program).unwrap_or(program), ..command })
 }
 
-/// rustup's proxy reads its settings from the home folder, which a sandbox hides.
+/// Replaces rustup's proxy with the real `rustc`. The proxy reads its settings from the home folder, which a
+/// sandbox hides.
 fn past_rustup(tool: CommandLine) -> CommandLine {
     static FOUND: OnceLock<Option<PathBuf>> = OnceLock::new();
     let ask = || {
@@ -57,7 +59,8 @@ fn past_rustup(tool: CommandLine) -> CommandLine {
     CommandLine { program: real.unwrap_or(tool.program), ..tool }
 }
 
-/// Apple's Clang takes C++98 or C++14 unless it is told otherwise, and students write C++17.
+/// Adds `-std=gnu++17` if the compiler's default is older. Apple's Clang defaults to C++98 or C++14, and
+/// students write C++17.
 fn with_modern_standard(mut compiler: CommandLine) -> CommandLine {
     static STANDARD: OnceLock<Option<u32>> = OnceLock::new();
     let ask = || {

@@ -1,4 +1,4 @@
-//! From a source file to a program.
+//! Compiles a source file into a program.
 
 mod sources;
 
@@ -28,14 +28,14 @@ use crate::text::{self, printable, short_hash};
 
 const LONGEST_BUILD: Duration = Duration::from_secs(120);
 const TOO_SLOW: &str = "the compiler took over";
-/// Tries at a build whose compiler is killed.
+/// How many times a build is attempted if the compiler keeps being killed.
 const ATTEMPTS: usize = 3;
-/// A compiler that prints more than this is stopped. Warnings count too, so it is far more than anyone will read.
+/// A compiler that prints more than this is stopped. Warnings count too, so the limit is generous.
 const MOST_MESSAGE_BYTES: usize = 16 << 20;
-/// A JVM that starts quickly, with few threads and a small first heap.
+/// Flags that make the JVM start quickly, with few threads and a small initial heap.
 const JAVA_FLAGS: [&str; 4] = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xms16m"];
 
-/// A function that reaches its end without a `return` then stops the program, and does not return garbage.
+/// With these flags, a function that ends without a `return` stops the program instead of returning garbage.
 const STOP_AT_MISSING_RETURN: [&str; 2] = ["-fsanitize=return", "-fsanitize-undefined-trap-on-error"];
 
 /// Code that is compiled around an entry's file. In Java, `after` is the class `rpslab.Calls`, which runs first.
@@ -45,13 +45,14 @@ pub struct Wrapper {
     pub after: String,
     /// Further sources to compile with it.
     pub helpers: Vec<PathBuf>,
-    /// What stands for the wrapper in a fingerprint.
+    /// The text that represents the wrapper in the program's fingerprint.
     pub identity: String,
-    /// The entry's `main` is not needed, and it may call functions that have not been written yet.
+    /// Whether to remove the entry's `main`, which is not needed and may call functions not yet written.
     pub leaves_out_main: bool,
 }
 
-/// An error of input holds the compiler's message. Any other is no fault of the entry.
+/// Builds an entry. An `ErrorKind::Input` error holds the compiler's message. Any other kind of error is not
+/// the entry's fault.
 pub fn build(origin: &Origin, run: &RunContext) -> Result<Executable> {
     Build::new(origin, run)?.finish(None)
 }
@@ -60,7 +61,7 @@ pub fn build_with(origin: &Origin, wrapper: &Wrapper, run: &RunContext) -> Resul
     Build::new(origin, run)?.finish(Some(wrapper))
 }
 
-/// The same, with the [`Shortcuts`] that make a class quicker to build and to grade.
+/// Like [`build`], but with the [`Shortcuts`] that make a class's programs quicker to build and to grade.
 pub fn build_to_grade(origin: &Origin, wrapper: Option<&Wrapper>, run: &RunContext) -> Result<Executable> {
     let mut build = Build::new(origin, run)?;
     if !cfg!(browser) {
@@ -68,7 +69,8 @@ pub fn build_to_grade(origin: &Origin, wrapper: Option<&Wrapper>, run: &RunConte
     }
     let has_shortcuts = !build.shortcuts.arguments.is_empty();
     match build.finish(wrapper) {
-        // A student must never fail because of a shortcut, nor read of one in the compiler's message.
+        // Build again without the shortcuts, so that they never cause a student's failure or show up in the
+        // compiler's message.
         Err(error)
             if has_shortcuts && error.kind() == ErrorKind::Input && !error.to_string().contains(TOO_SLOW) =>
         {
@@ -85,7 +87,7 @@ struct Build<'a> {
     main: PathBuf,
     /// The only folder that the compiler can write in.
     folder: Arc<Scratch>,
-    /// Whether this is our own correct program, which tests the compiler.
+    /// Whether this builds a known-good program of ours, to test that the compiler works.
     is_control: bool,
     shortcuts: Shortcuts,
 }
@@ -93,7 +95,7 @@ struct Build<'a> {
 impl<'a> Build<'a> {
     fn new(origin: &'a Origin, run: &'a RunContext) -> Result<Self> {
         let main = absolute(&origin.main)?;
-        let unknown = || Error::input(format!("{} is in no language that rps builds", origin.main.display()));
+        let unknown = || Error::input(format!("{} is not in a language rps builds", origin.main.display()));
         let language = FileKind::of(&main).language().ok_or_else(unknown)?;
         let folder = Arc::new(Scratch::new().map_err(Error::no_room)?);
         Ok(Self { origin, run, language, main, folder, is_control: false, shortcuts: Shortcuts::default() })
@@ -154,7 +156,8 @@ impl<'a> Build<'a> {
         Ok(Executable::of_build(command, self.origin.clone(), built))
     }
 
-    /// After a build has failed: an error if the machine may be the cause, so that no student is blamed for it.
+    /// Called after a build has failed. Returns an error if the machine may be the cause (a full disk or a
+    /// broken compiler), so that no student is blamed for it.
     fn check_machine(&self, failure: &Error) -> Result<()> {
         if cfg!(browser) {
             return Ok(());
@@ -169,7 +172,7 @@ impl<'a> Build<'a> {
         };
         let works = self.run.shared::<Mutex<HashSet<&str>>>();
         let known = || works.lock().unwrap_or_else(PoisonError::into_inner);
-        // A compiler that worked a moment ago may have no memory now.
+        // Test again if the message mentions memory, which may have run out since the last test.
         let is_known = known().contains(self.language.name) && !failure.to_string().contains("memory");
         if self.is_control || is_known {
             return Ok(());
@@ -204,7 +207,8 @@ impl<'a> Build<'a> {
         STOP_AT_MISSING_RETURN.into_iter().filter(|_| wrapper.is_some() && is_cpp).collect()
     }
 
-    /// C and C++ are not optimised, as at a student's desk, where a missing `return` often goes unnoticed.
+    /// The compiler's arguments. C and C++ are built without optimisation, as students build them, because a
+    /// missing `return` that goes unnoticed there may break an optimised program.
     fn arguments(&self, source: &Path, companions: &[PathBuf], wrapper: Option<&Wrapper>) -> Vec<OsString> {
         let (beside, program) = (self.beside(), self.program());
         // Some flags, and then a path.
@@ -235,7 +239,8 @@ impl<'a> Build<'a> {
         }
     }
 
-    /// Gives the entry's files, which are those `known` and those that the compiler read, and then its warnings.
+    /// Runs the compiler. Returns the entry's source files (those in `known` and those that the compiler
+    /// read) and the compiler's warnings.
     fn compile(&self, tool: &CommandLine, known: Vec<PathBuf>) -> Result<(Vec<PathBuf>, Vec<String>)> {
         let folder = self.folder.path();
         let sandbox = self.origin.sandbox(
@@ -305,11 +310,12 @@ impl<'a> Build<'a> {
         Err(Error::input(diagnostics::errors(&message).unwrap_or(how)))
     }
 
-    /// A Java `driver` runs in place of the entry, and is given the name of the entry's class.
+    /// The command that runs the built program. In Java, a `driver` class runs in place of the entry, and
+    /// gets the name of the entry's class as its argument.
     fn command(&self, entry: &Path, driver: Option<&Path>) -> Result<CommandLine> {
         let program = self.program();
         if !self.is_java() {
-            // In a sandbox the linker cannot set this itself.
+            // In a sandbox, the linker cannot set the executable bit itself.
             make_executable(&program)
                 .map_err(|cause| Error::input(format!("the compiler made no program ({cause})")))?;
             return Ok(CommandLine { program, arguments: Vec::new() });
@@ -343,7 +349,7 @@ fn is_source_or_header(path: &Path) -> bool {
         )
 }
 
-/// The class with a `main`, and of several the one named after `source`.
+/// Finds the class that has a `main` method. If several do, the class named after `source` is preferred.
 fn main_class(classes: &Path, source: &Path) -> Option<String> {
     const MAIN_SIGNATURE: &[u8] = b"([Ljava/lang/String;)V";
     let files = WalkDir::new(classes).sort_by_file_name().into_iter().flatten().map(DirEntry::into_path);

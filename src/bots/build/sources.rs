@@ -9,7 +9,7 @@ use crate::files::{FileKind, HEADERS, name_of};
 use crate::{limits, text};
 
 impl Build<'_> {
-    /// The sources beside it that go with the headers it includes: `rules.cpp` for `rules.h`.
+    /// The source files next to the main file that match a header it includes: `rules.cpp` for `rules.h`.
     pub(super) fn companions(&self, code: &str) -> Vec<PathBuf> {
         let neighbours = crate::os::folder_entries(self.beside()).unwrap_or_default();
         let is_included = |file: &Path| code.contains(&format!("\"{}\"", name_of(file)));
@@ -25,14 +25,17 @@ impl Build<'_> {
         self.folder.path().join(file.file_name().unwrap_or_default())
     }
 
-    /// Compilers want UTF-8. If decoding changes one file, all are copied, to find each other's copies.
+    /// Copies the sources into the build folder as UTF-8, which compilers expect, and returns the originals'
+    /// paths. If one file needs converting, all are copied, so that the copies include each other.
     ///
-    /// Otherwise they are built in place, where a path such as Rust's `mod rules;` still leads to its file.
+    /// If no file needs converting, nothing is copied. The files are then built in place, where a reference
+    /// such as Rust's `mod rules;` still finds its file.
     pub(super) fn copy_as_utf8(&self, companions: &[PathBuf]) -> std::io::Result<Vec<PathBuf>> {
         let mut files = BTreeSet::from_iter(companions.iter().chain([&self.main]).cloned());
         if self.language.is_c_or_cpp() {
             let beside = self.beside().canonicalize()?;
-            // Only what the sandbox would show the compiler: a source beside it may be a rival's.
+            // Copy only headers, which the sandbox would let the compiler read anyway. A source file in the
+            // same folder may belong to another player.
             let is_own = |header: &PathBuf| {
                 header.parent() == Some(&beside) && FileKind::of(header) == FileKind::Header
             };
@@ -61,11 +64,11 @@ impl Build<'_> {
         }
         let (found, mut code) = (Definitions::of_source(code, self.is_java()), code.to_owned());
         if let Some(main) = found.main {
-            // The line numbers in the compiler's messages stay right.
+            // Replace `main` with blank lines, so that the compiler's line numbers stay right.
             code.replace_range(main.clone(), &"\n".repeat(code[main].matches('\n').count()));
         }
         if self.is_java() && wrapper.is_some() {
-            // Java has no way to seed these from outside.
+            // Java cannot seed these random number generators from outside, so the calls are rewritten.
             code = code.replace("java.lang.Math.random()", "Math.random()");
             code = code.replace("Math.random()", "rpslab.Calls.RANDOM.nextDouble()");
             for class in ["new Random", "new java.util.Random"] {
@@ -73,7 +76,8 @@ impl Build<'_> {
                     code.replace(&format!("{class}()"), &format!("{class}(rpslab.Calls.RANDOM.nextLong())"));
             }
         }
-        // No file can have a longer name, and the compiler will then say what is wrong.
+        // Java requires the file to be named after its public class. If that name is too long for a file,
+        // keep the old name and let the compiler report the mismatch.
         let name = found
             .public_class
             .filter(|class| class.len() < 250)
@@ -82,7 +86,7 @@ impl Build<'_> {
         Ok(Some(self.copy_of(&name)))
     }
 
-    /// The file to compile.
+    /// Writes the wrapper's code, if there is a wrapper, and returns the file to compile.
     pub(super) fn wrap(&self, source: PathBuf, wrapper: Option<&Wrapper>) -> std::io::Result<PathBuf> {
         let Some(wrapper) = wrapper else { return Ok(source) };
         if self.is_java() {
@@ -93,7 +97,7 @@ impl Build<'_> {
         }
         let wrapping = self.folder.path().join(diagnostics::WRAPPER_FILE);
         let mut name = name_of(&source);
-        // `#include` has no way to escape these.
+        // `#include` cannot escape these characters, so a copy with a safe name is included.
         if name.contains(['"', '\n', '\r', '\u{fffd}']) {
             name = name.replace(['"', '\n', '\r', '\u{fffd}'], "_");
             std::fs::copy(&source, self.folder.path().join(&name))?;

@@ -14,7 +14,8 @@ public class Calls {
     /** Each method's number, an equals sign and its name, with spaces between. */
     static final String FUNCTIONS = "RPS_FUNCTIONS";
     static final boolean IS_PLAYER = RPS_IS_PLAYER;
-    /** What `Math.random()` and `new Random()` draw from, so that a match can be replayed. */
+    /** The seeded random number generator behind `Math.random()` and `new Random()`, so that a match can be
+     * replayed. */
     public static final Random RANDOM =
         new Random(new SplittableRandom(Long.parseLong(System.getenv().getOrDefault("RPS_SEED", "0"))).nextLong());
 
@@ -40,7 +41,7 @@ public class Calls {
             answers.println(answer(calls.readLine(), Calls.class.getClassLoader()));
         } else {
             for (String call; (call = calls.readLine()) != null && !call.equals("\0"); ) {
-                // A loader of its own gives each call fresh static variables.
+                // A new class loader for each call resets the static variables.
                 try (URLClassLoader loader = new URLClassLoader(new URL[] {folder.toUri().toURL()}, null)) {
                     answers.print("+" + answer(call.trim(), loader) + "\0");
                 } catch (Throwable failure) {
@@ -97,7 +98,7 @@ public class Calls {
 
     static void play(BufferedReader calls, PrintStream answers) throws Throwable {
         Method strategy = method("1", 4, Calls.class.getClassLoader());
-        // Only an audit asks about side effects, and nothing is watched until it first does.
+        // Only an audit asks about side effects, so the state is not tracked until the first question.
         String state = null;
         boolean hasChanged = false;
         answers.println("R");

@@ -1,9 +1,10 @@
-/* Goes after before.h. In an audit, it notes what each call does besides returning a value. probe.rs asks for that.
+/* Goes after before.h. During an audit, which probe.rs requests, it records the side effects of each call.
  *
- * Like before.h, it declares no name that the student's file might use. An audit needs the GNU C library, or the page.
- * RPS_CALLED is the name of the function, in quotes. */
+ * Like before.h, it declares no name that the student's file might use. An audit works only with the GNU C library
+ * or in the web page. RPS_CALLED is the name of the function, in quotes. */
 
-/* A C function that reaches its closing brace returns whatever a register holds. For C++, the compiler adds this check. */
+/* Detects a missing `return` in C, where the function would return whatever a register holds. For C++, the compiler
+ * adds this check. */
 static int rps_has_returned;
 
 static rps_wide rps_checked(rps_wide move) {
@@ -45,7 +46,7 @@ int rps_each_module(int (*)(struct rps_module *, rps_size, void *), void *) RPS_
 enum { rps_most_blocks = 4096, rps_stream_size = 272 };
 struct rps_block { const void *start; rps_size size; };
 
-/* All that the audit itself changes is in here, so that it is not taken for the function's state. */
+/* All of the audit's own variables are in this struct, so that they are not mistaken for the function's state. */
 static struct {
     int is_on, block_count, has_too_many_blocks, wrote_state, used_chance, calls_that_read_time;
     struct rps_block blocks[rps_most_blocks], thread_locals;
@@ -74,7 +75,7 @@ static void *rps_forget(void *start) {
     return start;
 }
 
-/* These replace the C library's own, to keep a list of the memory that is in use. `new` calls them too. */
+/* These replace the C library's allocator, to keep a list of the heap blocks in use. `new` calls them too. */
 void *rps_malloc(rps_size) RPS_SYMBOL("malloc");
 void *rps_malloc(rps_size size) { return rps_track(rps_libc_malloc(size), size); }
 void *rps_calloc(rps_size, rps_size) RPS_SYMBOL("calloc");
@@ -86,7 +87,7 @@ void *rps_aligned_alloc(rps_size step, rps_size size) { return rps_track(rps_lib
 void rps_free(void *) RPS_SYMBOL("free");
 void rps_free(void *start) { rps_libc_free(rps_forget(start)); }
 
-/* The FNV-1a hash. Printing changes `cout` and `cerr`, which is no state of the function's, so they are left out. */
+/* The FNV-1a hash. It skips `cout` and `cerr`, which printing changes, since they are not the function's state. */
 static rps_size rps_hash(const void *start, rps_size size) {
     const char *byte = (const char *)start, *end = byte + size;
     rps_size hash = (rps_size)start;
@@ -101,7 +102,7 @@ static rps_size rps_hash(const void *start, rps_size size) {
     return hash;
 }
 
-/* Global, static and thread-local variables, and the memory that is in use. */
+/* Hashes the global, static and thread-local variables, and the heap blocks in use. */
 static rps_size rps_hash_state(void) {
     rps_size hash = rps_hash(rps_data_start, rps_data_end - rps_data_start);
     int place;
@@ -110,7 +111,7 @@ static rps_size rps_hash_state(void) {
     return hash + rps_hash(rps_audit.thread_locals.start, rps_audit.thread_locals.size);
 }
 
-/* The generators of `rand` and `drand48`, and before.h's clocks and random device. */
+/* Hashes the random number generators of `rand` and `drand48`, and before.h's fake clocks and random device. */
 static rps_size rps_hash_chance(void) {
     unsigned short seed[3] = {0, 0, 0}, *before = rps_seed48(seed);
     __builtin_memcpy(seed, before, sizeof seed);
@@ -139,12 +140,12 @@ static void rps_forbid_system_calls(void) {
         {0x20, 0, 0, 0}, RPS_ALLOW(SYS_read), RPS_ALLOW(SYS_write), RPS_ALLOW(SYS_writev), RPS_ALLOW(SYS_brk),
         RPS_ALLOW(SYS_futex), RPS_ALLOW(SYS_exit_group), {0x06, 0, 0, 0x80000000}};
     struct { unsigned short count; void *steps; } filter = {sizeof steps / sizeof steps[0], steps};
-    rps_prctl(26, 2L);             /* PR_SET_TSC: so does reading the processor's own clock. */
+    rps_prctl(26, 2L);             /* PR_SET_TSC: reading the processor's clock also ends the program. */
     rps_prctl(38, 1L, 0L, 0L, 0L); /* PR_SET_NO_NEW_PRIVS */
     rps_audit.is_on = rps_prctl(22, 2L, &filter) == 0; /* PR_SET_SECCOMP */
 }
 
-/* After before.h's set-up, and before the file's own initialisers. */
+/* Runs after before.h's set-up, and before the initialisers in the student's file. */
 __attribute__((constructor(102))) static void rps_begin_audit(void) {
     if (!rps_getenv("RPS_AUDITED"))
         return;
@@ -157,7 +158,8 @@ __attribute__((constructor(102))) static void rps_begin_audit(void) {
     rps_forbid_system_calls();
 }
 
-/* Player 3 asks a question, which `result` picks: see process.rs. The answer is 1 for no, 2 for yes, 3 for unknown. */
+/* A call as player 3 is a question about side effects, and its `result` argument says which: see process.rs. The
+ * answer is 1 for no, 2 for yes or 3 for unknown. */
 static rps_wide rps_answer_question(int question) {
     int answers[3];
     answers[0] = rps_audit.wrote_state | rps_audit.has_too_many_blocks;
@@ -178,7 +180,7 @@ static rps_wide rps_audited_call(int player, int result, int own, int their) {
     move = rps_checked(rps_audit.function(player, result, own, their));
     if (rps_audit.is_on) {
         rps_audit.wrote_state |= rps_audit.state != rps_hash_state();
-        /* Of the clocks, only `time` leaves the entropy as it was. */
+        /* Counts the calls that used `time`, which is the only fake clock that does not change `rps_entropy`. */
         rps_audit.calls_that_read_time += seconds != rps_seconds && entropy == rps_entropy;
     }
     return move;

@@ -16,11 +16,11 @@ rps_wide rps_audited(rps_wide (*function)(int, int, int, int), int player, int r
 void rps_copy_call(char *line, int size);
 void rps_answer(rps_wide value);
 
-/* What calls.h reads from one pipe and writes to another goes straight to the page. */
+/* The web page has no pipes, so the reads and writes in calls.h become direct calls to the page. */
 #define rps_fgets(line, size, pipe) rps_copy_call(line, size)
 #define rps_fprintf(pipe, format, value) rps_answer(value)
 #define rps_fflush(pipe)
 
-/* Before the file's own initialisers, which may print or draw numbers. */
+/* Runs before the initialisers in the student's file, which may print or draw random numbers. */
 __attribute__((constructor(101))) static void rps_start(void) { rps_begin(); }
 

@@ -1,4 +1,4 @@
-//! A function that the page has loaded, as a WebAssembly module or in Python.
+//! A function that the web page has loaded, as a WebAssembly module or in Python.
 
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
@@ -59,7 +59,8 @@ struct PageFunction {
 }
 
 impl PageFunction {
-    /// Why the loading or the last call failed, if it did. An onlooker hears what was printed.
+    /// Why the loading or the last call failed, if it did. Also passes what was printed to the onlooker, if
+    /// any.
     fn fault(&self) -> Result<Option<Fault>> {
         let PageReply { ending, how, stderr, .. } = PageRequest::Report { instance: self.instance }.send()?;
         self.onlooker.iter().for_each(|onlooker| onlooker.hear(0, stderr.as_bytes()));

@@ -41,11 +41,11 @@ pub fn not_a_move(value: impl fmt::Display) -> String {
     format!("returned {value}; a move is 1 (rock), 2 (paper) or 3 (scissors)")
 }
 
-/// A function as a backend. It opens at random, and plays as player 1.
+/// A backend that plays a function. Its first move is random, and the function is always called as player 1.
 pub struct Caller {
     pub name: String,
     pub function: Arc<dyn Function>,
-    /// The same function, if it runs as a process, which knows the files that it depends on.
+    /// The same function as a backend, if it runs as a process. That backend knows which files it depends on.
     pub process: Option<Arc<dyn Backend>>,
 }
 
@@ -59,7 +59,8 @@ impl Caller {
         Ok(Calls {
             name: self.name.clone(),
             instance: self.function.load(seed, run)?,
-            // As a machine draws it, so that probing changes no result.
+            // Drawn exactly as a `Machine` draws it, so that replacing the function with a table changes no
+            // result.
             opening: Mix::uniform().pick(seed.stream().next_u32()),
             next: None,
         })
@@ -109,7 +110,8 @@ pub(super) struct Calls {
     name: String,
     pub instance: Box<dyn Instance>,
     opening: Move,
-    /// The call that `choose` will make, so none follows the last round. There is none in the first round.
+    /// The call that `choose` will make, or `None` in the first round. It is put off until `choose`, so that
+    /// the function is not called after the last round.
     pub next: Option<Call>,
 }
 

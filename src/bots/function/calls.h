@@ -6,7 +6,7 @@ extern "C"
 #endif
     int rps_sscanf(const char *, const char *, ...) RPS_SYMBOL("sscanf");
 
-/* A warning that this is unused would turn up among the student's errors. */
+/* Refers to `rps_serve`, so that no warning about an unused function appears among the student's errors. */
 __attribute__((unused)) static int (*rps_unused)(rps_wide (*)(int, int, int, int)) = rps_serve;
 
 /* A function's number, and then its arguments. */
@@ -31,7 +31,7 @@ template <class R, class... A, class... V> rps_wide rps_convert_all(R (*function
     return rps_apply(function, (typename rps_value<A>::type)values...);
 }
 
-/* The first argument prefers the plain call, where that compiles. */
+/* The first argument makes overload resolution prefer the plain call, where that compiles. */
 #define RPS_CALLER(number, name)                                                                                  \
     template <class... rps_T>                                                                                     \
     auto rps_call_##number(rps_int, rps_T... rps_values) -> decltype((rps_wide)::name(rps_values...)) {           \

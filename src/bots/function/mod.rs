@@ -1,4 +1,5 @@
-//! A function in the exercise's form, `f(player, result, own, their)`, as a player, and the direct calls that grade functions.
+//! Functions in the exercise's form, `f(player, result, own, their)`: playing them in matches, and calling
+//! them directly to grade them.
 
 #[cfg(browser)]
 pub mod browser;

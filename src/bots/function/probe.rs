@@ -1,10 +1,12 @@
-//! Finds out whether a function is a fixed table of the last round.
+//! Finds out whether a function's move depends only on the last round, so that a lookup table can replace it.
 //!
-//! A sample of its moves cannot show that, so the function is audited. It is loaded nine times, once for each possible
-//! first call. That call may set up constants. If each of the nine possible calls then changes nothing and uses nothing
-//! outside the program, every later call starts from the same state, and so the function is a table.
+//! A sample of its moves cannot prove that, so the function is audited for side effects. It is loaded nine
+//! times, once for each possible first call. The first call may set up constants. If none of the nine
+//! possible calls then changes any state or uses anything outside the program, every later call starts from
+//! the same state, and so the function is equivalent to a table.
 //!
-//! Any other function is called in every round. Nine trial matches then show how it varies, or that it seems not to.
+//! A function that fails the audit is called in every round. Nine trial matches then show how its answers
+//! vary, or that they seem not to.
 
 use std::cell::Cell;
 use std::time::Duration;
@@ -18,19 +20,22 @@ use crate::machine::{Machine, Mix, RuleTable};
 use crate::program::SideEffects;
 use crate::rng::{PairSeed, Stream};
 
-/// The first match has the run's rounds; the others stop here. None is shorter than the usual match.
+/// The first trial match is as long as the run's matches, and the others have at most `MOST_ROUNDS` rounds.
+/// Every trial match has at least `FEWEST_ROUNDS`, the default length of a match.
 const MOST_ROUNDS: u64 = 10_000;
 const FEWEST_ROUNDS: u64 = 1_000;
-/// A function that is too slow to probe plays for real, which gives the same moves.
+/// The time limit for probing. A slower function is called in every round instead, which gives the same
+/// moves.
 const LONGEST_PROBE: Duration = Duration::from_secs(60);
-/// Fresh seeds for a function that uses chance, in case it chooses once how to play a whole match.
+/// How many more seeds are tried, in case the function makes one random choice that decides its whole match.
 const EXTRA_SEEDS: usize = 100;
-/// Tries at a match whose fault may not be the function's own.
+/// How many times a trial match is attempted if its fault may not have been caused by the function.
 const ATTEMPTS: usize = 3;
 
-/// An opponent's move, from the function's move in that same round and the round before.
+/// Picks an opponent's move, given the function's move in the same round, and the previous round.
 type OpponentRule = fn(Move, Round, &mut Stream) -> Move;
-/// Some see the function's move, to bring about the streaks that state may wait for.
+/// The opponents in the trial matches. Some look at the function's move to force long streaks of wins, losses
+/// or ties, since a function with state may change its play only after such a streak.
 const OPPONENTS: [OpponentRule; 9] = [
     |_, _, rng| rng.uniform_move(),
     |own, _, _| own.up(),
@@ -45,24 +50,25 @@ const OPPONENTS: [OpponentRule; 9] = [
 
 pub enum Behaviour {
     Table(Machine),
-    /// It played as this table in every trial, but the audit found what may make it differ. That follows its name.
+    /// The function matched this table in every trial, but the audit found a reason why it might differ. The
+    /// text gives that reason, and is printed after the function's name.
     LikeTable(Machine, &'static str),
-    /// Why it is no table, to follow its name.
+    /// The function is not a table. The text says why, and is printed after the function's name.
     Varies(String),
 }
 
 pub struct Findings {
     pub behaviour: Behaviour,
-    /// Each is to follow its name.
+    /// Each warning is printed after the function's name.
     pub warnings: Vec<String>,
 }
 
-/// What a function was asked after one loading, and what it answered.
+/// The calls made to a function after it was loaded once, and its answers.
 #[derive(Default)]
 struct ProbeTrial {
     answers: Vec<(Round, Move)>,
     fault: Option<Fault>,
-    /// In an audit, of all but the first call.
+    /// The side effects of every call except the first. Only an audit sets this.
     side_effects: Option<SideEffects>,
 }
 
@@ -71,10 +77,12 @@ const USES_OUTSIDE: &str = "uses random numbers, the clock or something else out
 const USES_CHANCE: &str = "uses chance (with another seed, the same calls get other answers)";
 const CANNOT_TELL: &str = "could not be shown to be free of side effects";
 const RESEEDS: &str = "reads the time in every call, as `srand(time(0))` does.\n\
-    The time changes only once a second. So in your own program, the generator starts again from the same seed in \
-    every call, and the function throws one move for a whole second. Call `srand` once, in `main`.";
+    The time changes only once a second. So in your own program, the random number generator \
+    starts again from the same seed in every call, and the function plays the same move for a whole second. \
+    Call `srand` once, in `main`.";
 
-/// An error if it fails on a first call, as it then would in match after match.
+/// Works out how `function` behaves. Returns an error if it fails on a first call, since it would then fail
+/// in match after match.
 pub fn probe(function: &Caller, run: &RunContext) -> Result<Findings> {
     if run.onlooker.is_some() {
         return Ok(Findings {
@@ -117,16 +125,17 @@ fn table_of(trials: &[ProbeTrial]) -> Option<Machine> {
 struct Prober<'a> {
     function: &'a Caller,
     run: &'a RunContext,
-    /// Once this has run out, a trial ends with its first call.
+    /// The probing time that remains. When it reaches zero, each trial ends after its first call.
     time_left: Cell<Duration>,
 }
 
 impl Prober<'_> {
-    /// A trial for each first call, until one gives a reason to doubt.
+    /// Runs a trial for each possible first call, and stops as soon as the function may not be a table.
     fn audit(&self) -> Result<Vec<ProbeTrial>> {
         let mut trials = Vec::new();
         for (number, first) in Round::all().into_iter().enumerate() {
-            // Every call comes after every other, since an uninitialised variable holds what the last call left there.
+            // Over the nine trials, each call directly follows each other call, since an uninitialised
+            // variable holds whatever the previous call left there.
             let calls = Vec::from_iter(Round::all().into_iter().flat_map(|other| [first, other]));
             let mut trial = self.trial(number, 1, |answers| calls.get(answers.len()).copied())?;
             trial.side_effects.take_if(|_| trial.answers.len() < calls.len());
@@ -138,7 +147,7 @@ impl Prober<'_> {
         Ok(trials)
     }
 
-    /// How it behaves in trial matches, and its answers in the first of them.
+    /// Plays the trial matches. Returns the function's behaviour, and its answers in the first match.
     fn sample(&self, reason: &'static str) -> Result<(Behaviour, Vec<(Round, Move)>)> {
         let mut trials = Vec::new();
         for (number, opening) in Round::all().into_iter().enumerate() {
@@ -156,7 +165,7 @@ impl Prober<'_> {
         let (table, is_too_slow) = (table_of(&trials), self.time_left.get().is_zero());
         self.time_left.set(LONGEST_PROBE / 6);
         let behaviour = match table {
-            Some(_) if is_too_slow => Behaviour::Varies("is too slow to be shown a fixed table".into()),
+            Some(_) if is_too_slow => Behaviour::Varies("is too slow to test as a fixed table".into()),
             Some(_) if reason != WRITES_STATE && self.depends_on_seed(&trials)? => {
                 Behaviour::Varies(USES_CHANCE.into())
             }
@@ -199,14 +208,15 @@ impl Prober<'_> {
         }
     }
 
-    /// Loads it afresh, and calls it for as long as `next` makes a round of the answers so far.
+    /// Loads the function afresh and calls it until `next` returns `None`. `next` gets the answers so far,
+    /// and returns the round to pass to the next call.
     fn trial(
         &self,
         seed: usize,
         player: i32,
         mut next: impl FnMut(&[(Round, Move)]) -> Option<Round>,
     ) -> Result<ProbeTrial> {
-        // A fixed seed, so that every shard and every resumption finds the same.
+        // The seed is fixed, so that every shard and every resumed run reaches the same conclusion.
         let seed = MatchSeed::new(PairSeed::new(0, "", ""), seed as u64);
         let (mut calls, mut answer) = (self.function.start_match(seed, self.run)?, [Move::Rock]);
         let mut trial = ProbeTrial { fault: calls.choose(&mut answer)?, ..ProbeTrial::default() };
@@ -218,7 +228,8 @@ impl Prober<'_> {
             trial.fault = calls.choose(&mut answer)?;
             trial.answers.extend(trial.fault.is_none().then_some((last, answer[0])));
             if self.run.is_audit() && trial.answers.len() == 1 && trial.fault.is_none() {
-                // What the first call has written is the state that the others must leave alone.
+                // Discard the first call's writes, which may set up constants. Later calls must change
+                // nothing.
                 calls.instance.side_effects()?;
             }
         }
@@ -230,7 +241,8 @@ impl Prober<'_> {
         Ok(trial)
     }
 
-    /// Makes the same calls again. If an answer differs or fails, the replay ends with that one.
+    /// Repeats the calls in `known`. Returns `None` if every answer is the same. Otherwise returns the trial,
+    /// which ends at the first call that differs or fails.
     fn replay(&self, seed: usize, player: i32, known: &[(Round, Move)]) -> Result<Option<ProbeTrial>> {
         let differs = |answers: &[(Round, Move)]| answers.last() != known[..answers.len()].last();
         let next = |answers: &[(Round, Move)]| {
@@ -267,10 +279,11 @@ impl Prober<'_> {
         Ok(format!("keeps state between calls ({})", change.or_else(failure).unwrap_or_default()))
     }
 
-    /// `known` are its answers as player 1, with the first seed.
+    /// Returns a warning if the function plays differently as player 2. `known` holds its answers as player
+    /// 1, with the first seed.
     fn as_player_2(&self, known: &[(Round, Move)]) -> Result<Option<String>> {
         let Some(trial) = self.replay(0, 2, known)? else { return Ok(None) };
-        // A function that does not replay at all shows nothing.
+        // If the answers cannot be reproduced even as player 1, the difference proves nothing.
         if self.replay(0, 1, known)?.is_some() {
             return Ok(None);
         }
@@ -288,8 +301,8 @@ impl Prober<'_> {
         let (last, answer) = known[at.min(known.len() - 1)];
         Ok(Some(format!(
             "would play otherwise as player 2: {name}{} returns {}, but after the same round {second}.\n\
-             It plays as player 1 here. A win is a result equal to its own player number, not always 1. \
-             A path with no `return` can do this too.",
+             It plays as player 1 here. Check how it tests for a win: it has won when the result equals its \
+             own player number, which is not always 1. A path with no `return` can also cause this.",
             Call { player: 1, last },
             answer.index() + 1
         )))

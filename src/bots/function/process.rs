@@ -30,10 +30,10 @@ struct FunctionProcess {
 
 impl FunctionProcess {
     fn send(&mut self, arguments: &[i32]) {
-        // Each letter counts from the lowest value of its argument.
+        // Each argument is sent as a letter: R for its lowest value, then P, then S.
         let lowest = [1, 0, 1, 1];
         let letter = |at: usize| Move::wrapping((arguments[at] - lowest[at]) as usize);
-        // A seat passes on the opponent's move in each round that it is given.
+        // `observe` sends the opponent's move of each round, so four made-up rounds send the four letters.
         self.seat.observe(&[0, 1, 2, 3].map(|at| Round::new(letter(at), letter(at))));
     }
 

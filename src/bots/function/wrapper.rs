@@ -15,7 +15,7 @@ const RENAMED_MAIN: &str = "rps_unused_main";
 
 /// A function that is graded.
 pub struct NumberedFunction<'a> {
-    /// What a call of it starts with.
+    /// The number that selects this function at the start of a call's input line.
     pub number: usize,
     pub name: &'a str,
     /// How many integers it takes.
@@ -123,7 +123,7 @@ fn python_calls(origin: &Origin, functions: &[NumberedFunction]) -> Result<Execu
     Ok(Executable::of_build(command, origin.clone(), built))
 }
 
-/// Only the page has a Python here, and it has the host's package already.
+/// Outside Unix, only the web page can run Python, and it already has the `rps_host` package.
 #[cfg(not(unix))]
 fn python_calls(origin: &Origin, functions: &[NumberedFunction]) -> Result<Executable> {
     let mut arguments = vec!["--calls".into(), origin.main.clone().into()];
@@ -152,7 +152,7 @@ fn build_with_helpers(
     })
 }
 
-/// Whether `time` is a name of the file's own, which the wrapper's clock would clash with.
+/// Whether the file declares its own `time`, which would clash with the wrapper's fake `time` function.
 fn has_its_own_time(source: &str) -> bool {
     let declaration =
         r"\b(int|long|short|unsigned|char|bool|float|double|void|auto)\s+(\w+\s*(=[^,;()]*)?,\s*)*time\b";
@@ -161,7 +161,7 @@ fn has_its_own_time(source: &str) -> bool {
     holds(declaration) && !holds(call)
 }
 
-/// The sources beside `main` that have no header, and are no programs themselves.
+/// The source files next to `main` that have no matching header, and define neither `main` nor a strategy.
 fn helpers(main: &Path) -> Vec<PathBuf> {
     let main = std::path::absolute(main).unwrap_or(main.into());
     let is_helper = |path: &PathBuf| {

@@ -14,9 +14,9 @@ import tokenize
 
 # These run the rest of their cell, or of their line, as ordinary code.
 WRAPPING_MAGICS = ("time", "capture", "prun")
-# These run code that we cannot, so what the bot does may depend on them.
+# These magics run code that rps cannot run. They are reported, since the bot may depend on them.
 CODE_MAGICS = ("run", "load", "store", "cython")
-# IPython takes a line that is no Python for a magic, if it starts with one of these.
+# IPython treats a line as a magic if it is not valid Python and starts with one of these words.
 BARE_MAGICS = re.compile(r"(pip|conda|ls|cd|pwd|cp|mv|rm|mkdir|cat|matplotlib|env|time|timeit|run)\s+[^\s=(.\[,]")
 MAGIC = re.compile(r"(?P<target>[\w.,\[\] ]+?=\s*)?(?P<mark>[%!])(?P<name>\w*)(?P<rest>.*)", re.S)
 HELP = re.compile(r"\?{1,2}[\w.*%]*$|[\w.*%\[\]]+\?{1,2}$")
@@ -66,7 +66,7 @@ def is_python(code: str) -> bool:
 
 
 def statements_of(cell: str, skipped: list[str]) -> list[str]:
-    """Each with as many lines as it had, so that the numbers in a traceback stay right."""
+    """The cell's statements as Python. Each keeps its number of lines, so that tracebacks stay right."""
     lines = [line + "\n" for line in cell.split("\n")]
     first = next((line for line in lines if line.strip()), "")
     if first.lstrip().startswith("%%"):
@@ -103,10 +103,13 @@ def is_agent(statement: ast.stmt) -> bool:
 
 
 def displaced_agent(script: str) -> str | None:
-    """The last agent's name, if only helpers and imports follow it. Kaggle's rule would play the last of those."""
+    """The name of the last agent, if helpers or imports follow it. Otherwise None.
+
+    Kaggle plays the last callable in a file, so it would play one of those instead of the agent.
+    """
     body = ast.parse(script).body if is_python(script) else []
     agents = [one for one in body if isinstance(one, ast.FunctionDef) and is_agent(one)]
-    # A name such as `evaluate_agent` says less than a parameter called `observation`.
+    # A parameter called `observation` is better evidence of an agent than a name such as `evaluate_agent`.
     agents = [one for one in agents if one.args.args[0].arg.strip("_").startswith("obs")] or agents
     if not agents:
         return None
@@ -120,7 +123,7 @@ def displaced_agent(script: str) -> str | None:
         if isinstance(statement, ast.Assign) and re.search("agent|bot", ast.dump(statement.targets[0]).lower()):
             return None
         is_displaced |= isinstance(statement, (ast.FunctionDef, ast.ClassDef, ast.ImportFrom))
-    # A function that is defined again keeps its first place among the names.
+    # A redefined function keeps its first position in the namespace, so it may not be the last callable.
     is_redefined = sum(one.name == agent.name for one in agents) > 1
     return agent.name if is_displaced or is_redefined else None
 
@@ -128,7 +131,7 @@ def displaced_agent(script: str) -> str | None:
 def script_of(cells: list[str]) -> dict[str, object]:
     skipped: list[str] = []
     statements = [statement for cell in cells for statement in statements_of(cell.rstrip("\n"), skipped)]
-    # Any cell may start with these, but a file must have them first.
+    # Any cell may start with `from __future__` imports, but a file must have them at the top.
     futures = [one for one in statements if re.match(r"from\s+__future__\s", one)]
     script = "".join(futures + [one for one in statements if one not in futures])
     if re.search(r"\bdisplay\(", script):

@@ -1,4 +1,5 @@
-//! A Python bot's constants, default arguments and attributes, and other values for them. Its file is never changed.
+//! Finds and overrides a Python bot's constants, default arguments and attributes. The bot's file is never
+//! changed.
 //!
 //! The other side is `rps_host/constants.py`.
 
@@ -18,14 +19,14 @@ use crate::text::{self, excerpt, printable};
 
 pub const MODULE: &str = include_str!("rps_host/constants.py");
 const LONGEST_WAIT: Duration = Duration::from_secs(600);
-/// They travel as arguments, whose size the system limits.
+/// The most bytes in one setting. Settings are passed as command-line arguments, whose size is limited.
 const LONGEST_VALUE: usize = 10_000;
 
 /// A bot's main file, and the Python that runs it.
 pub struct MainFile {
     python: CommandLine,
     path: PathBuf,
-    /// The one of a notebook's files that was named.
+    /// For a notebook, the file in it that the user chose to play, if any.
     member: Option<PathBuf>,
     /// Set for a script that is run as a program.
     script_arguments: Option<Vec<OsString>>,
@@ -40,11 +41,11 @@ pub struct Constant {
     pub refusal: Option<String>,
     /// The value that the file has, as it is written there.
     pub present: String,
-    /// Whether the value that was asked for is that one.
+    /// Whether the requested value equals the value that the file already has.
     pub is_present: bool,
-    /// From 0.
+    /// The line number, counted from 0.
     pub line: usize,
-    /// In bytes. The text `old` starts there, and `new` is to replace it.
+    /// The byte offset in that line where the text `old` starts. `new` is to replace that text.
     column: usize,
     old: String,
     new: String,
@@ -60,7 +61,7 @@ pub fn with_changes(file: &[u8], changes: &[&Constant]) -> Result<Vec<u8>> {
     let mut changed = file.to_vec();
     for Constant { name, line, column, old, new, .. } in changes {
         let start = starts.get(*line).map_or(file.len(), |start| start + column).min(file.len());
-        // The place comes from the decoded text, so the bytes there are checked.
+        // The position was found in the decoded text, so check that the file's bytes match there.
         let olds = [old.clone(), old.replace('\n', "\r\n")];
         let found = olds.iter().find(|old| !old.is_empty() && changed[start..].starts_with(old.as_bytes()));
         let lost = || {
@@ -92,7 +93,8 @@ impl MainFile {
         Self { python, path: path.into(), member, script_arguments: None }
     }
 
-    /// For `python3 bot.py`, or a `./bot.py` whose `#!` line names Python. Nothing for other commands.
+    /// The main file of `python3 bot.py`, or of a `./bot.py` whose `#!` line names Python. `None` for other
+    /// commands.
     pub fn of_command(command: &CommandLine) -> Option<Self> {
         let mut words = Vec::new();
         if is_python(&command.program) {
@@ -122,7 +124,8 @@ impl MainFile {
         Submission::open_member(&self.path, self.member.as_deref())
     }
 
-    /// Everything that it has a plain value for, and then each of `settings`. None of its code is run.
+    /// Returns two lists: every constant that can be set, and the result of checking each of `settings`. None
+    /// of the bot's code is run.
     pub fn check(&self, settings: &[(String, String)]) -> Result<[Vec<Constant>; 2]> {
         let input = &serde_json::json!([self.open()?.code(), settings]).to_string();
         let mut command = self.calling("check").command();
@@ -139,7 +142,7 @@ impl MainFile {
         }
     }
 
-    /// The command that runs a script with `settings`. Nothing for a bot that the host plays.
+    /// The command that runs a script with `settings`. `None` for a bot that runs in the Python host.
     pub fn command_with(&self, settings: &[String]) -> Option<CommandLine> {
         let mut command = self.calling("run_script");
         command.arguments.extend(settings.iter().map(OsString::from));
@@ -148,7 +151,7 @@ impl MainFile {
         Some(command)
     }
 
-    /// Further arguments go to that function of `constants.py`.
+    /// A command that calls `function` in `constants.py`, and passes it any arguments that are added later.
     fn calling(&self, function: &str) -> CommandLine {
         // The working directory may hold a file with the name of a standard module.
         let code =

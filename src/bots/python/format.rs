@@ -20,7 +20,7 @@ impl PythonFormat {
         ["kaggle", "rpscontest", "fcc"][self as usize]
     }
 
-    /// Nothing if its bots are whole scripts.
+    /// How this format's bots are called, or `None` if they are whole scripts.
     pub fn convention(self) -> Option<Convention> {
         [Some(Convention::Kaggle), None, Some(Convention::Fcc)][self as usize]
     }
@@ -45,7 +45,7 @@ pub enum Convention {
 }
 
 impl Convention {
-    /// What the host is told, to play the function `name`.
+    /// The `kind` argument that tells the Python host to play the function `name`.
     pub fn kind(self, name: &str) -> String {
         format!("{}:{name}", ["exercise", "kaggle", "fcc", "udacity"][self as usize])
     }

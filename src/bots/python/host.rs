@@ -1,4 +1,7 @@
-//! A warm Python process that has done one bot's imports, and forks a fresh copy for each match.
+//! The Python host: a long-lived process that does one bot's imports once, so that each match starts quickly.
+//!
+//! The host forks wardens. A warden is a supervisor process that forks a fresh copy of the bot for each
+//! match, and kills the bot's processes afterwards.
 //!
 //! The other side is `rps_host/server.py`.
 
@@ -41,18 +44,20 @@ const SOURCES: [(&str, &str); 15] = [
 const BOOTSTRAP: &str = "import sys; sys.path[:] = [sys.argv.pop(1)] + [p for p in sys.path if p]; \
                          from rps_host import server; del sys.path[0]; server.serve(*sys.argv[1:])";
 
-/// A library's worker threads do not survive a fork, and matches already fill the cores.
+/// These default to 1, because a library's worker threads do not survive a fork, and the matches already use
+/// every core.
 const THREAD_POOLS: [&str; 3] = ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"];
 
-/// Many of OpenSpiel's bots play side by side, each with large tables, and are faster on huge pages. glibc asks for
-/// those only where its heap grows by one or more, so the tables stay in the heap and it grows 4 MB at a time.
+/// Many OpenSpiel bots play at once, each with large tables, and they are faster on huge pages. glibc
+/// requests huge pages only when its heap grows by at least one such page, so these settings keep the tables
+/// in the heap and make it grow 4 MB at a time.
 const HUGE_PAGES: &str =
     "glibc.malloc.hugetlb=1:glibc.malloc.mmap_threshold=33554432:glibc.malloc.top_pad=4194304";
 
-/// Wardens kept for a host's next matches. Forking one costs as much as forking the bot.
+/// How many idle wardens a host keeps for later matches. Forking a warden costs as much as forking the bot.
 const IDLE_WARDENS: usize = 2;
 
-/// A scratch folder that holds the host's Python package.
+/// Writes the host's Python package to a new temporary folder.
 pub fn unpack() -> io::Result<Scratch> {
     let scratch = Scratch::new()?;
     let package = scratch.path().join("rps_host");
@@ -61,14 +66,14 @@ pub fn unpack() -> io::Result<Scratch> {
     Ok(scratch)
 }
 
-/// What a host plays. Bots that differ in any of it never share one.
+/// The bot that a host plays. Bots that differ in any of these fields get separate hosts.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Hosted {
     /// A prefix such as `kaggle`.
     pub kind: String,
-    /// OpenSpiel's bots have none.
+    /// The bot's file. OpenSpiel's bots have none.
     pub file: Option<PathBuf>,
-    /// The one of a notebook's files that was named.
+    /// For a notebook, the file in it that the user chose to play, if any.
     pub member: Option<PathBuf>,
     pub overrides: Vec<String>,
 }
@@ -80,18 +85,18 @@ pub struct Host {
     idle_workspaces: Mutex<Vec<Workspace>>,
     idle_wardens: Mutex<Vec<Warden>>,
     is_sandboxed: bool,
-    /// It holds the bot as staged and each match's directory, and is all that a sandboxed host can write.
+    /// Holds the staged bot and each match's directory. A sandboxed host can write nowhere else.
     folder: tempfile::TempDir,
     _scratch: Arc<Scratch>,
 }
 
-/// It runs one match at a time, and each of them inherits its mailbox.
+/// A supervisor process forked by the host. It runs one match at a time, and each match inherits its mailbox.
 struct Warden {
     orders: Channel,
     mailbox: Mailbox,
 }
 
-/// A match's hold on its host, its warden and its working directory.
+/// Reserves a warden and a working directory for one match, and keeps their host alive.
 pub struct Lease {
     warden: Option<Warden>,
     workspace: Option<Workspace>,
@@ -107,7 +112,7 @@ impl Host {
         sandbox: Option<&Sandbox>,
         settings: &Settings,
     ) -> io::Result<Result<Self, Fault>> {
-        // We read the file on its behalf, so it is not seen to.
+        // rps reads the file for the bot, so the watcher would not see that read unless it is told.
         file.iter().for_each(|file| reads.watcher()(Access::Read(file.into())));
         let folder = tempfile::tempdir_in(scratch.path())?;
         let bot =
@@ -145,7 +150,7 @@ impl Host {
         let mut process = ChildProcess::spawn(command, options, &settings.cancel)?;
         let limits = settings.bot_limits();
         let deadline = limits.start_time;
-        // Site customisations may print before the host has its stdout to itself.
+        // Skip other lines: Python's site customisations may print before the host redirects its stdout.
         let failure = loop {
             match process.read_line(deadline, |line| line.ends_with(b"rps-host-ready\n")) {
                 Ok(true) => break None,
@@ -241,7 +246,7 @@ impl Host {
             .map_or_else(|| Workspace::new(folder, None, Path::new("/")), |bot| bot.workspace(folder))
     }
 
-    /// The socket that it is sent is added to `sent`.
+    /// Asks the host to fork a warden. The socket that is sent to the host for it is added to `sent`.
     fn new_warden(&self, sent: &mut Vec<OwnedFd>) -> io::Result<Warden> {
         let ((orders, wardens_end), (mailbox, file)) = (Channel::new()?, Mailbox::new()?);
         orders.send(&file)?;
@@ -260,7 +265,8 @@ impl Lease {
         self.workspace.as_ref()
     }
 
-    /// Takes the working directory's random name out of a report, which must replay byte for byte.
+    /// Removes the working directory's random name from `text`, so that a repeated run gives an identical
+    /// report.
     pub fn anonymise(&self, text: &str) -> String {
         let text = self.host.bot.as_ref().map_or(text.into(), |bot| bot.anonymise(text));
         self.workspace.as_ref().map_or(text.clone(), |workspace| workspace.anonymise(&text))
@@ -271,7 +277,8 @@ impl Drop for Lease {
     fn drop(&mut self) {
         let reusable = self.workspace.take().filter(Workspace::is_untouched);
         self.host.idle_workspaces.lock().unwrap_or_else(PoisonError::into_inner).extend(reusable);
-        // A warden sends one byte once it has cleaned up, which one that was killed or stopped has not.
+        // A warden sends one byte once it has cleaned up. Without that byte it may have been killed or
+        // stopped, so it is not reused.
         let mut idle = self.host.idle_wardens.lock().unwrap_or_else(PoisonError::into_inner);
         if idle.len() < IDLE_WARDENS {
             idle.extend(self.warden.take().filter(|warden| warden.orders.take_byte()));

@@ -1,4 +1,4 @@
-//! Finding a Python that really runs.
+//! Finds a working Python interpreter.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -23,7 +23,7 @@ pub fn prefer_python(interpreter: impl Into<PathBuf>) {
 
 #[derive(Debug, Clone)]
 pub struct Interpreter {
-    /// The interpreter itself, behind any shim that chose it.
+    /// The real interpreter, and not a version manager's shim that starts it.
     pub path: PathBuf,
     pub version: String,
     /// Where it looks for modules.
@@ -40,7 +40,7 @@ impl Interpreter {
         found.map_err(Error::clone)?.as_ref().ok_or_else(missing)
     }
 
-    /// Lets a sandboxed program start it, and import what is installed for it.
+    /// Lets a sandboxed program start this interpreter, and import the packages that are installed for it.
     pub fn allow_in(&self, sandbox: &mut Sandbox, private: &PrivatePaths) {
         sandbox.allow_tool(&self.path, private);
         self.library.iter().for_each(|folder| sandbox.allow(folder, private));
@@ -78,7 +78,8 @@ fn find(
     candidates.map(|candidate| probe(&candidate, version)).find_map(Result::transpose).transpose()
 }
 
-/// A name on `PATH` may be a version manager's shim with nothing behind it.
+/// Runs `candidate` to check that it works and has the `wanted` version. A name on `PATH` may be a version
+/// manager's shim with no interpreter behind it.
 fn probe(candidate: &Path, wanted: &str) -> Result<Option<Interpreter>> {
     let mut command = Command::new(candidate);
     command.args(["-c", DESCRIBE_ITSELF]);

@@ -1,4 +1,4 @@
-//! The Python files that a Jupyter notebook stands for.
+//! Extracts Python files from a Jupyter notebook.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -15,16 +15,16 @@ use crate::error::{Error, Result};
 use crate::os::{RunOptions, run_once};
 use crate::text;
 
-/// Those that run the rest of their cell as it is.
+/// The cell magics that run the rest of their cell as ordinary code.
 const WRAPPING_MAGICS: [&str; 2] = ["%%time", "%%capture"];
 /// Where a notebook on Kaggle writes.
 const WORKING_FOLDER: &str = "/kaggle/working";
 
 #[derive(Default)]
 pub struct Notebook {
-    /// Those that its `%%writefile` cells write.
+    /// The files that the notebook's `%%writefile` cells write.
     pub files: Files,
-    /// Those that a later cell writes over.
+    /// The files that a later cell overwrites.
     pub rewritten: BTreeSet<PathBuf>,
     /// Its other code cells.
     pub cells: Vec<String>,
@@ -42,7 +42,7 @@ pub struct Script {
 
 impl Script {
     pub fn of(cells: &[String]) -> Result<Self> {
-        // A run opens a notebook several times.
+        // Cached, because a run opens the same notebook several times.
         static KNOWN: Mutex<BTreeMap<String, Script>> = Mutex::new(BTreeMap::new());
         let known = || KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
         let input = serde_json::json!(cells).to_string();
@@ -75,7 +75,7 @@ impl Notebook {
             |cause: String| Error::input(format!("it is no Jupyter notebook ({cause}); save it again"));
         let json: Value = serde_json::from_str(json).map_err(|cause| damaged(cause.to_string()))?;
         let cells = json["cells"].as_array();
-        let cells = cells.ok_or_else(|| damaged("it has no `cells`, as format 4 has".into()))?;
+        let cells = cells.ok_or_else(|| damaged("it lacks the `cells` list of format 4".into()))?;
         let mut notebook = Self::default();
         for cell in cells.iter().filter(|cell| cell["cell_type"] == "code") {
             let code: String = match &cell["source"] {
@@ -133,7 +133,8 @@ impl<'a> WriteFile<'a> {
         let given = Path::new(given.map_or("main.py", String::as_str));
         let mut name = inner_path(given.strip_prefix(WORKING_FOLDER).unwrap_or(given))
             .unwrap_or_else(|| given.file_name().unwrap_or("main.py".as_ref()).into());
-        // As in `%%writefile {NAME}`, whose value only a running notebook knows.
+        // Python code under a name with no extension gets `.py`. An example is `%%writefile {NAME}`, whose
+        // real name only a running notebook knows.
         if name.extension().is_none() && self.body.lines().any(|line| line.starts_with("def ")) {
             name.as_mut_os_string().push(".py");
         }

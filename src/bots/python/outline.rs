@@ -1,4 +1,4 @@
-//! What Python files define, by Python's own parser. None of their code is run.
+//! Finds what Python files define, using Python's own parser. None of their code is run.
 //!
 //! The other side is the package in `outline/`.
 
@@ -15,26 +15,26 @@ use crate::text::{listed, printable};
 
 #[derive(Debug, Clone, Deserialize)]
 pub struct Outline {
-    /// Those that the file fits.
+    /// The formats that the file fits.
     pub formats: Vec<PythonFormat>,
     /// Whether it uses a format's own names, rather than just having a function of the right shape.
     pub is_certain: bool,
     /// Whether it is a script that runs or tests bots.
     pub is_runner: bool,
     pub is_openspiel: bool,
-    /// Its first syntax error.
+    /// The file's first syntax error, if any.
     pub mistake: Option<String>,
     /// Each function, and how it would be called, if it could be a player.
     pub functions: Vec<(String, Option<Convention>)>,
 }
 
 impl Outline {
-    /// One for each file, from a single run of Python.
+    /// Returns an outline for each file, from a single run of Python.
     pub fn of_each(paths: &[&Path]) -> Vec<Result<Self>> {
         Self::of_members(&Vec::from_iter(paths.iter().map(|&path| (path, None))))
     }
 
-    /// The same, where a path may come with the one of a notebook's files that is meant.
+    /// Like `of_each`, but a notebook's path may come with the name of the file in it to outline.
     pub fn of_members(paths: &[(&Path, Option<&Path>)]) -> Vec<Result<Self>> {
         let request = |&(path, member): &(&Path, Option<&Path>)| {
             let code = Submission::open_member(path, member)?.code();
@@ -65,9 +65,9 @@ impl Outline {
             ([only], _) => return Ok(*only),
             ([], _) if self.is_openspiel => {
                 return Err(Error::input(format!(
-                    "{path} is an OpenSpiel agent, and of those only the 43 RoShamBo bots (`@rrps`) run unchanged. \
-                     Add a function `agent(observation, configuration)` at its end that steps your agent, \
-                     or make it speak the line protocol"
+                    "{path} is an OpenSpiel agent, but only the 43 RoShamBo bots (`@rrps`) in OpenSpiel run \
+                     unchanged. Add a function `agent(observation, configuration)` at the end of the file \
+                     that returns your agent's move, or make the file use the line protocol"
                 )));
             }
             ([], Some(mistake)) => format!("it has a syntax error ({})", printable(mistake)),

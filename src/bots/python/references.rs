@@ -1,4 +1,5 @@
-//! The modules and files that the text of a Python file names. Nothing is run, and Python 2 reads as well as 3.
+//! Finds the modules and files that a Python file names by scanning its text. Nothing is run, and it works
+//! for both Python 2 and Python 3.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -10,7 +11,7 @@ use crate::error::Result;
 use crate::files::read_source;
 
 pub struct References {
-    /// Without comments and with every string emptied.
+    /// The source without comments, and with every string emptied.
     code: String,
     /// The strings short enough to be a key or a file's name.
     pub strings: BTreeSet<String>,

@@ -9,7 +9,7 @@ use crate::bots::workspace::Workspace;
 pub struct Staged {
     /// The file that plays.
     pub file: PathBuf,
-    /// Its code in UTF-8.
+    /// A copy of that file's code in UTF-8.
     pub decoded: PathBuf,
     is_unpacked: bool,
     scratch: tempfile::TempDir,
@@ -43,7 +43,7 @@ impl Staged {
         Workspace::new(scratch, Some(folder), &place)
     }
 
-    /// Without the random name of the folder that it was unpacked in.
+    /// Replaces the random name of the folder that the bot was unpacked in with Kaggle's folder.
     pub fn anonymise(&self, text: &str) -> String {
         text.replace(&*self.scratch.path().join("agent").to_string_lossy(), KAGGLE_FOLDER)
     }

@@ -16,7 +16,7 @@ use crate::{limits, text};
 #[cfg(unix)]
 pub const KAGGLE_FOLDER: &str = "/kaggle_simulations/agent";
 const MAIN_FILES: [&str; 2] = ["main.py", "submission.py"];
-const CHOOSE: &str = "call the one that is to play main.py";
+const CHOOSE: &str = "give the name main.py to the file that should play";
 
 static DEFINES_AGENT: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?m)^def +(\w*agent\w* *\(|\w+ *\(\s*obs)").expect("a valid pattern"));
@@ -27,7 +27,8 @@ pub struct Submission {
     files: Files,
     /// The one of `files` that plays.
     main: PathBuf,
-    /// Why another file may have been meant, or why Kaggle would not take this one. Each follows its name.
+    /// Warnings that another file may have been meant, or that Kaggle would reject this submission. Each is
+    /// printed after the name of `main`.
     caveats: Vec<String>,
 }
 
@@ -37,12 +38,12 @@ impl Submission {
         is_python(path) || Self::is_bundle(path)
     }
 
-    /// Whether it holds files of its own.
+    /// Whether `path` is a notebook or an archive, either of which can hold several files.
     pub fn is_bundle(path: &Path) -> bool {
         FileKind::of(path) == FileKind::Notebook || Self::is_archive(path)
     }
 
-    /// A zip with no `main.py` at the top is a class's download.
+    /// Whether `path` is one bot's archive. A zip with no `main.py` at the top holds a class's submissions.
     pub fn is_archive(path: &Path) -> bool {
         archive::is_tar(path) || archive::is_zip(path) && archive::zip_holds(path, MAIN_FILES[0])
     }
@@ -58,7 +59,8 @@ impl Submission {
         notebook.map(|notebook| candidates(&notebook.files)).filter(|all| all.len() > 1).unwrap_or_default()
     }
 
-    /// With `member`, `path` is a notebook, and that one of the files that it writes plays.
+    /// Opens a submission. If `member` is given, `path` is a notebook, and `member` names the file in it that
+    /// plays.
     pub fn open_member(path: &Path, member: Option<&Path>) -> Result<Self> {
         let opened = if Self::is_archive(path) {
             Self::of_archive(archive::read_whole(path)?)
@@ -84,7 +86,7 @@ impl Submission {
         Ok(submission)
     }
 
-    /// If its cells write no Python file, they are the bot themselves.
+    /// If the notebook writes no Python file, its code cells are joined to form the bot.
     fn of_notebook(
         notebook: Notebook,
         member: Option<&Path>,
@@ -103,7 +105,7 @@ impl Submission {
         if written.is_empty() {
             let Script { script, skipped, agent } = join(&cells)?;
             let mut caveats = Vec::from_iter(RUNS_MATCHES.is_match(&script).then(|| {
-                "stands for all the code cells, even those that play test matches; \
+                "is made of all the code cells, even those that play test matches; \
                  start the agent's cell with `%%writefile main.py`"
                     .into()
             }));
@@ -121,7 +123,7 @@ impl Submission {
         let mut submission = match member {
             Some(member) => Self { main: member.into(), files, caveats: Vec::new() },
             None => Self::of_files(files)
-                .map_err(|error| error.followed_by(", or name it after the notebook and a colon"))?,
+                .map_err(|error| error.followed_by(", or choose a file with NOTEBOOK:FILE"))?,
         };
         let edits = skipped_edits(&cells, &submission.main);
         submission.caveats.extend((!edits.is_empty()).then(|| {
@@ -167,12 +169,12 @@ impl Submission {
         shown(&self.main)
     }
 
-    /// What its author should know of the choice of that file.
+    /// Any warnings for the bot's author about which file plays.
     pub fn caveat(&self) -> Option<String> {
         (!self.caveats.is_empty()).then(|| format!("{} {}", self.main(), self.caveats.join(". It ")))
     }
 
-    /// The code of the file that plays, with each line in its place.
+    /// The code of the file that plays. A `%%writefile` header becomes blank lines, to keep the line numbers.
     pub fn code(&self) -> String {
         let text = text::decode(&self.files[&self.main]);
         match WriteFile::parse(&text) {
@@ -208,7 +210,8 @@ impl Submission {
 
     /// Writes its files into `folder`, and gives the path of the one that plays.
     ///
-    /// Kaggle's folder becomes the working directory in their code, so that libraries in C find the data too.
+    /// The path of Kaggle's agent folder is replaced with `.` in the Python files, so that libraries written
+    /// in C find the bot's data too.
     #[cfg(unix)]
     pub fn unpack(&self, folder: &Path) -> std::io::Result<PathBuf> {
         for (name, contents) in &self.files {
@@ -223,7 +226,7 @@ impl Submission {
     }
 }
 
-/// For an archive of a folder, rather than of its contents.
+/// Strips the leading folders that all the files have in common, as in an archive made of a whole folder.
 fn without_outer_folders(files: Files) -> Files {
     let first = files.keys().next().cloned().unwrap_or_default();
     let holds_all = |folder: &&Path| files.keys().all(|name| name.starts_with(folder));
@@ -247,7 +250,7 @@ fn skipped_edits(cells: &[String], file: &Path) -> Vec<String> {
     lines.map(|line| format!("`{}`", text::excerpt(line.trim()))).collect()
 }
 
-/// The file with the usual name, or else the Python files that no other imports.
+/// The files that could play: `main.py` or `submission.py`, or else each Python file that no other imports.
 fn candidates(files: &Files) -> Vec<PathBuf> {
     if let Some(name) = MAIN_FILES.into_iter().find(|name| files.contains_key(Path::new(name))) {
         return vec![name.into()];

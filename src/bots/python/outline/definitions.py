@@ -60,7 +60,7 @@ def is_main_guard(statement):
 
 
 class Function(object):
-    """Something that can be called. `bound` of its parameters are given already, as `self` is."""
+    """A callable. Its first `bound` parameters already have values, as `self` does in a method."""
 
     def __init__(self, node, bound=0):
         # type: (Any, int) -> None
@@ -120,7 +120,7 @@ class Module(object):
 
     def imported(self):
         # type: () -> set[str]
-        """Each part of each name that it imports."""
+        """Every component of every dotted name that the module imports."""
         imports = [one for one in self.statements if isinstance(one, (ast.Import, ast.ImportFrom))]
         names = [alias.name for one in imports for alias in one.names]
         names += [getattr(one, "module", None) or "" for one in imports]
@@ -128,7 +128,7 @@ class Module(object):
 
     def function(self, node, depth=8):
         # type: (Any, int) -> Function | None
-        """What runs when the value of `node` is called, where the file shows that."""
+        """The function that runs when the value of `node` is called, or None if the source does not show it."""
         if depth == 0:
             return None
         if isinstance(node, (ast.FunctionDef, ast.Lambda)):

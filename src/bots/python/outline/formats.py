@@ -17,7 +17,7 @@ TEST_TOOLS = {"unittest", "pytest", "RPS_game"}
 
 def main(sources, outlines):
     # type: (str, str) -> None
-    """Both files have a line of JSON for each Python file."""
+    """Reads the file `sources` and writes the file `outlines`. Each has one line of JSON for each Python file."""
     with open(sources, "rb") as lines, open(outlines, "w") as out:
         for line in lines:
             text, is_program = json.loads(line.decode("utf-8"))
@@ -91,7 +91,7 @@ def convention(function):
 
 def named_formats(module):
     # type: (Module) -> list[str]
-    """Those whose own names it defines or uses."""
+    """The formats whose characteristic names, such as `player` or `output`, the module defines or uses."""
     reads_observation = module.mentions("lastOpponentAction")
     has_agent = any(map(is_agent, module.tree.body))
     has_player = any(is_player(one, reads_observation) for one in module.tree.body)
@@ -148,7 +148,7 @@ def is_openspiel_agent(module, formats):
 
 def last_callable(module):
     # type: (Module) -> tuple[Function | None, list[str]]
-    """The last one that the file shows, and the later names whose values it does not show."""
+    """The last callable that the source shows, and the later names that may be callable but cannot be resolved."""
     unknown = []  # type: list[str]
     for name, statement in reversed(list(module.globals.items())):
         function = module.function(statement)
@@ -161,7 +161,10 @@ def last_callable(module):
 
 def shaped_formats(module, is_program):
     # type: (Module, bool) -> list[str]
-    """Kaggle asks for no name: it calls the last callable with an observation and a configuration."""
+    """Guesses the format from the functions' signatures.
+
+    Kaggle requires no particular name: it calls the last callable with an observation and a configuration.
+    """
     functions = [one for one in module.tree.body if isinstance(one, ast.FunctionDef)]
     has_pair = any(len(parameters(one)) == 2 and not one.args.defaults for one in functions)
     acts = module.has_main_guard or any(isinstance(one, (ast.While, ast.For)) for one in module.tree.body)

@@ -1,4 +1,4 @@
-"""A syntax tree for any file: one in another version of Python, or one with a mistake in it."""
+"""Builds a syntax tree for any file, even if it is for another version of Python or has a syntax error."""
 
 import ast
 import re
@@ -13,7 +13,7 @@ STRING_OR_COMMENT = (
     r"#[^\n]*|(?:\b[uUbBrRfF]{1,2})?"
     r"""("{3}(?:\\.|[^\\])*?"{3}|'{3}(?:\\.|[^\\])*?'{3}|"(?:\\.|[^\\"\n])*"|'(?:\\.|[^\\'\n])*')"""
 )
-# What only Python 2 can parse, and something of the same shape that any Python can.
+# Patterns for syntax that only Python 2 accepts, each with a similar replacement that any Python can parse.
 RESPELLINGS = (
     (r"\b(print|exec|raise)\b( *>>)?(?! *\()", "_, "),
     (r"\bexcept\b[^:\n]*:", "except _:"),
@@ -25,7 +25,7 @@ RESPELLINGS = (
 
 def parse(text):
     # type: (str) -> tuple[Any, str | None]
-    """The tree, and the mistake in the file if parts of it had to be left out."""
+    """Returns the syntax tree, and the first syntax error if parts of the file had to be left out."""
     try:
         return ast.parse(text), None
     except UNPARSABLE as error:
@@ -45,7 +45,7 @@ def parse(text):
 
 def statements(text):
     # type: (str) -> list[str]
-    """One on each line, without comments or long strings."""
+    """The statements of `text`, each joined into one line, without comments or long strings."""
 
     def shortened(found):
         # type: (Any) -> str
@@ -69,7 +69,7 @@ def statements(text):
 
 def stand_in(line):
     # type: (str) -> str
-    """A statement that opens the same block, or binds the same name."""
+    """A valid replacement for `line` that opens a block or binds a name wherever `line` does."""
     code = line.strip()
     indent = line[: len(line) - len(line.lstrip())]
     function, assignment = re.match(r"def +\w+", code), re.search(r"(\w+) *=[^=]", code)

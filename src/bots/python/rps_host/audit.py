@@ -1,4 +1,4 @@
-"""Notes what a function does besides returning a value. probe.rs asks for that, and audit.h does the same for C.
+"""Records a function's side effects. probe.rs requests the audit, and audit.h does the same for C.
 
 A function can reach the world only through the names on the lines that it runs. So before each line runs, the values
 of its names are described in depth. A value that cannot be described, such as the module `random`, is an outside
@@ -16,7 +16,7 @@ MYPY = False
 if MYPY:
     from typing import Any, Iterator  # noqa: F401
 
-# Calling anything in these gives a result that depends on the arguments alone.
+# The result of calling anything in these modules depends only on the arguments.
 PURE_MODULES = set("builtins math operator _operator functools _functools itertools collections _collections".split())
 PURE_MODULES |= {"typing", "enum", "abc", "string", "types", "copy", "numbers", "fractions", "dataclasses"}
 IMPURE_BUILTINS = set("open input id hash eval exec globals locals vars __import__ breakpoint".split())
@@ -25,7 +25,7 @@ CHANCE_IN_OS = {"urandom", "getrandom", "getpid", "times"}
 # `sys` is harmless on a line that only prints or exits.
 HARMLESS_IN_SYS = {"stdout", "stderr", "exit"}
 VALUES = (type(None), bool, int, float, complex, str, bytes, bytearray, range, type(Ellipsis))
-# All the state of these is in the objects that they refer to.
+# These types keep all their state in the objects that they refer to.
 CONTAINERS = (object, tuple, list, set, frozenset, dict, property, staticmethod, classmethod, functools.partial)
 CONTAINERS += (collections.deque, collections.OrderedDict, collections.defaultdict, types.MethodType)  # type: ignore
 IS_HEAP_TYPE = 1 << 9
@@ -88,7 +88,7 @@ def parts_of(value):
 
 def describe(root):
     # type: (Any) -> list[Any]
-    """Equal for two moments only if nothing that can be reached from `root` has changed between them."""
+    """A snapshot of `root`. Two snapshots are equal only if nothing reachable from `root` changed in between."""
     description, seen, pending = [], {}, [root]  # type: tuple[list[Any], dict[int, Any], list[Any]]
     while pending:
         value = pending.pop()
@@ -126,14 +126,18 @@ class Audit(object):
 
     def answer(self, question):
         # type: (int) -> bool
-        """process.rs lists the questions. Python's clock is too fine for the mistake that the third one asks about."""
+        """Answers one of the questions that process.rs lists.
+
+        The third question is about reseeding from the clock in every call. The answer is always no, because Python's
+        clock is too precise for that mistake to repeat a move.
+        """
         answer = (self.wrote_state, self.used_outside, False)[question]
         self.wrote_state &= question != 0
         return answer
 
     def load(self, run_file):
         # type: (Any) -> None
-        """A file may make a random choice as it loads, and keep it in a plain variable."""
+        """Audits the loading too, since a file may make a random choice as it loads and keep it in a variable."""
         self.traced(self.before_loading_line, run_file)
 
     def call(self, function, *arguments):
@@ -151,7 +155,7 @@ class Audit(object):
             # type: (Any, str, Any) -> Any
             if event == "line":
                 before_line(frame)
-            # The host's own frames are no part of the function.
+            # Do not trace the host's own code.
             return None if frame.f_globals.get("__package__") == __package__ else trace
 
         sys.settrace(trace)
@@ -175,7 +179,7 @@ class Audit(object):
         for name in self.names_on_line(frame, "LOAD_NAME", "LOAD_GLOBAL", "LOAD_FAST", "LOAD_FAST_BORROW"):
             value = frame.f_locals.get(name, frame.f_globals.get(name))
             is_chance = module_of(value) in SOURCES_OF_CHANCE or CHANCE_IN_OS & (attributes | {name})
-            # Seeding draws nothing yet.
+            # Seeding a random number generator does not yet draw a number from it.
             self.used_outside |= bool(is_chance) and "seed" not in attributes | {name}
         self.used_outside |= "__import__" in self.names_on_line(frame, "LOAD_NAME", "LOAD_GLOBAL")
 

@@ -1,4 +1,4 @@
-"""A bot's constants, default arguments and attributes, and other values for them.
+"""Finds and overrides a bot's constants, default arguments and attributes.
 
 The other side is constants.rs. This file imports nothing of its package, since it is also run alone, by `python -c`.
 """
@@ -25,7 +25,10 @@ class Refusal(Exception):
 
 
 class Assignment(object):
-    """A default argument has no `target`. Its `block` is then its function's list of defaults, which holds `value`."""
+    """One place where the file gives a name a value.
+
+    For a default argument, `target` is None, and `block` is the function's list of defaults, which holds `value`.
+    """
 
     def __init__(self, name, target, value, statement, block):
         # type: (str, Any, Any, Any, list[Any]) -> None
@@ -39,7 +42,7 @@ def kind(node):
 
 def assignments(block, is_main, prefix="", receiver=None):
     # type: (list[Any], bool, str, str | None) -> Iterator[Assignment]
-    """An rpscontest bot has its constants under `if not input:`, so the blocks of other statements count too.
+    """The assignments in `block` and its nested blocks, since an rpscontest bot has them under `if not input:`.
 
     `prefix` names the class or function that holds `block`. In a function, only the attributes of `receiver` count.
     """
@@ -68,7 +71,10 @@ def assignments(block, is_main, prefix="", receiver=None):
 
 def function_values(function, is_main, prefix):
     # type: (Any, bool, str) -> Iterator[Assignment]
-    """Its default arguments. Those of `__init__`, and the attributes that it sets, are named after the class."""
+    """A function's default arguments, and the attributes that `__init__` sets.
+
+    The values found in `__init__` are named after the class, as in `Agent.decay`.
+    """
     arguments, is_init = function.args, function.name == "__init__"
     prefix += "" if is_init else function.name + "."
     positional = [name_of(one) for one in getattr(arguments, "posonlyargs", []) + arguments.args]
@@ -102,7 +108,7 @@ def unpacked(target, value):
 
 def is_plain(node, constants):
     # type: (Any, list[str]) -> bool
-    """Whether it is made of literals, arithmetic and earlier constants."""
+    """Whether `node` consists only of literals, arithmetic and earlier constants."""
     if isinstance(node, ast.Name):
         return node.id in PLAIN_NAMES or node.id in constants
     if isinstance(node, ast.Attribute):
@@ -132,14 +138,14 @@ def is_literal(text):
     # type: (str) -> bool
     try:
         ast.literal_eval(text)
-    except Exception:  # which one depends on the text, and on the version of Python
+    except Exception:  # the type of exception depends on the text, and on the version of Python
         return False
     return True
 
 
 def literal(text, assignment):
     # type: (str, Assignment) -> str
-    """The Python for the value that `text` stands for. Nothing in it can run."""
+    """The Python literal for the value that `text` stands for. Only literals are accepted, so it cannot run code."""
     text = text.strip()
     if is_string(assignment.value) and text != "None" and not text.startswith(("'", '"')):
         text = repr(text)
@@ -171,7 +177,7 @@ def only_assignment(name, found):
 
 def override(tree, settings, is_main=False):
     # type: (Any, Sequence[str], bool) -> None
-    """Each setting is NAME=TEXT. It is assigned straight after the file's own value, and on the same line."""
+    """Applies each NAME=TEXT to `tree`, by adding an assignment after the original one, with its line number."""
     found = list(assignments(tree.body, is_main))
     for name, _, text in [setting.partition("=") for setting in settings]:
         own = only_assignment(name, found)
@@ -185,7 +191,7 @@ def override(tree, settings, is_main=False):
 
 def span(node, lines):
     # type: (Any, list[bytes]) -> tuple[int, int, bytes]
-    """The line from 0 and the byte on it where the node starts, and its text, which is empty if it cannot be found."""
+    """The node's line (from 0), its byte offset in that line, and its text, which is empty if it cannot be found."""
     line, column = node.lineno - 1, max(node.col_offset, 0)
     if hasattr(node, "end_lineno"):
         return (
@@ -231,7 +237,10 @@ def describe(name, text, found, lines):
 
 def check(role):
     # type: (str) -> None
-    """Stdin has the code and a list of names and texts, in JSON. This describes all that can be set, and then those."""
+    """Prints a description of every constant that can be set, and then of each requested setting.
+
+    Stdin holds JSON: the code, and a list of pairs of a name and the text of a value.
+    """
     code, settings = json.loads(getattr(sys.stdin, "buffer", sys.stdin).read().decode("utf-8"))  # type: ignore[union-attr]
     native = (lambda text: text) if sys.version_info[0] > 2 else (lambda text: text.encode("utf-8"))  # type: Any
     try:
@@ -249,7 +258,10 @@ def check(role):
 
 def run_script(*arguments):
     # type: (*str) -> None
-    """As `python SCRIPT ...` would. The arguments are the settings, `--`, the script and its own."""
+    """Runs a script as `python SCRIPT ...` would, but with overridden constants.
+
+    The arguments are the settings, then `--`, then the script and its own arguments.
+    """
     end = arguments.index("--")
     sys.argv[:] = arguments[end + 1 :]
     path = sys.argv[0]

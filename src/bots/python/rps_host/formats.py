@@ -1,4 +1,4 @@
-"""Each bot format as its home runner plays it. Moves are 0, 1 and 2; `theirs` is None at first."""
+"""Runs each bot format as its own platform does. Moves are 0, 1 and 2, and `theirs` is None in the first round."""
 
 import numbers
 import os
@@ -24,7 +24,7 @@ class IllegalMove(Exception):
 
 
 class Bot(object):
-    """What the warm host works out once, for every match."""
+    """What the host process prepares once and reuses for every match."""
 
     def __init__(self, kind, path, decoded_path):
         # type: (str, str, str) -> None
@@ -41,7 +41,7 @@ class Bot(object):
 
 def shown(value):
     # type: (object) -> str
-    """Without memory addresses, since reports must replay byte for byte."""
+    """A short `repr` of `value` without memory addresses, so that a repeated run gives an identical report."""
     text = repr(value)
     return "a " + type(value).__name__ if " at 0x" in text else text[:60]
 
@@ -91,7 +91,10 @@ def record(items):
 
 
 class LateImportWatch(object):
-    """Kaggle takes the agent's folder off `sys.path` once the file has loaded. This finds nothing, and only tells."""
+    """An import hook that finds no modules, and only warns when an agent imports its own module during a move.
+
+    That fails on Kaggle, which takes the agent's folder off `sys.path` once the file has loaded.
+    """
 
     def __init__(self, folder, note):
         # type: (str, Note) -> None
@@ -99,7 +102,7 @@ class LateImportWatch(object):
 
     def find_spec(self, name, path=None, target=None):
         # type: (str, Any, Any) -> None
-        # In an archive's code, Kaggle's own folder has become ".".
+        # In an archive's code, rps has replaced the path of Kaggle's agent folder with ".".
         has_added_folder = sys.path.count(self.folder) > 1 or "." in sys.path or "./" in sys.path
         if path is None and not self.has_noted and not has_added_folder:
             if files_of(name, self.folder) and not is_installed(name, self.folder):
@@ -127,7 +130,7 @@ class Kaggle(object):
         if not bot.source.is_plain_utf8:
             note("Kaggle would reject it: it reads only UTF-8 without a byte-order mark. Save the file that way.")
         if bot.imports.is_relative:
-            note("Kaggle would reject it: an agent is in no package there. Write its relative imports in full.")
+            note("Kaggle would reject it: relative imports do not work there. Use absolute imports instead.")
         sys.meta_path.insert(0, LateImportWatch(bot.folder, note))
         self.state = {"remainingOverageTime": 60, "step": 0, "reward": 0}  # type: dict[str, Any]
         self.own = 0
@@ -167,7 +170,7 @@ class Kaggle(object):
 
     def choose(self, theirs):
         # type: (int | None) -> int
-        # Written out flat: for a simple agent, calls made here would cost more than its move.
+        # This avoids helper functions, since calling them would cost more than a simple agent's move.
         state = self.state
         if theirs is not None:
             state["step"] += 1
@@ -229,7 +232,7 @@ class FreeCodeCamp(object):
 
 
 class Udacity(object):
-    """A class whose `move()` gives a word, and whose `learn(my_move, their_move)` hears of each round."""
+    """A class whose `move()` returns a word, and whose `learn(my_move, their_move)` is called after each round."""
 
     WORDS = ("rock", "paper", "scissors")
 

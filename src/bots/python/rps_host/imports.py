@@ -9,11 +9,11 @@ from .source import Source, read  # noqa: F401
 
 KAGGLE = "kaggle_environments"
 KAGGLE_UTILS = "kaggle_environments.envs.rps.utils"
-# By the difference of the two moves.
+# A round's score, indexed by the difference of the two moves.
 SCORES = (0, 1, -1)
-# Before any bot has added to it.
+# The module search path before any bot has added to it.
 LIBRARY_PATH = list(sys.path)
-# Importing these is an action.
+# These are not ordinary libraries: importing them runs a program, prints or has some other special effect.
 NEVER_PRELOADED = ("__main__", "__future__", "antigravity", "this")
 
 
@@ -35,7 +35,7 @@ class Imports(object):
 
     def libraries_among(self, names, beside):
         # type: (list[str], str) -> list[str]
-        """Those that are not the bot's own, and those that its own modules import."""
+        """The libraries among `names`, and the libraries that the bot's own modules among `names` import."""
         libraries = []
         for name in names:
             dots = len(name) - len(name.lstrip("."))
@@ -54,7 +54,7 @@ class Imports(object):
 
 def roots_above(folder, names, is_relative):
     # type: (str, list[str], bool) -> list[str]
-    """The folders from which `python -m` would run the bot: above its package, and the user's own."""
+    """The folders that `python -m` could run the bot from: those above its package, and the current directory."""
     ancestors = [folder]
     while os.path.dirname(ancestors[-1]) != ancestors[-1]:
         ancestors.append(os.path.dirname(ancestors[-1]))
@@ -114,7 +114,7 @@ def try_import(name):
 
 def imported_names(tree):
     # type: (ast.AST) -> list[str]
-    """With their leading dots, and with each attribute that is taken from Kaggle's package."""
+    """The names that `tree` imports, with any leading dots, and each attribute that it uses of Kaggle's package."""
     names = []  # type: list[str]
     kaggle_aliases = set()
     attributes = []
@@ -147,7 +147,7 @@ def get_score(left_move, right_move):
 
 def provide_kaggle_utils():
     # type: () -> None
-    """Agents import one small function from a very large package."""
+    """Installs a stand-in for Kaggle's very large package, since many agents import only `get_score` from it."""
     parts = KAGGLE_UTILS.split(".")
     member = {"get_score": get_score}  # type: dict[str, object]
     while parts:

@@ -1,4 +1,4 @@
-"""OpenSpiel's RoShamBo bots in many matches at once, each as it would play alone."""
+"""Plays OpenSpiel's RoShamBo bots in many matches at once. Each bot makes the same moves as it would alone."""
 
 import os
 import sys
@@ -11,7 +11,7 @@ if MYPY:
 
 # Shorter matches make greenberg write outside its arrays.
 FEWEST_THROWS = 1000
-# The size of libc's default generator, so that a private one gives the same numbers as srandom would.
+# The state size of libc's default random number generator, so that a private state gives the same numbers.
 GENERATOR_BYTES = 128
 LETTERS = {0: b"R", 1: b"P", 2: b"S"}
 ACTIONS = {ord(letter): action for action, letter in LETTERS.items()}
@@ -36,7 +36,7 @@ def play(names, seeds, rounds, moves_in, moves_out):
     libc.setstate.restype = None
     matches = []  # type: list[tuple[Any, Any]]
     for name, seed in zip(names.split(",") * len(seeds), seeds):
-        # The bots draw from libc's one generator, so each is given a state of its own for it.
+        # The bots all use libc's global random number generator, so each bot gets its own state to swap in.
         generator = ctypes.byref(ctypes.create_string_buffer(GENERATOR_BYTES))
         libc.initstate(seed, generator, GENERATOR_BYTES)
         seeding.seed_libc(seed)
@@ -55,7 +55,7 @@ def illegal(moves):
 
 def play_one(step, state, moves_in, moves_out):
     # type: (Any, Any, int, int) -> None
-    """Against an outside bot, matches come singly, and one state is cheaper than the nine of `play_many`."""
+    """Plays a single match, as against an external bot. One game state is cheaper than the nine of `play_many`."""
     while True:
         own = step(state)
         if own not in LETTERS:

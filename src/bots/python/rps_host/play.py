@@ -1,4 +1,4 @@
-"""One match, in a process of its own: moves out, moves in, and faults named."""
+"""Plays one match in its own process: sends the bot's moves, receives the opponent's, and reports faults."""
 
 import os
 import sys
@@ -42,7 +42,10 @@ class Channel(object):
 
 def map_mailbox(descriptor):
     # type: (int) -> Any
-    """The byte that rps shares with this warden's matches, or None. `mmap.mmap` would keep a descriptor open."""
+    """Maps the byte that rps shares with this warden's matches, or returns None.
+
+    It calls libc directly, because `mmap.mmap` would keep a file descriptor open.
+    """
     try:
         if seeding.LIBC is None:
             return None
@@ -62,7 +65,7 @@ def as_bytes(text):
 
 def match(kind, bot, seeds, rounds, channel):
     # type: (str, Any, list[int], int, Channel) -> None
-    """`bot` is a `formats.Bot`, or the name of one of OpenSpiel's. Only those are given several seeds."""
+    """`bot` is a `formats.Bot`, or the name of an OpenSpiel bot. Only OpenSpiel bots are given several seeds."""
     channel.say("pid", str(os.getpid()))
     try:
         if kind == "openspiel":
@@ -83,7 +86,7 @@ def match(kind, bot, seeds, rounds, channel):
 
 def play_rounds(bot, rounds, channel):
     # type: (formats.Bot, int, Channel) -> None
-    # Held here, since a bot may replace what is in `os` and `sys`.
+    # Keep local references, since a bot may replace functions in `os` and `sys`.
     read, write, moves_in, moves_out = os.read, os.write, channel.moves_in, channel.moves_out
     flush = prints.flush_printed if channel.is_watched else sys.stdout.flush  # type: Any
     mailbox, is_posted = channel.mailbox, False
@@ -131,7 +134,10 @@ def answer_calls(bot, channel):
 
 def may_want_older_libraries(error, message, file):
     # type: (BaseException, str, str) -> bool
-    """Both libraries have removed names, such as `np.int` and `DataFrame.append`, and have become stricter."""
+    """Whether the error suggests that the bot was written for an older numpy or pandas.
+
+    Both libraries have removed names, such as `np.int` and `DataFrame.append`, and have become stricter.
+    """
     is_loaded = any(hasattr(sys.modules.get(name), "__version__") for name in LIBRARIES)
     signs = LIBRARIES + ("DataFrame", "Series", "inhomogeneous", "np.")
     is_theirs = any(sign in message for sign in signs) or any("/%s/" % name in file for name in LIBRARIES)
@@ -165,5 +171,5 @@ def report_crash(error, channel):
     elif isinstance(error, EnvironmentError) and workspace.KAGGLE_FOLDER in summary:
         summary += "; Kaggle unpacks an archive there, so enter the bot with its data as a .tar.gz"
     elif isinstance(error, MemoryError):
-        summary += "; it ran out of memory, or passed --memory"
+        summary += "; it ran out of memory, or exceeded the --memory limit"
     channel.say("exit" if isinstance(error, (SystemExit, KeyboardInterrupt)) else "crash", summary)

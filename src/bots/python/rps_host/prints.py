@@ -1,4 +1,4 @@
-"""Gets what a bot prints and writes out of its buffers, since its process ends without Python's usual clean-up."""
+"""Flushes a bot's output and open files, since its process ends without Python's usual clean-up."""
 
 import gc
 import io
@@ -22,7 +22,7 @@ def flush(streams):
 
 def flush_printed():
     # type: () -> None
-    """Also what libraries in C have printed, and every file of Python 2."""
+    """Flushes stdout and stderr, and C's streams, which include every open file on Python 2."""
     flush([sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__])
     if LIBC is not None:
         LIBC.fflush(None)
@@ -36,7 +36,7 @@ def flush_files():
 
 def send_each_line():
     # type: () -> None
-    """So that a bot that hangs has shown how far it got."""
+    """Turns on line buffering, so that the output of a bot that hangs shows how far it got."""
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(line_buffering=True)
@@ -44,7 +44,7 @@ def send_each_line():
 
 def wind_down():
     # type: () -> None
-    """What Python does at its exit."""
+    """Runs the `atexit` handlers and flushes all files, as Python does when it exits."""
     if "atexit" in sys.modules:
         sys.modules["atexit"]._run_exitfuncs()
     flush_files()

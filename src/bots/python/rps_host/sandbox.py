@@ -1,4 +1,4 @@
-"""The sandbox's inner layers. rps has confined this whole host, and each warden and match narrows that."""
+"""The sandbox's inner layers. rps confines the whole host, and each warden and match restricts itself further."""
 
 import os
 import signal
@@ -6,11 +6,11 @@ import struct
 
 from .seeding import LIBC
 
-# The same on every processor.
+# These system call numbers are the same on every processor architecture.
 LANDLOCK_CREATE_RULESET, LANDLOCK_RESTRICT_SELF = 444, 446
 SCOPE_SIGNAL = 2
 HAS_SCOPED_SIGNALS = []  # type: list[bool]
-# Set if this kernel's Landlock cannot keep signals in. These seccomp filters then do, as confine.rs describes.
+# Set if this kernel's Landlock cannot restrict signals. These seccomp filters do it instead: see confine.rs.
 SIGNAL_FILTERS = os.environ.pop("RPS_SIGNAL_FILTER", "")
 OWN_PID = 0x76543210
 PR_SET_SECCOMP, SECCOMP_MODE_FILTER = 22, 2
@@ -25,7 +25,7 @@ def restrict(ruleset):
 
 def enter(ruleset):
     # type: (int) -> None
-    """For a match's process, once it leads a process group of its own."""
+    """Restricts a match's process. Call it once the process leads its own process group."""
     import ctypes
 
     restrict(ruleset)
@@ -48,11 +48,14 @@ def scope_signals():
 
 def end_descendants():
     # type: () -> None
-    """/proc is hidden, so they cannot be listed. But a signal to everyone now reaches only them."""
+    """Kills and reaps all of this warden's descendants.
+
+    The sandbox hides /proc, so they cannot be listed. But once signals are scoped, `kill(-1)` reaches only them.
+    """
     while HAS_SCOPED_SIGNALS or SIGNAL_FILTERS:
         try:
             if not HAS_SCOPED_SIGNALS:
-                # None could leave the match's process group, which has been killed.
+                # No descendant could leave the match's process group, which has already been killed.
                 os.waitpid(-1, 0)
             elif os.waitpid(-1, os.WNOHANG)[0] == 0:
                 os.kill(-1, signal.SIGKILL)

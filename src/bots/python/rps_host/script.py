@@ -1,4 +1,4 @@
-"""Loads a solution to the exercise, whose main program may stand at the top level with no guard."""
+"""Loads a solution to the exercise, whose main program may be at the top level with no `__main__` guard."""
 
 import ast
 import sys
@@ -13,7 +13,7 @@ DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom, ast.As
 
 
 class WantsInput(BaseException):
-    """The main program has begun."""
+    """Raised when the file reads stdin, which shows that its main program has begun."""
 
 
 class NoInput(object):
@@ -35,7 +35,7 @@ class NoInput(object):
 
 def load(source, namespace):
     # type: (Source, dict[str, Any]) -> None
-    """Runs the file until it reads its input or exits, and from there only its definitions."""
+    """Runs the file until it reads its input or exits. After that point, only its definitions are run."""
     stdin, sys.stdin = sys.stdin, NoInput()
     try:
         exec(source.compiled(), namespace)

@@ -1,4 +1,4 @@
-"""Seeds every generator that a bot can reach without naming a seed. Only `os.urandom` is left as it is."""
+"""Seeds every random number generator that a bot can use without giving a seed. Only `os.urandom` stays random."""
 
 import binascii
 import gc
@@ -24,7 +24,7 @@ PLAIN_SEED = random.Random.seed
 
 
 class Entropy(object):
-    """Stands in for the system's randomness. It is a stream of its own, so `random`'s is not disturbed."""
+    """A seeded replacement for the system's randomness. It has its own generator, so `random` is not disturbed."""
 
     def __init__(self):
         # type: () -> None
@@ -48,7 +48,7 @@ class Entropy(object):
 
 
 ENTROPY = Entropy()
-# Each reseeds a generator that a library made without a seed while the host imported it.
+# Each function reseeds a random number generator that a library created without a seed during the host's imports.
 INHERITED = []  # type: list[Callable[[], None]]
 
 
@@ -102,7 +102,7 @@ def seed_everything(seed):
 
 def take_over():
     # type: () -> None
-    """Once, in the host, before it imports anything for the bot."""
+    """Makes unseeded generators draw their seeds from `ENTROPY`. Call it once, before the host imports for the bot."""
 
     def seed(self, a=None, *rest, **named):
         # type: (Any, Any, *Any, **Any) -> None
@@ -121,9 +121,12 @@ def take_over():
 
 def find_inherited():
     # type: () -> None
-    """Once the host's imports are done. Every fork would otherwise repeat these generators' streams."""
+    """Finds the unseeded random number generators that the host's imports have created.
+
+    Unless they are reseeded, every forked match would draw the same numbers from them.
+    """
     numpy_random = sys.modules.get("numpy.random")
-    if ENTROPY.draws <= (numpy_random is not None):  # numpy's own global generator takes one
+    if ENTROPY.draws <= (numpy_random is not None):  # numpy's own global generator accounts for one draw
         return
     bit_generator = getattr(numpy_random, "BitGenerator", ())  # type: Any
     for one in gc.get_objects():
@@ -135,7 +138,7 @@ def find_inherited():
 
 def is_unseeded(bit_generator):
     # type: (Any) -> bool
-    """numpy draws 128 bits when it is given no seed, and people choose far shorter ones."""
+    """Whether numpy chose the seed. It draws 128 bits when it is given no seed, and people choose far shorter seeds."""
     entropy = getattr(bit_generator._seed_seq, "entropy", None)
     return isinstance(entropy, int) and entropy >> 96 > 0
 
@@ -146,7 +149,7 @@ def reseeder(bit_generator):
 
 
 class SeedOnImport(object):
-    """For a library that is imported in a way that reading the bot's source does not show."""
+    """An import hook that seeds a library whose import could not be seen in the bot's source."""
 
     def find_spec(self, name, path=None, target=None):
         # type: (str, Any, Any) -> Any

@@ -1,4 +1,7 @@
-"""The warm host, and the wardens that it forks, each for one match at a time. The other side is host.rs."""
+"""The long-lived host process, and the wardens that it forks. The other side is host.rs.
+
+A warden is a supervisor process. It runs one match at a time, and kills the bot's processes afterwards.
+"""
 
 import fcntl
 import gc
@@ -16,7 +19,7 @@ MYPY = False
 if MYPY:
     from typing import Iterator  # noqa: F401
 
-# Python 3 wraps this module in enums, and converting to them costs a new process more than the calls themselves.
+# Python 3's `signal` wraps `_signal` in enums. In a new process, converting to them costs more than the calls do.
 RAW_SIGNAL = sys.modules.get("_signal", signal)
 INTEGER = struct.Struct("i")
 PR_SET_CHILD_SUBREAPER = 36
@@ -66,7 +69,7 @@ def serve(kind, path="", decoded_path="", *overrides):
 
 def descriptors_from(channel):
     # type: (int) -> Iterator[int]
-    """Those that rps sends. The process exits when rps closes the channel."""
+    """Yields the file descriptors that rps sends. The process exits when rps closes the channel."""
     while sys.version_info[0] == 2:
         yield __import__("_multiprocessing").recvfd(channel)
     import _socket
@@ -124,7 +127,7 @@ def run_warden(kind, prepared, orders):
         for descriptor in [moves_in, moves_out, output, errors] + rulesets:
             os.close(descriptor)
         status = end_match(bot, wait_for_either(bot, lifeline, woken), children)
-        os.write(orders, b".")  # fit for another match
+        os.write(orders, b".")  # tells rps that this warden can run another match
         os.write(lifeline, INTEGER.pack(status))
         os.close(lifeline)
 
@@ -167,7 +170,10 @@ def hidden(descriptor, floor):
 
 def wait_for_either(bot, lifeline, woken):
     # type: (int, int, int) -> int | None
-    """The bot's wait status, or None if the lifeline ended first. `woken` gets a byte whenever a child ends."""
+    """Waits until the bot ends or rps closes the lifeline socket. Returns the bot's wait status, or None.
+
+    The pipe `woken` gets a byte whenever a child ends.
+    """
     while True:
         ended, status = os.waitpid(bot, os.WNOHANG)
         if ended:
@@ -191,7 +197,7 @@ def kill(target):
 
 def open_list_of_children():
     # type: () -> int
-    """Once for all matches, since each open waits for rps to look at it."""
+    """Opens the kernel's list of this warden's children. Call it only once, since rps intercepts each open."""
     try:
         return os.open("/proc/thread-self/children", os.O_RDONLY)
     except EnvironmentError:

@@ -1,4 +1,4 @@
-"""The bot's own file, compiled once in the warm host."""
+"""The bot's own file, compiled once in the host process."""
 
 import ast
 import linecache
@@ -35,7 +35,7 @@ class Source(object):
 
     def override(self, settings):
         # type: (Sequence[str]) -> None
-        """Gives its constants other values. Each setting is NAME=TEXT."""
+        """Overrides the file's constants. Each setting is NAME=TEXT."""
         tree = self.tree  # type: Any
         if tree:
             constants.override(tree, settings)

@@ -1,7 +1,7 @@
-"""A bot's private directory, where each file starts as a link to the original. The other side is workspace.rs.
+"""A bot's private directory, where each file starts as a symbolic link. The other side is workspace.rs.
 
-A link to a file becomes a copy before it is written, and a link to a folder becomes a folder of links before it is
-written in or walked. So a match pays only for what it touches.
+A symbolic link to a file is replaced with a copy before the bot writes to it. A symbolic link to a folder is replaced
+with a folder of symbolic links before the bot writes in it or walks it. So a match copies only what it touches.
 """
 
 import io
@@ -15,7 +15,7 @@ if MYPY:
 KAGGLE_FOLDER = "/kaggle_simulations/agent"
 SCRATCH = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 WRITING = os.O_WRONLY | os.O_RDWR
-# Audit events, and which of their arguments name a file that is changed or a directory entry that is.
+# Python's audit events that change a file. For those that change directory entries, the number of path arguments.
 CHANGES_FILE = ("os.truncate", "os.chmod", "os.utime", "sqlite3.connect", "os.rmdir", "os.chdir")
 CHANGES_ENTRIES = {"os.remove": 1, "os.mkdir": 1, "os.rename": 2}
 EVENTS = frozenset(CHANGES_FILE + tuple(CHANGES_ENTRIES) + ("open", "os.listdir", "os.scandir", "shutil.rmtree"))
@@ -48,7 +48,7 @@ class Workspace(object):
     def __init__(self, home):
         # type: (str) -> None
         self.home = home
-        # It stands for `/`, so the folders above the bot's are private too. It lies in its host's folder.
+        # `top` stands in for `/`, so that the folders above the bot's are private too. It is inside the host's folder.
         self.top = os.path.join(SCRATCH, *home[len(SCRATCH) + 1 :].split(os.sep)[:2])
         self.is_busy = False
         self.fetched = set()  # type: set[str]
@@ -70,7 +70,10 @@ class Workspace(object):
 
     def reach(self, path, including_last):
         # type: (Any, bool) -> str | None
-        """Makes private the way to `path`, and gives that place if it is in here."""
+        """Replaces the symbolic links along `path` with private copies.
+
+        Returns the resolved path, or None if it is outside this workspace.
+        """
         parts = os.path.join(os.getcwd(), as_text(path)).split(os.sep)
         parts = [part for part in parts if part not in ("", ".")]
         place = os.sep
@@ -84,7 +87,7 @@ class Workspace(object):
 
     def fetch(self, place):
         # type: (str) -> None
-        """What lies in the folders above the bot's is linked only once it is asked for."""
+        """Creates the symbolic link for an entry of a folder above the bot's, the first time that it is used."""
         if self.home.startswith(os.path.dirname(place) + os.sep) and place not in self.fetched:
             self.fetched.add(place)
             original = place[len(self.top) :]
@@ -114,7 +117,9 @@ class Workspace(object):
 
     def unfold_entries(self, folder, all_the_way):
         # type: (str | None, bool) -> None
-        """`os.walk`, `rglob` and `rmtree` do not enter a link to a folder."""
+        """Replaces symbolic links to folders with real folders, since `os.walk`, `rglob` and `rmtree` skip
+        such links.
+        """
         if folder is None:
             return
         self.fetch_all(folder)
@@ -128,7 +133,10 @@ class Workspace(object):
 
 def stands_for_folder(link):
     # type: (str) -> bool
-    """Not for a link of the user's own, which may lead in a circle, nor for the scratch folder of a run."""
+    """Whether rps made this symbolic link in place of a real folder.
+
+    It is false for the user's own symbolic links, which may form a loop, and for the temporary folder of a run.
+    """
     original = os.readlink(link)
     if original.startswith(SCRATCH + os.sep) and os.path.islink(original):  # beside a notebook
         original = os.readlink(original)
@@ -140,7 +148,7 @@ def names_in(folder):
     # type: (str) -> list[str]
     try:
         return os.listdir(folder)
-    except OSError:  # the bot's own call says so
+    except OSError:  # the bot's own call will report the error
         return []
 
 
@@ -156,7 +164,7 @@ def as_text(path):
 
 def wrap(module, name, prepare):
     # type: (Any, str, Any) -> None
-    """`prepare` gets a call's arguments, and gives back the first."""
+    """Wraps `module.name`. `prepare` gets each call's arguments, and returns the first argument to use."""
     plain = getattr(module, name)
     setattr(module, name, Wrapped(plain, prepare))
     for abilities in ("supports_fd", "supports_dir_fd", "supports_follow_symlinks"):
@@ -165,7 +173,7 @@ def wrap(module, name, prepare):
 
 
 class Wrapped(object):
-    """Like a built-in, and unlike a function, it gains no `self` when a class keeps it."""
+    """A wrapped function. It is an object so that, like a built-in, it is not bound to `self` as a class attribute."""
 
     def __init__(self, plain, prepare):
         # type: (Any, Any) -> None
@@ -180,7 +188,7 @@ class Wrapped(object):
 
 def imitate_audit_events(on_event):
     # type: (Any) -> None
-    """Before Python 3.8."""
+    """Reports file operations by wrapping their functions, for Pythons before 3.8, which have no audit hooks."""
 
     def before_open(path, mode="r", *_, **__):
         # type: (Any, str, *Any, **Any) -> Any
@@ -203,7 +211,10 @@ def imitate_audit_events(on_event):
 
 def redirect_kaggle_folder(top):
     # type: (str) -> None
-    """For a path to it that the bot puts together. Where its code spells one out, rps has replaced that."""
+    """Redirects paths in Kaggle's agent folder to the workspace.
+
+    This handles paths that the bot builds as it runs. rps has already replaced those written out in its code.
+    """
 
     def redirected(path, *_, **__):
         # type: (Any, *Any, **Any) -> Any
