@@ -1,7 +1,7 @@
-//! The most that can be taken from a machine.
+//! The best response to a machine, and the score that it earns (the machine's exploitability).
 //!
-//! Both players see every move, so an opponent always knows the machine's state. That makes a
-//! Markov decision process over those states. Under noise the opponent's hand slips too.
+//! Both players see every move, so an opponent always knows the machine's state. Finding the best response is
+//! therefore a Markov decision process over those states. Noise changes the moves of both players.
 
 use super::chain::Chain;
 use super::{long_run, tidy};
@@ -47,12 +47,12 @@ pub fn best_response(machine: &Machine, rounds: u64, noise: f64, cancel: &Cancel
     Ok(tidy(best_responses(machine, rounds, noise, cancel)?[0]))
 }
 
-/// The same, from each of its states.
+/// Like [`best_response`], but with one score for each state in which `machine` could start.
 pub fn best_responses(machine: &Machine, rounds: u64, noise: f64, cancel: &Cancel) -> Result<Vec<f64>> {
     Target::new(machine, noise).optimal_values(rounds, cancel)
 }
 
-/// A machine with its slips, and the noise on the replies to it.
+/// The machine to beat, with noise already applied, and the noise that applies to its opponent's moves.
 struct Target {
     machine: Machine,
     noise: f64,
@@ -91,7 +91,8 @@ impl Target {
                 (least_gain, most_gain) = (least_gain.min(*longer - value), most_gain.max(*longer - value));
             }
             std::mem::swap(&mut values, &mut longer);
-            // Each later round adds between these two in every state, so once they meet the rest is known.
+            // In every state, each further round adds between `least_gain` and `most_gain`. Once those two
+            // are equal, the remaining rounds can be added in one step.
             if (most_gain - least_gain) * (rounds_left as f64) < 1e-11 {
                 return Ok(values.into_iter().map(|value| value + most_gain * rounds_left as f64).collect());
             }
@@ -105,7 +106,8 @@ impl Target {
         })
     }
 
-    /// The three moves' payoffs add up to 0, so a slip earns minus a half of what was meant.
+    /// The three moves' payoffs add up to 0. So when noise replaces `reply` with one of the other two moves,
+    /// the expected payoff is minus half of the payoff of `reply`.
     fn payoff(&self, state: &State, reply: Move) -> f64 {
         reply.payoff(state.play.probabilities()) * (1.0 - 1.5 * self.noise)
     }
@@ -116,7 +118,8 @@ impl Target {
 
     /// 1 if `reply` leads to a higher gain than `current` does, -1 if to a lower one, else 0.
     ///
-    /// Equal gains are cancelled step by step, so that even a very unlikely way to a better one shows.
+    /// A state's gain is its long-run score per round. The two replies are compared one transition at a time,
+    /// so that equal gains cancel exactly, and even a very unlikely transition to a higher gain is noticed.
     fn gain_trend(&self, state: &State, reply: Move, current: Move, gains: &[f64]) -> f64 {
         let steps = self.steps(state, reply).zip(self.steps(state, current));
         let changes = steps.map(|((new, p), (old, _))| (p, gains[new] - gains[old]));
@@ -126,7 +129,8 @@ impl Target {
         if f64::abs(net) > noise { f64::signum(net) } else { 0.0 }
     }
 
-    /// One step of Howard's policy iteration for chains with several closed classes. False once optimal.
+    /// One step of Howard's policy iteration, for chains with several closed classes. Returns false if the
+    /// policy was already optimal.
     fn improve_policy(&self, policy: &mut Vec<Move>, cancel: &Cancel) -> Result<bool> {
         let states = self.machine.states();
         let mut chain = Chain::default();
@@ -157,7 +161,7 @@ impl Target {
     }
 }
 
-/// The first of `replies`, unless a later one is really better.
+/// The first of `replies`, unless a later reply is better by more than rounding error.
 fn best_of(replies: impl IntoIterator<Item = Move>, value: impl Fn(Move) -> f64) -> Move {
     let is_better = |a: f64, b: f64| a > b + REAL_IMPROVEMENT * b.abs().max(1.0);
     replies

@@ -18,7 +18,7 @@ pub struct Chain {
     pub rewards: Vec<f64>,
     /// Where each state's steps end in `steps`.
     ends: Vec<usize>,
-    /// Each a next state and its probability.
+    /// Each step is a next state and its probability.
     steps: Vec<(usize, f64)>,
 }
 
@@ -39,7 +39,8 @@ impl Chain {
         &self.steps[state.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[state]]
     }
 
-    /// The chain of what can follow each of `openings`, and the state that each leads to.
+    /// Builds the chain of the joint states that can follow `openings`. Also returns the state that each
+    /// opening leads to.
     pub fn after_openings(
         machines: [&Machine; 2],
         openings: &[Round],
@@ -56,7 +57,7 @@ impl Chain {
             if joint.found.len() > limits::JOINT_STATES {
                 return Err(Error::input(format!(
                     "together they can reach more than {} joint states, too many for an exact answer; \
-                     sample instead, with `rps tournament` or `rps evaluate`",
+                     estimate the score by playing instead, with `rps tournament` or `rps evaluate`",
                     grouped(limits::JOINT_STATES as u64)
                 )));
             }
@@ -84,7 +85,7 @@ impl Chain {
             std::mem::swap(&mut due, &mut next_due);
             played += 1;
             let period = played - checkpoint_at;
-            // No looser than the rounding error of the steps themselves.
+            // The tolerance is no larger than the rounding error that the steps themselves add.
             let has_repeated =
                 due.iter().zip(&checkpoint).all(|(a, b)| (a - b).abs() <= f64::EPSILON * period as f64);
             if has_repeated || period > checkpoint_at.min(size as u64 + 8) || played == rounds {
@@ -109,7 +110,7 @@ struct JointStates {
 
 impl JointStates {
     fn index(&mut self, pair: [usize; 2]) -> usize {
-        /// Among so few, a search is quicker than hashing.
+        /// For this many pairs, a linear search is faster than hashing.
         const FEW: usize = 24;
         let few = &self.found[..self.found.len().min(FEW)];
         let index = match few.iter().position(|&known| known == pair) {

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::game::{Move, Outcome, Round};
 use crate::machine::{Condition, Machine, Mix, RuleTable, State, Word};
 
-/// A longer sequence is no advice that anyone could follow.
+/// Nobody could follow a longer sequence of moves, so none is given as advice.
 const LONGEST_SEQUENCE: usize = 40;
 
 /// A way to beat a strategy that is short enough to put in words.
@@ -18,7 +18,7 @@ const LONGEST_SEQUENCE: usize = 40;
 pub struct Counter {
     /// What to throw. "You" are the opponent, and "it" is the strategy.
     pub advice: String,
-    /// What following the advice expects to score in a match.
+    /// The expected score of a match for an opponent that follows the advice.
     pub expected: f64,
     /// The same advice as sentences for the strategy's author, in which "you" are the strategy.
     #[serde(skip)]
@@ -30,7 +30,7 @@ pub struct Counter {
 type Wordings = [String; 2];
 
 impl Counter {
-    /// Nothing unless `machine` looks at the last round only, or a short sequence beats it.
+    /// Returns `None` unless `machine` looks at the last round only, or a short sequence of moves beats it.
     pub(super) fn of(machine: &Machine, rounds: u64, noise: f64, cancel: &Cancel) -> Result<Option<Self>> {
         let found = match RuleTable::under_noise(machine, noise) {
             Some(rules) => Some(against_rules(&rules, noise)),
@@ -66,14 +66,14 @@ fn against_rules(rules: &RuleTable, noise: f64) -> (Wordings, Machine) {
             steps.extend(word_for(condition).map(|word| (condition, word)));
         }
     }
-    // Against a random opening, the first move goes unsaid.
+    // If the strategy opens at random, the first move does not matter, so the advice leaves it out.
     let first = opening.play.as_pure().filter(|_| rules.open != Mix::uniform());
     let open = first.map_or(Mix::uniform(), Mix::pure);
     let follower = RuleTable { open, after: Round::all().map(reply) }.machine();
     ([in_words(first, &steps), as_warning(first, &steps)], follower)
 }
 
-/// The simplest first.
+/// The words that advice can use, simplest first.
 const REPLIES: [Word; 9] = [
     Word::Throw(Move::Rock),
     Word::Throw(Move::Paper),

@@ -10,13 +10,13 @@ use crate::error::{Error, Result};
 /// The solver pauses this often, so that it can be cancelled.
 const SOLVER_SLICE: Duration = Duration::from_millis(250);
 
-/// `scores[i][j]` is what i takes from j, and `scores[j][i]` its negative. So the game's value is 0.
+/// `scores[i][j]` is the score of i against j, and `scores[j][i]` is its negative. So the game's value is 0.
 pub fn equilibrium(scores: &[Vec<f64>], cancel: &Cancel) -> Result<Vec<f64>> {
     let largest = scores.iter().flatten().fold(0.0, |largest: f64, score| largest.max(score.abs()));
     if largest == 0.0 {
         return Ok(vec![1.0 / scores.len() as f64; scores.len()]);
     }
-    // Maximising the worst case, not demanding that it be 0, keeps rounding from making this infeasible.
+    // Maximise the worst case. Requiring it to be exactly 0 could be infeasible because of rounding error.
     let mut problem = Problem::new(OptimizationDirection::Maximize);
     let worst_case = problem.add_var(1.0, (-1.0, 1.0));
     let weights: Vec<_> = scores.iter().map(|_| problem.add_var(0.0, (0.0, 1.0))).collect();

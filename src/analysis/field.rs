@@ -1,4 +1,5 @@
-//! A whole field of machines: every pair, a ranking, a circle and an equilibrium.
+//! The analysis of a set of machines: every pair's score, a ranking, a circle in which each player beats the
+//! next, and an equilibrium.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -31,9 +32,10 @@ pub struct Analysis {
     pub circle: Vec<String>,
     /// A mix of the players, chosen before each match, that none of them beats.
     pub equilibrium: BTreeMap<String, f64>,
-    /// The names of the players that are one strategy, in groups. They share a rank and a weight.
+    /// Groups of the names of players that play identically. A group's players have the same rank, and equal
+    /// weights in the equilibrium.
     pub same: Vec<Vec<String>>,
-    /// Those who were named or found, and were not analysed.
+    /// The players that were named, or found in a folder, but were not analysed.
     pub left_out: Vec<LeftOut>,
     /// The same as in `conditions`.
     #[serde(skip)]
@@ -49,9 +51,9 @@ pub struct Analysis {
 pub struct ExactStanding {
     /// The player's name.
     pub name: String,
-    /// Its place, from 1. Players that are one strategy have the same.
+    /// Its rank, from 1. Players that play identically have the same rank.
     pub rank: usize,
-    /// Its expected score a match, averaged over the other players; `None` if there are none.
+    /// Its expected score per match, averaged over the other players; `None` if there are none.
     pub expected: Option<f64>,
     /// Its exploitability: the most that any opponent can expect to score against it.
     pub best_response: f64,
@@ -92,7 +94,7 @@ impl Analysis {
         let same = equivalent_names(&firsts, name);
         let by_place = Vec::from_iter((0..count).map(standing));
         let mut order = Vec::from_iter(0..count);
-        // Rounding error must not come between players that are one strategy.
+        // Identical players are sorted by the same score, so that rounding error cannot separate them.
         order.order_by_key(|&i| (Reverse(by_place[firsts[i]].expected.map(rank_key)), name(i)));
         let ranked = ranks(&order, &firsts).into_iter();
         let standings = ranked.map(|(i, rank)| ExactStanding { rank, ..by_place[i].clone() }).collect();
@@ -113,7 +115,7 @@ impl Analysis {
     }
 }
 
-/// A breadth-first search from each player, until one finds a circle of three: none is shorter.
+/// Runs a breadth-first search from each player. It stops early at a circle of three, the shortest possible.
 fn shortest_circle(scores: &[Vec<f64>], cancel: &Cancel) -> Result<Vec<usize>> {
     let beats = |i: usize, j: usize| scores[i][j] > TOLERANCE;
     let circle_through = |start: usize| {

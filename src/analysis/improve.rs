@@ -15,7 +15,7 @@ use crate::settings::Settings;
 use crate::sort::Sort;
 
 const EDIT_WORDS: [Word; 4] = [Word::Stick, Word::Up, Word::Down, Word::Random];
-/// One of three moves after each of nine rounds.
+/// The number of deterministic rule tables: each has one of three moves after each of nine possible rounds.
 const TABLES: usize = 3usize.pow(9);
 
 /// A change of one rule.
@@ -28,11 +28,12 @@ pub struct Edit {
     pub play: String,
     /// The expected score with this change.
     pub expected: f64,
-    /// `expected` less the current score.
+    /// `expected` minus the current score.
     pub gain: f64,
     /// The 95% interval of `gain`; `None` if nothing was sampled.
     pub gain_ci95: Option<[f64; 2]>,
-    /// Whether it gains: exactly, or beyond noise on random numbers that had no part in picking it.
+    /// Whether the change raises the score. If scores were sampled, the gain must be statistically
+    /// significant in separate matches, which were not used to select the change.
     pub helps: bool,
     /// The exploitability of the changed player.
     pub best_response: f64,
@@ -65,12 +66,12 @@ pub struct BestTable {
     pub machine: Machine,
 }
 
-/// Exact answers against finite-state opponents. Against none, every score is 0.
+/// Computes exact scores against finite-state opponents. If there are no opponents, every score is 0.
 pub struct Search<'a> {
     name: &'a str,
     /// `None` for a player that remembers more than the last round.
     rules: Option<RuleTable>,
-    /// With their slips.
+    /// The opponents, with noise already applied.
     opponents: Vec<(&'a str, Machine)>,
     settings: &'a Settings,
 }
@@ -140,7 +141,8 @@ impl<'a> Search<'a> {
         Ok(edits)
     }
 
-    /// Of equally good tables, the one that changes the fewest rules.
+    /// Tries every deterministic table. Of equally good tables, it returns the one that changes the fewest
+    /// rules.
     pub fn best_table(&self) -> Result<BestTable> {
         let rules = |table: usize, open: Mix| RuleTable {
             open,
@@ -149,7 +151,7 @@ impl<'a> Search<'a> {
         let progress = self.settings.progress(TABLES as u64);
         let rank = |&table: &usize| {
             progress.advance(1);
-            // A random opening prices all three at once.
+            // A random opening gives the scores of all three first moves from one Markov chain.
             let candidate = rules(table, Mix::uniform());
             let mut totals = [0.0; 3];
             for openings in self.against_each(&candidate.machine()) {
@@ -172,7 +174,8 @@ impl<'a> Search<'a> {
         self.table(rules(table, Mix::pure(open)).machine())
     }
 
-    /// Few enough tables to try by play: the 27 that stick, step up or step down by outcome, and the best table.
+    /// A list of tables that is short enough to test by playing matches. It has the exact best table, and the
+    /// 27 tables that choose `stick`, `up` or `down` for each of win, tie and loss.
     pub fn shortlist(&self) -> Result<Vec<BestTable>> {
         const STEPS: [Word; 3] = [Word::Stick, Word::Up, Word::Down];
         let open =

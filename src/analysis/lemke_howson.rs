@@ -3,14 +3,14 @@
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 
-/// Entries this close are equal, but for rounding.
+/// Entries this close are treated as equal, since the difference is rounding error.
 const TINY: f64 = 1e-10;
-/// For each player. A path is nearly always far shorter.
+/// The limit on pivots is this number times the number of players. A path is nearly always far shorter.
 const MOST_PIVOTS: usize = 200;
 
 /// A mix against which no player earns more than the mix itself does. `payoffs[i][j]` is what i earns against j.
 pub fn symmetric_equilibrium(payoffs: &[Vec<f64>], cancel: &Cancel) -> Result<Vec<f64>> {
-    // Rounding can lead one path astray, and each player starts another.
+    // Rounding error can make a path fail. Each player gives a different starting point, so try them in turn.
     for first in 0..payoffs.len() {
         if let Some(mix) = follow_path(payoffs, first, cancel)?.filter(|mix| is_equilibrium(payoffs, mix)) {
             return Ok(mix);
@@ -34,7 +34,8 @@ fn is_equilibrium(payoffs: &[Vec<f64>], mix: &[f64]) -> bool {
     earnings.iter().all(|&earned| earned <= own + 1e-7 * spread)
 }
 
-/// Solves A x + s = 1 with x and s not negative, and one of each player's two at 0. A is the payoffs, made positive.
+/// Solves A x + s = 1, where x and s are not negative, and for each player either x or s is 0. A is the
+/// matrix of payoffs, shifted and scaled to be positive.
 fn follow_path(payoffs: &[Vec<f64>], first: usize, cancel: &Cancel) -> Result<Option<Vec<f64>>> {
     let (count, (lowest, spread)) = (payoffs.len(), range(payoffs));
     // A row holds its right-hand side, then the slacks s, then the weights x.
@@ -65,7 +66,8 @@ fn follow_path(payoffs: &[Vec<f64>], first: usize, cancel: &Cancel) -> Result<Op
     Ok(None)
 }
 
-/// The least ratio. Ties, which equal payoffs make common, go by the later columns, so that the path cannot cycle.
+/// The minimum ratio test. Equal payoffs make ties common. They are broken lexicographically, by the later
+/// columns, so that the path cannot cycle.
 fn leaving_row(tableau: &[Vec<f64>], entering: usize) -> Option<usize> {
     let mut rows: Vec<usize> = (0..tableau.len()).filter(|&row| tableau[row][entering] > TINY).collect();
     for column in 0..=tableau.len() {

@@ -1,8 +1,9 @@
-//! The score a round in the long run, for any chain: periodic, reducible or slow to mix.
+//! The long-run score per round of any Markov chain, even if it is periodic, reducible or slow to mix.
 //!
-//! States are removed one at a time, last first, and their probability is passed on to where they
-//! lead (the state reduction of Grassmann, Taksar and Heyman). Nothing is ever subtracted, so a
-//! state that cannot leave shows as exactly that, and stands for its whole closed class.
+//! This is the state reduction of Grassmann, Taksar and Heyman. States are removed one at a time, last first,
+//! and the probability of entering each is passed on to the states that it leads to. Nothing is ever
+//! subtracted, so a state that cannot be left has a probability of leaving of exactly 0. That state then
+//! represents its whole closed class.
 
 use std::sync::{Mutex, PoisonError};
 
@@ -10,12 +11,12 @@ use super::chain::Chain;
 use crate::cancel::Cancel;
 use crate::error::Result;
 
-/// A way out less likely than this is none: it is below what the arithmetic can carry.
+/// A smaller probability of leaving a state is treated as 0, because floating point cannot work with it.
 const NO_WAY_OUT: f64 = 1e-200;
 /// A row is scaled down when its excursions grow this long, so that nothing overflows.
 const LONG_EXCURSION: f64 = 1e50;
 
-/// What lies between a visit to one state and the next visit to any state not yet removed.
+/// The expected totals between a visit to one state and the next visit to any state that is not yet removed.
 #[derive(Clone, Copy, Default)]
 struct Excursion {
     reward: f64,
@@ -34,9 +35,10 @@ struct Reduced {
     leaving: Vec<f64>,
 }
 
-/// The long-run score a round from each state.
+/// The gain of each state: the long-run score per round when play starts there.
 pub fn gains(chain: &Chain, cancel: &Cancel) -> Result<Vec<f64>> {
-    /// A matrix this large takes 8 MB; larger ones take turns, so that memory does not grow with cores.
+    /// The matrix for this many states takes 8 MB. Larger chains are solved one at a time, so that memory use
+    /// does not grow with the number of cores.
     const LARGE: usize = 1_000;
     static TURN: Mutex<()> = Mutex::new(());
     let _turn = (chain.rewards.len() > LARGE).then(|| TURN.lock().unwrap_or_else(PoisonError::into_inner));
@@ -44,7 +46,8 @@ pub fn gains(chain: &Chain, cancel: &Cancel) -> Result<Vec<f64>> {
     Ok(reduced.solve(|closed| closed.reward / closed.rounds, |open| open.absorbed_gain))
 }
 
-/// How much more than its gain each state earns in all, relative to the lowest state of its class.
+/// The bias of each state: the total that play from there earns above its gain, relative to the lowest state
+/// of its class.
 pub fn biases(chain: &Chain, gains: &[f64], cancel: &Cancel) -> Result<Vec<f64>> {
     let surplus: Vec<f64> = chain.rewards.iter().zip(gains).map(|(reward, gain)| reward - gain).collect();
     Ok(Reduced::new(chain, &surplus, cancel)?.solve(|_| 0.0, |open| open.reward))

@@ -1,25 +1,27 @@
 //! The Moran process with pairwise comparison (Traulsen, Nowak and Pacheco, 2006).
 //!
-//! In a step one individual looks at another, and copies it with the Fermi chance 1 / (1 + exp(-B × difference)).
-//! Fitness is the mean payoff against the other N - 1.
+//! In each step, one individual is compared with another, and copies it with the probability 1 / (1 + exp(-B
+//! × difference in fitness)). This is the Fermi function, and B is the strength of selection. An individual's
+//! fitness is its mean payoff against the other N - 1 individuals.
 
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::rng::Stream;
 
-/// A term this far below the largest, as a logarithm, cannot change a sum of a million.
+/// If a term's logarithm is this far below the largest term's, it cannot change a sum of a million terms.
 const NEGLIGIBLE: f64 = -55.0;
 
 pub struct Moran<'a> {
     pub payoffs: &'a [Vec<f64>],
     pub population: u64,
     pub selection: f64,
-    /// The chance that the individual takes a kind at random, and copies nobody.
+    /// The probability that the individual switches to a random strategy instead of copying another.
     pub mutation: f64,
 }
 
 impl Moran<'_> {
-    /// The shares at the start and after each generation of N steps. Without mutation it ends once one kind is left.
+    /// The strategies' shares at the start and after each generation of N steps. Without mutation, the
+    /// trajectory ends once only one strategy is left.
     pub fn trajectory(
         &self,
         mut counts: Vec<u64>,

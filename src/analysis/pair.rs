@@ -17,9 +17,9 @@ pub struct ExactPair {
     pub players: [String; 2],
     /// The expected score of a match.
     pub expected: f64,
-    /// The expected score a round, in the long run.
+    /// The expected score per round, in the long run.
     pub long_run: f64,
-    /// The expected score given each player's first move; `None` where one never opens so.
+    /// The expected score given each player's first move; `None` where a player never opens with that move.
     pub by_opening: [[Option<f64>; 3]; 3],
     /// What the opening decides.
     pub opening_effect: OpeningEffect,
@@ -159,7 +159,7 @@ fn cycles(machines: [&Machine; 2], openings: &[(Round, f64)]) -> Vec<Cycle> {
     found
 }
 
-/// The shortest stretch that repeats to make `cycle`, started where it sorts first.
+/// The shortest run of rounds that repeats to make `cycle`, rotated to come first in lexicographic order.
 fn simplest_turn(cycle: &[Round]) -> Vec<Round> {
     let repeats_after = |period: &usize| {
         cycle.len().is_multiple_of(*period) && cycle[*period..] == cycle[..cycle.len() - period]

@@ -1,12 +1,13 @@
-//! Replicator dynamics (Taylor and Jonker, 1978): a share grows at the rate of its payoff, less the average.
+//! Replicator dynamics (Taylor and Jonker, 1978): each strategy's share of the population grows at a rate
+//! equal to its payoff minus the average payoff.
 
 use crate::cancel::Cancel;
 use crate::error::Result;
 
-/// A step is so short that no two shares' logarithms part by more than this in it.
+/// In one step of the integration, the gap between the logarithms of two shares changes by at most this much.
 const LONGEST_STRIDE: f64 = 0.25;
 
-/// Steps of the integration in one generation, which is one unit of time.
+/// The number of integration steps in one generation, which is one unit of time.
 pub fn steps_a_generation(payoffs: &[Vec<f64>]) -> u64 {
     let spread = |column: usize| {
         let payoffs = || payoffs.iter().map(|row| row[column]);
@@ -17,8 +18,8 @@ pub fn steps_a_generation(payoffs: &[Vec<f64>]) -> u64 {
 
 /// The shares at the start and after each generation.
 ///
-/// The classical Runge-Kutta method runs on their logarithms, so that none turns negative, and one that
-/// becomes very small can still come back.
+/// The classical Runge-Kutta method is applied to the logarithms of the shares. So no share can turn
+/// negative, and a share that becomes very small can still recover.
 pub fn replicator(
     payoffs: &[Vec<f64>],
     start: &[f64],

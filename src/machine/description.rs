@@ -4,10 +4,10 @@ use super::{Condition, Machine, Mix, RuleTable, Word, cover};
 use crate::game::{Move, Round};
 use crate::text::printable;
 
-/// What a file says that a machine does not need for play.
+/// The parts of a strategy file that are needed only to describe the machine, and not to play it.
 #[derive(Debug)]
 pub enum Labels {
-    /// Each rule as it was written. One that gives weights has no word.
+    /// Each rule as it was written. The word is `None` for a rule that gives weights.
     Rules(Vec<(Condition, Option<Word>)>),
     /// The name of each state.
     States(Vec<String>),
@@ -18,7 +18,8 @@ impl Machine {
         self.labels.is_some()
     }
 
-    /// For each of `rounds`, which are from its own side, the rule that chose its move.
+    /// For each of `rounds`, a sentence that gives the rule that chose the machine's move. The rounds are
+    /// from the machine's side.
     pub(crate) fn rules_fired(&self, rounds: &[Round], noise: f64) -> Vec<String> {
         let (mut state, mut before) = (0, None::<(usize, Round)>);
         let rules = self.as_rules(noise).map(|table| Round::all().map(|last| self.rule_after(&table, last)));
@@ -40,7 +41,8 @@ impl Machine {
         rounds.iter().map(fired).collect()
     }
 
-    /// Its rules on the last round, unless it remembers more, or its author wrote it as states.
+    /// The machine as a table of rules. `None` if it remembers more than the last round, or was written as
+    /// states.
     pub(super) fn as_rules(&self, noise: f64) -> Option<RuleTable> {
         let has_states = matches!(self.labels.as_deref(), Some(Labels::States(_)));
         RuleTable::under_noise(self, noise).filter(|_| !has_states)

@@ -1,4 +1,4 @@
-//! Which machines are one strategy, however each was written.
+//! Finds the machines that play identically, even if they were written differently.
 
 use std::collections::{BTreeSet, HashMap};
 use std::hash::Hash;
@@ -8,7 +8,8 @@ use super::{Machine, State};
 /// For each state of a smallest machine: its probabilities, and the state after each round that can happen in it.
 type MinimalForm = Vec<([i32; 2], Vec<usize>)>;
 
-/// For each player, the place of the first one that plays just as it does. `None` is a player with no table.
+/// For each player, the index of the first player that plays identically. A `None` in `machines` is a player
+/// that is not finite-state, and is equivalent only to itself.
 pub fn first_equivalents<'a>(
     machines: impl IntoIterator<Item = Option<&'a Machine>>,
     noise: f64,
@@ -21,7 +22,7 @@ pub fn first_equivalents<'a>(
     machines.into_iter().enumerate().map(first).collect()
 }
 
-/// The names of the players that are one strategy, in groups of two or more. All are sorted.
+/// The names of equivalent players, in groups of two or more. The groups, and the names in each, are sorted.
 pub fn equivalent_names(firsts: &[usize], name: impl Fn(usize) -> String) -> Vec<Vec<String>> {
     let mut groups = vec![BTreeSet::new(); firsts.len()];
     for (place, &first) in firsts.iter().enumerate() {
@@ -53,12 +54,12 @@ pub fn share_evenly(weights: &[f64], firsts: &[usize]) -> Vec<f64> {
 }
 
 impl Machine {
-    /// Whether the two are one strategy, however each was written: without noise, no opponent can tell them apart.
+    /// Whether the two machines play identically: without noise, no opponent can tell them apart.
     pub fn plays_like(&self, other: &Machine) -> bool {
         minimal_form(self) == minimal_form(other)
     }
 
-    /// The same strategy, with one state for all those that play alike. Add any noise before this, not after.
+    /// The same strategy, with equivalent states merged. Apply any noise before merging, not after.
     pub(crate) fn merged(&self) -> Machine {
         let (classes, mut states) = (classes(self.states()), Vec::new());
         for (state, &class) in self.states().iter().zip(&classes) {
@@ -83,7 +84,7 @@ fn classes(states: &[State]) -> Vec<usize> {
     }
 }
 
-/// The classes, numbered as play reaches them.
+/// The minimal machine, with its states numbered in the order in which play reaches them.
 fn minimal_form(machine: &Machine) -> MinimalForm {
     let (states, classes) = (machine.states(), classes(machine.states()));
     let (mut order, mut numbers, mut form) = (vec![0], HashMap::from([(classes[0], 0)]), MinimalForm::new());
@@ -131,7 +132,8 @@ mod tests {
         let players = Player::parse_all(forms).unwrap();
         let firsts = |noise| first_equivalents(players.iter().map(Player::proven_machine), noise);
         assert_eq!(firsts(0.0), [0, 0, 0, 3, 4, 4, 6]);
-        // After a slip, `cycle` goes on from what it threw, and a sequence from its place.
+        // When noise changes a move, `cycle` continues from the changed move, but a sequence ignores the
+        // change.
         assert_eq!(firsts(0.1), [0, 1, 0, 3, 4, 4, 6]);
     }
 }

@@ -23,7 +23,7 @@ impl Mix {
         Self::new([1.0 / 3.0; 3])
     }
 
-    /// Nothing unless the weights are finite, not negative and not all zero.
+    /// Returns `None` unless the weights are finite, not negative and not all zero.
     pub fn from_weights(weights: [f64; 3]) -> Option<Self> {
         let largest = weights.into_iter().fold(0.0, f64::max);
         if largest == 0.0 || weights.iter().any(|weight| !weight.is_finite() || *weight < 0.0) {
@@ -52,7 +52,8 @@ impl Mix {
         support.next().filter(|_| support.next().is_none()).map(|(only, _)| only)
     }
 
-    /// A move's index is the number of these that the top 31 bits of a draw exceed.
+    /// The index of the chosen move is the number of these thresholds that the top 31 bits of a random number
+    /// exceed.
     pub fn thresholds(&self) -> [i32; 2] {
         self.thresholds
     }

@@ -98,7 +98,8 @@ impl Machine {
         Self::new(std::iter::once(start).chain(shifted).collect())
     }
 
-    /// The same strategy with a hand that slips. Its next state goes by what it really threw.
+    /// The same strategy with noise applied to its moves. The next state depends on the move that was really
+    /// thrown, not the one that was meant.
     pub(crate) fn with_noise(&self, noise: f64) -> Self {
         if noise == 0.0 {
             return self.clone();
@@ -150,12 +151,12 @@ impl MachineState {
         self.state
     }
 
-    /// Nothing if the machine has no such state.
+    /// The same machine in `state`, or `None` if it has no such state.
     pub fn in_state(&self, state: usize) -> Option<Self> {
         (state < self.machine.states.len()).then(|| Self { machine: self.machine.clone(), state })
     }
 
-    /// Draws once a round even for a sure move, as the kernel does.
+    /// Uses one random number in every round, even when the move is certain, to stay in step with the kernel.
     #[inline]
     pub fn throw(&self, stream: &mut Stream) -> Move {
         self.machine.states[self.state].play.pick(stream.next_u32())

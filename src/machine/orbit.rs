@@ -33,7 +33,8 @@ impl Orbit {
         }
     }
 
-    /// Whether a machine that is not deterministic came to a random move, so that this is only one way that play can go.
+    /// Whether either machine reached a state with a random move. If so, this orbit is only one of the ways
+    /// in which play can go.
     pub fn meets_chance(&self) -> bool {
         self.meets_chance
     }

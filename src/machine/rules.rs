@@ -22,16 +22,19 @@ impl Condition {
     }
 
     pub fn parse(text: &str) -> Result<Self, String> {
-        Self::all().find(|condition| condition.to_string().eq_ignore_ascii_case(text.trim())).ok_or_else(|| {
-            format!(
-                "`{}` is not a condition.{} Use win, tie, loss, else, or a pair of moves such as RS (own, then theirs)",
-                excerpt(text),
-                match text.to_lowercase().as_str() {
-                    "draw" => " Did you mean `tie`?".into(),
-                    _ => suggestion(text, ["win", "tie", "loss", "else"]),
-                }
-            )
-        })
+        Self::all().find(|condition| condition.to_string().eq_ignore_ascii_case(text.trim())).ok_or_else(
+            || {
+                format!(
+                    "`{}` is not a condition.{} Use win, tie, loss, else, or a pair of moves such as RS \
+                     (you threw rock, and your opponent threw scissors)",
+                    excerpt(text),
+                    match text.to_lowercase().as_str() {
+                        "draw" => " Did you mean `tie`?".into(),
+                        _ => suggestion(text, ["win", "tie", "loss", "else"]),
+                    }
+                )
+            },
+        )
     }
 
     pub fn covers(self, round: Round) -> bool {
@@ -110,7 +113,7 @@ impl Word {
         }
     }
 
-    /// The move that it stands for, as a student is told of it.
+    /// The move that the word stands for, described for a student.
     pub fn meaning(self) -> &'static str {
         match self {
             Word::Throw(thrown) => thrown.word(),
@@ -157,7 +160,8 @@ impl Word {
 pub struct Action([Mix; 9]);
 
 impl Action {
-    /// A choice among words. Nothing if the weights, none negative, are all zero.
+    /// A weighted random choice among words. The weights must not be negative. Returns `None` if all are
+    /// zero.
     pub fn weighted(choices: &[(Word, f64)]) -> Option<Self> {
         let largest = choices.iter().map(|choice| choice.1).fold(0.0, f64::max);
         let mix_after = |last: Round| {
@@ -169,7 +173,7 @@ impl Action {
         Round::all().into_iter().map(mix_after).collect::<Option<Vec<Mix>>>()?.try_into().ok().map(Self)
     }
 
-    /// The probabilities of an action made of absolute words.
+    /// The probabilities of the moves, for an action that uses only the words in `Word::ABSOLUTE`.
     pub fn absolute(self) -> Mix {
         self.0[0]
     }
@@ -218,7 +222,8 @@ impl RuleTable {
         Some(Self { open: states[0].play, after })
     }
 
-    /// The same, if they hold after slips too, which bring about rounds that otherwise never happen.
+    /// Like [`of`](Self::of), but with noise the rules must also hold after the rounds that only noise can
+    /// cause.
     pub fn under_noise(machine: &Machine, noise: f64) -> Option<Self> {
         Self::of(machine).filter(|_| noise == 0.0 || Self::of(&machine.with_noise(0.5)).is_some())
     }
@@ -244,7 +249,7 @@ impl RuleTable {
         self
     }
 
-    /// One state for each distinct thing to throw.
+    /// The machine that follows these rules. It has one state for each distinct mix of moves.
     pub fn machine(&self) -> Machine {
         let mut plays = vec![self.open];
         let next = self.after.map(|play| {

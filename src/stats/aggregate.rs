@@ -1,16 +1,19 @@
-//! An interval for the aggregate: the mean over all opponents, plus the mean against the worst of them.
+//! A confidence interval for the aggregate score: the mean score over all opponents, plus the mean score
+//! against the opponent that the player does worst against.
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use super::interval::{Average, SERIES_FROM, Sample};
 
-/// Each end may miss with this chance.
+/// The probability that the true value lies beyond each end of the interval.
 const TAIL: f64 = 0.025;
 
-/// Each opponent gives one candidate, the return plus its own mean, and the aggregate is the least of them.
+/// Each opponent gives one candidate value: the mean over all opponents plus the mean against that opponent.
+/// The aggregate is the smallest candidate.
 ///
-/// The low end misses only if the truly least candidate's own bound does. The high end misses if any
-/// candidate's does, so they share its chance (Bonferroni).
+/// The lower end can be wrong only if the lower bound of the truly smallest candidate is wrong, so it needs
+/// no correction. The upper end can be wrong if any candidate's upper bound is, so it has Bonferroni's
+/// correction.
 pub fn aggregate_interval(samples: &[Sample]) -> Option<[f64; 2]> {
     let average = Average::of(samples)?;
     let mut ends = [f64::INFINITY; 2];

@@ -1,15 +1,17 @@
-//! A test of the sign of a mean that assumes only bounds on each sample.
+//! A test of whether a mean is positive, which assumes only that each sample lies within known bounds.
 //!
-//! A gambler stakes a share of her wealth on each difference in score. If their true mean is not in her
-//! favour, she multiplies her wealth by 40 at most one time in 40, whenever she stops (Ville's inequality).
-//! This is known as testing by betting. A steady small gain pays slowly, since a large loss may yet come.
+//! The test is a test martingale, a method also known as testing by betting. A value called the wealth starts
+//! at 1. Each difference in score multiplies it by 1 + stake × difference, with the difference scaled so that
+//! the wealth stays positive. If the true mean is not positive, then by Ville's inequality the chance that
+//! the wealth ever reaches 40 is at most 1 in 40, whenever the test is stopped. A small steady gain takes
+//! many matches to confirm, because the test must allow for a rare large loss.
 
-/// 2.5% for each direction.
+/// The wealth at which the test rejects. It gives a significance level of 2.5% in each direction.
 const WINNING_WEALTH: f64 = 40.0;
-/// The best stake is unknown, so the first wealth is split among several: (stake, share of the wealth).
+/// The best stake is unknown, so the test is a mixture of several. Each pair is a stake and its weight.
 const STAKES: [(f64, f64); 5] = [(0.99, 0.5), (0.6, 0.2), (0.25, 0.1), (0.08, 0.1), (0.02, 0.1)];
 
-/// The bet that the differences, averaged over the opponents, have a positive mean.
+/// The test that the differences, averaged over the opponents, have a positive mean.
 pub struct Bet {
     /// The lowest possible difference against each opponent.
     floors: Vec<i64>,
@@ -28,7 +30,8 @@ impl Bet {
 
     /// Takes one more difference for each opponent.
     pub fn record(&mut self, differences: impl Iterator<Item = i64>) {
-        // Offsets that sum to zero leave the mean alone, and keep the gaps between opponents out of the bets.
+        // Subtract from each difference its opponent's forecast offset from the average. The offsets sum to
+        // zero, so the mean is unchanged, but variation between opponents no longer slows the test.
         let average = self.forecasts.iter().sum::<f64>() / self.forecasts.len() as f64;
         let losses = self
             .forecasts

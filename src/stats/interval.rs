@@ -9,16 +9,17 @@ use super::Sums;
 
 /// The 97.5% quantile of the normal distribution.
 const NORMAL: f64 = 1.959_963_984_540_054;
-/// Above this the series is good to ten digits, and inverting the distribution is not.
+/// Above this many degrees of freedom, a series gives the quantile of Student's t to ten digits, which is
+/// more accurate than inverting the distribution function.
 pub(super) const SERIES_FROM: f64 = 2_000.0;
 
-/// A mean score a match, with its 95% interval.
+/// A mean score per match, with its 95% confidence interval.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Estimate {
     /// The mean.
     pub mean: f64,
-    /// `[low, high]`; `None` when a single match gives no measure of the noise.
+    /// `[low, high]`; `None` if there was only one match, so that the variance cannot be estimated.
     pub ci95: Option<[f64; 2]>,
 }
 
@@ -27,7 +28,7 @@ impl Estimate {
         Self { mean, ci95: radius.map(|radius| [mean - radius, mean + radius]) }
     }
 
-    /// Whether every match gave the same score, so that the interval shows no noise at all.
+    /// Whether every match gave the same score, so that the interval has zero width.
     pub(crate) fn has_no_width(self) -> bool {
         self.ci95.is_some_and(|[low, high]| low == high)
     }
@@ -43,7 +44,8 @@ impl Estimate {
 #[derive(Debug, Clone, Copy)]
 pub struct Sample {
     pub sums: Sums,
-    /// Set if one played match stands for all: the most that a match can score.
+    /// Set for a walkover, in which the result of one match is counted for all the pair's matches. It is the
+    /// largest score that a match can have.
     bound: Option<u64>,
     least_variance: f64,
 }
@@ -55,13 +57,14 @@ impl From<Sums> for Sample {
 }
 
 impl Sample {
-    /// A walkover's unplayed matches count in the mean, and say nothing of the noise.
+    /// The unplayed matches of a walkover count in the mean, but are not used to estimate the variance.
     pub fn new(sums: Sums, is_walkover: bool, rounds: u64) -> Self {
         Self { sums, bound: (is_walkover && sums.count > 1).then_some(rounds), least_variance: 0.0 }
     }
 
-    /// For values a step of 1 apart that chance has a part in. If M of them all came out alike, another
-    /// may still have a chance of 3 / M (the rule of three), so the interval reaches that far.
+    /// Sets a minimum variance, for random values that differ in steps of 1. Even if all M values were equal,
+    /// a different value may have a probability of up to 3 / M (the rule of three). So the interval reaches
+    /// at least 3 / M on each side of the mean.
     pub fn allowing_for_unseen(self) -> Self {
         Self { least_variance: (3.0 / NORMAL / self.sums.count as f64).powi(2), ..self }
     }
@@ -79,14 +82,15 @@ impl Sample {
         self.bound.is_none() && self.sums.count > 1
     }
 
-    /// Of the mean. A walkover gets the largest that one match can have.
+    /// The variance of the mean. A walkover is given the largest variance that one match can have.
     fn variance(self) -> Option<f64> {
         self.bound
             .map(|bound| (bound as f64).powi(2))
             .or(self.sums.variance_of_mean().map(|variance| variance.max(self.least_variance)))
     }
 
-    /// Its term in the Welch-Satterthwaite denominator. A bound is known, not estimated, and adds none.
+    /// This sample's term in the Welch-Satterthwaite denominator. A walkover's variance is a known bound and
+    /// not an estimate, so its term is 0.
     fn welch_term(self) -> f64 {
         let measured = self.variance().filter(|_| self.is_measured());
         measured.map_or(0.0, |variance| variance.powi(2) / (self.sums.count - 1) as f64)
@@ -98,14 +102,14 @@ impl Sample {
 pub struct Average {
     opponents: f64,
     pub mean: f64,
-    /// Σ(s²/M): the opponents are fixed, so differences between them are no noise.
+    /// Σ(s²/M). The opponents are fixed, not sampled, so differences between them add no sampling error.
     total_variance: Option<f64>,
     welch_terms: f64,
     is_measured: bool,
 }
 
 impl Average {
-    /// Nothing if there is no sample.
+    /// Returns `None` if there are no samples.
     pub fn of(samples: &[impl Into<Sample> + Copy]) -> Option<Self> {
         let n = samples.len() as f64;
         let samples = || samples.iter().map(|&sample| -> Sample { sample.into() });
@@ -137,7 +141,8 @@ impl Average {
         Estimate::around(self.mean, radius().filter(|_| self.is_measured))
     }
 
-    /// Of this average plus the mean of `part`, one of its samples: the standard error and its degrees of freedom.
+    /// The standard error, and its degrees of freedom, of the sum of this average and the mean of `part`.
+    /// `part` must be one of the samples in the average.
     pub(super) fn noise_with(self, part: Sample) -> Option<(f64, f64)> {
         // That sample enters with weight a + 1, and each of the others with a.
         let a = self.opponents.recip();
@@ -146,11 +151,13 @@ impl Average {
         self.is_measured.then(|| (variance.sqrt(), degrees_of_freedom(variance, welch_terms)))
     }
 
-    /// Welch's test on the difference. `shared` is the two players' own matches, which are in both averages.
+    /// Welch's test of whether this average is above `other`. `shared` has the matches between the two
+    /// players, which are in both averages.
     pub fn is_above(self, other: Self, shared: Sample) -> bool {
         let (Some(own), Some(theirs)) = (self.variance(), other.variance()) else { return false };
         let (a, b) = (self.opponents.recip(), other.opponents.recip());
-        // What one gains there the other loses, so those matches enter the gap once, with weight a + b.
+        // In those matches one player's gain is the other's loss, so they enter the difference once, with
+        // weight a + b.
         let variance = own + theirs + 2.0 * a * b * shared.variance().unwrap_or(0.0);
         let welch_terms = a.powi(4) * self.welch_terms
             + b.powi(4) * other.welch_terms
@@ -160,7 +167,7 @@ impl Average {
     }
 }
 
-/// By the Welch-Satterthwaite rule, since one opponent may supply nearly all the noise.
+/// Uses the Welch-Satterthwaite equation, since one opponent may contribute nearly all the variance.
 fn degrees_of_freedom(variance: f64, welch_terms: f64) -> f64 {
     if welch_terms > 0.0 { variance * variance / welch_terms } else { f64::INFINITY }
 }
@@ -176,7 +183,7 @@ fn exceeds_student_t(t: f64, df: f64) -> bool {
 /// The 97.5% quantile of Student's t.
 pub(super) fn student_t(degrees_of_freedom: f64) -> f64 {
     thread_local! {
-        // Half a million pairs all ask for the same quantile, and it is slow to find.
+        // Caches the last quantile. It is slow to compute, and every pair in a tournament needs the same one.
         static LAST: Cell<(f64, f64)> = const { Cell::new((0.0, 0.0)) };
     }
     let df = degrees_of_freedom.max(1.0);

@@ -1,4 +1,4 @@
-//! Error bars. The sample is always the match or the person, never the round.
+//! Confidence intervals and tests. The unit of sampling is always a match or a person, never a round.
 
 mod aggregate;
 mod betting;

@@ -18,20 +18,20 @@ impl PerPerson {
         self.0.iter().map(|one| one.1).sum::<f64>() / self.count().max(1.0) + 0.0
     }
 
-    /// Nothing for fewer than two people.
+    /// Returns `None` for fewer than two people.
     fn variance_of_mean(&self) -> Option<f64> {
         let (mean, count) = (self.mean(), self.count());
         (count > 1.0)
             .then(|| self.0.iter().map(|one| (one.1 - mean).powi(2)).sum::<f64>() / (count - 1.0) / count)
     }
 
-    /// With Student's interval.
+    /// The mean, with a 95% confidence interval from Student's t distribution.
     pub fn estimate(&self) -> Estimate {
         let radius = self.variance_of_mean().map(|variance| student_t(self.count() - 1.0) * variance.sqrt());
         Estimate::around(self.mean(), radius)
     }
 
-    /// This mean less the other, and the two-sided p-value.
+    /// This mean minus the other, and the two-sided p-value.
     ///
     /// It is Welch's test if nobody is in both groups, and the paired t-test if everybody is. In between, the
     /// covariance of those who are in both is allowed for, and the smaller group gives the degrees of freedom.

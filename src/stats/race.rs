@@ -1,19 +1,23 @@
 //! Racing: candidates play in stages, and those clearly behind the leader drop out.
 //!
-//! It only chooses where to spend matches. What is claimed of the winner must rest on other matches.
+//! Racing only decides which candidates get more matches. The winner's score is biased by the selection, so
+//! any claim about the winner must be based on separate matches.
 
 use super::{Estimate, Sums};
 
-/// A candidate is judged at every stage, and against the luckiest of many, so its 95% interval is widened.
+/// A candidate is tested at every stage, against a leader that may be the luckiest of many. To allow for
+/// these multiple comparisons, its 95% interval is widened by this factor.
 const WIDENING: f64 = 1.5;
 const FIRST_STAGE: u64 = 4;
 
-/// How many of `most` matches to have played at the end of the stage after the one that ended at `matches`.
+/// The total number of matches to have played by the end of the next stage, when `matches` have been played
+/// so far. It is never more than `most`.
 pub fn next_stage(matches: u64, most: u64) -> u64 {
     (matches + matches / 2).max(most / 8).max(FIRST_STAGE).min(most)
 }
 
-/// Both are scores match by match, with the same random numbers, so that the luck they share cancels.
+/// A paired comparison. Both lists have a score for each match, and were played with the same random numbers,
+/// so that the luck they have in common cancels.
 pub fn is_clearly_behind(scores: &[i64], leader: &[i64]) -> bool {
     let gap = Estimate::of(leader.iter().zip(scores).map(|(ahead, own)| ahead - own).collect::<Sums>());
     gap.ci95.is_some_and(|[low, _]| gap.mean > WIDENING * (gap.mean - low))

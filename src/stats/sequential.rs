@@ -1,20 +1,21 @@
-//! A test that may be looked at again and again.
+//! A sequential test, which stays valid however often its result is checked during a run.
 //!
 //! It uses the asymptotic confidence sequence of Waudby-Smith, Arbour, Sinha, Kennedy and Ramdas,
-//! "Time-uniform central limit theory and asymptotic confidence sequences": intervals that all
-//! hold at once, at least 95% of the time. That takes the scores seen to be typical, which a rare large loss
-//! belies. So the interval leaves out zero only once a [`Bet`], which assumes no such thing, agrees.
+//! "Time-uniform central limit theory and asymptotic confidence sequences". That is a sequence of intervals
+//! that all contain the true mean, with a probability of at least 95%. The method assumes that the scores
+//! seen so far are typical, which is false if a rare large loss has not happened yet. So the interval
+//! excludes zero only when a test martingale ([`Bet`]), which does not make that assumption, agrees.
 
 use serde::Serialize;
 
 use super::betting::Bet;
 use super::{Average, Estimate, Sums};
 
-/// The sequence is asymptotic, so nothing is decided on fewer matches an opponent.
+/// The sequence is asymptotic, so no verdict is given with fewer matches per opponent than this.
 pub const MIN_MATCHES: u64 = 30;
 /// Below the 5% that we promise, to leave room for skewed scores in small samples.
 const ALPHA: f64 = 0.03;
-/// The paper's ρ²; this value makes the sequence tightest near 100 matches an opponent.
+/// The paper's ρ². This value makes the intervals tightest near 100 matches per opponent.
 const RHO_SQUARED: f64 = 0.08;
 
 /// What a comparison says of the new version.
@@ -22,17 +23,17 @@ const RHO_SQUARED: f64 = 0.08;
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Verdict {
-    /// It surely scores more, however little.
+    /// The new version scores more, even if only slightly: the confidence interval is above zero.
     Better,
-    /// It surely scores less, however little.
+    /// The new version scores less, even if only slightly: the confidence interval is below zero.
     Worse,
-    /// The difference may be zero, and is surely within the margin.
+    /// The confidence interval of the difference includes zero, and lies within the margin.
     Equivalent,
-    /// The matches ran out first.
+    /// The limit on matches was reached before any other verdict.
     Undecided,
 }
 
-/// How many matches an opponent to have played at the look after the one at `matches`.
+/// The number of matches per opponent at which to check the test next, after a check at `matches`.
 pub fn next_look(matches: u64) -> u64 {
     if matches < MIN_MATCHES { MIN_MATCHES } else { matches + (matches / 10).clamp(5, 1_000) }
 }
@@ -40,7 +41,7 @@ pub fn next_look(matches: u64) -> u64 {
 pub struct SequentialTest {
     margin: f64,
     max_matches: u64,
-    /// New less old, for each opponent.
+    /// The new version's score minus the old version's, for each opponent.
     pub differences: Vec<Sums>,
     on_new: Bet,
     on_old: Bet,
@@ -115,7 +116,8 @@ mod tests {
         }
     }
 
-    /// Of 200. With no margin the test never stops at "equivalent", so it takes every look.
+    /// How many of 200 runs report a difference. With no margin the test never stops at "equivalent", so it
+    /// makes every check.
     fn called_different(opponents: usize, bound: i64, mut difference: impl FnMut() -> i64) -> usize {
         let verdicts = (0..200).map(|_| run(0.0, opponents, bound, &mut difference).0);
         verdicts.filter(|verdict| matches!(verdict, Verdict::Better | Verdict::Worse)).count()

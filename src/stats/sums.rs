@@ -1,4 +1,5 @@
-//! All that needs keeping of a sample of scores. Integers, so the order of adding cannot matter.
+//! The count, sum and sum of squares of a sample of scores. They are integers, so the result does not depend
+//! on the order in which scores are added.
 
 use std::ops::{AddAssign, Sub};
 
@@ -25,14 +26,14 @@ impl Sums {
         self.sum as f64 / self.count as f64
     }
 
-    /// s²/M, or nothing for a single match.
+    /// s²/M, where M is the count. `None` for a single match.
     pub fn variance_of_mean(self) -> Option<f64> {
         let count = self.count as f64;
         let spread = self.spread()? as f64;
         (self.count > 1).then(|| spread / (count * count * (count - 1.0)))
     }
 
-    /// M·Σx² − (Σx)², or nothing if no sample has these sums.
+    /// M·Σx² − (Σx)², or `None` if no real sample could have these sums.
     pub fn spread(self) -> Option<u128> {
         self.squares.checked_mul(self.count.into())?.checked_sub(u128::from(self.sum.unsigned_abs()).pow(2))
     }
@@ -46,7 +47,7 @@ impl AddAssign for Sums {
     }
 }
 
-/// Without `part`, which must be among these scores.
+/// Removes `part`, which must be among these scores.
 impl Sub for Sums {
     type Output = Self;
 

@@ -25,7 +25,8 @@ pub struct Builtin {
     pub aliases: &'static [&'static str],
     /// What may follow the name, as in `markov:order=3`.
     pub parameters: &'static [Parameter],
-    /// Raised whenever its moves change, so that saved runs refuse to mix old with new.
+    /// Increase this whenever the strategy's moves change. A saved run then refuses to mix old and new
+    /// results.
     #[serde(skip)]
     pub(crate) revision: u32,
     #[serde(skip)]
@@ -54,12 +55,13 @@ impl Builtin {
         [self.name].into_iter().chain(self.aliases.iter().copied())
     }
 
-    /// `name` as its arguments spell it, if it takes one of that name.
+    /// `name` in lower case, if this strategy has a parameter of that name.
     pub(crate) fn parameter_named(&self, name: &str) -> Option<String> {
         Some(name.to_lowercase()).filter(|key| is_known(self.parameters, key))
     }
 
-    /// What to type for this strategy with `arguments`, but for the parameters that `values` set.
+    /// The text that names this strategy with `arguments`, such as `markov:order=3`, after the parameters in
+    /// `values` have been added or replaced.
     pub(crate) fn form_with(&self, arguments: &str, values: &BTreeMap<String, String>) -> Result<String> {
         let parsed = Arguments::parse(self.name, self.parameters, arguments)?;
         let mut all: Vec<(String, &str)> = parsed.given().map(|(key, value)| (key.into(), value)).collect();

@@ -1,4 +1,5 @@
-//! `history-match`: expects what followed the longest earlier run like the latest one.
+//! `history-match`: finds the longest earlier run of moves that matches the latest moves, and expects the
+//! opponent to repeat what followed it.
 
 use super::recall::{Recall, WINDOW, Whose};
 use super::{Builtin, Factory, Parameter, Strategy};

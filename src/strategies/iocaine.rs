@@ -21,14 +21,15 @@ pub const ENTRY: Builtin = Builtin::new(
 
 /// How many rounds back predictors look, and answers are scored.
 const HORIZONS: [usize; 6] = [1000, 100, 10, 5, 2, 1];
-/// For each horizon three history matches and a count, each guessing both sides; then a random guess.
+/// Each horizon has three history matchers and one frequency counter, and each of those guesses both players'
+/// moves. One random guess is added.
 const GUESSES: usize = HORIZONS.len() * 4 * 2 + 1;
 const ANSWERS: usize = GUESSES * 3;
 const _: () = assert!(HORIZONS[0] < WINDOW);
 
 struct Iocaine {
     recall: Recall,
-    /// A ring of recent rounds, with what each answer would have scored in them.
+    /// A ring buffer of recent rounds, with what each answer would have scored in them.
     past: Vec<(Round, [i8; ANSWERS])>,
     played: usize,
     horizons: [Horizon; HORIZONS.len()],
@@ -115,7 +116,7 @@ impl Iocaine {
     fn learn(&mut self, round: Round) {
         let mut payoffs = [0; ANSWERS];
         for (shift, payoffs) in payoffs.chunks_mut(GUESSES).enumerate() {
-            // An answer `shift` above its guess fares as the guess does against a move that far below.
+            // Shifting a guess up by `shift` scores the same as shifting the opponent's move down by `shift`.
             let theirs = Move::wrapping(round.theirs.index() + 3 - shift);
             let (wins, loses) = (theirs.up(), theirs.down());
             for (payoff, &guess) in payoffs.iter_mut().zip(&self.guesses) {

@@ -20,7 +20,8 @@ pub const ENTRY: Builtin = Builtin::new(
     factory,
 );
 
-/// The default rules apply only together: a gap in the user's rules is a mistake to point out.
+/// The default rules apply only if the user gives no rules. If the user's rules miss a case, that is an
+/// error.
 fn factory(arguments: &Arguments) -> Result<Factory> {
     let mut keys: Vec<&str> =
         arguments.given().map(|entry| entry.0).filter(|&key| key != OPEN.name).collect();

@@ -1,4 +1,4 @@
-//! Reads a TOML file that a person has written, and shows a mistake in it at its spot.
+//! Reads a TOML file that a person has written, and reports each mistake with its line and column.
 
 use std::ops::Range;
 
@@ -27,7 +27,7 @@ pub fn read_toml<T>(
     read(&source).map_err(|mistake| mistake.shown_in(&source, origin))
 }
 
-/// With straight quotes and ordinary spaces, which word processors and web pages swap for others unasked.
+/// Replaces curly quotes and unusual spaces, which word processors and web pages insert, with ASCII ones.
 pub fn with_plain_marks(source: &str) -> String {
     let plain = |c| match c {
         '\u{201c}' | '\u{201d}' => '"',
@@ -68,7 +68,7 @@ pub struct Mistake {
 
 impl Mistake {
     pub fn shown_in(self, source: &str, origin: &str) -> Error {
-        /// Longer lines are not quoted: they are no hand-written strategy.
+        /// A longer line is not quoted in the message, since a person is unlikely to have written it.
         const LONGEST_LINE: usize = 2_000;
         let start = source.floor_char_boundary(self.span.start);
         let line_start = source[..start].rfind('\n').map_or(0, |newline| newline + 1);

@@ -14,7 +14,7 @@ use crate::error::Result;
 use crate::{limits, text};
 
 impl Machine {
-    /// Reads the text of a strategy file, in either form.
+    /// Reads the text of a strategy file, which may have rules or states.
     pub fn from_toml(text: &str) -> Result<Machine> {
         parse(&text::decode(text.as_bytes()), "strategy")
     }
@@ -30,7 +30,8 @@ impl Machine {
         self.to_toml_under(0.0)
     }
 
-    /// The same, but with any `noise` above 0 the text also keeps what the machine does after its hand has slipped.
+    /// Like [`to_toml`](Self::to_toml). If `noise` is above 0, the text also keeps what the machine does
+    /// after noise has changed one of its moves.
     pub fn to_toml_under(&self, noise: f64) -> String {
         write::file(self, noise)
     }
@@ -41,7 +42,7 @@ impl Machine {
     }
 }
 
-/// For serde, where a result holds a machine.
+/// Serializes a machine in a result as the text of its strategy file.
 pub fn as_toml<S: serde::Serializer>(
     machine: &Machine,
     serializer: S,

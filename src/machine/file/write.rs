@@ -3,7 +3,7 @@
 use crate::game::{Outcome, Round};
 use crate::machine::{Condition, Machine, Mix, RuleTable, State, Word};
 
-/// It plays as `machine` does under this much noise.
+/// The text of a strategy file that plays as `machine` does under this much noise.
 pub fn file(machine: &Machine, noise: f64) -> String {
     match RuleTable::under_noise(machine, noise) {
         Some(rules) => format!("open = {}\n\n[after]\n{}", mix(rules.open), rule_lines(&rules)),

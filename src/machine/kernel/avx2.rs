@@ -32,7 +32,7 @@ struct Side {
 }
 
 impl Tables {
-    /// Nothing without AVX2, or if a machine is too large.
+    /// Returns `None` if the processor lacks AVX2, or if a machine has too many states.
     pub fn new(machines: &[Machine; 2]) -> Option<Self> {
         let largest = machines[0].states().len().max(machines[1].states().len());
         (is_x86_feature_detected!("avx2") && largest <= MOST_STATES).then(|| Self {

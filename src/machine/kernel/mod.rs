@@ -1,4 +1,5 @@
-//! Many matches between two machines, fast. Every path gives the scores of the plain loop.
+//! Plays many matches between two machines, fast. Every optimised path gives exactly the same scores as a
+//! simple loop over the rounds.
 
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]

@@ -1,4 +1,5 @@
-//! One match, with every round shown. A round waits on the one before, so the aim is a short chain.
+//! Plays one match, and reports every round. Each round depends on the one before, so speed comes from
+//! keeping the chain of dependent instructions short.
 
 use crate::cancel::Cancel;
 use crate::error::Result;
@@ -49,7 +50,7 @@ impl SingleMatch {
         }
     }
 
-    /// Plays so many more rounds, and gives their tally.
+    /// Plays `rounds` more rounds, and returns their tally.
     pub fn advance(&mut self, rounds: u64, cancel: &Cancel, mut watch: impl FnMut(Round)) -> Result<Tally> {
         let (all_rounds, mut counts) = (Round::all(), [0; 9]);
         let [own_table, their_table] = self.tables.each_ref().map(Vec::as_slice);
