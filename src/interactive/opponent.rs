@@ -8,7 +8,7 @@ use crate::rng::{PairSeed, Stream};
 use crate::schedule::preflight;
 use crate::settings::Settings;
 
-/// A player in a match whose other side is yours. It commits to each move before it learns yours.
+/// A player that you play against, a round at a time. It commits to each move before it learns yours.
 ///
 /// ```
 /// use rps_lab::{Move, Opponent, Player, Settings};
@@ -42,12 +42,13 @@ impl Opponent {
         Ok(Self { seat, your_slips, run, name: player.name().into(), seed, played: 0, committed: None })
     }
 
-    /// The seed, given or drawn.
+    /// The seed from the settings, or the one that was chosen at random if they have none.
     pub fn seed(&self) -> u64 {
         self.seed
     }
 
-    /// Its move for the coming round, or its forfeit. Asking again gives the same answer.
+    /// The player's move for the coming round, or its forfeit. Calling this again in the same round gives the
+    /// same answer.
     pub fn commit(&mut self) -> Result<std::result::Result<Move, Forfeit>> {
         let committed = match self.committed.take() {
             Some(committed) => committed,
@@ -61,21 +62,24 @@ impl Opponent {
         self.run.check_cancelled().map(|()| committed)
     }
 
-    /// What your hand throws, under the settings' noise, when you mean `meant`. Reveal that.
+    /// Applies the settings' noise to the move that you meant to play. Pass the result to
+    /// [`reveal`](Self::reveal).
     pub fn slip(&mut self, meant: Move) -> Move {
         crate::noise::slip(meant, self.run.settings.noise, &mut self.your_slips)
     }
 
-    /// Tells it your move, which ends the round. It does nothing until a move is committed.
+    /// Tells the player your move, which ends the round. Does nothing unless the player has committed to a
+    /// move.
     pub fn reveal(&mut self, yours: Move) {
         if let Some(Ok(own)) = self.committed {
             self.observe(Round::new(own, yours));
         }
     }
 
-    /// The same, for a player that only advises you: `round.own` is what was really thrown on its side.
+    /// Like [`reveal`](Self::reveal), for a player that only advises you. `round.own` is the move that was
+    /// really played on its side, which may differ from the move that it chose.
     ///
-    /// An outside bot is told only of `round.theirs`, as its protocol has it.
+    /// An outside bot is told only `round.theirs`, because its protocol has no way to give it its own move.
     pub fn observe(&mut self, round: Round) {
         if let Some(Ok(_)) = self.committed {
             self.seat.observe(&[round]);

@@ -1,8 +1,10 @@
 //! Which pattern forecasts a player best, what it is worth, and whether the player is predictable at all.
 //!
-//! Every model bets on each move before it sees it. Against uniformly random play each bet is fair, so the
-//! models' total wealth is a test martingale. By Ville's inequality, the chance that it ever grows twentyfold
-//! is at most 5%.
+//! The test for predictability is a test martingale. Each model predicts every move before seeing it. A
+//! pattern's martingale is its likelihood ratio against uniformly random play, and a learner's grows or
+//! shrinks with its score in each round. The comments below call a martingale's value its "wealth", as is
+//! usual in testing by betting. If the player is uniformly random, then by Ville's inequality the weighted
+//! total has at most a 5% chance of ever reaching 20 times its starting value.
 
 use serde::Serialize;
 
@@ -17,11 +19,12 @@ const ENOUGH_GROWTH: f64 = 20.0;
 const ENOUGH_FOR_A_PATTERN: f64 = 3.0;
 /// The patterns' part of the starting wealth. The rest is bet on the learners and the real opponent.
 const PATTERNS_PART: f64 = 0.7;
-/// Of each choice: a small one learns a strict rule quickly, and a large one risks little on a faint leaning.
+/// The prior count of each choice. The small value learns a strict rule quickly, and the large value loses
+/// little when the player has only a slight bias.
 const PSEUDO_COUNTS: [f64; 2] = [0.5, 6.0];
-/// The shares of its wealth that a bet on a learner's next move risks.
+/// The fractions of the wealth that are staked on a learner's next move.
 const STAKES: [f64; 5] = [0.01, 0.04, 0.12, 0.3, 0.8];
-/// The learners, and then the real opponent.
+/// The number of predictors other than the patterns: the learners, and then the real opponent.
 const READERS: usize = LEARNERS.len() + 1;
 
 /// What a player's moves show.
@@ -30,15 +33,16 @@ const READERS: usize = LEARNERS.len() + 1;
 pub struct Account {
     /// The simplest pattern that forecasts the moves best.
     pub pattern: Pattern,
-    /// Points for each 100 rounds that an opponent earns by knowing only that pattern, learnt as it goes.
+    /// The points per 100 rounds that an opponent would earn by learning only this pattern during play.
     pub worth: f64,
-    /// A test, true for at most 5% of uniformly random players. It can be true when no pattern is simple enough.
+    /// Whether the moves are significantly different from random. This is true for at most 5% of uniformly
+    /// random players. It can be true even when `pattern` is `none`.
     pub predictable: bool,
-    /// The moves examined.
+    /// The number of moves examined.
     pub moves: u64,
     /// The pattern, a row for each situation that came up.
     pub table: Vec<PatternRow>,
-    /// Our strongest forecaster, the champion, on the same moves.
+    /// How the strongest built-in learner, `champion`, does against the same moves.
     pub forecaster: Forecaster,
     /// The points for each 100 rounds that the real opponents took, if their moves are known.
     pub opponents_score: Option<f64>,
@@ -64,9 +68,9 @@ pub struct PatternRow {
     pub when: String,
     /// How often it came up.
     pub times: u64,
-    /// What `shares` are of, such as `stick`, `up` and `down`.
+    /// The three choices that `shares` refer to, such as `stick`, `up` and `down`.
     pub choices: [&'static str; 3],
-    /// The share of each.
+    /// The fraction of those times that the player made each choice.
     pub shares: [f64; 3],
     #[serde(skip)]
     pub(crate) example: Example,
@@ -76,20 +80,20 @@ pub struct PatternRow {
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct Forecaster {
-    /// The built-in.
+    /// The name of the built-in learner.
     pub name: &'static str,
     /// Its points for each 100 rounds.
     pub worth: f64,
-    /// Its `worth` less the pattern's.
+    /// The learner's `worth` minus the pattern's.
     pub beyond: f64,
-    /// Whether that is more than three standard errors.
+    /// Whether the player is predictable, and `beyond` is more than three standard errors.
     pub finds_more: bool,
 }
 
 /// One pattern, learning as it goes.
 pub(super) struct CountModel {
     pub counts: Vec<[u64; 3]>,
-    /// The logarithm of the growth of its wealth at each pseudo-count, which is its likelihood over that of uniform play.
+    /// For each pseudo-count, the log-likelihood ratio of this model against uniformly random play.
     growth: [f64; PSEUDO_COUNTS.len()],
     pub earned: f64,
 }
@@ -97,7 +101,7 @@ pub(super) struct CountModel {
 /// Takes one player's games one after another.
 pub struct Examiner {
     models: Vec<CountModel>,
-    /// The logarithm of what a loss and a win do to a bettor's wealth, at each stake.
+    /// For each stake, the logarithm of the factor by which a loss, a tie and a win multiply the wealth.
     bet_results: [[f64; 3]; STAKES.len()],
     bet_growth: [[f64; STAKES.len()]; READERS],
     scores: [i64; READERS],
@@ -143,7 +147,7 @@ impl Examiner {
 
     fn has_grown_enough(&self) -> bool {
         let bets = || self.bet_growth.iter().flatten();
-        // The whole cannot have grown more than its best part has.
+        // A weighted average cannot exceed its largest term, so the sum is often not needed.
         let least = libm::log(ENOUGH_GROWTH);
         if !self.models.iter().flat_map(|model| &model.growth).chain(bets()).any(|&growth| growth >= least) {
             return false;
@@ -154,9 +158,9 @@ impl Examiner {
         on_patterns + (1.0 - PATTERNS_PART) * on_readers >= ENOUGH_GROWTH
     }
 
-    /// The logarithm of what pattern `number` holds, of a whole stake of 1.
+    /// The logarithm of the wealth of pattern `number`, when the total wealth starts at 1.
     fn evidence(&self, number: usize) -> f64 {
-        // Simpler patterns start with more.
+        // Simpler patterns have a larger prior weight.
         let weight = |number: usize| 1.0 / (number + 3) as f64;
         self.models[number].mean_growth()
             + libm::log(PATTERNS_PART * weight(number) / (0..PATTERNS.len()).map(weight).sum::<f64>())
@@ -213,7 +217,7 @@ impl CountModel {
         Self { counts: vec![[0; 3]; pattern.situations()], growth: [0.0; 2], earned: 0.0 }
     }
 
-    /// The logarithm of the growth of a stake that is split evenly between the pseudo-counts.
+    /// The logarithm of the mean of the two pseudo-counts' likelihood ratios.
     pub fn mean_growth(&self) -> f64 {
         let [sharp, faint] = self.growth;
         sharp.max(faint) + libm::log((1.0 + libm::exp(-(sharp - faint).abs())) / 2.0)
@@ -225,7 +229,8 @@ impl CountModel {
         for (growth, extra) in self.growth.iter_mut().zip(PSEUDO_COUNTS) {
             *growth += libm::log(3.0 * (counts[choice] + extra) / (total + 3.0 * extra));
         }
-        // The best reply to the counts so far. Of equally good ones, it takes each alike.
+        // Score the best reply to the counts so far. If several replies are equally good, average their
+        // scores.
         let payoffs = Move::ALL.map(|reply| reply.payoff(counts));
         let most = payoffs[0].max(payoffs[1]).max(payoffs[2]);
         let best = || Move::ALL.into_iter().filter(|reply| payoffs[reply.index()] == most);

@@ -1,4 +1,4 @@
-//! Which of some strategies do these people follow?
+//! Estimates what share of the people in recorded games follows each candidate strategy.
 //!
 //! The model is that of Dal Bó and Fréchette (2011), as Dvorak's R package stratEst estimates it.
 
@@ -17,7 +17,8 @@ use crate::settings::Settings;
 /// Two candidates are alike if, over all players together, the data favour neither by more than this log-likelihood.
 const ALIKE: f64 = 0.5;
 
-/// What [`fit`](crate::fit) finds. Each person follows one candidate, and all share one tremble.
+/// What [`fit`](crate::fit) finds. In the model, each person follows one candidate, and everyone has the same
+/// error rate, called the tremble.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct Fit {
@@ -27,7 +28,7 @@ pub struct Fit {
     pub tremble: f64,
     /// The 95% interval of `tremble`.
     pub tremble_ci95: [f64; 2],
-    /// Of all the moves, in natural logarithms.
+    /// The natural logarithm of the likelihood of all the moves.
     pub log_likelihood: f64,
     /// Akaike's information criterion. Of two fits to the same moves, the lower is the better.
     pub aic: f64,
@@ -35,13 +36,13 @@ pub struct Fit {
     pub bic: f64,
     /// The pairs of candidates that these games cannot tell apart. Only the sum of their shares means anything.
     pub indistinguishable: Vec<[String; 2]>,
-    /// The moves made, in all.
+    /// The total number of moves made.
     pub moves: u64,
-    /// The moves missed, and the rounds absent, in all.
+    /// The total number of rounds that have no move, or are missing from the record.
     pub missed: u64,
-    /// Each person.
+    /// For each person, the posterior probability of each candidate.
     pub players: Vec<Posterior>,
-    /// The files in a folder of candidates that are none.
+    /// The files in a folder of candidates that could not be used as candidates.
     pub left_out: Vec<LeftOut>,
     /// The release of rps-lab that made the result.
     pub version: &'static str,
@@ -65,7 +66,7 @@ pub struct Posterior {
     pub game: String,
     /// The player's name.
     pub player: String,
-    /// Each candidate's chance, by its name.
+    /// The posterior probability of each candidate, by its name.
     pub posterior: BTreeMap<String, f64>,
 }
 

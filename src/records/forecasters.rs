@@ -1,4 +1,5 @@
-//! What our learners would have thrown against a record, each move chosen before the next is shown.
+//! How the built-in learners would have scored against a recorded player. A learner chooses each move before
+//! it is shown the player's move.
 
 use super::pattern::Past;
 use super::record::Throw;
@@ -25,7 +26,8 @@ impl Forecasts {
             for (place, past, thrown) in Past::before_each(throws) {
                 cancel.check()?;
                 let chosen = learner.choose(&mut rng);
-                // It knows nothing of gaps, so its guess just after one does not count.
+                // The learner is not told about gaps in the record, so its guess just after a gap is not
+                // scored.
                 if !past.is_empty() {
                     scores[place][number] = chosen.against(thrown).score() as i8;
                 }

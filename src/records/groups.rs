@@ -1,4 +1,5 @@
-//! One pattern in a group of people, and how groups differ in it. Every person weighs the same, however long they played.
+//! One pattern in a group of people, and how groups differ in it. Every person has the same weight, however
+//! long they played.
 
 use serde::Serialize;
 
@@ -14,9 +15,9 @@ use crate::stats::{Estimate, PerPerson};
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct GroupAccount {
-    /// What the group's rows have in the column of groups, or `(all)` for everyone.
+    /// The group's value in the column that defines the groups, or `(all)` for everyone.
     pub group: String,
-    /// How many people made a move in it.
+    /// The number of people who made at least one move in the group.
     pub people: u64,
     /// The pattern that was named, or else the one that forecasts the group's moves best.
     pub pattern: Pattern,
@@ -24,13 +25,14 @@ pub struct GroupAccount {
     pub worth: f64,
     /// The 95% interval of `worth`; `None` for one person.
     pub worth_ci95: Option<[f64; 2]>,
-    /// The mean over people of what the pattern tells about their next move, in bits: 0 for nothing, and 1.585 for all.
+    /// The information that the pattern gives about a person's next move, averaged over people. It is in
+    /// bits, from 0 for no information to 1.585 if the pattern determines the move.
     pub information: f64,
     /// The 95% interval of `information`; `None` for one person.
     pub information_ci95: Option<[f64; 2]>,
     /// A row for each situation that came up.
     pub table: Vec<GroupRow>,
-    /// The same two figures for every pattern.
+    /// `worth` and `information` for every pattern.
     pub patterns: Vec<PatternFigures>,
 }
 
@@ -40,15 +42,16 @@ pub struct GroupAccount {
 pub struct GroupRow {
     /// Such as `after a loss`.
     pub when: String,
-    /// How many people were ever in that situation. In a contrast, the smaller of the two numbers.
+    /// How many people were ever in that situation. In a [`Contrast`], it is the smaller of the two groups'
+    /// counts.
     pub people: u64,
-    /// What `shares` are of, such as `stick`, `up` and `down`.
+    /// The three choices that `shares` refer to, such as `stick`, `up` and `down`.
     pub choices: [&'static str; 3],
-    /// For each choice, the mean over those people of each one's own share.
+    /// For each choice, the fraction of times that a person made it, averaged over those people.
     pub shares: [Estimate; 3],
 }
 
-/// What one pattern gives away, as a mean over people.
+/// How much an opponent can learn and earn from one pattern, averaged over people.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct PatternFigures {
@@ -56,11 +59,11 @@ pub struct PatternFigures {
     pub pattern: Pattern,
     /// In points for each 100 rounds.
     pub worth: Estimate,
-    /// In bits a move.
+    /// In bits per move.
     pub information: Estimate,
 }
 
-/// The figures of one group less those of another. Its intervals hold for each figure alone.
+/// The figures of one group minus those of another. The intervals are not corrected for multiple comparisons.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct Contrast {
@@ -76,7 +79,7 @@ pub struct Contrast {
     pub table: Vec<GroupRow>,
     /// The smallest p-value of any share, times the number of shares in all the contrasts (Bonferroni's correction).
     pub p_value: Option<f64>,
-    /// The row and the choice of that share.
+    /// The row and the choice of the share with the smallest p-value.
     #[serde(skip)]
     pub(crate) clearest: [usize; 2],
 }
@@ -140,7 +143,8 @@ impl GroupAccount {
                 PatternFigures { pattern, worth: worth.estimate(), information: information.estimate() },
             ))
         })?;
-        // By Markov's inequality, random players give some pattern this much at most one time in twenty.
+        // By Markov's inequality and the union bound, there is at most a 5% chance that random players give
+        // any pattern this much evidence.
         let enough = libm::log(20.0 * PATTERNS.len() as f64);
         let better = |best: (f64, Pattern), next: &(f64, PatternFigures)| {
             if next.0 > best.0 { (next.0, next.1.pattern) } else { best }
@@ -173,7 +177,7 @@ impl GroupAccount {
 }
 
 impl Contrast {
-    /// One for each pair of `groups`.
+    /// A contrast for each pair of `groups`.
     pub(crate) fn all(
         groups: &[(&str, Vec<Person>)],
         pattern: Pattern,

@@ -10,9 +10,10 @@ use crate::machine::Word;
 use crate::sort::Sort;
 use crate::strategies::classic;
 
-/// Nine reactions and three strategies are each tested, and together may mislead one time in twenty.
+/// Nine reactions and three strategies are tested. Bonferroni's correction keeps the chance of any false
+/// positive within 5%.
 const SIGNIFICANCE: f64 = 0.05 / 12.0;
-/// With fewer reactions, even a habit followed two times in three usually goes unproven.
+/// With fewer reactions, even a habit that is followed two times in three is usually not significant.
 pub const ENOUGH_REACTIONS: u64 = 30;
 
 /// The patterns in one player's moves, as `rps play` shows them. Start with [`explain_games`](crate::explain_games).
@@ -30,7 +31,7 @@ pub const ENOUGH_REACTIONS: u64 = 30;
 pub struct Habits {
     /// After a win, a tie and a loss.
     pub after: [Habit; 3],
-    /// Moves that followed another: one fewer than the rounds.
+    /// The number of moves that followed another move, which is one fewer than the number of rounds.
     pub reactions: u64,
     /// The classic strategy that would have made most of those moves.
     pub nearest: &'static str,
@@ -84,7 +85,7 @@ impl Habits {
     }
 }
 
-/// An exact binomial test against one in three.
+/// An exact one-sided binomial test against a probability of 1/3.
 fn is_beyond_chance(hits: u64, tries: u64) -> bool {
     hits > 0 && Binomial::new(1.0 / 3.0, tries).is_ok_and(|chance| chance.sf(hits - 1) < SIGNIFICANCE)
 }

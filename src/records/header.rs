@@ -1,4 +1,4 @@
-//! Where the columns that a layout asks for stand in one table.
+//! Finds the positions in one table of the columns that a layout asks for.
 
 use std::borrow::Cow;
 
@@ -8,7 +8,8 @@ use super::layout::{COLUMNS, GAME, OPPONENT, PLAYER, RecordLayout, is_same, trim
 use crate::error::{Error, Result};
 use crate::text::{excerpt, listed, suggestion};
 
-/// The places of one column, of several that are joined, or of none.
+/// The position of a column, or the positions of several columns that are joined. Empty if there is no
+/// column.
 #[derive(Default)]
 pub struct Places(Vec<usize>);
 
@@ -17,7 +18,7 @@ impl Places {
         !self.0.is_empty()
     }
 
-    /// Joined columns are empty if any of them is.
+    /// The row's cell in this column. The cell of joined columns is empty if any of its parts is empty.
     pub fn cell<'a>(&self, row: &'a StringRecord) -> Option<Cow<'a, str>> {
         let text = |&place: &usize| trimmed(row.get(place).unwrap_or(""));
         match self.0.as_slice() {
@@ -33,7 +34,7 @@ pub struct Header<'a> {
     /// In the order of `COLUMNS`.
     pub columns: [Places; COLUMNS.len()],
     pub group: Places,
-    /// Each with the values that a row may have there.
+    /// The column of each filter, and the values that a row must have there to be kept.
     pub filters: Vec<(Places, &'a [String])>,
     pub unused: Vec<String>,
 }
@@ -92,7 +93,7 @@ pub fn is_headed(cell: &str, header: &str) -> bool {
     trimmed(cell).eq_ignore_ascii_case(header)
 }
 
-/// A header that really has a `+` in it comes before the columns that the `+` would join.
+/// Looks for a column with exactly this header first. Only if there is none does `+` join several columns.
 fn find(titles: &[&str], header: &str) -> Result<Places> {
     let place = |header: &str| {
         let mut found = (0..titles.len()).filter(|&place| is_headed(titles[place], header.trim()));

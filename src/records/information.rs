@@ -3,14 +3,14 @@
 use std::f64::consts::LN_2;
 use std::sync::LazyLock;
 
-/// Up to this many moves in a situation, the entropy that chance gives is summed exactly.
+/// Up to this many moves in a situation, the expected entropy of random moves is computed exactly.
 const SUMMED_UP_TO: u64 = 300;
 
 /// From 0 on average for uniformly random moves, to log₂ 3 = 1.585 for moves that the pattern decides.
 ///
-/// `counts` has the three choices in each situation. A few moves look less random than they are, so their entropy is
-/// compared with what as many random moves would show. This is the adjustment of Vinh, Epps and Bailey (2010).
-/// Nothing if no situation came up twice.
+/// `counts` has the counts of the three choices in each situation. A small sample looks less random than it
+/// is, so its entropy is compared with the expected entropy of the same number of random moves. This is the
+/// adjustment of Vinh, Epps and Bailey (2010). Returns `None` if no situation came up twice.
 pub fn information(counts: &[[u64; 3]]) -> Option<f64> {
     let totals = || counts.iter().map(|row| row.iter().sum::<u64>());
     let seen: f64 =

@@ -14,15 +14,16 @@ use crate::error::{Error, Result};
 use crate::limits;
 
 pub struct JsonTable<'a> {
-    /// Each with its number. A row is parsed only when it is used, so that memory stays near the size of the text.
+    /// Each row, with its number. A row is parsed only when it is used, so that memory use stays near the
+    /// size of the text.
     rows: Vec<(usize, &'a RawValue)>,
-    /// What the numbers count.
+    /// What the rows' numbers count in messages: `row` or `line`.
     unit: &'static str,
     keys: BTreeSet<String>,
 }
 
 impl<'a> JsonTable<'a> {
-    /// Nothing for text that is not JSON rows, such as the replay of a Kaggle episode.
+    /// Returns `None` for text that is not JSON rows, such as the replay of a Kaggle episode.
     pub fn find(text: &'a str, layout: &RecordLayout) -> Result<Option<Self>> {
         let mut table = Self { rows: Vec::new(), unit: "row", keys: BTreeSet::new() };
         if text.trim_start().starts_with('[') {

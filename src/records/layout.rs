@@ -32,7 +32,7 @@ pub struct RecordLayout {
     headers: [Option<String>; COLUMNS.len()],
     codes: Option<[String; 3]>,
     missed: Vec<String>,
-    /// Each a header, and the values that a row may have under it.
+    /// Each filter is a header, and the values that a row must have in that column to be kept.
     pub(super) filters: Vec<(String, Vec<String>)>,
     pub(super) by: Option<String>,
     pub(super) has_both: bool,
@@ -44,12 +44,13 @@ impl RecordLayout {
         Self::default()
     }
 
-    /// Takes the column `name` from the one headed `header`. A header such as `session+group` joins columns.
+    /// Reads the column `name`, such as `move`, from the table's column headed `header`. A header such as
+    /// `session+group` joins two columns.
     pub fn column(mut self, name: &str, header: &str) -> Result<Self> {
         let place =
             COLUMNS.iter().position(|known| known.eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
                 let (hint, known) = (suggestion(name, COLUMNS), COLUMNS.join(", "));
-                Error::input(format!("`columns` has no `{}`.{hint} It takes {known}", excerpt(name)))
+                Error::input(format!("`columns` has no `{}`.{hint} Use one of {known}", excerpt(name)))
                     .about("columns")
             })?;
         if header.trim().is_empty() || self.headers[place].replace(header.trim().into()).is_some() {
@@ -104,7 +105,8 @@ impl RecordLayout {
         Self { has_both: true, ..self }
     }
 
-    /// The header of the column at this place in `COLUMNS`, unless another column has been given it.
+    /// The header to look for, for the column at this index in `COLUMNS`. Returns `None` if the column is not
+    /// wanted, or if its default header has been assigned to another column.
     pub(super) fn header(&self, place: usize) -> Option<&str> {
         let is_taken = self.headers.iter().flatten().any(|given| given.eq_ignore_ascii_case(COLUMNS[place]));
         let is_wanted = place != OPPONENT || self.has_both;
@@ -115,7 +117,8 @@ impl RecordLayout {
         self.headers[place].is_some() || place == MOVE || place == THEIR && self.has_both
     }
 
-    /// Two lines of moves, with each code replaced by its letter. Nothing unless there are codes, and two lines.
+    /// Replaces each code in two lines of moves with its letter. Returns `None` unless the layout has codes
+    /// and the text has exactly two lines.
     pub(super) fn in_letters(&self, text: &str) -> Option<Result<String>> {
         static CELL: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(r#"[^\s,;"]+"#).expect("the pattern is valid"));
@@ -134,7 +137,7 @@ impl RecordLayout {
         Some(mistake.map_or(Ok(letters.into()), Err))
     }
 
-    /// Nothing for a missed move.
+    /// Returns `None` for a missed move.
     pub(super) fn read_move(&self, cell: &str) -> Result<Option<Move>> {
         if self.missed.iter().any(|code| is_same(code, cell)) {
             return Ok(None);
@@ -148,11 +151,9 @@ impl RecordLayout {
         }
         let advice = match &self.codes {
             Some(codes) => format!("is none of the `codes` {}", excerpt(&codes.join(","))),
-            None => {
-                "is not R, P, S or their words, and is never guessed at. Say how rock, paper and scissors \
-                     are written, as in `codes` 1,2,3 or 0,1,2"
-                    .into()
-            }
+            None => "is not R, P, S or the name of a move. Say how your file writes rock, paper and \
+                     scissors, as in `codes` 1,2,3 or 0,1,2"
+                .into(),
         };
         Err(Error::input(format!(
             "the move `{}` {advice}. A missed move is an empty cell, none, NA or a code that you give with \

@@ -1,14 +1,16 @@
-//! How likely one player's moves are if they follow one machine, at any tremble.
+//! The likelihood of one player's moves if they follow one machine, as a function of the tremble (error
+//! rate).
 
 use super::people::Person;
 use super::record::Throw;
 use crate::game::{Move, Round};
 use crate::machine::Machine;
 
-/// After so many absent rounds, any state is taken as possible.
+/// After a gap of more than this many rounds, the machine is assumed to be in any of its states.
 const LONGEST_GAP_FOLLOWED: u32 = 64;
 
-/// The probabilities that a machine gave to the moves made, before any tremble, each with how often.
+/// The probabilities that a machine gave to the moves that were made, before any tremble. Each probability is
+/// paired with the number of moves that had it.
 #[derive(Debug, Clone, Default)]
 pub struct Chances(pub Vec<(f64, f64)>);
 
@@ -18,7 +20,7 @@ pub fn with_tremble(chance: f64, tremble: f64) -> f64 {
 }
 
 pub fn slope(chance: f64) -> f64 {
-    // Rounding must not make a third depend on the tremble.
+    // A probability of 1/3 does not depend on the tremble, and rounding error must not change that.
     if (3.0 * chance - 1.0).abs() < 1e-12 { 0.0 } else { (1.0 - 3.0 * chance) / 2.0 }
 }
 
@@ -32,8 +34,8 @@ impl Chances {
         chances
     }
 
-    /// The machine follows the moves as they were really thrown. Where a gap leaves its state in doubt,
-    /// and the states in question would play differently, the move counts as one in three.
+    /// The machine's state follows the moves that were really thrown. After a gap, several states may be
+    /// possible. If those states would play differently, the move is given a probability of 1/3.
     fn add_game(&mut self, throws: &[Throw], machine: &Machine, counts: impl Fn(usize) -> bool) {
         let mut possible = vec![0];
         let mut expected = throws.first().map_or(0, |first| first.round.min(1));
@@ -69,7 +71,7 @@ impl Chances {
     }
 }
 
-/// The states that can follow a round of which only so much is known.
+/// Replaces `possible` with the states that can follow a round in which either move may be unknown.
 fn advance(possible: &mut Vec<usize>, machine: &Machine, own: Option<Move>, theirs: Option<Move>) {
     if let ([only], Some(own), Some(theirs)) = (possible.as_mut_slice(), own, theirs) {
         *only = machine.states()[*only].after(Round::new(own, theirs));

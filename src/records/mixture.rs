@@ -1,4 +1,4 @@
-//! The maximum-likelihood mixture, by expectation and maximisation (Dempster, Laird and Rubin, 1977).
+//! Fits the maximum-likelihood mixture with the EM algorithm (Dempster, Laird and Rubin, 1977).
 
 use super::likelihood::{Chances, slope, with_tremble};
 use crate::cancel::Cancel;
@@ -15,7 +15,7 @@ const PROFILE_HALVINGS: usize = 16;
 pub struct Mixture<'a> {
     /// Every probability that any candidate gave to any move, in order. There are few, so each step needs few logarithms.
     distinct: Vec<f64>,
-    /// By player and then by candidate: places in `distinct`, each with how often.
+    /// For each player and then each candidate: indices into `distinct`, each with its number of moves.
     counts: Vec<Vec<Vec<(usize, f64)>>>,
     cancel: &'a Cancel,
 }
@@ -33,20 +33,21 @@ pub enum ModelParameter {
     Tremble,
 }
 
-/// When to stop climbing.
+/// When to stop iterating.
 #[derive(Clone, Copy)]
 struct Goal {
-    /// At a step that moves no parameter by more.
+    /// Stop when a step changes no parameter by more than this.
     least_change: f64,
-    /// Once steps are accelerated: at one that adds less to the log-likelihood.
+    /// Stop when an accelerated step adds less than this to the log-likelihood.
     least_gain: f64,
-    /// On reaching this log-likelihood.
+    /// Stop on reaching this log-likelihood.
     enough: f64,
 }
 
 const FINE: Goal = Goal { least_change: 1e-11, least_gain: 1e-8, enough: f64::INFINITY };
 const ROUGH: Goal = Goal { least_change: 1e-6, least_gain: 1e-4, enough: f64::INFINITY };
-/// Clear data need fewer. Where no candidate fits well, the likelihood has long flat ridges, and steps are accelerated.
+/// The number of plain EM steps before acceleration starts. Clear data converge sooner than this. If no
+/// candidate fits well, the likelihood has long flat ridges, on which plain steps are slow.
 const PLAIN_STEPS: usize = 12;
 const MOST_STEPS: usize = 2_000;
 
@@ -74,7 +75,7 @@ impl<'a> Mixture<'a> {
             .into_iter()
             .map(|tremble| self.climb(start(tremble), None, FINE))
             .collect::<Result<Vec<_>>>()?;
-        // Of peaks that are as good as each other, the one found from the smallest tremble.
+        // If several peaks are equally high, keep the one that was found from the smallest tremble.
         let higher = |best: Estimates, next: Estimates| {
             if next.log_likelihood > best.log_likelihood + 1e-7 { next } else { best }
         };
@@ -110,7 +111,8 @@ impl<'a> Mixture<'a> {
         Ok(interval)
     }
 
-    /// Gives `take` each player's place, and each candidate's chance of being that player's. Returns the log-likelihood.
+    /// Calls `take` with each player's index and that player's posterior probability of each candidate.
+    /// Returns the log-likelihood.
     pub fn posteriors(&self, at: &Estimates, mut take: impl FnMut(usize, &[f64])) -> f64 {
         let logs =
             Vec::from_iter(self.distinct.iter().map(|&chance| libm::log(with_tremble(chance, at.tremble))));
@@ -230,7 +232,8 @@ impl Estimates {
         start
     }
 
-    /// The others divide the rest in proportion, or evenly if they have nothing.
+    /// Sets one candidate's share. The other candidates divide the rest in proportion to their shares, or
+    /// evenly if all their shares are 0.
     fn fix_share(&mut self, candidate: usize, value: f64) {
         self.shares[candidate] = 0.0;
         let (total, others) = (self.shares.iter().sum::<f64>(), (self.shares.len() - 1) as f64);
@@ -241,7 +244,8 @@ impl Estimates {
     }
 }
 
-/// The log-likelihood is concave in the tremble, so bisection on its slope finds the top. Nothing if it is flat.
+/// The log-likelihood is concave in the tremble, so bisection on its slope finds the maximum. Returns `None`
+/// if the log-likelihood does not depend on the tremble.
 fn best_tremble(expected: &Chances) -> Option<f64> {
     let gradient = |tremble: f64| -> f64 {
         expected.0.iter().map(|&(chance, times)| times * slope(chance) / with_tremble(chance, tremble)).sum()

@@ -8,7 +8,8 @@ use crate::game::Move;
 use crate::sort::Sort;
 use crate::text::excerpt;
 
-/// The rows that the filters left out. Someone who keeps only the people's rows still needs the moves of their opponents.
+/// The rows that the filters left out. They are still needed for the opponents' moves, for example when a
+/// filter keeps the rows of people and drops those of the bots that they played.
 #[derive(Default)]
 pub struct FilteredRows {
     /// By game and round.
@@ -39,7 +40,8 @@ impl FilteredRows {
         self.rows.entry(game.into()).or_default().entry(round).or_default().push(row);
     }
 
-    /// The move in another player's row. Of several such rows it takes the one that fails the fewest filters, if one does.
+    /// The move in another player's row for this round. Of several such rows, it uses the one that fails the
+    /// fewest filters, and returns `None` if there is a tie.
     fn opponent(&self, record: &Record, round: u32) -> Option<Move> {
         let rows = self.rows.get(&record.game)?.get(&round)?;
         let others = || rows.iter().filter(|row| row.player != record.player);
@@ -67,8 +69,9 @@ pub fn pair_up(players: &mut [Record], filtered: &FilteredRows) -> Result<()> {
             }
             _ => {
                 return Err(Error::input(format!(
-                    "round {} of game {} has {} players, so who met whom is unknown. Say which columns hold the game, \
-                     or the opponent's move, as in `columns` game=HEADER+HEADER or their=HEADER",
+                    "round {} of game {} has {} players, so it is not clear who played against whom. Say \
+                     which columns hold the game, or the opponent's move, as in `columns` \
+                     game=HEADER+HEADER or their=HEADER",
                     round[0].0,
                     excerpt(&players[0].game),
                     round.len()

@@ -1,4 +1,5 @@
-//! The simple accounts of a player's moves. Each sorts rounds into situations, and counts the moves in each.
+//! Patterns, which are simple models of a player's moves. Each pattern sorts the rounds into situations, such
+//! as "after a loss", and counts the moves in each situation.
 
 use std::collections::HashMap;
 
@@ -10,7 +11,7 @@ use crate::game::{Move, Outcome, Round};
 use crate::machine::{Machine, Mix, State};
 use crate::text::{excerpt, suggestion};
 
-/// What a pattern may look at: the last two rounds, newest first, and the coming round's place in its period.
+/// What a pattern may look at: the last two rounds, newest first, and the number of the coming round.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Past {
     own: [Option<Move>; 2],
@@ -20,7 +21,8 @@ pub struct Past {
 }
 
 impl Past {
-    /// Gives each move of `throws` that was made, with its place among them. Nothing is remembered across a gap.
+    /// For each move that was made in `throws`: its index, the rounds before it, and the move. Nothing is
+    /// remembered across a gap.
     pub fn before_each(throws: &[Throw]) -> impl Iterator<Item = (usize, Past, Move)> {
         let first_round = throws.first().map_or(0, |first| first.round.min(1));
         let mut past = Past::default();
@@ -45,18 +47,19 @@ impl Past {
     }
 }
 
-/// One thing that can tell situations apart. A number says how many rounds before the last.
+/// One feature of the past that distinguishes situations. In `Own`, `Theirs` and `Outcome`, 0 means the last
+/// round and 1 means the round before it.
 #[derive(Debug, Clone, Copy)]
 enum Cue {
     Own(usize),
     Theirs(usize),
     Outcome(usize),
-    /// From the move before last to the last.
+    /// How the player's move changed between the last two rounds: it stuck, stepped up or stepped down.
     Step,
     Period(u32),
 }
 
-/// What a move is told from.
+/// What a move is measured relative to: nothing, the player's last move, or the opponent's last move.
 #[derive(Debug, Clone, Copy)]
 enum Frame {
     Absolute,
@@ -64,7 +67,7 @@ enum Frame {
     TheirLast,
 }
 
-/// A kind of account of a player's moves. In JSON it is its name.
+/// A simple model of a player's moves. In JSON, a pattern is written as its name.
 #[derive(Debug, Clone, Copy)]
 pub struct Pattern {
     name: &'static str,
@@ -171,7 +174,7 @@ impl Pattern {
         self.summary
     }
 
-    /// What the three shares of each row of its table are of, in a strategy file's words.
+    /// The three choices that the shares in each row of its table refer to, as keywords of a strategy file.
     pub fn choices(&self) -> [&'static str; 3] {
         match self.frame {
             Frame::Absolute => Move::ALL.map(Move::word),
@@ -184,7 +187,8 @@ impl Pattern {
         self.cues.iter().map(|cue| cue.values()).product()
     }
 
-    /// The situation, and the move that choices are counted from. Nothing if too little is known.
+    /// The situation, and the move that the choices are relative to. Returns `None` if a move that the
+    /// pattern needs is unknown.
     pub(super) fn read(&self, past: Past) -> Option<(usize, Move)> {
         let origin = match self.frame {
             Frame::Absolute => Move::Rock,
@@ -196,7 +200,7 @@ impl Pattern {
         Some((situation, origin))
     }
 
-    /// "after a win and a step up". What is further back comes first.
+    /// Describes a situation, as in "after a win and a step up". Earlier rounds are named first.
     pub(super) fn describe(&self, mut situation: usize) -> String {
         let mut values = vec![0; self.cues.len()];
         for (value, cue) in values.iter_mut().zip(self.cues).rev() {

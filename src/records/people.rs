@@ -11,7 +11,7 @@ use crate::limits;
 use crate::settings::Settings;
 use crate::text::excerpt;
 
-/// Stands where a result is for every group, or for several games of one person.
+/// The name in a result that covers every group, or several games of one person.
 pub const ALL: &str = "(all)";
 /// The names that players get when a file gives them none.
 const UNNAMED: [&str; 4] = ["", "player", "player 1", "player 2"];
@@ -32,10 +32,11 @@ pub enum Per {
 /// One person's games. There is at least one.
 #[derive(Clone)]
 pub struct Person<'a> {
-    /// Their place among everyone, which shows whether two groups share them.
+    /// The person's index among all the people. It shows whether the same person is in two groups.
     pub number: usize,
     pub records: Vec<&'a Record>,
-    /// If set, only their moves in this group count. Their other rounds still tell what came before those moves.
+    /// If set, only the person's moves in this group are counted. Their other rounds are still used as the
+    /// history of those moves.
     group: Option<&'a str>,
 }
 
@@ -91,7 +92,8 @@ impl<'a> Person<'a> {
         self.group.is_none_or(|group| *record.groups[place] == *group)
     }
 
-    /// The moves that count, and the rounds that count and have no move or no row.
+    /// The number of the person's moves that count, and the number of rounds that count but have no move or
+    /// no row.
     pub fn moves_and_gaps(&self) -> [u64; 2] {
         let mut totals = [0; 2];
         for record in &self.records {

@@ -19,7 +19,8 @@ use crate::{archive, limits, text};
 /// A record for each player in each game. A file is a table in CSV or JSON, the judge's two lines, or a Kaggle replay.
 /// A folder or a zip stands for all such files in it.
 ///
-/// `settings` hears of what may have been misread, such as a column of players under another header.
+/// Warnings go to `settings`. They report what may have been misread, such as a column of players that has an
+/// unexpected header.
 ///
 /// ```
 /// use rps_lab::{RecordLayout, Settings};
@@ -46,7 +47,7 @@ struct RecordReader<'a> {
     settings: &'a Settings,
     files: Vec<(PathBuf, Reading)>,
     seen: HashSet<PathBuf>,
-    /// Each with the files that it is about, since a folder's files tend to share their faults.
+    /// Each warning, with the files that it is about. The files in one folder often have the same fault.
     warnings: BTreeMap<String, Vec<String>>,
 }
 
@@ -85,7 +86,8 @@ impl RecordReader<'_> {
         Ok(())
     }
 
-    /// For a file in a folder or a zip, which may be about something else. Then it gives the file and the reason.
+    /// Adds a file that was found in a folder or a zip. If the file does not hold games, it is skipped, and
+    /// the result has its path and the reason.
     fn add_found(
         &mut self,
         file: &Path,
@@ -93,7 +95,7 @@ impl RecordReader<'_> {
     ) -> Result<Option<(PathBuf, Error)>> {
         let added = match may_hold_games(file) {
             true => self.add(file, &read()?)?,
-            false => Err(Error::input("the name is not that of a CSV, TSV, JSON or text file")),
+            false => Err(Error::input("its extension is not that of a CSV, TSV, JSON or text file")),
         };
         Ok(added.err().map(|error| (file.into(), error)))
     }
@@ -126,7 +128,8 @@ impl RecordReader<'_> {
         {
             return Err(error.clone().at(file.display()));
         }
-        // Each file may number its games from 1. Then all those files lend their names, so that their order does not matter.
+        // Each file may number its games from 1. If game names clash, every file involved gets its own name
+        // as a prefix, so that the result does not depend on the order of the files.
         let mut uses = HashMap::<String, usize>::new();
         for game in self.files.iter().flat_map(|file| file.1.records.chunk_by(|a, b| a.game == b.game)) {
             *uses.entry(game[0].game.clone()).or_default() += 1;

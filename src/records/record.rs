@@ -65,17 +65,17 @@ impl Record {
         self.throws.iter().filter_map(|throw| throw.both()).collect()
     }
 
-    /// The rounds in which the player made a move.
+    /// The number of rounds in which the player made a move.
     pub fn rounds(&self) -> u64 {
         self.throws.len() as u64 - self.missed()
     }
 
-    /// The rounds that are recorded with no move by the player.
+    /// The number of rounds that are recorded with no move by the player.
     pub fn missed(&self) -> u64 {
         self.throws.iter().filter(|throw| throw.own.is_none()).count() as u64
     }
 
-    /// The rounds that are not recorded at all, up to the last that is.
+    /// The number of rounds that are missing from the record, up to its last round.
     pub fn absent(&self) -> u64 {
         let counts_from_zero = self.throws.first().is_some_and(|first| first.round == 0);
         let length = self.throws.last().map_or(0, |last| u64::from(last.round) + u64::from(counts_from_zero));

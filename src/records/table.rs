@@ -9,11 +9,11 @@ use crate::error::{Error, Result};
 use crate::sort::Sort;
 
 const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
-/// Titles and notes may stand above the header.
+/// How many lines to search for the header, since titles and notes may come before it.
 const LATEST_HEADER: usize = 50;
 
 pub struct CsvTable<'a> {
-    /// From the header on.
+    /// The file's text, starting at the header.
     text: &'a str,
     lines_above: usize,
     delimiter: u8,
@@ -50,7 +50,7 @@ fn possible_headers(text: &str) -> impl Iterator<Item = CsvTable<'_>> {
     })
 }
 
-/// Whether it has a header with a word that tables of games use.
+/// Whether `text` looks like a table of games, because a header has words such as `round` or `move`.
 pub fn looks_like_one(text: &str) -> bool {
     let names_a_column = |cell: &str| COLUMNS[..THEIR].iter().any(|name| cell.to_lowercase().contains(name));
     let is_header = |table: CsvTable| {
@@ -62,14 +62,14 @@ pub fn looks_like_one(text: &str) -> bool {
 }
 
 impl<'a> CsvTable<'a> {
-    /// Nothing unless a line near the top holds the header of the moves.
+    /// Returns `None` unless a line near the top has the header of the column of moves.
     pub fn find(text: &'a str, layout: &RecordLayout) -> Option<Self> {
         possible_headers(text).find(|table| {
             table.header.iter().any(|cell| layout.header(MOVE).is_some_and(|header| is_headed(cell, header)))
         })
     }
 
-    /// For a file in which `find` has found nothing.
+    /// The error for a file in which `find` has found no header.
     pub fn missing_column(text: &str, layout: &RecordLayout) -> Error {
         let widest = possible_headers(text).min_by_key(|table| std::cmp::Reverse(table.header.len()));
         no_column(MOVE, layout, &Vec::from_iter(widest.iter().flat_map(|table| &table.header)))
@@ -84,7 +84,7 @@ impl<'a> CsvTable<'a> {
         longer.next() == Some(true) && longer.all(|is_longer| is_longer)
     }
 
-    /// `unnamed_game` is for a table with no column of games.
+    /// `unnamed_game` is the name to give the game if the table has no column of games.
     pub fn read(&self, layout: &RecordLayout, unnamed_game: &str) -> Result<Reading> {
         let shift = usize::from(self.has_row_names());
         let titles = Vec::from_iter(std::iter::repeat_n("", shift).chain(&self.header));

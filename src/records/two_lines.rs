@@ -138,7 +138,7 @@ fn is_separator(c: char) -> bool {
         || matches!(c, ',' | ';' | '"' | '\'' | '\u{2018}' | '\u{2019}' | '\u{201c}' | '\u{201d}')
 }
 
-/// As after the word in `rock's`.
+/// Whether `rest` starts with `'s`, as it does after the move in `rock's`.
 fn has_apostrophe_s(rest: &str) -> bool {
     rest.strip_prefix(APOSTROPHES).is_some_and(|rest| rest.starts_with(['s', 'S']))
 }

@@ -45,7 +45,7 @@ fn missing_columns(records: &[Record], header: &Header) -> Option<String> {
     let remedy = match unused {
         [] => String::new(),
         _ => format!(
-            ". Not used: {}. If one is meant, say so, as in --columns {}=HEADER",
+            ". Not used: {}. To use one of these columns, name it, as in --columns {}=HEADER",
             listed(unused),
             COLUMNS[first]
         ),
@@ -87,13 +87,15 @@ fn contradiction([first, second]: &[Record; 2]) -> Option<String> {
         throw.both().zip(seconds.get(&throw.round)).is_some_and(|(own, theirs)| own != theirs.flipped())
     })?;
     Some(format!(
-        "in round {} of game {}, the column `their` contradicts the other player's row; the column is used",
+        "in round {} of game {}, the column `their` contradicts the other player's row; the move in \
+         `their` is the one that is used",
         differing.round,
         excerpt(&first.game)
     ))
 }
 
-/// For a table that was said to have both players in one row: do the second players have rows of their own after all?
+/// For a table that is read with `both`: warns if the second players seem to have their own rows too, in
+/// which case they are counted twice.
 pub fn counted_twice(records: &[Record]) -> Option<String> {
     /// Shorter games may be alike by chance.
     const ENOUGH_ROUNDS: usize = 10;
@@ -102,7 +104,8 @@ pub fn counted_twice(records: &[Record]) -> Option<String> {
     let mut long = records.iter().filter(|record| record.throws.len() >= ENOUGH_ROUNDS).filter(is_varied);
     let twin = long.find(|record| !seen.insert((&record.game, &record.throws)))?;
     Some(format!(
-        "in game {}, each player seems to have rows of their own, so --both counts them twice; leave it out",
+        "in game {}, each player seems to have rows of their own, so --both counts them twice; \
+         leave out --both",
         excerpt(&twin.game)
     ))
 }

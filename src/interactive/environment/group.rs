@@ -1,4 +1,4 @@
-//! Episodes that began together and share a seat.
+//! Episodes that began in the same step, and whose opponents are played by one `Seat`.
 
 use crate::engine::{Forfeit, MatchSeed, RunContext, Seat, start_with_noise};
 use crate::error::Result;
@@ -11,7 +11,7 @@ pub type Answer = (usize, std::result::Result<Move, Forfeit>);
 #[derive(Clone, Copy)]
 pub struct Episode {
     pub lane: usize,
-    /// Its place in the population.
+    /// The opponent's index in the population.
     pub opponent: usize,
     pub seed: MatchSeed,
 }
@@ -20,15 +20,17 @@ pub struct Group<'a> {
     population: &'a [Player],
     seat: Box<dyn Seat>,
     episodes: Vec<Episode>,
-    /// `None` for a lane that has been reset since. The seat plays on there, unheard.
+    /// Each episode's lane, or `None` if the lane has since been reset. The seat still plays such an episode,
+    /// but its moves are ignored.
     lanes: Vec<Option<usize>>,
-    /// The agents' moves, round after round, if a fault may have to be traced.
+    /// The agents' moves, round after round. They are kept only if the episodes may have to be replayed to
+    /// find which of them caused a fault.
     history: Option<Vec<Move>>,
     played: u64,
 }
 
 impl<'a> Group<'a> {
-    /// The `episodes` are all against one opponent, or all against OpenSpiel's.
+    /// The `episodes` must all be against the same opponent, or all be against OpenSpiel's bots.
     pub fn start(population: &'a [Player], episodes: Vec<Episode>, run: &RunContext) -> Result<Self> {
         let first = population[episodes[0].opponent].backend()?;
         let seeds = Vec::from_iter(episodes.iter().map(|episode| episode.seed));
@@ -56,16 +58,17 @@ impl<'a> Group<'a> {
         self.lanes.iter().all(Option::is_none)
     }
 
-    /// Lets a quick bot think while others do.
+    /// Asks a fast bot for its move without waiting for the answer, so that several bots can compute at once.
     pub fn ask(&mut self) {
         if self.seat.is_prompt() {
             self.seat.ask();
         }
     }
 
-    /// Plays a round against the agents' `moves`, which are by lane.
+    /// Plays a round against the agents' `moves`, which are indexed by lane.
     ///
-    /// A fault among several episodes ends the group, and gives one for each episode that can go on alone.
+    /// If the seat fails while it plays several episodes, this group ends. The result then has a new group
+    /// for each episode, so that the episodes that did not cause the fault can continue.
     pub fn play(&mut self, moves: &[Move], answers: &mut Vec<Answer>, run: &RunContext) -> Result<Vec<Self>> {
         let mut throws = vec![Move::Rock; self.lanes.len()];
         if let Some(fault) = self.seat.choose(&mut throws)? {

@@ -1,4 +1,4 @@
-//! Many matches at once whose other side is yours, a round at a time: an environment for reinforcement learning.
+//! An environment for reinforcement learning. The caller plays one side of many matches, a round at a time.
 
 mod group;
 mod observations;
@@ -27,7 +27,8 @@ use workers::Workers;
 
 /// Episodes side by side, each a match against an opponent drawn from a population.
 ///
-/// Each *lane* plays one episode after another. They depend only on the lane's seed and your moves.
+/// A *lane* is one of the parallel environments, and plays one episode after another. A lane's episodes
+/// depend only on its seed and on your moves.
 ///
 /// ```
 /// use rps_lab::{Environment, Move, Player, Settings, Status};
@@ -46,13 +47,15 @@ pub struct Environment {
     left_out: Vec<LeftOut>,
     rounds: u64,
     noise: f64,
-    /// The random number generator of your slips in each lane, if there is noise.
+    /// For each lane, the random number generator that applies noise to your moves. Empty if there is no
+    /// noise.
     slips: Vec<Stream>,
     lanes: Vec<Lane>,
     observations: Observations,
     rewards: Vec<i8>,
     statuses: Vec<Status>,
-    /// Your moves in each lane's episode, if its opponent plays on a worker. A copy of that opponent is shown them again.
+    /// Your moves in each lane's episode, if its opponent plays on a worker thread. Restoring a snapshot
+    /// replays these moves to rebuild the opponent's state.
     histories: Vec<Vec<Move>>,
     workers: Workers,
     /// Whether the last step stopped halfway, so that no episode can go on.
@@ -73,7 +76,7 @@ pub enum Status {
 }
 
 struct Lane {
-    /// A finite-state opponent plays here, and any other on a worker.
+    /// The state of a finite-state opponent. `None` for any other opponent, which plays on a worker thread.
     machine: Option<(MachineState, Stream)>,
     rounds_left: u64,
     score: i64,
@@ -193,7 +196,7 @@ impl Environment {
 
     /// Plays a round in each lane, with your `moves`. A lane whose episode has ended starts its next one instead.
     ///
-    /// It gives the opponents' forfeits, each with its lane. After an error, reset every lane.
+    /// Returns the opponents' forfeits, each with its lane. After an error, reset every lane.
     pub fn step(&mut self, moves: &[Move]) -> Result<Vec<(usize, Forfeit)>> {
         if moves.len() != self.lanes.len() {
             let (lanes, given) = (self.lanes.len(), moves.len());
@@ -230,7 +233,7 @@ impl Environment {
                 (*status, *reward) = (Status::Forfeited, 0);
                 continue;
             };
-            // A table, since the outcome of random play defeats the branch predictor.
+            // A lookup table is faster than branches, which the processor cannot predict when play is random.
             *reward = [[0, -1, 1], [1, 0, -1], [-1, 1, 0]][own.index()][theirs.index()];
             self.observations.record(number, Round::new(own, theirs));
             lane.score += i64::from(*reward);
@@ -241,7 +244,7 @@ impl Environment {
         Ok(forfeits)
     }
 
-    /// What you may see of each lane.
+    /// The observation of each lane.
     pub fn observations(&self) -> &Observations {
         &self.observations
     }
@@ -282,7 +285,7 @@ impl Environment {
             .collect()
     }
 
-    /// Those who were named or found, and are not in the population.
+    /// The players that were named, or found in a folder, but were left out of the population.
     pub fn left_out(&self) -> &[LeftOut] {
         &self.left_out
     }

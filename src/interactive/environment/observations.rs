@@ -6,7 +6,7 @@ use crate::limits;
 
 /// For each match, the agent's move and its opponent's in each of the last `recall` rounds, newest first.
 ///
-/// A move is its index, and a round before the start is two 3s.
+/// Rock is 0, paper is 1 and scissors is 2. In a round before the start of the match, both values are 3.
 #[derive(Debug, Clone)]
 pub struct Observations {
     pub(super) values: Vec<u8>,
@@ -16,7 +16,7 @@ pub struct Observations {
 const BEFORE_THE_START: u8 = 3;
 
 impl Observations {
-    /// Of so many matches that have not begun.
+    /// The observations of `matches` matches that have not begun.
     pub fn new(matches: usize, recall: usize) -> Result<Self> {
         limits::check_setting("recall", recall as u64, limits::RECALL)?;
         Ok(Self { values: vec![BEFORE_THE_START; matches * 2 * recall], width: 2 * recall })
@@ -36,12 +36,12 @@ impl Observations {
         self.values[index * self.width..][..self.width].fill(BEFORE_THE_START);
     }
 
-    /// The values in one observation: twice the recall.
+    /// The number of values in one observation, which is twice the recall.
     pub fn width(&self) -> usize {
         self.width
     }
 
-    /// One observation after another.
+    /// The observations of all the matches, one after another.
     pub fn as_slice(&self) -> &[u8] {
         &self.values
     }

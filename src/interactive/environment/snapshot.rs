@@ -12,9 +12,9 @@ use crate::text::printable;
 
 #[derive(Serialize, Deserialize)]
 struct Snapshot {
-    /// Of the format.
+    /// The version of the snapshot format.
     version: u32,
-    /// What the environment that restores it must have too.
+    /// The settings that an environment must have in order to restore this snapshot.
     setup: Setup,
     observations: Vec<u8>,
     lanes: Vec<LaneSnapshot>,
@@ -22,7 +22,7 @@ struct Snapshot {
 
 #[derive(PartialEq, Serialize, Deserialize)]
 struct Setup {
-    /// Each one's name and fingerprint.
+    /// Each opponent's name and fingerprint.
     opponents: Vec<[String; 2]>,
     rounds: u64,
     noise: f64,
@@ -39,14 +39,15 @@ struct LaneSnapshot {
     score: i64,
     reward: i8,
     status: Status,
-    /// Of a finite-state opponent.
+    /// The opponent's state, if it is a finite-state machine.
     state: usize,
     /// Your moves against a learner, as letters.
     moves: String,
 }
 
 impl Environment {
-    /// All that [`restore`](Self::restore) needs. An error if some opponent is not built in or finite-state.
+    /// Saves everything that [`restore`](Self::restore) needs. Returns an error if any opponent is neither
+    /// built in nor finite-state.
     ///
     /// ```
     /// use rps_lab::{Environment, Move, Player, Settings};
@@ -101,7 +102,7 @@ impl Environment {
         })
     }
 
-    /// Goes on from a [`snapshot`](Self::snapshot) of an environment that was made with the same arguments.
+    /// Continues from a [`snapshot`](Self::snapshot) of an environment that was made with the same arguments.
     pub fn restore(&mut self, snapshot: &str) -> Result<()> {
         let damaged = || Error::input("the saved environment is damaged, or is from a later release");
         let Snapshot { version, setup, observations, lanes } =
@@ -127,7 +128,8 @@ impl Environment {
             |lane: &LaneSnapshot| lane.moves.chars().map(Move::from_letter).collect::<Option<Vec<_>>>();
         let histories = lanes.iter().map(moves).collect::<Option<Vec<_>>>().ok_or_else(damaged)?;
 
-        // Every learner plays in every round, so each starts as many rounds before the end as its episode has had.
+        // Each step of the workers advances every learner. So start the shorter episodes later, and all the
+        // replays will finish in the same step.
         (0..lanes.len()).for_each(|lane| self.workers.assign(lane, None));
         let mut thrown = vec![Move::Rock; lanes.len()];
         for left in (0..=histories.iter().map(Vec::len).max().unwrap_or(0)).rev() {

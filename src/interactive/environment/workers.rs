@@ -16,7 +16,7 @@ use crate::players::Player;
 use crate::settings::Settings;
 use crate::sort::Sort;
 
-/// How often a long wait looks whether it has been cancelled.
+/// How often to check for cancellation while waiting for a worker.
 const PATIENCE: Duration = Duration::from_millis(50);
 
 /// The episodes that start in one seat.
@@ -33,7 +33,8 @@ pub struct Workers {
     population: Arc<[Player]>,
     settings: Settings,
     private_paths: Vec<PathBuf>,
-    /// The lanes reset since the last round, each with its new opponent if that plays here.
+    /// The lanes that were reset since the last round. Each has its new opponent, if that opponent plays on a
+    /// worker thread.
     changes: BTreeMap<usize, Option<(usize, MatchSeed)>>,
     /// Each lane's opponent's last move. `None` after a forfeit.
     throws: Vec<Option<Move>>,
@@ -46,7 +47,7 @@ struct Threads {
     answers: Receiver<Result<Vec<Answer>>>,
     handles: Vec<JoinHandle<()>>,
     cancel: Cancel,
-    /// The process that they run in. A forked copy of it has none of its threads.
+    /// The ID of the process that the threads run in. A forked child process does not inherit the threads.
     process: u32,
     /// The thread that gets the next seat.
     next: usize,
@@ -76,14 +77,15 @@ impl Workers {
         self.throws[lane]
     }
 
-    /// Plays a round of every episode here. After an error, none is left.
+    /// Plays a round of every episode that is on a worker thread. An error ends all of those episodes.
     pub fn play(&mut self, moves: &[Move]) -> Result<Vec<(usize, Forfeit)>> {
         if !self.is_needed {
             return Ok(Vec::new());
         }
         if self.leave_threads_if_forked() && self.changes.len() < self.throws.len() {
             return Err(Error::input(
-                "the opponents cannot follow an episode into a forked process; reset the environment there, or make it there",
+                "an episode cannot continue in a forked process; in the new process, reset the environment \
+                 or make a new one",
             ));
         }
         let mut threads = self.threads.take().map_or_else(|| self.spawn(), Ok)?;
@@ -100,7 +102,8 @@ impl Workers {
         Ok(forfeits)
     }
 
-    /// Whether that was needed. Ending them would wait for ever, and would end the other process's bots.
+    /// In a forked child process, forgets the parent's threads and returns true. Joining them would block for
+    /// ever, and would stop the parent's bots.
     fn leave_threads_if_forked(&mut self) -> bool {
         self.threads.take_if(|threads| threads.process != std::process::id()).map(std::mem::forget).is_some()
     }
@@ -108,7 +111,7 @@ impl Workers {
     fn seats_for(&self, changes: &BTreeMap<usize, Option<(usize, MatchSeed)>>) -> Result<Vec<Start>> {
         let mut by_opponent: BTreeMap<Option<usize>, Start> = BTreeMap::new();
         for (lane, (opponent, seed)) in changes.iter().filter_map(|(&lane, &change)| Some((lane, change?))) {
-            // OpenSpiel's bots can share a seat, so they count as one here.
+            // OpenSpiel's bots can share a seat, so they are grouped as if they were one opponent.
             let key = self.population[opponent].openspiel_name().is_none().then_some(opponent);
             by_opponent.entry(key).or_default().push(Episode { lane, opponent, seed });
         }
@@ -158,7 +161,7 @@ impl Drop for Workers {
     }
 }
 
-/// Keeps a step from waiting for good on a thread whose strategy has panicked.
+/// Sends an error when its thread ends, so that a step does not wait for ever after a strategy has panicked.
 struct LastWord(Sender<Result<Vec<Answer>>>);
 
 impl Drop for LastWord {
@@ -201,7 +204,7 @@ impl Threads {
             self.next = (self.next + 1) % shares.len();
         }
         for (thread, starts) in self.orders.iter().zip(shares) {
-            // A thread that has gone has left its last word.
+            // If the thread has ended, its `LastWord` has already sent an error.
             let _ = thread.send(Order { abandoned: abandoned.clone(), starts, moves: moves.clone() });
         }
     }
