@@ -1,4 +1,5 @@
-//! A call into the library: it gives up the GIL, yet hears Ctrl-C, shows progress and passes on exceptions.
+//! A call into the library. It releases the GIL, but still handles Ctrl-C, shows progress and passes on
+//! Python's exceptions.
 
 use std::cell::Cell;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -53,19 +54,20 @@ impl Call {
         }))
     }
 
-    /// Makes the run keep to one thread. A user's object need not be safe on several, and the GIL would allow no gain.
+    /// Makes the run use one thread. A user's Python object may not be thread-safe, and because of the GIL
+    /// more threads would be no faster.
     pub fn expect_objects(&self) {
         self.has_objects.store(true, Ordering::Relaxed);
     }
 
-    /// Keeps the first exception to be raised at the end, and gives the error that stops the library.
+    /// Stores the first exception, to be raised when the call ends. Returns the error that stops the library.
     pub fn fail(&self, exception: PyErr) -> rps_lab::Error {
         locked(&self.exception).get_or_insert(exception);
         self.has_failed.store(true, Ordering::SeqCst);
         rps_lab::Error::new(ErrorKind::Interrupted, "a Python exception was raised")
     }
 
-    /// Through Python's `sys.stderr`, since a notebook does not show the process's own.
+    /// Prints through Python's `sys.stderr`, because a notebook does not show the process's standard error.
     fn show_bot_output(&self, player: &str, round: u64, line: &str) {
         let show =
             |py: Python<'_>| self.listener.call_method1(py, "bot_output", (player, round, line)).map(drop);
@@ -81,7 +83,7 @@ impl Call {
     ) -> PyResult<T> {
         let settings = self.connect(settings);
         let result = if self.has_objects.load(Ordering::Relaxed) {
-            // The caller's own thread has its debugger, its `torch.no_grad()` and its KeyboardInterrupt.
+            // Run on the caller's thread, where the debugger, `torch.no_grad()` and Ctrl-C all take effect.
             self.run_here(py, || work(&settings.jobs(1)))
         } else {
             self.run_here(py, || self.watch(|| work(&settings)))
@@ -90,7 +92,8 @@ impl Call {
         result
     }
 
-    /// `settings`, with their progress, warnings and bots' output sent to Python, and stopped by its exceptions.
+    /// Returns `settings`, set up to send progress, warnings and bots' output to Python, and to cancel the
+    /// run when Python raises an exception.
     pub fn connect(self: &Arc<Self>, settings: Settings) -> Settings {
         let [stopping, counting, warning, printing] = [(); 4].map(|()| self.clone());
         settings
@@ -123,7 +126,8 @@ impl Call {
         told
     }
 
-    /// Runs `work` on another thread, since a thread that waits for a pool of workers checks nothing.
+    /// Runs `work` on another thread, while this thread checks for signals. It could not check for them if it
+    /// were waiting for a pool of workers itself.
     fn watch<T: Send>(&self, work: impl FnOnce() -> rps_lab::Result<T> + Send) -> rps_lab::Result<T> {
         std::thread::scope(|scope| {
             let (alive, ended) = mpsc::channel::<()>();

@@ -19,7 +19,8 @@ use crate::objects::Given;
 use crate::rendering::Rendering;
 use crate::{keywords, moves};
 
-/// Runs a command. `subjects` are the players that it takes singly, and `pool` are those that it takes as a list.
+/// Runs a command. `subjects` are the players that are separate arguments, such as the two sides of a match.
+/// `pool` is the command's list of players.
 #[pyfunction]
 pub fn run(
     command: &str,
@@ -75,7 +76,7 @@ where
     })
 }
 
-/// Also gives whether it is an evaluation.
+/// Reads a saved run. The first value is true for an evaluation, and false for a tournament.
 #[pyfunction]
 pub fn report(py: Python<'_>, files: Vec<PathBuf>) -> PyResult<(bool, Rendering)> {
     let saved = Call::new(py)?.run(py, Settings::new(), |_| SavedResult::read(&files))?;
@@ -87,7 +88,8 @@ pub fn list_builtins() -> Rendering {
     Rendering(Box::new(Builtin::all()))
 }
 
-/// The end of `play`: the account of your moves, and the record. With no rounds, it only checks the record's place.
+/// Finishes `play`: analyses the user's moves, and writes them to `record`. With no rounds, it checks that
+/// `record` can be written, but does not write it.
 #[pyfunction]
 pub fn explain_played(
     py: Python<'_>,

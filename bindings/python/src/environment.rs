@@ -12,7 +12,8 @@ use crate::call::{Call, Error, InputError, exception_for, locked};
 use crate::objects::Given;
 use crate::{keywords, moves};
 
-/// A lane, and its forfeit's player, round, cause and detail.
+/// For each forfeit: the lane (the index of the environment), the player, the round, the cause and the
+/// detail.
 type Forfeits = Vec<(usize, String, u64, String, String)>;
 type Column<'py, T> = Bound<'py, PyArray1<T>>;
 /// Observations, rewards, terminations, truncations, forfeits, and whether any lane has started again.
@@ -26,7 +27,9 @@ struct EnvironmentOptions {
     weights: Option<Vec<f64>>,
 }
 
-/// There is a weight for each of `opponents`, which a group shares evenly, or else one for each player.
+/// Pairs each player with its weight. `weights` has either one number for each player, or one for each entry
+/// of `opponents`. In the second case, a group such as `@classic` divides its weight evenly among its
+/// players.
 fn weighted(
     opponents: &[Entrant],
     weights: Option<Vec<f64>>,
@@ -91,7 +94,7 @@ impl Environment {
         Ok(Self { games: Mutex::new(Some(games)), call })
     }
 
-    /// The name of each who is not in the population, and the reason.
+    /// The name of each player that was left out of the pool, and the reason.
     fn left_out(&mut self) -> PyResult<Vec<(String, String)>> {
         Ok(open(&mut self.games)?
             .left_out()
@@ -100,7 +103,7 @@ impl Environment {
             .collect())
     }
 
-    /// Each of `starts` is a lane, its seed if it is to have a new one, and its opponent if that is chosen.
+    /// Each of `starts` has a lane to reset, an optional new seed, and an optional name of an opponent.
     fn reset<'py>(
         &mut self,
         py: Python<'py>,

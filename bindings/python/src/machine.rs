@@ -5,7 +5,7 @@ use rps_lab::{Machine, Player};
 
 use crate::call::exception_for;
 
-/// A `Machine` of Python's, as a player.
+/// An instance of the Python class `Machine`, given as a player.
 #[derive(FromPyObject)]
 pub struct NamedMachine {
     pub name: String,
@@ -24,12 +24,12 @@ fn read(text: &str) -> PyResult<Machine> {
 /// The strategy file of a finite-state player, and the player's name.
 #[pyfunction]
 pub fn machine_of(py: Python<'_>, form: &str) -> PyResult<(String, String)> {
-    // Any noise makes the text keep what the player does after a slip.
+    // With any noise above 0, the text also says what the player does after noise has changed its move.
     let text = |player: Player| Ok((player.machine()?.to_toml_under(0.5), player.name().into()));
     py.detach(|| Player::parse(form).and_then(text)).map_err(exception_for)
 }
 
-/// Whether two strategy files are one strategy. A mistake in either is an error.
+/// Whether two strategy files describe the same strategy. Returns an error if either file has a mistake.
 #[pyfunction]
 pub fn play_alike(first: &str, second: &str) -> PyResult<bool> {
     Ok(read(first)?.plays_like(&read(second)?))

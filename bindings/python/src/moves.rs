@@ -1,4 +1,4 @@
-//! Moves, observations and dice, on their way to and from Python.
+//! Converts moves, observations and the random number generator to and from Python.
 
 use numpy::ndarray::Array2;
 use numpy::{IntoPyArray, PyArray1, PyArray2, PyArrayMethods};
@@ -29,7 +29,7 @@ pub fn one(value: &Bound<'_, PyAny>, source: &str) -> PyResult<Move> {
     index.and_then(|index| Move::ALL.get(index).copied()).ok_or_else(|| not_a_move(source, value))
 }
 
-/// Exactly `count` moves, from an array or anything that numpy takes for one.
+/// Reads exactly `count` moves from an array, or from anything that numpy can convert to an array.
 pub fn many(values: &Bound<'_, PyAny>, count: usize, source: &str) -> PyResult<Vec<Move>> {
     let array = match values.cast::<PyArray1<i64>>() {
         Ok(array) => array.clone(),
@@ -60,7 +60,7 @@ pub fn observations<'py>(py: Python<'py>, seen: &Observations) -> Bound<'py, PyA
     Array2::from_shape_vec(shape, values).expect("the rows are of one width").into_pyarray(py)
 }
 
-/// A strategy's source of chance. With no other, a seed replays its matches.
+/// A strategy's random number generator. If the strategy uses no other, the same seed replays its matches.
 #[pyclass(module = "rps_lab")]
 pub struct Dice(pub Stream);
 
@@ -81,7 +81,7 @@ impl Dice {
         member(py, self.0.weighted_move(weights)).cloned()
     }
 
-    /// A number from 0 up to 1.
+    /// A uniformly random number that is at least 0 and less than 1.
     fn unit(&mut self) -> f64 {
         self.0.unit()
     }

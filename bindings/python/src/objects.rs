@@ -1,4 +1,5 @@
-//! A user's Python object as a backend. Its exception ends the run, where an outside bot's would be a forfeit.
+//! A user's Python object as a backend. An exception in the object ends the whole run, whereas an exception
+//! in an outside bot is only a forfeit.
 
 use std::sync::Arc;
 
@@ -14,7 +15,7 @@ use crate::call::Call;
 use crate::machine::NamedMachine;
 use crate::moves::{self, Dice};
 
-/// The matches that a policy is asked about at once, at most.
+/// The largest number of matches in one call of a policy.
 const POLICY_WIDTH: usize = 256;
 
 /// A player, as Python gives it.
@@ -42,7 +43,7 @@ impl Given {
     }
 }
 
-/// The two kinds that `_players.py` reduces every object to.
+/// `_players.py` converts every Python object that plays into one of these two kinds.
 #[derive(FromPyObject)]
 pub enum Object {
     Strategy { name: String, build: Py<PyAny>, plays_many: bool },

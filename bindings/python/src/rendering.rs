@@ -3,7 +3,7 @@
 use pyo3::prelude::*;
 use rps_lab::report::{Format, Report};
 
-/// A format is made only when it is asked for, since a large run's page takes seconds.
+/// Each format is rendered only when it is asked for, because the HTML of a large run takes seconds to make.
 #[pyclass(frozen, module = "rps_lab._native")]
 pub struct Rendering(pub Box<dyn Report>);
 

@@ -6,8 +6,8 @@ There is a function for each `rps` command, with its flags as keywords:
 >>> rps.tournament(["@classic", "markov"], seed=1).standings[0].name
 'markov'
 
-`Machine`, `Strategy` and `Policy` enter players of your own. If Gymnasium is installed, importing this registers the
-environment `rps_lab/RepeatedRPS-v0`.
+Use `Machine`, `Strategy` or `Policy` to write your own players. If Gymnasium is installed, importing this package
+registers the environment `rps_lab/RepeatedRPS-v0`.
 """
 
 import sys
@@ -78,7 +78,7 @@ __all__ = [
     "tune",
 ]
 
-# The command's own name. It is not in __all__, where it would hide Python's list.
+# An alias that matches `rps list`. It is left out of __all__, so that `import *` does not hide Python's own list.
 list = list_builtins
 
 if sys.executable:

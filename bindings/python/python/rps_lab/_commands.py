@@ -1,4 +1,4 @@
-"""A function for each command. Besides those shown, each takes the keywords in `_settings`.
+"""A function for each `rps` command. Most also take some of the keywords that `_settings` lists.
 
 A match has 1,000 `rounds` by default, or 999 with `rules="kaggle"`.
 """
@@ -38,11 +38,11 @@ def match(
     keep_files: Path | None = None,
     **limits: Unpack[Game],
 ) -> results.MatchResult:
-    """One match. The score is from the first player's side.
+    """Plays one match. The score is from the first player's side.
 
-    `index` replays that match of a tournament with the same seed. `open` forces the first round of two
-    finite-state players, and `moves` keeps every move, which `to_csv` needs. `bot_output` shows what outside
-    bots print, and `keep_files` is a folder for the files that they write.
+    `index` chooses which of this pair's matches to replay from a tournament with the same seed. `open` forces the first
+    moves of two finite-state players. `moves=True` keeps every move, which `to_csv` needs. `bot_output` shows what
+    outside bots print, and `keep_files` is a folder for the files that they write.
     """
     flags = dict(limits, rounds=rounds, seed=seed, index=index, moves=moves)
     flags.update(open=open, bot_output=bot_output, keep_files=keep_files)
@@ -62,11 +62,12 @@ def tournament(
     replay_forfeits: bool = False,
     **settings: Unpack[Settings],
 ) -> results.TournamentResult:
-    """Everyone against everyone, `matches` times, with error bars. A dict gives the players their names.
+    """Plays a round robin of `matches` matches for each pair, and ranks the players with confidence intervals.
 
-    `save` records results as they finish, and the same call resumes from that file. `per_match` writes CSV, a
-    row a match. `shard="1/4"` plays a part. `replay_changed` plays again the saved matches of players that have
-    changed, and `replay_forfeits` those that were forfeited.
+    If `players` is a dict, its keys are the players' names. `save` is a file that records results as they finish, and
+    repeating the call resumes from that file. `per_match` is a CSV file to write, with one row for each match.
+    `shard="1/4"` plays the first of four parts of the tournament. When you resume, `replay_changed` replays the saved
+    matches of players that have changed, and `replay_forfeits` replays the matches that were forfeited.
     """
     flags = dict(settings, matches=matches, rounds=rounds, seed=seed, save=save, per_match=per_match, shard=shard)
     flags.update(replay_changed=replay_changed, replay_forfeits=replay_forfeits)
@@ -109,10 +110,11 @@ def improve(
     best: Path | None = None,
     **settings: Unpack[Settings],
 ) -> results.Improvement:
-    """The change of rule that most helps a strategy that looks at the last round only.
+    """Finds the change of one rule that most helps a strategy that looks at the last round only.
 
-    Opponents that are not finite-state are sampled, `matches` times. `states` also searches for the best machine of
-    up to that many states. `best` writes that machine, or else the best rules, as a strategy file.
+    Scores against finite-state opponents are exact. Against any other opponent, they are estimated from `matches`
+    matches. With `states`, it also searches for the best machine of up to that many states. `best` is the path of a
+    strategy file to write, which holds that machine, or the best rules if `states` is not given.
     """
     flags = dict(settings, matches=matches, rounds=rounds, seed=seed, states=states, best=best)
     return results.Improvement(_native.run("improve", [one(player)], many(against), flags))
@@ -133,9 +135,11 @@ def evolve(
     seed: int | None = None,
     **settings: Unpack[Settings],
 ) -> results.Evolution:
-    """Which player survives in a population? `payoff` is for a win, a tie and a loss, and `shares` are the start.
+    """Simulates a population of the players, to show which of them survive.
 
-    `population`, `selection` and `mutation` are for the Moran process. Pairs that cannot be solved play `matches`.
+    `payoff` has the payoffs of a win, a tie and a loss. `shares` are the players' starting shares of the population.
+    `population`, `selection` and `mutation` apply to the Moran process. If a pair's score cannot be computed exactly,
+    it is estimated from `matches` matches.
     """
     flags = dict(settings, process=process, shares=shares, generations=generations, payoff=payoff, matches=matches)
     flags.update(population=population, selection=selection, mutation=mutation, rounds=rounds, seed=seed)
@@ -185,9 +189,10 @@ def explain(
 ) -> results.Explanation | results.GameExplanations | results.GroupExplanation:
     """Why a player scores as it does, or what recorded games show. `export` writes the pattern as a strategy file.
 
-    A player meets each of `against`, by default "@builtin", in `matches` matches, by default 10. `games` are files,
-    folders, DataFrames or the results of `match`, and the keywords in `_settings.Tables` say how to read them.
-    `pattern` gives that pattern's table for everyone, and `by` gives it for each value of that column.
+    The player plays `matches` matches (by default 10) against each of `against` (by default "@builtin"). `games` are
+    files, folders, DataFrames or the results of `match`, and the keywords in `_settings.Tables` say how to read them.
+    `pattern` names one pattern, and returns its table for all the people together. `by` names a column, and returns a
+    table for each value in that column.
     """
     if isinstance(player, results.MatchResult) and games is None:
         player, games = None, player
@@ -213,9 +218,9 @@ def fit(
     jobs: int | None = None,
     **tables: Unpack[Tables],
 ) -> results.Fit:
-    """The shares of the people in `games` that follow each finite-state candidate. The games are as for `explain`.
+    """Estimates what share of the people in `games` follows each finite-state candidate.
 
-    With `by`, the result's `groups` have a fit for each value of that column.
+    `games` is as for `explain`. If `by` names a column, the result's `groups` have a fit for each value in it.
     """
     with _files_of(games) as files:
         flags = dict(_layout(tables), files=files, by=by, seed=seed, jobs=jobs)
@@ -252,9 +257,10 @@ def evaluate(
     replay_forfeits: bool = False,
     **settings: Unpack[Settings],
 ) -> results.Evaluation:
-    """One player's return, exploitability and aggregate against a pool. "@rrps" is the benchmark's.
+    """Measures one player's return, exploitability and aggregate score against a pool of opponents.
 
-    `save`, `per_match`, `replay_changed` and `replay_forfeits` are as for `tournament`.
+    `against="@rrps"` is the pool of the Repeated Rock-Paper-Scissors (RRPS) benchmark. `save`, `per_match`,
+    `replay_changed` and `replay_forfeits` are as for `tournament`.
     """
     flags = dict(settings, matches=matches, rounds=rounds, seed=seed, save=save, per_match=per_match)
     flags.update(replay_changed=replay_changed, replay_forfeits=replay_forfeits)
@@ -274,9 +280,10 @@ def compare(
     replay_changed: bool = False,
     **settings: Unpack[Settings],
 ) -> results.Comparison:
-    """Did the change help? It plays until it can tell. A difference within `margin` points counts as none.
+    """Tests whether `new` scores more than `old`, playing until the answer is clear or `max_matches` is reached.
 
-    `save` and `replay_changed` are as for `tournament`.
+    The verdict is "equivalent" if the confidence interval of the difference includes zero and lies within `margin`
+    points of zero. `save` and `replay_changed` are as for `tournament`.
     """
     flags = dict(settings, margin=margin, max_matches=max_matches, rounds=rounds, seed=seed)
     flags.update(save=save, replay_changed=replay_changed)
@@ -308,7 +315,7 @@ def tune(
 def tune(
     player: Path, set: Mapping[str, Iterable[object]] | None = None, against: Players = "@builtin", **flags: Any
 ) -> results.Tuning | results.Settable:
-    """Tries values, as in `set={"order": [1, 2, 3]}`, and confirms the best against the player as given.
+    """Tries parameter values, as in `set={"order": [1, 2, 3]}`, and tests the best against the unchanged player.
 
     Without `set`, it lists the names that can be set. `export` writes a Python bot with the winning values. `save`
     and `replay_changed` are as for `tournament`.
@@ -329,7 +336,7 @@ def starter(
     *,
     handout: bool = False,
 ) -> str:
-    """The file that students start an exercise from, or with `handout` the task in Markdown."""
+    """Returns the text of an exercise's starter file. With `handout`, it returns the task in Markdown instead."""
     flags = {"exercise": exercise, "language": language, "handout": handout}
     return _native.run("starter", [], [], flags).get("table") or ""
 
@@ -351,13 +358,14 @@ def grade(
     jobs: int | None = None,
     **limits: Unpack[Limits],
 ) -> results.Grades:
-    """Tests solutions, or a class's download, on every input. `feedback` is a folder for a file a student.
+    """Tests solutions on every input. `programs` may also be the download of a whole class's submissions.
 
-    `exercise` may be an exercise file. Its functions are called directly, as those of "assignment" are with
-    `functions`. With a `gradebook`, the result's `to_csv()` is that table with the marks filled in. `save` keeps
-    finished students for the next run.
+    `feedback` is a folder in which to write one file for each student. `exercise` may be an exercise file, and then the
+    students' functions are called directly. `functions=True` does the same for "assignment". With a `gradebook`, the
+    result's `to_csv()` is that table with the marks filled in. `save` is a file that keeps the results of students who
+    have been graded, so that the next run can skip them.
 
-    "fcc" is freeCodeCamp's test, run `runs` times. `game` is one RPS_game.py for all.
+    "fcc" is freeCodeCamp's test, which is run `runs` times. `game` is the RPS_game.py to use for every student.
     """
     flags = dict(limits, feedback=feedback, ignore_prompts=ignore_prompts, submission=submission, jobs=jobs)
     flags.update(exercise=exercise, programs=_paths(programs), seed=seed)
@@ -370,7 +378,8 @@ def grade(
 def judge(moves: str, *, strict: bool = False) -> str:
     """The verdict on two lines of moves, such as "Player 1 won!".
 
-    Invalid moves raise `InputError`. With `strict`, which takes only the exercise's format, they are a verdict.
+    Invalid moves raise `InputError`. With `strict`, only the exercise's exact format is accepted, and anything else
+    returns the verdict "Moves invalid!".
     """
     return _native.judge(moves, strict)
 
@@ -388,7 +397,7 @@ def _paths(files: Path | Iterable[Path]) -> list[str]:
 
 
 def _layout(keywords: Mapping[str, Any]) -> dict[str, object]:
-    """`keywords`, with those of `Tables` as the library takes them."""
+    """Returns `keywords`, with the ones from `Tables` converted to the form that the library takes."""
     columns, codes, missed, where = (keywords.get(name) for name in ("columns", "codes", "missed", "where"))
     return dict(
         keywords,
@@ -418,12 +427,13 @@ def _files_of(games: Any) -> Iterator[list[str]]:
                 continue
             given[place] = os.path.join(folder, "table.csv" if len(given) == 1 else f"table {place}.csv")
             if not isinstance(table, results.MatchResult):
-                # An index with a name holds columns, such as the game and the round.
+                # A named index holds data, such as the game and the round, so it must be written too.
                 table.to_csv(given[place], index=any(table.index.names))
             elif table.moves is None:
                 raise InputError("this match did not keep its moves; play it with `moves=True`")
             else:
-                # Matches tend to share their index, which is their game's name.
+                # The first column names the game after the match's index, which is often 0 for every match. Use the
+                # position in the list instead, to keep the games apart.
                 header, *rows = table.to_csv().splitlines(keepends=True)
                 with open(given[place], "w", encoding="utf-8") as file:
                     file.writelines([header, *(f"{place},{row.partition(',')[2]}" for row in rows)])

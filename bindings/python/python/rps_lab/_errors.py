@@ -1,8 +1,8 @@
-"""What the package raises and warns of."""
+"""The package's exceptions and warnings."""
 
 
 class Error(Exception):
-    """A run could not be done. An exception in one of your own objects is raised as it is."""
+    """A run failed. An exception from one of your own objects is not wrapped in this, but raised unchanged."""
 
 
 class InputError(Error, ValueError):

@@ -14,7 +14,7 @@ PACKAGE = str(Path(__file__).parent)
 
 
 def warn(text: str) -> None:
-    """The warning names the user's line, not one of ours."""
+    """Issues a warning that points at the user's line of code, rather than at a line in this package."""
     frame, level = sys._getframe(), 1
     while frame.f_back and frame.f_code.co_filename.startswith(PACKAGE):
         frame, level = frame.f_back, level + 1

@@ -11,7 +11,7 @@ from ._errors import InputError
 
 @dataclass(frozen=True, eq=False)
 class Machine:
-    """A finite-state strategy. It is a player in every command, and it pickles.
+    """A finite-state strategy. It can be used as a player, and it can be pickled.
 
     >>> Machine.from_toml('after.else = "up"') == Machine.of("cycle")
     True
@@ -27,17 +27,20 @@ class Machine:
 
     @classmethod
     def from_toml(cls, text: str, name: str = "machine") -> Machine:
-        """From the text of a strategy file."""
+        """Makes a machine from the text of a strategy file."""
         return cls(text, name)
 
     @classmethod
     def of(cls, player: str | os.PathLike[str]) -> Machine:
-        """From any finite-state player as the command takes it, such as "cycle" or the path of a strategy file."""
+        """Makes a machine from a finite-state player, such as "cycle" or the path of a strategy file."""
         return cls(*_native.machine_of(os.fsdecode(player)))
 
     @classmethod
     def from_result(cls, result: object, name: str = "machine") -> Machine:
-        """The pattern that `explain` found, or the best that `improve` found, or one of its `edits` or its `best`."""
+        """Makes a machine from the pattern that `explain` found, or from the best strategy that `improve` found.
+
+        `result` may also be one of the `edits` of a result of `improve`, or its `best`.
+        """
         for holder in (result, getattr(result, "machine", None), getattr(result, "best", None)):
             if isinstance(text := getattr(holder, "strategy", None), str):
                 return cls(text, name)
@@ -51,7 +54,7 @@ class Machine:
         return isinstance(other, Machine) and _native.play_alike(self._toml, other._toml)
 
     def __hash__(self) -> int:
-        # Equal machines may share nothing of their texts.
+        # Equal machines can have completely different texts, so the hash cannot depend on the text.
         return hash(Machine)
 
     def __repr__(self) -> str:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 class Move(IntEnum):
-    """0 rock, 1 paper, 2 scissors. Plain and numpy integers are taken for it too."""
+    """0 is rock, 1 is paper and 2 is scissors. Plain and numpy integers are accepted wherever a Move is."""
 
     ROCK = 0
     PAPER = 1

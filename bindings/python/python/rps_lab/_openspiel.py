@@ -16,8 +16,8 @@ from ._strategy import Strategy
 class OpenSpielAgent:
     """A `pyspiel.Bot` or an `rl_agent`, with the game that it was made for.
 
-    Either can be entered bare if the defaults fit. `recall` is that of OpenSpiel's `repeated_game`. `player_id` is
-    by default the agent's own `player_id` or `_player_id`, or else 0.
+    If the defaults suit your bot or agent, you can use it as a player without this wrapper. `recall` is the parameter
+    of OpenSpiel's `repeated_game`. `player_id` is by default the agent's own `player_id` or `_player_id`, or else 0.
     """
 
     agent: Any
@@ -27,7 +27,10 @@ class OpenSpielAgent:
 
 
 def _is_instance(value: object, module: str, name: str) -> bool:
-    """A module that nobody has imported has no instances, so OpenSpiel need not be installed."""
+    """An `isinstance` that imports nothing, so that OpenSpiel need not be installed.
+
+    If the module has not been imported, no object can be an instance of its class.
+    """
     return isinstance(value, getattr(sys.modules.get(module), name, ()))
 
 
@@ -45,8 +48,8 @@ def as_strategy(value: object, rounds: int) -> Strategy:
     entry = value if isinstance(value, OpenSpielAgent) else OpenSpielAgent(value)
     if entry is not value and _seat_of(entry) is None:
         warn(
-            f"{type(value).__name__} does not tell its seat, so it plays as player 0. One that was made for player 1 "
-            "then plays badly; say which with OpenSpielAgent(bot, player_id=...)"
+            f"{type(value).__name__} does not tell its seat, so it plays as player 0. A bot that was made for "
+            "player 1 will then play badly. Say which player it is with OpenSpielAgent(bot, player_id=...)"
         )
     return (BotStrategy if _is_instance(entry.agent, "pyspiel", "Bot") else AgentStrategy)(entry, rounds)
 
@@ -67,7 +70,7 @@ class Adapter(Strategy):
     def check_alone(self) -> None:
         if _USERS.get(id(self.agent)) is not self:
             name = type(self.agent).__name__
-            raise InputError(f"one {name} cannot play two seats at once; enter a function that makes a new one")
+            raise InputError(f"one {name} cannot play two seats at once; pass a function that makes a new one")
 
     def actions(self, own: Move, theirs: Move) -> list[int]:
         return [int(theirs), int(own)] if self.seat else [int(own), int(theirs)]

@@ -1,4 +1,4 @@
-"""Any player, a move at a time, inside your own code."""
+"""Lets your own code play against any player, one move at a time."""
 
 from __future__ import annotations
 
@@ -24,7 +24,8 @@ class Opponent:
     >>> opponent.choose().name
     'SCISSORS'
 
-    `rounds` is the length that it expects. Use it only on the thread that made it. If a bot fails, that is an `Error`.
+    `rounds` is the length of match that the player expects. Use an Opponent only on the thread that made it. If a bot
+    fails, `Error` is raised.
     """
 
     def __init__(
@@ -38,14 +39,14 @@ class Opponent:
         self._native = _native.Opponent(one(player), dict(limits, seed=seed, rounds=rounds))
         self._thread = threading.get_ident()
         self.seed = self._native.seed()
-        """The seed, given or drawn."""
+        """The seed that was given, or the one that was chosen at random if none was."""
 
     def choose(self) -> Move:
-        """Its move for the coming round. Asking again before `observe` gives the same move."""
+        """Returns the player's move for the coming round. Calling this again before `observe` gives the same move."""
         return self._on_its_thread().choose()
 
     def observe(self, own: SupportsIndex, theirs: SupportsIndex) -> None:
-        """Ends the round. `own` is the move on its side, which need not be the one that it chose."""
+        """Ends the round. `own` is the move played on the player's side, which may differ from the move it chose."""
         self._on_its_thread().observe(own, theirs)
 
     def _on_its_thread(self) -> _native.Opponent:

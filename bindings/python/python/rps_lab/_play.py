@@ -28,15 +28,16 @@ def play(
     noise: float = 0.0,
     **limits: Unpack[Limits],
 ) -> results.PlayedGame:
-    """You against `player`, a move at each prompt, until you type q. It gives the account of your habits.
+    """Plays you against `player`, one move at each prompt, until you type q. Returns an analysis of your habits.
 
-    `best_of` ends it once a side has won most of so many rounds. `record` writes the game for `judge`.
+    With `best_of=5`, the game ends once either side has won 3 rounds. `record` is a file to write the moves to, in the
+    format that `judge` reads.
     """
     if best_of is not None and best_of < 1:
         raise InputError("`best_of` must be 1 or more")
     opponent, tally = one(player), Counter[int]()
     played: list[list[int]] = []
-    # A record that cannot be written is refused before the game.
+    # Check that the record can be written now, rather than after the game has been played.
     _native.explain_played(played, opponent, record)
     game = _native.Environment([opponent], 1, dict(limits, rounds=rounds, seed=seed, noise=noise))
     try:

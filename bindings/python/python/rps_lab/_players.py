@@ -1,4 +1,4 @@
-"""Reduces whatever can be a player to what the native half takes: a form, a `Machine`, a `Policy` or a `Builder`."""
+"""Converts any player to a type that the Rust module takes: a string, a `Machine`, a `Policy` or a `Builder`."""
 
 import copy
 import inspect
@@ -31,9 +31,9 @@ Players: TypeAlias = Player | Iterable[Player] | Mapping[str, Player]
 class Builder:
     name: str
     build: Callable[[int], Strategy]
-    """Takes the rounds in a match."""
+    """Makes the strategy for one match, given the number of rounds."""
     plays_many: bool
-    """False if it may give the same object each time."""
+    """Whether it can play several matches at once. False if `build` may return the same object each time."""
 
 
 Given: TypeAlias = str | Machine | Policy | Builder
@@ -78,7 +78,7 @@ def _named(player: Given, name: str) -> Given:
 
 
 def _name_of(player: object) -> str:
-    # The attributes are those of a wrapped agent and of a functools.partial.
+    # Name a wrapped OpenSpiel agent or a functools.partial after the object inside it.
     inner = player.agent if isinstance(player, _openspiel.OpenSpielAgent) else getattr(player, "func", player)
     names = [getattr(inner, "name", None), getattr(inner, "__name__", None), type(inner).__name__]
     return next(name for name in names if isinstance(name, str)).strip("<>")
@@ -89,8 +89,9 @@ def _check_takes_nothing(factory: Callable[..., object], name: str) -> None:
         inspect.signature(factory).bind()
     except TypeError:
         raise TypeError(
-            f"{name} needs arguments, but is called with none to make a Strategy for each match. Give them with "
-            "functools.partial. A function of observations goes in rps_lab.Policy, and a Kaggle agent in a file"
+            f"{name} needs arguments, but is called with none to make a Strategy for each match. Supply them with "
+            "functools.partial. If it is a function of observations, wrap it in rps_lab.Policy. If it is a Kaggle "
+            "agent, put it in a file and give the file's path"
         ) from None
     except ValueError:  # a native class has no signature
         pass

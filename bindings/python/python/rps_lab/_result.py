@@ -1,4 +1,4 @@
-"""What every result can do. `results` lists their attributes."""
+"""The methods that all results have. The module `results` lists each result's attributes."""
 
 from __future__ import annotations
 
@@ -81,7 +81,7 @@ class Report:
         return text
 
     def to_dict(self) -> Any:
-        """The command's JSON, read."""
+        """The command's JSON output, parsed into dicts and lists."""
         return json.loads(self.to_json())
 
     def to_json(self) -> str:
@@ -97,7 +97,10 @@ class Report:
         return self._text("html")
 
     def to_pandas(self, table: str | None = None) -> pandas.DataFrame:
-        """Its main table, or the one named `table`, such as "pairs". An interval becomes `_low` and `_high`."""
+        """The result's main table as a DataFrame, or the table named `table`, such as "pairs".
+
+        Each confidence interval becomes two columns, whose names end in `_low` and `_high`.
+        """
         import pandas
 
         result, table = self.to_dict(), table or self._main_table
@@ -130,7 +133,7 @@ class Report:
         page = self._texts.get("html")
         if page is None:
             return None
-        # The frame keeps the page's styles from the notebook's, and the base keeps its links inside the frame.
+        # The iframe keeps the report's styles apart from the notebook's. The <base> keeps links inside the iframe.
         page = html.escape(page.replace("<head>", '<head><base href="about:srcdoc">', 1))
         style = "width:100%;height:720px;border:0;resize:vertical"
         return f'<div><iframe sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe></div>'

@@ -1,4 +1,4 @@
-"""The keywords that runs share. Each means what its flag does, and times are in seconds."""
+"""The keywords that several commands take. Each means the same as the flag of that name. Times are in seconds."""
 
 import json
 import os
@@ -39,7 +39,7 @@ class Tables(TypedDict, total=False):
 
 
 def as_json(value: object) -> str:
-    """A keyword's value, in the form that the library's options are read from."""
+    """Converts a keyword's value to the JSON from which the library reads its options."""
     return json.dumps(_plain(value), default=lambda other: {"type": type(other).__name__})
 
 

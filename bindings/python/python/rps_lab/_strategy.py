@@ -16,26 +16,31 @@ if TYPE_CHECKING:
 
 
 class Strategy(ABC):
-    """A player of one match. Enter the class, or a function that makes one, and each match gets a fresh one.
+    """A player for one match. Pass the class, or a function that makes an instance, to get a new one for each match.
 
-    An instance is copied for each match. Results call it by its class's name, or by its `name` if it has one.
+    If you pass an instance, each match gets a deep copy of it. Results show the player under its `name` attribute, or
+    under the name of its class if it has none.
     """
 
     @abstractmethod
     def choose(self, dice: Dice) -> SupportsIndex:
-        """The move for the coming round. Take all chance from `dice`, and a seed replays the match."""
+        """Returns the move for the coming round.
+
+        Take all randomness from the random number generator `dice`, so that the same seed replays the match.
+        """
 
     def observe(self, own: Move, theirs: Move) -> None:  # noqa: B027
-        """Is shown each round once it has been played."""
+        """Called after each round, with the two moves that were played."""
 
 
 @dataclass(frozen=True)
 class Policy:
-    """A player of many matches at once, such as a network. It is asked once a round for them all.
+    """A player of many matches at once, such as a neural network. One call chooses a move for all of the matches.
 
-    `act` gets an integer array with a row for each match, and returns a move for each row. A row is the
-    environment's observation: own and their move in each of the last `recall` rounds, newest first, with 3
-    before the start. Rows come and go between calls, so `act` should keep nothing about them.
+    `act` gets an integer array with a row for each match, and returns a move for each row. A row is the same as an
+    observation of the Gymnasium environment: the player's move and the opponent's move in each of the last `recall`
+    rounds, newest first. The value 3 stands for a round before the start of the match. A row may belong to a different
+    match in the next call, so `act` should not keep any state about rows.
     """
 
     act: Callable[[NDArray[np.int64]], ArrayLike]

@@ -1,8 +1,9 @@
 """Repeated rock-paper-scissors for Gymnasium, against a pool of opponents.
 
-An episode is one match, against an opponent drawn for it. The observation is own and their move in each of the
-last `recall` rounds, newest first, with 3 before the start. The reward is 1, 0 or -1. The last round terminates an
-episode. An opponent's fault truncates it, and `info["forfeit"]` says why. `info["opponent"]` comes with a reset.
+An episode is one match, against an opponent drawn at random from the pool. The observation is the agent's move and the
+opponent's move in each of the last `recall` rounds, newest first. The value 3 stands for a round before the start of
+the match. The reward is 1, 0 or -1. The last round terminates the episode. If the opponent fails, the episode is
+truncated, and `info["forfeit"]` says why. After a reset, `info["opponent"]` names the opponent.
 """
 
 from __future__ import annotations
@@ -33,7 +34,7 @@ Info = dict[str, Any]
 
 
 class NativeGames:
-    """What the single and the vector environment share: their native half, and copying it."""
+    """The base of the single and the vector environment. It holds the Rust environment, and copies and pickles it."""
 
     render_mode: str | None
 
@@ -45,7 +46,7 @@ class NativeGames:
 
     def _connect(self) -> None:
         self._games = _native.Environment(*self._arguments)
-        # Python need not destroy an object at exit, and bots would leave their folders behind.
+        # Python may exit without destroying this object, and then the bots' temporary folders would be left behind.
         weakref.finalize(self, self._games.close)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -99,7 +100,10 @@ class RepeatedRPS(NativeGames, gymnasium.Env[Observation, Any]):
         self.action_space = Discrete(3)
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Observation, Info]:
-        """Starts the first episode of `seed`, or else the next one. `options["opponent"]` chooses its opponent."""
+        """Starts the first episode of `seed`, or the next episode if no seed is given.
+
+        `options["opponent"]` chooses the episode's opponent by name.
+        """
         super().reset(seed=checked_seed(seed))
         if set(options or {}) - {"opponent"}:
             warn('the only option that reset takes is "opponent"')

@@ -21,9 +21,9 @@ REWARDS = {int(own): {int(theirs): float(own.against(theirs)) for theirs in Move
 
 
 class ParallelRPS(ParallelEnv):  # type: ignore[misc]
-    """Each agent sees and earns what it would in `environment`. Nothing in it is random, so a seed changes nothing.
+    """Observations and rewards are as in `rps_lab.environment`. Nothing is random, so a seed has no effect.
 
-    It is plain Python, since a round is less work than a call into the native half.
+    This class is plain Python, because playing a round costs less than a call into Rust.
     """
 
     metadata: Info = {"name": "repeated_rps_v0", "render_modes": ["ansi"], "is_parallelizable": True}

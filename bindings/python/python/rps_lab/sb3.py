@@ -1,4 +1,4 @@
-"""The native vector environment, as Stable-Baselines3 wants one. `rps_lab.sb3_vec_env` makes it."""
+"""The native vector environment, with Stable-Baselines3's interface. `rps_lab.sb3_vec_env` makes it."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from .vector import RepeatedRPSVector
 
 
 class SB3VecEnv(VecEnv):
-    """Unlike Gymnasium's, it starts the next episode in the very step that ends one.
+    """Unlike Gymnasium's vector environment, this starts the next episode in the same step that ends the last.
 
     That step's info has `terminal_observation`, and `episode`, from which Stable-Baselines3 logs the mean return.
     """
@@ -64,7 +64,7 @@ class SB3VecEnv(VecEnv):
     def close(self) -> None:
         self.envs.close()
 
-    # The environments are not separate objects, so the one that holds them all answers for each.
+    # The environments are not separate objects, so these methods use the vector environment for every index.
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
         return [getattr(self.envs, attr_name) for _ in self._get_indices(indices)]
 

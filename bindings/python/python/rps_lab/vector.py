@@ -1,4 +1,4 @@
-"""Many of `environment`'s episodes at once. Unlike that module, this one needs Gymnasium 1.1."""
+"""The vector version of `rps_lab.environment`. Unlike that module, this one needs Gymnasium 1.1 or later."""
 
 from __future__ import annotations
 
@@ -23,10 +23,10 @@ if TYPE_CHECKING:
 
 
 class RepeatedRPSVector(NativeGames, VectorEnv[Observation, Any, NDArray[Any]]):
-    """Many at once, stepped natively. `gymnasium.make_vec("rps_lab/RepeatedRPS-v0", num_envs=...)` makes it.
+    """Many environments, stepped together in Rust. Make it with `gymnasium.make_vec("rps_lab/RepeatedRPS-v0", ...)`.
 
-    With the seed s, environment i plays what a single one would with s + i. An episode that has ended is reset by
-    the next step, which ignores its action.
+    With the seed s, environment i plays the same episodes as a single environment with the seed s + i. When an episode
+    has ended, the next step resets that environment and ignores its action.
     """
 
     metadata: Info = {"autoreset_mode": AutoresetMode.NEXT_STEP, "render_modes": ["ansi"], "render_fps": 4}
@@ -76,7 +76,7 @@ class RepeatedRPSVector(NativeGames, VectorEnv[Observation, Any, NDArray[Any]]):
         return observations, self._info("opponent", [names[lane] if mask[lane] else None for lane in range(len(mask))])
 
     def step(self, actions: Any) -> tuple[Observation, NDArray[Any], NDArray[Any], NDArray[Any], Info]:
-        """Plays a round in each."""
+        """Plays a round in each environment."""
         if not self._is_running:
             raise ResetNeeded("no episode is running; call reset() first")
         observations, rewards, terminated, truncated, forfeits, has_restarted = self._games.step(actions)
