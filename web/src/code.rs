@@ -1,4 +1,4 @@
-//! An exercise, a student's solution to it, and a class's.
+//! The requests about code: an exercise's starter file, checking and running a solution, and grading a class.
 
 use std::path::Path;
 use std::sync::mpsc;
@@ -36,7 +36,7 @@ pub fn respond(request: CodeRequest, settings: Settings) -> Result<Value> {
     }
 }
 
-/// Nothing for the judge, which has no functions.
+/// Returns `None` for the judge exercise, which has no functions.
 fn exercise_file(exercise: &str) -> Result<Option<ExerciseFile>> {
     Ok(match exercise {
         "judge" => None,

@@ -1,4 +1,4 @@
-//! A game by hand, and the judge of one. Moves come and go as letters.
+//! The user's game against an opponent, and the judge of a game. Moves are passed as the letters R, P and S.
 
 use rps_lab::judge::Game;
 use rps_lab::report::strategy_file;
@@ -9,7 +9,8 @@ use crate::Result;
 
 const MOST_ROUNDS: u64 = 1_000;
 
-/// The opponent's move against the last of `own`. The page keeps the game, so it is played again from its start.
+/// The opponent's move in the last round of `own`. Nothing is kept between requests, so the game is replayed
+/// from its start.
 pub fn throw(player: Player, own: &str, settings: &Settings) -> Result<Value> {
     let (mut opponent, mut theirs) = (Opponent::start(player, &settings.clone().rounds(MOST_ROUNDS))?, None);
     for letter in own.chars() {

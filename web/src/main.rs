@@ -99,7 +99,8 @@ fn respond(request: Request) -> Result<Value> {
     }
 }
 
-/// A seed comes as text, since JavaScript's numbers cannot hold them all. Empty text draws one.
+/// The seed is text, because a JavaScript number cannot hold every 64-bit integer. Empty text means a random
+/// seed.
 fn settings(options: &Value, seed: &str) -> Result<Settings> {
     let settings = Settings::deserialize(options)?.jobs(1).on_progress(tell_progress);
     match seed.trim() {
@@ -119,7 +120,7 @@ fn describe(builtin: &Builtin) -> Value {
     json!({ "name": builtin.name, "summary": builtin.summary, "text": text })
 }
 
-/// Writes the thousandths that are done to standard error, whenever that number changes.
+/// Writes the progress to standard error, as a number from 0 to 1000, whenever that number changes.
 fn tell_progress(done: u64, total: u64) {
     static TOLD: AtomicU64 = AtomicU64::new(u64::MAX);
     let thousandths = (1_000.0 * done as f64 / total as f64) as u64;

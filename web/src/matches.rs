@@ -43,7 +43,8 @@ pub fn tournament(entries: &[Entry], options: &Value, settings: &Settings) -> Re
 
 pub fn watch([first, second]: &[Entry; 2], options: &Value, settings: &Settings) -> Result<Value> {
     let index = Match::deserialize(options)?.index;
-    // A match whose report is asked for keeps what the players print. That needs a player that can be typed by itself.
+    // Asking for the HTML format makes the match keep what the players print. That works only for players
+    // that can be named on their own, which a member of a class cannot.
     let has_member =
         [first, second].iter().any(|entry| matches!(entry, Entry::Typed { member: Some(_), .. }));
     let output = Output { format: if has_member { Format::Table } else { Format::Html }, file: None };

@@ -1,4 +1,4 @@
-//! From what the page has chosen to players.
+//! Turns the entries that the page sends into players.
 
 use std::path::Path;
 

@@ -7,11 +7,12 @@ use toml_edit::{DocumentMut, Item, TableLike};
 use crate::Result;
 use crate::players::Entry;
 
-/// Not the strategy's own name, which may be a classic's.
+/// Used instead of the strategy's own name, which could clash with the name of a classic strategy.
 const NAME: &str = "your strategy";
 const MOST_CIRCLES: usize = 8;
 
-/// An error is a mistake in the strategy. One that is only too large to solve has `limit` in place of `answers`.
+/// Returns an error if the strategy has a mistake. If it is valid but too large to solve, the result has
+/// `limit` in place of `answers`.
 pub fn examine(entry: &Entry) -> Result<Value> {
     let (machine, text) = match entry {
         Entry::Text { text, .. } => (Machine::from_toml(text)?, Some(text.as_str())),
@@ -67,7 +68,7 @@ fn item<'a>(table: &'a dyn TableLike, key: &str) -> Option<&'a Item> {
     table.get(&key_in(table, key))
 }
 
-/// The word that the file has for each menu, or null where it has weights. Nothing for a file of states.
+/// The word that the file has for each menu, or null where it has weights. `None` for a file of states.
 fn menus(text: &str) -> Option<Value> {
     let document: DocumentMut = page::with_plain_marks(text).parse().ok()?;
     let after = item(document.as_table(), "after")?.as_table_like()?;

@@ -6,9 +6,9 @@ import { languageFiles, manifest } from "./download.ts";
 import { unpacked } from "./gzip.ts";
 import { type Files, type FromWorker, type Reply, type Requests, SAVED_GRADES, type Task } from "./protocol.ts";
 
-/** Starting a worker takes longer than most answers do, so one that is no longer wanted gets this long to finish. */
+/** A cancelled request gets this long to finish, because reusing its worker is faster than starting another. */
 const GRACE_MS = 300;
-/** Python that is this far past its time limit cannot be interrupted. */
+/** If Python runs this far past its time limit, it is assumed to be stuck, and its worker is replaced. */
 const STUCK_MS = 3000;
 const STUCK = "It ran for too long, in a step that the page cannot interrupt.";
 
@@ -76,7 +76,7 @@ export async function ask<Kind extends keyof Requests>(
     hasLanguages: manifest !== null,
   };
   const paths = Object.keys(files).filter((path) => !path.startsWith("exercise/"));
-  // A worker that has seen a class is never used again.
+  // A worker that has had a class's files is never reused.
   const pool = paths.length === 0 ? idle.plain : paths.every((path) => path.startsWith("code/")) ? idle.ownCode : [];
   let [worker, isUsable] = [pool.pop() ?? (await newWorker()), false];
   try {

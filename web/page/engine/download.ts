@@ -1,4 +1,4 @@
-// Fetches a language from the site on its first use, and keeps it in the browser.
+// Downloads a language's compiler or interpreter from the site on first use, and stores it in the browser.
 
 import { signal } from "@preact/signals";
 import * as database from "idb-keyval";
@@ -6,7 +6,7 @@ import type { Files, Language, Manifest } from "./protocol.ts";
 
 const NAMES = { clang: "the C and C++ compiler", python: "Python" };
 
-/** Only the site has languages. The single file has none. */
+/** The compilers and interpreters that can be downloaded. It is null in the single-file version of the page. */
 export const manifest: Manifest | null = JSON.parse(document.getElementById("languages")?.textContent ?? "null");
 
 export const downloading = signal<{ name: string; done: number; total: number } | null>(null);
@@ -39,7 +39,7 @@ async function fetchAll(language: Language): Promise<Files> {
   await Promise.allSettled(fetches);
   downloading.value = null;
   const files = Object.fromEntries(await Promise.all(fetches));
-  // If the browser will not keep it, it is only fetched again on the next visit.
+  // If the browser refuses to store the files, they are simply downloaded again on the next visit.
   await database.set(key, { version, files }).catch(() => undefined);
   return files;
 }

@@ -8,11 +8,11 @@ import { entryAt, filesIn } from "./disk.ts";
 import { CompiledProcess } from "./programs.ts";
 import type { FromWorker, Job, Language, Outcome, Reply, Task } from "./protocol.ts";
 
-/** A function that is played by hand is built again for each throw, so the latest programs are kept. */
+/** When the user plays against a function, it is built again for each move, so the latest programs are cached. */
 const MOST_PROGRAMS_KEPT = 8;
 const HEARTBEAT_MS = 500;
 const NOT_HERE = "Code runs only on the lab's site, and not in the single file.";
-const FATAL = "It used up the stack or the memory of the page's Python.";
+const FATAL = "It used too much memory, or its functions called themselves too many times.";
 
 type HostRequest =
   | ({ kind: "run" } & Job)
@@ -25,7 +25,7 @@ interface Loaded {
   secondsLeft: number;
 }
 
-/** Is thrown through the library, when the page has to do something before the request can be answered. */
+/** An exception that unwinds the library when the page must act first, such as by downloading a compiler. */
 export class Interruption {
   constructor(readonly reply: Reply) {}
 }
@@ -96,7 +96,10 @@ export class Host {
     return found;
   }
 
-  /** Python cannot be interrupted inside one of its own C functions. The page ends the worker if this is not repeated. */
+  /**
+   * Sends a heartbeat. Python cannot be interrupted inside one of its own C functions, so the page terminates the
+   * worker if the heartbeats stop.
+   */
   private beat(...starting: Job[]): void {
     const jobs = [...starting, ...Array.from(this.loaded.values(), ({ job }) => job)];
     const busy = jobs.filter(({ command }) => command[0] === "python");
@@ -190,7 +193,7 @@ export class Host {
 
     const { program, messages, limit } = compiled;
     if (program) {
-      // Its own bytes, and no copy, so that the module made of them is found again.
+      // Store the same array, not a copy, because it is the key of the cached WebAssembly module.
       (entryAt(this.disk, folder) as Directory).contents.set("program", Object.assign(new File([]), { data: program }));
     }
     const stdout = messages.replaceAll(/\/(build|home)\//g, "").replaceAll(/\/tmp\/\S*\.o: /g, "");

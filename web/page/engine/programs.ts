@@ -5,11 +5,11 @@ import { diskWith, input, output, systemWith } from "./disk.ts";
 import type { Job, Outcome } from "./protocol.ts";
 
 const KEPT_CHARACTERS = 2000;
-/** The library knows this signal as the check for a missing `return`. */
+/** The library reads this signal as meaning that a function reached its end without a `return`. */
 const MISSING_RETURN = "was stopped (SIGILL)";
 /** In the order of `enum cause` in runtime.c. */
 const CRASHES = [
-  "was aborted, as after a failed `assert` or an index that `at` refused",
+  "was aborted, which happens when an `assert` fails or when `at` gets an index that is out of range",
   "used a null pointer",
   MISSING_RETURN,
   "ran out of memory",
@@ -28,10 +28,10 @@ function outcomeOf(error: unknown): Outcome {
       ? { ending: "success" }
       : { ending: "failure", how: `exited with status ${error.code & 255}` };
   }
-  // Each browser has its own words for these.
+  // Each browser has different error messages for these crashes.
   const crashes: [RegExp, string][] = [
     [/zero/i, "divided by zero"],
-    [/stack|recursion/i, "ran out of stack, as a function does that calls itself for ever"],
+    [/stack|recursion/i, "ran out of stack, which happens when a function keeps calling itself"],
     [/unreachable/i, MISSING_RETURN],
   ];
   const how = crashes.find(([sign]) => sign.test(String(error)))?.[1];
@@ -102,7 +102,7 @@ export class CompiledProcess {
     this.run(seconds);
   }
 
-  /** 0 if there is no move. */
+  /** Returns the move, from 1 to 3, or 0 if the function crashed or returned something else. */
   call(seconds: number, numbers: number[]): number {
     this.deadline = performance.now() + 1000 * seconds;
     try {

@@ -109,7 +109,7 @@ export interface Checked {
 
 export interface Marks {
   marks: { student: string; mark: number; problem: string | null; wrong: string[] }[];
-  /** Those whose code the page cannot run. */
+  /** The students whose code the page cannot run. */
   ungraded: { name: string; reason: string }[];
   csv: string;
   gradebook: string | null;
@@ -149,10 +149,12 @@ export const SAVED_GRADES = "saved-grades";
 
 export type Language = "clang" | "python";
 
-/** The files of each language: what the language calls one, where the site has it, and its size there. */
+/** For each file of each language: the name that the language uses, its path on the site, and its size there. */
 export type Manifest = Record<Language, { name: string; path: string; bytes: number }[]>;
 
-/** A compiler, Python or a compiled program, as the library asks for it. src/os/browser.rs describes the fields. */
+/**
+ * A request from the library to run a compiler, Python or a compiled program. src/os/browser.rs describes the fields.
+ */
 export interface Job {
   command: string[];
   folder: string;

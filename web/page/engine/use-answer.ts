@@ -1,4 +1,4 @@
-// Ties an answer to the question that it belongs to.
+// A hook that asks the library a question, and tracks whether the latest answer belongs to the current question.
 
 import { useLayoutEffect, useState } from "preact/hooks";
 import { ask, messageOf } from "./ask.ts";

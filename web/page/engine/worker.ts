@@ -14,7 +14,10 @@ import {
   type ToWorker,
 } from "./protocol.ts";
 
-/** Python can call JavaScript. Its worker has no origin, and so no storage, and these would be its ways to the network. */
+/**
+ * Students' Python can call JavaScript, so these network APIs are removed from the worker. The worker has no origin, so
+ * it cannot reach the page's storage either.
+ */
 const REMOVED = "fetch XMLHttpRequest WebSocket WebSocketStream WebTransport EventSource Worker importScripts";
 
 let library: Promise<WebAssembly.Module>;
@@ -65,7 +68,7 @@ async function answer(task: Task): Promise<Reply> {
     if (saved && saved.data !== before) {
       tell({ saved: saved.data });
       if (host.hasRunPython) {
-        // No other student is graded where this one's Python has run.
+        // Restart the worker, so that this student's Python cannot affect the next student's grade.
         throw new Interruption({ restart: {} });
       }
     }
@@ -106,7 +109,7 @@ async function handle(message: ToWorker): Promise<void> {
     }
     tell(await answer(message));
   } catch (error) {
-    tell({ error: `This browser could not start the language. ${error}` });
+    tell({ error: `This browser could not start the compiler or Python. ${error}` });
   }
 }
 

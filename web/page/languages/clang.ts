@@ -16,7 +16,7 @@ const AS_GCC = {
     "-std=gnu++17 -Wno-error=register -Wno-error=return-mismatch -Wno-vla-cxx-extension -fno-exceptions \
 -fno-strict-return -D_LIBCPP_REMOVE_TRANSITIVE_INCLUDES",
 };
-/** runtime.c has the functions that these make the code call. */
+/** These flags make the compiled code call the checks in runtime.c. */
 const CHECKS =
   "-Xclang -fsanitize=null -Xclang -fsanitize-coverage-type=2 -Xclang -fsanitize-coverage-trace-pc \
 -Xclang -fsanitize-coverage-no-prune";
@@ -25,12 +25,12 @@ const LINKER =
   "-Wl,--max-memory=536870912,-z,stack-size=8388608,--stack-first,--strip-all,--wrap=malloc,--wrap=calloc,\
 --wrap=realloc,--wrap=free -lc-printscan-long-double";
 
-/** What a compiler says when the code may well be right, and only this compiler or WASI lacks something. */
+/** Compiler errors that mean this compiler or WASI lacks a feature, though the code may well be correct. */
 const LIMITS: [RegExp, string][] = [
   [/with exceptions disabled|undefined symbol: __cxa_(throw|allocate)/, "It uses C++ exceptions (`try` or `throw`)."],
   [
     /'((bits|ext|sys)\/\S*|termios.h|n?curses.h)' file not found|WASI lacks|wasm lacks|_WASI_EMULATED/,
-    "It includes a header of Linux.",
+    "It includes a header file that Linux has but the page does not.",
   ],
   [
     /(symbol:|identifier|named) '?(fork|popen|pipe|exec[lv]p?|pthread_\w+|thread|mutex)\b/,
@@ -92,7 +92,7 @@ function precompile(header: string): Uint8Array {
   });
 }
 
-/** What every build uses. It is made when the site is built, so that no student waits for it. */
+/** Builds the files that every compilation uses. This runs when the site is built, so no student waits for it. */
 export async function prebuild(sources: Tree): Promise<Record<string, Uint8Array>> {
   await commands.clang(undefined, {}, { fetchProgress: () => {} });
   return {

@@ -24,7 +24,7 @@ from rps_host.source import Source  # noqa: E402
 
 HOST_FOLDER = os.path.dirname(__file__)
 DECODED = "/tmp/decoded"
-# A teacher's machine may well have these, so their lack here says nothing of the code.
+# The page may lack these packages while a teacher's computer has them, so a failed import is not the student's fault.
 PACKAGES = {"numpy", "pandas", "scipy", "matplotlib", "sklearn", "torch", "colorama"} | set(sys.stdlib_module_names)
 KEPT_BYTES = 2000
 
@@ -59,7 +59,7 @@ class Sink(io.RawIOBase):
 
 
 def sleep(seconds: float) -> None:
-    """Pyodide's own cannot be interrupted."""
+    """Replaces `time.sleep`, because Pyodide's version cannot be interrupted."""
     end = time.monotonic() + seconds
     while time.monotonic() < end:
         pass

@@ -10,7 +10,7 @@ const MOST_BYTES = 512 << 20;
 const INTERRUPT = 2;
 
 export interface PythonProcess {
-  /** Each of these is stopped after so many seconds. */
+  /** `run`, `load` and `call` are each interrupted after `seconds`. */
   run(seconds: number): void;
   load(seconds: number): void;
   call(seconds: number, numbers: number[]): number;
@@ -52,7 +52,8 @@ export async function start(files: Files): Promise<Python> {
   pyodide.runPython("import sys; sys.path.append('/host')");
   const [host, shutil] = [pyodide.pyimport("page_host"), pyodide.pyimport("shutil")];
 
-  // Python looks into this "buffer" every few steps. Without shared memory, only a getter can answer with the time.
+  // Pyodide polls this "buffer" for an interrupt. Without SharedArrayBuffer no other thread can write to it, so it is a
+  // getter that checks the deadline.
   let deadline = Infinity;
   const alarm = { get: (): number => (performance.now() > deadline ? INTERRUPT : 0), set: ignore };
   pyodide.setInterruptBuffer(Object.defineProperty({}, 0, alarm) as Uint8Array);
@@ -74,7 +75,7 @@ export async function start(files: Files): Promise<Python> {
       try {
         return work();
       } catch (error) {
-        // The interrupts go on while Python handles the first, so one of them may escape.
+        // Interrupts keep arriving while Python handles the first, so a later one may escape as an exception.
         if (!(error instanceof pyodide.ffi.PythonError) || performance.now() < deadline) {
           throw error;
         }

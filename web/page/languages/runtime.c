@@ -1,7 +1,7 @@
-/* Is linked with every C and C++ program in the page. src/bots/function/browser.h declares what a wrapper uses of it.
+/* The page links this with every C and C++ program. src/bots/function/browser.h declares the parts that wrappers use.
  *
- * It stops endless loops, seeds chance and the clocks, and notes what a call does besides returning a value.
- * A function of the C library is weak here, so that a student's own function of that name wins. */
+ * It stops endless loops, seeds the random number generators and the clocks, and records the side effects of a call.
+ * Replacements for C library functions are weak symbols, so a student's function of the same name is preferred. */
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -46,7 +46,7 @@ WEAK int system(const char *command) { return -1; }
 WEAK clock_t clock(void) { return time(0); }
 WEAK pid_t getpid(void) { return time(0); }
 
-/* Chance and the clocks, as in before.h. `uses` counts every use of either. */
+/* Random numbers and the clocks, as in before.h. `uses` counts every use of either. */
 
 static unsigned long long entropy;
 static time_t seconds;
@@ -105,7 +105,7 @@ WEAK int getentropy(void *buffer, size_t size) {
     return 0;
 }
 
-/* A whole program starts from the real time, as it would at a student's desk. */
+/* When a whole program is run, its clock starts at the real time, as it would on the student's computer. */
 __attribute__((constructor(100))) static void start_clocks(void) {
     if (__wasi_clock_time_get(__WASI_CLOCKID_REALTIME, 1, &entropy) == 0)
         seconds = entropy / 1000000000;
@@ -167,7 +167,7 @@ static unsigned long long hash_outside(void) {
     return hash((char *)seed, sizeof seed) + uses + system_calls();
 }
 
-/* Player 3 asks a question, which `result` picks: see process.rs. */
+/* A call with `player` 3 is a query from the audit, not a move. `result` selects the query: see process.rs. */
 long long rps_audited(strategy function, int player, int result, int own, int their) {
     if (player == 3) {
         int answers[] = {wrote_state | has_too_many_blocks, known_outside != hash_outside(), calls_that_read_time > 1};

@@ -1,4 +1,4 @@
-// The exact answers about a strategy, under the exercise's questions.
+// The exact answers about a strategy, with the exercise's four questions as headings.
 
 import type { JSX } from "preact";
 import type { Answers, Change, Pair } from "../engine/protocol.ts";

@@ -29,7 +29,7 @@ const RELATIVE = {
 
 let lastChange = Promise.resolve();
 
-/** Changes wait their turn, and each is made to the text as it then is, so that none overwrites other work. */
+/** Changes are queued, and each is applied to the latest text, so that no change overwrites another edit. */
 async function changeRule(key: string, rule: string, word: string): Promise<void> {
   const current = (): Strategy | undefined => strategies.value.find((strategy) => strategy.key === key);
   for (let before = current(); before; before = current()) {
@@ -41,7 +41,7 @@ async function changeRule(key: string, rule: string, word: string): Promise<void
 }
 
 function Menus({ strategy, found }: { strategy: Strategy; found: Answered<Examination> }): JSX.Element | null {
-  // These are shown until the file has caught up with them.
+  // The user's latest choices, which the menus show until the file has been updated.
   const [wanted, setWanted] = useState<Record<string, string>>({});
   const known = useRef<Examination["menus"]>(null);
   const onChoose = (rule: string, word: string): void => {
@@ -77,7 +77,7 @@ function Menus({ strategy, found }: { strategy: Strategy; found: Answered<Examin
           </label>
         ))}
         {menus.hasPairs && (
-          <p class="muted">The file also has rules for pairs of moves, such as RS. Those come first.</p>
+          <p class="muted">The file also has rules for pairs of moves, such as RS. They override the menus.</p>
         )}
       </fieldset>
     )
@@ -126,7 +126,7 @@ function Workbench({ strategy }: { strategy: Strategy }): JSX.Element {
   const score = useRef<HTMLDivElement>(null);
   const onApply = (changed: string): void => {
     update(strategy, { text: changed });
-    // The button is about to go, and the new score is what the user wants to hear.
+    // The Apply button is about to disappear, so move the focus to the score, which a screen reader then reads out.
     score.current?.focus({ preventScroll: true });
   };
   return (

@@ -60,7 +60,7 @@ function Members(): JSX.Element {
   );
 }
 
-/** Where a class is graded, a table among the dropped files goes to `onGradebook`, and the players are not listed. */
+/** With `onGradebook`, as in grading, a dropped CSV file goes to that callback, and the players are not listed. */
 export function ClassFiles({ onGradebook }: { onGradebook?: (tables: Upload[]) => Promise<void> }): JSX.Element {
   const hasClass = classForms.value.length > 0;
   const onUpload = useCallback(

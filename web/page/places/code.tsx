@@ -25,7 +25,7 @@ const MODES = { cpp, c, python };
 const MOST_BYTES = 1 << 20;
 const INDENTING = [indentUnit.of("    "), indentOnInput(), keymap.of([indentWithTab])];
 
-/** `inputs` is all that it was found for. */
+/** The result of a run. `inputs` is everything that the run depended on, and shows whether the result is old. */
 interface Finding {
   inputs: string;
   checked?: Checked;

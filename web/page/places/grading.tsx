@@ -147,7 +147,7 @@ function Grading(): JSX.Element {
         />
         {book && (
           <Field
-            label="Its column, if it has several"
+            label="Column for the marks, if there are several"
             value={store.options.value.column}
             onCommit={(column) => store.options.update({ column })}
           />

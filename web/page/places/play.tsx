@@ -53,7 +53,10 @@ function lastRound(game: games.Game, name: string): string {
   }[games.outcomesOf(game).at(-1) ?? "tie"];
 }
 
-/** Keys throw even while the menu of opponents has the focus, where they would otherwise choose `rock` or `paper`. */
+/**
+ * The keys R, P and S throw a move even while the menu of opponents has the focus. Otherwise they would select the
+ * opponent `rock` or `paper` in that menu.
+ */
 function useKeys(onThrow: (move: Move) => void): void {
   useLayoutEffect(() => {
     const onKey = (event: KeyboardEvent): void => {

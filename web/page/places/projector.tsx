@@ -12,7 +12,7 @@ const ANIMALS = "Otter Falcon Panda Lynx Heron Koala Badger Gecko Moose Puffin T
   " ",
 );
 
-/** `shown` belongs to the results with this version. */
+/** `shown` is how many players have been revealed. It applies only to the results that have this `version`. */
 const view = keptInTab("projector", { version: "", shown: 0, hasAliases: false });
 
 /** A student keeps their alias for as long as the class is the same. The aliases are not in the order of the names. */

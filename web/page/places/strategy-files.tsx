@@ -49,7 +49,7 @@ async function openFiles(uploads: Upload[]): Promise<void> {
     return known.key;
   };
   const keys = choice ? files.map(keep) : [];
-  // Several new files are most likely a class, which should have the tournament to itself.
+  // Several new files are most likely a class, so tick only those players for the tournament.
   if (keys.length > 1 && files.every(({ known }) => !known)) {
     ticks.update({ byId: Object.fromEntries(players.value.map(({ id }) => [id, keys.includes(id)])) });
   }
@@ -101,7 +101,7 @@ export function StrategyActions({ strategy }: { strategy: store.Strategy }): JSX
     }
   };
   const add = (): void => {
-    // The sample would otherwise vanish, as the user now has a strategy.
+    // Save the current strategy first. If it is the unsaved sample, it would vanish once another strategy exists.
     store.update(strategy, {});
     store.add(`my ${model}`, models.find(({ name }) => name === model)?.text ?? "");
   };

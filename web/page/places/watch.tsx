@@ -64,8 +64,8 @@ export function Watch(): JSX.Element {
         <Button onClick={() => watched.update({ index: index + 1 })}>Another match</Button>
       </div>
       <p class="muted">
-        This is match {index + 1} of this pair, as a tournament with this seed plays it.
-        {noise > 0 && ` ${Number((100 * noise).toPrecision(6))}% of moves slip.`}
+        This is match {index + 1} of this pair. A tournament with this seed plays the same match.
+        {noise > 0 && ` ${Number((100 * noise).toPrecision(6))}% of moves slip: they change to another move by chance.`}
       </p>
     </div>
   );

@@ -5,7 +5,7 @@ import type { Files } from "../engine/protocol.ts";
 import { choose, notify } from "./place.ts";
 import { kept, keptLarge } from "./storage.ts";
 
-/** Loose files lie in this folder. A platform's download lies beside it, under its own name. */
+/** Individual files are stored in this folder. A zip from a course platform is stored beside it, by its own name. */
 const FOLDER = "class";
 const MOST_MEGABYTES = 200;
 
@@ -14,13 +14,13 @@ export type Upload = [path: string, file: Blob];
 
 export const classFiles = keptLarge<Files>("class");
 
-/** Which players are in the tournament, where the user has said so. */
+/** The boxes that the user has ticked or unticked to choose the tournament's players. */
 export const ticks = kept<{ byId: Record<string, boolean> }>("ticks", { byId: {} });
 
-/** The function of each student that plays, if the class has handed in code. */
+/** The name of the function that plays for each student, if the class has handed in code. */
 export const classFunction = kept("class-function", { name: "" });
 
-/** What one would type to enter the class. */
+/** The arguments that would enter the class in `rps tournament`. */
 export const classForms = computed(() => {
   const tops = Object.keys(classFiles.current.value.value ?? {}).map((path) => path.split("/")[0] ?? "");
   return [...new Set(tops)].map((top) => (top === FOLDER ? top : `./${top}`));
@@ -69,7 +69,7 @@ export async function addToClass(uploads: Upload[]): Promise<void> {
     }
     files[free] = bytes;
   }
-  // A new class starts alone in the tournament. A late entry leaves the teacher's other choices as they are.
+  // For a new class, reset the ticks so that only the class plays. Adding files later keeps the teacher's ticks.
   ticks.update({ byId: classForms.value.length > 0 ? { ...ticks.value.byId, class: true } : {} });
   await classFiles.set(files);
 }

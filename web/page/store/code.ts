@@ -17,11 +17,11 @@ export interface Exercise {
   /** What the library calls it: a built-in's name, or the path of its file. */
   form: string;
   files: Files;
-  /** A built-in has none. */
+  /** A built-in exercise has no packed form. */
   packed?: PackedExercise;
 }
 
-/** As it is stored, and as a link holds it. `files` has the text of `main`, and of the files that it names. */
+/** An exercise in the form used in storage and in links. `files` has the text of `main` and of the files it names. */
 export interface PackedExercise {
   version: 1;
   title: string;
@@ -76,7 +76,7 @@ export const exercise = computed(
   () => exercises.value.find(({ id }) => id === codeChoice.value.exercise) ?? (BUILT_IN[0] as Exercise),
 );
 
-/** Saves it and chooses it. With `replaced`, it takes that exercise's place, and the solutions to that one carry over. */
+/** Saves the exercise and selects it. If it replaces the exercise `replaced`, the user's solutions carry over. */
 export function addExercise(packed: PackedExercise, replaced?: Exercise): void {
   const same = exercises.value.find((known) => JSON.stringify(known.packed) === JSON.stringify(packed));
   const id = (replaced ?? same)?.id ?? String(Date.now());

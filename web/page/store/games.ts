@@ -1,4 +1,4 @@
-// Games by hand. There is one against each opponent, so choosing another opponent loses nothing.
+// The user's games. A separate game is kept for each opponent, so choosing another opponent loses nothing.
 
 import { ask } from "../engine/ask.ts";
 import type { Move } from "../engine/protocol.ts";
@@ -16,9 +16,9 @@ export interface Game {
   /** Each side's moves, as letters. */
   own: string;
   theirs: string;
-  /** The round after which it stops and names a winner. */
+  /** The round after which the game stops and names a winner. */
   goal: number;
-  /** The opponent as it was in the last round, and the number of rounds that were played before it became so. */
+  /** `opponent` identifies the opponent's latest version, and `since` is the number of rounds played before it. */
   opponent: string;
   since: number;
   /** The game that New game has replaced. */
@@ -78,7 +78,7 @@ async function throwNow(player: Player, letter: string): Promise<void> {
 
 let lastThrow = Promise.resolve();
 
-/** Throws wait their turn, so that none is lost when keys are pressed quickly. */
+/** Throws are queued, so that none is lost when keys are pressed quickly. */
 export function throwMove(opponent: Player, move: Move): Promise<void> {
   const next = (): Promise<void> => throwNow(opponent, move.charAt(0).toUpperCase());
   lastThrow = lastThrow.then(next, next);

@@ -1,4 +1,4 @@
-// Grading a class. Each finished student is kept, so a run that was stopped goes on from where it was.
+// Grading a class. Each student's result is saved when it is ready, so a run that was stopped can be resumed.
 
 import { computed, signal } from "@preact/signals";
 import { ask, messageOf } from "../engine/ask.ts";
@@ -53,7 +53,7 @@ export async function gradeClass(): Promise<void> {
   };
   const onSaved = (file: Uint8Array): void => {
     savedGrades.set(file);
-    // The first line of the file is its title, and no student.
+    // The first line of the file is a header, so it does not count as a student.
     update({
       finished: (grading.value?.finished ?? 0) + Number(file.indexOf(10) >= 0 && file.indexOf(10) < file.length - 1),
     });
@@ -69,7 +69,7 @@ export async function gradeClass(): Promise<void> {
     await marks.set({ ...found, inputs: given });
   } catch (error) {
     const stopped =
-      "You stopped the grading. The finished students are kept, so Grade the class goes on with the others.";
+      "You stopped the grading. The finished students are kept. Press “Grade the class” to grade the others.";
     failure.value = { inputs: given, message: controller.signal.aborted ? stopped : messageOf(error) };
   }
   grading.value = null;

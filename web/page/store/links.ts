@@ -20,7 +20,7 @@ function decoded(encoded: string): string {
   }
 }
 
-/** Opens what the address holds: a place, or a link. */
+/** Opens what the URL's fragment holds: a section of the page, a strategy or an exercise. */
 export function openAddress(): void {
   // A link at the end of a sentence often takes the full stop with it.
   const [, kind, encoded = ""] = /^#(strategy|exercise)=([\w-]*)/.exec(location.hash) ?? [];

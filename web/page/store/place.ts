@@ -1,4 +1,4 @@
-// Which place is open, which the address holds, and the notices and questions that belong to it.
+// Which section ("place") of the page is open, as the URL's fragment records, and that section's notices and dialogs.
 
 import { effect, signal } from "@preact/signals";
 
@@ -25,7 +25,7 @@ export function followAddress(): void {
   place.value = placeInAddress();
 }
 
-/** They last until they are dismissed, or until the user goes to another place. */
+/** Notices last until they are dismissed, or until the user goes to another section. */
 export const notices = signal<string[]>([]);
 
 export function notify(text: string): void {

@@ -7,7 +7,7 @@ import { drafts, pathOf } from "./code.ts";
 import { strategies } from "./strategies.ts";
 
 export interface Player {
-  /** It stays the same when a strategy is renamed or edited. */
+  /** The id stays the same when a strategy is renamed or edited. */
   id: string;
   name: string;
   group: "Yours" | "Your code" | "Built in" | "The class";
@@ -27,7 +27,7 @@ export const players = computed((): Player[] => {
       id: key,
       name,
       group: "Yours",
-      summary: "Your own strategy, as it now is in Build",
+      summary: "Your own strategy, with your latest changes from Build",
       entry: { name, text },
     };
   });
@@ -44,7 +44,7 @@ export const players = computed((): Player[] => {
         id: `code/${id}/${wanted}`,
         name,
         group: "Your code",
-        summary: `Your function in ${file}, as it now is in Code`,
+        summary: `Your function in ${file}, with your latest changes from Code`,
         entry: { forms: [`${name}=${path}:${wanted}`] },
         files: { [path]: new TextEncoder().encode(text ?? "") },
         version: text ?? "",

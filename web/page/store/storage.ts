@@ -1,4 +1,4 @@
-// The one store. All that the page remembers is text under a key, kept in the browser and shared by its tabs.
+// The page's storage. Everything that the page remembers is kept in the browser under a key, and all its tabs see it.
 
 import { batch, computed, effect, type ReadonlySignal, signal } from "@preact/signals";
 import * as database from "idb-keyval";
@@ -18,7 +18,7 @@ export function refresh(): void {
     const own = Object.entries(stored.peek()).filter(([key]) => unsaved.peek().includes(key));
     stored.value = Object.fromEntries([...saved, ...own]);
   } catch {
-    // The browser keeps nothing for this page, which the first write will report.
+    // Storage is unavailable. The first write will report that.
   }
 }
 
@@ -75,7 +75,7 @@ export function keptInTab<Value extends object>(name: string, defaults: Value): 
   try {
     current.value = parsed(sessionStorage.getItem(key) ?? localStorage.getItem(key), defaults);
   } catch {
-    // A choice is no work, so it is no loss if the browser will not keep it.
+    // These are only selections, so no work is lost if the browser will not store them.
   }
   return {
     get value(): Value {
@@ -101,7 +101,10 @@ export interface Large<Value> {
   loaded: Promise<void>;
 }
 
-/** Something too large for `localStorage`. It is kept in IndexedDB, and only its version tells other tabs of it. */
+/**
+ * A value too large for `localStorage`. It is kept in IndexedDB, and its version is kept in `localStorage` so that
+ * other tabs notice a change.
+ */
 export function keptLarge<Value>(name: string): Large<Value> {
   const [key, current] = [PREFIX + name, signal<{ value?: Value; version?: string }>({})];
   const wanted = computed(() => stored.value[key]);

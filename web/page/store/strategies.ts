@@ -12,14 +12,14 @@ export interface Strategy {
   text: string;
 }
 
-/** It stands in until the user has a strategy, and becomes theirs when they change it. */
+/** The sample is shown until the user has a strategy. Editing the sample saves it as the user's own. */
 const SAMPLE: Strategy = {
   key: `${STRATEGY}0`,
   name: "mine",
   text: 'open = "random"\n\n[after]\nwin = "stick"\ntie = "stick"\nloss = "beat"\n',
 };
 
-/** As it is stored, and as a link holds it. */
+/** Returns the strategy in the form used in storage and in links. */
 export function pack({ name, text }: Omit<Strategy, "key">): string {
   return JSON.stringify({ version: VERSION, name, text });
 }
@@ -71,7 +71,7 @@ export function update(strategy: Strategy, fields: Partial<Strategy>): void {
 /** Keys are sorted, so strategies that are added in one millisecond need this to stay in order. */
 let lastTime = 0;
 
-/** Saves it, chooses it and gives its key. */
+/** Saves a new strategy, selects it and returns its key. */
 export function add(name: string, text: string): string {
   refresh();
   lastTime = Math.max(Date.now(), lastTime + 1);
@@ -81,7 +81,10 @@ export function add(name: string, text: string): string {
   return key;
 }
 
-/** The same, unless the very same strategy is here already. It may have been given a number then. */
+/**
+ * Like `add`, but if the same text is already saved under this name, selects that strategy instead. The saved name may
+ * have had a number added.
+ */
 export function addOnce(name: string, text: string): void {
   refresh();
   const isSame = (known: Strategy): boolean =>

@@ -8,7 +8,7 @@ import { goTo } from "./place.ts";
 import { classPlayer, filesOf, type Player, players } from "./players.ts";
 import { kept, keptInTab, keptLarge } from "./storage.ts";
 
-/** As they are typed. Slips are in per cent. */
+/** The settings as the user typed them. `slips` is the noise, in per cent. */
 export const settings = kept("tournament", { matches: "20", rounds: "1000", slips: "0", seed: "" });
 
 /** `inputs` is all that the results depend on, and `ids` are the players of the entries. */
@@ -16,10 +16,10 @@ export const results = keptLarge<Results & { inputs: string; ids: string[]; opti
 
 export const running = signal<{ progress?: number; controller: AbortController } | null>(null);
 
-/** Why the last run gave no results. It belongs to the inputs that the run had. */
+/** Why the last run gave no results. The message is shown only while the inputs are the same as in that run. */
 export const failure = signal<{ inputs: string; message: string } | null>(null);
 
-/** A class plays alone, unless the teacher adds others. Without a class, everyone plays who needs no compiler. */
+/** By default only the class plays. If there is no class, every player that needs no compiler plays. */
 export function isTicked(id: string): boolean {
   return ticks.value.byId[id] ?? (id === "class" || (classForms.value.length === 0 && !id.startsWith("code/")));
 }

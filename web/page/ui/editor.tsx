@@ -1,4 +1,4 @@
-// The text editor. The store owns the text, and the editor adds one history of typing and clicks.
+// The text editor. The store owns the text. The editor keeps one undo history, for typing and for changes from menus.
 
 import { defaultKeymap, history, historyKeymap, isolateHistory, redo, undo } from "@codemirror/commands";
 import { StreamLanguage, type StreamParser, syntaxHighlighting } from "@codemirror/language";

@@ -132,7 +132,7 @@ export function Report({ html, only }: { html: string; only: string }): JSX.Elem
   return <div class="report" ref={holder} />;
 }
 
-/** A link to copy. One that points into the user's own computer is of no use to anyone else. */
+/** Shows a link to copy. It warns if the page is a local file, since the link would not work for anyone else. */
 export function SharedLink({ link }: { link: string }): JSX.Element {
   const box = useRef<HTMLInputElement>(null);
   useLayoutEffect(() => box.current?.select(), []);

@@ -37,7 +37,7 @@ async function within(entry: FileSystemEntry, path: string): Promise<Upload[]> {
   }
 }
 
-/** A folder that is dropped alone is the class itself, and no student in it. */
+/** If a single folder is dropped, it is treated as the whole class, not as one student's folder. */
 async function dropped({ items }: DataTransfer): Promise<Upload[]> {
   const all = [...items].filter(({ kind }) => kind === "file");
   const uploadsOf = (item: DataTransferItem): Promise<Upload[]> | Upload[] => {
@@ -70,7 +70,10 @@ export function Picker({ label, onUpload, takes = "files" }: PickerProps): JSX.E
   );
 }
 
-/** While it is shown, files can be dropped anywhere on the page. It says whether some are being dragged over it. */
+/**
+ * While the calling component is shown, files can be dropped anywhere on the page. Returns whether files are being
+ * dragged over the page.
+ */
 export function useDrop(onUpload: OnUpload): boolean {
   const [isOver, setOver] = useState(false);
   useEffect(() => {
