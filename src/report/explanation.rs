@@ -10,8 +10,8 @@ use crate::text::{counted, grouped, listed};
 /// With fewer moves, even a habit followed two times in three usually goes unproven.
 const ENOUGH_MOVES: u64 = 40;
 const MOST_ROWS: usize = 9;
-pub const REPLAY: &str = "Points for a pattern or a forecaster come from a replay, each move forecast from those before it. \
-                          A replay cannot react, so real play could go otherwise.";
+pub const REPLAY: &str = "These points come from replaying the recorded moves. In a real game, the player could react to \
+                          being beaten, so the points could be fewer.";
 
 pub const WORTH: &str = "A pattern's worth is what an opponent who learns it earns in 100 rounds, averaged over all the players. \
                          One player's own worth is likely to be too high, since luck helps a pattern to be found.";
@@ -49,12 +49,11 @@ pub fn verdict(account: &Account, subject: Subject) -> String {
         (true, false) => format!("{is} predictable."),
         (true, true) => format!("{is} predictable, though by no simple pattern."),
         (false, _) if account.moves < ENOUGH_MOVES => {
-            format!(
-                "No habit shows yet in {moves}. About {ENOUGH_MOVES} are needed to tell a habit from chance."
-            )
+            let more = counted(ENOUGH_MOVES - account.moves, "more round");
+            format!("No habit shows yet in {moves}. It takes about {more} to tell a habit from chance.")
         }
         (false, _) => format!(
-            "Nothing found in {moves}: no pattern, learner or opponent reads {} better than chance would.",
+            "No habit shows in {moves}. None of our ways of guessing moves does better against {} than chance would.",
             subject.object()
         ),
     }
@@ -123,34 +122,44 @@ pub fn strongest_habit(account: &Account, subject: Subject) -> Option<String> {
     })
 }
 
+/// What knowing the pattern is worth, if there is one.
+pub fn worth(account: &Account) -> Option<String> {
+    (!account.table.is_empty()).then(|| {
+        format!(
+            "An opponent who notices this would win about {:.0} more rounds than it loses, in every 100.",
+            account.worth.max(0.0)
+        )
+    })
+}
+
 /// What follows the verdict.
 pub fn findings(account: &Account, subject: Subject) -> Vec<String> {
-    let (mut sentences, forecaster) =
-        (Vec::from_iter(strongest_habit(account, subject)), &account.forecaster);
-    let (earns, has_pattern) = (signed(forecaster.worth, 1), !account.table.is_empty());
+    let mut sentences = Vec::from_iter(strongest_habit(account, subject).into_iter().chain(worth(account)));
+    let (forecaster, has_pattern) = (&account.forecaster, !account.table.is_empty());
     if has_pattern {
         sentences.push(format!(
-            "The pattern is called “{}”: {}. An opponent who learns only that pattern earns {} in 100 rounds.",
+            "The pattern is called “{}”: {}.",
             account.pattern.name(),
-            account.pattern.summary(),
-            signed(account.worth, 1)
+            account.pattern.summary()
         ));
     }
+    let champion = format!(
+        "Our strongest player, champion, would score {} in 100 rounds against these moves",
+        signed(forecaster.worth, 1)
+    );
     sentences.push(match (forecaster.finds_more, has_pattern) {
-        (true, true) => format!(
-            "Our strongest forecaster earns {earns}, so it finds {:.1} beyond the pattern.",
-            forecaster.beyond
-        ),
-        (false, true) => {
-            format!("Our strongest forecaster earns {earns}, so it finds nothing sure beyond the pattern.")
-        }
-        (_, false) => format!("Our strongest forecaster earns {earns} in 100 rounds."),
+        (true, true) => format!("{champion}, so there is more to find than this pattern."),
+        (false, true) => format!("{champion}, so it finds little or nothing beyond this pattern."),
+        (_, false) => format!("{champion}."),
     });
     if let Some(taken) = account
         .opponents_score
         .filter(|&taken| account.predictable && taken > account.worth.max(forecaster.worth).max(0.0))
     {
-        sentences.push(format!("The real opponent did better still, at {}.", signed(taken, 1)));
+        sentences.push(format!(
+            "The real opponent did better still, and scored {} in 100 rounds.",
+            signed(taken, 1)
+        ));
     }
     sentences
 }
@@ -160,7 +169,10 @@ pub fn telling_rows(account: &Account) -> (Vec<&PatternRow>, Option<String>) {
     if account.table.len() <= MOST_ROWS {
         return (account.table.iter().collect(), None);
     }
-    let note = format!("Of {} rows, these give most away. JSON has them all.", account.table.len());
+    let note = format!(
+        "Of the pattern's {} situations, these are the most predictable. JSON has them all.",
+        account.table.len()
+    );
     (strongest_rows(account)[..MOST_ROWS].into(), Some(note))
 }
 
@@ -216,13 +228,13 @@ pub fn where_points_go(found: &Explanation) -> Vec<String> {
 }
 
 pub fn name_in_game(one: &GameExplanation) -> String {
-    if one.game == ALL { one.player.clone() } else { format!("{} in game {}", one.player, one.game) }
+    if one.game == ALL { one.player.clone() } else { format!("{} (game “{}”)", one.player, one.game) }
 }
 
 pub fn gaps(missed: u64, absent: u64) -> Option<String> {
     (missed + absent > 0).then(|| {
         format!(
-            "The record has {} and {}. No pattern is read across them.",
+            "The record has {} and {}. The move after such a gap is not counted as a reaction.",
             counted(missed, "missed move"),
             counted(absent, "absent round")
         )
@@ -234,7 +246,7 @@ pub fn games_summary(all: &[GameExplanation]) -> Vec<String> {
         std::collections::HashSet::<&str>::from_iter(all.iter().map(|one| one.game.as_str())).len() as u64;
     let predictable = all.iter().filter(|one| one.account.predictable).count() as u64;
     let mut sentences = vec![format!(
-        "{} of {}{} {} predictable, where chance would give at most one in twenty.",
+        "{} of {}{} {} predictable. By chance alone, at most one player in twenty would seem so.",
         grouped(predictable),
         counted(all.len() as u64, "player"),
         if all.iter().any(|one| one.game == ALL) {
@@ -287,7 +299,7 @@ pub fn fit_caveats(fit: &Fit) -> Vec<String> {
         format!("These games cannot tell {}: only the sum of such shares means anything.", listed(&pairs))
     });
     let gaps = (fit.missed > 0).then(|| {
-        format!("{} missed or absent, and no strategy is followed across them.", counted(fit.missed, "move"))
+        format!("{} missed or absent. A move after such a gap counts only if the strategy's state is still known.", counted(fit.missed, "move"))
     });
     [alike, gaps].into_iter().flatten().collect()
 }

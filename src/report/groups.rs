@@ -4,7 +4,7 @@ use super::explanation::percent;
 use super::words::signed;
 use crate::commands::GroupExplanation;
 use crate::machine::Word;
-use crate::records::{Contrast, GroupAccount};
+use crate::records::{Contrast, GroupAccount, Pattern};
 use crate::sort::Sort;
 use crate::stats::Estimate;
 use crate::text::{counted, grouped};
@@ -31,7 +31,7 @@ pub fn headline(GroupAccount { pattern, information, people: count, .. }: &Group
     match pattern.name() {
         "none" => format!("No simple pattern shows in the moves of {}.", people(*count)),
         name => format!(
-            "For {}, the pattern “{name}” ({}) tells {information:.3} bits about the next move.",
+            "For {}, the pattern “{name}” tells {information:.3} bits about the next move. In this pattern, {}.",
             people(*count),
             pattern.summary()
         ),
@@ -44,16 +44,14 @@ pub fn meaning(choice: &str) -> Option<String> {
     Some(word.meaning().replace("your", "the player's"))
 }
 
-/// The keywords in these groups' tables, each with its meaning.
-pub fn key<'a>(groups: impl IntoIterator<Item = &'a GroupAccount>) -> Option<String> {
-    let mut frames = Vec::from_iter(groups.into_iter().map(|group| group.pattern.choices()));
+/// The keywords in the tables of these patterns, each with its meaning.
+pub fn key(patterns: impl IntoIterator<Item = Pattern>) -> Option<String> {
+    let mut frames = Vec::from_iter(patterns.into_iter().map(|pattern| pattern.choices()));
     frames.order_by(Ord::cmp);
     frames.dedup();
     let lines =
         frames.iter().flatten().filter_map(|choice| Some(format!("“{choice}” is {}", meaning(choice)?)));
-    Some(Vec::from_iter(lines).join("; "))
-        .filter(|key| !key.is_empty())
-        .map(|key| format!("In the tables, {key}."))
+    Some(Vec::from_iter(lines).join("; ")).filter(|key| !key.is_empty()).map(|key| format!("Here, {key}."))
 }
 
 pub fn share(Estimate { mean, ci95 }: Estimate) -> String {
@@ -86,7 +84,7 @@ pub fn contrasts(all: &[Contrast], most: usize) -> Option<(String, Vec<String>)>
         let (row, Estimate { mean, ci95 }) = (&one.table[row], one.table[row].shares[choice]);
         let [low, high] = ci95.unwrap_or([mean; 2]).map(|end| signed(100.0 * end, 0));
         format!(
-            "{first} less {second}: {}, the share of “{}” differs by {} percentage points ({low} to {high}).",
+            "{first} compared with {second}: {}, the share of “{}” is {} percentage points ({low} to {high}).",
             row.when,
             row.choices[choice],
             signed(100.0 * mean, 0)

@@ -70,16 +70,17 @@ pub trait ToHtml {
 pub struct Style {
     width: usize,
     colour: bool,
+    all: bool,
 }
 
 impl Default for Style {
     fn default() -> Self {
-        Self { width: 100, colour: false }
+        Self { width: 100, colour: false, all: false }
     }
 }
 
 impl Style {
-    /// 100 columns, and no colour.
+    /// 100 columns, no colour, and only the main results.
     pub fn new() -> Self {
         Self::default()
     }
@@ -87,6 +88,11 @@ impl Style {
     /// Sentences wrap to this many columns, and a wider grid is left out.
     pub fn width(self, width: usize) -> Self {
         Self { width: width.max(20), ..self }
+    }
+
+    /// Whether to show every detail, as `--all` does.
+    pub fn all(self, all: bool) -> Self {
+        Self { all, ..self }
     }
 
     /// Whether to use the terminal's escape codes for emphasis.

@@ -122,7 +122,10 @@ pub fn equilibrium(found: &Evolution) -> String {
     let mut mix: Vec<(&String, &f64)> = found.equilibrium.iter().filter(|entry| *entry.1 > 0.0).collect();
     mix.order_by(|a, b| b.1.total_cmp(a.1));
     let shares = Vec::from_iter(mix.into_iter().map(|(name, &share)| format!("{name} {}", percent(share))));
-    format!("None of these can do better in a population of {} (an equilibrium).", listed(&shares))
+    format!(
+        "In a population of {}, none of these players would earn more than the average (an equilibrium).",
+        listed(&shares)
+    )
 }
 
 /// Who resists every single invader better than chance would.

@@ -77,7 +77,12 @@ pub fn rules_and_noise<Seed>(&Conditions { rules, noise, .. }: &Conditions<Seed>
 
 /// For exact answers, which have no line that says how they were played.
 pub fn slips(noise: f64) -> Option<String> {
-    (noise > 0.0).then(|| format!("Every move of every player slips with chance {}.", significant(noise)))
+    (noise > 0.0).then(|| {
+        format!(
+            "With chance {}, any move of any player is replaced by one of the other two.",
+            significant(noise)
+        )
+    })
 }
 
 /// To one decimal.
@@ -133,6 +138,19 @@ pub fn tournament_setup(results: &TournamentResult) -> String {
     format!("{players}, {} a pair, {}", counted(results.matches, "match"), conditions(&results.conditions))
 }
 
+/// Who won a finished tournament, if it can tell.
+pub fn leader(results: &TournamentResult) -> Option<String> {
+    let [first, second, ..] = results.standings.as_slice() else { return None };
+    let figure = match first.points {
+        Some(_) => format!("{} of Kaggle's points a match", points(first.points)),
+        None => format!("a mean score of {}", signed(first.mean?, 1)),
+    };
+    results.missing.is_none().then(|| match first.ahead_of_next {
+        Some(true) => format!("{} is best, with {figure}.", first.name),
+        _ => format!("{} is first, with {figure}, but is not clearly ahead of {}.", first.name, second.name),
+    })
+}
+
 /// For a tournament of one.
 pub fn no_opponents(results: &TournamentResult) -> Option<String> {
     let [only] = results.standings.as_slice() else { return None };
@@ -158,21 +176,23 @@ pub fn same(groups: &[Vec<String>]) -> Option<String> {
 /// Which neighbours in the ranking the data cannot separate.
 pub fn ranking_caveat(results: &TournamentResult) -> Option<String> {
     if results.standings.len() > 1 && results.matches == 1 {
-        return Some("One match a pair gives no error bars, so the data cannot separate any two players. Play more matches for each pair.".into());
+        return Some("One match for each pair gives no error bars, so it cannot separate any two players. Add --matches 20.".into());
     }
     let close = results.standings.windows(2).filter(|pair| {
         pair[0].ahead_of_next == Some(false) && pair[1].mean.is_some() && pair[0].rank != pair[1].rank
     });
     let pairs: Vec<String> = close.map(|pair| format!("{} from {}", pair[0].name, pair[1].name)).collect();
-    (!pairs.is_empty()).then(|| format!("The data cannot separate {}.", listed(&pairs)))
+    (!pairs.is_empty()).then(|| {
+        format!("These matches cannot separate {}: each gap is within the margin of error.", listed(&pairs))
+    })
 }
 
 /// For the places where chance may have had a part, and yet the scores never varied.
 pub fn rare_outcome(preposition: &str, places: &[impl AsRef<str>]) -> Option<String> {
     (!places.is_empty()).then(|| {
         format!(
-            "The result never varied {preposition} {}. Chance may have a part there, so a rare outcome may have \
-             been missed, and no interval allows for it.",
+            "Every match ended with the same score {preposition} {}. Chance plays a part there, so a rare outcome may have \
+             been missed. The margin of error covers only the outcomes that were seen.",
             listed(places)
         )
     })
@@ -264,7 +284,7 @@ fn return_meaning(found: &Evaluation) -> String {
     let sum = |count: fn(&OpponentResult) -> u64| found.opponents.iter().map(count).sum::<u64>();
     let all = counted(found.matches * found.opponents.len() as u64, "match");
     match (sum(|opponent| opponent.opponent_forfeits), sum(|opponent| opponent.forfeits)) {
-        (0, 0) => "mean over the pool".into(),
+        (0, 0) => "the mean score against all the opponents".into(),
         (theirs, 0) => format!("opponents forfeited {} of {all}", grouped(theirs)),
         (0, own) => format!("it forfeited {} of {all}", grouped(own)),
         (theirs, own) => {
@@ -296,9 +316,14 @@ pub fn evaluation_figures(found: &Evaluation) -> Vec<[String; 3]> {
                 result_against(name, exploitability.held_out.unwrap_or(0.0), exploitability.held_out_ci95)
             )
         });
-    let aggregate_meaning = found.aggregate_ci95.map_or("return less max of means".into(), |[low, high]| {
-        format!("return less max of means; 95%: {} to {}", signed(low, 1), signed(high, 1))
-    });
+    let aggregate_meaning =
+        found.aggregate_ci95.map_or("the return less the first exploitability".into(), |[low, high]| {
+            format!(
+                "the return less the first exploitability (95%: {} to {})",
+                signed(low, 1),
+                signed(high, 1)
+            )
+        });
     let mut figures = vec![
         [
             "population return".into(),
@@ -308,7 +333,10 @@ pub fn evaluation_figures(found: &Evaluation) -> Vec<[String; 3]> {
         [
             "exploitability, max of means".into(),
             signed(exploitability.max_of_means, 1),
-            format!("{}; biased upward", result_against(worst, exploitability.max_of_means, worst_ci95)),
+            format!(
+                "{}; luck makes this too high",
+                result_against(worst, exploitability.max_of_means, worst_ci95)
+            ),
         ],
         ["exploitability, held out".into(), held_out, held_out_meaning],
         ["aggregate".into(), signed(found.aggregate, 1), aggregate_meaning],

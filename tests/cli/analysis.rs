@@ -45,7 +45,8 @@ fn the_three_pure_moves_form_a_circle_and_an_even_mix() {
 #[test]
 fn the_words_say_what_the_opening_decides() {
     let lab = Lab::new();
-    lab.rps("analyze cycle stick-or-win").says("never changes who wins, only by how much: by up to 2");
+    lab.rps("analyze cycle stick-or-win")
+        .says("never changes who wins, and moves the score by up to 2 points");
     lab.rps("analyze cycle cycle")
         .says("changes who wins in cycle v cycle#2, moving the score by up to 2000");
 }
@@ -131,12 +132,12 @@ fn a_file_of_a_thousand_states_is_played_and_solved() {
 fn the_words_say_what_beats_a_strategy_and_by_how_much() {
     let lab = Lab::new();
     for (player, words) in [
-        ("rock", "by 1000 a match: always throw paper."),
-        ("biased:rock=2,paper=1,scissors=1", "by 250 a match: always throw paper."),
+        ("rock", "by 1000 points a match: always throw paper."),
+        ("biased:rock=2,paper=1,scissors=1", "by 250 points a match: always throw paper."),
         // After rock it throws paper, which scissors beats.
-        ("cycle", "by 999 a match: always throw what its last move beats."),
-        ("copy", "by 999 a match: always throw what beats your last move."),
-        ("sequence:RRPS", "by 1000 a match: throw PPSR over and over."),
+        ("cycle", "by 999 points a match: always throw what its last move beats."),
+        ("copy", "by 999 points a match: always throw what beats your last move."),
+        ("sequence:RRPS", "by 1000 points a match: throw PPSR over and over."),
     ] {
         lab.rps(&format!("analyze {player}")).says(words).says("its exploitability");
     }
@@ -161,7 +162,7 @@ fn the_advice_earns_the_exploitability_of_any_table() {
 
 #[test]
 fn improve_leads_with_the_changes_that_help() {
-    let shown = Lab::new().rps("improve stick-or-win").says("Every figure is exact").stdout;
+    let shown = Lab::new().rps("improve stick-or-win --all").says("Every figure is exact").stdout;
     assert!(
         shown.starts_with("The best change to stick-or-win: after a win, throw what beats your last move.")
     );

@@ -18,7 +18,7 @@ rps: which rock-paper-scissors strategy is best, and why?
 For everyone
   play         Play by hand, and learn your own habits
   match        One match between two players
-  tournament   Everyone against everyone, with error bars
+  tournament   Everyone against everyone, with a ranking
   explain      Why a player scores as it does, or what recorded games show
   report       Show or join saved runs
   list         The built-in strategies, and how to name other players
@@ -27,17 +27,17 @@ For students and teachers
   starter      Write the file to start an exercise from
   check        Test your solution, or try a bot out, and explain what is wrong
   grade        Mark solutions to an exercise, or to freeCodeCamp's project
-  analyze      Exact scores, openings and exploitability
+  analyze      Which of these strategies is best, exactly, and what beats each
   improve      The change of rule that helps a strategy most
   assignment   The first exercise: three strategies and a round scorer
-  judge        The second: judge a game from two lines of moves
+  judge        The second exercise: judge a game from two lines of moves
 
 For bot authors
   compare      Did my change help?
-  tune         Which values make it play best?
+  tune         Which values make my bot play best?
 
 For researchers
-  evaluate     Score one player against a pool, such as the RRPS benchmark's
+  evaluate     Score one player against many, as in the repeated-RPS benchmark
   evolve       Which player survives in a population?
   fit          Which strategies do the people in these games follow?
 
@@ -71,7 +71,7 @@ pub enum Request {
         after_help = "Examples:\n  rps match cycle stick-or-win --open R,P\n  rps match bot.py champion --seed 1 --moves"
     )]
     Match(Run<Match>),
-    /// Everyone against everyone, with error bars
+    /// Everyone against everyone, with a ranking
     #[command(
         after_help = "Examples:\n  rps tournament\n  rps tournament proj03.cpp:strategy4 @classic\n  rps tournament class.zip --function strategy4 --format html --output class.html"
     )]
@@ -88,14 +88,16 @@ pub enum Request {
     /// The built-in strategies, and how to name other players
     #[command(after_help = "Example:\n  rps list --format json")]
     List(Show<&'static [Builtin]>),
-    /// Exact scores, openings and exploitability of finite-state players
+    /// Which of these strategies is best, exactly, and what beats each
     #[command(
         alias = "analyse",
         after_help = "Examples:\n  rps analyze\n  rps analyze wary.toml --counter counter.toml"
     )]
     Analyze(Run<Analyze>),
     /// The change of rule that helps a strategy most
-    #[command(after_help = "Example:\n  rps improve stick-or-win --against @classic --best best.toml")]
+    #[command(
+        after_help = "Examples:\n  rps improve proj03.cpp:strategy4\n  rps improve stick-or-win --against @classic --best best.toml\n  rps improve cycle --states 4"
+    )]
     Improve(Run<Improve>),
     /// Which player survives in a population?
     #[command(
@@ -104,7 +106,7 @@ pub enum Request {
     Evolve(Run<Evolve>),
     /// Why a player scores as it does, or what recorded games show
     #[command(
-        after_help = "Examples:\n  rps explain bot.py --against @classic --export pattern.toml\n  rps explain --games lab.csv --columns move=choice --codes 1,2,3"
+        after_help = "Examples:\n  rps explain bot.py --against @classic --export pattern.toml\n  rps explain --games lab.csv --columns move=choice --codes 1,2,3\n  rps explain --games data/ --pattern outcome --by condition"
     )]
     Explain(Run<Explain>),
     /// Which strategies do the people in these games follow?
@@ -118,7 +120,7 @@ pub enum Request {
     /// Test your solution, or try a bot out, and explain what is wrong
     #[command(after_help = "Examples:\n  rps check proj03.cpp\n  rps check agent.py \"cmd:./my-bot --fast\"")]
     Check(Run<Check>),
-    /// Score one player against a pool: return, exploitability and aggregate
+    /// Score one player against many, as in the repeated-RPS benchmark (RRPS)
     #[command(after_help = "Example:\n  rps evaluate agent.py --against @rrps --matches 100")]
     Evaluate(Run<Evaluate>),
     /// Did my change help?
@@ -126,10 +128,10 @@ pub enum Request {
     Compare(Run<Compare>),
     /// Which values make a player play best?
     #[command(
-        after_help = "Examples:\n  rps tune markov --set order=1,2,3 --set context=theirs,both\n  rps tune agent.py --set DECAY=0.8,0.9,0.99 --against @classic\n  rps tune \"cmd:./bot --depth {D}\" --set D=2,4,8    (the first value is the one to beat)"
+        after_help = "Examples:\n  rps tune markov --set order=1,2,3 --set context=theirs,both\n  rps tune agent.py    (lists what can be set)\n  rps tune agent.py --set DECAY=0.5..0.9:0.1 --export best.py\n  rps tune \"cmd:./bot --depth {D}\" --set D=2,4,8    (the first value is the one to beat)"
     )]
     Tune(Run<Tune>),
-    /// Three strategies and a round scorer, on integers from stdin
+    /// The first exercise: three strategies and a round scorer, which read whole numbers
     #[command(after_help = "\
 Input:
   1|2|3 PLAYER RESULT OWN THEIR   the next move of cycle, stick-or-switch or stick-or-win

@@ -30,15 +30,18 @@ impl<Options: Command<Result: Report> + clap::Args> Run<Options> {
     }
 }
 
-/// `--format` and `--output`, for a result of type `R`.
+/// `--format`, `--output` and `--all`, for a result of type `R`.
 #[derive(clap::Args)]
 pub struct Show<R: Report> {
     /// How to give the result
     #[arg(long, default_value = "table", ignore_case = true, value_parser = formats(R::other_formats()))]
     format: Format,
-    /// Write the result to this file, not to stdout
+    /// Write the result to this file, and not to the terminal
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Show every detail, and not only the main results
+    #[arg(long)]
+    all: bool,
     #[arg(skip)]
     result: PhantomData<R>,
 }
@@ -62,19 +65,19 @@ impl<R: Report> Show<R> {
     }
 
     fn show(&self, result: &R) -> CommandResult {
-        show(result, &self.output()).map(|()| Finding::Fine)
+        show(result, &self.output(), self.all).map(|()| Finding::Fine)
     }
 }
 
-fn show(result: &dyn Report, Output { format, file }: &Output) -> Result<(), CommandError> {
+fn show(result: &dyn Report, Output { format, file }: &Output, all: bool) -> Result<(), CommandError> {
     terminal::clear_progress();
     let writers = result.writers();
     if *format == Format::Csv {
         writers.csv_warnings.iter().for_each(|warning| terminal::warning(warning));
     }
     match file {
-        Some(file) => to_file(file, |out| writers.write(*format, Style::new(), out)),
-        None => to_stdout(|out| writers.write(*format, terminal::stdout_style(), out)),
+        Some(file) => to_file(file, |out| writers.write(*format, Style::new().all(all), out)),
+        None => to_stdout(|out| writers.write(*format, terminal::stdout_style().all(all), out)),
     }
 }
 

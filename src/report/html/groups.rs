@@ -17,7 +17,7 @@ impl ToHtml for GroupExplanation {
         });
         let body = html! {
             p.lead { (groups::headline(&self.pooled)) }
-            p { (groups::key(self.groups.iter().chain([&self.pooled])).unwrap_or_default()) " The dashed line is what random play gives." }
+            p { (groups::key(self.groups.iter().chain([&self.pooled]).map(|group| group.pattern)).unwrap_or_default()) " The dashed line is what random play gives." }
             div.charts { (shares("Everyone", &self.pooled).figure("everyone")) }
             @if groups::has_groups(self) {
                 h2 { "Each group" }

@@ -39,7 +39,7 @@ fn page(title: &str, setup: &str, body: Markup, command: Option<&str>) -> String
                         pre.command tabindex="0" { (printable(command)) }
                     }
                 }
-                footer.muted { "Made with rps-lab. A match's score is rounds won less rounds lost." }
+                footer.muted { "Made with rps-lab. A match's score is the rounds won less the rounds lost." }
             }
         }
     };

@@ -6,16 +6,18 @@ use crate::text::{counted, excerpt, listed};
 
 /// With more pairs than this, each gets a line rather than a table.
 const MOST_PAIRS_IN_DETAIL: usize = 10;
+/// Without `--all`, it says how to beat only so many of the best players.
+const MOST_COUNTERS: usize = 3;
 
 impl ToTable for Analysis {
     fn to_table(&self, style: Style) -> String {
         let mut page = Page::new(style);
         if !self.pairs.is_empty() {
-            page.heading(&best(self)).say(&openings(self));
+            page.heading(&best(self)).say(&equilibrium(self));
             if let [first, ..] = self.circle.as_slice() {
                 page.say(&format!("There is a circle: {} beats {first}.", self.circle.join(" beats ")));
             }
-            page.say(&equilibrium(self));
+            page.say(&openings(self));
         }
         page.say(&exploitability(self));
         let beatable: Vec<_> = self.standings.iter().filter(|s| s.best_response > TOLERANCE).collect();
@@ -35,10 +37,17 @@ impl ToTable for Analysis {
         });
         page.gap().table(&["#", "<player", "expected", "exploitability", "equilibrium"], rows);
         if !self.pairs.is_empty() {
+            page.say("A score is the rounds won less the rounds lost. The last column is how often to pick each player.");
+        }
+        if !self.pairs.is_empty() {
             page.gap();
-            for standing in beatable {
+            for standing in beatable.into_iter().take(if style.all { usize::MAX } else { MOST_COUNTERS }) {
                 page.say(&what_beats(standing));
             }
+        }
+        if self.pairs.len() > 1 && !page.wants("each pair's scores, and what each first move leads to") {
+            page.left_out(&self.left_out);
+            return page.text;
         }
         if self.pairs.len() <= MOST_PAIRS_IN_DETAIL {
             self.pairs.iter().for_each(|pair| pair_in_detail(&mut page, pair));
@@ -54,7 +63,7 @@ impl ToTable for Analysis {
                 ]
             });
             page.gap().table(&["<player", "<against", "expected", "long run", "<opening decides"], rows);
-            page.gap().say("Analyse up to five players to see each pair's table of openings; --format json has them all.");
+            page.gap().say("Analyze up to five players to see each pair's table of first moves. --format json has them all.");
         }
         page.left_out(&self.left_out);
         page.text
@@ -68,15 +77,15 @@ fn best(analysis: &Analysis) -> String {
         (level.map(|s| s.name.as_str()).collect(), counted(analysis.rounds, "round"));
     match names.len() {
         1 => format!(
-            "{} is best: it expects {} in a match of {rounds}, averaged over the others.",
+            "{} is best. On average it scores {} against the others, in a match of {rounds}.",
             names[0],
             exact(top)
         ),
         all if all == analysis.standings.len() => {
-            "None is best: averaged over the others, each expects 0.".into()
+            "None is best. On average, each scores 0 against the others.".into()
         }
         _ => format!(
-            "{} are jointly best: each expects {} in a match of {rounds}, averaged over the others.",
+            "{} are jointly best. On average each scores {} against the others, in a match of {rounds}.",
             listed(&names),
             exact(top)
         ),
@@ -95,14 +104,18 @@ fn openings(analysis: &Analysis) -> String {
         format!("{} of the {} pairs", decided.len(), analysis.pairs.len())
     };
     let winner = format!(
-        "The opening changes who wins in {which}, moving the score by up to {}.",
+        "The first move changes who wins in {which}, moving the score by up to {} points.",
         swing(OpeningEffect::Winner)
     );
     match (decided.is_empty(), has_margins) {
-        (true, false) => "The opening changes nothing.".into(),
-        (true, true) => format!("The opening never changes who wins, only by how much: by up to {margin}."),
+        (true, false) => "The first move changes nothing.".into(),
+        (true, true) => {
+            format!("The first move never changes who wins, and moves the score by up to {margin} points.")
+        }
         (false, false) => winner,
-        (false, true) => format!("{winner} Elsewhere it changes only by how much: by up to {margin}."),
+        (false, true) => format!(
+            "{winner} In the other pairs it moves the score by up to {margin} points, and the winner stays the same."
+        ),
     }
 }
 
@@ -113,12 +126,22 @@ fn equilibrium(analysis: &Analysis) -> String {
         .map(|s| (&s.name, analysis.equilibrium[&s.name]))
         .filter(|entry| entry.1 > 0.0);
     match weights.collect::<Vec<_>>().as_slice() {
-        [(only, _)] => format!("None of these beats {only}, so playing it is an equilibrium."),
-        mix => {
-            let shares: Vec<String> =
-                mix.iter().map(|(name, weight)| format!("{name} {}", words::percent(*weight))).collect();
+        [(only, _)] if **only == analysis.standings[0].name => {
             format!(
-                "None of these beats a player who picks one before each match: {} (an equilibrium).",
+                "None of the others beats {only}, so it is also the safest choice among these (an equilibrium)."
+            )
+        }
+        [(only, _)] => format!(
+            "But none of the others beats {only}, so {only} is the safer choice if you do not know which of these you \
+             will meet (an equilibrium)."
+        ),
+        mix => {
+            let shares = Vec::from_iter(
+                mix.iter().map(|(name, weight)| format!("{name} {}", words::percent(*weight))),
+            );
+            format!(
+                "If you do not know which of these you will meet, it is safest to pick one at random before the match: \
+                 {}. None of these beats that mixture (an equilibrium).",
                 listed(&shares)
             )
         }
@@ -133,17 +156,22 @@ fn exploitability(analysis: &Analysis) -> String {
         .filter(|s| s.best_response - least < TOLERANCE)
         .map(|s| s.name.as_str())
         .collect();
-    let figure = format!("the most that any opponent can expect to score, is {} a match", amount(least));
+    let (least, names) = (amount(least), listed(&safest));
     match (safest.len(), analysis.standings.len()) {
-        _ if least < TOLERANCE => {
+        _ if least == "0" => {
+            format!("On average, no opponent can score anything against {names} (an exploitability of 0).")
+        }
+        (1, 1) => format!(
+            "An opponent who knows {names} can beat it by {least} points a match (its exploitability)."
+        ),
+        (some, all) if some == all => {
             format!(
-                "No opponent can expect to take anything from {}: an exploitability of 0.",
-                listed(&safest)
+                "An opponent who knows any one of these can beat it by {least} points a match (its exploitability)."
             )
         }
-        (1, 1) => format!("{} is not safe: its exploitability, {figure}.", safest[0]),
-        (some, all) if some == all => format!("None is safe: the exploitability of each, {figure}."),
-        _ => format!("None is safe: even for {}, the exploitability, {figure}.", listed(&safest)),
+        _ => format!(
+            "An opponent who knows a strategy can beat even {names} by {least} points a match (the exploitability)."
+        ),
     }
 }
 
@@ -151,11 +179,11 @@ fn what_beats(standing: &ExactStanding) -> String {
     let name = &standing.name;
     match &standing.counter {
         Some(counter) => {
-            format!("To beat {name} by {} a match: {}.", amount(counter.expected), counter.advice)
+            format!("To beat {name} by {} points a match: {}.", amount(counter.expected), counter.advice)
         }
         None => format!(
-            "To beat {name} by up to {} a match: follow its state, which the moves so far give away, and answer what \
-             it throws there. With one player, --counter FILE writes those rules.",
+            "To beat {name} by up to {} points a match: work out from the moves so far which state it is in, and beat \
+             what it throws in that state. `rps analyze PLAYER --counter FILE` writes such a strategy.",
             amount(standing.best_response)
         ),
     }
@@ -176,9 +204,9 @@ fn pair_in_detail(page: &mut Page, pair: &ExactPair) {
     });
     page.table(&["<", "v rock", "v paper", "v scissors"], rows);
     page.bullet(match pair.opening_effect {
-        OpeningEffect::None => "The opening changes nothing.",
-        OpeningEffect::Margin => "The opening changes only by how much, not who wins.",
-        OpeningEffect::Winner => "The opening changes who wins.",
+        OpeningEffect::None => "The first move changes nothing.",
+        OpeningEffect::Margin => "The first move changes the score, but not who wins.",
+        OpeningEffect::Winner => "The first move changes who wins.",
     });
     for Cycle { openings, moves: [own, theirs], score } in &pair.cycles {
         let after =

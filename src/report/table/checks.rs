@@ -62,7 +62,7 @@ impl Page {
         let right =
             Vec::from_iter(grade.functions.iter().filter(|one| one.passed == one.total).map(|one| one.name));
         self.heading(&match (right.len(), grade.functions.len()) {
-            _ if grade.problem.is_some() => format!("{file} cannot be tested yet. Mend this first:"),
+            _ if grade.problem.is_some() => format!("{file} cannot be tested yet. Fix this first:"),
             (0, _) => format!("{file}: no part is right yet."),
             (passed, all) if passed == all => format!("{file}: every part is right."),
             (passed, all) => format!("{file}: {passed} of {all} parts right ({}).", listed(&right)),

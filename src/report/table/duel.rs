@@ -12,7 +12,7 @@ impl ToTable for MatchResult {
         page.say(&format!("{} v {}, {}", self.players[0], self.players[1], words::match_setup(self)));
         page.heading(&words::match_verdict(self)).say(&words::match_tally(self));
         if self.running_score.len() > 1 {
-            page.gap().say(&format!("Running score of {}:", self.players[0]));
+            page.gap().say(&format!("The score of {} as the match went on:", self.players[0]));
             for line in plot(&self.running_score, style.width) {
                 page.line(&line, false);
             }

@@ -60,9 +60,9 @@ fn plot(series: &[PlotLine], width: usize) -> Vec<String> {
         .enumerate()
         .map(|(row, marks)| format!("{:>4} │{}", label(row), String::from_iter(marks)));
     let key = if series.len() == MARKS.len() {
-        "digits are the # below, and · the rest"
+        "each digit is a player's # in the table below, and · is all the others"
     } else {
-        "digits are the # below"
+        "each digit is a player's # in the table below"
     };
     let axis = format!("      {:>columns$}", format!("generation {}", grouped(last as u64)));
     lines.chain([axis, key.into()]).collect()

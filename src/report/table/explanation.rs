@@ -2,7 +2,7 @@ use super::Page;
 use crate::commands::{Explanation, GameExplanation, Phase};
 use crate::records::{Account, PatternRow};
 use crate::report::explanation::{self, Subject};
-use crate::report::{Style, ToTable, words};
+use crate::report::{Style, ToTable, groups, words};
 use crate::text::grouped;
 
 /// With more players than this, each gets a line rather than a paragraph.
@@ -21,7 +21,11 @@ impl Page {
             let [first, second, third] = row.shares.map(explanation::percent);
             [row.when.clone(), first, second, third, grouped(row.times)]
         };
-        self.gap().table(&["<when", first, second, third, "times"], rows.into_iter().map(cells)).note(note)
+        self.gap().table(&["<when", first, second, third, "times"], rows.into_iter().map(cells));
+        if let Some(key) = groups::key([account.pattern]) {
+            self.say(&key);
+        }
+        self.note(note)
     }
 
     fn phases_of_game(&mut self, phases: &[Phase]) -> &mut Self {
@@ -41,7 +45,9 @@ impl ToTable for Explanation {
             .phases
             .iter()
             .map(|phase| [explanation::span(phase), words::signed(phase.mean, 1), words::margin(phase.ci95)]);
-        page.gap().table(&["rounds", "score", "95%"], rows).gap().say(explanation::REPLAY);
+        if page.wants("the score in each part of the match") {
+            page.gap().table(&["rounds", "score", "95%"], rows).gap().say(explanation::REPLAY);
+        }
         page.forfeits(&self.forfeits).left_out(&self.left_out);
         page.text
     }
@@ -51,8 +57,21 @@ impl ToTable for Explanation {
 impl ToTable for GameExplanation {
     fn to_table(&self, style: Style) -> String {
         let mut page = Page::new(style);
-        page.findings(&self.account, Subject::You).pattern(&self.account);
-        page.note(explanation::gaps(self.missed, self.absent)).gap().say(explanation::REPLAY);
+        if style.all {
+            page.findings(&self.account, Subject::You).pattern(&self.account);
+            page.note(explanation::gaps(self.missed, self.absent)).gap().say(explanation::REPLAY);
+            return page.text;
+        }
+        page.heading(&explanation::verdict(&self.account, Subject::You));
+        for sentence in explanation::strongest_habit(&self.account, Subject::You)
+            .into_iter()
+            .chain(explanation::worth(&self.account))
+        {
+            page.say(&sentence);
+        }
+        if self.account.predictable {
+            page.say("Play again, and try to be harder to guess. `rps play --all` ends with every detail of your habits.");
+        }
         page.text
     }
 }
@@ -63,9 +82,23 @@ impl ToTable for [GameExplanation] {
         page.heading(&explanation::games_summary(self).join(" "));
         if self.len() <= MOST_IN_DETAIL {
             for one in self {
-                page.findings(&one.account, Subject::Named(&explanation::name_in_game(one)))
-                    .pattern(&one.account);
-                page.phases_of_game(&one.phases);
+                let (name, account) = (explanation::name_in_game(one), &one.account);
+                if style.all || self.len() == 1 {
+                    page.findings(account, Subject::Named(&name))
+                        .pattern(account)
+                        .phases_of_game(&one.phases);
+                    continue;
+                }
+                page.heading(&explanation::verdict(account, Subject::Named(&name)));
+                for sentence in explanation::strongest_habit(account, Subject::Named(&one.player))
+                    .into_iter()
+                    .chain(explanation::worth(account))
+                {
+                    page.say(&sentence);
+                }
+            }
+            if self.len() > 1 {
+                page.wants("each player's table");
             }
         } else {
             let patterns =
@@ -73,6 +106,9 @@ impl ToTable for [GameExplanation] {
                     [name.into(), grouped(players), words::signed(worth, 1), summary.into()]
                 });
             page.gap().table(&["<pattern", "players", "worth", "<"], patterns).gap().say(explanation::WORTH);
+            if !page.wants("a line for each player") {
+                return page.text;
+            }
             let rows = self.iter().map(|one| {
                 let (account, gaps) = (&one.account, one.missed + one.absent);
                 let [worth, forecaster] =
@@ -93,7 +129,7 @@ impl ToTable for [GameExplanation] {
                 &["<game", "<player", "rounds", "missed", "<predictable", "<pattern", "worth", "forecaster"],
                 rows,
             );
-            page.gap().say("Worth is the points in 100 rounds that the pattern gives away.");
+            page.gap().say("Worth is the score in 100 rounds of an opponent who learns the pattern. The last column is that of champion.");
         }
         page.gap().say(explanation::REPLAY);
         page.text

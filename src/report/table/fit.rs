@@ -42,7 +42,7 @@ impl Page {
             ));
         }
         self.say(&format!(
-            "The tremble, the chance of another move than the strategy's, is {} ({}). The log-likelihood of the {} is {:.2}, AIC is {:.1} and BIC is {:.1}.",
+            "Players throw another move than their strategy's {} of the time (the tremble; 95% interval {}). The log-likelihood of the {} is {:.2}, AIC is {:.1} and BIC is {:.1}.",
             percent(fit.tremble),
             range(fit.tremble_ci95),
             counted(fit.moves, "move"),
@@ -60,7 +60,7 @@ impl Page {
 
     fn fit_footnotes(&mut self, fit: &Fit) {
         self.gap()
-            .say("Shares are among these candidates only. CSV and JSON give each player's posterior.")
+            .say("Shares are among these candidates only. CSV and JSON give the chance that each player follows each candidate.")
             .left_out(&fit.left_out);
     }
 }

@@ -5,6 +5,8 @@ use crate::report::{Style, ToTable};
 
 /// For each function; JSON has them all.
 const FAILURES_SHOWN: usize = 2;
+/// With more programs than this, their failures and warnings would push the marks off the screen.
+const MOST_IN_BRIEF: usize = 5;
 
 impl ToTable for [Grade] {
     fn to_table(&self, style: Style) -> String {
@@ -30,7 +32,14 @@ impl ToTable for [Grade] {
             cells
         };
         page.table(&titles, self.iter().map(row));
-        for grade in self.iter().filter(|grade| grade.is_fcc() || !grade.failures.is_empty()) {
+        let has_details =
+            |grade: &&Grade| grade.is_fcc() || !grade.failures.is_empty() || !grade.warnings.is_empty();
+        let in_detail = self.iter().filter(has_details).count() <= MOST_IN_BRIEF
+            || page.wants(
+                "each program's failures and warnings, or --feedback FOLDER to write them for the students",
+            );
+        let shown = self.iter().filter(|grade| in_detail || grade.problem.is_some());
+        for grade in shown.filter(|grade| grade.is_fcc() || !grade.failures.is_empty()) {
             if grade.is_fcc() {
                 page.heading(&name(grade)).fcc(grade);
                 continue;
@@ -55,7 +64,7 @@ impl ToTable for [Grade] {
                 page.table(&["<function", "<input", "<expected", "<actual"], shown);
             }
         }
-        for grade in self.iter().filter(|grade| !grade.warnings.is_empty()) {
+        for grade in self.iter().filter(|grade| in_detail && !grade.warnings.is_empty()) {
             page.heading(&format!("The compiler's warnings about {}", name(grade)));
             for warning in &grade.warnings {
                 page.bullet(warning);

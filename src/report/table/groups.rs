@@ -4,13 +4,14 @@ use crate::records::GroupAccount;
 use crate::report::{Style, ToTable, groups, words};
 use crate::text::grouped;
 
-const CONTRASTS_SHOWN: usize = 10;
+/// Without `--all`, only so many groups get their own tables, and only so many contrasts are listed.
+const MOST_IN_BRIEF: usize = 4;
 
 impl ToTable for GroupExplanation {
     fn to_table(&self, style: Style) -> String {
         let mut page = Page::new(style);
         shares(page.heading(&groups::headline(&self.pooled)), &self.pooled);
-        page.note(groups::key(self.groups.iter().chain([&self.pooled]))).gap();
+        page.note(groups::key(self.groups.iter().chain([&self.pooled]).map(|group| group.pattern))).gap();
         if groups::has_groups(self) {
             let rows = self.groups.iter().map(|one| {
                 let (bits, worth) = (
@@ -27,10 +28,14 @@ impl ToTable for GroupExplanation {
             });
             page.table(&["<pattern", "information", "worth"], rows);
         }
-        if let Some((summary, pairs)) = groups::contrasts(&self.contrasts, CONTRASTS_SHOWN) {
+        if let Some((summary, pairs)) =
+            groups::contrasts(&self.contrasts, if style.all { usize::MAX } else { MOST_IN_BRIEF })
+        {
             pairs.iter().fold(page.gap().say(&summary), |page, pair| page.bullet(pair));
         }
-        for group in self.groups.iter().filter(|_| groups::has_groups(self)) {
+        let in_detail = groups::has_groups(self)
+            && (self.groups.len() <= MOST_IN_BRIEF || page.wants("each group's table"));
+        for group in self.groups.iter().filter(|_| in_detail) {
             shares(page.heading(&format!("Group {}", groups::name(&group.group))), group);
         }
         page.gap().say(groups::METHOD);

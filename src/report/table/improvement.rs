@@ -1,6 +1,7 @@
 use super::{Page, amount, exact};
 use crate::analysis::Edit;
 use crate::commands::{BestMachine, Improvement, Sampling};
+use crate::machine::Condition;
 use crate::report::{Style, ToTable, words};
 use crate::text::{counted, listed};
 
@@ -14,32 +15,42 @@ impl ToTable for Improvement {
         let (helpful, others): (Vec<&Edit>, Vec<&Edit>) = self.edits.iter().partition(|edit| edit.helps);
         page.heading(&verdict(self, &helpful));
         page.say(&format!(
-            "Against {}, {} as it is expects {} in a match of {}.",
-            listed(&self.opponents),
+            "As it is, {} scores {} on average against {}, in a match of {}. A score is the rounds won less the rounds lost.",
             self.player,
             figure(self.current, self.current_ci95),
+            listed(&self.opponents),
             counted(self.rounds, "round")
         ));
         page.note(words::slips(self.noise));
-        if !helpful.is_empty() {
-            edits(page.gap(), "<changes that help", &helpful);
+        if !helpful.is_empty() && style.all {
+            all_edits(page.gap(), "<changes that help", &helpful);
+        } else if !helpful.is_empty() {
+            best_edits(page.gap(), &helpful);
         }
         page.gap().say(&safety(self, helpful.first().copied()));
+        page.gap().say(&format!(
+            "If you change as many rules as you like, the best {} scores {}. Add --best FILE to save it.",
+            if self.sampling.is_some() { "table of rules that was tried" } else { "table of rules" },
+            figure(self.best.expected, self.best.ci95)
+        ));
         page.gap().say(
             &self
                 .sampling
                 .as_ref()
                 .map_or("Every figure is exact.".into(), |sampling| method(self, sampling)),
         );
-        page.heading("The best table (--best FILE saves it)").say(&best_table(self));
-        page.quote(&self.best.machine.to_toml());
-        if !others.is_empty() {
-            let title = if self.sampling.is_some() {
-                "<changes not shown to help"
-            } else {
-                "<changes that do not help"
-            };
-            edits(page.gap(), title, &others);
+        if page.wants("every change, and the best table of rules") {
+            page.heading("The best table of rules")
+                .say(&best_table(self))
+                .quote(&self.best.machine.to_toml());
+            if !others.is_empty() {
+                let title = if self.sampling.is_some() {
+                    "<changes not shown to help"
+                } else {
+                    "<changes that do not help"
+                };
+                all_edits(page.gap(), title, &others);
+            }
         }
         caveats(&mut page, self);
         page.text
@@ -104,20 +115,42 @@ fn verdict(found: &Improvement, helpful: &[&Edit]) -> String {
     let player = &found.player;
     match helpful.first() {
         Some(best) => format!(
-            "The best change to {player}: {}. That gains {} a match.",
+            "The best change to {player}: {}. That gains {} points a match.",
             best.advice,
             figure(best.gain, best.gain_ci95).trim_start_matches('+')
         ),
         None if found.sampling.is_some() => {
             format!(
-                "No change of a single rule is shown to improve {player}; more --matches would show a smaller gain."
+                "No change of a single rule clearly improves {player}. With more --matches, a small gain may show."
             )
         }
         None => format!("No change of a single rule improves {player}."),
     }
 }
 
-fn edits(page: &mut Page, title: &str, edits: &[&Edit]) {
+/// The best three. Changes that differ only by turning rock, paper and scissors round, and gain the same, count as one.
+fn best_edits(page: &mut Page, helpful: &[&Edit]) {
+    let kind = |edit: &Edit| match Condition::parse(&edit.after) {
+        Ok(Condition::Pair(round)) => (Some(round.outcome()), edit.play.clone(), exact(edit.gain)),
+        _ => (None, format!("{} {}", edit.after, edit.play), String::new()),
+    };
+    let firsts = helpful
+        .iter()
+        .enumerate()
+        .filter(|(place, edit)| helpful[..*place].iter().all(|earlier| kind(earlier) != kind(edit)));
+    let rows = firsts.take(3).map(|(_, edit)| {
+        let alike = helpful.iter().filter(|other| kind(other) == kind(edit)).count() - 1;
+        let others = if alike > 0 {
+            format!(" (or {} like it)", counted(alike as u64, "change"))
+        } else {
+            String::new()
+        };
+        [format!("{}{others}", edit.advice), figure(edit.gain, edit.gain_ci95)]
+    });
+    page.table(&["<the best changes, each by itself", "points gained"], rows);
+}
+
+fn all_edits(page: &mut Page, title: &str, edits: &[&Edit]) {
     let rows = edits.iter().map(|edit| {
         let rule = format!("{} = \"{}\"", edit.after, edit.play);
         [edit.advice.clone(), rule, figure(edit.gain, edit.gain_ci95), amount(edit.best_response)]
@@ -126,12 +159,13 @@ fn edits(page: &mut Page, title: &str, edits: &[&Edit]) {
 }
 
 fn safety(found: &Improvement, best: Option<&Edit>) -> String {
-    let after_edit = best
-        .map_or(String::new(), |edit| format!(", and {} after the best change", amount(edit.best_response)));
+    let after =
+        best.map(|edit| format!(" After the best change, that is {} points.", amount(edit.best_response)));
     format!(
-        "Exploitability is the most that any opponent can expect to score in a match: {} against {} as it is{after_edit}.",
+        "An opponent who knows the rules of {} can beat it by {} points a match (its exploitability).{}",
+        found.player,
         amount(found.best_response),
-        found.player
+        after.unwrap_or_default()
     )
 }
 
@@ -144,18 +178,18 @@ fn method(found: &Improvement, sampling: &Sampling) -> String {
         format!(", as are the scores against {}", listed(&solved))
     };
     format!(
-        "The scores against {} are sampled, with 95% intervals and seed {}: {} each ranked the changes, and as many \
-         fresh ones gave these figures. Exploitability is exact{solved}.",
+        "The scores against {} are sampled: they come from {} each, with the seed {}. The number after ± is the margin of \
+         error (a 95% confidence interval). Exploitability is exact{solved}.",
         listed(&sampling.opponents),
-        sampling.seed,
-        counted(sampling.matches, "match")
+        counted(sampling.matches, "match"),
+        sampling.seed
     )
 }
 
 fn best_table(found: &Improvement) -> String {
-    const BY_OUTCOME: &str = "the 27 tables that stick, step up or step down after a win, a tie and a loss";
+    const BY_OUTCOME: &str = "the 27 tables that, after a win, a tie or a loss, throw their last move again, the move that beats it or the move that it beats";
     let searched = match &found.sampling {
-        None => "Of all 59,049 deterministic tables and openings".into(),
+        None => "Of all 59,049 tables that never throw at random".into(),
         Some(sampling) if sampling.opponents.len() == found.opponents.len() => {
             format!("There are too many tables to play them all. Of {BY_OUTCOME}")
         }
@@ -164,7 +198,7 @@ fn best_table(found: &Improvement) -> String {
         }
     };
     format!(
-        "{searched}, this does best. It expects {}, and its exploitability is {}.",
+        "{searched}, this one does best. It scores {} on average, and its exploitability is {} points. In it, `stick` is your last move, `up` is the move that beats it, and `down` is the move that it beats. `copy`, `beat` and `yield` mean the same for your opponent's last move. `RS` is after your rock meets their scissors.",
         figure(found.best.expected, found.best.ci95),
         amount(found.best.best_response)
     )

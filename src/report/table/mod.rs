@@ -132,6 +132,14 @@ impl Page {
         self
     }
 
+    /// Whether to show a part that only `--all` asks for. If not, it says that there is one.
+    fn wants(&mut self, detail: &str) -> bool {
+        if !self.style.all {
+            self.gap().say(&format!("Add --all to see {detail}."));
+        }
+        self.style.all
+    }
+
     fn note(&mut self, sentence: Option<String>) -> &mut Self {
         if let Some(sentence) = sentence {
             self.gap().say(&sentence);
@@ -140,9 +148,12 @@ impl Page {
     }
 }
 
-/// An exact score, to three decimals but without trailing zeros.
+/// An exact score, to one decimal unless it is whole. One that is nearly 0 keeps three, so that its sign shows.
 fn exact(score: f64) -> String {
-    words::signed(score, 3).trim_end_matches('0').trim_end_matches('.').into()
+    words::signed(score, if score.abs() < 1.0 { 3 } else { 1 })
+        .trim_end_matches('0')
+        .trim_end_matches('.')
+        .into()
 }
 
 /// The same, for an amount whose direction the sentence gives.

@@ -4,6 +4,8 @@ use crate::report::{Style, ToTable, words};
 
 /// No terminal fits the grid of more players.
 const MOST_IN_GRID: usize = 80;
+/// With more players than this, the grid would push the standings off the screen.
+const MOST_IN_BRIEF: usize = 8;
 
 impl ToTable for TournamentResult {
     fn to_table(&self, style: Style) -> String {
@@ -23,11 +25,20 @@ impl ToTable for TournamentResult {
             cells.truncate(columns);
             cells
         });
+        if let Some(sentence) = words::leader(self) {
+            page.heading(&sentence);
+        }
         page.say(&words::tournament_setup(self)).note(self.missing.as_ref().map(words::unfinished));
         page.note(words::no_opponents(self));
-        page.gap().table(&titles[..columns], rows).note(words::ranking_caveat(self));
+        page.gap().table(&titles[..columns], rows);
+        page.say(
+            "A match's score is the rounds won less the rounds lost. 95% is the mean's margin of error.",
+        );
+        page.note(words::ranking_caveat(self));
         page.note(words::same(&self.same)).note(words::rare_in_tournament(self));
-        if let Some(grid) = grid(self, style.width) {
+        if let Some(grid) = grid(self, style.width)
+            && (self.standings.len() <= MOST_IN_BRIEF || page.wants("each pair's score"))
+        {
             page.heading("Head to head: the row's mean score against the column").laid_out(&grid);
         }
         page.forfeits(&self.forfeits).left_out(&self.left_out);

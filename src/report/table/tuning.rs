@@ -59,7 +59,7 @@ fn confirmation(page: &mut Page, found: &Tuning) {
         page.say(&sentence);
     }
     page.say(&format!(
-        "In fresh matches, its difference from the player as given is {} a match, after {} against {}.",
+        "In fresh matches, those values change the player's score by {} a match, after {} against {}.",
         words::with_margin(confirmed.difference.mean, confirmed.difference.ci95),
         counted(confirmed.matches, "match"),
         match found.opponents.as_slice() {
@@ -139,7 +139,7 @@ fn candidates(page: &mut Page, found: &Tuning, winner: &Candidate) {
     }
     let played: u64 = found.candidates.iter().map(|one| one.matches * opponents).sum();
     page.gap().say(&format!(
-        "The search played {} of the full grid's {} ({}, seed {}{}). Its best mean includes the luck of being chosen.",
+        "The search played {} of the full grid's {} ({}, seed {}{}). The best of many means is partly luck, so trust the fresh matches and not this table.",
         grouped(played),
         counted(count as u64 * opponents * found.matches, "match"),
         counted(found.rounds, "round"),

@@ -31,6 +31,9 @@ pub struct PlayArgs {
     /// Write the game to this file, in the form that `rps judge` reads; you are player 1
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
+    /// At the end, show every detail of your habits
+    #[arg(long)]
+    all: bool,
 }
 
 struct Scoreboard {
@@ -68,8 +71,8 @@ impl PlayArgs {
         }
         played?;
         let record = Record::new("", "you", &board.rounds);
-        let account =
-            rps_lab::explain_games(&[record], &Settings::new())?[0].to_table(terminal::stdout_style());
+        let account = rps_lab::explain_games(&[record], &Settings::new())?[0]
+            .to_table(terminal::stdout_style().all(self.all));
         output::print(&format!("\n{}\n\n{account}", board.verdict()))?;
         Ok(Finding::Fine)
     }
