@@ -194,7 +194,7 @@ impl Settings {
         Self { match_time: Some(match_time), ..self }
     }
 
-    /// A cap, in megabytes, on the memory of each process of an outside bot. There is none by default.
+    /// A cap, in megabytes, on the memory of each process of an outside bot. By default there is none, or 2,048 in the sandbox.
     pub fn memory(self, megabytes: u64) -> Self {
         Self { memory: Some(megabytes), ..self }
     }

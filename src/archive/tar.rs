@@ -35,7 +35,7 @@ fn read_tar(stream: impl Read, budget: &mut Budget) -> io::Result<Files> {
                 files.insert(name, bytes);
             }
         } else if !kind.is_dir() && !kind.is_pax_global_extensions() {
-            return Err(refusal(&name, "is a link or a device"));
+            return Err(refusal(&name, "is a link (symbolic or hard) or a device"));
         }
     }
     // Read to the end of the stream, because gzip's checksum is only verified there.

@@ -63,7 +63,7 @@ pub fn read_zip(source: impl Read + Seek, budget: &mut Budget) -> io::Result<Vec
         } else if name.ends_with('/') {
             Content::Folder
         } else if is_link {
-            unusable("is a link, not the file itself")
+            unusable("is a symbolic link, not the file itself")
         } else {
             let mut bytes = Vec::new();
             let file = zip.by_index(index).map_err(io::Error::other);

@@ -75,7 +75,9 @@ pub fn walk(fs: &FileSystem, folder: &Path) -> (Vec<PathBuf>, Vec<String>) {
     while let Some((path, kind)) = pending.pop() {
         match kind {
             EntryType::File => files.push(path),
-            EntryType::Other => notes.push(format!("`{}` is a link, not the file itself", name_of(&path))),
+            EntryType::Other => {
+                notes.push(format!("`{}` is a symbolic link, not the file itself", name_of(&path)))
+            }
             EntryType::Folder => match fs.read_dir(&path) {
                 Ok(entries) => {
                     pending.extend(entries.into_iter().rev().filter(|entry| !is_junk(fs, &entry.0)))

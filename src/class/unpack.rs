@@ -77,7 +77,7 @@ pub fn gather(
         } else if fs.is_file(part) {
             notes.extend(copy(fs, part, &into.join(without_added_txt(Path::new(&label.file))))?);
         } else if fs.is_symlink(part) {
-            notes.push(format!("`{}` is a link, not the file itself", label.file));
+            notes.push(format!("`{}` is a symbolic link, not the file itself", label.file));
         }
     }
     for _ in 0..DEEPEST {

@@ -154,7 +154,7 @@ pub fn with_failures(grade: &Grade, function: &FunctionGrade, most: usize) -> St
     }
     if shown.iter().any(|failure| !failure.possible) {
         lines.push(
-            "  Use only `player` and `result` to decide who won, even if the two moves say otherwise.".into(),
+            "  Use only the player's number and the result to decide who won, even if the two moves say otherwise.".into(),
         );
     }
     lines.join("\n")
