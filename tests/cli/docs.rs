@@ -10,7 +10,8 @@ use std::path::{Path, PathBuf};
 use crate::lab::{Lab, ROOT};
 
 fn pages() -> Vec<PathBuf> {
-    let docs = Path::new(ROOT).join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let folders = ["docs", "docs/tutorials"].map(|folder| Path::new(ROOT).join(folder).read_dir().unwrap());
+    let docs = folders.into_iter().flatten().map(|entry| entry.unwrap().path());
     docs.filter(|path| path.extension().is_some_and(|extension| extension == "md"))
         .chain([Path::new(ROOT).join("README.md")])
         .collect()
@@ -104,6 +105,33 @@ fn every_link_leads_to_a_file() {
         for target in page.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()) {
             assert!(path.parent().unwrap().join(target).exists(), "{target} in {}", path.display());
         }
+    }
+}
+
+#[test]
+fn the_table_of_contents_has_every_page() {
+    let contents = std::fs::read_to_string(Path::new(ROOT).join("docs/SUMMARY.md")).unwrap();
+    for path in pages() {
+        let Ok(page) = path.strip_prefix(Path::new(ROOT).join("docs")) else { continue };
+        assert!(
+            page.ends_with("SUMMARY.md") || contents.contains(&format!("({})", page.display())),
+            "{page:?}"
+        );
+    }
+}
+
+#[test]
+fn what_a_student_is_shown_fits_on_one_screen() {
+    let lab = Lab::new();
+    for call in [
+        "improve stick-or-win",
+        "improve rock --against markov cycle --rounds 50",
+        "analyze",
+        "explain cycle --against random",
+    ] {
+        let [brief, all] =
+            ["", "--all"].map(|flag| lab.rps(&format!("{call} {flag}")).succeeded().stdout.lines().count());
+        assert!(brief <= 30 && brief < all, "{call}: {brief} and {all} lines");
     }
 }
 
