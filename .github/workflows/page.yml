@@ -26,6 +26,7 @@ jobs:
       - uses: actions/setup-node@v6
         with:
           node-version: 24
+      - run: cargo install --locked mdbook@0.5.2 lychee@0.23.0
       - run: |
           scripts/build-web
           cp target/web/rps-lab.html target/web/site/

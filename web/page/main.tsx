@@ -109,7 +109,7 @@ function Page(): JSX.Element {
       </main>
       <footer class="muted">
         Which rock-paper-scissors strategy is best, and why? It all runs in your browser, and nothing is sent anywhere.{" "}
-        {manifest && <a href="licences.txt">Licences</a>}
+        {manifest && <a href="manual/index.html">Manual</a>} {manifest && <a href="licences.txt">Licences</a>}
       </footer>
       {question.value && <Question {...question.value} />}
     </>
