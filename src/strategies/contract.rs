@@ -143,7 +143,7 @@ const FROZEN: &[(&str, u32, u32)] = &[
     ("history-match", 1, 0x07b95175),
     ("regret-matching", 1, 0x8fc8a6dc),
     ("iocaine", 1, 0xeee686c4),
-    ("champion", 2, 0x84e6a1e9),
+    ("champion", 3, 0x820c8420),
 ];
 
 /// A saved run trusts the revision to tell when a built-in has changed.
