@@ -9,7 +9,7 @@ use serde_json::value::RawValue;
 
 use super::header::is_headed;
 use super::layout::{MOVE, RecordLayout};
-use super::sheet::{Reading, Sheet};
+use super::sheet::{FileContents, Sheet};
 use crate::error::{Error, Result};
 use crate::limits;
 
@@ -69,7 +69,7 @@ impl<'a> JsonTable<'a> {
     }
 
     /// A key that a row lacks is an empty cell, as `null` is.
-    pub fn read(&self, layout: &RecordLayout, unnamed_game: &str) -> Result<Reading> {
+    pub fn read(&self, layout: &RecordLayout, unnamed_game: &str) -> Result<FileContents> {
         let titles = Vec::from_iter(self.keys.iter().map(String::as_str));
         let mut sheet = Sheet::new(&titles, layout, unnamed_game, self.unit)?;
         for row in &self.rows {

@@ -7,7 +7,7 @@ use super::json_rows::JsonTable;
 use super::layout::RecordLayout;
 use super::record::Record;
 use super::replay;
-use super::sheet::Reading;
+use super::sheet::FileContents;
 use super::table::{self, CsvTable};
 use super::two_lines::Game;
 use crate::error::{Error, Result};
@@ -45,7 +45,7 @@ pub fn read_records(
 struct RecordReader<'a> {
     layout: &'a RecordLayout,
     settings: &'a Settings,
-    files: Vec<(PathBuf, Reading)>,
+    files: Vec<(PathBuf, FileContents)>,
     seen: HashSet<PathBuf>,
     /// Each warning, with the files that it is about. The files in one folder often have the same fault.
     warnings: BTreeMap<String, Vec<String>>,
@@ -108,11 +108,11 @@ impl RecordReader<'_> {
             return Err(Error::input(format!("{file} is given twice, which would count its games twice")));
         }
         let parsed = parse(bytes, self.layout, &stem_of(file)).map_err(|error| error.at(file.display()))?;
-        Ok(parsed.map(|mut reading| {
-            for warning in reading.warnings.drain(..) {
+        Ok(parsed.map(|mut contents| {
+            for warning in contents.warnings.drain(..) {
                 self.warnings.entry(warning).or_default().push(name_of(file));
             }
-            self.files.push((file.into(), reading));
+            self.files.push((file.into(), contents));
         }))
     }
 
@@ -124,7 +124,7 @@ impl RecordReader<'_> {
             self.settings.warn(&printable(&format!("{}: {warning}", text::listed(&names))));
         }
         if self.files.iter().all(|file| file.1.records.is_empty())
-            && let Some((file, Reading { unmatched: Some(error), .. })) = self.files.first()
+            && let Some((file, FileContents { unmatched: Some(error), .. })) = self.files.first()
         {
             return Err(error.clone().at(file.display()));
         }
@@ -135,7 +135,7 @@ impl RecordReader<'_> {
             *uses.entry(game[0].game.clone()).or_default() += 1;
         }
         let mut all = Vec::new();
-        for (file, Reading { mut records, .. }) in self.files {
+        for (file, FileContents { mut records, .. }) in self.files {
             if records.iter().any(|record| uses[&record.game] > 1) {
                 records
                     .iter_mut()
@@ -152,7 +152,7 @@ fn may_hold_games(file: &Path) -> bool {
 }
 
 /// The outer error is a mistake in a table of moves. The inner one says that the file may hold something else.
-pub(super) fn parse(bytes: &[u8], layout: &RecordLayout, unnamed_game: &str) -> Result<Result<Reading>> {
+pub(super) fn parse(bytes: &[u8], layout: &RecordLayout, unnamed_game: &str) -> Result<Result<FileContents>> {
     const PACKED: [&[u8]; 3] = [b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b"];
     if PACKED.iter().any(|mark| bytes.starts_with(mark)) {
         return Ok(Err(Error::input("it is a workbook or an archive; save the sheet as CSV, or unpack it")));
@@ -160,9 +160,9 @@ pub(super) fn parse(bytes: &[u8], layout: &RecordLayout, unnamed_game: &str) -> 
     let text = text::decode(bytes);
     text::check_no_nul(&text)?;
     let is_json = text.trim_start().starts_with('{') || is_json_list(&text);
-    let reading = if let Some(table) = JsonTable::find(&text, layout)? {
-        let reading = table.read(layout, unnamed_game);
-        if table.has_moves(layout) { Ok(reading?) } else { reading }
+    let contents = if let Some(table) = JsonTable::find(&text, layout)? {
+        let contents = table.read(layout, unnamed_game);
+        if table.has_moves(layout) { Ok(contents?) } else { contents }
     } else if let Some(table) = CsvTable::find(&text, layout).filter(|_| !is_json) {
         Ok(table.read(layout, unnamed_game)?)
     } else {
@@ -175,11 +175,11 @@ pub(super) fn parse(bytes: &[u8], layout: &RecordLayout, unnamed_game: &str) -> 
                 .about("by")
                 .about("where"));
         }
-        records.map(|records| Reading { records, ..Reading::default() })
+        records.map(|records| FileContents { records, ..FileContents::default() })
     };
-    let has_moves = |reading: &Reading| reading.records.iter().any(|record| record.rounds() > 0);
-    Ok(reading.and_then(|reading| match has_moves(&reading) || reading.unmatched.is_some() {
-        true => Ok(reading),
+    let has_moves = |contents: &FileContents| contents.records.iter().any(|record| record.rounds() > 0);
+    Ok(contents.and_then(|contents| match has_moves(&contents) || contents.unmatched.is_some() {
+        true => Ok(contents),
         false => Err(Error::input("it holds no moves")),
     }))
 }
@@ -205,5 +205,5 @@ fn both_sides(game: &Game, name: &str) -> Vec<Record> {
 /// For the fuzzer: whatever a file holds is either refused or read.
 #[cfg(fuzzing)]
 pub fn fuzz_records(bytes: &[u8]) -> Option<Vec<Record>> {
-    parse(bytes, &RecordLayout::new(), "game").flatten().ok().map(|reading| reading.records)
+    parse(bytes, &RecordLayout::new(), "game").flatten().ok().map(|contents| contents.records)
 }

@@ -19,7 +19,7 @@ const VALUES_LISTED: usize = 12;
 
 /// What one file holds.
 #[derive(Default)]
-pub struct Reading {
+pub struct FileContents {
     pub records: Vec<Record>,
     pub warnings: Vec<String>,
     /// If the filters kept no row, the error to give unless another file has some.
@@ -128,9 +128,9 @@ impl<'a> Sheet<'a> {
         self.records.len() - 1
     }
 
-    pub fn finish(mut self) -> Result<Reading> {
+    pub fn finish(mut self) -> Result<FileContents> {
         if self.records.is_empty() && self.seen.iter().any(|values| !values.is_empty()) {
-            return Ok(Reading { unmatched: Some(self.nothing_kept()), ..Reading::default() });
+            return Ok(FileContents { unmatched: Some(self.nothing_kept()), ..FileContents::default() });
         }
         for (record, lines) in self.records.iter_mut().zip(&self.lines) {
             sort_rounds(record, lines, self.unit)?;
@@ -143,7 +143,7 @@ impl<'a> Sheet<'a> {
         }
         let mut warnings = warnings::about_table(&self.records, &self.header);
         warnings.extend(warnings::counted_twice(&self.records).filter(|_| self.layout.has_both));
-        Ok(Reading { records: self.records, warnings, unmatched: None })
+        Ok(FileContents { records: self.records, warnings, unmatched: None })
     }
 
     fn nothing_kept(&self) -> Error {

@@ -4,7 +4,7 @@ use csv::StringRecord;
 
 use super::header::{is_headed, no_column};
 use super::layout::{COLUMNS, MOVE, OPPONENT, RecordLayout, THEIR, trimmed};
-use super::sheet::{Reading, Sheet};
+use super::sheet::{FileContents, Sheet};
 use crate::error::{Error, Result};
 use crate::sort::Sort;
 
@@ -85,7 +85,7 @@ impl<'a> CsvTable<'a> {
     }
 
     /// `unnamed_game` is the name to give the game if the table has no column of games.
-    pub fn read(&self, layout: &RecordLayout, unnamed_game: &str) -> Result<Reading> {
+    pub fn read(&self, layout: &RecordLayout, unnamed_game: &str) -> Result<FileContents> {
         let shift = usize::from(self.has_row_names());
         let titles = Vec::from_iter(std::iter::repeat_n("", shift).chain(&self.header));
         let mut sheet = Sheet::new(&titles, layout, unnamed_game, "line")?;
