@@ -80,8 +80,8 @@ pub fn strongest_habit(account: &Account, subject: Subject) -> Option<String> {
     let row = *strongest_rows(account).first()?;
     let choice = favourite(row);
     let (who, s, own) = match subject {
-        Subject::Named(name) => (name, "s", "its"),
-        Subject::You => ("you", "", "your"),
+        Subject::Named(name) => (name, "s", format!("{name}'s")),
+        Subject::You => ("you", "", "your".into()),
     };
     let often = match row.shares[choice] {
         1.0 => "every time".into(),

@@ -1,4 +1,4 @@
-use super::{Page, amount, exact};
+use super::{Page, amount, exact, in_points};
 use crate::analysis::{Analysis, Cycle, ExactPair, ExactStanding, OpeningEffect, TOLERANCE};
 use crate::game::Move;
 use crate::report::{Style, ToTable, words};
@@ -95,7 +95,7 @@ fn best(analysis: &Analysis) -> String {
 fn openings(analysis: &Analysis) -> String {
     let with = |effect| analysis.pairs.iter().filter(move |pair| pair.opening_effect == effect);
     let swing =
-        |effect| amount(with(effect).map(|pair| pair.range()[1] - pair.range()[0]).fold(0.0, f64::max));
+        |effect| in_points(with(effect).map(|pair| pair.range()[1] - pair.range()[0]).fold(0.0, f64::max));
     let decided: Vec<String> = with(OpeningEffect::Winner).map(|pair| pair.players.join(" v ")).collect();
     let (has_margins, margin) = (with(OpeningEffect::Margin).next().is_some(), swing(OpeningEffect::Margin));
     let which = if decided.len() <= 3 {
@@ -104,17 +104,17 @@ fn openings(analysis: &Analysis) -> String {
         format!("{} of the {} pairs", decided.len(), analysis.pairs.len())
     };
     let winner = format!(
-        "The first move changes who wins in {which}, moving the score by up to {} points.",
+        "The first move changes who wins in {which}, moving the score by up to {}.",
         swing(OpeningEffect::Winner)
     );
     match (decided.is_empty(), has_margins) {
         (true, false) => "The first move changes nothing.".into(),
         (true, true) => {
-            format!("The first move never changes who wins, and moves the score by up to {margin} points.")
+            format!("The first move never changes who wins, and moves the score by up to {margin}.")
         }
         (false, false) => winner,
         (false, true) => format!(
-            "{winner} In the other pairs it moves the score by up to {margin} points, and the winner stays the same."
+            "{winner} In the other pairs it moves the score by up to {margin}, and the winner stays the same."
         ),
     }
 }
@@ -156,21 +156,21 @@ fn exploitability(analysis: &Analysis) -> String {
         .filter(|s| s.best_response - least < TOLERANCE)
         .map(|s| s.name.as_str())
         .collect();
-    let (least, names) = (amount(least), listed(&safest));
+    let (least, names) = (in_points(least), listed(&safest));
     match (safest.len(), analysis.standings.len()) {
-        _ if least == "0" => {
+        _ if least == "0 points" => {
             format!("On average, no opponent can score anything against {names} (an exploitability of 0).")
         }
-        (1, 1) => format!(
-            "An opponent who knows {names} can beat it by {least} points a match (its exploitability)."
-        ),
+        (1, 1) => {
+            format!("An opponent who knows {names} can beat it by {least} a match (its exploitability).")
+        }
         (some, all) if some == all => {
             format!(
-                "An opponent who knows any one of these can beat it by {least} points a match (its exploitability)."
+                "An opponent who knows any one of these can beat it by {least} a match (its exploitability)."
             )
         }
         _ => format!(
-            "An opponent who knows a strategy can beat even {names} by {least} points a match (the exploitability)."
+            "An opponent who knows a strategy can beat even {names} by {least} a match (the exploitability)."
         ),
     }
 }
@@ -179,12 +179,12 @@ fn what_beats(standing: &ExactStanding) -> String {
     let name = &standing.name;
     match &standing.counter {
         Some(counter) => {
-            format!("To beat {name} by {} points a match: {}.", amount(counter.expected), counter.advice)
+            format!("To beat {name} by {} a match: {}.", in_points(counter.expected), counter.advice)
         }
         None => format!(
-            "To beat {name} by up to {} points a match: work out from the moves so far which state it is in, and beat \
+            "To beat {name} by up to {} a match: work out from the moves so far which state it is in, and beat \
              what it throws in that state. `rps analyze PLAYER --counter FILE` writes such a strategy.",
-            amount(standing.best_response)
+            in_points(standing.best_response)
         ),
     }
 }

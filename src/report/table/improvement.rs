@@ -1,4 +1,4 @@
-use super::{Page, amount, exact};
+use super::{Page, amount, exact, in_points};
 use crate::analysis::Edit;
 use crate::commands::{BestMachine, Improvement, Sampling};
 use crate::machine::Condition;
@@ -159,12 +159,14 @@ fn all_edits(page: &mut Page, title: &str, edits: &[&Edit]) {
 }
 
 fn safety(found: &Improvement, best: Option<&Edit>) -> String {
-    let after =
-        best.map(|edit| format!(" After the best change, that is {} points.", amount(edit.best_response)));
+    let before = in_points(found.best_response);
+    let after = best.map(|edit| match in_points(edit.best_response) {
+        after if after == before => " The best change does not make it any safer.".into(),
+        after => format!(" After the best change, that is {after}."),
+    });
     format!(
-        "An opponent who knows the rules of {} can beat it by {} points a match (its exploitability).{}",
+        "An opponent who knows the rules of {} can beat it by {before} a match (its exploitability).{}",
         found.player,
-        amount(found.best_response),
         after.unwrap_or_default()
     )
 }
@@ -198,8 +200,8 @@ fn best_table(found: &Improvement) -> String {
         }
     };
     format!(
-        "{searched}, this one does best. It scores {} on average, and its exploitability is {} points. In it, `stick` is your last move, `up` is the move that beats it, and `down` is the move that it beats. `copy`, `beat` and `yield` mean the same for your opponent's last move. `RS` is after your rock meets their scissors.",
+        "{searched}, this one does best. It scores {} on average, and its exploitability is {}. In it, `stick` is your last move, `up` is the move that beats it, and `down` is the move that it beats. `copy`, `beat` and `yield` mean the same for your opponent's last move. `RS` is after your rock meets their scissors.",
         figure(found.best.expected, found.best.ci95),
-        amount(found.best.best_response)
+        in_points(found.best.best_response)
     )
 }

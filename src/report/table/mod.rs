@@ -160,3 +160,9 @@ fn exact(score: f64) -> String {
 fn amount(score: f64) -> String {
     exact(score.abs()).trim_start_matches('+').into()
 }
+
+/// Such as "1 point" or "388.4 points".
+fn in_points(score: f64) -> String {
+    let amount = amount(score);
+    format!("{amount} point{}", if amount == "1" { "" } else { "s" })
+}
