@@ -95,8 +95,8 @@ pub const NONE: Pattern = pattern("none", "no simple pattern", &[], Frame::Absol
 #[rustfmt::skip]
 pub const PATTERNS: [Pattern; 19] = [
     pattern("bias", "some moves come more often than others", &[], Frame::Absolute),
-    pattern("step", "the next move depends on the player's last move, in the same way for all three", &[], Frame::OwnLast),
-    pattern("reply", "the next move depends on the opponent's last move, in the same way for all three", &[], Frame::TheirLast),
+    pattern("step", "the next move depends on the player's last move, in the same way for rock, paper and scissors", &[], Frame::OwnLast),
+    pattern("reply", "the next move depends on the opponent's last move, in the same way for rock, paper and scissors", &[], Frame::TheirLast),
     pattern("outcome", "the player keeps or changes its move according to whether it won, tied or lost", &[Cue::Outcome(0)], Frame::OwnLast),
     pattern("own-move", "each of the player's moves has its own favourite sequel", &[Cue::Own(0)], Frame::Absolute),
     pattern("their-move", "each of the opponent's moves gets its own favourite reply", &[Cue::Theirs(0)], Frame::Absolute),

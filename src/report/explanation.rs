@@ -236,7 +236,7 @@ pub fn gaps(missed: u64, absent: u64) -> Option<String> {
         format!(
             "The record has {} and {}. The move after such a gap is not counted as a reaction.",
             counted(missed, "missed move"),
-            counted(absent, "absent round")
+            counted(absent, "round") + " with no row"
         )
     })
 }

@@ -11,7 +11,7 @@ use crate::text::{counted, grouped};
 
 pub const METHOD: &str = "Each figure is a mean over people of each person's own figure, with a 95% confidence interval. \
     Information is what the pattern tells about the next move: 0 bits for nothing, and 1.585 bits for all of it. \
-    Worth is the points in 100 rounds of an opponent who learns the pattern.";
+    Worth is how many more rounds than it loses, in 100, an opponent would win by learning the pattern.";
 
 /// A table's cell may be empty, and a group's name should not be.
 pub fn name(group: &str) -> &str {
@@ -70,7 +70,7 @@ pub fn contrasts(all: &[Contrast], most: usize) -> Option<(String, Vec<String>)>
     clear.order_by(|a, b| a.p_value.partial_cmp(&b.p_value).unwrap_or(std::cmp::Ordering::Equal));
     let summary = format!(
         "Of {} of groups, {} in the pattern “{}” by more than chance explains. This allows for the number of shares \
-         that were compared. JSON has every difference.",
+         that were compared (Bonferroni's correction). JSON has every difference.",
         counted(all.len() as u64, "pair"),
         match clear.len() {
             0 => "none differs".into(),

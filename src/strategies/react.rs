@@ -7,9 +7,9 @@ use crate::game::Outcome;
 use crate::machine::{Condition, RuleTable, Word};
 
 const PARAMETERS: &[Parameter] = &[
-    Parameter::new("win", "stick", "the move after a win; `else` and pairs such as RS work too"),
-    Parameter::new("tie", "up", "the move after a tie"),
-    Parameter::new("loss", "beat", "the move after a loss"),
+    Parameter::new("win", "stick", "the move after a win; stick is your last move again"),
+    Parameter::new("tie", "up", "the move after a tie; up beats your own last move"),
+    Parameter::new("loss", "beat", "the move after a loss; beat beats your opponent's last move"),
     OPEN,
 ];
 

@@ -27,10 +27,10 @@ For students and teachers
   starter      Write the file to start an exercise from
   check        Test your solution, or try a bot out, and explain what is wrong
   grade        Mark solutions to an exercise, or to freeCodeCamp's project
-  analyze      Which of these strategies is best, exactly, and what beats each
+  analyze      Which simple strategy is best, exactly, and what beats each
   improve      The change of rule that helps a strategy most
-  assignment   The first exercise: three strategies and a round scorer
-  judge        The second exercise: judge a game from two lines of moves
+  assignment   Run a correct solution to the first exercise
+  judge        Run a correct solution to the second: it judges a game
 
 For bot authors
   compare      Did my change help?
@@ -88,7 +88,7 @@ pub enum Request {
     /// The built-in strategies, and how to name other players
     #[command(after_help = "Example:\n  rps list --format json")]
     List(Show<&'static [Builtin]>),
-    /// Which of these strategies is best, exactly, and what beats each
+    /// Which simple strategy is best, exactly, and what beats each
     #[command(
         alias = "analyse",
         after_help = "Examples:\n  rps analyze\n  rps analyze wary.toml --counter counter.toml"
@@ -131,7 +131,7 @@ pub enum Request {
         after_help = "Examples:\n  rps tune markov --set order=1,2,3 --set context=theirs,both\n  rps tune agent.py    (lists what can be set)\n  rps tune agent.py --set DECAY=0.5..0.9:0.1 --export best.py\n  rps tune \"cmd:./bot --depth {D}\" --set D=2,4,8    (the first value is the one to beat)"
     )]
     Tune(Run<Tune>),
-    /// The first exercise: three strategies and a round scorer, which read whole numbers
+    /// Run a correct solution to the first exercise: three strategies and a round scorer, which read whole numbers
     #[command(after_help = "\
 Input:
   1|2|3 PLAYER RESULT OWN THEIR   the next move of cycle, stick-or-switch or stick-or-win

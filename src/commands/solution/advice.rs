@@ -97,7 +97,7 @@ pub fn examine(
                 };
                 let (what, score) = (word.meaning(), edit.expected);
                 Some((
-                    format!("{when}, throw {what}. That one change would raise its score to {score:+.1}."),
+                    format!("One change would help. {when}, throw {what}. That would raise its score to {score:+.1}."),
                     Some(code),
                 ))
             });

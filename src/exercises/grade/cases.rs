@@ -104,7 +104,10 @@ fn strategy_cases(strategy: &Requirement) -> Vec<Case> {
                     format!("{what_happened}, so it should return {}, {answer}", word.meaning())
                 }
                 None => {
-                    format!("You threw {} against {}, so it should return {answer}", round.own, round.theirs)
+                    format!(
+                        "In the last round you threw {} against {}, so it should return {answer}",
+                        round.own, round.theirs
+                    )
                 }
             };
             let input = format!("{player} {result} {}", numbers(round));

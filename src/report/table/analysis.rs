@@ -128,7 +128,7 @@ fn equilibrium(analysis: &Analysis) -> String {
     match weights.collect::<Vec<_>>().as_slice() {
         [(only, _)] if **only == analysis.standings[0].name => {
             format!(
-                "None of the others beats {only}, so it is also the safest choice among these (an equilibrium)."
+                "None of the others beats {only}, so it is also the safest choice against an unknown one of these (an equilibrium)."
             )
         }
         [(only, _)] => format!(

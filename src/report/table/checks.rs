@@ -77,7 +77,7 @@ impl Page {
             let (score, opponents) = (shown_score(*score), listed(opponents));
             self.gap().say(&format!("{name} scores {score} a match against {opponents}. A score is the rounds won less the rounds lost. {advice}"));
             if let Some(code) = code {
-                self.say(&format!("Put this at the start of {name}:")).quote(code);
+                self.say(&format!("To try that, put this at the start of {name}:")).quote(code);
             }
         }
         if !checkup.warnings.is_empty() {

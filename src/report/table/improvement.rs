@@ -30,7 +30,11 @@ impl ToTable for Improvement {
         page.gap().say(&safety(self, helpful.first().copied()));
         page.gap().say(&format!(
             "If you change as many rules as you like, the best {} scores {}. Add --best FILE to save it.",
-            if self.sampling.is_some() { "table of rules that was tried" } else { "table of rules" },
+            if self.sampling.is_some() {
+                "strategy that was tried"
+            } else {
+                "strategy that remembers one round"
+            },
             figure(self.best.expected, self.best.ci95)
         ));
         page.gap().say(

@@ -16,7 +16,7 @@ const FORMS: [[&str; 2]; 15] = [
     ["openspiel:NAME", "one of the 43 RoShamBo competition bots"],
     ["FOLDER", "every strategy file, bot and executable in it"],
     ["class.zip", "a class: an entry for each student; --function NAME enters that function"],
-    ["@classic", "the exercise's three; @builtin is every built-in, and @rrps the 43"],
+    ["@classic", "the exercise's three; @builtin is every built-in, and @rrps all 43 RoShamBo bots"],
     ["alice=PLAYER", "any single player, under a name of your choosing"],
 ];
 

@@ -32,7 +32,8 @@ impl ToTable for TournamentResult {
         page.note(words::no_opponents(self));
         page.gap().table(&titles[..columns], rows);
         page.say(
-            "A match's score is the rounds won less the rounds lost. 95% is the mean's margin of error.",
+            "A match's score is the rounds won less the rounds lost. 95% is the mean's margin of error. \
+             “ranks” are the places that a player could have within that margin, and “won” counts matches.",
         );
         page.note(words::ranking_caveat(self));
         page.note(words::same(&self.same)).note(words::rare_in_tournament(self));

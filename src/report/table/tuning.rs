@@ -59,7 +59,7 @@ fn confirmation(page: &mut Page, found: &Tuning) {
         page.say(&sentence);
     }
     page.say(&format!(
-        "In fresh matches, those values change the player's score by {} a match, after {} against {}.",
+        "In fresh matches, that choice changes the player's score by {} a match, after {} against {}.",
         words::with_margin(confirmed.difference.mean, confirmed.difference.ci95),
         counted(confirmed.matches, "match"),
         match found.opponents.as_slice() {
@@ -120,7 +120,7 @@ fn candidates(page: &mut Page, found: &Tuning, winner: &Candidate) {
         .collect();
     let rows = found.candidates.iter().take(CANDIDATES_SHOWN).map(|one| {
         let remarks = [
-            one.dropped.then(|| "dropped".into()),
+            one.dropped.then(|| "dropped early".into()),
             (one.forfeits > 0).then(|| counted(one.forfeits, "forfeit")),
         ];
         let remarks = remarks.into_iter().flatten().collect::<Vec<String>>().join(", ");

@@ -152,7 +152,7 @@ export function Checkup({ checked, players }: { checked: Checked; players: Playe
           <p>
             That is rounds won minus rounds lost, in an average match against{" "}
             {new Intl.ListFormat("en-GB").format(opponents)}. {advice}
-            {code && ` Put this at the start of ${name}:`}
+            {code && ` To try that, put this at the start of ${name}:`}
           </p>
           {code && <pre>{code}</pre>}
         </section>
