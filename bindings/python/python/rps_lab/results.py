@@ -56,7 +56,7 @@ class Standing(Fields):
 
 
 class Estimate(Fields):
-    """A mean score a match, with its 95% interval."""
+    """A mean score per match, with its 95% confidence interval."""
 
     mean: float
     ci95: Interval
@@ -73,7 +73,7 @@ class PairResult(Estimate):
 
 
 class ForfeitSummary(Forfeit):
-    """One bot's forfeits of one cause against one opponent."""
+    """All of one bot's forfeits that had the same cause and the same opponent."""
 
     index: int
     opponent: str
@@ -121,7 +121,7 @@ class TournamentResult(Result):
 
 
 class Exploitability(Fields):
-    """Two estimates of what a player's worst opponent in the pool takes from it."""
+    """Two estimates of how much a player loses to its worst opponent in the pool."""
 
     max_of_means: float
     held_out: float | None
@@ -218,7 +218,7 @@ class Candidate(Estimate):
 
 
 class Confirmation(Fields):
-    """The winner against the player as given, on random numbers that the search never used."""
+    """The comparison of the winner with the original player, with random numbers that the search never used."""
 
     settings: dict[str, str]
     verdict: str
@@ -358,7 +358,7 @@ class BestMachine(Fields):
 
 
 class Sampling(Fields):
-    """The part of an `Improvement` that was played and not solved."""
+    """The part of an `Improvement` that comes from playing matches, because it cannot be computed exactly."""
 
     seed: int
     matches: int
@@ -389,7 +389,7 @@ class Improvement(Result):
 
 
 class SampledPair(Estimate):
-    """A pair whose payoffs were played for, and not solved."""
+    """A pair whose payoffs were estimated by playing matches."""
 
     players: list[str]
 
@@ -559,7 +559,7 @@ class GroupRow(Fields):
 
 
 class PatternFigures(Fields):
-    """What one pattern gives away, as a mean over people."""
+    """How much an opponent can learn and earn from one pattern, averaged over people."""
 
     pattern: str
     worth: Estimate
@@ -581,7 +581,7 @@ class GroupAccount(Fields):
 
 
 class Contrast(Fields):
-    """The figures of one group less those of another."""
+    """The figures of one group minus those of another."""
 
     groups: list[str]
     pattern: str
