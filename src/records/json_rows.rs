@@ -26,8 +26,9 @@ impl<'a> JsonTable<'a> {
     /// Returns `None` for text that is not JSON rows, such as the replay of a Kaggle episode.
     pub fn find(text: &'a str, layout: &RecordLayout) -> Result<Option<Self>> {
         let mut table = Self { rows: Vec::new(), unit: "row", keys: BTreeSet::new() };
-        if text.trim_start().starts_with('[') {
-            table.rows.extend((1..).zip(serde_json::from_str::<Vec<&RawValue>>(text).unwrap_or_default()));
+        let damaged = |cause: serde_json::Error| Error::input(format!("it is damaged JSON ({cause})"));
+        if text.trim_start().strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('{')) {
+            table.rows.extend((1..).zip(serde_json::from_str::<Vec<&RawValue>>(text).map_err(damaged)?));
         } else if text.trim_start().starts_with('{') {
             table.unit = "line";
             let (mut values, mut line, mut start) =
@@ -36,7 +37,7 @@ impl<'a> JsonTable<'a> {
                 if value.is_err() && table.rows.is_empty() {
                     return Ok(None);
                 }
-                let value = value.map_err(|cause| Error::input(format!("it is damaged JSON ({cause})")))?;
+                let value = value.map_err(damaged)?;
                 line += text[start..values.byte_offset()].matches('\n').count();
                 start = values.byte_offset();
                 table.rows.push((line, value));
