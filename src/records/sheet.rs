@@ -1,5 +1,6 @@
 //! From the rows of a table to a record for each player in each game.
 
+use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
@@ -119,10 +120,11 @@ impl<'a> Sheet<'a> {
     }
 
     fn number_of(&mut self, game: &str, player: &str) -> usize {
-        if let Some(&number) = self.numbers.get(game).and_then(|players| players.get(player)) {
+        let [game_key, player_key] = [game, player].map(with_plain_spaces);
+        if let Some(&number) = self.numbers.get(&*game_key).and_then(|players| players.get(&*player_key)) {
             return number;
         }
-        self.numbers.entry(game.into()).or_default().insert(player.into(), self.records.len());
+        self.numbers.entry(game_key.into()).or_default().insert(player_key.into(), self.records.len());
         self.records.push(Record::new(game, player, &[]));
         self.lines.push(Vec::new());
         self.records.len() - 1
@@ -187,4 +189,9 @@ fn sort_rounds(record: &mut Record, lines: &[u32], unit: &str) -> Result<()> {
 pub fn natural_order(name: &str) -> (String, usize, String) {
     let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
     (stem.into(), name.len(), name.into())
+}
+
+/// A no-break space looks like any other, so a name that was pasted with one is still the same name.
+fn with_plain_spaces(name: &str) -> Cow<'_, str> {
+    if name.contains('\u{a0}') { name.replace('\u{a0}', " ").into() } else { name.into() }
 }

@@ -157,6 +157,7 @@ fn what_is_ambiguous_is_refused_with_its_line_and_remedy() {
         ("round,move\n1,R\n2,P,S", "line 3: it has more cells"),
         ("move,note\nR,\nR,\"a\nP,b\n", "line 3: a quotation mark is never closed"),
         ("{\"steps\": [", "damaged JSON"),
+        ("[{\"move\": \"R\"},]", "damaged JSON (trailing comma"),
         ("[[{\"duration\": 1}]]", "not the replay"),
         ("move,move\nR,P", "two columns"),
         ("round,move\n", "no moves"),
@@ -238,4 +239,10 @@ fn intervals_per_person_cover_the_true_share_95_times_in_100() {
     }
     // Three standard errors of a binomial count are 11.
     assert!(covered.abs_diff(STUDIES * 95 / 100) <= 11, "{covered}");
+}
+
+#[test]
+fn a_name_with_a_no_break_space_is_the_same_player() {
+    let records = read("round,player,move,their\n1,Ana Li,R,P\n2,Ana\u{a0}Li,S,P").unwrap();
+    assert_eq!(Vec::from_iter(records.iter().map(Record::rounds)), [2]);
 }
