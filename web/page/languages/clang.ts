@@ -25,6 +25,9 @@ const LINKER =
   "-Wl,--max-memory=536870912,-z,stack-size=8388608,--stack-first,--strip-all,--wrap=malloc,--wrap=calloc,\
 --wrap=realloc,--wrap=free -lc-printscan-long-double";
 
+/** How Clang reports that too many files are open. */
+const OUT_OF_FILES = /error: .*open .*: Out of memory/;
+
 /** Compiler errors that mean this compiler or WASI lacks a feature, though the code may well be correct. */
 const LIMITS: [RegExp, string][] = [
   [/with exceptions disabled|undefined symbol: __cxa_(throw|allocate)/, "It uses C++ exceptions (`try` or `throw`)."],
@@ -36,6 +39,7 @@ const LIMITS: [RegExp, string][] = [
     /(symbol:|identifier|named) '?(fork|popen|pipe|exec[lv]p?|pthread_\w+|thread|mutex)\b/,
     "It uses threads or other programs.",
   ],
+  [OUT_OF_FILES, "It needs more open files than the page's compiler allows."],
   [/maximum memory too small/, "Its variables take more than 512 MB."],
   [
     /is ambiguous[\s\S]*include\/c\+\+\/v1\/__(?!ios|utility)\S* note: candidate found by name lookup/,
@@ -114,18 +118,19 @@ export async function start(prebuilt: Record<string, Uint8Array>): Promise<Compi
     if (header === "bits/stdc++.h") {
       own["everything.pch"] ??= precompile(header);
     }
-    const precompiled = header
-      ? ["-include-pch", header === "iostream" ? "/rps/iostream.pch" : "/rps/everything.pch"]
-      : [];
+    const [pch, plain] = header === "iostream" ? ["iostream.pch", "iostream.h"] : ["everything.pch", "bits/stdc++.h"];
     const translated = parameters.flatMap((word) =>
       word === "-fsanitize=return" ? ["-Xclang", word] : /^-f(max-errors|sanitize)/.test(word) ? [] : [word],
     );
     const before = words(`${CHECKS} -ferror-limit=5 -isystem /rps /rps/first.o`);
     const after = words(`-x none /rps/last.o /rps/runtime.o ${LINKER}`);
-    const { output, messages } = clang(language, [...before, ...precompiled, ...translated, ...after], {
-      ...files,
-      rps: own,
-    });
+    const build = (...first: string[]): ReturnType<typeof clang> =>
+      clang(language, [...before, ...first, ...translated, ...after], { ...files, rps: own });
+    const quick = header ? build("-include-pch", `/rps/${pch}`) : build();
+    // Clang never closes a header that it skips as precompiled, and WASI allows only 128 open files. So code with a
+    // large header such as <vector> must be built the slow way.
+    const { output, messages } =
+      header && OUT_OF_FILES.test(quick.messages) ? build("-include", `/rps/${plain}`) : quick;
     return { program: output, messages, limit: output ? undefined : LIMITS.find(([sign]) => sign.test(messages))?.[1] };
   };
 }
