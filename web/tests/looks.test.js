@@ -78,7 +78,7 @@ test("an explanation's shares stand under their own headings", async (t) => {
     await rows.nth(0).locator("th").allInnerTexts(),
     await rows.nth(1).locator("td").allInnerTexts(),
   ];
-  assert.match(titles[cells.indexOf("100%")], /^up\s+the move that beats its own last move/);
+  assert.match(titles[cells.indexOf("100%")], /^up\s+the move that beats the player's own last move/);
 });
 
 test("the report of an evolution has the command's table, and numbers the players as it does", async (t) => {
