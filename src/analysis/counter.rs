@@ -112,10 +112,10 @@ fn in_words(first: Option<Move>, steps: &[(Condition, Word)]) -> String {
         let what = match word {
             Word::Beat => "what beats its last move",
             Word::Copy => "its last move",
-            Word::Yield => "what loses to its last move",
+            Word::Yield => "what its last move beats",
             Word::Stick => "your last move again",
             Word::Up => "what beats your last move",
-            Word::Down => "what loses to your last move",
+            Word::Down => "what your last move beats",
             _ => word.name(),
         };
         match condition {

@@ -205,7 +205,7 @@ fn advice(condition: Condition, word: Word) -> String {
         (Some(thrown), _) => thrown.word(),
         (_, Word::Stick) => "the same move again",
         (_, Word::Up) => "what beats your last move",
-        (_, Word::Down) => "what loses to your last move",
+        (_, Word::Down) => "what your last move beats",
         _ => "at random",
     };
     format!("{when}, throw {what}")

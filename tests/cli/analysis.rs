@@ -135,7 +135,7 @@ fn the_words_say_what_beats_a_strategy_and_by_how_much() {
         ("rock", "by 1000 points a match: always throw paper."),
         ("biased:rock=2,paper=1,scissors=1", "by 250 points a match: always throw paper."),
         // After rock it throws paper, which scissors beats.
-        ("cycle", "by 999 points a match: always throw what loses to its last move."),
+        ("cycle", "by 999 points a match: always throw what its last move beats."),
         ("copy", "by 999 points a match: always throw what beats your last move."),
         ("sequence:RRPS", "by 1000 points a match: throw PPSR over and over."),
     ] {
