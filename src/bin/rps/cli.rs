@@ -131,7 +131,7 @@ pub enum Request {
         after_help = "Examples:\n  rps tune markov --set order=1,2,3 --set context=theirs,both\n  rps tune agent.py    (lists what can be set)\n  rps tune agent.py --set DECAY=0.5..0.9:0.1 --export best.py\n  rps tune \"cmd:./bot --depth {D}\" --set D=2,4,8    (the first value is the one to beat)"
     )]
     Tune(Run<Tune>),
-    /// Run a correct solution to the first exercise: three strategies and a round scorer, which read whole numbers
+    /// Run a correct solution to the first exercise: three strategies and a round scorer
     #[command(after_help = "\
 Input:
   1|2|3 PLAYER RESULT OWN THEIR   the next move of cycle, stick-or-switch or stick-or-win
