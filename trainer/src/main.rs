@@ -37,7 +37,7 @@ struct Options {
     /// Families of opponents to train on: each a folder of bots, or a group such as @rrps
     #[arg(long, value_name = "FOLDER", num_args = 1..)]
     bots: Vec<String>,
-    /// Families that are only used to report how the training goes
+    /// Families that are not trained on, and show how the training goes
     #[arg(long, value_name = "FOLDER", num_args = 1..)]
     validation: Vec<String>,
     /// Recorded games of people to train on, with the columns game, round, player, move and their
@@ -100,7 +100,14 @@ fn train(options: &Options) -> Result<()> {
         }
         weights = weights_file::cached(&options.work.join(format!("pass-{pass}.bin")), || {
             say("fitting the network");
-            let fitted = network::fit(&weights, &recordings);
+            let (fitted, plain) = (network::fit(&weights, &recordings), replay::without_network(&weights));
+            // With few matches, the network learns those by heart and forecasts other matches worse.
+            if replay::means(&fitted, &unseen)[0] < replay::means(&plain, &unseen)[0] {
+                println!(
+                    "  The network makes the forecasts worse, so it is left out. It needs more matches."
+                );
+                return Ok(plain);
+            }
             replay::report("with the network", &fitted, &unseen);
             Ok(fitted)
         })?;

@@ -64,17 +64,24 @@ pub fn report(label: &str, weights: &Weights, recordings: &[Recording]) {
     }
 }
 
+/// The means of [`measure`] over all the matches.
+pub fn means(weights: &Weights, recordings: &[Recording]) -> [f64; 2] {
+    let weights = Arc::new(weights.clone());
+    let all = parallel::map(recordings, |one| measure(&weights, one));
+    [0, 1].map(|figure| all.iter().map(|one| one[figure]).sum::<f64>() / all.len() as f64)
+}
+
+pub fn without_network(weights: &Weights) -> Weights {
+    let mut plain = weights.clone();
+    plain.layers.iter_mut().for_each(|layer| layer.fill(Lanes::default()));
+    plain
+}
+
 /// Prints what is lost without each part. The network was trained with every part, so the others are judged without it.
 pub fn ablation(weights: &Weights, recordings: &[Recording]) {
     const MODELS: [&str; 8] = ["pool", "wide", "stack", "matching", "uniform", "sum 1", "sum 2", "sum 3"];
     const KINDS: [&str; 6] = ["history", "switcher", "shares", "commonest", "rarest", "brief"];
-    let means = |weights: &Weights| {
-        let weights = Arc::new(weights.clone());
-        let all = parallel::map(recordings, |one| measure(&weights, one));
-        [0, 1].map(|figure| all.iter().map(|one| one[figure]).sum::<f64>() / all.len() as f64)
-    };
-    let mut plain = weights.clone();
-    plain.layers.iter_mut().for_each(|layer| layer.fill(Lanes::default()));
+    let (means, plain) = (|weights: &Weights| means(weights, recordings), without_network(weights));
     let of_plain = means(&plain);
     let show = |part: &str, with: [f64; 2], without: [f64; 2]| {
         println!("    {part:12} {:6.2} nats {:+6.2} points", with[0] - without[0], with[1] - without[1]);
