@@ -1,6 +1,6 @@
 //! Shows recorded matches to the champion again. That takes milliseconds, but the opponent cannot react.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rps_lab::{Move, Strategy};
@@ -45,29 +45,18 @@ pub fn measure(weights: &Arc<Weights>, recording: &Recording) -> [f64; 2] {
     sums
 }
 
-/// The means of [`measure`] for each family.
-fn by_family<'a>(weights: &Weights, recordings: &'a [Recording]) -> BTreeMap<&'a str, [f64; 2]> {
-    let (weights, mut sums) = (Arc::new(weights.clone()), BTreeMap::<&str, [f64; 3]>::new());
-    for (recording, [nats, points]) in
-        recordings.iter().zip(parallel::map(recordings, |one| measure(&weights, one)))
-    {
-        let sum = sums.entry(&recording.family).or_default();
-        *sum = [sum[0] + nats, sum[1] + points, sum[2] + 1.0];
-    }
-    sums.into_iter().map(|(family, [nats, points, count])| (family, [nats / count, points / count])).collect()
-}
-
 pub fn report(label: &str, weights: &Weights, recordings: &[Recording]) {
     println!("  Replayed {label}, in nats and points a match:");
-    for (family, [nats, points]) in by_family(weights, recordings) {
+    for family in BTreeSet::from_iter(recordings.iter().map(|one| &one.family)) {
+        let [nats, points] = means(weights, recordings.iter().filter(|one| one.family == *family));
         println!("    {family:24} {nats:7.1} {points:+7.1}");
     }
 }
 
 /// The means of [`measure`] over all the matches.
-pub fn means(weights: &Weights, recordings: &[Recording]) -> [f64; 2] {
+pub fn means<'a>(weights: &Weights, recordings: impl IntoIterator<Item = &'a Recording>) -> [f64; 2] {
     let weights = Arc::new(weights.clone());
-    let all = parallel::map(recordings, |one| measure(&weights, one));
+    let all = parallel::map(&Vec::from_iter(recordings), |one| measure(&weights, one));
     [0, 1].map(|figure| all.iter().map(|one| one[figure]).sum::<f64>() / all.len() as f64)
 }
 
