@@ -1,68 +1,100 @@
 //! Writes output files safely. A file is written whole or not at all, and never overwrites an input, source
 //! code or a saved run.
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use same_file::is_same_file;
 use tempfile::NamedTempFile;
 
-use crate::class::is_handed_in;
 use crate::error::{Error, Result};
 use crate::files::{FileKind, first_bytes, real_path, symbolic_links};
+use crate::inputs::Inputs;
 use crate::os::is_executable;
-use crate::players::{folders_named_in, input_files};
-use crate::schedule::log::is_saved_work;
 use crate::text;
 
-/// Checks that `save` and `per_match` are different files, and that none of `forms` uses either of them.
-pub fn check_journal(save: Option<&Path>, per_match: Option<&Path>, forms: &[PathBuf]) -> Result<()> {
-    // An existing saved run is exempt: it is only appended to, and a bot's source may well mention its name.
-    check_unused(save.filter(|path| !is_saved_work(path)).as_slice(), forms)?;
-    check_all_writable(per_match.as_slice(), forms.iter().map(PathBuf::as_path).chain(save))
+/// The first line of every file that `--save` writes starts with this text.
+pub const SAVED_WORK: &str = "rps-lab saved ";
+const IN_USE: &str = "a file that this command uses";
+
+/// The only way for a command to write a file. It knows every file that has been read since it was made.
+#[derive(Debug, Clone)]
+pub struct SafeWriter {
+    inputs: Inputs,
 }
 
-fn check_unused(paths: &[&Path], forms: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
-    let mut used: Vec<PathBuf> = forms.into_iter().map(|form| form.as_ref().into()).collect();
-    if paths.iter().any(|path| path.is_file()) {
-        used.extend(input_files(used.iter().map(|form| form.to_string_lossy())));
+impl SafeWriter {
+    pub fn new() -> Self {
+        Self { inputs: Inputs::from_now_on() }
     }
-    let classes = || used.iter().filter_map(|form| form.to_str()).flat_map(folders_named_in);
-    if let Some(path) =
-        paths.iter().find(|path| path.is_file() && classes().any(|class| is_handed_in(path, &class)))
-    {
-        return Err(refusal(path, "a student's file"));
+
+    /// Refuses, before the work starts, the `outputs` that could not be written at its end.
+    ///
+    /// `save` is the file that the run is saved to. It may hold saved work already, since it is only appended to.
+    pub fn check(&self, outputs: &[&Path], save: Option<&Path>) -> Result<()> {
+        let mut taken = HashSet::new();
+        for &path in outputs.iter().chain(&save) {
+            if !taken.insert(real_path(path)) {
+                return Err(refusal(path, IN_USE));
+            }
+        }
+        if let Some(save) = save.filter(|save| !is_saved_work(save)) {
+            self.check_unread(save)?;
+        }
+        for path in outputs {
+            self.check_unread(path)?;
+            check_replaceable(path)?;
+        }
+        Ok(())
     }
-    let real = Vec::from_iter(used.iter().map(|other| real_path(other)));
-    let is_hard_link =
-        |path: &Path, other: &Path| other.is_file() && is_same_file(path, other).unwrap_or(false);
-    let is_used = |path: &&&Path| {
-        real.contains(&real_path(path))
-            || path.is_file() && used.iter().any(|other| is_hard_link(path, other))
+
+    /// Whether `path` holds an earlier result, as `recognise` finds by reading it. Such a file may be replaced
+    /// though it is source code, unless it is also an input.
+    pub fn is_earlier_result(&self, path: &Path, recognise: impl FnOnce(&Path) -> bool) -> Result<bool> {
+        self.check_unread(path)?;
+        let is_recognised = path.is_file() && recognise(path);
+        self.inputs.forget(path);
+        Ok(is_recognised)
+    }
+
+    /// Writes `contents` to `path`. An existing file is replaced only once the new contents are complete.
+    pub fn write(&self, path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        self.check_unread(path)?;
+        replace(path, contents).map_err(|cause| Error::writing(path.display(), cause))
+    }
+
+    /// A file for output that comes as a run goes on. It is emptied only when the first bytes arrive.
+    pub fn stream(&self, path: &Path) -> impl Write + Send + use<> {
+        LateFile { writer: self.clone(), path: path.into(), file: None }
+    }
+
+    fn check_unread(&self, path: &Path) -> Result<()> {
+        if self.inputs.contains(path) { Err(refusal(path, IN_USE)) } else { Ok(()) }
+    }
+}
+
+impl Default for SafeWriter {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// Refuses a saved run, a file that is no result of ours, and a place that cannot be written.
+fn check_replaceable(path: &Path) -> Result<()> {
+    let writable = match path.metadata() {
+        _ if is_saved_work(path) => return Err(refusal(path, "a saved run")),
+        Ok(existing) if existing.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+        Ok(existing) if !existing.is_file() || descriptor(path).is_some() => Ok(()),
+        Ok(_) if !may_be_ours(path) => return Err(refusal(path, "a file that is not a result of `rps`")),
+        _ => draft_beside(&real_path(path)).map(drop),
     };
-    paths.iter().find(is_used).map_or(Ok(()), |path| Err(refusal(path, "a file that this command uses")))
+    writable.map_err(|cause| Error::file("write", path, cause))
 }
 
-/// Refuses a file that one of `forms` uses, a saved run, and a place that cannot be written.
-///
-/// A form is a player, a program or a path, as it was typed.
-pub fn check_writable(path: &Path, forms: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
-    check_all_writable(&[path], forms)
-}
-
-pub fn check_all_writable(paths: &[&Path], forms: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
-    check_unused(paths, forms)?;
-    paths.iter().try_for_each(|path| {
-        let writable = match path.metadata() {
-            _ if is_saved_work(path) => return Err(refusal(path, "a saved run")),
-            Ok(existing) if existing.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
-            Ok(existing) if !existing.is_file() || descriptor(path).is_some() => Ok(()),
-            Ok(_) if !may_be_ours(path) => return Err(refusal(path, "a file that is not a result of `rps`")),
-            _ => draft_beside(&real_path(path)).map(drop),
-        };
-        writable.map_err(|cause| Error::file("write", path, cause))
-    })
+/// Whether `--save` wrote this file, for any command.
+fn is_saved_work(file: &Path) -> bool {
+    file.is_file() && text::decode(&first_bytes(file)).trim_start().starts_with(SAVED_WORK)
 }
 
 /// Whether `rps` could have written this file: it is text, and is not a program or part of a program.
@@ -100,21 +132,24 @@ fn draft_beside(target: &Path) -> io::Result<NamedTempFile> {
     tempfile::Builder::new().prefix(".rps-").make_in(folder, |draft| File::create_new(draft))
 }
 
-/// A file for output that comes as a run goes on. It is emptied only when the first bytes arrive.
-pub fn stream(path: &Path) -> impl Write + Send + use<> {
-    LateFile { path: path.into(), file: None }
-}
-
 struct LateFile {
+    writer: SafeWriter,
     path: PathBuf,
     file: Option<Box<dyn Write + Send>>,
+}
+
+impl LateFile {
+    fn create(&self) -> io::Result<Box<dyn Write + Send>> {
+        self.writer.check_unread(&self.path).map_err(io::Error::other)?;
+        already_open(&self.path).unwrap_or_else(|| Ok(Box::new(File::create(&self.path)?)))
+    }
 }
 
 impl Write for LateFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let file = match self.file.take() {
             Some(file) => file,
-            None => already_open(&self.path).unwrap_or_else(|| Ok(Box::new(File::create(&self.path)?)))?,
+            None => self.create()?,
         };
         self.file.insert(file).write(bytes)
     }
@@ -134,8 +169,7 @@ fn already_open(path: &Path) -> Option<io::Result<Box<dyn Write + Send>>> {
     })
 }
 
-/// Writes `contents` to `path`. An existing file is replaced only once the new contents are complete.
-pub fn write(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+fn replace(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     if let Some(mut file) = already_open(path).transpose()? {
         return contents(&mut file).and_then(|()| file.flush());
     }

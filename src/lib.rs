@@ -45,6 +45,7 @@ mod error;
 mod exercises;
 mod files;
 mod game;
+mod inputs;
 mod interactive;
 mod left_out;
 mod limits;

@@ -10,6 +10,7 @@ use encoding_rs::UTF_8;
 use sha2::{Digest, Sha256};
 
 use crate::error::{Error, Result};
+use crate::inputs;
 
 pub const HOLDS_NUL: &str =
     "the text contains a NUL character; if this is UTF-16 with no byte-order mark, save it as UTF-8";
@@ -32,7 +33,7 @@ fn too_large(most: u64) -> io::Error {
 
 pub fn read_file(path: &Path, most: u64) -> Result<Vec<u8>> {
     let read = |file: File| check_size(&file, most).and_then(|()| read_bounded(file, most));
-    File::open(path).and_then(read).map_err(|cause| Error::file("read", path, cause))
+    inputs::open(path).and_then(read).map_err(|cause| Error::file("read", path, cause))
 }
 
 /// Decodes a file as a browser would, and ends every line with `\n` alone.

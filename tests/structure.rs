@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use regex_lite::{Captures, Regex};
 
 /// A module imports only from those before it.
-const LAYERS: &str = "sort error text values left_out game rules limits rng noise cancel parallel settings conditions stats machine strategies analysis \
-                      engine os files program archive records bots class players schedule destination interactive exercises commands report page";
+const LAYERS: &str = "sort error inputs text values left_out game rules limits rng noise cancel parallel settings conditions stats machine strategies analysis \
+                      engine os files destination program archive records bots class players schedule interactive exercises commands report page";
 
 /// Each library file under `path`, without its comments and its tests.
 fn sources(path: &Path) -> Vec<(PathBuf, String)> {

@@ -99,7 +99,7 @@ fn add_with_imports(path: &Path, folder: &Path, files: &mut BTreeSet<PathBuf>) -
 }
 
 fn add_contents(path: &Path, digest: &mut Sha256) -> io::Result<()> {
-    let (mut file, mut buffer) = (std::fs::File::open(path)?, vec![0; 1 << 16]);
+    let (mut file, mut buffer) = (crate::inputs::open(path)?, vec![0; 1 << 16]);
     digest.update(file.metadata()?.len().to_le_bytes());
     loop {
         match file.read(&mut buffer)? {

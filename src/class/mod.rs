@@ -17,7 +17,7 @@ use std::sync::Arc;
 use crate::archive::{Budget, is_zip};
 use crate::bots::Origin;
 use crate::error::{Error, Result};
-use crate::files::real_path;
+use crate::inputs;
 use crate::left_out::LeftOut;
 use crate::os::{FileSystem, Scratch};
 use crate::text::{counted, excerpt, listed, printable};
@@ -121,11 +121,13 @@ impl Class {
         let lost: Vec<PathBuf> = failures.iter().map(|failure| failure.0.clone()).collect();
         // Keep a student in the class even if their only file could not be unpacked.
         lost.iter().for_each(|file| drop(unpack::make_parent(fs, file)));
-        let (everyone, strays) = layout::divide(fs, &layout::unwrapped(fs, &root)?, &lost)?;
+        let top = layout::unwrapped(fs, &root)?;
+        let (everyone, strays) = layout::divide(fs, &top, &lost)?;
         if let Some(doubt) = everyone.iter().find_map(Uploads::doubt) {
             return Err(Error::input(doubt).at(self.path.display()));
         }
         self.summary = Some(summary(&self.path, &everyone));
+        self.count_as_inputs(&top, &strays);
         for uploads in everyone {
             let is_theirs =
                 |failure: &mut (PathBuf, _)| uploads.parts.iter().any(|part| failure.0.starts_with(&part.0));
@@ -152,8 +154,21 @@ impl Class {
         let label =
             ParsedName::of_platform(&self.fs, &real).unwrap_or_else(|| ParsedName::plain(&self.fs, &real));
         let uploads = Uploads::new(label.student.clone(), vec![(real, label)]);
+        self.count_as_inputs(&self.path, &[]);
         self.add(&uploads, self.path.display().to_string(), Vec::new(), &mut Budget::default())?;
         Ok(self)
+    }
+
+    /// Protects all that was handed in below `top`, also what is never opened, such as an earlier attempt.
+    /// `strays` belong to no student, and may be the marks from an earlier run.
+    fn count_as_inputs(&self, top: &Path, strays: &[PathBuf]) {
+        if let FileSystem::Disk = self.fs {
+            let (top, strays) = (top.to_owned(), strays.to_vec());
+            inputs::note_results_of(move || {
+                let entries = walkdir::WalkDir::new(&top).into_iter().flatten();
+                entries.map(|entry| entry.into_path()).filter(|file| !strays.contains(file)).collect()
+            });
+        }
     }
 
     fn add(
@@ -241,13 +256,4 @@ fn summary(path: &Path, everyone: &[Uploads]) -> String {
             &format!(" Only their latest attempts count, which leaves out {}.", counted(earlier, "attempt"));
     }
     summary
-}
-
-/// Whether `folder` is a class and `file` is a student's file in it. A table of marks at the top of the
-/// folder is not a student's file.
-pub fn is_handed_in(file: &Path, folder: &Path) -> bool {
-    let (file, folder) = (real_path(file), real_path(folder));
-    file.starts_with(&folder)
-        && (file.parent() != Some(&folder) || ParsedName::of_platform(&FileSystem::Disk, &file).is_some())
-        && layout::is_class(&FileSystem::Disk, &folder).unwrap_or(false)
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 
-use super::{Command, Entrant, Output, output, strategy_file};
+use super::{Command, Entrant, Output, strategy_file};
 use crate::analysis::{Analysis, Named};
 use crate::error::Result;
 use crate::limits;
@@ -32,13 +32,13 @@ impl Command for Analyze {
     type Result = Analysis;
 
     fn run(self, output: &Output, settings: &Settings) -> Result<Analysis> {
-        output.check(&Entrant::paths(&self.players), self.counter.as_ref())?;
         let players = Entrant::players(&self.players, settings)?;
+        output.check(&self.counter)?;
         if self.counter.is_some() {
             strategy_file::only_player(&players)?;
         }
         let found = analyze(players.clone(), settings)?;
-        output::write_extra(&self.counter, "the counter", settings, || {
+        output.write_extra(&self.counter, "the counter", settings, || {
             strategy_file::counter(&players[0], &found)
         })?;
         Ok(found)

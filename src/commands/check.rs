@@ -55,7 +55,7 @@ impl Command for Check {
     type Result = Vec<Checkup>;
 
     fn run(self, output: &Output, settings: &Settings) -> Result<Vec<Checkup>> {
-        output.check(&Entrant::paths(&self.players), None)?;
+        output.check([])?;
         let (mut checkups, mut bots) = (Vec::new(), Vec::new());
         for entrant in &self.players {
             match solution::recognise(entrant, self.exercise.as_deref())

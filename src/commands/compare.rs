@@ -276,13 +276,10 @@ impl Command for Compare {
     type Result = Comparison;
 
     fn run(self, output: &Output, settings: &Settings) -> Result<Comparison> {
-        output.check_saving(
-            &Entrant::paths(self.against.iter().chain([&self.old, &self.new])),
-            self.resume.save.as_ref(),
-        )?;
         let settings = &settings.saving_to(self.resume.save.clone());
         let (mut versions, mut pool) =
             ([self.old.player()?, self.new.player()?], Entrant::players(&self.against, settings)?);
+        output.check_saving([], self.resume.save.as_deref())?;
         self.check()?;
         let run = preflight::prepare(&mut versions, &mut pool, settings)?;
         let (pool, left_out) = preflight::working(&versions, pool, &run)?;

@@ -194,8 +194,8 @@ impl Command for Match {
     type Result = MatchResult;
 
     fn run(self, output: &Output, settings: &Settings) -> Result<MatchResult> {
-        output.check(&Entrant::paths([&self.first, &self.second]), None)?;
         let mut players = [self.first.player()?, self.second.player()?];
+        output.check([])?;
         let run = preflight::prepare(&mut [], &mut players, settings)?;
         let (seed, rounds) = (settings.seed_or_fresh(), settings.match_length());
         let keeps_moves = self.moves || output.format == Format::Csv;

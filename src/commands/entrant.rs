@@ -1,7 +1,5 @@
 //! A player, as a command's options hold it.
 
-use std::path::PathBuf;
-
 use crate::error::Result;
 use crate::players::Player;
 use crate::settings::Settings;
@@ -35,11 +33,6 @@ impl Entrant {
 
     pub(super) fn typed(&self) -> Option<&str> {
         if let Self::Typed(typed) = self { Some(typed) } else { None }
-    }
-
-    /// The paths that a command with these entrants must not overwrite.
-    pub(super) fn paths<'a>(entrants: impl IntoIterator<Item = &'a Self>) -> Vec<PathBuf> {
-        entrants.into_iter().filter_map(Self::typed).map(PathBuf::from).collect()
     }
 
     /// The one player that it stands for.

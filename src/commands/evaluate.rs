@@ -231,9 +231,8 @@ impl Command for Evaluate {
     type Result = Evaluation;
 
     fn run(self, output: &Output, settings: &Settings) -> Result<Evaluation> {
-        let journal =
-            output.check_journal(&Entrant::paths(self.against.iter().chain([&self.player])), self.journal)?;
         let (player, pool) = (self.player.player()?, Entrant::players(&self.against, settings)?);
+        let journal = output.check_journal(self.journal)?;
         let (plan, ledger) = journal.play(Some(player), pool, self.matches, Shard::WHOLE, settings)?;
         Ok(Evaluation::new(&plan, plan.pool.as_ref().expect("a plan with a subject has a pool"), ledger))
     }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::games::{GameExplanation, GroupExplanation, explain_groups, explain_people};
 use super::phase::{Phase, scores_by_phase};
-use super::{Command, Entrant, Format, GameTables, Output, output, strategy_file};
+use super::{Command, Entrant, Format, GameTables, Output, strategy_file};
 use crate::conditions::Conditions;
 use crate::engine::ForfeitSummary;
 use crate::error::{Error, Result};
@@ -145,8 +145,6 @@ impl Command for Explain {
     type Result = Explained;
 
     fn run(self, output: &Output, settings: &Settings) -> Result<Explained> {
-        let inputs = [Entrant::paths(self.against.iter().chain(&self.player)), self.games.clone()].concat();
-        output.check(&inputs, self.export.as_ref())?;
         if self.player.is_some() {
             if output.format == Format::Csv || self.tables.is_given() || self.pattern.is_some() {
                 let message = "`format` csv, `pattern` and the options for tables, such as `columns`, are for recorded \
@@ -157,7 +155,7 @@ impl Command for Explain {
                     .about("columns")
                     .about("games"));
             }
-            return Ok(Explained::Player(self.play(settings)?.into()));
+            return Ok(Explained::Player(self.examine_player(output, settings)?.into()));
         }
         let pattern = self.pattern.as_deref().map(Pattern::named).transpose()?;
         let is_grouped = pattern.is_some() || self.tables.by.is_some();
@@ -166,6 +164,7 @@ impl Command for Explain {
             return Err(Error::input(message).about("export").about("pattern").about("by"));
         }
         let records = self.tables.read(&self.games, settings)?;
+        output.check(&self.export)?;
         if is_grouped {
             return Ok(Explained::Groups(
                 explain_groups(&records, pattern, self.tables.per, settings)?.into(),
@@ -176,9 +175,8 @@ impl Command for Explain {
             strategy_file::only_record(&people)?;
         }
         let found = explain_people(&people, settings)?;
-        output::write_extra(&self.export, "the pattern", settings, || {
-            strategy_file::recorded_pattern(&found)
-        })?;
+        output
+            .write_extra(&self.export, "the pattern", settings, || strategy_file::recorded_pattern(&found))?;
         Ok(Explained::Games(found))
     }
 }
@@ -211,8 +209,13 @@ impl Explain {
 
     /// Plays the matches and examines the player's moves.
     pub fn play(self, settings: &Settings) -> Result<Explanation> {
+        self.examine_player(&Output::default(), settings)
+    }
+
+    fn examine_player(self, output: &Output, settings: &Settings) -> Result<Explanation> {
         let (mut subject, mut pool, matches) =
             ([self.subject()?], Entrant::players(&self.against, settings)?, self.matches);
+        output.check(&self.export)?;
         limits::check_setting("matches", matches, limits::MATCHES)?;
         limits::check_setting("rounds", settings.match_length(), limits::ROUNDS)?;
         let run = preflight::prepare(&mut subject, &mut pool, settings)?;
@@ -257,7 +260,7 @@ impl Explain {
         let words = ["explain", player.form(), "--against"].into_iter().chain(pool.iter().map(Player::form));
         let command = plan.conditions().command(words);
         let account = examiner.account();
-        output::write_extra(&self.export, "the pattern", settings, || {
+        output.write_extra(&self.export, "the pattern", settings, || {
             Ok(strategy_file::pattern(&account, player.name()))
         })?;
         Ok(Explanation {

@@ -43,9 +43,10 @@ impl Command for FitStrategies {
     type Result = GroupedFit;
 
     fn run(self, output: &Output, settings: &Settings) -> Result<GroupedFit> {
-        output.check(&[Entrant::paths(&self.candidates), self.files.clone()].concat(), None)?;
         let candidates = Entrant::players(&self.candidates, settings)?;
-        fit_groups(&self.tables.read(&self.files, settings)?, candidates, self.tables.per, settings)
+        let records = self.tables.read(&self.files, settings)?;
+        output.check([])?;
+        fit_groups(&records, candidates, self.tables.per, settings)
     }
 }
 

@@ -5,8 +5,7 @@ use std::str::FromStr;
 
 use serde::Deserialize;
 
-use super::{Command, Format, Output, output};
-use crate::destination;
+use super::{Command, Format, Output};
 use crate::error::{Error, Result};
 use crate::exercises::feedback::{feedback, moodle_zip, prepare_feedback};
 use crate::exercises::file::ExerciseFile;
@@ -142,7 +141,7 @@ impl Command for GradeSolutions {
             |file: &PathBuf| Gradebook::read(file, self.column.as_deref(), grading.solutions(), settings);
         let gradebook = self.gradebook.as_ref().map(read).transpose()?;
         let notes = match &self.feedback {
-            Some(folder) => prepare_feedback(folder, &grading, &self.programs)?,
+            Some(folder) => prepare_feedback(folder, &grading)?,
             None => Vec::new(),
         };
         let is_from_moodle =
@@ -153,25 +152,17 @@ impl Command for GradeSolutions {
             .filter(|_| is_from_moodle && gradebook.is_some())
             .map(|folder| folder.join(MOODLE_ZIP));
         // This comes after the feedback folder is made, since the marks may go there too.
-        let others = grading
-            .files()
-            .iter()
-            .chain(&notes)
-            .chain(&zip)
-            .chain(&self.gradebook)
-            .chain(&settings.with_files);
-        output.check_saving(
-            &Vec::from_iter(self.programs.iter().map(PathBuf::from).chain(others.cloned())),
-            self.save.as_ref(),
-        )?;
+        output.check_saving(&notes, self.save.as_deref())?;
 
         let grading = grading.ignore_prompts(self.ignore_prompts);
         let grades = grading.run(settings)?;
-        let mut feedback =
-            notes.iter().zip(&grades).try_for_each(|(file, grade)| output::write(file, &feedback(grade)));
+        let write_note = |(file, grade): (&PathBuf, &Grade)| {
+            output.write(file, |out| out.write_all(feedback(grade).as_bytes()))
+        };
+        let mut feedback = notes.iter().zip(&grades).try_for_each(write_note);
         if let Some(file) = zip {
-            let written = destination::write(&file, |out| out.write_all(&moodle_zip(&grading, &grades)?));
-            feedback = feedback.and(written.map_err(|cause| Error::writing(file.display(), cause)));
+            feedback =
+                feedback.and(output.write(&file, |out| out.write_all(&moodle_zip(&grading, &grades)?)));
         }
         Ok(Graded { gradebook: gradebook.map(|book| book.filled(&grades)), grades, feedback })
     }

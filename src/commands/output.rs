@@ -1,9 +1,10 @@
 //! Where a command's result is to go, and the other files that the command writes.
 
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use crate::destination;
-use crate::error::{Error, Result};
+use crate::destination::SafeWriter;
+use crate::error::Result;
 use crate::schedule::journal::Journal;
 use crate::schedule::per_match::Sink;
 use crate::settings::Settings;
@@ -33,54 +34,64 @@ impl Format {
 }
 
 /// Where the caller of a command will put the result. By default it goes to no file.
+///
+/// Make one for each run of a command. It refuses to write over any file that has been read since it was made.
 #[derive(Debug, Clone, Default)]
 pub struct Output {
     /// The format that the caller will ask the result for.
     pub format: Format,
     /// The file that the caller will write.
     pub file: Option<PathBuf>,
+    pub(super) writer: SafeWriter,
 }
 
 impl Output {
-    /// Fails if the result or the `extra` file would overwrite another file in use. Call it before the work
-    /// starts.
-    pub fn check(&self, inputs: &[PathBuf], extra: Option<&PathBuf>) -> Result<()> {
-        self.file
-            .iter()
-            .try_for_each(|file| destination::check_writable(file, inputs.iter().chain(extra)))?;
-        extra.map_or(Ok(()), |file| destination::check_writable(file, inputs))
+    /// A result in `format`, which will go to `file` if there is one.
+    pub fn new(format: Format, file: Option<PathBuf>) -> Self {
+        Self { format, file, writer: SafeWriter::new() }
     }
 
-    /// Like [`Self::check`], for a run that saves its work in `save`. That file may exist already.
-    pub(super) fn check_saving(&self, inputs: &[PathBuf], save: Option<&PathBuf>) -> Result<()> {
-        self.check(&Vec::from_iter(inputs.iter().chain(save).cloned()), None)?;
-        destination::check_journal(save.map(PathBuf::as_path), None, inputs)
+    /// Fails if the result or one of the `extra` files could not be written. Call it once the inputs are open, so that
+    /// the user learns of this before the work is done.
+    pub fn check<'a>(&self, extra: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
+        self.check_saving(extra, None)
+    }
+
+    /// Writes a file of the command's, whole or not at all. It is an error if the command has read that file.
+    pub fn write(&self, file: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        self.writer.write(file, contents)
+    }
+
+    /// Like [`Self::check`], for a run that saves its work in `save`.
+    pub(super) fn check_saving<'a>(
+        &self,
+        extra: impl IntoIterator<Item = &'a PathBuf>,
+        save: Option<&Path>,
+    ) -> Result<()> {
+        let mut files = Vec::from_iter(extra.into_iter().map(PathBuf::as_path));
+        files.extend(self.file.as_deref());
+        self.writer.check(&files, save)
     }
 
     /// Like [`Self::check`], for a journal's files. Returns the journal, ready to be written.
-    pub(super) fn check_journal(&self, inputs: &[PathBuf], journal: Journal) -> Result<Journal> {
-        let Journal { save, per_match, .. } = &journal;
-        self.check(&Vec::from_iter(inputs.iter().chain(save).chain(per_match).cloned()), None)?;
-        destination::check_journal(save.as_deref(), per_match.as_deref(), inputs)?;
-        let rows = per_match.as_deref().map(|file| Sink::new(destination::stream(file)));
+    pub(super) fn check_journal(&self, journal: Journal) -> Result<Journal> {
+        self.check_saving(&journal.per_match, journal.save.as_deref())?;
+        let rows = journal.per_match.as_deref().map(|file| Sink::new(self.writer.stream(file)));
         Ok(Journal { rows: rows.or(journal.rows), ..journal })
     }
-}
 
-pub fn write(file: &Path, text: &str) -> Result<()> {
-    destination::write(file, |out| out.write_all(text.as_bytes()))
-        .map_err(|cause| Error::writing(file.display(), cause))
-}
-
-/// Writes `text` to `file`, if one was asked for, and tells the user `what` it holds.
-pub fn write_extra(
-    file: &Option<PathBuf>,
-    what: &str,
-    settings: &Settings,
-    text: impl FnOnce() -> Result<String>,
-) -> Result<()> {
-    let Some(file) = file else { return Ok(()) };
-    write(file, &text()?)?;
-    settings.note(&format!("wrote {what} to {}", file.display()));
-    Ok(())
+    /// Writes `text` to `file`, if one was asked for, and tells the user `what` it holds.
+    pub(super) fn write_extra(
+        &self,
+        file: &Option<PathBuf>,
+        what: &str,
+        settings: &Settings,
+        text: impl FnOnce() -> Result<String>,
+    ) -> Result<()> {
+        let Some(file) = file else { return Ok(()) };
+        let text = text()?;
+        self.write(file, |out| out.write_all(text.as_bytes()))?;
+        settings.note(&format!("wrote {what} to {}", file.display()));
+        Ok(())
+    }
 }

@@ -44,7 +44,7 @@ impl Command for Starter {
             (Exercise::Judge, _) => None,
             (Exercise::Fcc, _) => return Err(Error::input("freeCodeCamp hands out its own starter files")),
         };
-        output.check(file.as_ref().map_or(&[], |file| &file.files), None)?;
+        output.check([])?;
         if self.handout {
             let of_judge =
                 || format!("# {JUDGE_TITLE}\n\n{JUDGE_TASK}\n\n`rps check YOUR_FILE` tests your program.\n");

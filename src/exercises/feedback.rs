@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use crate::destination::{check_all_writable, is_inside};
+use crate::destination::is_inside;
 use crate::error::{Error, Result};
 use crate::exercises::grade::{Failure, FccOpponent, FccTest, FunctionGrade, Grade, Grading, PERCENT_NEEDED};
 pub use crate::exercises::grade::{shown_score, shown_win_rate as win_rate};
@@ -27,8 +27,8 @@ pub fn feedback(grade: &Grade) -> String {
     paragraphs.join("\n\n") + "\n"
 }
 
-/// Makes `folder`, and gives the file in it for each student's feedback. `programs` are those being graded.
-pub fn prepare_feedback(folder: &Path, grading: &Grading, programs: &[String]) -> Result<Vec<PathBuf>> {
+/// Makes `folder`, and gives the file in it for each student's feedback.
+pub fn prepare_feedback(folder: &Path, grading: &Grading) -> Result<Vec<PathBuf>> {
     if let Some(class) = grading.classes().iter().find(|class| is_inside(folder, class)) {
         return Err(Error::input(format!(
             "{} is inside {}, where feedback would mix with the students' work; choose a folder outside it",
@@ -37,9 +37,7 @@ pub fn prepare_feedback(folder: &Path, grading: &Grading, programs: &[String]) -
         )));
     }
     std::fs::create_dir_all(folder).map_err(|cause| Error::file("write", folder, cause))?;
-    let notes = Vec::from_iter(feedback_names(&grading.students()).iter().map(|name| folder.join(name)));
-    check_all_writable(&Vec::from_iter(notes.iter().map(PathBuf::as_path)), programs)?;
-    Ok(notes)
+    Ok(feedback_names(&grading.students()).iter().map(|name| folder.join(name)).collect())
 }
 
 /// The feedback of the students who came from Moodle, as the zip that its "Upload multiple feedback files" takes.

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::system::{is_executable, make_executable};
+use crate::inputs;
 
 /// Linux's limit on the bytes in a path. It also bounds how deeply folders can nest in memory.
 const LONGEST_PATH: usize = 4_095;
@@ -81,7 +82,7 @@ impl FileSystem {
     }
 
     pub fn open(&self, path: &Path) -> io::Result<Box<dyn ReadSeek>> {
-        let Some(files) = self.memory() else { return Ok(Box::new(BufReader::new(File::open(path)?))) };
+        let Some(files) = self.memory() else { return Ok(Box::new(BufReader::new(inputs::open(path)?))) };
         Ok(Box::new(Cursor::new(file_at(&files, path)?.bytes)))
     }
 

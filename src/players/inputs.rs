@@ -7,7 +7,7 @@ use super::spec::{PlayerKind, PlayerSpec};
 use crate::files::FileKind::{self, Bytecode, Gzip, Strategy, Tar, TarGz, Zip};
 use crate::files::{name_of, real_path};
 use crate::os::{CommandLine, folder_entries, is_executable};
-use crate::{limits, text};
+use crate::{inputs, limits, text};
 
 /// The files that these players or graded programs are made of, in whatever form they are typed.
 ///
@@ -28,9 +28,11 @@ pub fn input_files(forms: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<Path
     search.found.into_iter().collect()
 }
 
-/// The folders among the paths that `form` names.
-pub fn folders_named_in(form: &str) -> Vec<PathBuf> {
-    paths_in(form).into_iter().filter(|path| path.is_dir()).collect()
+/// Counts the files that these players or graded programs are made of among the inputs of the running command. Other
+/// programs open most of them, so the command would otherwise learn of them only in the course of its work.
+pub fn count_as_inputs(forms: &[String]) {
+    let forms = forms.to_vec();
+    inputs::note_results_of(move || input_files(&forms));
 }
 
 /// Every path that `text` may name. It may be a player, a plain path, or the command of a graded program.

@@ -17,7 +17,7 @@ mod variants;
 pub use crate::left_out::LeftOut;
 pub use file::is_solution;
 pub use function::{Functions, may_have_functions};
-pub use inputs::{folders_named_in, input_files};
+pub use inputs::{count_as_inputs, input_files};
 pub use names::{name_apart, name_groups_apart, seat_names};
 pub use player::{Entry, Player, typed_forms};
 pub use resolve::side_by_side;

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::function::{Functions, is_identifier, may_have_functions};
+use super::inputs::count_as_inputs;
 use super::names::name_apart;
 use super::outlines::Outlines;
 use super::player::{Entry, Player};
@@ -87,6 +88,7 @@ fn specs_of(forms: &[String]) -> (Vec<PlayerSpec<'_>>, Outlines) {
 }
 
 fn parse_each(forms: &[String]) -> Result<Vec<Player>> {
+    count_as_inputs(forms);
     let ((specs, outlines), mut players) = (specs_of(forms), Vec::new());
     for (typed, spec) in forms.iter().zip(specs) {
         match spec.name {

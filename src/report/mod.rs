@@ -35,12 +35,6 @@ pub use crate::commands::{Format, strategy_file};
 use crate::exercises::feedback;
 pub use crate::text::printable;
 
-/// A file that a command writes. It appears whole or not at all, and never in place of something precious.
-pub mod destination {
-    pub use super::feedback::prepare_feedback;
-    pub use crate::destination::{check_journal, check_writable, stream, write};
-}
-
 /// A result that can be shown in a terminal.
 pub trait ToTable {
     /// Sentences and tables, ending with a newline.

@@ -2,19 +2,17 @@
 //! incomplete is skipped.
 
 use std::fs::File;
-use std::io::{Read, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::destination::SAVED_WORK;
 use crate::error::{Error, Result};
 use crate::os::open_locked;
 use crate::{limits, text};
-
-/// Every title starts with this text, including the title of a saved tournament.
-const START: &str = "rps-lab saved ";
 
 pub struct LineLog {
     path: PathBuf,
@@ -26,7 +24,7 @@ impl LineLog {
     /// and goes in the title.
     pub fn open<Line: DeserializeOwned>(path: &Path, what: &str) -> Result<(Self, Vec<Line>)> {
         let (title, failed) =
-            (format!("{START}{what}, version 1"), |cause| Error::file("write", path, cause));
+            (format!("{SAVED_WORK}{what}, version 1"), |cause| Error::file("write", path, cause));
         if path.metadata().is_ok_and(|file| !file.is_file()) {
             return Err(Error::input(format!("cannot save to {}: it is not a regular file", path.display())));
         }
@@ -64,12 +62,4 @@ impl LineLog {
 
 fn checksum_of(json: &str) -> String {
     format!("{:08x}", crc32fast::hash(json.as_bytes()))
-}
-
-/// Whether `--save` wrote this file, for any command.
-pub fn is_saved_work(file: &Path) -> bool {
-    let mut start = Vec::new();
-    file.is_file()
-        && File::open(file).and_then(|opened| opened.take(256).read_to_end(&mut start)).is_ok()
-        && text::decode(&start).trim_start().starts_with(START)
 }

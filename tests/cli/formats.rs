@@ -137,26 +137,3 @@ fn a_tournament_of_one_says_how_to_add_opponents() {
     }
     assert!(lab.rps("tournament rock --format csv").stderr.contains("Add opponents"));
 }
-
-#[test]
-fn no_output_replaces_what_rps_would_not_have_written() {
-    let lab = Lab::new();
-    lab.write("p.c", "int up(int);\nint f(int p, int r, int o, int t) { return up(t); }")
-        .write("help.c", "int up(int x) { return x % 3 + 1; }");
-    lab.agent("class/ann/bot.py", "return 1")
-        .write("class/ann/report.pdf", "%PDF")
-        .write("class/ann/notes.txt", "mine");
-    lab.agent("class/bo/bot.py", "return 0").shell("ln -s a.run link").succeeded();
-    for call in [
-        "tournament p.c:f rock -o help.c",
-        "tournament class -o class/ann/report.pdf",
-        "tournament class -o class/ann/notes.txt",
-        "tournament rock paper --save a.run -o link",
-    ] {
-        lab.rps(call).refused("would overwrite");
-    }
-    // Its own earlier result may be replaced, even at the top of a class.
-    for _ in 0..2 {
-        lab.rps("tournament class --sandbox off --rounds 2 --format csv -o class/marks.csv").succeeded();
-    }
-}

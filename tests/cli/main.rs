@@ -32,6 +32,7 @@ mod matches;
 mod naming;
 mod noise;
 mod notebook_agents;
+mod overwriting;
 mod peers;
 mod per_match;
 mod play;

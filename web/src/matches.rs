@@ -47,7 +47,7 @@ pub fn watch([first, second]: &[Entry; 2], options: &Value, settings: &Settings)
     // that can be named on their own, which a member of a class cannot.
     let has_member =
         [first, second].iter().any(|entry| matches!(entry, Entry::Typed { member: Some(_), .. }));
-    let output = Output { format: if has_member { Format::Table } else { Format::Html }, file: None };
+    let output = Output::new(if has_member { Format::Table } else { Format::Html }, None);
     let played = Match::new(first.player()?, second.player()?).index(index).run(&output, settings)?;
     Ok(played.text(Format::Html).into())
 }

@@ -7,9 +7,9 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use rps_lab::commands::{Analyze, Check, Command, FitStrategies, GradeSolutions, Output, Starter};
 use rps_lab::judge::Game;
-use rps_lab::report::{Report, destination};
+use rps_lab::report::Report;
 use rps_lab::{
-    Builtin, Compare, Error, Evaluate, Evolve, Explain, Improve, Match, Move, Record, Round, SavedResult,
+    Builtin, Compare, Evaluate, Evolve, Explain, Improve, Match, Move, Player, Record, Round, SavedResult,
     Settings, Tournament, Tune,
 };
 use serde::de::DeserializeOwned;
@@ -100,12 +100,15 @@ pub fn explain_played(
     let read = |thrown: &Bound<'_, PyAny>| -> PyResult<Move> { moves::one(thrown, "you chose") };
     let rounds = rounds.iter().map(|[own, theirs]| Ok(Round::new(read(own)?, read(theirs)?)));
     let (rounds, call) = (rounds.collect::<PyResult<Vec<_>>>()?, Call::new(py)?);
-    let inputs = Vec::from_iter(if let Given::Form(typed) = opponent { Some(typed.into()) } else { None });
     call.run(py, Settings::new(), |settings| {
-        Output::default().check(&inputs, record.as_ref())?;
+        let output = Output::default();
+        // Reading the opponent tells `output` which files are the opponent's.
+        if let Given::Form(typed) = &opponent {
+            Player::parse(typed)?;
+        }
+        output.check(&record)?;
         if let Some(file) = record.as_ref().filter(|_| !rounds.is_empty()) {
-            destination::write(file, |out| write!(out, "{}", Game::new(rounds.clone())))
-                .map_err(|cause| Error::writing(file.display(), cause))?;
+            output.write(file, |out| write!(out, "{}", Game::new(rounds.clone())))?;
         }
         Ok(Rendering(Box::new(
             rps_lab::explain_games(&[Record::new("", "you", &rounds)], settings)?.remove(0),

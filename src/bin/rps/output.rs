@@ -2,11 +2,11 @@
 
 use std::io::{self, Write};
 use std::marker::PhantomData;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use rps_lab::commands::{Command, Output};
-use rps_lab::report::{Format, Report, Style, destination};
+use rps_lab::report::{Format, Report, Style};
 use rps_lab::{Error, Settings};
 
 use super::failure::{CommandError, CommandResult, Finding};
@@ -23,10 +23,11 @@ pub struct Run<Options: Command<Result: Report> + clap::Args> {
 
 impl<Options: Command<Result: Report> + clap::Args> Run<Options> {
     pub fn run(self, settings: &Settings) -> CommandResult {
-        let result = self.options.run(&self.output.output(), settings)?;
-        let shown = self.output.show(&result);
+        let output = self.output.output();
+        let result = self.options.run(&output, settings)?;
+        let shown = show(&result, &output, self.output.all);
         let is_fine = Options::conclude(&result)?;
-        shown.map(|_| Finding::fine_if(is_fine))
+        shown.map(|()| Finding::fine_if(is_fine))
     }
 }
 
@@ -55,28 +56,26 @@ fn formats(others: &[Format]) -> impl TypedValueParser<Value = Format> + use<> {
 
 impl<R: Report> Show<R> {
     fn output(&self) -> Output {
-        Output { format: self.format, file: self.output.clone() }
+        Output::new(self.format, self.output.clone())
     }
 
-    /// For a command with no options of its own, which finds its result in `inputs`.
-    pub fn run(&self, inputs: &[PathBuf], find: impl FnOnce() -> rps_lab::Result<R>) -> CommandResult {
-        self.output().check(inputs, None)?;
-        self.show(&find()?)
-    }
-
-    fn show(&self, result: &R) -> CommandResult {
-        show(result, &self.output(), self.all).map(|()| Finding::Fine)
+    /// For a command with no options of its own.
+    pub fn run(&self, find: impl FnOnce() -> rps_lab::Result<R>) -> CommandResult {
+        let output = self.output();
+        output.check([])?;
+        show(&find()?, &output, self.all).map(|()| Finding::Fine)
     }
 }
 
-fn show(result: &dyn Report, Output { format, file }: &Output, all: bool) -> Result<(), CommandError> {
+fn show(result: &dyn Report, output: &Output, all: bool) -> Result<(), CommandError> {
+    let Output { format, file, .. } = output;
     terminal::clear_progress();
     let writers = result.writers();
     if *format == Format::Csv {
         writers.csv_warnings.iter().for_each(|warning| terminal::warning(warning));
     }
     match file {
-        Some(file) => to_file(file, |out| writers.write(*format, Style::new().all(all), out)),
+        Some(file) => Ok(output.write(file, |out| writers.write(*format, Style::new().all(all), out))?),
         None => to_stdout(|out| writers.write(*format, terminal::stdout_style().all(all), out)),
     }
 }
@@ -88,11 +87,4 @@ pub fn to_stdout(contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Res
 
 pub fn print(text: &str) -> Result<(), CommandError> {
     to_stdout(|out| out.write_all(text.as_bytes()))
-}
-
-pub fn to_file(
-    path: &Path,
-    contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> Result<(), CommandError> {
-    Ok(destination::write(path, contents).map_err(|cause| Error::writing(path.display(), cause))?)
 }

@@ -180,9 +180,9 @@ impl Command for Evolve {
 
     fn run(self, output: &Output, settings: &Settings) -> Result<Evolution> {
         let Self { players, dynamics, payoff, matches } = self;
-        output.check(&Entrant::paths(&players), None)?;
         let (mut players, payoff) =
             (Entrant::players(&players, settings)?, payoff.unwrap_or([1.0, 0.0, -1.0]));
+        output.check([])?;
         let count = players.len() as u64;
         limits::check("the number of players", count, MOST_PLAYERS)?;
         limits::check_setting("matches", matches, limits::MATCHES)?;

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::analyze::{check_rounds, named};
-use super::{Command, Entrant, Output, output, strategy_file};
+use super::{Command, Entrant, Output, strategy_file};
 use crate::analysis::{BestTable, Edit, MachineSearch, Named, Search};
 use crate::conditions::Conditions;
 use crate::error::{Error, Result};
@@ -155,9 +155,9 @@ impl Command for Improve {
     type Result = Improvement;
 
     fn run(self, output: &Output, settings: &Settings) -> Result<Improvement> {
-        output.check(&Entrant::paths(self.against.iter().chain([&self.player])), self.best.as_ref())?;
         let (mut subject, mut opponents) =
             ([self.player.player()?], Entrant::players(&self.against, settings)?);
+        output.check(&self.best)?;
         // The search for a machine and the sampled matches share one seed.
         let settings = &settings.clone().seed(settings.seed_or_fresh());
         check_rounds(settings)?;
@@ -205,7 +205,7 @@ impl Command for Improve {
             found.add_samples(machine, tables, sampler)?;
         }
         let what = if found.machine.is_some() { "the best machine" } else { "the best table" };
-        output::write_extra(&self.best, what, settings, || Ok(strategy_file::best(&found)))?;
+        output.write_extra(&self.best, what, settings, || Ok(strategy_file::best(&found)))?;
         Ok(found)
     }
 }

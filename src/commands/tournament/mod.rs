@@ -102,9 +102,9 @@ impl Command for Tournament {
     type Result = TournamentResult;
 
     fn run(self, output: &Output, settings: &Settings) -> Result<TournamentResult> {
-        let journal = output.check_journal(&Entrant::paths(&self.players), self.journal)?;
         let (players, shard) =
             (Entrant::players(&self.players, settings)?, self.shard.unwrap_or(Shard::WHOLE));
+        let journal = output.check_journal(self.journal)?;
         let (plan, ledger) = journal.play(None, players, self.matches, shard, settings)?;
         Ok(TournamentResult::new(&plan, ledger))
     }

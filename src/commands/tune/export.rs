@@ -1,9 +1,9 @@
 //! `tune --export`: the bot's own file, with the winning values written into it.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use crate::bots::Submission;
-use crate::destination;
+use crate::commands::Output;
 use crate::error::{Error, Result};
 use crate::files::{FileKind, is_python};
 use crate::players::{Values, Variants};
@@ -19,7 +19,7 @@ fn rewritten(variants: &Variants, values: &Values) -> Result<(Submission, Vec<u8
 }
 
 /// Refuses, before any play, a file that could not be written at the end. `values` are those of any candidate.
-pub fn check(file: &Path, variants: &Variants, values: &Values, inputs: &[PathBuf]) -> Result<()> {
+pub fn check(file: &Path, variants: &Variants, values: &Values, output: &Output) -> Result<()> {
     let (original, _) = rewritten(variants, values)?;
     if !is_python(file) && FileKind::of(file) != FileKind::TarGz {
         let message = "`export` needs a name that ends in .py, or in .tar.gz for a bot with other files";
@@ -33,18 +33,23 @@ pub fn check(file: &Path, variants: &Variants, values: &Values, inputs: &[PathBu
         before.lines().count() == now.lines().count()
             && pairs.all(|(line, (a, b))| a == b || variants.has_value_on(line))
     };
-    match file.is_file() && Submission::open(file).is_ok_and(is_earlier_export) {
-        true => destination::check_journal(Some(file), None, inputs),
-        false => destination::check_writable(file, inputs),
+    if output.writer.is_earlier_result(file, |file| Submission::open(file).is_ok_and(is_earlier_export))? {
+        return Ok(());
     }
+    output.check([&file.to_owned()])
 }
 
-pub fn write(file: &Path, variants: &Variants, values: &Values, settings: &Settings) -> Result<()> {
+pub fn write(
+    file: &Path,
+    variants: &Variants,
+    values: &Values,
+    output: &Output,
+    settings: &Settings,
+) -> Result<()> {
     let (files, code) = rewritten(variants, values)?;
-    let written = destination::write(file, |out| {
+    output.write(file, |out| {
         out.write_all(&if is_python(file) { code.clone() } else { files.packed(&code)? })
-    });
-    written.map_err(|cause| Error::writing(file.display(), cause))?;
+    })?;
     let code = text::decode(&code);
     let is_named =
         |name: &&Path| name.file_stem().is_some_and(|stem| code.contains(&*stem.to_string_lossy()));

@@ -17,13 +17,13 @@ use super::{Command, Entrant, Output};
 use crate::conditions::{Conditions, VERSION};
 use crate::engine::ForfeitSummary;
 use crate::error::{Error, Result};
-use crate::limits;
 use crate::players::{LeftOut, Player, Values, Variants};
 use crate::schedule::known::Resume;
 use crate::schedule::preflight;
 use crate::settings::Settings;
 use crate::stats::{Estimate, Verdict};
 use crate::text::{listed, printable};
+use crate::{inputs, limits};
 
 const MOST_MATCHES: u64 = 10_000;
 
@@ -297,7 +297,7 @@ impl Command for Tune {
                 Error::input("there is nothing to try; give a name and its values with `set`").about("set")
             );
         }
-        output.check(&Entrant::paths([&self.player]), None)?;
+        output.check([])?;
         self.settable().map(Tuned::Names)
     }
 }
@@ -306,12 +306,11 @@ impl Tune {
     fn search(self, output: &Output, settings: &Settings) -> Result<Tuning> {
         let Self { player, against, set: axes, matches, margin, max_matches, export, resume } = self;
         let settings = &settings.saving_to(resume.save.clone());
-        let mut inputs = Entrant::paths(against.iter().chain([&player]));
         // A value may name a file that the bot reads.
-        inputs.extend(axes.iter().flat_map(|(_, values)| values).map(PathBuf::from));
-        output.check_saving(&Vec::from_iter(inputs.iter().chain(&export).cloned()), resume.save.as_ref())?;
+        axes.iter().flat_map(|(_, values)| values).for_each(|value| inputs::note(value.as_ref()));
         let mut pool = Entrant::players(&against, settings)?;
         let player = player.typed().map_or_else(|| player.player(), with_blanks)?;
+        output.check_saving([], resume.save.as_deref())?;
         let confirmation = Compare { margin, max_matches, ..Compare::default() };
         limits::check_setting("matches", matches, MOST_MATCHES)?;
         confirmation.check()?;
@@ -322,7 +321,7 @@ impl Tune {
         variants.check(
             axes.iter().flat_map(|(name, values)| values.iter().map(|value| (name.clone(), value.clone()))),
         )?;
-        export.iter().try_for_each(|file| export::check(file, &variants, &grid[0], &inputs))?;
+        export.iter().try_for_each(|file| export::check(file, &variants, &grid[0], output))?;
         let unfilled = variants.unfilled(&grid[0]);
         if !unfilled.is_empty() {
             let names = printable(&listed(&unfilled));
@@ -367,7 +366,7 @@ impl Tune {
                 confirmation.play_prepared([given, winner.clone()], &pool, seed, known.as_ref(), &run)?,
             ),
         };
-        export.iter().try_for_each(|file| export::write(file, &variants, best, settings))?;
+        export.iter().try_for_each(|file| export::write(file, &variants, best, output, settings))?;
 
         let candidate = |finisher: &search::Finisher| {
             let (player, Estimate { mean, ci95 }) = (finisher.player, finisher.score);

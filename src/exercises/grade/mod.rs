@@ -21,6 +21,7 @@ use std::path::{Path, PathBuf};
 use super::file::{ExerciseFile, Part};
 use crate::class::Class;
 use crate::error::Result;
+use crate::players::count_as_inputs;
 use crate::settings::Settings;
 pub use cases::Exercise;
 pub use fcc::run::{PERCENT_NEEDED, shown_win_rate};
@@ -120,8 +121,7 @@ impl Grading {
     pub(crate) fn empty(exercise: Exercise, called: Option<ExerciseFile>) -> Self {
         let names = called.iter().flat_map(|file| &file.parts).map(|part| part.function).collect();
         let mut solutions = Solutions::new(exercise, names);
-        solutions.files.extend(called.iter().flat_map(|file| file.files.clone()));
-        solutions.private_paths.clone_from(&solutions.files);
+        solutions.private_paths.extend(called.iter().flat_map(|file| file.files.clone()));
         Self {
             exercise,
             calls_functions: called.is_some(),
@@ -140,8 +140,10 @@ impl Grading {
         programs: impl IntoIterator<Item = impl AsRef<str>>,
         settings: &Settings,
     ) -> Result<Self> {
-        for program in programs {
-            self.solutions.add(program.as_ref(), settings)?;
+        let programs = Vec::from_iter(programs.into_iter().map(|program| program.as_ref().to_owned()));
+        count_as_inputs(&programs);
+        for program in &programs {
+            self.solutions.add(program, settings)?;
         }
         self.solutions.drop_sources_of_executables(settings);
         Ok(self)
@@ -171,9 +173,7 @@ impl Grading {
 
     /// For [`Exercise::Fcc`]: the `RPS_game.py` that every bot meets, in place of the one beside it.
     pub fn game(mut self, file: impl Into<PathBuf>) -> Self {
-        let file = file.into();
-        self.solutions.files.push(file.clone());
-        self.fcc.game = Some(file);
+        self.fcc.game = Some(file.into());
         self
     }
 
@@ -195,11 +195,6 @@ impl Grading {
     /// The zips and folders that were taken as classes.
     pub fn classes(&self) -> &[PathBuf] {
         &self.solutions.classes
-    }
-
-    /// Every file that their students handed in, and the other files that grading reads.
-    pub fn files(&self) -> &[PathBuf] {
-        &self.solutions.files
     }
 
     /// The exercise, if its functions are called directly.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::cases::Exercise;
-use super::fcc::project::{self, BOT_FILE, GAME_FILE};
+use super::fcc::project::{self, BOT_FILE};
 use super::main_file::{NameCounts, ProgramKind};
 use super::saved;
 use crate::archive;
@@ -189,8 +189,6 @@ pub struct Solutions {
     pub classes: Vec<PathBuf>,
     /// What one solution must not read of another.
     pub private_paths: Vec<PathBuf>,
-    /// Every file that a student handed in.
-    pub files: Vec<PathBuf>,
 }
 
 impl Solutions {
@@ -283,7 +281,6 @@ impl Solutions {
             let folder = bot.parent().and_then(Path::file_name).filter(|_| project::is_called(bot, BOT_FILE));
             solution.student = folder.map_or(solution.student, |name| name.to_string_lossy().into());
             self.all.push(solution);
-            self.files.extend([bot.into(), bot.with_file_name(GAME_FILE)]);
         }
         Ok(())
     }
@@ -329,7 +326,6 @@ impl Solutions {
                 code,
                 handed_in: Some((class.fs.clone(), paths)),
             });
-            self.files.extend(student.files.iter().cloned());
         }
         self.classes.push(path.into());
         self.private_paths.extend(class.private_paths());

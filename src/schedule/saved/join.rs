@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 use std::fmt::Display;
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use super::dependencies::Dependencies;
 use super::format::{self, FileEnd, SavedLines};
 use crate::error::{Error, Result};
+use crate::inputs;
 use crate::schedule::ledger::{Ledger, Segment};
 use crate::schedule::plan::{Plan, Shard};
 use crate::sort::Sort;
@@ -32,7 +32,7 @@ impl<'a> Source<'a> {
 pub fn join(files: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<(Plan, Ledger)> {
     let files = Vec::from_iter(files.into_iter().map(|file| file.as_ref().to_owned()));
     let read = |file: &PathBuf| {
-        let opened = File::open(file).map_err(|cause| Error::file("read", file, cause))?;
+        let opened = inputs::open(file).map_err(|cause| Error::file("read", file, cause))?;
         format::read(&opened).map_err(|error| error.at(file.display()))
     };
     let contents = files.iter().map(read).collect::<Result<Vec<_>>>()?;

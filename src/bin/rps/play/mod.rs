@@ -5,8 +5,8 @@ mod keys;
 use std::path::PathBuf;
 
 use console::style;
+use rps_lab::commands::Output;
 use rps_lab::judge::Game;
-use rps_lab::report::destination;
 use rps_lab::report::{ToTable, printable};
 use rps_lab::{Move, Opponent, Player, Record, Round, Settings, Tally};
 
@@ -47,8 +47,9 @@ struct Scoreboard {
 
 impl PlayArgs {
     pub fn run(self, settings: &Settings) -> CommandResult {
-        self.record.iter().try_for_each(|file| destination::check_writable(file, [&self.player]))?;
+        let files = Output::default();
         let player = Player::parse(&self.player)?;
+        files.check(&self.record)?;
         let mut board = Scoreboard {
             name: printable(player.name()),
             most_rounds: settings
@@ -66,7 +67,7 @@ impl PlayArgs {
             Some(file) if board.rounds.is_empty() => {
                 terminal::note(&format!("no round was played, so {} is not written", file.display()))
             }
-            Some(file) => output::to_file(file, |out| write!(out, "{}", Game::new(board.rounds.clone())))?,
+            Some(file) => files.write(file, |out| write!(out, "{}", Game::new(board.rounds.clone())))?,
             None => {}
         }
         played?;
