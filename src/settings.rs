@@ -34,54 +34,63 @@ pub(crate) const KAGGLE_OVERAGE: Duration = Duration::from_secs(60);
 /// assert_eq!((played.score, played.seed), (10, 7));
 /// # Ok::<(), rps_lab::Error>(())
 /// ```
-#[derive(Debug, Clone, Deserialize)]
+// It is serialized only for the command that reproduces a run. That leaves out `jobs`, which changes no result,
+// `function`, which becomes part of each player's form, and what `Conditions` holds.
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 #[serde(default)]
 #[must_use]
 pub struct Settings {
     /// Rounds in a match [default: 1000]
+    #[serde(skip_serializing)]
     #[cfg_attr(feature = "cli", arg(long, value_name = "N", value_parser = values::count))]
     pub rounds: Option<u64>,
     /// With kaggle, a match has 999 rounds and Kaggle's time limits, and a score within ±19 is a draw
-    #[serde(deserialize_with = "values::from_text")]
+    #[serde(skip_serializing, deserialize_with = "values::from_text")]
     #[cfg_attr(feature = "cli", arg(long, value_name = "standard|kaggle", default_value_t))]
     pub rules: Rules,
     /// The chance that a move is replaced at random by one of the other two, such as 0.05, 5% or 2/3
+    #[serde(skip_serializing)]
     #[cfg_attr(feature = "cli", arg(long, value_name = "P", default_value_t, value_parser = values::fraction, allow_negative_numbers = true))]
     pub noise: f64,
     /// The seed of all randomness; the same seed replays the same results
+    #[serde(skip_serializing)]
     #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
     pub seed: Option<u64>,
     /// The number of threads; results do not depend on it [default: all cores]
+    #[serde(skip_serializing)]
     #[cfg_attr(feature = "cli", arg(long, short, value_name = "J", default_value_t = all_cores(), hide_default_value = true))]
     pub jobs: usize,
     /// Use the function with this name as the player, in each source file of a class or folder
+    #[serde(skip_serializing)]
     #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
     pub function: Option<String>,
     /// The teacher's C, C++ or Java files, such as an interface or a driver, to build with every entry
+    #[serde(rename(serialize = "with"))]
     #[cfg_attr(feature = "cli", arg(long = "with", alias = "with-files", value_name = "FILE", num_args = 1..))]
     pub with_files: Vec<PathBuf>,
     /// Go on without the players that cannot make a first move
     #[cfg_attr(feature = "cli", arg(long))]
     pub skip_broken: bool,
     /// Seconds for one move [default: 5]
-    #[serde(deserialize_with = "values::from_seconds")]
+    #[serde(skip_serializing, deserialize_with = "values::from_seconds")]
     #[cfg_attr(feature = "cli", arg(long, value_name = "TIME", value_parser = values::time, help_heading = LIMITS))]
     pub move_time: Option<Duration>,
     /// Seconds to start and make the first move [default: 60]
-    #[serde(deserialize_with = "values::from_seconds")]
+    #[serde(skip_serializing, deserialize_with = "values::from_seconds")]
     #[cfg_attr(feature = "cli", arg(long, value_name = "TIME", value_parser = values::time, help_heading = LIMITS))]
     pub start_time: Option<Duration>,
     /// Seconds for all moves after the first, in total [default: 120 for each 1,000 rounds]
-    #[serde(deserialize_with = "values::from_seconds")]
+    #[serde(skip_serializing, deserialize_with = "values::from_seconds")]
     #[cfg_attr(feature = "cli", arg(long, value_name = "TIME", value_parser = values::time, help_heading = LIMITS))]
     pub match_time: Option<Duration>,
     /// Megabytes of memory for each of the program's processes [default: no cap, or 2048 in the sandbox]
+    #[serde(skip_serializing)]
     #[cfg_attr(feature = "cli", arg(long, value_name = "MB", help_heading = LIMITS))]
     pub memory: Option<u64>,
     /// Block the program's access to other files, the network and other processes [default: on for a class,
     /// else off]
-    #[serde(deserialize_with = "values::from_switch")]
+    #[serde(serialize_with = "values::to_switch", deserialize_with = "values::from_switch")]
     #[cfg_attr(feature = "cli", arg(long, value_name = "on|off", value_parser = values::on_or_off, help_heading = LIMITS))]
     pub sandbox: Option<bool>,
     #[serde(skip)]

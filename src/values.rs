@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::str::FromStr;
 use std::time::Duration;
 
-use serde::{Deserialize, Deserializer, de};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 /// Parses a count such as 1000000, 1_000_000 or 1e6.
 #[cfg(feature = "cli")]
@@ -69,6 +69,11 @@ pub fn from_switch<'de, D: Deserializer<'de>>(value: D) -> Result<Option<bool>, 
         serde_json::Value::Bool(is_on) => Ok(Some(is_on)),
         word => on_or_off(word.as_str().unwrap_or_default()).map(Some).map_err(de::Error::custom),
     }
+}
+
+/// Writes "on" or "off", as the flag takes it.
+pub fn to_switch<S: Serializer>(is_on: &Option<bool>, serializer: S) -> Result<S::Ok, S::Error> {
+    is_on.map(|is_on| if is_on { "on" } else { "off" }).serialize(serializer)
 }
 
 /// The parts of `list` between its commas. A comma within brackets or quotes belongs to its part, as in `[1,2],[3,4]`.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::debugging::{self, Watched};
 use super::transcript::Transcript;
@@ -17,6 +17,7 @@ use crate::machine::Machine;
 use crate::players::Player;
 use crate::rules::Rules;
 use crate::schedule::preflight;
+use crate::schedule::reproduce::flags_of;
 use crate::settings::{Listeners, OnOutput, Settings};
 use crate::text::printable;
 
@@ -38,7 +39,7 @@ type Prints = Vec<(String, u64, String)>;
 /// assert_eq!((played.wins, played.ties), ([998, 1], 1));
 /// # Ok::<(), rps_lab::Error>(())
 /// ```
-#[derive(Debug, Clone, Default, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 #[serde(default)]
 #[must_use]
@@ -52,7 +53,7 @@ pub struct Match {
     #[cfg_attr(feature = "cli", arg(value_name = "B"))]
     pub second: Entrant,
     /// Set the two moves of the first round; for finite-state players only
-    #[serde(skip)]
+    #[serde(skip_deserializing, serialize_with = "as_letters")]
     #[cfg_attr(feature = "cli", arg(long, value_name = "R,P", value_parser = opening))]
     pub open: Option<[Move; 2]>,
     /// Replay match number K (counted from 0) of this pair in a tournament with the same seed
@@ -62,9 +63,11 @@ pub struct Match {
     #[cfg_attr(feature = "cli", arg(long))]
     pub moves: bool,
     /// Show what the bots print, on stderr, each line with its player and round
+    #[serde(skip_serializing)]
     #[cfg_attr(feature = "cli", arg(long))]
     pub bot_output: bool,
     /// Keep the files that each bot writes, in a subfolder of this folder
+    #[serde(skip_serializing)]
     #[cfg_attr(feature = "cli", arg(long, value_name = "DIR"))]
     pub keep_files: Option<PathBuf>,
     #[serde(skip)]
@@ -178,16 +181,6 @@ impl Match {
     pub fn play(self, settings: &Settings) -> Result<MatchResult> {
         self.run(&Output::default(), settings)
     }
-
-    fn command(&self, players: &[Player; 2], conditions: Conditions) -> Option<String> {
-        let words = ["match"].into_iter().chain(players.iter().map(Player::form));
-        let mut command = conditions.command(words)?;
-        command.extend((self.index > 0).then(|| format!(" --index {}", self.index)));
-        command.extend(
-            self.open.map(|[first, second]| format!(" --open {},{}", first.letter(), second.letter())),
-        );
-        Some(command)
-    }
 }
 
 impl Command for Match {
@@ -248,6 +241,7 @@ impl Command for Match {
         self.keep_files
             .iter()
             .for_each(|folder| debugging::tell_what_was_kept(names, &kept_files, folder, settings));
+        let words = ["match", players[0].form(), players[1].form()];
         Ok(MatchResult {
             players: names.map(String::from),
             conditions,
@@ -267,7 +261,7 @@ impl Command for Match {
             machines: players.each_ref().map(|player| player.proven_machine().cloned()),
             prints: std::mem::take(&mut prints.lock().unwrap_or_else(PoisonError::into_inner)),
             running_score: transcript.points,
-            command: self.command(&players, conditions),
+            command: conditions.command(words, &[flags_of(&self), flags_of(settings)].concat()),
         })
     }
 }
@@ -278,6 +272,13 @@ fn keeping(prints: Arc<Mutex<Prints>>, next: Option<OnOutput>) -> OnOutput {
         prints.lock().unwrap_or_else(PoisonError::into_inner).push((player.into(), round, line.into()));
         next.iter().for_each(|next| next(player, round, line));
     })
+}
+
+fn as_letters<S: Serializer>(
+    open: &Option<[Move; 2]>,
+    serializer: S,
+) -> std::result::Result<S::Ok, S::Error> {
+    open.map(|[first, second]| format!("{},{}", first.letter(), second.letter())).serialize(serializer)
 }
 
 #[cfg(feature = "cli")]

@@ -258,7 +258,7 @@ impl Explain {
         let mut opponents: Vec<OpponentScore> = pool.iter().enumerate().map(against).collect();
         opponents.order_by(|a, b| a.score.mean.total_cmp(&b.score.mean).then(a.name.cmp(&b.name)));
         let words = ["explain", player.form(), "--against"].into_iter().chain(pool.iter().map(Player::form));
-        let command = plan.conditions().command(words);
+        let command = plan.command_of(words);
         let account = examiner.account();
         output.write_extra(&self.export, "the pattern", settings, || {
             Ok(strategy_file::pattern(&account, player.name()))
@@ -276,7 +276,7 @@ impl Explain {
             account,
             forfeits: plan.pairs().flat_map(|pair| runner.forfeits(pair)).collect(),
             left_out,
-            command: command.map(|command| format!("{command} --matches {matches}")),
+            command,
         })
     }
 }

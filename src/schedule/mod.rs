@@ -7,7 +7,7 @@ pub mod log;
 pub mod per_match;
 pub mod plan;
 pub mod preflight;
-mod reproduce;
+pub mod reproduce;
 pub mod runner;
 pub mod saved;
 mod scores;

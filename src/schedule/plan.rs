@@ -8,6 +8,7 @@ use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
+use super::reproduce::flags_of;
 use crate::bots::{RRPS_BOTS, WARM_HOSTS};
 use crate::conditions::{Conditions, VERSION};
 use crate::error::{Error, Result};
@@ -92,6 +93,9 @@ pub struct Plan {
     /// The release that wrote the plan. Files from releases 1.0 and 1.1 lack this field.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub release: Option<String>,
+    /// The flags for the settings that have no field here. They serve only the command that reproduces the run.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub flags: Vec<String>,
     /// Whether this run gives a row for each match, and so needs the scores of those that were saved.
     #[serde(skip)]
     pub lists_matches: bool,
@@ -208,6 +212,7 @@ impl Plan {
             left_out: Vec::new(),
             pool: None,
             release: Some(VERSION.into()),
+            flags: flags_of(settings),
             lists_matches: false,
             subjects: None,
             players: players.iter().map(entrant).collect::<Result<_>>()?,
@@ -247,7 +252,7 @@ impl Plan {
     /// Whether the two plans would be saved as the same text, ignoring the fields that older files lack.
     pub fn is_written_as(&self, other: &Plan) -> bool {
         let [own, other] = [self, other].map(|plan| {
-            let mut plan = Plan { release: None, ..plan.clone() };
+            let mut plan = Plan { release: None, flags: Vec::new(), ..plan.clone() };
             plan.players.iter_mut().for_each(|player| player.table = None);
             serde_json::to_string(&plan).ok()
         });
@@ -363,7 +368,13 @@ impl Plan {
             words.insert(1, "--against");
         }
         words.insert(0, if self.is_evaluation() { "evaluate" } else { "tournament" });
-        self.conditions().command(words).map(|command| format!("{command} --matches {}", self.matches))
+        self.command_of(words)
+    }
+
+    /// The command that starts with `words` and plays this plan's matches.
+    pub fn command_of<'a>(&self, words: impl IntoIterator<Item = &'a str>) -> Option<String> {
+        let flags = [&["--matches".into(), self.matches.to_string()], &self.flags[..]].concat();
+        self.conditions().command(Vec::from_iter(words), &flags)
     }
 }
 

@@ -1,5 +1,8 @@
 //! The command that reproduces a run.
 
+use serde::Serialize;
+use serde_json::Value;
+
 use crate::conditions::Conditions;
 use crate::players::{Player, typed_forms};
 use crate::settings::{BotLimits, Settings};
@@ -30,16 +33,21 @@ impl Conditions {
         changed.filter_map(|(flag, value)| Some(format!(" --{flag} {}", value?))).collect()
     }
 
-    /// An `rps` command of `words`, quoted for a shell, followed by the flags common to all runs. `None` if a
-    /// player was made in code.
-    pub(crate) fn command<'a>(self, words: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    /// An `rps` command of `words` and `flags`, quoted for a shell, with the flags that these conditions stand for.
+    /// `None` if a player was made in code.
+    pub(crate) fn command<'a>(
+        self,
+        words: impl IntoIterator<Item = &'a str>,
+        flags: &'a [String],
+    ) -> Option<String> {
         let is_plain = |word: &str| word.chars().all(|c| c.is_ascii_alphanumeric() || "-_.,:=/@".contains(c));
         let quote = |word: &'a str| match word {
             "" => None,
             _ if is_plain(word) => Some(word.into()),
             _ => shlex::try_quote(word).ok(),
         };
-        let words = typed_forms(words).into_iter().map(quote).collect::<Option<Vec<_>>>()?.join(" ");
+        let words = typed_forms(words).into_iter().chain(flags.iter().map(String::as_str));
+        let words = words.map(quote).collect::<Option<Vec<_>>>()?.join(" ");
         let mut command = format!("rps {words} --rounds {} --seed {}", self.rounds, self.seed);
         if !self.rules.is_standard() {
             command += &format!(" --rules {}", self.rules);
@@ -49,4 +57,25 @@ impl Conditions {
         }
         Some(command + &self.limit_flags())
     }
+}
+
+/// The flags that would fill a struct of options as `options` is filled. Every field that it serializes is a flag of
+/// the same name, so a new option is reproduced unless it is marked as one that does not shape the run.
+pub fn flags_of(options: &impl Serialize) -> Vec<String> {
+    let word = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
+    let Ok(Value::Object(fields)) = serde_json::to_value(options) else { return Vec::new() };
+    let mut flags = Vec::new();
+    for (name, value) in fields {
+        let values = match value {
+            Value::Null | Value::Bool(false) => continue,
+            Value::Array(list) if list.is_empty() => continue,
+            Value::Bool(true) => Vec::new(),
+            Value::Array(list) if list.iter().all(Value::is_string) => list.iter().map(word).collect(),
+            Value::Array(numbers) => vec![Vec::from_iter(numbers.iter().map(word)).join(",")],
+            single => vec![word(&single)],
+        };
+        flags.push(format!("--{}", name.replace('_', "-")));
+        flags.extend(values);
+    }
+    flags
 }

@@ -64,10 +64,17 @@ fn a_page_for_fifty_players_is_small_and_self_contained() {
 fn the_command_on_a_page_reproduces_that_page() {
     let lab = Lab::new();
     lab.agent("my bots/it's.py", "return random.randrange(3)");
+    lab.agent("broken.py", "return 7")
+        .write("helper.c", "int up(int move) { return move % 3 + 1; }")
+        .write("own/uses.c", "int up(int);\nint f(int p, int r, int own, int their) { return up(their); }");
     for call in [
         "tournament 'my bots' @classic x=markov --matches 2 --move-time 9",
         "evaluate biased --against 'my bots' --matches 2",
-        "match copy biased --open R,S --index 3",
+        "match copy biased --open R,S --index 3 --moves",
+        "tournament own/uses.c:f rock --with helper.c --sandbox off --noise 5%",
+        "match own/uses.c:f rock --with helper.c --rules kaggle",
+        "explain own/uses.c:f --against biased --with helper.c --matches 2",
+        "evolve rock broken.py paper --skip-broken --shares 6,3,1 --payoff=-1,0,2 --population 10 --generations 5",
     ] {
         let page = lab.rps(&format!("{call} --rounds 9 --format html")).succeeded().stdout;
         let command = page
@@ -136,4 +143,12 @@ fn a_tournament_of_one_says_how_to_add_opponents() {
             .says("rps tournament PLAYER @classic");
     }
     assert!(lab.rps("tournament rock --format csv").stderr.contains("Add opponents"));
+}
+
+#[test]
+fn a_saved_run_keeps_the_flags_that_reproduce_it() {
+    let lab = Lab::new();
+    let page = lab.rps("tournament rock paper --sandbox off --save a.run --format html").succeeded().stdout;
+    assert!(page.contains("--sandbox off"));
+    assert_eq!(lab.rps("report a.run --format html").stdout, page);
 }

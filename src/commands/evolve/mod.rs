@@ -18,6 +18,7 @@ use crate::machine::{first_equivalents, share_evenly};
 use crate::players::{LeftOut, Player};
 use crate::rng::PairSeed;
 use crate::schedule::preflight;
+use crate::schedule::reproduce::flags_of;
 use crate::settings::Settings;
 use crate::text::listed;
 pub use payoffs::SampledPair;
@@ -38,7 +39,7 @@ const MOST_PLAYERS: u64 = 1_000;
 /// assert_eq!(neutral.fixation.unwrap()[0][1], 0.02);
 /// # Ok::<(), rps_lab::Error>(())
 /// ```
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 #[serde(default)]
 #[must_use]
@@ -179,6 +180,7 @@ impl Command for Evolve {
     type Result = Evolution;
 
     fn run(self, output: &Output, settings: &Settings) -> Result<Evolution> {
+        let flags = [flags_of(&self), flags_of(settings)].concat();
         let Self { players, dynamics, payoff, matches } = self;
         let (mut players, payoff) =
             (Entrant::players(&players, settings)?, payoff.unwrap_or([1.0, 0.0, -1.0]));
@@ -200,10 +202,13 @@ impl Command for Evolve {
 
         let run = preflight::prepare(&mut [], &mut players, settings)?;
         let entered: Vec<String> = players.iter().map(|player| player.name().into()).collect();
+        let (seed, cancel) = (settings.seed_or_fresh(), &settings.cancel);
+        // It names the players that will be left out too, since `shares` has a number for each of them.
+        let words = ["evolve"].into_iter().chain(players.iter().map(Player::form));
+        let command = Conditions::of(&players, seed, settings).command(words, &flags);
         let (players, left_out) = preflight::working(&[], players, &run)?;
         let names: Vec<String> = players.iter().map(|player| player.name().into()).collect();
         let start = dynamics.start(&Vec::from_iter(entered.iter().map(|name| names.contains(name))))?;
-        let (seed, cancel) = (settings.seed_or_fresh(), &settings.cancel);
         let Payoffs { table, sampled, forfeits, .. } = Payoffs::of(&players, payoff, matches, seed, &run)?;
         let (trajectory, fixation) = match moran {
             None => (replicator(&table, &start, generations, cancel)?, None),
@@ -228,10 +233,7 @@ impl Command for Evolve {
             &mix,
             &first_equivalents(players.iter().map(Player::proven_machine), settings.noise),
         );
-        let words = ["evolve"].into_iter().chain(players.iter().map(Player::form));
-        let command = Conditions::of(&players, seed, settings).command(words);
         let seed = (moran.is_some() || !sampled.is_empty()).then_some(seed);
-        let given_start = dynamics.shares.as_ref().map(|_| start.as_slice());
         Ok(Evolution {
             equilibrium: names.iter().cloned().zip(mix).collect(),
             players: names,
@@ -250,8 +252,7 @@ impl Command for Evolve {
             fixation,
             forfeits,
             left_out,
-            command: command
-                .map(|command| command + &flags(moran, generations, given_start, payoff, matches)),
+            command,
         })
     }
 }
@@ -278,20 +279,4 @@ fn warn_of_absentees(names: &[String], shares: &[f64], counts: &[u64], settings:
     if !absent.is_empty() {
         settings.warn(&format!("the population is too small to start with any of {}", listed(&absent)));
     }
-}
-
-fn flags(
-    moran: Option<Population>,
-    generations: u64,
-    shares: Option<&[f64]>,
-    payoff: [f64; 3],
-    matches: u64,
-) -> String {
-    let list = |numbers: &[f64]| Vec::from_iter(numbers.iter().map(f64::to_string)).join(",");
-    let mut flags = format!(" --matches {matches} --generations {generations} --payoff {}", list(&payoff));
-    flags.extend(shares.map(|shares| format!(" --shares {}", list(shares))));
-    flags.extend(moran.map(|Population { population, selection, mutation }| {
-        format!(" --process moran --population {population} --selection {selection} --mutation {mutation}")
-    }));
-    flags
 }

@@ -48,7 +48,7 @@ impl FromStr for Process {
 }
 
 /// The options of [`Evolve`](crate::Evolve) that say how the population changes.
-#[derive(Debug, Clone, Default, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 #[serde(default)]
 #[non_exhaustive]
