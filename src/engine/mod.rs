@@ -14,6 +14,7 @@ mod slips;
 mod strategy_backend;
 #[cfg(test)]
 mod tests;
+mod trial_matches;
 mod walkover;
 
 pub use backend::{Backend, Description, INTERPRETER, MatchSeed, Seat};
@@ -25,4 +26,5 @@ pub use pairing::{Batch, Pairing};
 pub use played::Played;
 pub use slips::start_with_noise;
 pub use strategy_backend::StrategyBackend;
+pub use trial_matches::hash_of_moves;
 pub use walkover::Walkover;

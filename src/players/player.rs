@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::deferred::{Built, Deferred};
 use crate::bots::ExternalBot;
-use crate::engine::{Backend, RunContext, StrategyBackend};
+use crate::engine::{Backend, RunContext, StrategyBackend, hash_of_moves};
 use crate::error::{Error, Result};
 use crate::left_out::LeftOut;
 use crate::machine::Machine;
@@ -48,6 +48,8 @@ pub struct Player {
     pub(crate) class_summary: Option<String>,
     /// Its path as typed and its backend, if it is a Python file or a function in one, whose constants can be set.
     pub(super) python: Option<Box<(PathBuf, ExternalBot)>>,
+    /// Set for a [`Strategy`] of the user's, whose code cannot be hashed.
+    pub(super) own_strategy: Option<Factory>,
     pub(super) backend: Arc<Deferred>,
 }
 
@@ -83,7 +85,9 @@ pub fn typed_forms<'a>(forms: impl IntoIterator<Item = &'a str>) -> Vec<&'a str>
 impl Player {
     /// Your own strategy. `build` makes a fresh one for each match.
     pub fn new<S: Strategy + 'static>(name: &str, build: impl Fn() -> S + Send + Sync + 'static) -> Self {
-        Self::from_backend(name, StrategyBackend::new(Factory::learner(build), format!("{name} 0")))
+        let factory = Factory::learner(build);
+        let backend = StrategyBackend::new(factory.clone(), format!("{name} 0"));
+        Self { own_strategy: Some(factory), ..Self::from_backend(name, backend) }
     }
 
     /// A finite-state strategy, which plays on the fast kernel and can be analysed.
@@ -109,6 +113,7 @@ impl Player {
             class_paths: Vec::new(),
             class_summary: None,
             python: None,
+            own_strategy: None,
             backend: Deferred::ready(backend),
         }
     }
@@ -171,6 +176,24 @@ impl Player {
     /// The player's backend, or an error that says why it cannot play.
     pub(crate) fn backend(&self) -> Result<&dyn Backend> {
         Ok(&*self.built()?.backend)
+    }
+
+    /// What a saved run with matches of this many `rounds` knows the player by.
+    pub(crate) fn fingerprint(&self, rounds: u64) -> Result<String> {
+        match &self.own_strategy {
+            Some(factory) => Ok(hash_of_moves(factory, rounds)),
+            None => self.backend()?.fingerprint(),
+        }
+    }
+
+    /// The fingerprint that an earlier release gave the player, if that differs.
+    pub(crate) fn earlier_fingerprint(&self) -> Option<String> {
+        let backend = self.backend().ok()?;
+        match self.own_strategy {
+            // Up to release 1.2, such a player was known only by its name.
+            Some(_) => backend.fingerprint().ok(),
+            None => backend.earlier_fingerprint(),
+        }
     }
 
     /// Its table of states, if the player is certain to follow that table.

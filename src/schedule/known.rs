@@ -117,7 +117,7 @@ impl KnownScores {
                 let is_as_it_was = |(name, version): (&String, &String)| {
                     backends[place].version_of(name, run).is_none_or(|now| now == *version)
                 };
-                saved.fingerprint == plan.players[place].fingerprint && saved.uses.iter().all(is_as_it_was)
+                plan.players[place].is_known_as(&saved.fingerprint) && saved.uses.iter().all(is_as_it_was)
             })
         };
         // A player has changed if the latest line that mentions it was saved with another version of that

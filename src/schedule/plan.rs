@@ -151,6 +151,11 @@ pub struct SavedPlayer {
 }
 
 impl SavedPlayer {
+    /// Whether this release or an earlier one gives the player that `fingerprint`.
+    pub fn is_known_as(&self, fingerprint: &str) -> bool {
+        self.fingerprint == fingerprint || self.earlier_fingerprint.as_deref() == Some(fingerprint)
+    }
+
     /// The player's table. It is derived only from what is saved, so that a run and a later report on it
     /// agree.
     pub fn machine(&self) -> Option<&Machine> {
@@ -179,7 +184,7 @@ impl Plan {
         let entrant = |player: &Player| {
             // A fingerprint means reading all of a bot's files, so it is taken only for a run that is saved.
             let fingerprint = if settings.saved_run.is_some() {
-                player.backend()?.fingerprint()
+                player.fingerprint(settings.match_length())
             } else {
                 Ok(String::new())
             };
@@ -192,10 +197,7 @@ impl Plan {
                 name: player.name().into(),
                 form: player.form().into(),
                 fingerprint,
-                earlier_fingerprint: settings
-                    .saved_run
-                    .as_ref()
-                    .and_then(|_| player.backend().ok()?.earlier_fingerprint()),
+                earlier_fingerprint: settings.saved_run.as_ref().and_then(|_| player.earlier_fingerprint()),
                 table: machine.map(|machine| machine.to_toml_under(settings.noise)),
                 machine: OnceLock::new(),
             })

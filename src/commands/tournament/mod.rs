@@ -73,8 +73,8 @@ impl Tournament {
     ///
     /// With more players or matches than the file has, only the new matches are played.
     ///
-    /// The file identifies a [`Strategy`](crate::Strategy) of your own by its name only, so rename the
-    /// strategy when you change it.
+    /// The file knows a [`Strategy`](crate::Strategy) of your own by its moves in a few fixed matches. So the run
+    /// resumes only if the strategy takes all its randomness from its [`Stream`](crate::Stream).
     pub fn save(mut self, file: impl AsRef<Path>) -> Self {
         self.journal.save = Some(file.as_ref().into());
         self
