@@ -5,8 +5,8 @@ use std::hash::Hash;
 
 use super::{Machine, State};
 
-/// For each state of a smallest machine: its probabilities, and the state after each round that can happen in it.
-type MinimalForm = Vec<([i32; 2], Vec<usize>)>;
+/// For each state of a smallest machine: its probabilities, and the state after each round.
+type MinimalForm = Vec<([i32; 2], [u16; 9])>;
 
 /// For each player, the index of the first player that plays identically. A `None` in `machines` is a player
 /// that is not finite-state, and is equivalent only to itself.
@@ -68,6 +68,27 @@ impl Machine {
         }
         Machine::new(states)
     }
+
+    /// The machine with the fewest states that plays as this one does under this much noise.
+    pub(crate) fn smallest(&self, noise: f64) -> Machine {
+        let slipping = self.with_noise(noise);
+        let classes = classes(slipping.states());
+        // One state of each class that play can reach, in the order in which it reaches them.
+        let (mut kept, mut numbers) = (vec![0], HashMap::from([(classes[0], 0)]));
+        let mut states = Vec::new();
+        while let Some(&old) = kept.get(states.len()) {
+            let mut state = State { next: [0; 9], ..self.states()[old] };
+            for round in slipping.states()[old].rounds() {
+                let next = self.states()[old].after(round);
+                state.next[round.index()] = *numbers.entry(classes[next]).or_insert_with(|| {
+                    kept.push(next);
+                    kept.len() as u16 - 1
+                });
+            }
+            states.push(state);
+        }
+        Machine::new(states)
+    }
 }
 
 /// Moore's algorithm splits the states into classes that play alike.
@@ -84,23 +105,9 @@ fn classes(states: &[State]) -> Vec<usize> {
     }
 }
 
-/// The minimal machine, with its states numbered in the order in which play reaches them.
+/// The smallest machine, in a form that can be compared and hashed.
 fn minimal_form(machine: &Machine) -> MinimalForm {
-    let (states, classes) = (machine.states(), classes(machine.states()));
-    let (mut order, mut numbers, mut form) = (vec![0], HashMap::from([(classes[0], 0)]), MinimalForm::new());
-    while let Some(state) = order.get(form.len()).map(|&state: &usize| &states[state]) {
-        let number = |next: usize| {
-            *numbers.entry(classes[next]).or_insert_with(|| {
-                order.push(next);
-                order.len() - 1
-            })
-        };
-        form.push((
-            state.play.thresholds(),
-            state.rounds().map(|round| state.after(round)).map(number).collect(),
-        ));
-    }
-    form
+    machine.smallest(0.0).states().iter().map(|state| (state.play.thresholds(), state.next)).collect()
 }
 
 /// Equal items get equal numbers, from 0 in order of first appearance.
