@@ -1,5 +1,6 @@
 //! Finite-state strategies: the one type that the kernel plays and the analysis solves.
 
+mod agent;
 #[cfg(test)]
 pub mod arbitrary;
 mod description;
