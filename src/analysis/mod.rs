@@ -23,7 +23,7 @@ pub use lemke_howson::symmetric_equilibrium;
 pub use machines::{Controller, MachineSearch};
 pub use moran::Moran;
 pub use pair::{Cycle, ExactPair, OpeningEffect, expected_total};
-pub use replicator::{replicator, steps_a_generation};
+pub use replicator::{HARMLESS_SHIFT, largest_shift, replicator, steps_a_generation};
 
 use crate::machine::Machine;
 

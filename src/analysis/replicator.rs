@@ -3,6 +3,7 @@
 
 use crate::cancel::Cancel;
 use crate::error::Result;
+use crate::rng::Stream;
 
 /// In one step of the integration, the gap between the logarithms of two shares changes by at most this much.
 const LONGEST_STRIDE: f64 = 0.25;
@@ -63,6 +64,37 @@ fn softmax(logs: &[f64]) -> Vec<f64> {
         logs.iter().map(|log| if log - top > -600.0 { libm::exp(log - top) } else { 0.0 }).collect();
     let total: f64 = weights.iter().sum();
     weights.into_iter().map(|weight| weight / total).collect()
+}
+
+/// If sampling error moves no final share by more than this, the outcome counts as known.
+pub const HARMLESS_SHIFT: f64 = 0.05;
+
+/// The most that a final share of `trajectory` moves, in a few tries, when each pair's lead goes to one end of
+/// its margin of error. `margins` has that margin for each pair, and 0 where the payoffs are exact.
+pub fn largest_shift(
+    payoffs: &[Vec<f64>],
+    margins: &[Vec<f64>],
+    trajectory: &[Vec<f64>],
+    cancel: &Cancel,
+) -> Result<f64> {
+    /// Each try costs as much as the run itself, so a run of more pairs times generations gets only two.
+    const QUICK_RUN: usize = 2_000_000;
+    let (count, generations) = (payoffs.len(), trajectory.len() - 1);
+    let tries = if count * count * generations <= QUICK_RUN { 20 } else { 2 };
+    let (mut rng, mut most) = (Stream::new(0), 0.0);
+    for _ in 0..tries {
+        let mut moved = payoffs.to_vec();
+        for (i, j) in (0..count).flat_map(|i| (0..i).map(move |j| (i, j))) {
+            let error = margins[i][j].copysign(rng.unit() - 0.5);
+            moved[i][j] += error;
+            moved[j][i] -= error;
+        }
+        let other = replicator(&moved, &trajectory[0], generations as u64, cancel)?;
+        let shifts =
+            other[generations].iter().zip(&trajectory[generations]).map(|(new, old)| (new - old).abs());
+        most = shifts.fold(most, f64::max);
+    }
+    Ok(most)
 }
 
 #[cfg(test)]

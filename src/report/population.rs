@@ -1,6 +1,7 @@
 //! What the terminal and the web page both say of a population.
 
 use super::words::{self, percent, significant};
+use crate::analysis::{HARMLESS_SHIFT, TOLERANCE};
 use crate::commands::Evolution;
 use crate::sort::Sort;
 use crate::text::{counted, grouped, listed};
@@ -74,6 +75,13 @@ pub fn setup(found: &Evolution) -> String {
 
 /// Who survives.
 pub fn verdict(found: &Evolution) -> String {
+    if let Some(shift) = found.share_margin.filter(|&shift| shift > HARMLESS_SHIFT) {
+        return format!(
+            "These matches cannot tell how the population ends. Within the margins of error of the payoffs, a \
+             player's final share can move by {:.0} percentage points. Raise --matches.",
+            100.0 * shift
+        );
+    }
     let generations = found.trajectory.len() - 1;
     let (late, end) = (&found.trajectory[generations * 3 / 4..], &found.trajectory[generations]);
     let peak = |player: usize| late.iter().map(|shares| shares[player]).fold(0.0, f64::max);
@@ -122,15 +130,31 @@ pub fn equilibrium(found: &Evolution) -> String {
     let mut mix: Vec<(&String, &f64)> = found.equilibrium.iter().filter(|entry| *entry.1 > 0.0).collect();
     mix.order_by(|a, b| b.1.total_cmp(a.1));
     let shares = Vec::from_iter(mix.into_iter().map(|(name, &share)| format!("{name} {}", percent(share))));
-    format!(
-        "In a population of {}, none of these players would earn more than the average (an equilibrium).",
-        listed(&shares)
-    )
+    let shares = listed(&shares);
+    match found.equilibrium_margin.filter(|&margin| margin > TOLERANCE) {
+        None => format!(
+            "In a population of {shares}, none of these players would earn more than the average (an equilibrium)."
+        ),
+        Some(margin) => format!(
+            "In a population of {shares}, none of these players would earn over {} a round more than the average \
+             (an equilibrium, within the margins of error).",
+            significant(margin)
+        ),
+    }
 }
 
-/// Who resists every single invader better than chance would.
+pub fn fixation_title(found: &Evolution) -> &'static str {
+    if found.exact {
+        "The exact chance that one of the row takes over a population of the column"
+    } else {
+        "The estimated chance that one of the row takes over a population of the column"
+    }
+}
+
+/// Who resists every single invader better than chance would. Sampled payoffs cannot settle that, since the
+/// smallest error takes an even pair to one side of the neutral chance.
 pub fn resistance(found: &Evolution) -> Option<String> {
-    let (fixation, moran) = (found.fixation.as_ref()?, found.moran?);
+    let (fixation, moran) = (found.fixation.as_ref().filter(|_| found.exact)?, found.moran?);
     let neutral = 1.0 / moran.population as f64;
     let resists = |&j: &usize| (0..fixation.len()).all(|i| i == j || fixation[i][j] < neutral * (1.0 - 1e-9));
     let names = Vec::from_iter((0..fixation.len()).filter(resists).map(|player| &found.players[player]));
@@ -163,8 +187,7 @@ pub fn method(found: &Evolution) -> String {
         format!("The least sure score a round is ± {}", significant(widest))
     });
     format!(
-        "The payoffs of {} with a learner or a bot are sampled, in {} each, and any others are exact. {margin}; \
-         the figures here take them as true, so a close pair may go the other way with another seed.",
+        "The payoffs of {} with a learner or a bot are sampled, in {} each, and any others are exact. {margin}.",
         counted(found.sampled.len() as u64, "pair"),
         counted(found.matches, "match"),
     )

@@ -131,3 +131,22 @@ fn nothing_is_called_settled_while_a_share_is_growing() {
     lab.rps("evolve rock paper scissors --shares 6,3,1 --payoff 2,0,-1").says("have settled");
     lab.rps("evolve rock paper scissors --shares 1,1,0").says("paper has taken over");
 }
+
+#[test]
+fn no_learner_gains_on_random_play() {
+    let found = Lab::new().json("evolve random markov");
+    assert_eq!((&found["exact"], &found["trajectory"][200]), (&json!(true), &json!([0.5, 0.5])));
+}
+
+#[test]
+fn sampling_error_is_not_reported_as_an_outcome() {
+    let lab = Lab::new();
+    // The two are one strategy, so neither truly gains on the other.
+    let twins = "evolve a=markov b=markov --rounds 100 --seed 1";
+    lab.rps(twins).says("cannot tell how the population ends").says("within the margins of error");
+    let moran = lab.rps(&format!("{twins} --process moran")).says("The estimated chance").stdout;
+    assert!(!moran.contains("lone invader"), "{moran}");
+    lab.rps("evolve markov rock --rounds 100 --seed 1")
+        .says("markov has taken over")
+        .says("(an equilibrium)");
+}

@@ -9,7 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use super::analyze::check_rounds;
 use super::{Command, Entrant, Output};
-use crate::analysis::{Moran, equilibrium, replicator, steps_a_generation, symmetric_equilibrium};
+use crate::analysis::{
+    Moran, equilibrium, largest_shift, replicator, steps_a_generation, symmetric_equilibrium,
+};
 use crate::conditions::Conditions;
 use crate::engine::ForfeitSummary;
 use crate::error::Result;
@@ -93,6 +95,12 @@ pub struct Evolution {
     pub matches: u64,
     /// A mix of the players against which none of them earns more than the mix does. There may be others.
     pub equilibrium: BTreeMap<String, f64>,
+    /// How much more than the mix a player could earn a round against `equilibrium`, within the margins of
+    /// error of the sampled payoffs; `None` if all payoffs are exact.
+    pub equilibrium_margin: Option<f64>,
+    /// For replicator dynamics with sampled payoffs: the most that a final share moved, when the run was
+    /// repeated with those payoffs at the ends of their intervals.
+    pub share_margin: Option<f64>,
     /// The shares at the start, and after each generation.
     pub trajectory: Vec<Vec<f64>>,
     /// For a Moran process: `[i][j]` is the chance that a single individual of player i takes over a
@@ -209,7 +217,8 @@ impl Command for Evolve {
         let (players, left_out) = preflight::working(&[], players, &run)?;
         let names: Vec<String> = players.iter().map(|player| player.name().into()).collect();
         let start = dynamics.start(&Vec::from_iter(entered.iter().map(|name| names.contains(name))))?;
-        let Payoffs { table, sampled, forfeits, .. } = Payoffs::of(&players, payoff, matches, seed, &run)?;
+        let Payoffs { table, margins, sampled, forfeits, .. } =
+            Payoffs::of(&players, payoff, matches, seed, &run)?;
         let (trajectory, fixation) = match moran {
             None => (replicator(&table, &start, generations, cancel)?, None),
             Some(finite @ Population { population, selection, mutation }) => {
@@ -233,9 +242,16 @@ impl Command for Evolve {
             &mix,
             &first_equivalents(players.iter().map(Player::proven_machine), settings.noise),
         );
+        let is_sampled = !sampled.is_empty();
+        let share_margin = (is_sampled && moran.is_none())
+            .then(|| largest_shift(&table, &margins, &trajectory, cancel))
+            .transpose()?;
+        let equilibrium_margin = is_sampled.then(|| largest_lead(&table, &margins, &mix));
         let seed = (moran.is_some() || !sampled.is_empty()).then_some(seed);
         Ok(Evolution {
             equilibrium: names.iter().cloned().zip(mix).collect(),
+            equilibrium_margin,
+            share_margin,
             players: names,
             process: if moran.is_some() { Process::Moran } else { Process::Replicator },
             moran,
@@ -264,6 +280,16 @@ fn payoff(text: &str) -> std::result::Result<[f64; 3], String> {
     numbers
         .try_into()
         .map_err(|_| "expected three numbers, for a win, a tie and a loss, such as 2,0,-1".into())
+}
+
+/// The most that a player earns above the average of the population `mix`, if all its payoffs are at the top
+/// of their margins.
+fn largest_lead(payoffs: &[Vec<f64>], margins: &[Vec<f64>], mix: &[f64]) -> f64 {
+    let against_mix = |row: &[f64]| row.iter().zip(mix).map(|(payoff, share)| payoff * share).sum::<f64>();
+    let average = against_mix(&Vec::from_iter(payoffs.iter().map(|row| against_mix(row))));
+    let leads =
+        payoffs.iter().zip(margins).map(|(row, margins)| against_mix(row) + against_mix(margins) - average);
+    leads.fold(0.0, f64::max)
 }
 
 fn fixation(process: &Moran, settings: &Settings) -> Result<Vec<Vec<f64>>> {

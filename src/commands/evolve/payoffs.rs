@@ -1,5 +1,5 @@
 //! Each player's payoff per round against each other player. It is exact for two finite-state players, and
-//! otherwise estimated by playing matches.
+//! for uniformly random play against a player that cannot forfeit. Otherwise it is estimated by playing matches.
 
 use serde::Serialize;
 
@@ -27,6 +27,8 @@ pub struct SampledPair {
 pub struct Payoffs {
     /// The payoff of the row's player against the column's player.
     pub table: Vec<Vec<f64>>,
+    /// The margin of error of each payoff, which is 0 if the payoff is exact.
+    pub margins: Vec<Vec<f64>>,
     pub sampled: Vec<SampledPair>,
     pub forfeits: Vec<ForfeitSummary>,
     /// The payoffs for a win, a tie and a loss.
@@ -48,7 +50,8 @@ impl Payoffs {
     ) -> Result<Self> {
         let count = players.len();
         let table = vec![vec![stakes[1]; count]; count];
-        let mut payoffs = Self { table, sampled: Vec::new(), forfeits: Vec::new(), stakes };
+        let margins = vec![vec![0.0; count]; count];
+        let mut payoffs = Self { table, margins, sampled: Vec::new(), forfeits: Vec::new(), stakes };
         // Against itself a player scores 0, so only its ties can matter.
         let first_opponent = usize::from(is_constant_sum(stakes));
         let pairs = (0..count).flat_map(|i| (i + first_opponent..count).map(move |j| [i, j]));
@@ -70,6 +73,15 @@ impl Payoffs {
         })?;
         for (pair, totals) in solved.into_iter().zip(totals) {
             payoffs.set(pair, totals.map(|total| total / rounds as f64));
+        }
+        // Against uniformly random moves, anyone wins, ties and loses a third of the rounds.
+        let is_uniform = |one: usize| players[one].proven_machine().is_some_and(Machine::is_uniform);
+        let plays_on = |one: usize| players[one].backend().is_ok_and(|backend| !backend.can_forfeit());
+        let (even, played): (Vec<_>, Vec<_>) = played.into_iter().partition(|pair| {
+            pair.iter().any(|&one| is_uniform(one)) && pair.iter().all(|&one| plays_on(one))
+        });
+        for pair in even {
+            payoffs.set(pair, [0.0, 1.0 / 3.0]);
         }
         payoffs.play(players, &played, matches, seed, run)?;
         Ok(payoffs)
@@ -103,6 +115,10 @@ impl Payoffs {
             let score = runner.total([i, count + j]).sample(run.rounds()).estimate();
             let (mean, ci95) = (score.mean / rounds, score.ci95.map(|ends| ends.map(|end| end / rounds)));
             self.set([i, j], [mean, ties[i][j] as f64 / (rounds * matches as f64)]);
+            // A single match has no interval, so the score a round could be anything from -1 to 1.
+            let radius = ci95.map_or(1.0, |[low, high]| (high - low) / 2.0);
+            let margin = radius * (self.stakes[0] - self.stakes[2]).abs() / 2.0;
+            (self.margins[i][j], self.margins[j][i]) = (margin, margin);
             self.sampled.push(SampledPair {
                 players: [i, j].map(|one| players[one].name().into()),
                 mean,

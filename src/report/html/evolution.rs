@@ -7,7 +7,7 @@ use maud::{Markup, html};
 
 use super::chart::Chart;
 use super::{forfeits, left_out, notice, page};
-use crate::analysis::{expected_total, replicator};
+use crate::analysis::{HARMLESS_SHIFT, expected_total, largest_shift, replicator};
 use crate::cancel::Cancel;
 use crate::commands::{Evolution, TournamentResult};
 use crate::game::Round;
@@ -15,7 +15,6 @@ use crate::limits;
 use crate::report::population;
 use crate::report::words::percent;
 use crate::report::{ToHtml, words};
-use crate::rng::Stream;
 use crate::text::{grouped, printable};
 
 const GENERATIONS: u64 = 200;
@@ -25,7 +24,6 @@ const MOST_PLAYERS: usize = 500;
 const MOST_POINTS: usize = 2_000;
 /// With more finite-state players than this, solving every pair would make the page slow to write.
 const MOST_SOLVED: usize = 100;
-const LARGEST_HARMLESS_SHIFT: f64 = 0.05;
 const MOST_IN_GRID: usize = 150;
 
 impl ToHtml for Evolution {
@@ -49,7 +47,7 @@ impl ToHtml for Evolution {
             }
             @if let Some(fixation) = &self.fixation {
                 h2 { "Taking over" }
-                p.muted { "The exact chance that one of the row takes over a population of the column, without mutation." }
+                p.muted { (population::fixation_title(self)) ", without mutation." }
                 (grid(self, fixation))
             }
             h2 { "Payoffs" }
@@ -98,26 +96,12 @@ fn evolve(payoffs: &[Vec<f64>]) -> Vec<Vec<f64>> {
         .expect("only cancelling fails it, and nobody can")
 }
 
-/// The most that a final share moves when each sampled payoff goes to one end of its interval, in a few tries.
-fn sensitivity(payoffs: &[Vec<f64>], margins: &[Vec<f64>], end: &[f64]) -> f64 {
-    let (mut rng, mut most) = (Stream::new(0), 0.0);
-    for _ in 0..if payoffs.len() <= MOST_SOLVED { 20 } else { 2 } {
-        let mut moved = payoffs.to_vec();
-        for (i, j) in (0..payoffs.len()).flat_map(|i| (0..i).map(move |j| (i, j))) {
-            moved[i][j] += margins[i][j].copysign(rng.unit() - 0.5);
-            moved[j][i] = -moved[i][j];
-        }
-        let shifts = evolve(&moved).pop().into_iter().flatten().zip(end).map(|(new, old)| (new - old).abs());
-        most = shifts.fold(most, f64::max);
-    }
-    most
-}
-
 pub fn draw(results: &TournamentResult) -> Markup {
     let [payoffs, margins] = payoffs(results, MOST_PLAYERS);
     let trajectory = evolve(&payoffs);
-    let shift = sensitivity(&payoffs, &margins, &trajectory[trajectory.len() - 1]);
-    let warning = (shift > LARGEST_HARMLESS_SHIFT).then(|| {
+    let shift = largest_shift(&payoffs, &margins, &trajectory, &Cancel::new())
+        .expect("only cancelling fails it, and nobody can");
+    let warning = (shift > HARMLESS_SHIFT).then(|| {
         format!(
             "Sampling decides this picture. Within the margins of error of the scores, a player's final share can move \
              by {:.0} percentage points, so another seed may give another picture. More matches make it surer.",

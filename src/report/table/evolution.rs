@@ -28,9 +28,7 @@ impl ToTable for Evolution {
             population::share_rows(self),
         );
         let (title, numbers) = match &self.fixation {
-            Some(fixation) => {
-                ("The exact chance that one of the row takes over a population of the column", fixation)
-            }
+            Some(fixation) => (population::fixation_title(self), fixation),
             None => ("What the row earns a round against the column", &self.payoffs),
         };
         match grid(self, &order, numbers, style.width) {
