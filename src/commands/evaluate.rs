@@ -188,6 +188,7 @@ struct OpponentTotals<'a> {
     rounds: u64,
     has_chance: bool,
     total: Segment,
+    scores: Sample,
     first_half: Sums,
 }
 
@@ -241,17 +242,21 @@ impl Command for Evaluate {
 impl Evaluation {
     pub(super) fn new(plan: &Plan, pool: &Pool, ledger: Ledger) -> Self {
         let (player, missing) = (&plan.players[0].name, Missing::of(plan, &ledger));
-        let record = |(opponent, segments): (usize, Segments)| OpponentTotals {
-            name: &plan.players[opponent + 1].name,
-            rounds: plan.rounds,
-            has_chance: pool.has_chance[opponent],
-            total: segments.total(),
-            first_half: ledger.first_halves[opponent],
+        let record = |(opponent, segments): (usize, Segments)| {
+            let total = segments.total();
+            OpponentTotals {
+                name: &plan.players[opponent + 1].name,
+                rounds: plan.rounds,
+                has_chance: pool.has_chance[opponent],
+                scores: standings::scores(plan, [0, opponent + 1], &total),
+                total,
+                first_half: ledger.first_halves[opponent],
+            }
         };
         let mut rows: Vec<OpponentTotals> = ledger.pairs.into_iter().enumerate().map(record).collect();
         rows.retain(|row| row.total.sums.count > 0);
         rows.order_by(|a, b| a.total.sums.mean().total_cmp(&b.total.sums.mean()).then(a.name.cmp(b.name)));
-        let samples: Vec<Sample> = rows.iter().map(|row| row.total.sample(plan.rounds)).collect();
+        let samples: Vec<Sample> = rows.iter().map(|row| row.scores).collect();
         let outcomes: Vec<Sample> = rows.iter().map(|row| row.total.outcomes()).collect();
         let population_return = Average::of(&samples).map_or(Estimate::around(0.0, None), Average::estimate);
         let exploitability = Exploitability::of(&rows);
@@ -304,7 +309,7 @@ impl Exploitability {
 
 impl OpponentResult {
     fn of(record: &OpponentTotals, rules: Rules) -> Self {
-        let estimate = record.total.sample(record.rounds).estimate();
+        let estimate = record.scores.estimate();
         Self {
             name: record.name.into(),
             mean: estimate.mean,

@@ -1,7 +1,7 @@
 //! Figures and sentences that the terminal and the web page share.
 
 use crate::commands::{
-    Evaluation, MatchResult, Missing, OpponentResult, TRUSTED_MATCHES, TournamentResult, Tuning,
+    Evaluation, MatchResult, Missing, OpponentResult, Standing, TRUSTED_MATCHES, TournamentResult, Tuning,
 };
 use crate::conditions::Conditions;
 use crate::engine::{Forfeit, ForfeitSummary};
@@ -146,7 +146,10 @@ pub fn leader(results: &TournamentResult) -> Option<String> {
         None => format!("a mean score of {}", signed(first.mean?, 1)),
     };
     results.missing.is_none().then(|| match first.ahead_of_next {
-        Some(true) => format!("{} is best, with {figure}.", first.name),
+        Some(true) if first.rank_range == [1, 1] => format!("{} is best, with {figure}.", first.name),
+        Some(true) => {
+            format!("{} is first, with {figure}, but is not clearly ahead of all the others.", first.name)
+        }
         _ => format!("{} is first, with {figure}, but is not clearly ahead of {}.", first.name, second.name),
     })
 }
@@ -178,13 +181,15 @@ pub fn ranking_caveat(results: &TournamentResult) -> Option<String> {
     if results.standings.len() > 1 && results.matches == 1 {
         return Some("One match for each pair gives no error bars, so it cannot separate any two players. Add --matches 20.".into());
     }
-    let close = results.standings.windows(2).filter(|pair| {
-        pair[0].ahead_of_next == Some(false) && pair[1].mean.is_some() && pair[0].rank != pair[1].rank
-    });
+    let are_same =
+        |pair: &[Standing]| results.same.iter().any(|names| pair.iter().all(|one| names.contains(&one.name)));
+    let close = results
+        .standings
+        .windows(2)
+        .filter(|pair| pair[0].ahead_of_next == Some(false) && pair[1].mean.is_some() && !are_same(pair));
     let pairs: Vec<String> = close.map(|pair| format!("{} from {}", pair[0].name, pair[1].name)).collect();
-    (!pairs.is_empty()).then(|| {
-        format!("These matches cannot separate {}: each gap is within the margin of error.", listed(&pairs))
-    })
+    (!pairs.is_empty())
+        .then(|| format!("These matches cannot separate {}: luck could explain each gap.", listed(&pairs)))
 }
 
 /// For the places where chance may have had a part, and yet the scores never varied.
@@ -324,6 +329,10 @@ pub fn evaluation_figures(found: &Evaluation) -> Vec<[String; 3]> {
                 signed(high, 1)
             )
         });
+    // The bias comes from picking the largest of several means that vary.
+    let has_luck =
+        found.opponents.len() > 1 && found.population_return.ci95.is_none_or(|[low, high]| low < high);
+    let luck = if has_luck { "; luck tends to make this too high" } else { "" };
     let mut figures = vec![
         [
             "population return".into(),
@@ -333,10 +342,7 @@ pub fn evaluation_figures(found: &Evaluation) -> Vec<[String; 3]> {
         [
             "exploitability, max of means".into(),
             signed(exploitability.max_of_means, 1),
-            format!(
-                "{}; luck makes this too high",
-                result_against(worst, exploitability.max_of_means, worst_ci95)
-            ),
+            format!("{}{luck}", result_against(worst, exploitability.max_of_means, worst_ci95)),
         ],
         ["exploitability, held out".into(), held_out, held_out_meaning],
         ["aggregate".into(), signed(found.aggregate, 1), aggregate_meaning],

@@ -34,9 +34,7 @@ impl Estimate {
     }
 
     pub(crate) fn of(sums: Sums) -> Self {
-        let radius =
-            sums.variance_of_mean().map(|variance| student_t((sums.count - 1) as f64) * variance.sqrt());
-        Self::around(sums.mean(), radius)
+        Sample::from(sums).estimate()
     }
 }
 
@@ -69,12 +67,18 @@ impl Sample {
         Self { least_variance: (3.0 / NORMAL / self.sums.count as f64).powi(2), ..self }
     }
 
+    /// Sets a minimum variance, so that the interval reaches the mean that is known to be true.
+    pub fn reaching(self, true_mean: f64) -> Self {
+        Self { least_variance: ((true_mean - self.sums.mean()) / NORMAL).powi(2), ..self }
+    }
+
     pub fn negated(self) -> Self {
         Self { sums: self.sums.negated(), ..self }
     }
 
     pub fn estimate(self) -> Estimate {
-        if self.is_measured() { Estimate::of(self.sums) } else { Estimate::around(self.sums.mean(), None) }
+        let radius = |variance: f64| student_t((self.sums.count - 1) as f64) * variance.sqrt();
+        Estimate::around(self.sums.mean(), self.variance().filter(|_| self.is_measured()).map(radius))
     }
 
     /// Whether at least two matches were really played.

@@ -102,6 +102,32 @@ fn an_interval_of_no_width_comes_with_a_warning_unless_chance_has_no_part() {
 }
 
 #[test]
+fn an_interval_reaches_the_true_mean_of_two_machines_whose_rare_outcome_never_came() {
+    let lab = Lab::new();
+    lab.write("skewed.toml", SKEWED);
+    let mut missed = 0;
+    for seed in 1..=8 {
+        let flags = format!("--rounds 19 --matches 10 --seed {seed}");
+        let tournament = lab.json(&format!("tournament skewed.toml rock {flags}"));
+        let evaluation = lab.json(&format!("evaluate skewed.toml --against rock {flags}"));
+        if tournament["pairs"][0]["mean"] == 1.0 {
+            missed += 1;
+            assert!(number(&tournament["pairs"][0]["ci95"][0]) <= 0.0, "{tournament}");
+            assert!(number(&evaluation["population_return"]["ci95"][0]) <= 0.0, "{evaluation}");
+            assert_eq!(tournament["standings"][0]["ahead_of_next"], false);
+        }
+    }
+    assert!(missed > 0);
+}
+
+#[test]
+fn luck_is_blamed_for_an_exploitability_only_where_it_has_a_part() {
+    let lab = Lab::new();
+    assert!(!lab.rps("evaluate paper --against rock scissors").succeeded().stdout.contains("luck"));
+    lab.rps("evaluate random --against rock scissors --seed 1").says("luck tends to make this too high");
+}
+
+#[test]
 fn a_player_with_no_variance_is_ranked_by_the_noise_of_the_gap() {
     let results = Lab::new().json("tournament rock beat-last beat-last:open=P --seed 1");
     let ranks: Vec<&Value> = items(&results["standings"]).iter().map(|row| &row["rank_range"]).collect();

@@ -117,9 +117,12 @@ impl TournamentResult {
         let names = |pair: [usize; 2]| pair.map(|player| plan.players[player].name.as_str());
         let missing = Missing::of(plan, &ledger);
         let totals: Vec<Segment> = ledger.pairs.into_iter().map(Segments::total).collect();
+        let scores = Vec::from_iter(
+            plan.pairs().zip(&totals).map(|(pair, total)| standings::scores(plan, pair, total)),
+        );
         let played = || plan.pairs().zip(&totals).filter(|(_, total)| total.sums.count > 0);
         let pair_result = |(pair, total): ([usize; 2], &Segment)| {
-            let (estimate, &Segment { won, lost, .. }) = (total.sample(plan.rounds).estimate(), total);
+            let (estimate, &Segment { won, lost, .. }) = (scores[plan.pair_number(pair)].estimate(), total);
             PairResult {
                 players: names(pair).map(String::from),
                 mean: estimate.mean,
@@ -138,7 +141,7 @@ impl TournamentResult {
             matches: plan.matches,
             rules: plan.rules,
             noise: plan.noise,
-            standings: standings::of(plan, &totals, &firsts),
+            standings: standings::of(plan, &totals, &scores, &firsts),
             same: equivalent_names(&firsts, |player| plan.players[player].name.clone()),
             machines: plan
                 .players

@@ -1,7 +1,13 @@
 //! Turns the totals of each pair into a ranking, with its uncertainty.
 
+use std::cmp::Ordering;
+
 use serde::Serialize;
 
+use crate::analysis::expected_total;
+use crate::cancel::Cancel;
+use crate::game::Round;
+use crate::limits;
 use crate::machine::ranks;
 use crate::rules::Rules;
 use crate::schedule::ledger::Segment;
@@ -15,7 +21,8 @@ use crate::stats::{Average, Estimate, Sample};
 pub struct Standing {
     /// The player's name.
     pub name: String,
-    /// Its place, from 1. Finite-state players that play the same strategy share a rank.
+    /// Its place, from 1. Finite-state players that play the same strategy share a rank, and so does any
+    /// player whose result lies between theirs.
     pub rank: usize,
     /// Its score per match, averaged over its opponents; `None` if it has not played yet.
     pub mean: Option<f64>,
@@ -45,6 +52,9 @@ pub struct Standing {
     pub may_miss_rare_outcome: bool,
 }
 
+/// The total of a pair's matches, and their [`scores`].
+type Meeting<'a> = (&'a Segment, Sample);
+
 struct Row {
     player: usize,
     /// The average that decides the ranking: of scores, or of match outcomes under Kaggle's rules.
@@ -52,10 +62,37 @@ struct Row {
     standing: Standing,
 }
 
-/// `totals` is indexed by pair number. For each player, `firsts` gives the first player that is equivalent to
-/// it.
-pub fn of(plan: &Plan, totals: &[Segment], firsts: &[usize]) -> Vec<Standing> {
-    let between = |a: usize, b: usize| &totals[plan.pair_number([a.min(b), a.max(b)])];
+/// The scores of a pair's matches.
+///
+/// If they never varied, they may have missed a rare outcome. For two finite-state players the exact expected
+/// score shows whether they did, and the interval is widened to reach that score.
+pub fn scores(plan: &Plan, pair: [usize; 2], total: &Segment) -> Sample {
+    /// A smaller error does not show in a mean that has one decimal.
+    const VISIBLE: f64 = 0.05;
+    let sample = total.sample(plan.rounds);
+    let [Some(first), Some(second)] = pair.map(|one| plan.players[one].machine()) else { return sample };
+    if total.sums.count < 2
+        || total.sums.spread() != Some(0)
+        || plan.rounds > limits::ROUNDS
+        || !plan.has_chance(pair)
+    {
+        return sample;
+    }
+    let [first, second] = [first, second].map(|machine| machine.with_noise(plan.noise));
+    let score = |round: Round| round.outcome().score() as f64;
+    match expected_total([("", &first), ("", &second)], score, plan.rounds, &Cancel::new()) {
+        Ok(exact) if (exact - total.sums.mean()).abs() >= VISIBLE => sample.reaching(exact),
+        _ => sample,
+    }
+}
+
+/// `totals` and their [`scores`] are indexed by pair number. For each player, `firsts` gives the first player
+/// that is equivalent to it.
+pub fn of(plan: &Plan, totals: &[Segment], scores: &[Sample], firsts: &[usize]) -> Vec<Standing> {
+    let between = |a: usize, b: usize| {
+        let number = plan.pair_number([a.min(b), a.max(b)]);
+        (&totals[number], scores[number])
+    };
     // Floating-point sums depend on their order, which must not be the order of entry.
     let mut by_name: Vec<usize> = (0..plan.players.len()).collect();
     by_name.order_by_key(|&player| &plan.players[player].name);
@@ -64,25 +101,18 @@ pub fn of(plan: &Plan, totals: &[Segment], firsts: &[usize]) -> Vec<Standing> {
         Row::new(plan, player, opponents.map(|&other| (other, between(player, other))))
     };
     let mut rows: Vec<Row> = by_name.iter().map(row).collect();
-    // Only luck tells equivalent players apart, so each is ranked by the mean of them all.
-    let pooled = |figure: fn(&Row) -> Option<f64>| {
-        let mut sums = vec![(0.0, 0.0); firsts.len()];
-        for (first, figure) in rows.iter().filter_map(|row| Some((firsts[row.player], figure(row)?))) {
-            sums[first] = (sums[first].0 + figure, sums[first].1 + 1.0);
-        }
-        Vec::from_iter(
-            firsts
-                .iter()
-                .map(|&first| if sums[first].1 > 0.0 { sums[first].0 / sums[first].1 } else { f64::MIN }),
-        )
-    };
-    let (ranked, mean) = (pooled(|row| Some(row.average?.mean)), pooled(|row| row.standing.mean));
-    by_name.order_by(|&a, &b| ranked[b].total_cmp(&ranked[a]).then(mean[b].total_cmp(&mean[a])));
     rows.order_by_key(|row| row.player);
-    let order = ranks(&by_name, firsts);
+    let best_first = |&a: &usize, &b: &usize| rows[b].compare(&rows[a]);
+    let mut players = by_name;
+    players.order_by(best_first);
+    // Among players with equal results, those that are one strategy stand together.
+    let mut players = Vec::from_iter(ranks(&players, firsts).into_iter().map(|(player, _)| player));
+    players.order_by(best_first);
+    let rank_of = shared_ranks(&players, firsts);
+    let order = Vec::from_iter(players.into_iter().map(|player| (player, rank_of[player])));
 
     let is_ahead = |a: usize, b: usize| {
-        firsts[a] != firsts[b] && rows[a].is_ahead_of(&rows[b], ranked_by(plan, between(a, b)))
+        rank_of[a] != rank_of[b] && rows[a].is_ahead_of(&rows[b], ranked_by(plan, between(a, b)))
     };
     let finish = |(place, &(player, rank)): (usize, &(usize, usize))| Standing {
         rank,
@@ -104,6 +134,26 @@ pub fn of(plan: &Plan, totals: &[Segment], firsts: &[usize]) -> Vec<Standing> {
     standings
 }
 
+/// Each player's rank, given their `order`, best first.
+///
+/// Only luck tells equivalent players apart, so they share a rank. The players between them share it too, or
+/// else a player would be ranked below one with a worse result.
+fn shared_ranks(order: &[usize], firsts: &[usize]) -> Vec<usize> {
+    let mut last_place = vec![0; order.len()];
+    for (place, &player) in order.iter().enumerate() {
+        last_place[firsts[player]] = place;
+    }
+    let (mut rank_of, mut rank, mut shared_until) = (vec![0; order.len()], 1, 0);
+    for (place, &player) in order.iter().enumerate() {
+        if place > shared_until {
+            rank = place + 1;
+        }
+        shared_until = shared_until.max(last_place[firsts[player]]);
+        rank_of[player] = rank;
+    }
+    rank_of
+}
+
 /// Converts the average outcome of a match to points. Returns `None` unless `rules` award points.
 pub fn points(rules: Rules, outcomes: Average) -> Option<Estimate> {
     let mean = rules.points(outcomes.mean)?;
@@ -111,20 +161,20 @@ pub fn points(rules: Rules, outcomes: Average) -> Option<Estimate> {
     Some(Estimate { mean, ci95: outcomes.estimate().ci95.and_then(ends) })
 }
 
-fn ranked_by(plan: &Plan, total: &Segment) -> Sample {
-    if plan.rules.is_standard() { total.sample(plan.rounds) } else { total.outcomes() }
+fn ranked_by(plan: &Plan, (total, scores): Meeting) -> Sample {
+    if plan.rules.is_standard() { scores } else { total.outcomes() }
 }
 
 impl Row {
-    /// Each item of `totals` is an opponent's index and the total of the matches against that opponent.
-    fn new<'a>(plan: &Plan, player: usize, totals: impl Iterator<Item = (usize, &'a Segment)>) -> Self {
+    /// Each item of `totals` is an opponent's index and the matches against that opponent.
+    fn new<'a>(plan: &Plan, player: usize, totals: impl Iterator<Item = (usize, Meeting<'a>)>) -> Self {
         let (mut samples, mut won, mut lost, mut forfeits) = (Vec::new(), 0, 0, 0);
         let (mut ranked, mut opponents) = (Vec::new(), Vec::new());
-        for (opponent, total) in totals.filter(|(_, total)| total.sums.count > 0) {
+        for (opponent, (total, scores)) in totals.filter(|(_, (total, _))| total.sums.count > 0) {
             let is_first = player < opponent;
             let own = |sample: Sample| if is_first { sample } else { sample.negated() };
-            samples.push(own(total.sample(plan.rounds)));
-            ranked.push(own(ranked_by(plan, total)));
+            samples.push(own(scores));
+            ranked.push(own(ranked_by(plan, (total, scores))));
             opponents.push(opponent);
             won += if is_first { total.won } else { total.lost };
             lost += if is_first { total.lost } else { total.won };
@@ -151,7 +201,53 @@ impl Row {
         Self { player, average, standing }
     }
 
+    /// By the average that decides the ranking, and then by the mean score. A player with no match is lowest.
+    fn compare(&self, other: &Row) -> Ordering {
+        let figures = |row: &Row| (row.average.map(|average| average.mean), row.standing.mean);
+        figures(self).partial_cmp(&figures(other)).unwrap_or(Ordering::Equal)
+    }
+
     fn is_ahead_of(&self, other: &Row, between: Sample) -> bool {
         self.average.zip(other.average).is_some_and(|(own, theirs)| own.is_above(theirs, between))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use crate::machine::arbitrary::{machine, seeded};
+    use crate::{Player, Rules, Settings, Tournament};
+
+    proptest! {
+        #![proptest_config(seeded(60))]
+
+        #[test]
+        fn standings_follow_the_figures_that_they_show_and_copies_share_a_rank(
+            machines in prop::collection::vec(machine(3), 4),
+            picks in prop::collection::vec(0..4usize, 3..10),
+            rules in prop_oneof![Just(Rules::Standard), Just(Rules::Kaggle)],
+            seed: u32,
+        ) {
+            let entry = |(place, &pick): (usize, &usize)| Player::from_machine(&format!("{pick}-{place}"), machines[pick].clone());
+            let tournament = Tournament::new(picks.iter().enumerate().map(entry).collect()).matches(3);
+            let standings = tournament.play(&Settings::new().rounds(60).rules(rules).seed(seed.into())).unwrap().standings;
+            for (place, above) in standings.iter().enumerate() {
+                prop_assert!(above.rank <= place + 1 && (above.rank_range[0]..=above.rank_range[1]).contains(&above.rank));
+                for below in &standings[place + 1..] {
+                    prop_assert!((above.points, above.mean) >= (below.points, below.mean) && above.rank <= below.rank);
+                    prop_assert!(above.name[..1] != below.name[..1] || above.rank == below.rank);
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_rank_is_shared_from_the_first_copy_of_a_strategy_to_the_last() {
+        // Players 1 and 3 are one strategy, and so are 4 and 5.
+        assert_eq!(
+            super::shared_ranks(&[0, 1, 2, 3, 4, 5, 6], &[0, 1, 2, 1, 4, 4, 6]),
+            [1, 2, 2, 2, 5, 5, 7]
+        );
     }
 }
