@@ -5,11 +5,12 @@ use std::cmp::Reverse;
 use serde::Serialize;
 
 use super::best_response::best_response;
+use super::climb::{climb, highest, other_plays};
 use super::pair::Openings;
 use super::{Named, TOLERANCE, rank_key, tidy};
 use crate::error::{Error, Result};
-use crate::game::{Move, Outcome};
-use crate::machine::{Condition, Machine, Mix, RuleTable, Word};
+use crate::game::{Move, Outcome, Round};
+use crate::machine::{Condition, Machine, Mix, RuleTable, State, Word};
 use crate::noise;
 use crate::settings::Settings;
 use crate::sort::Sort;
@@ -17,6 +18,8 @@ use crate::sort::Sort;
 const EDIT_WORDS: [Word; 4] = [Word::Stick, Word::Up, Word::Down, Word::Random];
 /// The number of deterministic rule tables: each has one of three moves after each of nine possible rounds.
 const TABLES: usize = 3usize.pow(9);
+/// How many of the best deterministic tables a climb starts from.
+const CLIMBS: usize = 24;
 
 /// A change of one rule.
 #[derive(Debug, Clone, Serialize)]
@@ -24,7 +27,7 @@ const TABLES: usize = 3usize.pow(9);
 pub struct Edit {
     /// The condition, in a strategy file's words: `win`, `tie`, `loss` or a pair such as `RS`.
     pub after: String,
-    /// `stick`, `up`, `down` or `random`.
+    /// `stick`, `up`, `down`, `random` or the name of a move.
     pub play: String,
     /// The expected score with this change.
     pub expected: f64,
@@ -51,7 +54,10 @@ impl Edit {
     }
 }
 
-/// The deterministic rules on the last round that do best against the opponents.
+/// The best rules on the last round that were found against the opponents.
+///
+/// If every opponent is finite-state, no rules that never throw at random do better, and neither do the player
+/// and its changes. Other rules that throw at random may.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct BestTable {
@@ -113,11 +119,34 @@ impl<'a> Search<'a> {
         best_response(machine, self.settings.match_length(), self.settings.noise, &self.settings.cancel)
     }
 
-    pub fn edits(&self, current: f64) -> Result<Vec<Edit>> {
-        let rules = self.rules()?;
+    /// The changes of one rule to `stick`, `up`, `down` or `random`, best first.
+    pub fn common_edits(&self, current: f64) -> Result<Vec<Edit>> {
         let conditions = Condition::all().filter(|&condition| condition != Condition::Else);
+        self.edits_of(conditions, &EDIT_WORDS, current).map(best_first)
+    }
+
+    /// The changes of one rule, best first.
+    ///
+    /// The changes to a fixed move after a win, a tie or a loss are seldom useful. They are all tried, but one
+    /// is listed only if it beats the player and all the [`common_edits`](Self::common_edits).
+    pub fn edits(&self, current: f64) -> Result<Vec<Edit>> {
+        let mut edits = self.common_edits(current)?;
+        let to_beat = edits.iter().map(|edit| edit.expected).fold(current, f64::max);
+        let outcomes = Outcome::ALL.map(Condition::Outcome).into_iter();
+        let fixed = self.edits_of(outcomes, &Move::ALL.map(Word::Throw), current)?;
+        edits.extend(fixed.into_iter().filter(|edit| edit.expected > to_beat + TOLERANCE));
+        Ok(best_first(edits))
+    }
+
+    fn edits_of(
+        &self,
+        conditions: impl Iterator<Item = Condition>,
+        words: &[Word],
+        current: f64,
+    ) -> Result<Vec<Edit>> {
+        let rules = self.rules()?;
         let changes: Vec<(Condition, Word)> = conditions
-            .flat_map(|condition| EDIT_WORDS.map(|word| (condition, word)))
+            .flat_map(|condition| words.iter().map(move |&word| (condition, word)))
             .filter(|&(condition, word)| rules.with(condition, word) != *rules)
             .collect();
         let edit = |&(condition, word): &(Condition, Word)| {
@@ -136,14 +165,39 @@ impl<'a> Search<'a> {
                 machine,
             })
         };
-        let mut edits = self.settings.in_parallel(&changes, edit)?;
-        edits.order_by_key(|edit| (Reverse(rank_key(edit.expected)), rank_key(edit.best_response)));
-        Ok(edits)
+        self.settings.in_parallel(&changes, edit)
     }
 
-    /// Tries every deterministic table. Of equally good tables, it returns the one that changes the fewest
-    /// rules.
-    pub fn best_table(&self) -> Result<BestTable> {
+    /// Tries every deterministic table. It then climbs to tables that also throw at random, starting from the
+    /// best deterministic ones, from the player and from the best of its `edits`.
+    pub fn best_table(&self, edits: &[Edit]) -> Result<BestTable> {
+        let mut starts = self.best_deterministic_tables()?;
+        starts.extend(self.rules);
+        starts.extend(edits.first().and_then(|edit| RuleTable::of(&edit.machine)));
+        let score = |rules: &RuleTable| self.expected(&rules.machine());
+        let peaks = self.settings.in_parallel(&starts, |&start| climb(start, with_one_change, score))?;
+        let (best, _) = highest((starts[0], score(&starts[0])?), peaks);
+        self.table(best.machine())
+    }
+
+    /// The best of `found` and of those `rivals` that fit in `most_states` states, after a climb that lets its
+    /// states throw at random.
+    pub fn best_machine(&self, found: Machine, rivals: &[&Machine], most_states: usize) -> Result<Machine> {
+        let noise = self.settings.noise;
+        // A random first move may take a state of its own, and never does better than the best fixed one.
+        let versions = rivals.iter().flat_map(|&rival| {
+            Move::ALL.map(|first| rival.opening_with(first)).into_iter().chain([rival.clone()])
+        });
+        let fitting = versions.map(|one| one.smallest(noise)).filter(|one| one.states().len() <= most_states);
+        let scored = |machine: Machine| self.expected(&machine).map(|score| (machine, score));
+        let (start, _) = highest(scored(found)?, fitting.map(scored).collect::<Result<Vec<_>>>()?);
+        let neighbours = |machine: &Machine| with_one_other_play(machine, noise);
+        Ok(climb(start, neighbours, |machine| self.expected(machine))?.0)
+    }
+
+    /// A table for each of the highest scores, best first. Of equally good tables, it takes the one that
+    /// changes the fewest rules.
+    fn best_deterministic_tables(&self) -> Result<Vec<RuleTable>> {
         let rules = |table: usize, open: Mix| RuleTable {
             open,
             after: std::array::from_fn(|round| Mix::pure(Move::wrapping(table / 3usize.pow(round as u32)))),
@@ -169,14 +223,15 @@ impl<'a> Search<'a> {
             let ranks = Move::ALL.map(|open| (Reverse(rank_key(total(open))), changes, table, open));
             Ok(ranks[0].min(ranks[1]).min(ranks[2]))
         };
-        let ranks = self.settings.in_parallel(&Vec::from_iter(0..TABLES), rank)?;
-        let (_, _, table, open) = ranks.iter().fold(ranks[0], |best, &rank| best.min(rank));
-        self.table(rules(table, Mix::pure(open)).machine())
+        let mut ranks = self.settings.in_parallel(&Vec::from_iter(0..TABLES), rank)?;
+        ranks.order_by_key(|&rank| rank);
+        ranks.dedup_by_key(|rank| rank.0);
+        Ok(ranks.into_iter().take(CLIMBS).map(|(_, _, table, open)| rules(table, Mix::pure(open))).collect())
     }
 
-    /// A list of tables that is short enough to test by playing matches. It has the exact best table, and the
-    /// 27 tables that choose `stick`, `up` or `down` for each of win, tie and loss.
-    pub fn shortlist(&self) -> Result<Vec<BestTable>> {
+    /// A list of tables that is short enough to test by playing matches. It has the best table against the
+    /// finite-state opponents, and the 27 tables that choose `stick`, `up` or `down` for each of win, tie and loss.
+    pub fn shortlist(&self, edits: &[Edit]) -> Result<Vec<BestTable>> {
         const STEPS: [Word; 3] = [Word::Stick, Word::Up, Word::Down];
         let open =
             Mix::pure(self.rules.as_ref().and_then(|rules| rules.open.as_pure()).unwrap_or(Move::Rock));
@@ -184,7 +239,7 @@ impl<'a> Search<'a> {
             let step = |outcome: Outcome| STEPS[number / 3usize.pow((outcome.score() + 1) as u32) % 3].into();
             self.table(RuleTable::by_outcome(open, step).machine())
         };
-        let best = (!self.opponents.is_empty()).then(|| self.best_table());
+        let best = (!self.opponents.is_empty()).then(|| self.best_table(edits));
         best.into_iter().chain((0..STEPS.len().pow(3)).map(by_outcome)).collect()
     }
 
@@ -192,6 +247,43 @@ impl<'a> Search<'a> {
         let (expected, best_response) = (self.expected(&machine)?, self.best_response(&machine)?);
         Ok(BestTable { expected, ci95: None, best_response, machine })
     }
+}
+
+/// Of changes that score the same, the least exploitable comes first.
+fn best_first(mut edits: Vec<Edit>) -> Vec<Edit> {
+    edits.order_by_key(|edit| (Reverse(rank_key(edit.expected)), rank_key(edit.best_response)));
+    edits
+}
+
+/// The tables that differ from `rules` in the first move, or after one of the nine rounds.
+fn with_one_change(rules: &RuleTable) -> Vec<RuleTable> {
+    let mut tables = Vec::from_iter(other_plays(rules.open).map(|open| RuleTable { open, ..*rules }));
+    for round in 0..rules.after.len() {
+        for play in other_plays(rules.after[round]) {
+            let mut changed = *rules;
+            changed.after[round] = play;
+            tables.push(changed);
+        }
+    }
+    tables
+}
+
+/// The machines that differ from `machine` in what one state throws.
+fn with_one_other_play(machine: &Machine, noise: f64) -> Vec<Machine> {
+    let mut machines = Vec::new();
+    for (place, state) in machine.states().iter().enumerate() {
+        // Without noise, a state with one move says what follows only for the rounds that have that move.
+        let next = match state.play.as_pure().filter(|_| noise == 0.0) {
+            Some(own) => Round::all().map(|round| state.next[Round::new(own, round.theirs).index()]),
+            None => state.next,
+        };
+        for play in other_plays(state.play) {
+            let mut states = machine.states().to_vec();
+            states[place] = State { play, next };
+            machines.push(Machine::new(states));
+        }
+    }
+    machines
 }
 
 fn advice(condition: Condition, word: Word) -> String {
@@ -206,6 +298,7 @@ fn advice(condition: Condition, word: Word) -> String {
         (_, Word::Stick) => "the same move again",
         (_, Word::Up) => "what beats your last move",
         (_, Word::Down) => "what your last move beats",
+        (_, Word::Throw(thrown)) => thrown.word(),
         _ => "at random",
     };
     format!("{when}, throw {what}")

@@ -2,6 +2,7 @@
 
 mod best_response;
 mod chain;
+mod climb;
 mod counter;
 mod equilibrium;
 mod field;

@@ -23,7 +23,8 @@ pub struct Analyze {
     #[serde(skip)]
     #[cfg_attr(feature = "cli", arg(value_name = "PLAYER", default_value = "@classic"))]
     pub players: Vec<Entrant>,
-    /// With one player: write the opponent that beats it by the most in the long run to this strategy file
+    /// With one player: write the opponent that beats it by the most in the long run to this strategy file; a
+    /// .py file gets a Kaggle agent
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     pub counter: Option<PathBuf>,
 }
@@ -32,13 +33,14 @@ impl Command for Analyze {
     type Result = Analysis;
 
     fn run(self, output: &Output, settings: &Settings) -> Result<Analysis> {
+        strategy_file::check_name(&self.counter, "counter")?;
         let players = Entrant::players(&self.players, settings)?;
         output.check(&self.counter)?;
         if self.counter.is_some() {
             strategy_file::only_player(&players)?;
         }
         let found = analyze(players.clone(), settings)?;
-        output.write_extra(&self.counter, "the counter", settings, || {
+        strategy_file::write(output, &self.counter, "the counter", settings, || {
             strategy_file::counter(&players[0], &found)
         })?;
         Ok(found)

@@ -165,6 +165,7 @@ impl Command for Explain {
         }
         let records = self.tables.read(&self.games, settings)?;
         output.check(&self.export)?;
+        strategy_file::check_name(&self.export, "export")?;
         if is_grouped {
             return Ok(Explained::Groups(
                 explain_groups(&records, pattern, self.tables.per, settings)?.into(),
@@ -216,6 +217,7 @@ impl Explain {
         let (mut subject, mut pool, matches) =
             ([self.subject()?], Entrant::players(&self.against, settings)?, self.matches);
         output.check(&self.export)?;
+        strategy_file::check_name(&self.export, "export")?;
         limits::check_setting("matches", matches, limits::MATCHES)?;
         limits::check_setting("rounds", settings.match_length(), limits::ROUNDS)?;
         let run = preflight::prepare(&mut subject, &mut pool, settings)?;
@@ -260,7 +262,7 @@ impl Explain {
         let words = ["explain", player.form(), "--against"].into_iter().chain(pool.iter().map(Player::form));
         let command = plan.command_of(words);
         let account = examiner.account();
-        output.write_extra(&self.export, "the pattern", settings, || {
+        strategy_file::write(output, &self.export, "the pattern", settings, || {
             Ok(strategy_file::pattern(&account, player.name()))
         })?;
         Ok(Explanation {

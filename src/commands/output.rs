@@ -7,7 +7,6 @@ use crate::destination::SafeWriter;
 use crate::error::Result;
 use crate::schedule::journal::Journal;
 use crate::schedule::per_match::Sink;
-use crate::settings::Settings;
 
 /// A way to give a result.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -78,20 +77,5 @@ impl Output {
         self.check_saving(&journal.per_match, journal.save.as_deref())?;
         let rows = journal.per_match.as_deref().map(|file| Sink::new(self.writer.stream(file)));
         Ok(Journal { rows: rows.or(journal.rows), ..journal })
-    }
-
-    /// Writes `text` to `file`, if one was asked for, and tells the user `what` it holds.
-    pub(super) fn write_extra(
-        &self,
-        file: &Option<PathBuf>,
-        what: &str,
-        settings: &Settings,
-        text: impl FnOnce() -> Result<String>,
-    ) -> Result<()> {
-        let Some(file) = file else { return Ok(()) };
-        let text = text()?;
-        self.write(file, |out| out.write_all(text.as_bytes()))?;
-        settings.note(&format!("wrote {what} to {}", file.display()));
-        Ok(())
     }
 }

@@ -1,11 +1,53 @@
-//! The strategies that a run finds, as the text of a strategy file.
+//! The strategies that a run finds, as the text of a strategy file, and the writing of such a file.
 
-use super::{GameExplanation, Improvement};
+use std::path::PathBuf;
+
+use super::{GameExplanation, Improvement, Output};
 use crate::analysis::Analysis;
 use crate::error::{Error, Result};
+use crate::files::{FileKind, is_python, name_of};
+use crate::machine::Machine;
 use crate::players::Player;
 use crate::records::Account;
+use crate::settings::Settings;
 use crate::text::printable;
+
+/// Refuses a `file` whose extension stands for a format that [`write`] cannot give. Call it before the work
+/// starts. `setting` is the option that names the file.
+pub(super) fn check_name(file: &Option<PathBuf>, setting: &'static str) -> Result<()> {
+    use FileKind::{Binary, Python, Strategy, Text, Unknown};
+    let Some(file) = file else { return Ok(()) };
+    // A name with no extension, such as `/dev/stdout`, counts as `Binary`.
+    if matches!(FileKind::of(file), Strategy | Python | Text | Binary | Unknown) {
+        return Ok(());
+    }
+    let message = format!(
+        "`{setting}` cannot write the kind of file that {} names; end the name with .toml for a strategy file, \
+         or with .py for a Kaggle agent",
+        printable(&name_of(file))
+    );
+    Err(Error::input(message).about(setting))
+}
+
+/// Writes a strategy to `file`, if one was asked for. `text` gives its strategy file. A Python file gets a
+/// Kaggle agent that plays the same strategy.
+pub(super) fn write(
+    output: &Output,
+    file: &Option<PathBuf>,
+    what: &str,
+    settings: &Settings,
+    text: impl FnOnce() -> Result<String>,
+) -> Result<()> {
+    let Some(file) = file else { return Ok(()) };
+    let mut text = text()?;
+    if is_python(file) {
+        let comment = text.lines().next().unwrap_or_default();
+        text = Machine::from_toml(&text)?.to_kaggle_agent(comment);
+    }
+    output.write(file, |out| out.write_all(text.as_bytes()))?;
+    settings.note(&format!("wrote {what} to {}", file.display()));
+    Ok(())
+}
 
 /// The player whose [`counter`] is asked for. Call it before the analysis, which may be long.
 pub fn only_player(players: &[Player]) -> Result<&Player> {
@@ -23,7 +65,7 @@ pub fn counter(player: &Player, analysis: &Analysis) -> Result<String> {
     Ok(format!("# The best opponent for {name} in the long run.\n{}", counter.to_toml_under(analysis.noise)))
 }
 
-/// The best machine, if one was searched for, and otherwise the best deterministic rules.
+/// The best machine, if one was searched for, and otherwise the best rules.
 pub fn best(found: &Improvement) -> String {
     let opponents = printable(&found.opponents.join(", "));
     if let Some(best) = &found.machine {
@@ -32,8 +74,7 @@ pub fn best(found: &Improvement) -> String {
             best.most_states, best.strategy
         );
     }
-    let scope = if found.sampling.is_some() { "of a shortlist " } else { "" };
-    format!("# The best deterministic rules {scope}against {opponents}.\n{}", found.best.machine.to_toml())
+    format!("# The best rules that were found against {opponents}.\n{}", found.best.machine.to_toml())
 }
 
 /// The pattern in the moves of the player called `name`.

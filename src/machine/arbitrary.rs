@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use super::{Machine, Mix, State};
+use super::{Machine, Mix, RuleTable, State};
 use crate::game::Move;
 
 pub fn seeded(cases: u32) -> Config {
@@ -34,4 +34,8 @@ pub fn machine(most_states: u16) -> impl Strategy<Value = Machine> {
 
 pub fn deterministic(most_states: u16) -> impl Strategy<Value = Machine> {
     of(most_states, pure)
+}
+
+pub fn rules() -> impl Strategy<Value = RuleTable> {
+    (any_mix(), prop::array::uniform9(any_mix())).prop_map(|(open, after)| RuleTable { open, after })
 }

@@ -49,6 +49,9 @@ fn the_words_say_what_the_opening_decides() {
         .says("never changes who wins, and moves the score by up to 2 points");
     lab.rps("analyze cycle cycle")
         .says("changes who wins in cycle v cycle#2, moving the score by up to 2000");
+    // Another first move would turn this match round.
+    let fixed = lab.rps("analyze cycle:open=R cycle:open=P").says("no other first move was tried").stdout;
+    assert!(!fixed.contains("changes nothing"), "{fixed}");
 }
 
 #[test]
@@ -90,9 +93,73 @@ fn the_best_table_scores_what_was_promised() {
         number(&best["expected"]),
         EXACT,
     );
-    assert_eq!(best["best_response"], 1000.0);
+    assert_eq!(best["best_response"], lab.json("analyze best.toml")["standings"][0]["best_response"]);
     // Against one opponent with a random opening, the first round is even and every other can be won.
     assert_eq!(lab.json("improve rock --against stick-or-win")["best"]["expected"], 999.0);
+}
+
+#[test]
+fn the_best_rules_may_throw_at_random() {
+    let lab = Lab::new();
+    lab.write(
+        "mixed.toml",
+        "[after]\nwin = 'up'\nRR = 'paper'\nPP = 'scissors'\nSS = 'random'\nloss = 'down'",
+    );
+    // No table that never throws at random scores more than 761.
+    let mixed = number(&named(&lab.json("analyze mixed.toml @classic")["standings"], "mixed")["expected"]);
+    assert!(mixed > 780.0 && number(&lab.json("improve stick-or-win")["best"]["expected"]) >= mixed);
+}
+
+#[test]
+fn the_best_change_may_be_to_a_fixed_move() {
+    let lab = Lab::new();
+    // The second round is won only by paper, whatever the first move was.
+    lab.write("player.toml", "open = 'random'\n[after]\nelse = 'scissors'");
+    lab.write("opponent.toml", "open = 'random'\n[after]\nelse = 'rock'");
+    let found = lab.json("improve player.toml --against opponent.toml --rounds 2");
+    // A third of the first rounds have any one outcome, and after those a loss turns into a win.
+    assert_eq!(found["edits"][0]["play"], "paper");
+    assert_near(&found["edits"][0]["gain"], 2.0 / 3.0, EXACT);
+}
+
+#[test]
+fn against_a_learner_the_best_is_not_behind_the_player_or_a_change_that_helps() {
+    let lab = Lab::new();
+    for (player, seed) in [("random", 1), ("never-repeat", 2), ("react:tie=random,else=beat", 3)] {
+        let found = lab.json(&format!(
+            "improve {player} --against markov:order=1 --rounds 40 --matches 4 --seed {seed}"
+        ));
+        let helpful = items(&found["edits"]).iter().filter(|edit| edit["helps"] == true);
+        let rival = helpful.map(|edit| number(&edit["expected"])).fold(number(&found["current"]), f64::max);
+        assert!(number(&found["best"]["expected"]) >= rival, "{found}");
+    }
+}
+
+#[test]
+fn a_strategy_saved_as_python_is_an_agent_that_plays_it() {
+    let lab = Lab::new();
+    lab.rps("improve rock --against sequence:RRPS --states 4 --seed 1 --best new.PY").succeeded();
+    assert_eq!(lab.json("match new.PY sequence:RRPS")["score"], 1000);
+    lab.rps("analyze 'coding: none=stick-or-win:open=R' --counter counter.py").succeeded();
+    assert_eq!(lab.json("match counter.py stick-or-win:open=R")["score"], 1000);
+
+    // The best rules against the classics throw at random.
+    lab.rps("improve cycle --rounds 100 --best rules.toml").succeeded();
+    let expected = lab.json("improve cycle --rounds 100 --best rules.py")["best"]["expected"].clone();
+    assert!(lab.read("rules.toml").contains("random"));
+    let played = lab.json("evaluate rules.py --against @classic --rounds 100 --matches 200 --seed 1");
+    let [low, high] = [0, 1].map(|end| number(&played["population_return"]["ci95"][end]));
+    assert_near(&played["population_return"]["mean"], number(&expected), high - low);
+}
+
+#[test]
+fn a_strategy_is_not_saved_under_the_extension_of_another_format() {
+    let lab = Lab::new();
+    for name in ["a.cpp", "a.js", "a.json", "a.csv", "a.html", "a.ipynb", "a.tar.gz"] {
+        lab.rps(&format!("improve rock --best {name}")).refused("--best cannot write");
+        lab.rps(&format!("analyze rock --counter {name}")).refused("--counter cannot write");
+        assert!(!lab.path(name).exists());
+    }
 }
 
 #[test]
@@ -162,7 +229,7 @@ fn the_advice_earns_the_exploitability_of_any_table() {
 
 #[test]
 fn improve_leads_with_the_changes_that_help() {
-    let shown = Lab::new().rps("improve stick-or-win --all").says("Every figure is exact").stdout;
+    let shown = Lab::new().rps("improve stick-or-win --all").says("calculated exactly").stdout;
     assert!(
         shown.starts_with("The best change to stick-or-win: after a win, throw what beats your last move.")
     );

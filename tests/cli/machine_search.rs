@@ -28,10 +28,21 @@ fn a_result_is_proven_by_the_bound_or_by_trying_every_machine() {
     // Paper wins twice in four rounds, and loses once.
     let call = "improve rock --against sequence:RRPS --states 1";
     assert_eq!(lab.json(call)["machine"]["expected"], 250.0);
-    lab.rps(call).says("every deterministic machine of up to 1 state was tried");
+    lab.rps(call).says("Every machine of up to 1 state that never throws at random was tried");
     let call = "improve rock --against sequence:RRRRRRRRP --states 4 --rounds 90 --seed 1";
     assert_eq!(lab.json(call)["machine"]["proven"], false);
     assert_eq!(lab.json(&format!("{call} --jobs 1")), lab.json(&format!("{call} --jobs 3")));
+}
+
+#[test]
+fn the_best_machine_is_not_behind_one_that_throws_at_random() {
+    let lab = Lab::new();
+    // Any one move, thrown for ever, loses every round after the first. Random moves score 0.
+    for player in ["rock", "random"] {
+        let call = format!("improve {player} --against beat-last --states 1 --rounds 10");
+        assert!(number(&lab.json(&call)["machine"]["expected"]) >= 0.0);
+        assert!(!lab.rps(&call).stdout.contains("proven best"));
+    }
 }
 
 #[test]

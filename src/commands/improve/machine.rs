@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::sampler::{Sampler, Variant};
-use crate::analysis::{Controller, MachineSearch, Search};
+use crate::analysis::{BestTable, Controller, MachineSearch, Search, TOLERANCE};
 use crate::error::Result;
 use crate::machine::Machine;
 use crate::rng::PairSeed;
@@ -16,7 +16,7 @@ const POPULATION: usize = 64;
 const SURVIVORS: usize = 8;
 const MATCHES_A_GENERATION: u64 = 2;
 
-/// The best deterministic machine that a search found.
+/// The best machine that a search found.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct BestMachine {
@@ -24,8 +24,8 @@ pub struct BestMachine {
     pub states: u64,
     /// The largest number of states that the search allowed.
     pub most_states: u64,
-    /// Its expected score. Against learners and bots, this is measured in matches that were not used to
-    /// choose the machine.
+    /// Its expected score. Against learners and bots, this is measured in matches that had no part in the
+    /// search.
     pub expected: f64,
     /// The 95% interval of `expected`; `None` if nothing was sampled.
     pub ci95: Option<[f64; 2]>,
@@ -33,7 +33,8 @@ pub struct BestMachine {
     /// round.
     pub upper_bound: f64,
     /// Whether it is proven that no deterministic machine of up to `most_states` states does better. That is
-    /// so if this machine reaches `upper_bound`, or if the search tried every machine.
+    /// so if this machine reaches `upper_bound`, or if the search tried every such machine. A machine that throws
+    /// at random may do better, unless `expected` is `upper_bound`.
     pub proven: bool,
     /// Its exploitability: the most that any opponent can expect to score against it.
     pub best_response: f64,
@@ -45,11 +46,14 @@ pub struct BestMachine {
 }
 
 impl BestMachine {
+    /// `rivals` are strategies that are already known, which the machine should not fall behind.
+    ///
     /// With a `sampler`, `expected` covers only the finite-state opponents until [`Self::confirm`] is called.
     pub(super) fn find(
         search: &MachineSearch,
         exact: &Search,
         mut sampler: Option<&mut Sampler>,
+        rivals: &[&Machine],
         most_states: u64,
         settings: &Settings,
     ) -> Result<Self> {
@@ -62,7 +66,10 @@ impl BestMachine {
             (best, proven) = (evolve(best, search, sampler, seed)?, false);
             upper_bound += sampler.sampled_share() * (settings.match_length() as f64 - upper_bound);
         }
-        let machine = best.machine();
+        let mut machine = best.machine();
+        if sampler.is_none() && exact.expected(&machine)? < upper_bound {
+            machine = exact.best_machine(machine, rivals, most_states as usize)?;
+        }
         let expected = exact.expected(&machine)?;
         Ok(Self {
             states: machine.states().len() as u64,
@@ -71,7 +78,7 @@ impl BestMachine {
             ci95: None,
             // The bound and the score are summed in different orders, so they may differ by a rounding error.
             upper_bound: if sampler.is_some() { upper_bound } else { upper_bound.max(expected) },
-            proven,
+            proven: proven || (sampler.is_none() && expected >= upper_bound - TOLERANCE),
             best_response: exact.best_response(&machine)?,
             strategy: machine.to_toml_under(settings.noise),
             machine,
@@ -80,6 +87,22 @@ impl BestMachine {
 
     pub(super) fn confirm(&mut self, score: Estimate) {
         (self.expected, self.ci95) = (score.mean, score.ci95);
+    }
+
+    /// Gives way to `rival` if that scored more in the same matches, and has few enough states.
+    pub(super) fn give_way_to(&mut self, rival: &BestTable, noise: f64) {
+        let machine = rival.machine.smallest(noise);
+        let states = machine.states().len() as u64;
+        if states <= self.most_states && rival.expected > self.expected {
+            (self.expected, self.ci95, self.best_response) =
+                (rival.expected, rival.ci95, rival.best_response);
+            (self.states, self.strategy, self.machine) = (states, machine.to_toml_under(noise), machine);
+        }
+    }
+
+    /// Whether it is proven that no strategy of any kind can expect more.
+    pub(crate) fn reaches_bound(&self) -> bool {
+        self.proven && self.expected >= self.upper_bound - TOLERANCE
     }
 }
 

@@ -13,7 +13,7 @@ use crate::analysis::{BestTable, Edit, MachineSearch, Named, Search};
 use crate::conditions::Conditions;
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::machine::Machine;
+use crate::machine::{Machine, RuleTable};
 use crate::players::{LeftOut, Player};
 use crate::schedule::preflight;
 use crate::settings::Settings;
@@ -22,7 +22,7 @@ pub use machine::BestMachine;
 pub use sampler::Sampling;
 use sampler::{Sampler, Variant};
 
-/// The gain of every change to one of `player`'s rules, and the best deterministic rules.
+/// The gain of every change to one of `player`'s rules, and the best rules that a search finds.
 ///
 /// `player` must look at the last round only. [`Improve`] says how learners and bots are played.
 ///
@@ -69,8 +69,8 @@ pub struct Improve {
     /// Also search for the best strategy with up to K states (a finite-state machine); K is at most 16
     #[cfg_attr(feature = "cli", arg(long, value_name = "K", value_parser = crate::values::count))]
     pub states: Option<u64>,
-    /// Write the best rules that use no random moves to this strategy file; with --states, write the best
-    /// machine
+    /// Write the best rules that were found, or with --states the best machine, to this strategy file; a .py
+    /// file gets a Kaggle agent
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     pub best: Option<PathBuf>,
     /// How many matches to play against each learner or bot to rank a change. The same number is then played
@@ -102,9 +102,9 @@ pub struct Improvement {
     pub current_ci95: Option<[f64; 2]>,
     /// The unchanged player's exploitability: the most that any opponent can expect to score against it.
     pub best_response: f64,
-    /// Every change of one rule, best first. With sampling, the order is that of the first set of matches.
+    /// The changes of one rule, best first. With sampling, the order is that of the first set of matches.
     pub edits: Vec<Edit>,
-    /// The best deterministic table and opening move. With sampling, only a shortlist of tables is tried.
+    /// The best table and opening move that were found. With sampling, only a shortlist of tables is tried.
     pub best: BestTable,
     /// The best machine, if one was searched for.
     pub machine: Option<BestMachine>,
@@ -155,6 +155,7 @@ impl Command for Improve {
     type Result = Improvement;
 
     fn run(self, output: &Output, settings: &Settings) -> Result<Improvement> {
+        strategy_file::check_name(&self.best, "best")?;
         let (mut subject, mut opponents) =
             ([self.player.player()?], Entrant::players(&self.against, settings)?);
         output.check(&self.best)?;
@@ -180,11 +181,18 @@ impl Command for Improve {
         };
         let mut sampler = Sampler::new((name, machine), &opponents, self.matches, &run, &mut left_out)?;
         let current = search.expected(machine)?;
-        let edits = search.rules().map_or(Ok(Vec::new()), |_| search.edits(current))?;
+        let edits = match (search.rules(), &sampler) {
+            (Err(_), _) => Vec::new(),
+            (Ok(_), Some(_)) => search.common_edits(current)?,
+            (Ok(_), None) => search.edits(current)?,
+        };
+        let tables =
+            if sampler.is_some() { search.shortlist(&edits)? } else { vec![search.best_table(&edits)?] };
         let best_machine = machines.map(|(machines, states)| {
-            BestMachine::find(&machines, &search, sampler.as_mut(), states, settings)
+            let mut rivals = vec![machine, &tables[0].machine];
+            rivals.extend(edits.iter().map(Edit::machine));
+            BestMachine::find(&machines, &search, sampler.as_mut(), &rivals, states, settings)
         });
-        let tables = if sampler.is_some() { search.shortlist()? } else { vec![search.best_table()?] };
         let has_played = |name: &&str| left_out.iter().all(|one| one.name != *name);
         let mut found = Improvement {
             player: name.into(),
@@ -205,7 +213,7 @@ impl Command for Improve {
             found.add_samples(machine, tables, sampler)?;
         }
         let what = if found.machine.is_some() { "the best machine" } else { "the best table" };
-        output.write_extra(&self.best, what, settings, || Ok(strategy_file::best(&found)))?;
+        strategy_file::write(output, &self.best, what, settings, || Ok(strategy_file::best(&found)))?;
         Ok(found)
     }
 }
@@ -248,8 +256,38 @@ impl Improvement {
             helps: second[index].is_gain() && (rank == 0 || first[index].is_gain()),
             ..self.edits[index].clone()
         };
-        self.edits = order.into_iter().enumerate().map(sampled).collect();
+        self.edits = order.iter().copied().enumerate().map(sampled).collect();
         self.conditions.seed = Some(self.sampling.insert(sampler.finish()).seed);
+
+        // Only the changes that help may take the place of the best. The luckiest of all the others would
+        // nearly always take it, with a score that is too high.
+        let mut rivals = vec![BestTable {
+            expected: self.current,
+            ci95: self.current_ci95,
+            best_response: self.best_response,
+            machine: machine.clone(),
+        }];
+        for (edit, index) in self.edits.iter().zip(order).filter(|(edit, _)| edit.helps) {
+            let (expected, ci95) = (edit.expected, second[index].score.ci95);
+            let (best_response, machine) = (edit.best_response, edit.machine.clone());
+            rivals.push(BestTable { expected, ci95, best_response, machine });
+        }
+        self.give_way_to(&rivals);
         Ok(())
+    }
+
+    /// Replaces the best table and the best machine by any rival of their kind that scored more in the same
+    /// matches.
+    fn give_way_to(&mut self, rivals: &[BestTable]) {
+        let noise = self.conditions.noise;
+        if let Some(best) = &mut self.machine {
+            rivals.iter().chain([&self.best]).for_each(|rival| best.give_way_to(rival, noise));
+        }
+        for rival in rivals {
+            let is_table = RuleTable::under_noise(&rival.machine, noise).is_some();
+            if is_table && rival.expected > self.best.expected {
+                self.best = rival.clone();
+            }
+        }
     }
 }

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use crate::analysis::Edit;
 use crate::bots::{Definitions, Origin};
-use crate::commands::Improve;
+use crate::commands::{Improve, Improvement};
 use crate::engine::RunContext;
 use crate::error::{Error, Result};
 use crate::exercises::file::{ExerciseFile, Requirement};
@@ -28,7 +29,7 @@ pub struct ExtraStrategy {
     /// Its score per match, averaged over the opponents. There is a confidence interval only if the score is
     /// not exact.
     pub score: Estimate,
-    /// The change of one rule that helps most, or why none is given.
+    /// A change of one rule that helps, or why none is given.
     pub advice: String,
     /// That change, as code for the start of the function.
     pub code: Option<String>,
@@ -84,27 +85,40 @@ pub fn examine(
             None,
         ),
         Ok(_) => {
-            let edits = Improve::new(player, opponents)
-                .play(&settings.clone().seed(settings.seed.unwrap_or(1)))?
-                .edits;
-            let best = edits.iter().filter(|edit| edit.helps).find_map(|edit| {
-                let (when, word) =
-                    (Condition::parse(&edit.after).ok()?, Word::parse(&edit.play, Word::ALL).ok()?);
-                let code = as_code(path, name, when, word)?;
-                let when = match when {
-                    Condition::Pair(last) => format!("After your {} against {}", last.own, last.theirs),
-                    _ => format!("After a {when}"),
-                };
-                let (what, score) = (word.meaning(), edit.expected);
-                Some((
-                    format!("One change would help. {when}, throw {what}. That would raise its score to {score:+.1}."),
-                    Some(code),
-                ))
-            });
-            best.unwrap_or(("No change of a single rule would raise that score.".into(), None))
+            let settings = settings.clone().seed(settings.seed.unwrap_or(1));
+            best_change(path, name, &Improve::new(player, opponents).play(&settings)?)
         }
     };
     Ok(ExtraStrategy { name: name.into(), opponents: names, score, advice, code })
+}
+
+/// The advice, and its code. A change that has code is preferred, and a change to a random move has none.
+fn best_change(path: &Path, function: &str, found: &Improvement) -> (String, Option<String>) {
+    let is_exact = found.sampling.is_none();
+    let describe = |edit: &Edit| {
+        let (when, word) = (Condition::parse(&edit.after).ok()?, Word::parse(&edit.play, Word::ALL).ok()?);
+        let code = as_code(path, function, when, word);
+        let when = match when {
+            Condition::Pair(last) => format!("After your {} against {}", last.own, last.theirs),
+            _ => format!("After a {when}"),
+        };
+        let (what, about, score) = (word.meaning(), if is_exact { "" } else { "about " }, edit.expected);
+        let advice = format!(
+            "One change would help. {when}, throw {what}. That would raise its score to {about}{score:+.1}."
+        );
+        Some((advice, code))
+    };
+    let helpful = Vec::from_iter(found.edits.iter().filter(|edit| edit.helps).filter_map(describe));
+    match helpful.iter().find(|(_, code)| code.is_some()).or(helpful.first()) {
+        Some(change) => change.clone(),
+        None if is_exact => {
+            ("No change of a single rule to another move would raise that score.".into(), None)
+        }
+        None => (
+            "No change of a single rule clearly raised that score in the matches that were played.".into(),
+            None,
+        ),
+    }
 }
 
 /// An `if` that throws `word` after `when`, with the student's own names for the parameters.
@@ -142,6 +156,7 @@ fn as_code(path: &Path, function: &str, when: Condition, word: Word) -> Option<S
     };
     let value = match (when, word) {
         (Condition::Pair(last), _) => number(word.after(last).as_pure()?).to_string(),
+        (_, Word::Throw(thrown)) => number(thrown).to_string(),
         (_, Word::Stick) => own,
         (_, Word::Up) => format!("{own} % 3 + 1"),
         (_, Word::Down) => format!("({own} + 1) % 3 + 1"),

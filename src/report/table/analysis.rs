@@ -8,6 +8,8 @@ use crate::text::{counted, excerpt, listed};
 const MOST_PAIRS_IN_DETAIL: usize = 10;
 /// Without `--all`, it says how to beat only so many of the best players.
 const MOST_COUNTERS: usize = 3;
+const FIXED_OPENINGS: &str = "Each player has a fixed first move, so no other first move was tried.";
+const SAME_FOR_THEIR_OPENINGS: &str = "All the first moves that these players make give the same score.";
 
 impl ToTable for Analysis {
     fn to_table(&self, style: Style) -> String {
@@ -92,6 +94,11 @@ fn best(analysis: &Analysis) -> String {
     }
 }
 
+/// How many of the nine first rounds the two players can bring about. Nothing is known of the others.
+fn possible_openings(pair: &ExactPair) -> usize {
+    pair.by_opening.iter().flatten().flatten().count()
+}
+
 fn openings(analysis: &Analysis) -> String {
     let with = |effect| analysis.pairs.iter().filter(move |pair| pair.opening_effect == effect);
     let swing =
@@ -107,8 +114,14 @@ fn openings(analysis: &Analysis) -> String {
         "The first move changes who wins in {which}, moving the score by up to {}.",
         swing(OpeningEffect::Winner)
     );
+    let has_all_openings = analysis.pairs.iter().all(|pair| possible_openings(pair) == 9);
     match (decided.is_empty(), has_margins) {
-        (true, false) => "The first move changes nothing.".into(),
+        _ if analysis.pairs.iter().all(|pair| possible_openings(pair) == 1) => FIXED_OPENINGS.into(),
+        (true, false) if has_all_openings => "The first move changes nothing.".into(),
+        (true, false) => SAME_FOR_THEIR_OPENINGS.into(),
+        (true, true) if !has_all_openings => format!(
+            "The first moves that these players make never change who wins, and move the score by up to {margin}."
+        ),
         (true, true) => {
             format!("The first move never changes who wins, and moves the score by up to {margin}.")
         }
@@ -204,6 +217,8 @@ fn pair_in_detail(page: &mut Page, pair: &ExactPair) {
     });
     page.table(&["<", "v rock", "v paper", "v scissors"], rows);
     page.bullet(match pair.opening_effect {
+        OpeningEffect::None if possible_openings(pair) == 1 => FIXED_OPENINGS,
+        OpeningEffect::None if possible_openings(pair) < 9 => SAME_FOR_THEIR_OPENINGS,
         OpeningEffect::None => "The first move changes nothing.",
         OpeningEffect::Margin => "The first move changes the score, but not who wins.",
         OpeningEffect::Winner => "The first move changes who wins.",

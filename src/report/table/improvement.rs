@@ -29,22 +29,21 @@ impl ToTable for Improvement {
         }
         page.gap().say(&safety(self, helpful.first().copied()));
         page.gap().say(&format!(
-            "If you change as many rules as you like, the best {} scores {}. Add --best FILE to save it.",
+            "If you change as many rules as you like, the best strategy that was found scores {}. Add --best FILE \
+             to save it. {}",
+            figure(self.best.expected, self.best.ci95),
             if self.sampling.is_some() {
-                "strategy that was tried"
+                "Only a few strategies were tried, so a better one may exist."
             } else {
-                "strategy that remembers one round"
-            },
-            figure(self.best.expected, self.best.ci95)
+                "A strategy that remembers one round can score more only if it uses random moves."
+            }
         ));
-        page.gap().say(
-            &self
-                .sampling
-                .as_ref()
-                .map_or("Every figure is exact.".into(), |sampling| method(self, sampling)),
-        );
-        if page.wants("every change, and the best table of rules") {
-            page.heading("The best table of rules")
+        page.gap().say(&match &self.sampling {
+            None => "The scores are calculated exactly, so luck has no part in them.".into(),
+            Some(sampling) => method(self, sampling),
+        });
+        if page.wants("more changes, the best rules that were found, and what was searched") {
+            page.heading("The best rules that were found")
                 .say(&best_table(self))
                 .quote(&self.best.machine.to_toml());
             if !others.is_empty() {
@@ -77,16 +76,18 @@ fn machine(page: &mut Page, found: &Improvement, best: &BestMachine) {
         figure(best.expected, best.ci95),
         counted(found.rounds, "round")
     ));
-    page.say(&match best.proven {
-        true if exact(best.expected) == bound => "It is proven best: no strategy of any size can expect more.".into(),
-        true => format!(
-            "It is proven best, since every deterministic machine of up to {most} was tried. No strategy of any size \
-             can expect more than {bound}."
-        ),
-        false => format!("A better one of up to {most} may exist. No strategy of any size can expect more than {bound}."),
+    page.say(&if best.reaches_bound() {
+        "It is proven best: no strategy of any size can expect more.".into()
+    } else if best.proven {
+        format!(
+            "Every machine of up to {most} that never throws at random was tried. One that throws at random may do \
+             better. No strategy of any size can expect more than {bound}."
+        )
+    } else {
+        format!("A better one of up to {most} may exist. No strategy of any size can expect more than {bound}.")
     });
     page.gap().say(&format!(
-        "Against {}, {} as it is expects {}, and the best table of rules on the last round expects {}. An opponent who \
+        "Against {}, {} as it is expects {}, and the best rules on the last round that were found expect {}. An opponent who \
          knows the machine can expect to score {} against it.",
         listed(&found.opponents),
         found.player,
@@ -99,7 +100,7 @@ fn machine(page: &mut Page, found: &Improvement, best: &BestMachine) {
     page.heading("The machine (--best FILE saves it)").quote(&best.strategy).gap();
     let seed = found.conditions.seed.unwrap_or_default();
     page.say(&match &found.sampling {
-        None => format!("Every figure is exact. The search had the seed {seed}."),
+        None => format!("The scores are calculated exactly. The search had the seed {seed}."),
         Some(sampling) => format!(
             "The scores against {} are sampled, with 95% intervals. They come from {} each that had no part in the \
              search. The seed was {seed}.",
@@ -117,18 +118,21 @@ fn figure(score: f64, ci95: Option<[f64; 2]>) -> String {
 
 fn verdict(found: &Improvement, helpful: &[&Edit]) -> String {
     let player = &found.player;
+    let scope = if found.sampling.is_some() { " that was found" } else { "" };
     match helpful.first() {
         Some(best) => format!(
-            "The best change to {player}: {}. That gains {} points a match.",
+            "The best change to {player}{scope}: {}. That gains {} points a match.",
             best.advice,
             figure(best.gain, best.gain_ci95).trim_start_matches('+')
         ),
         None if found.sampling.is_some() => {
             format!(
-                "No change of a single rule clearly improves {player}. With more --matches, a small gain may show."
+                "No change of a single rule that was tried clearly improves {player}. With more --matches, a small gain may show."
             )
         }
-        None => format!("No change of a single rule improves {player}."),
+        None => {
+            format!("No change of a single rule to another move, or to a random move, improves {player}.")
+        }
     }
 }
 
@@ -194,17 +198,20 @@ fn method(found: &Improvement, sampling: &Sampling) -> String {
 
 fn best_table(found: &Improvement) -> String {
     const BY_OUTCOME: &str = "the 27 tables that, after a win, a tie or a loss, throw their last move again, the move that beats it or the move that it beats";
+    const SEARCH: &str = "All 59,049 tables of rules that never throw at random were tried. Then the best of them, the player and its best change were each changed one rule at a time, to a move or to `random`, for as long as that helped.";
     let searched = match &found.sampling {
-        None => "Of all 59,049 tables that never throw at random".into(),
+        None => format!("{SEARCH} Other tables that throw at random, evenly or with weights, may do better."),
         Some(sampling) if sampling.opponents.len() == found.opponents.len() => {
-            format!("There are too many tables to play them all. Of {BY_OUTCOME}")
+            format!(
+                "There are too many tables to play them all. The player and its changes were tried, and {BY_OUTCOME}."
+            )
         }
-        Some(_) => {
-            format!("Of {BY_OUTCOME}, and the best of all 59,049 against the finite-state opponents alone")
-        }
+        Some(_) => format!(
+            "There are too many tables to play them all. The player and its changes were tried, the best table that was found against the finite-state opponents alone, and {BY_OUTCOME}."
+        ),
     };
     format!(
-        "{searched}, this one does best. It scores {} on average, and its exploitability is {}. In it, `stick` is your last move, `up` is the move that beats it, and `down` is the move that it beats. `copy`, `beat` and `yield` mean the same for your opponent's last move. `RS` is after your rock meets their scissors.",
+        "{searched} This table scores {} on average, and its exploitability is {}. In it, `stick` is your last move, `up` is the move that beats it, and `down` is the move that it beats. `copy`, `beat` and `yield` mean the same for your opponent's last move. `RS` is after your rock meets their scissors.",
         figure(found.best.expected, found.best.ci95),
         in_points(found.best.best_response)
     )

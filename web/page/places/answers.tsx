@@ -11,10 +11,12 @@ const BEST_CHANGES = 3;
 function opening({ players: [, classic], by_opening, opening_effect }: Pair): string {
   const possible = by_opening.flat().filter((score) => score !== null);
   const range = `Your score is between ${signed(Math.min(...possible))} and ${signed(Math.max(...possible))}.`;
+  // The scores say nothing of a first move that the strategy never makes.
+  const subject = by_opening.flat().includes(null) ? "the opponent's first move" : "the first round";
   return {
-    none: `Against ${classic}, the first round makes no difference.`,
-    margin: `Against ${classic}, the first round does not change who wins. ${range}`,
-    winner: `Against ${classic}, the first round decides who wins. ${range}`,
+    none: `Against ${classic}, ${subject} makes no difference.`,
+    margin: `Against ${classic}, ${subject} does not change who wins. ${range}`,
+    winner: `Against ${classic}, ${subject} decides who wins. ${range}`,
   }[opening_effect];
 }
 
@@ -69,7 +71,9 @@ export function FourAnswers({ answers, id, onApply }: AnswersProps): JSX.Element
       <section class="card">
         <h2>What small change would improve it?</h2>
         {!changes && <p>It remembers more than the last round, so it has no single rule to change.</p>}
-        {changes && helpful.length === 0 && <p>No change of one rule raises its average against the three classics.</p>}
+        {changes && helpful.length === 0 && (
+          <p>No other move after a win, a tie or a loss raises its average against the three classics.</p>
+        )}
         {helpful.length > 0 && <p class="muted">Each number is what the change would add to your average.</p>}
         <Changes changes={helpful} onApply={onApply} />
         {changes && (
