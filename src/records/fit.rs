@@ -13,6 +13,7 @@ use crate::analysis::Named;
 use crate::error::{Error, Result};
 use crate::left_out::LeftOut;
 use crate::settings::Settings;
+use crate::stats::allowing_for_unseen_people;
 
 /// Two candidates are alike if, over all players together, the data favour neither by more than this log-likelihood.
 const ALIKE: f64 = 0.5;
@@ -54,7 +55,7 @@ pub struct Fit {
 pub struct Share {
     /// From 0 to 1.
     pub share: f64,
-    /// Its 95% interval, by the profile likelihood.
+    /// Its 95% interval, by the profile likelihood. It also allows for a kind of player whom a small sample missed.
     pub ci95: [f64; 2],
 }
 
@@ -90,7 +91,12 @@ impl Fit {
         })?;
 
         let names = || candidates.iter().map(|candidate| candidate.0.to_owned());
-        let shares = best.shares.iter().zip(&intervals).map(|(&share, &ci95)| Share { share, ci95 });
+        // The profile likelihood alone is too sure that a candidate whom nobody in the sample follows is rare.
+        let possible = if candidates.len() == 1 { [1.0, 1.0] } else { [0.0, 1.0] };
+        let shares = best.shares.iter().zip(&intervals).map(|(&share, &interval)| Share {
+            share,
+            ci95: allowing_for_unseen_people(interval, share, people.len(), possible),
+        });
         let mut players = Vec::new();
         mixture.posteriors(&best, |place, weights| {
             let (game, player) = (people[place].game().into(), people[place].name().into());

@@ -9,7 +9,13 @@ use super::pattern::{NONE, PATTERNS, Past, Pattern, offset};
 use super::people::Person;
 use crate::error::Result;
 use crate::settings::Settings;
-use crate::stats::{Estimate, PerPerson};
+use crate::stats::{Estimate, LEVEL, PerPerson, PermutationTest};
+
+/// Each figure's values for a person who shows nothing of a choice or a pattern, and for one who never departs
+/// from it.
+const SHARE_RANGE: [f64; 2] = [0.0, 1.0];
+const WORTH_RANGE: [f64; 2] = [0.0, 100.0];
+const INFORMATION_RANGE: [f64; 2] = [0.0, 1.584_962_500_721_156];
 
 /// One pattern in the moves of a group of people.
 #[derive(Debug, Clone, Serialize)]
@@ -21,7 +27,7 @@ pub struct GroupAccount {
     pub people: u64,
     /// The pattern that was named, or else the one that forecasts the group's moves best.
     pub pattern: Pattern,
-    /// The mean over people of the points for each 100 rounds that an opponent earns by learning their pattern.
+    /// The mean over people of how well the pattern forecasts their moves, as in [`Account::worth`](super::Account::worth).
     pub worth: f64,
     /// The 95% interval of `worth`; `None` for one person.
     pub worth_ci95: Option<[f64; 2]>,
@@ -51,19 +57,22 @@ pub struct GroupRow {
     pub shares: [Estimate; 3],
 }
 
-/// How much an opponent can learn and earn from one pattern, averaged over people.
+/// How well one pattern forecasts the moves, averaged over people.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct PatternFigures {
     /// The pattern.
     pub pattern: Pattern,
-    /// In points for each 100 rounds.
+    /// The forecasts' score, in points for each 100 moves.
     pub worth: Estimate,
     /// In bits per move.
     pub information: Estimate,
 }
 
-/// The figures of one group minus those of another. The intervals are not corrected for multiple comparisons.
+/// The figures of one group minus those of another.
+///
+/// The intervals come from a permutation test over people, and allow for the number of figures and of contrasts.
+/// There are none if the groups are too small for any difference to be significant.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct Contrast {
@@ -77,9 +86,10 @@ pub struct Contrast {
     pub information: Estimate,
     /// The differences in the shares, for the situations that came up in both groups.
     pub table: Vec<GroupRow>,
-    /// The smallest p-value of any share, times the number of shares in all the contrasts (Bonferroni's correction).
+    /// The p-value of the test that the groups differ in no share, corrected for the number of contrasts. It is
+    /// below 0.05 exactly if an interval in `table` leaves out 0. It is `None` if `table` is empty.
     pub p_value: Option<f64>,
-    /// The row and the choice of the share with the smallest p-value.
+    /// The row and the choice of the share whose difference is clearest.
     #[serde(skip)]
     pub(crate) clearest: [usize; 2],
 }
@@ -140,7 +150,11 @@ impl GroupAccount {
             let Measured { worth, information, evidence, .. } = Measured::new(people, &pattern, false);
             Ok((
                 evidence,
-                PatternFigures { pattern, worth: worth.estimate(), information: information.estimate() },
+                PatternFigures {
+                    pattern,
+                    worth: worth.estimate(WORTH_RANGE),
+                    information: information.estimate(INFORMATION_RANGE),
+                },
             ))
         })?;
         // By Markov's inequality and the union bound, there is at most a 5% chance that random players give
@@ -151,17 +165,14 @@ impl GroupAccount {
         };
         let pattern = named.unwrap_or(figures.iter().fold((enough, NONE), better).1);
         let measured = Measured::new(people, &pattern, true);
-        let within_bounds = |share: &PerPerson| {
-            let Estimate { mean, ci95 } = share.estimate();
-            Estimate { mean, ci95: ci95.map(|ends| ends.map(|end| end.clamp(0.0, 1.0))) }
-        };
         let row = |(situation, shares): (usize, &[PerPerson; 3])| GroupRow {
             when: pattern.describe(situation),
             people: shares[0].0.len() as u64,
             choices: pattern.choices(),
-            shares: shares.each_ref().map(within_bounds),
+            shares: shares.each_ref().map(|share| within(share.estimate(SHARE_RANGE), SHARE_RANGE)),
         };
-        let (worth, information) = (measured.worth.estimate(), measured.information.estimate());
+        let (worth, information) =
+            (measured.worth.estimate(WORTH_RANGE), measured.information.estimate(INFORMATION_RANGE));
         Ok(Self {
             group: group.into(),
             people: measured.worth.0.len() as u64,
@@ -186,41 +197,61 @@ impl Contrast {
         let measured = settings.in_parallel(groups, |group| Ok(Measured::new(&group.1, &pattern, true)))?;
         let pairs =
             Vec::from_iter((0..groups.len()).flat_map(|a| (a + 1..groups.len()).map(move |b| [a, b])));
-        let mut all = settings.in_parallel(&pairs, |pair| {
-            Ok(Self::of(
-                pair.map(|place| groups[place].0.into()),
-                pair.map(|place| &measured[place]),
-                pattern,
-            ))
-        })?;
-        let tests = 3.0 * all.iter().map(|contrast| contrast.table.len()).sum::<usize>() as f64;
-        all.iter_mut().flat_map(|contrast| &mut contrast.p_value).for_each(|p| *p = (*p * tests).min(1.0));
-        Ok(all)
+        let test = PermutationTest::one_of(pairs.len());
+        let progress = settings.progress(pairs.len() as u64);
+        settings.in_parallel(&pairs, |pair| {
+            let names = pair.map(|place| groups[place].0.into());
+            Self::of(names, pair.map(|place| &measured[place]), pattern, test, settings)
+                .inspect(|_| progress.advance(1))
+        })
     }
 
-    fn of(groups: [String; 2], [first, second]: [&Measured; 2], pattern: Pattern) -> Self {
-        let (mut table, mut p_value, mut clearest) = (Vec::new(), None, [0; 2]);
-        for (situation, (own, other)) in first.shares.iter().zip(&second.shares).enumerate() {
-            let people = own[0].0.len().min(other[0].0.len()) as u64;
-            if people == 0 {
-                continue;
-            }
-            let shares = [0, 1, 2].map(|choice| {
-                let (difference, p) = own[choice].difference(&other[choice]);
-                if p.is_some_and(|p| p_value.is_none_or(|least| p < least)) {
-                    (p_value, clearest) = (p, [table.len(), choice]);
-                }
-                difference
-            });
-            table.push(GroupRow {
-                when: pattern.describe(situation),
-                people,
-                choices: pattern.choices(),
-                shares,
-            });
-        }
-        let (worth, information) =
-            (first.worth.difference(&second.worth).0, first.information.difference(&second.information).0);
-        Self { groups, pattern, worth, information, table, p_value, clearest }
+    fn of(
+        groups: [String; 2],
+        [first, second]: [&Measured; 2],
+        pattern: Pattern,
+        test: PermutationTest,
+        settings: &Settings,
+    ) -> Result<Self> {
+        let people =
+            |situation: usize| first.shares[situation][0].0.len().min(second.shares[situation][0].0.len());
+        let situations = Vec::from_iter((0..pattern.situations()).filter(|&situation| people(situation) > 0));
+        let shares_in = |&situation: &usize| {
+            [0, 1, 2].map(|choice| [&first.shares[situation][choice], &second.shares[situation][choice]])
+        };
+        let shares = test.run(&Vec::from_iter(situations.iter().flat_map(shares_in)), &settings.cancel)?;
+        let row = |(row, &situation): (usize, &usize)| GroupRow {
+            when: pattern.describe(situation),
+            people: people(situation) as u64,
+            choices: pattern.choices(),
+            shares: [0, 1, 2].map(|choice| within(shares.estimates[3 * row + choice], [-1.0, 1.0])),
+        };
+        // These have a test of their own. Worth grows with the length of a game, so groups that play alike can
+        // differ in it.
+        let summaries = [[&first.worth, &second.worth], [&first.information, &second.information]];
+        let summaries = test.run(&summaries, &settings.cancel)?.estimates;
+        Ok(Self {
+            groups,
+            pattern,
+            worth: summaries[0],
+            information: summaries[1],
+            table: situations.iter().enumerate().map(row).collect(),
+            p_value: (!situations.is_empty()).then_some(shares.p_value),
+            clearest: [shares.clearest / 3, shares.clearest % 3],
+        })
     }
+
+    pub(crate) fn is_significant(&self) -> bool {
+        self.p_value.is_some_and(|p_value| p_value < LEVEL)
+    }
+
+    /// Whether the test had enough people, and enough variety among them, to find a difference.
+    pub(crate) fn could_be_significant(&self) -> bool {
+        self.table.iter().flat_map(|row| row.shares).any(|share| share.ci95.is_some())
+    }
+}
+
+/// Cuts the interval down to the values that are possible.
+fn within(Estimate { mean, ci95 }: Estimate, [least, most]: [f64; 2]) -> Estimate {
+    Estimate { mean, ci95: ci95.map(|ends| ends.map(|end| end.clamp(least, most))) }
 }

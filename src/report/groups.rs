@@ -11,7 +11,8 @@ use crate::text::{counted, grouped};
 
 pub const METHOD: &str = "Each figure is a mean over people of each person's own figure, with a 95% confidence interval. \
     Information is what the pattern tells about the next move: 0 bits for nothing, and 1.585 bits for all of it. \
-    Worth is how many more rounds than it loses, in 100, an opponent would win by learning the pattern.";
+    Worth scores the pattern's forecasts of the recorded moves, in points for each 100 moves. It does not say what \
+    an opponent would win, because people can react.";
 
 /// A table's cell may be empty, and a group's name should not be.
 pub fn name(group: &str) -> &str {
@@ -60,17 +61,22 @@ pub fn share(Estimate { mean, ci95 }: Estimate) -> String {
 }
 
 pub fn bits(mean: f64, ci95: Option<[f64; 2]>) -> String {
-    format!("{mean:.3}")
-        + &ci95.map(|[low, high]| format!(" ± {:.3}", (high - low) / 2.0)).unwrap_or_default()
+    let range = ci95.map(|[low, high]| format!(" ({low:.3} to {high:.3})"));
+    format!("{mean:.3}") + &range.unwrap_or_default()
+}
+
+pub fn points(mean: f64, ci95: Option<[f64; 2]>) -> String {
+    let range = ci95.map(|[low, high]| format!(" ({} to {})", signed(low, 1), signed(high, 1)));
+    signed(mean, 1) + &range.unwrap_or_default()
 }
 
 /// Which groups differ beyond chance, clearest first: a sentence for all, and one for each of up to `most` pairs.
 pub fn contrasts(all: &[Contrast], most: usize) -> Option<(String, Vec<String>)> {
-    let mut clear = Vec::from_iter(all.iter().filter(|one| one.p_value.is_some_and(|p| p < 0.05)));
+    let mut clear = Vec::from_iter(all.iter().filter(|one| one.is_significant()));
     clear.order_by(|a, b| a.p_value.partial_cmp(&b.p_value).unwrap_or(std::cmp::Ordering::Equal));
-    let summary = format!(
-        "Of {} of groups, {} in the pattern “{}” by more than chance explains. This allows for the number of shares \
-         that were compared (Bonferroni's correction). JSON has every difference.",
+    let mut summary = format!(
+        "Of {} of groups, {} in the pattern “{}” by more than chance explains. This is a permutation test, which \
+         allows for the number of shares and pairs that were compared. JSON has every difference.",
         counted(all.len() as u64, "pair"),
         match clear.len() {
             0 => "none differs".into(),
@@ -79,15 +85,21 @@ pub fn contrasts(all: &[Contrast], most: usize) -> Option<(String, Vec<String>)>
         },
         all.first()?.pattern.name()
     );
+    let untestable = all.iter().filter(|one| !one.could_be_significant()).count() as u64;
+    if untestable > 0 {
+        let pairs = counted(untestable, "pair");
+        summary +=
+            &format!(" In {pairs}, the people are too few or too alike for the test to find any difference.");
+    }
     let sentence = |one: &&Contrast| {
         let ([first, second], [row, choice]) = (one.groups.each_ref().map(|group| name(group)), one.clearest);
         let (row, Estimate { mean, ci95 }) = (&one.table[row], one.table[row].shares[choice]);
-        let [low, high] = ci95.unwrap_or([mean; 2]).map(|end| signed(100.0 * end, 0));
+        let [low, high] = ci95.unwrap_or([mean; 2]).map(|end| signed(100.0 * end, 1));
         format!(
             "{first} compared with {second}: {}, the share of “{}” is {} percentage points ({low} to {high}).",
             row.when,
             row.choices[choice],
-            signed(100.0 * mean, 0)
+            signed(100.0 * mean, 1)
         )
     };
     Some((summary, clear.iter().take(most).map(sentence).collect()))

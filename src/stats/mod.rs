@@ -4,13 +4,15 @@ mod aggregate;
 mod betting;
 mod interval;
 mod people;
+mod permutation;
 mod race;
 mod sequential;
 mod sums;
 
 pub use aggregate::aggregate_interval;
 pub use interval::{Average, Estimate, Sample};
-pub use people::PerPerson;
+pub use people::{PerPerson, allowing_for_unseen_people};
+pub use permutation::{LEVEL, PermutationTest};
 pub use race::{is_clearly_behind, next_stage};
 pub use sequential::{MIN_MATCHES, SequentialTest, Verdict, next_look};
 pub use sums::Sums;

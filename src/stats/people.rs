@@ -1,83 +1,72 @@
-//! Means over people, each of whom gives one value, and differences between groups of them.
-
-use statrs::distribution::{ContinuousCDF, StudentsT};
+//! Means over people, each of whom gives one value.
 
 use super::Estimate;
 use super::interval::student_t;
+use super::permutation::LEVEL;
 
-/// Each person's number and value, in order of their numbers.
+/// Each person's number and value.
 #[derive(Debug, Clone, Default)]
 pub struct PerPerson(pub Vec<(usize, f64)>);
 
 impl PerPerson {
-    fn count(&self) -> f64 {
-        self.0.len() as f64
+    /// The mean, with a 95% confidence interval if there are at least two people. The interval is Student's,
+    /// widened by [`allowing_for_unseen_people`]. `range` has the extremes of a person's true value.
+    pub fn estimate(&self, range: [f64; 2]) -> Estimate {
+        let count = self.0.len() as f64;
+        let mean = self.0.iter().map(|one| one.1).sum::<f64>() / count.max(1.0) + 0.0;
+        let ci95 = (count > 1.0).then(|| {
+            let variance = self.0.iter().map(|one| (one.1 - mean).powi(2)).sum::<f64>() / (count - 1.0);
+            let radius = student_t(count - 1.0) * (variance / count).sqrt();
+            allowing_for_unseen_people([mean - radius, mean + radius], mean, self.0.len(), range)
+        });
+        Estimate { mean, ci95 }
     }
+}
 
-    fn mean(&self) -> f64 {
-        self.0.iter().map(|one| one.1).sum::<f64>() / self.count().max(1.0) + 0.0
-    }
-
-    /// Returns `None` for fewer than two people.
-    fn variance_of_mean(&self) -> Option<f64> {
-        let (mean, count) = (self.mean(), self.count());
-        (count > 1.0)
-            .then(|| self.0.iter().map(|one| (one.1 - mean).powi(2)).sum::<f64>() / (count - 1.0) / count)
-    }
-
-    /// The mean, with a 95% confidence interval from Student's t distribution.
-    pub fn estimate(&self) -> Estimate {
-        let radius = self.variance_of_mean().map(|variance| student_t(self.count() - 1.0) * variance.sqrt());
-        Estimate::around(self.mean(), radius)
-    }
-
-    /// This mean minus the other, and the two-sided p-value.
-    ///
-    /// It is Welch's test if nobody is in both groups, and the paired t-test if everybody is. In between, the
-    /// covariance of those who are in both is allowed for, and the smaller group gives the degrees of freedom.
-    pub fn difference(&self, other: &Self) -> (Estimate, Option<f64>) {
-        let ([mean, other_mean], [count, other_count]) =
-            ([self.mean(), other.mean()], [self.count(), other.count()]);
-        let difference = mean - other_mean;
-        let Some((own, theirs)) = self.variance_of_mean().zip(other.variance_of_mean()) else {
-            return (Estimate::around(difference, None), None);
-        };
-        let in_both = |&(person, value): &(usize, f64)| {
-            let place = other.0.binary_search_by_key(&person, |one| one.0).ok()?;
-            Some((value - mean) * (other.0[place].1 - other_mean))
-        };
-        let products = Vec::from_iter(self.0.iter().filter_map(in_both));
-        let covariance =
-            products.iter().sum::<f64>() / (count * (count - 1.0) * other_count * (other_count - 1.0)).sqrt();
-        let error = (own + theirs - 2.0 * covariance).max(0.0).sqrt();
-        let freedom = match products.is_empty() && error > 0.0 {
-            true => {
-                (own + theirs).powi(2) / (own * own / (count - 1.0) + theirs * theirs / (other_count - 1.0))
-            }
-            false => count.min(other_count) - 1.0,
-        };
-        // Differences as small as this are rounding error.
-        let statistic = if difference.abs() < 1e-12 { 0.0 } else { difference.abs() / error };
-        let p_value = StudentsT::new(0.0, 1.0, freedom).ok().map(|t| 2.0 * t.sf(statistic));
-        (Estimate::around(difference, Some(student_t(freedom) * error)), p_value)
-    }
+/// Widens the interval of a mean over `people`, so that it allows for a kind of person whom the sample missed.
+///
+/// Four people who are much alike give a narrow interval. But if a fifth of the population plays quite
+/// differently, four in ten such samples have none of them. So the interval reaches at least the mean that the
+/// population would have if the largest share that is missed 5% of the time were at either end of `range`.
+/// For many people, that share is 3 / `people` (the rule of three).
+pub fn allowing_for_unseen_people(interval: [f64; 2], mean: f64, people: usize, range: [f64; 2]) -> [f64; 2] {
+    let unseen = 1.0 - libm::pow(LEVEL, 1.0 / people as f64);
+    let [low, high] = range.map(|extreme| mean + unseen * (extreme - mean));
+    [interval[0].min(low), interval[1].max(high)]
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::rng::Stream;
+
+    fn interval(values: impl IntoIterator<Item = f64>) -> [f64; 2] {
+        PerPerson(values.into_iter().enumerate().collect()).estimate([0.0, 1.0]).ci95.unwrap()
+    }
 
     #[test]
-    fn separate_groups_get_welchs_test_and_the_same_people_get_the_paired_one() {
-        let group = |first: usize, values: [f64; 3]| PerPerson((first..).zip(values).collect());
-        let radius = |estimate: Estimate| estimate.ci95.unwrap()[1] - estimate.mean;
-        // Each variance is 4, so the standard error is √(8/3), with 4 degrees of freedom: t is 2.776.
-        let (separate, _) = group(0, [1.0, 3.0, 5.0]).difference(&group(3, [0.0, 2.0, 4.0]));
-        assert!(separate.mean == 1.0 && (radius(separate) - 2.776 * (8.0f64 / 3.0).sqrt()).abs() < 1e-3);
-        // The differences are 1, 2 and 3, so the standard error is √(1/3), with 2 degrees of freedom: t is 4.303.
-        let (paired, p_value) = group(0, [1.0, 4.0, 7.0]).difference(&group(0, [0.0, 2.0, 4.0]));
-        assert!(paired.mean == 2.0 && (radius(paired) - 4.303 / 3f64.sqrt()).abs() < 1e-3);
-        // With 2 degrees of freedom, p is 1 − t / √(2 + t²), and t² is 12.
-        assert!((p_value.unwrap() - (1.0 - (12.0f64 / 14.0).sqrt())).abs() < 1e-9);
+    fn an_interval_is_students_unless_the_people_are_too_alike() {
+        // The standard error is 0.2 / √3, with 2 degrees of freedom: t is 4.303.
+        assert!((interval([0.3, 0.5, 0.7])[1] - 0.5 - 4.303 * 0.2 / 3f64.sqrt()).abs() < 1e-3);
+        // If 52.7% of all people had the value 1, four people would all have 0 one time in twenty.
+        let [low, high] = interval([0.0; 4]);
+        assert!(low == 0.0 && (high - 0.527).abs() < 1e-3);
+    }
+
+    #[test]
+    fn intervals_cover_the_mean_when_a_few_people_are_unlike_the_rest() {
+        let mut rng = Stream::new(1);
+        for people in [2, 4, 8, 12, 24, 60] {
+            for rare in [0.05, 0.2, 0.5] {
+                // The rare people always make a choice, and the others make it about a third of the time.
+                let truth = rare + (1.0 - rare) / 3.0;
+                let mut value =
+                    |_| if rng.unit() < rare { 1.0 } else { 1.0 / 3.0 + (rng.unit() - 0.5) / 5.0 };
+                let intervals = (0..1_000).map(|_| interval((0..people).map(&mut value)));
+                let covered = intervals.filter(|[low, high]| (*low..=*high).contains(&truth)).count();
+                println!("{people} people, {rare} rare: {covered} of 1000");
+                assert!(covered >= 915, "{people} people, {rare} rare: {covered}");
+            }
+        }
     }
 }

@@ -8,7 +8,12 @@ use crate::lab::{Lab, Run, items, text};
 
 /// Values that a release got wrong, as the name of a case and JSON pointers into its output. Say why beside each.
 /// In a CSV, the pointer is `/ROW/COLUMN`, both from 0.
-const CORRECTED_SINCE: &[(&str, &[&str])] = &[];
+const CORRECTED_SINCE: &[(&str, &[&str])] = &[
+    // None of four people follows this candidate. The interval ended at 38%, but a share of 38% gives such a
+    // sample one time in seven.
+    ("built-ins/fit-defaults", &["/shares/stick-or-switch/ci95/1"]),
+    ("built-ins/fit-defaults-csv", &["/3/6", "/7/6", "/11/6", "/15/6"]),
+];
 
 /// Stands for prose or a figure of the champion's. It must still be there, but it may change.
 const ANY: &str = "(any)";

@@ -1,7 +1,7 @@
 use super::Page;
 use crate::commands::GroupExplanation;
 use crate::records::GroupAccount;
-use crate::report::{Style, ToTable, groups, words};
+use crate::report::{Style, ToTable, groups};
 use crate::text::grouped;
 
 /// Without `--all`, only so many groups get their own tables, and only so many contrasts are listed.
@@ -16,7 +16,7 @@ impl ToTable for GroupExplanation {
             let rows = self.groups.iter().map(|one| {
                 let (bits, worth) = (
                     groups::bits(one.information, one.information_ci95),
-                    words::with_margin(one.worth, one.worth_ci95),
+                    groups::points(one.worth, one.worth_ci95),
                 );
                 [groups::name(&one.group).into(), grouped(one.people), one.pattern.name().into(), bits, worth]
             });
@@ -24,7 +24,7 @@ impl ToTable for GroupExplanation {
         } else {
             let rows = self.pooled.patterns.iter().map(|one| {
                 let bits = groups::bits(one.information.mean, one.information.ci95);
-                [one.pattern.name().into(), bits, words::with_margin(one.worth.mean, one.worth.ci95)]
+                [one.pattern.name().into(), bits, groups::points(one.worth.mean, one.worth.ci95)]
             });
             page.table(&["<pattern", "information", "worth"], rows);
         }
