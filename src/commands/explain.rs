@@ -9,14 +9,14 @@ use super::games::{GameExplanation, GroupExplanation, explain_groups, explain_pe
 use super::phase::{Phase, scores_by_phase};
 use super::{Command, Entrant, Format, GameTables, Output, strategy_file};
 use crate::conditions::Conditions;
-use crate::engine::ForfeitSummary;
+use crate::engine::{ForfeitSummary, RunContext};
 use crate::error::{Error, Result};
 use crate::files::FileKind;
 use crate::game::Round;
 use crate::left_out::LeftOut;
 use crate::limits;
 use crate::players::Player;
-use crate::records::{Account, Examiner, Forecasts, Pattern, Person, Throw};
+use crate::records::{Account, Examiner, Forecasts, Pattern, PatternLearner, Person, Throw};
 use crate::schedule::plan::{Plan, Subjects};
 use crate::schedule::preflight;
 use crate::schedule::runner::Runner;
@@ -101,7 +101,12 @@ pub struct Explanation {
     /// The patterns in the player's moves.
     #[serde(flatten)]
     pub account: Account,
-    /// Every forfeit on either side, summed by bot, opponent and cause.
+    /// The points in 100 rounds that an opponent who learns the pattern won, in `matches` further matches against
+    /// the player. If the pattern is `none`, that opponent throws at random.
+    pub in_play: Estimate,
+    /// How many of those matches the player forfeited. `in_play` includes their points.
+    pub in_play_forfeits: u64,
+    /// Every forfeit on either side in the matches against `opponents`, summed by bot, opponent and cause.
     pub forfeits: Vec<ForfeitSummary>,
     /// The players and files that were named or found, but did not play.
     pub left_out: Vec<LeftOut>,
@@ -262,6 +267,7 @@ impl Explain {
         let words = ["explain", player.form(), "--against"].into_iter().chain(pool.iter().map(Player::form));
         let command = plan.command_of(words);
         let account = examiner.account();
+        let (in_play, in_play_forfeits) = play_pattern_learner(player, account.pattern, &plan, &run)?;
         strategy_file::write(output, &self.export, "the pattern", settings, || {
             Ok(strategy_file::pattern(&account, player.name()))
         })?;
@@ -276,9 +282,35 @@ impl Explain {
             phases,
             opponents,
             account,
+            in_play,
+            in_play_forfeits,
             forfeits: plan.pairs().flat_map(|pair| runner.forfeits(pair)).collect(),
             left_out,
             command,
         })
     }
+}
+
+/// Plays an opponent who learns `pattern` against `player`, under the conditions of the `main` plan. Returns that
+/// opponent's points in 100 rounds, and the number of matches that the player forfeited.
+///
+/// A pattern that forecasts a player's moves may win nothing, since the player can react to being read. Only real
+/// matches show that.
+fn play_pattern_learner(
+    player: &Player,
+    pattern: Pattern,
+    main: &Plan,
+    run: &RunContext,
+) -> Result<(Estimate, u64)> {
+    let players = [player.clone(), Player::new("pattern-learner", move || PatternLearner::new(pattern))];
+    let subjects = Subjects { count: 1, label: None, has_walkovers: true };
+    let plan = Plan::new(&players, main.seed, main.matches, &run.settings)?.with(subjects);
+    let mut runner = Runner::new(&plan, &players, run)?;
+    runner.play(plan.matches, |_| true, |_, _| {})?;
+    let is_walkover = runner.ledger.walkover(0).is_some();
+    let Estimate { mean, ci95 } =
+        Sample::new(runner.total([0, 1]).sums, is_walkover, plan.rounds).negated().estimate();
+    let per_hundred = |points: f64| 100.0 * points / plan.rounds as f64;
+    let in_play = Estimate { mean: per_hundred(mean), ci95: ci95.map(|ends| ends.map(per_hundred)) };
+    Ok((in_play, runner.forfeits([0, 1]).iter().map(|forfeit| forfeit.matches).sum()))
 }

@@ -33,7 +33,8 @@ const READERS: usize = LEARNERS.len() + 1;
 pub struct Account {
     /// The simplest pattern that forecasts the moves best.
     pub pattern: Pattern,
-    /// The points per 100 rounds that an opponent would earn by learning only this pattern during play.
+    /// How well the pattern forecasts these moves: the points in 100 moves that the best replies to its forecasts
+    /// score. It is not what an opponent would win, because the player may react to such an opponent.
     pub worth: f64,
     /// Whether the moves are significantly different from random. This is true for at most 5% of uniformly
     /// random players. It can be true even when `pattern` is `none`.
@@ -42,7 +43,7 @@ pub struct Account {
     pub moves: u64,
     /// The pattern, a row for each situation that came up.
     pub table: Vec<PatternRow>,
-    /// How the strongest built-in learner, `champion`, does against the same moves.
+    /// How well the strongest built-in learner, `champion`, forecasts the same moves.
     pub forecaster: Forecaster,
     /// The points for each 100 rounds that the real opponents took, if their moves are known.
     pub opponents_score: Option<f64>,
@@ -76,13 +77,13 @@ pub struct PatternRow {
     pub(crate) example: Example,
 }
 
-/// How a learner does when a record is replayed to it. The player cannot react, so real play may go otherwise.
+/// How well a learner forecasts a player's moves when they are replayed to it. It is not what that learner would win.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct Forecaster {
     /// The name of the built-in learner.
     pub name: &'static str,
-    /// Its points for each 100 rounds.
+    /// The score of its forecasts, in points for each 100 moves.
     pub worth: f64,
     /// The learner's `worth` minus the pattern's.
     pub beyond: f64,

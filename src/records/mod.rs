@@ -13,6 +13,7 @@ mod likelihood;
 mod mixture;
 mod pairing;
 mod pattern;
+mod pattern_learner;
 mod people;
 mod read;
 mod record;
@@ -31,6 +32,7 @@ pub use groups::{Contrast, GroupAccount, GroupRow, PatternFigures};
 pub use habits::{ENOUGH_REACTIONS, Habit, Habits};
 pub use layout::RecordLayout;
 pub use pattern::Pattern;
+pub use pattern_learner::PatternLearner;
 pub use people::{ALL, Per, Person, check_names};
 #[cfg(fuzzing)]
 pub use read::fuzz_records;

@@ -34,7 +34,7 @@ impl Past {
         })
     }
 
-    fn after(self, own: Move, theirs: Option<Move>) -> Self {
+    pub(super) fn after(self, own: Move, theirs: Option<Move>) -> Self {
         Self {
             own: [Some(own), self.own[0]],
             theirs: [theirs, self.theirs[0]],

@@ -5,15 +5,16 @@ use crate::commands::{Explanation, GameExplanation, Phase};
 use crate::game::{Move, Outcome};
 use crate::records::{ALL, Account, Fit, PatternRow};
 use crate::sort::Sort;
+use crate::stats::Estimate;
 use crate::text::{counted, grouped, listed};
 
 /// With fewer moves, even a habit followed two times in three usually goes unproven.
 const ENOUGH_MOVES: u64 = 40;
 const MOST_ROWS: usize = 9;
-pub const REPLAY: &str = "These points come from replaying the recorded moves. In a real game, the player could react to \
-                          being beaten, so the points could be fewer.";
+pub const FORECASTS: &str = "A forecast gets +1 if the best reply to it beats the recorded move, and -1 if that reply loses. \
+                             These scores do not say what an opponent would win, because a player can react.";
 
-pub const WORTH: &str = "A pattern's worth is what an opponent who learns it earns in 100 rounds, averaged over all the players. \
+pub const WORTH: &str = "A pattern's worth is the score of its forecasts in 100 moves, averaged over all the players. \
                          One player's own worth is likely to be too high, since luck helps a pattern to be found.";
 
 pub fn percent(share: f64) -> String {
@@ -34,13 +35,6 @@ impl Subject<'_> {
             Subject::You => "You are".into(),
         }
     }
-
-    fn object(&self) -> &str {
-        match self {
-            Subject::Named(name) => name,
-            Subject::You => "you",
-        }
-    }
 }
 
 pub fn verdict(account: &Account, subject: Subject) -> String {
@@ -53,8 +47,7 @@ pub fn verdict(account: &Account, subject: Subject) -> String {
             format!("No habit shows yet in {moves}. It takes about {more} to tell a habit from chance.")
         }
         (false, _) => format!(
-            "No habit shows in {moves}. None of our ways of guessing moves does better against {} than chance would.",
-            subject.object()
+            "No habit shows in {moves}. None of our ways of guessing moves does better than chance would."
         ),
     }
 }
@@ -122,19 +115,68 @@ pub fn strongest_habit(account: &Account, subject: Subject) -> Option<String> {
     })
 }
 
-/// What knowing the pattern is worth, if there is one.
+/// How well the pattern forecasts moves that were recorded, if there is a pattern. It promises no winnings.
 pub fn worth(account: &Account) -> Option<String> {
     (!account.table.is_empty()).then(|| {
         format!(
-            "An opponent who notices this would win about {:.0} more rounds than it loses, in every 100.",
-            account.worth.max(0.0)
+            "As a forecast of these moves, the habit scores {} points in 100. A new game may go differently.",
+            signed(account.worth, 0)
         )
     })
 }
 
-/// What follows the verdict.
-pub fn findings(account: &Account, subject: Subject) -> Vec<String> {
-    let mut sentences = Vec::from_iter(strongest_habit(account, subject).into_iter().chain(worth(account)));
+/// The verdict on a player whom we can play. A pattern is a weakness only if it won real matches.
+pub fn player_verdict(found: &Explanation) -> String {
+    if found.account.table.is_empty() || found.in_play.mean > 0.0 && !may_be_luck(found.in_play) {
+        return verdict(&found.account, Subject::Named(&found.player));
+    }
+    format!(
+        "{} shows a pattern against these opponents, but it did not prove to be a weakness.",
+        found.player
+    )
+}
+
+fn may_be_luck(score: Estimate) -> bool {
+    score.ci95.is_some_and(|[low, high]| low <= 0.0 && 0.0 <= high)
+}
+
+/// What the opponent who learned the pattern really won, if there is a pattern.
+fn in_play(found: &Explanation) -> Option<String> {
+    if found.account.table.is_empty() {
+        return None;
+    }
+    let Estimate { mean, ci95 } = found.in_play;
+    let mut sentences = format!(
+        "In {}, an opponent who learned this pattern scored {} in 100 rounds (wins minus losses).",
+        counted(found.matches, "real match"),
+        with_margin(mean, ci95)
+    );
+    sentences += match ci95 {
+        None => " One match cannot show how much of that is luck.",
+        Some(_) if may_be_luck(found.in_play) => " Luck alone could explain that score.",
+        Some(_) if mean < 0.0 => " So that opponent lost.",
+        Some(_) => "",
+    };
+    if found.in_play_forfeits > 0 {
+        let matches = counted(found.in_play_forfeits, "match");
+        sentences += &format!(" The score includes {matches} that {} forfeited.", found.player);
+    }
+    Some(sentences)
+}
+
+/// What follows the verdict on a player.
+pub fn player_findings(found: &Explanation) -> Vec<String> {
+    findings(&found.account, Subject::Named(&found.player), in_play(found))
+}
+
+/// What follows the verdict on recorded moves.
+pub fn recorded_findings(account: &Account, subject: Subject) -> Vec<String> {
+    findings(account, subject, worth(account))
+}
+
+/// `value` is the sentence on what the pattern is good for.
+fn findings(account: &Account, subject: Subject, value: Option<String>) -> Vec<String> {
+    let mut sentences = Vec::from_iter(strongest_habit(account, subject).into_iter().chain(value));
     let (forecaster, has_pattern) = (&account.forecaster, !account.table.is_empty());
     if has_pattern {
         sentences.push(format!(
@@ -143,21 +185,19 @@ pub fn findings(account: &Account, subject: Subject) -> Vec<String> {
             account.pattern.summary()
         ));
     }
-    let champion = format!(
-        "Our strongest player, champion, would score {} in 100 rounds against these moves",
-        signed(forecaster.worth, 1)
-    );
+    let champion = "Our strongest player, champion, forecasts these moves";
     sentences.push(match (forecaster.finds_more, has_pattern) {
-        (true, true) => format!("{champion}, so there is more to find than this pattern."),
-        (false, true) => format!("{champion}, so it finds little or nothing beyond this pattern."),
-        (_, false) => format!("{champion}."),
+        (true, true) => format!("{champion} better than the pattern does, so there is more to find."),
+        (false, true) => format!("{champion} little or no better than the pattern does."),
+        (true, false) => format!("{champion} better than chance would."),
+        (false, false) => format!("{champion} little or no better than chance would."),
     });
     if let Some(taken) = account
         .opponents_score
         .filter(|&taken| account.predictable && taken > account.worth.max(forecaster.worth).max(0.0))
     {
         sentences.push(format!(
-            "The real opponent did better still, and scored {} in 100 rounds.",
+            "The real opponent did better than any of these forecasts, and scored {} in 100 rounds.",
             signed(taken, 1)
         ));
     }

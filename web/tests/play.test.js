@@ -50,7 +50,7 @@ test("a game with a typed seed is the command's game, names a winner and a habit
   assert.ok(rps("play --seed 7 --record /dev/stdout", { input: [...moves].join("\n") }).includes(record), record);
   assert.ok(record.length > 2 * moves.length);
 
-  await click(page, "Build the strategy that beats you");
+  await click(page, "Build a strategy against your habit");
   await shows(page, ".rows li", /^cycle.*\+99\d/);
   await page.goBack();
   await click(page, "Keep playing");

@@ -14,7 +14,7 @@ impl ToHtml for Explanation {
     fn to_html(&self) -> String {
         let bars = Bars::spanning(self.opponents.iter().map(|one| (one.score.mean, one.score.ci95)));
         let body = html! {
-            (findings(&self.account, &self.player))
+            (findings(&self.account, &explanation::player_verdict(self), &explanation::player_findings(self)))
             h2 { "Where its points go" }
             p { (printable(&explanation::where_points_go(self).join(" "))) }
             (phases(&self.phases))
@@ -23,7 +23,6 @@ impl ToHtml for Explanation {
                 tr { th.name { "Opponent" } th { "Mean" } th { "95%" } td.bars {} }
                 @for one in &self.opponents { (scored_row(&one.name, one.score.mean, one.score.ci95, &bars)) }
             }
-            p.muted { (explanation::REPLAY) }
             (forfeits(&self.forfeits))
             (left_out(&self.left_out))
         };
@@ -51,7 +50,7 @@ impl ToHtml for [GameExplanation] {
                     }
                 }
             }
-            p.muted { (explanation::WORTH) " " (explanation::REPLAY) }
+            p.muted { (explanation::WORTH) " " (explanation::FORECASTS) }
             h2 { "Each player" }
             @if self.len() > MOST_IN_DETAIL { p.muted { "Only the first " (MOST_IN_DETAIL) " open into pictures." } }
             @for (number, one) in self.iter().enumerate() {
@@ -61,7 +60,7 @@ impl ToHtml for [GameExplanation] {
                 } @else {
                     details open[self.len() <= 2] {
                         summary { (printable(&line)) }
-                        (findings(&one.account, &one.player))
+                        (recorded_findings(one))
                         @if let Some(gaps) = explanation::gaps(one.missed, one.absent) { p.muted { (gaps) } }
                         @if !one.phases.is_empty() { (phases(&one.phases)) }
                     }
@@ -76,15 +75,26 @@ fn headline(account: &Account) -> String {
     match (account.predictable, account.table.is_empty()) {
         (false, _) => "nothing found".into(),
         (true, true) => "predictable, by no simple pattern".into(),
-        (true, false) => format!("{}, worth {}", account.pattern.name(), words::signed(account.worth, 1)),
+        (true, false) => {
+            format!("{}, whose forecasts score {}", account.pattern.name(), words::signed(account.worth, 1))
+        }
     }
 }
 
-fn findings(account: &Account, name: &str) -> Markup {
+fn recorded_findings(one: &GameExplanation) -> Markup {
+    let (account, subject) = (&one.account, Subject::Named(&one.player));
+    findings(
+        account,
+        &explanation::verdict(account, subject),
+        &explanation::recorded_findings(account, subject),
+    )
+}
+
+fn findings(account: &Account, verdict: &str, sentences: &[String]) -> Markup {
     let (rows, note) = explanation::telling_rows(account);
     html! {
-        p.lead { (printable(&explanation::verdict(account, Subject::Named(name)))) }
-        p { (printable(&explanation::findings(account, Subject::Named(name)).join(" "))) }
+        p.lead { (printable(verdict)) }
+        p { (printable(&sentences.join(" "))) }
         @if let Some(first) = rows.first() {
             table.list {
                 tr {

@@ -9,9 +9,11 @@ use crate::text::grouped;
 const MOST_IN_DETAIL: usize = 6;
 
 impl Page {
-    fn findings(&mut self, account: &Account, subject: Subject) -> &mut Self {
+    fn recorded_findings(&mut self, account: &Account, subject: Subject) -> &mut Self {
         self.heading(&explanation::verdict(account, subject));
-        explanation::findings(account, subject).iter().fold(self, |page, sentence| page.say(sentence))
+        explanation::recorded_findings(account, subject)
+            .iter()
+            .fold(self, |page, sentence| page.say(sentence))
     }
 
     fn pattern(&mut self, account: &Account) -> &mut Self {
@@ -39,14 +41,18 @@ impl Page {
 impl ToTable for Explanation {
     fn to_table(&self, style: Style) -> String {
         let mut page = Page::new(style);
-        page.findings(&self.account, Subject::Named(&self.player)).pattern(&self.account);
+        page.heading(&explanation::player_verdict(self));
+        for sentence in explanation::player_findings(self) {
+            page.say(&sentence);
+        }
+        page.pattern(&self.account);
         page.heading(&explanation::setup(self)).say(&explanation::where_points_go(self).join(" "));
         let rows = self
             .phases
             .iter()
             .map(|phase| [explanation::span(phase), words::signed(phase.mean, 1), words::margin(phase.ci95)]);
         if page.wants("the score in each part of the match") {
-            page.gap().table(&["rounds", "score", "95%"], rows).gap().say(explanation::REPLAY);
+            page.gap().table(&["rounds", "score", "95%"], rows);
         }
         page.forfeits(&self.forfeits).left_out(&self.left_out);
         page.text
@@ -58,8 +64,8 @@ impl ToTable for GameExplanation {
     fn to_table(&self, style: Style) -> String {
         let mut page = Page::new(style);
         if style.all {
-            page.findings(&self.account, Subject::You).pattern(&self.account);
-            page.note(explanation::gaps(self.missed, self.absent)).gap().say(explanation::REPLAY);
+            page.recorded_findings(&self.account, Subject::You).pattern(&self.account);
+            page.note(explanation::gaps(self.missed, self.absent)).gap().say(explanation::FORECASTS);
             return page.text;
         }
         page.heading(&explanation::verdict(&self.account, Subject::You));
@@ -84,7 +90,7 @@ impl ToTable for [GameExplanation] {
             for one in self {
                 let (name, account) = (explanation::name_in_game(one), &one.account);
                 if style.all || self.len() == 1 {
-                    page.findings(account, Subject::Named(&name))
+                    page.recorded_findings(account, Subject::Named(&name))
                         .pattern(account)
                         .phases_of_game(&one.phases);
                     continue;
@@ -107,6 +113,7 @@ impl ToTable for [GameExplanation] {
                 });
             page.gap().table(&["<pattern", "players", "worth", "<"], patterns).gap().say(explanation::WORTH);
             if !page.wants("a line for each player") {
+                page.gap().say(explanation::FORECASTS);
                 return page.text;
             }
             let rows = self.iter().map(|one| {
@@ -129,9 +136,9 @@ impl ToTable for [GameExplanation] {
                 &["<game", "<player", "rounds", "missed", "<predictable", "<pattern", "worth", "forecaster"],
                 rows,
             );
-            page.gap().say("Worth is the score in 100 rounds of an opponent who learns the pattern. The last column is that of champion.");
+            page.gap().say("Worth is the score of the pattern's forecasts in 100 moves. The last column is the score of champion's forecasts.");
         }
-        page.gap().say(explanation::REPLAY);
+        page.gap().say(explanation::FORECASTS);
         page.text
     }
 }

@@ -20,9 +20,9 @@ impl ToTable for Habits {
             self.nearest
         ));
         page.say(&if self.beyond_chance {
-            "That is more than chance explains, so a bot can use it.".into()
+            "That is more than chance explains.".into()
         } else if self.after.iter().any(|habit| habit.beyond_chance) {
-            "That fit could be chance, but you have a habit of your own that a bot can use.".into()
+            "That fit could be chance, but you have a habit of your own.".into()
         } else if self.reactions < ENOUGH_REACTIONS {
             format!("There were too few rounds to tell that from chance; play over {ENOUGH_REACTIONS}.")
         } else {

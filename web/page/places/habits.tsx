@@ -49,12 +49,12 @@ export function Habits({ own, theirs }: { own: string; theirs: string }): JSX.El
         <strong>{habit.verdict}</strong> {habit.sentence}
         {habit.sentence &&
           habit.worth >= 1 &&
-          ` An opponent who notices would be about ${Math.round(habit.worth)} wins ahead after 100 rounds.`}
+          ` As a forecast of these moves, the habit scores +${Math.round(habit.worth)} points in 100. A new game may go differently.`}
       </p>
       <div class="pictures">{habit.pictures.map(Picture)}</div>
       <div class="controls">
         <Button class="primary" onClick={build}>
-          {counter ? "Build the strategy that beats you" : "Build a strategy of your own"}
+          {counter ? "Build a strategy against your habit" : "Build a strategy of your own"}
         </Button>
         <Button onClick={() => download("game.txt", record)}>Download the moves</Button>
       </div>
