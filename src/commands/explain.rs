@@ -176,7 +176,7 @@ impl Command for Explain {
                 explain_groups(&records, pattern, self.tables.per, settings)?.into(),
             ));
         }
-        let people = Person::all(&records, self.tables.per);
+        let people = Person::all(&records, self.tables.per.unwrap_or_default());
         if self.export.is_some() {
             strategy_file::only_record(&people)?;
         }

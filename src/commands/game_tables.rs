@@ -34,9 +34,9 @@ pub struct GameTables {
     /// Give a result for each value of this column, such as a condition
     #[cfg_attr(feature = "cli", arg(long, value_name = "COLUMN", help_heading = TABLES))]
     pub by: Option<String>,
-    /// What counts as one person
-    #[cfg_attr(feature = "cli", arg(long, value_enum, default_value_t, help_heading = TABLES))]
-    pub per: Per,
+    /// What counts as one person; fit, --pattern and --by need it if a name is in several games
+    #[cfg_attr(feature = "cli", arg(long, value_enum, help_heading = TABLES))]
+    pub per: Option<Per>,
 }
 
 #[cfg(feature = "cli")]

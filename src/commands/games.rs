@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::limits;
 use crate::players::{Player, name_apart};
 use crate::records::{
-    ALL, Account, Contrast, Examiner, Fit, Forecasts, GroupAccount, Pattern, Per, Person, Record, check_names,
+    ALL, Account, Contrast, Examiner, Fit, Forecasts, GroupAccount, Pattern, Per, Person, Record,
 };
 use crate::schedule::preflight;
 use crate::settings::Settings;
@@ -62,19 +62,19 @@ pub struct GameExplanation {
     pub rounds: u64,
     /// The rounds that are recorded with no move by the player.
     pub missed: u64,
-    /// The rounds that are not recorded at all.
+    /// The rounds that are not recorded at all. Those that a filter left out do not count.
     pub absent: u64,
     /// The score in each tenth of the game, in the rounds where both moves are known.
     pub phases: Vec<Phase>,
-    /// The patterns in the moves. The figures come from replaying the recorded moves, so the player cannot
-    /// react to an opponent that exploits them.
+    /// The patterns in the moves. The figures score forecasts of the recorded moves, and do not say what an
+    /// opponent would win.
     #[serde(flatten)]
     pub account: Account,
     /// The release of rps-lab that made the result.
     pub version: &'static str,
 }
 
-/// The pattern in each record's moves, and what it is worth.
+/// The pattern in each record's moves, and how well it forecasts them.
 ///
 /// ```
 /// use rps_lab::{Move, Record, Round, Settings};
@@ -129,7 +129,8 @@ pub struct GroupExplanation {
 
 /// The table of a pattern for everyone, and for each group that [`RecordLayout::by`](crate::RecordLayout::by) made.
 ///
-/// Without a `pattern`, each group gets the pattern that predicts its moves best.
+/// Without a `pattern`, each group gets the pattern that predicts its moves best. `per` may be `None`, unless a
+/// name is in several games.
 ///
 /// ```
 /// use rps_lab::{Move, Pattern, Per, Record, Round, Settings};
@@ -143,11 +144,10 @@ pub struct GroupExplanation {
 pub fn explain_groups(
     records: &[Record],
     pattern: Option<Pattern>,
-    per: Per,
+    per: impl Into<Option<Per>>,
     settings: &Settings,
 ) -> Result<GroupExplanation> {
-    check_names(records, per, settings);
-    let everyone = Person::all(records, per);
+    let everyone = Person::counted(records, per.into(), settings)?;
     let members = Person::by_group(&everyone)?;
     let players = explain_people(&everyone, settings)?;
     let pooled = GroupAccount::of(ALL, &everyone, pattern, settings)?;
@@ -183,6 +183,9 @@ fn phases_of(record: &Record) -> Vec<Phase> {
 
 /// The maximum-likelihood shares of finite-state `candidates` among the players of `records`.
 ///
+/// It is an error if a name is in several games, since that may be one person or several. [`fit_groups`] takes
+/// a [`Per`] that says which.
+///
 /// ```
 /// use rps_lab::{Move, Player, Record, Round, Settings};
 ///
@@ -193,7 +196,7 @@ fn phases_of(record: &Record) -> Vec<Phase> {
 /// # Ok::<(), rps_lab::Error>(())
 /// ```
 pub fn fit(records: &[Record], candidates: Vec<Player>, settings: &Settings) -> Result<Fit> {
-    fit_groups(records, candidates, Per::Game, settings).map(|found| found.pooled)
+    fit_groups(records, candidates, None, settings).map(|found| found.pooled)
 }
 
 /// What [`fit_groups`] finds.
@@ -224,7 +227,7 @@ pub struct GroupFit {
 pub fn fit_groups(
     records: &[Record],
     mut candidates: Vec<Player>,
-    per: Per,
+    per: impl Into<Option<Per>>,
     settings: &Settings,
 ) -> Result<GroupedFit> {
     settings.validate(u64::MAX)?;
@@ -233,8 +236,7 @@ pub fn fit_groups(
     preflight::build(&candidates, settings)?;
     let (candidates, left_out) = preflight::solvable(candidates, settings);
     let named = candidates.iter().map(analyze::named).collect::<Result<Vec<_>>>()?;
-    check_names(records, per, settings);
-    let everyone = Person::all(records, per);
+    let everyone = Person::counted(records, per.into(), settings)?;
     let of_group = |(name, people): &(&str, Vec<Person>)| {
         Ok(GroupFit { group: (*name).into(), fit: Fit::of(people, &named, settings)? })
     };

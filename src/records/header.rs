@@ -4,7 +4,9 @@ use std::borrow::Cow;
 
 use csv::StringRecord;
 
-use super::layout::{COLUMNS, GAME, OPPONENT, PLAYER, RecordLayout, is_same, trimmed};
+use super::layout::{COLUMNS, GAME, OPPONENT, PLAYER, ROUND, RecordLayout, trimmed};
+use super::spelling::key;
+use super::unnamed_columns::UnnamedColumn;
 use crate::error::{Error, Result};
 use crate::text::{excerpt, listed, suggestion};
 
@@ -37,6 +39,8 @@ pub struct Header<'a> {
     /// The column of each filter, and the values that a row must have there to be kept.
     pub filters: Vec<(Places, &'a [String])>,
     pub unused: Vec<String>,
+    /// The unused columns that may show that the rows are not what they are taken for.
+    pub unnamed: Vec<UnnamedColumn>,
 }
 
 impl<'a> Header<'a> {
@@ -75,15 +79,22 @@ impl<'a> Header<'a> {
         let used = || columns.iter().chain([&group]).chain(filters.iter().map(|filter| &filter.0));
         let others =
             titles.iter().enumerate().filter(|(place, _)| !used().any(|column| column.0.contains(place)));
+        let others = Vec::from_iter(others.map(|(place, title)| (place, trimmed(title))));
         let unused =
-            others.map(|(_, title)| excerpt(trimmed(title))).filter(|title| !title.is_empty()).collect();
-        Ok(Self { columns, group, filters, unused })
+            others.iter().map(|(_, title)| excerpt(title)).filter(|title| !title.is_empty()).collect();
+        // With a column of rounds, rows of several games or players show up as a round that comes twice.
+        let unnamed = others
+            .iter()
+            .filter_map(|&(place, title)| UnnamedColumn::new(place, title))
+            .filter(|column| !columns[ROUND].exists() && !columns[column.seems].exists())
+            .collect();
+        Ok(Self { columns, group, filters, unused, unnamed })
     }
 
     /// How many of the filters the row does not pass.
     pub fn failed_filters(&self, row: &StringRecord) -> usize {
         let passes = |(column, values): &&(Places, &[String])| {
-            column.cell(row).is_some_and(|cell| values.iter().any(|value| is_same(value, &cell)))
+            column.cell(row).is_some_and(|cell| values.iter().any(|value| key(value) == key(&cell)))
         };
         self.filters.len() - self.filters.iter().filter(passes).count()
     }

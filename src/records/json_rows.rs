@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use csv::StringRecord;
 use serde::de::IgnoredAny;
-use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::header::is_headed;
@@ -74,14 +73,19 @@ impl<'a> JsonTable<'a> {
         let titles = Vec::from_iter(self.keys.iter().map(String::as_str));
         let mut sheet = Sheet::new(&titles, layout, unnamed_game, self.unit)?;
         for row in &self.rows {
-            let mut cells = self.cells::<Value>(row)?;
-            let text = |title: &&str| match cells.remove(*title).unwrap_or_default() {
-                Value::Null => String::new(),
-                Value::String(text) => text,
-                other => other.to_string(),
-            };
+            let mut cells = self.cells::<Box<RawValue>>(row)?;
+            let text =
+                |title: &&str| cells.remove(*title).map_or_else(String::new, |value| cell_text(&value));
             sheet.add(&StringRecord::from_iter(titles.iter().map(text)), row.0)?;
         }
         sheet.finish()
+    }
+}
+
+/// A number stays as it was written, since a long id would lose digits as a float.
+fn cell_text(value: &RawValue) -> String {
+    match serde_json::from_str::<Option<String>>(value.get()) {
+        Ok(text_or_null) => text_or_null.unwrap_or_default(),
+        Err(_) => value.get().into(),
     }
 }

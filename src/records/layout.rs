@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use regex_lite::{Captures, Regex};
 
+use super::spelling::key;
 use crate::error::{Error, Result};
 use crate::game::Move;
 use crate::text::{excerpt, is_blank, suggestion};
@@ -171,13 +172,14 @@ pub fn whole_number(cell: &str) -> Option<i64> {
     let number: f64 = cell.replace(',', ".").parse().ok()?;
     // In `1.000` the point may be a separator of thousands.
     let is_grouped = cell.rsplit_once(['.', ',']).is_some_and(|(_, digits)| digits == "000");
-    (number.fract() == 0.0 && !is_grouped).then_some(number as i64)
+    // A float cannot tell larger numbers from their neighbours.
+    let is_exact = number.abs() < 2f64.powi(53);
+    (number.fract() == 0.0 && is_exact && !is_grouped).then_some(number as i64)
 }
 
-pub fn is_same(code: &str, cell: &str) -> bool {
-    code == cell
-        || code.to_lowercase() == cell.to_lowercase()
-        || whole_number(code).is_some_and(|code| Some(code) == whole_number(cell))
+/// Codes for moves are small numbers and no ids, so `01` and `1e+00` are the code 1 too.
+fn is_same(code: &str, cell: &str) -> bool {
+    key(code) == key(cell) || whole_number(code).is_some_and(|code| Some(code) == whole_number(cell))
 }
 
 pub fn trimmed(cell: &str) -> &str {

@@ -1,6 +1,8 @@
 //! What moves show about a player: reading recorded games, finding patterns, and fitting strategies.
 
 mod account;
+mod doubts;
+mod filtered;
 mod fit;
 mod forecasters;
 mod groups;
@@ -19,11 +21,12 @@ mod read;
 mod record;
 mod replay;
 mod sheet;
+mod spelling;
 mod table;
 #[cfg(test)]
 mod tests;
 mod two_lines;
-mod warnings;
+mod unnamed_columns;
 
 pub use account::{Account, Examiner, Forecaster, PatternRow};
 pub use fit::{Fit, Posterior, Share};
@@ -33,7 +36,7 @@ pub use habits::{ENOUGH_REACTIONS, Habit, Habits};
 pub use layout::RecordLayout;
 pub use pattern::Pattern;
 pub use pattern_learner::PatternLearner;
-pub use people::{ALL, Per, Person, check_names};
+pub use people::{ALL, Per, Person};
 #[cfg(fuzzing)]
 pub use read::fuzz_records;
 pub use read::read_records;

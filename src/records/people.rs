@@ -6,15 +6,13 @@ use serde::Deserialize;
 
 use super::record::Record;
 use super::sheet::natural_order;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::limits;
 use crate::settings::Settings;
 use crate::text::excerpt;
 
 /// The name in a result that covers every group, or several games of one person.
 pub const ALL: &str = "(all)";
-/// The names that players get when a file gives them none.
-const UNNAMED: [&str; 4] = ["", "player", "player 1", "player 2"];
 
 /// What counts as one person in recorded games.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
@@ -56,6 +54,34 @@ impl<'a> Person<'a> {
             people[number].records.push(record);
         }
         people
+    }
+
+    /// The people, for figures whose intervals depend on how many there are. If a name is in several games, it
+    /// may be one person or several, so `per` must say which.
+    pub fn counted(records: &'a [Record], per: Option<Per>, settings: &Settings) -> Result<Vec<Self>> {
+        let repeated_name = |is_named: bool| {
+            let mut seen = HashSet::new();
+            let mut names = records.iter().filter(|record| record.is_named == is_named).map(Record::player);
+            names.find(|&name| !seen.insert(name)).map(excerpt)
+        };
+        if per.is_none()
+            && let Some(name) = repeated_name(true)
+        {
+            return Err(Error::input(format!(
+                "the name “{name}” is in more than one game, and the intervals depend on how many people there are. \
+                 Add `per` person if a name is the same person in every game, or `per` game if each game has new people"
+            ))
+            .about("per"));
+        }
+        if per == Some(Per::Person)
+            && let Some(name) = repeated_name(false)
+        {
+            settings.warn(&format!(
+                "some games do not name their players, so `{name}` of every such game counts as one person. In a \
+                 table, say which column has the names, as in --columns player=HEADER"
+            ));
+        }
+        Ok(Self::all(records, per.unwrap_or_default()))
     }
 
     /// Each group's name, and its people. There are none unless the records were read by a column of groups.
@@ -107,24 +133,4 @@ impl<'a> Person<'a> {
         }
         totals
     }
-}
-
-/// Warns if the names suggest that `per` counts the people wrongly, which would make intervals over people wrong.
-pub fn check_names(records: &[Record], per: Per, settings: &Settings) {
-    let mut names = HashSet::new();
-    let is_suspect = |record: &&Record| UNNAMED.contains(&record.player.as_str()) == (per == Per::Person);
-    let Some(again) = records.iter().filter(is_suspect).find(|record| !names.insert(&record.player)) else {
-        return;
-    };
-    let name = excerpt(&again.player);
-    settings.warn(&match per {
-        Per::Game => format!(
-            "the name `{name}` is in more than one game, and each game's player counts as another person. If they are \
-             the same people, the intervals are too narrow; add --per person"
-        ),
-        Per::Person => format!(
-            "some games do not name their players, so `{name}` of every such game counts as one person. In a table, \
-             say which column has the names, as in --columns player=HEADER"
-        ),
-    });
 }

@@ -8,6 +8,7 @@ use super::layout::RecordLayout;
 use super::record::Record;
 use super::replay;
 use super::sheet::FileContents;
+use super::spelling;
 use super::table::{self, CsvTable};
 use super::two_lines::Game;
 use crate::error::{Error, Result};
@@ -143,6 +144,8 @@ impl RecordReader<'_> {
             }
             all.extend(records);
         }
+        spelling::unify(all.iter_mut().map(|record| &mut record.player));
+        spelling::unify(all.iter_mut().flat_map(|record| &mut record.groups));
         Ok(all)
     }
 }
@@ -151,7 +154,7 @@ fn may_hold_games(file: &Path) -> bool {
     matches!(FileKind::of(file), FileKind::Table | FileKind::Text)
 }
 
-/// The outer error is a mistake in a table of moves. The inner one says that the file may hold something else.
+/// The outer error is a mistake in a file of games. The inner one says that the file may hold something else.
 pub(super) fn parse(bytes: &[u8], layout: &RecordLayout, unnamed_game: &str) -> Result<Result<FileContents>> {
     const PACKED: [&[u8]; 3] = [b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b"];
     if PACKED.iter().any(|mark| bytes.starts_with(mark)) {
@@ -167,7 +170,7 @@ pub(super) fn parse(bytes: &[u8], layout: &RecordLayout, unnamed_game: &str) -> 
         Ok(table.read(layout, unnamed_game)?)
     } else {
         let records = match is_json {
-            true => replay::records(&text, unnamed_game),
+            true => replay::records(&text, unnamed_game)?,
             false => two_lines(bytes, &text, layout).map(|game| both_sides(&game, unnamed_game)),
         };
         if records.is_ok() && (layout.by.is_some() || !layout.filters.is_empty()) {

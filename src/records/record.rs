@@ -4,6 +4,9 @@ use std::sync::Arc;
 
 use crate::game::{Move, Round};
 
+/// The names that players get when a file gives them none.
+const UNNAMED: [&str; 4] = ["", "player", "player 1", "player 2"];
+
 /// One player's moves in one game, with the opponent's where they are known.
 ///
 /// ```
@@ -16,10 +19,14 @@ use crate::game::{Move, Round};
 pub struct Record {
     pub(crate) game: String,
     pub(crate) player: String,
+    /// Whether `player` is a real name, which may stand for the same person in other games.
+    pub(crate) is_named: bool,
     /// In order of their rounds, none of which comes twice.
     pub(crate) throws: Vec<Throw>,
     /// The group of each throw, if the table was read by a column of groups.
     pub(crate) groups: Vec<Arc<str>>,
+    /// The number of rounds before the last throw whose rows were filtered out.
+    pub(crate) filtered_out: u64,
 }
 
 /// One round. A move is `None` if it was missed, or not recorded.
@@ -47,7 +54,14 @@ impl Throw {
 impl Record {
     /// The record of whoever threw the `own` moves of `rounds`.
     pub fn new(game: &str, player: &str, rounds: &[Round]) -> Self {
-        Self { game: game.into(), player: player.into(), throws: Throw::all(rounds), groups: Vec::new() }
+        Self {
+            game: game.into(),
+            player: player.into(),
+            is_named: !UNNAMED.contains(&player),
+            throws: Throw::all(rounds),
+            groups: Vec::new(),
+            filtered_out: 0,
+        }
     }
 
     /// The game's name.
@@ -75,10 +89,11 @@ impl Record {
         self.throws.iter().filter(|throw| throw.own.is_none()).count() as u64
     }
 
-    /// The number of rounds that are missing from the record, up to its last round.
+    /// The number of rounds that are missing from the record, up to its last round. Rounds that a filter
+    /// left out are not missing.
     pub fn absent(&self) -> u64 {
         let counts_from_zero = self.throws.first().is_some_and(|first| first.round == 0);
         let length = self.throws.last().map_or(0, |last| u64::from(last.round) + u64::from(counts_from_zero));
-        length - self.throws.len() as u64
+        length - self.throws.len() as u64 - self.filtered_out
     }
 }

@@ -29,14 +29,21 @@ struct Step {
     status: Option<String>,
 }
 
-pub fn records(text: &str, game: &str) -> Result<Vec<Record>> {
-    let episode: KaggleEpisode = serde_json::from_str(text).map_err(|cause| {
-        let what =
-            if cause.is_data() { "JSON, but not the replay of a Kaggle episode" } else { "damaged JSON" };
-        Error::input(format!("it is {what} ({})", excerpt(&cause.to_string())))
-    })?;
+/// The outer error is a damaged file, which must not be passed over. The inner one says that the file holds
+/// something else.
+pub fn records(text: &str, game: &str) -> Result<Result<Vec<Record>>> {
+    let episode: KaggleEpisode = match serde_json::from_str(text) {
+        Ok(episode) => episode,
+        Err(cause) => {
+            let error = |what: &str| Error::input(format!("it is {what} ({})", excerpt(&cause.to_string())));
+            return match cause.is_data() {
+                true => Ok(Err(error("JSON, but not the replay of a Kaggle episode"))),
+                false => Err(error("damaged JSON")),
+            };
+        }
+    };
     if let Some(other) = episode.name.filter(|name| name != "rps") {
-        return Err(Error::input(format!("it is an episode of `{}`, not of rps", excerpt(&other))));
+        return Ok(Err(Error::input(format!("it is an episode of `{}`, not of rps", excerpt(&other)))));
     }
     let mut names = episode.info.team_names.unwrap_or(["player 1", "player 2"].map(String::from));
     if names[0] == names[1] {
@@ -50,7 +57,7 @@ pub fn records(text: &str, game: &str) -> Result<Vec<Record>> {
             record.throws.push(Throw { round, own: moves[side], theirs: moves[1 - side] });
         }
     }
-    Ok(records.into())
+    Ok(Ok(records.into()))
 }
 
 /// An agent that failed has made no move.

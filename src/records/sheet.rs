@@ -1,16 +1,19 @@
 //! From the rows of a table to a record for each player in each game.
 
-use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use csv::StringRecord;
 
+use super::doubts;
+use super::filtered::{FilteredRow, FilteredRows};
 use super::header::Header;
-use super::layout::{COLUMNS, GAME, MOVE, OPPONENT, PLAYER, ROUND, RecordLayout, THEIR, whole_number};
-use super::pairing::{FilteredRows, pair_up};
+use super::layout::{
+    COLUMNS, GAME, MOVE, OPPONENT, PLAYER, ROUND, RecordLayout, THEIR, trimmed, whole_number,
+};
+use super::pairing::{check_equal_lengths, pair_up};
 use super::record::{Record, Throw};
-use super::warnings;
+use super::spelling::{self, is_preferred, key};
 use crate::error::{Error, Result};
 use crate::sort::Sort;
 use crate::text::{excerpt, listed};
@@ -35,10 +38,12 @@ pub struct Sheet<'a> {
     /// What the numbers in `lines` count: a `line` or a `row`.
     unit: &'static str,
     records: Vec<Record>,
-    /// Places in `records`, by game and then by player.
+    /// Places in `records`, by the [`key`] of the game and then by that of the player.
     numbers: HashMap<String, HashMap<String, usize>>,
     /// The line of each throw of each record.
     lines: Vec<Vec<u32>>,
+    /// The latest cell of each record in each unnamed column, by the record's number and the column's place.
+    latest: HashMap<[usize; 2], String>,
     groups: HashSet<Arc<str>>,
     filtered: FilteredRows,
     /// For each filter, some of the values that were seen in its column.
@@ -60,6 +65,7 @@ impl<'a> Sheet<'a> {
             records: Vec::new(),
             numbers: HashMap::new(),
             lines: Vec::new(),
+            latest: HashMap::new(),
             groups: HashSet::new(),
             filtered: FilteredRows::default(),
             seen: vec![BTreeSet::new(); layout.filters.len()],
@@ -76,6 +82,13 @@ impl<'a> Sheet<'a> {
         let game = cells[GAME].unwrap_or(self.unnamed_game);
         let round = cells[ROUND].map(round_number).transpose();
         let own = self.layout.read_move(cells[MOVE].unwrap_or(""));
+        let theirs = self.layout.read_move(cells[THEIR].unwrap_or(""));
+        let player = cells[PLAYER].unwrap_or(if self.layout.has_both { "player 1" } else { "player" });
+        let opponent = self.layout.has_both.then(|| match (cells[OPPONENT], cells[PLAYER]) {
+            (Some(name), _) => name.into(),
+            (None, Some(name)) => format!("opponent of {name}"),
+            (None, None) => "player 2".to_owned(),
+        });
         let failed_filters = self.header.failed_filters(row);
         if failed_filters > 0 {
             for ((column, _), seen) in self.header.filters.iter().zip(&mut self.seen) {
@@ -83,8 +96,14 @@ impl<'a> Sheet<'a> {
                     column.cell(row).filter(|_| seen.len() < VALUES_LISTED).map(|cell| excerpt(&cell)),
                 );
             }
-            if let (Some(player), None, Ok(round), Ok(own)) = (cells[PLAYER], cells[THEIR], round, own) {
-                self.filtered.add(game, round, player, failed_filters, own);
+            let Ok(round) = round else { return Ok(()) };
+            for (name, read) in [(player, own)].into_iter().chain(opponent.as_deref().zip(Some(theirs))) {
+                let (round, is_readable, thrown) = (round.unwrap_or(0), read.is_ok(), read.ok().flatten());
+                self.filtered.add(
+                    game,
+                    name,
+                    FilteredRow { line, round, failed_filters, is_readable, thrown },
+                );
             }
             return Ok(());
         }
@@ -96,22 +115,18 @@ impl<'a> Sheet<'a> {
                 COLUMNS[column]
             )));
         }
-        let (own, theirs, round) = (own?, self.layout.read_move(cells[THEIR].unwrap_or(""))?, round?);
+        let (own, theirs, round) = (own?, theirs?, round?);
         let group = self.header.group.cell(row).map(|name| {
             let known = self.groups.get(&*name).cloned().unwrap_or_else(|| name.into());
             self.groups.insert(known.clone());
             known
         });
-        let player = cells[PLAYER].unwrap_or(if self.layout.has_both { "player 1" } else { "player" });
-        let opponent = self.layout.has_both.then(|| match (cells[OPPONENT], cells[PLAYER]) {
-            (Some(name), _) => name.into(),
-            (None, Some(name)) => format!("opponent of {name}"),
-            (None, None) => "player 2".to_owned(),
-        });
-        let other_side = opponent.as_deref().map(|name| (name, theirs, own));
-        for (name, own, theirs) in [(player, own, theirs)].into_iter().chain(other_side) {
+        let other_side = opponent.as_deref().map(|name| (name, OPPONENT, theirs, own));
+        for (name, column, own, theirs) in [(player, PLAYER, own, theirs)].into_iter().chain(other_side) {
             let number = self.number_of(game, name);
+            self.check_unnamed_columns(number, row)?;
             let record = &mut self.records[number];
+            record.is_named |= cells[column].is_some();
             record.throws.push(Throw { round: round.unwrap_or(record.throws.len() as u32 + 1), own, theirs });
             record.groups.extend(group.clone());
             self.lines[number].push(line);
@@ -119,9 +134,27 @@ impl<'a> Sheet<'a> {
         Ok(())
     }
 
+    fn check_unnamed_columns(&mut self, record: usize, row: &StringRecord) -> Result<()> {
+        for column in &self.header.unnamed {
+            let cell = trimmed(row.get(column.place).unwrap_or(""));
+            if !cell.is_empty()
+                && let Some(before) = self.latest.insert([record, column.place], cell.into())
+            {
+                column.check(&before, cell)?;
+            }
+        }
+        Ok(())
+    }
+
     fn number_of(&mut self, game: &str, player: &str) -> usize {
-        let [game_key, player_key] = [game, player].map(with_plain_spaces);
+        let [game_key, player_key] = [game, player].map(key);
         if let Some(&number) = self.numbers.get(&*game_key).and_then(|players| players.get(&*player_key)) {
+            let record = &mut self.records[number];
+            for (shown, spelling) in [(&mut record.game, game), (&mut record.player, player)] {
+                if is_preferred(spelling, shown) {
+                    *shown = spelling.into();
+                }
+            }
             return number;
         }
         self.numbers.entry(game_key.into()).or_default().insert(player_key.into(), self.records.len());
@@ -134,17 +167,29 @@ impl<'a> Sheet<'a> {
         if self.records.is_empty() && self.seen.iter().any(|values| !values.is_empty()) {
             return Ok(FileContents { unmatched: Some(self.nothing_kept()), ..FileContents::default() });
         }
+        let has_rounds = self.header.columns[ROUND].exists();
+        if !has_rounds {
+            self.filtered.number_rounds(&mut self.records, &self.lines);
+        }
         for (record, lines) in self.records.iter_mut().zip(&self.lines) {
             sort_rounds(record, lines, self.unit)?;
+            record.filtered_out = self.filtered.rounds_of(record);
         }
+        spelling::unify(self.records.iter_mut().map(|record| &mut record.game));
         // So that the order of the rows changes nothing.
         self.records.order_by_key(|record| [&record.game, &record.player].map(|name| natural_order(name)));
         if !self.header.columns[THEIR].exists() {
-            let mut games = self.records.chunk_by_mut(|a, b| a.game == b.game);
-            games.try_for_each(|players| pair_up(players, &self.filtered))?;
+            for players in self.records.chunk_by_mut(|a, b| a.game == b.game) {
+                if !has_rounds {
+                    check_equal_lengths(players, &self.filtered)?;
+                }
+                pair_up(players, &self.filtered)?;
+            }
         }
-        let mut warnings = warnings::about_table(&self.records, &self.header);
-        warnings.extend(warnings::counted_twice(&self.records).filter(|_| self.layout.has_both));
+        if self.layout.has_both {
+            doubts::check_counted_once(&self.records)?;
+        }
+        let warnings = doubts::check_table(&self.records, &self.header)?;
         Ok(FileContents { records: self.records, warnings, unmatched: None })
     }
 
@@ -189,9 +234,4 @@ fn sort_rounds(record: &mut Record, lines: &[u32], unit: &str) -> Result<()> {
 pub fn natural_order(name: &str) -> (String, usize, String) {
     let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
     (stem.into(), name.len(), name.into())
-}
-
-/// A no-break space looks like any other, so a name that was pasted with one is still the same name.
-fn with_plain_spaces(name: &str) -> Cow<'_, str> {
-    if name.contains('\u{a0}') { name.replace('\u{a0}', " ").into() } else { name.into() }
 }
