@@ -1,4 +1,5 @@
 use proptest::prelude::*;
+use statrs::distribution::{Binomial, Discrete};
 
 use super::pattern::{PATTERNS, Past};
 use super::read::parse;
@@ -91,8 +92,8 @@ fn a_fit_agrees_with_a_hand_calculation_and_stays_finite_for_a_million_rounds() 
     let found = crate::fit(&[Record::new("", "", &rounds)], candidates, &Settings::new()).unwrap();
     assert!((found.tremble - 0.2).abs() < 1e-9 && (found.shares["rock"].share - 1.0).abs() < 1e-9);
     assert!((found.log_likelihood - (8e5 * 0.8f64.ln() + 2e5 * 0.1f64.ln())).abs() < 1e-3);
-    // One sure player rules out a share s once -ln(s) passes 1.92, and a tremble's error is √(0.2 × 0.8 / n).
-    assert!((found.shares["rock"].ci95[0] - (-1.9207f64).exp()).abs() < 1e-3);
+    // One sure player rules out only a share below 5%, and a tremble's error is √(0.2 × 0.8 / n).
+    assert!((found.shares["rock"].ci95[0] - 0.05).abs() < 1e-3);
     assert!((found.tremble_ci95[1] - 0.2 - 1.96 * 0.0004).abs() < 3e-5);
     assert_eq!(found.indistinguishable, [["random", "twin"].map(String::from)]);
 }
@@ -161,6 +162,11 @@ fn what_is_ambiguous_is_refused_with_its_line_and_remedy() {
         ("[[{\"duration\": 1}]]", "not the replay"),
         ("move,move\nR,P", "two columns"),
         ("round,move\n", "no moves"),
+        ("player,move\na,R\nb,R\na,P", "a has 2 rows and b has 1"),
+        ("Subject ID,move\n1,R\n1,P\n2,R", "line 4: Subject ID goes from 1 to 2"),
+        ("player,game_id,move\na,x,R\na,y,P", "`columns` game=game_id"),
+        ("trial,move\n1,R\n2,P\n1,R", "`columns` round=trial"),
+        (&format!("player,move,their\n{}a,R,P\nb,S,R", "a,R,P\nb,P,R\n".repeat(4)), "in round 5 of game g"),
         ("R P S\nR X S", "line 2, column 3"),
         ("{\"steps\": [[{}, {}], [{\"action\": 4}, {\"action\": 0}]]}", "step 1: the action 4"),
     ] {
@@ -177,7 +183,7 @@ fn an_illegal_move_that_ended_an_episode_is_a_missed_move() {
 }
 
 #[test]
-fn a_table_that_may_have_been_misread_gets_a_warning() {
+fn a_warning_says_what_was_assumed_about_a_table() {
     let warnings =
         |text: &str| parse(text.as_bytes(), &RecordLayout::new(), "g").flatten().unwrap().warnings.join("\n");
     for (text, words) in [
@@ -187,10 +193,7 @@ fn a_table_that_may_have_been_misread_gets_a_warning() {
         ),
         ("game,trial,player,move\n1,1,a,R\n1,1,b,R", "as in --columns round=HEADER"),
         ("move\nR", "the opponent's moves are unknown for 1 player"),
-        ("game,move,their\n1,R,P\n1.0,R,P", "`1` and `1.0` are taken as two games"),
-        ("player,round,move,their\nAnn,1,R,P\nann,2,R,P", "two players"),
-        ("player,move\na,R\nb,R\na,P", "a has 2 rows and b has 1"),
-        ("player,move,their\na,R,P\nb,P,S", "in round 1 of game g, the column `their` contradicts"),
+        ("player,move,their\na,R,P\nb,P,S", "a and b are taken to have had other opponents"),
     ] {
         assert!(warnings(text).contains(words), "{text}: {}", warnings(text));
     }
@@ -241,8 +244,83 @@ fn intervals_per_person_cover_the_true_share_95_times_in_100() {
     assert!(covered.abs_diff(STUDIES * 95 / 100) <= 11, "{covered}");
 }
 
+/// With few people, a candidate often has no follower in the sample. Each number of followers is weighted by its
+/// binomial probability, so the coverage is exact.
 #[test]
-fn a_name_with_a_no_break_space_is_the_same_player() {
-    let records = read("round,player,move,their\n1,Ana Li,R,P\n2,Ana\u{a0}Li,S,P").unwrap();
-    assert_eq!(Vec::from_iter(records.iter().map(Record::rounds)), [2]);
+fn a_shares_interval_covers_with_few_people() {
+    let machines = ["rock", "paper"].map(machine);
+    let candidates = [("rock", &machines[0]), ("paper", &machines[1])];
+    for people in [2, 4, 8] {
+        let interval = |followers: u64| {
+            let own = |person| if person < followers { Move::Rock } else { Move::Paper };
+            let record = |person| Record::new("", "", &[Round::new(own(person), Move::Rock); 20]);
+            let records = Vec::from_iter((0..people).map(record));
+            let found = Fit::of(&Person::all(&records, Per::Game), &candidates, &Settings::new().jobs(1));
+            found.unwrap().shares["rock"].ci95
+        };
+        let intervals = Vec::from_iter((0..=people).map(interval));
+        let coverage = |percent: u32| {
+            let share = f64::from(percent) / 100.0;
+            let covering = (0..).zip(&intervals).filter(|(_, [low, high])| (*low..=*high).contains(&share));
+            covering.map(|(followers, _)| Binomial::new(share, people).unwrap().pmf(followers)).sum::<f64>()
+        };
+        let least = (1..100).map(coverage).fold(1.0, f64::min);
+        println!("{people} people: {least:.3}");
+        assert!(least > 0.91, "{people} people: {least}");
+    }
+}
+
+#[test]
+fn a_name_in_two_spellings_is_one_player_in_either_order_of_the_rows() {
+    for [shown, other] in
+        [["Ana Li", "Ana\u{a0}Li"], ["Ann", "ann"], ["1", "1.0"], ["Zo\u{e9}", "Zoe\u{301}"]]
+    {
+        let rows = [format!("{shown},1,{shown},R,P"), format!("{other},2,{other},S,P")];
+        for [first, second] in [[&rows[0], &rows[1]], [&rows[1], &rows[0]]] {
+            let records = read(&format!("game,round,player,move,their\n{first}\n{second}")).unwrap();
+            let found = records.iter().map(|record| (record.game(), record.player(), record.rounds()));
+            assert_eq!(Vec::from_iter(found), [(shown, shown, 2)]);
+        }
+    }
+}
+
+#[test]
+fn long_ids_in_json_keep_their_digits() {
+    let rows =
+        r#"[{"game": 123456789012345678901, "move": "R"}, {"game": 123456789012345678902, "move": "P"}]"#;
+    let records = read(rows).unwrap();
+    assert_eq!(
+        Vec::from_iter(records.iter().map(Record::game)),
+        ["123456789012345678901", "123456789012345678902"]
+    );
+}
+
+#[test]
+fn filtered_rounds_are_gaps_but_not_absent_with_or_without_a_column_of_rounds() {
+    let layout = RecordLayout::new().only("block", "b").only("player", "Ann");
+    let (mut numbered, mut plain) =
+        (String::from("round,block,player,move\n"), String::from("block,player,move\n"));
+    for (round, (block, own, theirs)) in
+        (1..).zip([('a', 'R', 'P'), ('b', 'P', 'S'), ('a', 'S', 'S'), ('b', 'R', 'R')])
+    {
+        numbered += &format!("{round},{block},Ann,{own}\n{round},{block},Bo,{theirs}\n");
+        plain += &format!("pause,Ann,\npause,Bo,\n{block},Ann,{own}\n{block},Bo,{theirs}\n");
+    }
+    let throw = |round, own, theirs| Throw { round, own: Some(own), theirs: Some(theirs) };
+    let first_record = |text: &str| parse(text.as_bytes(), &layout, "g").flatten().unwrap().records.remove(0);
+    for record in [first_record(&numbered), first_record(&plain)] {
+        assert_eq!(record.throws, [throw(2, Move::Paper, Move::Scissors), throw(4, Move::Rock, Move::Rock)]);
+        assert_eq!(record.absent(), 0);
+    }
+    assert_eq!(first_record(&numbered.replace("3,a,Ann,S\n", "")).absent(), 1);
+}
+
+#[test]
+fn the_library_asks_who_is_one_person_too() {
+    let records = ["1", "2"].map(|game| Record::new(game, "Ann", &[Round::new(Move::Rock, Move::Rock)]));
+    let (rock, settings) = (|| Player::parse_all(["rock"]).unwrap(), Settings::new());
+    assert!(crate::fit(&records, rock(), &settings).unwrap_err().to_string().contains("`per` person"));
+    assert!(crate::explain_groups(&records, None, None, &settings).is_err());
+    let people = |per| crate::fit_groups(&records, rock(), per, &settings).unwrap().pooled.players.len();
+    assert_eq!([people(Per::Game), people(Per::Person)], [2, 1]);
 }

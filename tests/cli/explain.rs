@@ -32,6 +32,7 @@ fn the_phases_add_up_to_the_score_forfeits_included() {
         [19, 20, 2]
     );
     assert_eq!(found["score"]["mean"], -1.0);
+    assert_eq!(found["in_play_forfeits"], 2);
 }
 
 #[test]
@@ -153,12 +154,49 @@ fn a_patterns_worth_is_not_averaged_over_the_lucky_alone() {
 }
 
 #[test]
-fn a_name_in_several_games_earns_a_warning_from_fit() {
+fn a_name_in_several_games_needs_per_wherever_people_are_counted() {
     let lab = Lab::new();
-    let warnings = |table: &str| lab.write("games.csv", table).rps("fit games.csv").succeeded().stderr;
-    assert!(
-        warnings("game,player,move\n1,ann,R\n1,bo,P\n2,ann,R\n2,cy,S\n")
-            .contains("`ann` is in more than one game")
-    );
-    assert_eq!(warnings("game,player,move\n1,ann,R\n1,bo,P\n2,di,R\n2,cy,S\n"), "");
+    for (first, again) in [("ann", "ann"), ("Ann", "ann"), ("1", "1.0"), ("player 1", "player 1")] {
+        lab.write("g.csv", format!("game,player,move,their\n1,{first},R,R\n2,{again},R,R\n3,cy,S,R\n"));
+        for call in ["fit g.csv", "explain --games g.csv --pattern bias", "explain --games g.csv --by game"] {
+            lab.rps(call).refused("--per person").refused("--per game");
+            let people = |per| items(&lab.json(&format!("{call} --per {per}"))["players"]).len();
+            assert_eq!([people("game"), people("person")], [3, 2]);
+        }
+        lab.rps("explain --games g.csv").succeeded();
+    }
+    let unnamed = lab.write("g.csv", "game,move,their\n1,R,R\n2,R,R\n").rps("fit g.csv").succeeded();
+    assert_eq!(unnamed.stderr, "");
+}
+
+#[test]
+fn what_can_be_won_from_a_player_comes_from_real_matches() {
+    let lab = Lab::new();
+    let options = "--against rock --rounds 200 --matches 4 --seed 1";
+    // The learner guesses in the first two rounds, and wins the other 198.
+    let cycle = lab.json(&format!("explain cycle {options}"));
+    assert_near(&cycle["in_play"]["mean"], 99.0, 1.0);
+    // It throws paper for as long as it meets only rock. After that, it beats the reply to its commonest move.
+    let trap = "global seen\nif obs.step == 0: seen = [0, 1, 0]; return 1\n\
+                if obs.step > 5 and seen[1] == obs.step and obs.lastOpponentAction == 0: move = 1\n\
+                elif obs.step <= 5: move = 1\n\
+                else: move = (max(range(3), key=lambda r: seen[(r + 2) % 3] - seen[(r + 1) % 3]) + 1) % 3\n\
+                seen[move] += 1\nreturn move";
+    lab.agent("trap.py", trap);
+    let found = lab.json(&format!("explain trap.py {options}"));
+    assert!(number(&found["worth"]) > 99.0 && number(&found["in_play"]["mean"]) < -20.0, "{found}");
+    for format in ["table", "html"] {
+        lab.rps(&format!("explain trap.py {options} --format {format}"))
+            .says("did not prove to be a weakness")
+            .says("In 4 real matches");
+    }
+}
+
+#[test]
+fn recorded_moves_get_a_forecast_and_no_promise() {
+    let lab = Lab::new();
+    lab.write("g.csv", format!("move,their\n{}", "R,R\nP,R\nS,R\n".repeat(20)));
+    // Of 60 moves, the first two cannot be forecast.
+    lab.rps("explain --games g.csv").says("As a forecast of these moves, the habit scores +97 points in 100");
+    assert!(lab.json("explain --games g.csv")[0].get("in_play").is_none());
 }

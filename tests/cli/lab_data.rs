@@ -63,7 +63,7 @@ fn every_shape_gives_the_result_of_the_clean_table() {
     for arguments in ["rows.jsonl", "rows.json", both, "shared.csv --where task=rps", "data", "data.zip"] {
         assert_eq!(explained(&lab, arguments), expected, "{arguments}");
     }
-    let warnings = lab.rps("fit data.zip").succeeded().stderr;
+    let warnings = lab.rps("fit data.zip --per game").succeeded().stderr;
     assert!(
         warnings.contains("codebook.pdf: left out") && warnings.contains("ages.csv: left out"),
         "{warnings}"
@@ -110,6 +110,7 @@ fn mistakes_name_their_place_and_remedy() {
     lab.write("clean.csv", clean()).write("two.txt", "RP\nSS\n").write("none/notes.md", "x");
     lab.write("bad.jsonl", "{\"move\": \"R\"}\n\n{\"move\": \"X\"}\n")
         .write("cut.jsonl", "{\"move\": \"R\"}\n{\"mo");
+    lab.write("replays/cut.json", "{\"steps\": [").write("replays/ok.csv", clean());
     lab.write("bad.json", r#"[{"move": "R"}, 7]"#)
         .write("folder/bad.csv", "move\nR\nX\n")
         .write("folder/ok.csv", clean());
@@ -118,6 +119,7 @@ fn mistakes_name_their_place_and_remedy() {
         ("cut.jsonl", "at line 2"),
         ("bad.json", "row 2: it is not an object"),
         ("folder", "bad.csv: line 3"),
+        ("replays", "cut.json: it is damaged JSON"),
         ("none", "none holds no recorded games"),
         ("folder/ok.csv folder", "bad.csv"),
         ("clean.csv --where player=C", "--where keeps no row. Among the values of player are A and B"),
@@ -130,5 +132,5 @@ fn mistakes_name_their_place_and_remedy() {
         lab.rps(&format!("explain --games {arguments}")).refused(words);
     }
     lab.rps("match markov random --rounds 30 --seed 1 --format csv -o twice.csv").succeeded();
-    assert!(lab.rps("fit twice.csv --both").stderr.contains("counts them twice"));
+    lab.rps("fit twice.csv --both").refused("--both would count them twice");
 }

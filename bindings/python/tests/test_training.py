@@ -102,6 +102,8 @@ def test_a_matchs_result_can_be_explained():
     played = rps.match("cycle", "biased", rounds=100, seed=1, moves=True)
     assert {one.player: one.pattern for one in rps.explain(played)}["cycle"] == "step"
     assert rps.fit([played, played], per="person").shares["cycle"].share == pytest.approx(0.5)
+    with pytest.raises(rps.InputError, match="`per` person"):
+        rps.fit([played, played])
     with pytest.raises(rps.InputError, match="moves=True"):
         rps.explain(rps.match("rock", "paper"))
 
@@ -116,8 +118,9 @@ def test_groups_agree_with_pandas():
     own = table[(before["move"] - before["their"]) % 3 == 1].groupby(["condition", "game"])["sticks"].mean()
     for group in found.groups:
         share, theirs = group.table[0].shares[0], own[int(group.group)]
-        # Student's t for four people is 3.182.
-        assert (share.mean, share.ci95[1]) == pytest.approx((theirs.mean(), theirs.mean() + 3.182 * theirs.sem()), 1e-3)
+        # Student's t for four people is 3.182, and four people miss a share of 52.7% one time in twenty.
+        reach = max(3.182 * theirs.sem(), 0.5271 * (1 - theirs.mean()))
+        assert (share.mean, share.ci95[1]) == pytest.approx((theirs.mean(), theirs.mean() + reach), 1e-3)
     fit = rps.fit(table.drop(columns="sticks"), codes=[0, 1, 2], by="condition")
     assert list(fit.to_pandas()["group"]) == ["0", "1", "2"] and [one.group for one in found.groups] == ["0", "2"]
 
