@@ -192,7 +192,10 @@ def explain(
     The player plays `matches` matches (by default 10) against each of `against` (by default "@builtin"). `games` are
     files, folders, DataFrames or the results of `match`, and the keywords in `_settings.Tables` say how to read them.
     `pattern` names one pattern, and returns its table for all the people together. `by` names a column, and returns a
-    table for each value in that column.
+    table for each value in that column. If a name is in several games, both need `per="person"` or `per="game"`.
+
+    A player's `in_play` is what an opponent who learns its pattern won in real matches. `worth` only scores the
+    pattern's forecasts of the moves.
     """
     if isinstance(player, results.MatchResult) and games is None:
         player, games = None, player
@@ -221,6 +224,7 @@ def fit(
     """Estimates what share of the people in `games` follows each finite-state candidate.
 
     `games` is as for `explain`. If `by` names a column, the result's `groups` have a fit for each value in it.
+    If a name is in several games, say whether it is one person (`per="person"`) or a new one in each (`per="game"`).
     """
     with _files_of(games) as files:
         flags = dict(_layout(tables), files=files, by=by, seed=seed, jobs=jobs)
