@@ -181,8 +181,9 @@ impl Command for Explain {
             strategy_file::only_record(&people)?;
         }
         let found = explain_people(&people, settings)?;
-        output
-            .write_extra(&self.export, "the pattern", settings, || strategy_file::recorded_pattern(&found))?;
+        strategy_file::write(output, &self.export, "the pattern", settings, || {
+            strategy_file::recorded_pattern(&found)
+        })?;
         Ok(Explained::Games(found))
     }
 }
