@@ -7,7 +7,8 @@ import struct
 from .seeding import LIBC
 
 # These system call numbers are the same on every processor architecture.
-LANDLOCK_CREATE_RULESET, LANDLOCK_RESTRICT_SELF = 444, 446
+LANDLOCK_CREATE_RULESET, LANDLOCK_ADD_RULE, LANDLOCK_RESTRICT_SELF = 444, 445, 446
+RULE_PATH_BENEATH, ACCESS_REFER, O_PATH = 1, 1 << 13, 0o10000000
 SCOPE_SIGNAL = 2
 HAS_SCOPED_SIGNALS = []  # type: list[bool]
 # Set if this kernel's Landlock cannot restrict signals. These seccomp filters do it instead: see confine.rs.
@@ -41,8 +42,13 @@ def scope_signals():
     # type: () -> None
     """From here on, this warden can signal only its own descendants."""
     if not HAS_SCOPED_SIGNALS and not SIGNAL_FILTERS:
-        attributes = struct.pack("QQQ", 0, 0, SCOPE_SIGNAL)
-        restrict(LIBC.syscall(LANDLOCK_CREATE_RULESET, attributes, len(attributes), 0))
+        attributes = struct.pack("QQQ", ACCESS_REFER, 0, SCOPE_SIGNAL)
+        ruleset = LIBC.syscall(LANDLOCK_CREATE_RULESET, attributes, len(attributes), 0)
+        # Every layer forbids moving a file between folders unless it grants that. The other layers say where.
+        root = os.open("/", O_PATH)
+        LIBC.syscall(LANDLOCK_ADD_RULE, ruleset, RULE_PATH_BENEATH, struct.pack("=Qi", ACCESS_REFER, root), 0)
+        os.close(root)
+        restrict(ruleset)
         HAS_SCOPED_SIGNALS.append(True)
 
 
