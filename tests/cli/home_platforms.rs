@@ -133,19 +133,36 @@ fn the_agents_cell_is_read_however_it_is_typed() {
 }
 
 #[test]
-fn a_notebook_says_so_if_another_agent_may_be_meant() {
+fn a_notebook_is_refused_if_another_agent_may_be_meant() {
     let lab = Lab::new();
     let writes = |file: &str| format!("%%writefile {file}\n{PAPER}");
     for (cells, words) in [
-        ([PAPER.into(), writes("rock.py")], "rock.py plays, not the agent in an ordinary cell"),
-        ([writes("agents/mine.py"), writes("rock.py")], "rock.py plays, not agents/mine.py"),
-        ([writes("submission.py"), writes("main.py")], "main.py plays, not submission.py"),
-        ([writes("main.py"), writes("main.py")], "the last version plays"),
+        ([PAPER.into(), writes("rock.py")], "either rock.py or the agent in an ordinary cell"),
+        ([writes("agents/mine.py"), writes("rock.py")], "either rock.py or agents/mine.py"),
+        ([writes("submission.py"), writes("main.py")], "either main.py or submission.py"),
+        ([writes("main.py"), "!sed -i s/1/2/ main.py".into()], "only Jupyter can run `!sed"),
+        (["%run setup.py".into(), PAPER.into()], "may depend on `%run setup.py`"),
+        (["files = !ls\nN = len(files)".into(), PAPER.into()], "may depend on `files = !ls`"),
         ([writes("{NAME}"), writes("rock.py")], "a.ipynb:rock.py and a.ipynb:{NAME}.py"),
-        (["make = print\nmake('rps')".into(), PAPER.into()], "even those that play test matches"),
     ] {
         lab.write("a.ipynb", notebook(&cells.each_ref().map(String::as_str)));
-        let run = lab.rps("match a.ipynb rock --rounds 1");
+        lab.rps("match a.ipynb rock --rounds 1").refused(words);
+    }
+    lab.write(
+        "a.ipynb",
+        notebook(&[&writes("submission.py"), "%%writefile main.py\ndef agent(o, c): return 0"]),
+    );
+    assert_eq!(moves(&lab, "a.ipynb:submission.py"), "PPPPPP");
+}
+
+#[test]
+fn a_notebook_says_how_it_was_read() {
+    let (lab, cell) = (Lab::new(), format!("%%writefile main.py\n{PAPER}"));
+    for (cells, words) in [
+        ([cell.as_str(), &cell], "the last version plays"),
+        (["make = print\nmake('rps')", PAPER], "even those that play test matches"),
+    ] {
+        let run = lab.write("a.ipynb", notebook(&cells)).rps("match a.ipynb rock --rounds 1").succeeded();
         assert!(run.stderr.contains(words), "{run:?}");
     }
 }

@@ -128,6 +128,16 @@ def displaced_agent(script: str) -> str | None:
     return agent.name if is_displaced or is_redefined else None
 
 
+def may_matter(command: str, script: str) -> bool:
+    """False for a skipped command such as `files = !ls`, if the script never reads the name that it sets."""
+    found = MAGIC.match(command)
+    target = (found and found["target"] or "").rstrip("= \t")
+    if not target.isidentifier() or not is_python(script):
+        return True
+    names = [node for node in ast.walk(ast.parse(script)) if isinstance(node, ast.Name)]
+    return any(name.id == target and isinstance(name.ctx, ast.Load) for name in names)
+
+
 def script_of(cells: list[str]) -> dict[str, object]:
     skipped: list[str] = []
     statements = [statement for cell in cells for statement in statements_of(cell.rstrip("\n"), skipped)]
@@ -136,6 +146,7 @@ def script_of(cells: list[str]) -> dict[str, object]:
     script = "".join(futures + [one for one in statements if one not in futures])
     if re.search(r"\bdisplay\(", script):
         script = "".join(futures) + "__import__('builtins').display = print\n" + script[len("".join(futures)) :]
+    skipped = [command for command in skipped if may_matter(command, script)]
     agent = displaced_agent(script)
     return {"script": script + (f"\nagent_that_plays = {agent}\n" if agent else ""), "skipped": skipped, "agent": agent}
 

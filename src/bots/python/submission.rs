@@ -27,8 +27,7 @@ pub struct Submission {
     files: Files,
     /// The one of `files` that plays.
     main: PathBuf,
-    /// Warnings that another file may have been meant, or that Kaggle would reject this submission. Each is
-    /// printed after the name of `main`.
+    /// Warnings on how it was read, or that Kaggle would reject it. Each is printed after the name of `main`.
     caveats: Vec<String>,
 }
 
@@ -81,6 +80,7 @@ impl Submission {
         let is_as_kaggle_wants = files.contains_key(Path::new(MAIN_FILES[0]));
         let mut submission = Self::of_files(without_outer_folders(files))?;
         if !is_as_kaggle_wants {
+            submission.check_no_rival()?;
             submission.caveats.push("plays here, but Kaggle wants a main.py at the top of an archive".into());
         }
         Ok(submission)
@@ -104,6 +104,14 @@ impl Submission {
         }
         if written.is_empty() {
             let Script { script, skipped, agent } = join(&cells)?;
+            if !skipped.is_empty() {
+                let skipped = Vec::from_iter(skipped.iter().map(|line| format!("`{}`", text::excerpt(line))));
+                return Err(Error::input(format!(
+                    "its code may depend on {}, which only Jupyter can run. Write that as plain Python, or start \
+                     the agent's cell with `%%writefile main.py`",
+                    text::listed(&skipped)
+                )));
+            }
             let mut caveats = Vec::from_iter(RUNS_MATCHES.is_match(&script).then(|| {
                 "is made of all the code cells, even those that play test matches; \
                  start the agent's cell with `%%writefile main.py`"
@@ -112,17 +120,13 @@ impl Submission {
             caveats.extend(
                 agent.map(|name| format!("plays the function `{name}`, though other definitions follow it")),
             );
-            let skipped = Vec::from_iter(skipped.iter().map(|line| format!("`{}`", text::excerpt(line))));
-            caveats.extend(
-                (!skipped.is_empty())
-                    .then(|| format!("leaves out {}, which only Jupyter can run", text::listed(&skipped))),
-            );
             files.insert(MAIN_FILES[0].into(), script.into());
             return Ok(Self { files, main: MAIN_FILES[0].into(), caveats });
         }
         let mut submission = match member {
             Some(member) => Self { main: member.into(), files, caveats: Vec::new() },
             None => Self::of_files(files)
+                .and_then(|guess| guess.check_no_rival().and(guess.check_cells(&cells)).map(|()| guess))
                 .map_err(|error| error.followed_by(", or choose a file with NOTEBOOK:FILE"))?,
         };
         let edits = skipped_edits(&cells, &submission.main);
@@ -135,29 +139,48 @@ impl Submission {
         if rewritten.contains(&submission.main) {
             submission.caveats.push("is written more than once, and the last version plays".into());
         }
-        if member.is_none()
-            && !submission.has_usual_name()
-            && cells.iter().any(|cell| DEFINES_AGENT.is_match(cell))
-        {
-            submission.caveats.push(format!("plays, not the agent in an ordinary cell; {CHOOSE}"));
-        }
         Ok(submission)
     }
 
     fn of_files(files: Files) -> Result<Self> {
-        let mut submission = Self { main: main_file(&files)?, files, caveats: Vec::new() };
+        Ok(Self { main: main_file(&files)?, files, caveats: Vec::new() })
+    }
+
+    /// Refuses to guess, if a notebook's ordinary `cells` may hold the agent that is meant, or may change it.
+    fn check_cells(&self, cells: &[String]) -> Result<()> {
+        let (main, edits) = (self.main(), skipped_edits(cells, &self.main));
+        if !edits.is_empty() {
+            return Err(Error::input(format!(
+                "only Jupyter can run {}, which may replace or change {main}; write the finished agent with \
+                 `%%writefile main.py` and remove that command",
+                text::listed(&edits)
+            )));
+        }
+        if !self.has_usual_name() && cells.iter().any(|cell| DEFINES_AGENT.is_match(cell)) {
+            return Err(Error::input(format!(
+                "either {main} or the agent in an ordinary cell could play; {CHOOSE}"
+            )));
+        }
+        Ok(())
+    }
+
+    /// Refuses to guess, if another of its files may be the one that is meant to play.
+    fn check_no_rival(&self) -> Result<()> {
         let may_be_meant = |(name, code): &(&PathBuf, &Vec<u8>)| {
-            let is_rival = match submission.has_usual_name() {
+            let is_rival = match self.has_usual_name() {
                 true => MAIN_FILES.iter().any(|usual| name.as_os_str() == *usual),
                 false => is_python(name) && DEFINES_AGENT.is_match(&text::decode(code)),
             };
-            is_rival && **name != submission.main
+            is_rival && **name != self.main
         };
-        let others = Vec::from_iter(submission.files.iter().filter(may_be_meant).map(|file| shown(file.0)));
+        let others = Vec::from_iter(self.files.iter().filter(may_be_meant).map(|file| shown(file.0)));
         if !others.is_empty() {
-            submission.caveats.push(format!("plays, not {}; {CHOOSE}", text::listed(&others)));
+            let (main, others) = (self.main(), text::listed(&others));
+            return Err(Error::input(format!(
+                "either {main} or {others} could play; {CHOOSE}, and remove the other"
+            )));
         }
-        Ok(submission)
+        Ok(())
     }
 
     fn has_usual_name(&self) -> bool {
