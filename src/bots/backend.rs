@@ -99,7 +99,7 @@ impl Backend for ExternalBot {
             format: self.kind.format(),
             interpreter: python
                 .map(|python| format!("Python {} ({})", python.version, python.path.display())),
-            caveats: self.kind.caveat()?.map(String::from).into_iter().chain(caveat).collect(),
+            caveats: caveat.into_iter().collect(),
         })
     }
 }

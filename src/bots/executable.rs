@@ -6,8 +6,12 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use super::origin::Origin;
+#[cfg(unix)]
+use super::workspace::{Copying, ENTRY_FOLDER, Layout, Workspace};
 use crate::engine::RunContext;
 use crate::error::{Error, Result};
+#[cfg(unix)]
+use crate::files::real_path;
 use crate::os::{
     CANNOT_START, CommandLine, Ending, RunLimits, RunOutput, Sandbox, Scratch, check_room_if_blamed,
 };
@@ -18,6 +22,8 @@ pub struct Executable {
     pub command: CommandLine,
     pub origin: Origin,
     pub(super) built: Option<BuildOutput>,
+    /// Whether the user typed it after `cmd:`. It then runs in the user's directory, as it would in a shell.
+    pub(super) is_typed_command: bool,
     /// Cached, since a graded program runs hundreds of times.
     sandbox: Arc<OnceLock<Result<Option<Sandbox>>>>,
 }
@@ -39,7 +45,7 @@ pub struct BuildOutput {
 
 impl Executable {
     pub fn of_command(command: CommandLine, origin: Origin) -> Self {
-        Self { command, origin, built: None, sandbox: Arc::default() }
+        Self { command, origin, built: None, is_typed_command: false, sandbox: Arc::default() }
     }
 
     pub(super) fn of_build(command: CommandLine, origin: Origin, built: BuildOutput) -> Self {
@@ -62,8 +68,40 @@ impl Executable {
         self.origin.sandbox(&own, &tools, run)
     }
 
+    /// What its private directory holds: its own folder in a sandbox, and otherwise the current directory.
+    #[cfg(unix)]
+    pub(super) fn layout(&self, sandbox: Option<&Sandbox>) -> Layout {
+        let (home, copying) = (real_path(&self.origin.home), Copying::suited_to(sandbox));
+        if sandbox.is_some() {
+            return Layout { place: ENTRY_FOLDER.into(), originals: vec![home], others: Vec::new(), copying };
+        }
+        let here = std::env::current_dir().unwrap_or_else(|_| home.clone());
+        Layout { place: here.clone(), originals: vec![here], others: vec![home], copying }
+    }
+
+    /// The command that runs the copy of its main file in `workspace`, so that the files beside it are copies too.
+    #[cfg(unix)]
+    pub(super) fn command_in(&self, workspace: &Workspace) -> Command {
+        let main = absolute(&self.origin.main);
+        let copy = match (main.parent(), main.file_name()) {
+            (Some(folder), Some(name)) => workspace.private_path(&real_path(folder).join(name)),
+            _ => main.clone(),
+        };
+        let in_place = self.command_from(workspace.path());
+        let private = |word| if Path::new(word) == main { copy.as_os_str() } else { word };
+        let mut command = Command::new(private(in_place.get_program()));
+        command
+            .args(in_place.get_args().map(private))
+            .current_dir(workspace.path())
+            .env("PWD", workspace.path());
+        // Node could otherwise open files through io_uring, where the watcher does not see them.
+        command.env("UV_USE_IO_URING", "0");
+        command
+    }
+
     /// The command to run with `folder` as its working directory. Relative paths are made absolute.
-    pub(super) fn command_from(&self, folder: &Path) -> Command {
+    #[cfg(unix)]
+    fn command_from(&self, folder: &Path) -> Command {
         let CommandLine { program, arguments } = &self.command;
         let mut command =
             Command::new(if program.components().count() > 1 { absolute(program) } else { program.clone() });
@@ -145,7 +183,6 @@ impl Executable {
         is_batch: bool,
         run: &RunContext,
     ) -> Result<(RunOutput, bool)> {
-        use super::workspace::Workspace;
         use crate::os::{Confinement, RunOptions, run_once};
 
         let options = RunOptions {
@@ -167,7 +204,7 @@ impl Executable {
         let confinement = Some(Confinement { sandbox, folder: workspace.top(), is_host: false });
         let output = start(self.command_from(workspace.path()), RunOptions { confinement, ..options })?;
         let (stderr, has_written) =
-            (workspace.anonymise(&output.stderr), is_batch && !workspace.is_untouched());
+            (workspace.anonymise(&output.stderr), is_batch && workspace.was_changed());
         // Delete the program's files first, since `concluded` may check whether the disk is full.
         drop((workspace, scratch));
         Ok((self.concluded(RunOutput { stderr, ..output })?, has_written))

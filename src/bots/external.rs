@@ -36,7 +36,9 @@ impl ExternalBot {
     /// directory.
     pub fn of_kind(kind: BotKind) -> Self {
         let origin = Origin::of_file(&kind.main_file().unwrap_or("-".into()));
-        Self::new(kind, origin)
+        let mut bot = Self::new(kind, origin);
+        bot.executable.iter_mut().for_each(|executable| executable.is_typed_command = true);
+        bot
     }
 
     pub fn of_executable(executable: Executable) -> Self {
@@ -83,7 +85,9 @@ impl ExternalBot {
         }
         variant.overrides.order_by(Ord::cmp);
         if let Some(command) = file.command_with(&variant.overrides) {
-            variant.executable = Some(Executable::of_command(command, self.origin.clone()));
+            let mut executable = Executable::of_command(command, self.origin.clone());
+            executable.is_typed_command = self.executable.as_ref().is_some_and(|own| own.is_typed_command);
+            variant.executable = Some(executable);
         }
         Ok(variant)
     }

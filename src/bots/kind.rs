@@ -76,14 +76,20 @@ impl BotKind {
         Submission::is_bundle(path).then(|| Ok((name, Submission::open_member(path, member)?))).transpose()
     }
 
-    /// Why the bot may play differently here than on the platform that it was written for.
-    pub fn caveat(&self) -> Result<Option<&'static str>> {
-        let lacks_python2 =
-            matches!(self, BotKind::Python(PythonFormat::RpsContest, _)) && Interpreter::python2()?.is_none();
-        Ok(lacks_python2.then_some(
-            "no Python 2.7 was found, so rpscontest bots run on Python 3, where many crash or play differently; \
-             install Python 2.7 and name it in RPS_PYTHON2",
-        ))
+    /// Without Python 2.7, an rpscontest bot plays on Python 3 only if it would play the same moves there
+    /// (`rps_host/portable.py`). Its crash, described by `what`, is then no result, since it may be due to Python 3.
+    #[cfg(unix)]
+    pub fn check_crash_is_its_own(&self, what: &str) -> Result<()> {
+        let BotKind::Python(PythonFormat::RpsContest, path) = self else { return Ok(()) };
+        if Interpreter::python2()?.is_some() {
+            return Ok(());
+        }
+        Err(crate::error::Error::input(format!(
+            "{} is an rpscontest bot, and needs Python 2.7, which was not found. Python 3 cannot stand in for it \
+             ({what}). Install Python 2.7, as with `micromamba create -p ./py2 -c conda-forge python=2.7`, and \
+             set RPS_PYTHON2=./py2/bin/python",
+            printable(&name_of(path))
+        )))
     }
 
     pub fn format(&self) -> String {

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::io;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
@@ -12,14 +13,14 @@ use super::kind::{BotKind, WARM_HOSTS};
 use super::python::Interpreter;
 use super::python::host::{self, Host, Hosted};
 use super::reads::{Reads, Written};
-use super::seat::{BotSeat, Workplace};
-use super::workspace::Workspace;
+use super::seat::{BotSeat, Outset, Workplace};
+use super::workspaces::Workspaces;
 use crate::engine::{Blame, Cause, Fault, RunContext, Seat};
 use crate::error::{Error, Result};
 use crate::game::{Move, Round};
 use crate::os::{
-    Access, ChildProcess, Confinement, Sandbox, Scratch, SpawnOptions, descriptor_limit, is_privileged,
-    is_programs_fault,
+    Access, ChildProcess, Confinement, Sandbox, Scratch, SpawnOptions, Watcher, descriptor_limit,
+    is_privileged, is_programs_fault,
 };
 
 /// Only this many of the most recently used hosts keep their idle wardens (supervisor processes).
@@ -44,23 +45,27 @@ const KAGGLE_SLOW_MOVE: (Duration, &str) = (
 pub struct Launcher {
     /// The most recently used comes last.
     hosts: Mutex<Vec<(Hosted, Slot)>>,
-    scratch: Mutex<Option<Arc<Scratch>>>,
     /// Each bot's state, keyed by the `Debug` text of its kind and overrides, which is unique to the bot.
     known: Mutex<HashMap<String, Arc<BotState>>>,
     written: Written,
+    scratch: Mutex<Option<Arc<Scratch>>>,
 }
 
 /// What a run keeps of one bot from match to match.
 struct BotState {
     reads: Arc<Reads>,
+    own_tree: PathBuf,
     sandbox: OnceLock<Result<Option<Sandbox>>>,
     has_started: AtomicBool,
+    /// Of a bot that is a program. A Python host has its own.
+    workspaces: OnceLock<Arc<Workspaces>>,
 }
 
 /// One start of one bot.
 struct Launch<'a> {
     seeds: &'a [u32],
     known: &'a BotState,
+    is_shielded: bool,
     sandbox: Option<&'a Sandbox>,
     run: &'a RunContext,
 }
@@ -74,16 +79,23 @@ impl Launcher {
             format!("{:?}", (&bot.kind, &bot.overrides))
         };
         let new = || {
+            let own_tree = bot.origin.own_tree();
             let reads = Arc::new(Reads::new(
                 &bot.origin.home,
-                bot.origin.is_sandboxed(run),
+                bot.origin.is_sandboxed(run).then(|| own_tree.clone()),
                 run.settings.saved_run.is_some(),
                 self.written.clone(),
             ));
             for saved_run in run.settings.saved_run.iter().flat_map(std::path::absolute) {
-                reads.watcher()(Access::Write(saved_run));
+                reads.observe(Access::Write(saved_run));
             }
-            Arc::new(BotState { reads, sandbox: OnceLock::new(), has_started: AtomicBool::new(false) })
+            Arc::new(BotState {
+                reads,
+                own_tree,
+                sandbox: OnceLock::new(),
+                has_started: AtomicBool::new(false),
+                workspaces: OnceLock::new(),
+            })
         };
         self.known.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_insert_with(new).clone()
     }
@@ -95,12 +107,14 @@ impl Launcher {
     pub fn start(&self, bot: &ExternalBot, seeds: &[u32], run: &RunContext) -> Result<Box<dyn Seat>> {
         let (kind, known) = (&bot.kind, self.known(bot, run));
         let sandbox = known.sandbox.get_or_init(|| bot.sandbox(run)).as_ref().map_err(Error::clone)?.as_ref();
-        let (launch, began) = (Launch { seeds, known: &known, sandbox, run }, known.reads.now());
+        let outset = Outset { time: known.reads.now(), is_shielded: known.reads.is_shielded() };
+        let launch = Launch { seeds, known: &known, is_shielded: outset.is_shielded, sandbox, run };
         let hosted = |kind: &str, file: Option<&_>| Hosted {
             kind: kind.into(),
             file: file.cloned(),
             member: bot.member.clone(),
             overrides: bot.overrides.clone(),
+            own_tree: known.own_tree.clone(),
         };
         let started = match (kind, &bot.executable) {
             (_, Some(executable)) => self.spawn(executable, launch),
@@ -134,29 +148,43 @@ impl Launcher {
             }
             (Ok(Err(fault)), _) => Ok(Box::new(NeverStarted(fault))),
             (Ok(Ok((process, workplace))), _) => {
-                let bot = BotSeat::new(process, workplace, bot.clone(), (known.reads.clone(), began), run);
+                let bot = BotSeat::new(process, workplace, bot.clone(), (known.reads.clone(), outset), run);
                 Ok(Box::new(bot.noting_slow_moves(slow_move_note)))
             }
         }
     }
 
-    fn spawn(&self, executable: &Executable, Launch { seeds, known, sandbox, run }: Launch) -> Started {
-        let workspace = match sandbox {
-            Some(_) => Some(Workspace::of_entry(self.scratch()?.path(), &executable.origin.home)?),
-            None => None,
-        };
+    fn spawn(
+        &self,
+        executable: &Executable,
+        Launch { seeds, known, is_shielded, sandbox, run }: Launch,
+    ) -> Started {
         let line = &executable.command;
-        let mut command =
-            workspace.as_ref().map_or_else(|| line.command(), |own| executable.command_from(own.path()));
+        let is_watchable = sandbox.is_some() || !line.locate().is_ok_and(|program| is_privileged(&program));
+        let mut workspaces = None;
+        if sandbox.is_some() || is_watchable && !executable.is_typed_command {
+            let scratch = self.scratch()?;
+            let new = || Workspaces::new(scratch.path(), executable.layout(sandbox));
+            workspaces = Some(known.workspaces.get_or_init(new));
+        }
+        let workspace = workspaces.map(Workspaces::lend).transpose()?;
+        let mut command = workspace.as_ref().map_or_else(|| line.command(), |own| executable.command_in(own));
         command.env("RPS_ROUNDS", run.rounds().to_string()).env("RPS_SEED", seeds[0].to_string());
         if run.onlooker.is_some() && executable.built.is_some() {
             // `before.h` then flushes the bot's output after each line.
             command.env("RPS_WATCHED", "1");
         }
         command.envs(run.is_audit().then_some(("RPS_AUDITED", "1")));
-        let mut watcher = Some(known.reads.watcher());
-        if sandbox.is_none() && line.locate().is_ok_and(|program| is_privileged(&program)) {
-            watcher.take().inspect(|watcher| watcher(Access::Unwatched));
+        let reads = known.reads.clone();
+        let watcher: Watcher = match workspaces {
+            Some(workspaces) => workspaces.watcher(&reads),
+            None => Arc::new(move |access| {
+                reads.observe(access);
+                None
+            }),
+        };
+        if !is_watchable {
+            known.reads.observe(Access::Unwatched);
         }
         let confinement = sandbox.zip(workspace.as_ref()).map(|(sandbox, own)| Confinement {
             sandbox,
@@ -166,13 +194,22 @@ impl Launcher {
         let memory_bytes = run.settings.bot_limits().memory_bytes();
         let options = SpawnOptions {
             memory_bytes,
-            watcher,
-            watches_lookups: run.settings.saved_run.is_some(),
-            is_shielded: known.reads.is_shielded(),
+            watcher: is_watchable.then_some(watcher),
+            watches_lookups: run.settings.saved_run.is_some()
+                || workspaces.is_some_and(|all| all.need_lookups()),
+            is_shielded,
             confinement,
             ..SpawnOptions::default()
         };
+        let is_copy =
+            workspace.as_ref().is_some_and(|own| Path::new(command.get_program()).starts_with(own.top()));
         match ChildProcess::spawn(command, options, &run.settings.cancel) {
+            // The original may be run, so it is the temporary folder that does not allow programs.
+            Err(cause)
+                if cause.kind() == io::ErrorKind::PermissionDenied && is_copy && line.locate().is_ok() =>
+            {
+                Err(cause)
+            }
             // A program that we have just built fails to start only if the temporary folder does not allow programs.
             Err(cause) if is_programs_fault(&cause) && executable.built.is_none() => {
                 // If the program started earlier in this run, or is now missing, something else has changed
@@ -194,7 +231,7 @@ impl Launcher {
         python: &Interpreter,
         key: Hosted,
         name: &str,
-        Launch { seeds, known, sandbox, run }: Launch,
+        Launch { seeds, known, is_shielded, sandbox, run }: Launch,
     ) -> Started {
         let slot = self.slot(key.clone());
         let mut warm = slot.lock().unwrap_or_else(PoisonError::into_inner);
@@ -207,7 +244,7 @@ impl Launcher {
         };
         *warm = Some(host.clone());
         drop(warm);
-        match host.fork(name, seeds, known.reads.is_shielded(), run) {
+        match host.fork(name, seeds, is_shielded, run) {
             Err(cause)
                 if matches!(cause.kind(), io::ErrorKind::BrokenPipe | io::ErrorKind::ConnectionReset) =>
             {

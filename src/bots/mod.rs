@@ -27,8 +27,11 @@ mod seat;
 mod shortcuts;
 mod teachers_files;
 mod toolchain;
+mod used_files;
 #[cfg(unix)]
 mod workspace;
+#[cfg(unix)]
+mod workspaces;
 
 pub use build::{Wrapper, build, build_to_grade, build_with};
 pub use definitions::{Definitions, tokens};

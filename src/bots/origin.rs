@@ -9,7 +9,7 @@ use super::python::Interpreter;
 use crate::cancel::Cancel;
 use crate::engine::RunContext;
 use crate::error::{Error, Result};
-use crate::files::backup_names;
+use crate::files::{backup_names, is_python, real_path};
 use crate::os::{
     Confinement, Ending, PrivatePaths, RunOptions, Sandbox, Scratch, check_programs_can_run, missing_guard,
     run_once,
@@ -43,6 +43,22 @@ impl Origin {
             .fold(text.into(), |text: String, home| text.replace(&*home.join("").to_string_lossy(), ""))
     }
 
+    /// The real path of the folder that holds all of the program: its Python package, or else its home.
+    pub fn own_tree(&self) -> PathBuf {
+        self.package().unwrap_or_else(|| real_path(&self.home))
+    }
+
+    /// The outermost Python package that the file is in. The file's own folder needs no `__init__.py`.
+    pub fn package(&self) -> Option<PathBuf> {
+        if self.is_in_class || !is_python(&self.main) {
+            return None;
+        }
+        let is_package = |folder: &&Path| folder.join("__init__.py").is_file();
+        let home = real_path(&self.home);
+        let outermost = home.ancestors().skip(1).take_while(is_package).last();
+        outermost.or(Some(home.as_path()).filter(is_package)).map(Path::to_owned)
+    }
+
     pub fn is_sandboxed(&self, run: &RunContext) -> bool {
         // The web page isolates the code that it runs by other means.
         !cfg!(browser) && run.settings.sandbox.unwrap_or(self.is_in_class)
@@ -65,7 +81,7 @@ impl Origin {
         let mut sandbox = Sandbox::new(private);
         // A student's program may read its whole folder, even files that are private to the run.
         let nothing = PrivatePaths::default();
-        sandbox.allow_home(&self.home, if self.is_in_class { &nothing } else { private });
+        sandbox.allow_home(&self.own_tree(), if self.is_in_class { &nothing } else { private });
         for file in own.iter().chain(self.main.is_file().then_some(&self.main)) {
             sandbox.allow(file, &nothing);
         }

@@ -13,6 +13,8 @@ pub enum Reply {
     Pid(u32),
     /// The bot has stopped polling its mailbox, and is waiting for a line on its pipe (see `seat.rs`).
     Asleep,
+    /// The bot has called `exit`, which it may have done in its handler for a signal.
+    Exit(String),
     Fault(Cause, String, Blame),
 }
 
@@ -33,8 +35,7 @@ impl Reply {
             Some(("now", "asleep")) => Reply::Asleep,
             Some(("note", text)) => Reply::Note(printable(text)),
             Some(("crash", text)) => Reply::Fault(Cause::Crash, printable(text), Blame::Player),
-            // The bot may have exited in its handler for a signal that something else sent.
-            Some(("exit", text)) => Reply::Fault(Cause::Crash, printable(text), Blame::Unsure),
+            Some(("exit", text)) => Reply::Exit(printable(text)),
             Some(("illegal", text)) => Reply::Fault(Cause::IllegalMove, printable(text), Blame::Player),
             _ => {
                 let printed =
@@ -64,7 +65,8 @@ fn read_letters(letters: &[u8], moves: &mut [Move]) -> bool {
 #[cfg(fuzzing)]
 pub fn fuzz_reply(line: &[u8]) {
     for is_hosted in [false, true] {
-        if let Reply::Note(text) | Reply::Fault(_, text, _) = Reply::parse(line, is_hosted, &mut [Move::Rock])
+        if let Reply::Note(text) | Reply::Exit(text) | Reply::Fault(_, text, _) =
+            Reply::parse(line, is_hosted, &mut [Move::Rock])
         {
             assert!(!text.contains(char::is_control));
         }

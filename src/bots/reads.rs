@@ -5,11 +5,10 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::fingerprint::hash_file;
-use super::python::KAGGLE_FOLDER;
 use crate::engine::{Blame, INTERPRETER};
 use crate::error::{Error, Result};
 use crate::files::{name_of, real_path};
-use crate::os::{Access, Exit, Scratch, Watcher, file_stamp};
+use crate::os::{Access, Exit, Scratch, file_stamp};
 use crate::text::printable;
 
 /// After this many fatal signals, a sandboxed bot is suspected of causing them. A bot can get itself killed
@@ -25,8 +24,8 @@ pub type Written = Arc<Mutex<HashSet<PathBuf>>>;
 pub struct Reads {
     /// The bot's folder. File names are relative to it, so that shards may run in different places.
     home: PathBuf,
-    /// A sandboxed bot cannot open files outside its folder, so changes to those files must not stop the run.
-    is_sandboxed: bool,
+    /// The folder that a sandboxed bot is confined to. Changes to other files must not stop the run.
+    confined_to: Option<PathBuf>,
     /// Whether the run is being saved. Only a saved run records files that the bot looked for and did not
     /// find.
     is_saved: bool,
@@ -40,7 +39,10 @@ struct ReadLog {
     /// A logical clock, which `Reads::now` advances.
     now: u64,
     python: Option<String>,
-    may_signal_itself: bool,
+    is_unwatched: bool,
+    /// The logical time at which the bot last sent itself a signal that ends or stops it.
+    signalled_itself: Option<u64>,
+    handles_termination: bool,
     signals_others: bool,
     is_shielded: bool,
     signals_received: u32,
@@ -56,8 +58,8 @@ struct ReadFile {
 }
 
 impl Reads {
-    pub fn new(home: &Path, is_sandboxed: bool, is_saved: bool, written: Written) -> Self {
-        Self { home: real_path(home), is_sandboxed, is_saved, written, state: Mutex::default() }
+    pub fn new(home: &Path, confined_to: Option<PathBuf>, is_saved: bool, written: Written) -> Self {
+        Self { home: real_path(home), confined_to, is_saved, written, state: Mutex::default() }
     }
 
     fn state(&self) -> MutexGuard<'_, ReadLog> {
@@ -68,33 +70,51 @@ impl Reads {
         self.written.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn watcher(self: &Arc<Self>) -> Watcher {
-        let reads = self.clone();
-        Arc::new(move |access| match access {
-            Access::Read(path) => reads.record_read(&path),
-            Access::LookUp(path) => reads.record_if_missing(&path),
-            Access::SignalOther => reads.state().signals_others = true,
-            Access::Write(path) => reads.record_write(&path),
-            Access::SignalItself | Access::Unwatched => reads.state().may_signal_itself = true,
-        })
-    }
-
-    /// Who is to blame for `exit`. Even a normal exit is uncertain, since a program may exit in a signal
-    /// handler.
-    pub fn blame_for(&self, exit: Exit) -> Blame {
-        match exit {
-            Exit::SupervisorLost => Blame::Outside,
-            _ if exit.is_termination() => self.blame_for_signal(),
-            _ => Blame::Unsure,
+    /// Takes note of an access whose path, if it has one, is not in a private directory.
+    pub fn observe(&self, access: Access) {
+        match access {
+            Access::Read(path) | Access::Execute(path) => self.record_read(&path),
+            Access::LookUp(path) => self.record_if_missing(&path),
+            Access::Write(path) => self.record_write(&path),
+            Access::List(_) | Access::Move(_) => {}
+            Access::SignalItself => {
+                let mut state = self.state();
+                state.signalled_itself = Some(state.now);
+            }
+            Access::SignalOther => self.state().signals_others = true,
+            Access::HandleTermination => self.state().handles_termination = true,
+            Access::Unwatched => self.state().is_unwatched = true,
         }
     }
 
-    /// Who is to blame for a signal. If the bot has never signalled itself, the signal came from outside.
-    pub fn blame_for_signal(&self) -> Blame {
+    /// Who is to blame for `exit`, in a match that began at the logical time `began`. It is the bot, unless
+    /// there is a sign of a signal from outside.
+    pub fn blame_for(&self, exit: Exit, began: u64) -> Blame {
+        match exit {
+            Exit::SupervisorLost => Blame::Outside,
+            _ if exit.is_termination() => self.blame_for_signal(began),
+            _ if exit.reports_termination() => Blame::Unsure,
+            _ if exit.is_success() => self.blame_for_orderly_exit(),
+            _ => Blame::Player,
+        }
+    }
+
+    /// A bot with a handler for `SIGTERM` may have exited because it was asked to. That is worth a replay only
+    /// if the signal can be blocked then, and was not blocked already.
+    pub fn blame_for_orderly_exit(&self) -> Blame {
+        let state = self.state();
+        if state.handles_termination && state.can_be_shielded() { Blame::Unsure } else { Blame::Player }
+    }
+
+    /// Who is to blame for a signal that ended or stopped the bot in a match that began at `began`.
+    pub fn blame_for_signal(&self, began: u64) -> Blame {
         let mut state = self.state();
+        if state.signalled_itself.is_some_and(|time| time >= began) {
+            return Blame::Player;
+        }
         state.signals_received += 1;
-        let is_suspect = self.is_sandboxed && state.signals_received > SIGNALS_TO_SUSPECT;
-        if state.may_signal_itself || is_suspect { Blame::Unsure } else { Blame::Outside }
+        let is_suspect = self.confined_to.is_some() && state.signals_received > SIGNALS_TO_SUSPECT;
+        if state.is_unwatched || is_suspect { Blame::Unsure } else { Blame::Outside }
     }
 
     /// Makes the bot start with termination signals blocked from now on. If it exits again, no signal from
@@ -103,11 +123,10 @@ impl Reads {
         self.state().is_shielded = true;
     }
 
-    /// Whether to block the bot's termination signals. This is never done to a bot that sends signals, since
-    /// it needs them to work.
+    /// Whether to block the bot's termination signals.
     pub fn is_shielded(&self) -> bool {
         let state = self.state();
-        state.is_shielded && !state.may_signal_itself && !state.signals_others
+        state.is_shielded && state.can_be_shielded()
     }
 
     /// Advances the logical clock and returns its value, so that later reads can be told from earlier reads.
@@ -142,17 +161,7 @@ impl Reads {
         if !self.is_saved || self.is_system(path) || path.symlink_metadata().is_ok() {
             return;
         }
-        // Map a path in a private working directory back to the bot's folder. The path of such a directory
-        // ends with one of these.
-        let places = [
-            self.home.strip_prefix("/").unwrap_or(&self.home),
-            "entry".as_ref(),
-            KAGGLE_FOLDER[1..].as_ref(),
-        ];
-        let is_private =
-            |folder: &&Path| Scratch::holds(folder) && places.iter().any(|place| folder.ends_with(place));
-        let inner = path.ancestors().find(is_private).and_then(|folder| path.strip_prefix(folder).ok());
-        let path = real_path(&inner.map_or(path.into(), |inner| self.home.join(inner)));
+        let path = real_path(path);
         // Runtimes look for a great many files, such as each command in each folder of PATH.
         let is_near =
             path.starts_with(&self.home) || std::env::current_dir().is_ok_and(|here| path.starts_with(here));
@@ -182,7 +191,7 @@ impl Reads {
     /// Whether `path` belongs to the bot. System files, installed libraries, tools' settings and rps's own
     /// temporary files do not.
     fn is_part_of_bot(&self, path: &Path) -> bool {
-        if self.is_sandboxed && !path.starts_with(&self.home) {
+        if self.confined_to.as_ref().is_some_and(|folder| !path.starts_with(folder)) {
             return false;
         }
         let name = self.relative(path);
@@ -246,6 +255,13 @@ impl Reads {
     /// The hash of the file that `versions` calls `name`, as it is now.
     pub fn hash_now(&self, name: &str) -> String {
         ReadFile::new(&self.home.join(name)).hash
+    }
+}
+
+impl ReadLog {
+    /// A bot that sends signals needs them to work.
+    fn can_be_shielded(&self) -> bool {
+        !self.is_unwatched && self.signalled_itself.is_none() && !self.signals_others
     }
 }
 

@@ -17,6 +17,7 @@ use super::protocol::Reply;
 use super::python::host::Lease;
 use super::reads::Reads;
 use super::workspace::Workspace;
+use super::workspaces::LentWorkspace;
 use crate::engine::{Blame, Cause, Fault, Onlooker, RunContext, Seat};
 use crate::error::{Error, Result};
 use crate::game::{Move, Round};
@@ -43,8 +44,17 @@ const GRACE_SLEEPS: u32 = 20;
 pub enum Workplace {
     /// In the Python host, where a bot may also send notes and name its faults.
     Hosted(Lease),
-    /// A separate program. It works in a sandbox's directory if it has one, or else in the user's directory.
-    Own(Option<Workspace>),
+    /// A separate program. A `cmd:` command outside a sandbox has no private directory.
+    Own(Option<LentWorkspace>),
+}
+
+/// What was known of a bot when its match began.
+#[derive(Clone, Copy)]
+pub struct Outset {
+    /// The logical time in its `Reads`.
+    pub time: u64,
+    /// Whether it started with its termination signals blocked.
+    pub is_shielded: bool,
 }
 
 pub struct BotSeat {
@@ -53,8 +63,7 @@ pub struct BotSeat {
     workplace: Workplace,
     bot: ExternalBot,
     reads: Arc<Reads>,
-    /// The logical time in `reads` at which the match began.
-    began: u64,
+    outset: Outset,
     clock: Clock,
     /// The opponent's move. It is sent only on this bot's turn, so that the bot cannot think while its clock
     /// is stopped.
@@ -81,7 +90,7 @@ impl BotSeat {
         mut process: ChildProcess,
         workplace: Workplace,
         bot: ExternalBot,
-        (reads, began): (Arc<Reads>, u64),
+        (reads, outset): (Arc<Reads>, Outset),
         run: &RunContext,
     ) -> Self {
         if let Some(onlooker) = run.onlooker.clone() {
@@ -92,7 +101,7 @@ impl BotSeat {
             workplace,
             bot,
             reads,
-            began,
+            outset,
             clock: Clock::new(&run.settings),
             unsent: Vec::new(),
             was_asked_early: false,
@@ -236,8 +245,10 @@ impl BotSeat {
         // Check every file that the bot has ever read, since a file that was briefly missing may have caused
         // this fault.
         self.reads.check_unchanged(0)?;
+        self.check_workspace()?;
         let never_ran = self.is_hosted() && self.process.pid().is_none();
-        let blame = if never_ran || self.reads.was_disturbed(self.began) { Blame::Outside } else { blame };
+        let blame =
+            if never_ran || self.reads.was_disturbed(self.outset.time) { Blame::Outside } else { blame };
         if blame == Blame::Unsure {
             self.reads.shield();
         }
@@ -253,16 +264,34 @@ impl BotSeat {
             Workplace::Own(Some(workspace)) => workspace.anonymise(&detail),
             Workplace::Own(None) => detail,
         };
+        if (cause, blame) == (Cause::Crash, Blame::Player) {
+            self.bot.kind.check_crash_is_its_own(what)?;
+        }
         Ok(Fault::new(cause, self.bot.anonymise(&detail)).blaming(blame))
     }
 
-    fn show_files(&mut self, onlooker: &dyn Onlooker) {
+    /// Nothing from outside can have asked a shielded bot to end, so there is no doubt about its fault.
+    fn unless_shielded(&self, blame: Blame) -> Blame {
+        if self.outset.is_shielded { Blame::Player } else { blame }
+    }
+
+    fn workspace(&self) -> Option<&Workspace> {
+        match &self.workplace {
+            Workplace::Hosted(lease) => Some(lease.workspace()),
+            Workplace::Own(workspace) => workspace.as_deref(),
+        }
+    }
+
+    fn check_workspace(&self) -> Result<()> {
+        self.workspace().and_then(Workspace::take_failure).map_or(Ok(()), |cause| Err(Error::no_room(cause)))
+    }
+
+    fn show_files(&mut self, onlooker: &dyn Onlooker) -> Result<()> {
         self.process.end(if self.is_hosted() { SHUTDOWN_TIMEOUT } else { Duration::ZERO });
-        let workspace = match &self.workplace {
-            Workplace::Hosted(lease) => lease.workspace(),
-            Workplace::Own(workspace) => workspace.as_ref(),
-        };
+        let workspace = self.workspace();
+        workspace.map_or(Ok(()), Workspace::leave_only_changes).map_err(Error::no_room)?;
         onlooker.see_files(workspace.map(|workspace| [workspace.top(), workspace.path()]));
+        Ok(())
     }
 }
 
@@ -319,21 +348,26 @@ impl Seat for BotSeat {
                 }
                 Ok(Reply::Note(note)) if self.notes.len() < MOST_NOTES => self.notes.push(note),
                 Ok(Reply::Note(note)) => break (Cause::IllegalMove, note, Blame::Player),
-                Ok(Reply::Fault(cause, what, blame)) => break (cause, what, blame),
+                Ok(Reply::Exit(what)) => {
+                    break (Cause::Crash, what, self.unless_shielded(self.reads.blame_for_orderly_exit()));
+                }
+                Ok(Reply::Fault(cause, what, blame)) => break (cause, what, self.unless_shielded(blame)),
                 Err(ReadError::Cancelled) => return Err(Error::interrupted()),
                 Err(ReadError::TimedOut) => {
                     break (Cause::Timeout, self.describe_timeout(limit), Blame::Player);
                 }
                 Err(ReadError::Stopped) => {
-                    break (Cause::Timeout, "was stopped by a signal".into(), self.reads.blame_for_signal());
+                    break (
+                        Cause::Timeout,
+                        "was stopped by a signal".into(),
+                        self.reads.blame_for_signal(self.outset.time),
+                    );
                 }
                 Err(ReadError::Closed) => {
                     let exit = self.process.end(STATUS_TIMEOUT);
-                    break (
-                        Cause::Crash,
-                        format!("{exit} before the match was over"),
-                        self.reads.blame_for(exit),
-                    );
+                    let blame = self.reads.blame_for(exit, self.outset.time);
+                    let blame = if exit.is_success() { self.unless_shielded(blame) } else { blame };
+                    break (Cause::Crash, format!("{exit} before the match was over"), blame);
                 }
             }
         };
@@ -371,9 +405,10 @@ impl Seat for BotSeat {
             self.process.end(EXIT_GRACE);
         }
         if let Some(onlooker) = self.onlooker.clone() {
-            self.show_files(&*onlooker);
+            self.show_files(&*onlooker)?;
         }
-        self.reads.check_unchanged(self.began)
+        self.check_workspace()?;
+        self.reads.check_unchanged(self.outset.time)
     }
 
     fn notes(&self) -> Vec<String> {

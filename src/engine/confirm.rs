@@ -1,7 +1,8 @@
 //! Replays a match whose fault may have had an outside cause, so that a player forfeits only for its own
 //! faults.
 //!
-//! The same seed gives the same match, so the player's own fault comes back in the same round.
+//! Only a fault with a sign of an outside cause is replayed. Any other counts at once, since a bot that reads the
+//! clock or has a race may not fail a second time.
 
 use std::time::Duration;
 
@@ -51,7 +52,7 @@ pub fn confirmed(
         }
         if again.faults[side].is_none() {
             run.settings.warn(&format!(
-                "{name} {what}, but not when the match was played again, so it does not forfeit"
+                "{name} {what}. The cause seems to lie outside the bot, so the match was played again"
             ));
         }
         played = again;

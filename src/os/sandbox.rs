@@ -55,7 +55,7 @@ impl PrivatePaths {
 #[derive(Debug, Clone)]
 pub struct Sandbox {
     /// Files, and folders with all that is in them.
-    pub(super) readable: Vec<PathBuf>,
+    pub(super) readable: BTreeSet<PathBuf>,
     /// Folders whose names may be listed.
     pub(super) listable: Vec<PathBuf>,
     search_path: Vec<PathBuf>,
@@ -65,7 +65,7 @@ impl Sandbox {
     /// A sandbox that can read only the system's files.
     pub fn new(private: &PrivatePaths) -> Self {
         let mut sandbox = Self {
-            readable: Vec::new(),
+            readable: BTreeSet::new(),
             listable: Vec::new(),
             search_path: SYSTEM_PATH.map(PathBuf::from).into(),
         };
@@ -79,9 +79,14 @@ impl Sandbox {
         let Ok(path) = path.canonicalize() else { return };
         if private.has_any_below(&path) {
             entries(&path, private).iter().for_each(|entry| self.allow(entry, private));
-        } else if !self.readable.contains(&path) {
-            self.readable.push(path);
+        } else {
+            self.readable.insert(path);
         }
+    }
+
+    /// Whether the file with this real path may be read.
+    pub fn can_read(&self, file: &Path) -> bool {
+        file.ancestors().any(|path| self.readable.contains(path))
     }
 
     /// Allows reading an entry's own folder, except for hidden files at any depth, since the folder may be

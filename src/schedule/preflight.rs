@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::bots::TeachersFiles;
 use crate::engine::{RunContext, first_move_fault};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
 use crate::players::{Entry, LeftOut, Player, name_groups_apart};
 use crate::settings::Settings;
@@ -130,7 +130,9 @@ fn first_move_problem(player: &Player, run: &RunContext) -> Result<Option<String
         Err(error) => return Ok(Some(error.to_string())),
     };
     match first_move_fault(backend, player.name(), run) {
-        Err(error) if error.is_page_limit() => Ok(Some(error.to_string())),
+        Err(error) if error.is_page_limit() || error.kind() == ErrorKind::Input => {
+            Ok(Some(error.to_string()))
+        }
         fault => Ok(fault?.map(|fault| format!("{}: {}", fault.cause, fault.detail))),
     }
 }

@@ -34,7 +34,7 @@ fn every_example_bot_plays_as_it_says() {
 }
 
 #[test]
-fn a_program_gets_its_settings_every_move_and_the_users_directory() {
+fn a_command_gets_its_settings_every_move_and_the_users_directory() {
     let lab = Lab::new();
     lab.script("bot", "echo $RPS_ROUNDS $RPS_SEED \"$1\" > env; echo Rock; while read move; do echo $move >> seen; echo $move; done");
     assert_eq!(moves(&lab, "\"cmd:./bot 'a \\$b;'\""), "RRPSRP");
@@ -92,7 +92,7 @@ fn an_rpscontest_file_runs_again_every_round_in_one_namespace() {
 }
 
 #[test]
-fn a_shim_for_python_2_is_not_trusted_and_its_absence_is_a_warning() {
+fn a_shim_for_python_2_is_not_trusted_and_its_absence_is_no_matter_to_a_simple_bot() {
     let lab = Lab::new();
     lab.write("bot.py", "output = input or 'P'").script("shims/python2", "exit 127");
     let python = "RPS_PYTHON=$(python3 -c 'import sys; print(sys.executable)')";
@@ -100,7 +100,7 @@ fn a_shim_for_python_2_is_not_trusted_and_its_absence_is_a_warning() {
         .shell(&format!("{python} RPS_PYTHON2= PATH=shims $(which rps) match bot.py rock"))
         .succeeded()
         .says("bot wins by 1.");
-    assert!(run.stderr.contains("no Python 2.7"), "{run:?}");
+    assert_eq!(run.stderr, "");
     lab.shell("RPS_PYTHON2=shims/python2 rps match bot.py rock").refused("RPS_PYTHON2");
 }
 
@@ -127,4 +127,36 @@ fn a_python_file_is_read_however_it_was_saved() {
         lab.write("wrong.py", [start, b"def player(prev): return 'S'"].concat());
         assert_eq!(moves(&lab, "wrong.py"), "SSSSSS");
     }
+}
+
+fn without_python_2(lab: &Lab, arguments: &str) -> crate::lab::Run {
+    let python = "RPS_PYTHON=$(python3 -c 'import sys; print(sys.executable)')";
+    lab.shell(&format!("{python} RPS_PYTHON2= PATH=none $(which rps) {arguments}"))
+}
+
+#[test]
+fn without_python_2_an_rpscontest_bot_that_could_play_differently_is_refused() {
+    let lab = Lab::new();
+    for source in [
+        "output = 'RPS'[int(3 / 2 * 2) % 3]",
+        "output = 'RPS'[int(round(0.5))]",
+        "import random\noutput = random.choice('RPS')",
+        "for output in {'S': 0, 'R': 0, 'P': 0}: pass",
+        "counts = {'S': 0, 'R': 0, 'P': 0}\noutput = max(counts, key=counts.get)",
+        "output, b, c = {'S': 0, 'R': 0, 'P': 0}",
+        "keys = []\nkeys += {'S': 0, 'R': 0, 'P': 0}\noutput = keys[0]",
+        "output = 'R'\n[0 for output in 'RP']",
+        "output = 'RP'[range(2) == [0, 1]]",
+        "output = 'RP'[len('\\u0052') == 1]",
+        "print 'hello'\noutput = 'R'",
+        // This one shows only in the second round.
+        "output = 'P' if input and None < 1 else 'R'",
+    ] {
+        lab.write("bot.py", source);
+        without_python_2(&lab, "match bot.py rock").refused("needs Python 2.7").refused("RPS_PYTHON2");
+    }
+    lab.write("bot.py", "output = 'RPS'[int(3 / 2)]");
+    without_python_2(&lab, "tournament bot.py rock paper").refused("needs Python 2.7");
+    without_python_2(&lab, "tournament bot.py rock paper --skip-broken").succeeded();
+    without_python_2(&lab, "match $ROOT/examples/bots/contest_bot.py rock --rounds 9").says("wins by 9");
 }

@@ -85,7 +85,7 @@ fn a_bot_is_charged_its_own_time_in_either_seat() {
 #[test]
 fn a_time_out_in_the_first_match_forfeits_the_others_unplayed() {
     let lab = Lab::new();
-    lab.script("hang", "echo x >> starts; echo P; sleep 600");
+    lab.script("hang", "echo x >> $TMPDIR/../starts; echo P; sleep 600");
     let call = "tournament ./hang rock --rounds 10 --matches 50 --move-time 0.2 --seed 1";
     let whole = lab.json(&format!("{call} --jobs 4"));
     // Once to see it make a first move, and once to play.
@@ -134,4 +134,31 @@ fn broken_players_are_listed_together_and_can_be_skipped() {
         ["paper", "fine"]
     );
     lab.rps("evaluate class/typo.py --against rock --skip-broken").refused("typo");
+}
+
+#[test]
+fn a_crash_counts_though_it_would_not_happen_again() {
+    let lab = Lab::new();
+    let log = lab.path("log");
+    // The log's length tells the starts apart. The first is the check before the run.
+    let (count, is_odd) = (format!("open({log:?}, 'a').write('x')"), format!("os.path.getsize({log:?}) % 2"));
+    let forfeits = |bot: &str| {
+        let call = format!("tournament {bot} rock --rounds 3 --matches 6 --jobs 1");
+        lab.write("log", "").json(&call)["forfeits"][0]["matches"].clone()
+    };
+    let mut endings =
+        vec!["os._exit(3)", "os._exit(0)", "sys.exit()", "os.abort()", "os.kill(os.getpid(), 11)"];
+    // Only Linux tells who sent a signal.
+    endings.extend(cfg!(target_os = "linux").then_some("os.kill(os.getpid(), 9)"));
+    for ending in endings {
+        lab.agent("bot.py", &format!("if obs.step == 0: {count}\nif obs.step == 1 and {is_odd}: {ending}"));
+        assert_eq!(forfeits("bot.py"), 3, "{ending}");
+    }
+    for status in [0, 1] {
+        let body = format!(
+            "echo >> {log:?}; echo R; [ $(($(wc -l < {log:?}) % 2)) = 1 ] && exit {status}; exec yes R"
+        );
+        lab.script("program", &body);
+        assert_eq!(forfeits("./program"), 3, "exit {status}");
+    }
 }

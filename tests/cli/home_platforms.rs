@@ -86,6 +86,27 @@ fn a_bot_in_a_package_imports_from_it() {
 }
 
 #[test]
+fn a_package_may_have_a_module_of_its_own_name() {
+    for marker in ["owl/__init__.py", "unmarked"] {
+        let lab = Lab::new();
+        lab.write(marker, "").write("owl/owl.py", "MOVE = 1");
+        for import in [
+            "from owl.owl import MOVE",
+            "from .owl import MOVE",
+            "from owl import owl\nMOVE = owl.MOVE",
+            "import owl.owl\nMOVE = owl.owl.MOVE",
+            // As a script, it means the module.
+            "from owl import MOVE",
+        ] {
+            for function in ["agent(obs, conf): return MOVE", "player(prev): return 'RPS'[MOVE]"] {
+                lab.write("owl/agent.py", format!("{import}\ndef {function}"));
+                assert_eq!(moves(&lab, "owl/agent.py"), "PPPPPP", "{import}");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_library_is_imported_once_even_if_the_bot_has_its_name() {
     let lab = Lab::new();
     lab.write("site/heavy.py", format!("with open({:?}, 'a') as log: log.write('x')", lab.path("imports")));

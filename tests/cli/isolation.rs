@@ -174,3 +174,94 @@ fn three_hundred_bots_fit_in_few_descriptors_and_processes() {
     );
     assert!(most_processes < 100, "{most_processes}");
 }
+
+/// Each of three matches in a row finds `home/data.txt` as the user left it, and so does the user afterwards.
+#[track_caller]
+fn assert_private(lab: &Lab, player: &str, what: &str) {
+    let files = || lab.shell("find home -type f | sort | xargs cksum").stdout;
+    let before = files();
+    let results = lab.json(&format!("tournament a={player} rock --rounds 2 --matches 3 --jobs 1"));
+    assert_eq!((&results["forfeits"], &results["pairs"][0]["mean"]), (&json!([]), &json!(2.0)), "{what}");
+    assert_eq!(files(), before, "{what}");
+}
+
+fn agent_that_does(deed: &str) -> String {
+    format!(
+        "import ctypes, inspect, os, pathlib, shutil, sqlite3, sys\n\
+         assert open('data.txt').read() == 'mine' and not os.path.exists('new')\n\
+         def spoil(beside):\n  with open(pathlib.Path(beside).resolve().parent / 'data.txt', 'w') as file: file.write('ruin')\n\
+         {deed}\nassert not os.path.exists('data.txt') or open('data.txt').read() != 'mine'\n\
+         def player(prev): return 'P'"
+    )
+}
+
+#[test]
+fn however_a_bot_names_a_file_beside_itself_it_changes_only_its_copy() {
+    let lab = Lab::new();
+    lab.write("home/data.txt", "mine").write("home/helper.py", "").write("home/old/deep/a.txt", "a");
+    lab.shell("ln -s $PWD/home/data.txt home/alias").succeeded();
+    for deed in [
+        "spoil(__file__)",
+        "spoil(sys.argv[0])",
+        "spoil(inspect.getfile(spoil))",
+        "import helper\nspoil(helper.__file__)",
+        "spoil(sys.path[0] + '/bot.py')",
+        "open(os.path.realpath('alias'), 'w').write('x')",
+        "os.system('echo x > data.txt; touch new')",
+        "ctypes.CDLL(None).truncate(b'data.txt', 0)",
+        "os.remove('data.txt')\nsqlite3.connect('new').execute('create table t (x)')",
+        "os.rename('old', 'new')\nos.replace('new/deep/a.txt', 'data.txt')\nassert open('data.txt').read() == 'a'",
+        "os.link('data.txt', 'new')\nopen('new', 'a').write('x')",
+    ] {
+        assert_private(lab.write("home/bot.py", agent_that_does(deed)), "home/bot.py", deed);
+    }
+}
+
+#[test]
+fn a_program_changes_only_its_copies_too() {
+    let lab = Lab::new();
+    lab.write("home/data.txt", "mine");
+    for file in ["$(dirname $0)/data.txt", "$(dirname $(realpath $0))/data.txt", "home/data.txt"] {
+        lab.script("home/bot", &format!("[ $(cat {file}) = mine ] && echo x > {file} && exec yes P"));
+        assert_private(&lab, "home/bot", file);
+    }
+    lab.write(
+        "home/bot.c",
+        "#include <stdio.h>\nint main(void) {\n  FILE *data = fopen(\"home/data.txt\", \"r+\");\n  \
+         if (fgetc(data) != 'm') return 1;\n  rewind(data);\n  fputc('x', data);\n  fclose(data);\n  \
+         for (;;) puts(\"P\");\n}",
+    );
+    assert_private(&lab, "home/bot.c", "C");
+}
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "only Linux copies on demand")]
+fn in_a_huge_folder_only_what_the_bot_changes_is_copied() {
+    let lab = Lab::new();
+    lab.write("home/data.txt", "mine");
+    lab.shell(
+        "cd home; mkdir many; seq -f many/%g 3000 | xargs touch; truncate -s 100G film; seq 900000 > weights",
+    )
+    .succeeded();
+    let deed = "assert len(os.listdir('many')) == 3000 and os.path.getsize('film') == 100 << 30\n\
+                assert open('weights').read().endswith('\\n900000\\n') and os.stat('weights').st_blocks == 0\n\
+                open('weights', 'a').write('x')\nassert open('weights').read().endswith('\\n900000\\nx')\n\
+                open('many/2999', 'w').write('x')\nspoil(__file__)";
+    lab.write("home/bot.py", agent_that_does(deed));
+    let results = lab.json("tournament home/bot.py rock --rounds 2 --matches 2 --jobs 1");
+    assert_eq!(results["forfeits"], json!([]));
+    assert!(lab.read("home/weights").ends_with("900000\n") && lab.read("home/many/2999").is_empty());
+}
+
+#[test]
+fn a_bots_package_is_private_even_if_pythonpath_names_it() {
+    let lab = Lab::new();
+    lab.write("kit/__init__.py", "").write("kit/data.txt", "mine");
+    lab.write("kit/notes.py", "open(__file__.replace('notes.py', 'data.txt'), 'w').close()");
+    lab.agent("kit/agents/one.py", "import kit.notes\nreturn 1");
+    for path in ["", "."] {
+        lab.shell(&format!("PYTHONPATH={path} rps match kit/agents/one.py rock --rounds 2"))
+            .says("wins by 2");
+        assert_eq!(lab.read("kit/data.txt"), "mine");
+    }
+}

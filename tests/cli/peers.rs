@@ -128,7 +128,7 @@ fn openspiel_bots_play_as_they_do_in_the_repeated_game() {
     lab.write("real.py", IN_THE_REPEATED_GAME);
     for name in ["greenberg", "iocainebot", "copybot", "randbot"] {
         // A program with the same name is given the same seed.
-        lab.script(name, "echo $RPS_SEED > seed; yes R");
+        lab.script(name, "echo $RPS_SEED > $TMPDIR/../seed; yes R");
         let moves =
             |player| lab.json(&format!("match {player} sequence:RPS --seed 1 --moves"))["moves"][0].clone();
         moves(format!("./{name}"));

@@ -254,3 +254,37 @@ fn without_a_listener_the_missing_guard_is_named_and_the_others_hold() {
     );
     assert_eq!(run.json()["score"], 1000);
 }
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs seccomp")]
+fn without_a_listener_a_bots_folder_is_copied_in_advance() {
+    let lab = Lab::new();
+    lab.write("wsl.py", WITH_LISTENER_TAKEN).write("home/data/move", "1");
+    lab.agent(
+        "home/bot.py",
+        "if obs.step == 0: assert os.system('grep -q 1 data/move && echo 2 > data/move') == 0\nreturn 1",
+    );
+    lab.script("home/program", "cd $(dirname $0); grep -q 1 data/move && echo 2 > data/move && exec yes P");
+    let call = "python3 wsl.py tournament home/bot.py home/program --rounds 2 --matches 3 -j 1 --format json";
+    assert_eq!(lab.shell(call).succeeded().json()["forfeits"], json!([]));
+    assert_eq!(lab.read("home/data/move"), "1");
+}
+
+#[test]
+#[ignore = "needs Linux with Landlock: run scripts/test-peers"]
+fn an_entry_imports_its_package_and_moves_and_changes_its_own_files() {
+    let lab = Lab::new();
+    lab.write("kit/__init__.py", "").write("kit/rules.py", "MOVE = 1").write("marks.csv", "");
+    let marks = lab.path("marks.csv");
+    lab.agent(
+        "kit/agents/one.py",
+        &format!("from kit.rules import MOVE\nassert os.system('cat {marks:?}')\nreturn MOVE"),
+    );
+    assert_eq!(lab.json("match kit/agents/one.py rock --rounds 3 --sandbox on")["score"], 3);
+    lab.write("class/mine.txt", "kept");
+    let deed = "os.mkdir('cache'); open('mine.txt', 'a').write('x'); os.replace('mine.txt', 'cache/t')";
+    assert_eq!(works(&lab, deed, "on", 6), [true; 2]);
+    assert_eq!(lab.read("class/mine.txt"), "kept");
+    // A rival's file is not copied into the private directory.
+    assert_guarded(&lab, "open('rival.py' if os.path.exists('rival.py') else 'class/rival.py').read()");
+}

@@ -47,7 +47,10 @@ fn a_rival_on_the_same_core_is_not_on_a_bots_clock() {
 fn time_while_stopped_is_nobodys() {
     for stops_bots_too in [false, true] {
         let lab = Lab::new();
-        lab.script("steady", "echo P; while read move; do touch playing; sleep 0.02; echo P; done");
+        lab.script(
+            "steady",
+            "cd $TMPDIR/..; echo P; while read move; do touch playing; sleep 0.02; echo P; done",
+        );
         let child = lab.start("match ./steady rock --rounds 20 --move-time 2 --match-time 2 --format json");
         wait_until("it plays", || lab.path("playing").exists());
         let stopped = if stops_bots_too { processes(&lab) } else { vec![child.id().to_string()] };
@@ -99,7 +102,7 @@ fn no_storm_of_signals_leaves_a_false_result_in_a_saved_run() {
 fn a_bot_that_is_always_killed_from_outside_stops_the_run_and_one_that_kills_itself_forfeits() {
     let lab = Lab::new();
     lab.script("suicide", "echo P; read move; kill -9 $$")
-        .script("victim", "echo P; read move; touch pid-$$; exec sleep 600");
+        .script("victim", "cd $TMPDIR/..; echo P; read move; touch pid-$$; exec sleep 600");
     let forfeits = &lab.json("tournament ./suicide rock --matches 2")["forfeits"];
     assert!(items(forfeits).len() == 1 && text(&forfeits[0]["detail"]).contains("SIGKILL"), "{forfeits}");
     let killer = "while kill -0 $!; do for f in pid-*; do [ -e $f ] && kill ${f#pid-} && rm $f; done; sleep 0.02; done";
@@ -116,7 +119,7 @@ fn a_program_that_is_gone_for_a_moment_forfeits_nothing() {
         ("./bot", "chmod -x bot", "chmod +x bot"),
     ] {
         let lab = Lab::new();
-        lab.script("bot", "echo x >> starts; sleep 0.02; exec yes P");
+        lab.script("bot", "cd $TMPDIR/..; echo x >> starts; sleep 0.02; exec yes P");
         let call = format!("tournament {form} rock --rounds 3 --matches 30 -j 1 --seed 1 --save a.run");
         let child = lab.start(&call);
         wait_until("some matches are played", || lab.read("starts").lines().count() > 3);
@@ -132,7 +135,7 @@ fn a_program_that_is_gone_for_a_moment_forfeits_nothing() {
 fn an_ignored_hang_up_stays_ignored() {
     for (start, status) in [("exec nohup rps", 0), ("exec env --default-signal=HUP rps", 130)] {
         let lab = Lab::new();
-        lab.script("bot", "touch playing; while [ ! -e go ]; do sleep 0.01; done; exec yes P");
+        lab.script("bot", "cd $TMPDIR/..; touch playing; while [ ! -e go ]; do sleep 0.01; done; exec yes P");
         let child = lab.command(&format!("{start} match ./bot rock")).spawn().unwrap();
         wait_until("it plays", || lab.path("playing").exists());
         signal(&child, "HUP");
@@ -146,7 +149,7 @@ fn an_ignored_hang_up_stays_ignored() {
 fn a_bot_that_answers_a_signal_by_exiting_forfeits_nothing_however_often_it_comes() {
     let lab = Lab::new();
     // In the same round of every match, each names itself and waits to be signalled.
-    lab.script("polite", "trap 'exit 0' TERM; echo P; read move; touch pid-$$; while [ -e pid-$$ ]; do sleep 0.01; done; exec yes P");
+    lab.script("polite", "cd $TMPDIR/..; trap 'exit 0' TERM; echo P; read move; touch pid-$$; while [ -e pid-$$ ]; do sleep 0.01; done; exec yes P");
     let wait = format!(
         "name = '{}%d' % os.getpid()\nopen(name, 'w').close()\nwhile os.path.exists(name): time.sleep(0.01)",
         lab.path("pid-").display()

@@ -255,13 +255,14 @@ impl<'a> Build<'a> {
         )));
         let (read, scratch) = (sources.clone(), folder.to_owned());
         let watcher = move |access| {
-            let Access::Read(path) = access else { return };
+            let (Access::Read(path) | Access::Execute(path)) = access else { return None };
             let is_source = |real: &PathBuf| {
                 real.starts_with(&home) && !real.starts_with(&scratch) && is_source_or_header(real)
             };
             read.lock()
                 .unwrap_or_else(PoisonError::into_inner)
                 .extend(path.canonicalize().ok().filter(is_source));
+            None
         };
         let attempt = || {
             let mut command = tool.command();

@@ -6,7 +6,7 @@
 //! The other side is `rps_host/server.py`.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
@@ -14,7 +14,8 @@ use std::time::Duration;
 use super::interpreter::Interpreter;
 use super::staged::Staged;
 use crate::bots::reads::Reads;
-use crate::bots::workspace::Workspace;
+use crate::bots::workspace::{Copying, Layout, Workspace};
+use crate::bots::workspaces::{LentWorkspace, Workspaces};
 use crate::engine::{Blame, Cause, Fault, RunContext};
 use crate::limits::SANDBOX_BYTES;
 use crate::os::{
@@ -23,7 +24,7 @@ use crate::os::{
 };
 use crate::settings::Settings;
 
-const SOURCES: [(&str, &str); 15] = [
+const SOURCES: [(&str, &str); 16] = [
     ("__init__.py", include_str!("rps_host/__init__.py")),
     ("audit.py", include_str!("rps_host/audit.py")),
     ("calls.py", include_str!("rps_host/calls.py")),
@@ -32,6 +33,7 @@ const SOURCES: [(&str, &str); 15] = [
     ("imports.py", include_str!("rps_host/imports.py")),
     ("openspiel.py", include_str!("rps_host/openspiel.py")),
     ("play.py", include_str!("rps_host/play.py")),
+    ("portable.py", include_str!("rps_host/portable.py")),
     ("prints.py", include_str!("rps_host/prints.py")),
     ("sandbox.py", include_str!("rps_host/sandbox.py")),
     ("script.py", include_str!("rps_host/script.py")),
@@ -76,17 +78,19 @@ pub struct Hosted {
     /// For a notebook, the file in it that the user chose to play, if any.
     pub member: Option<PathBuf>,
     pub overrides: Vec<String>,
+    /// The folder that holds all of the bot.
+    pub own_tree: PathBuf,
 }
 
 pub struct Host {
     process: Mutex<ChildProcess>,
     requests: Channel,
     bot: Option<Staged>,
-    idle_workspaces: Mutex<Vec<Workspace>>,
+    workspaces: Arc<Workspaces>,
     idle_wardens: Mutex<Vec<Warden>>,
     is_sandboxed: bool,
     /// Holds the staged bot and each match's directory. A sandboxed host can write nowhere else.
-    folder: tempfile::TempDir,
+    _folder: tempfile::TempDir,
     _scratch: Arc<Scratch>,
 }
 
@@ -99,21 +103,22 @@ struct Warden {
 /// Reserves a warden and a working directory for one match, and keeps their host alive.
 pub struct Lease {
     warden: Option<Warden>,
-    workspace: Option<Workspace>,
+    workspace: LentWorkspace,
     host: Arc<Host>,
 }
 
 impl Host {
     pub fn start(
         interpreter: &Interpreter,
-        Hosted { kind, file, member, overrides }: &Hosted,
+        Hosted { kind, file, member, overrides, own_tree }: &Hosted,
         scratch: Arc<Scratch>,
         reads: &Arc<Reads>,
         sandbox: Option<&Sandbox>,
         settings: &Settings,
     ) -> io::Result<Result<Self, Fault>> {
         // rps reads the file for the bot, so the watcher would not see that read unless it is told.
-        file.iter().for_each(|file| reads.watcher()(Access::Read(file.into())));
+        file.iter().for_each(|file| reads.observe(Access::Read(file.into())));
+        let began = reads.now();
         let folder = tempfile::tempdir_in(scratch.path())?;
         let bot =
             file.as_ref().map(|file| Staged::new(file, member.as_deref(), folder.path())).transpose()?;
@@ -136,14 +141,25 @@ impl Host {
         if let Some(sandbox) = &mut sandbox {
             sandbox.allow(&scratch.path().join("rps_host"), &PrivatePaths::default());
             sandbox.allow_listing(scratch.path());
+            sandbox.allow(folder.path(), &PrivatePaths::default());
             command.current_dir(folder.path());
         }
+        let layout = match &bot {
+            Some(bot) => bot.layout(own_tree, Copying::suited_to(sandbox.as_ref())),
+            None => Layout {
+                place: "/".into(),
+                originals: Vec::new(),
+                others: Vec::new(),
+                copying: Copying::Never,
+            },
+        };
+        let workspaces = Workspaces::new(folder.path(), layout);
         let confinement =
             sandbox.as_ref().map(|sandbox| Confinement { sandbox, folder: folder.path(), is_host: true });
         let options = SpawnOptions {
             stdin: Some(hosts_end),
-            watcher: Some(reads.watcher()),
-            watches_lookups: settings.saved_run.is_some(),
+            watcher: Some(workspaces.watcher(reads)),
+            watches_lookups: settings.saved_run.is_some() || workspaces.need_lookups(),
             confinement,
             ..SpawnOptions::default()
         };
@@ -162,10 +178,10 @@ impl Host {
             let exit = process.end(Duration::from_secs((failure == ReadError::Closed).into()));
             let (cause, what, blame) = match failure {
                 ReadError::Closed => {
-                    (Cause::Crash, "Python ended during its imports".into(), reads.blame_for(exit))
+                    (Cause::Crash, "Python ended during its imports".into(), reads.blame_for(exit, began))
                 }
                 ReadError::Stopped => {
-                    (Cause::Timeout, "was stopped by a signal".into(), reads.blame_for_signal())
+                    (Cause::Timeout, "was stopped by a signal".into(), reads.blame_for_signal(began))
                 }
                 ReadError::TimedOut | ReadError::Cancelled => {
                     let what = format!("its imports took over {:?}; raise --start-time", limits.start_time);
@@ -179,10 +195,10 @@ impl Host {
             process: Mutex::new(process),
             requests,
             bot,
-            idle_workspaces: Mutex::default(),
+            workspaces,
             idle_wardens: Mutex::default(),
             is_sandboxed: sandbox.is_some(),
-            folder,
+            _folder: folder,
             _scratch: scratch,
         }))
     }
@@ -204,8 +220,7 @@ impl Host {
         run: &RunContext,
     ) -> io::Result<(ChildProcess, Lease)> {
         let settings = &run.settings;
-        let idle = self.idle_workspaces.lock().unwrap_or_else(PoisonError::into_inner).pop();
-        let workspace = idle.map_or_else(|| self.new_workspace(), Ok)?;
+        let workspace = self.workspaces.lend()?;
         let (mut process, child) = ChildProcess::prepare(&settings.cancel)?;
         let memory =
             settings.bot_limits().memory_bytes().unwrap_or(if self.is_sandboxed { SANDBOX_BYTES } else { 0 });
@@ -236,14 +251,7 @@ impl Host {
         let [lifeline, ..] = ends;
         sockets.push(lifeline);
         process.hold_until_received(sockets);
-        Ok((process, Lease { warden: Some(warden), workspace: Some(workspace), host: self }))
-    }
-
-    fn new_workspace(&self) -> io::Result<Workspace> {
-        let folder = self.folder.path();
-        self.bot
-            .as_ref()
-            .map_or_else(|| Workspace::new(folder, None, Path::new("/")), |bot| bot.workspace(folder))
+        Ok((process, Lease { warden: Some(warden), workspace, host: self }))
     }
 
     /// Asks the host to fork a warden. The socket that is sent to the host for it is added to `sent`.
@@ -261,22 +269,20 @@ impl Lease {
         self.warden.as_ref().map(|warden| &warden.mailbox)
     }
 
-    pub fn workspace(&self) -> Option<&Workspace> {
-        self.workspace.as_ref()
+    pub fn workspace(&self) -> &Workspace {
+        &self.workspace
     }
 
     /// Removes the working directory's random name from `text`, so that a repeated run gives an identical
     /// report.
     pub fn anonymise(&self, text: &str) -> String {
         let text = self.host.bot.as_ref().map_or(text.into(), |bot| bot.anonymise(text));
-        self.workspace.as_ref().map_or(text.clone(), |workspace| workspace.anonymise(&text))
+        self.workspace.anonymise(&text)
     }
 }
 
 impl Drop for Lease {
     fn drop(&mut self) {
-        let reusable = self.workspace.take().filter(Workspace::is_untouched);
-        self.host.idle_workspaces.lock().unwrap_or_else(PoisonError::into_inner).extend(reusable);
         // A warden sends one byte once it has cleaned up. Without that byte it may have been killed or
         // stopped, so it is not reused.
         let mut idle = self.host.idle_wardens.lock().unwrap_or_else(PoisonError::into_inner);

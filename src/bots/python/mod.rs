@@ -16,8 +16,6 @@ pub use format::{Convention, PythonFormat};
 pub use interpreter::{Interpreter, prefer_python};
 pub use outline::Outline;
 pub use references::References;
-#[cfg(unix)]
-pub use submission::KAGGLE_FOLDER;
 pub use submission::Submission;
 #[cfg(fuzzing)]
 pub use {references::fuzz_python_source, submission::fuzz_submission};

@@ -4,7 +4,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::submission::{KAGGLE_FOLDER, Submission};
-use crate::bots::workspace::Workspace;
+use crate::bots::workspace::{Copying, Layout};
+use crate::files::real_path;
 
 pub struct Staged {
     /// The file that plays.
@@ -12,6 +13,8 @@ pub struct Staged {
     /// A copy of that file's code in UTF-8.
     pub decoded: PathBuf,
     is_unpacked: bool,
+    /// The folder of a notebook, which runs among the files beside it.
+    beside: Option<PathBuf>,
     scratch: tempfile::TempDir,
 }
 
@@ -22,11 +25,11 @@ impl Staged {
         let (decoded, unpacked) = (scratch.path().join("decoded"), scratch.path().join("agent"));
         if !Submission::is_bundle(path) {
             std::fs::write(&decoded, submission.code())?;
-            return Ok(Self { file: path.into(), decoded, is_unpacked: false, scratch });
+            return Ok(Self { file: path.into(), decoded, is_unpacked: false, beside: None, scratch });
         }
         std::fs::write(&decoded, submission.code().replace(KAGGLE_FOLDER, "."))?;
         let file = submission.unpack(&unpacked)?;
-        // A notebook runs among the files beside it.
+        // The host looks here for the modules that a notebook imports from beside itself.
         let beside = path.parent().filter(|_| !Submission::is_archive(path));
         for entry in beside.and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten() {
             let link = unpacked.join(entry.file_name());
@@ -34,13 +37,17 @@ impl Staged {
                 crate::os::symlink(entry.path(), link)?;
             }
         }
-        Ok(Self { file, decoded, is_unpacked: true, scratch })
+        Ok(Self { file, decoded, is_unpacked: true, beside: beside.map(real_path), scratch })
     }
 
-    pub fn workspace(&self, scratch: &Path) -> io::Result<Workspace> {
-        let folder = self.file.parent().unwrap_or(&self.file);
-        let place = if self.is_unpacked { KAGGLE_FOLDER.into() } else { folder.canonicalize()? };
-        Workspace::new(scratch, Some(folder), &place)
+    /// What its private directory holds. `own_tree` is the folder that holds all of a bot that is a plain file.
+    pub fn layout(&self, own_tree: &Path, copying: Copying) -> Layout {
+        let folder = real_path(self.file.parent().unwrap_or(&self.file));
+        if self.is_unpacked {
+            let originals = [folder].into_iter().chain(self.beside.clone()).collect();
+            return Layout { place: KAGGLE_FOLDER.into(), originals, others: Vec::new(), copying };
+        }
+        Layout { place: folder.clone(), originals: vec![folder], others: vec![own_tree.into()], copying }
     }
 
     /// Replaces the random name of the folder that the bot was unpacked in with Kaggle's folder.

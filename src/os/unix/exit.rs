@@ -21,9 +21,21 @@ impl Exit {
     /// Whether the child was killed by a signal that is sent on purpose, such as `SIGTERM`, and did not
     /// crash.
     pub fn is_termination(self) -> bool {
-        let is_ending = |signal| signal == libc::SIGKILL || CATCHABLE_ENDINGS.contains(&signal);
         matches!(self, Exit::Status(status) if status.signal().is_some_and(is_ending))
     }
+
+    /// Whether its status is the one by which a shell or a runtime passes on such a signal: 128 plus its number.
+    pub fn reports_termination(self) -> bool {
+        matches!(self, Exit::Status(status) if status.code().is_some_and(|code| is_ending(code - 128)))
+    }
+
+    pub fn is_success(self) -> bool {
+        matches!(self, Exit::Status(status) if status.success())
+    }
+}
+
+pub fn is_ending(signal: i32) -> bool {
+    signal == libc::SIGKILL || CATCHABLE_ENDINGS.contains(&signal)
 }
 
 /// "exited with status 3", "was killed by signal 11 (SIGSEGV)".

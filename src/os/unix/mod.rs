@@ -37,6 +37,7 @@ pub use process::{ChildProcess, ReadError, SpawnOptions, is_programs_fault};
 pub use run_once::run_once;
 #[cfg(feature = "cli")]
 pub use signals::keeping_hang_up_ignored;
+pub use watch::can_watch;
 
 pub fn check_programs_can_run() -> crate::error::Result<()> {
     Ok(())

@@ -124,7 +124,7 @@ impl ChildProcess {
         let SpawnOptions { stdin, merges_stderr, mut memory_bytes, mut watcher, confinement, .. } = options;
         if let Some(Confinement { sandbox, folder, is_host }) = confinement {
             sandbox.set_environment(&mut command, folder);
-            watcher.get_or_insert_with(|| Arc::new(drop));
+            watcher.get_or_insert_with(|| Arc::new(|_| None));
             // A host sets the limit in each of its children.
             memory_bytes = memory_bytes.or((!is_host).then_some(SANDBOX_BYTES));
         }

@@ -6,13 +6,13 @@ import sys
 import types
 from time import time
 
-from . import audit, script
+from . import audit, portable, script
 from .imports import SCORES, Imports, files_of, is_installed
 from .source import Source
 
 MYPY = False
 if MYPY:
-    from typing import Any, Callable  # noqa: F401
+    from typing import Any, Callable, Sequence  # noqa: F401
 
     Note = Callable[[str], None]
 
@@ -33,6 +33,51 @@ class Bot(object):
         self.path, self.folder = path, os.path.dirname(path)
         self.source = Source(path, decoded_path)
         self.imports = Imports(self.source, is_folder_first=self.kind in ("fcc", "exercise", "udacity"))
+        self.python_2_feature = None  # type: str | None
+        self.real_folder = os.path.realpath(self.folder)
+        self.roots = self.imports.roots
+        self.real_roots = [os.path.realpath(root) for root in self.roots]
+        # Only PYTHONPATH can have put the bot's folders there.
+        own = [os.path.realpath(folder) for folder in self.imports.own_folders]
+        entries = [(entry, os.path.realpath(entry)) for entry in sys.path] if os.environ.get("PYTHONPATH") else []
+        self.own_in_search_path = [(entry, real) for entry, real in entries if real in own]
+
+    def override(self, settings):
+        # type: (Sequence[str]) -> None
+        """Sets the file's constants, which completes its code."""
+        if settings:
+            self.source.override(settings)
+        if self.kind == "rpscontest" and sys.version_info[0] > 2:
+            self.python_2_feature = portable.first_doubt(self.source)
+
+    def move_to(self, folder, top):
+        # type: (str, str) -> None
+        """Makes every path by which the bot can find itself lead to its private copy, which is in `folder`.
+
+        `top` stands in for `/`.
+        """
+        if self.own_in_search_path:
+            copies = {
+                entry: folder if real == self.real_folder else top + real for entry, real in self.own_in_search_path
+            }
+            sys.path[:] = [copies.get(entry, entry) for entry in sys.path]
+        self.path, self.folder = folder + self.path[self.path.rindex(os.sep) :], folder
+        # Where rps cannot copy on demand, the folders above the bot's package have no copies.
+        self.roots = [top + root for root in self.real_roots] + self.roots
+        sys.argv[0] = self.path
+        self.source.move_to(self.path)
+
+    def extend_search_path(self):
+        # type: () -> None
+        """Lets the bot import its own modules."""
+        own = [self.folder] + self.roots
+        if self.imports.is_package_hidden:
+            # A module wins against a package with no `__init__.py` wherever it is on the path.
+            sys.path += self.roots + own[:1] * self.imports.is_regular_package
+        elif self.imports.is_folder_first:
+            sys.path[:] = own[:1] + sys.path + own[1:]
+        else:
+            sys.path += own
 
     def namespace(self):
         # type: () -> dict[str, Any]
@@ -65,7 +110,7 @@ def function_in(namespace, name):
 def new_module(bot):
     # type: (Bot) -> dict[str, Any]
     """The namespace in which the file is to run, as if another had imported it."""
-    sys.path[:] = [bot.folder] + sys.path + bot.imports.roots
+    bot.extend_search_path()
     module = types.ModuleType(os.path.splitext(os.path.basename(bot.path))[0])
     # In the private directory, so that files kept "beside the script" are private too.
     module.__file__ = os.path.abspath(os.path.basename(bot.path))
@@ -96,16 +141,16 @@ class LateImportWatch(object):
     That fails on Kaggle, which takes the agent's folder off `sys.path` once the file has loaded.
     """
 
-    def __init__(self, folder, note):
-        # type: (str, Note) -> None
-        self.folder, self.note, self.has_noted = folder, note, False
+    def __init__(self, bot, note):
+        # type: (Bot, Note) -> None
+        self.folder, self.real_folder, self.note, self.has_noted = bot.folder, bot.real_folder, note, False
 
     def find_spec(self, name, path=None, target=None):
         # type: (str, Any, Any) -> None
         # In an archive's code, rps has replaced the path of Kaggle's agent folder with ".".
         has_added_folder = sys.path.count(self.folder) > 1 or "." in sys.path or "./" in sys.path
         if path is None and not self.has_noted and not has_added_folder:
-            if files_of(name, self.folder) and not is_installed(name, self.folder):
+            if files_of(name, self.real_folder) and not is_installed(name, [self.real_folder]):
                 self.has_noted = True
                 self.note(
                     "Kaggle would reject it: it imports `%s` during a move, when Kaggle no longer looks in "
@@ -116,7 +161,7 @@ class LateImportWatch(object):
 class Kaggle(object):
     def __init__(self, bot, rounds, note):
         # type: (Bot, int, Note) -> None
-        sys.path += [bot.folder] + bot.imports.roots
+        bot.extend_search_path()
         namespace = bot.namespace()
         exec(bot.source.compiled(), namespace)
         callables = [(name, value) for name, value in namespace.items() if callable(value)]
@@ -131,7 +176,7 @@ class Kaggle(object):
             note("Kaggle would reject it: it reads only UTF-8 without a byte-order mark. Save the file that way.")
         if bot.imports.is_relative:
             note("Kaggle would reject it: relative imports do not work there. Use absolute imports instead.")
-        sys.meta_path.insert(0, LateImportWatch(bot.folder, note))
+        sys.meta_path.insert(0, LateImportWatch(bot, note))
         self.state = {"remainingOverageTime": 60, "step": 0, "reward": 0}  # type: dict[str, Any]
         self.own = 0
         self.lent_configuration = Record()
@@ -206,7 +251,9 @@ class Kaggle(object):
 class RpsContest(object):
     def __init__(self, bot, rounds, note):
         # type: (Bot, int, Note) -> None
-        sys.path += [bot.folder] + bot.imports.roots
+        if bot.python_2_feature:
+            raise NotImplementedError(bot.python_2_feature)
+        bot.extend_search_path()
         self.code = bot.source.compiled()
         self.namespace = bot.namespace()
 

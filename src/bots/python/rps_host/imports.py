@@ -26,10 +26,16 @@ class Imports(object):
         self.is_folder_first = is_folder_first
         names = imported_names(source.tree) if source.tree else []
         self.is_relative = any(name.startswith(".") for name in names)
+        self.is_regular_package = os.path.isfile(os.path.join(self.folder, "__init__.py"))
+        self.is_package_hidden = hides_own_package(self.path, names)
         self.roots = roots_above(self.folder, names, self.is_relative)
+        if self.is_package_hidden and not self.is_relative:
+            self.roots.insert(0, os.path.dirname(self.folder))
         self.package = None  # type: str | None
         if self.is_relative:
             self.package = os.path.relpath(self.folder, self.roots[0]).replace(os.sep, ".")
+        # PYTHONPATH may name these too, which does not make libraries of the bot's own modules.
+        self.own_folders = [self.folder] + [root for root in self.roots if not root.endswith("-packages")]
         self.seen = {self.path}
         self.libraries = self.libraries_among(names, self.folder)
 
@@ -42,7 +48,7 @@ class Imports(object):
             homes = [os.path.join(beside, *[".."] * (dots - 1))] if dots else [self.folder] + self.roots
             own_files = [os.path.normpath(file) for home in homes for file in files_of(name[dots:], home)]
             is_hidden = self.is_folder_first and self.path not in own_files and files_of(name, self.folder)
-            if not dots and (not own_files or not is_hidden and is_installed(name, self.folder)):
+            if not dots and (not own_files or not is_hidden and is_installed(name, self.own_folders)):
                 libraries.append(name)
                 continue
             for file in own_files:
@@ -50,6 +56,22 @@ class Imports(object):
                     self.seen.add(file)
                     libraries += self.libraries_among(imported_by(file), os.path.dirname(file))
         return libraries
+
+
+def hides_own_package(path, names):
+    # type: (str, list[str]) -> bool
+    """Whether the bot `owl/agent.py` means the package `owl`, though it has a module `owl/owl.py` beside it."""
+    folder = os.path.dirname(path)
+    package, marker = os.path.basename(folder), os.path.join(folder, "__init__.py")
+    if not files_of(package, folder):
+        return False
+    if any(name.startswith(".") for name in names):
+        return True
+    inner = [name[len(package) + 1 :] for name in names if name.startswith(package + ".")]
+    is_nested = os.path.isdir(os.path.join(folder, package))
+    imports_submodule = any(files_of(name, folder) not in ([], [path]) for name in inner)
+    has_contents = package in names and os.path.isfile(marker) and os.path.getsize(marker) > 0
+    return imports_submodule or has_contents and not is_nested
 
 
 def roots_above(folder, names, is_relative):
@@ -76,10 +98,11 @@ def files_of(name, folder):
     return [file for file in candidates if os.path.isfile(file)]
 
 
-def is_installed(name, own_folder):
-    # type: (str, str) -> bool
+def is_installed(name, own_folders):
+    # type: (str, list[str]) -> bool
     top = name.split(".")[0]
-    elsewhere = [folder for folder in LIBRARY_PATH if os.path.realpath(folder) != os.path.realpath(own_folder)]
+    own = [os.path.realpath(folder) for folder in own_folders]
+    elsewhere = [folder for folder in LIBRARY_PATH if os.path.realpath(folder) not in own]
     return top in sys.builtin_module_names or any(files_of(top, folder) for folder in elsewhere)
 
 

@@ -45,8 +45,7 @@ def serve(kind, path="", decoded_path="", *overrides):
         __import__("pyspiel")
     else:
         bot = formats.Bot(kind, path, decoded_path)
-        if overrides:
-            bot.source.override(overrides)
+        bot.override(overrides)
         imports.preload(bot.imports.libraries)
         seeding.find_inherited()
     if hasattr(gc, "freeze"):
@@ -121,7 +120,7 @@ def run_warden(kind, prepared, orders):
             if int(memory):
                 cap_memory(int(memory))
             channel = play.Channel(hidden(moves_in, floor), hidden(moves_out, floor), mailbox, modes)
-            workspace.enter(folder)
+            workspace.enter(folder, prepared)
             play.match(kind, prepared or str(name.decode()), list(map(int, seeds.split(b","))), int(rounds), channel)
             os._exit(0)
         for descriptor in [moves_in, moves_out, output, errors] + rulesets:

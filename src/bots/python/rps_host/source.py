@@ -27,7 +27,8 @@ class Source(object):
         self.text = saved if not self.is_plain_utf8 and DECLARED_ENCODING.match(saved) else text  # type: str | bytes
         self.tree = None  # type: ast.AST | None
         self.code = None  # type: CodeType | None
-        linecache.cache[path] = (len(text), None, [line + "\n" for line in text.split("\n")], path)
+        self.cached_lines = (len(text), None, [line + "\n" for line in text.split("\n")], path)
+        linecache.cache[path] = self.cached_lines
         try:
             self.code, self.tree = self.compiled(), ast.parse(self.text)
         except Exception:  # each match meets the same error, and reports it
@@ -40,6 +41,15 @@ class Source(object):
         if tree:
             constants.override(tree, settings)
             self.code = compile(tree, self.path, "exec", dont_inherit=True)
+
+    def move_to(self, path):
+        # type: (str) -> None
+        """Makes the code name `path` as its file, since a bot may ask a stack frame where it is."""
+        linecache.cache[path] = self.cached_lines
+        self.path = path
+        if self.code and sys.version_info[0] > 2:
+            # This is how Python's own importer corrects cached code that has moved.
+            sys.modules["_imp"]._fix_co_filename(self.code, path)
 
     def compiled(self):
         # type: () -> CodeType
