@@ -1,13 +1,15 @@
 //! A player that is an external program.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::executable::{BuildOutput, Executable};
+use super::function::Caller;
 use super::kind::BotKind;
 use super::origin::Origin;
 use super::python::Submission;
 use super::python::constants::{self, Constant, MainFile};
-use crate::engine::RunContext;
+use crate::engine::{Backend, RunContext};
 use crate::error::{Error, Result};
 use crate::os::Sandbox;
 use crate::sort::Sort;
@@ -92,6 +94,16 @@ impl ExternalBot {
         Ok(variant)
     }
 
+    /// The bot in `file`, which has this bot's format. `None` for a command, which names its own file.
+    pub fn exported_to(&self, file: &Path) -> Result<Option<Self>> {
+        let kind = match &self.kind {
+            BotKind::Python(format, _) => BotKind::python(*format, file)?,
+            BotKind::Function(convention, name, _) => BotKind::function(*convention, name, file)?,
+            BotKind::Command(_) | BotKind::OpenSpiel(_) => return Ok(None),
+        };
+        Ok(Some(Self::new(kind, Origin::of_file(file))))
+    }
+
     fn python_file(&self) -> Result<Option<MainFile>> {
         Ok(match &self.kind {
             BotKind::Command(command) => MainFile::of_command(command),
@@ -108,6 +120,14 @@ impl ExternalBot {
         match &self.kind {
             BotKind::Function(super::Convention::Exercise, name, _) => Some(name),
             _ => None,
+        }
+    }
+
+    /// What plays this bot's matches.
+    pub fn into_backend(self) -> Arc<dyn Backend> {
+        match self.exercise_function().map(str::to_owned) {
+            Some(name) => Arc::new(Caller::of_process(&name, self)),
+            None => Arc::new(self),
         }
     }
 

@@ -51,6 +51,15 @@ impl BotKind {
         Ok(short_hex(digest))
     }
 
+    /// The modules and files beside it that the text of a Python bot names.
+    pub(super) fn named_files(&self) -> Result<BTreeSet<PathBuf>> {
+        let mut files = BTreeSet::new();
+        if let Some(main) = self.main_file() {
+            add_with_imports(&main, Path::new(".").join(&main).parent().unwrap_or(&main), &mut files)?;
+        }
+        Ok(files)
+    }
+
     /// The bot's own file that it starts from. A command such as `python3 -m bot` has none.
     pub(super) fn main_file(&self) -> Option<PathBuf> {
         let BotKind::Command(command) = self else { return self.files().into_iter().next() };

@@ -2,15 +2,14 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 use regex_lite::{Captures, Regex};
 
 use super::deferred::Deferred;
 use super::player::{Entry, Player};
 use super::spec::{PlayerKind, PlayerSpec};
-use crate::bots::{BotKind, Caller, Constant, ExternalBot, Submission, with_changes};
-use crate::engine::Backend;
+use crate::bots::{BotKind, Constant, ExternalBot, Submission, with_changes};
 use crate::error::{Error, ErrorKind, Result};
 use crate::files::is_python;
 use crate::os::CommandLine;
@@ -194,6 +193,12 @@ impl Variants {
         file.1.submission()?.map(rewrite).transpose()
     }
 
+    /// The Python bot with these values.
+    pub fn bot_with(&self, values: &Values) -> Result<Option<ExternalBot>> {
+        let Tunable::Python(file) = &self.kind else { return Ok(None) };
+        file.1.with_constants(&Vec::from_iter(values.clone())).map(Some)
+    }
+
     /// Whether some value that can be set is on this line of the Python file, from 0.
     pub fn has_value_on(&self, line: usize) -> bool {
         self.constants.iter().any(|one| one.refusal.is_none() && one.line == line)
@@ -255,11 +260,7 @@ impl Variants {
                     return Err(self.refusal(&format!("{why}.")).at(file.0.display()));
                 }
                 let python = Some(Box::new((file.0.clone(), program.clone())));
-                let backend: Arc<dyn Backend> = match file.1.exercise_function() {
-                    Some(name) => Arc::new(Caller::of_process(name, program)),
-                    None => Arc::new(program),
-                };
-                let (form, backend) = (String::new(), Deferred::ready(Ok(backend)));
+                let (form, backend) = (String::new(), Deferred::ready(Ok(program.into_backend())));
                 Ok(Player { form, backend, python, unused_neighbours: Vec::new(), ..self.player.clone() })
             }
         }

@@ -256,3 +256,60 @@ fn saved_scores_of_version_1_open_whole() {
     assert_eq!((&found["seed"], &found["difference"]["mean"]), (&json!(1), &json!(10.0)));
     assert_eq!(lab.read("scores.run"), saved);
 }
+
+/// Paper needs `D=1`, a module that is imported by a computed name, and a file that is read late in a match.
+fn bot_with_other_files() -> Lab {
+    let lab = Lab::new();
+    lab.write("home/lib/util.py", "def same(x): return x")
+        .write("home/data/w1", "0")
+        .write("home/notes.txt", "");
+    lab.write(
+        "home/bot.py",
+        "import importlib\nutil = importlib.import_module('lib.' + 'util')\nD = 0\n\
+         def agent(obs, conf):\n    return util.same(D) + (int(open('data/w%d' % 1).read()) if obs.step == 3 else 0)",
+    );
+    lab
+}
+
+const TUNE_D: &str = "--set D=0,1 --against rock --rounds 5 --matches 4 --seed 1";
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "only Linux tells what a bot reads")]
+fn an_exported_archive_holds_the_files_that_the_bot_used_and_no_others() {
+    let lab = bot_with_other_files();
+    // The second search finds all its scores saved.
+    for _ in 0..2 {
+        lab.rps(&format!("tune home/bot.py {TUNE_D} --export best.tar.gz --save a.run")).succeeded();
+        assert_eq!(lab.shell("tar -tzf best.tar.gz | sort").stdout, "data/w1\nlib/util.py\nmain.py\n");
+    }
+    lab.write("kit/__init__.py", "").write("kit/rules.py", "ZERO = 0");
+    lab.write(
+        "kit/agents/one.py",
+        "from kit.rules import ZERO\nD = 0\ndef agent(obs, conf): return D + ZERO",
+    );
+    lab.rps(&format!("tune kit/agents/one.py {TUNE_D} --export kit.tar.gz")).succeeded();
+    lab.shell("rm -r home kit").succeeded();
+    for archive in ["best.tar.gz", "kit.tar.gz"] {
+        assert_eq!(lab.json(&format!("match {archive} rock --rounds 5"))["score"], 5);
+    }
+}
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "only Linux tells what a bot reads")]
+fn an_export_that_would_be_broken_is_refused_and_replaces_nothing() {
+    let lab = bot_with_other_files();
+    let export = |bot: &str, file: &str| lab.rps(&format!("tune {bot} {TUNE_D} --export {file}"));
+    export("home/bot.py", "best.py").refused("lib/util.py").refused(".tar.gz");
+    assert!(
+        export("home/bot.py", "home/best.py").succeeded().stderr.contains("needs data/w1 and lib/util.py")
+    );
+    export("home/bot.py", "best.tar.gz").succeeded();
+    export("best.tar.gz", "best.py").refused("as exported, the bot fails");
+    assert!(!lab.path("best.py").exists());
+
+    let good = std::fs::read(lab.path("best.tar.gz")).unwrap();
+    lab.shell("mv home/data/w1 w1 && ln -s ../../w1 home/data/w1").succeeded();
+    export("home/bot.py", "best.tar.gz").refused("outside its folder").refused("D=1");
+    assert_eq!(std::fs::read(lab.path("best.tar.gz")).unwrap(), good);
+    assert_eq!(lab.shell("find . -name 'rps_export*'").stdout, "");
+}

@@ -211,8 +211,12 @@ impl Submission {
         &self.files[&self.main]
     }
 
-    /// The names of its other files.
-    pub fn others(&self) -> impl Iterator<Item = &Path> {
+    /// Adds a file, unless it has one of that name.
+    pub fn add(&mut self, name: PathBuf, contents: Vec<u8>) {
+        self.files.entry(name).or_insert(contents);
+    }
+
+    fn others(&self) -> impl Iterator<Item = &Path> {
         self.files.keys().filter(|name| **name != self.main).map(PathBuf::as_path)
     }
 

@@ -63,7 +63,7 @@ pub struct Tune {
     /// The largest difference in score that counts as equivalent; under Kaggle's rules, in hundredths of a point
     #[cfg_attr(feature = "cli", arg(long, value_name = "X", default_value_t = Self::default().margin, allow_negative_numbers = true))]
     pub margin: f64,
-    /// Write the Python bot with the winning values, as a .py or a .tar.gz
+    /// Write the Python bot with the winning values, as a .py, or as a .tar.gz with the other files that it uses
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     pub export: Option<PathBuf>,
     /// Where the run saves its scores
@@ -252,7 +252,8 @@ impl Tune {
         Self { max_matches, ..self }
     }
 
-    /// Writes the Python bot to this file, with the winning values and no other change.
+    /// Writes the Python bot to this file, with the winning values and no other change. A `.tar.gz` also gets the
+    /// other files that the bot uses. An export that would not play as the winner does is an error.
     pub fn export(self, file: impl Into<PathBuf>) -> Self {
         Self { export: Some(file.into()), ..self }
     }
@@ -336,6 +337,9 @@ impl Tune {
         let (pool, mut left_out) = preflight::working(&subjects, pool, &run)?;
         let (candidates, broken) = preflight::working(&[], candidates, &run)?;
         left_out.extend(broken);
+        export
+            .iter()
+            .try_for_each(|file| export::check_files(file, &variants, values[candidates[0].name()], &run))?;
 
         let (known, rounds) = (resume.open(settings)?, settings.match_length());
         let seed = known.as_ref().map_or_else(|| settings.seed_or_fresh(), |known| known.seed);
@@ -366,7 +370,12 @@ impl Tune {
                 confirmation.play_prepared([given, winner.clone()], &pool, seed, known.as_ref(), &run)?,
             ),
         };
-        export.iter().try_for_each(|file| export::write(file, &variants, best, output, settings))?;
+        if let Some(file) = &export {
+            let outcome =
+                format!(". {} was not written. The best values were {}", file.display(), winner.name());
+            export::write(file, &variants, best, &pool, output, &run)
+                .map_err(|error| error.followed_by(&outcome))?;
+        }
 
         let candidate = |finisher: &search::Finisher| {
             let (player, Estimate { mean, ci95 }) = (finisher.player, finisher.score);
