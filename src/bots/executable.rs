@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::origin::Origin;
 #[cfg(unix)]
-use super::workspace::{Copying, ENTRY_FOLDER, Layout, Workspace};
+use super::workspace::{Copying, Layout, Workspace};
 use crate::engine::RunContext;
 use crate::error::{Error, Result};
 #[cfg(unix)]
@@ -24,6 +24,8 @@ pub struct Executable {
     pub(super) built: Option<BuildOutput>,
     /// Whether the user typed it after `cmd:`. It then runs in the user's directory, as it would in a shell.
     pub(super) is_typed_command: bool,
+    /// Whether a single run starts in a copy of the folder of its main file, even outside a sandbox.
+    runs_among_copies: bool,
     /// Cached, since a graded program runs hundreds of times.
     sandbox: Arc<OnceLock<Result<Option<Sandbox>>>>,
 }
@@ -45,7 +47,19 @@ pub struct BuildOutput {
 
 impl Executable {
     pub fn of_command(command: CommandLine, origin: Origin) -> Self {
-        Self { command, origin, built: None, is_typed_command: false, sandbox: Arc::default() }
+        Self {
+            command,
+            origin,
+            built: None,
+            is_typed_command: false,
+            runs_among_copies: false,
+            sandbox: Arc::default(),
+        }
+    }
+
+    /// The same program, for which each run starts in a private copy of the folder of its main file.
+    pub fn among_copies(self) -> Self {
+        Self { runs_among_copies: true, ..self }
     }
 
     pub(super) fn of_build(command: CommandLine, origin: Origin, built: BuildOutput) -> Self {
@@ -73,10 +87,10 @@ impl Executable {
     pub(super) fn layout(&self, sandbox: Option<&Sandbox>) -> Layout {
         let (home, copying) = (real_path(&self.origin.home), Copying::suited_to(sandbox));
         if sandbox.is_some() {
-            return Layout { place: ENTRY_FOLDER.into(), originals: vec![home], others: Vec::new(), copying };
+            return Layout::of_entry(home, copying);
         }
         let here = std::env::current_dir().unwrap_or_else(|_| home.clone());
-        Layout { place: here.clone(), originals: vec![here], others: vec![home], copying }
+        Layout::of_folder(here, home, copying)
     }
 
     /// The command that runs the copy of its main file in `workspace`, so that the files beside it are copies too.
@@ -195,14 +209,27 @@ impl Executable {
             command.envs(is_batch.then_some(("RPS_BATCH", "1")));
             run_once(command, options, &run.settings.cancel)
         };
-        let Some(sandbox) = self.sandbox.get_or_init(|| self.sandbox(run)).as_ref().map_err(Error::clone)?
-        else {
-            return Ok((self.concluded(start(self.command.command(), options)?)?, false));
+        let sandbox = self.sandbox.get_or_init(|| self.sandbox(run)).as_ref().map_err(Error::clone)?.as_ref();
+        let layout = match sandbox {
+            _ if self.runs_among_copies => {
+                let main = absolute(&self.origin.main);
+                let folder = real_path(main.parent().unwrap_or(&main));
+                Layout::of_folder(folder, self.origin.own_tree(), Copying::suited_to(sandbox))
+            }
+            Some(_) => Layout::of_entry(real_path(&self.origin.home), Copying::Never),
+            None => return Ok((self.concluded(start(self.command.command(), options)?)?, false)),
         };
         let scratch = Scratch::new().map_err(Error::no_room)?;
-        let workspace = Workspace::of_entry(scratch.path(), &self.origin.home).map_err(Error::no_room)?;
-        let confinement = Some(Confinement { sandbox, folder: workspace.top(), is_host: false });
-        let output = start(self.command_from(workspace.path()), RunOptions { confinement, ..options })?;
+        let workspace = Arc::new(Workspace::new(scratch.path(), &layout).map_err(Error::no_room)?);
+        let confinement =
+            sandbox.map(|sandbox| Confinement { sandbox, folder: workspace.top(), is_host: false });
+        let watches_lookups = layout.copying.is_on_demand();
+        let watcher = watches_lookups.then(|| workspace.watcher());
+        let options = RunOptions { confinement, watcher, watches_lookups, ..options };
+        let output = start(self.command_from(workspace.path()), options)?;
+        if let Some(cause) = workspace.take_failure() {
+            return Err(Error::no_room(cause));
+        }
         let (stderr, has_written) =
             (workspace.anonymise(&output.stderr), is_batch && workspace.was_changed());
         // Delete the program's files first, since `concluded` may check whether the disk is full.

@@ -9,20 +9,18 @@ use std::fs::{self, File, Metadata, Permissions};
 use std::io;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, SystemTime};
 
 use crate::files::name_of;
-use crate::os::{Access, Sandbox, Scratch, can_watch, symlink};
+use crate::os::{Access, Sandbox, Scratch, Watcher, can_watch, symlink};
 use crate::sort::Sort;
 
-/// The working directory of a sandboxed program.
-pub const ENTRY_FOLDER: &str = "/entry";
 /// The most that is copied before a match. The rest is reached through symbolic links.
 const MOST_FILES_IN_ADVANCE: usize = 2_000;
 const MOST_BYTES_IN_ADVANCE: u64 = 64 << 20;
 /// A file above this size, such as a model's weights, is not copied for a bot that only reads it.
-const LARGE_FILE_BYTES: u64 = 1 << 20;
+const LARGE_FILE_BYTES: u64 = 16 << 20;
 /// Linux follows no more symbolic links than this in one path.
 const MOST_LINKS: usize = 40;
 /// The time of a restored folder. It is in 2001, since the zip format has no date before 1980.
@@ -38,6 +36,18 @@ pub struct Layout {
     /// Further folders that belong to the bot, such as its package. Each is at its own absolute path.
     pub others: Vec<PathBuf>,
     pub copying: Copying,
+}
+
+impl Layout {
+    /// A working directory that stands for `folder`. `other` is a further folder that belongs to the bot.
+    pub fn of_folder(folder: PathBuf, other: PathBuf, copying: Copying) -> Self {
+        Self { place: folder.clone(), originals: vec![folder], others: vec![other], copying }
+    }
+
+    /// For a sandboxed program whose own folder is `home`.
+    pub fn of_entry(home: PathBuf, copying: Copying) -> Self {
+        Self { place: "/entry".into(), originals: vec![home], others: Vec::new(), copying }
+    }
 }
 
 #[derive(Clone)]
@@ -159,13 +169,13 @@ impl Workspace {
         Ok(workspace)
     }
 
-    /// The working directory for a sandboxed program that is graded, and whose own folder is `home`.
-    pub fn of_entry(scratch: &Path, home: &Path) -> io::Result<Self> {
-        let originals = vec![std::path::absolute(home)?];
-        Self::new(
-            scratch,
-            &Layout { place: ENTRY_FOLDER.into(), originals, others: Vec::new(), copying: Copying::Never },
-        )
+    /// A watcher that fetches the files that a program uses in this workspace.
+    pub fn watcher(self: &Arc<Self>) -> Watcher {
+        let workspace = Arc::downgrade(self);
+        Arc::new(move |access| {
+            let workspace = workspace.upgrade()?;
+            access.path()?.starts_with(workspace.top()).then(|| workspace.serve(&access))?.file
+        })
     }
 
     pub fn path(&self) -> &Path {

@@ -15,6 +15,8 @@ pub struct RunOptions<'a> {
     pub memory_bytes: Option<u64>,
     pub confinement: Option<Confinement<'a>>,
     pub watcher: Option<Watcher>,
+    /// Whether the watcher is also told of files that are only looked up.
+    pub watches_lookups: bool,
 }
 
 impl RunOptions<'_> {
@@ -27,6 +29,7 @@ impl RunOptions<'_> {
             memory_bytes: None,
             confinement: None,
             watcher: None,
+            watches_lookups: false,
         }
     }
 }

@@ -240,17 +240,17 @@ fn in_a_huge_folder_only_what_the_bot_changes_is_copied() {
     let lab = Lab::new();
     lab.write("home/data.txt", "mine");
     lab.shell(
-        "cd home; mkdir many; seq -f many/%g 3000 | xargs touch; truncate -s 100G film; seq 900000 > weights",
+        "cd home; mkdir many; seq -f many/%g 3000 | xargs touch; truncate -s 100G film; seq 2400000 > weights",
     )
     .succeeded();
     let deed = "assert len(os.listdir('many')) == 3000 and os.path.getsize('film') == 100 << 30\n\
-                assert open('weights').read().endswith('\\n900000\\n') and os.stat('weights').st_blocks == 0\n\
-                open('weights', 'a').write('x')\nassert open('weights').read().endswith('\\n900000\\nx')\n\
+                assert open('weights').read().endswith('\\n2400000\\n') and os.stat('weights').st_blocks == 0\n\
+                open('weights', 'a').write('x')\nassert open('weights').read().endswith('\\n2400000\\nx')\n\
                 open('many/2999', 'w').write('x')\nspoil(__file__)";
     lab.write("home/bot.py", agent_that_does(deed));
     let results = lab.json("tournament home/bot.py rock --rounds 2 --matches 2 --jobs 1");
     assert_eq!(results["forfeits"], json!([]));
-    assert!(lab.read("home/weights").ends_with("900000\n") && lab.read("home/many/2999").is_empty());
+    assert!(lab.read("home/weights").ends_with("2400000\n") && lab.read("home/many/2999").is_empty());
 }
 
 #[test]

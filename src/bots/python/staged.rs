@@ -47,7 +47,7 @@ impl Staged {
             let originals = [folder].into_iter().chain(self.beside.clone()).collect();
             return Layout { place: KAGGLE_FOLDER.into(), originals, others: Vec::new(), copying };
         }
-        Layout { place: folder.clone(), originals: vec![folder], others: vec![own_tree.into()], copying }
+        Layout::of_folder(folder, own_tree.into(), copying)
     }
 
     /// Replaces the random name of the folder that the bot was unpacked in with Kaggle's folder.

@@ -10,10 +10,24 @@ use crate::error::{Error, Result};
 use crate::os::output::{CANNOT_START, Ending, RunOptions, RunOutput};
 
 pub fn run_once(command: Command, options: RunOptions, cancel: &Cancel) -> Result<RunOutput> {
-    let RunOptions { input, time: limit, most_output, merges_stderr, memory_bytes, confinement, watcher } =
-        options;
-    let options =
-        SpawnOptions { merges_stderr, memory_bytes, watcher, confinement, ..SpawnOptions::default() };
+    let RunOptions {
+        input,
+        time: limit,
+        most_output,
+        merges_stderr,
+        memory_bytes,
+        confinement,
+        watcher,
+        watches_lookups,
+    } = options;
+    let options = SpawnOptions {
+        merges_stderr,
+        memory_bytes,
+        watcher,
+        watches_lookups,
+        confinement,
+        ..SpawnOptions::default()
+    };
     let started = Instant::now();
     let spawned = ChildProcess::spawn(command, options, cancel);
     cancel.check_play()?;
