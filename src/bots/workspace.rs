@@ -5,15 +5,17 @@
 //! folder is copied before the match, up to a limit.
 
 use std::collections::{BTreeMap, HashSet, VecDeque};
-use std::fs::{self, File, Metadata, Permissions};
+use std::fs::{self, File, Metadata};
 use std::io;
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, SystemTime};
 
 use crate::files::name_of;
-use crate::os::{Access, Sandbox, Scratch, Watcher, can_watch, symlink};
+use crate::os::{
+    Access, Sandbox, Scratch, Stamp, Watcher, can_watch, is_executable, is_usable_folder,
+    permissions_for_copy, symlink,
+};
 use crate::sort::Sort;
 
 /// The most that is copied before a match. The rest is reached through symbolic links.
@@ -82,8 +84,8 @@ pub struct Workspace {
 /// All that rps has put in a workspace, by its path there. Anything else is the bot's work.
 #[derive(Default)]
 struct Contents {
-    folders: BTreeMap<PathBuf, Folder>,
-    files: BTreeMap<PathBuf, Placed>,
+    folders: BTreeMap<PathBuf, PlacedFolder>,
+    files: BTreeMap<PathBuf, PlacedFile>,
     /// Files that the bot has only seen in a listing. They are hard links to one empty file, which is the cheapest
     /// way to show a thousand names.
     names: HashSet<PathBuf>,
@@ -91,7 +93,7 @@ struct Contents {
     failure: Option<io::Error>,
 }
 
-struct Folder {
+struct PlacedFolder {
     originals: Vec<PathBuf>,
     /// Whether every entry of the originals is here.
     is_complete: bool,
@@ -99,7 +101,7 @@ struct Folder {
     stamp: Option<Stamp>,
 }
 
-struct Placed {
+struct PlacedFile {
     original: PathBuf,
     form: Form,
     stamp: Stamp,
@@ -111,27 +113,6 @@ enum Form {
     Placeholder,
     Copy,
     Link,
-}
-
-/// Changes whenever a file is written or replaced.
-#[derive(Clone, Copy, PartialEq)]
-struct Stamp {
-    inode: u64,
-    size: u64,
-    mode: u32,
-    times: [i64; 4],
-}
-
-impl Stamp {
-    fn of(path: &Path) -> io::Result<Self> {
-        let file = path.symlink_metadata()?;
-        let times = [file.mtime(), file.mtime_nsec(), file.ctime(), file.ctime_nsec()];
-        Ok(Self { inode: file.ino(), size: file.size(), mode: file.mode(), times })
-    }
-
-    fn fits(self, path: &Path) -> bool {
-        Self::of(path).is_ok_and(|now| now == self)
-    }
 }
 
 /// What a bot's access to its workspace means for the user's own files.
@@ -423,15 +404,14 @@ impl Workspace {
         let mut disturbed = Vec::new();
         for (path, folder) in &contents.folders {
             if !folder.stamp.is_some_and(|stamp| stamp.fits(path)) {
-                let found = path.symlink_metadata()?;
-                if !found.is_dir() || found.mode() & 0o700 != 0o700 {
+                if !is_usable_folder(&path.symlink_metadata()?) {
                     return Ok(false);
                 }
                 disturbed.push(path.clone());
             }
         }
         // Only a copy can change without a change to its folder.
-        let is_changed = |(path, placed): &(&PathBuf, &Placed)| {
+        let is_changed = |(path, placed): &(&PathBuf, &PlacedFile)| {
             let is_suspect =
                 placed.form == Form::Copy || disturbed.iter().any(|folder| path.parent() == Some(folder));
             is_suspect && !placed.stamp.fits(path)
@@ -506,11 +486,11 @@ impl Contents {
     }
 
     fn add_folder(&mut self, path: PathBuf, originals: Vec<PathBuf>) {
-        self.folders.insert(path, Folder { originals, is_complete: false, stamp: None });
+        self.folders.insert(path, PlacedFolder { originals, is_complete: false, stamp: None });
     }
 
     fn add_file(&mut self, path: &Path, original: PathBuf, form: Form) -> io::Result<()> {
-        self.files.insert(path.into(), Placed { original, form, stamp: Stamp::of(path)? });
+        self.files.insert(path.into(), PlacedFile { original, form, stamp: Stamp::of(path)? });
         Ok(())
     }
 
@@ -528,7 +508,7 @@ impl Contents {
 
     /// Turns the placeholder at `path`, if there is one, into a copy.
     fn fill(&mut self, path: &Path) -> io::Result<()> {
-        let is_due = |placed: &&mut Placed| placed.form == Form::Placeholder && placed.stamp.fits(path);
+        let is_due = |placed: &&mut PlacedFile| placed.form == Form::Placeholder && placed.stamp.fits(path);
         let Some(placed) = self.files.get_mut(path).filter(is_due) else { return Ok(()) };
         let mut original = match File::open(&placed.original) {
             Err(error)
@@ -555,9 +535,9 @@ fn is_bots_doing(error: &io::Error) -> bool {
 
 /// Gives `file`, which is open for writing at `path`, the mode and time of `original`, and closes it.
 fn finish_like(file: File, path: &Path, original: &Metadata) -> io::Result<()> {
-    file.set_permissions(Permissions::from_mode(original.mode() & 0o777 | 0o600))?;
+    file.set_permissions(permissions_for_copy(original))?;
     file.set_modified(original.modified()?)?;
-    if original.mode() & 0o111 != 0 {
+    if is_executable(path) {
         // A program cannot start while it is open for writing, and a child that another thread has just forked
         // holds our descriptor for a moment. The second lock waits until that child has closed it.
         file.lock()?;

@@ -62,7 +62,7 @@ pub fn write(
     let bot = variants.bot_with(values)?.ok_or_else(no_python)?;
     let original = bot.clone().into_backend();
     // A search that was resumed may have played no match, so these also show which files the bot uses.
-    let trials = run.settings.in_parallel(pool, |opponent| Trial::play(&*original, opponent, run))?;
+    let rehearsals = run.settings.in_parallel(pool, |opponent| Rehearsal::play(&*original, opponent, run))?;
     let others = other_files(file, &bot, run)?;
     let (mut submission, code) = rewritten(variants, values)?;
     let cannot_write = |cause| Error::writing(file.display(), cause);
@@ -82,7 +82,7 @@ pub fn write(
     let draft =
         draft.and_then(|draft| std::fs::write(&draft, &contents).map(|()| draft)).map_err(cannot_write)?;
     if let Some(exported) = bot.exported_to(draft.path())?.map(ExternalBot::into_backend) {
-        for (opponent, expected) in pool.iter().zip(&trials) {
+        for (opponent, expected) in pool.iter().zip(&rehearsals) {
             if let Some(problem) = expected.difference(&*original, &*exported, opponent, run)? {
                 let remedy =
                     if is_python(file) { USE_AN_ARCHIVE } else { "keep the bot's files in its own folder" };
@@ -142,12 +142,12 @@ fn other_files(file: &Path, bot: &ExternalBot, run: &RunContext) -> Result<Vec<(
 }
 
 /// What a bot did in one match with a fixed seed.
-struct Trial {
+struct Rehearsal {
     moves: Vec<Move>,
     fault: Option<Fault>,
 }
 
-impl Trial {
+impl Rehearsal {
     fn play(bot: &dyn Backend, opponent: &Player, run: &RunContext) -> Result<Self> {
         let pairing = Pairing::new([bot, opponent.backend()?], ["export", opponent.name()], 0, run);
         let mut moves = Vec::new();
@@ -159,7 +159,7 @@ impl Trial {
         Ok(Self { moves, fault })
     }
 
-    /// How `exported` departs from this trial, which `original` played, if it does.
+    /// How `exported` departs from this rehearsal, which `original` played, if it does.
     fn difference(
         &self,
         original: &dyn Backend,

@@ -15,6 +15,7 @@ mod process;
 mod run_once;
 #[cfg(feature = "cli")]
 mod signals;
+mod stamp;
 mod stopwatch;
 mod supervisor;
 #[cfg(target_os = "linux")]
@@ -22,6 +23,7 @@ mod syscall_filter;
 #[cfg_attr(not(target_os = "linux"), path = "unwatched.rs")]
 mod watch;
 
+use std::fs::{Metadata, Permissions};
 pub use std::os::fd::OwnedFd;
 pub use std::os::unix::fs::symlink;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
@@ -37,6 +39,7 @@ pub use process::{ChildProcess, ReadError, SpawnOptions, is_programs_fault};
 pub use run_once::run_once;
 #[cfg(feature = "cli")]
 pub use signals::keeping_hang_up_ignored;
+pub use stamp::Stamp;
 pub use watch::can_watch;
 
 pub fn check_programs_can_run() -> crate::error::Result<()> {
@@ -48,7 +51,17 @@ pub fn is_executable(path: &Path) -> bool {
 }
 
 pub fn make_executable(path: &Path) -> std::io::Result<()> {
-    std::fs::set_permissions(path, std::fs::Permissions::from_mode(0o755))
+    std::fs::set_permissions(path, Permissions::from_mode(0o755))
+}
+
+/// The permissions for a copy of `original`. They are the same, except that its owner may always read and write it.
+pub fn permissions_for_copy(original: &Metadata) -> Permissions {
+    Permissions::from_mode(original.mode() & 0o777 | 0o600)
+}
+
+/// Whether it is a folder that its owner may list, enter and change.
+pub fn is_usable_folder(found: &Metadata) -> bool {
+    found.is_dir() && found.mode() & 0o700 == 0o700
 }
 
 /// Whether the program is setuid or setgid. A watched process cannot gain privileges, so such a program must
