@@ -25,7 +25,8 @@ class Referee:
         self.orders = orders
         self.findings = os.dup(1)
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-        self.folder = ""
+        # rps starts this process in a private copy of the bot's folder.
+        self.folder = os.getcwd()
         self.game: dict[str, Any] | None = None
         self.overrun = ""
 
@@ -35,19 +36,6 @@ class Referee:
     def give_up(self, problem: str) -> NoReturn:
         self.tell("problem", problem)
         os._exit(0)
-
-    def enter_private_folder(self) -> None:
-        """So that files written in one run reach neither the user's folder nor another run."""
-        workspace = module_of("workspace", self.orders["workspace"])
-        scratch = os.path.realpath(self.orders["scratch"] or os.environ["TMPDIR"])
-        original = os.path.dirname(self.orders["bot"]["path"])
-        self.folder = os.path.normpath(os.path.join(scratch, "run", "top") + original)
-        os.makedirs(self.folder)
-        for name in workspace.names_in(original):
-            os.symlink(os.path.join(original, name), os.path.join(self.folder, name))
-        workspace.SCRATCH = scratch
-        workspace.enter(self.folder)
-        sys.path.insert(0, self.folder)
 
     def load(self, file: dict[str, Any], name: str) -> dict[str, Any]:
         """Imports one of the two files as the module `name`."""
@@ -144,7 +132,7 @@ class Referee:
     def run(self) -> None:
         orders = self.orders
         seeding = module_of("seeding", orders["seeding"])
-        self.enter_private_folder()
+        sys.path.insert(0, self.folder)
         seeding.take_over()
         seeding.seed_everything(orders["seed"])
         signal.signal(signal.SIGALRM, self.on_alarm)

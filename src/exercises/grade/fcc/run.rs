@@ -10,7 +10,7 @@ use crate::bots::{Executable, Interpreter, Origin};
 use crate::engine::RunContext;
 use crate::error::{Error, Result};
 use crate::files::read_source;
-use crate::os::{CommandLine, Scratch};
+use crate::os::CommandLine;
 use crate::program::{Ending, Program, RunLimits, RunOutput};
 use crate::text;
 
@@ -133,8 +133,6 @@ fn sudden_end(output: &RunOutput) -> String {
 
 fn referee(origin: &Origin, game: &Path, seed: u32, run: &RunContext) -> Result<RunOutput> {
     let limits = run.settings.bot_limits();
-    // A sandbox brings a folder of its own.
-    let scratch = (!origin.is_sandboxed(run)).then(Scratch::new).transpose().map_err(Error::no_room)?;
     let request = json!({
         "bot": source(&origin.main)?,
         "game": source(game)?,
@@ -144,9 +142,7 @@ fn referee(origin: &Origin, game: &Path, seed: u32, run: &RunContext) -> Result<
         "start_time": limits.start_time.as_secs_f64(),
         "move_time": limits.move_time.as_secs_f64(),
         "match_time": limits.match_time.as_secs_f64(),
-        "scratch": scratch.as_ref().map(|scratch| scratch.path().to_string_lossy()),
         "seeding": include_str!("../../../bots/python/rps_host/seeding.py"),
-        "workspace": include_str!("../../../bots/python/rps_host/workspace.py"),
     });
     let words = ["-S", "-c", WITH_HASH_SEED, &seed.to_string(), WITHOUT_FOLDER, include_str!("referee.py")];
     let mut arguments = Vec::from_iter(words.map(Into::into));
@@ -155,7 +151,7 @@ fn referee(origin: &Origin, game: &Path, seed: u32, run: &RunContext) -> Result<
     let command = CommandLine { program: Interpreter::python3()?.path.clone(), arguments };
     let time = limits.start_time + limits.match_time * OPPONENTS.len() as u32 + GRACE;
     let limits = RunLimits { time, most_output: MOST_OUTPUT };
-    Executable::of_command(command, origin.clone()).run(&request.to_string(), limits, run)
+    Executable::of_command(command, origin.clone()).among_copies().run(&request.to_string(), limits, run)
 }
 
 /// A file's absolute path and its text, for the referee.
