@@ -18,9 +18,11 @@ use crate::os::{
 };
 use crate::sort::Sort;
 
-/// The most that is copied before a match. The rest is reached through symbolic links.
+/// The most that is copied before a match.
 const MOST_FILES_IN_ADVANCE: usize = 2_000;
-const MOST_BYTES_IN_ADVANCE: u64 = 64 << 20;
+const MOST_BYTES_IN_ADVANCE: u64 = 512 << 20;
+/// A sandbox refuses writes through symbolic links, so there a link can stand for a file that is not copied.
+const MOST_BYTES_IN_SANDBOX: u64 = 64 << 20;
 /// A file above this size, such as a model's weights, is not copied for a bot that only reads it.
 const LARGE_FILE_BYTES: u64 = 16 << 20;
 /// Linux follows no more symbolic links than this in one path.
@@ -207,7 +209,8 @@ impl Workspace {
     /// Fills the `pending` folders and those below them, nearest first.
     fn copy_in_advance(&self, mut pending: VecDeque<PathBuf>, sandbox: Option<&Sandbox>) -> io::Result<()> {
         let mut contents = self.contents();
-        let (mut files_left, mut bytes_left) = (MOST_FILES_IN_ADVANCE, MOST_BYTES_IN_ADVANCE);
+        let mut files_left = MOST_FILES_IN_ADVANCE;
+        let mut bytes_left = if sandbox.is_some() { MOST_BYTES_IN_SANDBOX } else { MOST_BYTES_IN_ADVANCE };
         while let Some(folder) = pending.pop_front() {
             let mut listing = contents.take_listing(&folder);
             listing.order_by(Ord::cmp);
@@ -217,19 +220,24 @@ impl Workspace {
                     continue;
                 }
                 let unplaced = contents.original_of(&path).filter(|_| !contents.knows(&path));
-                let Some((original, found)) = unplaced else { continue };
-                let is_wanted = match found.is_dir() {
-                    true => !name_of(&path).starts_with('.'),
-                    false => found.is_file() && sandbox.is_none_or(|sandbox| sandbox.can_read(&original)),
+                let Some((original, mut found)) = unplaced else { continue };
+                let is_wanted = match sandbox {
+                    Some(_) if found.is_dir() => !name_of(&path).starts_with('.'),
+                    Some(sandbox) => found.is_file() && sandbox.can_read(&original),
+                    None => {
+                        // Nothing would stop a write through a symbolic link, so its target is copied instead.
+                        found = original.metadata().unwrap_or(found);
+                        found.is_dir() || found.is_file()
+                    }
                 };
-                if !is_wanted || files_left == 0 || found.len() > bytes_left {
+                if is_wanted && files_left > 0 && found.len() <= bytes_left {
+                    (files_left, bytes_left) = (files_left - 1, bytes_left - found.len());
+                    contents.add_stand_in(&path, original, &found)?;
+                    contents.fill(&path)?;
+                    pending.extend(found.is_dir().then_some(path));
+                } else if sandbox.is_some() {
                     contents.add_link(&path, &original, &original)?;
-                    continue;
                 }
-                (files_left, bytes_left) = (files_left - 1, bytes_left - found.len());
-                self.fetch(&mut contents, &path)?;
-                contents.fill(&path)?;
-                pending.extend(found.is_dir().then_some(path));
             }
         }
         Ok(())
@@ -325,10 +333,8 @@ impl Workspace {
             return Ok(());
         }
         let Some((original, found)) = contents.original_of(path) else { return Ok(()) };
-        let made = if found.is_dir() {
-            fs::create_dir(path).map(|()| contents.add_folder(path.into(), vec![original]))
-        } else if found.is_file() {
-            contents.add_placeholder(path, original, &found)
+        let made = if found.is_dir() || found.is_file() {
+            contents.add_stand_in(path, original, &found)
         } else {
             // The user's own symbolic link leads to a copy too. A device or a pipe cannot be copied.
             let target = match original.canonicalize() {
@@ -499,7 +505,11 @@ impl Contents {
         self.add_file(path, original.into(), Form::Link)
     }
 
-    fn add_placeholder(&mut self, path: &Path, original: PathBuf, found: &Metadata) -> io::Result<()> {
+    /// Adds an empty folder for a folder, or a placeholder for a file.
+    fn add_stand_in(&mut self, path: &Path, original: PathBuf, found: &Metadata) -> io::Result<()> {
+        if found.is_dir() {
+            return fs::create_dir(path).map(|()| self.add_folder(path.into(), vec![original]));
+        }
         let file = File::create_new(path)?;
         file.set_len(found.len())?;
         finish_like(file, path, found)?;
@@ -555,4 +565,35 @@ fn below(top: &Path, path: &Path) -> PathBuf {
 /// Errors are ignored, since a bot can still run from a folder that may be entered but not listed.
 fn entries_of(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_folder_that_is_copied_in_advance_leads_to_no_real_file() {
+        let [home, elsewhere, scratch] = [(); 3].map(|()| tempfile::tempdir().unwrap());
+        fs::create_dir(home.path().join(".cache")).unwrap();
+        fs::create_dir(home.path().join("many")).unwrap();
+        let real = [home.path().join(".cache/notes"), elsewhere.path().join("target")];
+        real.iter().for_each(|file| fs::write(file, "real").unwrap());
+        symlink(&real[1], &home.path().join("link")).unwrap();
+        for number in 0..MOST_FILES_IN_ADVANCE {
+            fs::write(home.path().join(format!("many/{number:04}")), "real").unwrap();
+        }
+
+        let layout = Layout::of_folder(home.path().into(), home.path().into(), Copying::InAdvance(None));
+        let workspace = Workspace::new(scratch.path(), &layout).unwrap();
+        for name in [".cache/notes", "link", "many/0000"] {
+            assert_eq!(fs::read_to_string(workspace.path().join(name)).unwrap(), "real");
+        }
+        for name in [".cache/notes", "link", "many/0000", "many/1999"] {
+            fs::write(workspace.path().join(name), "changed").unwrap();
+        }
+
+        for file in real.into_iter().chain(["many/0000", "many/1999"].map(|name| home.path().join(name))) {
+            assert_eq!(fs::read_to_string(file).unwrap(), "real");
+        }
+    }
 }
