@@ -13,6 +13,16 @@ const CORRECTED_SINCE: &[(&str, &[&str])] = &[
     // sample one time in seven.
     ("built-ins/fit-defaults", &["/shares/stick-or-switch/ci95/1"]),
     ("built-ins/fit-defaults-csv", &["/3/6", "/7/6", "/11/6", "/15/6"]),
+    // The search left out the rules that throw at random, and a known strategy scored more than its best.
+    ("improve", &["/best/expected", "/best/strategy"]),
+    ("built-ins/improve", &["/best/best_response", "/best/ci95", "/best/expected", "/best/strategy"]),
+    // The changes now include throwing a fixed move.
+    ("improve-file", &["/edits"]),
+    // Every match of this pair had one score, and the interval missed the exact mean.
+    (
+        "bots/functions",
+        &["/pairs/1/ci95", "/pairs/1/may_miss_rare_outcome", "/standings/2/ci95", "/standings/3/ci95"],
+    ),
 ];
 
 /// Stands for prose or a figure of the champion's. It must still be there, but it may change.
