@@ -28,50 +28,13 @@
 //!
 //! [`Strategy`] shows how to enter one of your own.
 
-// What only outside programs use stays unused where there are none.
-#![cfg_attr(not(unix), allow(dead_code))]
-#![cfg_attr(browser, allow(unused_imports))]
+#![warn(missing_docs)]
 
-mod analysis;
-mod archive;
-mod bots;
-mod cancel;
-mod class;
 pub mod commands;
-mod conditions;
-mod destination;
-mod engine;
-mod error;
-mod exercises;
-mod files;
-mod game;
-mod inputs;
-mod interactive;
-mod left_out;
-mod limits;
-mod machine;
-mod noise;
-mod os;
 #[cfg(browser)]
 pub mod page;
-mod parallel;
-mod players;
-pub mod program;
-mod records;
 pub mod report;
-mod rng;
-mod rules;
-mod schedule;
-mod settings;
-mod sort;
-mod stats;
-mod strategies;
-mod text;
-mod values;
 
-pub use analysis::{Analysis, BestTable, Counter, Cycle, Edit, ExactPair, ExactStanding, OpeningEffect};
-pub use bots::prefer_python;
-pub use cancel::Cancel;
 pub use commands::{
     BestMachine, Candidate, Checkup, Compare, Comparison, Confirmation, Difference, Evaluate, Evaluation,
     Evolution, Evolve, Explain, Explanation, Exploitability, GameExplanation, GroupExplanation, GroupFit,
@@ -80,42 +43,49 @@ pub use commands::{
     SavedResult, Settable, SettableValue, Standing, Tournament, TournamentResult, Tune, Tuning, analyze,
     check, explain_games, explain_groups, fit, fit_groups, improve,
 };
-pub use conditions::Conditions;
-pub use engine::{Backend, Cause, Description, Fault, Forfeit, ForfeitSummary, MatchSeed, RunContext, Seat};
-pub use error::{Error, ErrorKind, Result};
-pub use exercises::file::ExerciseFile;
-pub use exercises::grade::{
+pub use rps_lab_bots::os::interrupt;
+#[cfg(feature = "cli")]
+pub use rps_lab_bots::os::interrupt_on_signals;
+pub use rps_lab_bots::{prefer_python, program};
+pub use rps_lab_core::analysis::{
+    Analysis, BestTable, Counter, Cycle, Edit, ExactPair, ExactStanding, OpeningEffect,
+};
+pub use rps_lab_core::cancel::Cancel;
+pub use rps_lab_core::conditions::Conditions;
+pub use rps_lab_core::engine::{
+    Backend, Cause, Description, Fault, Forfeit, ForfeitSummary, MatchSeed, RunContext, Seat,
+};
+pub use rps_lab_core::error::{Error, ErrorKind, Result};
+pub use rps_lab_core::game::{Move, Outcome, Round, Tally};
+pub use rps_lab_core::machine::Machine;
+pub use rps_lab_core::rng::Stream;
+pub use rps_lab_core::rules::Rules;
+pub use rps_lab_core::settings::Settings;
+pub use rps_lab_core::stats::{Estimate, Verdict};
+pub use rps_lab_core::strategies::{Builtin, Parameter, Strategy};
+pub use rps_lab_course::file::ExerciseFile;
+pub use rps_lab_course::grade::{
     Exercise, Failure, FccOpponent, FccTest, FunctionGrade, Grade, Grading, Solution, SourceFiles, grade,
 };
-pub use exercises::starter::StarterLanguage;
-pub use exercises::{assignment, judge};
-pub use game::{Move, Outcome, Round, Tally};
-pub use interactive::{Environment, Observations, Opponent, Status};
-pub use machine::Machine;
-pub use os::interrupt;
-#[cfg(feature = "cli")]
-pub use os::interrupt_on_signals;
-pub use players::input_files;
-pub use players::{LeftOut, Player};
-pub use records::{
+pub use rps_lab_course::starter::StarterLanguage;
+pub use rps_lab_course::{assignment, judge};
+pub use rps_lab_files::{decode as decode_text, read_lines};
+pub use rps_lab_records::{
     Account, Contrast, Fit, Forecaster, GroupAccount, GroupRow, Habit, Habits, Pattern, PatternFigures,
     PatternRow, Per, Posterior, Record, RecordLayout, Share, read_records,
 };
-pub use rng::Stream;
-pub use rules::Rules;
-pub use schedule::plan::Shard;
-pub use settings::Settings;
-pub use stats::{Estimate, Verdict};
-pub use strategies::{Builtin, Parameter, Strategy};
-pub use text::{decode as decode_text, read_lines};
+pub use rps_lab_runs::interactive::{Environment, Observations, Opponent, Status};
+pub use rps_lab_runs::players::{LeftOut, Player, input_files};
+pub use rps_lab_runs::schedule::plan::Shard;
 
 /// Ways in to the private readers, for the targets in `fuzz/`.
 #[cfg(fuzzing)]
 pub mod fuzz {
-    pub use crate::archive::fuzz_zip as zip_stays_inside;
-    pub use crate::bots::{
+    pub use rps_lab_bots::{
         fuzz_python_source as python_source, fuzz_reply as reply, fuzz_submission as submission,
     };
+    pub use rps_lab_files::archive::fuzz_zip as zip_stays_inside;
+    pub use rps_lab_records::fuzz_records as records;
+
     pub use crate::commands::fuzz_saved_run as saved_run;
-    pub use crate::records::fuzz_records as records;
 }

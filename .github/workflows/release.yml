@@ -34,7 +34,7 @@ jobs:
       # The command's own tests start shell scripts and other outside programs, which need WSL.
       - name: Run the tests that apply on Windows
         if: runner.os == 'Windows'
-        run: cargo test --locked --lib --test structure --test in_memory
+        run: cargo test --locked --lib --test library
       # Before the wheel, since on Linux that is built in a container that leaves root's files in target/.
       - name: Build the command
         run: |

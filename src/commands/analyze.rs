@@ -2,15 +2,15 @@
 
 use std::path::PathBuf;
 
+use rps_lab_core::analysis::{Analysis, Named};
+use rps_lab_core::error::Result;
+use rps_lab_core::limits;
+use rps_lab_core::settings::Settings;
+use rps_lab_runs::players::{Player, name_groups_apart};
+use rps_lab_runs::schedule::preflight;
 use serde::Deserialize;
 
 use super::{Command, Entrant, Output, strategy_file};
-use crate::analysis::{Analysis, Named};
-use crate::error::Result;
-use crate::limits;
-use crate::players::{Player, name_groups_apart};
-use crate::schedule::preflight;
-use crate::settings::Settings;
 
 /// The options of [`analyze`].
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -67,8 +67,9 @@ pub fn analyze(mut players: Vec<Player>, settings: &Settings) -> Result<Analysis
     preflight::build(&players, settings)?;
     preflight::warn_of_findings(&players, settings);
     let (players, left_out) = preflight::solvable(players, settings);
-    let analysis = Analysis::of(&players.iter().map(named).collect::<Result<Vec<_>>>()?, settings)?;
-    Ok(Analysis { left_out, ..analysis })
+    let mut analysis = Analysis::of(&players.iter().map(named).collect::<Result<Vec<_>>>()?, settings)?;
+    analysis.left_out = left_out;
+    Ok(analysis)
 }
 
 pub fn check_rounds(settings: &Settings) -> Result<()> {

@@ -2,22 +2,22 @@
 
 use std::time::{Duration, Instant};
 
+use rps_lab_bots::PythonFormat;
+use rps_lab_core::conditions::Conditions;
+use rps_lab_core::engine::{Cause, Description, Fault, MatchSeed, RunContext, start_with_noise};
+use rps_lab_core::error::Result;
+use rps_lab_core::game::{Move, Round};
+use rps_lab_core::limits;
+use rps_lab_core::rng::{PairSeed, Stream};
+use rps_lab_core::rules::Rules;
+use rps_lab_core::settings::Settings;
+use rps_lab_core::sort::Sort;
+use rps_lab_core::text::{counted, grouped};
+use rps_lab_runs::players::{Entry, Player, name_apart};
+use rps_lab_runs::schedule::preflight;
 use serde::{Deserialize, Serialize};
 
 use super::{Command, Entrant, Output, SolutionCheck, solution};
-use crate::bots::PythonFormat;
-use crate::conditions::Conditions;
-use crate::engine::{Cause, Description, Fault, MatchSeed, RunContext, start_with_noise};
-use crate::error::Result;
-use crate::game::{Move, Round};
-use crate::limits;
-use crate::players::{Entry, Player, name_apart};
-use crate::rng::{PairSeed, Stream};
-use crate::rules::Rules;
-use crate::schedule::preflight;
-use crate::settings::Settings;
-use crate::sort::Sort;
-use crate::text::{counted, grouped};
 
 /// A trial stops once the bot has used this much time, even if rounds remain.
 const LONGEST_TRIAL: Duration = Duration::from_secs(2);

@@ -2,23 +2,22 @@
 
 use std::path::PathBuf;
 
+use rps_lab_core::conditions::Conditions;
+use rps_lab_core::engine::{Backend, Batch, ForfeitSummary, RunContext, Walkover};
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::limits;
+use rps_lab_core::rules::Rules;
+use rps_lab_core::settings::Settings;
+use rps_lab_core::sort::Sort;
+use rps_lab_core::stats::{Estimate, SequentialTest, Verdict, next_look};
+use rps_lab_runs::players::{LeftOut, Player, chance};
+use rps_lab_runs::schedule::known::{KnownScores, Resume};
+use rps_lab_runs::schedule::plan::{Plan, Subjects};
+use rps_lab_runs::schedule::preflight;
+use rps_lab_runs::schedule::runner::Runner;
 use serde::{Deserialize, Serialize};
 
 use super::{Command, Entrant, Output};
-use crate::conditions::Conditions;
-use crate::engine::{Backend, Batch, ForfeitSummary, RunContext, Walkover};
-use crate::error::{Error, Result};
-use crate::limits;
-use crate::players::chance;
-use crate::players::{LeftOut, Player};
-use crate::rules::Rules;
-use crate::schedule::known::{KnownScores, Resume};
-use crate::schedule::plan::{Plan, Subjects};
-use crate::schedule::preflight;
-use crate::schedule::runner::Runner;
-use crate::settings::Settings;
-use crate::sort::Sort;
-use crate::stats::{Estimate, SequentialTest, Verdict, next_look};
 
 /// The label that seeds the random numbers in place of each version's name, so that both versions get the
 /// same numbers.
@@ -54,7 +53,7 @@ pub struct Compare {
     #[cfg_attr(feature = "cli", arg(long, value_name = "X", default_value_t = Self::default().margin, allow_negative_numbers = true))]
     pub margin: f64,
     /// Give up after this many matches for each opponent
-    #[cfg_attr(feature = "cli", arg(long, value_name = "M", default_value_t = Self::default().max_matches, value_parser = crate::values::count))]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "M", default_value_t = Self::default().max_matches, value_parser = rps_lab_core::values::count))]
     pub max_matches: u64,
     /// Where the run saves its scores
     #[serde(flatten)]

@@ -3,23 +3,23 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use rps_lab_core::conditions::Conditions;
+use rps_lab_core::engine::{Backend, Fault, Forfeit, Pairing, Played};
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::game::{Move, Round};
+use rps_lab_core::limits;
+use rps_lab_core::machine::Machine;
+use rps_lab_core::rules::Rules;
+use rps_lab_core::settings::{Listeners, OnOutput, Settings};
+use rps_lab_core::text::printable;
+use rps_lab_runs::players::Player;
+use rps_lab_runs::schedule::reproduce::flags_of;
+use rps_lab_runs::schedule::{preflight, reproduce};
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::debugging::{self, Watched};
 use super::transcript::Transcript;
 use super::{Command, Entrant, Format, Output};
-use crate::conditions::Conditions;
-use crate::engine::{Backend, Fault, Forfeit, Pairing, Played};
-use crate::error::{Error, Result};
-use crate::game::{Move, Round};
-use crate::limits;
-use crate::machine::Machine;
-use crate::players::Player;
-use crate::rules::Rules;
-use crate::schedule::preflight;
-use crate::schedule::reproduce::flags_of;
-use crate::settings::{Listeners, OnOutput, Settings};
-use crate::text::printable;
 
 /// The moves of the first rounds, up to this many, are always kept so that the HTML report can step through
 /// them.
@@ -235,7 +235,7 @@ impl Command for Match {
             |side: fn(&Round) -> Move| transcript.kept.iter().map(|round| side(round).letter()).collect();
         let forfeit =
             |(name, fault): (&str, Option<Fault>)| Some(Forfeit::new(name, tally.rounds() + 1, fault?));
-        let conditions = Conditions::of(&players, seed, settings);
+        let conditions = reproduce::conditions_of(&players, seed, settings);
         let kept_files =
             watched.as_ref().map_or_else(Default::default, |both| both.each_ref().map(Watched::kept_files));
         self.keep_files
@@ -261,7 +261,7 @@ impl Command for Match {
             machines: players.each_ref().map(|player| player.proven_machine().cloned()),
             prints: std::mem::take(&mut prints.lock().unwrap_or_else(PoisonError::into_inner)),
             running_score: transcript.points,
-            command: conditions.command(words, &[flags_of(&self), flags_of(settings)].concat()),
+            command: reproduce::command(conditions, words, &[flags_of(&self), flags_of(settings)].concat()),
         })
     }
 }

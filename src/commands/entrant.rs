@@ -1,8 +1,8 @@
 //! A player, as a command's options hold it.
 
-use crate::error::Result;
-use crate::players::Player;
-use crate::settings::Settings;
+use rps_lab_core::error::Result;
+use rps_lab_core::settings::Settings;
+use rps_lab_runs::players::Player;
 
 /// A player in a command's options: either text that is parsed when the command runs, or a finished
 /// [`Player`].

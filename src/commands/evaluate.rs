@@ -6,22 +6,22 @@
 use std::io::Write;
 use std::path::Path;
 
+use rps_lab_core::conditions::Conditions;
+use rps_lab_core::engine::{ForfeitSummary, Walkover};
+use rps_lab_core::error::Result;
+use rps_lab_core::rules::Rules;
+use rps_lab_core::settings::Settings;
+use rps_lab_core::sort::Sort;
+use rps_lab_core::stats::{Average, Estimate, Sample, Sums, aggregate_interval};
+use rps_lab_runs::players::{LeftOut, Player};
+use rps_lab_runs::schedule::journal::Journal;
+use rps_lab_runs::schedule::ledger::{Ledger, Segment, Segments};
+use rps_lab_runs::schedule::per_match::Sink;
+use rps_lab_runs::schedule::plan::{Plan, Pool, Shard};
 use serde::{Deserialize, Serialize};
 
 use super::tournament::{Missing, standings};
 use super::{Command, Entrant, Output};
-use crate::conditions::Conditions;
-use crate::engine::{ForfeitSummary, Walkover};
-use crate::error::Result;
-use crate::players::{LeftOut, Player};
-use crate::rules::Rules;
-use crate::schedule::journal::Journal;
-use crate::schedule::ledger::{Ledger, Segment, Segments};
-use crate::schedule::per_match::Sink;
-use crate::schedule::plan::{Plan, Pool, Shard};
-use crate::settings::Settings;
-use crate::sort::Sort;
-use crate::stats::{Average, Estimate, Sample, Sums, aggregate_interval};
 
 /// With fewer matches per opponent than this, sampling error alone raises `max_of_means` by ten points or
 /// more.
@@ -63,7 +63,7 @@ pub struct Evaluate {
     #[cfg_attr(feature = "cli", arg(long, value_name = "PLAYER", num_args = 1.., default_value = "@builtin"))]
     pub against: Vec<Entrant>,
     /// Matches for each opponent
-    #[cfg_attr(feature = "cli", arg(long, value_name = "M", default_value_t = Self::default().matches, value_parser = crate::values::count))]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "M", default_value_t = Self::default().matches, value_parser = rps_lab_core::values::count))]
     pub matches: u64,
     /// The files that the run writes while it plays
     #[serde(flatten)]

@@ -3,26 +3,26 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
+use rps_lab_core::conditions::Conditions;
+use rps_lab_core::engine::{ForfeitSummary, RunContext};
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::game::Round;
+use rps_lab_core::left_out::LeftOut;
+use rps_lab_core::limits;
+use rps_lab_core::settings::Settings;
+use rps_lab_core::sort::Sort;
+use rps_lab_core::stats::{Average, Estimate, Sample, Sums};
+use rps_lab_files::FileKind;
+use rps_lab_records::{Account, Examiner, Forecasts, Pattern, PatternLearner, Person, Throw};
+use rps_lab_runs::players::Player;
+use rps_lab_runs::schedule::plan::{Plan, Subjects};
+use rps_lab_runs::schedule::preflight;
+use rps_lab_runs::schedule::runner::Runner;
 use serde::{Deserialize, Serialize};
 
 use super::games::{GameExplanation, GroupExplanation, explain_groups, explain_people};
 use super::phase::{Phase, scores_by_phase};
 use super::{Command, Entrant, Format, GameTables, Output, strategy_file};
-use crate::conditions::Conditions;
-use crate::engine::{ForfeitSummary, RunContext};
-use crate::error::{Error, Result};
-use crate::files::FileKind;
-use crate::game::Round;
-use crate::left_out::LeftOut;
-use crate::limits;
-use crate::players::Player;
-use crate::records::{Account, Examiner, Forecasts, Pattern, PatternLearner, Person, Throw};
-use crate::schedule::plan::{Plan, Subjects};
-use crate::schedule::preflight;
-use crate::schedule::runner::Runner;
-use crate::settings::Settings;
-use crate::sort::Sort;
-use crate::stats::{Average, Estimate, Sample, Sums};
 
 /// Plays one player against a pool, and examines its moves.
 ///
@@ -49,7 +49,7 @@ pub struct Explain {
     #[cfg_attr(feature = "cli", arg(long, value_name = "PLAYER", num_args = 1.., default_value = "@builtin"))]
     pub against: Vec<Entrant>,
     /// Matches for each opponent
-    #[cfg_attr(feature = "cli", arg(long, value_name = "M", default_value_t = Self::default().matches, value_parser = crate::values::count))]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "M", default_value_t = Self::default().matches, value_parser = rps_lab_core::values::count))]
     pub matches: u64,
     /// Explain each player in these recorded games: tables, two lines of moves or Kaggle replays, or folders or zips of them
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["player", "against", "matches", "rounds", "noise", "rules"]))]

@@ -2,11 +2,10 @@
 
 use std::path::PathBuf;
 
+use rps_lab_core::error::Result;
+use rps_lab_core::settings::Settings;
+use rps_lab_records::{Per, Record, RecordLayout, read_records};
 use serde::Deserialize;
-
-use crate::error::Result;
-use crate::records::{Per, Record, RecordLayout, read_records};
-use crate::settings::Settings;
 
 /// The options that say how to read tables of recorded games.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]

@@ -2,20 +2,19 @@
 
 use std::path::PathBuf;
 
-use serde::{Deserialize, Serialize};
-
-use super::analyze;
-use super::phase::Phase;
-use super::{Command, Entrant, GameTables, Output};
-use crate::conditions::VERSION;
-use crate::error::Result;
-use crate::limits;
-use crate::players::{Player, name_apart};
-use crate::records::{
+use rps_lab_core::conditions::VERSION;
+use rps_lab_core::error::Result;
+use rps_lab_core::limits;
+use rps_lab_core::settings::Settings;
+use rps_lab_records::{
     ALL, Account, Contrast, Examiner, Fit, Forecasts, GroupAccount, Pattern, Per, Person, Record,
 };
-use crate::schedule::preflight;
-use crate::settings::Settings;
+use rps_lab_runs::players::{Player, name_apart};
+use rps_lab_runs::schedule::preflight;
+use serde::{Deserialize, Serialize};
+
+use super::phase::Phase;
+use super::{Command, Entrant, GameTables, Output, analyze};
 
 /// Beyond this many groups, the pairs of them are too many to read.
 const MOST_CONTRASTED: usize = 30;
@@ -241,5 +240,7 @@ pub fn fit_groups(
         Ok(GroupFit { group: (*name).into(), fit: Fit::of(people, &named, settings)? })
     };
     let groups = Person::by_group(&everyone)?.iter().map(of_group).collect::<Result<_>>()?;
-    Ok(GroupedFit { pooled: Fit { left_out, ..Fit::of(&everyone, &named, settings)? }, groups })
+    let mut pooled = Fit::of(&everyone, &named, settings)?;
+    pooled.left_out = left_out;
+    Ok(GroupedFit { pooled, groups })
 }

@@ -1,24 +1,20 @@
 //! The `grade` command: it finds the solutions, grades them and writes the feedback.
 
 use std::path::PathBuf;
-use std::str::FromStr;
 
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::settings::Settings;
+use rps_lab_course::feedback::{feedback, moodle_zip, prepare_feedback};
+use rps_lab_course::file::ExerciseFile;
+use rps_lab_course::grade::{Exercise, Grade, Grading};
+use rps_lab_course::gradebook::Gradebook;
+use rps_lab_files::FileKind;
 use serde::Deserialize;
 
 use super::{Command, Format, Output};
-use crate::error::{Error, Result};
-use crate::exercises::feedback::{feedback, moodle_zip, prepare_feedback};
-use crate::exercises::file::ExerciseFile;
-use crate::exercises::grade::{Exercise, Grade, Grading};
-use crate::exercises::gradebook::Gradebook;
-use crate::files::FileKind;
-use crate::settings::Settings;
-use crate::text::excerpt;
 
 /// The name of the zip for Moodle, which is written in the feedback folder.
 const MOODLE_ZIP: &str = "moodle.zip";
-const EXERCISES: [(&str, Exercise); 3] =
-    [("assignment", Exercise::Assignment), ("judge", Exercise::Judge), ("fcc", Exercise::Fcc)];
 
 /// The options of the `grade` command. [`Grading`] gives more control over its steps.
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -55,7 +51,7 @@ pub struct GradeSolutions {
     #[cfg_attr(feature = "cli", arg(long))]
     pub submission: bool,
     /// For fcc: how many times to run the test, each with its own seed [default: 20]
-    #[cfg_attr(feature = "cli", arg(long, value_name = "N", value_parser = crate::values::count))]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N", value_parser = rps_lab_core::values::count))]
     pub runs: Option<u64>,
     /// For fcc: the RPS_game.py to test every bot against [default: the one in each bot's folder]
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
@@ -71,20 +67,6 @@ pub struct Graded {
     pub gradebook: Option<String>,
     /// A failure to write feedback is held back until the marks have been shown, so that they are not lost too.
     feedback: Result<()>,
-}
-
-impl FromStr for Exercise {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        let known = EXERCISES.into_iter().find_map(|(known, exercise)| (known == name).then_some(exercise));
-        known.ok_or_else(|| {
-            Error::input(format!(
-                "the exercise is `assignment`, `judge`, `fcc` or an exercise file (.toml), not `{}`",
-                excerpt(name)
-            ))
-        })
-    }
 }
 
 /// Looks up a built-in exercise, or else reads an exercise file. An exercise file is graded like

@@ -54,6 +54,11 @@ pub use grade::{GradeSolutions, Graded};
 pub use improve::{BestMachine, Improve, Improvement, Sampling, improve};
 pub use output::{Format, Output};
 pub use phase::Phase;
+use rps_lab_core::error::Result;
+use rps_lab_core::settings::Settings;
+pub use rps_lab_runs::schedule::journal::Journal;
+pub use rps_lab_runs::schedule::known::Resume;
+pub use rps_lab_runs::schedule::saved::Replay;
 pub use saved_result::SavedResult;
 #[cfg(fuzzing)]
 pub use saved_result::fuzz_saved_run;
@@ -61,12 +66,6 @@ pub use solution::{ExtraStrategy, SolutionCheck};
 pub use starter::{Starter, StarterText};
 pub use tournament::{Missing, MissingPair, PairResult, Standing, Tournament, TournamentResult};
 pub use tune::{Candidate, Confirmation, Settable, SettableValue, Tune, Tuned, Tuning};
-
-use crate::error::Result;
-pub use crate::schedule::journal::Journal;
-pub use crate::schedule::known::Resume;
-pub use crate::schedule::saved::Replay;
-use crate::settings::Settings;
 
 /// A command's options, which can be run.
 pub trait Command {

@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use crate::destination::SafeWriter;
-use crate::error::Result;
-use crate::schedule::journal::Journal;
-use crate::schedule::per_match::Sink;
+use rps_lab_core::error::Result;
+use rps_lab_files::destination::SafeWriter;
+use rps_lab_runs::schedule::journal::Journal;
+use rps_lab_runs::schedule::per_match::Sink;
 
 /// A way to give a result.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -73,9 +73,10 @@ impl Output {
     }
 
     /// Like [`Self::check`], for a journal's files. Returns the journal, ready to be written.
-    pub(super) fn check_journal(&self, journal: Journal) -> Result<Journal> {
+    pub(super) fn check_journal(&self, mut journal: Journal) -> Result<Journal> {
         self.check_saving(&journal.per_match, journal.save.as_deref())?;
         let rows = journal.per_match.as_deref().map(|file| Sink::new(self.writer.stream(file)));
-        Ok(Journal { rows: rows.or(journal.rows), ..journal })
+        journal.rows = rows.or(journal.rows);
+        Ok(journal)
     }
 }

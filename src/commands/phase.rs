@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
+use rps_lab_records::Throw;
 use serde::Serialize;
-
-use crate::records::Throw;
 
 const PHASES: u64 = 10;
 

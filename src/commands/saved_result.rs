@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
+use rps_lab_core::error::{Error, Result};
+use rps_lab_runs::schedule::ledger::Ledger;
+use rps_lab_runs::schedule::plan::Plan;
+use rps_lab_runs::schedule::saved;
+
 use super::evaluate::Evaluation;
 use super::tournament::TournamentResult;
-use crate::error::{Error, Result};
-use crate::schedule::ledger::Ledger;
-use crate::schedule::plan::Plan;
-use crate::schedule::saved;
 
 /// The result of the matches that saved runs hold so far.
 #[derive(Debug, Clone)]

@@ -1,14 +1,14 @@
 //! The `starter` command: the file that students start from, or the task in words.
 
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::settings::Settings;
+use rps_lab_course::file::ExerciseFile;
+use rps_lab_course::grade::Exercise;
+use rps_lab_course::starter::{JUDGE_TASK, JUDGE_TITLE, StarterLanguage};
 use serde::{Deserialize, Serialize};
 
 use super::grade::exercise_named;
 use super::{Command, Output};
-use crate::error::{Error, Result};
-use crate::exercises::file::ExerciseFile;
-use crate::exercises::grade::Exercise;
-use crate::exercises::starter::{JUDGE_TASK, JUDGE_TITLE, StarterLanguage};
-use crate::settings::Settings;
 
 /// The options of the `starter` command. [`ExerciseFile`] gives the same texts.
 #[derive(Debug, Clone, Default, Deserialize)]

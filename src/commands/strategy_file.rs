@@ -2,15 +2,16 @@
 
 use std::path::PathBuf;
 
+use rps_lab_core::analysis::Analysis;
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::machine::Machine;
+use rps_lab_core::settings::Settings;
+use rps_lab_core::text::printable;
+use rps_lab_files::{FileKind, is_python, name_of};
+use rps_lab_records::Account;
+use rps_lab_runs::players::Player;
+
 use super::{GameExplanation, Improvement, Output};
-use crate::analysis::Analysis;
-use crate::error::{Error, Result};
-use crate::files::{FileKind, is_python, name_of};
-use crate::machine::Machine;
-use crate::players::Player;
-use crate::records::Account;
-use crate::settings::Settings;
-use crate::text::printable;
 
 /// Refuses a `file` whose extension stands for a format that [`write`] cannot give. Call it before the work
 /// starts. `setting` is the option that names the file.

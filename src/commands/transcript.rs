@@ -1,11 +1,11 @@
 //! What is kept of a single match as it goes by: its first rounds, and its running score.
 
-use crate::engine::{Pairing, Played};
-use crate::error::Result;
-use crate::game::{Round, Tally};
-use crate::machine::Orbit;
-use crate::machine::kernel::SingleMatch;
-use crate::settings::{Progress, Settings};
+use rps_lab_core::engine::{Pairing, Played};
+use rps_lab_core::error::Result;
+use rps_lab_core::game::{Round, Tally};
+use rps_lab_core::machine::Orbit;
+use rps_lab_core::machine::kernel::SingleMatch;
+use rps_lab_core::settings::{Progress, Settings};
 
 /// The running score is kept at this many points, however long the match.
 const PLOT_POINTS: u64 = 500;

@@ -5,22 +5,21 @@ use std::io::{Cursor, Write};
 use std::path::Path;
 use std::time::Duration;
 
+use rps_lab_bots::os::{CommandLine, Ending, RunLimits};
+use rps_lab_bots::program::Program;
+pub use rps_lab_bots::take_prints;
+use rps_lab_bots::{Executable, Origin, build};
+use rps_lab_core::engine::RunContext;
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::game::Round;
+use rps_lab_core::settings::Settings;
+use rps_lab_core::strategies::classic;
+use rps_lab_course::feedback::{feedback, feedback_names};
+use rps_lab_course::file::{ExerciseFile, Part, Requirement};
+use rps_lab_course::grade::Grade;
+use rps_lab_files::{is_python, name_of, read_source};
+use rps_lab_runs::players::{Functions, Player};
 use serde_json::{Value, json};
-
-pub use crate::bots::take_prints;
-use crate::bots::{Executable, Origin, build};
-use crate::engine::RunContext;
-use crate::error::{Error, Result};
-use crate::exercises::feedback::{feedback, feedback_names};
-use crate::exercises::file::{ExerciseFile, Part, Requirement};
-use crate::exercises::grade::Grade;
-use crate::files::{is_python, name_of, read_source};
-use crate::game::Round;
-use crate::os::{CommandLine, Ending, RunLimits};
-use crate::players::{Functions, Player};
-use crate::program::Program;
-use crate::settings::Settings;
-use crate::strategies::classic;
 
 const RUN_LIMITS: RunLimits = RunLimits { time: Duration::from_secs(3), most_output: 64 << 10 };
 
@@ -48,8 +47,8 @@ pub fn run_program(file: &Path, input: &str) -> Result<Value> {
     let output = program.run(input, RUN_LIMITS, &run)?;
     let problem = match output.ending {
         Ending::Success => None,
-        Ending::Crash(how) if crate::bots::is_missing_return(&how) => {
-            Some(crate::bots::MISSING_RETURN.into())
+        Ending::Crash(how) if rps_lab_bots::is_missing_return(&how) => {
+            Some(rps_lab_bots::MISSING_RETURN.into())
         }
         Ending::Failure(how) | Ending::Crash(how) => Some(how),
         Ending::TimedOut => {
@@ -90,7 +89,8 @@ pub fn without_secrets(exercise: &ExerciseFile, main: &str) -> Result<BTreeMap<S
             Requirement::ScoreRound => "like = \"score_round\"".into(),
             Requirement::Classic(rule) => {
                 let is_it = |entry: &&(_, classic::Rule)| {
-                    crate::game::Outcome::ALL.map(entry.1) == crate::game::Outcome::ALL.map(rule)
+                    rps_lab_core::game::Outcome::ALL.map(entry.1)
+                        == rps_lab_core::game::Outcome::ALL.map(rule)
                 };
                 format!("like = {}", json!(classic::ALL.iter().find(is_it).map(|entry| entry.0)))
             }

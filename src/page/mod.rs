@@ -4,21 +4,22 @@ pub mod code;
 
 use std::path::Path;
 
+use rps_lab_core::analysis::{Counter, Edit, Search};
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::game::Move;
+use rps_lab_core::left_out::LeftOut;
+use rps_lab_core::machine::Machine;
+pub use rps_lab_core::machine::mistake::with_plain_marks;
+use rps_lab_core::settings::Settings;
+use rps_lab_files::class::Class;
+use rps_lab_records::{Account, PatternRow};
+use rps_lab_runs::players::Player;
+pub use rps_lab_runs::players::name_apart;
+use rps_lab_runs::schedule::preflight;
 use serde_json::{Value, json};
 
-use crate::analysis::{Counter, Edit, Search};
-use crate::class::Class;
-use crate::error::{Error, Result};
-use crate::game::Move;
-use crate::left_out::LeftOut;
-use crate::machine::Machine;
-pub use crate::machine::mistake::with_plain_marks;
-use crate::players::Player;
-pub use crate::players::name_apart;
-use crate::records::{Account, PatternRow};
-use crate::report::explanation::{self, Subject};
-use crate::schedule::preflight;
-use crate::settings::Settings;
+use crate::report::explanation;
+use crate::report::explanation::Subject;
 
 /// So many of a habit's situations are drawn.
 const MOST_PICTURES: usize = 3;
@@ -44,7 +45,7 @@ pub fn roster(players: &[Player]) -> Value {
     let mut names = Vec::new();
     for player in players {
         match player.known_error() {
-            Some(error) => left_out.push(LeftOut { name: player.name().into(), reason: error.to_string() }),
+            Some(error) => left_out.push(LeftOut::new(player.name().into(), error.to_string())),
             None => names.push(player.name()),
         }
     }

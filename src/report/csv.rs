@@ -1,14 +1,15 @@
 //! CSV, for spreadsheets.
 
+use rps_lab_core::text::{printable, spreadsheet_text as name};
+use rps_lab_course::grade::Grade;
+use rps_lab_records::Fit;
+use rps_lab_runs::players::LeftOut;
+
 use super::{ToCsv, explanation, groups, population, words};
 use crate::commands::{
     Evaluation, Evolution, GameExplanation, GroupExplanation, GroupedFit, Missing, Settable,
     TournamentResult, Tuning,
 };
-use crate::exercises::grade::Grade;
-use crate::players::LeftOut;
-use crate::records::Fit;
-use crate::text::{printable, spreadsheet_text as name};
 
 fn file(header: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
     let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());

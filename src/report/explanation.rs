@@ -1,12 +1,13 @@
 //! The sentences that explain a player, which the terminal and the page share.
 
+use rps_lab_core::game::{Move, Outcome};
+use rps_lab_core::sort::Sort;
+use rps_lab_core::stats::Estimate;
+use rps_lab_core::text::{counted, grouped, listed};
+use rps_lab_records::{ALL, Account, Fit, PatternRow};
+
 use super::words::{signed, with_margin};
 use crate::commands::{Explanation, GameExplanation, Phase};
-use crate::game::{Move, Outcome};
-use crate::records::{ALL, Account, Fit, PatternRow};
-use crate::sort::Sort;
-use crate::stats::Estimate;
-use crate::text::{counted, grouped, listed};
 
 /// With fewer moves, even a habit followed two times in three usually goes unproven.
 const ENOUGH_MOVES: u64 = 40;

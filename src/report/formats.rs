@@ -2,17 +2,17 @@
 
 use std::io::{self, Write};
 
+use rps_lab_core::analysis::Analysis;
+use rps_lab_core::strategies::Builtin;
+use rps_lab_records::Fit;
 use serde::Serialize;
 
 use super::{Style, ToCsv, ToHtml, ToTable, gradescope, write_json};
-use crate::analysis::Analysis;
 use crate::commands::Format::{Csv, Gradescope, Html};
 use crate::commands::{
     Checkup, Comparison, Evaluation, Evolution, Explained, Format, GameExplanation, Graded, GroupedFit,
     Improvement, MatchResult, SavedResult, StarterText, TournamentResult, Tuned, Tuning,
 };
-use crate::records::Fit;
-use crate::strategies::Builtin;
 
 /// A result that a command shows.
 ///

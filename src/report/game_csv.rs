@@ -1,10 +1,11 @@
 //! A match as a recorded game, in the table that `read_records` reads.
 
+use rps_lab_core::game::{Move, Round};
+use rps_lab_core::limits;
+use rps_lab_core::text::{grouped, printable, spreadsheet_text};
+
 use super::{ToCsv, words};
 use crate::commands::MatchResult;
-use crate::game::{Move, Round};
-use crate::limits;
-use crate::text::{grouped, printable, spreadsheet_text};
 
 /// Two rows a round. Past round 2,000, that needs [`Match::keep_moves`](crate::Match::keep_moves).
 impl ToCsv for MatchResult {

@@ -1,9 +1,9 @@
 //! Gradescope's `results.json`.
 
+use rps_lab_course::grade::Grade;
 use serde::Serialize;
 
 use super::feedback::{on_function, public_overview};
-use crate::exercises::grade::Grade;
 
 #[derive(Serialize)]
 struct Results {

@@ -1,13 +1,14 @@
 //! The sentences about groups of people, which the terminal and the HTML report share.
 
+use rps_lab_core::machine::Word;
+use rps_lab_core::sort::Sort;
+use rps_lab_core::stats::Estimate;
+use rps_lab_core::text::{counted, grouped};
+use rps_lab_records::{Contrast, GroupAccount, Pattern};
+
 use super::explanation::percent;
 use super::words::signed;
 use crate::commands::GroupExplanation;
-use crate::machine::Word;
-use crate::records::{Contrast, GroupAccount, Pattern};
-use crate::sort::Sort;
-use crate::stats::Estimate;
-use crate::text::{counted, grouped};
 
 pub const METHOD: &str = "Each figure is a mean over people of each person's own figure, with a 95% confidence interval. \
     Information is what the pattern tells about the next move: 0 bits for nothing, and 1.585 bits for all of it. \

@@ -30,10 +30,10 @@ pub use feedback::{feedback, feedback_names};
 pub use formats::{Report, Writers};
 pub use gradescope::gradescope;
 pub use json::write_json;
+pub use rps_lab_core::text::printable;
+use rps_lab_course::feedback;
 
 pub use crate::commands::{Format, strategy_file};
-use crate::exercises::feedback;
-pub use crate::text::printable;
 
 /// A result that can be shown in a terminal.
 pub trait ToTable {

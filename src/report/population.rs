@@ -1,10 +1,11 @@
 //! What the terminal and the web page both say of a population.
 
+use rps_lab_core::analysis::{HARMLESS_SHIFT, TOLERANCE};
+use rps_lab_core::sort::Sort;
+use rps_lab_core::text::{counted, grouped, listed};
+
 use super::words::{self, percent, significant};
-use crate::analysis::{HARMLESS_SHIFT, TOLERANCE};
 use crate::commands::Evolution;
-use crate::sort::Sort;
-use crate::text::{counted, grouped, listed};
 
 /// As many as have a line style of their own.
 const NAMED: usize = 6;

@@ -1,13 +1,14 @@
 //! Figures and sentences that the terminal and the web page share.
 
+use rps_lab_core::conditions::Conditions;
+use rps_lab_core::engine::{Forfeit, ForfeitSummary};
+use rps_lab_core::sort::Sort;
+use rps_lab_core::stats::Estimate;
+use rps_lab_core::text::{counted, grouped, listed};
+
 use crate::commands::{
     Evaluation, MatchResult, Missing, OpponentResult, Standing, TRUSTED_MATCHES, TournamentResult, Tuning,
 };
-use crate::conditions::Conditions;
-use crate::engine::{Forfeit, ForfeitSummary};
-use crate::sort::Sort;
-use crate::stats::Estimate;
-use crate::text::{counted, grouped, listed};
 
 pub const PAPER: &str = "Lanctot et al., \"Population-based Evaluation in Repeated Rock-Paper-Scissors as a Benchmark for \
                          Multiagent Reinforcement Learning\" (TMLR 2023)";

@@ -1,4 +1,4 @@
-"""An independent model of the random streams. It prints the values that src/rng.rs pins."""
+"""An independent model of the random streams. It prints the values that crates/core/src/rng.rs pins."""
 
 import hashlib
 import struct

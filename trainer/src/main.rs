@@ -14,7 +14,7 @@ mod replay;
 mod weights_file;
 
 // The champion is compiled here a second time, so that the library need not make its insides public.
-#[path = "../../src/strategies"]
+#[path = "../../crates/core/src/strategies"]
 mod strategies {
     pub mod champion;
     pub mod recall;

@@ -210,8 +210,11 @@ fn summary(attributes: &[Attribute]) -> String {
     Regex::new(r"\[(`.*?`)\](\(.*?\))?").unwrap().replace_all(sentence, "$1").into()
 }
 
-fn generate(library: &Path) -> String {
-    let files = walkdir::WalkDir::new(library).into_iter().map(|entry| entry.unwrap().into_path());
+fn generate(root: &Path) -> String {
+    let files = ["crates", "src"]
+        .into_iter()
+        .flat_map(|folder| walkdir::WalkDir::new(root.join(folder)))
+        .map(|entry| entry.unwrap().into_path());
     let items: Vec<Item> = files
         .filter(|file| file.extension().is_some_and(|extension| extension == "rs"))
         .flat_map(|file| syn::parse_file(&std::fs::read_to_string(file).unwrap()).unwrap().items)
@@ -238,8 +241,7 @@ fn generate(library: &Path) -> String {
 
 fn main() -> ExitCode {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    let (file, classes) =
-        (root.join("bindings/python/python/rps_lab/results.py"), generate(&root.join("src")));
+    let (file, classes) = (root.join("bindings/python/python/rps_lab/results.py"), generate(&root));
     if !std::env::args().any(|argument| argument == "--check") {
         std::fs::write(file, classes).unwrap();
     } else if std::fs::read_to_string(file).unwrap() != classes {

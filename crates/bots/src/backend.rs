@@ -4,16 +4,17 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+#[cfg(unix)]
+use rps_lab_core::engine::INTERPRETER;
+use rps_lab_core::engine::{Backend, Description, MatchSeed, RunContext, Seat};
+use rps_lab_core::error::Result;
+use rps_lab_core::text::short_hash;
+
 use super::external::ExternalBot;
 use super::fingerprint::{EARLIER_EXTENSIONS, SCRIPT_EXTENSIONS};
 use super::kind::BotKind;
 #[cfg(unix)]
 use super::launcher::Launcher;
-#[cfg(unix)]
-use crate::engine::INTERPRETER;
-use crate::engine::{Backend, Description, MatchSeed, RunContext, Seat};
-use crate::error::Result;
-use crate::text::short_hash;
 
 /// How many matches an OpenSpiel bot plays at once. Sending a message takes as long as several of its moves,
 /// so each message carries one round of many matches.
@@ -94,12 +95,11 @@ impl Backend for ExternalBot {
         let bundle = self.kind.bundle(self.member.as_deref())?;
         let caveat =
             bundle.as_ref().and_then(|(name, files)| Some(format!("in {name}, {}", files.caveat()?)));
-        Ok(Description {
-            file: bundle.map(|(_, files)| files.main()),
-            format: self.kind.format(),
-            interpreter: python
-                .map(|python| format!("Python {} ({})", python.version, python.path.display())),
-            caveats: caveat.into_iter().collect(),
-        })
+        let mut description = Description::new(self.kind.format());
+        description.file = bundle.map(|(_, files)| files.main());
+        description.interpreter =
+            python.map(|python| format!("Python {} ({})", python.version, python.path.display()));
+        description.caveats = caveat.into_iter().collect();
+        Ok(description)
     }
 }

@@ -1,11 +1,12 @@
 use std::time::Duration;
 
+use rps_lab_core::engine::RunContext;
+use rps_lab_core::error::Result;
+use rps_lab_core::settings::Settings;
+
 use super::{Executable, Origin, build};
-use crate::engine::RunContext;
-use crate::error::Result;
 use crate::os::RunLimits;
 use crate::program::Program;
-use crate::settings::Settings;
 
 /// Builds and runs the first of `files`. Returns the program and what it printed.
 fn build_and_run(files: &[(&str, &[u8])], is_sandboxed: bool) -> Result<(Executable, String)> {

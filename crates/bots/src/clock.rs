@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use crate::rules::Rules;
-use crate::settings::{BotLimits, KAGGLE_MOVE_TIME, KAGGLE_OVERAGE, Settings};
+use rps_lab_core::rules::Rules;
+use rps_lab_core::settings::{BotLimits, KAGGLE_MOVE_TIME, KAGGLE_OVERAGE, Settings};
 
 pub const KAGGLE_ALLOWS_MORE: &str =
     "Kaggle's clock would have allowed that long; --rules kaggle plays by that clock";

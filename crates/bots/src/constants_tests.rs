@@ -1,9 +1,11 @@
 //! Tests that overriding a Python bot's constants changes the moves that it plays.
 
+use rps_lab_core::engine::{Backend, Fault, Pairing, RunContext};
+use rps_lab_core::settings::Settings;
+use rps_lab_files::make_executable;
+
 use super::{BotKind, Convention, ExternalBot, PythonFormat};
-use crate::engine::Backend;
-use crate::os::{CommandLine, make_executable};
-use crate::{Match, MatchResult, Player, Settings};
+use crate::os::CommandLine;
 
 /// `make` gets the path of a file that holds `code`.
 fn bot(code: &str, make: impl Fn(&std::path::Path) -> BotKind) -> (ExternalBot, tempfile::TempDir) {
@@ -18,15 +20,24 @@ fn kaggle(code: &str) -> (ExternalBot, tempfile::TempDir) {
     bot(code, |path| BotKind::Python(PythonFormat::Kaggle, path.into()))
 }
 
-fn with(bot: &ExternalBot, name: &str, text: &str) -> crate::Result<ExternalBot> {
+fn with(bot: &ExternalBot, name: &str, text: &str) -> rps_lab_core::error::Result<ExternalBot> {
     let values = [(name.into(), text.into())];
     let variant = bot.with_constants(&values)?;
-    bot.constants(&values)?[1].remove(0).refusal.map_or(Ok(variant), |why| Err(crate::Error::input(why)))
+    bot.constants(&values)?[1]
+        .remove(0)
+        .refusal
+        .map_or(Ok(variant), |why| Err(rps_lab_core::error::Error::input(why)))
 }
 
-fn play(first: ExternalBot, second: ExternalBot) -> MatchResult {
-    let duel = Match::new(Player::from_backend("a", first), Player::from_backend("b", second));
-    duel.keep_moves(true).play(&Settings::new().rounds(2)).unwrap()
+/// The moves of a match of two rounds, and each side's fault.
+fn play(first: ExternalBot, second: ExternalBot) -> ([String; 2], [Option<Fault>; 2]) {
+    let run = RunContext::new(&Settings::new().rounds(2));
+    let mut moves = [String::new(), String::new()];
+    let played = Pairing::new([&first, &second], ["a", "b"], 0, &run).play(0, |round| {
+        moves[0].push(round.own.letter());
+        moves[1].push(round.theirs.letter());
+    });
+    (moves, played.unwrap().faults)
 }
 
 #[test]
@@ -53,15 +64,15 @@ fn two_variants_of_each_form_play_their_own_values() {
         let (paper, scissors) = (with(&bot, "N", "1").unwrap(), with(&bot, "N", "-1").unwrap());
         let [a, b, c] = [&bot, &paper, &scissors].map(|one| one.fingerprint().unwrap());
         assert!(a != b && b != c && a != c);
-        assert_eq!(play(paper, scissors).moves.unwrap(), ["PP", "SS"]);
+        assert_eq!(play(paper, scissors).0, ["PP", "SS"]);
     }
 }
 
 #[test]
 fn a_word_is_a_string_where_the_file_has_one_and_lines_keep_their_numbers() {
     let (bot, _folder) = kaggle("A = B = '''x\n'''\ndef agent(o, c):\n  raise ValueError([A, B])");
-    let played = play(with(&bot, "A", "it's").unwrap(), with(&bot, "B", "'12'").unwrap());
-    let [first, second] = [0, 1].map(|seat| &played.forfeits[seat].detail);
+    let (_, faults) = play(with(&bot, "A", "it's").unwrap(), with(&bot, "B", "'12'").unwrap());
+    let [first, second] = faults.map(|fault| fault.unwrap().detail);
     assert!(first.contains(r#"["it's", 'x\n']"#) && first.contains("line 4"), "{first}");
     assert!(second.contains(r"['x\n', '12']"), "{second}");
 }

@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
-
-use crate::error::Result;
-use crate::files::{is_java, read_source};
+use rps_lab_core::error::Result;
+use rps_lab_files::{is_java, read_source};
 
 /// Comments, directives and literals, in which a brace or a name means nothing.
 const SKIPPED: &str = r#"(?s:/\*.*?\*/)|//(?:\\\n|.)*|(?m:^[ \t]*#(?:\\\n|(?s:/\*.*?\*/)|.)*)|(?s:R"\(.*?\)")|"(?:\\\n|\\.|[^"\\\n])*"|'(?:\\[^'\n]*'?|[^'\\\n])'"#;

@@ -3,8 +3,7 @@
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
-
-use crate::text::printable;
+use rps_lab_core::text::printable;
 
 /// The name of the file that holds a wrapper's code. Students did not write it, so messages leave it out.
 pub const WRAPPER_FILE: &str = "rps-wrapper";

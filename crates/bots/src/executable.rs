@@ -5,16 +5,16 @@ use std::process::Command;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use rps_lab_core::engine::RunContext;
+use rps_lab_core::error::{Error, Result};
+#[cfg(unix)]
+use rps_lab_files::real_path;
+use rps_lab_files::{Scratch, check_room_if_blamed, no_room};
+
 use super::origin::Origin;
 #[cfg(unix)]
 use super::workspace::{Copying, Layout, Workspace};
-use crate::engine::RunContext;
-use crate::error::{Error, Result};
-#[cfg(unix)]
-use crate::files::real_path;
-use crate::os::{
-    CANNOT_START, CommandLine, Ending, RunLimits, RunOutput, Sandbox, Scratch, check_room_if_blamed,
-};
+use crate::os::{CANNOT_START, CommandLine, Ending, RunLimits, RunOutput, Sandbox};
 use crate::program::Program;
 
 #[derive(Debug, Clone)]
@@ -219,8 +219,8 @@ impl Executable {
             Some(_) => Layout::of_entry(real_path(&self.origin.home), Copying::Never),
             None => return Ok((self.concluded(start(self.command.command(), options)?)?, false)),
         };
-        let scratch = Scratch::new().map_err(Error::no_room)?;
-        let workspace = Arc::new(Workspace::new(scratch.path(), &layout).map_err(Error::no_room)?);
+        let scratch = Scratch::new().map_err(no_room)?;
+        let workspace = Arc::new(Workspace::new(scratch.path(), &layout).map_err(no_room)?);
         let confinement =
             sandbox.map(|sandbox| Confinement { sandbox, folder: workspace.top(), is_host: false });
         let watches_lookups = layout.copying.is_on_demand();
@@ -228,7 +228,7 @@ impl Executable {
         let options = RunOptions { confinement, watcher, watches_lookups, ..options };
         let output = start(self.command_from(workspace.path()), options)?;
         if let Some(cause) = workspace.take_failure() {
-            return Err(Error::no_room(cause));
+            return Err(no_room(cause));
         }
         let (stderr, has_written) =
             (workspace.anonymise(&output.stderr), is_batch && workspace.was_changed());

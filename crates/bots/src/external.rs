@@ -3,16 +3,17 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use rps_lab_core::engine::{Backend, RunContext};
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::sort::Sort;
+
 use super::executable::{BuildOutput, Executable};
 use super::function::Caller;
 use super::kind::BotKind;
 use super::origin::Origin;
 use super::python::Submission;
 use super::python::constants::{self, Constant, MainFile};
-use crate::engine::{Backend, RunContext};
-use crate::error::{Error, Result};
 use crate::os::Sandbox;
-use crate::sort::Sort;
 
 #[derive(Debug, Clone)]
 pub struct ExternalBot {

@@ -7,12 +7,13 @@ use std::collections::BTreeSet;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::text::short_hex;
+use rps_lab_files::{folder_entries, has_extension, is_executable};
 use sha2::{Digest, Sha256};
 
 use super::{BotKind, References};
-use crate::error::{Error, Result};
-use crate::os::{CommandLine, folder_entries, has_extension, is_executable};
-use crate::text::short_hex;
+use crate::os::CommandLine;
 
 /// The extensions that mark a command's argument as a script. This list is part of the format of saved runs,
 /// so it is kept separate from the table of languages.
@@ -108,7 +109,7 @@ fn add_with_imports(path: &Path, folder: &Path, files: &mut BTreeSet<PathBuf>) -
 }
 
 fn add_contents(path: &Path, digest: &mut Sha256) -> io::Result<()> {
-    let (mut file, mut buffer) = (crate::inputs::open(path)?, vec![0; 1 << 16]);
+    let (mut file, mut buffer) = (rps_lab_files::inputs::open(path)?, vec![0; 1 << 16]);
     digest.update(file.metadata()?.len().to_le_bytes());
     loop {
         match file.read(&mut buffer)? {

@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use rps_lab_core::error::Result;
+use rps_lab_core::text::printable;
+use rps_lab_files::{absolute, name_of};
+
 use super::{Convention, Interpreter, PythonFormat, Submission};
-use crate::error::Result;
-use crate::files::{absolute, name_of};
 use crate::os::CommandLine;
-use crate::text::printable;
 
 /// The bots of the first RoShamBo competition, by the names that OpenSpiel gives them.
 #[rustfmt::skip]
@@ -84,7 +85,7 @@ impl BotKind {
         if Interpreter::python2()?.is_some() {
             return Ok(());
         }
-        Err(crate::error::Error::input(format!(
+        Err(rps_lab_core::error::Error::input(format!(
             "{} is an rpscontest bot, and needs Python 2.7, which was not found. Python 3 cannot stand in for it \
              ({what}). Install Python 2.7, as with `micromamba create -p ./py2 -c conda-forge python=2.7`, and \
              set RPS_PYTHON2=./py2/bin/python",

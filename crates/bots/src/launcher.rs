@@ -7,6 +7,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
+use rps_lab_core::engine::{Blame, Cause, Fault, RunContext, Seat};
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::game::{Move, Round};
+use rps_lab_files::Scratch;
+
 use super::executable::Executable;
 use super::external::ExternalBot;
 use super::kind::{BotKind, WARM_HOSTS};
@@ -15,12 +20,9 @@ use super::python::host::{self, Host, Hosted};
 use super::reads::{Reads, Written};
 use super::seat::{BotSeat, Outset, Workplace};
 use super::workspaces::Workspaces;
-use crate::engine::{Blame, Cause, Fault, RunContext, Seat};
-use crate::error::{Error, Result};
-use crate::game::{Move, Round};
 use crate::os::{
-    Access, ChildProcess, Confinement, Sandbox, Scratch, SpawnOptions, Watcher, descriptor_limit,
-    is_privileged, is_programs_fault,
+    Access, ChildProcess, Confinement, Sandbox, SpawnOptions, Watcher, descriptor_limit, is_privileged,
+    is_programs_fault,
 };
 
 /// Only this many of the most recently used hosts keep their idle wardens (supervisor processes).

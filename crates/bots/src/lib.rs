@@ -1,4 +1,20 @@
-//! Players that are external programs.
+//! Runs other people's code: it builds a program, starts it, calls it, and keeps it from doing harm.
+//!
+//! This is a part of `rps-lab`. Programs should use that crate, which exports what is meant for them.
+//!
+//! # Terms
+//!
+//! - A *bot* is a player that is an outside program. Its *origin* is where its code is.
+//! - A *host* is our Python process, which loads a bot once and forks for each match.
+//! - A *supervisor* is the process between `rps` and a bot. It ends every process that the bot has started.
+//! - A *workspace* is a bot's private directory, which holds copies of the user's files.
+//! - The *sandbox* keeps a program from other files, the network and other processes.
+//! - An *audit* calls a student's function to learn whether a table of its answers can play in its place.
+//! - A *fingerprint* is a hash of a bot's code, by which a saved run knows that it has not changed.
+
+// What only outside programs use stays unused where there are none.
+#![cfg_attr(not(unix), allow(dead_code))]
+#![cfg_attr(browser, allow(unused_imports))]
 
 mod backend;
 mod build;
@@ -18,6 +34,8 @@ mod kind;
 #[cfg(unix)]
 mod launcher;
 mod origin;
+pub mod os;
+pub mod program;
 mod protocol;
 mod python;
 #[cfg(unix)]
@@ -46,7 +64,10 @@ pub use function::{
 pub use kind::{BotKind, RRPS_BOTS, WARM_HOSTS};
 pub use origin::Origin;
 pub use python::constants::{Constant, with_changes};
-pub use python::{Convention, Interpreter, Outline, PythonFormat, References, Submission, prefer_python};
+pub use python::{
+    Convention, Interpreter, Outline, PythonFormat, References, SEEDING_MODULE, Submission, prefer_python,
+};
 pub use teachers_files::TeachersFiles;
+pub use toolchain::tool_for;
 #[cfg(fuzzing)]
 pub use {protocol::fuzz_reply, python::fuzz_python_source, python::fuzz_submission};

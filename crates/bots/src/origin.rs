@@ -5,14 +5,15 @@ use std::process::Command;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use rps_lab_core::cancel::Cancel;
+use rps_lab_core::engine::RunContext;
+use rps_lab_core::error::{Error, Result};
+use rps_lab_files::class::{Class, Student};
+use rps_lab_files::{Scratch, backup_names, is_python, no_room, real_path};
+
 use super::python::Interpreter;
-use crate::cancel::Cancel;
-use crate::engine::RunContext;
-use crate::error::{Error, Result};
-use crate::files::{backup_names, is_python, real_path};
 use crate::os::{
-    Confinement, Ending, PrivatePaths, RunOptions, Sandbox, Scratch, check_programs_can_run, missing_guard,
-    run_once,
+    Confinement, Ending, PrivatePaths, RunOptions, Sandbox, check_programs_can_run, missing_guard, run_once,
 };
 
 #[derive(Debug, Clone)]
@@ -25,7 +26,6 @@ pub struct Origin {
     pub is_in_class: bool,
     /// The temporary folder that the class's submissions were unpacked in. Holding it keeps it from being
     /// deleted.
-    #[allow(dead_code, reason = "it is held, so that the folder stays")]
     pub keep_alive: Option<Arc<Scratch>>,
 }
 
@@ -33,6 +33,17 @@ impl Origin {
     pub fn of_file(path: &Path) -> Self {
         let main = std::path::absolute(path).unwrap_or(path.into());
         Self { home: main.parent().unwrap_or(&main).into(), main, is_in_class: false, keep_alive: None }
+    }
+
+    /// The origin of `main`, which is one of the student's files. The unpacked class stays on disk while the
+    /// origin exists.
+    pub fn in_class(class: &Class, student: &Student, main: &Path) -> Self {
+        Self {
+            home: std::path::absolute(&student.folder).unwrap_or(student.folder.clone()),
+            is_in_class: true,
+            keep_alive: class.keep_alive.clone(),
+            ..Self::of_file(main)
+        }
     }
 
     /// Makes the paths in `text` relative to the entry's own folder, whose name may be random.
@@ -101,7 +112,7 @@ fn check_sandbox_works() -> Result<()> {
     check_programs_can_run()?;
     let folder = match WORKS.get() {
         Some(Ok(())) => return Ok(()),
-        _ => Scratch::new().map_err(Error::no_room)?,
+        _ => Scratch::new().map_err(no_room)?,
     };
     let works = WORKS.get_or_init(|| {
         let sandbox = Sandbox::new(&PrivatePaths::default());

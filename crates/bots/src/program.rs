@@ -6,13 +6,14 @@
 //!
 //! | To | Implement | And call |
 //! |---|---|---|
-//! | grade a whole program | [`Program`] | [`Grading::grade`](crate::Grading::grade) |
-//! | make a player of one function | [`Function`] | [`Player::from_function`](crate::Player::from_function) |
+//! | grade a whole program | [`Program`] | `Grading::grade` |
+//! | make a player of one function | [`Function`] | `Player::from_function` |
 
 use std::time::Duration;
 
-use crate::engine::{Fault, MatchSeed, RunContext};
-use crate::error::Result;
+use rps_lab_core::engine::{Fault, MatchSeed, RunContext};
+use rps_lab_core::error::Result;
+
 pub use crate::os::{Ending, RunLimits, RunOutput};
 
 /// A program that has been built, and that reads its standard input.

@@ -1,8 +1,8 @@
 //! Parses the lines that a bot prints.
 
-use crate::engine::{Blame, Cause};
-use crate::game::Move;
-use crate::text::{excerpt, is_blank, printable};
+use rps_lab_core::engine::{Blame, Cause};
+use rps_lab_core::game::Move;
+use rps_lab_core::text::{excerpt, is_blank, printable};
 
 /// One line from a bot. Only a bot in the Python host may send anything other than a move.
 #[derive(Debug, PartialEq, Eq)]

@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use rps_lab_core::engine::{Blame, INTERPRETER};
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::text::printable;
+use rps_lab_files::{Scratch, name_of, real_path};
+
 use super::fingerprint::hash_file;
-use crate::engine::{Blame, INTERPRETER};
-use crate::error::{Error, Result};
-use crate::files::{name_of, real_path};
-use crate::os::{Access, Exit, Scratch, file_stamp};
-use crate::text::printable;
+use crate::os::{Access, Exit, file_stamp};
 
 /// After this many fatal signals, a sandboxed bot is suspected of causing them. A bot can get itself killed
 /// in indirect ways, and must not be able to stop a whole class's run by doing so.

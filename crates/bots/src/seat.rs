@@ -10,6 +10,11 @@ use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use regex_lite::Regex;
+use rps_lab_core::engine::{Blame, Cause, Fault, Onlooker, RunContext, Seat};
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::game::{Move, Round};
+use rps_lab_core::text::excerpt;
+use rps_lab_files::{check_room_if_blamed, no_room};
 
 use super::clock::{Clock, KAGGLE_ALLOWS_MORE, Limit};
 use super::external::ExternalBot;
@@ -18,11 +23,7 @@ use super::python::host::Lease;
 use super::reads::Reads;
 use super::workspace::Workspace;
 use super::workspaces::LentWorkspace;
-use crate::engine::{Blame, Cause, Fault, Onlooker, RunContext, Seat};
-use crate::error::{Error, Result};
-use crate::game::{Move, Round};
-use crate::os::{ChildProcess, Core, Mailbox, ReadError, check_room_if_blamed};
-use crate::text::excerpt;
+use crate::os::{ChildProcess, Core, Mailbox, ReadError};
 
 /// How long a program may take to exit once its stdin has ended.
 const EXIT_GRACE: Duration = Duration::from_millis(200);
@@ -283,13 +284,13 @@ impl BotSeat {
     }
 
     fn check_workspace(&self) -> Result<()> {
-        self.workspace().and_then(Workspace::take_failure).map_or(Ok(()), |cause| Err(Error::no_room(cause)))
+        self.workspace().and_then(Workspace::take_failure).map_or(Ok(()), |cause| Err(no_room(cause)))
     }
 
     fn show_files(&mut self, onlooker: &dyn Onlooker) -> Result<()> {
         self.process.end(if self.is_hosted() { SHUTDOWN_TIMEOUT } else { Duration::ZERO });
         let workspace = self.workspace();
-        workspace.map_or(Ok(()), Workspace::leave_only_changes).map_err(Error::no_room)?;
+        workspace.map_or(Ok(()), Workspace::leave_only_changes).map_err(no_room)?;
         onlooker.see_files(workspace.map(|workspace| [workspace.top(), workspace.path()]));
         Ok(())
     }

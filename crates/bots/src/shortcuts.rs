@@ -11,11 +11,12 @@ use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use regex_lite::Regex;
+use rps_lab_core::engine::RunContext;
+use rps_lab_files::{Language, Scratch, Toolchain, read_source};
 
 use super::definitions::tokens;
-use crate::engine::RunContext;
-use crate::files::{Language, Toolchain, read_source};
-use crate::os::{Ending, RunOptions, Scratch, run_once};
+use crate::os::{Ending, RunOptions, run_once};
+use crate::toolchain::tool_for;
 
 /// Precompiling takes about as long as three builds, so it waits until this many files start with the same
 /// `#include` lines.
@@ -97,7 +98,7 @@ fn compiled(language: &Language, recipe: Recipe, output: &str, run: &RunContext)
         .or_default()
         .clone();
     let compile = || {
-        let (folder, mut command) = (Scratch::new().ok()?, language.tool().ok()?.command());
+        let (folder, mut command) = (Scratch::new().ok()?, tool_for(language).ok()?.command());
         std::fs::write(folder.path().join("source"), &recipe.1).ok()?;
         command.args(&recipe.0).arg(folder.path().join("source")).arg("-o").arg(folder.path().join(output));
         let ended =

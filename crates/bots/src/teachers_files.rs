@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use rps_lab_core::error::{Error, ErrorKind, Result};
+use rps_lab_core::settings::Settings;
+use rps_lab_files::{FileKind, Language, is_java, read_source};
+
 use super::definitions::Definitions;
-use crate::error::{Error, ErrorKind, Result};
-use crate::files::{FileKind, Language, is_java, read_source};
-use crate::settings::Settings;
 
 #[derive(Default)]
 pub struct TeachersFiles {
@@ -45,7 +46,7 @@ impl TeachersFiles {
         let mut found = Self::default();
         for file in settings.with_files.iter().filter(concerns) {
             let has_main = Definitions::read(file).map_err(not_the_entrys)?.main.is_some();
-            let file = crate::files::absolute(file)?;
+            let file = rps_lab_files::absolute(file)?;
             if has_main && !is_whole_program {
                 continue;
             } else if has_main {

@@ -4,31 +4,30 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use crate::cancel::Cancel;
-use crate::error::{Error, Result};
-use crate::files::{Language, Toolchain};
+use rps_lab_core::cancel::Cancel;
+use rps_lab_core::error::{Error, Result};
+use rps_lab_files::{Language, Toolchain};
+
 use crate::os::{CommandLine, Ending, RunOptions, check_programs_can_run, run_once};
 
-impl Language {
-    /// Its compiler or interpreter, by its full path.
-    pub fn tool(&self) -> Result<CommandLine> {
-        #[cfg(browser)]
-        return match self.toolchain {
-            Toolchain::Gcc { language, .. } => CommandLine::parse(language),
-            _ => Err(crate::os::browser::page_limit(&format!("It is written in {}.", self.name))),
-        };
-        #[cfg(not(browser))]
-        match self.toolchain {
-            Toolchain::Gcc { variable, command, language } => {
-                let given = std::env::var(variable).ok().filter(|given| !given.trim().is_empty());
-                find(given.as_deref().unwrap_or(command))
-                    .map_err(|error| error.followed_by(&format!(", or set {variable} to a compiler")))
-                    .map(|compiler| if language == "c++" { with_modern_standard(compiler) } else { compiler })
-            }
-            Toolchain::Compiler(command) | Toolchain::Interpreter(command) => find(command).map(past_rustup),
-            Toolchain::Java => find("javac"),
-            _ => Err(Error::input(format!("rps cannot build {}", self.name))),
+/// The language's compiler or interpreter, by its full path.
+pub fn tool_for(language: &Language) -> Result<CommandLine> {
+    #[cfg(browser)]
+    return match language.toolchain {
+        Toolchain::Gcc { language: dialect, .. } => CommandLine::parse(dialect),
+        _ => Err(crate::os::browser::page_limit(&format!("It is written in {}.", language.name))),
+    };
+    #[cfg(not(browser))]
+    match language.toolchain {
+        Toolchain::Gcc { variable, command, language } => {
+            let given = std::env::var(variable).ok().filter(|given| !given.trim().is_empty());
+            find(given.as_deref().unwrap_or(command))
+                .map_err(|error| error.followed_by(&format!(", or set {variable} to a compiler")))
+                .map(|compiler| if language == "c++" { with_modern_standard(compiler) } else { compiler })
         }
+        Toolchain::Compiler(command) | Toolchain::Interpreter(command) => find(command).map(past_rustup),
+        Toolchain::Java => find("javac"),
+        _ => Err(Error::input(format!("rps cannot build {}", language.name))),
     }
 }
 

@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use rps_lab_core::engine::{Backend, INTERPRETER, RunContext};
+use rps_lab_core::error::Result;
+use rps_lab_files::real_path;
+
 use super::external::ExternalBot;
-use crate::engine::{Backend, INTERPRETER, RunContext};
-use crate::error::Result;
-use crate::files::real_path;
 
 impl ExternalBot {
     /// The files, besides its main one, that the bot or its child processes have read so far in `run`.
@@ -44,7 +45,7 @@ impl ExternalBot {
             let in_package = package.as_ref().filter(|package| file.starts_with(package));
             let imported = match in_package {
                 Some(package) => package.parent(),
-                None => here.as_deref().filter(|_| beside.is_none() && crate::files::is_python(file)),
+                None => here.as_deref().filter(|_| beside.is_none() && rps_lab_files::is_python(file)),
             };
             let imported = imported.and_then(|root| file.strip_prefix(root).ok());
             beside.into_iter().chain(imported).map(Path::to_owned).collect()

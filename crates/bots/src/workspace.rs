@@ -11,12 +11,12 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, SystemTime};
 
-use crate::files::name_of;
+use rps_lab_core::sort::Sort;
+use rps_lab_files::{Scratch, is_executable, name_of};
+
 use crate::os::{
-    Access, Sandbox, Scratch, Stamp, Watcher, can_watch, is_executable, is_usable_folder,
-    permissions_for_copy, symlink,
+    Access, Sandbox, Stamp, Watcher, can_watch, is_usable_folder, permissions_for_copy, symlink,
 };
-use crate::sort::Sort;
 
 /// The most that is copied before a match.
 const MOST_FILES_IN_ADVANCE: usize = 2_000;

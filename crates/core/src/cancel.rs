@@ -8,9 +8,9 @@ use crate::error::{Error, Result};
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
-/// Stops the runs whose [`Settings`](crate::Settings) hold a clone of it, from any thread.
+/// Stops the runs whose [`Settings`](crate::settings::Settings) hold a clone of it, from any thread.
 ///
-/// They end their bots and fail with [`ErrorKind::Interrupted`](crate::ErrorKind). Other runs go on.
+/// They end their bots and fail with [`ErrorKind::Interrupted`](crate::error::ErrorKind). Other runs go on.
 ///
 /// ```
 /// use rps_lab::{Cancel, ErrorKind, Player, Settings};
@@ -55,13 +55,15 @@ impl Cancel {
         self.is_set.load(Ordering::SeqCst) || self.condition.as_ref().is_some_and(|condition| condition())
     }
 
-    pub(crate) fn check(&self) -> Result<()> {
+    #[doc(hidden)]
+    pub fn check(&self) -> Result<()> {
         if self.is_cancelled() { Err(Error::interrupted()) } else { Ok(()) }
     }
 
     /// For matches and programs, which `interrupt` stops too.
     #[inline]
-    pub(crate) fn check_play(&self) -> Result<()> {
+    #[doc(hidden)]
+    pub fn check_play(&self) -> Result<()> {
         self.check().and_then(|()| check_interrupt())
     }
 

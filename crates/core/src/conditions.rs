@@ -37,11 +37,13 @@ pub struct Conditions<Seed = u64> {
     pub version: &'static str,
     /// Nothing if no player is subject to them.
     #[serde(skip)]
-    pub(crate) limits: Option<BotLimits>,
+    #[doc(hidden)]
+    pub limits: Option<BotLimits>,
 }
 
 impl<Seed> Conditions<Seed> {
-    pub(crate) fn new(seed: Seed, settings: &Settings) -> Self {
+    #[doc(hidden)]
+    pub fn new(seed: Seed, settings: &Settings) -> Self {
         let (rounds, rules, noise) = (settings.match_length(), settings.rules, settings.noise);
         Self { seed, rounds, rules, noise, version: VERSION, limits: None }
     }

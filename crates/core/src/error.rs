@@ -4,14 +4,14 @@ use std::fmt::Display;
 use std::path::Path;
 
 /// Ends the message about code that the page cannot run. That is no fault of the code, and must cost no marks.
-pub(crate) const PAGE_LIMIT: &str = "The page cannot run this code, but the rps command can.";
+pub const PAGE_LIMIT: &str = "The page cannot run this code, but the rps command can.";
 
 /// A result whose error is an [`Error`].
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// Something that stopped the work. The message names the cause, the place and the remedy.
 ///
-/// A bot's crash is no error: it is a [`Forfeit`](crate::Forfeit) in the results.
+/// A bot's crash is no error: it is a [`Forfeit`](crate::engine::Forfeit) in the results.
 ///
 /// ```
 /// use rps_lab::{ErrorKind, Player};
@@ -37,14 +37,14 @@ pub enum ErrorKind {
     Input,
     /// The system refused: a missing file, a full disk, no interpreter.
     System,
-    /// The run was [cancelled](crate::Cancel), or [`interrupt`](crate::interrupt) was called.
+    /// The run was [cancelled](crate::cancel::Cancel), or `interrupt` was called.
     Interrupted,
     /// Whoever was reading the run's output as it went has stopped.
     ClosedPipe,
 }
 
 impl Error {
-    /// An error of your own, for a [`Backend`](crate::Backend) to end a run with.
+    /// An error of your own, for a [`Backend`](crate::engine::Backend) to end a run with.
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         Self { kind, message: message.into(), settings: Vec::new() }
     }
@@ -68,34 +68,41 @@ impl Error {
     }
 
     /// Marks a word of the message, in backquotes, as the name of a setting.
-    pub(crate) fn about(mut self, setting: &'static str) -> Self {
+    #[doc(hidden)]
+    pub fn about(mut self, setting: &'static str) -> Self {
         self.settings.push(setting);
         self
     }
 
     /// Puts `text` after the message.
-    pub(crate) fn followed_by(self, text: &str) -> Self {
+    #[doc(hidden)]
+    pub fn followed_by(self, text: &str) -> Self {
         Self { message: self.message + text, ..self }
     }
 
-    pub(crate) fn input(message: impl Into<String>) -> Self {
+    #[doc(hidden)]
+    pub fn input(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Input, message)
     }
 
-    pub(crate) fn system(message: impl Into<String>) -> Self {
+    #[doc(hidden)]
+    pub fn system(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::System, message)
     }
 
-    pub(crate) fn is_page_limit(&self) -> bool {
+    #[doc(hidden)]
+    pub fn is_page_limit(&self) -> bool {
         cfg!(browser) && self.message.contains(PAGE_LIMIT)
     }
 
-    pub(crate) fn interrupted() -> Self {
+    #[doc(hidden)]
+    pub fn interrupted() -> Self {
         Self::new(ErrorKind::Interrupted, "interrupted")
     }
 
     /// "cannot `action` `path`: `cause`".
-    pub(crate) fn file(action: &str, path: &Path, cause: impl Display) -> Self {
+    #[doc(hidden)]
+    pub fn file(action: &str, path: &Path, cause: impl Display) -> Self {
         Self::system(format!("cannot {action} {}: {cause}", path.display()))
     }
 
@@ -108,12 +115,9 @@ impl Error {
         )
     }
 
-    pub(crate) fn no_room(cause: std::io::Error) -> Self {
-        Self::file("use the temporary folder", &tempfile::env::temp_dir(), cause)
-    }
-
     /// Puts the place in front of the message.
-    pub(crate) fn at(self, place: impl Display) -> Self {
+    #[doc(hidden)]
+    pub fn at(self, place: impl Display) -> Self {
         Self { message: format!("{place}: {}", self.message), ..self }
     }
 }

@@ -69,16 +69,19 @@ impl Move {
         ['R', 'P', 'S'][self.index()]
     }
 
-    pub(crate) const fn word(self) -> &'static str {
+    #[doc(hidden)]
+    pub const fn word(self) -> &'static str {
         ["rock", "paper", "scissors"][self.index()]
     }
 
-    pub(crate) fn from_letter(letter: char) -> Option<Move> {
+    #[doc(hidden)]
+    pub fn from_letter(letter: char) -> Option<Move> {
         Move::ALL.into_iter().find(|m| m.letter() == letter.to_ascii_uppercase())
     }
 
     /// The move that `text` starts with, as a word or a letter, and the bytes it takes up.
-    pub(crate) fn from_prefix(text: &str) -> Option<(Move, usize)> {
+    #[doc(hidden)]
+    pub fn from_prefix(text: &str) -> Option<(Move, usize)> {
         let found = Move::from_letter(text.chars().next()?)?;
         let word = found.word();
         let is_spelt_out = text.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
@@ -87,7 +90,8 @@ impl Move {
 
     /// Whether `text` starts with a word and a letter that touch as a plural or a slip of the finger
     /// would: `rocks`, `ppaper`. A change of case, as in `rockS`, shows that two moves are meant.
-    pub(crate) fn starts_ambiguously(text: &str) -> bool {
+    #[doc(hidden)]
+    pub fn starts_ambiguously(text: &str) -> bool {
         let Some((_, first)) = Move::from_prefix(text) else { return false };
         let Some((_, second)) = Move::from_prefix(&text[first..]) else { return false };
         let [before, after] = [first - 1, first].map(|at| text.as_bytes()[at].is_ascii_uppercase());
@@ -153,7 +157,8 @@ impl Outcome {
         1 - self as i64
     }
 
-    pub(crate) const fn word(self) -> &'static str {
+    #[doc(hidden)]
+    pub const fn word(self) -> &'static str {
         ["win", "tie", "loss"][self as usize]
     }
 }
@@ -204,12 +209,14 @@ impl Round {
     }
 
     /// The nine rounds, in the order of their indices.
-    pub(crate) fn all() -> [Round; 9] {
+    #[doc(hidden)]
+    pub fn all() -> [Round; 9] {
         std::array::from_fn(|index| Round::new(Move::wrapping(index / 3), Move::wrapping(index)))
     }
 
     /// "RS" for rock against scissors.
-    pub(crate) fn letters(self) -> String {
+    #[doc(hidden)]
+    pub fn letters(self) -> String {
         String::from_iter([self.own.letter(), self.theirs.letter()])
     }
 }
@@ -251,7 +258,8 @@ impl Tally {
         self.won + self.lost + self.tied
     }
 
-    pub(crate) const fn plus(self, other: Tally, times: u64) -> Tally {
+    #[doc(hidden)]
+    pub const fn plus(self, other: Tally, times: u64) -> Tally {
         Tally {
             won: self.won + other.won * times,
             lost: self.lost + other.lost * times,

@@ -11,3 +11,10 @@ pub struct LeftOut {
     /// Why, and the remedy. It may run to several lines.
     pub reason: String,
 }
+
+impl LeftOut {
+    #[doc(hidden)]
+    pub fn new(name: String, reason: String) -> Self {
+        Self { name, reason }
+    }
+}

@@ -30,11 +30,13 @@ pub enum Rules {
 }
 
 impl Rules {
-    pub(crate) fn is_standard(&self) -> bool {
+    #[doc(hidden)]
+    pub fn is_standard(&self) -> bool {
         *self == Rules::Standard
     }
 
-    pub(crate) fn rounds(self) -> u64 {
+    #[doc(hidden)]
+    pub fn rounds(self) -> u64 {
         match self {
             Rules::Standard => 1_000,
             Rules::Kaggle => 999,
@@ -42,7 +44,8 @@ impl Rules {
     }
 
     /// How a match ended for the first player. A forfeit loses it by any margin.
-    pub(crate) fn outcome(self, score: i64, has_forfeit: bool) -> Outcome {
+    #[doc(hidden)]
+    pub fn outcome(self, score: i64, has_forfeit: bool) -> Outcome {
         let winning_lead = if self == Rules::Kaggle && !has_forfeit { 20 } else { 1 };
         if score >= winning_lead {
             Outcome::Win
@@ -54,12 +57,14 @@ impl Rules {
     }
 
     /// What a player is after in one match: its score, or under Kaggle's rules its points, in hundredths.
-    pub(crate) fn merit(self, score: i64, has_forfeit: bool) -> i64 {
+    #[doc(hidden)]
+    pub fn merit(self, score: i64, has_forfeit: bool) -> i64 {
         if self.is_standard() { score } else { 50 * (1 + self.outcome(score, has_forfeit).score()) }
     }
 
     /// From the mean of +1, 0 and -1 for a win, a draw and a loss, that of 1, ½ and 0, if these rules award points.
-    pub(crate) fn points(self, mean_outcome: f64) -> Option<f64> {
+    #[doc(hidden)]
+    pub fn points(self, mean_outcome: f64) -> Option<f64> {
         (self == Rules::Kaggle).then(|| ((1.0 + mean_outcome) / 2.0).clamp(0.0, 1.0))
     }
 }

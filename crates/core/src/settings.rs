@@ -16,10 +16,10 @@ use crate::{limits, parallel, values};
 const LONGEST_TIME: Duration = Duration::from_secs(365 * 24 * 3600);
 const MOST_MEGABYTES: u64 = 1 << 30;
 /// Kaggle's `actTimeout`.
-pub(crate) const KAGGLE_MOVE_TIME: Duration = Duration::from_secs(1);
+pub const KAGGLE_MOVE_TIME: Duration = Duration::from_secs(1);
 /// Kaggle's `remainingOverageTime` at the start: the total time by which a match's moves may exceed their
 /// limit.
-pub(crate) const KAGGLE_OVERAGE: Duration = Duration::from_secs(60);
+pub const KAGGLE_OVERAGE: Duration = Duration::from_secs(60);
 
 /// The options that all commands share. Each command ignores those that do not concern it.
 ///
@@ -95,26 +95,29 @@ pub struct Settings {
     pub sandbox: Option<bool>,
     #[serde(skip)]
     #[cfg_attr(feature = "cli", arg(skip))]
-    pub(crate) cancel: Cancel,
+    #[doc(hidden)]
+    pub cancel: Cancel,
     /// The file that the run is saved to. Sandboxed players must not read it, because it holds the seed. It
     /// changes during the run.
     #[serde(skip)]
     #[cfg_attr(feature = "cli", arg(skip))]
-    pub(crate) saved_run: Option<PathBuf>,
+    #[doc(hidden)]
+    pub saved_run: Option<PathBuf>,
     #[serde(skip)]
     #[cfg_attr(feature = "cli", arg(skip))]
-    pub(crate) listeners: Listeners,
+    #[doc(hidden)]
+    pub listeners: Listeners,
 }
 
 #[cfg(feature = "cli")]
 const LIMITS: &str = "Limits on an outside program";
 
 /// Gets a player's name, a round and a line that the player printed.
-pub(crate) type OnOutput = Arc<dyn Fn(&str, u64, &str) + Send + Sync>;
+pub type OnOutput = Arc<dyn Fn(&str, u64, &str) + Send + Sync>;
 type OnText = Arc<dyn Fn(&str) + Send + Sync>;
 
 #[derive(Clone, Default)]
-pub(crate) struct Listeners {
+pub struct Listeners {
     progress: Option<Arc<dyn Fn(u64, u64) + Send + Sync>>,
     warning: Option<OnText>,
     note: Option<OnText>,
@@ -243,22 +246,25 @@ impl Settings {
     }
 
     /// Calls `listener` with the player, the round and each line that the player prints, in a
-    /// [`Match`](crate::Match) with `bot_output`.
+    /// `Match` with `bot_output`.
     pub fn on_bot_output(mut self, listener: impl Fn(&str, u64, &str) + Send + Sync + 'static) -> Self {
         self.listeners.bot_output = Some(Arc::new(listener));
         self
     }
 
     /// The rounds in a match: those that were asked for, or else those of the rules.
-    pub(crate) fn match_length(&self) -> u64 {
+    #[doc(hidden)]
+    pub fn match_length(&self) -> u64 {
         self.rounds.unwrap_or(self.rules.rounds())
     }
 
-    pub(crate) fn saving_to(&self, saved_run: Option<PathBuf>) -> Self {
+    #[doc(hidden)]
+    pub fn saving_to(&self, saved_run: Option<PathBuf>) -> Self {
         Self { saved_run, ..self.clone() }
     }
 
-    pub(crate) fn validate(&self, most_rounds: u64) -> Result<()> {
+    #[doc(hidden)]
+    pub fn validate(&self, most_rounds: u64) -> Result<()> {
         limits::check_setting("rounds", self.match_length(), most_rounds).map_err(|error| {
             match self.match_length() {
                 1..=limits::MACHINE_ROUNDS => {
@@ -281,7 +287,8 @@ impl Settings {
         }
     }
 
-    pub(crate) fn bot_limits(&self) -> BotLimits {
+    #[doc(hidden)]
+    pub fn bot_limits(&self) -> BotLimits {
         let (a_move, start, all_moves) = match self.rules {
             Rules::Standard => (5, 60, 120 * self.match_length().div_ceil(1_000)),
             // Set each limit to the most that Kaggle's clock can allow, so that only Kaggle's clock causes
@@ -299,25 +306,30 @@ impl Settings {
         }
     }
 
-    pub(crate) fn seed_or_fresh(&self) -> u64 {
+    #[doc(hidden)]
+    pub fn seed_or_fresh(&self) -> u64 {
         self.seed.unwrap_or_else(crate::rng::fresh_seed)
     }
 
-    pub(crate) fn warn(&self, warning: &str) {
+    #[doc(hidden)]
+    pub fn warn(&self, warning: &str) {
         self.listeners.warning.iter().for_each(|listener| listener(warning));
     }
 
-    pub(crate) fn note(&self, note: &str) {
+    #[doc(hidden)]
+    pub fn note(&self, note: &str) {
         self.listeners.note.iter().for_each(|listener| listener(note));
     }
 
-    pub(crate) fn progress(&self, total: u64) -> Progress<'_> {
+    #[doc(hidden)]
+    pub fn progress(&self, total: u64) -> Progress<'_> {
         Progress { settings: self, done: AtomicU64::new(0), total }
     }
 
     /// Runs `work` on each item in parallel. The results are in the order of the items, and the first error
     /// in that order is returned.
-    pub(crate) fn in_parallel<I: Sync, T: Send>(
+    #[doc(hidden)]
+    pub fn in_parallel<I: Sync, T: Send>(
         &self,
         items: &[I],
         work: impl Fn(&I) -> Result<T> + Sync,
@@ -328,7 +340,7 @@ impl Settings {
 
 /// What an outside bot may use in one match. A saved run records it, since it can decide forfeits.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub(crate) struct BotLimits {
+pub struct BotLimits {
     #[serde(with = "as_seconds")]
     pub move_time: Duration,
     #[serde(with = "as_seconds")]
@@ -359,7 +371,7 @@ mod as_seconds {
     }
 }
 
-pub(crate) struct Progress<'a> {
+pub struct Progress<'a> {
     settings: &'a Settings,
     done: AtomicU64,
     total: u64,

@@ -14,11 +14,12 @@
 
 use std::io::Read;
 
-use crate::error::{Error, Result};
-use crate::game::{Move, Outcome, Round};
-use crate::limits;
-use crate::strategies::classic;
-use crate::text::{self, excerpt};
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::game::{Move, Outcome, Round};
+use rps_lab_core::strategies::classic;
+use rps_lab_core::text::excerpt;
+use rps_lab_core::{limits, text};
+use rps_lab_files::{decode, read_bounded};
 
 /// *Cycle*: the move after `own`.
 pub fn strategy1(player: i32, result: i32, own: i32, their: i32) -> Result<i32> {
@@ -46,9 +47,9 @@ pub fn score_round(move1: i32, move2: i32) -> Result<i32> {
 
 /// The exercise's whole program: reads a case number, 1 to 4, and that function's arguments.
 pub fn answer(input: impl Read) -> Result<i32> {
-    let bytes = text::read_bounded(input, limits::SOURCE_BYTES)
+    let bytes = read_bounded(input, limits::SOURCE_BYTES)
         .map_err(|cause| Error::system(format!("cannot read the input: {cause}")))?;
-    let decoded = text::decode(&bytes);
+    let decoded = decode(&bytes);
     let mut words = decoded.split(text::is_blank).filter(|word| !word.is_empty());
     let mut next = |name: &str| {
         let word = words.next().ok_or_else(|| Error::input(format!("`{name}` is missing; {FORMS}")))?;

@@ -4,12 +4,13 @@ use std::collections::HashSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use crate::destination::is_inside;
-use crate::error::{Error, Result};
-use crate::exercises::grade::{Failure, FccOpponent, FccTest, FunctionGrade, Grade, Grading, PERCENT_NEEDED};
-pub use crate::exercises::grade::{shown_score, shown_win_rate as win_rate};
-use crate::game::Move;
-use crate::text::{counted, listed, printable};
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::game::Move;
+use rps_lab_core::text::{counted, listed, printable};
+use rps_lab_files::destination::is_inside;
+
+use crate::grade::{Failure, FccOpponent, FccTest, FunctionGrade, Grade, Grading, PERCENT_NEEDED};
+pub use crate::grade::{shown_score, shown_win_rate as win_rate};
 
 /// How many failed cases are shown for each function.
 const FAILURES_SHOWN: usize = 3;

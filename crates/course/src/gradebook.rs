@@ -5,13 +5,15 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::settings::Settings;
+use rps_lab_core::text::{check_no_nul, counted, excerpt, listed, printable};
+use rps_lab_files::class::Platform;
+use rps_lab_files::class::Platform::{Canvas, D2l, Moodle};
+use rps_lab_files::{read_file, to_utf8};
 use unicode_normalization::UnicodeNormalization;
 
 use super::grade::{Grade, Solution};
-use crate::class::Platform::{self, Canvas, D2l, Moodle};
-use crate::error::{Error, Result};
-use crate::settings::Settings;
-use crate::text::{self, counted, excerpt, listed, printable};
 
 /// Canvas puts an assignment's number after its name.
 static CANVAS_ITEM: LazyLock<Regex> =
@@ -40,7 +42,7 @@ impl Gradebook {
         solutions: &[Solution],
         settings: &Settings,
     ) -> Result<Self> {
-        let bytes = text::read_file(path, crate::limits::SOURCE_BYTES)?;
+        let bytes = read_file(path, rps_lab_core::limits::SOURCE_BYTES)?;
         let in_file = |error: Error| error.at(path.display());
         let mut book = Self::parse(&bytes).map_err(in_file)?;
         book.column = book.choose_column(column).map_err(in_file)?;
@@ -50,9 +52,8 @@ impl Gradebook {
 
     fn parse(bytes: &[u8]) -> Result<Self> {
         // This leaves the line breaks as they are, in the cells too.
-        let text = text::to_utf8(bytes);
-        text::check_no_nul(&text)
-            .map_err(|error| error.followed_by("; a gradebook has to be exported as CSV"))?;
+        let text = to_utf8(bytes);
+        check_no_nul(&text).map_err(|error| error.followed_by("; a gradebook has to be exported as CSV"))?;
         let header = text.split(['\r', '\n']).next().unwrap_or_default();
         let delimiter =
             *b"\t;,".iter().max_by_key(|&&mark| header.matches(char::from(mark)).count()).unwrap_or(&b',');

@@ -1,9 +1,10 @@
 //! An exercise in words, for the hand-out and for the comments of a starter file.
 
+use rps_lab_core::game::{Outcome, Round};
+use rps_lab_core::text::{listed, printable};
+use rps_lab_runs::players::Player;
+
 use super::file::{ExerciseFile, Part, Requirement};
-use crate::game::{Outcome, Round};
-use crate::players::Player;
-use crate::text::{listed, printable};
 
 pub const NUMBERS: &str = "A move is 1 (rock), 2 (paper) or 3 (scissors). Rock beats scissors, scissors beat paper, and \
     paper beats rock. The result of a round is 0 for a tie, and otherwise the number of the player who won, 1 or 2.";
@@ -33,7 +34,7 @@ impl ExerciseFile {
         let check = match self.files.last() {
             Some(file) => format!(
                 "If you were given the exercise file, `rps check YOUR_FILE --exercise {}`",
-                printable(&crate::files::name_of(file))
+                printable(&rps_lab_files::name_of(file))
             ),
             None => "`rps check YOUR_FILE`".into(),
         };

@@ -10,7 +10,7 @@
 //! # Ok::<(), rps_lab::Error>(())
 //! ```
 
-pub use crate::records::{Game, Verdict};
+pub use rps_lab_records::{Game, Verdict};
 
 /// Judges as the exercise specifies: input in any other format is [`Verdict::Invalid`].
 pub fn strict(input: &[u8]) -> Verdict {

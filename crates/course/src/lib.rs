@@ -1,4 +1,14 @@
 //! The two first-year exercises and a teacher's own, and the grading of students' solutions to them.
+//!
+//! This is a part of `rps-lab`. Programs should use that crate, which exports what is meant for them.
+//!
+//! # Terms
+//!
+//! - An *exercise* is what students are asked to write. A teacher's own is an *exercise file*, made of *parts*.
+//! - A *solution* is what one student handed in, and a *case* is one input with its right answer.
+//! - A *grade* is all that was found about a solution, and its *mark* is the number.
+//! - A *starter* is the file that a student begins from.
+//! - A *gradebook* is the table of marks that a platform such as Moodle exports and imports.
 
 pub mod assignment;
 pub mod feedback;

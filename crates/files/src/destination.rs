@@ -6,13 +6,11 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use rps_lab_core::error::{Error, Result};
 use tempfile::NamedTempFile;
 
-use crate::error::{Error, Result};
-use crate::files::{FileKind, first_bytes, real_path, symbolic_links};
 use crate::inputs::Inputs;
-use crate::os::is_executable;
-use crate::text;
+use crate::{FileKind, decode, first_bytes, is_executable, real_path, symbolic_links};
 
 /// The first line of every file that `--save` writes starts with this text.
 pub const SAVED_WORK: &str = "rps-lab saved ";
@@ -94,14 +92,14 @@ fn check_replaceable(path: &Path) -> Result<()> {
 
 /// Whether `--save` wrote this file, for any command.
 fn is_saved_work(file: &Path) -> bool {
-    file.is_file() && text::decode(&first_bytes(file)).trim_start().starts_with(SAVED_WORK)
+    file.is_file() && decode(&first_bytes(file)).trim_start().starts_with(SAVED_WORK)
 }
 
 /// Whether `rps` could have written this file: it is text, and is not a program or part of a program.
 fn may_be_ours(path: &Path) -> bool {
     use FileKind::*;
     let (kind, start) = (FileKind::of(&real_path(path)), first_bytes(path));
-    let is_binary = text::decode(&start).contains('\0') || is_executable(path) && start.starts_with(b"#!");
+    let is_binary = decode(&start).contains('\0') || is_executable(path) && start.starts_with(b"#!");
     start.is_empty() && !kind.is_code()
         || !(is_binary || kind.is_code() || matches!(kind, Include | Document))
 }

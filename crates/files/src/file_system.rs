@@ -7,8 +7,8 @@ use std::ops::Bound;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::system::{is_executable, make_executable};
 use crate::inputs;
+use crate::permissions::{is_executable, make_executable};
 
 /// Linux's limit on the bytes in a path. It also bounds how deeply folders can nest in memory.
 const LONGEST_PATH: usize = 4_095;

@@ -1,16 +1,10 @@
-//! Helpers for files and folders that work the same way on every system.
+//! Lists folders, and locks a file.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, Result};
-use crate::sort::Sort;
-use crate::text::{printable, suggestion};
-
-/// Whether `path` has one of the `wanted` extensions, in any letter case.
-pub fn has_extension(path: &Path, wanted: &[&str]) -> bool {
-    path.extension().is_some_and(|extension| wanted.iter().any(|one| extension.eq_ignore_ascii_case(one)))
-}
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::sort::Sort;
+use rps_lab_core::text::{printable, suggestion};
 
 /// The files in a folder that are not hidden, sorted.
 pub fn folder_entries(folder: &Path) -> Result<Vec<PathBuf>> {
@@ -28,21 +22,6 @@ pub fn similar_file(path: &Path) -> String {
     let neighbours = folder_entries(folder).unwrap_or_default();
     let names = neighbours.iter().filter_map(|file| file.file_name()?.to_str());
     printable(&suggestion(&path.file_name().unwrap_or_default().to_string_lossy(), names))
-}
-
-/// An error if the temporary folder is too full for a build.
-pub fn check_room() -> Result<()> {
-    const NEEDED_BYTES: usize = 8 << 20;
-    let written = tempfile::tempfile().and_then(|mut file| file.write_all(&vec![1; NEEDED_BYTES]));
-    written.map_err(|cause| {
-        Error::no_room(cause).followed_by("; make room on its disk, or set TMPDIR to another folder")
-    })
-}
-
-/// Calls [`check_room`] if a program's `message` says that a disk is full.
-pub fn check_room_if_blamed(message: &str) -> Result<()> {
-    let is_blamed = ["No space left on device", "quota exceeded"].iter().any(|words| message.contains(words));
-    if is_blamed { check_room() } else { Ok(()) }
 }
 
 /// Opens and locks a file for reading and appending, and creates it if it is missing. Returns `None` if

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::language::{HEADERS, LANGUAGES, Language, Toolchain};
-use crate::os::has_extension;
 use FileKind::*;
+
+use super::language::{HEADERS, LANGUAGES, Language, Toolchain};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum FileKind {
@@ -99,6 +99,11 @@ impl FileKind {
             _ => matches!(self, Python | Uncompiled(_) | Script | Binary | Bytecode | SavedRun | Unknown),
         }
     }
+}
+
+/// Whether `path` has one of the `wanted` extensions, in any letter case.
+pub fn has_extension(path: &Path, wanted: &[&str]) -> bool {
+    path.extension().is_some_and(|extension| wanted.iter().any(|one| extension.eq_ignore_ascii_case(one)))
 }
 
 #[cfg(test)]

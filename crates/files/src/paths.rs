@@ -1,16 +1,13 @@
-//! Files and their names. No other module decides from an extension what kind of file it has.
-
-mod kind;
-mod language;
+//! What a path says about its file, and where it leads.
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, Result};
-use crate::os::{FileSystem, has_extension, is_executable};
-use crate::{limits, text};
-pub use kind::FileKind;
-pub use language::{HEADERS, Language, Toolchain};
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::limits;
+use rps_lab_core::text::check_no_nul;
+
+use crate::{FileKind, FileSystem, Toolchain, decode, has_extension, is_executable, read_bounded, read_file};
 
 pub fn is_java(path: &Path) -> bool {
     FileKind::of(path).language().is_some_and(|language| language.toolchain == Toolchain::Java)
@@ -40,15 +37,15 @@ pub fn first_bytes(path: &Path) -> Vec<u8> {
 }
 
 pub fn read_source(path: &Path) -> Result<String> {
-    let source = text::decode(&text::read_file(path, limits::SOURCE_BYTES)?).into_owned();
-    text::check_no_nul(&source).map_err(|error| error.at(path.display()))?;
+    let source = decode(&read_file(path, limits::SOURCE_BYTES)?).into_owned();
+    check_no_nul(&source).map_err(|error| error.at(path.display()))?;
     Ok(source)
 }
 
 /// The text of a source file, to search in. One that cannot be read shows nothing.
 pub fn code_in(fs: &FileSystem, path: &Path) -> String {
-    let bytes = fs.open(path).and_then(|file| text::read_bounded(file, limits::SOURCE_BYTES));
-    text::decode(&bytes.unwrap_or_default()).into_owned()
+    let bytes = fs.open(path).and_then(|file| read_bounded(file, limits::SOURCE_BYTES));
+    decode(&bytes.unwrap_or_default()).into_owned()
 }
 
 pub fn name_of(path: &Path) -> String {

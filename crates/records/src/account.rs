@@ -6,13 +6,13 @@
 //! usual in testing by betting. If the player is uniformly random, then by Ville's inequality the weighted
 //! total has at most a 5% chance of ever reaching 20 times its starting value.
 
+use rps_lab_core::game::Move;
+use rps_lab_core::machine::Machine;
 use serde::Serialize;
 
 use super::forecasters::{Forecasts, LEARNERS};
 use super::pattern::{Example, NONE, PATTERNS, Past, Pattern, offset};
 use super::record::Throw;
-use crate::game::Move;
-use crate::machine::Machine;
 
 const ENOUGH_GROWTH: f64 = 20.0;
 /// A pattern is named only if its own wealth has grown to this many times the total at the start.
@@ -48,7 +48,7 @@ pub struct Account {
     /// The points for each 100 rounds that the real opponents took, if their moves are known.
     pub opponents_score: Option<f64>,
     /// A strategy that plays the pattern. In JSON, the text of its strategy file.
-    #[serde(rename = "strategy", serialize_with = "crate::machine::as_toml")]
+    #[serde(rename = "strategy", serialize_with = "rps_lab_core::machine::as_toml")]
     pub machine: Machine,
     /// What each pattern would have been worth, whether or not it was found.
     #[serde(skip)]
@@ -56,7 +56,8 @@ pub struct Account {
 }
 
 impl Account {
-    pub(crate) fn worth_of(&self, pattern: Pattern) -> f64 {
+    #[doc(hidden)]
+    pub fn worth_of(&self, pattern: Pattern) -> f64 {
         PATTERNS.iter().position(|known| *known == pattern).map_or(0.0, |place| self.worths[place])
     }
 }
@@ -74,7 +75,8 @@ pub struct PatternRow {
     /// The fraction of those times that the player made each choice.
     pub shares: [f64; 3],
     #[serde(skip)]
-    pub(crate) example: Example,
+    #[doc(hidden)]
+    pub example: Example,
 }
 
 /// How well a learner forecasts a player's moves when they are replayed to it. It is not what that learner would win.

@@ -5,11 +5,12 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::text::{counted, excerpt, listed};
+
 use super::header::Header;
 use super::layout::{COLUMNS, GAME, PLAYER, ROUND, THEIR};
 use super::record::Record;
-use crate::error::{Error, Result};
-use crate::text::{counted, excerpt, listed};
 
 /// Returns the warnings. `records` are sorted by game.
 pub fn check_table(records: &[Record], header: &Header) -> Result<Vec<String>> {

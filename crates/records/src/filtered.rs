@@ -3,9 +3,10 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use rps_lab_core::game::Move;
+
 use super::record::Record;
 use super::spelling::key;
-use crate::game::Move;
 
 /// By the [`key`] of the game, and then by that of the player. Each player's rows are in the file's order.
 #[derive(Default)]

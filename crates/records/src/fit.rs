@@ -4,21 +4,21 @@
 
 use std::collections::BTreeMap;
 
+use rps_lab_core::analysis::Named;
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::left_out::LeftOut;
+use rps_lab_core::settings::Settings;
+use rps_lab_core::stats::allowing_for_unseen_people;
 use serde::Serialize;
 
 use super::likelihood::{Chances, slope};
 use super::mixture::{LEAST_TREMBLE, Mixture, ModelParameter};
 use super::people::Person;
-use crate::analysis::Named;
-use crate::error::{Error, Result};
-use crate::left_out::LeftOut;
-use crate::settings::Settings;
-use crate::stats::allowing_for_unseen_people;
 
 /// Two candidates are alike if, over all players together, the data favour neither by more than this log-likelihood.
 const ALIKE: f64 = 0.5;
 
-/// What [`fit`](crate::fit) finds. In the model, each person follows one candidate, and everyone has the same
+/// What `fit` finds. In the model, each person follows one candidate, and everyone has the same
 /// error rate, called the tremble.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
@@ -72,7 +72,8 @@ pub struct Posterior {
 }
 
 impl Fit {
-    pub(crate) fn of(people: &[Person], candidates: &[Named], settings: &Settings) -> Result<Self> {
+    #[doc(hidden)]
+    pub fn of(people: &[Person], candidates: &[Named], settings: &Settings) -> Result<Self> {
         let totals = people.iter().map(Person::moves_and_gaps);
         let [moves, missed] = totals.fold([0; 2], |sum, one| [sum[0] + one[0], sum[1] + one[1]]);
         if moves == 0 {
@@ -131,7 +132,7 @@ impl Fit {
             missed,
             players,
             left_out: Vec::new(),
-            version: crate::conditions::VERSION,
+            version: rps_lab_core::conditions::VERSION,
         })
     }
 }

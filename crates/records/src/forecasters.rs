@@ -1,13 +1,14 @@
 //! How the built-in learners would have scored against a recorded player. A learner chooses each move before
 //! it is shown the player's move.
 
+use rps_lab_core::cancel::Cancel;
+use rps_lab_core::error::Result;
+use rps_lab_core::game::{Move, Round};
+use rps_lab_core::rng::Stream;
+use rps_lab_core::strategies::Builtin;
+
 use super::pattern::Past;
 use super::record::Throw;
-use crate::cancel::Cancel;
-use crate::error::Result;
-use crate::game::{Move, Round};
-use crate::rng::Stream;
-use crate::strategies::Builtin;
 
 /// The strongest comes first.
 pub const LEARNERS: [&str; 6] =

@@ -1,15 +1,15 @@
 //! One pattern in a group of people, and how groups differ in it. Every person has the same weight, however
 //! long they played.
 
+use rps_lab_core::error::Result;
+use rps_lab_core::settings::Settings;
+use rps_lab_core::stats::{Estimate, LEVEL, PerPerson, PermutationTest};
 use serde::Serialize;
 
 use super::account::CountModel;
 use super::information::information;
 use super::pattern::{NONE, PATTERNS, Past, Pattern, offset};
 use super::people::Person;
-use crate::error::Result;
-use crate::settings::Settings;
-use crate::stats::{Estimate, LEVEL, PerPerson, PermutationTest};
 
 /// Each figure's values for a person who shows nothing of a choice or a pattern, and for one who never departs
 /// from it.
@@ -91,7 +91,8 @@ pub struct Contrast {
     pub p_value: Option<f64>,
     /// The row and the choice of the share whose difference is clearest.
     #[serde(skip)]
-    pub(crate) clearest: [usize; 2],
+    #[doc(hidden)]
+    pub clearest: [usize; 2],
 }
 
 /// Each person's figures for one pattern.
@@ -140,12 +141,8 @@ impl Measured {
 }
 
 impl GroupAccount {
-    pub(crate) fn of(
-        group: &str,
-        people: &[Person],
-        named: Option<Pattern>,
-        settings: &Settings,
-    ) -> Result<Self> {
+    #[doc(hidden)]
+    pub fn of(group: &str, people: &[Person], named: Option<Pattern>, settings: &Settings) -> Result<Self> {
         let figures = settings.in_parallel(&PATTERNS, |&pattern| {
             let Measured { worth, information, evidence, .. } = Measured::new(people, &pattern, false);
             Ok((
@@ -189,11 +186,8 @@ impl GroupAccount {
 
 impl Contrast {
     /// A contrast for each pair of `groups`.
-    pub(crate) fn all(
-        groups: &[(&str, Vec<Person>)],
-        pattern: Pattern,
-        settings: &Settings,
-    ) -> Result<Vec<Self>> {
+    #[doc(hidden)]
+    pub fn all(groups: &[(&str, Vec<Person>)], pattern: Pattern, settings: &Settings) -> Result<Vec<Self>> {
         let measured = settings.in_parallel(groups, |group| Ok(Measured::new(&group.1, &pattern, true)))?;
         let pairs =
             Vec::from_iter((0..groups.len()).flat_map(|a| (a + 1..groups.len()).map(move |b| [a, b])));
@@ -241,12 +235,14 @@ impl Contrast {
         })
     }
 
-    pub(crate) fn is_significant(&self) -> bool {
+    #[doc(hidden)]
+    pub fn is_significant(&self) -> bool {
         self.p_value.is_some_and(|p_value| p_value < LEVEL)
     }
 
     /// Whether the test had enough people, and enough variety among them, to find a difference.
-    pub(crate) fn could_be_significant(&self) -> bool {
+    #[doc(hidden)]
+    pub fn could_be_significant(&self) -> bool {
         self.table.iter().flat_map(|row| row.shares).any(|share| share.ci95.is_some())
     }
 }

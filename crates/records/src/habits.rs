@@ -2,13 +2,12 @@
 
 use std::cmp::Reverse;
 
+use rps_lab_core::game::{Outcome, Round};
+use rps_lab_core::machine::Word;
+use rps_lab_core::sort::Sort;
+use rps_lab_core::strategies::classic;
 use serde::Serialize;
 use statrs::distribution::{Binomial, DiscreteCDF};
-
-use crate::game::{Outcome, Round};
-use crate::machine::Word;
-use crate::sort::Sort;
-use crate::strategies::classic;
 
 /// Nine reactions and three strategies are tested. Bonferroni's correction keeps the chance of any false
 /// positive within 5%.
@@ -16,7 +15,7 @@ const SIGNIFICANCE: f64 = 0.05 / 12.0;
 /// With fewer reactions, even a habit that is followed two times in three is usually not significant.
 pub const ENOUGH_REACTIONS: u64 = 30;
 
-/// The patterns in one player's moves, as `rps play` shows them. Start with [`explain_games`](crate::explain_games).
+/// The patterns in one player's moves, as `rps play` shows them. Start with `explain_games`.
 ///
 /// ```
 /// use rps_lab::{Habits, Move, Round};
@@ -92,8 +91,9 @@ fn is_beyond_chance(hits: u64, tries: u64) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use rps_lab_core::rng::Stream;
+
     use super::*;
-    use crate::rng::Stream;
 
     #[test]
     fn five_in_a_row_is_the_least_that_counts() {

@@ -3,12 +3,12 @@
 use std::borrow::Cow;
 
 use csv::StringRecord;
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::text::{excerpt, listed, suggestion};
 
 use super::layout::{COLUMNS, GAME, OPPONENT, PLAYER, ROUND, RecordLayout, trimmed};
 use super::spelling::key;
 use super::unnamed_columns::UnnamedColumn;
-use crate::error::{Error, Result};
-use crate::text::{excerpt, listed, suggestion};
 
 /// The position of a column, or the positions of several columns that are joined. Empty if there is no
 /// column.

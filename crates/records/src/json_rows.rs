@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use csv::StringRecord;
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::limits;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
 use super::header::is_headed;
 use super::layout::{MOVE, RecordLayout};
 use super::sheet::{FileContents, Sheet};
-use crate::error::{Error, Result};
-use crate::limits;
 
 pub struct JsonTable<'a> {
     /// Each row, with its number. A row is parsed only when it is used, so that memory use stays near the

@@ -3,11 +3,11 @@
 use std::sync::LazyLock;
 
 use regex_lite::{Captures, Regex};
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::game::Move;
+use rps_lab_core::text::{excerpt, is_blank, suggestion};
 
 use super::spelling::key;
-use crate::error::{Error, Result};
-use crate::game::Move;
-use crate::text::{excerpt, is_blank, suggestion};
 
 pub const COLUMNS: [&str; 6] = ["game", "round", "player", "move", "their", "opponent"];
 pub const GAME: usize = 0;

@@ -1,4 +1,15 @@
 //! What moves show about a player: reading recorded games, finding patterns, and fitting strategies.
+//!
+//! This is a part of `rps-lab`. Programs should use that crate, which exports what is meant for them.
+//!
+//! # Terms
+//!
+//! - A *record* is one player's moves in one game, and a *throw* is one round of it.
+//! - A *layout* says which columns of a table hold what.
+//! - A *person* is the records that count as one individual's. Intervals are over people.
+//! - A *pattern* is a simple rule that forecasts the next move, and an *account* says which pattern a player follows.
+//! - A *contrast* is the difference between two groups of people.
+//! - A *fit* estimates what share of the people follow each *candidate* strategy. The *tremble* is how often they stray.
 
 mod account;
 mod doubts;

@@ -1,10 +1,11 @@
 //! The likelihood of one player's moves if they follow one machine, as a function of the tremble (error
 //! rate).
 
+use rps_lab_core::game::{Move, Round};
+use rps_lab_core::machine::Machine;
+
 use super::people::Person;
 use super::record::Throw;
-use crate::game::{Move, Round};
-use crate::machine::Machine;
 
 /// After a gap of more than this many rounds, the machine is assumed to be in any of its states.
 const LONGEST_GAP_FOLLOWED: u32 = 64;

@@ -1,8 +1,9 @@
 //! Fits the maximum-likelihood mixture with the EM algorithm (Dempster, Laird and Rubin, 1977).
 
+use rps_lab_core::cancel::Cancel;
+use rps_lab_core::error::Result;
+
 use super::likelihood::{Chances, slope, with_tremble};
-use crate::cancel::Cancel;
-use crate::error::Result;
 
 /// Keeps every logarithm finite.
 pub const LEAST_TREMBLE: f64 = 1e-12;

@@ -2,13 +2,14 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::game::Move;
+use rps_lab_core::sort::Sort;
+use rps_lab_core::text::{counted, excerpt};
+
 use super::filtered::{FilteredRow, FilteredRows};
 use super::record::Record;
 use super::spelling::key;
-use crate::error::{Error, Result};
-use crate::game::Move;
-use crate::sort::Sort;
-use crate::text::{counted, excerpt};
 
 /// For a table with no column of rounds. If one of a game's two players lacks a row, nothing says which, and
 /// every later move would be paired with the wrong one.

@@ -3,13 +3,13 @@
 
 use std::collections::HashMap;
 
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::game::{Move, Outcome, Round};
+use rps_lab_core::machine::{Machine, Mix, State};
+use rps_lab_core::text::{excerpt, suggestion};
 use serde::{Serialize, Serializer};
 
 use super::record::Throw;
-use crate::error::{Error, Result};
-use crate::game::{Move, Outcome, Round};
-use crate::machine::{Machine, Mix, State};
-use crate::text::{excerpt, suggestion};
 
 /// What a pattern may look at: the last two rounds, newest first, and the number of the coming round.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]

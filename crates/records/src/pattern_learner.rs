@@ -1,9 +1,10 @@
 //! An opponent who learns one pattern during a match. Its real matches show what can be won from that pattern.
 
+use rps_lab_core::game::{Move, Round};
+use rps_lab_core::rng::Stream;
+use rps_lab_core::strategies::Strategy;
+
 use super::pattern::{NONE, Past, Pattern, offset};
-use crate::game::{Move, Round};
-use crate::rng::Stream;
-use crate::strategies::Strategy;
 
 /// Counts the other player's choices in each of the pattern's situations, and throws the best reply to those
 /// counts. With the pattern `none` it has nothing to learn, and throws at random.

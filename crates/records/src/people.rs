@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::limits;
+use rps_lab_core::settings::Settings;
+use rps_lab_core::text::excerpt;
 use serde::Deserialize;
 
 use super::record::Record;
 use super::sheet::natural_order;
-use crate::error::{Error, Result};
-use crate::limits;
-use crate::settings::Settings;
-use crate::text::excerpt;
 
 /// The name in a result that covers every group, or several games of one person.
 pub const ALL: &str = "(all)";

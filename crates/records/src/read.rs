@@ -3,19 +3,19 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::settings::Settings;
+use rps_lab_core::text::{check_no_nul, counted, printable};
+use rps_lab_core::{limits, text};
+use rps_lab_files::{FileKind, archive, decode, name_of, read_file, real_path, stem_of};
+
 use super::json_rows::JsonTable;
 use super::layout::RecordLayout;
 use super::record::Record;
-use super::replay;
 use super::sheet::FileContents;
-use super::spelling;
 use super::table::{self, CsvTable};
 use super::two_lines::Game;
-use crate::error::{Error, Result};
-use crate::files::{FileKind, name_of, real_path, stem_of};
-use crate::settings::Settings;
-use crate::text::{counted, printable};
-use crate::{archive, limits, text};
+use super::{replay, spelling};
 
 /// A record for each player in each game. A file is a table in CSV or JSON, the judge's two lines, or a Kaggle replay.
 /// A folder or a zip stands for all such files in it.
@@ -54,7 +54,7 @@ struct RecordReader<'a> {
 
 impl RecordReader<'_> {
     fn add_given(&mut self, given: &Path) -> Result<()> {
-        let read = |file: &Path| text::read_file(file, limits::GAME_BYTES);
+        let read = |file: &Path| read_file(file, limits::GAME_BYTES);
         let is_hidden =
             |name: &std::ffi::OsStr| name.as_encoded_bytes().starts_with(b".") || name == "__MACOSX";
         let (before, mut skipped) = (self.files.len(), Vec::new());
@@ -160,8 +160,8 @@ pub(super) fn parse(bytes: &[u8], layout: &RecordLayout, unnamed_game: &str) -> 
     if PACKED.iter().any(|mark| bytes.starts_with(mark)) {
         return Ok(Err(Error::input("it is a workbook or an archive; save the sheet as CSV, or unpack it")));
     }
-    let text = text::decode(bytes);
-    text::check_no_nul(&text)?;
+    let text = decode(bytes);
+    check_no_nul(&text)?;
     let is_json = text.trim_start().starts_with('{') || is_json_list(&text);
     let contents = if let Some(table) = JsonTable::find(&text, layout)? {
         let contents = table.read(layout, unnamed_game);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::game::{Move, Round};
+use rps_lab_core::game::{Move, Round};
 
 /// The names that players get when a file gives them none.
 const UNNAMED: [&str; 4] = ["", "player", "player 1", "player 2"];
@@ -17,14 +17,18 @@ const UNNAMED: [&str; 4] = ["", "player", "player 1", "player 2"];
 /// ```
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Record {
-    pub(crate) game: String,
-    pub(crate) player: String,
+    #[doc(hidden)]
+    pub game: String,
+    #[doc(hidden)]
+    pub player: String,
     /// Whether `player` is a real name, which may stand for the same person in other games.
     pub(crate) is_named: bool,
     /// In order of their rounds, none of which comes twice.
-    pub(crate) throws: Vec<Throw>,
+    #[doc(hidden)]
+    pub throws: Vec<Throw>,
     /// The group of each throw, if the table was read by a column of groups.
-    pub(crate) groups: Vec<Arc<str>>,
+    #[doc(hidden)]
+    pub groups: Vec<Arc<str>>,
     /// The number of rounds before the last throw whose rows were filtered out.
     pub(crate) filtered_out: u64,
 }

@@ -1,12 +1,12 @@
 //! The replay of a Kaggle episode.
 
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::game::Move;
+use rps_lab_core::text::excerpt;
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::record::{Record, Throw};
-use crate::error::{Error, Result};
-use crate::game::Move;
-use crate::text::excerpt;
 
 #[derive(Deserialize)]
 struct KaggleEpisode {

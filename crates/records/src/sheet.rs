@@ -4,6 +4,9 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use csv::StringRecord;
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::sort::Sort;
+use rps_lab_core::text::{excerpt, listed};
 
 use super::doubts;
 use super::filtered::{FilteredRow, FilteredRows};
@@ -14,9 +17,6 @@ use super::layout::{
 use super::pairing::{check_equal_lengths, pair_up};
 use super::record::{Record, Throw};
 use super::spelling::{self, is_preferred, key};
-use crate::error::{Error, Result};
-use crate::sort::Sort;
-use crate::text::{excerpt, listed};
 
 /// When a filter keeps no row, the error lists this many of the values that its column has.
 const VALUES_LISTED: usize = 12;

@@ -1,12 +1,12 @@
 //! A table of games: CSV, TSV or semicolons, with a row for one player's move in one round.
 
 use csv::StringRecord;
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::sort::Sort;
 
 use super::header::{is_headed, no_column};
 use super::layout::{COLUMNS, MOVE, OPPONENT, RecordLayout, THEIR, trimmed};
 use super::sheet::{FileContents, Sheet};
-use crate::error::{Error, Result};
-use crate::sort::Sort;
 
 const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
 /// How many lines to search for the header, since titles and notes may come before it.

@@ -1,14 +1,15 @@
 use proptest::prelude::*;
+use rps_lab_core::cancel::Cancel;
+use rps_lab_core::game::{Move, Round};
+use rps_lab_core::machine::Machine;
+use rps_lab_core::rng::Stream;
+use rps_lab_core::settings::Settings;
+use rps_lab_core::strategies::{Builtin, Factory};
 use statrs::distribution::{Binomial, Discrete};
 
 use super::pattern::{PATTERNS, Past};
 use super::read::parse;
 use super::*;
-use crate::cancel::Cancel;
-use crate::game::{Move, Round};
-use crate::machine::arbitrary::seeded;
-use crate::rng::Stream;
-use crate::{Machine, Player, Settings};
 
 /// `machine` with a tremble, against a uniformly random opponent.
 fn game(machine: &Machine, tremble: f64, rounds: usize, rng: &mut Stream) -> Record {
@@ -24,7 +25,18 @@ fn game(machine: &Machine, tremble: f64, rounds: usize, rng: &mut Stream) -> Rec
 }
 
 fn machine(form: &str) -> Machine {
-    Player::parse(form).unwrap().machine().unwrap().clone()
+    let (name, arguments) = form.split_once(':').unwrap_or((form, ""));
+    match Builtin::named(name).unwrap().factory(arguments).unwrap() {
+        Factory::Machine(machine) => machine,
+        Factory::Learner(_) => panic!("{form} is not finite-state"),
+    }
+}
+
+fn fit(records: &[Record], forms: &[&str]) -> Fit {
+    let settings = Settings::new().jobs(1);
+    let machines = Vec::from_iter(forms.iter().map(|form| machine(form)));
+    let candidates = Vec::from_iter(forms.iter().copied().zip(&machines));
+    Fit::of(&Person::counted(records, Some(Per::Game), &settings).unwrap(), &candidates, &settings).unwrap()
 }
 
 fn account(record: &Record) -> Account {
@@ -78,7 +90,7 @@ fn nothing_is_read_across_a_missed_move_or_an_absent_round() {
     for throws in [throws(true), throws(false)] {
         assert!(Past::before_each(&throws).all(|(_, past, _)| past.is_empty()));
         let record = Record { throws, ..Record::new("", "", &[]) };
-        let found = crate::fit(&[record], Player::parse_all(["cycle"]).unwrap(), &Settings::new()).unwrap();
+        let found = fit(&[record], &["cycle"]);
         assert!((found.log_likelihood + 29.0 * 3f64.ln()).abs() < 1e-9);
     }
 }
@@ -88,14 +100,13 @@ fn a_fit_agrees_with_a_hand_calculation_and_stays_finite_for_a_million_rounds() 
     let rounds = Vec::from_iter(
         (0..1_000_000).map(|i| Round::new(if i % 5 == 0 { Move::Paper } else { Move::Rock }, Move::Rock)),
     );
-    let candidates = Player::parse_all(["rock", "random", "twin=biased:rock=1"]).unwrap();
-    let found = crate::fit(&[Record::new("", "", &rounds)], candidates, &Settings::new()).unwrap();
+    let found = fit(&[Record::new("", "", &rounds)], &["rock", "random", "biased:rock=1"]);
     assert!((found.tremble - 0.2).abs() < 1e-9 && (found.shares["rock"].share - 1.0).abs() < 1e-9);
     assert!((found.log_likelihood - (8e5 * 0.8f64.ln() + 2e5 * 0.1f64.ln())).abs() < 1e-3);
     // One sure player rules out only a share below 5%, and a tremble's error is √(0.2 × 0.8 / n).
     assert!((found.shares["rock"].ci95[0] - 0.05).abs() < 1e-3);
     assert!((found.tremble_ci95[1] - 0.2 - 1.96 * 0.0004).abs() < 3e-5);
-    assert_eq!(found.indistinguishable, [["random", "twin"].map(String::from)]);
+    assert_eq!(found.indistinguishable, [["random", "biased:rock=1"].map(String::from)]);
 }
 
 #[test]
@@ -106,8 +117,7 @@ fn planted_shares_and_trembles_are_recovered_with_intervals_that_cover() {
         let records = Vec::from_iter(
             (0..40).map(|_| game(&machines[rng.weighted_move(planted).index()], tremble, 25, &mut rng)),
         );
-        let found =
-            crate::fit(&records, Player::parse_all(forms).unwrap(), &Settings::new().jobs(1)).unwrap();
+        let found = fit(&records, &forms);
         let intervals = forms.map(|form| found.shares[form].ci95).into_iter().chain([found.tremble_ci95]);
         for ((count, [low, high]), truth) in
             covered.iter_mut().zip(intervals).zip(planted.into_iter().chain([tremble]))
@@ -119,7 +129,7 @@ fn planted_shares_and_trembles_are_recovered_with_intervals_that_cover() {
     assert!(covered.iter().all(|&count| count >= 89) && covered.iter().sum::<i32>() < 396, "{covered:?}");
 }
 
-fn read(text: &str) -> crate::Result<Vec<Record>> {
+fn read(text: &str) -> rps_lab_core::error::Result<Vec<Record>> {
     parse(text.as_bytes(), &RecordLayout::new(), "g").flatten().map(|reading| reading.records)
 }
 
@@ -203,7 +213,7 @@ fn a_warning_says_what_was_assumed_about_a_table() {
 }
 
 proptest! {
-    #![proptest_config(seeded(40))]
+    #![proptest_config(ProptestConfig::with_cases(40))]
 
     /// The machine is followed state by state, and the pattern is read from the record.
     #[test]
@@ -313,14 +323,4 @@ fn filtered_rounds_are_gaps_but_not_absent_with_or_without_a_column_of_rounds() 
         assert_eq!(record.absent(), 0);
     }
     assert_eq!(first_record(&numbered.replace("3,a,Ann,S\n", "")).absent(), 1);
-}
-
-#[test]
-fn the_library_asks_who_is_one_person_too() {
-    let records = ["1", "2"].map(|game| Record::new(game, "Ann", &[Round::new(Move::Rock, Move::Rock)]));
-    let (rock, settings) = (|| Player::parse_all(["rock"]).unwrap(), Settings::new());
-    assert!(crate::fit(&records, rock(), &settings).unwrap_err().to_string().contains("`per` person"));
-    assert!(crate::explain_groups(&records, None, None, &settings).is_err());
-    let people = |per| crate::fit_groups(&records, rock(), per, &settings).unwrap().pooled.players.len();
-    assert_eq!([people(Per::Game), people(Per::Person)], [2, 1]);
 }

@@ -4,11 +4,13 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::io::Read;
 
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::game::{Move, Round, Tally};
+use rps_lab_core::text::{HOLDS_NUL, counted, excerpt, grouped, suggestion};
+use rps_lab_core::{limits, text};
+use rps_lab_files::{decode, read_bounded};
+
 use super::table;
-use crate::error::{Error, Result};
-use crate::game::{Move, Round, Tally};
-use crate::limits;
-use crate::text::{self, counted, excerpt, grouped, suggestion};
 
 const APOSTROPHES: [char; 2] = ['\'', '\u{2019}'];
 
@@ -50,9 +52,9 @@ impl Game {
 
     /// Reads two lines with equally many moves, as people type and save them.
     ///
-    /// The error is of kind [`Input`](crate::ErrorKind::Input), and gives the line and the column.
+    /// The error is of kind [`Input`](rps_lab_core::error::ErrorKind::Input), and gives the line and the column.
     pub fn parse(input: &[u8]) -> Result<Self> {
-        let decoded = text::decode(input);
+        let decoded = decode(input);
         Self::parse_text(&decoded).map_err(|error| match table::looks_like_one(&decoded) {
             true => error
                 .followed_by(". This looks like a table of games, which `rps explain --games FILE` reads"),
@@ -83,9 +85,9 @@ impl Game {
         Ok(Self::new(first.into_iter().zip(theirs).map(|(own, theirs)| Round::new(own, theirs)).collect()))
     }
 
-    /// [`parse`](Self::parse) on all of `input`. A failure to read is of kind [`System`](crate::ErrorKind::System).
+    /// [`parse`](Self::parse) on all of `input`. A failure to read is of kind [`System`](rps_lab_core::error::ErrorKind::System).
     pub fn read(input: impl Read) -> Result<Self> {
-        let bytes = text::read_bounded(input, limits::GAME_BYTES);
+        let bytes = read_bounded(input, limits::GAME_BYTES);
         Self::parse(&bytes.map_err(|cause| Error::system(format!("cannot read the game: {cause}")))?)
     }
 
@@ -189,7 +191,7 @@ fn not_a_move(number: usize, line: &str, word_start: usize, at: usize) -> Error 
     let culprit = excerpt(&line[at..line.ceil_char_boundary(at + 1)]);
     let hint = suggestion(word, Move::ALL.map(Move::word));
     let cause = if line[at..].starts_with('\0') {
-        text::HOLDS_NUL.into()
+        HOLDS_NUL.into()
     } else if line[at..].starts_with(|c: char| c.is_numeric()) {
         format!("`{culprit}` is a digit, and conventions differ on what digits mean. {ALLOWED}")
     } else if !hint.is_empty() {

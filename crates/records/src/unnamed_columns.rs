@@ -3,10 +3,11 @@
 //! Without a column of rounds, a player's rows are taken as one game in order. Such a column is never used in
 //! place of a named one, but it can show that this reading is wrong.
 
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::text::excerpt;
+
 use super::layout::{COLUMNS, GAME, PLAYER, ROUND, whole_number};
 use super::spelling::key;
-use crate::error::{Error, Result};
-use crate::text::excerpt;
 
 /// What tables often call a column.
 const OTHER_HEADERS: [(usize, &[&str]); 3] = [

@@ -4,10 +4,10 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, Result};
-use crate::limits::{ARCHIVE_BYTES, ARCHIVE_FILES};
-use crate::sort::Sort;
-use crate::text::{counted, grouped};
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::limits::{ARCHIVE_BYTES, ARCHIVE_FILES};
+use rps_lab_core::sort::Sort;
+use rps_lab_core::text::{counted, grouped};
 
 /// The subfolder for files that a bot wrote outside its working directory.
 const OUTSIDE: &str = "_outside";

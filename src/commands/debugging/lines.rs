@@ -1,7 +1,7 @@
 //! What one bot prints, as lines that are safe to show and bounded in number.
 
-use crate::settings::OnOutput;
-use crate::text::{counted, printable};
+use rps_lab_core::settings::OnOutput;
+use rps_lab_core::text::{counted, printable};
 
 const LONGEST_LINE: usize = 2_000;
 const MOST_LINES_A_ROUND: u64 = 200;

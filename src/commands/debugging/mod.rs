@@ -6,12 +6,11 @@ mod watched;
 
 use std::path::{Path, PathBuf};
 
+use rps_lab_core::engine::RunContext;
+use rps_lab_core::error::Result;
+use rps_lab_core::settings::{OnOutput, Settings};
+use rps_lab_runs::players::Player;
 pub use watched::{Watched, has_code};
-
-use crate::engine::RunContext;
-use crate::error::Result;
-use crate::players::Player;
-use crate::settings::{OnOutput, Settings};
 
 /// Wraps both players for debugging. Returns `None` if neither their output nor their files were asked for.
 pub fn watch(

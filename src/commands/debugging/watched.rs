@@ -3,16 +3,17 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use rps_lab_core::engine::{Backend, Fault, MatchSeed, Onlooker, RunContext, Seat, start_with_noise};
+use rps_lab_core::error::Result;
+use rps_lab_core::game::{Move, Round};
+use rps_lab_core::limits;
+use rps_lab_core::machine::Machine;
+use rps_lab_core::settings::{OnOutput, Settings};
+use rps_lab_core::text::printable;
+use rps_lab_runs::players::Player;
+
 use super::files::Kept;
 use super::lines::Lines;
-use crate::engine::{Backend, Fault, MatchSeed, Onlooker, RunContext, Seat, start_with_noise};
-use crate::error::Result;
-use crate::game::{Move, Round};
-use crate::limits;
-use crate::machine::Machine;
-use crate::players::Player;
-use crate::settings::{OnOutput, Settings};
-use crate::text::printable;
 
 const MOST_PROBLEMS_TOLD: usize = 10;
 

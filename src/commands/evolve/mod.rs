@@ -5,28 +5,28 @@ mod process;
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
-
-use super::analyze::check_rounds;
-use super::{Command, Entrant, Output};
-use crate::analysis::{
-    Moran, equilibrium, largest_shift, replicator, steps_a_generation, symmetric_equilibrium,
-};
-use crate::conditions::Conditions;
-use crate::engine::ForfeitSummary;
-use crate::error::Result;
-use crate::limits;
-use crate::machine::{first_equivalents, share_evenly};
-use crate::players::{LeftOut, Player};
-use crate::rng::PairSeed;
-use crate::schedule::preflight;
-use crate::schedule::reproduce::flags_of;
-use crate::settings::Settings;
-use crate::text::listed;
 pub use payoffs::SampledPair;
 use payoffs::{Payoffs, is_constant_sum};
 pub use process::{Dynamics, Population, Process};
 use process::{check_numbers, check_work};
+use rps_lab_core::analysis::{
+    Moran, equilibrium, largest_shift, replicator, steps_a_generation, symmetric_equilibrium,
+};
+use rps_lab_core::conditions::Conditions;
+use rps_lab_core::engine::ForfeitSummary;
+use rps_lab_core::error::Result;
+use rps_lab_core::limits;
+use rps_lab_core::machine::{first_equivalents, share_evenly};
+use rps_lab_core::rng::PairSeed;
+use rps_lab_core::settings::Settings;
+use rps_lab_core::text::listed;
+use rps_lab_runs::players::{LeftOut, Player};
+use rps_lab_runs::schedule::reproduce::flags_of;
+use rps_lab_runs::schedule::{preflight, reproduce};
+use serde::{Deserialize, Serialize};
+
+use super::analyze::check_rounds;
+use super::{Command, Entrant, Output};
 
 const MOST_PLAYERS: u64 = 1_000;
 
@@ -59,7 +59,7 @@ pub struct Evolve {
     #[cfg_attr(feature = "cli", arg(long, value_name = "W,T,L", value_parser = payoff, allow_hyphen_values = true))]
     pub payoff: Option<[f64; 3]>,
     /// Matches for each pair that cannot be solved exactly
-    #[cfg_attr(feature = "cli", arg(long, value_name = "M", default_value_t = Self::default().matches, value_parser = crate::values::count))]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "M", default_value_t = Self::default().matches, value_parser = rps_lab_core::values::count))]
     pub matches: u64,
 }
 
@@ -213,7 +213,7 @@ impl Command for Evolve {
         let (seed, cancel) = (settings.seed_or_fresh(), &settings.cancel);
         // It names the players that will be left out too, since `shares` has a number for each of them.
         let words = ["evolve"].into_iter().chain(players.iter().map(Player::form));
-        let command = Conditions::of(&players, seed, settings).command(words, &flags);
+        let command = reproduce::command(reproduce::conditions_of(&players, seed, settings), words, &flags);
         let (players, left_out) = preflight::working(&[], players, &run)?;
         let names: Vec<String> = players.iter().map(|player| player.name().into()).collect();
         let start = dynamics.start(&Vec::from_iter(entered.iter().map(|name| names.contains(name))))?;
@@ -275,8 +275,10 @@ impl Command for Evolve {
 
 #[cfg(feature = "cli")]
 fn payoff(text: &str) -> std::result::Result<[f64; 3], String> {
-    let numbers =
-        text.split(',').map(crate::values::fraction).collect::<std::result::Result<Vec<f64>, String>>()?;
+    let numbers = text
+        .split(',')
+        .map(rps_lab_core::values::fraction)
+        .collect::<std::result::Result<Vec<f64>, String>>()?;
     numbers
         .try_into()
         .map_err(|_| "expected three numbers, for a win, a tie and a loss, such as 2,0,-1".into())

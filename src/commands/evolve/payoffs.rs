@@ -1,16 +1,15 @@
 //! Each player's payoff per round against each other player. It is exact for two finite-state players, and
 //! for uniformly random play against a player that cannot forfeit. Otherwise it is estimated by playing matches.
 
+use rps_lab_core::analysis::expected_total;
+use rps_lab_core::engine::{Batch, ForfeitSummary, RunContext};
+use rps_lab_core::error::Result;
+use rps_lab_core::game::Outcome;
+use rps_lab_core::machine::Machine;
+use rps_lab_runs::players::Player;
+use rps_lab_runs::schedule::plan::{Plan, Subjects};
+use rps_lab_runs::schedule::runner::Runner;
 use serde::Serialize;
-
-use crate::analysis::expected_total;
-use crate::engine::{Batch, ForfeitSummary, RunContext};
-use crate::error::Result;
-use crate::game::Outcome;
-use crate::machine::Machine;
-use crate::players::Player;
-use crate::schedule::plan::{Plan, Subjects};
-use crate::schedule::runner::Runner;
 
 /// A pair whose payoffs were estimated by playing matches.
 #[derive(Debug, Clone, Serialize)]

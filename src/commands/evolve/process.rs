@@ -2,12 +2,11 @@
 
 use std::str::FromStr;
 
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::limits;
+use rps_lab_core::sort::Sort;
+use rps_lab_core::text::{counted, excerpt, grouped};
 use serde::{Deserialize, Serialize};
-
-use crate::error::{Error, Result};
-use crate::limits;
-use crate::sort::Sort;
-use crate::text::{counted, excerpt, grouped};
 
 const MOST_POPULATION: u64 = 1_000_000;
 const MOST_GENERATIONS: u64 = 1_000_000;
@@ -55,25 +54,25 @@ impl FromStr for Process {
 pub struct Dynamics {
     /// replicator: an infinite population. moran: a finite population that changes at random [default:
     /// replicator, unless a flag for moran is given]
-    #[serde(deserialize_with = "crate::values::from_some_text")]
+    #[serde(deserialize_with = "rps_lab_core::values::from_some_text")]
     #[cfg_attr(feature = "cli", arg(long, value_name = "replicator|moran"))]
     pub process: Option<Process>,
     /// Each player's starting share of the population, as weights in the order of the players [default:
     /// equal]
-    #[cfg_attr(feature = "cli", arg(long, value_name = "A,B,...", value_delimiter = ',', value_parser = crate::values::fraction, allow_hyphen_values = true))]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "A,B,...", value_delimiter = ',', value_parser = rps_lab_core::values::fraction, allow_hyphen_values = true))]
     pub shares: Option<Vec<f64>>,
     /// The number of generations [default: 200, or 1000 for moran]
-    #[cfg_attr(feature = "cli", arg(long, value_name = "G", value_parser = crate::values::count))]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "G", value_parser = rps_lab_core::values::count))]
     pub generations: Option<u64>,
     /// For moran: the number of individuals [default: 100]
-    #[cfg_attr(feature = "cli", arg(long, value_name = "N", value_parser = crate::values::count))]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N", value_parser = rps_lab_core::values::count))]
     pub population: Option<u64>,
     /// For moran: the strength of selection; at 0, fitness has no effect on who is copied [default: 1]
     #[cfg_attr(feature = "cli", arg(long, value_name = "B", allow_negative_numbers = true))]
     pub selection: Option<f64>,
     /// For moran: the chance in each step that an individual switches to a strategy chosen at random
     /// [default: 0]
-    #[cfg_attr(feature = "cli", arg(long, value_name = "P", value_parser = crate::values::fraction, allow_negative_numbers = true))]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "P", value_parser = rps_lab_core::values::fraction, allow_negative_numbers = true))]
     pub mutation: Option<f64>,
 }
 

@@ -1,15 +1,15 @@
 //! `improve --states`: the best machine against the whole pool, solved opponents and sampled ones together.
 
+use rps_lab_core::analysis::{BestTable, Controller, MachineSearch, Search, TOLERANCE};
+use rps_lab_core::error::Result;
+use rps_lab_core::machine::Machine;
+use rps_lab_core::rng::PairSeed;
+use rps_lab_core::settings::Settings;
+use rps_lab_core::sort::Sort;
+use rps_lab_core::stats::Estimate;
 use serde::Serialize;
 
 use super::sampler::{Sampler, Variant};
-use crate::analysis::{BestTable, Controller, MachineSearch, Search, TOLERANCE};
-use crate::error::Result;
-use crate::machine::Machine;
-use crate::rng::PairSeed;
-use crate::settings::Settings;
-use crate::sort::Sort;
-use crate::stats::Estimate;
 
 /// How many machines play in each generation. The best `SURVIVORS` of them go on to the next generation.
 const POPULATION: usize = 64;

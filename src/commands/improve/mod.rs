@@ -5,22 +5,22 @@ mod sampler;
 
 use std::path::PathBuf;
 
+pub use machine::BestMachine;
+use rps_lab_core::analysis::{BestTable, Edit, MachineSearch, Named, Search};
+use rps_lab_core::conditions::Conditions;
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::limits;
+use rps_lab_core::machine::{Machine, RuleTable};
+use rps_lab_core::settings::Settings;
+use rps_lab_core::sort::Sort;
+use rps_lab_runs::players::{LeftOut, Player};
+use rps_lab_runs::schedule::preflight;
+pub use sampler::Sampling;
+use sampler::{Sampler, Variant};
 use serde::{Deserialize, Serialize};
 
 use super::analyze::{check_rounds, named};
 use super::{Command, Entrant, Output, strategy_file};
-use crate::analysis::{BestTable, Edit, MachineSearch, Named, Search};
-use crate::conditions::Conditions;
-use crate::error::{Error, Result};
-use crate::limits;
-use crate::machine::{Machine, RuleTable};
-use crate::players::{LeftOut, Player};
-use crate::schedule::preflight;
-use crate::settings::Settings;
-use crate::sort::Sort;
-pub use machine::BestMachine;
-pub use sampler::Sampling;
-use sampler::{Sampler, Variant};
 
 /// The gain of every change to one of `player`'s rules, and the best rules that a search finds.
 ///
@@ -67,7 +67,7 @@ pub struct Improve {
     #[cfg_attr(feature = "cli", arg(long, value_name = "PLAYER", num_args = 1.., default_value = "@classic"))]
     pub against: Vec<Entrant>,
     /// Also search for the best strategy with up to K states (a finite-state machine); K is at most 16
-    #[cfg_attr(feature = "cli", arg(long, value_name = "K", value_parser = crate::values::count))]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "K", value_parser = rps_lab_core::values::count))]
     pub states: Option<u64>,
     /// Write the best rules that were found, or with --states the best machine, to this strategy file; a .py
     /// file gets a Kaggle agent
@@ -75,7 +75,7 @@ pub struct Improve {
     pub best: Option<PathBuf>,
     /// How many matches to play against each learner or bot to rank a change. The same number is then played
     /// again to measure the change
-    #[cfg_attr(feature = "cli", arg(long, value_name = "M", default_value_t = Self::default().matches, value_parser = crate::values::count))]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "M", default_value_t = Self::default().matches, value_parser = rps_lab_core::values::count))]
     pub matches: u64,
 }
 
@@ -244,33 +244,27 @@ impl Improvement {
 
         (self.current, self.current_ci95) = (as_it_is.mean, as_it_is.ci95);
         let table = second[count].score;
-        self.best = BestTable { expected: table.mean, ci95: table.ci95, ..tables.swap_remove(best) };
+        self.best = tables.swap_remove(best);
+        (self.best.expected, self.best.ci95) = (table.mean, table.ci95);
         let mut order: Vec<usize> = (0..count).collect();
         order.order_by(|&a, &b| first[b].gain.mean.total_cmp(&first[a].gain.mean));
-        let sampled = |(rank, index): (usize, usize)| Edit {
-            expected: second[index].score.mean,
-            gain: second[index].gain.mean,
-            gain_ci95: second[index].gain.ci95,
+        let sampled = |(rank, index): (usize, usize)| {
+            let mut edit = self.edits[index].clone();
+            edit.expected = second[index].score.mean;
+            (edit.gain, edit.gain_ci95) = (second[index].gain.mean, second[index].gain.ci95);
             // Among dozens of useless changes, one would pass a single test by luck. So every change except
             // the top-ranked one must show a gain in both sets.
-            helps: second[index].is_gain() && (rank == 0 || first[index].is_gain()),
-            ..self.edits[index].clone()
+            edit.helps = second[index].is_gain() && (rank == 0 || first[index].is_gain());
+            edit
         };
         self.edits = order.iter().copied().enumerate().map(sampled).collect();
         self.conditions.seed = Some(self.sampling.insert(sampler.finish()).seed);
 
         // Only the changes that help may take the place of the best. The luckiest of all the others would
         // nearly always take it, with a score that is too high.
-        let mut rivals = vec![BestTable {
-            expected: self.current,
-            ci95: self.current_ci95,
-            best_response: self.best_response,
-            machine: machine.clone(),
-        }];
+        let mut rivals = vec![BestTable::new(machine.clone(), as_it_is, self.best_response)];
         for (edit, index) in self.edits.iter().zip(order).filter(|(edit, _)| edit.helps) {
-            let (expected, ci95) = (edit.expected, second[index].score.ci95);
-            let (best_response, machine) = (edit.best_response, edit.machine.clone());
-            rivals.push(BestTable { expected, ci95, best_response, machine });
+            rivals.push(BestTable::new(edit.machine.clone(), second[index].score, edit.best_response));
         }
         self.give_way_to(&rivals);
         Ok(())

@@ -1,17 +1,16 @@
 //! Plays candidate strategies against learners and bots. All candidates get the same random numbers, so the
 //! differences between their scores are less noisy.
 
+use rps_lab_core::analysis::{Named, TOLERANCE};
+use rps_lab_core::engine::{Batch, ForfeitSummary, Forfeits, RunContext};
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::machine::Machine;
+use rps_lab_core::stats::{Average, Estimate, Sums};
+use rps_lab_core::text::{listed, printable};
+use rps_lab_runs::players::{LeftOut, Player};
+use rps_lab_runs::schedule::plan::{Plan, Subjects};
+use rps_lab_runs::schedule::runner::Runner;
 use serde::Serialize;
-
-use crate::analysis::{Named, TOLERANCE};
-use crate::engine::{Batch, ForfeitSummary, Forfeits, RunContext};
-use crate::error::{Error, Result};
-use crate::machine::Machine;
-use crate::players::{LeftOut, Player};
-use crate::schedule::plan::{Plan, Subjects};
-use crate::schedule::runner::Runner;
-use crate::stats::{Average, Estimate, Sums};
-use crate::text::{listed, printable};
 
 /// The label that seeds the first set of matches. The second set is seeded by the player's own name, as in
 /// any other run.
@@ -107,7 +106,7 @@ impl<'a> Sampler<'a> {
             return Err(Error::input(reason).about("move_time").about("match_time"));
         }
         let reason = "it timed out in its first match; `rps check PLAYER` shows how long it takes";
-        left_out.extend(slow.into_iter().map(|name| LeftOut { name: name.into(), reason: reason.into() }));
+        left_out.extend(slow.into_iter().map(|name| LeftOut::new(name.into(), reason.into())));
         let report = Sampling {
             seed,
             matches,

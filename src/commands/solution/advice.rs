@@ -2,21 +2,21 @@
 
 use std::path::Path;
 
+use rps_lab_bots::{Definitions, Origin};
+use rps_lab_core::analysis::Edit;
+use rps_lab_core::engine::RunContext;
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::game::{Move, Outcome};
+use rps_lab_core::machine::{Condition, Word};
+use rps_lab_core::settings::Settings;
+use rps_lab_core::stats::Estimate;
+use rps_lab_course::file::{ExerciseFile, Requirement};
+use rps_lab_course::grade::{Grade, expected_score};
+use rps_lab_files::{is_java, is_python, read_source};
+use rps_lab_runs::players::{Functions, Player, may_have_functions};
 use serde::Serialize;
 
-use crate::analysis::Edit;
-use crate::bots::{Definitions, Origin};
 use crate::commands::{Improve, Improvement};
-use crate::engine::RunContext;
-use crate::error::{Error, Result};
-use crate::exercises::file::{ExerciseFile, Requirement};
-use crate::exercises::grade::{Grade, expected_score};
-use crate::files::{is_java, is_python, read_source};
-use crate::game::{Move, Outcome};
-use crate::machine::{Condition, Word};
-use crate::players::{Functions, Player, may_have_functions};
-use crate::settings::Settings;
-use crate::stats::Estimate;
 
 /// A strategy that follows no given rule.
 #[derive(Debug, Clone, Serialize)]

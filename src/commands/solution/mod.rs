@@ -4,22 +4,22 @@ mod advice;
 
 use std::path::{Path, PathBuf};
 
+pub use advice::ExtraStrategy;
+use advice::{examine, extra_strategies};
+use rps_lab_bots::Definitions;
+use rps_lab_core::conditions::Conditions;
+use rps_lab_core::error::{Error, ErrorKind, Result};
+use rps_lab_core::settings::Settings;
+use rps_lab_course::feedback::with_failures;
+use rps_lab_course::file::ExerciseFile;
+use rps_lab_course::grade::{Exercise, Failure, FunctionGrade, Grade, Grading};
+use rps_lab_course::starter::{NOT_WRITTEN, StarterLanguage};
+use rps_lab_files::{is_python, name_of, read_source};
+use rps_lab_runs::players::is_solution;
 use serde::Serialize;
 
 use super::grade::exercise_named;
 use super::{Checkup, Entrant};
-use crate::bots::Definitions;
-use crate::conditions::Conditions;
-use crate::error::{Error, ErrorKind, Result};
-use crate::exercises::feedback::with_failures;
-use crate::exercises::file::ExerciseFile;
-use crate::exercises::grade::{Exercise, Failure, FunctionGrade, Grade, Grading};
-use crate::exercises::starter::{NOT_WRITTEN, StarterLanguage};
-use crate::files::{is_python, name_of, read_source};
-use crate::players::is_solution;
-use crate::settings::Settings;
-pub use advice::ExtraStrategy;
-use advice::{examine, extra_strategies};
 
 /// The most extra strategies that are examined. A helper function may also take four integers, and the report
 /// has to fit on one screen.

@@ -6,19 +6,17 @@ pub(super) mod standings;
 use std::io::Write;
 use std::path::Path;
 
-use serde::Deserialize;
-
-use super::{Command, Entrant, Output};
-
 pub use results::{Missing, MissingPair, PairResult, TournamentResult};
+use rps_lab_core::error::Result;
+use rps_lab_core::settings::Settings;
+use rps_lab_runs::players::Player;
+use rps_lab_runs::schedule::journal::Journal;
+use rps_lab_runs::schedule::per_match::Sink;
+use rps_lab_runs::schedule::plan::Shard;
+use serde::Deserialize;
 pub use standings::Standing;
 
-use crate::error::Result;
-use crate::players::Player;
-use crate::schedule::journal::Journal;
-use crate::schedule::per_match::Sink;
-use crate::schedule::plan::Shard;
-use crate::settings::Settings;
+use super::{Command, Entrant, Output};
 
 /// A round robin: every pair of players meets in the same number of matches.
 ///
@@ -40,14 +38,14 @@ pub struct Tournament {
     #[cfg_attr(feature = "cli", arg(value_name = "PLAYER", default_value = "@builtin"))]
     pub players: Vec<Entrant>,
     /// Matches for each pair
-    #[cfg_attr(feature = "cli", arg(long, value_name = "M", default_value_t = Self::default().matches, value_parser = crate::values::count))]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "M", default_value_t = Self::default().matches, value_parser = rps_lab_core::values::count))]
     pub matches: u64,
     /// The files that the run writes while it plays
     #[serde(flatten)]
     #[cfg_attr(feature = "cli", command(flatten))]
     pub journal: Journal,
     /// Play only part I of N; `rps report` joins the saved parts
-    #[serde(deserialize_with = "crate::values::from_some_text")]
+    #[serde(deserialize_with = "rps_lab_core::values::from_some_text")]
     #[cfg_attr(feature = "cli", arg(long, value_name = "I/N"))]
     pub shard: Option<Shard>,
 }

@@ -3,18 +3,18 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
+use rps_lab_core::conditions::Conditions;
+use rps_lab_core::engine::ForfeitSummary;
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::machine::{Machine, equivalent_names, first_equivalents};
+use rps_lab_core::rules::Rules;
+use rps_lab_runs::players::LeftOut;
+use rps_lab_runs::schedule::ledger::{Ledger, Segment, Segments};
+use rps_lab_runs::schedule::plan::{Plan, SavedPlayer, Shard};
+use rps_lab_runs::schedule::saved;
 use serde::Serialize;
 
 use super::standings::{self, Standing};
-use crate::conditions::Conditions;
-use crate::engine::ForfeitSummary;
-use crate::error::{Error, Result};
-use crate::machine::{Machine, equivalent_names, first_equivalents};
-use crate::players::LeftOut;
-use crate::rules::Rules;
-use crate::schedule::ledger::{Ledger, Segment, Segments};
-use crate::schedule::plan::{Plan, SavedPlayer, Shard};
-use crate::schedule::saved;
 
 /// The result of a [`Tournament`](crate::Tournament), as far as it has been played.
 #[derive(Debug, Clone, Serialize)]

@@ -2,18 +2,17 @@
 
 use std::cmp::Ordering;
 
+use rps_lab_core::analysis::expected_total;
+use rps_lab_core::cancel::Cancel;
+use rps_lab_core::game::Round;
+use rps_lab_core::limits;
+use rps_lab_core::machine::ranks;
+use rps_lab_core::rules::Rules;
+use rps_lab_core::sort::Sort;
+use rps_lab_core::stats::{Average, Estimate, Sample};
+use rps_lab_runs::schedule::ledger::Segment;
+use rps_lab_runs::schedule::plan::Plan;
 use serde::Serialize;
-
-use crate::analysis::expected_total;
-use crate::cancel::Cancel;
-use crate::game::Round;
-use crate::limits;
-use crate::machine::ranks;
-use crate::rules::Rules;
-use crate::schedule::ledger::Segment;
-use crate::schedule::plan::Plan;
-use crate::sort::Sort;
-use crate::stats::{Average, Estimate, Sample};
 
 /// One player's line in the standings.
 #[derive(Debug, Clone, Serialize)]
@@ -214,34 +213,6 @@ impl Row {
 
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
-
-    use crate::machine::arbitrary::{machine, seeded};
-    use crate::{Player, Rules, Settings, Tournament};
-
-    proptest! {
-        #![proptest_config(seeded(60))]
-
-        #[test]
-        fn standings_follow_the_figures_that_they_show_and_copies_share_a_rank(
-            machines in prop::collection::vec(machine(3), 4),
-            picks in prop::collection::vec(0..4usize, 3..10),
-            rules in prop_oneof![Just(Rules::Standard), Just(Rules::Kaggle)],
-            seed: u32,
-        ) {
-            let entry = |(place, &pick): (usize, &usize)| Player::from_machine(&format!("{pick}-{place}"), machines[pick].clone());
-            let tournament = Tournament::new(picks.iter().enumerate().map(entry).collect()).matches(3);
-            let standings = tournament.play(&Settings::new().rounds(60).rules(rules).seed(seed.into())).unwrap().standings;
-            for (place, above) in standings.iter().enumerate() {
-                prop_assert!(above.rank <= place + 1 && (above.rank_range[0]..=above.rank_range[1]).contains(&above.rank));
-                for below in &standings[place + 1..] {
-                    prop_assert!((above.points, above.mean) >= (below.points, below.mean) && above.rank <= below.rank);
-                    prop_assert!(above.name[..1] != below.name[..1] || above.rank == below.rank);
-                }
-            }
-        }
-    }
-
     #[test]
     fn a_rank_is_shared_from_the_first_copy_of_a_strategy_to_the_last() {
         // Players 1 and 3 are one strategy, and so are 4 and 5.

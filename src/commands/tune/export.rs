@@ -2,15 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::bots::{ExternalBot, Submission};
+use rps_lab_bots::{ExternalBot, Submission};
+use rps_lab_core::engine::{Backend, Fault, Pairing, RunContext};
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::game::Move;
+use rps_lab_core::limits::{ARCHIVE_BYTES, ARCHIVE_FILES};
+use rps_lab_core::text;
+use rps_lab_core::text::{listed, printable};
+use rps_lab_files::{FileKind, decode, is_python, real_path};
+use rps_lab_runs::players::{Player, Values, Variants};
+
 use crate::commands::Output;
-use crate::engine::{Backend, Fault, Pairing, RunContext};
-use crate::error::{Error, Result};
-use crate::files::{FileKind, is_python, real_path};
-use crate::game::Move;
-use crate::limits::{ARCHIVE_BYTES, ARCHIVE_FILES};
-use crate::players::{Player, Values, Variants};
-use crate::text::{self, listed, printable};
 
 const USE_AN_ARCHIVE: &str = "export to a .tar.gz, which holds the bot's other files too";
 
@@ -33,7 +35,7 @@ pub fn check(file: &Path, variants: &Variants, values: &Values, output: &Output)
     // An earlier export of this bot may be overwritten. Any other source file may be somebody's work, so it
     // is protected.
     let is_earlier_export = |earlier: Submission| {
-        let [before, now] = [&earlier, &original].map(|files| text::decode(files.bytes()));
+        let [before, now] = [&earlier, &original].map(|files| decode(files.bytes()));
         let mut pairs = before.lines().zip(now.lines()).enumerate();
         before.lines().count() == now.lines().count()
             && pairs.all(|(line, (a, b))| a == b || variants.has_value_on(line))

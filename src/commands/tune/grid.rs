@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use crate::error::{Error, Result};
-use crate::players::{Values, Variants};
-use crate::text::{excerpt, grouped};
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::text::{excerpt, grouped};
+use rps_lab_runs::players::{Values, Variants};
 
 const MOST_CANDIDATES: u64 = 1_000;
 /// The limit on the number of candidates times the number of opponents.
@@ -74,7 +74,7 @@ pub fn axis(text: &str) -> std::result::Result<Axis, String> {
     let parts = text.split_once('=').filter(|(name, _)| !name.trim().is_empty());
     let (name, list) = parts.ok_or("expected a name and its values, such as order=1,2,3")?;
     let mut values = Vec::new();
-    for value in crate::values::split_list(list)? {
+    for value in rps_lab_core::values::split_list(list)? {
         values.extend(range(&value).unwrap_or(Ok(vec![value]))?);
     }
     Ok((name.trim().into(), values))

@@ -10,20 +10,21 @@ mod tests;
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
+use rps_lab_core::conditions::{Conditions, VERSION};
+use rps_lab_core::engine::ForfeitSummary;
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::limits;
+use rps_lab_core::settings::Settings;
+use rps_lab_core::stats::{Estimate, Verdict};
+use rps_lab_core::text::{listed, printable};
+use rps_lab_files::inputs;
+use rps_lab_runs::players::{LeftOut, Player, Values, Variants};
+use rps_lab_runs::schedule::known::Resume;
+use rps_lab_runs::schedule::{preflight, reproduce};
 use serde::{Deserialize, Serialize};
 
 use super::compare::{Compare, Comparison, Difference};
 use super::{Command, Entrant, Output};
-use crate::conditions::{Conditions, VERSION};
-use crate::engine::ForfeitSummary;
-use crate::error::{Error, Result};
-use crate::players::{LeftOut, Player, Values, Variants};
-use crate::schedule::known::Resume;
-use crate::schedule::preflight;
-use crate::settings::Settings;
-use crate::stats::{Estimate, Verdict};
-use crate::text::{listed, printable};
-use crate::{inputs, limits};
 
 const MOST_MATCHES: u64 = 10_000;
 
@@ -55,10 +56,10 @@ pub struct Tune {
     #[cfg_attr(feature = "cli", arg(long, value_name = "PLAYER", num_args = 1.., default_value = "@builtin"))]
     pub against: Vec<Entrant>,
     /// Matches against each opponent; a candidate that is clearly behind is dropped sooner
-    #[cfg_attr(feature = "cli", arg(long, value_name = "M", default_value_t = Self::default().matches, value_parser = crate::values::count))]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "M", default_value_t = Self::default().matches, value_parser = rps_lab_core::values::count))]
     pub matches: u64,
     /// Stop testing the winner against the original player after this many matches against each opponent
-    #[cfg_attr(feature = "cli", arg(long, value_name = "M", default_value_t = Self::default().max_matches, value_parser = crate::values::count))]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "M", default_value_t = Self::default().max_matches, value_parser = rps_lab_core::values::count))]
     pub max_matches: u64,
     /// The largest difference in score that counts as equivalent; under Kaggle's rules, in hundredths of a point
     #[cfg_attr(feature = "cli", arg(long, value_name = "X", default_value_t = Self::default().margin, allow_negative_numbers = true))]
@@ -361,7 +362,7 @@ impl Tune {
         let (given, winner) = (subjects.remove(0), finishers[0].player);
         let (best, name) = (values[winner.name()], given.name().to_owned());
         let conditions =
-            Conditions::of(&[&[given.clone(), winner.clone()], &pool[..]].concat(), seed, settings);
+            reproduce::conditions_of(&[&[given.clone(), winner.clone()], &pool[..]].concat(), seed, settings);
         let already_best = variants.are_present(best, &grid[0]);
         let confirmed = match already_best {
             true => Confirmation::of_itself(best, margin, settings),

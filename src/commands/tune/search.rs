@@ -2,14 +2,14 @@
 
 use std::cmp::Ordering;
 
-use crate::engine::{Batch, ForfeitSummary, RunContext};
-use crate::error::Result;
-use crate::players::Player;
-use crate::schedule::known::KnownScores;
-use crate::schedule::plan::{Plan, Subjects};
-use crate::schedule::runner::Runner;
-use crate::sort::Sort;
-use crate::stats::{Average, Estimate, is_clearly_behind, next_stage};
+use rps_lab_core::engine::{Batch, ForfeitSummary, RunContext};
+use rps_lab_core::error::Result;
+use rps_lab_core::sort::Sort;
+use rps_lab_core::stats::{Average, Estimate, is_clearly_behind, next_stage};
+use rps_lab_runs::players::Player;
+use rps_lab_runs::schedule::known::KnownScores;
+use rps_lab_runs::schedule::plan::{Plan, Subjects};
+use rps_lab_runs::schedule::runner::Runner;
 
 /// The label that seeds the random numbers in place of each candidate's name. The confirmation uses a
 /// different label, so it gets fresh random numbers.

@@ -1,9 +1,8 @@
 //! A bar chart with confidence intervals. It is an SVG file of its own, so it can be saved for a paper as it is.
 
 use maud::{Markup, html};
-
-use crate::stats::Estimate;
-use crate::text::excerpt;
+use rps_lab_core::stats::Estimate;
+use rps_lab_core::text::excerpt;
 
 /// Okabe and Ito's colours, which stay distinct for colour-blind readers.
 const COLOURS: [&str; 3] = ["#0072b2", "#e69f00", "#009e73"];

@@ -1,11 +1,11 @@
 use maud::{Markup, PreEscaped, html};
+use rps_lab_core::game::{Outcome, Round};
+use rps_lab_core::text::{grouped, printable};
 
 use super::chart::Chart;
 use super::{page, viewer, with_detail};
 use crate::commands::MatchResult;
-use crate::game::{Outcome, Round};
 use crate::report::{ToHtml, words};
-use crate::text::{grouped, printable};
 
 const ROUNDS_A_BLOCK: usize = 25;
 const MOST_LISTED: usize = 2_000;

@@ -1,9 +1,9 @@
 use maud::html;
+use rps_lab_core::text::printable;
 
 use super::{Bars, forfeits, left_out, notice, page, scored_row};
 use crate::commands::Evaluation;
 use crate::report::{ToHtml, words};
-use crate::text::printable;
 
 impl ToHtml for Evaluation {
     fn to_html(&self) -> String {

@@ -4,18 +4,17 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 
 use maud::{Markup, html};
+use rps_lab_core::analysis::{HARMLESS_SHIFT, expected_total, largest_shift, replicator};
+use rps_lab_core::cancel::Cancel;
+use rps_lab_core::game::Round;
+use rps_lab_core::limits;
+use rps_lab_core::text::{grouped, printable};
 
 use super::chart::Chart;
 use super::{forfeits, left_out, notice, page};
-use crate::analysis::{HARMLESS_SHIFT, expected_total, largest_shift, replicator};
-use crate::cancel::Cancel;
 use crate::commands::{Evolution, TournamentResult};
-use crate::game::Round;
-use crate::limits;
-use crate::report::population;
 use crate::report::words::percent;
-use crate::report::{ToHtml, words};
-use crate::text::{grouped, printable};
+use crate::report::{ToHtml, population, words};
 
 const GENERATIONS: u64 = 200;
 /// Each step costs the square of this.

@@ -1,11 +1,11 @@
 use maud::{Markup, html};
+use rps_lab_core::text::{grouped, printable};
+use rps_lab_records::Account;
 
 use super::{Bars, forfeits, left_out, page, scored_row};
 use crate::commands::{Explanation, GameExplanation, Phase};
-use crate::records::Account;
-use crate::report::explanation::{self, Subject};
-use crate::report::{ToHtml, groups, words};
-use crate::text::{grouped, printable};
+use crate::report::explanation::Subject;
+use crate::report::{ToHtml, explanation, groups, words};
 
 /// Later players get their line in the list, and no pictures.
 const MOST_IN_DETAIL: usize = 500;

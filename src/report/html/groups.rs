@@ -1,13 +1,13 @@
 use maud::{Markup, html};
+use rps_lab_core::stats::Estimate;
+use rps_lab_core::text::printable;
+use rps_lab_records::GroupAccount;
 
 use super::bar_chart::BarChart;
 use super::page;
 use crate::commands::GroupExplanation;
-use crate::records::GroupAccount;
 use crate::report::explanation::percent;
 use crate::report::{ToHtml, groups};
-use crate::stats::Estimate;
-use crate::text::printable;
 
 impl ToHtml for GroupExplanation {
     fn to_html(&self) -> String {

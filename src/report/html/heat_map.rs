@@ -1,11 +1,11 @@
 //! Who beats whom. Blue and orange stay apart for the colour-blind, and every cell shows its sign too.
 
 use maud::{Markup, html};
+use rps_lab_core::text::printable;
 
 use super::players;
 use crate::commands::TournamentResult;
 use crate::report::words;
-use crate::text::printable;
 
 /// With more, a cell holds only its sign, and its number shows on pointing at it.
 const MOST_WITH_NUMBERS: usize = 30;

@@ -13,11 +13,11 @@ mod tournament;
 mod viewer;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
+use rps_lab_core::engine::ForfeitSummary;
+use rps_lab_core::text::printable;
+use rps_lab_runs::players::LeftOut;
 
 use super::words;
-use crate::engine::ForfeitSummary;
-use crate::players::LeftOut;
-use crate::text::printable;
 
 fn page(title: &str, setup: &str, body: Markup, command: Option<&str>) -> String {
     let markup = html! {

@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 
 use maud::{Markup, html};
+use rps_lab_core::sort::Sort;
+use rps_lab_core::text::{counted, printable};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use crate::commands::{PairResult, Standing, TournamentResult};
 use crate::report::words;
-use crate::sort::Sort;
-use crate::text::{counted, printable};
 
 /// The page grows with the square of this.
 pub const MOST_IN_FULL: usize = 200;

@@ -1,9 +1,9 @@
 use maud::{Markup, html};
+use rps_lab_core::text::printable;
 
 use super::{Bars, evolution, forfeits, heat_map, left_out, notice, page, players, with_code};
 use crate::commands::TournamentResult;
 use crate::report::{ToHtml, words};
-use crate::text::printable;
 
 const MOST_ON_A_SCREEN: usize = 20;
 

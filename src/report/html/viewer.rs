@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, HashMap};
 
 use maud::{Markup, html};
+use rps_lab_core::game::Round;
+use rps_lab_core::text::{grouped, printable};
 use serde_json::json;
 
 use crate::commands::MatchResult;
-use crate::game::Round;
-use crate::text::{grouped, printable};
 
 /// `chart` is the running score, on which the viewer marks the round that it shows.
 pub fn draw(played: &MatchResult, chart: Markup) -> Markup {

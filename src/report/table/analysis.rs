@@ -1,8 +1,9 @@
+use rps_lab_core::analysis::{Analysis, Cycle, ExactPair, ExactStanding, OpeningEffect, TOLERANCE};
+use rps_lab_core::game::Move;
+use rps_lab_core::text::{counted, excerpt, listed};
+
 use super::{Page, amount, exact, in_points};
-use crate::analysis::{Analysis, Cycle, ExactPair, ExactStanding, OpeningEffect, TOLERANCE};
-use crate::game::Move;
 use crate::report::{Style, ToTable, words};
-use crate::text::{counted, excerpt, listed};
 
 /// With more pairs than this, each gets a line rather than a table.
 const MOST_PAIRS_IN_DETAIL: usize = 10;
@@ -223,7 +224,7 @@ fn pair_in_detail(page: &mut Page, pair: &ExactPair) {
         OpeningEffect::Margin => "The first move changes the score, but not who wins.",
         OpeningEffect::Winner => "The first move changes who wins.",
     });
-    for Cycle { openings, moves: [own, theirs], score } in &pair.cycles {
+    for Cycle { openings, moves: [own, theirs], score, .. } in &pair.cycles {
         let after =
             if pair.cycles.len() == 1 { "They".into() } else { format!("After {} they", listed(openings)) };
         let (own, theirs, length) = (excerpt(own), excerpt(theirs), counted(own.len() as u64, "round"));

@@ -1,8 +1,9 @@
+use rps_lab_core::text::{counted, listed};
+
 use super::Page;
 use crate::commands::{Checkup, ExtraStrategy, SolutionCheck, StarterText};
 use crate::report::feedback::shown_score;
 use crate::report::{Style, ToTable};
-use crate::text::{counted, listed};
 
 impl ToTable for [Checkup] {
     fn to_table(&self, style: Style) -> String {

@@ -1,7 +1,8 @@
+use rps_lab_core::text::grouped;
+
 use super::Page;
 use crate::commands::MatchResult;
 use crate::report::{Style, ToTable, words};
-use crate::text::grouped;
 
 const PLOT_ROWS: usize = 7;
 const PLOT_COLUMNS: usize = 60;

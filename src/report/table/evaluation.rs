@@ -1,8 +1,9 @@
+use rps_lab_core::stats::{MIN_MATCHES, Verdict};
+use rps_lab_core::text::counted;
+
 use super::Page;
 use crate::commands::{Comparison, Evaluation};
 use crate::report::{Style, ToTable, words};
-use crate::stats::{MIN_MATCHES, Verdict};
-use crate::text::counted;
 
 const DIFFERENCES_SHOWN: usize = 8;
 

@@ -1,8 +1,9 @@
+use rps_lab_core::text::grouped;
+
 use super::Page;
 use crate::commands::Evolution;
-use crate::report::population::{self, PlotLine};
-use crate::report::{Style, ToTable, words};
-use crate::text::grouped;
+use crate::report::population::PlotLine;
+use crate::report::{Style, ToTable, population, words};
 
 const PLOT_ROWS: usize = 9;
 const PLOT_COLUMNS: usize = 72;

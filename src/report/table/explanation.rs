@@ -1,9 +1,10 @@
+use rps_lab_core::text::grouped;
+use rps_lab_records::{Account, PatternRow};
+
 use super::Page;
 use crate::commands::{Explanation, GameExplanation, Phase};
-use crate::records::{Account, PatternRow};
-use crate::report::explanation::{self, Subject};
-use crate::report::{Style, ToTable, groups, words};
-use crate::text::grouped;
+use crate::report::explanation::Subject;
+use crate::report::{Style, ToTable, explanation, groups, words};
 
 /// With more players than this, each gets a line rather than a paragraph.
 const MOST_IN_DETAIL: usize = 6;

@@ -1,10 +1,11 @@
+use rps_lab_core::sort::Sort;
+use rps_lab_core::text::counted;
+use rps_lab_records::Fit;
+
 use super::Page;
 use crate::commands::GroupedFit;
-use crate::records::Fit;
 use crate::report::words::percent;
 use crate::report::{Style, ToTable, explanation, groups};
-use crate::sort::Sort;
-use crate::text::counted;
 
 impl ToTable for Fit {
     fn to_table(&self, style: Style) -> String {

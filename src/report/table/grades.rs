@@ -1,5 +1,6 @@
+use rps_lab_course::grade::{Failure, FccOpponent, FccTest, Grade};
+
 use super::Page;
-use crate::exercises::grade::{Failure, FccOpponent, FccTest, Grade};
 use crate::report::feedback::{fcc_rule, will_it_pass, win_rate, worst_game};
 use crate::report::{Style, ToTable};
 

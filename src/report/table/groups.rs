@@ -1,8 +1,9 @@
+use rps_lab_core::text::grouped;
+use rps_lab_records::GroupAccount;
+
 use super::Page;
 use crate::commands::GroupExplanation;
-use crate::records::GroupAccount;
 use crate::report::{Style, ToTable, groups};
-use crate::text::grouped;
 
 /// Without `--all`, only so many groups get their own tables, and only so many contrasts are listed.
 const MOST_IN_BRIEF: usize = 4;

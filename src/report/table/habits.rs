@@ -1,7 +1,8 @@
+use rps_lab_core::text::counted;
+use rps_lab_records::{ENOUGH_REACTIONS, Habit, Habits};
+
 use super::Page;
-use crate::records::{ENOUGH_REACTIONS, Habit, Habits};
 use crate::report::{Style, ToTable};
-use crate::text::counted;
 
 impl ToTable for Habits {
     fn to_table(&self, style: Style) -> String {

@@ -1,9 +1,10 @@
+use rps_lab_core::analysis::Edit;
+use rps_lab_core::machine::Condition;
+use rps_lab_core::text::{counted, listed};
+
 use super::{Page, amount, exact, in_points};
-use crate::analysis::Edit;
 use crate::commands::{BestMachine, Improvement, Sampling};
-use crate::machine::Condition;
 use crate::report::{Style, ToTable, words};
-use crate::text::{counted, listed};
 
 impl ToTable for Improvement {
     fn to_table(&self, style: Style) -> String {

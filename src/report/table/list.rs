@@ -1,6 +1,7 @@
+use rps_lab_core::strategies::Builtin;
+
 use super::Page;
 use crate::report::{Style, ToTable};
-use crate::strategies::Builtin;
 
 const FORMS: [[&str; 2]; 15] = [
     ["markov:order=3", "a built-in with parameters"],

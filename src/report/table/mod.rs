@@ -16,12 +16,12 @@ mod tournament;
 mod tuning;
 
 use comfy_table::{CellAlignment, Table, presets};
+use rps_lab_core::engine::ForfeitSummary;
+use rps_lab_core::text::printable;
+use rps_lab_runs::players::LeftOut;
 use textwrap::{WordSeparator, WordSplitter};
 
 use super::{Style, words};
-use crate::engine::ForfeitSummary;
-use crate::players::LeftOut;
-use crate::text::printable;
 
 /// Sentences are hard to read any wider.
 const WIDEST_SENTENCE: usize = 100;
@@ -125,7 +125,7 @@ impl Page {
         if !all.is_empty() {
             self.heading("Left out");
         }
-        for LeftOut { name, reason } in all {
+        for LeftOut { name, reason, .. } in all {
             let (first, rest) = reason.split_once('\n').unwrap_or((reason, ""));
             self.bullet(&format!("{name}: {first}")).quote(rest);
         }

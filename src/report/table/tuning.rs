@@ -1,8 +1,9 @@
+use rps_lab_core::stats::{MIN_MATCHES, Verdict};
+use rps_lab_core::text::{counted, excerpt, grouped, listed};
+
 use super::Page;
 use crate::commands::{Candidate, Settable, Tuning};
 use crate::report::{Style, ToTable, words};
-use crate::stats::{MIN_MATCHES, Verdict};
-use crate::text::{counted, excerpt, grouped, listed};
 
 const CANDIDATES_SHOWN: usize = 30;
 

@@ -1,4 +1,4 @@
-// Does for the library what an operating system would: it compiles and runs code. src/os/browser.rs is the other side.
+// Does for the library what an operating system would: it compiles and runs code. crates/bots/src/os/browser.rs is the other side.
 
 import { type Directory, File } from "@bjorn3/browser_wasi_shim";
 import type { Tree } from "@yowasp/clang";

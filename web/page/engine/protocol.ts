@@ -153,7 +153,7 @@ export type Language = "clang" | "python";
 export type Manifest = Record<Language, { name: string; path: string; bytes: number }[]>;
 
 /**
- * A request from the library to run a compiler, Python or a compiled program. src/os/browser.rs describes the fields.
+ * A request from the library to run a compiler, Python or a compiled program. crates/bots/src/os/browser.rs describes the fields.
  */
 export interface Job {
   command: string[];

@@ -56,8 +56,8 @@ const manifest: Manifest = {
     ...read(PYODIDE, /\.(wasm|zip)$/),
     "host.tar": tar({
       ...read("web/page/languages", /\.py$/),
-      ...read("src/bots/python/rps_host", /\.py$/, "rps_host/"),
-      ...read("src/bots/python/outline", /\.py$/, "outline/"),
+      ...read("crates/bots/src/python/rps_host", /\.py$/, "rps_host/"),
+      ...read("crates/bots/src/python/outline", /\.py$/, "outline/"),
     }),
   }),
 };

@@ -1,4 +1,4 @@
-/* The page links this with every C and C++ program. src/bots/function/browser.h declares the parts that wrappers use.
+/* The page links this with every C and C++ program. crates/bots/src/function/browser.h declares the parts that wrappers use.
  *
  * It stops endless loops, seeds the random number generators and the clocks, and records the side effects of a call.
  * Replacements for C library functions are weak symbols, so a student's function of the same name is preferred. */

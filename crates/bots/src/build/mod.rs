@@ -8,6 +8,15 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
+use rps_lab_core::engine::RunContext;
+use rps_lab_core::error::{Error, ErrorKind, Result};
+use rps_lab_core::limits;
+use rps_lab_core::sort::Sort;
+use rps_lab_core::text::{printable, short_hash};
+use rps_lab_files::{
+    FileKind, Language, Scratch, Toolchain, absolute, check_room, make_executable, name_of, no_room,
+    read_file, read_source,
+};
 use walkdir::{DirEntry, WalkDir};
 
 use super::executable::{BuildOutput, Executable};
@@ -15,16 +24,8 @@ use super::origin::Origin;
 use super::shortcuts::Shortcuts;
 use super::teachers_files::TeachersFiles;
 use super::{diagnostics, toolchain};
-use crate::engine::RunContext;
-use crate::error::{Error, ErrorKind, Result};
-use crate::files::{FileKind, Language, Toolchain, absolute, name_of, read_source};
-use crate::limits;
-use crate::os::{
-    Access, CommandLine, Confinement, Ending, RunOptions, RunOutput, Scratch, check_room, make_executable,
-    run_once,
-};
-use crate::sort::Sort;
-use crate::text::{self, printable, short_hash};
+use crate::os::{Access, CommandLine, Confinement, Ending, RunOptions, RunOutput, run_once};
+use crate::toolchain::tool_for;
 
 const LONGEST_BUILD: Duration = Duration::from_secs(120);
 const TOO_SLOW: &str = "the compiler took over";
@@ -97,13 +98,13 @@ impl<'a> Build<'a> {
         let main = absolute(&origin.main)?;
         let unknown = || Error::input(format!("{} is not in a language rps builds", origin.main.display()));
         let language = FileKind::of(&main).language().ok_or_else(unknown)?;
-        let folder = Arc::new(Scratch::new().map_err(Error::no_room)?);
+        let folder = Arc::new(Scratch::new().map_err(no_room)?);
         Ok(Self { origin, run, language, main, folder, is_control: false, shortcuts: Shortcuts::default() })
     }
 
     fn finish(self, wrapper: Option<&Wrapper>) -> Result<Executable> {
         let name = printable(&name_of(&self.main));
-        let mut tool = self.language.tool().map_err(|error| error.at(&name))?;
+        let mut tool = tool_for(self.language).map_err(|error| error.at(&name))?;
         if !self.language.is_compiled() {
             tool.arguments.push(self.main.clone().into());
             return Ok(Executable::of_command(tool, self.origin.clone()));
@@ -115,13 +116,13 @@ impl<'a> Build<'a> {
         };
         let mut companions = self.companions(&code);
         companions.retain(|file| !teachers.replaces(file));
-        let copied = self.copy_as_utf8(&companions).map_err(Error::no_room)?;
+        let copied = self.copy_as_utf8(&companions).map_err(no_room)?;
         let staged = |file: &PathBuf| if copied.is_empty() { file.clone() } else { self.copy_of(file) };
-        let edited = self.edited_copy(&code, wrapper, &teachers).map_err(Error::no_room)?;
+        let edited = self.edited_copy(&code, wrapper, &teachers).map_err(no_room)?;
         let entry = edited.unwrap_or_else(|| staged(&self.main));
-        let source = self.wrap(entry.clone(), wrapper).map_err(Error::no_room)?;
+        let source = self.wrap(entry.clone(), wrapper).map_err(no_room)?;
         for file in &teachers.all {
-            std::fs::write(self.copy_of(file), read_source(file)?).map_err(Error::no_room)?;
+            std::fs::write(self.copy_of(file), read_source(file)?).map_err(no_room)?;
         }
         let mut others = Vec::from_iter(companions.iter().map(staged));
         others.extend(teachers.sources().map(|file| self.copy_of(file)).filter(|copy| *copy != entry));
@@ -177,9 +178,9 @@ impl<'a> Build<'a> {
         if self.is_control || is_known {
             return Ok(());
         }
-        let folder = Scratch::new().map_err(Error::no_room)?;
+        let folder = Scratch::new().map_err(no_room)?;
         let file = folder.path().join("control").with_extension(self.main.extension().unwrap_or_default());
-        std::fs::write(&file, code).map_err(Error::no_room)?;
+        std::fs::write(&file, code).map_err(no_room)?;
         let origin = Origin { is_in_class: self.origin.is_in_class, ..Origin::of_file(&file) };
         Build { is_control: true, ..Build::new(&origin, self.run)? }.finish(None).map_err(|error| {
             let language = self.language.name;
@@ -334,7 +335,7 @@ impl<'a> Build<'a> {
 fn fingerprint(sources: &[PathBuf], wrapping: &str) -> Result<String> {
     let mut hashes = vec![short_hash(wrapping)];
     for source in sources {
-        hashes.push(short_hash(text::read_file(source, limits::SOURCE_BYTES)?));
+        hashes.push(short_hash(read_file(source, limits::SOURCE_BYTES)?));
     }
     // Sorted, so that the files' names and places play no part.
     hashes.order_by(Ord::cmp);

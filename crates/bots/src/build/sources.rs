@@ -3,15 +3,16 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use rps_lab_core::limits;
+use rps_lab_files::{FileKind, HEADERS, decode, name_of, read_file, to_utf8};
+
 use super::{Build, Wrapper};
-use crate::bots::{Definitions, TeachersFiles, diagnostics};
-use crate::files::{FileKind, HEADERS, name_of};
-use crate::{limits, text};
+use crate::{Definitions, TeachersFiles, diagnostics};
 
 impl Build<'_> {
     /// The source files next to the main file that match a header it includes: `rules.cpp` for `rules.h`.
     pub(super) fn companions(&self, code: &str) -> Vec<PathBuf> {
-        let neighbours = crate::os::folder_entries(self.beside()).unwrap_or_default();
+        let neighbours = rps_lab_files::folder_entries(self.beside()).unwrap_or_default();
         let is_included = |file: &Path| code.contains(&format!("\"{}\"", name_of(file)));
         let is_companion = |path: &PathBuf| {
             let has_header = HEADERS.iter().any(|extension| is_included(&path.with_extension(extension)));
@@ -43,11 +44,11 @@ impl Build<'_> {
                 files.iter().flat_map(|file| Definitions::read(file)).flat_map(|found| found.headers);
             files.extend(Vec::from_iter(headers.filter(is_own)));
         }
-        let read = |file: &PathBuf| text::read_file(file, limits::SOURCE_BYTES).unwrap_or_default();
-        if files.iter().map(read).all(|bytes| text::to_utf8(&bytes).as_bytes() == bytes) {
+        let read = |file: &PathBuf| read_file(file, limits::SOURCE_BYTES).unwrap_or_default();
+        if files.iter().map(read).all(|bytes| to_utf8(&bytes).as_bytes() == bytes) {
             return Ok(Vec::new());
         }
-        files.iter().try_for_each(|file| std::fs::write(self.copy_of(file), &*text::decode(&read(file))))?;
+        files.iter().try_for_each(|file| std::fs::write(self.copy_of(file), &*decode(&read(file))))?;
         Ok(files.into_iter().collect())
     }
 

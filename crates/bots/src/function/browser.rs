@@ -3,15 +3,16 @@
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use rps_lab_core::engine::{Cause, Fault, MatchSeed, Onlooker, RunContext};
+use rps_lab_core::error::Result;
+use rps_lab_files::read_source;
+
 use super::caller::not_a_move;
 use super::process::{ask_about_side_effects, without_protocol};
-use crate::bots::{BotKind, ExternalBot, Origin};
-use crate::engine::{Cause, Fault, MatchSeed, Onlooker, RunContext};
-use crate::error::Result;
-use crate::files::read_source;
-use crate::os::CommandLine;
-use crate::os::browser::{self, PageEnding, PageJob, PageReply, PageRequest};
+use crate::os::browser::{PageEnding, PageJob, PageReply, PageRequest};
+use crate::os::{CommandLine, browser};
 use crate::program::{Function, Instance, SideEffects};
+use crate::{BotKind, ExternalBot, Origin};
 
 const MOST_PRINTS: usize = 200;
 

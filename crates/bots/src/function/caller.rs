@@ -5,10 +5,11 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::engine::{Backend, Cause, Description, Fault, MatchSeed, RunContext, Seat};
-use crate::error::Result;
-use crate::game::{Move, Outcome, Round};
-use crate::machine::Mix;
+use rps_lab_core::engine::{Backend, Cause, Description, Fault, MatchSeed, RunContext, Seat};
+use rps_lab_core::error::Result;
+use rps_lab_core::game::{Move, Outcome, Round};
+use rps_lab_core::machine::Mix;
+
 use crate::program::{Function, Instance};
 
 /// The arguments of one call.
@@ -102,7 +103,9 @@ impl Backend for Caller {
 
     fn describe(&self) -> Result<Description> {
         let Some(process) = &self.process else { return Ok(Description::new("function")) };
-        Ok(Description { format: "function".into(), ..process.describe()? })
+        let mut description = process.describe()?;
+        description.format = "function".into();
+        Ok(description)
     }
 }
 

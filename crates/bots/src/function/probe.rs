@@ -11,14 +11,15 @@
 use std::cell::Cell;
 use std::time::Duration;
 
+use rps_lab_core::engine::{Blame, Fault, MatchSeed, RunContext, Seat};
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::game::{Move, Round};
+use rps_lab_core::limits;
+use rps_lab_core::machine::{Machine, Mix, RuleTable};
+use rps_lab_core::rng::{PairSeed, Stream};
+
 use super::caller::{Call, Caller};
-use crate::engine::{Blame, Fault, MatchSeed, RunContext, Seat};
-use crate::error::{Error, Result};
-use crate::game::{Move, Round};
-use crate::limits;
-use crate::machine::{Machine, Mix, RuleTable};
 use crate::program::SideEffects;
-use crate::rng::{PairSeed, Stream};
 
 /// The first trial match is as long as the run's matches, and the others have at most `MOST_ROUNDS` rounds.
 /// Every trial match has at least `FEWEST_ROUNDS`, the default length of a match.

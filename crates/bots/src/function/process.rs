@@ -7,11 +7,12 @@
 
 use std::time::{Duration, Instant};
 
+use rps_lab_core::engine::{Backend, Cause, Fault, MatchSeed, RunContext, Seat};
+use rps_lab_core::error::Result;
+use rps_lab_core::game::{Move, Round};
+
 use super::caller::not_a_move;
-use crate::bots::ExternalBot;
-use crate::engine::{Backend, Cause, Fault, MatchSeed, RunContext, Seat};
-use crate::error::Result;
-use crate::game::{Move, Round};
+use crate::ExternalBot;
 use crate::program::{Function, Instance, SideEffects};
 
 #[cfg(not(browser))]

@@ -3,12 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use regex_lite::Regex;
+use rps_lab_core::engine::RunContext;
+use rps_lab_core::error::{Error, ErrorKind, Result};
+use rps_lab_files::{FileKind, HEADERS, folder_entries, is_java, is_python, name_of, no_room, read_source};
 
-use crate::bots::{Definitions, Executable, Origin, Wrapper, build_to_grade, build_with};
-use crate::engine::RunContext;
-use crate::error::{Error, ErrorKind, Result};
-use crate::files::{FileKind, HEADERS, is_java, is_python, name_of, read_source};
-use crate::os::folder_entries;
+use crate::{Definitions, Executable, Origin, Wrapper, build_to_grade, build_with};
 
 /// What `before.h` calls the file's `main`.
 const RENAMED_MAIN: &str = "rps_unused_main";
@@ -99,16 +98,16 @@ fn java_wrapper(functions: &[NumberedFunction], is_player: bool) -> Wrapper {
 
 #[cfg(unix)]
 fn python_calls(origin: &Origin, functions: &[NumberedFunction]) -> Result<Executable> {
-    use crate::bots::executable::BuildOutput;
-    use crate::bots::python::{Interpreter, host};
+    use crate::executable::BuildOutput;
+    use crate::python::{Interpreter, host};
 
     const MAIN: &str =
         "import sys; sys.path[0] = sys.argv[1]; from rps_host import calls; calls.main(*sys.argv[2:])";
-    let folder = host::unpack().map_err(Error::no_room)?;
+    let folder = host::unpack().map_err(no_room)?;
     let decoded = folder.path().join("decoded");
-    std::fs::write(&decoded, read_source(&origin.main)?).map_err(Error::no_room)?;
+    std::fs::write(&decoded, read_source(&origin.main)?).map_err(no_room)?;
     let mut arguments = vec!["-B".into(), "-c".into(), MAIN.into(), folder.path().into()];
-    arguments.extend([crate::files::absolute(&origin.main)?.into(), decoded.into()]);
+    arguments.extend([rps_lab_files::absolute(&origin.main)?.into(), decoded.into()]);
     arguments
         .extend(functions.iter().map(|function| format!("{}={}", function.number, function.name).into()));
     let command = crate::os::CommandLine { program: Interpreter::python3()?.path.clone(), arguments };
@@ -129,7 +128,7 @@ fn python_calls(origin: &Origin, functions: &[NumberedFunction]) -> Result<Execu
     let mut arguments = vec!["--calls".into(), origin.main.clone().into()];
     arguments
         .extend(functions.iter().map(|function| format!("{}={}", function.number, function.name).into()));
-    let program = crate::bots::Interpreter::python3()?.path.clone();
+    let program = crate::Interpreter::python3()?.path.clone();
     Ok(Executable::of_command(crate::os::CommandLine { program, arguments }, origin.clone()))
 }
 

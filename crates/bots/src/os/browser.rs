@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
+use rps_lab_core::cancel::Cancel;
+use rps_lab_core::error::{Error, PAGE_LIMIT, Result};
 use serde::{Deserialize, Serialize};
 
 use super::output::{Ending, RunOptions, RunOutput};
-use crate::cancel::Cancel;
-use crate::error::{Error, PAGE_LIMIT, Result};
 
 #[link(wasm_import_module = "page")]
 unsafe extern "C" {

@@ -4,8 +4,10 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::system::{check_programs_can_run, is_executable};
-use crate::error::{Error, Result};
+use rps_lab_core::error::{Error, Result};
+use rps_lab_files::is_executable;
+
+use super::system::check_programs_can_run;
 
 #[derive(Debug, Clone)]
 pub struct CommandLine {

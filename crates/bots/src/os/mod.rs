@@ -5,12 +5,8 @@ mod access;
 #[cfg(browser)]
 pub mod browser;
 mod command;
-mod file_system;
-mod files;
 mod output;
 mod sandbox;
-#[cfg(all(test, target_arch = "x86_64"))]
-mod subnormals;
 #[cfg(unix)]
 mod unix;
 #[cfg(not(unix))]
@@ -23,12 +19,8 @@ pub use access::Watcher;
 #[cfg(browser)]
 pub use browser::{check_programs_can_run, no_programs, run_once};
 pub use command::{CommandLine, on_path};
-pub use file_system::{EntryType, FileSystem};
-pub use files::{check_room, check_room_if_blamed, folder_entries, has_extension, open_locked, similar_file};
 pub use output::{CANNOT_START, Ending, RunLimits, RunOptions, RunOutput};
 pub use sandbox::{Confinement, PrivatePaths, Sandbox};
-#[cfg(all(test, target_arch = "x86_64"))]
-pub use subnormals::take_subnormal_flag;
 pub use system::*;
 #[cfg(unix)]
 use unix as system;
@@ -38,8 +30,8 @@ use unsupported as system;
 /// Kills every bot and removes their temporary folders. This cannot be undone. Call it on Ctrl-C, before
 /// exiting.
 ///
-/// Matches in progress, and any started later, fail with [`ErrorKind::Interrupted`](crate::ErrorKind).
-/// To stop one run only, use a [`Cancel`](crate::Cancel).
+/// Matches in progress, and any started later, fail with [`ErrorKind::Interrupted`](rps_lab_core::error::ErrorKind).
+/// To stop one run only, use a [`Cancel`](rps_lab_core::cancel::Cancel).
 ///
 /// ```
 /// use rps_lab::{ErrorKind, Player, Settings, Tournament};
@@ -51,19 +43,20 @@ use unsupported as system;
 /// ```
 pub fn interrupt() {
     // Set the flag first, so that a bot that is killed here is not reported as having crashed.
-    crate::cancel::set_interrupted();
-    clean_up_everything();
+    rps_lab_core::cancel::set_interrupted();
+    end_every_child();
+    rps_lab_files::Scratch::remove_all();
 }
 
 /// For a command's `main`: on Ctrl-C or a signal to end, calls [`interrupt`] and then `wind_down`.
 ///
 /// If `SIGHUP` was ignored, as under `nohup`, it stays ignored.
 #[cfg(feature = "cli")]
-pub fn interrupt_on_signals(wind_down: impl Fn() + Send + 'static) -> crate::error::Result<()> {
+pub fn interrupt_on_signals(wind_down: impl Fn() + Send + 'static) -> rps_lab_core::error::Result<()> {
     let handler = move || {
         interrupt();
         wind_down();
     };
     keeping_hang_up_ignored(|| ctrlc::set_handler(handler))
-        .map_err(|cause| crate::error::Error::system(cause.to_string()))
+        .map_err(|cause| rps_lab_core::error::Error::system(cause.to_string()))
 }

@@ -36,7 +36,6 @@ impl RunOptions<'_> {
 
 /// What one run of a program may use.
 #[derive(Debug, Clone, Copy)]
-#[non_exhaustive]
 pub struct RunLimits {
     /// A run that takes longer ends as [`Ending::TimedOut`].
     pub time: Duration,
@@ -46,7 +45,6 @@ pub struct RunLimits {
 
 /// How a run of a program ended. Each text completes the sentence "Your program ...".
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Ending {
     /// It exited with status 0.
     Success,
@@ -65,7 +63,8 @@ pub const CANNOT_START: &str = "cannot be started";
 
 impl Ending {
     /// Whether the program was killed on purpose, by a user or by the system when memory ran short.
-    pub(crate) fn was_killed(&self) -> bool {
+    #[doc(hidden)]
+    pub fn was_killed(&self) -> bool {
         const SIGNS: [&str; 5] = ["SIGKILL", "SIGTERM", "SIGINT", "SIGHUP", "killed along with"];
         matches!(self, Ending::Crash(how) if SIGNS.iter().any(|sign| how.contains(sign)))
     }

@@ -7,15 +7,16 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use rps_lab_core::cancel::Cancel;
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::sort::Sort;
+use rps_lab_core::text;
+use rps_lab_core::text::{excerpt, printable};
+use rps_lab_files::{is_python, name_of};
 use serde::Deserialize;
 
 use super::submission::Submission;
-use crate::cancel::Cancel;
-use crate::error::{Error, Result};
-use crate::files::{is_python, name_of};
 use crate::os::{CommandLine, Ending, RunOptions, run_once};
-use crate::sort::Sort;
-use crate::text::{self, excerpt, printable};
 
 pub const MODULE: &str = include_str!("rps_host/constants.py");
 const LONGEST_WAIT: Duration = Duration::from_secs(600);

@@ -11,18 +11,20 @@ use std::process::Command;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
+use rps_lab_core::engine::{Blame, Cause, Fault, RunContext};
+use rps_lab_core::limits::SANDBOX_BYTES;
+use rps_lab_core::settings::Settings;
+use rps_lab_files::Scratch;
+
 use super::interpreter::Interpreter;
 use super::staged::Staged;
-use crate::bots::reads::Reads;
-use crate::bots::workspace::{Copying, Layout, Workspace};
-use crate::bots::workspaces::{LentWorkspace, Workspaces};
-use crate::engine::{Blame, Cause, Fault, RunContext};
-use crate::limits::SANDBOX_BYTES;
 use crate::os::{
-    Access, Channel, ChildProcess, Confinement, Mailbox, OwnedFd, PrivatePaths, ReadError, Sandbox, Scratch,
+    Access, Channel, ChildProcess, Confinement, Mailbox, OwnedFd, PrivatePaths, ReadError, Sandbox,
     SpawnOptions, narrower_rules,
 };
-use crate::settings::Settings;
+use crate::reads::Reads;
+use crate::workspace::{Copying, Layout, Workspace};
+use crate::workspaces::{LentWorkspace, Workspaces};
 
 const SOURCES: [(&str, &str); 16] = [
     ("__init__.py", include_str!("rps_host/__init__.py")),

@@ -5,8 +5,9 @@ use std::process::Command;
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use crate::cancel::Cancel;
-use crate::error::{Error, Result};
+use rps_lab_core::cancel::Cancel;
+use rps_lab_core::error::{Error, Result};
+
 use crate::os::{Ending, PrivatePaths, RunOptions, Sandbox, check_programs_can_run, on_path, run_once};
 
 const DESCRIBE_ITSELF: &str =

@@ -19,3 +19,6 @@ pub use references::References;
 pub use submission::Submission;
 #[cfg(fuzzing)]
 pub use {references::fuzz_python_source, submission::fuzz_submission};
+
+/// The Python module that seeds every random number generator that a bot may use.
+pub const SEEDING_MODULE: &str = include_str!("rps_host/seeding.py");

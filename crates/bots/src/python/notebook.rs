@@ -5,15 +5,16 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
+use rps_lab_core::cancel::Cancel;
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::text;
+use rps_lab_files::archive::{Files, inner_path};
+use rps_lab_files::decode;
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::interpreter::Interpreter;
-use crate::archive::{Files, inner_path};
-use crate::cancel::Cancel;
-use crate::error::{Error, Result};
 use crate::os::{RunOptions, run_once};
-use crate::text;
 
 /// The cell magics that run the rest of their cell as ordinary code.
 const WRAPPING_MAGICS: [&str; 2] = ["%%time", "%%capture"];
@@ -82,7 +83,7 @@ impl Notebook {
                 Value::Array(lines) => lines.iter().filter_map(Value::as_str).collect(),
                 whole => whole.as_str().unwrap_or("").into(),
             };
-            let code = text::decode(code.as_bytes());
+            let code = decode(code.as_bytes());
             match WriteFile::parse(&code) {
                 Some(cell) => notebook.write(&cell),
                 None => notebook.cells.push(code.into()),

@@ -4,14 +4,15 @@
 
 use std::path::Path;
 
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::text::{listed, printable};
+use rps_lab_files::{Scratch, is_executable, no_room};
 use serde::Deserialize;
 
 use super::format::{Convention, PythonFormat};
 use super::interpreter::Interpreter;
 use super::submission::Submission;
-use crate::error::{Error, Result};
-use crate::os::{Ending, RunOptions, Scratch, is_executable, run_once};
-use crate::text::{listed, printable};
+use crate::os::{Ending, RunOptions, run_once};
 
 #[derive(Debug, Clone, Deserialize)]
 pub struct Outline {
@@ -103,20 +104,20 @@ fn ask_python(requests: &str) -> Result<String> {
         command.arg("--outline");
         let options =
             RunOptions { input: requests, most_output: usize::MAX, ..RunOptions::within(LONGEST_WAIT) };
-        return Ok(run_once(command, options, &crate::cancel::Cancel::new())?.stdout);
+        return Ok(run_once(command, options, &rps_lab_core::cancel::Cancel::new())?.stdout);
     }
-    let scratch = Scratch::new().map_err(Error::no_room)?;
+    let scratch = Scratch::new().map_err(no_room)?;
     let [package, sources, outlines] =
         ["outline", "sources", "outlines"].map(|name| scratch.path().join(name));
-    std::fs::create_dir(&package).map_err(Error::no_room)?;
+    std::fs::create_dir(&package).map_err(no_room)?;
     for (name, source) in SOURCES {
-        std::fs::write(package.join(name), source).map_err(Error::no_room)?;
+        std::fs::write(package.join(name), source).map_err(no_room)?;
     }
-    std::fs::write(&sources, requests).map_err(Error::no_room)?;
+    std::fs::write(&sources, requests).map_err(no_room)?;
     let mut command = std::process::Command::new(&python.path);
     command.args(["-B", "-S", "-Wignore", "-c", MAIN]).arg(scratch.path()).arg(sources).arg(&outlines);
     command.env_remove("PYTHONPATH").env_remove("PYTHONSAFEPATH");
-    let run = run_once(command, RunOptions::within(LONGEST_WAIT), &crate::cancel::Cancel::new())?;
+    let run = run_once(command, RunOptions::within(LONGEST_WAIT), &rps_lab_core::cancel::Cancel::new())?;
     if run.ending != Ending::Success {
         return Err(Error::system(format!(
             "{} failed to parse it ({}); state the format, as in kaggle:FILE",
@@ -124,7 +125,7 @@ fn ask_python(requests: &str) -> Result<String> {
             run.stderr.lines().last().unwrap_or("it was stopped")
         )));
     }
-    std::fs::read_to_string(outlines).map_err(Error::no_room)
+    std::fs::read_to_string(outlines).map_err(no_room)
 }
 
 #[cfg(all(test, unix))]

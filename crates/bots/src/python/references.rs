@@ -6,9 +6,8 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
-
-use crate::error::Result;
-use crate::files::read_source;
+use rps_lab_core::error::Result;
+use rps_lab_files::read_source;
 
 pub struct References {
     /// The source without comments, and with every string emptied.
@@ -78,7 +77,7 @@ fn split_string(text: &str) -> (&str, &str) {
 /// For the fuzzer: any text can be scanned.
 #[cfg(fuzzing)]
 pub fn fuzz_python_source(bytes: &[u8]) {
-    let source = References::new(&crate::text::decode(bytes));
+    let source = References::new(&rps_lab_files::decode(bytes));
     std::hint::black_box(source.imports());
 }
 

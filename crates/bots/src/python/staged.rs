@@ -3,9 +3,10 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use rps_lab_files::real_path;
+
 use super::submission::{KAGGLE_FOLDER, Submission};
-use crate::bots::workspace::{Copying, Layout};
-use crate::files::real_path;
+use crate::workspace::{Copying, Layout};
 
 pub struct Staged {
     /// The file that plays.

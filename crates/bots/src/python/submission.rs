@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::text::check_no_nul;
+use rps_lab_core::{limits, text};
+use rps_lab_files::archive::Files;
+use rps_lab_files::{FileKind, archive, decode, is_python, read_file, read_source};
 
 use super::notebook::{Notebook, Script, WriteFile};
 use super::references::References;
-use crate::archive::{self, Files};
-use crate::error::{Error, Result};
-use crate::files::{FileKind, is_python, read_source};
-use crate::{limits, text};
 
 /// Where Kaggle unpacks an archive.
 #[cfg(unix)]
@@ -67,12 +68,9 @@ impl Submission {
             Notebook::parse(&read_source(path)?)
                 .and_then(|notebook| Self::of_notebook(notebook, member, Script::of))
         } else {
-            Self::of_files(Files::from([(
-                MAIN_FILES[0].into(),
-                text::read_file(path, limits::SOURCE_BYTES)?,
-            )]))
+            Self::of_files(Files::from([(MAIN_FILES[0].into(), read_file(path, limits::SOURCE_BYTES)?)]))
         };
-        let opened = opened.and_then(|opened| text::check_no_nul(&opened.code()).map(|()| opened));
+        let opened = opened.and_then(|opened| check_no_nul(&opened.code()).map(|()| opened));
         opened.map_err(|error| error.at(path.display()))
     }
 
@@ -169,7 +167,7 @@ impl Submission {
         let may_be_meant = |(name, code): &(&PathBuf, &Vec<u8>)| {
             let is_rival = match self.has_usual_name() {
                 true => MAIN_FILES.iter().any(|usual| name.as_os_str() == *usual),
-                false => is_python(name) && DEFINES_AGENT.is_match(&text::decode(code)),
+                false => is_python(name) && DEFINES_AGENT.is_match(&decode(code)),
             };
             is_rival && **name != self.main
         };
@@ -199,7 +197,7 @@ impl Submission {
 
     /// The code of the file that plays. A `%%writefile` header becomes blank lines, to keep the line numbers.
     pub fn code(&self) -> String {
-        let text = text::decode(&self.files[&self.main]);
+        let text = decode(&self.files[&self.main]);
         match WriteFile::parse(&text) {
             Some(cell) => "\n".repeat(text[..text.len() - cell.body.len()].lines().count()) + cell.body,
             None => text.into_owned(),
@@ -283,7 +281,7 @@ fn candidates(files: &Files) -> Vec<PathBuf> {
         return vec![name.into()];
     }
     let python = || files.iter().filter(|(name, _)| is_python(name) && name.iter().count() == 1);
-    let sources: Vec<References> = python().map(|(_, code)| References::new(&text::decode(code))).collect();
+    let sources: Vec<References> = python().map(|(_, code)| References::new(&decode(code))).collect();
     let imported: Vec<&str> = sources.iter().flat_map(References::imports).collect();
     let is_imported =
         |name: &Path| imported.iter().any(|module| name.with_extension("") == Path::new(module));
@@ -310,7 +308,7 @@ fn shown(name: &Path) -> String {
 pub fn fuzz_submission(bytes: &[u8]) -> Option<Vec<PathBuf>> {
     let submission = match archive::fuzz_tar(bytes) {
         Some(files) => Submission::of_archive(files).ok()?,
-        None => Submission::of_notebook(Notebook::parse(&text::decode(bytes)).ok()?, None, |cells| {
+        None => Submission::of_notebook(Notebook::parse(&decode(bytes)).ok()?, None, |cells| {
             Ok(Script { script: cells.concat(), ..Script::default() })
         })
         .ok()?,

@@ -30,7 +30,8 @@ impl Machine {
         self.counter_under(0.0)
     }
 
-    pub(crate) fn counter_under(&self, noise: f64) -> Machine {
+    #[doc(hidden)]
+    pub fn counter_under(&self, noise: f64) -> Machine {
         let policy = Target::new(self, noise)
             .best_policy(&Cancel::new())
             .expect("only cancelling fails it, and nobody can");

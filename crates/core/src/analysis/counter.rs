@@ -22,8 +22,8 @@ pub struct Counter {
     pub expected: f64,
     /// The same advice as sentences for the strategy's author, in which "you" are the strategy.
     #[serde(skip)]
-    #[cfg_attr(not(browser), expect(dead_code, reason = "only the page shows it"))]
-    pub(crate) warning: String,
+    #[doc(hidden)]
+    pub warning: String,
 }
 
 /// [`Counter::advice`] and [`Counter::warning`].

@@ -17,7 +17,7 @@ use crate::machine::{equivalent_names, first_equivalents, ranks, share_evenly};
 use crate::settings::Settings;
 use crate::sort::Sort;
 
-/// What [`analyze`](crate::analyze) finds.
+/// What `analyze` finds.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct Analysis {
@@ -63,7 +63,8 @@ pub struct ExactStanding {
 }
 
 impl Analysis {
-    pub(crate) fn of(players: &[Named], settings: &Settings) -> Result<Self> {
+    #[doc(hidden)]
+    pub fn of(players: &[Named], settings: &Settings) -> Result<Self> {
         let (count, rounds, cancel) = (players.len(), settings.match_length(), &settings.cancel);
         let noise = settings.noise;
         let slipping = Vec::from_iter(players.iter().map(|player| player.1.with_noise(noise)));

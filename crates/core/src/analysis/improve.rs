@@ -14,6 +14,7 @@ use crate::machine::{Condition, Machine, Mix, RuleTable, State, Word};
 use crate::noise;
 use crate::settings::Settings;
 use crate::sort::Sort;
+use crate::stats::Estimate;
 
 const EDIT_WORDS: [Word; 4] = [Word::Stick, Word::Up, Word::Down, Word::Random];
 /// The number of deterministic rule tables: each has one of three moves after each of nine possible rounds.
@@ -44,7 +45,8 @@ pub struct Edit {
     pub advice: String,
     /// In JSON, the text of the changed player's strategy file.
     #[serde(rename = "strategy", serialize_with = "crate::machine::as_toml")]
-    pub(crate) machine: Machine,
+    #[doc(hidden)]
+    pub machine: Machine,
 }
 
 impl Edit {
@@ -70,6 +72,13 @@ pub struct BestTable {
     /// The rules. In JSON, the text of their strategy file.
     #[serde(rename = "strategy", serialize_with = "crate::machine::as_toml")]
     pub machine: Machine,
+}
+
+impl BestTable {
+    #[doc(hidden)]
+    pub fn new(machine: Machine, score: Estimate, best_response: f64) -> Self {
+        Self { expected: score.mean, ci95: score.ci95, best_response, machine }
+    }
 }
 
 /// Computes exact scores against finite-state opponents. If there are no opponents, every score is 0.

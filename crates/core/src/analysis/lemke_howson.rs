@@ -92,7 +92,6 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::machine::arbitrary::seeded;
 
     #[test]
     fn hawks_and_doves_mix_as_the_textbook_says() {
@@ -102,7 +101,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(seeded(500))]
+        #![proptest_config(ProptestConfig::with_cases(500))]
 
         #[test]
         fn nobody_gains_by_leaving_the_mix_even_with_many_equal_payoffs(count in 1..12usize, all in prop::collection::vec(-2..3i32, 121)) {

@@ -30,7 +30,6 @@ pub struct ExactPair {
 /// What the first round decides.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum OpeningEffect {
     /// Every possible opening gives the same expected score.
     None,
@@ -116,7 +115,8 @@ impl ExactPair {
     }
 
     /// The lowest and the highest score in `by_opening`.
-    pub(crate) fn range(&self) -> [f64; 2] {
+    #[doc(hidden)]
+    pub fn range(&self) -> [f64; 2] {
         range(&self.by_opening)
     }
 }

@@ -3,9 +3,9 @@ use proptest::prelude::*;
 use super::*;
 use crate::cancel::Cancel;
 use crate::game::{Move, Round};
-use crate::machine::arbitrary::{deterministic, machine, rules, seeded};
+use crate::machine::arbitrary::{deterministic, machine};
 use crate::machine::kernel::Kernel;
-use crate::machine::{Condition, Mix, State, Word};
+use crate::machine::{Mix, State};
 use crate::rng::PairSeed;
 use crate::stats::Sums;
 
@@ -64,7 +64,7 @@ fn all_trackers(target: &Machine) -> impl Iterator<Item = Machine> {
 }
 
 proptest! {
-    #![proptest_config(seeded(150))]
+    #![proptest_config(ProptestConfig::with_cases(150))]
 
     #[test]
     fn short_matches_agree_with_enumeration(a in machine(5), b in machine(5), rounds in 1..5u64) {
@@ -124,7 +124,7 @@ proptest! {
     fn nobody_beats_the_equilibrium_and_a_circle_is_one(machines in prop::collection::vec(machine(3), 2..9)) {
         let names = ["0", "1", "2", "3", "4", "5", "6", "7"];
         let players: Vec<Named> = names.into_iter().zip(&machines).collect();
-        let analysis = Analysis::of(&players, &crate::Settings::new().rounds(100)).unwrap();
+        let analysis = Analysis::of(&players, &crate::settings::Settings::new().rounds(100)).unwrap();
         let score = |a: &str, b: &str| pair(&machines[a.parse::<usize>().unwrap()], &machines[b.parse::<usize>().unwrap()], 100).expected;
         prop_assert!((analysis.equilibrium.values().sum::<f64>() - 1.0).abs() < 1e-9);
         for (name, _) in players {
@@ -137,7 +137,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(150))]
+    #![proptest_config(ProptestConfig::with_cases(150))]
 
     #[test]
     fn the_smallest_machine_plays_the_same(own in machine(6), other in machine(4), noise in prop_oneof![Just(0.0), Just(0.1)]) {
@@ -145,38 +145,6 @@ proptest! {
         let score = |machine: &Machine| enumerated(&machine.with_noise(noise), &other.with_noise(noise), [0, 0], 4);
         prop_assert!((score(&smallest) - score(&own)).abs() < 1e-9);
         prop_assert!(smallest.states().len() <= own.with_noise(noise).merged().states().len());
-    }
-}
-
-proptest! {
-    #![proptest_config(seeded(6))]
-
-    #[test]
-    fn no_best_is_worse_than_the_player_or_a_change_of_one_rule(
-        rules in rules(),
-        pool in prop::collection::vec(machine(3), 1..3),
-        // Two states under noise would need the slow annealer.
-        (noise, states) in prop_oneof![Just((0.0, 1)), Just((0.0, 2)), Just((0.1, 1))],
-    ) {
-        let player = |machine: &Machine| crate::Player::from_machine("one", machine.clone());
-        let search = crate::Improve::new(player(&rules.machine()), pool.iter().map(player).collect());
-        let found = search.states(states).play(&crate::Settings::new().rounds(6).noise(noise).seed(1)).unwrap();
-        let score = |machine: &Machine| {
-            let against = |other: &Machine| round_by_round(&machine.with_noise(noise), &other.with_noise(noise), 6);
-            pool.iter().flat_map(against).sum::<f64>() / pool.len() as f64
-        };
-        let (table, machine) = (&found.best, found.machine.as_ref().unwrap());
-        prop_assert!((score(&table.machine) - table.expected).abs() < 1e-9);
-        prop_assert!((score(&machine.machine) - machine.expected).abs() < 1e-9 && machine.states <= states);
-
-        let best_change = found.edits[0].expected.max(found.current);
-        let conditions = Condition::all().filter(|&condition| condition != Condition::Else);
-        let changes = conditions.flat_map(|condition| Word::ALL.iter().map(move |&word| rules.with(condition, word)));
-        for rival in changes.chain([rules]).map(|rules| rules.machine()) {
-            let score = score(&rival) - 1e-9;
-            prop_assert!(score <= best_change && score <= table.expected);
-            prop_assert!(score <= machine.expected || rival.smallest(noise).states().len() as u64 > states);
-        }
     }
 }
 

@@ -13,8 +13,8 @@ use crate::rng::{PairSeed, Stream};
 /// The name of a backend's interpreter among its dependencies.
 pub const INTERPRETER: &str = "(interpreter)";
 
-/// A player, before any match has started. Unlike a [`Strategy`](crate::Strategy), it may fail, and may play
-/// several matches at once. [`Player::from_backend`](crate::Player::from_backend) makes a player from it.
+/// A player, before any match has started. Unlike a [`Strategy`](crate::strategies::Strategy), it may fail, and may play
+/// several matches at once. `Player::from_backend` makes a player from it.
 ///
 /// ```
 /// use rps_lab::{Backend, Fault, MatchSeed, Move, Player, Result, Round, RunContext, Seat, Settings, Tournament};
@@ -105,7 +105,7 @@ pub trait Backend: Send + Sync {
         None
     }
 
-    /// The description of the player that [`check`](crate::check) reports.
+    /// The description of the player that `check` reports.
     fn describe(&self) -> Result<Description> {
         Ok(Description::new(if self.machine().is_some() { "finite-state" } else { "learner" }))
     }
@@ -151,16 +151,18 @@ pub struct MatchSeed {
 }
 
 impl MatchSeed {
-    pub(crate) fn new(pair: PairSeed, index: u64) -> Self {
+    #[doc(hidden)]
+    pub fn new(pair: PairSeed, index: u64) -> Self {
         Self { pair, index }
     }
 
-    /// The random number generator that a [`Strategy`](crate::Strategy) would be given.
+    /// The random number generator that a [`Strategy`](crate::strategies::Strategy) would be given.
     pub fn stream(&self) -> Stream {
         self.pair.stream(self.index)
     }
 
-    pub(crate) fn slips(&self) -> Stream {
+    #[doc(hidden)]
+    pub fn slips(&self) -> Stream {
         self.pair.for_slips().stream(self.index)
     }
 

@@ -25,21 +25,26 @@ impl fmt::Debug for dyn Onlooker {
     }
 }
 
-/// The run that a [`Backend`](crate::Backend) is started in.
+/// The run that a [`Backend`](crate::engine::Backend) is started in.
 #[derive(Debug, Clone)]
 pub struct RunContext {
-    pub(crate) settings: Settings,
+    #[doc(hidden)]
+    pub settings: Settings,
     /// Whether the caller's own code runs between rounds. Its thread must then not be pinned to a core.
-    pub(crate) is_interactive: bool,
+    #[doc(hidden)]
+    pub is_interactive: bool,
     /// Files such as the players' sources. A sandboxed player can read only those that belong to it.
-    pub(crate) private_paths: Vec<PathBuf>,
-    pub(crate) onlooker: Option<Arc<dyn Onlooker>>,
+    #[doc(hidden)]
+    pub private_paths: Vec<PathBuf>,
+    #[doc(hidden)]
+    pub onlooker: Option<Arc<dyn Onlooker>>,
     is_audit: bool,
     shared: Arc<Mutex<Vec<Arc<dyn Any + Send + Sync>>>>,
 }
 
 impl RunContext {
-    pub(crate) fn new(settings: &Settings) -> Self {
+    #[doc(hidden)]
+    pub fn new(settings: &Settings) -> Self {
         Self {
             settings: settings.clone(),
             is_interactive: false,
@@ -51,16 +56,18 @@ impl RunContext {
     }
 
     /// The same run, for starting a player that `onlooker` debugs.
-    pub(crate) fn watched_by(&self, onlooker: Arc<dyn Onlooker>) -> Self {
+    #[doc(hidden)]
+    pub fn watched_by(&self, onlooker: Arc<dyn Onlooker>) -> Self {
         Self { onlooker: Some(onlooker), ..self.clone() }
     }
 
     /// The same run, for loading a function whose side effects will be asked for.
-    pub(crate) fn auditing(&self) -> Self {
+    #[doc(hidden)]
+    pub fn auditing(&self) -> Self {
         Self { is_audit: true, ..self.clone() }
     }
 
-    /// Whether a function that is loaded now will be asked for its [side effects](crate::program::Instance::side_effects).
+    /// Whether a function that is loaded now will be asked for its side effects.
     pub fn is_audit(&self) -> bool {
         self.is_audit
     }

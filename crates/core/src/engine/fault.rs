@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 /// Why a bot forfeited.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum Cause {
     /// It raised an error, exited or was killed.
     Crash,
@@ -39,9 +38,12 @@ pub enum Blame {
 /// Why a player made no move. The player caused it, so it is a result of the match and not an error.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Fault {
-    pub(crate) cause: Cause,
-    pub(crate) detail: String,
-    pub(crate) blame: Blame,
+    #[doc(hidden)]
+    pub cause: Cause,
+    #[doc(hidden)]
+    pub detail: String,
+    #[doc(hidden)]
+    pub blame: Blame,
 }
 
 impl Fault {
@@ -50,7 +52,8 @@ impl Fault {
         Self { cause, detail: detail.as_ref().trim_end().into(), blame: Blame::Player }
     }
 
-    pub(crate) fn blaming(self, blame: Blame) -> Self {
+    #[doc(hidden)]
+    pub fn blaming(self, blame: Blame) -> Self {
         Self { blame, ..self }
     }
 }

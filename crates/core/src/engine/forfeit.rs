@@ -32,7 +32,8 @@ pub struct Forfeit {
 }
 
 impl Forfeit {
-    pub(crate) fn new(player: &str, round: u64, fault: Fault) -> Self {
+    #[doc(hidden)]
+    pub fn new(player: &str, round: u64, fault: Fault) -> Self {
         Self { player: player.into(), round, cause: fault.cause, detail: fault.detail }
     }
 }
@@ -44,7 +45,7 @@ pub struct ForfeitSummary {
     /// The earliest of them.
     #[serde(flatten)]
     pub first: Forfeit,
-    /// The number of that match, from 0, as [`Match::index`](crate::Match::index) takes it.
+    /// The number of that match, from 0, as `Match::index` takes it.
     pub index: u64,
     /// The opponent's name.
     pub opponent: String,

@@ -12,8 +12,6 @@ mod played;
 pub mod scheduler;
 mod slips;
 mod strategy_backend;
-#[cfg(test)]
-mod tests;
 mod trial_matches;
 mod walkover;
 

@@ -19,7 +19,8 @@ def agent(observation: Any, configuration: Any) -> int:
 
 impl Machine {
     /// The source of a Kaggle agent that plays as this machine does. `comment` is a line that starts with `#`.
-    pub(crate) fn to_kaggle_agent(&self, comment: &str) -> String {
+    #[doc(hidden)]
+    pub fn to_kaggle_agent(&self, comment: &str) -> String {
         let states: String = self.states().iter().map(row).collect();
         // Python looks for the file's encoding in the first two lines, so a comment with users' names comes later.
         format!(

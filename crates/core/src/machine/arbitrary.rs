@@ -1,14 +1,9 @@
 //! Random machines for seeded property tests.
 
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
 use super::{Machine, Mix, RuleTable, State};
 use crate::game::Move;
-
-pub fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(2026), failure_persistence: None, ..Config::default() }
-}
 
 fn pure() -> BoxedStrategy<Mix> {
     (0..3usize).prop_map(|index| Mix::pure(Move::wrapping(index))).boxed()

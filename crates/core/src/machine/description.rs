@@ -14,13 +14,15 @@ pub enum Labels {
 }
 
 impl Machine {
-    pub(crate) fn is_from_file(&self) -> bool {
+    #[doc(hidden)]
+    pub fn is_from_file(&self) -> bool {
         self.labels.is_some()
     }
 
     /// For each of `rounds`, a sentence that gives the rule that chose the machine's move. The rounds are
     /// from the machine's side.
-    pub(crate) fn rules_fired(&self, rounds: &[Round], noise: f64) -> Vec<String> {
+    #[doc(hidden)]
+    pub fn rules_fired(&self, rounds: &[Round], noise: f64) -> Vec<String> {
         let (mut state, mut before) = (0, None::<(usize, Round)>);
         let rules = self.as_rules(noise).map(|table| Round::all().map(|last| self.rule_after(&table, last)));
         let fired = |&round: &Round| {

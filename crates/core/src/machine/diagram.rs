@@ -33,7 +33,8 @@ struct Arrow {
 
 impl Machine {
     /// A table of rules gets a circle for each move, and any other machine a circle for each state.
-    pub(crate) fn diagram(&self) -> Diagram {
+    #[doc(hidden)]
+    pub fn diagram(&self) -> Diagram {
         let circle = |name: String, play: Mix| Circle {
             name,
             thrown: play.as_pure().map(Move::word),

@@ -70,7 +70,8 @@ impl Machine {
     }
 
     /// The machine with the fewest states that plays as this one does under this much noise.
-    pub(crate) fn smallest(&self, noise: f64) -> Machine {
+    #[doc(hidden)]
+    pub fn smallest(&self, noise: f64) -> Machine {
         let slipping = self.with_noise(noise);
         let classes = classes(slipping.states());
         // One state of each class that play can reach, in the order in which it reaches them.
@@ -123,7 +124,7 @@ fn numbered<T: Eq + Hash>(items: impl Iterator<Item = T>) -> Vec<usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::players::Player;
+    use crate::strategies::contract::machine;
 
     #[test]
     fn machines_are_equivalent_if_no_opponent_can_tell_them_apart() {
@@ -136,8 +137,8 @@ mod tests {
             "sequence:RR",
             "sequence:RRP",
         ];
-        let players = Player::parse_all(forms).unwrap();
-        let firsts = |noise| first_equivalents(players.iter().map(Player::proven_machine), noise);
+        let machines = forms.map(machine);
+        let firsts = |noise| first_equivalents(machines.iter().map(Some), noise);
         assert_eq!(firsts(0.0), [0, 0, 0, 3, 4, 4, 6]);
         // When noise changes a move, `cycle` continues from the changed move, but a sequence ignores the
         // change.

@@ -68,7 +68,8 @@ impl State {
 }
 
 impl Machine {
-    pub(crate) fn new(states: Vec<State>) -> Self {
+    #[doc(hidden)]
+    pub fn new(states: Vec<State>) -> Self {
         debug_assert!(
             states.iter().flat_map(|state| state.next).all(|next| usize::from(next) < states.len())
         );
@@ -81,18 +82,21 @@ impl Machine {
     }
 
     /// Throws `moves`, which must not be empty, over and over.
-    pub(crate) fn sequence(moves: &[Move]) -> Self {
+    #[doc(hidden)]
+    pub fn sequence(moves: &[Move]) -> Self {
         let state =
             |(i, &thrown)| State { play: Mix::pure(thrown), next: [((i + 1) % moves.len()) as u16; 9] };
         Self::new(moves.iter().enumerate().map(state).collect())
     }
 
-    pub(crate) fn states(&self) -> &[State] {
+    #[doc(hidden)]
+    pub fn states(&self) -> &[State] {
         &self.states
     }
 
     /// The same strategy with its first throw forced.
-    pub(crate) fn opening_with(&self, first: Move) -> Self {
+    #[doc(hidden)]
+    pub fn opening_with(&self, first: Move) -> Self {
         let shifted =
             self.states.iter().map(|state| State { next: state.next.map(|next| next + 1), ..*state });
         let start = State { play: Mix::pure(first), next: self.states[0].next.map(|next| next + 1) };
@@ -101,7 +105,8 @@ impl Machine {
 
     /// The same strategy with noise applied to its moves. The next state depends on the move that was really
     /// thrown, not the one that was meant.
-    pub(crate) fn with_noise(&self, noise: f64) -> Self {
+    #[doc(hidden)]
+    pub fn with_noise(&self, noise: f64) -> Self {
         if noise == 0.0 {
             return self.clone();
         }
@@ -132,11 +137,13 @@ impl Machine {
     }
 
     /// Whether it throws each move with the same probability whatever happens, so that any opponent expects 0.
-    pub(crate) fn is_uniform(&self) -> bool {
+    #[doc(hidden)]
+    pub fn is_uniform(&self) -> bool {
         self.later_states().into_iter().chain([&self.states[0]]).all(|state| state.play == Mix::uniform())
     }
 
-    pub(crate) fn runner(&self) -> MachineState {
+    #[doc(hidden)]
+    pub fn runner(&self) -> MachineState {
         MachineState { machine: self.clone(), state: 0 }
     }
 }

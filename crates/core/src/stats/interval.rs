@@ -15,7 +15,6 @@ pub(super) const SERIES_FROM: f64 = 2_000.0;
 
 /// A mean score per match, with its 95% confidence interval.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Estimate {
     /// The mean.
     pub mean: f64,
@@ -24,16 +23,19 @@ pub struct Estimate {
 }
 
 impl Estimate {
-    pub(crate) fn around(mean: f64, radius: Option<f64>) -> Self {
+    #[doc(hidden)]
+    pub fn around(mean: f64, radius: Option<f64>) -> Self {
         Self { mean, ci95: radius.map(|radius| [mean - radius, mean + radius]) }
     }
 
     /// Whether every match gave the same score, so that the interval has zero width.
-    pub(crate) fn has_no_width(self) -> bool {
+    #[doc(hidden)]
+    pub fn has_no_width(self) -> bool {
         self.ci95.is_some_and(|[low, high]| low == high)
     }
 
-    pub(crate) fn of(sums: Sums) -> Self {
+    #[doc(hidden)]
+    pub fn of(sums: Sums) -> Self {
         Sample::from(sums).estimate()
     }
 }

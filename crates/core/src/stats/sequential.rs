@@ -21,7 +21,6 @@ const RHO_SQUARED: f64 = 0.08;
 /// What a comparison says of the new version.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-#[non_exhaustive]
 pub enum Verdict {
     /// The new version scores more, even if only slightly: the confidence interval is above zero.
     Better,

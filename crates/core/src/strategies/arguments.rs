@@ -12,7 +12,7 @@ use crate::text::{excerpt, suggestion};
 
 pub const OPEN: Parameter = Parameter::new("open", "random", "the first move");
 
-/// A setting of a [`Builtin`](crate::Builtin).
+/// A setting of a [`Builtin`](crate::strategies::Builtin).
 #[derive(Debug, Serialize)]
 #[non_exhaustive]
 pub struct Parameter {

@@ -17,7 +17,7 @@ use crate::text::excerpt;
 /// ```
 #[derive(Debug, Serialize)]
 pub struct Builtin {
-    /// The name that [`Player::parse`](crate::Player::parse) knows it by.
+    /// The name that `Player::parse` knows it by.
     pub name: &'static str,
     /// What it does, in a line.
     pub summary: &'static str,
@@ -28,7 +28,8 @@ pub struct Builtin {
     /// Increase this whenever the strategy's moves change. A saved run then refuses to mix old and new
     /// results.
     #[serde(skip)]
-    pub(crate) revision: u32,
+    #[doc(hidden)]
+    pub revision: u32,
     #[serde(skip)]
     build: fn(&Arguments) -> Result<Factory>,
 }
@@ -51,18 +52,21 @@ impl Builtin {
         Self { aliases, ..self }
     }
 
-    pub(crate) fn names(&self) -> impl Iterator<Item = &'static str> {
+    #[doc(hidden)]
+    pub fn names(&self) -> impl Iterator<Item = &'static str> {
         [self.name].into_iter().chain(self.aliases.iter().copied())
     }
 
     /// `name` in lower case, if this strategy has a parameter of that name.
-    pub(crate) fn parameter_named(&self, name: &str) -> Option<String> {
+    #[doc(hidden)]
+    pub fn parameter_named(&self, name: &str) -> Option<String> {
         Some(name.to_lowercase()).filter(|key| is_known(self.parameters, key))
     }
 
     /// The text that names this strategy with `arguments`, such as `markov:order=3`, after the parameters in
     /// `values` have been added or replaced.
-    pub(crate) fn form_with(&self, arguments: &str, values: &BTreeMap<String, String>) -> Result<String> {
+    #[doc(hidden)]
+    pub fn form_with(&self, arguments: &str, values: &BTreeMap<String, String>) -> Result<String> {
         let parsed = Arguments::parse(self.name, self.parameters, arguments)?;
         let mut all: Vec<(String, &str)> = parsed.given().map(|(key, value)| (key.into(), value)).collect();
         // The default rules apply only together, so changing one means spelling out the others.
@@ -84,7 +88,8 @@ impl Builtin {
     }
 
     /// `arguments` is what follows the colon, if anything.
-    pub(crate) fn factory(&self, arguments: &str) -> Result<Factory> {
+    #[doc(hidden)]
+    pub fn factory(&self, arguments: &str) -> Result<Factory> {
         (self.build)(&Arguments::parse(self.name, self.parameters, arguments)?)
     }
 }

@@ -50,7 +50,8 @@ impl Builtin {
         CATALOGUE
     }
 
-    pub(crate) fn named(name: &str) -> Option<&'static Builtin> {
+    #[doc(hidden)]
+    pub fn named(name: &str) -> Option<&'static Builtin> {
         CATALOGUE.iter().find(|builtin| builtin.names().any(|known| known.eq_ignore_ascii_case(name)))
     }
 }

@@ -7,7 +7,7 @@ mod catalogue;
 mod champion;
 pub mod classic;
 #[cfg(test)]
-mod contract;
+pub mod contract;
 mod frequency;
 mod history_match;
 mod iocaine;

@@ -4,12 +4,13 @@ mod read;
 
 use std::path::{Path, PathBuf};
 
-use crate::error::Result;
-use crate::game::{Move, Outcome};
-use crate::machine::{Mix, RuleTable, Word, mistake};
-use crate::players::Player;
-use crate::strategies::classic;
-use crate::{limits, text};
+use rps_lab_core::error::Result;
+use rps_lab_core::game::{Move, Outcome};
+use rps_lab_core::limits;
+use rps_lab_core::machine::{Mix, RuleTable, Word, mistake};
+use rps_lab_core::strategies::classic;
+use rps_lab_files::{decode, read_file};
+use rps_lab_runs::players::Player;
 
 const STRATEGY_PARAMETERS: &[&str] =
     &["player", "previous_result", "previous_play", "opponent_previous_play"];
@@ -26,12 +27,16 @@ const SCORER_PARAMETERS: &[&str] = &["player1_play", "player2_play"];
 /// ```
 #[derive(Debug, Clone)]
 pub struct ExerciseFile {
-    pub(crate) title: String,
+    #[doc(hidden)]
+    pub title: String,
     /// The teacher's own starter file.
-    pub(crate) starter: Option<PathBuf>,
-    pub(crate) parts: Vec<Part>,
+    #[doc(hidden)]
+    pub starter: Option<PathBuf>,
+    #[doc(hidden)]
+    pub parts: Vec<Part>,
     /// The file itself and those that it names. They give the answers away.
-    pub(crate) files: Vec<PathBuf>,
+    #[doc(hidden)]
+    pub files: Vec<PathBuf>,
 }
 
 #[derive(Debug, Clone)]
@@ -68,18 +73,16 @@ impl ExerciseFile {
     /// Reads the file at `path`. Paths in the file are relative to its folder.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let bytes = text::read_file(path, limits::SOURCE_BYTES)?;
+        let bytes = read_file(path, limits::SOURCE_BYTES)?;
         let read = |source: &str| read::exercise(source, path.parent().unwrap_or(path));
-        let mut exercise = mistake::read_toml(&text::decode(&bytes), &path.display().to_string(), read)?;
+        let mut exercise = mistake::read_toml(&decode(&bytes), &path.display().to_string(), read)?;
         exercise.files.push(path.into());
         Ok(exercise)
     }
 
     /// Reads the text of an exercise file. Paths in it are relative to the working directory.
     pub fn from_toml(text: &str) -> Result<Self> {
-        mistake::read_toml(&text::decode(text.as_bytes()), "exercise", |source| {
-            read::exercise(source, "".as_ref())
-        })
+        mistake::read_toml(&decode(text.as_bytes()), "exercise", |source| read::exercise(source, "".as_ref()))
     }
 }
 

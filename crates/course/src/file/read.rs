@@ -4,17 +4,17 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
+use rps_lab_core::error::Error;
+use rps_lab_core::limits;
+use rps_lab_core::machine::RuleTable;
+use rps_lab_core::machine::mistake::{Mistake, Parsed, Value, at, fields};
+use rps_lab_core::settings::Settings;
+use rps_lab_core::strategies::{Builtin, classic};
+use rps_lab_core::text::excerpt;
+use rps_lab_runs::players::{Player, may_have_functions};
 use toml::de::{DeTable, DeValue};
 
 use super::{ExerciseFile, Part, Requirement};
-use crate::error::Error;
-use crate::limits;
-use crate::machine::RuleTable;
-use crate::machine::mistake::{Mistake, Parsed, Value, at, fields};
-use crate::players::{Player, may_have_functions};
-use crate::settings::Settings;
-use crate::strategies::{Builtin, classic};
-use crate::text::excerpt;
 
 /// `main`, and the keywords of C, C++, Java and Python that someone might choose as a name.
 const RESERVED: &str = "main and assert auto bool break case catch class continue def default del delete do double else \
@@ -144,13 +144,13 @@ fn from_folder(form: &str, folder: &Path, files: &mut Vec<PathBuf>) -> String {
 
 fn starter_file(value: &Value, folder: &Path) -> Parsed<PathBuf> {
     let path = folder.join(text(value)?);
-    crate::files::read_source(&path).map_err(|error| mistake(value, &error))?;
+    rps_lab_files::read_source(&path).map_err(|error| mistake(value, &error))?;
     may_have_functions(&path)
         .then_some(path)
         .ok_or_else(|| at(value, "a starter file is in C, C++, Java or Python"))
 }
 
-/// Checks a function's name. The public [`Grade`](crate::Grade) type needs `&'static str` names, so each
+/// Checks a function's name. The public [`Grade`](crate::grade::Grade) type needs `&'static str` names, so each
 /// distinct name is leaked once.
 fn function_name(value: &Value) -> Parsed<&'static str> {
     static KEPT: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());

@@ -3,6 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
+use rps_lab_bots::program::Program;
+use rps_lab_core::engine::RunContext;
+use rps_lab_core::error::{ErrorKind, Result};
+use rps_lab_core::settings::Progress;
+use rps_lab_core::stats::Estimate;
 use serde::{Deserialize, Serialize};
 
 use super::attempt::{GradedProgram, Miss};
@@ -10,11 +15,6 @@ use super::cases::Case;
 use super::solutions::Solution;
 use super::timeout::AdaptiveTimeout;
 use super::{Grading, functions, score};
-use crate::engine::RunContext;
-use crate::error::{ErrorKind, Result};
-use crate::program::Program;
-use crate::settings::Progress;
-use crate::stats::Estimate;
 
 /// On the progress bar, building a program counts as this many cases.
 pub const CASES_A_BUILD: u64 = 150;

@@ -3,16 +3,16 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use rps_lab_bots::program::{Ending, Program, RunLimits, RunOutput};
+use rps_lab_bots::{MISSING_RETURN, is_missing_return};
+use rps_lab_core::engine::RunContext;
+use rps_lab_core::error::Result;
+use rps_lab_core::sort::Sort;
 use serde::{Deserialize, Serialize};
 
 use super::cases::{Case, Exercise, spread_order};
 use super::prompts::answer_within;
 use super::timeout::{AdaptiveTimeout, TIMED_OUT};
-use crate::bots::{MISSING_RETURN, is_missing_return};
-use crate::engine::RunContext;
-use crate::error::Result;
-use crate::program::{Ending, Program, RunLimits, RunOutput};
-use crate::sort::Sort;
 
 /// More bytes of output than this are a flood.
 const MOST_OUTPUT: usize = 16 << 10;

@@ -1,16 +1,20 @@
 //! Every input of each exercise, with its right answer and what sets it apart from the others.
 
-use crate::exercises::file::{Part, Requirement};
-use crate::exercises::judge::{self, Game, Verdict};
-use crate::game::{Move, Outcome, Round};
-use crate::machine::Word;
-use crate::players::Player;
-use crate::sort::Sort;
-use crate::text::listed;
+use std::str::FromStr;
+
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::game::{Move, Outcome, Round};
+use rps_lab_core::machine::Word;
+use rps_lab_core::sort::Sort;
+use rps_lab_core::text::{excerpt, listed};
+use rps_lab_runs::players::Player;
+
+use crate::file::{Part, Requirement};
+use crate::judge;
+use crate::judge::{Game, Verdict};
 
 /// Which exercise to grade.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Exercise {
     /// The three strategies and the round scorer: see [`assignment`](crate::assignment).
     Assignment,
@@ -18,6 +22,22 @@ pub enum Exercise {
     Judge,
     /// freeCodeCamp's Rock Paper Scissors project: an `RPS.py` against the four opponents in its `RPS_game.py`.
     Fcc,
+}
+
+impl FromStr for Exercise {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        match name {
+            "assignment" => Ok(Self::Assignment),
+            "judge" => Ok(Self::Judge),
+            "fcc" => Ok(Self::Fcc),
+            _ => Err(Error::input(format!(
+                "the exercise is `assignment`, `judge`, `fcc` or an exercise file (.toml), not `{}`",
+                excerpt(name)
+            ))),
+        }
+    }
 }
 
 #[derive(Default)]

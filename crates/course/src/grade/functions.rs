@@ -2,16 +2,17 @@
 
 use std::path::Path;
 
+use rps_lab_bots::{Definitions, Executable, NumberedFunction, build_calls, tokens};
+use rps_lab_core::engine::RunContext;
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::text::{listed, printable, suggestion};
+use rps_lab_files::{FileKind, is_java, is_python, name_of, read_source};
+use rps_lab_runs::players::{Functions, may_have_functions};
+
 use super::answers::Answers;
 use super::solutions::Solution;
-use crate::bots::{Definitions, Executable, NumberedFunction, build_calls, tokens};
-use crate::engine::RunContext;
-use crate::error::{Error, Result};
-use crate::exercises::file::{ExerciseFile, Part};
-use crate::exercises::starter::{KEEP_MAIN, StarterLanguage};
-use crate::files::{FileKind, is_java, is_python, name_of, read_source};
-use crate::players::{Functions, may_have_functions};
-use crate::text::{listed, printable, suggestion};
+use crate::file::{ExerciseFile, Part};
+use crate::starter::{KEEP_MAIN, StarterLanguage};
 
 /// Notes in `answers` which functions are missing, and whether `main` was changed.
 pub fn build(

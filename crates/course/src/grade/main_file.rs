@@ -7,13 +7,11 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
-
-use crate::bots::Definitions;
-use crate::class::{Class, Student, is_binary};
-use crate::files::{FileKind, code_in, is_java, is_python};
-use crate::os::FileSystem;
-use crate::players::may_have_functions;
-use crate::sort::Sort;
+use rps_lab_bots::Definitions;
+use rps_lab_core::sort::Sort;
+use rps_lab_files::class::{Class, Student, is_binary};
+use rps_lab_files::{FileKind, FileSystem, code_in, is_java, is_python};
+use rps_lab_runs::players::may_have_functions;
 
 static MAIN: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\bmain\s*\(").expect("a valid pattern"));
 /// Words of the two exercises, which an editor's empty project lacks.

@@ -1,5 +1,10 @@
 //! How a program did: cases passed, the mark, and the failures.
 
+use rps_lab_core::conditions::VERSION;
+use rps_lab_core::error::PAGE_LIMIT;
+use rps_lab_core::sort::Sort;
+use rps_lab_core::stats::Estimate;
+use rps_lab_core::text::excerpt;
 use serde::Serialize;
 
 use super::answers::Answers;
@@ -9,12 +14,7 @@ use super::fcc::run::OPPONENTS;
 use super::fcc::summary::FccTest;
 use super::pattern;
 use super::solutions::Solution;
-use crate::conditions::VERSION;
-use crate::error::PAGE_LIMIT;
-use crate::exercises::file::Part;
-use crate::sort::Sort;
-use crate::stats::Estimate;
-use crate::text::excerpt;
+use crate::file::Part;
 
 /// How one program did.
 #[derive(Debug, Clone, Serialize)]
@@ -110,12 +110,14 @@ pub struct Failure {
     pub call: Option<String>,
     /// A sentence on why a call should return `expected`.
     #[serde(skip)]
-    pub(crate) reason: String,
+    #[doc(hidden)]
+    pub reason: String,
 }
 
 impl Grade {
     /// Whether the web page was unable to run the program. The mark then means nothing.
-    pub(crate) fn is_beyond_the_page(&self) -> bool {
+    #[doc(hidden)]
+    pub fn is_beyond_the_page(&self) -> bool {
         cfg!(browser) && self.problem.as_ref().is_some_and(|problem| problem.contains(PAGE_LIMIT))
     }
 
@@ -181,12 +183,14 @@ impl Grade {
     }
 
     /// Whether it is for freeCodeCamp's project, even if that could not be run.
-    pub(crate) fn is_fcc(&self) -> bool {
+    #[doc(hidden)]
+    pub fn is_fcc(&self) -> bool {
         self.functions.iter().map(|function| function.name).eq(OPPONENTS)
     }
 
     /// One function's failures, with the rounds that can happen first.
-    pub(crate) fn failures_of(&self, function: &FunctionGrade) -> Vec<&Failure> {
+    #[doc(hidden)]
+    pub fn failures_of(&self, function: &FunctionGrade) -> Vec<&Failure> {
         let mut failures =
             Vec::from_iter(self.failures.iter().filter(|failure| failure.function == function.name));
         failures.order_by_key(|failure| !failure.possible);

@@ -18,18 +18,19 @@ mod timeout;
 use std::panic::AssertUnwindSafe;
 use std::path::{Path, PathBuf};
 
-use super::file::{ExerciseFile, Part};
-use crate::class::Class;
-use crate::error::Result;
-use crate::players::count_as_inputs;
-use crate::settings::Settings;
 pub use cases::Exercise;
 pub use fcc::run::{PERCENT_NEEDED, shown_win_rate};
 pub use fcc::summary::{FccOpponent, FccTest};
 pub use marks::{Failure, FunctionGrade, Grade};
+use rps_lab_core::error::Result;
+use rps_lab_core::settings::Settings;
+use rps_lab_files::class::Class;
+use rps_lab_runs::players::count_as_inputs;
 pub use score::{expected_score, shown_score};
 use solutions::Solutions;
 pub use solutions::{Solution, SourceFiles};
+
+use super::file::{ExerciseFile, Part};
 
 /// Grades each of `programs`: a source file, an executable, a command, a folder of such files, or a class.
 ///
@@ -118,7 +119,8 @@ impl Grading {
 
     /// A grading with no solutions yet. If `called` is given, its functions are called directly, in place of
     /// the exercise's own cases.
-    pub(crate) fn empty(exercise: Exercise, called: Option<ExerciseFile>) -> Self {
+    #[doc(hidden)]
+    pub fn empty(exercise: Exercise, called: Option<ExerciseFile>) -> Self {
         let names = called.iter().flat_map(|file| &file.parts).map(|part| part.function).collect();
         let mut solutions = Solutions::new(exercise, names);
         solutions.private_paths.extend(called.iter().flat_map(|file| file.files.clone()));
@@ -135,7 +137,8 @@ impl Grading {
         }
     }
 
-    pub(crate) fn with_programs(
+    #[doc(hidden)]
+    pub fn with_programs(
         mut self,
         programs: impl IntoIterator<Item = impl AsRef<str>>,
         settings: &Settings,
@@ -149,7 +152,8 @@ impl Grading {
         Ok(self)
     }
 
-    pub(crate) fn with_submissions(
+    #[doc(hidden)]
+    pub fn with_submissions(
         mut self,
         paths: impl IntoIterator<Item = impl AsRef<Path>>,
         settings: &Settings,

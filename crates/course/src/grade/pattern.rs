@@ -1,9 +1,10 @@
 //! What the failures of one function have in common.
 
+use rps_lab_core::text::excerpt;
+
 use super::attempt::Miss;
 use super::cases::{Case, Exercise};
 use super::prompts::answer_within;
-use crate::text::excerpt;
 
 pub const ONLY_PROMPTS: &str = "has the right answer, but with other text around it";
 
@@ -70,7 +71,7 @@ mod tests {
 
     /// Of `strategy3`, failed where `fails(player, result, own, their)`.
     fn pattern(fails: impl Fn(u8, u8, u8, u8) -> bool) -> Option<String> {
-        let cases = cases::of_parts(&crate::ExerciseFile::assignment().parts, false);
+        let cases = cases::of_parts(&crate::file::ExerciseFile::assignment().parts, false);
         let mut results = Vec::new();
         for case in cases.iter().filter(|case| case.function == "strategy3") {
             let n: Vec<u8> = case.input.split_whitespace().map(|word| word.parse().unwrap()).collect();

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::cases::Exercise;
-use crate::exercises::judge::Verdict;
+use crate::judge::Verdict;
 
 /// Whole words, so that neither `strategy1` nor `2.5` holds an answer.
 static WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"-?\w+(\.\d+)?").expect("a valid pattern"));

@@ -3,20 +3,21 @@
 use std::slice;
 use std::sync::Arc;
 
+use rps_lab_bots::program::Program;
+use rps_lab_bots::{Definitions, TeachersFiles};
+use rps_lab_core::conditions::VERSION;
+use rps_lab_core::engine::RunContext;
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::settings::Settings;
+use rps_lab_core::text::{counted, listed, printable, short_hash};
+use rps_lab_files::{is_python, name_of};
+use rps_lab_runs::players::{Player, may_have_functions};
+
 use super::answers::{Answers, CASES_A_BUILD, ProgramMaker};
 use super::cases::{self, Case, Exercise};
 use super::saved::{self, SavedGrades};
 use super::{Grade, Grading, Solution, fcc, pattern};
-use crate::bots::{Definitions, TeachersFiles};
-use crate::conditions::VERSION;
-use crate::engine::RunContext;
-use crate::error::{Error, Result};
-use crate::exercises::file::Requirement;
-use crate::files::{is_python, name_of};
-use crate::players::{Player, may_have_functions};
-use crate::program::Program;
-use crate::settings::Settings;
-use crate::text::{counted, listed, printable, short_hash};
+use crate::file::Requirement;
 
 impl Grading {
     /// A grade for every solution, even one that does not build.
@@ -49,7 +50,7 @@ impl Grading {
 
     /// Grades one of the [`solutions`](Self::solutions), which you have built from its [`source`](Solution::source).
     ///
-    /// If `program` is an error of [input](crate::ErrorKind::Input), such as a compiler's message, the mark is 0 for that
+    /// If `program` is an error of [input](rps_lab_core::error::ErrorKind::Input), such as a compiler's message, the mark is 0 for that
     /// reason. Any other error is no fault of the student, and is returned.
     pub fn grade(
         &self,

@@ -2,17 +2,18 @@
 
 use std::time::Duration;
 
+use rps_lab_bots::Origin;
+use rps_lab_core::analysis::{TOLERANCE, expected_total};
+use rps_lab_core::engine::RunContext;
+use rps_lab_core::error::{Error, ErrorKind, Result};
+use rps_lab_core::stats::{Average, Estimate};
+use rps_lab_core::text::printable;
+use rps_lab_runs::players::{Functions, Player};
+use rps_lab_runs::schedule::plan::{Plan, Subjects};
+use rps_lab_runs::schedule::runner::Runner;
+
 use super::attempt::Miss;
-use crate::analysis::{TOLERANCE, expected_total};
-use crate::bots::Origin;
-use crate::engine::RunContext;
-use crate::error::{Error, ErrorKind, Result};
-use crate::exercises::file::{Part, Requirement};
-use crate::players::{Functions, Player};
-use crate::schedule::plan::{Plan, Subjects};
-use crate::schedule::runner::Runner;
-use crate::stats::{Average, Estimate};
-use crate::text::printable;
+use crate::file::{Part, Requirement};
 
 /// Matches against each opponent, when the score cannot be computed exactly.
 const MATCHES: u64 = 100;

@@ -4,22 +4,25 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use rps_lab_bots::os::CommandLine;
+use rps_lab_bots::{Executable, Interpreter, Origin, build_to_grade, tool_for};
+use rps_lab_core::engine::RunContext;
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::limits;
+use rps_lab_core::settings::Settings;
+use rps_lab_core::text::{listed, printable};
+use rps_lab_files::class::{Class, ParsedName};
+use rps_lab_files::{
+    FileKind, FileSystem, HEADERS, Scratch, archive, folder_entries, is_executable, is_python, name_of,
+    needs_toolchain, no_room, read_bounded, read_source, similar_file, stem_of,
+};
+
 use super::cases::Exercise;
 use super::fcc::project::{self, BOT_FILE};
 use super::main_file::{NameCounts, ProgramKind};
 use super::saved;
-use crate::archive;
-use crate::bots::{Executable, Interpreter, Origin, build_to_grade};
-use crate::class::{Class, ParsedName};
-use crate::engine::RunContext;
-use crate::error::{Error, Result};
-use crate::files::{FileKind, HEADERS, is_python, name_of, needs_toolchain, read_source, stem_of};
-use crate::limits;
-use crate::os::{CommandLine, FileSystem, Scratch, folder_entries, is_executable, similar_file};
-use crate::settings::Settings;
-use crate::text::{listed, printable, read_bounded};
 
-/// What one student handed in, or one program that was named. See [`Grading::grade`](crate::Grading::grade).
+/// What one student handed in, or one program that was named. See [`Grading::grade`](crate::grade::Grading::grade).
 #[derive(Debug)]
 pub struct Solution {
     pub(super) program: String,
@@ -27,7 +30,8 @@ pub struct Solution {
     pub(super) file: Option<String>,
     pub(super) notes: Vec<String>,
     /// What a platform's download says of it.
-    pub(crate) label: ParsedName,
+    #[doc(hidden)]
+    pub label: ParsedName,
     code: Code,
     /// In a class, where the student's files are, and the path of each by its name in the student's folder.
     handed_in: Option<(FileSystem, BTreeMap<String, PathBuf>)>,
@@ -105,7 +109,7 @@ impl Solution {
             // The program was found on PATH. The other files in its folder are unrelated, and must not be
             // symbolically linked into every case's folder, so it gets an empty one.
             None => {
-                let empty = Arc::new(Scratch::new().map_err(Error::no_room)?);
+                let empty = Arc::new(Scratch::new().map_err(no_room)?);
                 Origin { home: empty.path().into(), keep_alive: Some(empty), ..Origin::of_file(&program) }
             }
         };
@@ -311,7 +315,7 @@ impl Solutions {
             notes.iter().for_each(|note| settings.warn(&printable(&format!("{}: {note}", student.name))));
             let code = match (programs.first(), &student.problem) {
                 (Some(main), _) if matches!(class.fs, FileSystem::Memory(_)) => Code::InMemory(main.into()),
-                (Some(main), _) => Code::File(class.origin(student, main)),
+                (Some(main), _) => Code::File(Origin::in_class(class, student, main)),
                 (None, Some(problem)) => Code::Missing(problem.clone()),
                 (None, None) if self.is_fcc => Code::Missing(format!("no {BOT_FILE} was handed in")),
                 (None, None) => Code::Missing("no source file or executable was handed in".into()),
@@ -400,8 +404,9 @@ impl Solutions {
     /// and students must not lose marks for that.
     pub fn check_tools(&self) -> Result<()> {
         let sources = self.all.iter().filter(|solution| solution.needs_building()).flat_map(Solution::origin);
-        let missing =
-            Vec::from_iter(sources.filter_map(|origin| FileKind::of(&origin.main).language()?.tool().err()));
+        let missing = Vec::from_iter(
+            sources.filter_map(|origin| tool_for(FileKind::of(&origin.main).language()?).err()),
+        );
         match missing.first() {
             Some(error) if 2 * missing.len() > self.all.len() && !error.is_page_limit() => {
                 Err(error.clone().at("cannot grade"))

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use crate::settings::Settings;
+use rps_lab_core::settings::Settings;
 
 /// The message for a time-out. It is also used for cases that are skipped after many time-outs, so that the
 /// report does not depend on timing.

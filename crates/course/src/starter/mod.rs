@@ -3,11 +3,12 @@
 use std::path::Path;
 use std::str::FromStr;
 
-use super::file::{ExerciseFile, Part};
-use crate::error::{Error, Result};
-use crate::files::{FileKind, is_python, read_source};
-use crate::text::{excerpt, printable};
 use StarterLanguage::*;
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::text::{excerpt, printable};
+use rps_lab_files::{FileKind, is_python, read_source};
+
+use super::file::{ExerciseFile, Part};
 
 /// A file with this comment came from here, so its `main` can be compared with ours.
 pub const KEEP_MAIN: &str = "Do not change main.";
@@ -52,7 +53,8 @@ impl FromStr for StarterLanguage {
 
 impl StarterLanguage {
     /// The language that a file's name shows.
-    pub(crate) fn of(path: &Path) -> Option<Self> {
+    #[doc(hidden)]
+    pub fn of(path: &Path) -> Option<Self> {
         if is_python(path) { Some(Python) } else { FileKind::of(path).language()?.name.parse().ok() }
     }
 

@@ -2,8 +2,8 @@
 
 use std::io;
 
-use crate::limits::{ARCHIVE_BYTES, ARCHIVE_FILES};
-use crate::text::grouped;
+use rps_lab_core::limits::{ARCHIVE_BYTES, ARCHIVE_FILES};
+use rps_lab_core::text::grouped;
 
 /// How many more files and bytes may be unpacked from an archive, including the archives inside it.
 #[derive(Debug, Clone, Copy)]

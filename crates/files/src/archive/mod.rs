@@ -8,15 +8,15 @@ mod zip;
 use std::io;
 use std::path::Path;
 
+pub use budget::Budget;
+pub use names::{Files, inner_path};
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::text::printable;
+
 pub use self::zip::{Content, Member, zip_holds};
 #[cfg(fuzzing)]
 pub use self::{tar::fuzz_tar, zip::fuzz_zip};
-use crate::error::{Error, Result};
-use crate::files::FileKind;
-use crate::os::FileSystem;
-use crate::text::printable;
-pub use budget::Budget;
-pub use names::{Files, inner_path};
+use crate::{FileKind, FileSystem};
 
 pub fn is_zip(path: &Path) -> bool {
     FileKind::of(path) == FileKind::Zip

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
-use crate::text::excerpt;
+use rps_lab_core::text::excerpt;
 
 /// Contents by relative path.
 pub type Files = BTreeMap<PathBuf, Vec<u8>>;

@@ -4,11 +4,11 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use flate2::read::MultiGzDecoder;
+use rps_lab_core::limits::ARCHIVE_BYTES;
 
 use super::budget::Budget;
 use super::names::{Files, inner_path, is_from_finder, refusal};
-use crate::files::FileKind;
-use crate::limits::ARCHIVE_BYTES;
+use crate::FileKind;
 
 /// Reads the tar archive `file`. The extension of `path` says whether it is gzipped.
 pub fn read_tar_file(file: impl Read, path: &Path, budget: &mut Budget) -> io::Result<Files> {
@@ -51,10 +51,10 @@ pub fn fuzz_tar(bytes: &[u8]) -> Option<Files> {
 
 #[cfg(test)]
 mod tests {
+    use rps_lab_core::limits::ARCHIVE_FILES;
     use tar::EntryType::{Link, Regular, Symlink};
 
     use super::*;
-    use crate::limits::ARCHIVE_FILES;
 
     fn header(name: &str, kind: tar::EntryType, size: u64) -> Vec<u8> {
         let mut header = tar::Header::new_gnu();

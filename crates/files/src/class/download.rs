@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use rps_lab_core::error::{Error, Result};
+
 use super::layout;
 use super::unpack::{UnpackFailures, write};
-use crate::archive::{self, Budget};
-use crate::error::{Error, Result};
-use crate::os::FileSystem;
+use crate::archive::Budget;
+use crate::{FileSystem, archive};
 
 pub struct Download {
     pub root: PathBuf,

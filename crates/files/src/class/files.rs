@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::sort::Sort;
+
+use crate::FileKind::{Header, Notebook, Python, Source, Strategy, Text};
 use crate::archive::is_tar;
-use crate::error::{Error, Result};
-use crate::files::FileKind::{self, Header, Notebook, Python, Source, Strategy, Text};
-pub use crate::files::name_of;
-use crate::os::{EntryType, FileSystem};
-use crate::sort::Sort;
+pub use crate::name_of;
+use crate::{EntryType, FileKind, FileSystem};
 
 const PAPERWORK: [&str; 7] = ["readme", "license", "makefile", "requirements", "index", "grades", "roster"];
 /// What systems, editors and build tools leave behind.

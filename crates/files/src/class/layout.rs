@@ -3,17 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use rps_lab_core::error::Result;
+use rps_lab_core::sort::Sort;
+use rps_lab_core::text::printable;
+
 use super::files::{self, is_paperwork, is_program, is_ready_to_run, is_source, listing, name_of};
 use super::metadata;
 use super::names::Platform::{D2l, Gradescope};
 use super::names::{ParsedName, assignment_prefix};
 use super::timestamp::Timestamp;
 use crate::archive::{is_unsupported, is_zip};
-use crate::error::Result;
-use crate::files::FileKind;
-use crate::os::FileSystem;
-use crate::sort::Sort;
-use crate::text::printable;
+use crate::{FileKind, FileSystem};
 
 /// The files and folders of one student, the latest upload first.
 pub struct Uploads {

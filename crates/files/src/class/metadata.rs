@@ -2,15 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::limits;
 use yaml_rust2::{Yaml, YamlLoader};
 
 use super::files::name_of;
 use super::names::{ParsedName, Platform};
 use super::timestamp::Timestamp;
-use crate::error::{Error, Result};
-use crate::limits;
-use crate::os::FileSystem;
-use crate::text::{decode, read_bounded};
+use crate::{FileSystem, decode, read_bounded};
 
 pub const GRADESCOPE_FILE: &str = "submission_metadata.yml";
 

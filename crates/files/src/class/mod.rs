@@ -14,18 +14,17 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::archive::{Budget, is_zip};
-use crate::bots::Origin;
-use crate::error::{Error, Result};
-use crate::inputs;
-use crate::left_out::LeftOut;
-use crate::os::{FileSystem, Scratch};
-use crate::text::{counted, excerpt, listed, printable};
 use download::Download;
 pub use files::is_binary;
 use files::{is_program, name_of};
 use layout::Uploads;
 pub use names::{ParsedName, Platform};
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::left_out::LeftOut;
+use rps_lab_core::text::{counted, excerpt, listed, printable};
+
+use crate::archive::{Budget, is_zip};
+use crate::{FileSystem, Scratch, inputs};
 
 pub struct Class {
     /// In order of name. No two names are the same.
@@ -41,7 +40,7 @@ pub struct Class {
     /// The folder that archives are unpacked in.
     scratch: PathBuf,
     /// Keeps the scratch folder from being deleted, if it is on disk.
-    keep_alive: Option<Arc<Scratch>>,
+    pub keep_alive: Option<Arc<Scratch>>,
 }
 
 #[derive(Debug)]
@@ -137,7 +136,7 @@ impl Class {
         let strays =
             strays.into_iter().map(|file| (file, "it is not part of any student's submission".into()));
         for (file, reason) in failures.into_iter().chain(strays) {
-            self.left_out.push(LeftOut { name: place(&file), reason });
+            self.left_out.push(LeftOut::new(place(&file), reason));
         }
         if self.students.is_empty() {
             let reasons = self.left_out.iter().map(|file| format!("\n  {}: {}", file.name, file.reason));
@@ -219,17 +218,6 @@ impl Class {
             problem,
         });
         Ok(())
-    }
-
-    /// The origin of `main`, which is one of the student's files. The unpacked class stays on disk while the
-    /// origin exists.
-    pub fn origin(&self, student: &Student, main: &Path) -> Origin {
-        Origin {
-            home: std::path::absolute(&student.folder).unwrap_or(student.folder.clone()),
-            is_in_class: true,
-            keep_alive: self.keep_alive.clone(),
-            ..Origin::of_file(main)
-        }
     }
 
     /// Everything that one student must not read of another's.

@@ -4,15 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+use Platform::*;
 use regex_lite::Regex;
 use unicode_normalization::UnicodeNormalization;
 
 use super::files::{is_program, name_of, without_added_txt};
 use super::metadata;
 use super::timestamp::Timestamp;
-use crate::files::without_extension;
-use crate::os::FileSystem;
-use Platform::*;
+use crate::{FileSystem, without_extension};
 
 /// Each platform's names, in the order in which they are tried. `docs/classes.md` has an example and a source for each.
 static PATTERNS: LazyLock<[(Platform, Regex); 7]> = LazyLock::new(|| {

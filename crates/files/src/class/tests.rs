@@ -161,7 +161,7 @@ fn one_repository_is_one_student() {
 #[test]
 fn a_link_to_a_classmates_file_is_not_followed() {
     let folder = folder_of(&["ann/p.cpp", "bo/.keep"]);
-    crate::os::symlink("../ann/p.cpp", folder.path().join("bo/p.cpp")).unwrap();
+    std::os::unix::fs::symlink("../ann/p.cpp", folder.path().join("bo/p.cpp")).unwrap();
     assert!(roll(&Class::open(folder.path()).unwrap().unwrap())[1].contains("`p.cpp` is a symbolic link"));
 }
 

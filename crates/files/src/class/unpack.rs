@@ -3,11 +3,12 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use rps_lab_core::text::excerpt;
+
 use super::files::{self, name_of, without_added_txt};
 use super::layout::Uploads;
-use crate::archive::{self, Budget, Content, Member, is_tar, is_zip};
-use crate::os::FileSystem;
-use crate::text::excerpt;
+use crate::archive::{Budget, Content, Member, is_tar, is_zip};
+use crate::{FileSystem, archive};
 
 /// Archives within a student's archive are opened to this depth.
 const DEEPEST: usize = 3;

@@ -1,12 +1,13 @@
 //! A player driven a round at a time, for games against a person.
 
-use crate::engine::{Forfeit, MatchSeed, RunContext, Seat, start_with_noise};
-use crate::error::Result;
-use crate::game::{Move, Round};
+use rps_lab_core::engine::{Forfeit, MatchSeed, RunContext, Seat, start_with_noise};
+use rps_lab_core::error::Result;
+use rps_lab_core::game::{Move, Round};
+use rps_lab_core::rng::{PairSeed, Stream};
+use rps_lab_core::settings::Settings;
+
 use crate::players::Player;
-use crate::rng::{PairSeed, Stream};
 use crate::schedule::preflight;
-use crate::settings::Settings;
 
 /// A player that you play against, a round at a time. It commits to each move before it learns yours.
 ///
@@ -65,7 +66,7 @@ impl Opponent {
     /// Applies the settings' noise to the move that you meant to play. Pass the result to
     /// [`reveal`](Self::reveal).
     pub fn slip(&mut self, meant: Move) -> Move {
-        crate::noise::slip(meant, self.run.settings.noise, &mut self.your_slips)
+        rps_lab_core::noise::slip(meant, self.run.settings.noise, &mut self.your_slips)
     }
 
     /// Tells the player your move, which ends the round. Does nothing unless the player has committed to a

@@ -1,12 +1,13 @@
 //! How much a score can depend on chance, as far as that is known before play. For a learner or a bot, any
 //! score is assumed possible.
 
+use rps_lab_core::game::{Move, Round};
+use rps_lab_core::machine::{Machine, Orbit};
+use rps_lab_core::settings::Settings;
+use rps_lab_core::strategies::Factory;
+
 use super::player::Player;
 use super::spec::{PlayerKind, PlayerSpec};
-use crate::game::{Move, Round};
-use crate::machine::{Machine, Orbit};
-use crate::settings::Settings;
-use crate::strategies::Factory;
 
 /// A saved run must read the same in any folder, so any text with a slash is taken for a path.
 fn kind_of(form: &str) -> PlayerKind<'_> {

@@ -2,17 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
+use rps_lab_bots::{Definitions, Origin, Submission};
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::left_out::LeftOut;
+use rps_lab_core::text::{listed, printable};
+use rps_lab_files::class::{Class, Student};
+use rps_lab_files::{FileKind, is_executable, is_java, is_python};
+
 use super::function::{Functions, may_have_functions};
 use super::outlines::Outlines;
 use super::player::Player;
 use super::{file, folder};
-use crate::bots::{Definitions, Origin, Submission};
-use crate::class::{Class, Student};
-use crate::error::{Error, Result};
-use crate::files::{FileKind, is_java, is_python};
-use crate::left_out::LeftOut;
-use crate::os::is_executable;
-use crate::text::{listed, printable};
 
 /// A player for each student. The first player carries the list of files that belong to no student. `form` is
 /// the class as it was typed.
@@ -30,8 +30,7 @@ pub fn players(form: &str, class: &Class, function: Option<&str>) -> Result<Vec<
         let mut player =
             error.map_or(player, |error| Player::of_form("", Err(error))).called(&student.name).one_of(form);
         (player.identity, player.class_paths) = (player.form.clone(), class.private_paths());
-        let unused =
-            |note: &String| LeftOut { name: format!("a file of {}", student.name), reason: note.clone() };
+        let unused = |note: &String| LeftOut::new(format!("a file of {}", student.name), note.clone());
         player.unused_neighbours = student.notes.iter().map(unused).collect();
         players.push(Player { may_be_renamed: true, ..player });
     }
@@ -92,7 +91,7 @@ impl StudentWork<'_> {
     }
 
     fn origin(&self, main: &Path) -> Origin {
-        self.class.origin(self.student, main)
+        Origin::in_class(self.class, self.student, main)
     }
 
     fn shorten(&self, text: &str) -> String {
@@ -150,7 +149,7 @@ impl StudentWork<'_> {
 
 /// Several candidates are ambiguous, unless they are copies of one file.
 fn check_alike(paths: &[&Path], what: &str) -> Result<()> {
-    let contents = |path: &Path| crate::text::read_file(path, crate::limits::SOURCE_BYTES).ok();
+    let contents = |path: &Path| rps_lab_files::read_file(path, rps_lab_core::limits::SOURCE_BYTES).ok();
     if paths[1..].iter().all(|path| contents(path) == contents(paths[0])) {
         return Ok(());
     }

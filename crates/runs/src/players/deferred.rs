@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use crate::engine::{Backend, RunContext};
-use crate::error::{ErrorKind, Result};
-use crate::machine::Machine;
+use rps_lab_core::engine::{Backend, RunContext};
+use rps_lab_core::error::{ErrorKind, Result};
+use rps_lab_core::machine::Machine;
 
 #[derive(Clone)]
 pub struct Built {

@@ -4,27 +4,32 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use regex_lite::Regex;
+use rps_lab_bots::os::CommandLine;
+use rps_lab_bots::{BotKind, ExternalBot, Interpreter, Origin, Outline, PythonFormat, Submission, build};
+use rps_lab_core::engine::StrategyBackend;
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::limits;
+use rps_lab_core::machine::Machine;
+use rps_lab_files::{
+    FileKind, Language, decode, first_bytes, has_shebang, is_executable, is_python, name_of, needs_toolchain,
+    read_file, read_source, real_path, without_extension,
+};
 
 use super::deferred::{Built, Deferred};
 use super::function::Functions;
 use super::outlines::Outlines;
 use super::player::Player;
-use crate::bots::{BotKind, ExternalBot, Interpreter, Origin, Outline, PythonFormat, Submission, build};
-use crate::engine::StrategyBackend;
-use crate::error::{Error, Result};
-use crate::files::{
-    FileKind, Language, first_bytes, has_shebang, is_python, name_of, needs_toolchain, read_source,
-    real_path, without_extension,
-};
-use crate::machine::Machine;
-use crate::os::{CommandLine, is_executable};
+
+fn read_machine(path: &Path) -> Result<Machine> {
+    let bytes = read_file(path, limits::SOURCE_BYTES)?;
+    Machine::from_named_toml(&decode(&bytes), &path.display().to_string())
+}
 
 /// The player in a file. The file's name and contents decide what kind of player it is.
 pub fn player(form: &str, origin: Origin, outlines: &Outlines) -> Player {
     let path = &origin.main.clone();
     if FileKind::of(path) == FileKind::Strategy {
-        let backend =
-            Machine::from_file(path).map(|machine| Arc::new(StrategyBackend::of_machine(machine)) as _);
+        let backend = read_machine(path).map(|machine| Arc::new(StrategyBackend::of_machine(machine)) as _);
         return named_after(path, "", Player::of_form(form, backend));
     }
     let kind = match (needs_toolchain(path), solution(path, outlines)) {

@@ -3,17 +3,21 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use rps_lab_bots::{References, Submission};
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::left_out::LeftOut;
+use rps_lab_core::sort::Sort;
+use rps_lab_core::text;
+use rps_lab_core::text::printable;
+use rps_lab_files::{
+    FileKind, decode, folder_entries, is_executable, is_java, is_python, name_of, needs_toolchain, read_file,
+    stem_of,
+};
+
 use super::file;
 use super::function::{Functions, may_have_functions};
 use super::outlines::Outlines;
 use super::player::{Entry, Player};
-use crate::bots::{References, Submission};
-use crate::error::{Error, Result};
-use crate::files::{FileKind, is_java, is_python, name_of, needs_toolchain, stem_of};
-use crate::left_out::LeftOut;
-use crate::os::{folder_entries, is_executable};
-use crate::sort::Sort;
-use crate::text::{self, printable};
 
 const PROJECT_FILES: [&str; 7] =
     ["Cargo.toml", "pyproject.toml", "ruff.toml", "rustfmt.toml", "__init__.py", "setup.py", "conftest.py"];
@@ -48,7 +52,7 @@ pub fn players(form: &str, path: &Path, function: Option<&str>) -> Result<Vec<Pl
             Role::Player => players.push(whole_file()),
             Role::Source => players.push(Player { entry: Entry::Stray, ..whole_file() }),
             Role::Support => {}
-            Role::Unused(why) => unused.push(LeftOut { name: name.into(), reason: format!("it {why}") }),
+            Role::Unused(why) => unused.push(LeftOut::new(name.into(), format!("it {why}"))),
         }
     }
     if function.is_some() {
@@ -145,8 +149,8 @@ impl<'a> Folder<'a> {
         const LONGEST_SCRIPT: u64 = 1 << 16;
         let stem = stem_of(source);
         let mentions_it = |script: &Path| {
-            let bytes = text::read_file(script, LONGEST_SCRIPT).unwrap_or_default();
-            let text = text::decode(&bytes);
+            let bytes = read_file(script, LONGEST_SCRIPT).unwrap_or_default();
+            let text = decode(&bytes);
             let runs_class = is_java(source) && text.split_whitespace().any(|word| word == stem);
             bytes.starts_with(b"#!") && (runs_class || text.contains(&name_of(source)))
         };

@@ -3,18 +3,19 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::deferred::{Built, Deferred};
-use super::outlines::Outlines;
-use super::player::Player;
-use crate::bots::{
+use rps_lab_bots::program::Function;
+use rps_lab_bots::{
     Behaviour, BotKind, Caller, Convention, Definitions, ExternalBot, Origin, PythonFormat, build_function,
     probe,
 };
-use crate::engine::{RunContext, StrategyBackend};
-use crate::error::{Error, Result};
-use crate::files::{FileKind, Language, is_java, is_python};
-use crate::program::Function;
-use crate::text::{excerpt, listed, printable, suggestion};
+use rps_lab_core::engine::{RunContext, StrategyBackend};
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::text::{excerpt, listed, printable, suggestion};
+use rps_lab_files::{FileKind, Language, is_java, is_python};
+
+use super::deferred::{Built, Deferred};
+use super::outlines::Outlines;
+use super::player::Player;
 
 /// The functions in one file.
 pub struct Functions {
@@ -186,7 +187,7 @@ impl Functions {
 }
 
 impl Player {
-    /// A function `name(player, result, own, their)` that you run yourself, as in [`assignment`](crate::assignment).
+    /// A function `name(player, result, own, their)` that you run yourself, as in `assignment`.
     ///
     /// The function is probed before its first match. If its move is a fixed function of the last round, an
     /// equivalent table plays in its place. Otherwise, a saved run identifies the function by its name only.

@@ -3,11 +3,12 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use rps_lab_bots::os::CommandLine;
+use rps_lab_core::limits;
+use rps_lab_files::FileKind::{Bytecode, Gzip, Strategy, Tar, TarGz, Zip};
+use rps_lab_files::{FileKind, decode, folder_entries, inputs, is_executable, name_of, read_file, real_path};
+
 use super::spec::{PlayerKind, PlayerSpec};
-use crate::files::FileKind::{self, Bytecode, Gzip, Strategy, Tar, TarGz, Zip};
-use crate::files::{name_of, real_path};
-use crate::os::{CommandLine, folder_entries, is_executable};
-use crate::{inputs, limits, text};
 
 /// The files that these players or graded programs are made of, in whatever form they are typed.
 ///
@@ -100,12 +101,12 @@ impl InputSearch {
 
     fn follow_names(&mut self) {
         while let Some((file, home)) = self.unread.pop() {
-            let Ok(bytes) = text::read_file(&file, limits::SOURCE_BYTES) else { continue };
+            let Ok(bytes) = read_file(&file, limits::SOURCE_BYTES) else { continue };
             // A compiled program holds a great many words that name nothing.
             if bytes.contains(&0) && !FileKind::of(&file).is_code() {
                 continue;
             }
-            let source = text::decode(&bytes);
+            let source = decode(&bytes);
             let words = HashSet::from_iter(words_in(&source));
             let mut folders = vec![folder_of(&file), home.clone(), ".".into()];
             let mut visited = HashSet::new();

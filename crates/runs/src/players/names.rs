@@ -2,9 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::text::printable;
+
 use super::player::{Entry, Player};
-use crate::error::{Error, Result};
-use crate::text::printable;
 
 /// Gives different players different names, as a run does.
 pub fn name_apart(players: &mut [Player]) -> Result<()> {

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use crate::bots::{Outline, Submission};
-use crate::error::Result;
+use rps_lab_bots::{Outline, Submission};
+use rps_lab_core::error::Result;
 
 /// The outlines of several Python files. They are read together, since starting Python takes longer than
 /// reading a file.

@@ -4,15 +4,16 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use rps_lab_bots::ExternalBot;
+use rps_lab_core::engine::{Backend, RunContext, StrategyBackend, hash_of_moves};
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::left_out::LeftOut;
+use rps_lab_core::machine::Machine;
+use rps_lab_core::settings::Settings;
+use rps_lab_core::strategies::{Factory, Strategy};
+use rps_lab_core::text::printable;
+
 use super::deferred::{Built, Deferred};
-use crate::bots::ExternalBot;
-use crate::engine::{Backend, RunContext, StrategyBackend, hash_of_moves};
-use crate::error::{Error, Result};
-use crate::left_out::LeftOut;
-use crate::machine::Machine;
-use crate::settings::Settings;
-use crate::strategies::{Factory, Strategy};
-use crate::text::printable;
 
 /// In the form of a class member, this character separates the class's form from the member's name. Users
 /// never type it.
@@ -40,12 +41,15 @@ pub struct Player {
     /// Whether the player may be named by its `form` when another player has the same `short_name`.
     pub(super) may_be_renamed: bool,
     /// The files in its folder that are not players. Only one player of each folder carries this list.
-    pub(crate) unused_neighbours: Vec<LeftOut>,
-    pub(crate) entry: Entry,
+    #[doc(hidden)]
+    pub unused_neighbours: Vec<LeftOut>,
+    #[doc(hidden)]
+    pub entry: Entry,
     /// The paths of its whole class, if it is in a class.
     pub(super) class_paths: Vec<PathBuf>,
     /// A sentence on how its class's download was read. Only one player of each class carries it.
-    pub(crate) class_summary: Option<String>,
+    #[doc(hidden)]
+    pub class_summary: Option<String>,
     /// Its path as typed and its backend, if it is a Python file or a function in one, whose constants can be set.
     pub(super) python: Option<Box<(PathBuf, ExternalBot)>>,
     /// Set for a [`Strategy`] of the user's, whose code cannot be hashed.
@@ -120,7 +124,8 @@ impl Player {
 
     /// A player that cannot play, so that a run lists it with the others that are left out.
     #[cfg(browser)]
-    pub(crate) fn broken(name: &str, error: Error) -> Self {
+    #[doc(hidden)]
+    pub fn broken(name: &str, error: Error) -> Self {
         Self { form: String::new(), ..Self::of_form(name, Err(error)) }
     }
 
@@ -143,7 +148,8 @@ impl Player {
         Self { name: name.into(), short_name: name.into(), ..self }
     }
 
-    pub(crate) fn playing_as(&self, machine: Machine) -> Self {
+    #[doc(hidden)]
+    pub fn playing_as(&self, machine: Machine) -> Self {
         Self { backend: Deferred::ready(Ok(Arc::new(StrategyBackend::of_machine(machine)))), ..self.clone() }
     }
 
@@ -174,12 +180,14 @@ impl Player {
     }
 
     /// The player's backend, or an error that says why it cannot play.
-    pub(crate) fn backend(&self) -> Result<&dyn Backend> {
+    #[doc(hidden)]
+    pub fn backend(&self) -> Result<&dyn Backend> {
         Ok(&*self.built()?.backend)
     }
 
     /// What a saved run with matches of this many `rounds` knows the player by.
-    pub(crate) fn fingerprint(&self, rounds: u64) -> Result<String> {
+    #[doc(hidden)]
+    pub fn fingerprint(&self, rounds: u64) -> Result<String> {
         match &self.own_strategy {
             Some(factory) => Ok(hash_of_moves(factory, rounds)),
             None => self.backend()?.fingerprint(),
@@ -197,12 +205,14 @@ impl Player {
     }
 
     /// Its table of states, if the player is certain to follow that table.
-    pub(crate) fn proven_machine(&self) -> Option<&Machine> {
+    #[doc(hidden)]
+    pub fn proven_machine(&self) -> Option<&Machine> {
         self.backend().ok()?.machine()
     }
 
     /// Warns if [`machine`](Self::machine) gives a table that the player is not known to follow.
-    pub(crate) fn warn_if_unproven(&self, settings: &Settings) {
+    #[doc(hidden)]
+    pub fn warn_if_unproven(&self, settings: &Settings) {
         if let Ok(Built { why_it_varies: Some(reason), likely_table: Some(_), .. }) = self.built() {
             settings.warn(&format!(
                 "{} {reason}, so it may not always play the same way. These answers are for the table that it \
@@ -213,7 +223,8 @@ impl Player {
     }
 
     /// The warnings from building the player. Each is a phrase that follows the player's name.
-    pub(crate) fn warnings(&self) -> &[String] {
+    #[doc(hidden)]
+    pub fn warnings(&self) -> &[String] {
         self.built().map_or(&[], |built| &built.warnings)
     }
 
@@ -230,22 +241,26 @@ impl Player {
     }
 
     /// Why it cannot play, if that is known without building it.
-    pub(crate) fn known_error(&self) -> Option<&Error> {
+    #[doc(hidden)]
+    pub fn known_error(&self) -> Option<&Error> {
         self.backend.get()?.as_ref().err()
     }
 
     /// Builds the player, unless it is built already. The inner error means that this player is broken. The
     /// outer error ends the run.
-    pub(crate) fn build(&self, run: &RunContext) -> Result<std::result::Result<&Built, &Error>> {
+    #[doc(hidden)]
+    pub fn build(&self, run: &RunContext) -> Result<std::result::Result<&Built, &Error>> {
         self.backend.build(run).map(Result::as_ref)
     }
 
     /// The paths that no other player may read. This does not build the player.
-    pub(crate) fn private_paths(&self) -> Vec<PathBuf> {
+    #[doc(hidden)]
+    pub fn private_paths(&self) -> Vec<PathBuf> {
         if self.class_paths.is_empty() { self.backend.files() } else { self.class_paths.clone() }
     }
 
-    pub(crate) fn form(&self) -> &str {
+    #[doc(hidden)]
+    pub fn form(&self) -> &str {
         &self.form
     }
 

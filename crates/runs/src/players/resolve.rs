@@ -3,6 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use rps_lab_bots::os::CommandLine;
+use rps_lab_bots::{BotKind, ExternalBot, RRPS_BOTS, Submission};
+use rps_lab_core::engine::{Backend, StrategyBackend};
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::limits;
+use rps_lab_core::strategies::Builtin;
+use rps_lab_core::text::{excerpt, listed, printable, suggestion};
+use rps_lab_files::class::Class;
+use rps_lab_files::{FileKind, similar_file};
+
 use super::function::{Functions, is_identifier, may_have_functions};
 use super::inputs::count_as_inputs;
 use super::names::name_apart;
@@ -11,15 +21,6 @@ use super::player::{Entry, Player};
 use super::spec::{GROUPS, PREFIXES, PlayerKind, PlayerSpec};
 use super::variants::Variants;
 use super::{class, file, folder};
-use crate::bots::{BotKind, ExternalBot, RRPS_BOTS, Submission};
-use crate::class::Class;
-use crate::engine::{Backend, StrategyBackend};
-use crate::error::{Error, Result};
-use crate::files::FileKind;
-use crate::limits;
-use crate::os::{CommandLine, similar_file};
-use crate::strategies::Builtin;
-use crate::text::{excerpt, listed, printable, suggestion};
 
 impl Player {
     /// One player, in any form that the command line takes: `markov:order=3`, `bot.py`, `alice=cmd:./bot`.
@@ -33,7 +34,7 @@ impl Player {
     /// Several players, with folders and groups such as `@classic` expanded, and names made distinct.
     ///
     /// A file that exists but cannot be used is no error yet. A run lists all such players together,
-    /// or leaves them out with [`Settings::skip_broken`](crate::Settings::skip_broken).
+    /// or leaves them out with [`Settings::skip_broken`](rps_lab_core::settings::Settings::skip_broken).
     pub fn parse_all(forms: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Vec<Self>> {
         let forms = forms.into_iter().take(limits::PLAYERS as usize + 1).map(|form| form.as_ref().into());
         let mut players = parse_each(&Vec::from_iter(forms))?;

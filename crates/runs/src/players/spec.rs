@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
+use rps_lab_bots::{PythonFormat, RRPS_BOTS};
+use rps_lab_core::strategies::{Builtin, classic};
+
 use super::function::is_identifier;
-use crate::bots::{PythonFormat, RRPS_BOTS};
-use crate::strategies::{Builtin, classic};
 
 pub const GROUPS: [&str; 3] = ["@classic", "@builtin", "@rrps"];
 pub const PREFIXES: [&str; 5] = ["cmd", "openspiel", "kaggle", "rpscontest", "fcc"];

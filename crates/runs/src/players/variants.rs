@@ -5,16 +5,16 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use regex_lite::{Captures, Regex};
+use rps_lab_bots::os::CommandLine;
+use rps_lab_bots::{BotKind, Constant, ExternalBot, Submission, with_changes};
+use rps_lab_core::error::{Error, ErrorKind, Result};
+use rps_lab_core::strategies::{Builtin, Parameter};
+use rps_lab_core::text::{excerpt, printable, suggestion};
+use rps_lab_files::is_python;
 
 use super::deferred::Deferred;
 use super::player::{Entry, Player};
 use super::spec::{PlayerKind, PlayerSpec};
-use crate::bots::{BotKind, Constant, ExternalBot, Submission, with_changes};
-use crate::error::{Error, ErrorKind, Result};
-use crate::files::is_python;
-use crate::os::CommandLine;
-use crate::strategies::{Builtin, Parameter};
-use crate::text::{excerpt, printable, suggestion};
 
 /// The text for each name.
 pub type Values = BTreeMap<String, String>;
@@ -150,7 +150,7 @@ impl Variants {
     /// The player that `form` stands for, whose values are the list `typed`.
     pub(super) fn typed(mut self, form: &str, typed: &str) -> Result<Player> {
         let mut values = Values::new();
-        for setting in crate::values::split_list(typed).map_err(Error::input)? {
+        for setting in rps_lab_core::values::split_list(typed).map_err(Error::input)? {
             let no_name = || {
                 Error::input(format!(
                     "`{}` has no name; write NAME=VALUE, with commas between them",

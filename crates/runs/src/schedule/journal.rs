@@ -2,6 +2,9 @@
 
 use std::path::PathBuf;
 
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::limits;
+use rps_lab_core::settings::Settings;
 use serde::Deserialize;
 
 use super::ledger::Ledger;
@@ -10,10 +13,7 @@ use super::plan::{Plan, Pool, Shard};
 use super::preflight;
 use super::runner::Runner;
 use super::saved::{Replay, SavedRun};
-use crate::error::{Error, Result};
-use crate::limits;
 use crate::players::Player;
-use crate::settings::Settings;
 
 /// The files that a run writes as it goes.
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -33,12 +33,14 @@ pub struct Journal {
     pub replay: Replay,
     #[serde(skip)]
     #[cfg_attr(feature = "cli", arg(skip))]
-    pub(crate) rows: Option<Sink>,
+    #[doc(hidden)]
+    pub rows: Option<Sink>,
 }
 
 impl Journal {
     /// Plays `subject` against each of `field`, or with no subject everyone against everyone.
-    pub(crate) fn play(
+    #[doc(hidden)]
+    pub fn play(
         self,
         subject: Option<Player>,
         mut field: Vec<Player>,

@@ -8,15 +8,15 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use rps_lab_core::engine::{Backend, Batch, RunContext};
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::settings::{BotLimits, Settings};
+use rps_lab_core::text::{counted, excerpt};
+use rps_lab_files::backup_names;
 use serde::{Deserialize, Serialize};
 
 use super::log::LineLog;
 use super::plan::Plan;
-use crate::engine::{Backend, Batch, RunContext};
-use crate::error::{Error, Result};
-use crate::files::backup_names;
-use crate::settings::{BotLimits, Settings};
-use crate::text::{counted, excerpt};
 
 /// The options of a command that can go on from where it was stopped.
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -74,7 +74,8 @@ pub type PairScores = HashMap<usize, BTreeMap<u64, i64>>;
 impl Resume {
     /// Opens the file, or returns `None` without `save`. It is an error if the file was saved with other
     /// settings.
-    pub(crate) fn open(&self, settings: &Settings) -> Result<Option<KnownScores>> {
+    #[doc(hidden)]
+    pub fn open(&self, settings: &Settings) -> Result<Option<KnownScores>> {
         let Some(path) = &self.save else { return Ok(None) };
         let (log, lines) = LineLog::open(path, "scores")?;
         let saved = lines.iter().find(|line| matches!(line, KnownLine::Heading { .. }));

@@ -4,12 +4,13 @@
 use std::collections::{HashMap, VecDeque};
 use std::ops::Range;
 
+use rps_lab_core::engine::{Batch, Forfeits, Walkover};
+use rps_lab_core::game::Outcome;
+use rps_lab_core::rules::Rules;
+use rps_lab_core::stats::{Sample, Sums};
+
 use super::plan::Plan;
 use super::scores::Scores;
-use crate::engine::{Batch, Forfeits, Walkover};
-use crate::game::Outcome;
-use crate::rules::Rules;
-use crate::stats::{Sample, Sums};
 
 /// Consecutive matches of one pair, summed from the first player's side.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]

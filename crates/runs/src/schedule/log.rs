@@ -6,13 +6,12 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::{limits, text};
+use rps_lab_files::destination::SAVED_WORK;
+use rps_lab_files::{decode_own, open_locked, read_file};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-
-use crate::destination::SAVED_WORK;
-use crate::error::{Error, Result};
-use crate::os::open_locked;
-use crate::{limits, text};
 
 pub struct LineLog {
     path: PathBuf,
@@ -30,8 +29,8 @@ impl LineLog {
         }
         let busy = || Error::input(format!("another run is writing {}; wait for that run", path.display()));
         let mut file = open_locked(path).map_err(failed)?.ok_or_else(busy)?;
-        let bytes = text::read_file(path, limits::SAVED_RUN_BYTES)?;
-        let text = text::decode_own(&bytes);
+        let bytes = read_file(path, limits::SAVED_RUN_BYTES)?;
+        let text = decode_own(&bytes);
         let mut lines = text.lines();
         match lines.next().map(|first| first.trim_matches(text::is_blank) == title) {
             None => writeln!(file, "{title}").map_err(failed)?,

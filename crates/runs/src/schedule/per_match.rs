@@ -5,10 +5,11 @@ use std::fmt;
 use std::io::{self, Write};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use rps_lab_core::error::{Error, ErrorKind, Result};
+use rps_lab_core::text::spreadsheet_text;
+
 use super::plan::Plan;
 use super::scores::Scores;
-use crate::error::{Error, ErrorKind, Result};
-use crate::text::spreadsheet_text;
 
 const HEADER: [&str; 5] = ["player", "opponent", "index", "score", "forfeit"];
 

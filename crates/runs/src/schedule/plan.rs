@@ -6,20 +6,20 @@ use std::ops::Range;
 use std::str::FromStr;
 use std::sync::OnceLock;
 
+use rps_lab_bots::{RRPS_BOTS, WARM_HOSTS};
+use rps_lab_core::conditions::{Conditions, VERSION};
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::limits;
+use rps_lab_core::machine::Machine;
+use rps_lab_core::rules::Rules;
+use rps_lab_core::settings::{BotLimits, Settings};
+use rps_lab_core::text::excerpt;
+use rps_lab_files::FileKind;
 use serde::{Deserialize, Serialize};
 
 use super::reproduce::flags_of;
-use crate::bots::{RRPS_BOTS, WARM_HOSTS};
-use crate::conditions::{Conditions, VERSION};
-use crate::error::{Error, Result};
-use crate::files::FileKind;
-use crate::limits;
-use crate::machine::Machine;
-use crate::players::chance;
-use crate::players::{LeftOut, Player};
-use crate::rules::Rules;
-use crate::settings::{BotLimits, Settings};
-use crate::text::excerpt;
+use crate::players::{LeftOut, Player, chance};
+use crate::schedule::reproduce;
 
 /// The largest machine whose table is stored in a saved run. A larger one would make the file slow to write
 /// and read.
@@ -36,12 +36,15 @@ const MOST_STATES_KEPT: usize = 32;
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Shard {
-    pub(crate) part: u64,
-    pub(crate) of: u64,
+    #[doc(hidden)]
+    pub part: u64,
+    #[doc(hidden)]
+    pub of: u64,
 }
 
 impl Shard {
-    pub(crate) const WHOLE: Shard = Shard { part: 1, of: 1 };
+    #[doc(hidden)]
+    pub const WHOLE: Shard = Shard { part: 1, of: 1 };
 
     /// Part number `part`, from 1, of `of` parts.
     pub fn new(part: u64, of: u64) -> Result<Self> {
@@ -82,7 +85,7 @@ pub struct Plan {
     pub limits: Option<BotLimits>,
     #[serde(default, skip_serializing_if = "Rules::is_standard")]
     pub rules: Rules,
-    #[serde(default, skip_serializing_if = "crate::noise::is_none")]
+    #[serde(default, skip_serializing_if = "rps_lab_core::noise::is_none")]
     pub noise: f64,
     pub players: Vec<SavedPlayer>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -169,9 +172,8 @@ impl SavedPlayer {
 }
 
 mod shard_as_text {
+    pub use rps_lab_core::values::from_text as deserialize;
     use serde::Serializer;
-
-    pub use crate::values::from_text as deserialize;
 
     pub fn serialize<S: Serializer>(shard: &super::Shard, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(shard)
@@ -202,7 +204,8 @@ impl Plan {
                 machine: OnceLock::new(),
             })
         };
-        let Conditions { rounds, rules, noise, limits, .. } = Conditions::of(players, seed, settings);
+        let Conditions { rounds, rules, noise, limits, .. } =
+            reproduce::conditions_of(players, seed, settings);
         Ok(Self {
             seed,
             rounds,
@@ -361,7 +364,10 @@ impl Plan {
 
     pub fn conditions(&self) -> Conditions {
         let Self { seed, rounds, rules, noise, limits, .. } = *self;
-        Conditions { seed, rounds, rules, noise, limits, version: VERSION }
+        let settings = Settings::new().rounds(rounds).rules(rules).noise(noise);
+        let mut conditions = Conditions::new(seed, &settings);
+        conditions.limits = limits;
+        conditions
     }
 
     pub fn command(&self) -> Option<String> {
@@ -376,7 +382,7 @@ impl Plan {
     /// The command that starts with `words` and plays this plan's matches.
     pub fn command_of<'a>(&self, words: impl IntoIterator<Item = &'a str>) -> Option<String> {
         let flags = [&["--matches".into(), self.matches.to_string()], &self.flags[..]].concat();
-        self.conditions().command(Vec::from_iter(words), &flags)
+        reproduce::command(self.conditions(), Vec::from_iter(words), &flags)
     }
 }
 
@@ -385,7 +391,6 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::machine::arbitrary::seeded;
 
     fn plan(players: usize, matches: u64) -> Plan {
         let players = Player::parse_all(vec!["rock"; players]).unwrap();
@@ -393,7 +398,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(seeded(100))]
+        #![proptest_config(ProptestConfig::with_cases(100))]
 
         #[test]
         fn every_order_of_the_pairs_holds_each_once(players in 1..50usize, count in 0..50usize) {

@@ -2,14 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use crate::bots::TeachersFiles;
-use crate::engine::{RunContext, first_move_fault};
-use crate::error::{Error, ErrorKind, Result};
-use crate::limits;
+use rps_lab_bots::TeachersFiles;
+use rps_lab_core::engine::{RunContext, first_move_fault};
+use rps_lab_core::error::{Error, ErrorKind, Result};
+use rps_lab_core::limits;
+use rps_lab_core::settings::Settings;
+use rps_lab_core::sort::Sort;
+use rps_lab_core::text::{counted, printable};
+
 use crate::players::{Entry, LeftOut, Player, name_groups_apart};
-use crate::settings::Settings;
-use crate::sort::Sort;
-use crate::text::{counted, printable};
 
 /// Names and builds everyone, and checks the settings. `subjects` are the players under study, if any.
 pub fn prepare(subjects: &mut [Player], field: &mut [Player], settings: &Settings) -> Result<RunContext> {
@@ -110,7 +111,7 @@ pub fn solvable(players: Vec<Player>, settings: &Settings) -> (Vec<Player>, Vec<
 
 /// A stray source is named by its path, as a folder's other unused files are.
 fn left_out_for(player: &Player, reason: String) -> LeftOut {
-    LeftOut { name: if player.entry == Entry::Stray { player.form() } else { player.name() }.into(), reason }
+    LeftOut::new(if player.entry == Entry::Stray { player.form() } else { player.name() }.into(), reason)
 }
 
 /// The files in these players' folders that are not players, sorted by name.

@@ -4,17 +4,18 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
+use rps_lab_core::engine::scheduler::{Job, Series};
+use rps_lab_core::engine::{Backend, Batch, ForfeitSummary, Pairing, RunContext, scheduler};
+use rps_lab_core::error::Result;
+use rps_lab_core::game::Round;
+use rps_lab_core::settings::Progress;
+
 use super::known::{KnownScores, PairScores, batches_among};
 use super::ledger::{Ledger, Segment};
 use super::per_match::{PerMatch, Sink};
 use super::plan::Plan;
 use super::saved::{RunWriter, SavedRun};
-use crate::engine::scheduler::{self, Job, Series};
-use crate::engine::{Backend, Batch, ForfeitSummary, Pairing, RunContext};
-use crate::error::Result;
-use crate::game::Round;
 use crate::players::{Player, seat_names};
-use crate::settings::Progress;
 
 /// When moves are examined, only about this many rounds are held in memory at once.
 const ROUNDS_HELD: u64 = 1 << 20;

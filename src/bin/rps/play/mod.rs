@@ -5,6 +5,7 @@ mod keys;
 use std::path::PathBuf;
 
 use console::style;
+use keys::{Input, Keys};
 use rps_lab::commands::Output;
 use rps_lab::judge::Game;
 use rps_lab::report::{ToTable, printable};
@@ -12,7 +13,6 @@ use rps_lab::{Move, Opponent, Player, Record, Round, Settings, Tally};
 
 use super::failure::{CommandError, CommandResult, Finding};
 use super::{output, terminal};
-use keys::{Input, Keys};
 
 const DEFAULT_ROUNDS: u64 = 1_000;
 /// Ties are replayed, so a best-of game may need more rounds than its number.

@@ -31,7 +31,7 @@ use std::path::Path;
 
 pub use affinity::Core;
 pub use channel::Channel;
-pub use cleanup::{Scratch, clean_up_everything};
+pub use cleanup::end_every_child;
 pub use confine::{missing_guard, narrower_rules};
 pub use exit::Exit;
 pub use mailbox::Mailbox;
@@ -42,16 +42,8 @@ pub use signals::keeping_hang_up_ignored;
 pub use stamp::Stamp;
 pub use watch::can_watch;
 
-pub fn check_programs_can_run() -> crate::error::Result<()> {
+pub fn check_programs_can_run() -> rps_lab_core::error::Result<()> {
     Ok(())
-}
-
-pub fn is_executable(path: &Path) -> bool {
-    path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
-}
-
-pub fn make_executable(path: &Path) -> std::io::Result<()> {
-    std::fs::set_permissions(path, Permissions::from_mode(0o755))
 }
 
 /// The permissions for a copy of `original`. They are the same, except that its owner may always read and write it.

@@ -2,9 +2,8 @@
 
 use std::os::fd::OwnedFd;
 
+use rps_lab_core::text::printable;
 use rustix::io::Errno;
-
-use crate::text::printable;
 
 const BYTES_KEPT: usize = 2_000;
 const LINES_KEPT: usize = 12;

@@ -8,6 +8,8 @@ use std::process::{Child, Command, ExitStatus};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use rps_lab_core::cancel::Cancel;
+use rps_lab_core::limits::SANDBOX_BYTES;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 
@@ -19,8 +21,6 @@ use super::printed::{Printed, read_into};
 use super::stopwatch::{Stopwatch, TICK};
 use super::supervisor;
 use super::watch::watch;
-use crate::cancel::Cancel;
-use crate::limits::SANDBOX_BYTES;
 use crate::os::access::Watcher;
 use crate::os::sandbox::Confinement;
 

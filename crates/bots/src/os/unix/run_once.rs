@@ -3,10 +3,11 @@
 use std::process::Command;
 use std::time::Instant;
 
+use rps_lab_core::cancel::Cancel;
+use rps_lab_core::error::{Error, Result};
+
 use super::exit::Exit;
 use super::process::{ChildProcess, ReadError, SpawnOptions, is_programs_fault};
-use crate::cancel::Cancel;
-use crate::error::{Error, Result};
 use crate::os::output::{CANNOT_START, Ending, RunOptions, RunOutput};
 
 pub fn run_once(command: Command, options: RunOptions, cancel: &Cancel) -> Result<RunOutput> {

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 
 use super::chains::{Gradient, Solver};
 use super::*;
-use crate::machine::arbitrary::{deterministic, machine, seeded};
+use crate::machine::arbitrary::{deterministic, machine};
 use crate::rng::Stream;
 
 /// Calls `test` with a search against `pool`, and with the plain way of scoring a machine.
@@ -18,7 +18,7 @@ fn with_search<T>(
 }
 
 proptest! {
-    #![proptest_config(seeded(40))]
+    #![proptest_config(ProptestConfig::with_cases(40))]
 
     #[test]
     fn following_paths_gives_the_exact_score(pool in prop::collection::vec(deterministic(5), 1..4), rounds in 1..40u64, seed: u64) {
@@ -54,7 +54,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(3))]
+    #![proptest_config(ProptestConfig::with_cases(3))]
 
     #[test]
     fn annealing_finds_what_the_exhaustive_search_does(pure in prop::collection::vec(deterministic(4), 5), mixed in machine(2)) {

@@ -7,7 +7,8 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use crate::error::Error;
-use crate::text::{self, excerpt, suggestion};
+use crate::text;
+use crate::text::{excerpt, suggestion};
 
 pub type Value<'a> = Spanned<DeValue<'a>>;
 pub type Parsed<T> = Result<T, Mistake>;

@@ -6,17 +6,16 @@ mod read;
 mod tests;
 mod write;
 
-use std::path::Path;
 use std::sync::Arc;
 
 use super::Machine;
 use crate::error::Result;
-use crate::{limits, text};
+use crate::text;
 
 impl Machine {
     /// Reads the text of a strategy file, which may have rules or states.
     pub fn from_toml(text: &str) -> Result<Machine> {
-        parse(&text::decode(text.as_bytes()), "strategy")
+        Self::from_named_toml(text, "strategy")
     }
 
     /// The text of a strategy file that plays as this machine does.
@@ -36,9 +35,12 @@ impl Machine {
         write::file(self, noise)
     }
 
-    pub(crate) fn from_file(path: &Path) -> Result<Machine> {
-        let bytes = text::read_file(path, limits::SOURCE_BYTES)?;
-        parse(&text::decode(&bytes), &path.display().to_string())
+    /// As [`from_toml`](Self::from_toml). An error gives `name` as the place of the mistake.
+    #[doc(hidden)]
+    pub fn from_named_toml(text: &str, name: &str) -> Result<Machine> {
+        let text = text::with_plain_line_ends(text.trim_start_matches('\u{feff}').into());
+        let (machine, labels) = mistake::read_toml(&text, name, read::machine)?;
+        Ok(Machine { labels: Some(Arc::new(labels)), ..machine })
     }
 }
 
@@ -48,9 +50,4 @@ pub fn as_toml<S: serde::Serializer>(
     serializer: S,
 ) -> std::result::Result<S::Ok, S::Error> {
     serializer.serialize_str(&machine.to_toml())
-}
-
-fn parse(source: &str, origin: &str) -> Result<Machine> {
-    let (machine, labels) = mistake::read_toml(source, origin, read::machine)?;
-    Ok(Machine { labels: Some(Arc::new(labels)), ..machine })
 }

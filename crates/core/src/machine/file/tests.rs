@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use crate::game::Round;
-use crate::machine::arbitrary::{machine, seeded};
+use crate::machine::arbitrary::machine;
 use crate::machine::{Machine, RuleTable};
 
 fn error(source: &str) -> String {
@@ -64,7 +64,7 @@ fn each_mistake_is_shown_at_its_spot_with_its_remedy() {
 }
 
 proptest! {
-    #![proptest_config(seeded(200))]
+    #![proptest_config(ProptestConfig::with_cases(200))]
 
     #[test]
     fn a_written_machine_reads_back_and_plays_alike(original in machine(5), choices in prop::collection::vec(0..9usize, 30)) {

@@ -90,7 +90,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::machine::arbitrary::{deterministic, machine, seeded};
+    use crate::machine::arbitrary::{deterministic, machine};
 
     fn plain_scores(kernel: &Kernel, matches: Range<u64>) -> Vec<i64> {
         let play = |index| {
@@ -112,7 +112,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(seeded(300))]
+        #![proptest_config(ProptestConfig::with_cases(300))]
 
         #[test]
         fn every_path_gives_the_matches_of_the_plain_loop(a in machine(24), b in machine(24), seed: u64, rounds in 1..200u64) {

@@ -19,6 +19,8 @@ mod scoring;
 mod situations;
 mod steering;
 mod streak;
+#[cfg(all(test, target_arch = "x86_64"))]
+mod subnormals;
 mod sums;
 mod switcher;
 #[cfg(test)]

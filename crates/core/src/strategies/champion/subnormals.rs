@@ -1,4 +1,5 @@
 //! Lets a test see whether the processor has met a subnormal number, which is slow.
+#![allow(unsafe_code)]
 
 /// Whether the processor has met a subnormal number since the last call.
 pub fn take_subnormal_flag() -> bool {

@@ -131,7 +131,7 @@ fn it_still_learns_after_a_long_match() {
 #[cfg(target_arch = "x86_64")]
 #[test]
 fn fading_weights_stay_out_of_the_subnormal_numbers() {
-    use crate::os::take_subnormal_flag;
+    use super::subnormals::take_subnormal_flag;
     for (opponent, rounds) in [("rock", 50_000), ("cycle", 20_000), ("beat-last", 10_000), ("biased", 10_000)]
     {
         let slow_rounds = std::cell::Cell::new(0);
@@ -145,7 +145,7 @@ fn fading_weights_stay_out_of_the_subnormal_numbers() {
 }
 
 proptest! {
-    #![proptest_config(arbitrary::seeded(40))]
+    #![proptest_config(proptest::test_runner::Config::with_cases(40))]
 
     /// None of these had a part in its training.
     #[test]

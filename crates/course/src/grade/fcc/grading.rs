@@ -2,16 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
+use rps_lab_bots::Origin;
+use rps_lab_core::engine::RunContext;
+use rps_lab_core::error::{Error, ErrorKind, Result};
+use rps_lab_core::limits;
+use rps_lab_core::rng::PairSeed;
+
 use super::project::{GAME_FILE, is_as_published};
 use super::run::{FccGame, FccRun, OPPONENTS, PERCENT_NEEDED, ROUNDS, shown_win_rate};
 use super::summary::{self, FccTest};
-use crate::bots::Origin;
-use crate::engine::RunContext;
-use crate::error::{Error, ErrorKind, Result};
-use crate::exercises::grade::marks::{Failure, FunctionGrade, Grade};
-use crate::exercises::grade::solutions::Solution;
-use crate::limits;
-use crate::rng::PairSeed;
+use crate::grade::marks::{Failure, FunctionGrade, Grade};
+use crate::grade::solutions::Solution;
 
 const MOST_RUNS: u64 = 10_000;
 
@@ -52,7 +53,7 @@ impl<'a> Project<'a> {
 pub fn grade(solutions: &[Solution], options: &FccOptions, run: &RunContext) -> Result<Vec<Grade>> {
     limits::check_setting("runs", options.runs, MOST_RUNS)?;
     if let Some(game) = &options.game {
-        crate::text::read_file(game, limits::SOURCE_BYTES)?;
+        rps_lab_files::read_file(game, limits::SOURCE_BYTES)?;
     }
     let projects = Vec::from_iter(solutions.iter().map(|solution| Project::of(solution, options)));
     if let ([only], [Err(error)]) = (solutions, projects.as_slice())

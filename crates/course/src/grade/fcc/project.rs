@@ -4,11 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
-
-use crate::class::{Class, Student};
-use crate::files::{code_in, is_python};
-use crate::os::FileSystem;
-use crate::text;
+use rps_lab_core::text;
+use rps_lab_files::class::{Class, Student};
+use rps_lab_files::{FileSystem, code_in, is_python};
 
 pub const BOT_FILE: &str = "RPS.py";
 pub const GAME_FILE: &str = "RPS_game.py";

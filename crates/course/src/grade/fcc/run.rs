@@ -3,16 +3,15 @@
 use std::path::Path;
 use std::time::Duration;
 
+use rps_lab_bots::os::CommandLine;
+use rps_lab_bots::program::{Ending, Program, RunLimits, RunOutput};
+use rps_lab_bots::{Executable, Interpreter, Origin, SEEDING_MODULE};
+use rps_lab_core::engine::RunContext;
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::text;
+use rps_lab_files::read_source;
 use serde::Deserialize;
 use serde_json::{Value, json};
-
-use crate::bots::{Executable, Interpreter, Origin};
-use crate::engine::RunContext;
-use crate::error::{Error, Result};
-use crate::files::read_source;
-use crate::os::CommandLine;
-use crate::program::{Ending, Program, RunLimits, RunOutput};
-use crate::text;
 
 /// In the order of the real test, which is that of the alphabet, as `unittest` sorts its tests by name.
 pub const OPPONENTS: [&str; 4] = ["abbey", "kris", "mrugesh", "quincy"];
@@ -142,7 +141,7 @@ fn referee(origin: &Origin, game: &Path, seed: u32, run: &RunContext) -> Result<
         "start_time": limits.start_time.as_secs_f64(),
         "move_time": limits.move_time.as_secs_f64(),
         "match_time": limits.match_time.as_secs_f64(),
-        "seeding": include_str!("../../../bots/python/rps_host/seeding.py"),
+        "seeding": SEEDING_MODULE,
     });
     let words = ["-S", "-c", WITH_HASH_SEED, &seed.to_string(), WITHOUT_FOLDER, include_str!("referee.py")];
     let mut arguments = Vec::from_iter(words.map(Into::into));

@@ -1,10 +1,10 @@
 //! What several runs of the test say together.
 
+use rps_lab_core::sort::Sort;
 use serde::Serialize;
 use statrs::distribution::{Beta, ContinuousCDF};
 
 use super::run::{FccGame, FccRun, OPPONENTS};
-use crate::sort::Sort;
 
 /// How a bot did in several runs of freeCodeCamp's test.
 #[derive(Debug, Clone, Serialize)]

@@ -1,8 +1,9 @@
 //! Episodes that began in the same step, and whose opponents are played by one `Seat`.
 
-use crate::engine::{Forfeit, MatchSeed, RunContext, Seat, start_with_noise};
-use crate::error::Result;
-use crate::game::{Move, Round};
+use rps_lab_core::engine::{Forfeit, MatchSeed, RunContext, Seat, start_with_noise};
+use rps_lab_core::error::Result;
+use rps_lab_core::game::{Move, Round};
+
 use crate::players::{Player, side_by_side};
 
 /// A lane, and its opponent's move or forfeit.

@@ -10,20 +10,20 @@ mod workers;
 use std::collections::HashMap;
 
 pub use observations::Observations;
+use rps_lab_core::engine::{Forfeit, MatchSeed};
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::game::{Move, Round};
+use rps_lab_core::left_out::LeftOut;
+use rps_lab_core::limits;
+use rps_lab_core::machine::MachineState;
+use rps_lab_core::rng::{PairSeed, Stream};
+use rps_lab_core::settings::Settings;
+use rps_lab_core::text::{excerpt, grouped, listed, printable, suggestion};
 use serde::{Deserialize, Serialize};
-
-use crate::engine::{Forfeit, MatchSeed};
-use crate::error::{Error, Result};
-use crate::game::{Move, Round};
-use crate::left_out::LeftOut;
-use crate::limits;
-use crate::machine::MachineState;
-use crate::players::Player;
-use crate::rng::{PairSeed, Stream};
-use crate::schedule::preflight;
-use crate::settings::Settings;
-use crate::text::{excerpt, grouped, listed, printable, suggestion};
 use workers::Workers;
+
+use crate::players::Player;
+use crate::schedule::preflight;
 
 /// Episodes side by side, each a match against an opponent drawn from a population.
 ///
@@ -205,7 +205,7 @@ impl Environment {
         if self.has_failed && self.statuses.iter().any(|&status| status != Status::Started) {
             return Err(Error::input("the last step failed or was interrupted; reset the environment"));
         }
-        let slip = |(&meant, rng)| crate::noise::slip(meant, self.noise, rng);
+        let slip = |(&meant, rng)| rps_lab_core::noise::slip(meant, self.noise, rng);
         let slipped: Vec<Move> = moves.iter().zip(&mut self.slips).map(slip).collect();
         let moves = if slipped.is_empty() { moves } else { &slipped };
         let played = self.workers.play(moves);

@@ -1,8 +1,8 @@
 //! What an agent sees of several matches.
 
-use crate::error::Result;
-use crate::game::Round;
-use crate::limits;
+use rps_lab_core::error::Result;
+use rps_lab_core::game::Round;
+use rps_lab_core::limits;
 
 /// For each match, the agent's move and its opponent's in each of the last `recall` rounds, newest first.
 ///

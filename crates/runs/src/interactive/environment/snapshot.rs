@@ -2,13 +2,13 @@
 //!
 //! A finite-state opponent's state is a number. A learner is rebuilt by playing its episode again.
 
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::game::Move;
+use rps_lab_core::text::printable;
 use serde::{Deserialize, Serialize};
 
 use super::{Environment, Status};
-use crate::error::{Error, Result};
-use crate::game::Move;
 use crate::players::Player;
-use crate::text::printable;
 
 #[derive(Serialize, Deserialize)]
 struct Snapshot {

@@ -1,5 +1,6 @@
+use rps_lab_core::engine::{Backend, Cause, Fault, RunContext, Seat};
+
 use super::*;
-use crate::engine::{Backend, Cause, Fault, RunContext, Seat};
 use crate::interactive::Opponent;
 
 fn players(forms: &str) -> Vec<Player> {

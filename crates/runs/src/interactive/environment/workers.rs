@@ -7,14 +7,15 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
+use rps_lab_core::cancel::Cancel;
+use rps_lab_core::engine::{Forfeit, MatchSeed, RunContext};
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::game::Move;
+use rps_lab_core::settings::Settings;
+use rps_lab_core::sort::Sort;
+
 use super::group::{Answer, Episode, Group};
-use crate::cancel::Cancel;
-use crate::engine::{Forfeit, MatchSeed, RunContext};
-use crate::error::{Error, Result};
-use crate::game::Move;
 use crate::players::Player;
-use crate::settings::Settings;
-use crate::sort::Sort;
 
 /// How often to check for cancellation while waiting for a worker.
 const PATIENCE: Duration = Duration::from_millis(50);

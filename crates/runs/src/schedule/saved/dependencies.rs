@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use rps_lab_core::engine::INTERPRETER;
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::text::{excerpt, printable};
 use serde::{Deserialize, Serialize};
 
-use crate::engine::INTERPRETER;
-use crate::error::{Error, Result};
 use crate::schedule::plan::Plan;
-use crate::text::{excerpt, printable};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Dependency {

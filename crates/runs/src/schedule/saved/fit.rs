@@ -3,9 +3,11 @@
 use std::collections::HashMap;
 use std::fmt::Display;
 
-use crate::error::{Error, Result};
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::text::excerpt;
+
 use crate::schedule::plan::{Plan, SavedPlayer};
-use crate::text::excerpt;
+use crate::schedule::reproduce;
 
 impl Plan {
     /// Checks that this saved plan fits `other`, which may differ only by having more players or more
@@ -39,7 +41,7 @@ impl Plan {
         }
         // Without a bot, no match so far has depended on the limits.
         if self.limits.is_some() && self.limits != other.limits {
-            let flags = Some(self.conditions().limit_flags()).filter(|flags| !flags.is_empty());
+            let flags = Some(reproduce::limit_flags(self.conditions())).filter(|flags| !flags.is_empty());
             let flags = flags.unwrap_or(" the defaults".into());
             return Err(Error::input(format!("it was played with other limits on bots:{flags}")));
         }

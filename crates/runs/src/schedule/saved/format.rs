@@ -8,17 +8,18 @@ use std::io::Read;
 use std::iter::Peekable;
 use std::path::Path;
 
+use rps_lab_core::engine::Forfeits;
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::stats::Sums;
+use rps_lab_core::{limits, text};
+use rps_lab_files::{check_size, decode, decode_own, read_bounded};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::dependencies::{Dependencies, Dependency};
-use crate::engine::Forfeits;
-use crate::error::{Error, Result};
 use crate::schedule::ledger::Segment;
 use crate::schedule::plan::Plan;
 use crate::schedule::scores::Scores;
-use crate::stats::Sums;
-use crate::{limits, text};
 
 const TITLE: &str = "rps-lab saved run, version ";
 /// A run is written in the lowest version that can hold it, so that older releases can read as many files as
@@ -63,18 +64,18 @@ pub fn is_saved_run(file: &Path) -> bool {
     let mut start = Vec::new();
     file.is_file()
         && File::open(file).and_then(|opened| opened.take(256).read_to_end(&mut start)).is_ok()
-        && text::decode(&start).trim_start().starts_with(TITLE)
+        && decode(&start).trim_start().starts_with(TITLE)
 }
 
 /// Reads a file whole, unless its first bytes already show that it is not ours.
 pub fn read(mut source: &File) -> Result<Vec<u8>> {
     const ENOUGH_TO_TELL: u64 = 256;
     let unreadable = |cause| Error::system(format!("cannot read it: {cause}"));
-    text::check_size(source, limits::SAVED_RUN_BYTES).map_err(unreadable)?;
+    check_size(source, limits::SAVED_RUN_BYTES).map_err(unreadable)?;
     let mut start = Vec::new();
     source.by_ref().take(ENOUGH_TO_TELL).read_to_end(&mut start).map_err(unreadable)?;
-    SavedLines::new(&text::decode_own(&start))?;
-    text::read_bounded(start.as_slice().chain(source), limits::SAVED_RUN_BYTES).map_err(unreadable)
+    SavedLines::new(&decode_own(&start))?;
+    read_bounded(start.as_slice().chain(source), limits::SAVED_RUN_BYTES).map_err(unreadable)
 }
 
 /// How a file ends.

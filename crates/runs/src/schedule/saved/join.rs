@@ -4,13 +4,14 @@ use std::collections::HashMap;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::sort::Sort;
+use rps_lab_files::inputs;
+
 use super::dependencies::Dependencies;
 use super::format::{self, FileEnd, SavedLines};
-use crate::error::{Error, Result};
-use crate::inputs;
 use crate::schedule::ledger::{Ledger, Segment};
 use crate::schedule::plan::{Plan, Shard};
-use crate::sort::Sort;
 
 /// What a saved run holds.
 pub struct Source<'a> {
@@ -25,7 +26,7 @@ impl<'a> Source<'a> {
     }
 
     pub fn each_plan(&self, take: impl FnMut(Plan, &mut SavedLines) -> Result<()>) -> Result<FileEnd> {
-        format::each_plan(&crate::text::decode_own(self.bytes), take).map_err(|error| error.at(&self.label))
+        format::each_plan(&rps_lab_files::decode_own(self.bytes), take).map_err(|error| error.at(&self.label))
     }
 }
 

@@ -9,8 +9,7 @@ mod writer;
 
 pub use format::is_saved_run;
 pub use join::join;
-pub use replay::Replay;
-pub use writer::{RunWriter, SavedRun};
-
 #[cfg(fuzzing)]
 pub use join::{Source, join_sources};
+pub use replay::Replay;
+pub use writer::{RunWriter, SavedRun};

@@ -4,19 +4,19 @@ use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::Write;
 
+use rps_lab_core::engine::{Backend, RunContext};
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::text::{counted, listed, printable};
+use rps_lab_files::backup_names;
 use serde::Deserialize;
 
 use super::dependencies::Dependencies;
 use super::format;
 use super::join::{Source, add_up};
 use super::writer::SavedRun;
-use crate::engine::{Backend, RunContext};
-use crate::error::{Error, Result};
-use crate::files::backup_names;
 use crate::players::chance::is_builtin;
 use crate::players::{Entry, LeftOut, Player};
 use crate::schedule::plan::{Plan, Shard};
-use crate::text::{counted, listed, printable};
 
 /// Which of a saved run's matches to play again.
 #[derive(Debug, Clone, Copy, Default, Deserialize)]
@@ -53,7 +53,7 @@ impl SavedRun {
             )));
         }
         let reason = "the saved run began without it; to enter it, add its path to the command";
-        gained.into_iter().map(|name| LeftOut { name, reason: reason.into() }).collect()
+        gained.into_iter().map(|name| LeftOut::new(name, reason.into())).collect()
     }
 
     /// If a player's fingerprint differs only because of a new release, copies the saved fingerprint into

@@ -6,12 +6,13 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use rps_lab_core::engine::{Backend, RunContext};
+use rps_lab_core::error::{Error, Result};
+use rps_lab_files::open_locked;
+
 use super::dependencies::{Dependencies, Dependency};
 use super::format;
 use super::join::add_up;
-use crate::engine::{Backend, RunContext};
-use crate::error::{Error, Result};
-use crate::os::open_locked;
 use crate::schedule::ledger::{Ledger, Segment, Segments};
 use crate::schedule::plan::{Plan, Shard};
 
@@ -46,7 +47,7 @@ impl SavedRun {
             )));
         }
         let mut plans = Vec::new();
-        let found = format::each_plan(&crate::text::decode_own(&bytes), |plan, _| {
+        let found = format::each_plan(&rps_lab_files::decode_own(&bytes), |plan, _| {
             plans.push(plan);
             Ok(())
         });

@@ -1,14 +1,13 @@
+//! The engine gives the same results however it batches matches, and stops when it is asked to.
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use proptest::prelude::*;
-
-use super::*;
-use crate::error::{Error, ErrorKind, Result};
-use crate::game::{Move, Round};
-use crate::machine::arbitrary::seeded;
-use crate::rng::Stream;
-use crate::{Cancel, Player, Settings, Tournament, TournamentResult};
+use rps_lab::{
+    Backend, Cancel, Cause, Error, ErrorKind, Fault, MatchSeed, Move, Player, Result, Round, RunContext,
+    Seat, Settings, Stream, Tournament, TournamentResult,
+};
 
 /// Plays at random, and fails on a draw below `risk`.
 #[derive(Clone)]
@@ -26,7 +25,10 @@ fn faulty(width: usize, risk: f64, failure: Result<Cause>) -> FaultyPlayer {
 impl Backend for FaultyPlayer {
     fn start(&self, matches: &[MatchSeed], _: &RunContext) -> Result<Box<dyn Seat>> {
         self.widest.fetch_max(matches.len(), Ordering::Relaxed);
-        Ok(Box::new((self.clone(), matches.iter().map(MatchSeed::stream).collect::<Vec<_>>())))
+        Ok(Box::new(FaultySeat {
+            player: self.clone(),
+            streams: matches.iter().map(MatchSeed::stream).collect(),
+        }))
     }
 
     fn fingerprint(&self) -> Result<String> {
@@ -42,11 +44,16 @@ impl Backend for FaultyPlayer {
     }
 }
 
-impl Seat for (FaultyPlayer, Vec<Stream>) {
+struct FaultySeat {
+    player: FaultyPlayer,
+    streams: Vec<Stream>,
+}
+
+impl Seat for FaultySeat {
     fn choose(&mut self, moves: &mut [Move]) -> Result<Option<Fault>> {
-        for (rng, thrown) in self.1.iter_mut().zip(moves) {
-            if rng.unit() < self.0.risk {
-                return self.0.failure.clone().map(|cause| Some(Fault::new(cause, "failed at random")));
+        for (rng, thrown) in self.streams.iter_mut().zip(moves) {
+            if rng.unit() < self.player.risk {
+                return self.player.failure.clone().map(|cause| Some(Fault::new(cause, "failed at random")));
             }
             *thrown = rng.uniform_move();
         }
@@ -62,7 +69,7 @@ fn against_markov(player: FaultyPlayer, settings: Settings) -> Result<Tournament
 }
 
 proptest! {
-    #![proptest_config(seeded(60))]
+    #![proptest_config(ProptestConfig::with_cases(60))]
 
     #[test]
     fn width_and_threads_change_no_result_even_with_faults(
@@ -113,14 +120,16 @@ fn each_kind_of_run_can_be_cancelled_and_the_next_one_works() {
     type PlayRun<'a> = &'a dyn Fn(&Settings) -> Result<()>;
     let runs: [PlayRun; 7] = [
         &|settings| Tournament::new(field()).play(settings).map(drop),
-        &|settings| crate::Match::new(one("markov"), one("rock")).play(settings).map(drop),
+        &|settings| rps_lab::Match::new(one("markov"), one("rock")).play(settings).map(drop),
         &|settings| {
-            crate::Match::new(one("biased"), one("random")).play(&settings.clone().rounds(1 << 18)).map(drop)
+            rps_lab::Match::new(one("biased"), one("random"))
+                .play(&settings.clone().rounds(1 << 18))
+                .map(drop)
         },
-        &|settings| crate::Evaluate::new(one("markov"), field()).play(settings).map(drop),
-        &|settings| crate::Compare::new(one("rock"), one("markov"), field()).play(settings).map(drop),
-        &|settings| crate::analyze(field(), settings).map(drop),
-        &|settings| crate::improve(one("rock"), vec![one("cycle")], settings).map(drop),
+        &|settings| rps_lab::Evaluate::new(one("markov"), field()).play(settings).map(drop),
+        &|settings| rps_lab::Compare::new(one("rock"), one("markov"), field()).play(settings).map(drop),
+        &|settings| rps_lab::analyze(field(), settings).map(drop),
+        &|settings| rps_lab::improve(one("rock"), vec![one("cycle")], settings).map(drop),
     ];
     for run in runs {
         assert_eq!(run(&cancelling().jobs(1)).unwrap_err().kind(), ErrorKind::Interrupted);
@@ -138,7 +147,7 @@ fn cancelling_does_not_wait_for_a_bot_that_hangs() {
         cancel.cancel();
     });
     let play =
-        |form, settings| crate::Match::new(Player::parse(form)?, Player::parse("rock")?).play(settings);
+        |form, settings| rps_lab::Match::new(Player::parse(form)?, Player::parse("rock")?).play(settings);
     assert_eq!(play("cmd:sleep 3600", &settings).unwrap_err().kind(), ErrorKind::Interrupted);
     assert_eq!(play("cmd:yes P", &Settings::new()).unwrap().score, 1_000);
 }

@@ -1,0 +1,76 @@
+//! Temporary folders, which an interrupt removes too.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use rps_lab_core::cancel::check_interrupt;
+use rps_lab_core::error::{Error, Result};
+
+static LIVE: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+fn live() -> MutexGuard<'static, Vec<PathBuf>> {
+    LIVE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A temporary folder.
+#[derive(Debug)]
+pub struct Scratch {
+    path: PathBuf,
+    _folder: tempfile::TempDir,
+}
+
+impl Scratch {
+    pub fn new() -> io::Result<Self> {
+        let mut live = live();
+        check_interrupt().map_err(io::Error::other)?;
+        let folder = tempfile::Builder::new().prefix("rps-").tempdir()?;
+        // On Windows, a canonical path has a prefix that many programs cannot read.
+        let path = if cfg!(unix) { folder.path().canonicalize()? } else { folder.path().into() };
+        live.push(path.clone());
+        Ok(Self { path, _folder: folder })
+    }
+
+    /// Whether `path` is inside any of this process's `Scratch` folders.
+    pub fn holds(path: &Path) -> bool {
+        live().iter().any(|folder| path.starts_with(folder))
+    }
+
+    /// Removes every one of them, for a process that is about to end.
+    pub fn remove_all() {
+        for folder in live().iter() {
+            // Another thread may still be adding to it.
+            (0..3).find(|_| std::fs::remove_dir_all(folder).is_ok());
+        }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        live().retain(|folder| *folder != self.path);
+    }
+}
+
+/// The error for a temporary folder that cannot be used.
+pub fn no_room(cause: io::Error) -> Error {
+    Error::file("use the temporary folder", &tempfile::env::temp_dir(), cause)
+}
+
+/// An error if the temporary folder is too full for a build.
+pub fn check_room() -> Result<()> {
+    const NEEDED_BYTES: usize = 8 << 20;
+    let written = tempfile::tempfile().and_then(|mut file| file.write_all(&vec![1; NEEDED_BYTES]));
+    written.map_err(|cause| {
+        no_room(cause).followed_by("; make room on its disk, or set TMPDIR to another folder")
+    })
+}
+
+/// Calls [`check_room`] if a program's `message` says that a disk is full.
+pub fn check_room_if_blamed(message: &str) -> Result<()> {
+    let is_blamed = ["No space left on device", "quota exceeded"].iter().any(|words| message.contains(words));
+    if is_blamed { check_room() } else { Ok(()) }
+}
