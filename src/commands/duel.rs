@@ -1,8 +1,9 @@
 //! A single match.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use rps_lab_core::conditions::Conditions;
 use rps_lab_core::engine::{Backend, Fault, Forfeit, Pairing, Played};
 use rps_lab_core::error::{Error, Result};
@@ -259,7 +260,7 @@ impl Command for Match {
             kept_files,
             first_rounds: transcript.kept.iter().take(MOVES_SHOWN as usize).copied().collect(),
             machines: players.each_ref().map(|player| player.proven_machine().cloned()),
-            prints: std::mem::take(&mut prints.lock().unwrap_or_else(PoisonError::into_inner)),
+            prints: std::mem::take(&mut prints.lock()),
             running_score: transcript.points,
             command: reproduce::command(conditions, words, &[flags_of(&self), flags_of(settings)].concat()),
         })
@@ -269,7 +270,7 @@ impl Command for Match {
 /// A listener that keeps each line in `prints`, and passes it on to `next`.
 fn keeping(prints: Arc<Mutex<Prints>>, next: Option<OnOutput>) -> OnOutput {
     Arc::new(move |player, round, line| {
-        prints.lock().unwrap_or_else(PoisonError::into_inner).push((player.into(), round, line.into()));
+        prints.lock().push((player.into(), round, line.into()));
         next.iter().for_each(|next| next(player, round, line));
     })
 }

@@ -3,9 +3,10 @@
 
 use std::cell::Cell;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
+use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
 use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
 use rps_lab::{Cancel, ErrorKind, Settings};
@@ -28,10 +29,6 @@ pub struct Call {
     progress: Mutex<Option<(u64, u64)>>,
     warnings: Mutex<Vec<String>>,
     has_objects: AtomicBool,
-}
-
-pub fn locked<T>(value: &Mutex<T>) -> MutexGuard<'_, T> {
-    value.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 pub fn exception_for(error: rps_lab::Error) -> PyErr {
@@ -62,7 +59,7 @@ impl Call {
 
     /// Stores the first exception, to be raised when the call ends. Returns the error that stops the library.
     pub fn fail(&self, exception: PyErr) -> rps_lab::Error {
-        locked(&self.exception).get_or_insert(exception);
+        self.exception.lock().get_or_insert(exception);
         self.has_failed.store(true, Ordering::SeqCst);
         rps_lab::Error::new(ErrorKind::Interrupted, "a Python exception was raised")
     }
@@ -98,8 +95,8 @@ impl Call {
         let [stopping, counting, warning, printing] = [(); 4].map(|()| self.clone());
         settings
             .cancel(Cancel::when(move || stopping.should_stop()))
-            .on_progress(move |done, total| *locked(&counting.progress) = Some((done, total)))
-            .on_warning(move |text| locked(&warning.warnings).push(text.into()))
+            .on_progress(move |done, total| *counting.progress.lock() = Some((done, total)))
+            .on_warning(move |text| warning.warnings.lock().push(text.into()))
             .on_bot_output(move |player, round, line| printing.show_bot_output(player, round, line))
     }
 
@@ -117,9 +114,9 @@ impl Call {
 
     /// Gives Python the warnings so far, and the exception that stopped the library, if there was one.
     pub fn raise_any(&self, py: Python<'_>) -> PyResult<()> {
-        let told = if locked(&self.warnings).is_empty() { Ok(()) } else { self.tell_listener(py) };
+        let told = if self.warnings.lock().is_empty() { Ok(()) } else { self.tell_listener(py) };
         if self.has_failed.swap(false, Ordering::SeqCst)
-            && let Some(exception) = locked(&self.exception).take()
+            && let Some(exception) = self.exception.lock().take()
         {
             return Err(exception);
         }
@@ -155,8 +152,8 @@ impl Call {
     }
 
     fn tell_listener(&self, py: Python<'_>) -> PyResult<()> {
-        let progress = locked(&self.progress).take();
-        let warnings = std::mem::take(&mut *locked(&self.warnings));
+        let progress = self.progress.lock().take();
+        let warnings = std::mem::take(&mut *self.warnings.lock());
         self.listener.call_method1(py, "update", (progress, warnings)).map(drop)
     }
 }

@@ -1,14 +1,15 @@
 //! The library's environment, with numpy arrays. `environment.py` gives it Gymnasium's interface.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use numpy::{PyArray1, PyArray2};
+use parking_lot::Mutex;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use rps_lab::commands::Entrant;
 use rps_lab::{Forfeit, Move, Player, Settings, Status};
 
-use crate::call::{Call, Error, InputError, exception_for, locked};
+use crate::call::{Call, Error, InputError, exception_for};
 use crate::objects::Given;
 use crate::{keywords, moves};
 
@@ -62,7 +63,7 @@ pub struct Environment {
 }
 
 fn open(games: &mut Mutex<Option<rps_lab::Environment>>) -> PyResult<&mut rps_lab::Environment> {
-    games.get_mut().ok().and_then(Option::as_mut).ok_or_else(|| Error::new_err("the environment is closed"))
+    games.get_mut().as_mut().ok_or_else(|| Error::new_err("the environment is closed"))
 }
 
 impl Environment {
@@ -169,7 +170,7 @@ impl Environment {
     }
 
     fn close(&mut self, py: Python<'_>) {
-        let games = locked(&self.games).take();
+        let games = self.games.lock().take();
         py.detach(|| drop(games));
     }
 }

@@ -4,9 +4,10 @@ use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use rps_lab_core::engine::{Blame, Cause, Fault, RunContext, Seat};
 use rps_lab_core::error::{Error, Result};
 use rps_lab_core::game::{Move, Round};
@@ -99,7 +100,7 @@ impl Launcher {
                 workspaces: OnceLock::new(),
             })
         };
-        self.known.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_insert_with(new).clone()
+        self.known.lock().entry(key).or_insert_with(new).clone()
     }
 
     pub fn reads(&self, bot: &ExternalBot, run: &RunContext) -> Arc<Reads> {
@@ -236,7 +237,7 @@ impl Launcher {
         Launch { seeds, known, is_shielded, sandbox, run }: Launch,
     ) -> Started {
         let slot = self.slot(key.clone());
-        let mut warm = slot.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut warm = slot.lock();
         let host = match warm.take().filter(|host| host.is_alive()) {
             Some(host) => host,
             None => match Host::start(python, &key, self.scratch()?, &known.reads, sandbox, &run.settings)? {
@@ -257,13 +258,13 @@ impl Launcher {
     }
 
     fn slot(&self, key: Hosted) -> Slot {
-        let mut hosts = self.hosts.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut hosts = self.hosts.lock();
         let slot = hosts
             .iter()
             .position(|entry| entry.0 == key)
             .map_or_else(Slot::default, |index| hosts.remove(index).1);
         hosts.push((key, slot.clone()));
-        if let Some(Ok(warm)) = hosts.iter().nth_back(BUSY_HOSTS).map(|entry| entry.1.try_lock()) {
+        if let Some(warm) = hosts.iter().nth_back(BUSY_HOSTS).and_then(|entry| entry.1.try_lock()) {
             warm.iter().for_each(|host| host.dismiss_idle_wardens());
         }
         let evicted =
@@ -275,7 +276,7 @@ impl Launcher {
     }
 
     fn scratch(&self) -> io::Result<Arc<Scratch>> {
-        let mut kept = self.scratch.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut kept = self.scratch.lock();
         let scratch = kept.take().map_or_else(|| host::unpack().map(Arc::new), Ok)?;
         Ok(kept.insert(scratch).clone())
     }

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::{Mutex, MutexGuard};
 use rps_lab_core::engine::{Blame, INTERPRETER};
 use rps_lab_core::error::{Error, Result};
 use rps_lab_core::text::printable;
@@ -64,11 +65,11 @@ impl Reads {
     }
 
     fn state(&self) -> MutexGuard<'_, ReadLog> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        self.state.lock()
     }
 
     fn written(&self) -> MutexGuard<'_, HashSet<PathBuf>> {
-        self.written.lock().unwrap_or_else(PoisonError::into_inner)
+        self.written.lock()
     }
 
     /// Takes note of an access whose path, if it has one, is not in a private directory.

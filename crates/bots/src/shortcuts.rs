@@ -7,9 +7,10 @@
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, LazyLock, OnceLock};
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use regex_lite::Regex;
 use rps_lab_core::engine::RunContext;
 use rps_lab_files::{Language, Scratch, Toolchain, read_source};
@@ -72,7 +73,7 @@ fn common_start(code: &str, flags: &[&'static str], run: &RunContext) -> Option<
             .expect("a valid pattern")
     });
     let shared = run.shared::<Mutex<Precompiled>>();
-    let mut known = shared.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut known = shared.lock();
     let (mut recipe, mut best) = (([flags, &["-x", "c++-header"]].concat(), String::new()), None);
     for found in tokens(code).map_while(|token| STANDARD.captures(token.as_str())).take(30) {
         recipe.1 += &format!("#include <{}>\n", &found[1]);
@@ -90,13 +91,7 @@ fn common_start(code: &str, flags: &[&'static str], run: &RunContext) -> Option<
 /// file as `output`.
 fn compiled(language: &Language, recipe: Recipe, output: &str, run: &RunContext) -> Option<PathBuf> {
     let shared = run.shared::<Mutex<Precompiled>>();
-    let slot = shared
-        .lock()
-        .unwrap_or_else(PoisonError::into_inner)
-        .folders
-        .entry(recipe.clone())
-        .or_default()
-        .clone();
+    let slot = shared.lock().folders.entry(recipe.clone()).or_default().clone();
     let compile = || {
         let (folder, mut command) = (Scratch::new().ok()?, tool_for(language).ok()?.command());
         std::fs::write(folder.path().join("source"), &recipe.1).ok()?;

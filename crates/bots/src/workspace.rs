@@ -8,9 +8,10 @@ use std::collections::{BTreeMap, HashSet, VecDeque};
 use std::fs::{self, File, Metadata};
 use std::io;
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
+use parking_lot::Mutex;
 use rps_lab_core::sort::Sort;
 use rps_lab_files::{Scratch, is_executable, name_of};
 
@@ -171,7 +172,7 @@ impl Workspace {
 
     /// Where the bot finds the file whose real path is `original`.
     pub fn private_path(&self, original: &Path) -> PathBuf {
-        self.private_path_in(&self.contents(), original)
+        self.private_path_in(&self.contents.lock(), original)
     }
 
     fn private_path_in(&self, contents: &Contents, original: &Path) -> PathBuf {
@@ -189,14 +190,10 @@ impl Workspace {
         text.replace(&format!("File \"{top}"), "File \"").replace(&*folder, ".").replace(&*top, "")
     }
 
-    fn contents(&self) -> MutexGuard<'_, Contents> {
-        self.contents.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn make_folder_for(&self, original: &Path) -> io::Result<PathBuf> {
         let folder = self.private_path(original);
         fs::create_dir_all(&folder)?;
-        let mut contents = self.contents();
+        let mut contents = self.contents.lock();
         for (private, real) in folder.ancestors().zip(original.ancestors()) {
             if contents.knows(private) {
                 break;
@@ -208,7 +205,7 @@ impl Workspace {
 
     /// Fills the `pending` folders and those below them, nearest first.
     fn copy_in_advance(&self, mut pending: VecDeque<PathBuf>, sandbox: Option<&Sandbox>) -> io::Result<()> {
-        let mut contents = self.contents();
+        let mut contents = self.contents.lock();
         let mut files_left = MOST_FILES_IN_ADVANCE;
         let mut bytes_left = if sandbox.is_some() { MOST_BYTES_IN_SANDBOX } else { MOST_BYTES_IN_ADVANCE };
         while let Some(folder) = pending.pop_front() {
@@ -244,7 +241,7 @@ impl Workspace {
     }
 
     fn link_entries(&self) -> io::Result<()> {
-        let mut contents = self.contents();
+        let mut contents = self.contents.lock();
         for (path, _) in contents.take_listing(&self.folder) {
             if let Some((original, _)) = contents.original_of(&path) {
                 contents.add_link(&path, &original, &original)?;
@@ -255,7 +252,7 @@ impl Workspace {
 
     /// Prepares for `access`, whose path is in this workspace. The bot waits meanwhile.
     pub fn serve(&self, access: &Access) -> Served {
-        let mut contents = self.contents();
+        let mut contents = self.contents.lock();
         self.try_to_serve(&mut contents, access).unwrap_or_else(|failure| {
             contents.failure = Some(failure);
             Served::default()
@@ -264,7 +261,7 @@ impl Workspace {
 
     /// Why the bot lacked one of its files, if it did. That is the machine's fault, so the match has no result.
     pub fn take_failure(&self) -> Option<io::Error> {
-        self.contents().failure.take()
+        self.contents.lock().failure.take()
     }
 
     fn try_to_serve(&self, contents: &mut Contents, access: &Access) -> io::Result<Served> {
@@ -388,7 +385,7 @@ impl Workspace {
 
     /// Removes the files that the bot, which has ended, did not change. What remains is its work.
     pub fn leave_only_changes(&self) -> io::Result<()> {
-        let mut contents = self.contents();
+        let mut contents = self.contents.lock();
         let mut unchanged = contents.files.iter().filter(|(path, placed)| placed.stamp.fits(path));
         unchanged.try_for_each(|(path, _)| fs::remove_file(path))?;
         // The next listing puts them back.
@@ -398,7 +395,7 @@ impl Workspace {
 
     /// Whether the program, which has ended, added, changed or removed anything.
     pub fn was_changed(&self) -> bool {
-        let contents = self.contents();
+        let contents = self.contents.lock();
         let mut entries = contents.folders.keys().flat_map(|folder| entries_of(folder));
         entries.any(|path| !contents.knows(&path))
             || contents.files.iter().any(|(path, placed)| !placed.stamp.fits(path))
@@ -406,7 +403,7 @@ impl Workspace {
 
     /// Undoes the work of a bot that has ended. Returns whether the workspace is then as good as a new one.
     pub fn restore(&self) -> io::Result<bool> {
-        let mut contents = self.contents();
+        let mut contents = self.contents.lock();
         let mut disturbed = Vec::new();
         for (path, folder) in &contents.folders {
             if !folder.stamp.is_some_and(|stamp| stamp.fits(path)) {

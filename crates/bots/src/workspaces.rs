@@ -3,7 +3,9 @@
 use std::io;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Weak};
+
+use parking_lot::Mutex;
 
 use super::reads::Reads;
 use super::workspace::{Layout, Workspace};
@@ -29,14 +31,14 @@ impl Workspaces {
     }
 
     pub fn lend(self: &Arc<Self>) -> io::Result<LentWorkspace> {
-        let idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        let idle = self.idle.lock().pop();
         let workspace = idle.map_or_else(|| self.create(), Ok)?;
         Ok(LentWorkspace { workspace, lender: self.clone() })
     }
 
     fn create(&self) -> io::Result<Arc<Workspace>> {
         let workspace = Arc::new(Workspace::new(&self.scratch, &self.layout)?);
-        let mut all = self.all.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut all = self.all.lock();
         all.retain(|known| known.strong_count() > 0);
         all.push(Arc::downgrade(&workspace));
         Ok(workspace)
@@ -48,7 +50,7 @@ impl Workspaces {
     }
 
     fn holding(&self, path: &Path) -> Option<Arc<Workspace>> {
-        let all = self.all.lock().unwrap_or_else(PoisonError::into_inner);
+        let all = self.all.lock();
         all.iter().filter_map(Weak::upgrade).find(|workspace| path.starts_with(workspace.top()))
     }
 
@@ -75,7 +77,7 @@ impl Deref for LentWorkspace {
 impl Drop for LentWorkspace {
     fn drop(&mut self) {
         if self.workspace.restore().unwrap_or(false) {
-            self.lender.idle.lock().unwrap_or_else(PoisonError::into_inner).push(self.workspace.clone());
+            self.lender.idle.lock().push(self.workspace.clone());
         }
     }
 }

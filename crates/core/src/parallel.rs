@@ -1,7 +1,8 @@
 //! Work on many items at once.
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
+
+use parking_lot::Mutex;
 
 use crate::cancel::Cancel;
 use crate::error::Result;
@@ -22,10 +23,10 @@ pub fn map<I: Sync, T: Send>(
             if result.is_err() {
                 next.store(items.len(), Ordering::Relaxed);
             }
-            *results[index].lock().expect("only this call locks it") = Some(result);
+            *results[index].lock() = Some(result);
         }
     });
-    let finished = results.into_iter().map(|slot| slot.into_inner().ok().flatten());
+    let finished = results.into_iter().map(Mutex::into_inner);
     finished.map(|result| result.expect("every item before an error was worked on")).collect()
 }
 

@@ -5,7 +5,9 @@ use std::fs::{self, File};
 use std::io::{self, BufReader, Cursor, ErrorKind, Read, Seek, Write};
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
+
+use parking_lot::{Mutex, MutexGuard};
 
 use crate::inputs;
 use crate::permissions::{is_executable, make_executable};
@@ -121,7 +123,7 @@ impl FileSystem {
 
     fn memory(&self) -> Option<MutexGuard<'_, MemoryFiles>> {
         let Self::Memory(files) = self else { return None };
-        Some(files.lock().unwrap_or_else(PoisonError::into_inner))
+        Some(files.lock())
     }
 }
 

@@ -7,8 +7,9 @@ use std::collections::HashMap;
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Weak};
 
+use parking_lot::Mutex;
 use same_file::is_same_file;
 
 /// The lists of the commands that are running. There is one for the whole process, because a command reads on many
@@ -51,7 +52,7 @@ pub fn note_results_of(search: impl Fn() -> Vec<PathBuf> + Send + Sync + 'static
 }
 
 fn tell_every_list(mut tell: impl FnMut(&mut List)) {
-    lock(&LISTS).retain(|list| list.upgrade().inspect(|list| tell(&mut lock(list))).is_some());
+    LISTS.lock().retain(|list| list.upgrade().inspect(|list| tell(&mut list.lock())).is_some());
 }
 
 fn identify(path: &Path) -> Option<(PathBuf, u64)> {
@@ -59,15 +60,11 @@ fn identify(path: &Path) -> Option<(PathBuf, u64)> {
     Some((path.canonicalize().ok()?, size))
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl Inputs {
     /// Starts an empty list.
     pub fn from_now_on() -> Self {
         let list = Arc::default();
-        lock(&LISTS).push(Arc::downgrade(&list));
+        LISTS.lock().push(Arc::downgrade(&list));
         Self(list)
     }
 
@@ -75,9 +72,9 @@ impl Inputs {
     pub fn contains(&self, path: &Path) -> bool {
         let Some((real, size)) = identify(path) else { return false };
         // A search opens files too, so the list must not be locked while it runs.
-        let searches = std::mem::take(&mut lock(&self.0).searches);
+        let searches = std::mem::take(&mut self.0.lock().searches);
         let found = Vec::from_iter(searches.iter().flat_map(|search| search()));
-        let mut list = lock(&self.0);
+        let mut list = self.0.lock();
         list.files.extend(found.iter().filter_map(|file| identify(file)));
         let mut of_that_size = list.files.iter().filter(|(_, other_size)| **other_size == size);
         list.files.contains_key(&real)
@@ -87,7 +84,7 @@ impl Inputs {
     /// Takes `path` off the list, after it was read only to decide whether it may be replaced.
     pub fn forget(&self, path: &Path) {
         if let Some((real, _)) = identify(path) {
-            lock(&self.0).files.remove(&real);
+            self.0.lock().files.remove(&real);
         }
     }
 }

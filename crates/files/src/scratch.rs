@@ -2,16 +2,12 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use parking_lot::Mutex;
 use rps_lab_core::cancel::check_interrupt;
 use rps_lab_core::error::{Error, Result};
 
 static LIVE: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
-
-fn live() -> MutexGuard<'static, Vec<PathBuf>> {
-    LIVE.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// A temporary folder.
 #[derive(Debug)]
@@ -22,7 +18,7 @@ pub struct Scratch {
 
 impl Scratch {
     pub fn new() -> io::Result<Self> {
-        let mut live = live();
+        let mut live = LIVE.lock();
         check_interrupt().map_err(io::Error::other)?;
         let folder = tempfile::Builder::new().prefix("rps-").tempdir()?;
         // On Windows, a canonical path has a prefix that many programs cannot read.
@@ -33,12 +29,12 @@ impl Scratch {
 
     /// Whether `path` is inside any of this process's `Scratch` folders.
     pub fn holds(path: &Path) -> bool {
-        live().iter().any(|folder| path.starts_with(folder))
+        LIVE.lock().iter().any(|folder| path.starts_with(folder))
     }
 
     /// Removes every one of them, for a process that is about to end.
     pub fn remove_all() {
-        for folder in live().iter() {
+        for folder in LIVE.lock().iter() {
             // Another thread may still be adding to it.
             (0..3).find(|_| std::fs::remove_dir_all(folder).is_ok());
         }
@@ -51,7 +47,7 @@ impl Scratch {
 
 impl Drop for Scratch {
     fn drop(&mut self) {
-        live().retain(|folder| *folder != self.path);
+        LIVE.lock().retain(|folder| *folder != self.path);
     }
 }
 

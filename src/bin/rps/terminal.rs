@@ -1,11 +1,12 @@
 //! Everything that goes to stderr, and Ctrl-C.
 
 use std::io::{IsTerminal, Write};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use console::{StyledObject, style};
 use indicatif::{ProgressBar, ProgressStyle};
+use parking_lot::Mutex;
 use rps_lab::Settings;
 use rps_lab::report::{Style, printable};
 
@@ -98,7 +99,7 @@ pub fn clear_progress() {
 pub fn handle_interrupts() {
     let installed = rps_lab::interrupt_on_signals(|| {
         clear_progress();
-        match ON_INTERRUPT.lock().unwrap_or_else(PoisonError::into_inner).take() {
+        match ON_INTERRUPT.lock().take() {
             Some(wind_down) => wind_down(),
             None => std::process::exit(INTERRUPTED.into()),
         }
@@ -110,5 +111,5 @@ pub fn handle_interrupts() {
 
 /// For the first interrupt only.
 pub fn instead_of_exiting(wind_down: impl Fn() + Send + 'static) {
-    *ON_INTERRUPT.lock().unwrap_or_else(PoisonError::into_inner) = Some(Box::new(wind_down));
+    *ON_INTERRUPT.lock() = Some(Box::new(wind_down));
 }

@@ -1,8 +1,9 @@
 //! Wraps a player to show what it prints and keep the files that it writes. Its moves do not change.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use rps_lab_core::engine::{Backend, Fault, MatchSeed, Onlooker, RunContext, Seat, start_with_noise};
 use rps_lab_core::error::Result;
 use rps_lab_core::game::{Move, Round};
@@ -31,10 +32,6 @@ struct Log {
     folder: Option<PathBuf>,
     kept: Mutex<Kept>,
     settings: Settings,
-}
-
-fn locked<T>(value: &Mutex<T>) -> MutexGuard<'_, T> {
-    value.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Whether the player is a program or a function, and so may print.
@@ -71,7 +68,7 @@ impl Watched {
     /// Returns the copies that were made, and warns about the files that could not be copied.
     pub fn kept_files(&self) -> Vec<PathBuf> {
         let Log { name, kept, settings, .. } = &*self.log;
-        let Kept { files, problems } = std::mem::take(&mut *locked(kept));
+        let Kept { files, problems } = std::mem::take(&mut *kept.lock());
         for problem in problems.iter().take(MOST_PROBLEMS_TOLD) {
             settings.warn(&format!("not kept from {name}: {}", printable(problem)));
         }
@@ -84,7 +81,7 @@ impl Watched {
 
 impl Backend for Watched {
     fn start(&self, matches: &[MatchSeed], run: &RunContext) -> Result<Box<dyn Seat>> {
-        locked(&self.log.kept).discard();
+        self.log.kept.lock().discard();
         let run = run.watched_by(self.log.clone());
         let seat = start_with_noise(self.player.backend()?, matches, &run)?;
         let shadow = self.shadow.as_ref().map(|copy| copy.backend()?.start(matches, &run)).transpose()?;
@@ -107,7 +104,7 @@ impl Backend for Watched {
 impl Log {
     fn with_lines(&self, action: impl FnOnce(&mut Lines)) {
         if let Some(lines) = &self.lines {
-            action(&mut locked(lines));
+            action(&mut lines.lock());
         }
     }
 }
@@ -119,7 +116,7 @@ impl Onlooker for Log {
 
     fn see_files(&self, top_and_home: Option<[&Path; 2]>) {
         let Some(folder) = &self.folder else { return };
-        *locked(&self.kept) = match top_and_home {
+        *self.kept.lock() = match top_and_home {
             Some([top, home]) => Kept::copy(top, home, folder),
             None => {
                 let why = "it runs in your own directory, so its files are where it wrote them";

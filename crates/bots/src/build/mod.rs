@@ -5,9 +5,10 @@ mod sources;
 use std::collections::{BTreeSet, HashSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use rps_lab_core::engine::RunContext;
 use rps_lab_core::error::{Error, ErrorKind, Result};
 use rps_lab_core::limits;
@@ -172,7 +173,7 @@ impl<'a> Build<'a> {
             _ => return Ok(()),
         };
         let works = self.run.shared::<Mutex<HashSet<&str>>>();
-        let known = || works.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = || works.lock();
         // Test again if the message mentions memory, which may have run out since the last test.
         let is_known = known().contains(self.language.name) && !failure.to_string().contains("memory");
         if self.is_control || is_known {
@@ -260,9 +261,7 @@ impl<'a> Build<'a> {
             let is_source = |real: &PathBuf| {
                 real.starts_with(&home) && !real.starts_with(&scratch) && is_source_or_header(real)
             };
-            read.lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .extend(path.canonicalize().ok().filter(is_source));
+            read.lock().extend(path.canonicalize().ok().filter(is_source));
             None
         };
         let attempt = || {
@@ -299,8 +298,7 @@ impl<'a> Build<'a> {
             self.origin.shorten_paths(&output.stdout.replace(&*folder.join("").to_string_lossy(), ""));
         let how = match output.ending {
             Ending::Success => {
-                let sources =
-                    sources.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect();
+                let sources = sources.lock().iter().cloned().collect();
                 return Ok((sources, diagnostics::warnings(&message)));
             }
             Ending::TimedOut => {

@@ -1,8 +1,9 @@
 //! A function that the web page has loaded, as a WebAssembly module or in Python.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
 use rps_lab_core::engine::{Cause, Fault, MatchSeed, Onlooker, RunContext};
 use rps_lab_core::error::Result;
 use rps_lab_files::read_source;
@@ -20,7 +21,7 @@ const MOST_PRINTS: usize = 200;
 static PRINTS: Mutex<Vec<(String, String)>> = Mutex::new(Vec::new());
 
 pub fn keep_prints(input: &str, printed: &str) {
-    let mut prints = PRINTS.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut prints = PRINTS.lock();
     if !printed.is_empty() && prints.len() < MOST_PRINTS && prints.iter().all(|known| known.0 != input) {
         prints.push((input.into(), printed.into()));
     }
@@ -28,7 +29,7 @@ pub fn keep_prints(input: &str, printed: &str) {
 
 /// Each input on which a program has printed, with what it printed.
 pub fn take_prints() -> Vec<(String, String)> {
-    std::mem::take(&mut PRINTS.lock().unwrap_or_else(PoisonError::into_inner))
+    std::mem::take(&mut PRINTS.lock())
 }
 
 pub fn job(command: &CommandLine, origin: &Origin) -> Result<PageJob> {

@@ -8,9 +8,10 @@
 use std::io;
 use std::path::PathBuf;
 use std::process::Command;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use rps_lab_core::engine::{Blame, Cause, Fault, RunContext};
 use rps_lab_core::limits::SANDBOX_BYTES;
 use rps_lab_core::settings::Settings;
@@ -206,11 +207,11 @@ impl Host {
     }
 
     pub fn is_alive(&self) -> bool {
-        !self.process.lock().unwrap_or_else(PoisonError::into_inner).has_ended()
+        !self.process.lock().has_ended()
     }
 
     pub fn dismiss_idle_wardens(&self) {
-        self.idle_wardens.lock().unwrap_or_else(PoisonError::into_inner).clear();
+        self.idle_wardens.lock().clear();
     }
 
     /// Forks a player for a match with each of `seeds`. `name` picks among OpenSpiel's bots.
@@ -244,7 +245,7 @@ impl Host {
             warden.mailbox.clear();
             ends.iter().chain(&rules).try_for_each(|end| warden.orders.send(end)).map(|()| warden)
         };
-        let idle = self.idle_wardens.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        let idle = self.idle_wardens.lock().pop();
         let mut sockets = Vec::new();
         let warden = match idle.and_then(|idle| send_pipes(idle).ok()) {
             Some(warden) => warden,
@@ -287,7 +288,7 @@ impl Drop for Lease {
     fn drop(&mut self) {
         // A warden sends one byte once it has cleaned up. Without that byte it may have been killed or
         // stopped, so it is not reused.
-        let mut idle = self.host.idle_wardens.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut idle = self.host.idle_wardens.lock();
         if idle.len() < IDLE_WARDENS {
             idle.extend(self.warden.take().filter(|warden| warden.orders.take_byte()));
         }

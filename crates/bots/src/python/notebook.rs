@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use rps_lab_core::cancel::Cancel;
 use rps_lab_core::error::{Error, Result};
 use rps_lab_core::text;
@@ -45,7 +45,7 @@ impl Script {
     pub fn of(cells: &[String]) -> Result<Self> {
         // Cached, because a run opens the same notebook several times.
         static KNOWN: Mutex<BTreeMap<String, Script>> = Mutex::new(BTreeMap::new());
-        let known = || KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = || KNOWN.lock();
         let input = serde_json::json!(cells).to_string();
         let key = text::short_hash(&input);
         if let Some(script) = known().get(&key) {

@@ -5,7 +5,7 @@
 //! subtracted, so a state that cannot be left has a probability of leaving of exactly 0. That state then
 //! represents its whole closed class.
 
-use std::sync::{Mutex, PoisonError};
+use parking_lot::Mutex;
 
 use super::chain::Chain;
 use crate::cancel::Cancel;
@@ -41,7 +41,7 @@ pub fn gains(chain: &Chain, cancel: &Cancel) -> Result<Vec<f64>> {
     /// does not grow with the number of cores.
     const LARGE: usize = 1_000;
     static TURN: Mutex<()> = Mutex::new(());
-    let _turn = (chain.rewards.len() > LARGE).then(|| TURN.lock().unwrap_or_else(PoisonError::into_inner));
+    let _turn = (chain.rewards.len() > LARGE).then(|| TURN.lock());
     let reduced = Reduced::new(chain, &chain.rewards, cancel)?;
     Ok(reduced.solve(|closed| closed.reward / closed.rounds, |open| open.absorbed_gain))
 }

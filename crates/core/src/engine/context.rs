@@ -3,7 +3,9 @@
 use std::any::Any;
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
 
 use crate::error::Result;
 use crate::settings::Settings;
@@ -85,7 +87,7 @@ impl RunContext {
     /// The run's single value of type `T`, such as a pool of running processes. It is created on first use,
     /// and dropped when the run ends.
     pub fn shared<T: Any + Default + Send + Sync>(&self) -> Arc<T> {
-        let mut shared = self.shared.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut shared = self.shared.lock();
         if let Some(known) = shared.iter().find_map(|value| value.clone().downcast().ok()) {
             return known;
         }

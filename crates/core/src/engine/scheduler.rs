@@ -6,12 +6,14 @@
 
 use std::collections::VecDeque;
 use std::ops::Range;
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
+
+use parking_lot::{Condvar, Mutex};
 
 use super::context::RunContext;
 use super::pairing::{Batch, MOST_MATCHES_A_BATCH, Pairing};
 use super::walkover::Walkover;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::parallel;
 
 /// A pair, and what its trial has shown.
@@ -126,17 +128,13 @@ pub fn run<'a>(
     let outcome = Mutex::new(Ok(()));
     parallel::on_threads(threads, &|| {
         let own = scheduler.work();
-        let mut outcome = outcome.lock().expect("nothing panics while it is locked");
+        let mut outcome = outcome.lock();
         *outcome = outcome.clone().and(own);
     });
-    outcome.into_inner().expect("nothing panics while it is locked")
+    outcome.into_inner()
 }
 
 impl<'a, Jobs: Iterator<Item = Job<'a>>, Sink: FnMut(usize, Batch) -> Result<()>> Scheduler<'a, Jobs, Sink> {
-    fn queue(&self) -> MutexGuard<'_, Queue<'a, Jobs>> {
-        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn work(&self) -> Result<()> {
         /// Stops the other workers when this worker exits for any reason, including an error or a panic in a
         /// user's strategy.
@@ -147,7 +145,7 @@ impl<'a, Jobs: Iterator<Item = Job<'a>>, Sink: FnMut(usize, Batch) -> Result<()>
             }
         }
         let _stop = OnExit(|| {
-            self.queue().is_stopped = true;
+            self.queue.lock().is_stopped = true;
             self.queue_changed.notify_all();
         });
         while let Some(task) = self.next() {
@@ -160,13 +158,13 @@ impl<'a, Jobs: Iterator<Item = Job<'a>>, Sink: FnMut(usize, Batch) -> Result<()>
     }
 
     fn next(&self) -> Option<Task<'a>> {
-        let mut queue = self.queue();
+        let mut queue = self.queue.lock();
         while !queue.is_stopped {
             let Some(mut job) = queue.open.pop_front().or_else(|| queue.unopened.next()) else {
                 if queue.on_trial == 0 {
                     break;
                 }
-                queue = self.queue_changed.wait(queue).unwrap_or_else(PoisonError::into_inner);
+                self.queue_changed.wait(&mut queue);
                 continue;
             };
             let Some(matches) = job.take_batch(self.share) else { continue };
@@ -194,7 +192,7 @@ impl<'a, Jobs: Iterator<Item = Job<'a>>, Sink: FnMut(usize, Batch) -> Result<()>
         };
         let match_zero = job.series.judge_trial(&trial)?;
         match_zero.into_iter().chain([trial]).try_for_each(|batch| self.deliver(job.tag, batch))?;
-        let mut queue = self.queue();
+        let mut queue = self.queue.lock();
         queue.on_trial -= 1;
         queue.open.push_back(job);
         self.queue_changed.notify_all();
@@ -202,6 +200,6 @@ impl<'a, Jobs: Iterator<Item = Job<'a>>, Sink: FnMut(usize, Batch) -> Result<()>
     }
 
     fn deliver(&self, tag: usize, batch: Batch) -> Result<()> {
-        self.sink.lock().map_err(|_| Error::interrupted())?(tag, batch)
+        self.sink.lock()(tag, batch)
     }
 }

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
+use parking_lot::Mutex;
 use rps_lab_core::error::Error;
 use rps_lab_core::limits;
 use rps_lab_core::machine::RuleTable;
@@ -168,7 +168,7 @@ fn function_name(value: &Value) -> Parsed<&'static str> {
             format!("`{name}` has a meaning of its own in C, C++, Java or Python; choose another name"),
         ));
     }
-    let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut kept = KEPT.lock();
     let name = kept.get(name).copied().unwrap_or_else(|| name.to_owned().leak());
     kept.insert(name);
     Ok(name)

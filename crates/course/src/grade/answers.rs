@@ -1,8 +1,9 @@
 //! What one solution did on every case, before that is turned into marks.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use rps_lab_bots::program::Program;
 use rps_lab_core::engine::RunContext;
 use rps_lab_core::error::{ErrorKind, Result};

@@ -1,8 +1,9 @@
 //! One program on one case.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use rps_lab_bots::program::{Ending, Program, RunLimits, RunOutput};
 use rps_lab_bots::{MISSING_RETURN, is_missing_return};
 use rps_lab_core::engine::RunContext;
@@ -54,7 +55,8 @@ impl GradedProgram {
         on_case: impl Fn() + Sync,
     ) -> Result<Vec<Option<Miss>>> {
         let limit = self
-            .timeout()
+            .timeout
+            .lock()
             .limit("")
             .unwrap_or_default()
             .min(run.settings.match_time.unwrap_or(LONGEST_BATCH));
@@ -98,19 +100,19 @@ impl GradedProgram {
     /// Runs a case, and retries once if the program may have been killed or paused from outside. Returns
     /// `None` if the case is skipped after too many time-outs.
     fn run_with_retry(&self, case: &Case, run: &RunContext) -> Result<Option<RunOutput>> {
-        let Some(limit) = self.timeout().limit(case.function) else { return Ok(None) };
-        let is_first_time_out = !self.timeout().has_timed_out();
+        let Some(limit) = self.timeout.lock().limit(case.function) else { return Ok(None) };
+        let is_first_time_out = !self.timeout.lock().has_timed_out();
         let first = self.run_once(case, limit, run)?;
         let deserves_another = match &first.ending {
             Ending::TimedOut => is_first_time_out,
             ending => ending.was_killed(),
         };
-        let Some(limit) = self.timeout().limit(case.function).filter(|_| deserves_another) else {
+        let Some(limit) = self.timeout.lock().limit(case.function).filter(|_| deserves_another) else {
             return Ok(Some(first));
         };
         let second = self.run_once(case, limit, run)?;
         if first.ending == Ending::TimedOut {
-            self.timeout().forget_time_out(case.function);
+            self.timeout.lock().forget_time_out(case.function);
         }
         Ok(Some(second))
     }
@@ -120,7 +122,7 @@ impl GradedProgram {
             self.program.run(&case.input, RunLimits { time: limit, most_output: MOST_OUTPUT }, run)?;
         // Time beyond the limit is not the program's fault: this process was paused, or the machine was busy.
         let taken = output.time.min(limit);
-        self.timeout().record(case.function, taken, output.ending == Ending::TimedOut);
+        self.timeout.lock().record(case.function, taken, output.ending == Ending::TimedOut);
         Ok(output)
     }
 
@@ -133,9 +135,5 @@ impl GradedProgram {
         };
         let cause = stderr.lines().rfind(|line| !is_trailer(line)).filter(|_| self.is_from_source);
         cause.or(stderr.lines().last())
-    }
-
-    fn timeout(&self) -> MutexGuard<'_, AdaptiveTimeout> {
-        self.timeout.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -1,8 +1,9 @@
 //! A player's backend. Some have to be built first, which needs the settings of a run.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
+use parking_lot::Mutex;
 use rps_lab_core::engine::{Backend, RunContext};
 use rps_lab_core::error::{ErrorKind, Result};
 use rps_lab_core::machine::Machine;
@@ -62,8 +63,7 @@ impl Deferred {
 
     /// The inner error is the player's, and is remembered. The outer one is the run's, such as a cancellation.
     pub fn build(&self, run: &RunContext) -> Result<&Result<Built>> {
-        let builder =
-            self.source.as_ref().map(|(_, builder)| builder.lock().unwrap_or_else(PoisonError::into_inner));
+        let builder = self.source.as_ref().map(|(_, builder)| builder.lock());
         let Some(builder) = builder.filter(|_| self.get().is_none()) else { return Ok(self.built.wait()) };
         let built = builder(run);
         run.check_cancelled()?;

@@ -4,8 +4,8 @@
 use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
+use parking_lot::Mutex;
 use rps_lab_core::error::{Error, Result};
 use rps_lab_core::{limits, text};
 use rps_lab_files::destination::SAVED_WORK;
@@ -54,7 +54,7 @@ impl LineLog {
     pub fn add(&self, line: &impl Serialize) -> Result<()> {
         let json = serde_json::to_string(line).expect("its keys are all text");
         let line = format!("{json} {}\n", checksum_of(&json));
-        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut file = self.file.lock();
         file.write_all(line.as_bytes()).map_err(|cause| Error::writing(self.path.display(), cause))
     }
 }

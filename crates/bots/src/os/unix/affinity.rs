@@ -34,10 +34,10 @@ impl Core {
 mod linux {
     use std::cell::{Cell, RefCell};
     use std::rc::{Rc, Weak};
-    use std::sync::{Mutex, PoisonError};
     use std::time::{Duration, Instant};
 
     use libc::{SCHED_BATCH, SCHED_OTHER};
+    use parking_lot::Mutex;
     use rustix::process::Pid;
     use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
 
@@ -78,7 +78,7 @@ mod linux {
         /// Pins this thread to the core with the fewest matches, and prefers the core that it is already on.
         fn claim() -> Option<Self> {
             let (allowed, current) = (sched_getaffinity(None).ok()?, sched_getcpu());
-            let mut claimed = CLAIMED.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut claimed = CLAIMED.lock();
             let load = |core: usize| claimed.iter().filter(|&&other| other == core).count();
             let cores = (0..CpuSet::MAX_CPU).filter(|&core| allowed.is_set(core));
             let number = cores.min_by_key(|&core| (load(core), core != current))?;
@@ -154,7 +154,7 @@ mod linux {
             if self.was_ordinary {
                 switch_policy(0, SCHED_BATCH, SCHED_OTHER);
             }
-            let mut claimed = CLAIMED.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut claimed = CLAIMED.lock();
             if let Some(place) = claimed.iter().position(|&core| core == self.number) {
                 claimed.swap_remove(place);
             }

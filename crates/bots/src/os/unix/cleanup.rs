@@ -3,9 +3,10 @@
 use std::io::{self, Read};
 use std::net::Shutdown;
 use std::os::unix::net::UnixStream;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use rps_lab_core::cancel::check_interrupt;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
@@ -14,12 +15,8 @@ const CLEANUP_TIMEOUT: Duration = Duration::from_secs(5);
 
 static LIFELINES: Mutex<Vec<Weak<UnixStream>>> = Mutex::new(Vec::new());
 
-fn lifelines() -> MutexGuard<'static, Vec<Weak<UnixStream>>> {
-    LIFELINES.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 pub fn end_every_child() {
-    let sockets: Vec<_> = lifelines().iter().filter_map(Weak::upgrade).collect();
+    let sockets: Vec<_> = LIFELINES.lock().iter().filter_map(Weak::upgrade).collect();
     sockets.iter().for_each(|socket| drop(socket.shutdown(Shutdown::Write)));
     for socket in &sockets {
         has_event(socket, PollFlags::IN, CLEANUP_TIMEOUT);
@@ -43,7 +40,7 @@ impl Lifeline {
     pub fn new() -> io::Result<(Self, UnixStream)> {
         let (ours, theirs) = UnixStream::pair()?;
         let ours = Arc::new(ours);
-        let mut live = lifelines();
+        let mut live = LIFELINES.lock();
         check_interrupt().map_err(io::Error::other)?;
         live.retain(|lifeline| lifeline.strong_count() > 0);
         live.push(Arc::downgrade(&ours));
