@@ -3,5 +3,6 @@
 mod built_ins;
 mod engine;
 mod fit;
+mod own_runner;
 mod own_strategy;
 mod random_machines;

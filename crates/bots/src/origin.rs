@@ -41,7 +41,7 @@ impl Origin {
         Self {
             home: std::path::absolute(&student.folder).unwrap_or(student.folder.clone()),
             is_in_class: true,
-            keep_alive: class.keep_alive.clone(),
+            keep_alive: Some(class.scratch.clone()),
             ..Self::of_file(main)
         }
     }

@@ -13,7 +13,6 @@
 pub mod archive;
 pub mod class;
 pub mod destination;
-mod file_system;
 mod folders;
 pub mod inputs;
 mod kind;
@@ -23,7 +22,6 @@ mod permissions;
 mod reading;
 mod scratch;
 
-pub use file_system::{EntryType, FileSystem};
 pub use folders::{folder_entries, open_locked, similar_file};
 pub use kind::{FileKind, has_extension};
 pub use language::{HEADERS, Language, Toolchain};

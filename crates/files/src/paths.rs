@@ -7,7 +7,7 @@ use rps_lab_core::error::{Error, Result};
 use rps_lab_core::limits;
 use rps_lab_core::text::check_no_nul;
 
-use crate::{FileKind, FileSystem, Toolchain, decode, has_extension, is_executable, read_bounded, read_file};
+use crate::{FileKind, Toolchain, decode, has_extension, is_executable, read_file};
 
 pub fn is_java(path: &Path) -> bool {
     FileKind::of(path).language().is_some_and(|language| language.toolchain == Toolchain::Java)
@@ -43,8 +43,8 @@ pub fn read_source(path: &Path) -> Result<String> {
 }
 
 /// The text of a source file, to search in. One that cannot be read shows nothing.
-pub fn code_in(fs: &FileSystem, path: &Path) -> String {
-    let bytes = fs.open(path).and_then(|file| read_bounded(file, limits::SOURCE_BYTES));
+pub fn code_in(path: &Path) -> String {
+    let bytes = read_file(path, limits::SOURCE_BYTES);
     decode(&bytes.unwrap_or_default()).into_owned()
 }
 

@@ -8,6 +8,7 @@ use rps_lab_core::error::{Error, Result};
 use rps_lab_core::limits::{ARCHIVE_BYTES, ARCHIVE_FILES};
 use rps_lab_core::sort::Sort;
 use rps_lab_core::text::{counted, grouped};
+use walkdir::{DirEntry, WalkDir};
 
 /// The subfolder for files that a bot wrote outside its working directory.
 const OUTSIDE: &str = "_outside";
@@ -95,22 +96,14 @@ impl Kept {
 
 /// Each regular file under `top` with its size, or an error for each path that cannot be read.
 fn regular_files(top: &Path) -> Vec<std::result::Result<(PathBuf, u64), (PathBuf, io::Error)>> {
-    let (mut found, mut pending) = (Vec::new(), vec![top.to_owned()]);
-    while let Some(path) = pending.pop() {
-        let visited = path.symlink_metadata().and_then(|kind| {
-            if kind.is_file() {
-                found.push(Ok((path.clone(), kind.len())));
-            } else if kind.is_dir() {
-                let mut entries =
-                    path.read_dir()?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
-                entries.order_by(Ord::cmp);
-                pending.extend(entries.into_iter().rev());
-            }
-            Ok(())
-        });
-        found.extend(visited.err().map(|cause| Err((path, cause))));
-    }
-    found
+    let sized = |entry: std::result::Result<DirEntry, walkdir::Error>| {
+        let entry = entry?;
+        let about = entry.metadata()?;
+        Ok(about.is_file().then(|| (entry.into_path(), about.len())))
+    };
+    let with_path = |cause: walkdir::Error| (cause.path().unwrap_or(top).to_owned(), cause.into());
+    let entries = WalkDir::new(top).follow_root_links(false).sort_by_file_name().into_iter();
+    entries.filter_map(|entry| sized(entry).map_err(with_path).transpose()).collect()
 }
 
 fn copy_new(original: &Path, size: u64, copy: &Path) -> io::Result<()> {

@@ -10,7 +10,7 @@ use regex_lite::Regex;
 use rps_lab_bots::Definitions;
 use rps_lab_core::sort::Sort;
 use rps_lab_files::class::{Class, Student, is_binary};
-use rps_lab_files::{FileKind, FileSystem, code_in, is_java, is_python};
+use rps_lab_files::{FileKind, code_in, is_java, is_python};
 use rps_lab_runs::players::may_have_functions;
 
 static MAIN: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\bmain\s*\(").expect("a valid pattern"));
@@ -30,13 +30,13 @@ pub enum ProgramKind {
 }
 
 impl ProgramKind {
-    pub fn of(fs: &FileSystem, path: &Path) -> Option<Self> {
+    pub fn of(path: &Path) -> Option<Self> {
         let sign = match FileKind::of(path) {
             FileKind::Source(language) if language.is_compiled() => &MAIN,
             FileKind::Source(_) | FileKind::Python => &READS_INPUT,
-            _ => return is_binary(fs, path).then_some(Self::Executable),
+            _ => return is_binary(path).then_some(Self::Executable),
         };
-        Some(if sign.is_match(&code_in(fs, path)) { Self::WholeSource } else { Self::PartSource })
+        Some(if sign.is_match(&code_in(path)) { Self::WholeSource } else { Self::PartSource })
     }
 }
 
@@ -55,8 +55,8 @@ impl<'a> NameCounts<'a> {
     /// The student's files of the likeliest kind, the likeliest first.
     ///
     /// If functions are to be `called`, the files that define most of them are the likeliest, with a `main` or not.
-    pub fn programs_of(&self, fs: &FileSystem, student: &'a Student, called: &[&str]) -> Vec<&'a Path> {
-        let rank = |file: &Path| Some((Reverse(count_defined(fs, file, called)), ProgramKind::of(fs, file)?));
+    pub fn programs_of(&self, student: &'a Student, called: &[&str]) -> Vec<&'a Path> {
+        let rank = |file: &Path| Some((Reverse(count_defined(file, called)), ProgramKind::of(file)?));
         let kinds = Vec::from_iter(student.files.iter().map(|file| (rank(file), file.as_path())));
         let Some(best) = kinds.iter().filter_map(|entry| entry.0).min() else { return Vec::new() };
         let mut programs =
@@ -64,18 +64,18 @@ impl<'a> NameCounts<'a> {
         programs.order_by_key(|file| {
             let inner = file.strip_prefix(&student.folder).unwrap_or(file).to_string_lossy().to_lowercase();
             let is_test = inner.split(['/', '_', '-', '.']).any(|word| word == "test" || word == "tests");
-            let is_off_topic = !ON_TOPIC.is_match(&code_in(fs, file));
+            let is_off_topic = !ON_TOPIC.is_match(&code_in(file));
             (is_test, is_off_topic, Reverse(self.0.get(&file.file_stem())))
         });
         programs
     }
 }
 
-fn count_defined(fs: &FileSystem, file: &Path, functions: &[&str]) -> usize {
+fn count_defined(file: &Path, functions: &[&str]) -> usize {
     if functions.is_empty() || !may_have_functions(file) {
         return 0;
     }
-    let code = code_in(fs, file);
+    let code = code_in(file);
     let compiled = (!is_python(file)).then(|| Definitions::of_source(&code, is_java(file)));
     let defines = |name: &&&str| {
         compiled.as_ref().map_or_else(|| code.contains(&format!("def {name}(")), |all| all.has(name))

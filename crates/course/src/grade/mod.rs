@@ -110,10 +110,10 @@ impl Grading {
 
     /// A class's zip that is held in memory, or any other file as one student's submission.
     ///
-    /// `name` is the file's name. No disk is used, so the solutions are graded with [`grade`](Self::grade).
+    /// `name` is the file's name. It is unpacked in a temporary folder.
     pub fn from_bytes(exercise: Exercise, name: &str, bytes: &[u8], settings: &Settings) -> Result<Self> {
         let mut grading = Self::empty(exercise, None);
-        grading.solutions.add_class(name.as_ref(), &Class::in_memory(name, bytes)?, settings);
+        grading.solutions.add_class(name.as_ref(), &Class::from_bytes(name, bytes)?, settings);
         Ok(grading)
     }
 

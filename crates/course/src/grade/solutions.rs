@@ -13,8 +13,8 @@ use rps_lab_core::settings::Settings;
 use rps_lab_core::text::{listed, printable};
 use rps_lab_files::class::{Class, ParsedName};
 use rps_lab_files::{
-    FileKind, FileSystem, HEADERS, Scratch, archive, folder_entries, is_executable, is_python, name_of,
-    needs_toolchain, no_room, read_bounded, read_source, similar_file, stem_of,
+    FileKind, HEADERS, Scratch, archive, folder_entries, is_executable, is_python, name_of, needs_toolchain,
+    no_room, read_file, read_source, similar_file, stem_of,
 };
 
 use super::cases::Exercise;
@@ -33,8 +33,8 @@ pub struct Solution {
     #[doc(hidden)]
     pub label: ParsedName,
     code: Code,
-    /// In a class, where the student's files are, and the path of each by its name in the student's folder.
-    handed_in: Option<(FileSystem, BTreeMap<String, PathBuf>)>,
+    /// In a class, the path of each of the student's files by its name in the student's folder.
+    handed_in: Option<BTreeMap<String, PathBuf>>,
 }
 
 /// The files of a [`Solution`].
@@ -51,7 +51,6 @@ pub struct SourceFiles {
 enum Code {
     File(Origin),
     Command(CommandLine, Origin),
-    InMemory(PathBuf),
     /// There is no code to run, for this reason.
     Missing(String),
 }
@@ -64,7 +63,7 @@ impl Solution {
 
     /// The files to build. The error says why there are none, as when a student handed in only a report.
     pub fn source(&self) -> Result<SourceFiles> {
-        let (Some((fs, paths)), Some(main)) = (&self.handed_in, &self.file) else {
+        let (Some(paths), Some(main)) = (&self.handed_in, &self.file) else {
             self.origin()?;
             return Err(Error::system(format!(
                 "{} is in no class or submission, so it has no folder of its own",
@@ -73,8 +72,7 @@ impl Solution {
         };
         let mut files = BTreeMap::new();
         for (name, path) in paths {
-            let bytes = fs.open(path).and_then(|file| read_bounded(file, limits::ARCHIVE_BYTES));
-            files.insert(name.clone(), bytes.map_err(|cause| Error::file("read", name.as_ref(), cause))?);
+            files.insert(name.clone(), read_file(path, limits::ARCHIVE_BYTES)?);
         }
         Ok(SourceFiles { main: main.clone(), files })
     }
@@ -93,7 +91,7 @@ impl Solution {
 
     fn of_file(path: &Path) -> Self {
         let stem = || path.file_stem().unwrap_or_default().to_string_lossy().into();
-        let label = ParsedName::of_platform(&FileSystem::Disk, path);
+        let label = ParsedName::of_platform(path);
         let student = label.as_ref().map_or_else(stem, |label| label.student.clone());
         let code = Code::File(Origin::of_file(path));
         Self { label: label.unwrap_or_default(), ..Self::new(path.display().to_string(), student, code) }
@@ -120,9 +118,6 @@ impl Solution {
     pub(super) fn origin(&self) -> Result<&Origin> {
         match &self.code {
             Code::File(origin) | Code::Command(_, origin) => Ok(origin),
-            Code::InMemory(_) => Err(Error::system(
-                "files in memory cannot be run as a process; give `Grading::grade` a `Program` for each solution",
-            )),
             Code::Missing(reason) => Err(Error::input(reason)),
         }
     }
@@ -135,7 +130,7 @@ impl Solution {
     /// anything.
     pub(super) fn fingerprint(&self) -> Option<String> {
         let Code::File(origin) = &self.code else { return None };
-        if let Some((_, paths)) = &self.handed_in {
+        if let Some(paths) = &self.handed_in {
             let files = paths.iter().map(|(name, path)| (name.clone(), path.as_path()));
             return Some(format!("{} {}", self.file.as_ref()?, saved::fingerprint(files)));
         }
@@ -155,11 +150,7 @@ impl Solution {
     }
 
     pub(super) fn needs_building(&self) -> bool {
-        match &self.code {
-            Code::File(origin) => needs_toolchain(&origin.main),
-            Code::InMemory(main) => FileKind::of(main).language().is_some(),
-            _ => false,
-        }
+        matches!(&self.code, Code::File(origin) if needs_toolchain(&origin.main))
     }
 
     /// Prepares the solution to run as a process. An input error is this solution's fault, and does not stop
@@ -242,7 +233,7 @@ impl Solutions {
 
     fn add_fcc(&mut self, path: &Path, settings: &Settings) -> Result<()> {
         let files = if path.is_dir() { folder_entries(path)? } else { Vec::new() };
-        let mut bots = project::bots_among(&FileSystem::Disk, &files);
+        let mut bots = project::bots_among(&files);
         if bots.first().is_some_and(|first| project::is_called(first, BOT_FILE)) {
             for other in bots.drain(1..) {
                 warn_of(
@@ -301,9 +292,9 @@ impl Solutions {
             let programs = if student.problem.is_some() {
                 Vec::new()
             } else if self.is_fcc {
-                project::bots_among(&class.fs, &student.files)
+                project::bots_among(&student.files)
             } else {
-                name_counts.programs_of(&class.fs, student, &self.called)
+                name_counts.programs_of(student, &self.called)
             };
             let names: Vec<String> = programs.iter().copied().map(inner).collect();
             let mut notes = student.notes.clone();
@@ -314,7 +305,6 @@ impl Solutions {
             }
             notes.iter().for_each(|note| settings.warn(&printable(&format!("{}: {note}", student.name))));
             let code = match (programs.first(), &student.problem) {
-                (Some(main), _) if matches!(class.fs, FileSystem::Memory(_)) => Code::InMemory(main.into()),
                 (Some(main), _) => Code::File(Origin::in_class(class, student, main)),
                 (None, Some(problem)) => Code::Missing(problem.clone()),
                 (None, None) if self.is_fcc => Code::Missing(format!("no {BOT_FILE} was handed in")),
@@ -328,7 +318,7 @@ impl Solutions {
                 notes,
                 label: student.label.clone(),
                 code,
-                handed_in: Some((class.fs.clone(), paths)),
+                handed_in: Some(paths),
             });
         }
         self.classes.push(path.into());
@@ -339,8 +329,7 @@ impl Solutions {
         let before = self.all.len();
         for file in folder_entries(folder)? {
             let has_header = HEADERS.iter().any(|extension| file.with_extension(extension).is_file());
-            let is_part =
-                has_header && ProgramKind::of(&FileSystem::Disk, &file) == Some(ProgramKind::PartSource);
+            let is_part = has_header && ProgramKind::of(&file) == Some(ProgramKind::PartSource);
             let remedy = if is_part && self.called.is_empty() || FileKind::of(&file) == FileKind::Header {
                 continue;
             } else if let FileKind::Uncompiled(_) = FileKind::of(&file) {
@@ -421,7 +410,8 @@ fn warn_of(path: &Path, what: &str, settings: &Settings) {
 }
 
 fn warn_of_folders(folder: &Path, settings: &Settings) {
-    let entries = FileSystem::Disk.read_dir(folder).unwrap_or_default().into_keys();
+    let entries = walkdir::WalkDir::new(folder).min_depth(1).max_depth(1).sort_by_file_name();
+    let entries = entries.into_iter().flatten().map(|entry| entry.into_path());
     for inner in entries.filter(|path| path.is_dir() && !name_of(path).starts_with(['.', '_'])) {
         warn_of(&inner, "is not graded, because it is a subfolder; to grade it, name it too", settings);
     }

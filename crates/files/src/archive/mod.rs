@@ -16,7 +16,7 @@ use rps_lab_core::text::printable;
 pub use self::zip::{Content, Member, zip_holds};
 #[cfg(fuzzing)]
 pub use self::{tar::fuzz_tar, zip::fuzz_zip};
-use crate::{FileKind, FileSystem};
+use crate::{FileKind, inputs};
 
 pub fn is_zip(path: &Path) -> bool {
     FileKind::of(path) == FileKind::Zip
@@ -33,12 +33,13 @@ pub fn is_unsupported(path: &Path) -> bool {
 }
 
 /// The entries of a zip or a tar.
-pub fn read(fs: &FileSystem, path: &Path, budget: &mut Budget) -> io::Result<Vec<Member>> {
+pub fn read(path: &Path, budget: &mut Budget) -> io::Result<Vec<Member>> {
+    let file = io::BufReader::new(inputs::open(path)?);
     if is_zip(path) {
-        return zip::read_zip(fs.open(path)?, budget);
+        return zip::read_zip(file, budget);
     }
     let member = |(path, bytes)| Member { path, content: Content::File { bytes, is_executable: false } };
-    Ok(tar::read_tar_file(fs.open(path)?, path, budget)?.into_iter().map(member).collect())
+    Ok(tar::read_tar_file(file, path, budget)?.into_iter().map(member).collect())
 }
 
 /// Reads all the files of a zip or a tar. Fails if any entry is unusable.
@@ -48,7 +49,7 @@ pub fn read_whole(path: &Path) -> Result<Files> {
         Content::File { bytes, .. } => Some(Ok((member.path, bytes))),
         Content::Unusable(why) => Some(Err(io::Error::other(why))),
     };
-    let members = read(&FileSystem::Disk, path, &mut Budget::default());
+    let members = read(path, &mut Budget::default());
     members.and_then(|members| members.into_iter().filter_map(usable).collect()).map_err(|cause| {
         let cause = printable(&cause.to_string());
         Error::input(format!("cannot unpack {}: {cause}; pack plain files with `tar -czf`", path.display()))

@@ -13,7 +13,7 @@ use super::names::Platform::{D2l, Gradescope};
 use super::names::{ParsedName, assignment_prefix};
 use super::timestamp::Timestamp;
 use crate::archive::{is_unsupported, is_zip};
-use crate::{FileKind, FileSystem};
+use crate::{FileKind, is_executable};
 
 /// The files and folders of one student, the latest upload first.
 pub struct Uploads {
@@ -50,13 +50,13 @@ impl Uploads {
 
 /// Whether `folder` is a class. A folder that directly holds players or programs is not, unless their names
 /// come from a platform such as Canvas.
-pub fn is_class(fs: &FileSystem, folder: &Path) -> Result<bool> {
-    let entries = listing(fs, folder)?;
+pub fn is_class(folder: &Path) -> Result<bool> {
+    let entries = listing(folder)?;
     let count = |is_wanted: &dyn Fn(&Path) -> bool| entries.iter().filter(|path| is_wanted(path)).count();
-    let is_unbuilt = |path: &Path| is_source(path) && !fs.is_executable(&path.with_extension(""));
-    let is_packed = |path: &Path| fs.is_dir(path) || is_zip(path);
-    let ready = count(&|path| fs.is_file(path) && is_ready_to_run(fs, path));
-    let labels = ParsedName::of_each(fs, &entries);
+    let is_unbuilt = |path: &Path| is_source(path) && !is_executable(&path.with_extension(""));
+    let is_packed = |path: &Path| path.is_dir() || is_zip(path);
+    let ready = count(&|path| path.is_file() && is_ready_to_run(path));
+    let labels = ParsedName::of_each(&entries);
     // Names with an id and a submission time come only from a platform, never from a folder of bots.
     if labels.iter().flatten().any(|label| label.submitted.is_some()) {
         return Ok(true);
@@ -67,84 +67,81 @@ pub fn is_class(fs: &FileSystem, folder: &Path) -> Result<bool> {
 }
 
 /// `folder`, or the one inside it that only wraps the class.
-pub fn unwrapped(fs: &FileSystem, folder: &Path) -> Result<PathBuf> {
-    let mut entries = listing(fs, folder)?;
-    entries
-        .retain(|path| fs.is_dir(path) || is_work(fs, path) || ParsedName::of_platform(fs, path).is_some());
+pub fn unwrapped(folder: &Path) -> Result<PathBuf> {
+    let mut entries = listing(folder)?;
+    entries.retain(|path| path.is_dir() || is_work(path) || ParsedName::of_platform(path).is_some());
     match entries.as_slice() {
-        [only] if fs.is_dir(only) && !fs.is_symlink(only) && !is_one_submission(fs, only)? => {
-            unwrapped(fs, only)
-        }
+        [only] if only.is_dir() && !only.is_symlink() && !is_one_submission(only)? => unwrapped(only),
         _ => Ok(folder.into()),
     }
 }
 
 /// Whether `folder`, or the one that it wraps, is a class of several students.
-pub fn has_several_students(fs: &FileSystem, folder: &Path) -> Result<bool> {
-    let inner = unwrapped(fs, folder)?;
-    Ok(is_class(fs, &inner)? && divide(fs, &inner, &[])?.0.len() > 1)
+pub fn has_several_students(folder: &Path) -> Result<bool> {
+    let inner = unwrapped(folder)?;
+    Ok(is_class(&inner)? && divide(&inner, &[])?.0.len() > 1)
 }
 
 /// The zip that is the only work in `folder`, unless a platform has named it as one student's.
-pub fn lone_zip(fs: &FileSystem, folder: &Path) -> Option<PathBuf> {
-    let mut work = files::walk(fs, folder).0;
-    work.retain(|file| is_work(fs, file));
+pub fn lone_zip(folder: &Path) -> Option<PathBuf> {
+    let mut work = files::walk(folder).0;
+    work.retain(|file| is_work(file));
     let [only] = <[PathBuf; 1]>::try_from(work).ok()?;
-    (is_zip(&only) && platform_name(fs, &only, folder).is_none()).then_some(only)
+    (is_zip(&only) && platform_name(&only, folder).is_none()).then_some(only)
 }
 
 /// Parses the name that a platform gave to `file`, or to a folder between `file` and `top`.
-fn platform_name(fs: &FileSystem, file: &Path, top: &Path) -> Option<ParsedName> {
-    file.ancestors().take_while(|path| *path != top).find_map(|path| ParsedName::of_platform(fs, path))
+fn platform_name(file: &Path, top: &Path) -> Option<ParsedName> {
+    file.ancestors().take_while(|path| *path != top).find_map(|path| ParsedName::of_platform(path))
 }
 
 /// The students whose work is inside what looked like one submission, as when a class has a folder for each
 /// section.
-pub fn students_within(fs: &FileSystem, uploads: &Uploads, folder: &Path, files: &[PathBuf]) -> Vec<String> {
+pub fn students_within(uploads: &Uploads, folder: &Path, files: &[PathBuf]) -> Vec<String> {
     let is_plain = uploads.parts.iter().all(|(_, label)| label.platform.is_none());
-    let work = files.iter().filter(|file| is_plain && is_work(fs, file));
-    let students = work.filter_map(|file| platform_name(fs, file, folder)).map(|label| label.student);
+    let work = files.iter().filter(|file| is_plain && is_work(file));
+    let students = work.filter_map(|file| platform_name(file, folder)).map(|label| label.student);
     Vec::from_iter(BTreeSet::from_iter(students))
 }
 
-fn is_work(fs: &FileSystem, path: &Path) -> bool {
+fn is_work(path: &Path) -> bool {
     let is_packed = is_zip(path) || is_unsupported(path);
-    is_program(fs, &files::without_added_txt(path)) || is_packed || FileKind::of(path) == FileKind::Document
+    is_program(&files::without_added_txt(path)) || is_packed || FileKind::of(path) == FileKind::Document
 }
 
-fn is_one_submission(fs: &FileSystem, folder: &Path) -> Result<bool> {
-    if ParsedName::of_platform(fs, folder).is_some() || fs.is_dir(&folder.join("src")) {
+fn is_one_submission(folder: &Path) -> Result<bool> {
+    if ParsedName::of_platform(folder).is_some() || folder.join("src").is_dir() {
         return Ok(true);
     }
-    let entries = listing(fs, folder)?;
-    let (files, _) = files::walk(fs, folder);
-    let is_from_platform = |path: &PathBuf| ParsedName::of_platform(fs, path).is_some();
-    let folders = entries.iter().filter(|path| fs.is_dir(path)).count();
+    let entries = listing(folder)?;
+    let (files, _) = files::walk(folder);
+    let is_from_platform = |path: &PathBuf| ParsedName::of_platform(path).is_some();
+    let folders = entries.iter().filter(|path| path.is_dir()).count();
     // An executable beside a source file was most likely built from it.
-    let is_built = |path: &Path| files::is_binary(fs, path) && files.iter().any(|file| is_source(file));
+    let is_built = |path: &Path| files::is_binary(path) && files.iter().any(|file| is_source(file));
     let programs = files
         .iter()
-        .filter(|path| is_work(fs, path) && FileKind::of(path) != FileKind::Document && !is_built(path));
-    let is_small = folders <= 1 && (programs.count() <= 1 || fs.is_file(&folder.join("main.py")));
+        .filter(|path| is_work(path) && FileKind::of(path) != FileKind::Document && !is_built(path));
+    let is_small = folders <= 1 && (programs.count() <= 1 || folder.join("main.py").is_file());
     Ok(is_small && !entries.iter().chain(&files).any(is_from_platform))
 }
 
 /// The students in order of name, and the files that belong to no student.
 ///
 /// `lost` are files that belong somewhere in the download, but could not be unpacked.
-pub fn divide(fs: &FileSystem, folder: &Path, lost: &[PathBuf]) -> Result<(Vec<Uploads>, Vec<PathBuf>)> {
-    let mut entries = listing(fs, folder)?;
-    entries.extend(lost.iter().filter(|file| file.parent() == Some(folder) && !fs.exists(file)).cloned());
-    let mut labels = ParsedName::of_each(fs, &entries);
-    metadata::name_gradescope_students(fs, &entries, &mut labels)?;
-    let is_flat = entries.iter().all(|path| !fs.is_dir(path)) && labels.iter().all(Option::is_none);
+pub fn divide(folder: &Path, lost: &[PathBuf]) -> Result<(Vec<Uploads>, Vec<PathBuf>)> {
+    let mut entries = listing(folder)?;
+    entries.extend(lost.iter().filter(|file| file.parent() == Some(folder) && !file.exists()).cloned());
+    let mut labels = ParsedName::of_each(&entries);
+    metadata::name_gradescope_students(&entries, &mut labels)?;
+    let is_flat = entries.iter().all(|path| !path.is_dir()) && labels.iter().all(Option::is_none);
     let has_index = labels.iter().flatten().any(|label| matches!(label.platform, Some(D2l | Gradescope)));
-    let prefix = repository_prefix(fs, &entries).filter(|_| !has_index).unwrap_or_default();
+    let prefix = repository_prefix(&entries).filter(|_| !has_index).unwrap_or_default();
     let mut students: BTreeMap<_, Vec<(PathBuf, ParsedName)>> = BTreeMap::new();
     let mut strays = Vec::new();
     for (path, label) in entries.into_iter().zip(labels) {
-        let is_submission = fs.is_dir(&path) || !is_paperwork(&path) && (is_flat || is_work(fs, &path));
-        let Some(label) = label.or(is_submission.then(|| ParsedName::plain(fs, &path))) else {
+        let is_submission = path.is_dir() || !is_paperwork(&path) && (is_flat || is_work(&path));
+        let Some(label) = label.or(is_submission.then(|| ParsedName::plain(&path))) else {
             let is_platforms_own =
                 ["index.html", metadata::GRADESCOPE_FILE].contains(&name_of(&path).as_str());
             strays.extend((!(has_index && is_platforms_own)).then_some(path));
@@ -157,7 +154,7 @@ pub fn divide(fs: &FileSystem, folder: &Path, lost: &[PathBuf]) -> Result<(Vec<U
         let login = label.student.strip_prefix(&prefix).filter(|login| !login.is_empty());
         let name = login.unwrap_or(&label.student).to_owned();
         // Two plain folders are two students, even if their names read the same.
-        let own_folder = (label.id.is_none() && fs.is_dir(&path)).then(|| path.clone());
+        let own_folder = (label.id.is_none() && path.is_dir()).then(|| path.clone());
         students.entry((name, label.id.clone(), own_folder)).or_default().push((path, label));
     }
     let names: Vec<String> = students.keys().map(|key| key.0.clone()).collect();
@@ -177,12 +174,11 @@ pub fn divide(fs: &FileSystem, folder: &Path, lost: &[PathBuf]) -> Result<(Vec<U
     Ok((everyone, strays))
 }
 
-fn repository_prefix(fs: &FileSystem, entries: &[PathBuf]) -> Option<String> {
-    let folders: Vec<&PathBuf> = entries.iter().filter(|path| fs.is_dir(path)).collect();
-    let is_repository = |folder: &&PathBuf| {
-        [".git", ".gitignore", "README.md"].iter().any(|sign| fs.exists(&folder.join(sign)))
-    };
-    let names: Vec<String> = folders.iter().map(|folder| ParsedName::plain(fs, folder).student).collect();
+fn repository_prefix(entries: &[PathBuf]) -> Option<String> {
+    let folders: Vec<&PathBuf> = entries.iter().filter(|path| path.is_dir()).collect();
+    let is_repository =
+        |folder: &&PathBuf| [".git", ".gitignore", "README.md"].iter().any(|sign| folder.join(sign).exists());
+    let names: Vec<String> = folders.iter().map(|folder| ParsedName::plain(folder).student).collect();
     let prefix = assignment_prefix(&names.iter().map(String::as_str).collect::<Vec<_>>());
     prefix.filter(|_| folders.iter().any(is_repository))
 }

@@ -9,28 +9,24 @@ use yaml_rust2::{Yaml, YamlLoader};
 use super::files::name_of;
 use super::names::{ParsedName, Platform};
 use super::timestamp::Timestamp;
-use crate::{FileSystem, decode, read_bounded};
+use crate::{decode, inputs, read_bounded};
 
 pub const GRADESCOPE_FILE: &str = "submission_metadata.yml";
 
-fn text_of(fs: &FileSystem, file: &Path) -> std::io::Result<String> {
-    Ok(decode(&read_bounded(fs.open(file)?, limits::SOURCE_BYTES)?).into_owned())
+fn text_of(file: &Path) -> std::io::Result<String> {
+    Ok(decode(&read_bounded(inputs::open(file)?, limits::SOURCE_BYTES)?).into_owned())
 }
 
 /// The name and the username in Blackboard's receipt, whose first line is `Name: Ann Lee (alee)`.
-pub fn blackboard_student(fs: &FileSystem, receipt: &Path) -> Option<(String, String)> {
-    let text = text_of(fs, receipt).ok()?;
+pub fn blackboard_student(receipt: &Path) -> Option<(String, String)> {
+    let text = text_of(receipt).ok()?;
     let (_, student) = text.lines().next()?.split_once(':')?;
     let (name, username) = student.trim().strip_suffix(')')?.rsplit_once('(')?;
     Some((name.trim().into(), username.into()))
 }
 
 /// Gives Gradescope's numbered folders among `entries` their students' names.
-pub fn name_gradescope_students(
-    fs: &FileSystem,
-    entries: &[PathBuf],
-    labels: &mut [Option<ParsedName>],
-) -> Result<()> {
+pub fn name_gradescope_students(entries: &[PathBuf], labels: &mut [Option<ParsedName>]) -> Result<()> {
     let folders = entries.iter().zip(labels).filter_map(|(path, label)| Some((path, label.as_mut()?)));
     let folders = Vec::from_iter(folders.filter(|(_, label)| label.platform == Some(Platform::Gradescope)));
     let Some(file) = folders.first().map(|(path, _)| path.with_file_name(GRADESCOPE_FILE)) else {
@@ -41,7 +37,7 @@ pub fn name_gradescope_students(
             "cannot read the students' names in {GRADESCOPE_FILE}: {cause}; export them again"
         ))
     };
-    let text = text_of(fs, &file).map_err(|cause| damaged(&cause))?;
+    let text = text_of(&file).map_err(|cause| damaged(&cause))?;
     let documents = YamlLoader::load_from_str(&text).map_err(|cause| damaged(&cause))?;
     let as_text = |value: &Yaml| match value {
         Yaml::String(text) | Yaml::Real(text) => Some(text.clone()).filter(|text| !text.is_empty()),

@@ -24,7 +24,7 @@ use rps_lab_core::left_out::LeftOut;
 use rps_lab_core::text::{counted, excerpt, listed, printable};
 
 use crate::archive::{Budget, is_zip};
-use crate::{FileSystem, Scratch, inputs};
+use crate::{Scratch, inputs, no_room};
 
 pub struct Class {
     /// In order of name. No two names are the same.
@@ -34,13 +34,11 @@ pub struct Class {
     /// A sentence on which layout was recognised and how many students were found. `None` for one student's
     /// submission.
     pub summary: Option<String>,
-    /// Where the download and the students' files are.
-    pub fs: FileSystem,
     path: PathBuf,
+    /// What messages call `path`.
+    name: PathBuf,
     /// The folder that archives are unpacked in.
-    scratch: PathBuf,
-    /// Keeps the scratch folder from being deleted, if it is on disk.
-    pub keep_alive: Option<Arc<Scratch>>,
+    pub scratch: Arc<Scratch>,
 }
 
 #[derive(Debug)]
@@ -64,54 +62,50 @@ impl Class {
     /// Opens a class. Returns `None` for a file that is not a zip, or a folder that directly holds players or
     /// programs.
     pub fn open(path: &Path) -> Result<Option<Self>> {
-        if !(path.is_file() && is_zip(path) || path.is_dir() && layout::is_class(&FileSystem::Disk, path)?) {
+        if !(path.is_file() && is_zip(path) || path.is_dir() && layout::is_class(path)?) {
             return Ok(None);
         }
         // One student's repository: `src` and `tests` are not students.
         if path.join("src").is_dir() {
             return Self::of_one(path).map(Some);
         }
-        Self::on_disk(path)?.with_all_students().map(Some)
+        Self::empty(path)?.with_all_students().map(Some)
     }
 
     /// A folder, a zip or a file that is all one student's.
     pub fn of_one(path: &Path) -> Result<Self> {
         let real = path.canonicalize().map_err(|cause| Error::file("read", path, cause))?;
-        Self::on_disk(path)?.with_one_student(real)
+        Self::empty(path)?.with_one_student(real)
     }
 
-    /// A class's zip, or any other file as one student's. Nothing is read from the disk or written to it.
-    pub fn in_memory(name: &str, bytes: &[u8]) -> Result<Self> {
+    /// A class's zip, or any other file as one student's, from its name and its contents.
+    pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self> {
         let no_name = || Error::input(format!("`{}` is not the name of a file", excerpt(name)));
-        let path = Path::new(Path::new(name).file_name().ok_or_else(no_name)?);
-        let fs = FileSystem::Memory(Arc::default());
-        fs.create_new(path, bytes, false).map_err(|cause| Error::file("read", path, cause))?;
-        let class = Self::empty(fs, path, "/scratch".as_ref());
-        if is_zip(path) { class.with_all_students() } else { class.with_one_student(path.into()) }
+        let name = Path::new(Path::new(name).file_name().ok_or_else(no_name)?);
+        let mut class = Self::empty(name)?;
+        class.path = class.scratch.path().join("upload").join(name);
+        let written = unpack::make_parent(&class.path).and_then(|()| std::fs::write(&class.path, bytes));
+        written.map_err(no_room)?;
+        let path = class.path.clone();
+        if is_zip(name) { class.with_all_students() } else { class.with_one_student(path) }
     }
 
-    fn on_disk(path: &Path) -> Result<Self> {
-        let scratch = Arc::new(Scratch::new().map_err(|cause| Error::file("unpack", path, cause))?);
-        Ok(Self { keep_alive: Some(scratch.clone()), ..Self::empty(FileSystem::Disk, path, scratch.path()) })
-    }
-
-    fn empty(fs: FileSystem, path: &Path, scratch: &Path) -> Self {
-        let (path, scratch) = (path.into(), scratch.into());
-        Self {
+    fn empty(path: &Path) -> Result<Self> {
+        let scratch = Scratch::new().map_err(|cause| Error::file("unpack", path, cause))?;
+        Ok(Self {
             students: Vec::new(),
             left_out: Vec::new(),
             summary: None,
-            fs,
-            path,
-            scratch,
-            keep_alive: None,
-        }
+            path: path.into(),
+            name: path.into(),
+            scratch: Arc::new(scratch),
+        })
     }
 
     fn with_all_students(mut self) -> Result<Self> {
-        let (fs, mut budget) = (&self.fs.clone(), Budget::default());
+        let mut budget = Budget::default();
         let Download { root, shown, mut failures } =
-            Download::open(fs, &self.path, &self.scratch, &mut budget)?;
+            Download::open(&self.path, &self.name, self.scratch.path(), &mut budget)?;
         let place = |inner: &Path| {
             let inner = inner.strip_prefix(&root).unwrap_or(inner);
             shown.iter().chain(inner).collect::<PathBuf>().display().to_string()
@@ -119,13 +113,13 @@ impl Class {
 
         let lost: Vec<PathBuf> = failures.iter().map(|failure| failure.0.clone()).collect();
         // Keep a student in the class even if their only file could not be unpacked.
-        lost.iter().for_each(|file| drop(unpack::make_parent(fs, file)));
-        let top = layout::unwrapped(fs, &root)?;
-        let (everyone, strays) = layout::divide(fs, &top, &lost)?;
+        lost.iter().for_each(|file| drop(unpack::make_parent(file)));
+        let top = layout::unwrapped(&root)?;
+        let (everyone, strays) = layout::divide(&top, &lost)?;
         if let Some(doubt) = everyone.iter().find_map(Uploads::doubt) {
-            return Err(Error::input(doubt).at(self.path.display()));
+            return Err(Error::input(doubt).at(self.name.display()));
         }
-        self.summary = Some(summary(&self.path, &everyone));
+        self.summary = Some(summary(&self.name, &everyone));
         self.count_as_inputs(&top, &strays);
         for uploads in everyone {
             let is_theirs =
@@ -142,7 +136,7 @@ impl Class {
             let reasons = self.left_out.iter().map(|file| format!("\n  {}: {}", file.name, file.reason));
             return Err(Error::input(format!(
                 "{} holds no submissions; a class has a folder or a file for each student{}",
-                self.path.display(),
+                self.name.display(),
                 String::from_iter(reasons.take(5))
             )));
         }
@@ -150,24 +144,21 @@ impl Class {
     }
 
     fn with_one_student(mut self, real: PathBuf) -> Result<Self> {
-        let label =
-            ParsedName::of_platform(&self.fs, &real).unwrap_or_else(|| ParsedName::plain(&self.fs, &real));
+        let label = ParsedName::of_platform(&real).unwrap_or_else(|| ParsedName::plain(&real));
         let uploads = Uploads::new(label.student.clone(), vec![(real, label)]);
         self.count_as_inputs(&self.path, &[]);
-        self.add(&uploads, self.path.display().to_string(), Vec::new(), &mut Budget::default())?;
+        self.add(&uploads, self.name.display().to_string(), Vec::new(), &mut Budget::default())?;
         Ok(self)
     }
 
     /// Protects all that was handed in below `top`, also what is never opened, such as an earlier attempt.
     /// `strays` belong to no student, and may be the marks from an earlier run.
     fn count_as_inputs(&self, top: &Path, strays: &[PathBuf]) {
-        if let FileSystem::Disk = self.fs {
-            let (top, strays) = (top.to_owned(), strays.to_vec());
-            inputs::note_results_of(move || {
-                let entries = walkdir::WalkDir::new(&top).into_iter().flatten();
-                entries.map(|entry| entry.into_path()).filter(|file| !strays.contains(file)).collect()
-            });
-        }
+        let (top, strays) = (top.to_owned(), strays.to_vec());
+        inputs::note_results_of(move || {
+            let entries = walkdir::WalkDir::new(&top).into_iter().flatten();
+            entries.map(|entry| entry.into_path()).filter(|file| !strays.contains(file)).collect()
+        });
     }
 
     fn add(
@@ -177,24 +168,23 @@ impl Class {
         mut notes: Vec<String>,
         budget: &mut Budget,
     ) -> Result<()> {
-        let fs = &self.fs;
         let is_ready =
-            |folder: &Path| !files::walk(fs, folder).0.iter().any(|file| unpack::needs_gathering(file));
+            |folder: &Path| !files::walk(folder).0.iter().any(|file| unpack::needs_gathering(file));
         let folder = match uploads.parts.as_slice() {
-            [(folder, _)] if fs.is_dir(folder) && is_ready(folder) => folder.clone(),
+            [(folder, _)] if folder.is_dir() && is_ready(folder) => folder.clone(),
             _ => {
-                let folder = self.scratch.join(format!("student-{}", self.students.len()));
-                let gathered = unpack::gather(fs, uploads, &folder, budget);
-                notes.extend(gathered.map_err(|cause| Error::file("unpack", &self.path, cause))?);
+                let folder = self.scratch.path().join(format!("student-{}", self.students.len()));
+                let gathered = unpack::gather(uploads, &folder, budget);
+                notes.extend(gathered.map_err(|cause| Error::file("unpack", &self.name, cause))?);
                 folder
             }
         };
-        let (files, unusable) = files::walk(fs, &folder);
+        let (files, unusable) = files::walk(&folder);
         notes.extend(unusable);
-        let inner_class = layout::students_within(fs, uploads, &folder, &files);
+        let inner_class = layout::students_within(uploads, &folder, &files);
         let problem = if inner_class.len() > 1 {
             Some(format!("it is a whole class's download, with {}; name it by itself", listed(&inner_class)))
-        } else if files.iter().any(|file| is_program(fs, file)) {
+        } else if files.iter().any(|file| is_program(file)) {
             None
         } else if !notes.is_empty() {
             Some(format!("no program can be found: {}", listed(&std::mem::take(&mut notes))))
@@ -222,7 +212,7 @@ impl Class {
 
     /// Everything that one student must not read of another's.
     pub fn private_paths(&self) -> Vec<PathBuf> {
-        vec![self.path.clone(), self.scratch.clone()]
+        vec![self.path.clone(), self.scratch.path().into()]
     }
 }
 

@@ -11,7 +11,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::files::{is_program, name_of, without_added_txt};
 use super::metadata;
 use super::timestamp::Timestamp;
-use crate::{FileSystem, without_extension};
+use crate::without_extension;
 
 /// Each platform's names, in the order in which they are tried. `docs/classes.md` has an example and a source for each.
 static PATTERNS: LazyLock<[(Platform, Regex); 7]> = LazyLock::new(|| {
@@ -73,12 +73,12 @@ pub struct ParsedName {
 
 impl ParsedName {
     /// Nothing unless a platform named it.
-    pub fn of_platform(fs: &FileSystem, path: &Path) -> Option<Self> {
-        let (name, is_folder) = (String::from_iter(name_of(path).nfc()), fs.is_dir(path));
+    pub fn of_platform(path: &Path) -> Option<Self> {
+        let (name, is_folder) = (String::from_iter(name_of(path).nfc()), path.is_dir());
         let can_be = |platform: Platform| match platform {
             Moodle | D2l => true,
             Canvas | Blackboard => !is_folder,
-            Gradescope => is_folder && fs.is_file(&path.with_file_name(metadata::GRADESCOPE_FILE)),
+            Gradescope => is_folder && path.with_file_name(metadata::GRADESCOPE_FILE).is_file(),
         };
         let (platform, parts) = PATTERNS.iter().find_map(|(platform, pattern)| {
             Some((*platform, pattern.captures(&name).filter(|_| can_be(*platform))?))
@@ -88,7 +88,7 @@ impl ParsedName {
         let file = part("file").unwrap_or(&name);
         let file = if upload.is_some() { REPEAT.replace(file, "$1") } else { file.into() };
         let receipt = part("attempt").map(|attempt| path.with_file_name(format!("{attempt}.txt")));
-        let (student, id) = match receipt.and_then(|file| metadata::blackboard_student(fs, &file)) {
+        let (student, id) = match receipt.and_then(|file| metadata::blackboard_student(&file)) {
             Some((student, id)) => (student, Some(id)),
             None => {
                 let student = part("name").filter(|name| !name.is_empty()).or(part("id"));
@@ -118,12 +118,12 @@ impl ParsedName {
 
     /// Parses the name of each entry of one folder. A name such as `hw_3_2026_ann.py` looks like a Canvas
     /// name, and only the other names show that it is not.
-    pub fn of_each(fs: &FileSystem, entries: &[PathBuf]) -> Vec<Option<Self>> {
+    pub fn of_each(entries: &[PathBuf]) -> Vec<Option<Self>> {
         /// Canvas numbers uploads across a whole institution, so real upload numbers are large.
         const SMALLEST_LIKELY_UPLOAD: u64 = 1_000;
-        let mut labels = Vec::from_iter(entries.iter().map(|path| Self::of_platform(fs, path)));
+        let mut labels = Vec::from_iter(entries.iter().map(|path| Self::of_platform(path)));
         let canvas = Vec::from_iter(labels.iter().flatten().filter(|label| label.upload > 0));
-        let programs = canvas.iter().filter(|label| is_program(fs, label.file.as_ref()));
+        let programs = canvas.iter().filter(|label| is_program(label.file.as_ref()));
         let is_numbered_series =
             canvas.iter().all(|label| label.id == canvas[0].id && label.upload < SMALLEST_LIKELY_UPLOAD)
                 && BTreeSet::from_iter(programs.map(|label| &label.file)).len() > 1;
@@ -137,8 +137,8 @@ impl ParsedName {
     }
 
     /// A folder or a file that is simply named after its student.
-    pub fn plain(fs: &FileSystem, path: &Path) -> Self {
-        let stem = if fs.is_dir(path) { path.into() } else { without_extension(&without_added_txt(path)) };
+    pub fn plain(path: &Path) -> Self {
+        let stem = if path.is_dir() { path.into() } else { without_extension(&without_added_txt(path)) };
         Self { student: name_of(&stem).nfc().collect(), file: name_of(path), ..Self::default() }
     }
 }
@@ -181,10 +181,10 @@ mod tests {
             ("101-55 - Ann Lee - 09-09-2026 2115 - p.cpp", "Ann Lee", "p.cpp"),
             ("Project_3_20231234_attempt_2026-09-09-21-15-00_p_1.cpp", "20231234", "p_1.cpp"),
         ] {
-            let label = ParsedName::of_platform(&FileSystem::Disk, Path::new(name)).unwrap();
+            let label = ParsedName::of_platform(Path::new(name)).unwrap();
             assert_eq!((label.student.as_str(), label.file.as_str()), (student, file));
         }
-        assert_eq!(ParsedName::of_platform(&FileSystem::Disk, Path::new("bot_2.py")), None);
+        assert_eq!(ParsedName::of_platform(Path::new("bot_2.py")), None);
     }
 
     #[test]

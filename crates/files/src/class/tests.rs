@@ -18,26 +18,25 @@ fn empty_files<'a>(names: &[&'a str]) -> Vec<(&'a str, &'static [u8])> {
     names.iter().map(|name| (*name, &b""[..])).collect()
 }
 
-/// Opens it on disk, and checks that it is the same class in memory.
+/// Opens it on disk, and checks that its bytes give the same class.
 fn open_zip(bytes: &[u8]) -> Result<Class> {
     let folder = TempDir::new().unwrap();
     std::fs::write(folder.path().join("c.zip"), bytes).unwrap();
     let on_disk = Class::open(&folder.path().join("c.zip")).map(Option::unwrap);
     let whole = |class: &Result<Class>| match class {
-        Ok(class) => {
-            format!("{:?} {:?}", class.students, class.left_out).replace(class.scratch.to_str().unwrap(), "")
-        }
+        Ok(class) => format!("{:?} {:?}", class.students, class.left_out)
+            .replace(class.scratch.path().to_str().unwrap(), ""),
         Err(error) => error.to_string(),
     };
     let on_disk_shortened = whole(&on_disk).replace(folder.path().join("").to_str().unwrap(), "");
-    assert_eq!(whole(&Class::in_memory("c.zip", bytes)), on_disk_shortened);
+    assert_eq!(whole(&Class::from_bytes("c.zip", bytes)), on_disk_shortened);
     on_disk
 }
 
 fn folder_of(names: &[&str]) -> TempDir {
     let folder = TempDir::new().unwrap();
     for path in names.iter().map(|name| folder.path().join(name)) {
-        unpack::make_parent(&FileSystem::Disk, &path).unwrap();
+        unpack::make_parent(&path).unwrap();
         std::fs::write(path, "").unwrap();
     }
     folder
@@ -202,7 +201,7 @@ proptest! {
         if let Ok(class) = open_zip(&zip_of(&empty_files(&names))) {
             for student in &class.students {
                 let is_inside = |file: &PathBuf| file.canonicalize().unwrap().starts_with(&student.folder);
-                prop_assert!(student.folder.starts_with(&class.scratch) && student.files.iter().all(is_inside));
+                prop_assert!(student.folder.starts_with(class.scratch.path()) && student.files.iter().all(is_inside));
             }
         }
     }

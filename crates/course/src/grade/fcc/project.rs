@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 use rps_lab_core::text;
 use rps_lab_files::class::{Class, Student};
-use rps_lab_files::{FileSystem, code_in, is_python};
+use rps_lab_files::{code_in, is_python};
 
 pub const BOT_FILE: &str = "RPS.py";
 pub const GAME_FILE: &str = "RPS_game.py";
@@ -23,17 +23,17 @@ pub fn is_given(path: &Path) -> bool {
     [GAME_FILE, "main.py", "test_module.py"].iter().any(|name| is_called(path, name))
 }
 
-fn defines_player(fs: &FileSystem, path: &Path) -> bool {
+fn defines_player(path: &Path) -> bool {
     static PLAYER: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"(?m)^(def\s+player\s*\(|player\s*=)").expect("a valid pattern"));
-    is_python(path) && PLAYER.is_match(&code_in(fs, path))
+    is_python(path) && PLAYER.is_match(&code_in(path))
 }
 
 /// Those of `files` that may be the bot: each `RPS.py`, and then the others that define `player`.
-pub fn bots_among<'a>(fs: &FileSystem, files: &'a [PathBuf]) -> Vec<&'a Path> {
+pub fn bots_among<'a>(files: &'a [PathBuf]) -> Vec<&'a Path> {
     let (named, others): (Vec<&Path>, _) =
         files.iter().map(PathBuf::as_path).partition(|file| is_called(file, BOT_FILE));
-    named.into_iter().chain(others.into_iter().filter(|file| defines_player(fs, file))).collect()
+    named.into_iter().chain(others.into_iter().filter(|file| defines_player(file))).collect()
 }
 
 /// Whether the files of a single project were taken for students.
@@ -44,7 +44,7 @@ pub fn is_one_project(class: &Class) -> bool {
 }
 
 pub fn is_as_published(game: &Path) -> bool {
-    let code = code_in(&FileSystem::Disk, game);
+    let code = code_in(game);
     let words = code.lines().flat_map(|line| line.split('#').next()).flat_map(str::split_whitespace);
     text::short_hash(String::from_iter(words)) == PUBLISHED
 }

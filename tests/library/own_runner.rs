@@ -1,4 +1,4 @@
-//! Grading and probing with no file, thread, clock or process. `scripts/check-targets` also runs this as WebAssembly.
+//! Grading and playing a student's code that the caller runs in its own way.
 
 use std::io::{Cursor, Write};
 use std::time::Duration;
@@ -94,7 +94,6 @@ fn a_failure_that_is_not_the_students_gives_no_mark() {
     let no_compiler: Result<Described> = Err(Error::new(ErrorKind::System, "there is no Java here"));
     let error = grading.grade(&grading.solutions()[0], no_compiler, &settings).unwrap_err();
     assert_eq!(error.to_string(), "there is no Java here");
-    assert!(grading.run(&settings).unwrap_err().to_string().contains("in memory"));
 }
 
 /// `rule` is given the arguments, and the number of this call.
