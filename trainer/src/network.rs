@@ -9,7 +9,7 @@ use crate::recording::Recording;
 use crate::replay::{is_resting, replay};
 use crate::strategies::champion::complex::Complex;
 use crate::strategies::champion::lanes::{Lanes, WIDTH};
-use crate::strategies::champion::network::{INPUTS, LAYERS, TERMS};
+use crate::strategies::champion::sizes::{INPUTS, LAYERS, TERMS};
 use crate::strategies::champion::weights::Weights;
 use crate::{below, parallel};
 

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use crate::parallel;
 use crate::recording::Recording;
 use crate::replay::{is_resting, replay};
-use crate::strategies::champion::history;
 use crate::strategies::champion::lanes::{Lanes, WIDTH};
+use crate::strategies::champion::sizes;
 use crate::strategies::champion::weights::Weights;
 
 /// The rows that are left after each step. Dropping them by degrees lets one of two alike rows take over.
@@ -24,7 +24,7 @@ pub fn fit(start: &Weights, recordings: &[Recording]) -> Weights {
         for (recording, (posterior, intercepts)) in
             recordings.iter().zip(parallel::map(recordings, |one| examine(&shared, one)))
         {
-            let use_of_switcher = posterior[history::PLAIN_ROWS..history::ROWS]
+            let use_of_switcher = posterior[sizes::PLAIN_ROWS..sizes::HISTORY_ROWS]
                 .iter()
                 .map(|row| row.sum())
                 .sum::<f32>()
@@ -50,7 +50,7 @@ pub fn fit(start: &Weights, recordings: &[Recording]) -> Weights {
             .for_each(|(start, sum)| *start += sum / total);
         // Square roots favour a row that several families use over one that a single family uses a lot.
         let worth = |guess: usize| {
-            by_family.values().map(|sums| sums[history::ROWS + guess].sum().sqrt()).sum::<f32>()
+            by_family.values().map(|sums| sums[sizes::HISTORY_ROWS + guess].sum().sqrt()).sum::<f32>()
         };
         let mut best = Vec::from_iter(0..weights.guesses.len());
         best.sort_by(|&a, &b| worth(b).total_cmp(&worth(a)));
@@ -60,7 +60,9 @@ pub fn fit(start: &Weights, recordings: &[Recording]) -> Weights {
         let mut sums = vec![Lanes::default(); weights.priors.len()];
         by_family.values().for_each(|family| add(&mut sums, family));
         let rows = Vec::from_iter(
-            (0..history::ROWS).chain(best.iter().map(|guess| history::ROWS + guess)).map(|row| sums[row]),
+            (0..sizes::HISTORY_ROWS)
+                .chain(best.iter().map(|guess| sizes::HISTORY_ROWS + guess))
+                .map(|row| sums[row]),
         );
         let (total, even) =
             (rows.iter().map(|row| row.sum()).sum::<f32>(), EVEN_PART / (rows.len() * WIDTH) as f32);

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use crate::Result;
 use crate::strategies::champion::guesses::{Guess, Reading, SOURCES};
-use crate::strategies::champion::history;
 use crate::strategies::champion::lanes::{Lanes, WIDTH};
 use crate::strategies::champion::network::LAYERS;
 use crate::strategies::champion::predictors::PREDICTORS;
+use crate::strategies::champion::sizes;
 use crate::strategies::champion::weights::{Rates, WEIGHT_UNIT, Weights};
 
 /// It has every guess that can be made, all equally trusted, and a network that changes nothing.
@@ -28,7 +28,7 @@ pub fn untrained() -> Weights {
     let guesses = Vec::from_iter(Reading::ALL.into_iter().flat_map(of_reading));
     // The first ten predictors are the usual ones.
     let intercepts = (0..PREDICTORS).map(|predictor| [if predictor < 10 { 2.0 } else { 0.0 }; 3]).collect();
-    let rows = history::ROWS + guesses.len();
+    let rows = sizes::HISTORY_ROWS + guesses.len();
     let layers = LAYERS.map(|[inputs, outputs]| vec![Lanes::default(); (inputs * WIDTH + 1) * outputs]);
     Weights {
         rates,
@@ -43,7 +43,7 @@ pub fn untrained() -> Weights {
 pub fn thinned() -> Weights {
     let mut weights = untrained();
     weights.guesses = weights.guesses.into_iter().step_by(3).collect();
-    weights.priors.truncate(history::ROWS + weights.guesses.len());
+    weights.priors.truncate(sizes::HISTORY_ROWS + weights.guesses.len());
     weights
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use rps_lab_core::error::{Error, Result};
 use rps_lab_core::limits;
-use rps_lab_core::text::check_no_nul;
+use rps_lab_core::text::{check_no_nul, short_hash};
 
 use crate::{FileKind, Toolchain, decode, has_extension, is_executable, read_file};
 
@@ -85,4 +85,13 @@ pub fn without_extension(path: &Path) -> PathBuf {
 pub fn backup_names(path: &Path) -> impl Iterator<Item = PathBuf> {
     let extension = |number| if number == 1 { "old".into() } else { format!("{number}.old") };
     (1..).map(move |number: u32| path.with_added_extension(extension(number)))
+}
+
+/// A hash of the names and the contents of `files`.
+pub fn hash_files<'a>(files: impl IntoIterator<Item = (String, &'a Path)>) -> String {
+    let hash = |(name, path): (String, &Path)| {
+        let contents = read_file(path, limits::ARCHIVE_BYTES).map(short_hash);
+        format!("{name} {}\n", contents.unwrap_or_default())
+    };
+    short_hash(String::from_iter(files.into_iter().map(hash)))
 }

@@ -3,6 +3,7 @@
 mod answers;
 mod attempt;
 mod cases;
+mod examine;
 mod fcc;
 mod functions;
 mod main_file;

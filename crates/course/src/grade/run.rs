@@ -10,12 +10,13 @@ use rps_lab_core::engine::RunContext;
 use rps_lab_core::error::{Error, Result};
 use rps_lab_core::settings::Settings;
 use rps_lab_core::text::{counted, listed, printable, short_hash};
-use rps_lab_files::{is_python, name_of};
+use rps_lab_files::{hash_files, is_python, name_of};
 use rps_lab_runs::players::{Player, may_have_functions};
 
-use super::answers::{Answers, CASES_A_BUILD, ProgramMaker};
+use super::answers::Answers;
 use super::cases::{self, Case, Exercise};
-use super::saved::{self, SavedGrades};
+use super::examine::{CASES_A_BUILD, ProgramMaker};
+use super::saved::SavedGrades;
 use super::{Grade, Grading, Solution, fcc, pattern};
 use crate::file::Requirement;
 
@@ -136,9 +137,8 @@ impl Grading {
         let opponents =
             Vec::from_iter(self.opponents().map(|one| one.backend().and_then(|it| it.fingerprint()).ok()));
         let starter = self.file.iter().flat_map(|file| &file.starter);
-        let files = saved::fingerprint(
-            starter.chain(&settings.with_files).map(|file| (name_of(file), file.as_path())),
-        );
+        let files =
+            hash_files(starter.chain(&settings.with_files).map(|file| (name_of(file), file.as_path())));
         let options = (
             self.calls_functions,
             self.ignores_prompts,

@@ -7,8 +7,6 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use rps_lab_core::error::Result;
-use rps_lab_core::{limits, text};
-use rps_lab_files::read_file;
 use rps_lab_runs::schedule::log::LineLog;
 
 use super::answers::Answers;
@@ -32,13 +30,4 @@ impl SavedGrades {
     pub fn add(&self, fingerprint: &str, answers: &Answers) -> Result<()> {
         self.log.add(&(fingerprint, answers))
     }
-}
-
-/// A hash of the names and the contents of `files`.
-pub fn fingerprint<'a>(files: impl IntoIterator<Item = (String, &'a Path)>) -> String {
-    let hash = |(name, path): (String, &Path)| {
-        let contents = read_file(path, limits::ARCHIVE_BYTES).map(text::short_hash);
-        format!("{name} {}\n", contents.unwrap_or_default())
-    };
-    text::short_hash(String::from_iter(files.into_iter().map(hash)))
 }

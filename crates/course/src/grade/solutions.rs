@@ -13,14 +13,13 @@ use rps_lab_core::settings::Settings;
 use rps_lab_core::text::{listed, printable};
 use rps_lab_files::class::{Class, ParsedName};
 use rps_lab_files::{
-    FileKind, HEADERS, Scratch, archive, folder_entries, is_executable, is_python, name_of, needs_toolchain,
-    no_room, read_file, read_source, similar_file, stem_of,
+    FileKind, HEADERS, Scratch, archive, folder_entries, hash_files, is_executable, is_python, name_of,
+    needs_toolchain, no_room, read_file, read_source, similar_file, stem_of,
 };
 
 use super::cases::Exercise;
 use super::fcc::project::{self, BOT_FILE};
 use super::main_file::{NameCounts, ProgramKind};
-use super::saved;
 
 /// What one student handed in, or one program that was named. See [`Grading::grade`](crate::grade::Grading::grade).
 #[derive(Debug)]
@@ -132,7 +131,7 @@ impl Solution {
         let Code::File(origin) = &self.code else { return None };
         if let Some(paths) = &self.handed_in {
             let files = paths.iter().map(|(name, path)| (name.clone(), path.as_path()));
-            return Some(format!("{} {}", self.file.as_ref()?, saved::fingerprint(files)));
+            return Some(format!("{} {}", self.file.as_ref()?, hash_files(files)));
         }
         // A file outside a class may be in one folder with other people's files. It can use only the files
         // that it names.
@@ -146,7 +145,7 @@ impl Solution {
             files.extend(others.extract_if(.., is_named));
             next += 1;
         }
-        Some(saved::fingerprint(files.iter().map(|file| (name_of(file), file.as_path()))))
+        Some(hash_files(files.iter().map(|file| (name_of(file), file.as_path()))))
     }
 
     pub(super) fn needs_building(&self) -> bool {

@@ -8,7 +8,7 @@ use rps_lab_core::sort::Sort;
 use rps_lab_core::text::printable;
 
 use super::files::{self, is_paperwork, is_program, is_ready_to_run, is_source, listing, name_of};
-use super::metadata;
+use super::gradescope;
 use super::names::Platform::{D2l, Gradescope};
 use super::names::{ParsedName, assignment_prefix};
 use super::timestamp::Timestamp;
@@ -133,7 +133,7 @@ pub fn divide(folder: &Path, lost: &[PathBuf]) -> Result<(Vec<Uploads>, Vec<Path
     let mut entries = listing(folder)?;
     entries.extend(lost.iter().filter(|file| file.parent() == Some(folder) && !file.exists()).cloned());
     let mut labels = ParsedName::of_each(&entries);
-    metadata::name_gradescope_students(&entries, &mut labels)?;
+    gradescope::name_gradescope_students(&entries, &mut labels)?;
     let is_flat = entries.iter().all(|path| !path.is_dir()) && labels.iter().all(Option::is_none);
     let has_index = labels.iter().flatten().any(|label| matches!(label.platform, Some(D2l | Gradescope)));
     let prefix = repository_prefix(&entries).filter(|_| !has_index).unwrap_or_default();
@@ -143,7 +143,7 @@ pub fn divide(folder: &Path, lost: &[PathBuf]) -> Result<(Vec<Uploads>, Vec<Path
         let is_submission = path.is_dir() || !is_paperwork(&path) && (is_flat || is_work(&path));
         let Some(label) = label.or(is_submission.then(|| ParsedName::plain(&path))) else {
             let is_platforms_own =
-                ["index.html", metadata::GRADESCOPE_FILE].contains(&name_of(&path).as_str());
+                ["index.html", super::names::GRADESCOPE_FILE].contains(&name_of(&path).as_str());
             strays.extend((!(has_index && is_platforms_own)).then_some(path));
             continue;
         };

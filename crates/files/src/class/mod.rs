@@ -2,8 +2,8 @@
 
 mod download;
 mod files;
+mod gradescope;
 mod layout;
-mod metadata;
 mod names;
 #[cfg(all(test, unix))]
 mod tests;

@@ -9,9 +9,10 @@ use regex_lite::Regex;
 use unicode_normalization::UnicodeNormalization;
 
 use super::files::{is_program, name_of, without_added_txt};
-use super::metadata;
 use super::timestamp::Timestamp;
-use crate::without_extension;
+use crate::{read_source, without_extension};
+
+pub const GRADESCOPE_FILE: &str = "submission_metadata.yml";
 
 /// Each platform's names, in the order in which they are tried. `docs/classes.md` has an example and a source for each.
 static PATTERNS: LazyLock<[(Platform, Regex); 7]> = LazyLock::new(|| {
@@ -78,7 +79,7 @@ impl ParsedName {
         let can_be = |platform: Platform| match platform {
             Moodle | D2l => true,
             Canvas | Blackboard => !is_folder,
-            Gradescope => is_folder && path.with_file_name(metadata::GRADESCOPE_FILE).is_file(),
+            Gradescope => is_folder && path.with_file_name(GRADESCOPE_FILE).is_file(),
         };
         let (platform, parts) = PATTERNS.iter().find_map(|(platform, pattern)| {
             Some((*platform, pattern.captures(&name).filter(|_| can_be(*platform))?))
@@ -88,7 +89,7 @@ impl ParsedName {
         let file = part("file").unwrap_or(&name);
         let file = if upload.is_some() { REPEAT.replace(file, "$1") } else { file.into() };
         let receipt = part("attempt").map(|attempt| path.with_file_name(format!("{attempt}.txt")));
-        let (student, id) = match receipt.and_then(|file| metadata::blackboard_student(&file)) {
+        let (student, id) = match receipt.and_then(|file| blackboard_student(&file)) {
             Some((student, id)) => (student, Some(id)),
             None => {
                 let student = part("name").filter(|name| !name.is_empty()).or(part("id"));
@@ -157,6 +158,14 @@ pub fn assignment_prefix(names: &[&str]) -> Option<String> {
     }
     let (prefix, count) = counts.into_iter().max_by_key(|&(prefix, count)| (count, prefix.len()))?;
     (count >= 2 && 2 * count > names.len()).then(|| prefix.into())
+}
+
+/// The name and the username in Blackboard's receipt, whose first line is `Name: Ann Lee (alee)`.
+fn blackboard_student(receipt: &Path) -> Option<(String, String)> {
+    let text = read_source(receipt).ok()?;
+    let (_, student) = text.lines().next()?.split_once(':')?;
+    let (name, username) = student.trim().strip_suffix(')')?.rsplit_once('(')?;
+    Some((name.trim().into(), username.into()))
 }
 
 #[cfg(test)]

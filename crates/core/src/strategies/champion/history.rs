@@ -6,14 +6,11 @@ use super::guesses::with_ties_broken;
 use super::lanes::WIDTH;
 use super::moves;
 use super::predictors::{Repeats, predictions};
-use super::switcher::{self, Switcher};
+use super::sizes::PLAIN_ROWS;
+use super::switcher::Switcher;
 use super::weights::Weights;
 use crate::game::Round;
 use crate::strategies::recall::Recall;
-
-/// The rows that come from recent moves and from repeats. The switcher's follow them.
-pub const PLAIN_ROWS: usize = 12;
-pub const ROWS: usize = PLAIN_ROWS + switcher::ROWS;
 
 /// A row of rounds has our move in its first half, and theirs in its second.
 const HALF: usize = WIDTH / 2;

@@ -9,14 +9,13 @@ use super::network::Network;
 use super::pool::ExpertPool;
 use super::situations::Context::{Last, Steps};
 use super::situations::rows;
+use super::sizes::{FIRST_MODELS, MODELS};
 use super::sums::{FEATURES, Sum};
 use super::weights::Weights;
 use super::wide::Wide;
 use crate::game::{Move, Round};
 
-/// The pool, the wide regression, the stack, probability matching, uniform play, and then the sums.
-const FIRST_MODELS: usize = 5;
-pub const MODELS: usize = FIRST_MODELS + FEATURES.len();
+/// Two of the `FIRST_MODELS`, by their places.
 const MATCHING: usize = 3;
 const UNIFORM: usize = 4;
 /// The part of all weight that is shared out evenly each round, so that any model can return.

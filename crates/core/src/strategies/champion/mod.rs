@@ -17,6 +17,7 @@ mod pool;
 pub mod predictors;
 mod scoring;
 mod situations;
+pub mod sizes;
 mod steering;
 mod streak;
 #[cfg(all(test, target_arch = "x86_64"))]
@@ -94,7 +95,7 @@ impl Champion {
             Forecast { expected: Complex::of(theirs), ..Forecast::default() }
         } else {
             self.guesses.swap(0, 1);
-            let (from_history, from_counts) = self.guesses[0].split_at_mut(history::ROWS);
+            let (from_history, from_counts) = self.guesses[0].split_at_mut(sizes::HISTORY_ROWS);
             self.history.guess(&self.contexts, last, from_history);
             guesses::guess(&self.contexts.present, &self.weights.guesses, from_counts);
             self.mixer.advance(&self.weights, last, &self.guesses, &self.contexts)

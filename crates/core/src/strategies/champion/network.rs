@@ -5,16 +5,8 @@
 
 use super::complex::{Complex, ComplexLanes, softmax};
 use super::lanes::{Lanes, WIDTH};
+use super::sizes::{FACTS, FORECASTS, HIDDEN, INPUTS, TERMS};
 use super::weights::Weights;
-
-/// The sizes here count rows of sixteen numbers.
-pub const FORECASTS: usize = 2;
-pub const FACTS: usize = 2;
-pub const INPUTS: usize = 9 * FORECASTS + FACTS;
-pub const HIDDEN: usize = 3;
-pub const TERMS: usize = 5 * FORECASTS;
-/// The inputs and the outputs of each layer.
-pub const LAYERS: [[usize; 2]; 3] = [[INPUTS, HIDDEN], [HIDDEN, HIDDEN], [HIDDEN, TERMS]];
 
 /// What is left after a round of a forecast's record of hits, and of its two records of what the mixture missed.
 const HIT_DECAY: f32 = 0.7;

@@ -3,8 +3,8 @@
 
 use super::complex::{Complex, ComplexLanes};
 use super::guesses::Reading;
-use super::history;
 use super::lanes::Lanes;
+use super::sizes;
 use super::weights::Weights;
 
 /// Each guess keeps a long record and a short one, and makes a forecast from each.
@@ -43,8 +43,8 @@ impl ExpertPool {
             Expert { records: Default::default(), weights: [prior; RECORDS], refund: prior * share }
         };
         let end = |kind: usize| match kind {
-            0 => history::PLAIN_ROWS,
-            _ => history::ROWS + guesses.partition_point(|guess| (guess.reading as usize) + 2 <= kind),
+            0 => sizes::PLAIN_ROWS,
+            _ => sizes::HISTORY_ROWS + guesses.partition_point(|guess| (guess.reading as usize) + 2 <= kind),
         };
         Self {
             experts: priors.iter().map(expert).collect(),

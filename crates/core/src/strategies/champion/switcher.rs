@@ -9,10 +9,9 @@ use super::contexts::{commonest, total};
 use super::lanes::Lanes;
 use super::predictors::{PREDICTORS, Predictions};
 use super::scoring::{SPREADS, Scoring, proposals};
+use super::sizes::SWITCHER_ROWS;
 use super::weights::Weights;
 use crate::game::{Move, Round};
-
-pub const ROWS: usize = 2;
 
 const STREAK_DECAY: f32 = 0.6;
 
@@ -59,7 +58,7 @@ impl Switcher {
 
     /// Learns that `last` followed the old predictions, and gives the player's expected and likeliest move.
     #[inline(always)]
-    pub fn follow(&mut self, last: Round, predictions: Predictions) -> [ComplexLanes; ROWS] {
+    pub fn follow(&mut self, last: Round, predictions: Predictions) -> [ComplexLanes; SWITCHER_ROWS] {
         self.learn(last);
         self.predictions = predictions;
         self.weigh();

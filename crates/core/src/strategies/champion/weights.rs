@@ -1,11 +1,9 @@
 //! The champion's numbers. The program in `trainer/` fits them, and writes them to `weights.bin`.
 
 use super::guesses::{Guess, Reading};
-use super::history;
 use super::lanes::{Lanes, WIDTH};
-use super::mixing::MODELS;
-use super::network::LAYERS;
 use super::predictors::PREDICTORS;
+use super::sizes::{HISTORY_ROWS, LAYERS, MODELS};
 
 /// The network needs no finer weights than this, and the web page has to stay small.
 pub const WEIGHT_UNIT: f32 = 1.0 / 1024.0;
@@ -62,7 +60,7 @@ impl Weights {
         let guess = |_| Guess { source: next() as usize, reading: Reading::ALL[next() as usize] };
         let guesses = (0..count).map(guess).collect();
         let intercepts = (0..PREDICTORS).map(|_| [(); 3].map(|()| next())).collect();
-        let priors = (0..history::ROWS + count).map(|_| Lanes(std::array::from_fn(|_| next()))).collect();
+        let priors = (0..HISTORY_ROWS + count).map(|_| Lanes(std::array::from_fn(|_| next()))).collect();
         Self { rates, guesses, intercepts, priors, layers }
     }
 }

@@ -1,4 +1,4 @@
-//! The files in which a platform says whose a submission is.
+//! The file in which Gradescope says whose each submission is.
 
 use std::path::{Path, PathBuf};
 
@@ -7,22 +7,12 @@ use rps_lab_core::limits;
 use yaml_rust2::{Yaml, YamlLoader};
 
 use super::files::name_of;
-use super::names::{ParsedName, Platform};
+use super::names::{GRADESCOPE_FILE, ParsedName, Platform};
 use super::timestamp::Timestamp;
 use crate::{decode, inputs, read_bounded};
 
-pub const GRADESCOPE_FILE: &str = "submission_metadata.yml";
-
 fn text_of(file: &Path) -> std::io::Result<String> {
     Ok(decode(&read_bounded(inputs::open(file)?, limits::SOURCE_BYTES)?).into_owned())
-}
-
-/// The name and the username in Blackboard's receipt, whose first line is `Name: Ann Lee (alee)`.
-pub fn blackboard_student(receipt: &Path) -> Option<(String, String)> {
-    let text = text_of(receipt).ok()?;
-    let (_, student) = text.lines().next()?.split_once(':')?;
-    let (name, username) = student.trim().strip_suffix(')')?.rsplit_once('(')?;
-    Some((name.trim().into(), username.into()))
 }
 
 /// Gives Gradescope's numbered folders among `entries` their students' names.
