@@ -4,7 +4,6 @@
 //! |---|---|
 //! | name a player, or write one | [`Player`], [`Strategy`], [`Machine`], [`Backend`] |
 //! | play | [`Match`], [`Tournament`], [`Evaluate`], [`Compare`], [`Tune`], each with [`Settings`] |
-//! | find the best values for a player | [`Tune`] |
 //! | stop a run | [`Cancel`], [`interrupt`] |
 //! | get exact answers | [`analyze`], [`improve`] |
 //! | see who survives in a population | [`Evolve`] |
@@ -71,8 +70,8 @@ pub use rps_lab_course::starter::StarterLanguage;
 pub use rps_lab_course::{assignment, judge};
 pub use rps_lab_files::{decode as decode_text, read_lines};
 pub use rps_lab_records::{
-    Account, Contrast, Fit, Forecaster, GroupAccount, GroupRow, Habit, Habits, Pattern, PatternFigures,
-    PatternRow, Per, Posterior, Record, RecordLayout, Share, read_records,
+    Account, Contrast, Fit, Forecaster, GroupAccount, GroupRow, Pattern, PatternFigures, PatternRow, Per,
+    Posterior, Record, RecordLayout, Share, read_records,
 };
 pub use rps_lab_runs::interactive::{Environment, Observations, Opponent, Status};
 pub use rps_lab_runs::players::{LeftOut, Player, input_files};

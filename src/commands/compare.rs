@@ -104,15 +104,6 @@ pub struct Comparison {
     pub forfeits: Vec<ForfeitSummary>,
     /// The players and files that were named or found, but did not play.
     pub left_out: Vec<LeftOut>,
-    /// The same as in `conditions`.
-    #[serde(skip)]
-    pub seed: u64,
-    /// The same as in `conditions`.
-    #[serde(skip)]
-    pub rounds: u64,
-    /// The same as in `conditions`.
-    #[serde(skip)]
-    pub noise: f64,
 }
 
 /// How the two versions did against one opponent.
@@ -188,7 +179,6 @@ impl Compare {
         run: &RunContext,
     ) -> Result<Comparison> {
         let Self { margin, max_matches, .. } = *self;
-        let rounds = run.rounds();
         let players = Vec::from_iter(versions.iter().chain(pool).cloned());
         let subjects = Subjects { count: 2, label: Some(LABEL.into()), has_walkovers: false };
         let plan = Plan::new(&players, seed, max_matches, &run.settings)?.with(subjects);
@@ -256,9 +246,6 @@ impl Compare {
             old,
             new,
             conditions: plan.conditions(),
-            seed,
-            rounds,
-            noise: run.settings.noise,
             margin,
             verdict,
             difference: test.look().1,

@@ -10,7 +10,6 @@ use rps_lab_core::error::{Error, Result};
 use rps_lab_core::game::{Move, Round};
 use rps_lab_core::limits;
 use rps_lab_core::machine::Machine;
-use rps_lab_core::rules::Rules;
 use rps_lab_core::settings::{Listeners, OnOutput, Settings};
 use rps_lab_core::text::printable;
 use rps_lab_runs::players::Player;
@@ -118,15 +117,6 @@ pub struct MatchResult {
     /// The same as in `conditions`.
     #[serde(skip)]
     pub seed: u64,
-    /// The same as in `conditions`.
-    #[serde(skip)]
-    pub rounds: u64,
-    /// The same as in `conditions`.
-    #[serde(skip)]
-    pub rules: Rules,
-    /// The same as in `conditions`.
-    #[serde(skip)]
-    pub noise: f64,
 }
 
 impl Match {
@@ -248,12 +238,9 @@ impl Command for Match {
             conditions,
             seed,
             index: self.index,
-            rounds,
             score,
             wins: [tally.won, tally.lost],
             ties: tally.tied,
-            rules: settings.rules,
-            noise: settings.noise,
             points: settings.rules.points(outcome.score() as f64),
             forfeits: names.into_iter().zip(faults).filter_map(forfeit).collect(),
             moves: keeps_moves.then(|| [letters(|round| round.own), letters(|round| round.theirs)]),

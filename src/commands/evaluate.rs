@@ -114,18 +114,6 @@ pub struct Evaluation {
     pub missing: Option<Missing>,
     #[serde(skip)]
     pub(crate) command: Option<String>,
-    /// The same as in `conditions`.
-    #[serde(skip)]
-    pub seed: u64,
-    /// The same as in `conditions`.
-    #[serde(skip)]
-    pub rounds: u64,
-    /// The same as in `conditions`.
-    #[serde(skip)]
-    pub rules: Rules,
-    /// The same as in `conditions`.
-    #[serde(skip)]
-    pub noise: f64,
 }
 
 /// Two estimates of how much a player loses to its worst opponent in the pool.
@@ -265,11 +253,7 @@ impl Evaluation {
         Self {
             player: player.clone(),
             conditions: plan.conditions(),
-            seed: plan.seed,
-            rounds: plan.rounds,
             matches: plan.matches,
-            rules: plan.rules,
-            noise: plan.noise,
             points: Average::of(&outcomes).and_then(|outcomes| standings::points(plan.rules, outcomes)),
             aggregate: population_return.mean - exploitability.max_of_means,
             aggregate_ci95: aggregate_interval(&samples),

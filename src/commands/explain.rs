@@ -112,15 +112,6 @@ pub struct Explanation {
     pub left_out: Vec<LeftOut>,
     #[serde(skip)]
     pub(crate) command: Option<String>,
-    /// The same as in `conditions`.
-    #[serde(skip)]
-    pub seed: u64,
-    /// The same as in `conditions`.
-    #[serde(skip)]
-    pub rounds: u64,
-    /// The same as in `conditions`.
-    #[serde(skip)]
-    pub noise: f64,
 }
 
 /// The score against one opponent.
@@ -275,9 +266,6 @@ impl Explain {
         Ok(Explanation {
             player: player.name().into(),
             conditions: plan.conditions(),
-            seed,
-            rounds,
-            noise: settings.noise,
             matches,
             score: average(phases.len(), rounds),
             phases,

@@ -62,8 +62,12 @@ pub fn only_player(players: &[Player]) -> Result<&Player> {
 
 /// The opponent that is best in the long run, for a finite-state player, under its analysis's noise.
 pub fn counter(player: &Player, analysis: &Analysis) -> Result<String> {
-    let (name, counter) = (printable(player.name()), player.machine()?.counter_under(analysis.noise));
-    Ok(format!("# The best opponent for {name} in the long run.\n{}", counter.to_toml_under(analysis.noise)))
+    let (name, counter) =
+        (printable(player.name()), player.machine()?.counter_under(analysis.conditions.noise));
+    Ok(format!(
+        "# The best opponent for {name} in the long run.\n{}",
+        counter.to_toml_under(analysis.conditions.noise)
+    ))
 }
 
 /// The best machine, if one was searched for, and otherwise the best rules.

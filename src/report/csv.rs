@@ -64,15 +64,18 @@ fn estimate(mean: Option<f64>, ci95: Option<[f64; 2]>) -> [String; 3] {
 
 impl ToCsv for TournamentResult {
     fn to_csv(&self) -> String {
-        let points: &[&str] =
-            if self.rules.is_standard() { &[] } else { &["points", "points_ci95_low", "points_ci95_high"] };
+        let points: &[&str] = if self.conditions.rules.is_standard() {
+            &[]
+        } else {
+            &["points", "points_ci95_low", "points_ci95_high"]
+        };
         let rows = self.standings.iter().map(|s| {
             let counts = [s.won, s.drawn, s.lost, s.forfeits].map(|count| count.to_string());
             [
                 &[s.rank.to_string(), name(&s.name)][..],
                 &estimate(s.mean, s.ci95),
                 &counts,
-                &[self.seed.to_string()],
+                &[self.conditions.seed.to_string()],
                 &estimate(s.points, s.points_ci95)[..points.len()],
             ]
             .concat()
@@ -103,7 +106,8 @@ impl ToCsv for Evaluation {
         ]
         .concat();
         let rows = self.opponents.iter().map(|o| {
-            let numbers = [o.forfeits, o.opponent_forfeits, self.seed].map(|number| number.to_string());
+            let numbers =
+                [o.forfeits, o.opponent_forfeits, self.conditions.seed].map(|number| number.to_string());
             let points = o.points.map(|points| points.to_string());
             [&[name(&o.name)][..], &estimate(Some(o.mean), o.ci95), &numbers, &headline, points.as_slice()]
                 .concat()
@@ -341,7 +345,7 @@ impl ToCsv for Tuning {
             } else {
                 cells.extend([""; 4].map(String::from));
             }
-            cells.push(self.seed.to_string());
+            cells.push(self.conditions.seed.to_string());
             cells.extend(one.settings.values().map(|text| value(text)));
             cells.extend(one.points.map(|points| points.to_string()));
             cells

@@ -33,7 +33,7 @@ pub use json::write_json;
 pub use rps_lab_core::text::printable;
 use rps_lab_course::feedback;
 
-pub use crate::commands::{Format, strategy_file};
+pub use crate::commands::Format;
 
 /// A result that can be shown in a terminal.
 pub trait ToTable {

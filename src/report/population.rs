@@ -69,8 +69,9 @@ pub fn setup(found: &Evolution) -> String {
         format!("Moran process of {population}, selection {selection}{mutation}")
     });
     let [win, tie, loss] = found.payoff;
-    let seed = found.seed.map_or(String::new(), |seed| format!(", seed {seed}"));
-    let (rounds, others) = (counted(found.rounds, "round"), words::rules_and_noise(&found.conditions));
+    let seed = found.conditions.seed.map_or(String::new(), |seed| format!(", seed {seed}"));
+    let (rounds, others) =
+        (counted(found.conditions.rounds, "round"), words::rules_and_noise(&found.conditions));
     format!("{process}; {rounds} a match; a win pays {win}, a tie {tie} and a loss {loss}{others}{seed}")
 }
 

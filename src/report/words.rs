@@ -105,7 +105,7 @@ pub fn match_setup(played: &MatchResult) -> String {
     let index = if played.index > 0 { format!(", match {}", played.index) } else { String::new() };
     format!(
         "{}, seed {}{index}{}",
-        counted(played.rounds, "round"),
+        counted(played.conditions.rounds, "round"),
         played.seed,
         rules_and_noise(&played.conditions)
     )

@@ -202,8 +202,11 @@ fn the_words_say_what_beats_a_strategy_and_by_how_much() {
         ("rock", "by 1000 points a match: always throw paper."),
         ("biased:rock=2,paper=1,scissors=1", "by 250 points a match: always throw paper."),
         // After rock it throws paper, which scissors beats.
-        ("cycle", "by 999 points a match: always throw what its last move beats."),
-        ("copy", "by 999 points a match: always throw what beats your last move."),
+        (
+            "cycle",
+            "by 999 points a match: if it threw rock, throw scissors; if paper, rock; if scissors, paper.",
+        ),
+        ("copy", "by 999 points a match: always throw the move that beats your last move."),
         ("sequence:RRPS", "by 1000 points a match: throw PPSR over and over."),
     ] {
         lab.rps(&format!("analyze {player}")).says(words).says("its exploitability");
@@ -230,9 +233,9 @@ fn the_advice_earns_the_exploitability_of_any_table() {
 #[test]
 fn improve_leads_with_the_changes_that_help() {
     let shown = Lab::new().rps("improve stick-or-win --all").says("calculated exactly").stdout;
-    assert!(
-        shown.starts_with("The best change to stick-or-win: after a win, throw what beats your last move.")
-    );
+    assert!(shown.starts_with(
+        "The best change to stick-or-win: after a win, throw the move that beats your last move."
+    ));
     let (helpful, others) = shown.split_once("changes that do not help").unwrap();
     let gains = |part: &str| {
         part.lines()

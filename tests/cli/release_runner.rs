@@ -43,8 +43,10 @@ fn differences(old: &Value, new: Option<&Value>, pointer: &str, corrected: &[&st
         (_, None) => vec![format!("{pointer} is gone")],
         _ if corrected.contains(&pointer) => vec![],
         (_, Some(new)) if old == ANY && !new.is_null() => vec![],
-        // The recording of 1.0 kept the line of prose that describes each built-in.
-        (_, Some(Value::String(_))) if pointer.ends_with("/summary") => vec![],
+        // The recordings kept these two kinds of prose.
+        (_, Some(Value::String(_))) if pointer.ends_with("/summary") || pointer.ends_with("/advice") => {
+            vec![]
+        }
         (Value::Object(old), Some(Value::Object(new))) => {
             old.iter().flat_map(|(key, old)| within(key, old, new.get(key))).collect()
         }

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use crate::Result;
 use crate::strategies::champion::guesses::{Guess, Reading, SOURCES};
 use crate::strategies::champion::lanes::{Lanes, WIDTH};
-use crate::strategies::champion::network::LAYERS;
 use crate::strategies::champion::predictors::PREDICTORS;
 use crate::strategies::champion::sizes;
+use crate::strategies::champion::sizes::LAYERS;
 use crate::strategies::champion::weights::{Rates, WEIGHT_UNIT, Weights};
 
 /// It has every guess that can be made, all equally trusted, and a network that changes nothing.

@@ -1,7 +1,7 @@
 //! The user's game against an opponent, and the judge of a game. Moves are passed as the letters R, P and S.
 
 use rps_lab::judge::Game;
-use rps_lab::report::strategy_file;
+use rps_lab::commands::strategy_file;
 use rps_lab::{Move, Opponent, Player, Record, Round, Settings, page};
 use serde_json::{Value, json};
 

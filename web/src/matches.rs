@@ -34,7 +34,7 @@ pub fn tournament(entries: &[Entry], options: &Value, settings: &Settings) -> Re
         "html": results.text(Format::Html),
         "csv": results.text(Format::Csv),
         "json": results.text(Format::Json),
-        "seed": results.seed.to_string(),
+        "seed": results.conditions.seed.to_string(),
         "standings": results.standings,
         "origins": origins,
         "warnings": Vec::from_iter(warnings),

@@ -113,15 +113,6 @@ pub struct Evolution {
     pub left_out: Vec<LeftOut>,
     #[serde(skip)]
     pub(crate) command: Option<String>,
-    /// The same as in `conditions`.
-    #[serde(skip)]
-    pub seed: Option<u64>,
-    /// The same as in `conditions`.
-    #[serde(skip)]
-    pub rounds: u64,
-    /// The same as in `conditions`.
-    #[serde(skip)]
-    pub noise: f64,
 }
 
 impl Evolve {
@@ -256,9 +247,6 @@ impl Command for Evolve {
             process: if moran.is_some() { Process::Moran } else { Process::Replicator },
             moran,
             conditions: Conditions::new(seed, settings),
-            seed,
-            rounds: settings.match_length(),
-            noise: settings.noise,
             payoff,
             payoffs: table,
             exact: sampled.is_empty(),

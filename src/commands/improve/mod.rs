@@ -112,12 +112,6 @@ pub struct Improvement {
     pub sampling: Option<Sampling>,
     /// The players and files that were named or found, but did not take part.
     pub left_out: Vec<LeftOut>,
-    /// The same as in `conditions`.
-    #[serde(skip)]
-    pub rounds: u64,
-    /// The same as in `conditions`.
-    #[serde(skip)]
-    pub noise: f64,
 }
 
 impl Improve {
@@ -198,8 +192,6 @@ impl Command for Improve {
             player: name.into(),
             opponents: opponents.iter().map(Player::name).filter(has_played).map(String::from).collect(),
             conditions: Conditions::new(self.states.and(settings.seed), settings),
-            rounds: settings.match_length(),
-            noise: settings.noise,
             current,
             current_ci95: None,
             best_response: search.best_response(machine)?,

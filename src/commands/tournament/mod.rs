@@ -85,7 +85,7 @@ impl Tournament {
         self
     }
 
-    /// Plays only this part of the schedule. [`TournamentResult::from_saved`] joins the parts.
+    /// Plays only this part of the schedule. [`SavedResult::read`](crate::SavedResult::read) joins the parts.
     pub fn shard(self, shard: Shard) -> Self {
         Self { shard: Some(shard), ..self }
     }

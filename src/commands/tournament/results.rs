@@ -1,17 +1,13 @@
 //! What a tournament found.
 
 use std::collections::{BTreeSet, HashMap};
-use std::path::Path;
 
 use rps_lab_core::conditions::Conditions;
 use rps_lab_core::engine::ForfeitSummary;
-use rps_lab_core::error::{Error, Result};
 use rps_lab_core::machine::{Machine, equivalent_names, first_equivalents};
-use rps_lab_core::rules::Rules;
 use rps_lab_runs::players::LeftOut;
 use rps_lab_runs::schedule::ledger::{Ledger, Segment, Segments};
 use rps_lab_runs::schedule::plan::{Plan, SavedPlayer, Shard};
-use rps_lab_runs::schedule::saved;
 use serde::Serialize;
 
 use super::standings::{self, Standing};
@@ -41,18 +37,6 @@ pub struct TournamentResult {
     /// The table of each finite-state player, by name.
     #[serde(skip)]
     pub(crate) machines: HashMap<String, Machine>,
-    /// The same as in `conditions`.
-    #[serde(skip)]
-    pub seed: u64,
-    /// The same as in `conditions`.
-    #[serde(skip)]
-    pub rounds: u64,
-    /// The same as in `conditions`.
-    #[serde(skip)]
-    pub rules: Rules,
-    /// The same as in `conditions`.
-    #[serde(skip)]
-    pub noise: f64,
 }
 
 /// The matches of one pair, from the side of the first of its `players`.
@@ -99,20 +83,6 @@ pub struct MissingPair {
 }
 
 impl TournamentResult {
-    /// Joins saved runs of one tournament. They may be unfinished and may overlap; no match counts twice.
-    pub fn from_saved(files: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self> {
-        let (plan, ledger) = saved::join(files)?;
-        if plan.is_evaluation() {
-            return Err(Error::input("this saved run is an evaluation, which `SavedResult::read` reads"));
-        }
-        Ok(Self::new(&plan, ledger))
-    }
-
-    /// Whether `file` begins as a saved run does, in any version of the format.
-    pub fn is_saved_in(file: impl AsRef<Path>) -> bool {
-        saved::is_saved_run(file.as_ref())
-    }
-
     pub(crate) fn new(plan: &Plan, ledger: Ledger) -> Self {
         let names = |pair: [usize; 2]| pair.map(|player| plan.players[player].name.as_str());
         let missing = Missing::of(plan, &ledger);
@@ -136,11 +106,7 @@ impl TournamentResult {
         let firsts = first_equivalents(plan.players.iter().map(SavedPlayer::machine), plan.noise);
         Self {
             conditions: plan.conditions(),
-            seed: plan.seed,
-            rounds: plan.rounds,
             matches: plan.matches,
-            rules: plan.rules,
-            noise: plan.noise,
             standings: standings::of(plan, &totals, &scores, &firsts),
             same: equivalent_names(&firsts, |player| plan.players[player].name.clone()),
             machines: plan

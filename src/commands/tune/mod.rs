@@ -152,15 +152,6 @@ pub struct Tuning {
     pub forfeits: Vec<ForfeitSummary>,
     /// The candidates and opponents that could not play.
     pub left_out: Vec<LeftOut>,
-    /// The same as in `conditions`.
-    #[serde(skip)]
-    pub seed: u64,
-    /// The same as in `conditions`.
-    #[serde(skip)]
-    pub rounds: u64,
-    /// The same as in `conditions`.
-    #[serde(skip)]
-    pub noise: f64,
 }
 
 /// How one combination of values did in the search.
@@ -222,12 +213,6 @@ impl Tune {
     /// [`Compare::new`].
     pub fn new(player: Player, pool: Vec<Player>) -> Self {
         Self { player: Entrant::Ready(player), against: Entrant::ready(pool), ..Self::default() }
-    }
-
-    /// Like [`Tune::new`], for a player as typed on the command line. In `cmd:./bot-{VERSION}`, the program
-    /// need not exist until the placeholder is filled in.
-    pub fn of_form(form: &str, pool: Vec<Player>) -> Result<Self> {
-        Ok(Self::new(with_blanks(form)?, pool))
     }
 
     /// The values to try for `name`. With several names, every combination is tried, up to 1,000.
@@ -342,7 +327,7 @@ impl Tune {
             .iter()
             .try_for_each(|file| export::check_files(file, &variants, values[candidates[0].name()], &run))?;
 
-        let (known, rounds) = (resume.open(settings)?, settings.match_length());
+        let known = resume.open(settings)?;
         let seed = known.as_ref().map_or_else(|| settings.seed_or_fresh(), |known| known.seed);
         let mut finishers = search::race(&candidates, &pool, matches, seed, known.as_ref(), &run)?;
         if finishers.len() > 1
@@ -400,9 +385,6 @@ impl Tune {
             file: variants.file().map(|path| path.display().to_string()),
             opponents: pool.iter().map(|opponent| opponent.name().into()).collect(),
             conditions,
-            seed,
-            rounds,
-            noise: settings.noise,
             matches,
             candidates: finishers.iter().map(candidate).collect(),
             confirmed,

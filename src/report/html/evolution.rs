@@ -70,20 +70,24 @@ fn payoffs(results: &TournamentResult, size: usize) -> [Vec<Vec<f64>>; 2] {
         if machines.iter().flatten().any(|machine| machine.is_uniform()) && !names.iter().any(has_forfeited) {
             return Some(0.0);
         }
-        let [first, second] = [machines[0]?, machines[1]?].map(|machine| machine.with_noise(results.noise));
-        let is_quick = results.rounds <= limits::ROUNDS && results.machines.len() <= MOST_SOLVED;
+        let [first, second] =
+            [machines[0]?, machines[1]?].map(|machine| machine.with_noise(results.conditions.noise));
+        let is_quick = results.conditions.rounds <= limits::ROUNDS && results.machines.len() <= MOST_SOLVED;
         let score = |round: Round| round.outcome().score() as f64;
         is_quick.then(|| {
-            expected_total([("", &first), ("", &second)], score, results.rounds, &Cancel::new()).ok()
+            expected_total([("", &first), ("", &second)], score, results.conditions.rounds, &Cancel::new())
+                .ok()
         })?
     };
     for pair in &results.pairs {
         let [Some(&i), Some(&j)] = pair.players.each_ref().map(|name| ranks.get(name)) else { continue };
         // After a single match, the standard deviation of random play has to stand in.
-        let radius = pair.ci95.map_or(2.0 * (results.rounds as f64).sqrt(), |[low, high]| (high - low) / 2.0);
+        let radius = pair
+            .ci95
+            .map_or(2.0 * (results.conditions.rounds as f64).sqrt(), |[low, high]| (high - low) / 2.0);
         let [mean, margin] = exact(&pair.players)
             .map_or([pair.mean, radius], |exact| [exact, 0.0])
-            .map(|score| score / results.rounds as f64);
+            .map(|score| score / results.conditions.rounds as f64);
         (payoffs[i][j], payoffs[j][i], margins[i][j], margins[j][i]) = (mean, -mean, margin, margin);
     }
     [payoffs, margins]

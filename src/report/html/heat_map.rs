@@ -18,7 +18,7 @@ const SHADES: [f64; 4] = [0.005, 0.05, 0.2, 0.6];
 pub fn draw(results: &TournamentResult) -> Markup {
     let grid = results.grid(players::MOST_IN_FULL);
     let has_numbers = grid.len() <= MOST_WITH_NUMBERS;
-    let rounds = results.rounds as f64;
+    let rounds = results.conditions.rounds as f64;
     let labels = labels(&Vec::from_iter(results.standings[..grid.len()].iter().map(|one| one.name.as_str())));
     let shade = |mean: f64| SHADES.iter().filter(|&&share| mean.abs() >= share * rounds).count();
     let class = |mean: f64| format!("{}{}", if mean < 0.0 { 'l' } else { 'w' }, shade(mean));

@@ -17,7 +17,7 @@ impl ToHtml for TournamentResult {
             }
             h2 { "Standings" }
             p.muted { "The mean score a match, with its 95% interval, and the range of ranks that the data leaves plausible." }
-            @if !self.rules.is_standard() {
+            @if !self.conditions.rules.is_standard() {
                 p.muted { "Ranks go by points: the mean of 1 for a win, ½ for a draw and 0 for a loss. A win needs a lead of 20." }
             }
             (standings(self))
@@ -41,7 +41,7 @@ impl ToHtml for TournamentResult {
 fn standings(results: &TournamentResult) -> Markup {
     let bars =
         Bars::spanning(results.standings.iter().filter_map(|standing| Some((standing.mean?, standing.ci95))));
-    let (has_forfeits, has_points) = (!results.forfeits.is_empty(), !results.rules.is_standard());
+    let (has_forfeits, has_points) = (!results.forfeits.is_empty(), !results.conditions.rules.is_standard());
     html! {
         table.list {
             tr {

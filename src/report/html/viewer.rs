@@ -35,7 +35,7 @@ pub fn draw(played: &MatchResult, chart: Markup) -> Markup {
                 }
                 output {}
                 @if shown < rounds { p.muted { "You can step through the first " (grouped(shown)) " rounds." } }
-                @if played.noise > 0.0 { p.muted { "A move that differs from its rule has slipped." } }
+                @if played.conditions.noise > 0.0 { p.muted { "A move that differs from its rule has slipped." } }
             }
             (chart)
         }
@@ -55,7 +55,9 @@ fn data(played: &MatchResult) -> String {
             })
         };
         let rules = (played.machines[side].as_ref()).map(|machine| {
-            Vec::from_iter(machine.rules_fired(&rounds, played.noise).into_iter().map(&mut number_of))
+            Vec::from_iter(
+                machine.rules_fired(&rounds, played.conditions.noise).into_iter().map(&mut number_of),
+            )
         });
         let mut prints: BTreeMap<String, Vec<&str>> = BTreeMap::new();
         for (_, round, line) in played.prints.iter().filter(|print| print.0 == played.players[side]) {

@@ -27,7 +27,7 @@ impl ToTable for Analysis {
         if let ([only], []) = (beatable.as_slice(), self.pairs.as_slice()) {
             page.say(&what_beats(only));
         }
-        page.note(words::same(&self.same)).note(words::slips(self.noise));
+        page.note(words::same(&self.same)).note(words::slips(self.conditions.noise));
         let rows = self.standings.iter().map(|s| {
             let share = words::percent(self.equilibrium[&s.name]);
             [
@@ -77,7 +77,7 @@ fn best(analysis: &Analysis) -> String {
     let top = analysis.standings[0].expected.unwrap_or(0.0);
     let level = analysis.standings.iter().take_while(|s| top - s.expected.unwrap_or(0.0) < TOLERANCE);
     let (names, rounds): (Vec<&str>, _) =
-        (level.map(|s| s.name.as_str()).collect(), counted(analysis.rounds, "round"));
+        (level.map(|s| s.name.as_str()).collect(), counted(analysis.conditions.rounds, "round"));
     match names.len() {
         1 => format!(
             "{} is best. On average it scores {} against the others, in a match of {rounds}.",

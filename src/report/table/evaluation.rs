@@ -67,8 +67,8 @@ impl ToTable for Comparison {
             counted(self.matches, "match"),
             if self.opponents.len() == 1 { "" } else { "each of " },
             counted(self.opponents.len() as u64, "opponent"),
-            counted(self.rounds, "round"),
-            self.seed,
+            counted(self.conditions.rounds, "round"),
+            self.conditions.seed,
             words::rules_and_noise(&self.conditions)
         ));
         let differing = self.opponents.iter().filter(|o| o.difference.mean != 0.0).take(DIFFERENCES_SHOWN);

@@ -20,9 +20,9 @@ impl ToTable for Improvement {
             self.player,
             figure(self.current, self.current_ci95),
             listed(&self.opponents),
-            counted(self.rounds, "round")
+            counted(self.conditions.rounds, "round")
         ));
-        page.note(words::slips(self.noise));
+        page.note(words::slips(self.conditions.noise));
         if !helpful.is_empty() && style.all {
             all_edits(page.gap(), "<changes that help", &helpful);
         } else if !helpful.is_empty() {
@@ -75,7 +75,7 @@ fn machine(page: &mut Page, found: &Improvement, best: &BestMachine) {
         "The best machine that was found has {}, and expects {} in a match of {}.",
         counted(best.states, "state"),
         figure(best.expected, best.ci95),
-        counted(found.rounds, "round")
+        counted(found.conditions.rounds, "round")
     ));
     page.say(&if best.reaches_bound() {
         "It is proven best: no strategy of any size can expect more.".into()
@@ -96,7 +96,7 @@ fn machine(page: &mut Page, found: &Improvement, best: &BestMachine) {
         figure(found.best.expected, found.best.ci95),
         amount(best.best_response)
     ));
-    page.note(words::slips(found.noise))
+    page.note(words::slips(found.conditions.noise))
         .note(found.edits.iter().find(|edit| edit.helps).map(|edit| verdict(found, &[edit])));
     page.heading("The machine (--best FILE saves it)").quote(&best.strategy).gap();
     let seed = found.conditions.seed.unwrap_or_default();

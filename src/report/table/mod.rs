@@ -9,7 +9,6 @@ mod explanation;
 mod fit;
 mod grades;
 mod groups;
-mod habits;
 mod improvement;
 mod list;
 mod tournament;

@@ -10,7 +10,7 @@ const MOST_IN_BRIEF: usize = 8;
 impl ToTable for TournamentResult {
     fn to_table(&self, style: Style) -> String {
         let mut page = Page::new(style);
-        let points: &[&str] = if self.rules.is_standard() { &[] } else { &["points", "95%"] };
+        let points: &[&str] = if self.conditions.rules.is_standard() { &[] } else { &["points", "95%"] };
         let titles =
             [&["#", "<player"], points, &["mean", "95%", "ranks", "won", "drawn", "lost", "forfeits"]]
                 .concat();

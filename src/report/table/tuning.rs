@@ -143,8 +143,8 @@ fn candidates(page: &mut Page, found: &Tuning, winner: &Candidate) {
         "The search played {} of the full grid's {} ({}, seed {}{}). The best of many means is partly luck, so trust the fresh matches and not this table.",
         grouped(played),
         counted(count as u64 * opponents * found.matches, "match"),
-        counted(found.rounds, "round"),
-        found.seed,
+        counted(found.conditions.rounds, "round"),
+        found.conditions.seed,
         words::rules_and_noise(&found.conditions)
     ));
 }

@@ -110,15 +110,20 @@ fn possible_rounds(machine: &Machine, opening: Mix, reply: impl Fn(Round) -> Mix
 fn in_words(first: Option<Move>, steps: &[(Condition, Word)]) -> String {
     let step = |&(condition, word): &(Condition, Word)| {
         let what = match word {
-            Word::Beat => "what beats its last move",
+            Word::Beat => "the move that beats its last move",
             Word::Copy => "its last move",
-            Word::Yield => "what its last move beats",
+            Word::Yield => "the move that loses to its last move",
             Word::Stick => "your last move again",
-            Word::Up => "what beats your last move",
-            Word::Down => "what your last move beats",
+            Word::Up => "the move that beats your last move",
+            Word::Down => "the move that loses to your last move",
             _ => word.name(),
         };
         match condition {
+            Condition::Else if matches!(word, Word::Beat | Word::Yield) => {
+                let [rock, paper, scissors] =
+                    Move::ALL.map(|last| if word == Word::Beat { last.up() } else { last.down() });
+                format!("if it threw rock, throw {rock}; if paper, {paper}; if scissors, {scissors}")
+            }
             Condition::Else => format!("always throw {what}"),
             Condition::Outcome(outcome) => format!("after your {outcome}, throw {what}"),
             Condition::Pair(round) => {

@@ -37,12 +37,6 @@ pub struct Analysis {
     pub same: Vec<Vec<String>>,
     /// The players that were named, or found in a folder, but were not analysed.
     pub left_out: Vec<LeftOut>,
-    /// The same as in `conditions`.
-    #[serde(skip)]
-    pub rounds: u64,
-    /// The same as in `conditions`.
-    #[serde(skip)]
-    pub noise: f64,
 }
 
 /// One player in an [`Analysis`].
@@ -101,8 +95,6 @@ impl Analysis {
         let standings = ranked.map(|(i, rank)| ExactStanding { rank, ..by_place[i].clone() }).collect();
         Ok(Self {
             conditions: Conditions::new(None, settings),
-            rounds,
-            noise,
             standings,
             pairs,
             circle: shortest_circle(&scores, cancel)?.into_iter().map(name).collect(),

@@ -305,8 +305,8 @@ fn advice(condition: Condition, word: Word) -> String {
     let what = match (certain, word) {
         (Some(thrown), _) => thrown.word(),
         (_, Word::Stick) => "the same move again",
-        (_, Word::Up) => "what beats your last move",
-        (_, Word::Down) => "what your last move beats",
+        (_, Word::Up) => "the move that beats your last move",
+        (_, Word::Down) => "the move that loses to your last move",
         (_, Word::Throw(thrown)) => thrown.word(),
         _ => "at random",
     };

@@ -16,7 +16,6 @@ mod score;
 mod solutions;
 mod timeout;
 
-use std::panic::AssertUnwindSafe;
 use std::path::{Path, PathBuf};
 
 pub use cases::Exercise;
@@ -70,10 +69,7 @@ pub fn grade(
 pub struct Grading {
     exercise: Exercise,
     /// The exercise's parts; `None` for the judge and for freeCodeCamp's project.
-    ///
-    /// The opponents in an exercise file are not unwind safe by type, although no panic can corrupt them. The
-    /// wrapper keeps `Grading` unwind safe, which is part of its public API.
-    file: AssertUnwindSafe<Option<ExerciseFile>>,
+    file: Option<ExerciseFile>,
     calls_functions: bool,
     save: Option<PathBuf>,
     solutions: Solutions,
@@ -100,15 +96,6 @@ impl Grading {
         Self::empty(Exercise::Assignment, Some(exercise)).with_programs(programs, settings)
     }
 
-    /// Takes each folder, zip or file as one student's whole submission, whatever it holds.
-    pub fn of_submissions(
-        exercise: Exercise,
-        submissions: impl IntoIterator<Item = impl AsRef<Path>>,
-        settings: &Settings,
-    ) -> Result<Self> {
-        Self::empty(exercise, None).with_submissions(submissions, settings)
-    }
-
     /// A class's zip that is held in memory, or any other file as one student's submission.
     ///
     /// `name` is the file's name. It is unpacked in a temporary folder.
@@ -128,9 +115,7 @@ impl Grading {
         Self {
             exercise,
             calls_functions: called.is_some(),
-            file: AssertUnwindSafe(
-                called.or_else(|| (exercise == Exercise::Assignment).then(ExerciseFile::assignment)),
-            ),
+            file: called.or_else(|| (exercise == Exercise::Assignment).then(ExerciseFile::assignment)),
             save: None,
             solutions,
             ignores_prompts: false,

@@ -83,7 +83,7 @@ impl Grading {
         run: &RunContext,
     ) -> Result<Vec<Grade>> {
         let settings = &run.settings;
-        let cases = match &*self.file {
+        let cases = match &self.file {
             Some(file) => cases::of_parts(&file.parts, self.calls_functions),
             None => cases::of_judge(),
         };
