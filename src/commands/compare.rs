@@ -11,10 +11,10 @@ use rps_lab_core::settings::Settings;
 use rps_lab_core::sort::Sort;
 use rps_lab_core::stats::{Estimate, SequentialTest, Verdict, next_look};
 use rps_lab_runs::players::{LeftOut, Player, chance};
-use rps_lab_runs::schedule::known::{KnownScores, Resume};
 use rps_lab_runs::schedule::plan::{Plan, Subjects};
 use rps_lab_runs::schedule::preflight;
 use rps_lab_runs::schedule::runner::Runner;
+use rps_lab_runs::schedule::saved_scores::{KnownScores, Resume};
 use serde::{Deserialize, Serialize};
 
 use super::{Command, Entrant, Output};

@@ -14,10 +14,10 @@ use rps_lab_core::settings::Settings;
 use rps_lab_core::sort::Sort;
 use rps_lab_core::stats::{Average, Estimate, Sample, Sums, aggregate_interval};
 use rps_lab_runs::players::{LeftOut, Player};
-use rps_lab_runs::schedule::journal::Journal;
-use rps_lab_runs::schedule::ledger::{Ledger, Segment, Segments};
 use rps_lab_runs::schedule::per_match::Sink;
 use rps_lab_runs::schedule::plan::{Plan, Pool, Shard};
+use rps_lab_runs::schedule::played::{Ledger, Segment, Segments};
+use rps_lab_runs::schedule::run_files::Journal;
 use serde::{Deserialize, Serialize};
 
 use super::tournament::{Missing, standings};

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use rps_lab_core::error::Result;
 use rps_lab_files::destination::SafeWriter;
-use rps_lab_runs::schedule::journal::Journal;
 use rps_lab_runs::schedule::per_match::Sink;
+use rps_lab_runs::schedule::run_files::Journal;
 
 /// A way to give a result.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use rps_lab_core::error::{Error, Result};
-use rps_lab_runs::schedule::ledger::Ledger;
 use rps_lab_runs::schedule::plan::Plan;
+use rps_lab_runs::schedule::played::Ledger;
 use rps_lab_runs::schedule::saved;
 
 use super::evaluate::Evaluation;

@@ -2,15 +2,15 @@
 
 mod files;
 mod lines;
-mod watched;
+mod player;
 
 use std::path::{Path, PathBuf};
 
+pub use player::{Watched, has_code};
 use rps_lab_core::engine::RunContext;
 use rps_lab_core::error::Result;
 use rps_lab_core::settings::{OnOutput, Settings};
 use rps_lab_runs::players::Player;
-pub use watched::{Watched, has_code};
 
 /// Wraps both players for debugging. Returns `None` if neither their output nor their files were asked for.
 pub fn watch(

@@ -10,9 +10,9 @@ pub use results::{Missing, MissingPair, PairResult, TournamentResult};
 use rps_lab_core::error::Result;
 use rps_lab_core::settings::Settings;
 use rps_lab_runs::players::Player;
-use rps_lab_runs::schedule::journal::Journal;
 use rps_lab_runs::schedule::per_match::Sink;
 use rps_lab_runs::schedule::plan::Shard;
+use rps_lab_runs::schedule::run_files::Journal;
 use serde::Deserialize;
 pub use standings::Standing;
 

@@ -6,8 +6,8 @@ use rps_lab_core::conditions::Conditions;
 use rps_lab_core::engine::ForfeitSummary;
 use rps_lab_core::machine::{Machine, equivalent_names, first_equivalents};
 use rps_lab_runs::players::LeftOut;
-use rps_lab_runs::schedule::ledger::{Ledger, Segment, Segments};
 use rps_lab_runs::schedule::plan::{Plan, SavedPlayer, Shard};
+use rps_lab_runs::schedule::played::{Ledger, Segment, Segments};
 use serde::Serialize;
 
 use super::standings::{self, Standing};

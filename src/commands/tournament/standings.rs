@@ -10,8 +10,8 @@ use rps_lab_core::machine::ranks;
 use rps_lab_core::rules::Rules;
 use rps_lab_core::sort::Sort;
 use rps_lab_core::stats::{Average, Estimate, Sample};
-use rps_lab_runs::schedule::ledger::Segment;
 use rps_lab_runs::schedule::plan::Plan;
+use rps_lab_runs::schedule::played::Segment;
 use serde::Serialize;
 
 /// One player's line in the standings.

@@ -19,7 +19,7 @@ use rps_lab_core::stats::{Estimate, Verdict};
 use rps_lab_core::text::{listed, printable};
 use rps_lab_files::inputs;
 use rps_lab_runs::players::{LeftOut, Player, Values, Variants};
-use rps_lab_runs::schedule::known::Resume;
+use rps_lab_runs::schedule::saved_scores::Resume;
 use rps_lab_runs::schedule::{preflight, reproduce};
 use serde::{Deserialize, Serialize};
 

@@ -7,9 +7,9 @@ use rps_lab_core::error::Result;
 use rps_lab_core::sort::Sort;
 use rps_lab_core::stats::{Average, Estimate, is_clearly_behind, next_stage};
 use rps_lab_runs::players::Player;
-use rps_lab_runs::schedule::known::KnownScores;
 use rps_lab_runs::schedule::plan::{Plan, Subjects};
 use rps_lab_runs::schedule::runner::Runner;
+use rps_lab_runs::schedule::saved_scores::KnownScores;
 
 /// The label that seeds the random numbers in place of each candidate's name. The confirmation uses a
 /// different label, so it gets fresh random numbers.

@@ -2,13 +2,13 @@
 
 mod bar_chart;
 mod chart;
-mod duel;
 mod evaluation;
 mod evolution;
 mod explanation;
 mod groups;
 mod heat_map;
 mod players;
+mod single_match;
 mod tournament;
 mod viewer;
 

@@ -2,7 +2,6 @@
 
 mod analysis;
 mod checks;
-mod duel;
 mod evaluation;
 mod evolution;
 mod explanation;
@@ -11,6 +10,7 @@ mod grades;
 mod groups;
 mod improvement;
 mod list;
+mod single_match;
 mod tournament;
 mod tuning;
 

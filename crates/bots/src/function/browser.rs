@@ -8,7 +8,7 @@ use rps_lab_core::engine::{Cause, Fault, MatchSeed, Onlooker, RunContext};
 use rps_lab_core::error::Result;
 use rps_lab_files::read_source;
 
-use super::caller::not_a_move;
+use super::backend::not_a_move;
 use super::process::{ask_about_side_effects, without_protocol};
 use crate::os::browser::{PageEnding, PageJob, PageReply, PageRequest};
 use crate::os::{CommandLine, browser};

@@ -1,14 +1,14 @@
 //! Functions in the exercise's form, `f(player, result, own, their)`: playing them in matches, and calling
 //! them directly to grade them.
 
+mod backend;
 #[cfg(browser)]
 pub mod browser;
-mod caller;
 mod probe;
 mod process;
 mod wrapper;
 
-pub use caller::Caller;
+pub use backend::Caller;
 pub use probe::{Behaviour, probe};
 pub use process::{MISSING_RETURN, is_missing_return};
 pub use wrapper::{NumberedFunction, build_calls, build_function};

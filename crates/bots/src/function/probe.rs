@@ -18,7 +18,7 @@ use rps_lab_core::limits;
 use rps_lab_core::machine::{Machine, Mix, RuleTable};
 use rps_lab_core::rng::{PairSeed, Stream};
 
-use super::caller::{Call, Caller};
+use super::backend::{Call, Caller};
 use crate::program::SideEffects;
 
 /// The first trial match is as long as the run's matches, and the others have at most `MOST_ROUNDS` rounds.

@@ -11,7 +11,7 @@ use rps_lab_core::engine::{Backend, Cause, Fault, MatchSeed, RunContext, Seat};
 use rps_lab_core::error::Result;
 use rps_lab_core::game::{Move, Round};
 
-use super::caller::not_a_move;
+use super::backend::not_a_move;
 use crate::ExternalBot;
 use crate::program::{Function, Instance, SideEffects};
 

@@ -10,11 +10,11 @@ use rps_lab_core::error::Result;
 use rps_lab_core::game::Round;
 use rps_lab_core::settings::Progress;
 
-use super::known::{KnownScores, PairScores, batches_among};
-use super::ledger::{Ledger, Segment};
 use super::per_match::{PerMatch, Sink};
 use super::plan::Plan;
+use super::played::{Ledger, Segment};
 use super::saved::{RunWriter, SavedRun};
+use super::saved_scores::{KnownScores, PairScores, batches_among};
 use crate::players::{Player, seat_names};
 
 /// When moves are examined, only about this many rounds are held in memory at once.

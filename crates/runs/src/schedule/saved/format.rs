@@ -17,8 +17,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::dependencies::{Dependencies, Dependency};
-use crate::schedule::ledger::Segment;
 use crate::schedule::plan::Plan;
+use crate::schedule::played::Segment;
 use crate::schedule::scores::Scores;
 
 const TITLE: &str = "rps-lab saved run, version ";

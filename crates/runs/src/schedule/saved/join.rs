@@ -10,8 +10,8 @@ use rps_lab_files::inputs;
 
 use super::dependencies::Dependencies;
 use super::format::{self, FileEnd, SavedLines};
-use crate::schedule::ledger::{Ledger, Segment};
 use crate::schedule::plan::{Plan, Shard};
+use crate::schedule::played::{Ledger, Segment};
 
 /// What a saved run holds.
 pub struct Source<'a> {

@@ -1,7 +1,7 @@
 //! Saved runs. `docs/saved-runs.md` describes the format.
 
+mod compatibility;
 mod dependencies;
-mod fit;
 mod format;
 mod join;
 mod replay;

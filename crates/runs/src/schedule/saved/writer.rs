@@ -13,8 +13,8 @@ use rps_lab_files::open_locked;
 use super::dependencies::{Dependencies, Dependency};
 use super::format;
 use super::join::add_up;
-use crate::schedule::ledger::{Ledger, Segment, Segments};
 use crate::schedule::plan::{Plan, Shard};
+use crate::schedule::played::{Ledger, Segment, Segments};
 
 /// Results that arrive within this time of the last write are held back and merged into fewer lines.
 const WRITE_INTERVAL: Duration = Duration::from_millis(50);

@@ -7,9 +7,9 @@ use rps_lab_core::limits;
 use rps_lab_core::settings::Settings;
 use serde::Deserialize;
 
-use super::ledger::Ledger;
 use super::per_match::Sink;
 use super::plan::{Plan, Pool, Shard};
+use super::played::Ledger;
 use super::preflight;
 use super::runner::Runner;
 use super::saved::{Replay, SavedRun};
