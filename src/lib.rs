@@ -52,7 +52,7 @@ pub use rps_lab_core::analysis::{
 pub use rps_lab_core::cancel::Cancel;
 pub use rps_lab_core::conditions::Conditions;
 pub use rps_lab_core::engine::{
-    Backend, Cause, Description, Fault, Forfeit, ForfeitSummary, MatchSeed, RunContext, Seat,
+    Backend, Cause, Description, Fault, Forfeit, ForfeitSummary, MatchSeed, OrFault, RunContext, Seat,
 };
 pub use rps_lab_core::error::{Error, ErrorKind, Result};
 pub use rps_lab_core::game::{Move, Outcome, Round, Tally};

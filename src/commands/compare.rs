@@ -14,7 +14,7 @@ use rps_lab_runs::players::{LeftOut, Player, chance};
 use rps_lab_runs::schedule::plan::{Plan, Subjects};
 use rps_lab_runs::schedule::preflight;
 use rps_lab_runs::schedule::runner::Runner;
-use rps_lab_runs::schedule::saved_scores::{KnownScores, Resume};
+use rps_lab_runs::schedule::saved_scores::{Resume, SavedScores};
 use serde::{Deserialize, Serialize};
 
 use super::{Command, Entrant, Output};
@@ -175,14 +175,14 @@ impl Compare {
         versions: [Player; 2],
         pool: &[Player],
         seed: u64,
-        known: Option<&KnownScores>,
+        known: Option<&SavedScores>,
         run: &RunContext,
     ) -> Result<Comparison> {
         let Self { margin, max_matches, .. } = *self;
         let players = Vec::from_iter(versions.iter().chain(pool).cloned());
         let subjects = Subjects { count: 2, label: Some(LABEL.into()), has_walkovers: false };
         let plan = Plan::new(&players, seed, max_matches, &run.settings)?.with(subjects);
-        let mut runner = Runner::new(&plan, &players, run)?.knowing(known)?;
+        let mut runner = Runner::new(&plan, &players, run)?.with_saved_scores(known)?;
         let rules = run.settings.rules;
         // `test` measures the difference in score, and `decider` gives the verdict. They are the same unless
         // the rules award points.

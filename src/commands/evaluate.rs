@@ -16,8 +16,8 @@ use rps_lab_core::stats::{Average, Estimate, Sample, Sums, aggregate_interval};
 use rps_lab_runs::players::{LeftOut, Player};
 use rps_lab_runs::schedule::per_match::Sink;
 use rps_lab_runs::schedule::plan::{Plan, Pool, Shard};
-use rps_lab_runs::schedule::played::{Ledger, Segment, Segments};
-use rps_lab_runs::schedule::run_files::Journal;
+use rps_lab_runs::schedule::played::{PlayedMatches, Segment, Segments};
+use rps_lab_runs::schedule::run_files::RunFiles;
 use serde::{Deserialize, Serialize};
 
 use super::tournament::{Missing, standings};
@@ -68,12 +68,12 @@ pub struct Evaluate {
     /// The files that the run writes while it plays
     #[serde(flatten)]
     #[cfg_attr(feature = "cli", command(flatten))]
-    pub journal: Journal,
+    pub files: RunFiles,
 }
 
 impl Default for Evaluate {
     fn default() -> Self {
-        Self { player: Entrant::default(), against: Vec::new(), matches: 50, journal: Journal::default() }
+        Self { player: Entrant::default(), against: Vec::new(), matches: 50, files: RunFiles::default() }
     }
 }
 
@@ -200,13 +200,13 @@ impl Evaluate {
 
     /// Records results in this file as they finish, as [`Tournament::save`](crate::Tournament::save) does.
     pub fn save(mut self, file: impl AsRef<Path>) -> Self {
-        self.journal.save = Some(file.as_ref().into());
+        self.files.save = Some(file.as_ref().into());
         self
     }
 
     /// Writes a row for each match, as [`Tournament::per_match`](crate::Tournament::per_match) does.
     pub fn per_match(mut self, out: impl Write + Send + 'static) -> Self {
-        self.journal.rows = Some(Sink::new(out));
+        self.files.rows = Some(Sink::new(out));
         self
     }
 
@@ -221,14 +221,14 @@ impl Command for Evaluate {
 
     fn run(self, output: &Output, settings: &Settings) -> Result<Evaluation> {
         let (player, pool) = (self.player.player()?, Entrant::players(&self.against, settings)?);
-        let journal = output.check_journal(self.journal)?;
-        let (plan, ledger) = journal.play(Some(player), pool, self.matches, Shard::WHOLE, settings)?;
+        let files = output.check_run_files(self.files)?;
+        let (plan, ledger) = files.play(Some(player), pool, self.matches, Shard::WHOLE, settings)?;
         Ok(Evaluation::new(&plan, plan.pool.as_ref().expect("a plan with a subject has a pool"), ledger))
     }
 }
 
 impl Evaluation {
-    pub(super) fn new(plan: &Plan, pool: &Pool, ledger: Ledger) -> Self {
+    pub(super) fn new(plan: &Plan, pool: &Pool, ledger: PlayedMatches) -> Self {
         let (player, missing) = (&plan.players[0].name, Missing::of(plan, &ledger));
         let record = |(opponent, segments): (usize, Segments)| {
             let total = segments.total();

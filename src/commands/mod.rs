@@ -55,7 +55,7 @@ pub use output::{Format, Output};
 pub use phase::Phase;
 use rps_lab_core::error::Result;
 use rps_lab_core::settings::Settings;
-pub use rps_lab_runs::schedule::run_files::Journal;
+pub use rps_lab_runs::schedule::run_files::RunFiles;
 pub use rps_lab_runs::schedule::saved::Replay;
 pub use rps_lab_runs::schedule::saved_scores::Resume;
 pub use saved_result::SavedResult;

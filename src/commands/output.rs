@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use rps_lab_core::error::Result;
 use rps_lab_files::destination::SafeWriter;
 use rps_lab_runs::schedule::per_match::Sink;
-use rps_lab_runs::schedule::run_files::Journal;
+use rps_lab_runs::schedule::run_files::RunFiles;
 
 /// A way to give a result.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -72,11 +72,11 @@ impl Output {
         self.writer.check(&files, save)
     }
 
-    /// Like [`Self::check`], for a journal's files. Returns the journal, ready to be written.
-    pub(super) fn check_journal(&self, mut journal: Journal) -> Result<Journal> {
-        self.check_saving(&journal.per_match, journal.save.as_deref())?;
-        let rows = journal.per_match.as_deref().map(|file| Sink::new(self.writer.stream(file)));
-        journal.rows = rows.or(journal.rows);
-        Ok(journal)
+    /// Like [`Self::check`], for the files that a run writes. Returns them, ready to be written.
+    pub(super) fn check_run_files(&self, mut files: RunFiles) -> Result<RunFiles> {
+        self.check_saving(&files.per_match, files.save.as_deref())?;
+        let rows = files.per_match.as_deref().map(|file| Sink::new(self.writer.stream(file)));
+        files.rows = rows.or(files.rows);
+        Ok(files)
     }
 }

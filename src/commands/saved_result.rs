@@ -4,7 +4,7 @@ use std::path::Path;
 
 use rps_lab_core::error::{Error, Result};
 use rps_lab_runs::schedule::plan::Plan;
-use rps_lab_runs::schedule::played::Ledger;
+use rps_lab_runs::schedule::played::PlayedMatches;
 use rps_lab_runs::schedule::saved;
 
 use super::evaluate::Evaluation;
@@ -26,7 +26,7 @@ impl SavedResult {
         Self::new(&plan, ledger)
     }
 
-    fn new(plan: &Plan, ledger: Ledger) -> Result<Self> {
+    fn new(plan: &Plan, ledger: PlayedMatches) -> Result<Self> {
         match &plan.pool {
             None => Ok(Self::Tournament(TournamentResult::new(plan, ledger).into())),
             Some(_) if ledger.pairs.iter().all(|segments| segments.0.is_empty()) => {

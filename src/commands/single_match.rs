@@ -17,7 +17,7 @@ use rps_lab_runs::schedule::reproduce::flags_of;
 use rps_lab_runs::schedule::{preflight, reproduce};
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::debugging::{self, Watched};
+use super::debugging::{self, DebuggedPlayer};
 use super::transcript::Transcript;
 use super::{Command, Entrant, Format, Output};
 
@@ -227,8 +227,9 @@ impl Command for Match {
         let forfeit =
             |(name, fault): (&str, Option<Fault>)| Some(Forfeit::new(name, tally.rounds() + 1, fault?));
         let conditions = reproduce::conditions_of(&players, seed, settings);
-        let kept_files =
-            watched.as_ref().map_or_else(Default::default, |both| both.each_ref().map(Watched::kept_files));
+        let kept_files = watched
+            .as_ref()
+            .map_or_else(Default::default, |both| both.each_ref().map(DebuggedPlayer::kept_files));
         self.keep_files
             .iter()
             .for_each(|folder| debugging::tell_what_was_kept(names, &kept_files, folder, settings));

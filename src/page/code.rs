@@ -8,7 +8,7 @@ use std::time::Duration;
 use rps_lab_bots::os::{CommandLine, Ending, RunLimits};
 use rps_lab_bots::program::Program;
 pub use rps_lab_bots::take_prints;
-use rps_lab_bots::{Executable, Origin, build};
+use rps_lab_bots::{CommandProgram, Origin, build};
 use rps_lab_core::engine::RunContext;
 use rps_lab_core::error::{Error, Result};
 use rps_lab_core::game::Round;
@@ -38,7 +38,7 @@ pub fn strategies(file: &Path) -> Vec<String> {
 pub fn run_program(file: &Path, input: &str) -> Result<Value> {
     let (origin, run) = (Origin::of_file(file), RunContext::new(&Settings::new()));
     let program = match is_python(file) {
-        true => Executable::of_command(
+        true => CommandProgram::of_command(
             CommandLine { program: "python".into(), arguments: vec![origin.main.clone().into()] },
             origin,
         ),

@@ -146,7 +146,7 @@ fn nothing_survives_ctrl_c_or_kill_9() {
         signal(&child, name);
         assert_eq!(finish(child).status, status);
         if name == "KILL" {
-            wait_until("the wardens clean up", || lab.survivors().is_empty());
+            wait_until("the supervisors clean up", || lab.survivors().is_empty());
         } else {
             assert_eq!((lab.survivors(), lab.temporary_files()), (vec![], 0));
         }

@@ -4,12 +4,12 @@ use rps_lab_core::engine::RunContext;
 use rps_lab_core::error::Result;
 use rps_lab_core::settings::Settings;
 
-use super::{Executable, Origin, build};
+use super::{CommandProgram, Origin, build};
 use crate::os::RunLimits;
 use crate::program::Program;
 
 /// Builds and runs the first of `files`. Returns the program and what it printed.
-fn build_and_run(files: &[(&str, &[u8])], is_sandboxed: bool) -> Result<(Executable, String)> {
+fn build_and_run(files: &[(&str, &[u8])], is_sandboxed: bool) -> Result<(CommandProgram, String)> {
     let folder = tempfile::tempdir().unwrap();
     std::fs::create_dir(folder.path().join("mine")).unwrap();
     files

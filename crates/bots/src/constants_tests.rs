@@ -23,7 +23,8 @@ fn kaggle(code: &str) -> (ExternalBot, tempfile::TempDir) {
 fn with(bot: &ExternalBot, name: &str, text: &str) -> rps_lab_core::error::Result<ExternalBot> {
     let values = [(name.into(), text.into())];
     let variant = bot.with_constants(&values)?;
-    bot.constants(&values)?[1]
+    bot.constants(&values)?
+        .changed
         .remove(0)
         .refusal
         .map_or(Ok(variant), |why| Err(rps_lab_core::error::Error::input(why)))
@@ -59,7 +60,7 @@ fn two_variants_of_each_form_play_their_own_values() {
         bot(&script, |path| BotKind::Command(CommandLine::parse(&format!("python3 -u {path:?}")).unwrap())),
     ];
     for (bot, _folder) in bots {
-        let [constants, _] = bot.constants(&[]).unwrap();
+        let constants = bot.constants(&[]).unwrap().settable;
         assert_eq!(Vec::from_iter(constants[..2].iter().map(|one| &one.name)), ["N", "M"]);
         let (paper, scissors) = (with(&bot, "N", "1").unwrap(), with(&bot, "N", "-1").unwrap());
         let [a, b, c] = [&bot, &paper, &scissors].map(|one| one.fingerprint().unwrap());
@@ -93,5 +94,5 @@ fn what_cannot_be_set_is_refused_with_its_cause() {
         assert!(error.contains(cause), "{error}");
     }
     let other = ExternalBot::of_kind(BotKind::Command(CommandLine::parse("cat").unwrap()));
-    assert!(other.constants(&[]).unwrap()[0].is_empty() && with(&other, "N", "1").is_err());
+    assert!(other.constants(&[]).unwrap().settable.is_empty() && with(&other, "N", "1").is_err());
 }

@@ -18,7 +18,7 @@ use crate::os::{CANNOT_START, CommandLine, Ending, RunLimits, RunOutput, Sandbox
 use crate::program::Program;
 
 #[derive(Debug, Clone)]
-pub struct Executable {
+pub struct CommandProgram {
     pub command: CommandLine,
     pub origin: Origin,
     pub(super) built: Option<BuildOutput>,
@@ -45,7 +45,7 @@ pub struct BuildOutput {
     pub can_batch: bool,
 }
 
-impl Executable {
+impl CommandProgram {
     pub fn of_command(command: CommandLine, origin: Origin) -> Self {
         Self {
             command,
@@ -108,7 +108,7 @@ impl Executable {
             .args(in_place.get_args().map(private))
             .current_dir(workspace.path())
             .env("PWD", workspace.path());
-        // Node could otherwise open files through io_uring, where the watcher does not see them.
+        // Node could otherwise open files through io_uring, where the access hook does not see them.
         command.env("UV_USE_IO_URING", "0");
         command
     }
@@ -157,7 +157,7 @@ impl Executable {
     }
 }
 
-impl Program for Executable {
+impl Program for CommandProgram {
     fn warnings(&self) -> Vec<String> {
         self.built.iter().flat_map(|built| built.warnings.clone()).collect()
     }
@@ -184,7 +184,7 @@ impl Program for Executable {
     }
 }
 
-impl Executable {
+impl CommandProgram {
     /// Runs the program, in a fresh sandbox if one applies. The flag in the result says whether a sandboxed
     /// batch run left files in its working directory.
     ///
@@ -224,8 +224,8 @@ impl Executable {
         let confinement =
             sandbox.map(|sandbox| Confinement { sandbox, folder: workspace.top(), is_host: false });
         let watches_lookups = layout.copying.is_on_demand();
-        let watcher = watches_lookups.then(|| workspace.watcher());
-        let options = RunOptions { confinement, watcher, watches_lookups, ..options };
+        let access_hook = watches_lookups.then(|| workspace.access_hook());
+        let options = RunOptions { confinement, access_hook, watches_lookups, ..options };
         let output = start(self.command_from(workspace.path()), options)?;
         if let Some(cause) = workspace.take_failure() {
             return Err(no_room(cause));

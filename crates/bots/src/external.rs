@@ -7,12 +7,12 @@ use rps_lab_core::engine::{Backend, RunContext};
 use rps_lab_core::error::{Error, Result};
 use rps_lab_core::sort::Sort;
 
-use super::executable::{BuildOutput, Executable};
-use super::function::Caller;
+use super::executable::{BuildOutput, CommandProgram};
+use super::function::FunctionBackend;
 use super::kind::BotKind;
 use super::origin::Origin;
 use super::python::Submission;
-use super::python::constants::{self, Constant, MainFile};
+use super::python::constants::{self, Constants, MainFile};
 use crate::os::Sandbox;
 
 #[derive(Debug, Clone)]
@@ -20,7 +20,7 @@ pub struct ExternalBot {
     pub(super) kind: BotKind,
     pub(super) origin: Origin,
     /// Set if the bot runs as a command, and not in the Python host.
-    pub(super) executable: Option<Executable>,
+    pub(super) executable: Option<CommandProgram>,
     /// `NAME=TEXT` for each overridden constant of the bot's Python file.
     pub(super) overrides: Vec<String>,
     /// For a notebook, the file in it that the user chose to play, if any.
@@ -30,7 +30,7 @@ pub struct ExternalBot {
 impl ExternalBot {
     pub fn new(kind: BotKind, origin: Origin) -> Self {
         match kind {
-            BotKind::Command(command) => Self::of_executable(Executable::of_command(command, origin)),
+            BotKind::Command(command) => Self::of_executable(CommandProgram::of_command(command, origin)),
             kind => Self { kind, origin, executable: None, overrides: Vec::new(), member: None },
         }
     }
@@ -44,7 +44,7 @@ impl ExternalBot {
         bot
     }
 
-    pub fn of_executable(executable: Executable) -> Self {
+    pub fn of_executable(executable: CommandProgram) -> Self {
         let (kind, origin) = (BotKind::Command(executable.command.clone()), executable.origin.clone());
         Self { kind, origin, executable: Some(executable), overrides: Vec::new(), member: None }
     }
@@ -54,9 +54,8 @@ impl ExternalBot {
         Self { member: Some(member), ..self }
     }
 
-    /// Returns two lists: every constant in the bot's main Python file that can be set, and the result of
-    /// checking each of `settings`. Both are empty if the bot is not in Python.
-    pub fn constants(&self, settings: &[(String, String)]) -> Result<[Vec<Constant>; 2]> {
+    /// The constants in the bot's main Python file, checked against `settings`. A bot that is not in Python has none.
+    pub fn constants(&self, settings: &[(String, String)]) -> Result<Constants> {
         self.python_file()?.map_or(Ok(Default::default()), |file| file.check(settings))
     }
 
@@ -88,7 +87,7 @@ impl ExternalBot {
         }
         variant.overrides.order_by(Ord::cmp);
         if let Some(command) = file.command_with(&variant.overrides) {
-            let mut executable = Executable::of_command(command, self.origin.clone());
+            let mut executable = CommandProgram::of_command(command, self.origin.clone());
             executable.is_typed_command = self.executable.as_ref().is_some_and(|own| own.is_typed_command);
             variant.executable = Some(executable);
         }
@@ -127,7 +126,7 @@ impl ExternalBot {
     /// What plays this bot's matches.
     pub fn into_backend(self) -> Arc<dyn Backend> {
         match self.exercise_function().map(str::to_owned) {
-            Some(name) => Arc::new(Caller::of_process(&name, self)),
+            Some(name) => Arc::new(FunctionBackend::of_process(&name, self)),
             None => Arc::new(self),
         }
     }

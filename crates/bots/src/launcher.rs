@@ -8,12 +8,12 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use rps_lab_core::engine::{Blame, Cause, Fault, RunContext, Seat};
+use rps_lab_core::engine::{Blame, Cause, Fault, OrFault, RunContext, Seat};
 use rps_lab_core::error::{Error, Result};
 use rps_lab_core::game::{Move, Round};
 use rps_lab_files::Scratch;
 
-use super::executable::Executable;
+use super::executable::CommandProgram;
 use super::external::ExternalBot;
 use super::kind::{BotKind, WARM_HOSTS};
 use super::python::Interpreter;
@@ -22,11 +22,11 @@ use super::reads::{Reads, Written};
 use super::seat::{BotSeat, Outset, Workplace};
 use super::workspaces::Workspaces;
 use crate::os::{
-    Access, ChildProcess, Confinement, Sandbox, SpawnOptions, Watcher, descriptor_limit, is_privileged,
+    Access, AccessHook, ChildProcess, Confinement, Sandbox, SpawnOptions, descriptor_limit, is_privileged,
     is_programs_fault,
 };
 
-/// Only this many of the most recently used hosts keep their idle wardens (supervisor processes).
+/// Only this many of the most recently used hosts keep their idle supervisors.
 const BUSY_HOSTS: usize = 8;
 
 /// File descriptors to allow for each host: three for the host itself, and three for its matches.
@@ -34,9 +34,7 @@ const DESCRIPTORS_A_HOST: usize = 6;
 
 /// Locked while its host starts, so that two threads do not both pay for the imports.
 type Slot = Arc<Mutex<Option<Arc<Host>>>>;
-/// The outer error is a failure of rps or the machine, and ends the run. The inner fault is the bot's, and
-/// counts as a result.
-type Started = io::Result<std::result::Result<(ChildProcess, Workplace), Fault>>;
+type Started = io::Result<OrFault<(ChildProcess, Workplace)>>;
 
 const KAGGLE_SLOW_MOVE: (Duration, &str) = (
     Duration::from_secs(1),
@@ -159,7 +157,7 @@ impl Launcher {
 
     fn spawn(
         &self,
-        executable: &Executable,
+        executable: &CommandProgram,
         Launch { seeds, known, is_shielded, sandbox, run }: Launch,
     ) -> Started {
         let line = &executable.command;
@@ -173,14 +171,14 @@ impl Launcher {
         let workspace = workspaces.map(Workspaces::lend).transpose()?;
         let mut command = workspace.as_ref().map_or_else(|| line.command(), |own| executable.command_in(own));
         command.env("RPS_ROUNDS", run.rounds().to_string()).env("RPS_SEED", seeds[0].to_string());
-        if run.onlooker.is_some() && executable.built.is_some() {
+        if run.debugger.is_some() && executable.built.is_some() {
             // `before.h` then flushes the bot's output after each line.
             command.env("RPS_WATCHED", "1");
         }
         command.envs(run.is_audit().then_some(("RPS_AUDITED", "1")));
         let reads = known.reads.clone();
-        let watcher: Watcher = match workspaces {
-            Some(workspaces) => workspaces.watcher(&reads),
+        let access_hook: AccessHook = match workspaces {
+            Some(workspaces) => workspaces.access_hook(&reads),
             None => Arc::new(move |access| {
                 reads.observe(access);
                 None
@@ -197,7 +195,7 @@ impl Launcher {
         let memory_bytes = run.settings.bot_limits().memory_bytes();
         let options = SpawnOptions {
             memory_bytes,
-            watcher: is_watchable.then_some(watcher),
+            access_hook: is_watchable.then_some(access_hook),
             watches_lookups: run.settings.saved_run.is_some()
                 || workspaces.is_some_and(|all| all.need_lookups()),
             is_shielded,
@@ -265,7 +263,7 @@ impl Launcher {
             .map_or_else(Slot::default, |index| hosts.remove(index).1);
         hosts.push((key, slot.clone()));
         if let Some(warm) = hosts.iter().nth_back(BUSY_HOSTS).and_then(|entry| entry.1.try_lock()) {
-            warm.iter().for_each(|host| host.dismiss_idle_wardens());
+            warm.iter().for_each(|host| host.dismiss_idle_supervisors());
         }
         let evicted =
             (hosts.len() > WARM_HOSTS.min(descriptor_limit() / DESCRIPTORS_A_HOST)).then(|| hosts.remove(0));

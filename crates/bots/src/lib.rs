@@ -53,13 +53,13 @@ mod workspaces;
 
 pub use build::{Wrapper, build, build_to_grade, build_with};
 pub use definitions::{Definitions, tokens};
-pub use executable::Executable;
+pub use executable::CommandProgram;
 pub use external::ExternalBot;
 #[cfg(browser)]
 pub use function::browser::take_prints;
 pub use function::{
-    Behaviour, Caller, MISSING_RETURN, NumberedFunction, build_calls, build_function, is_missing_return,
-    probe,
+    Behaviour, FunctionBackend, MISSING_RETURN, NumberedFunction, build_calls, build_function,
+    is_missing_return, probe,
 };
 pub use kind::{BotKind, RRPS_BOTS, WARM_HOSTS};
 pub use origin::Origin;

@@ -11,7 +11,7 @@
 
 use std::time::Duration;
 
-use rps_lab_core::engine::{Fault, MatchSeed, RunContext};
+use rps_lab_core::engine::{Fault, MatchSeed, OrFault, RunContext};
 use rps_lab_core::error::Result;
 
 pub use crate::os::{Ending, RunLimits, RunOutput};
@@ -51,7 +51,7 @@ pub trait Instance {
     }
 
     /// What the function returns, or a fault if it crashes or takes too long. An error ends the whole run.
-    fn call(&mut self, arguments: &[i32]) -> Result<std::result::Result<i32, Fault>>;
+    fn call(&mut self, arguments: &[i32]) -> Result<OrFault<i32>>;
 
     /// What it has done besides returning values. This is asked only in [an audit](RunContext::is_audit).
     ///

@@ -10,7 +10,7 @@ use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use regex_lite::Regex;
-use rps_lab_core::engine::{Blame, Cause, Fault, Onlooker, RunContext, Seat};
+use rps_lab_core::engine::{Blame, Cause, Debugger, Fault, RunContext, Seat};
 use rps_lab_core::error::{Error, Result};
 use rps_lab_core::game::{Move, Round};
 use rps_lab_core::text::excerpt;
@@ -83,7 +83,7 @@ pub struct BotSeat {
     notes: Vec<String>,
     /// A note to record if a move takes longer than this duration.
     slow_move_note: Option<(Duration, &'static str)>,
-    onlooker: Option<Arc<dyn Onlooker>>,
+    debugger: Option<Arc<dyn Debugger>>,
 }
 
 impl BotSeat {
@@ -94,8 +94,8 @@ impl BotSeat {
         (reads, outset): (Arc<Reads>, Outset),
         run: &RunContext,
     ) -> Self {
-        if let Some(onlooker) = run.onlooker.clone() {
-            process.listen(Box::new(move |stream, bytes| onlooker.hear(stream, bytes)));
+        if let Some(debugger) = run.debugger.clone() {
+            process.listen(Box::new(move |stream, bytes| debugger.hear(stream, bytes)));
         }
         Self {
             process,
@@ -115,7 +115,7 @@ impl BotSeat {
             core: None,
             notes: Vec::new(),
             slow_move_note: None,
-            onlooker: run.onlooker.clone(),
+            debugger: run.debugger.clone(),
         }
     }
 
@@ -137,7 +137,7 @@ impl BotSeat {
     fn post_unsent(&mut self) {
         let is_worthwhile = self.core.as_ref().is_some_and(|core| core.will_yield())
             && self.sleeps <= self.moves / MOVES_PER_SLEEP + GRACE_SLEEPS
-            && self.onlooker.is_none();
+            && self.debugger.is_none();
         if is_worthwhile && let (Some(mailbox), &[letter, _]) = (self.mailbox(), &self.unsent[..]) {
             mailbox.set(letter.to_ascii_lowercase());
             self.posted = Some(letter.to_ascii_lowercase());
@@ -199,7 +199,7 @@ impl BotSeat {
         self.clock.record_move(now.saturating_sub(began), now.saturating_sub(start_up));
         self.moves += 1;
         self.posted = None;
-        if self.onlooker.is_some() {
+        if self.debugger.is_some() {
             self.process.catch_up();
         }
         if !self.keeps_pace(MOVE_TIME_TO_SHARE_CORE, GRACE_MOVES_TO_SHARE_CORE) {
@@ -287,11 +287,11 @@ impl BotSeat {
         self.workspace().and_then(Workspace::take_failure).map_or(Ok(()), |cause| Err(no_room(cause)))
     }
 
-    fn show_files(&mut self, onlooker: &dyn Onlooker) -> Result<()> {
+    fn show_files(&mut self, debugger: &dyn Debugger) -> Result<()> {
         self.process.end(if self.is_hosted() { SHUTDOWN_TIMEOUT } else { Duration::ZERO });
         let workspace = self.workspace();
         workspace.map_or(Ok(()), Workspace::leave_only_changes).map_err(no_room)?;
-        onlooker.see_files(workspace.map(|workspace| [workspace.top(), workspace.path()]));
+        debugger.see_files(workspace.map(|workspace| [workspace.top(), workspace.path()]));
         Ok(())
     }
 }
@@ -324,11 +324,11 @@ impl Seat for BotSeat {
             }
             let reply = self.process.read_line(began + allowed, |line| {
                 let reply = Reply::parse(line, is_hosted, moves);
-                if let Some(onlooker) = &self.onlooker
+                if let Some(debugger) = &self.debugger
                     && !is_hosted
                     && reply != Reply::Moves
                 {
-                    onlooker.hear(0, line);
+                    debugger.hear(0, line);
                 }
                 reply
             });
@@ -405,8 +405,8 @@ impl Seat for BotSeat {
             self.process.close_stdin();
             self.process.end(EXIT_GRACE);
         }
-        if let Some(onlooker) = self.onlooker.clone() {
-            self.show_files(&*onlooker)?;
+        if let Some(debugger) = self.debugger.clone() {
+            self.show_files(&*debugger)?;
         }
         self.check_workspace()?;
         self.reads.check_unchanged(self.outset.time)

@@ -16,7 +16,7 @@ use rps_lab_core::sort::Sort;
 use rps_lab_files::{Scratch, is_executable, name_of};
 
 use crate::os::{
-    Access, Sandbox, Stamp, Watcher, can_watch, is_usable_folder, permissions_for_copy, symlink,
+    Access, AccessHook, Sandbox, Stamp, can_watch, is_usable_folder, permissions_for_copy, symlink,
 };
 
 /// The most that is copied before a match.
@@ -153,8 +153,8 @@ impl Workspace {
         Ok(workspace)
     }
 
-    /// A watcher that fetches the files that a program uses in this workspace.
-    pub fn watcher(self: &Arc<Self>) -> Watcher {
+    /// An access hook that fetches the files that a program uses in this workspace.
+    pub fn access_hook(self: &Arc<Self>) -> AccessHook {
         let workspace = Arc::downgrade(self);
         Arc::new(move |access| {
             let workspace = workspace.upgrade()?;

@@ -9,13 +9,13 @@ use parking_lot::Mutex;
 
 use super::reads::Reads;
 use super::workspace::{Layout, Workspace};
-use crate::os::Watcher;
+use crate::os::AccessHook;
 
 pub struct Workspaces {
     scratch: PathBuf,
     layout: Layout,
     idle: Mutex<Vec<Arc<Workspace>>>,
-    /// Those in use too, so that the watcher can find the one that a path is in.
+    /// Those in use too, so that the access hook can find the one that a path is in.
     all: Mutex<Vec<Weak<Workspace>>>,
 }
 
@@ -44,7 +44,7 @@ impl Workspaces {
         Ok(workspace)
     }
 
-    /// Whether the watcher must be told even of the paths that the bot only looks up.
+    /// Whether the access hook must be told even of the paths that the bot only looks up.
     pub fn need_lookups(&self) -> bool {
         self.layout.copying.is_on_demand()
     }
@@ -54,8 +54,8 @@ impl Workspaces {
         all.iter().filter_map(Weak::upgrade).find(|workspace| path.starts_with(workspace.top()))
     }
 
-    /// A watcher that fetches the files that the bot uses, and tells `reads` of their originals.
-    pub fn watcher(self: &Arc<Self>, reads: &Arc<Reads>) -> Watcher {
+    /// An access hook that fetches the files that the bot uses, and tells `reads` of their originals.
+    pub fn access_hook(self: &Arc<Self>, reads: &Arc<Reads>) -> AccessHook {
         let (workspaces, reads) = (Arc::downgrade(self), reads.clone());
         Arc::new(move |access| {
             let workspace = access.path().and_then(|path| workspaces.upgrade()?.holding(path));

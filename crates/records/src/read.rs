@@ -11,7 +11,7 @@ use rps_lab_files::{FileKind, archive, decode, name_of, read_file, real_path, st
 
 use super::json_rows::JsonTable;
 use super::layout::RecordLayout;
-use super::record::Record;
+use super::record::{IfGames, Record};
 use super::sheet::FileContents;
 use super::table::{self, CsvTable};
 use super::two_lines::Game;
@@ -101,8 +101,7 @@ impl RecordReader<'_> {
         Ok(added.err().map(|error| (file.into(), error)))
     }
 
-    /// The inner error is that of [`parse`].
-    fn add(&mut self, file: &Path, bytes: &[u8]) -> Result<Result<()>> {
+    fn add(&mut self, file: &Path, bytes: &[u8]) -> Result<IfGames<()>> {
         self.settings.cancel.check()?;
         if !self.seen.insert(real_path(file)) {
             let file = file.display();
@@ -154,8 +153,12 @@ fn may_hold_games(file: &Path) -> bool {
     matches!(FileKind::of(file), FileKind::Table | FileKind::Text)
 }
 
-/// The outer error is a mistake in a file of games. The inner one says that the file may hold something else.
-pub(super) fn parse(bytes: &[u8], layout: &RecordLayout, unnamed_game: &str) -> Result<Result<FileContents>> {
+/// An error is a mistake in a file of games.
+pub(super) fn parse(
+    bytes: &[u8],
+    layout: &RecordLayout,
+    unnamed_game: &str,
+) -> Result<IfGames<FileContents>> {
     const PACKED: [&[u8]; 3] = [b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b"];
     if PACKED.iter().any(|mark| bytes.starts_with(mark)) {
         return Ok(Err(Error::input("it is a workbook or an archive; save the sheet as CSV, or unpack it")));

@@ -4,6 +4,9 @@ use std::sync::Arc;
 
 use rps_lab_core::game::{Move, Round};
 
+/// What a file gives if it holds games, or else a sign that it holds something else. A folder may hold such files.
+pub type IfGames<T> = std::result::Result<T, rps_lab_core::error::Error>;
+
 /// The names that players get when a file gives them none.
 const UNNAMED: [&str; 4] = ["", "player", "player 1", "player 2"];
 

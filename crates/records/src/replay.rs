@@ -6,7 +6,7 @@ use rps_lab_core::text::excerpt;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::record::{Record, Throw};
+use super::record::{IfGames, Record, Throw};
 
 #[derive(Deserialize)]
 struct KaggleEpisode {
@@ -29,9 +29,8 @@ struct Step {
     status: Option<String>,
 }
 
-/// The outer error is a damaged file, which must not be passed over. The inner one says that the file holds
-/// something else.
-pub fn records(text: &str, game: &str) -> Result<Result<Vec<Record>>> {
+/// An error is a damaged file, which must not be passed over.
+pub fn records(text: &str, game: &str) -> Result<IfGames<Vec<Record>>> {
     let episode: KaggleEpisode = match serde_json::from_str(text) {
         Ok(episode) => episode,
         Err(cause) => {

@@ -6,7 +6,7 @@ mod player;
 
 use std::path::{Path, PathBuf};
 
-pub use player::{Watched, has_code};
+pub use player::{DebuggedPlayer, has_code};
 use rps_lab_core::engine::RunContext;
 use rps_lab_core::error::Result;
 use rps_lab_core::settings::{OnOutput, Settings};
@@ -18,13 +18,13 @@ pub fn watch(
     on_output: Option<&OnOutput>,
     folder: Option<&Path>,
     run: &RunContext,
-) -> Result<Option<[Watched; 2]>> {
+) -> Result<Option<[DebuggedPlayer; 2]>> {
     let [first, second] = match folder {
         Some(folder) => files::prepare(folder, players.each_ref().map(Player::name))?.map(Some),
         None if on_output.is_some() => [None, None],
         None => return Ok(None),
     };
-    let watch = |player, folder| Watched::new(player, on_output.cloned(), folder, run);
+    let watch = |player, folder| DebuggedPlayer::new(player, on_output.cloned(), folder, run);
     Ok(Some([watch(&players[0], first)?, watch(&players[1], second)?]))
 }
 

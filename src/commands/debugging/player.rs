@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use rps_lab_core::engine::{Backend, Fault, MatchSeed, Onlooker, RunContext, Seat, start_with_noise};
+use rps_lab_core::engine::{Backend, Debugger, Fault, MatchSeed, RunContext, Seat, start_with_noise};
 use rps_lab_core::error::Result;
 use rps_lab_core::game::{Move, Round};
 use rps_lab_core::limits;
@@ -18,7 +18,7 @@ use super::lines::Lines;
 
 const MOST_PROBLEMS_TOLD: usize = 10;
 
-pub struct Watched {
+pub struct DebuggedPlayer {
     pub player: Player,
     /// A function that was replaced by an equivalent table is never called. This copy of the function is
     /// called each round as well, so that its prints can be shown.
@@ -41,7 +41,7 @@ pub fn has_code(player: &Player) -> bool {
             && player.proven_machine().is_some_and(|machine| !machine.is_from_file())
 }
 
-impl Watched {
+impl DebuggedPlayer {
     pub(super) fn new(
         player: &Player,
         on_output: Option<OnOutput>,
@@ -59,7 +59,7 @@ impl Watched {
         if has_code(player) && player.proven_machine().is_some() {
             run.settings.validate(limits::ROUNDS)?;
             let copy = Player::parse(player.form())?;
-            copy.build(&run.watched_by(log.clone()))?.map_err(Clone::clone)?;
+            copy.build(&run.debugged_by(log.clone()))?.map_err(Clone::clone)?;
             shadow = Some(copy).filter(|copy| copy.proven_machine().is_none());
         }
         Ok(Self { player: player.clone(), shadow, log })
@@ -79,10 +79,10 @@ impl Watched {
     }
 }
 
-impl Backend for Watched {
+impl Backend for DebuggedPlayer {
     fn start(&self, matches: &[MatchSeed], run: &RunContext) -> Result<Box<dyn Seat>> {
         self.log.kept.lock().discard();
-        let run = run.watched_by(self.log.clone());
+        let run = run.debugged_by(self.log.clone());
         let seat = start_with_noise(self.player.backend()?, matches, &run)?;
         let shadow = self.shadow.as_ref().map(|copy| copy.backend()?.start(matches, &run)).transpose()?;
         Ok(Box::new(WatchedSeat { seat, shadow, log: self.log.clone() }))
@@ -109,7 +109,7 @@ impl Log {
     }
 }
 
-impl Onlooker for Log {
+impl Debugger for Log {
     fn hear(&self, stream: usize, bytes: &[u8]) {
         self.with_lines(|lines| lines.hear(stream, bytes));
     }

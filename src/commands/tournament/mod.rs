@@ -12,7 +12,7 @@ use rps_lab_core::settings::Settings;
 use rps_lab_runs::players::Player;
 use rps_lab_runs::schedule::per_match::Sink;
 use rps_lab_runs::schedule::plan::Shard;
-use rps_lab_runs::schedule::run_files::Journal;
+use rps_lab_runs::schedule::run_files::RunFiles;
 use serde::Deserialize;
 pub use standings::Standing;
 
@@ -43,7 +43,7 @@ pub struct Tournament {
     /// The files that the run writes while it plays
     #[serde(flatten)]
     #[cfg_attr(feature = "cli", command(flatten))]
-    pub journal: Journal,
+    pub files: RunFiles,
     /// Play only part I of N; `rps report` joins the saved parts
     #[serde(deserialize_with = "rps_lab_core::values::from_some_text")]
     #[cfg_attr(feature = "cli", arg(long, value_name = "I/N"))]
@@ -52,7 +52,7 @@ pub struct Tournament {
 
 impl Default for Tournament {
     fn default() -> Self {
-        Self { players: Vec::new(), matches: 20, journal: Journal::default(), shard: None }
+        Self { players: Vec::new(), matches: 20, files: RunFiles::default(), shard: None }
     }
 }
 
@@ -74,14 +74,14 @@ impl Tournament {
     /// The file knows a [`Strategy`](crate::Strategy) of your own by its moves in a few fixed matches. So the run
     /// resumes only if the strategy takes all its randomness from its [`Stream`](crate::Stream).
     pub fn save(mut self, file: impl AsRef<Path>) -> Self {
-        self.journal.save = Some(file.as_ref().into());
+        self.files.save = Some(file.as_ref().into());
         self
     }
 
     /// Writes CSV to `out` during the run, with one row per match, pair by pair:
     /// `player,opponent,index,score,forfeit`.
     pub fn per_match(mut self, out: impl Write + Send + 'static) -> Self {
-        self.journal.rows = Some(Sink::new(out));
+        self.files.rows = Some(Sink::new(out));
         self
     }
 
@@ -102,8 +102,8 @@ impl Command for Tournament {
     fn run(self, output: &Output, settings: &Settings) -> Result<TournamentResult> {
         let (players, shard) =
             (Entrant::players(&self.players, settings)?, self.shard.unwrap_or(Shard::WHOLE));
-        let journal = output.check_journal(self.journal)?;
-        let (plan, ledger) = journal.play(None, players, self.matches, shard, settings)?;
+        let files = output.check_run_files(self.files)?;
+        let (plan, ledger) = files.play(None, players, self.matches, shard, settings)?;
         Ok(TournamentResult::new(&plan, ledger))
     }
 }

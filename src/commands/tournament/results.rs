@@ -7,7 +7,7 @@ use rps_lab_core::engine::ForfeitSummary;
 use rps_lab_core::machine::{Machine, equivalent_names, first_equivalents};
 use rps_lab_runs::players::LeftOut;
 use rps_lab_runs::schedule::plan::{Plan, SavedPlayer, Shard};
-use rps_lab_runs::schedule::played::{Ledger, Segment, Segments};
+use rps_lab_runs::schedule::played::{PlayedMatches, Segment, Segments};
 use serde::Serialize;
 
 use super::standings::{self, Standing};
@@ -83,7 +83,7 @@ pub struct MissingPair {
 }
 
 impl TournamentResult {
-    pub(crate) fn new(plan: &Plan, ledger: Ledger) -> Self {
+    pub(crate) fn new(plan: &Plan, ledger: PlayedMatches) -> Self {
         let names = |pair: [usize; 2]| pair.map(|player| plan.players[player].name.as_str());
         let missing = Missing::of(plan, &ledger);
         let totals: Vec<Segment> = ledger.pairs.into_iter().map(Segments::total).collect();
@@ -137,7 +137,7 @@ impl TournamentResult {
 }
 
 impl Missing {
-    pub(crate) fn of(plan: &Plan, ledger: &Ledger) -> Option<Self> {
+    pub(crate) fn of(plan: &Plan, ledger: &PlayedMatches) -> Option<Self> {
         let (mut pairs, mut parts, of) = (Vec::new(), BTreeSet::new(), plan.shard.of);
         for (number, pair) in plan.pairs().enumerate() {
             let gaps = ledger.pairs[number].gaps(0..plan.matches);

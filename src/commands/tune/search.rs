@@ -9,7 +9,7 @@ use rps_lab_core::stats::{Average, Estimate, is_clearly_behind, next_stage};
 use rps_lab_runs::players::Player;
 use rps_lab_runs::schedule::plan::{Plan, Subjects};
 use rps_lab_runs::schedule::runner::Runner;
-use rps_lab_runs::schedule::saved_scores::KnownScores;
+use rps_lab_runs::schedule::saved_scores::SavedScores;
 
 /// The label that seeds the random numbers in place of each candidate's name. The confirmation uses a
 /// different label, so it gets fresh random numbers.
@@ -37,13 +37,13 @@ pub fn race<'a>(
     pool: &[Player],
     most: u64,
     seed: u64,
-    known: Option<&KnownScores>,
+    known: Option<&SavedScores>,
     run: &RunContext,
 ) -> Result<Vec<Finisher<'a>>> {
     let (count, players) = (candidates.len(), [candidates, pool].concat());
     let subjects = Subjects { count, label: Some(LABEL.into()), has_walkovers: true };
     let plan = Plan::new(&players, seed, most, &run.settings)?.with(subjects);
-    let mut runner = Runner::new(&plan, &players, run)?.knowing(known)?;
+    let mut runner = Runner::new(&plan, &players, run)?.with_saved_scores(known)?;
     let (mut totals, mut is_dropped) = (vec![Vec::new(); count], vec![false; count]);
     let (mut matches, rules) = (0, run.settings.rules);
     while matches < most {

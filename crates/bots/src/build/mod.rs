@@ -20,7 +20,7 @@ use rps_lab_files::{
 };
 use walkdir::{DirEntry, WalkDir};
 
-use super::executable::{BuildOutput, Executable};
+use super::executable::{BuildOutput, CommandProgram};
 use super::origin::Origin;
 use super::shortcuts::Shortcuts;
 use super::teachers_files::TeachersFiles;
@@ -55,16 +55,20 @@ pub struct Wrapper {
 
 /// Builds an entry. An `ErrorKind::Input` error holds the compiler's message. Any other kind of error is not
 /// the entry's fault.
-pub fn build(origin: &Origin, run: &RunContext) -> Result<Executable> {
+pub fn build(origin: &Origin, run: &RunContext) -> Result<CommandProgram> {
     Build::new(origin, run)?.finish(None)
 }
 
-pub fn build_with(origin: &Origin, wrapper: &Wrapper, run: &RunContext) -> Result<Executable> {
+pub fn build_with(origin: &Origin, wrapper: &Wrapper, run: &RunContext) -> Result<CommandProgram> {
     Build::new(origin, run)?.finish(Some(wrapper))
 }
 
 /// Like [`build`], but with the [`Shortcuts`] that make a class's programs quicker to build and to grade.
-pub fn build_to_grade(origin: &Origin, wrapper: Option<&Wrapper>, run: &RunContext) -> Result<Executable> {
+pub fn build_to_grade(
+    origin: &Origin,
+    wrapper: Option<&Wrapper>,
+    run: &RunContext,
+) -> Result<CommandProgram> {
     let mut build = Build::new(origin, run)?;
     if !cfg!(browser) {
         build.shortcuts = Shortcuts::of(build.language, &build.main, &build.gcc_flags(wrapper), run);
@@ -103,12 +107,12 @@ impl<'a> Build<'a> {
         Ok(Self { origin, run, language, main, folder, is_control: false, shortcuts: Shortcuts::default() })
     }
 
-    fn finish(self, wrapper: Option<&Wrapper>) -> Result<Executable> {
+    fn finish(self, wrapper: Option<&Wrapper>) -> Result<CommandProgram> {
         let name = printable(&name_of(&self.main));
         let mut tool = tool_for(self.language).map_err(|error| error.at(&name))?;
         if !self.language.is_compiled() {
             tool.arguments.push(self.main.clone().into());
-            return Ok(Executable::of_command(tool, self.origin.clone()));
+            return Ok(CommandProgram::of_command(tool, self.origin.clone()));
         }
         let code = read_source(&self.main).map_err(|error| Error::input(error.to_string()))?;
         let teachers = match self.is_control {
@@ -155,7 +159,7 @@ impl<'a> Build<'a> {
             earlier_fingerprint,
             can_batch,
         };
-        Ok(Executable::of_build(command, self.origin.clone(), built))
+        Ok(CommandProgram::of_build(command, self.origin.clone(), built))
     }
 
     /// Called after a build has failed. Returns an error if the machine may be the cause (a full disk or a
@@ -256,7 +260,7 @@ impl<'a> Build<'a> {
             known.iter().chain([&self.main]).flat_map(|path| path.canonicalize()),
         )));
         let (read, scratch) = (sources.clone(), folder.to_owned());
-        let watcher = move |access| {
+        let access_hook = move |access| {
             let (Access::Read(path) | Access::Execute(path)) = access else { return None };
             let is_source = |real: &PathBuf| {
                 real.starts_with(&home) && !real.starts_with(&scratch) && is_source_or_header(real)
@@ -271,7 +275,7 @@ impl<'a> Build<'a> {
                 merges_stderr: true,
                 most_output: MOST_MESSAGE_BYTES,
                 confinement: sandbox.as_ref().map(|sandbox| Confinement { sandbox, folder, is_host: false }),
-                watcher: Some(Arc::new(watcher.clone())),
+                access_hook: Some(Arc::new(access_hook.clone())),
                 ..RunOptions::within(LONGEST_BUILD)
             };
             run_once(command, options, &self.run.settings.cancel)

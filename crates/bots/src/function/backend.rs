@@ -43,21 +43,21 @@ pub fn not_a_move(value: impl fmt::Display) -> String {
 }
 
 /// A backend that plays a function. Its first move is random, and the function is always called as player 1.
-pub struct Caller {
+pub struct FunctionBackend {
     pub name: String,
     pub function: Arc<dyn Function>,
     /// The same function as a backend, if it runs as a process. That backend knows which files it depends on.
     pub process: Option<Arc<dyn Backend>>,
 }
 
-impl Caller {
+impl FunctionBackend {
     pub fn of_process(name: &str, process: impl Function + Backend + 'static) -> Self {
         let process = Arc::new(process);
         Self { name: name.into(), function: process.clone(), process: Some(process) }
     }
 
-    pub(super) fn start_match(&self, seed: MatchSeed, run: &RunContext) -> Result<Calls> {
-        Ok(Calls {
+    pub(super) fn start_match(&self, seed: MatchSeed, run: &RunContext) -> Result<FunctionSeat> {
+        Ok(FunctionSeat {
             name: self.name.clone(),
             instance: self.function.load(seed, run)?,
             // Drawn exactly as a `Machine` draws it, so that replacing the function with a table changes no
@@ -68,7 +68,7 @@ impl Caller {
     }
 }
 
-impl Backend for Caller {
+impl Backend for FunctionBackend {
     fn start(&self, matches: &[MatchSeed], run: &RunContext) -> Result<Box<dyn Seat>> {
         Ok(Box::new(self.start_match(matches[0], run)?))
     }
@@ -109,7 +109,7 @@ impl Backend for Caller {
     }
 }
 
-pub(super) struct Calls {
+pub(super) struct FunctionSeat {
     name: String,
     pub instance: Box<dyn Instance>,
     opening: Move,
@@ -118,7 +118,7 @@ pub(super) struct Calls {
     pub next: Option<Call>,
 }
 
-impl Seat for Calls {
+impl Seat for FunctionSeat {
     fn choose(&mut self, moves: &mut [Move]) -> Result<Option<Fault>> {
         moves[0] = self.opening;
         let fault = match self.next {

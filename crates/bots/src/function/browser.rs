@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use rps_lab_core::engine::{Cause, Fault, MatchSeed, Onlooker, RunContext};
+use rps_lab_core::engine::{Cause, Debugger, Fault, MatchSeed, OrFault, RunContext};
 use rps_lab_core::error::Result;
 use rps_lab_files::read_source;
 
@@ -50,22 +50,22 @@ impl Function for ExternalBot {
         let match_seconds = limits.match_time.as_secs_f64();
         let loaded =
             PageRequest::Load { job, seed: seed.number(), is_audit: run.is_audit(), match_seconds }.send()?;
-        Ok(Box::new(PageFunction { instance: loaded.instance, started, onlooker: run.onlooker.clone() }))
+        Ok(Box::new(PageFunction { instance: loaded.instance, started, debugger: run.debugger.clone() }))
     }
 }
 
 struct PageFunction {
     instance: u32,
     started: Instant,
-    onlooker: Option<Arc<dyn Onlooker>>,
+    debugger: Option<Arc<dyn Debugger>>,
 }
 
 impl PageFunction {
-    /// Why the loading or the last call failed, if it did. Also passes what was printed to the onlooker, if
+    /// Why the loading or the last call failed, if it did. Also passes what was printed to the debugger, if
     /// any.
     fn fault(&self) -> Result<Option<Fault>> {
         let PageReply { ending, how, stderr, .. } = PageRequest::Report { instance: self.instance }.send()?;
-        self.onlooker.iter().for_each(|onlooker| onlooker.hear(0, stderr.as_bytes()));
+        self.debugger.iter().for_each(|debugger| debugger.hear(0, stderr.as_bytes()));
         let (cause, what) = match ending {
             PageEnding::Success => return Ok(None),
             PageEnding::Illegal => (Cause::IllegalMove, not_a_move(how)),
@@ -83,9 +83,9 @@ impl Instance for PageFunction {
         self.fault()
     }
 
-    fn call(&mut self, arguments: &[i32]) -> Result<std::result::Result<i32, Fault>> {
+    fn call(&mut self, arguments: &[i32]) -> Result<OrFault<i32>> {
         let answer = browser::call(self.instance, arguments[0], arguments[1], arguments[2], arguments[3]);
-        let fault = if answer == 0 || self.onlooker.is_some() { self.fault()? } else { None };
+        let fault = if answer == 0 || self.debugger.is_some() { self.fault()? } else { None };
         Ok(fault.map_or(Ok(answer), Err))
     }
 

@@ -8,7 +8,7 @@ mod probe;
 mod process;
 mod wrapper;
 
-pub use backend::Caller;
+pub use backend::FunctionBackend;
 pub use probe::{Behaviour, probe};
 pub use process::{MISSING_RETURN, is_missing_return};
 pub use wrapper::{NumberedFunction, build_calls, build_function};

@@ -18,7 +18,7 @@ use rps_lab_core::limits;
 use rps_lab_core::machine::{Machine, Mix, RuleTable};
 use rps_lab_core::rng::{PairSeed, Stream};
 
-use super::backend::{Call, Caller};
+use super::backend::{Call, FunctionBackend};
 use crate::program::SideEffects;
 
 /// The first trial match is as long as the run's matches, and the others have at most `MOST_ROUNDS` rounds.
@@ -84,8 +84,8 @@ const RESEEDS: &str = "reads the time in every call, as `srand(time(0))` does.\n
 
 /// Works out how `function` behaves. Returns an error if it fails on a first call, since it would then fail
 /// in match after match.
-pub fn probe(function: &Caller, run: &RunContext) -> Result<Findings> {
-    if run.onlooker.is_some() {
+pub fn probe(function: &FunctionBackend, run: &RunContext) -> Result<Findings> {
+    if run.debugger.is_some() {
         return Ok(Findings {
             behaviour: Behaviour::Varies("is being debugged".into()),
             warnings: Vec::new(),
@@ -124,7 +124,7 @@ fn table_of(trials: &[ProbeTrial]) -> Option<Machine> {
 }
 
 struct Prober<'a> {
-    function: &'a Caller,
+    function: &'a FunctionBackend,
     run: &'a RunContext,
     /// The probing time that remains. When it reaches zero, each trial ends after its first call.
     time_left: Cell<Duration>,

@@ -7,7 +7,7 @@
 
 use std::time::{Duration, Instant};
 
-use rps_lab_core::engine::{Backend, Cause, Fault, MatchSeed, RunContext, Seat};
+use rps_lab_core::engine::{Backend, Cause, Fault, MatchSeed, OrFault, RunContext, Seat};
 use rps_lab_core::error::Result;
 use rps_lab_core::game::{Move, Round};
 
@@ -38,7 +38,7 @@ impl FunctionProcess {
         self.seat.observe(&[0, 1, 2, 3].map(|at| Round::new(letter(at), letter(at))));
     }
 
-    fn receive(&mut self) -> Result<std::result::Result<i32, Fault>> {
+    fn receive(&mut self) -> Result<OrFault<i32>> {
         let mut answer = [Move::Rock];
         let fault = self.seat.choose(&mut answer)?;
         Ok(fault.map(without_protocol).map_or(Ok(answer[0].index() as i32 + 1), Err))
@@ -50,7 +50,7 @@ impl Instance for FunctionProcess {
         Ok(self.receive()?.err())
     }
 
-    fn call(&mut self, arguments: &[i32]) -> Result<std::result::Result<i32, Fault>> {
+    fn call(&mut self, arguments: &[i32]) -> Result<OrFault<i32>> {
         if !std::mem::take(&mut self.has_sent_call) {
             self.send(arguments);
         }

@@ -7,7 +7,7 @@ use rps_lab_core::engine::RunContext;
 use rps_lab_core::error::{Error, ErrorKind, Result};
 use rps_lab_files::{FileKind, HEADERS, folder_entries, is_java, is_python, name_of, no_room, read_source};
 
-use crate::{Definitions, Executable, Origin, Wrapper, build_to_grade, build_with};
+use crate::{CommandProgram, Definitions, Origin, Wrapper, build_to_grade, build_with};
 
 /// What `before.h` calls the file's `main`.
 const RENAMED_MAIN: &str = "rps_unused_main";
@@ -22,7 +22,7 @@ pub struct NumberedFunction<'a> {
 }
 
 /// A program that plays the function `name`. `process.rs` is the other side.
-pub fn build_function(origin: &Origin, name: &str, run: &RunContext) -> Result<Executable> {
+pub fn build_function(origin: &Origin, name: &str, run: &RunContext) -> Result<CommandProgram> {
     if is_java(&origin.main) {
         return build_with(
             origin,
@@ -51,7 +51,11 @@ pub fn build_function(origin: &Origin, name: &str, run: &RunContext) -> Result<E
 /// A program that reads a function's number and its arguments, calls the function, and prints what it returns.
 ///
 /// Nothing else reaches its standard output, and the file's own `main` plays no part.
-pub fn build_calls(origin: &Origin, functions: &[NumberedFunction], run: &RunContext) -> Result<Executable> {
+pub fn build_calls(
+    origin: &Origin,
+    functions: &[NumberedFunction],
+    run: &RunContext,
+) -> Result<CommandProgram> {
     if is_python(&origin.main) {
         return python_calls(origin, functions);
     } else if is_java(&origin.main) {
@@ -97,7 +101,7 @@ fn java_wrapper(functions: &[NumberedFunction], is_player: bool) -> Wrapper {
 }
 
 #[cfg(unix)]
-fn python_calls(origin: &Origin, functions: &[NumberedFunction]) -> Result<Executable> {
+fn python_calls(origin: &Origin, functions: &[NumberedFunction]) -> Result<CommandProgram> {
     use crate::executable::BuildOutput;
     use crate::python::{Interpreter, host};
 
@@ -119,25 +123,25 @@ fn python_calls(origin: &Origin, functions: &[NumberedFunction]) -> Result<Execu
         warnings: Vec::new(),
         can_batch: true,
     };
-    Ok(Executable::of_build(command, origin.clone(), built))
+    Ok(CommandProgram::of_build(command, origin.clone(), built))
 }
 
 /// Outside Unix, only the web page can run Python, and it already has the `rps_host` package.
 #[cfg(not(unix))]
-fn python_calls(origin: &Origin, functions: &[NumberedFunction]) -> Result<Executable> {
+fn python_calls(origin: &Origin, functions: &[NumberedFunction]) -> Result<CommandProgram> {
     let mut arguments = vec!["--calls".into(), origin.main.clone().into()];
     arguments
         .extend(functions.iter().map(|function| format!("{}={}", function.number, function.name).into()));
     let program = crate::Interpreter::python3()?.path.clone();
-    Ok(Executable::of_command(crate::os::CommandLine { program, arguments }, origin.clone()))
+    Ok(CommandProgram::of_command(crate::os::CommandLine { program, arguments }, origin.clone()))
 }
 
 /// If the file alone does not link, the sources beside it are tried too.
 fn build_with_helpers(
     origin: &Origin,
     mut wrapper: Wrapper,
-    build: impl Fn(&Wrapper) -> Result<Executable>,
-) -> Result<Executable> {
+    build: impl Fn(&Wrapper) -> Result<CommandProgram>,
+) -> Result<CommandProgram> {
     let mut built = build(&wrapper);
     if built.as_ref().is_err_and(|error| error.to_string().to_lowercase().contains("undefined")) {
         wrapper.helpers = helpers(&origin.main);

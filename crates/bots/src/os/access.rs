@@ -46,4 +46,4 @@ impl Access {
 /// A callback that runs before each access. The child is blocked until it returns.
 ///
 /// For an [`Access::Read`] it may return an open file, which the child gets in place of the one it named.
-pub type Watcher = Arc<dyn Fn(Access) -> Option<File> + Send + Sync>;
+pub type AccessHook = Arc<dyn Fn(Access) -> Option<File> + Send + Sync>;

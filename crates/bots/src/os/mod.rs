@@ -14,7 +14,7 @@ mod unsupported;
 
 pub use access::Access;
 #[cfg(unix)]
-pub use access::Watcher;
+pub use access::AccessHook;
 // These take the place of the functions that `system` has under the same names.
 #[cfg(browser)]
 pub use browser::{check_programs_can_run, no_programs, run_once};

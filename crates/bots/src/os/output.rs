@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::access::Watcher;
+use super::access::AccessHook;
 use super::sandbox::Confinement;
 
 pub struct RunOptions<'a> {
@@ -14,8 +14,8 @@ pub struct RunOptions<'a> {
     pub merges_stderr: bool,
     pub memory_bytes: Option<u64>,
     pub confinement: Option<Confinement<'a>>,
-    pub watcher: Option<Watcher>,
-    /// Whether the watcher is also told of files that are only looked up.
+    pub access_hook: Option<AccessHook>,
+    /// Whether the access hook is also told of files that are only looked up.
     pub watches_lookups: bool,
 }
 
@@ -28,7 +28,7 @@ impl RunOptions<'_> {
             merges_stderr: false,
             memory_bytes: None,
             confinement: None,
-            watcher: None,
+            access_hook: None,
             watches_lookups: false,
         }
     }

@@ -52,6 +52,15 @@ pub struct Constant {
     new: String,
 }
 
+/// What `constants.py` finds in a bot's main file.
+#[derive(Default, Deserialize)]
+pub struct Constants {
+    /// Every constant that can be set.
+    pub settable: Vec<Constant>,
+    /// What each of the given settings would do.
+    pub changed: Vec<Constant>,
+}
+
 /// `file` with these changes made, and every other byte as it was.
 pub fn with_changes(file: &[u8], changes: &[&Constant]) -> Result<Vec<u8>> {
     let first = if file.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
@@ -125,9 +134,8 @@ impl MainFile {
         Submission::open_member(&self.path, self.member.as_deref())
     }
 
-    /// Returns two lists: every constant that can be set, and the result of checking each of `settings`. None
-    /// of the bot's code is run.
-    pub fn check(&self, settings: &[(String, String)]) -> Result<[Vec<Constant>; 2]> {
+    /// Finds the constants, and checks `settings` against them. None of the bot's code is run.
+    pub fn check(&self, settings: &[(String, String)]) -> Result<Constants> {
         let input = &serde_json::json!([self.open()?.code(), settings]).to_string();
         let mut command = self.calling("check").command();
         command.arg(if self.script_arguments.is_some() { "script" } else { "module" });

@@ -1,6 +1,6 @@
 //! The Python host: a long-lived process that does one bot's imports once, so that each match starts quickly.
 //!
-//! The host forks wardens. A warden is a supervisor process that forks a fresh copy of the bot for each
+//! The host forks supervisors. Each supervisor forks a fresh copy of the bot for each
 //! match, and kills the bot's processes afterwards.
 //!
 //! The other side is `rps_host/server.py`.
@@ -12,7 +12,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use rps_lab_core::engine::{Blame, Cause, Fault, RunContext};
+use rps_lab_core::engine::{Blame, Cause, Fault, OrFault, RunContext};
 use rps_lab_core::limits::SANDBOX_BYTES;
 use rps_lab_core::settings::Settings;
 use rps_lab_files::Scratch;
@@ -59,8 +59,8 @@ const THREAD_POOLS: [&str; 3] = ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL
 const HUGE_PAGES: &str =
     "glibc.malloc.hugetlb=1:glibc.malloc.mmap_threshold=33554432:glibc.malloc.top_pad=4194304";
 
-/// How many idle wardens a host keeps for later matches. Forking a warden costs as much as forking the bot.
-const IDLE_WARDENS: usize = 2;
+/// How many idle supervisors a host keeps for later matches. Forking a supervisor costs as much as forking the bot.
+const IDLE_SUPERVISORS: usize = 2;
 
 /// Writes the host's Python package to a new temporary folder.
 pub fn unpack() -> io::Result<Scratch> {
@@ -90,7 +90,7 @@ pub struct Host {
     requests: Channel,
     bot: Option<Staged>,
     workspaces: Arc<Workspaces>,
-    idle_wardens: Mutex<Vec<Warden>>,
+    idle_supervisors: Mutex<Vec<Supervisor>>,
     is_sandboxed: bool,
     /// Holds the staged bot and each match's directory. A sandboxed host can write nowhere else.
     _folder: tempfile::TempDir,
@@ -98,14 +98,14 @@ pub struct Host {
 }
 
 /// A supervisor process forked by the host. It runs one match at a time, and each match inherits its mailbox.
-struct Warden {
+struct Supervisor {
     orders: Channel,
     mailbox: Mailbox,
 }
 
-/// Reserves a warden and a working directory for one match, and keeps their host alive.
+/// Reserves a supervisor and a working directory for one match, and keeps their host alive.
 pub struct Lease {
-    warden: Option<Warden>,
+    supervisor: Option<Supervisor>,
     workspace: LentWorkspace,
     host: Arc<Host>,
 }
@@ -118,8 +118,8 @@ impl Host {
         reads: &Arc<Reads>,
         sandbox: Option<&Sandbox>,
         settings: &Settings,
-    ) -> io::Result<Result<Self, Fault>> {
-        // rps reads the file for the bot, so the watcher would not see that read unless it is told.
+    ) -> io::Result<OrFault<Self>> {
+        // rps reads the file for the bot, so the access hook would not see that read unless it is told.
         file.iter().for_each(|file| reads.observe(Access::Read(file.into())));
         let began = reads.now();
         let folder = tempfile::tempdir_in(scratch.path())?;
@@ -161,7 +161,7 @@ impl Host {
             sandbox.as_ref().map(|sandbox| Confinement { sandbox, folder: folder.path(), is_host: true });
         let options = SpawnOptions {
             stdin: Some(hosts_end),
-            watcher: Some(workspaces.watcher(reads)),
+            access_hook: Some(workspaces.access_hook(reads)),
             watches_lookups: settings.saved_run.is_some() || workspaces.need_lookups(),
             confinement,
             ..SpawnOptions::default()
@@ -199,7 +199,7 @@ impl Host {
             requests,
             bot,
             workspaces,
-            idle_wardens: Mutex::default(),
+            idle_supervisors: Mutex::default(),
             is_sandboxed: sandbox.is_some(),
             _folder: folder,
             _scratch: scratch,
@@ -210,8 +210,8 @@ impl Host {
         !self.process.lock().has_ended()
     }
 
-    pub fn dismiss_idle_wardens(&self) {
-        self.idle_wardens.lock().clear();
+    pub fn dismiss_idle_supervisors(&self) {
+        self.idle_supervisors.lock().clear();
     }
 
     /// Forks a player for a match with each of `seeds`. `name` picks among OpenSpiel's bots.
@@ -231,45 +231,46 @@ impl Host {
         let seeds = Vec::from_iter(seeds.iter().map(u32::to_string)).join(",");
         let modes = [
             ("sandboxed", self.is_sandboxed),
-            ("watched", run.onlooker.is_some()),
+            ("watched", run.debugger.is_some()),
             ("audited", run.is_audit()),
             ("shielded", is_shielded),
         ];
         let modes =
             Vec::from_iter(modes.into_iter().filter_map(|(mode, is_on)| is_on.then_some(mode))).join(",");
         let request = format!("{name} {seeds} {} {memory} {modes} ", settings.match_length());
-        process
-            .tell_warden(&[request.as_bytes(), workspace.path().as_os_str().as_encoded_bytes()].concat())?;
+        process.tell_supervisor(
+            &[request.as_bytes(), workspace.path().as_os_str().as_encoded_bytes()].concat(),
+        )?;
         let ends = [child.lifeline, child.stdin, child.stdout, process.open_prints()?, child.stderr];
-        let send_pipes = |warden: Warden| {
-            warden.mailbox.clear();
-            ends.iter().chain(&rules).try_for_each(|end| warden.orders.send(end)).map(|()| warden)
+        let send_pipes = |supervisor: Supervisor| {
+            supervisor.mailbox.clear();
+            ends.iter().chain(&rules).try_for_each(|end| supervisor.orders.send(end)).map(|()| supervisor)
         };
-        let idle = self.idle_wardens.lock().pop();
+        let idle = self.idle_supervisors.lock().pop();
         let mut sockets = Vec::new();
-        let warden = match idle.and_then(|idle| send_pipes(idle).ok()) {
-            Some(warden) => warden,
-            None => send_pipes(self.new_warden(&mut sockets)?)?,
+        let supervisor = match idle.and_then(|idle| send_pipes(idle).ok()) {
+            Some(supervisor) => supervisor,
+            None => send_pipes(self.new_supervisor(&mut sockets)?)?,
         };
         let [lifeline, ..] = ends;
         sockets.push(lifeline);
         process.hold_until_received(sockets);
-        Ok((process, Lease { warden: Some(warden), workspace, host: self }))
+        Ok((process, Lease { supervisor: Some(supervisor), workspace, host: self }))
     }
 
-    /// Asks the host to fork a warden. The socket that is sent to the host for it is added to `sent`.
-    fn new_warden(&self, sent: &mut Vec<OwnedFd>) -> io::Result<Warden> {
-        let ((orders, wardens_end), (mailbox, file)) = (Channel::new()?, Mailbox::new()?);
+    /// Asks the host to fork a supervisor. The socket that is sent to the host for it is added to `sent`.
+    fn new_supervisor(&self, sent: &mut Vec<OwnedFd>) -> io::Result<Supervisor> {
+        let ((orders, supervisors_end), (mailbox, file)) = (Channel::new()?, Mailbox::new()?);
         orders.send(&file)?;
-        self.requests.send(&wardens_end)?;
-        sent.push(wardens_end);
-        Ok(Warden { orders, mailbox })
+        self.requests.send(&supervisors_end)?;
+        sent.push(supervisors_end);
+        Ok(Supervisor { orders, mailbox })
     }
 }
 
 impl Lease {
     pub fn mailbox(&self) -> Option<&Mailbox> {
-        self.warden.as_ref().map(|warden| &warden.mailbox)
+        self.supervisor.as_ref().map(|supervisor| &supervisor.mailbox)
     }
 
     pub fn workspace(&self) -> &Workspace {
@@ -286,11 +287,11 @@ impl Lease {
 
 impl Drop for Lease {
     fn drop(&mut self) {
-        // A warden sends one byte once it has cleaned up. Without that byte it may have been killed or
+        // A supervisor sends one byte once it has cleaned up. Without that byte it may have been killed or
         // stopped, so it is not reused.
-        let mut idle = self.host.idle_wardens.lock();
-        if idle.len() < IDLE_WARDENS {
-            idle.extend(self.warden.take().filter(|warden| warden.orders.take_byte()));
+        let mut idle = self.host.idle_supervisors.lock();
+        if idle.len() < IDLE_SUPERVISORS {
+            idle.extend(self.supervisor.take().filter(|supervisor| supervisor.orders.take_byte()));
         }
     }
 }

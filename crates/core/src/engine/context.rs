@@ -12,7 +12,7 @@ use crate::settings::Settings;
 
 /// Receives what one bot prints and the files that it writes, for a user who is debugging the bot.
 #[cfg_attr(not(unix), allow(dead_code, reason = "no bot runs there"))]
-pub trait Onlooker: Send + Sync {
+pub trait Debugger: Send + Sync {
     /// Receives the bot's output. Stream 0 is its stdout, and stream 1 is its stderr.
     fn hear(&self, stream: usize, bytes: &[u8]);
 
@@ -21,9 +21,9 @@ pub trait Onlooker: Send + Sync {
     fn see_files(&self, top_and_home: Option<[&Path; 2]>);
 }
 
-impl fmt::Debug for dyn Onlooker {
+impl fmt::Debug for dyn Debugger {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Onlooker")
+        f.write_str("Debugger")
     }
 }
 
@@ -39,7 +39,7 @@ pub struct RunContext {
     #[doc(hidden)]
     pub private_paths: Vec<PathBuf>,
     #[doc(hidden)]
-    pub onlooker: Option<Arc<dyn Onlooker>>,
+    pub debugger: Option<Arc<dyn Debugger>>,
     is_audit: bool,
     shared: Arc<Mutex<Vec<Arc<dyn Any + Send + Sync>>>>,
 }
@@ -51,16 +51,16 @@ impl RunContext {
             settings: settings.clone(),
             is_interactive: false,
             private_paths: Vec::new(),
-            onlooker: None,
+            debugger: None,
             is_audit: false,
             shared: Arc::default(),
         }
     }
 
-    /// The same run, for starting a player that `onlooker` debugs.
+    /// The same run, for starting a player that `debugger` debugs.
     #[doc(hidden)]
-    pub fn watched_by(&self, onlooker: Arc<dyn Onlooker>) -> Self {
-        Self { onlooker: Some(onlooker), ..self.clone() }
+    pub fn debugged_by(&self, debugger: Arc<dyn Debugger>) -> Self {
+        Self { debugger: Some(debugger), ..self.clone() }
     }
 
     /// The same run, for loading a function whose side effects will be asked for.

@@ -35,6 +35,9 @@ pub enum Blame {
     Outside,
 }
 
+/// What a player was asked for, or its own failure. Inside a [`Result`](crate::error::Result), whose error ends the run.
+pub type OrFault<T> = Result<T, Fault>;
+
 /// Why a player made no move. The player caused it, so it is a result of the match and not an error.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Fault {

@@ -17,8 +17,8 @@ mod walkover;
 
 pub use backend::{Backend, Description, INTERPRETER, MatchSeed, Seat};
 pub use confirm::first_move_fault;
-pub use context::{Onlooker, RunContext};
-pub use fault::{Blame, Cause, Fault};
+pub use context::{Debugger, RunContext};
+pub use fault::{Blame, Cause, Fault, OrFault};
 pub use forfeit::{Forfeit, ForfeitSummary, Forfeits};
 pub use pairing::{Batch, Pairing};
 pub use played::Played;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use rps_lab_bots::{Definitions, Executable, NumberedFunction, build_calls, tokens};
+use rps_lab_bots::{CommandProgram, Definitions, NumberedFunction, build_calls, tokens};
 use rps_lab_core::engine::RunContext;
 use rps_lab_core::error::{Error, Result};
 use rps_lab_core::text::{listed, printable, suggestion};
@@ -20,7 +20,7 @@ pub fn build(
     exercise: &ExerciseFile,
     answers: &mut Answers,
     run: &RunContext,
-) -> Result<Executable> {
+) -> Result<CommandProgram> {
     let origin = solution.origin()?;
     let (path, name) = (&origin.main, printable(&name_of(&origin.main)));
     if solution.is_command() || !may_have_functions(path) {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rps_lab_bots::os::CommandLine;
-use rps_lab_bots::{Executable, Interpreter, Origin, build_to_grade, tool_for};
+use rps_lab_bots::{CommandProgram, Interpreter, Origin, build_to_grade, tool_for};
 use rps_lab_core::engine::RunContext;
 use rps_lab_core::error::{Error, Result};
 use rps_lab_core::limits;
@@ -154,10 +154,10 @@ impl Solution {
 
     /// Prepares the solution to run as a process. An input error is this solution's fault, and does not stop
     /// the run.
-    pub(super) fn prepare(&self, run: &RunContext) -> Result<Executable> {
+    pub(super) fn prepare(&self, run: &RunContext) -> Result<CommandProgram> {
         let origin = self.origin()?;
         if let Code::Command(command, _) = &self.code {
-            return Ok(Executable::of_command(command.clone(), origin.clone()));
+            return Ok(CommandProgram::of_command(command.clone(), origin.clone()));
         } else if self.needs_building() {
             return build_to_grade(origin, None, run);
         }
@@ -169,7 +169,7 @@ impl Solution {
             let python = Interpreter::python3()?.path.clone();
             command = CommandLine { program: python, arguments: vec![command.program.into()] };
         }
-        Ok(Executable::of_command(command, origin.clone()))
+        Ok(CommandProgram::of_command(command, origin.clone()))
     }
 }
 

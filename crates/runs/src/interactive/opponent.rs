@@ -9,6 +9,9 @@ use rps_lab_core::settings::Settings;
 use crate::players::Player;
 use crate::schedule::preflight;
 
+/// What a player does in a round.
+type MoveOrForfeit = std::result::Result<Move, Forfeit>;
+
 /// A player that you play against, a round at a time. It commits to each move before it learns yours.
 ///
 /// ```
@@ -27,7 +30,7 @@ pub struct Opponent {
     name: String,
     seed: u64,
     played: u64,
-    committed: Option<std::result::Result<Move, Forfeit>>,
+    committed: Option<MoveOrForfeit>,
 }
 
 impl Opponent {
@@ -50,7 +53,7 @@ impl Opponent {
 
     /// The player's move for the coming round, or its forfeit. Calling this again in the same round gives the
     /// same answer.
-    pub fn commit(&mut self) -> Result<std::result::Result<Move, Forfeit>> {
+    pub fn commit(&mut self) -> Result<MoveOrForfeit> {
         let committed = match self.committed.take() {
             Some(committed) => committed,
             None => {

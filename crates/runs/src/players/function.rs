@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use rps_lab_bots::program::Function;
 use rps_lab_bots::{
-    Behaviour, BotKind, Caller, Convention, Definitions, ExternalBot, Origin, PythonFormat, build_function,
-    probe,
+    Behaviour, BotKind, Convention, Definitions, ExternalBot, FunctionBackend, Origin, PythonFormat,
+    build_function, probe,
 };
 use rps_lab_core::engine::{RunContext, StrategyBackend};
 use rps_lab_core::error::{Error, Result};
@@ -193,7 +193,8 @@ impl Player {
     /// equivalent table plays in its place. Otherwise, a saved run identifies the function by its name only.
     pub fn from_function(name: &str, function: impl Function + 'static) -> Self {
         let (own_name, function) = (name.to_owned(), Arc::new(function));
-        let caller = move || Caller { name: own_name.clone(), function: function.clone(), process: None };
+        let caller =
+            move || FunctionBackend { name: own_name.clone(), function: function.clone(), process: None };
         let deferred = Deferred::new(Vec::new(), move |run| probed(caller(), run));
         Self { form: String::new(), ..Self::deferred(name, deferred) }
     }
@@ -208,11 +209,11 @@ fn build_strategy(origin: &Origin, name: &str, run: &RunContext) -> Result<Built
         Some(_) => ExternalBot::of_executable(build_function(origin, name, run)?),
         None => hosted(origin, Convention::Exercise, name)?,
     };
-    probed(Caller::of_process(name, process), run)
+    probed(FunctionBackend::of_process(name, process), run)
 }
 
 /// The function's table if it has one, and otherwise the function itself.
-fn probed(caller: Caller, run: &RunContext) -> Result<Built> {
+fn probed(caller: FunctionBackend, run: &RunContext) -> Result<Built> {
     let findings = probe(&caller, run)?;
     let built = match findings.behaviour {
         Behaviour::Table(machine) => Built::new(Arc::new(StrategyBackend::of_machine(machine))),

@@ -15,6 +15,9 @@ use rps_lab_core::text::printable;
 
 use super::deferred::{Built, Deferred};
 
+/// A player that is ready, or why it is broken. A run can go on without a broken player.
+type BuiltOrBroken<'a> = std::result::Result<&'a Built, &'a Error>;
+
 /// In the form of a class member, this character separates the class's form from the member's name. Users
 /// never type it.
 const MEMBER: char = '\u{1f}';
@@ -246,10 +249,9 @@ impl Player {
         self.backend.get()?.as_ref().err()
     }
 
-    /// Builds the player, unless it is built already. The inner error means that this player is broken. The
-    /// outer error ends the run.
+    /// Builds the player, unless it is built already. An error ends the run.
     #[doc(hidden)]
-    pub fn build(&self, run: &RunContext) -> Result<std::result::Result<&Built, &Error>> {
+    pub fn build(&self, run: &RunContext) -> Result<BuiltOrBroken<'_>> {
         self.backend.build(run).map(Result::as_ref)
     }
 

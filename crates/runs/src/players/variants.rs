@@ -67,7 +67,7 @@ impl Variants {
                 placeholders(words).into_iter().map(|name| (name, None)).collect()
             }
             Some(Tunable::Python(file)) => {
-                [constants, _] = file.1.constants(&[])?;
+                constants = file.1.constants(&[])?.settable;
                 let given = Values::from_iter(file.1.overrides());
                 let present = |one: &Constant| {
                     (one.name.clone(), Some(given.get(&one.name).unwrap_or(&one.present).clone()))
@@ -119,7 +119,7 @@ impl Variants {
     pub fn check(&mut self, settings: impl IntoIterator<Item = (String, String)>) -> Result<()> {
         let Tunable::Python(file) = &self.kind else { return Ok(()) };
         let settings = Vec::from_iter(settings.into_iter().chain(file.1.overrides()));
-        let [_, changes] = file.1.constants(&settings)?;
+        let changes = file.1.constants(&settings)?.changed;
         self.changes.extend(settings.into_iter().zip(changes));
         Ok(())
     }
@@ -293,7 +293,7 @@ impl Tunable {
         let script = words.iter().map(PathBuf::from).find(|word| is_python(word));
         if let Some(script) = script.filter(|_| placeholders(&words).is_empty()) {
             let bot = ExternalBot::of_kind(BotKind::Command(command));
-            if !bot.constants(&[])?[0].is_empty() {
+            if !bot.constants(&[])?.settable.is_empty() {
                 return Ok(Self::Python(Box::new((script, bot))));
             }
         }

@@ -131,7 +131,7 @@ impl Segments {
     }
 }
 
-pub struct Ledger {
+pub struct PlayedMatches {
     /// By pair number.
     pub pairs: Vec<Segments>,
     /// For an evaluation: the sums of the first half of each pair's matches.
@@ -144,7 +144,7 @@ pub struct Ledger {
     pub matches: u64,
 }
 
-impl Ledger {
+impl PlayedMatches {
     pub fn new(plan: &Plan) -> Self {
         Self {
             pairs: vec![Segments::default(); plan.pair_count()],

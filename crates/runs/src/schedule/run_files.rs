@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use super::per_match::Sink;
 use super::plan::{Plan, Pool, Shard};
-use super::played::Ledger;
+use super::played::PlayedMatches;
 use super::preflight;
 use super::runner::Runner;
 use super::saved::{Replay, SavedRun};
@@ -20,7 +20,7 @@ use crate::players::Player;
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 #[serde(default)]
 #[non_exhaustive]
-pub struct Journal {
+pub struct RunFiles {
     /// Record results in this file as they finish; the same command resumes from it
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     pub save: Option<PathBuf>,
@@ -37,7 +37,7 @@ pub struct Journal {
     pub rows: Option<Sink>,
 }
 
-impl Journal {
+impl RunFiles {
     /// Plays `subject` against each of `field`, or with no subject everyone against everyone.
     #[doc(hidden)]
     pub fn play(
@@ -47,7 +47,7 @@ impl Journal {
         matches: u64,
         shard: Shard,
         settings: &Settings,
-    ) -> Result<(Plan, Ledger)> {
+    ) -> Result<(Plan, PlayedMatches)> {
         let settings = &settings.saving_to(self.save.clone());
         limits::check_setting("matches", matches, limits::MATCHES)?;
         let mut players = Vec::from_iter(subject);
@@ -74,8 +74,8 @@ impl Journal {
         }
         // A new file is made only now, so that a run that is refused leaves nothing behind.
         let file = existing.map(Ok).or_else(|| self.save.as_deref().map(SavedRun::open)).transpose()?;
-        let ledger = Runner::new(&plan, &players, &run)?.resume(file, self.rows)?.finish()?;
-        Ok((plan, ledger))
+        let played = Runner::new(&plan, &players, &run)?.resume(file, self.rows)?.finish()?;
+        Ok((plan, played))
     }
 
     fn seed(&self, settings: &Settings, saved: Option<u64>, shard: Shard) -> Result<u64> {

@@ -12,9 +12,9 @@ use rps_lab_core::settings::Progress;
 
 use super::per_match::{PerMatch, Sink};
 use super::plan::Plan;
-use super::played::{Ledger, Segment};
+use super::played::{PlayedMatches, Segment};
 use super::saved::{RunWriter, SavedRun};
-use super::saved_scores::{KnownScores, PairScores, batches_among};
+use super::saved_scores::{PairScores, SavedScores, batches_among};
 use crate::players::{Player, seat_names};
 
 /// When moves are examined, only about this many rounds are held in memory at once.
@@ -23,14 +23,14 @@ const ROUNDS_HELD: u64 = 1 << 20;
 /// Plays the matches of a plan. Its methods take a pair as the indices of the two players in the plan.
 pub struct Runner<'a> {
     seating: Seating<'a>,
-    pub ledger: Ledger,
+    pub ledger: PlayedMatches,
     /// Counts the matches played. Replace it if some pairs of the plan will never play.
     pub progress: Progress<'a>,
     /// The pairs that a later stage may continue, with what their first match showed.
     unfinished: HashMap<usize, Arc<Series<'a>>>,
     saved: Option<RunWriter<'a>>,
     rows: Option<PerMatch<'a>>,
-    known: Option<(&'a KnownScores, PairScores)>,
+    known: Option<(&'a SavedScores, PairScores)>,
 }
 
 /// Everything that is needed to set up a pair's matches.
@@ -62,7 +62,7 @@ impl<'a> Runner<'a> {
         let backends = players.iter().map(Player::backend).collect::<Result<_>>()?;
         Ok(Self {
             seating: Seating { plan, players, backends, run },
-            ledger: Ledger::new(plan),
+            ledger: PlayedMatches::new(plan),
             progress: run.settings.progress(plan.matches * plan.pair_count() as u64),
             unfinished: HashMap::new(),
             saved: None,
@@ -96,7 +96,7 @@ impl<'a> Runner<'a> {
     }
 
     /// Reuses the scores in `file` instead of playing those matches, and saves new scores to it.
-    pub fn knowing(mut self, file: Option<&'a KnownScores>) -> Result<Self> {
+    pub fn with_saved_scores(mut self, file: Option<&'a SavedScores>) -> Result<Self> {
         let Seating { plan, ref backends, run, .. } = self.seating;
         self.known =
             file.map(|file| file.of(plan, backends, run).map(|scores| (file, scores))).transpose()?;
@@ -104,7 +104,7 @@ impl<'a> Runner<'a> {
     }
 
     /// Plays all that is left.
-    pub fn finish(mut self) -> Result<Ledger> {
+    pub fn finish(mut self) -> Result<PlayedMatches> {
         self.play(self.seating.plan.matches, |_| true, |_, _| {})?;
         self.saved.map_or(Ok(()), RunWriter::finish)?;
         Ok(self.ledger)

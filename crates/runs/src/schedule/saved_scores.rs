@@ -34,7 +34,7 @@ pub struct Resume {
 
 #[derive(Serialize, Deserialize)]
 #[serde(untagged)]
-enum KnownLine {
+enum SavedLine {
     Heading {
         seed: u64,
         rounds: u64,
@@ -45,14 +45,14 @@ enum KnownLine {
     /// `label` seeded the random numbers. `from` is the number of the first match.
     Scores {
         label: String,
-        players: [KnownPlayer; 2],
+        players: [ScoredPlayer; 2],
         from: u64,
         scores: Vec<i64>,
     },
 }
 
 #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
-struct KnownPlayer {
+struct ScoredPlayer {
     name: String,
     fingerprint: String,
     /// The version of each file that it has read, and of its interpreter.
@@ -60,12 +60,12 @@ struct KnownPlayer {
     uses: BTreeMap<String, String>,
 }
 
-pub struct KnownScores {
+pub struct SavedScores {
     pub seed: u64,
     path: PathBuf,
     replays_changed: bool,
     log: LineLog,
-    lines: Vec<KnownLine>,
+    lines: Vec<SavedLine>,
 }
 
 /// For each pair, by its number: the score of each match that was saved.
@@ -75,16 +75,16 @@ impl Resume {
     /// Opens the file, or returns `None` without `save`. It is an error if the file was saved with other
     /// settings.
     #[doc(hidden)]
-    pub fn open(&self, settings: &Settings) -> Result<Option<KnownScores>> {
+    pub fn open(&self, settings: &Settings) -> Result<Option<SavedScores>> {
         let Some(path) = &self.save else { return Ok(None) };
         let (log, lines) = LineLog::open(path, "scores")?;
-        let saved = lines.iter().find(|line| matches!(line, KnownLine::Heading { .. }));
+        let saved = lines.iter().find(|line| matches!(line, SavedLine::Heading { .. }));
         let seed = match (settings.seed, saved) {
-            (None, Some(&KnownLine::Heading { seed, .. })) => seed,
+            (None, Some(&SavedLine::Heading { seed, .. })) => seed,
             _ => settings.seed_or_fresh(),
         };
         let (rounds, rules, noise) = (settings.match_length(), settings.rules.to_string(), settings.noise);
-        let heading = KnownLine::Heading { seed, rounds, rules, noise, limits: settings.bot_limits() };
+        let heading = SavedLine::Heading { seed, rounds, rules, noise, limits: settings.bot_limits() };
         let [now, before] = [&heading, saved.unwrap_or(&heading)].map(|line| serde_json::json!(line));
         if let Some(key) =
             ["seed", "rules", "rounds", "noise", "limits"].into_iter().find(|key| now[key] != before[key])
@@ -100,11 +100,11 @@ impl Resume {
         if saved.is_none() {
             log.add(&heading)?;
         }
-        Ok(Some(KnownScores { seed, path: path.clone(), replays_changed: self.replay_changed, log, lines }))
+        Ok(Some(SavedScores { seed, path: path.clone(), replays_changed: self.replay_changed, log, lines }))
     }
 }
 
-impl KnownScores {
+impl SavedScores {
     /// The saved scores that `plan` can reuse. `backends` are those of its players. It is an error if a
     /// player has changed, unless `replay_changed` is set.
     pub fn of(&self, plan: &Plan, backends: &[&dyn Backend], run: &RunContext) -> Result<PairScores> {
@@ -113,7 +113,7 @@ impl KnownScores {
             plan.players.iter().enumerate().map(|(place, one)| ((place < count, &one.name), place)),
         );
         let mut verdicts = HashMap::new();
-        let mut is_same = |place: usize, saved: &'_ KnownPlayer| {
+        let mut is_same = |place: usize, saved: &'_ ScoredPlayer| {
             *verdicts.entry((place, saved.clone())).or_insert_with(|| {
                 let is_as_it_was = |(name, version): (&String, &String)| {
                     backends[place].version_of(name, run).is_none_or(|now| now == *version)
@@ -125,7 +125,7 @@ impl KnownScores {
         // player.
         let (mut known, mut has_changed) = (PairScores::new(), BTreeMap::new());
         for line in &self.lines {
-            let KnownLine::Scores { label, players, from, scores } = line else { continue };
+            let SavedLine::Scores { label, players, from, scores } = line else { continue };
             let pair = [0, 1].map(|side| places.get(&(side == 0, &players[side].name)).copied());
             let ([Some(i), Some(j)], true) = (pair, *label == label_of(plan)) else { continue };
             let are_same = [is_same(i, &players[0]), is_same(j, &players[1])];
@@ -178,10 +178,10 @@ impl KnownScores {
         let player = |place: usize| {
             let (name, fingerprint) =
                 (plan.players[place].name.clone(), plan.players[place].fingerprint.clone());
-            backends[place].dependencies(run).map(|uses| KnownPlayer { name, fingerprint, uses })
+            backends[place].dependencies(run).map(|uses| ScoredPlayer { name, fingerprint, uses })
         };
         let (label, players) = (label_of(plan).into(), [player(pair[0])?, player(pair[1])?]);
-        self.log.add(&KnownLine::Scores {
+        self.log.add(&SavedLine::Scores {
             label,
             players,
             from: batch.matches.start,

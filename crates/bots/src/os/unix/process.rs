@@ -21,7 +21,7 @@ use super::printed::{Printed, read_into};
 use super::stopwatch::{Stopwatch, TICK};
 use super::supervisor;
 use super::watch::watch;
-use crate::os::access::Watcher;
+use crate::os::access::AccessHook;
 use crate::os::sandbox::Confinement;
 
 const LONGEST_LINE: usize = 2_000;
@@ -44,8 +44,8 @@ pub struct SpawnOptions<'a> {
     /// Whether its stderr goes where its stdout does.
     pub merges_stderr: bool,
     pub memory_bytes: Option<u64>,
-    pub watcher: Option<Watcher>,
-    /// Whether the watcher is also told of files that are only looked up, which slows the child a little.
+    pub access_hook: Option<AccessHook>,
+    /// Whether the access hook is also told of files that are only looked up, which slows the child a little.
     pub watches_lookups: bool,
     /// Whether the child ignores the catchable signals that end a process, such as `SIGTERM`.
     pub is_shielded: bool,
@@ -78,7 +78,7 @@ pub struct ChildProcess {
     lifeline: Lifeline,
     in_flight: Vec<OwnedFd>,
     /// The supervisor process, if it is our own child, which we must then reap.
-    warden: Option<Child>,
+    supervisor: Option<Child>,
     /// Input that is still to be written, because the child's pipe was full.
     unsent: VecDeque<u8>,
     is_input_complete: bool,
@@ -107,7 +107,7 @@ impl ChildProcess {
             time_listening: Duration::ZERO,
             lifeline,
             in_flight: Vec::new(),
-            warden: None,
+            supervisor: None,
             unsent: VecDeque::new(),
             is_input_complete: false,
             unread: Vec::new(),
@@ -121,10 +121,11 @@ impl ChildProcess {
 
     /// Starts `command` under a supervisor process (see `supervisor.rs`).
     pub fn spawn(mut command: Command, options: SpawnOptions, cancel: &Cancel) -> io::Result<Self> {
-        let SpawnOptions { stdin, merges_stderr, mut memory_bytes, mut watcher, confinement, .. } = options;
+        let SpawnOptions { stdin, merges_stderr, mut memory_bytes, mut access_hook, confinement, .. } =
+            options;
         if let Some(Confinement { sandbox, folder, is_host }) = confinement {
             sandbox.set_environment(&mut command, folder);
-            watcher.get_or_insert_with(|| Arc::new(|_| None));
+            access_hook.get_or_insert_with(|| Arc::new(|_| None));
             // A host sets the limit in each of its children.
             memory_bytes = memory_bytes.or((!is_host).then_some(SANDBOX_BYTES));
         }
@@ -139,13 +140,13 @@ impl ChildProcess {
             supervisor::shield(&mut command);
         }
         confinement.map_or(Ok(()), |confinement| confine(&mut command, confinement))?;
-        // Our child is the supervisor. A host is the supervisor's child, and the host's wardens, which
+        // Our child is the supervisor. A host is the supervisor's child, and the host's own supervisors, which
         // supervise its matches, are one level further down.
-        let warden_depth = confinement.map(|confinement| if confinement.is_host { 2 } else { 0 });
-        let _until_started = watcher
-            .map(|watcher| watch(&mut command, watcher, warden_depth, options.watches_lookups))
+        let supervisor_depth = confinement.map(|confinement| if confinement.is_host { 2 } else { 0 });
+        let _until_started = access_hook
+            .map(|access_hook| watch(&mut command, access_hook, supervisor_depth, options.watches_lookups))
             .transpose()?;
-        process.warden = Some(command.spawn()?);
+        process.supervisor = Some(command.spawn()?);
         Ok(process)
     }
 
@@ -173,8 +174,9 @@ impl ChildProcess {
     /// The child's process ID, once it is known.
     pub fn pid(&mut self) -> Option<u32> {
         self.pid = self.pid.or_else(|| {
-            let warden = self.warden.as_ref()?.id();
-            let children = std::fs::read_to_string(format!("/proc/{warden}/task/{warden}/children")).ok()?;
+            let supervisor = self.supervisor.as_ref()?.id();
+            let children =
+                std::fs::read_to_string(format!("/proc/{supervisor}/task/{supervisor}/children")).ok()?;
             children.split(' ').next()?.parse().ok()
         });
         self.pid
@@ -205,7 +207,7 @@ impl ChildProcess {
         !self.unread.is_empty() || self.poll(Duration::ZERO) || self.stdout.is_none()
     }
 
-    pub fn tell_warden(&self, message: &[u8]) -> io::Result<()> {
+    pub fn tell_supervisor(&self, message: &[u8]) -> io::Result<()> {
         self.lifeline.socket().write_all(message)
     }
 
@@ -415,10 +417,10 @@ impl Drop for ChildProcess {
     fn drop(&mut self) {
         self.in_flight.clear();
         self.lifeline.cut();
-        if let Some(mut warden) = self.warden.take() {
+        if let Some(mut supervisor) = self.supervisor.take() {
             // The supervisor has finished by now, unless a signal has stopped it.
-            let _ = warden.kill();
-            let _ = warden.wait();
+            let _ = supervisor.kill();
+            let _ = supervisor.wait();
         }
     }
 }

@@ -18,13 +18,13 @@ pub fn run_once(command: Command, options: RunOptions, cancel: &Cancel) -> Resul
         merges_stderr,
         memory_bytes,
         confinement,
-        watcher,
+        access_hook,
         watches_lookups,
     } = options;
     let options = SpawnOptions {
         merges_stderr,
         memory_bytes,
-        watcher,
+        access_hook,
         watches_lookups,
         confinement,
         ..SpawnOptions::default()

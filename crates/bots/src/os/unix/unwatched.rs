@@ -4,13 +4,18 @@ use std::io;
 use std::os::fd::OwnedFd;
 use std::process::Command;
 
-use crate::os::access::{Access, Watcher};
+use crate::os::access::{Access, AccessHook};
 
 pub fn can_watch() -> bool {
     false
 }
 
-pub fn watch(_: &mut Command, watcher: Watcher, _: Option<usize>, _: bool) -> io::Result<Option<OwnedFd>> {
-    watcher(Access::Unwatched);
+pub fn watch(
+    _: &mut Command,
+    access_hook: AccessHook,
+    _: Option<usize>,
+    _: bool,
+) -> io::Result<Option<OwnedFd>> {
+    access_hook(Access::Unwatched);
     Ok(None)
 }

@@ -24,7 +24,7 @@ use super::channel::send_descriptor;
 use super::exit::{CATCHABLE_ENDINGS, is_ending};
 use super::family::{line_of_descent, threads_below};
 use super::kernel_guards::missing_listener;
-use crate::os::access::{Access, Watcher};
+use crate::os::access::{Access, AccessHook};
 
 /// The limits for one match or test case in a sandbox.
 const MOST_PROCESSES: usize = 16;
@@ -121,13 +121,13 @@ pub fn can_watch() -> bool {
     static CAN: LazyLock<bool> = LazyLock::new(|| {
         let was_seen = Arc::new(AtomicBool::new(false));
         let seen = was_seen.clone();
-        let watcher: Watcher = Arc::new(move |access| {
+        let access_hook: AccessHook = Arc::new(move |access| {
             seen.fetch_or(access.path().is_some(), Ordering::SeqCst);
             None
         });
         // The attempt to start a program is enough, so this is none.
         let mut command = Command::new("/dev/null");
-        if let Ok(_until_started) = watch(&mut command, watcher, None, false) {
+        if let Ok(_until_started) = watch(&mut command, access_hook, None, false) {
             let _ = command.status();
         }
         was_seen.load(Ordering::SeqCst)
@@ -135,13 +135,13 @@ pub fn can_watch() -> bool {
     *CAN
 }
 
-/// Makes `command` report to `watcher`. The result must be kept until the child has started.
+/// Makes `command` report to `access_hook`. The result must be kept until the child has started.
 ///
 /// If `supervisor_depth` is given, the number of processes is limited below each supervisor process. It says
 /// how many generations below our own child those supervisors are.
 pub fn watch(
     command: &mut Command,
-    watcher: Watcher,
+    access_hook: AccessHook,
     supervisor_depth: Option<usize>,
     with_lookups: bool,
 ) -> io::Result<Option<OwnedFd>> {
@@ -150,8 +150,8 @@ pub fn watch(
     let is_required = supervisor_depth.is_some() && missing_listener().is_none();
     // Start the listener thread first, since even the child's `exec` waits for its answer.
     std::thread::Builder::new().spawn(move || match receive_descriptor(ours) {
-        Some(listener) => listen(&listener, &watcher, supervisor_depth),
-        None => drop(watcher(Access::Unwatched)),
+        Some(listener) => listen(&listener, &access_hook, supervisor_depth),
+        None => drop(access_hook(Access::Unwatched)),
     })?;
     // SAFETY: only system calls are made, and the socket stays open until the child has started.
     unsafe { command.pre_exec(move || install(&filter, BorrowedFd::borrow_raw(socket), is_required)) };
@@ -226,7 +226,7 @@ fn receive_descriptor(socket: UnixStream) -> Option<OwnedFd> {
 }
 
 /// Answers the kernel's notifications until the last watched process has ended.
-fn listen(listener: &OwnedFd, watcher: &Watcher, supervisor_depth: Option<usize>) {
+fn listen(listener: &OwnedFd, access_hook: &AccessHook, supervisor_depth: Option<usize>) {
     // From Linux 6.6, this hands the caller's core straight to us and back, which is several times as fast.
     const SET_FLAGS: libc::c_ulong = 0x4008_2104;
     const SYNC_WAKE_UP: libc::c_ulong = 1;
@@ -245,7 +245,7 @@ fn listen(listener: &OwnedFd, watcher: &Watcher, supervisor_depth: Option<usize>
         if unsafe { libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &raw mut call) } != 0 {
             continue;
         }
-        let substitute = accesses_of(&call).into_iter().flatten().filter_map(&**watcher).last();
+        let substitute = accesses_of(&call).into_iter().flatten().filter_map(&**access_hook).last();
         let is_fork = FORKS.contains(&call.data.nr.into());
         let (val, error, flags) = match (substitute, supervisor_depth) {
             (Some(file), _) => match hand_over(listener, &call, &file) {

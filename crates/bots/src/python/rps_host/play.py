@@ -42,7 +42,7 @@ class Channel(object):
 
 def map_mailbox(descriptor):
     # type: (int) -> Any
-    """Maps the byte that rps shares with this warden's matches, or returns None.
+    """Maps the byte that rps shares with this supervisor's matches, or returns None.
 
     It calls libc directly, because `mmap.mmap` would keep a file descriptor open.
     """

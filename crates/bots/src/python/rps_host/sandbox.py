@@ -1,4 +1,4 @@
-"""The sandbox's inner layers. rps confines the whole host, and each warden and match restricts itself further."""
+"""The sandbox's inner layers. rps confines the whole host, and each supervisor and match restricts itself further."""
 
 import os
 import signal
@@ -40,7 +40,7 @@ def enter(ruleset):
 
 def scope_signals():
     # type: () -> None
-    """From here on, this warden can signal only its own descendants."""
+    """From here on, this supervisor can signal only its own descendants."""
     if not HAS_SCOPED_SIGNALS and not SIGNAL_FILTERS:
         attributes = struct.pack("QQQ", ACCESS_REFER, 0, SCOPE_SIGNAL)
         ruleset = LIBC.syscall(LANDLOCK_CREATE_RULESET, attributes, len(attributes), 0)
@@ -54,7 +54,7 @@ def scope_signals():
 
 def end_descendants():
     # type: () -> None
-    """Kills and reaps all of this warden's descendants.
+    """Kills and reaps all of this supervisor's descendants.
 
     The sandbox hides /proc, so they cannot be listed. But once signals are scoped, `kill(-1)` reaches only them.
     """

@@ -1,6 +1,6 @@
-"""The long-lived host process, and the wardens that it forks. The other side is host.rs.
+"""The long-lived host process, and the supervisors that it forks. The other side is host.rs.
 
-A warden is a supervisor process. It runs one match at a time, and kills the bot's processes afterwards.
+A supervisor runs one match at a time, and kills the bot's processes afterwards.
 """
 
 import fcntl
@@ -30,7 +30,7 @@ FIRST_PRIVATE_DESCRIPTOR = 100
 
 def serve(kind, path="", decoded_path="", *overrides):
     # type: (str, str, str, *str) -> None
-    """Does the bot's imports once, then forks a warden for each socket that it is handed on stdin."""
+    """Does the bot's imports once, then forks a supervisor for each socket that it is handed on stdin."""
     requests, ready = os.dup(0), os.dup(1)
     nowhere = os.open(os.devnull, os.O_RDWR)
     os.dup2(nowhere, 0)
@@ -60,7 +60,7 @@ def serve(kind, path="", decoded_path="", *overrides):
         if os.fork() == 0:
             try:
                 os.close(requests)
-                run_warden(kind, bot, orders)
+                run_supervisor(kind, bot, orders)
             finally:
                 os._exit(0)
         os.close(orders)
@@ -81,7 +81,7 @@ def descriptors_from(channel):
         yield INTEGER.unpack(attachments[0][2])[0]
 
 
-def run_warden(kind, prepared, orders):
+def run_supervisor(kind, prepared, orders):
     # type: (str, formats.Bot | None, int) -> None
     """Runs each match in a child, then ends all that the child started, as supervisor.rs does.
 
@@ -126,7 +126,7 @@ def run_warden(kind, prepared, orders):
         for descriptor in [moves_in, moves_out, output, errors] + rulesets:
             os.close(descriptor)
         status = end_match(bot, wait_for_either(bot, lifeline, woken), children)
-        os.write(orders, b".")  # tells rps that this warden can run another match
+        os.write(orders, b".")  # tells rps that this supervisor can run another match
         os.write(lifeline, INTEGER.pack(status))
         os.close(lifeline)
 
@@ -196,7 +196,7 @@ def kill(target):
 
 def open_list_of_children():
     # type: () -> int
-    """Opens the kernel's list of this warden's children. Call it only once, since rps intercepts each open."""
+    """Opens the kernel's list of this supervisor's children. Call it only once, since rps intercepts each open."""
     try:
         return os.open("/proc/thread-self/children", os.O_RDONLY)
     except EnvironmentError:

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use rps_lab_bots::os::CommandLine;
 use rps_lab_bots::program::{Ending, Program, RunLimits, RunOutput};
-use rps_lab_bots::{Executable, Interpreter, Origin, SEEDING_MODULE};
+use rps_lab_bots::{CommandProgram, Interpreter, Origin, SEEDING_MODULE};
 use rps_lab_core::engine::RunContext;
 use rps_lab_core::error::{Error, Result};
 use rps_lab_core::text;
@@ -150,7 +150,7 @@ fn referee(origin: &Origin, game: &Path, seed: u32, run: &RunContext) -> Result<
     let command = CommandLine { program: Interpreter::python3()?.path.clone(), arguments };
     let time = limits.start_time + limits.match_time * OPPONENTS.len() as u32 + GRACE;
     let limits = RunLimits { time, most_output: MOST_OUTPUT };
-    Executable::of_command(command, origin.clone()).among_copies().run(&request.to_string(), limits, run)
+    CommandProgram::of_command(command, origin.clone()).among_copies().run(&request.to_string(), limits, run)
 }
 
 /// A file's absolute path and its text, for the referee.

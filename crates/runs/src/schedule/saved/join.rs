@@ -11,7 +11,7 @@ use rps_lab_files::inputs;
 use super::dependencies::Dependencies;
 use super::format::{self, FileEnd, SavedLines};
 use crate::schedule::plan::{Plan, Shard};
-use crate::schedule::played::{Ledger, Segment};
+use crate::schedule::played::{PlayedMatches, Segment};
 
 /// What a saved run holds.
 pub struct Source<'a> {
@@ -30,7 +30,7 @@ impl<'a> Source<'a> {
     }
 }
 
-pub fn join(files: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<(Plan, Ledger)> {
+pub fn join(files: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<(Plan, PlayedMatches)> {
     let files = Vec::from_iter(files.into_iter().map(|file| file.as_ref().to_owned()));
     let read = |file: &PathBuf| {
         let opened = inputs::open(file).map_err(|cause| Error::file("read", file, cause))?;
@@ -41,7 +41,7 @@ pub fn join(files: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<(Plan, 
     join_sources(&sources.collect::<Vec<_>>())
 }
 
-pub fn join_sources(sources: &[Source]) -> Result<(Plan, Ledger)> {
+pub fn join_sources(sources: &[Source]) -> Result<(Plan, PlayedMatches)> {
     let Some(Largest { plan, source: owner, has_grown }) = largest_plan(sources)? else {
         let subject = match sources {
             [source] => format!("{} holds", source.label),
@@ -93,8 +93,12 @@ fn largest_plan(sources: &[Source]) -> Result<Option<Largest>> {
 }
 
 /// All the matches in `sources`, whose plans must be within `plan`, and how the last source ends.
-pub fn add_up(sources: &[Source], plan: &Plan, dependencies: &mut Dependencies) -> Result<(Ledger, FileEnd)> {
-    let mut ledger = Ledger::new(plan);
+pub fn add_up(
+    sources: &[Source],
+    plan: &Plan,
+    dependencies: &mut Dependencies,
+) -> Result<(PlayedMatches, FileEnd)> {
+    let mut ledger = PlayedMatches::new(plan);
     let mut ending = FileEnd { is_torn: false, has_plan: false };
     let mut overlapping: HashMap<usize, Vec<Segment>> = HashMap::new();
     for source in sources {

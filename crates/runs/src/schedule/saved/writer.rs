@@ -14,7 +14,7 @@ use super::dependencies::{Dependencies, Dependency};
 use super::format;
 use super::join::add_up;
 use crate::schedule::plan::{Plan, Shard};
-use crate::schedule::played::{Ledger, Segment, Segments};
+use crate::schedule::played::{PlayedMatches, Segment, Segments};
 
 /// Results that arrive within this time of the last write are held back and merged into fewer lines.
 const WRITE_INTERVAL: Duration = Duration::from_millis(50);
@@ -68,7 +68,7 @@ impl SavedRun {
         plan: &'a Plan,
         backends: Vec<&'a dyn Backend>,
         run: &'a RunContext,
-        ledger: &mut Ledger,
+        ledger: &mut PlayedMatches,
     ) -> Result<RunWriter<'a>> {
         let mut dependencies = Dependencies::default();
         let (mut kept, mut opening) = (0, format::heading(plan));
