@@ -5,7 +5,7 @@ use std::io::{Cursor, Write};
 use std::path::Path;
 use std::time::Duration;
 
-use rps_lab_bots::os::{CommandLine, Ending, RunLimits};
+use rps_lab_bots::os::{CommandLine, Crash, Ending, RunLimits};
 use rps_lab_bots::program::Program;
 pub use rps_lab_bots::take_prints;
 use rps_lab_bots::{CommandProgram, Origin, build};
@@ -25,7 +25,7 @@ const RUN_LIMITS: RunLimits = RunLimits { time: Duration::from_secs(3), most_out
 
 /// Whether the page could not run it, so that its mark means nothing.
 pub fn is_ungraded(grade: &Grade) -> bool {
-    grade.is_beyond_the_page()
+    grade.is_unjudged
 }
 
 /// The functions of the file that can play.
@@ -47,10 +47,8 @@ pub fn run_program(file: &Path, input: &str) -> Result<Value> {
     let output = program.run(input, RUN_LIMITS, &run)?;
     let problem = match output.ending {
         Ending::Success => None,
-        Ending::Crash(how) if rps_lab_bots::is_missing_return(&how) => {
-            Some(rps_lab_bots::MISSING_RETURN.into())
-        }
-        Ending::Failure(how) | Ending::Crash(how) => Some(how),
+        Ending::Crash(Crash::Trapped, _) => Some(rps_lab_bots::MISSING_RETURN.into()),
+        Ending::Failure(how) | Ending::Crash(_, how) => Some(how),
         Ending::TimedOut => {
             Some(format!("was stopped after {:?}, so it may have a loop that never ends", RUN_LIMITS.time))
         }

@@ -28,8 +28,6 @@ pub fn tournament(entries: &[Entry], options: &Value, settings: &Settings) -> Re
     let settings =
         settings.clone().skip_broken(true).on_warning(move |warning| drop(sender.send(warning.to_owned())));
     let results = tournament.play(&settings)?;
-    // The report itself lists those who are left out.
-    let warnings = warnings.try_iter().filter(|warning| !warning.starts_with("leaving out"));
     Ok(json!({
         "html": results.text(Format::Html),
         "csv": results.text(Format::Csv),
@@ -37,7 +35,7 @@ pub fn tournament(entries: &[Entry], options: &Value, settings: &Settings) -> Re
         "seed": results.conditions.seed.to_string(),
         "standings": results.standings,
         "origins": origins,
-        "warnings": Vec::from_iter(warnings),
+        "warnings": Vec::from_iter(warnings.try_iter()),
     }))
 }
 

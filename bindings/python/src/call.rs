@@ -33,7 +33,7 @@ pub struct Call {
 
 pub fn exception_for(error: rps_lab::Error) -> PyErr {
     match error.kind() {
-        ErrorKind::Input => InputError::new_err(error.to_string()),
+        ErrorKind::Input | ErrorKind::Unavailable => InputError::new_err(error.to_string()),
         ErrorKind::Interrupted => PyKeyboardInterrupt::new_err(()),
         _ => Error::new_err(error.to_string()),
     }

@@ -9,12 +9,12 @@ use rps_lab_core::engine::RunContext;
 use rps_lab_core::error::{Error, Result};
 #[cfg(unix)]
 use rps_lab_files::real_path;
-use rps_lab_files::{Scratch, check_room_if_blamed, no_room};
+use rps_lab_files::{Scratch, check_room, no_room};
 
 use super::origin::Origin;
 #[cfg(unix)]
 use super::workspace::{Copying, Layout, Workspace};
-use crate::os::{CANNOT_START, CommandLine, Ending, RunLimits, RunOutput, Sandbox};
+use crate::os::{CommandLine, Crash, Ending, RunLimits, RunOutput, Sandbox};
 use crate::program::Program;
 
 #[derive(Debug, Clone)]
@@ -129,9 +129,10 @@ impl CommandProgram {
     /// Removes temporary paths from `output`. Returns an error if the machine, and not the program, caused a
     /// failure.
     fn concluded(&self, output: RunOutput) -> Result<RunOutput> {
-        check_room_if_blamed(&output.stderr)?;
-        if let Ending::Crash(how) = &output.ending
-            && how.starts_with(CANNOT_START)
+        if matches!(output.ending, Ending::Failure(_) | Ending::Crash(..)) {
+            check_room()?;
+        }
+        if let Ending::Crash(Crash::NeverStarted, how) = &output.ending
             && self.built.is_some()
         {
             return Err(Error::system(format!(

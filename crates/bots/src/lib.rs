@@ -58,8 +58,7 @@ pub use external::ExternalBot;
 #[cfg(browser)]
 pub use function::browser::take_prints;
 pub use function::{
-    Behaviour, FunctionBackend, MISSING_RETURN, NumberedFunction, build_calls, build_function,
-    is_missing_return, probe,
+    Behaviour, FunctionBackend, MISSING_RETURN, NumberedFunction, build_calls, build_function, probe,
 };
 pub use kind::{BotKind, RRPS_BOTS, WARM_HOSTS};
 pub use origin::Origin;

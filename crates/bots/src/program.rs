@@ -14,7 +14,7 @@ use std::time::Duration;
 use rps_lab_core::engine::{Fault, MatchSeed, OrFault, RunContext};
 use rps_lab_core::error::Result;
 
-pub use crate::os::{Ending, RunLimits, RunOutput};
+pub use crate::os::{Crash, Ending, RunLimits, RunOutput};
 
 /// A program that has been built, and that reads its standard input.
 pub trait Program: Send + Sync {

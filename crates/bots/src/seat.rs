@@ -14,7 +14,7 @@ use rps_lab_core::engine::{Blame, Cause, Debugger, Fault, RunContext, Seat};
 use rps_lab_core::error::{Error, Result};
 use rps_lab_core::game::{Move, Round};
 use rps_lab_core::text::excerpt;
-use rps_lab_files::{check_room_if_blamed, no_room};
+use rps_lab_files::{check_room, no_room};
 
 use super::clock::{Clock, KAGGLE_ALLOWS_MORE, Limit};
 use super::external::ExternalBot;
@@ -259,7 +259,9 @@ impl BotSeat {
         if cause != Cause::Timeout && !prints.is_empty() {
             detail = format!("{}\nThe end of its stdout:\n{}", detail.trim_end(), without_addresses(&prints));
         }
-        check_room_if_blamed(&detail)?;
+        if cause == Cause::Crash {
+            check_room()?;
+        }
         let detail = match &self.workplace {
             Workplace::Hosted(lease) => lease.anonymise(&detail),
             Workplace::Own(Some(workspace)) => workspace.anonymise(&detail),

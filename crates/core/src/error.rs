@@ -3,9 +3,6 @@
 use std::fmt::Display;
 use std::path::Path;
 
-/// Ends the message about code that the page cannot run. That is no fault of the code, and must cost no marks.
-pub const PAGE_LIMIT: &str = "The page cannot run this code, but the rps command can.";
-
 /// A result whose error is an [`Error`].
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -35,6 +32,8 @@ pub struct Error {
 pub enum ErrorKind {
     /// An argument, or the contents of a file, cannot be used.
     Input,
+    /// One player's or student's code cannot be run here, which may be no fault of that code.
+    Unavailable,
     /// The system refused: a missing file, a full disk, no interpreter.
     System,
     /// The run was [cancelled](crate::cancel::Cancel), or `interrupt` was called.
@@ -91,8 +90,14 @@ impl Error {
     }
 
     #[doc(hidden)]
-    pub fn is_page_limit(&self) -> bool {
-        cfg!(browser) && self.message.contains(PAGE_LIMIT)
+    pub fn unavailable(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Unavailable, message)
+    }
+
+    /// Whether a run could go on without the player or the student that this error is about.
+    #[doc(hidden)]
+    pub fn concerns_one_entry(&self) -> bool {
+        matches!(self.kind, ErrorKind::Input | ErrorKind::Unavailable)
     }
 
     #[doc(hidden)]

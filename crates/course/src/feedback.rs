@@ -45,7 +45,7 @@ pub fn prepare_feedback(folder: &Path, grading: &Grading) -> Result<Vec<PathBuf>
 pub fn moodle_zip(grading: &Grading, grades: &[Grade]) -> std::io::Result<Vec<u8>> {
     let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     for (solution, grade) in grading.solutions().iter().zip(grades) {
-        if let Some(name) = solution.label.feedback_name.as_ref().filter(|_| !grade.is_beyond_the_page()) {
+        if let Some(name) = solution.label.feedback_name.as_ref().filter(|_| !grade.is_unjudged) {
             zip.start_file(name, zip::write::SimpleFileOptions::default())?;
             zip.write_all(feedback(grade).as_bytes())?;
         }

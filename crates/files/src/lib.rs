@@ -31,4 +31,4 @@ pub use paths::{
 };
 pub use permissions::{is_executable, make_executable};
 pub use reading::{check_size, decode, decode_own, read_bounded, read_file, read_lines, to_utf8};
-pub use scratch::{Scratch, check_room, check_room_if_blamed, no_room};
+pub use scratch::{Scratch, check_room, no_room};

@@ -56,17 +56,14 @@ pub fn no_room(cause: io::Error) -> Error {
     Error::file("use the temporary folder", &tempfile::env::temp_dir(), cause)
 }
 
-/// An error if the temporary folder is too full for a build.
+/// An error if the temporary folder is nearly full. A program that has just failed is then not to blame.
 pub fn check_room() -> Result<()> {
     const NEEDED_BYTES: usize = 8 << 20;
+    if cfg!(browser) {
+        return Ok(());
+    }
     let written = tempfile::tempfile().and_then(|mut file| file.write_all(&vec![1; NEEDED_BYTES]));
     written.map_err(|cause| {
         no_room(cause).followed_by("; make room on its disk, or set TMPDIR to another folder")
     })
-}
-
-/// Calls [`check_room`] if a program's `message` says that a disk is full.
-pub fn check_room_if_blamed(message: &str) -> Result<()> {
-    let is_blamed = ["No space left on device", "quota exceeded"].iter().any(|words| message.contains(words));
-    if is_blamed { check_room() } else { Ok(()) }
 }

@@ -8,7 +8,7 @@ pub use advice::ExtraStrategy;
 use advice::{examine, extra_strategies};
 use rps_lab_bots::Definitions;
 use rps_lab_core::conditions::Conditions;
-use rps_lab_core::error::{Error, ErrorKind, Result};
+use rps_lab_core::error::{Error, Result};
 use rps_lab_core::settings::Settings;
 use rps_lab_course::feedback::with_failures;
 use rps_lab_course::file::ExerciseFile;
@@ -93,7 +93,7 @@ pub fn check(path: &Path, exercise: &str, settings: &Settings) -> Result<Checkup
     {
         match examine(path, &name, opponents, &mut warnings, &quiet) {
             Ok(strategy) => strategies.push(strategy),
-            Err(error) if error.kind() == ErrorKind::Input => {
+            Err(error) if error.concerns_one_entry() => {
                 problems.push(format!("{name}: it cannot play: {error}"))
             }
             Err(error) => return Err(error),
@@ -148,7 +148,7 @@ fn on_whole_program(whole: &Grade, path: &Path) -> Option<String> {
     let cause =
         match (&whole.problem, whole.functions.iter().find(|function| function.passed < function.total)) {
             (_, None) => return None,
-            (Some(limit), _) if whole.is_beyond_the_page() => {
+            (Some(limit), _) if whole.is_unjudged => {
                 return Some(format!("Your functions are right, but `main` was not tested. {limit}"));
             }
             _ if !is_python(path) && Definitions::read(path).is_ok_and(|found| !found.has("main")) => {

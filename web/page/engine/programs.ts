@@ -5,14 +5,15 @@ import { diskWith, input, output, systemWith } from "./disk.ts";
 import type { Job, Outcome } from "./protocol.ts";
 
 const KEPT_CHARACTERS = 2000;
-/** The library reads this signal as meaning that a function reached its end without a `return`. */
-const MISSING_RETURN = "was stopped (SIGILL)";
 /** In the order of `enum cause` in runtime.c. */
-const CRASHES = [
-  "was aborted, which happens when an `assert` fails or when `at` gets an index that is out of range",
-  "used a null pointer",
-  MISSING_RETURN,
-  "ran out of memory",
+const CRASHES: Outcome[] = [
+  {
+    ending: "crash",
+    how: "was aborted, which happens when an `assert` fails or when `at` gets an index that is out of range",
+  },
+  { ending: "crash", how: "used a null pointer" },
+  { ending: "missing-return" },
+  { ending: "crash", how: "ran out of memory" },
 ];
 
 class Stopped {
@@ -74,7 +75,7 @@ export class CompiledProcess {
       },
     ]);
     const page = {
-      crash: (cause: number): never => stop({ ending: "crash", how: CRASHES[cause] }),
+      crash: (cause: number): never => stop(CRASHES[cause] ?? { ending: "crash" }),
       check_time: checkTime,
       divert_prints: (): void => {
         isDiverted = true;

@@ -165,7 +165,7 @@ export interface Job {
 }
 
 export interface Outcome {
-  ending: "success" | "failure" | "crash" | "timeout" | "flood" | "illegal" | "limit";
+  ending: "success" | "failure" | "crash" | "missing-return" | "timeout" | "flood" | "illegal" | "limit";
   how?: string;
   stdout?: string;
   stderr?: string;

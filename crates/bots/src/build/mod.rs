@@ -2,7 +2,7 @@
 
 mod sources;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -29,7 +29,6 @@ use crate::os::{Access, CommandLine, Confinement, Ending, RunOptions, RunOutput,
 use crate::toolchain::tool_for;
 
 const LONGEST_BUILD: Duration = Duration::from_secs(120);
-const TOO_SLOW: &str = "the compiler took over";
 /// How many times a build is attempted if the compiler keeps being killed.
 const ATTEMPTS: usize = 3;
 /// A compiler that prints more than this is stopped. Warnings count too, so the limit is generous.
@@ -77,9 +76,7 @@ pub fn build_to_grade(
     match build.finish(wrapper) {
         // Build again without the shortcuts, so that they never cause a student's failure or show up in the
         // compiler's message.
-        Err(error)
-            if has_shortcuts && error.kind() == ErrorKind::Input && !error.to_string().contains(TOO_SLOW) =>
-        {
+        Err(error) if has_shortcuts && error.kind() == ErrorKind::Input => {
             Build::new(origin, run)?.finish(wrapper)
         }
         built => built,
@@ -134,8 +131,8 @@ impl<'a> Build<'a> {
         others.extend((self.is_java() && wrapper.is_some()).then(|| entry.clone()));
         tool.arguments.extend(self.arguments(&source, &others, wrapper));
         let (sources, warnings) = match self.compile(&tool, [companions, copied, teachers.all].concat()) {
-            Err(error) if error.kind() == ErrorKind::Input && !error.is_page_limit() => {
-                self.check_machine(&error)?;
+            Err(error) if error.kind() == ErrorKind::Input => {
+                self.check_machine()?;
                 return Err(error.at(format_args!("{name} does not build")));
             }
             compiled => compiled?,
@@ -164,7 +161,7 @@ impl<'a> Build<'a> {
 
     /// Called after a build has failed. Returns an error if the machine may be the cause (a full disk or a
     /// broken compiler), so that no student is blamed for it.
-    fn check_machine(&self, failure: &Error) -> Result<()> {
+    fn check_machine(&self) -> Result<()> {
         if cfg!(browser) {
             return Ok(());
         }
@@ -176,11 +173,7 @@ impl<'a> Build<'a> {
             _ if self.language.name == "Rust" => "fn main() {}\n",
             _ => return Ok(()),
         };
-        let works = self.run.shared::<Mutex<HashSet<&str>>>();
-        let known = || works.lock();
-        // Test again if the message mentions memory, which may have run out since the last test.
-        let is_known = known().contains(self.language.name) && !failure.to_string().contains("memory");
-        if self.is_control || is_known {
+        if self.is_control {
             return Ok(());
         }
         let folder = Scratch::new().map_err(no_room)?;
@@ -191,7 +184,6 @@ impl<'a> Build<'a> {
             let language = self.language.name;
             Error::system(format!("the {language} compiler fails here even on a correct program: {error}"))
         })?;
-        known().insert(self.language.name);
         Ok(())
     }
 
@@ -306,9 +298,9 @@ impl<'a> Build<'a> {
                 return Ok((sources, diagnostics::warnings(&message)));
             }
             Ending::TimedOut => {
-                return Err(Error::input(format!("{TOO_SLOW} {LONGEST_BUILD:?}")));
+                return Err(Error::unavailable(format!("the compiler took over {LONGEST_BUILD:?}")));
             }
-            Ending::Failure(how) | Ending::Crash(how) => format!("the compiler {how}"),
+            Ending::Failure(how) | Ending::Crash(_, how) => format!("the compiler {how}"),
             Ending::Flood => "the compiler failed".into(),
         };
         Err(Error::input(diagnostics::errors(&message).unwrap_or(how)))

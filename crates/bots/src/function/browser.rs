@@ -9,7 +9,7 @@ use rps_lab_core::error::Result;
 use rps_lab_files::read_source;
 
 use super::backend::not_a_move;
-use super::process::{ask_about_side_effects, without_protocol};
+use super::process::{MISSING_RETURN, ask_about_side_effects, without_protocol};
 use crate::os::browser::{PageEnding, PageJob, PageReply, PageRequest};
 use crate::os::{CommandLine, browser};
 use crate::program::{Function, Instance, SideEffects};
@@ -71,6 +71,9 @@ impl PageFunction {
             PageEnding::Illegal => (Cause::IllegalMove, not_a_move(how)),
             PageEnding::Timeout => {
                 (Cause::Timeout, "took too long, perhaps in a loop that never ends".into())
+            }
+            PageEnding::MissingReturn => {
+                (Cause::Crash, format!("{MISSING_RETURN}; make every path return a value"))
             }
             _ => (Cause::Crash, how),
         };

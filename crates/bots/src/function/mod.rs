@@ -10,5 +10,5 @@ mod wrapper;
 
 pub use backend::FunctionBackend;
 pub use probe::{Behaviour, probe};
-pub use process::{MISSING_RETURN, is_missing_return};
+pub use process::MISSING_RETURN;
 pub use wrapper::{NumberedFunction, build_calls, build_function};

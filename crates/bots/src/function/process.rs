@@ -93,7 +93,7 @@ pub(super) fn ask_about_side_effects(instance: &mut impl Instance) -> Result<Opt
 pub const MISSING_RETURN: &str = "reached the end of a function without a `return`";
 
 /// Whether a program that crashed in this way was ended by the compiler's check for a missing `return`.
-pub fn is_missing_return(crash: &str) -> bool {
+fn is_missing_return(crash: &str) -> bool {
     crash.contains("(SIGILL)") || crash.contains("(SIGTRAP)")
 }
 

@@ -136,14 +136,14 @@ fn python_calls(origin: &Origin, functions: &[NumberedFunction]) -> Result<Comma
     Ok(CommandProgram::of_command(crate::os::CommandLine { program, arguments }, origin.clone()))
 }
 
-/// If the file alone does not link, the sources beside it are tried too.
+/// If the file alone does not build, the sources beside it are tried too.
 fn build_with_helpers(
     origin: &Origin,
     mut wrapper: Wrapper,
     build: impl Fn(&Wrapper) -> Result<CommandProgram>,
 ) -> Result<CommandProgram> {
     let mut built = build(&wrapper);
-    if built.as_ref().is_err_and(|error| error.to_string().to_lowercase().contains("undefined")) {
+    if built.as_ref().is_err_and(|error| error.kind() == ErrorKind::Input) {
         wrapper.helpers = helpers(&origin.main);
         if !wrapper.helpers.is_empty() {
             built = build(&wrapper).or(built);

@@ -6,10 +6,10 @@ use std::process::Command;
 use std::time::Duration;
 
 use rps_lab_core::cancel::Cancel;
-use rps_lab_core::error::{Error, PAGE_LIMIT, Result};
+use rps_lab_core::error::{Error, Result};
 use serde::{Deserialize, Serialize};
 
-use super::output::{Ending, RunOptions, RunOutput};
+use super::output::{Crash, Ending, RunOptions, RunOutput};
 
 #[link(wasm_import_module = "page")]
 unsafe extern "C" {
@@ -73,6 +73,9 @@ pub enum PageEnding {
     Success,
     Failure,
     Crash,
+    /// It reached the end of a function without a `return`.
+    #[serde(rename = "missing-return")]
+    MissingReturn,
     Timeout,
     Flood,
     /// A function returned something that is not a move.
@@ -101,7 +104,8 @@ impl PageJob {
             PageEnding::Failure => Ending::Failure(how),
             PageEnding::Timeout => Ending::TimedOut,
             PageEnding::Flood => Ending::Flood,
-            _ => Ending::Crash(how),
+            PageEnding::MissingReturn => Ending::Crash(Crash::Trapped, how),
+            _ => Ending::Crash(Crash::Other, how),
         };
         Ok(RunOutput { ending, stdout, stderr, time: Duration::from_secs_f64(seconds) })
     }
@@ -120,10 +124,9 @@ impl PageRequest {
     }
 }
 
-/// The error for something that the web page cannot do. It is an `ErrorKind::Input` error, so that a run goes
-/// on without this one entry. `why` is a whole sentence.
+/// The error for something that the web page cannot do. `why` is a whole sentence.
 pub fn page_limit(why: &str) -> Error {
-    Error::input(format!("{why} {PAGE_LIMIT}"))
+    Error::unavailable(format!("{why} The page cannot run this code, but the rps command can."))
 }
 
 pub fn no_programs() -> Error {

@@ -19,7 +19,7 @@ pub use access::AccessHook;
 #[cfg(browser)]
 pub use browser::{check_programs_can_run, no_programs, run_once};
 pub use command::{CommandLine, on_path};
-pub use output::{CANNOT_START, Ending, RunLimits, RunOptions, RunOutput};
+pub use output::{Crash, Ending, RunLimits, RunOptions, RunOutput};
 pub use sandbox::{Confinement, PrivatePaths, Sandbox};
 pub use system::*;
 #[cfg(unix)]

@@ -51,22 +51,31 @@ pub enum Ending {
     /// It exited by itself with another status, as in "exited with status 3".
     Failure(String),
     /// It was killed by a signal or a trap, or never started.
-    Crash(String),
+    Crash(Crash, String),
     /// It was stopped for taking too long.
     TimedOut,
     /// It was stopped for printing too much.
     Flood,
 }
 
-/// How the text of an [`Ending::Crash`] begins if the program never ran.
-pub const CANNOT_START: &str = "cannot be started";
+/// The kind of an [`Ending::Crash`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Crash {
+    /// The system could not start the program.
+    NeverStarted,
+    /// It was killed on purpose, by a user or by the system when memory ran short.
+    Killed,
+    /// It reached a trap, such as the one that the compiler puts where a `return` is missing.
+    Trapped,
+    /// Anything else, such as a bad memory access.
+    Other,
+}
 
 impl Ending {
-    /// Whether the program was killed on purpose, by a user or by the system when memory ran short.
     #[doc(hidden)]
     pub fn was_killed(&self) -> bool {
-        const SIGNS: [&str; 5] = ["SIGKILL", "SIGTERM", "SIGINT", "SIGHUP", "killed along with"];
-        matches!(self, Ending::Crash(how) if SIGNS.iter().any(|sign| how.contains(sign)))
+        matches!(self, Ending::Crash(Crash::Killed, _))
     }
 }
 

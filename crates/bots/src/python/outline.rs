@@ -4,7 +4,7 @@
 
 use std::path::Path;
 
-use rps_lab_core::error::{Error, Result};
+use rps_lab_core::error::{Error, ErrorKind, Result};
 use rps_lab_core::text::{listed, printable};
 use rps_lab_files::{Scratch, is_executable, no_room};
 use serde::Deserialize;
@@ -50,7 +50,7 @@ impl Outline {
             request?;
             let place = format!("cannot tell the format of {}", path.display());
             let placed = |error: &mut &Error| {
-                if error.is_page_limit() { error.clone() } else { error.clone().at(&place) }
+                if error.kind() == ErrorKind::Unavailable { error.clone() } else { error.clone().at(&place) }
             };
             let answer = answers.as_mut().map_err(placed)?.next();
             serde_json::from_str(answer.unwrap_or(""))

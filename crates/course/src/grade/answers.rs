@@ -15,6 +15,9 @@ pub struct Answers {
     pub misses: Vec<Option<Miss>>,
     /// Why nothing could be run.
     pub problem: Option<String>,
+    /// Whether `problem` may be no fault of the student.
+    #[serde(skip)]
+    pub is_unjudged: bool,
     pub warnings: Vec<String>,
     pub notes: Vec<String>,
     /// For each function that cannot be called, a sentence on why.

@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use rps_lab_bots::program::{Ending, Program, RunLimits, RunOutput};
-use rps_lab_bots::{MISSING_RETURN, is_missing_return};
+use rps_lab_bots::MISSING_RETURN;
+use rps_lab_bots::program::{Crash, Ending, Program, RunLimits, RunOutput};
 use rps_lab_core::engine::RunContext;
 use rps_lab_core::error::Result;
 use rps_lab_core::sort::Sort;
@@ -83,11 +83,9 @@ impl GradedProgram {
         let is_right = printed == case.expected || self.ignores_prompts && is_within;
         let problem = match ending {
             Ending::Success => None,
-            Ending::Crash(how) if case.call.is_some() && is_missing_return(&how) => {
-                Some(MISSING_RETURN.into())
-            }
+            Ending::Crash(Crash::Trapped, _) if case.call.is_some() => Some(MISSING_RETURN.into()),
             Ending::Failure(_) if case.may_exit_with_error && is_within => None,
-            Ending::Failure(how) | Ending::Crash(how) => {
+            Ending::Failure(how) | Ending::Crash(_, how) => {
                 Some(self.last_error_line(stderr).map_or(how.clone(), |last| format!("{how}: {last}")))
             }
             Ending::TimedOut => return Some(Miss::because(TIMED_OUT)),

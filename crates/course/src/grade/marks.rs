@@ -1,7 +1,6 @@
 //! How a program did: cases passed, the mark, and the failures.
 
 use rps_lab_core::conditions::VERSION;
-use rps_lab_core::error::PAGE_LIMIT;
 use rps_lab_core::sort::Sort;
 use rps_lab_core::stats::Estimate;
 use rps_lab_core::text::excerpt;
@@ -51,6 +50,10 @@ pub struct Grade {
     pub warnings: Vec<String>,
     /// Why it could not be run at all, such as the compiler's error. It may run to several lines.
     pub problem: Option<String>,
+    /// Whether `problem` may be no fault of the student. The mark then means nothing.
+    #[serde(skip)]
+    #[doc(hidden)]
+    pub is_unjudged: bool,
     /// For freeCodeCamp's project, the win rates and the chance of passing, unless it could not be run.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fcc: Option<FccTest>,
@@ -115,15 +118,9 @@ pub struct Failure {
 }
 
 impl Grade {
-    /// Whether the web page was unable to run the program. The mark then means nothing.
-    #[doc(hidden)]
-    pub fn is_beyond_the_page(&self) -> bool {
-        cfg!(browser) && self.problem.as_ref().is_some_and(|problem| problem.contains(PAGE_LIMIT))
-    }
-
     /// `parts` is empty for the judge, whose two kinds of case weigh the same.
     pub(super) fn new(solution: &Solution, cases: &[Case], parts: &[Part], answers: Answers) -> Self {
-        let Answers { misses, problem, warnings, notes, mut missing, mut scores } = answers;
+        let Answers { misses, problem, is_unjudged, warnings, notes, mut missing, mut scores } = answers;
         let results = Vec::from_iter(cases.iter().zip(misses));
         let mut functions = Vec::new();
         for group in results.chunk_by(|a, b| a.0.function == b.0.function) {
@@ -142,7 +139,7 @@ impl Grade {
         let failures =
             results.iter().filter_map(|(case, miss)| Some(Failure::new(case, miss.as_ref()?))).collect();
         let notes = [solution.notes.clone(), notes].concat();
-        Self { warnings, notes, ..Self::of_parts(solution, functions, failures, problem) }
+        Self { is_unjudged, warnings, notes, ..Self::of_parts(solution, functions, failures, problem) }
     }
 
     pub(super) fn of_parts(
@@ -177,6 +174,7 @@ impl Grade {
             notes: solution.notes.clone(),
             warnings: Vec::new(),
             problem,
+            is_unjudged: false,
             fcc: None,
             version: VERSION,
         }

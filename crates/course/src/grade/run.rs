@@ -7,7 +7,7 @@ use rps_lab_bots::program::Program;
 use rps_lab_bots::{Definitions, TeachersFiles};
 use rps_lab_core::conditions::VERSION;
 use rps_lab_core::engine::RunContext;
-use rps_lab_core::error::{Error, Result};
+use rps_lab_core::error::{Error, ErrorKind, Result};
 use rps_lab_core::settings::Settings;
 use rps_lab_core::text::{counted, listed, printable, short_hash};
 use rps_lab_files::{hash_files, is_python, name_of};
@@ -107,7 +107,9 @@ impl Grading {
             let answers = match known(key) {
                 Some(answers) => answers.clone(),
                 None => match self.answers_of(solution, build, &cases, &own_run, &progress) {
-                    Err(error) if error.is_page_limit() => Answers::not_run(&cases, Some(error.to_string())),
+                    Err(error) if error.kind() == ErrorKind::Unavailable => {
+                        Answers { is_unjudged: true, ..Answers::not_run(&cases, Some(error.to_string())) }
+                    }
                     answers => answers?,
                 },
             };

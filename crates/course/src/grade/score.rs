@@ -31,7 +31,7 @@ pub fn attempt(origin: &Origin, part: &Part, run: &RunContext) -> Result<(Option
             let miss = || Miss { printed: shown_score(score), problem: forfeit, ..Miss::default() };
             Ok((Some(score), (score.mean + TOLERANCE < *at_least).then(miss)))
         }
-        Err(error) if error.kind() == ErrorKind::Input && !error.is_page_limit() => {
+        Err(error) if error.kind() == ErrorKind::Input => {
             Ok((None, Some(Miss::because(&origin.shorten_paths(&error.to_string())))))
         }
         Err(error) => Err(error),

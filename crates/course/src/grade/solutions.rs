@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rps_lab_bots::os::CommandLine;
 use rps_lab_bots::{CommandProgram, Interpreter, Origin, build_to_grade, tool_for};
 use rps_lab_core::engine::RunContext;
-use rps_lab_core::error::{Error, Result};
+use rps_lab_core::error::{Error, ErrorKind, Result};
 use rps_lab_core::limits;
 use rps_lab_core::settings::Settings;
 use rps_lab_core::text::{listed, printable};
@@ -396,7 +396,7 @@ impl Solutions {
             sources.filter_map(|origin| tool_for(FileKind::of(&origin.main).language()?).err()),
         );
         match missing.first() {
-            Some(error) if 2 * missing.len() > self.all.len() && !error.is_page_limit() => {
+            Some(error) if 2 * missing.len() > self.all.len() && error.kind() != ErrorKind::Unavailable => {
                 Err(error.clone().at("cannot grade"))
             }
             _ => Ok(()),

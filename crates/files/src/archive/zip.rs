@@ -68,10 +68,6 @@ pub fn read_zip(source: impl Read + Seek, budget: &mut Budget) -> io::Result<Vec
             let mut bytes = Vec::new();
             let file = zip.by_index(index).map_err(io::Error::other);
             match file.and_then(|file| file.take(size + 1).read_to_end(&mut bytes)) {
-                // The library stops at the stated size, and has no error kind of its own for that.
-                Err(cause) if cause.to_string().contains("larger than its declared") => {
-                    return Err(refusal(&path, "is larger than the archive says, so it is not unpacked"));
-                }
                 Ok(_) => Content::File { bytes, is_executable: mode & 0o111 != 0 },
                 Err(cause) => unusable(&format!("cannot be unpacked ({cause})")),
             }

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 use rps_lab_core::engine::{Backend, RunContext};
-use rps_lab_core::error::{ErrorKind, Result};
+use rps_lab_core::error::Result;
 use rps_lab_core::machine::Machine;
 
 #[derive(Clone)]
@@ -68,7 +68,7 @@ impl Deferred {
         let built = builder(run);
         run.check_cancelled()?;
         match built {
-            Err(error) if error.kind() != ErrorKind::Input => Err(error),
+            Err(error) if !error.concerns_one_entry() => Err(error),
             built => Ok(self.built.get_or_init(|| built)),
         }
     }

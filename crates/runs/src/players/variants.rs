@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use regex_lite::{Captures, Regex};
 use rps_lab_bots::os::CommandLine;
 use rps_lab_bots::{BotKind, Constant, ExternalBot, Submission, with_changes};
-use rps_lab_core::error::{Error, ErrorKind, Result};
+use rps_lab_core::error::{Error, Result};
 use rps_lab_core::strategies::{Builtin, Parameter};
 use rps_lab_core::text::{excerpt, printable, suggestion};
 use rps_lab_files::is_python;
@@ -242,7 +242,7 @@ impl Variants {
         let name = joined(values, ", ");
         let player = match self.build(values) {
             Ok(player) => Player { entry: Entry::Variant, ..player },
-            Err(error) if error.kind() == ErrorKind::Input => Player::of_form("", Err(error)),
+            Err(error) if error.concerns_one_entry() => Player::of_form("", Err(error)),
             Err(error) => return Err(error),
         };
         Ok(Player { identity: format!("{values:?}"), may_be_renamed: false, ..player.called(&name) })

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rps_lab_bots::TeachersFiles;
 use rps_lab_core::engine::{RunContext, first_move_fault};
-use rps_lab_core::error::{Error, ErrorKind, Result};
+use rps_lab_core::error::{Error, Result};
 use rps_lab_core::limits;
 use rps_lab_core::settings::Settings;
 use rps_lab_core::sort::Sort;
@@ -86,7 +86,10 @@ pub fn working(
             return Err(Error::input(format!("{count} cannot make a first move:\n{listing}\n{remedy}"))
                 .about("skip_broken"));
         }
-        settings.warn(&format!("leaving out {count} that cannot make a first move:\n{listing}"));
+        // The page shows the report, which lists them, beside its warnings.
+        if !cfg!(browser) {
+            settings.warn(&format!("leaving out {count} that cannot make a first move:\n{listing}"));
+        }
     }
     let working = field.into_iter().zip(of_field).filter(|(_, problem)| problem.is_none());
     Ok((working.map(|(player, _)| player).collect(), left_out))
@@ -131,9 +134,7 @@ fn first_move_problem(player: &Player, run: &RunContext) -> Result<Option<String
         Err(error) => return Ok(Some(error.to_string())),
     };
     match first_move_fault(backend, player.name(), run) {
-        Err(error) if error.is_page_limit() || error.kind() == ErrorKind::Input => {
-            Ok(Some(error.to_string()))
-        }
+        Err(error) if error.concerns_one_entry() => Ok(Some(error.to_string())),
         fault => Ok(fault?.map(|fault| format!("{}: {}", fault.cause, fault.detail))),
     }
 }

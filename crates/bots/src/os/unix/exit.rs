@@ -4,6 +4,8 @@ use std::fmt;
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 
+use crate::os::output::Crash;
+
 /// The signals that people and job schedulers end a process with, other than `SIGKILL`.
 pub const CATCHABLE_ENDINGS: [i32; 6] =
     [libc::SIGTERM, libc::SIGINT, libc::SIGHUP, libc::SIGQUIT, libc::SIGUSR1, libc::SIGUSR2];
@@ -27,6 +29,18 @@ impl Exit {
     /// Whether its status is the one by which a shell or a runtime passes on such a signal: 128 plus its number.
     pub fn reports_termination(self) -> bool {
         matches!(self, Exit::Status(status) if status.code().is_some_and(|code| is_ending(code - 128)))
+    }
+
+    /// The kind of crash that this is, for a child that did not exit by itself.
+    pub fn crash(self) -> Crash {
+        match self {
+            Exit::SupervisorLost => Crash::Killed,
+            _ if self.is_termination() => Crash::Killed,
+            Exit::Status(status) if matches!(status.signal(), Some(libc::SIGILL | libc::SIGTRAP)) => {
+                Crash::Trapped
+            }
+            _ => Crash::Other,
+        }
     }
 
     pub fn is_success(self) -> bool {

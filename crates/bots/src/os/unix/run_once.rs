@@ -8,7 +8,7 @@ use rps_lab_core::error::{Error, Result};
 
 use super::exit::Exit;
 use super::process::{ChildProcess, ReadError, SpawnOptions, is_programs_fault};
-use crate::os::output::{CANNOT_START, Ending, RunOptions, RunOutput};
+use crate::os::output::{Crash, Ending, RunOptions, RunOutput};
 
 pub fn run_once(command: Command, options: RunOptions, cancel: &Cancel) -> Result<RunOutput> {
     let RunOptions {
@@ -35,7 +35,7 @@ pub fn run_once(command: Command, options: RunOptions, cancel: &Cancel) -> Resul
     let mut process = match spawned {
         Ok(process) => process,
         Err(cause) if is_programs_fault(&cause) => {
-            let ending = Ending::Crash(format!("{CANNOT_START}: {cause}"));
+            let ending = Ending::Crash(Crash::NeverStarted, format!("cannot be started: {cause}"));
             return Ok(RunOutput {
                 ending,
                 stdout: String::new(),
@@ -62,7 +62,7 @@ pub fn run_once(command: Command, options: RunOptions, cancel: &Cancel) -> Resul
                     Exit::StillRunning => Ending::TimedOut,
                     Exit::Status(status) if status.success() => Ending::Success,
                     Exit::Status(status) if status.code().is_some() => Ending::Failure(exit.to_string()),
-                    _ => Ending::Crash(exit.to_string()),
+                    _ => Ending::Crash(exit.crash(), exit.to_string()),
                 };
             }
         }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use rps_lab_bots::Origin;
 use rps_lab_core::engine::RunContext;
-use rps_lab_core::error::{Error, ErrorKind, Result};
+use rps_lab_core::error::{Error, Result};
 use rps_lab_core::limits;
 use rps_lab_core::rng::PairSeed;
 
@@ -85,7 +85,7 @@ fn play_all(
             project.and_then(|project| FccRun::play(project.bot, &project.game, seeds.bot_seed(index), run));
         progress.advance(1);
         match played {
-            Err(error) if error.kind() == ErrorKind::Input => Ok(FccRun::not_begun(error.to_string())),
+            Err(error) if error.concerns_one_entry() => Ok(FccRun::not_begun(error.to_string())),
             played => played,
         }
     };

@@ -122,7 +122,7 @@ impl FccRun {
 fn sudden_end(output: &RunOutput) -> String {
     let how = match &output.ending {
         Ending::Success => "exited",
-        Ending::Failure(how) | Ending::Crash(how) => how,
+        Ending::Failure(how) | Ending::Crash(_, how) => how,
         Ending::TimedOut => "timed out",
         Ending::Flood => "flooded its output",
     };
