@@ -10,10 +10,9 @@ use rps_lab_core::error::{Error, Result};
 use tempfile::NamedTempFile;
 
 use crate::inputs::Inputs;
+use crate::log::is_log;
 use crate::{FileKind, decode, first_bytes, is_executable, real_path, symbolic_links};
 
-/// The first line of every file that `--save` writes starts with this text.
-pub const SAVED_WORK: &str = "rps-lab saved ";
 const IN_USE: &str = "a file that this command uses";
 
 /// The only way for a command to write a file. It knows every file that has been read since it was made.
@@ -37,7 +36,7 @@ impl SafeWriter {
                 return Err(refusal(path, IN_USE));
             }
         }
-        if let Some(save) = save.filter(|save| !is_saved_work(save)) {
+        if let Some(save) = save.filter(|save| !is_log(save)) {
             self.check_unread(save)?;
         }
         for path in outputs {
@@ -81,18 +80,13 @@ impl Default for SafeWriter {
 /// Refuses a saved run, a file that is no result of ours, and a place that cannot be written.
 fn check_replaceable(path: &Path) -> Result<()> {
     let writable = match path.metadata() {
-        _ if is_saved_work(path) => return Err(refusal(path, "a saved run")),
+        _ if is_log(path) => return Err(refusal(path, "a saved run")),
         Ok(existing) if existing.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
         Ok(existing) if !existing.is_file() || descriptor(path).is_some() => Ok(()),
         Ok(_) if !may_be_ours(path) => return Err(refusal(path, "a file that is not a result of `rps`")),
         _ => draft_beside(&real_path(path)).map(drop),
     };
     writable.map_err(|cause| Error::file("write", path, cause))
-}
-
-/// Whether `--save` wrote this file, for any command.
-fn is_saved_work(file: &Path) -> bool {
-    file.is_file() && decode(&first_bytes(file)).trim_start().starts_with(SAVED_WORK)
 }
 
 /// Whether `rps` could have written this file: it is text, and is not a program or part of a program.

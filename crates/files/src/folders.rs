@@ -1,4 +1,4 @@
-//! Lists folders, and locks a file.
+//! Lists folders.
 
 use std::path::{Path, PathBuf};
 
@@ -22,22 +22,4 @@ pub fn similar_file(path: &Path) -> String {
     let neighbours = folder_entries(folder).unwrap_or_default();
     let names = neighbours.iter().filter_map(|file| file.file_name()?.to_str());
     printable(&suggestion(&path.file_name().unwrap_or_default().to_string_lossy(), names))
-}
-
-/// Opens and locks a file for reading and appending, and creates it if it is missing. Returns `None` if
-/// another run holds the lock.
-///
-/// It retries for three seconds, because a run that has just been killed may still hold the lock through a
-/// child that it had only just forked.
-pub fn open_locked(path: &Path) -> std::io::Result<Option<std::fs::File>> {
-    for _ in 0..30 {
-        // Reopen the file each time, since the run that holds the lock may have replaced the file.
-        let file = std::fs::File::options().read(true).append(true).create(true).open(path)?;
-        // Some network file systems cannot lock at all. The file is then used without a lock.
-        if !matches!(file.try_lock(), Err(std::fs::TryLockError::WouldBlock)) {
-            return Ok(Some(file));
-        }
-        std::thread::sleep(std::time::Duration::from_millis(100));
-    }
-    Ok(None)
 }

@@ -29,11 +29,13 @@ function outcomeOf(error: unknown): Outcome {
       ? { ending: "success" }
       : { ending: "failure", how: `exited with status ${error.code & 255}` };
   }
+  if (/unreachable/i.test(String(error))) {
+    return { ending: "missing-return" };
+  }
   // Each browser has different error messages for these crashes.
   const crashes: [RegExp, string][] = [
     [/zero/i, "divided by zero"],
     [/stack|recursion/i, "ran out of stack, which happens when a function keeps calling itself"],
-    [/unreachable/i, MISSING_RETURN],
   ];
   const how = crashes.find(([sign]) => sign.test(String(error)))?.[1];
   return { ending: "crash", how: how ?? "used memory that is not its own, or called itself too deeply" };

@@ -6,21 +6,22 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use parking_lot::Mutex;
 use rps_lab_core::error::Result;
-use rps_lab_runs::schedule::log::LineLog;
+use rps_lab_files::log::{self, Log};
 
 use super::answers::Answers;
 
 pub struct SavedGrades {
     known: HashMap<String, Answers>,
-    log: LineLog,
+    log: Mutex<Log>,
 }
 
 impl SavedGrades {
     /// Creates the file if there is none. If a line is damaged, that student is graded again.
     pub fn open(path: &Path) -> Result<Self> {
-        let (log, lines) = LineLog::open::<(String, Answers)>(path, "grades")?;
-        Ok(Self { known: lines.into_iter().collect(), log })
+        let (log, lines) = Log::open_list::<(String, Answers)>(path, "grades")?;
+        Ok(Self { known: lines.into_iter().collect(), log: Mutex::new(log) })
     }
 
     pub fn get(&self, fingerprint: &str) -> Option<&Answers> {
@@ -28,6 +29,6 @@ impl SavedGrades {
     }
 
     pub fn add(&self, fingerprint: &str, answers: &Answers) -> Result<()> {
-        self.log.add(&(fingerprint, answers))
+        self.log.lock().append(&log::line(&(fingerprint, answers)))
     }
 }

@@ -1,6 +1,5 @@
 //! What the commands share: the plan of matches, the runner that plays it, its results so far, and their files.
 
-pub mod log;
 pub mod per_match;
 pub mod plan;
 pub mod played;

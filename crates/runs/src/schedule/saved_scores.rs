@@ -6,16 +6,16 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use parking_lot::Mutex;
 use rps_lab_core::engine::{Backend, Batch, RunContext};
 use rps_lab_core::error::{Error, Result};
 use rps_lab_core::settings::{BotLimits, Settings};
 use rps_lab_core::text::{counted, excerpt};
-use rps_lab_files::backup_names;
+use rps_lab_files::log::{self, Log};
 use serde::{Deserialize, Serialize};
 
-use super::log::LineLog;
 use super::plan::Plan;
 
 /// The options of a command that can go on from where it was stopped.
@@ -64,7 +64,7 @@ pub struct SavedScores {
     pub seed: u64,
     path: PathBuf,
     replays_changed: bool,
-    log: LineLog,
+    log: Mutex<Log>,
     lines: Vec<SavedLine>,
 }
 
@@ -77,7 +77,7 @@ impl Resume {
     #[doc(hidden)]
     pub fn open(&self, settings: &Settings) -> Result<Option<SavedScores>> {
         let Some(path) = &self.save else { return Ok(None) };
-        let (log, lines) = LineLog::open(path, "scores")?;
+        let (mut log, lines) = Log::open_list(path, "scores")?;
         let saved = lines.iter().find(|line| matches!(line, SavedLine::Heading { .. }));
         let seed = match (settings.seed, saved) {
             (None, Some(&SavedLine::Heading { seed, .. })) => seed,
@@ -98,9 +98,15 @@ impl Resume {
             return Err(Error::input(message).about(key).at(path.display()));
         }
         if saved.is_none() {
-            log.add(&heading)?;
+            log.append(&log::line(&heading))?;
         }
-        Ok(Some(SavedScores { seed, path: path.clone(), replays_changed: self.replay_changed, log, lines }))
+        Ok(Some(SavedScores {
+            seed,
+            path: path.clone(),
+            replays_changed: self.replay_changed,
+            log: Mutex::new(log),
+            lines,
+        }))
     }
 }
 
@@ -161,7 +167,13 @@ impl SavedScores {
         }
         // A run that has two stages needs only one copy.
         let copied = run.shared::<std::sync::OnceLock<Result<KeptCopy>>>();
-        copied.get_or_init(|| keep_copy(&self.path, run)).as_ref().map(drop).map_err(Error::clone)
+        copied.get_or_init(|| self.keep_copy(run)).as_ref().map(drop).map_err(Error::clone)
+    }
+
+    fn keep_copy(&self, run: &RunContext) -> Result<KeptCopy> {
+        let copy = self.log.lock().back_up()?;
+        run.settings.note(&format!("kept the earlier file as {}", copy.display()));
+        Ok(KeptCopy)
     }
 
     pub fn add(
@@ -181,23 +193,16 @@ impl SavedScores {
             backends[place].dependencies(run).map(|uses| ScoredPlayer { name, fingerprint, uses })
         };
         let (label, players) = (label_of(plan).into(), [player(pair[0])?, player(pair[1])?]);
-        self.log.add(&SavedLine::Scores {
+        self.log.lock().append(&log::line(&SavedLine::Scores {
             label,
             players,
             from: batch.matches.start,
             scores: batch.scores.clone(),
-        })
+        }))
     }
 }
 
 struct KeptCopy;
-
-fn keep_copy(path: &Path, run: &RunContext) -> Result<KeptCopy> {
-    let copy = backup_names(path).find(|name| !name.exists()).unwrap_or_default();
-    std::fs::copy(path, &copy).map_err(|cause| Error::file("write", &copy, cause))?;
-    run.settings.note(&format!("kept the earlier file as {}", copy.display()));
-    Ok(KeptCopy)
-}
 
 fn label_of(plan: &Plan) -> &str {
     plan.subjects.as_ref().and_then(|subjects| subjects.label.as_deref()).unwrap_or_default()

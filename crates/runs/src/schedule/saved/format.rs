@@ -3,16 +3,13 @@
 //! When a run gains players or matches, the version line and the new plan are appended to the same file.
 
 use std::collections::HashSet;
-use std::fs::File;
-use std::io::Read;
 use std::iter::Peekable;
-use std::path::Path;
 
 use rps_lab_core::engine::Forfeits;
 use rps_lab_core::error::{Error, Result};
+use rps_lab_core::limits;
 use rps_lab_core::stats::Sums;
-use rps_lab_core::{limits, text};
-use rps_lab_files::{check_size, decode, decode_own, read_bounded};
+use rps_lab_files::log::{self, line};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -44,11 +41,6 @@ struct SavedRecord {
     uses: Vec<Dependency>,
 }
 
-fn line(value: &impl Serialize) -> String {
-    let json = serde_json::to_string(value).expect("plans and records have no maps and no failing parts");
-    format!("{json} {:08x}\n", crc32fast::hash(json.as_bytes()))
-}
-
 pub fn heading(plan: &Plan) -> String {
     let fits_version_1 = plan.rules.is_standard() && plan.noise == 0.0 && !plan.is_evaluation();
     format!("{TITLE}{}\n{}", VERSIONS[usize::from(!fits_version_1)], line(plan))
@@ -59,23 +51,9 @@ pub fn record(pair: [usize; 2], segment: Segment, uses: Vec<Dependency>) -> Stri
     line(&SavedRecord { pair, from: start, count, sum, squares, won, lost, forfeits, each, uses })
 }
 
-/// Whether `file` begins as a saved run does, in any version of the format.
-pub fn is_saved_run(file: &Path) -> bool {
-    let mut start = Vec::new();
-    file.is_file()
-        && File::open(file).and_then(|opened| opened.take(256).read_to_end(&mut start)).is_ok()
-        && decode(&start).trim_start().starts_with(TITLE)
-}
-
-/// Reads a file whole, unless its first bytes already show that it is not ours.
-pub fn read(mut source: &File) -> Result<Vec<u8>> {
-    const ENOUGH_TO_TELL: u64 = 256;
-    let unreadable = |cause| Error::system(format!("cannot read it: {cause}"));
-    check_size(source, limits::SAVED_RUN_BYTES).map_err(unreadable)?;
-    let mut start = Vec::new();
-    source.by_ref().take(ENOUGH_TO_TELL).read_to_end(&mut start).map_err(unreadable)?;
-    SavedLines::new(&decode_own(&start))?;
-    read_bounded(start.as_slice().chain(source), limits::SAVED_RUN_BYTES).map_err(unreadable)
+/// Refuses a file whose first lines are not those of a saved run.
+pub fn check_start(start: &str) -> Result<()> {
+    SavedLines::new(start).map(drop)
 }
 
 /// How a file ends.
@@ -108,9 +86,7 @@ pub struct SavedLines<'a> {
 
 impl<'a> SavedLines<'a> {
     fn new(text: &'a str) -> Result<Self> {
-        let lines = text.lines().flat_map(|line| line.split('\r'));
-        let trimmed = (1..).zip(lines.map(|line| line.trim_matches(text::is_blank)));
-        let lines: Box<dyn Iterator<Item = _>> = Box::new(trimmed.filter(|(_, line)| !line.is_empty()));
+        let lines: Box<dyn Iterator<Item = _>> = Box::new(log::lines(text));
         let mut lines = lines.peekable();
         let first = lines.next().map_or("", |(_, line)| line);
         match first.strip_prefix(TITLE) {
@@ -136,16 +112,12 @@ impl<'a> SavedLines<'a> {
         let Some((number, line)) = self.lines.next_if(|(_, line)| !starts_a_run(line)) else {
             return Ok(None);
         };
-        let is_intact = |(json, sum): &(&str, &str)| {
-            cfg!(fuzzing)
-                || sum.len() == 8 && u32::from_str_radix(sum, 16) == Ok(crc32fast::hash(json.as_bytes()))
-        };
-        let intact = line.rsplit_once(' ').filter(is_intact);
+        let intact = log::json_in(line);
         if intact.is_none() && self.lines.peek().is_none_or(|(_, line)| starts_a_run(line)) {
             self.is_torn = true;
             return Ok(None);
         }
-        let value = intact.and_then(|(json, _)| serde_json::from_str(json).ok()).filter(is_sound);
+        let value = intact.and_then(|json| serde_json::from_str(json).ok()).filter(is_sound);
         value.map(Some).ok_or_else(|| {
             // If only a damaged plan were deleted, the records under it would be read as matches of other
             // players.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use rps_lab_core::error::{Error, Result};
 use rps_lab_core::sort::Sort;
-use rps_lab_files::inputs;
+use rps_lab_files::{inputs, log};
 
 use super::dependencies::Dependencies;
 use super::format::{self, FileEnd, SavedLines};
@@ -34,7 +34,7 @@ pub fn join(files: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<(Plan, 
     let files = Vec::from_iter(files.into_iter().map(|file| file.as_ref().to_owned()));
     let read = |file: &PathBuf| {
         let opened = inputs::open(file).map_err(|cause| Error::file("read", file, cause))?;
-        format::read(&opened).map_err(|error| error.at(file.display()))
+        log::read(&opened, format::check_start).map_err(|error| error.at(file.display()))
     };
     let contents = files.iter().map(read).collect::<Result<Vec<_>>>()?;
     let sources = files.iter().zip(&contents).map(|(file, bytes)| Source::new(file.display(), bytes));

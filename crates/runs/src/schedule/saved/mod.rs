@@ -7,7 +7,6 @@ mod join;
 mod replay;
 mod writer;
 
-pub use format::is_saved_run;
 pub use join::join;
 #[cfg(fuzzing)]
 pub use join::{Source, join_sources};

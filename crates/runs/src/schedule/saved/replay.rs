@@ -1,13 +1,10 @@
 //! Going on with a saved run after some of its players have changed.
 
 use std::collections::BTreeSet;
-use std::fs::File;
-use std::io::Write;
 
 use rps_lab_core::engine::{Backend, RunContext};
-use rps_lab_core::error::{Error, Result};
+use rps_lab_core::error::Result;
 use rps_lab_core::text::{counted, listed, printable};
-use rps_lab_files::backup_names;
 use serde::Deserialize;
 
 use super::dependencies::Dependencies;
@@ -48,7 +45,7 @@ impl SavedRun {
         if !gained.is_empty() {
             run.settings.warn(&printable(&format!(
                 "{} goes on with the players that it had, and so without {}",
-                self.path.display(),
+                self.log.path().display(),
                 listed(&gained)
             )));
         }
@@ -171,8 +168,8 @@ impl SavedRun {
         if changed.is_empty() && dropped == 0 {
             return Ok(());
         }
-        let backup = self.replace_with(text)?;
-        self.plans = vec![plan.clone()];
+        let backup = self.log.replace_with(&text)?.display().to_string();
+        (self.bytes, self.plans) = (text.into_bytes(), vec![plan.clone()]);
         let names = Vec::from_iter(changed.iter().map(|&player| &whole.players[player].name));
         let who =
             if names.is_empty() { String::new() } else { format!(", since {} changed", listed(&names)) };
@@ -183,26 +180,7 @@ impl SavedRun {
         Ok(())
     }
 
-    /// Replaces the file's contents with `text`, and returns the name of the backup. The backup is synced to
-    /// disk before the file is changed.
-    fn replace_with(&mut self, text: String) -> Result<String> {
-        let backup =
-            backup_names(&self.path).find(|name| name.symlink_metadata().is_err()).unwrap_or_default();
-        let copy = |mut file: File| file.write_all(&self.bytes).and_then(|()| file.sync_all());
-        File::create_new(&backup).and_then(copy).map_err(|cause| Error::file("write", &backup, cause))?;
-        let rewritten = self.file.set_len(0).and_then(|()| self.file.write_all(text.as_bytes()));
-        rewritten.map_err(|cause| {
-            Error::file(
-                "write",
-                &self.path,
-                format_args!("{cause}; {} has all that it held", backup.display()),
-            )
-        })?;
-        self.bytes = text.into_bytes();
-        Ok(backup.display().to_string())
-    }
-
     pub(super) fn source(&self) -> Source<'_> {
-        Source::new(format_args!("cannot resume {}", self.path.display()), &self.bytes)
+        Source::new(format_args!("cannot resume {}", self.log.path().display()), &self.bytes)
     }
 }

@@ -1,14 +1,12 @@
 //! Opening a saved run to go on with it, and appending to it.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use rps_lab_core::engine::{Backend, RunContext};
 use rps_lab_core::error::{Error, Result};
-use rps_lab_files::open_locked;
+use rps_lab_files::log::Log;
 
 use super::dependencies::{Dependencies, Dependency};
 use super::format;
@@ -19,12 +17,10 @@ use crate::schedule::played::{PlayedMatches, Segment, Segments};
 /// Results that arrive within this time of the last write are held back and merged into fewer lines.
 const WRITE_INTERVAL: Duration = Duration::from_millis(50);
 const REMEDY: &str = ". Run it as before, or save to another file";
-const SYNC_INTERVAL: Duration = Duration::from_secs(2);
 
 /// A locked file that has not been changed yet.
 pub struct SavedRun {
-    pub(super) file: File,
-    pub(super) path: PathBuf,
+    pub(super) log: Log,
     pub(super) bytes: Vec<u8>,
     /// The original plan, and one more for each time that the run gained players or matches.
     pub(super) plans: Vec<Plan>,
@@ -32,27 +28,14 @@ pub struct SavedRun {
 
 impl SavedRun {
     pub fn open(path: &Path) -> Result<Self> {
-        let refusal = |error: Error| error.at(format_args!("cannot save to {}", path.display()));
-        if path.metadata().is_ok_and(|file| !file.is_file()) {
-            return Err(refusal(Error::input("it is not a regular file")));
-        }
-        let busy =
-            || refusal(Error::input("another run is writing it; wait for that run, or choose another file"));
-        let file = open_locked(path).map_err(|cause| Error::file("open", path, cause))?.ok_or_else(busy)?;
-        let bytes = format::read(&file).map_err(refusal)?;
-        // We append UTF-8, so the file must not be UTF-16. In UTF-16, the title contains zero bytes.
-        if bytes.iter().take(4).any(|&byte| byte == 0) {
-            return Err(refusal(Error::input(
-                "it has been saved as UTF-16; convert it back to UTF-8 to resume",
-            )));
-        }
+        let (log, bytes) = Log::open(path, format::check_start)?;
         let mut plans = Vec::new();
         let found = format::each_plan(&rps_lab_files::decode_own(&bytes), |plan, _| {
             plans.push(plan);
             Ok(())
         });
-        found.map_err(refusal)?;
-        Ok(Self { file, path: path.into(), bytes, plans })
+        found.map_err(|error| error.at(format_args!("cannot save to {}", path.display())))?;
+        Ok(Self { log, bytes, plans })
     }
 
     pub fn seed(&self) -> Option<u64> {
@@ -98,8 +81,7 @@ impl SavedRun {
             }
         }
         let mut writer = RunWriter {
-            file: self.file,
-            path: self.path,
+            log: self.log,
             plan,
             backends,
             run,
@@ -107,13 +89,11 @@ impl SavedRun {
             unwritten_dependencies: Vec::new(),
             unwritten: BTreeMap::new(),
             written: Instant::now(),
-            synced: Instant::now(),
-            first_failure: None,
         };
         if kept < self.bytes.len() {
-            writer.file.set_len(kept as u64).map_err(|cause| writer.failure(cause))?;
+            writer.log.truncate(kept)?;
         }
-        writer.append(&opening)?;
+        writer.log.append(&opening)?;
         Ok(writer)
     }
 
@@ -168,8 +148,7 @@ fn offering_replay(error: Error) -> Error {
 }
 
 pub struct RunWriter<'a> {
-    file: File,
-    path: PathBuf,
+    log: Log,
     plan: &'a Plan,
     backends: Vec<&'a dyn Backend>,
     run: &'a RunContext,
@@ -177,8 +156,6 @@ pub struct RunWriter<'a> {
     unwritten_dependencies: Vec<Dependency>,
     unwritten: BTreeMap<usize, Segments>,
     written: Instant,
-    synced: Instant,
-    first_failure: Option<Error>,
 }
 
 impl RunWriter<'_> {
@@ -190,7 +167,7 @@ impl RunWriter<'_> {
         if segment.walkover().is_some() {
             self.unwritten.remove(&pair);
             let line = self.line(pair, segment);
-            return self.append(&line);
+            return self.log.append(&line);
         }
         self.unwritten.entry(pair).or_default().insert(segment);
         if self.written.elapsed() < WRITE_INTERVAL { Ok(()) } else { self.flush() }
@@ -212,7 +189,7 @@ impl RunWriter<'_> {
 
     pub fn finish(mut self) -> Result<()> {
         self.flush()?;
-        self.file.sync_data().map_err(|cause| self.failure(cause))
+        self.log.sync()
     }
 
     fn flush(&mut self) -> Result<()> {
@@ -221,32 +198,7 @@ impl RunWriter<'_> {
             lines.extend(segments.0.into_iter().map(|segment| self.line(pair, segment)));
         }
         self.written = Instant::now();
-        self.append(&lines)
-    }
-
-    fn append(&mut self, lines: &str) -> Result<()> {
-        if let Some(failure) = &self.first_failure {
-            // The failed write may have left half a line. That is harmless at the end of the file, but would
-            // count as damage if more lines followed.
-            return Err(failure.clone());
-        }
-        let mut written = self.file.write_all(lines.as_bytes());
-        if self.synced.elapsed() > SYNC_INTERVAL {
-            written = written.and_then(|()| self.file.sync_data());
-            self.synced = Instant::now();
-        }
-        self.first_failure = written.err().map(|cause| self.failure(cause));
-        self.first_failure.clone().map_or(Ok(()), Err)
-    }
-
-    fn failure(&self, cause: io::Error) -> Error {
-        Error::file(
-            "write",
-            &self.path,
-            format_args!(
-                "{cause}. What is saved is safe; free some disk space, and the same command resumes"
-            ),
-        )
+        self.log.append(&lines)
     }
 }
 
