@@ -26,6 +26,7 @@ mod games;
 mod grade;
 mod improve;
 mod output;
+mod payoffs;
 mod phase;
 mod saved_result;
 mod single_match;

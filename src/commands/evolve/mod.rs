@@ -1,17 +1,18 @@
 //! Which strategy survives in a population?
 
-mod payoffs;
+mod pairs;
 mod process;
 
 use std::collections::BTreeMap;
 
-pub use payoffs::SampledPair;
-use payoffs::{Payoffs, is_constant_sum};
+pub use pairs::SampledPair;
+use pairs::ScoredPairs;
 pub use process::{Dynamics, Population, Process};
 use process::{check_numbers, check_work};
 use rps_lab_core::analysis::{
     Moran, equilibrium, largest_shift, replicator, steps_a_generation, symmetric_equilibrium,
 };
+use rps_lab_core::cancel::Cancel;
 use rps_lab_core::conditions::Conditions;
 use rps_lab_core::engine::ForfeitSummary;
 use rps_lab_core::error::Result;
@@ -26,6 +27,7 @@ use rps_lab_runs::schedule::{preflight, reproduce};
 use serde::{Deserialize, Serialize};
 
 use super::analyze::check_rounds;
+use super::payoffs::{Payoffs, USUAL_STAKES, is_constant_sum};
 use super::{Command, Entrant, Output};
 
 const MOST_PLAYERS: u64 = 1_000;
@@ -115,6 +117,18 @@ pub struct Evolution {
     pub(crate) command: Option<String>,
 }
 
+impl Evolution {
+    /// The trajectory in about `steps` steps, if that is more than it has. A spiral turns too far in a generation to
+    /// be drawn with straight lines, and smaller payoffs slow it down.
+    pub(crate) fn in_finer_steps(&self, steps: usize) -> Option<Vec<Vec<f64>>> {
+        let generations = self.trajectory.len() - 1;
+        let parts = steps.checked_div(generations).filter(|&parts| parts > 1 && self.moran.is_none())?;
+        let slower = |row: &Vec<f64>| row.iter().map(|payoff| payoff / parts as f64).collect();
+        let payoffs = Vec::from_iter(self.payoffs.iter().map(slower));
+        replicator(&payoffs, &self.trajectory[0], (generations * parts) as u64, &Cancel::new()).ok()
+    }
+}
+
 impl Evolve {
     /// Replicator dynamics from equal shares, for 200 generations.
     pub fn new(players: Vec<Player>) -> Self {
@@ -181,8 +195,7 @@ impl Command for Evolve {
     fn run(self, output: &Output, settings: &Settings) -> Result<Evolution> {
         let flags = [flags_of(&self), flags_of(settings)].concat();
         let Self { players, dynamics, payoff, matches } = self;
-        let (mut players, payoff) =
-            (Entrant::players(&players, settings)?, payoff.unwrap_or([1.0, 0.0, -1.0]));
+        let (mut players, payoff) = (Entrant::players(&players, settings)?, payoff.unwrap_or(USUAL_STAKES));
         output.check([])?;
         let count = players.len() as u64;
         limits::check("the number of players", count, MOST_PLAYERS)?;
@@ -208,8 +221,8 @@ impl Command for Evolve {
         let (players, left_out) = preflight::working(&[], players, &run)?;
         let names: Vec<String> = players.iter().map(|player| player.name().into()).collect();
         let start = dynamics.start(&Vec::from_iter(entered.iter().map(|name| names.contains(name))))?;
-        let Payoffs { table, margins, sampled, forfeits, .. } =
-            Payoffs::of(&players, payoff, matches, seed, &run)?;
+        let ScoredPairs { payoffs: Payoffs { table, margins, .. }, sampled, forfeits } =
+            ScoredPairs::of(&players, payoff, matches, seed, &run)?;
         let (trajectory, fixation) = match moran {
             None => (replicator(&table, &start, generations, cancel)?, None),
             Some(finite @ Population { population, selection, mutation }) => {

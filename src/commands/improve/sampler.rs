@@ -1,11 +1,11 @@
 //! Plays candidate strategies against learners and bots. All candidates get the same random numbers, so the
 //! differences between their scores are less noisy.
 
-use rps_lab_core::analysis::{Named, TOLERANCE};
+use rps_lab_core::analysis::{Named, TOLERANCE, mean_over_pool};
 use rps_lab_core::engine::{Batch, ForfeitSummary, Forfeits, RunContext};
 use rps_lab_core::error::{Error, Result};
 use rps_lab_core::machine::Machine;
-use rps_lab_core::stats::{Average, Estimate, Sums};
+use rps_lab_core::stats::{Estimate, Sums};
 use rps_lab_core::text::{listed, printable};
 use rps_lab_runs::players::{LeftOut, Player};
 use rps_lab_runs::schedule::plan::{Plan, Subjects};
@@ -132,7 +132,7 @@ impl<'a> Sampler<'a> {
     /// empty.
     pub fn means(&mut self, label: &str, matches: u64, candidates: &[Variant]) -> Result<Vec<f64>> {
         let (sums, others) = self.measure(label, matches, &candidates[0], &candidates[1..])?;
-        let first = self.over_everyone(candidates[0].exact, &sums);
+        let first = mean_over_pool(candidates[0].exact, self.solved, &sums);
         Ok([first].into_iter().chain(others.iter().map(|one| one.score)).map(|score| score.mean).collect())
     }
 
@@ -149,7 +149,7 @@ impl<'a> Sampler<'a> {
         let (sums, measures) = self.measure(self.name, self.matches(), current, candidates)?;
         let unvaried = self.opponents.iter().zip(&sums).filter(|(_, sums)| sums.spread() == Some(0));
         self.report.may_miss_rare_outcome = unvaried.map(|(opponent, _)| opponent.name().into()).collect();
-        Ok((self.over_everyone(current.exact, &sums), measures))
+        Ok((mean_over_pool(current.exact, self.solved, &sums), measures))
     }
 
     pub fn finish(self) -> Sampling {
@@ -195,18 +195,9 @@ impl<'a> Sampler<'a> {
         let scores =
             |subject| Vec::from_iter((count..players.len()).map(|other| runner.total([subject, other]).sums));
         let measures = candidates.iter().enumerate().map(|(index, candidate)| Measure {
-            score: self.over_everyone(candidate.exact, &scores(index + 1)),
-            gain: self.over_everyone(candidate.exact - current.exact, &gains[index]),
+            score: mean_over_pool(candidate.exact, self.solved, &scores(index + 1)),
+            gain: mean_over_pool(candidate.exact - current.exact, self.solved, &gains[index]),
         });
         Ok((scores(0), measures.collect()))
-    }
-
-    /// Combines the exact and the sampled scores. Every opponent has the same weight, and only the sampled
-    /// opponents widen the confidence interval.
-    fn over_everyone(&self, exact: f64, samples: &[Sums]) -> Estimate {
-        let sampled = Average::of(samples).map_or(Estimate::around(0.0, None), Average::estimate);
-        let weight = self.sampled_share();
-        let radius = sampled.ci95.map(|[low, high]| weight * (high - low) / 2.0);
-        Estimate::around((1.0 - weight) * exact + weight * sampled.mean, radius)
     }
 }

@@ -1,5 +1,6 @@
 //! Everyone against everyone.
 
+mod population;
 mod results;
 pub(super) mod standings;
 

@@ -2,9 +2,8 @@
 
 use std::cmp::Ordering;
 
-use rps_lab_core::analysis::expected_total;
+use rps_lab_core::analysis::{Scorer, Side};
 use rps_lab_core::cancel::Cancel;
-use rps_lab_core::game::Round;
 use rps_lab_core::limits;
 use rps_lab_core::machine::ranks;
 use rps_lab_core::rules::Rules;
@@ -77,10 +76,9 @@ pub fn scores(plan: &Plan, pair: [usize; 2], total: &Segment) -> Sample {
     {
         return sample;
     }
-    let [first, second] = [first, second].map(|machine| machine.with_noise(plan.noise));
-    let score = |round: Round| round.outcome().score() as f64;
-    match expected_total([("", &first), ("", &second)], score, plan.rounds, &Cancel::new()) {
-        Ok(exact) if (exact - total.sums.mean()).abs() >= VISIBLE => sample.reaching(exact),
+    let sides = [first, second].map(|machine| Side { name: "", machine: Some(machine), may_forfeit: false });
+    match (Scorer { rounds: plan.rounds, noise: plan.noise, cancel: &Cancel::new() }).score(sides) {
+        Ok(Some(exact)) if (exact - total.sums.mean()).abs() >= VISIBLE => sample.reaching(exact),
         _ => sample,
     }
 }

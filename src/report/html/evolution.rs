@@ -1,13 +1,9 @@
 //! A population's shares over time: the page of `evolve`, and its part in a tournament's.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 
 use maud::{Markup, html};
-use rps_lab_core::analysis::{HARMLESS_SHIFT, expected_total, largest_shift, replicator};
-use rps_lab_core::cancel::Cancel;
-use rps_lab_core::game::Round;
-use rps_lab_core::limits;
+use rps_lab_core::analysis::HARMLESS_SHIFT;
 use rps_lab_core::text::{grouped, printable};
 
 use super::chart::Chart;
@@ -16,13 +12,8 @@ use crate::commands::{Evolution, TournamentResult};
 use crate::report::words::percent;
 use crate::report::{ToHtml, population, words};
 
-const GENERATIONS: u64 = 200;
-/// Each step costs the square of this.
-const MOST_PLAYERS: usize = 500;
 /// A longer line is thinned out to about so many.
 const MOST_POINTS: usize = 2_000;
-/// With more finite-state players than this, solving every pair would make the page slow to write.
-const MOST_SOLVED: usize = 100;
 const MOST_IN_GRID: usize = 150;
 
 impl ToHtml for Evolution {
@@ -59,51 +50,10 @@ impl ToHtml for Evolution {
     }
 }
 
-/// What each of the first `size` players earns a round against each, and the margin of error of that.
-fn payoffs(results: &TournamentResult, size: usize) -> [Vec<Vec<f64>>; 2] {
-    let ranks =
-        HashMap::<_, _>::from_iter(results.standings.iter().map(|standing| &standing.name).zip(0..size));
-    let [mut payoffs, mut margins] = [0, 1].map(|_| vec![vec![0.0; ranks.len()]; ranks.len()]);
-    let has_forfeited = |name: &String| results.forfeits.iter().any(|forfeit| forfeit.first.player == *name);
-    let exact = |names: &[String; 2]| {
-        let machines = names.each_ref().map(|name| results.machines.get(name));
-        if machines.iter().flatten().any(|machine| machine.is_uniform()) && !names.iter().any(has_forfeited) {
-            return Some(0.0);
-        }
-        let [first, second] =
-            [machines[0]?, machines[1]?].map(|machine| machine.with_noise(results.conditions.noise));
-        let is_quick = results.conditions.rounds <= limits::ROUNDS && results.machines.len() <= MOST_SOLVED;
-        let score = |round: Round| round.outcome().score() as f64;
-        is_quick.then(|| {
-            expected_total([("", &first), ("", &second)], score, results.conditions.rounds, &Cancel::new())
-                .ok()
-        })?
-    };
-    for pair in &results.pairs {
-        let [Some(&i), Some(&j)] = pair.players.each_ref().map(|name| ranks.get(name)) else { continue };
-        // After a single match, the standard deviation of random play has to stand in.
-        let radius = pair
-            .ci95
-            .map_or(2.0 * (results.conditions.rounds as f64).sqrt(), |[low, high]| (high - low) / 2.0);
-        let [mean, margin] = exact(&pair.players)
-            .map_or([pair.mean, radius], |exact| [exact, 0.0])
-            .map(|score| score / results.conditions.rounds as f64);
-        (payoffs[i][j], payoffs[j][i], margins[i][j], margins[j][i]) = (mean, -mean, margin, margin);
-    }
-    [payoffs, margins]
-}
-
-fn evolve(payoffs: &[Vec<f64>]) -> Vec<Vec<f64>> {
-    let start = vec![1.0 / payoffs.len() as f64; payoffs.len()];
-    replicator(payoffs, &start, GENERATIONS, &Cancel::new())
-        .expect("only cancelling fails it, and nobody can")
-}
-
 pub fn draw(results: &TournamentResult) -> Markup {
-    let [payoffs, margins] = payoffs(results, MOST_PLAYERS);
-    let trajectory = evolve(&payoffs);
-    let shift = largest_shift(&payoffs, &margins, &trajectory, &Cancel::new())
-        .expect("only cancelling fails it, and nobody can");
+    let outlook = results.outlook();
+    let (trajectory, shift) = (outlook.trajectory, outlook.share_margin);
+    let payoffs = &trajectory[0];
     let warning = (shift > HARMLESS_SHIFT).then(|| {
         format!(
             "Sampling decides this picture. Within the margins of error of the scores, a player's final share can move \
@@ -156,19 +106,10 @@ fn shares(names: &[impl AsRef<str>], trajectory: &[Vec<f64>]) -> Markup {
     }
 }
 
-/// A spiral turns too far in a generation to be drawn with straight lines. Smaller payoffs slow it down.
-fn in_finer_steps(found: &Evolution) -> Option<Vec<Vec<f64>>> {
-    let generations = found.trajectory.len() - 1;
-    let parts = MOST_POINTS.checked_div(generations).filter(|&parts| parts > 1 && found.moran.is_none())?;
-    let slower = |row: &Vec<f64>| row.iter().map(|payoff| payoff / parts as f64).collect();
-    let payoffs = Vec::from_iter(found.payoffs.iter().map(slower));
-    replicator(&payoffs, &found.trajectory[0], (generations * parts) as u64, &Cancel::new()).ok()
-}
-
 /// The first player is at the top, the second on the left and the third on the right.
 fn triangle(found: &Evolution) -> Markup {
     let place = |shares: &[f64]| [500.0 * shares[0] + 1_000.0 * shares[2], 866.0 * (1.0 - shares[0])];
-    let trajectory = in_finer_steps(found).map_or(Cow::Borrowed(&found.trajectory), Cow::Owned);
+    let trajectory = found.in_finer_steps(MOST_POINTS).map_or(Cow::Borrowed(&found.trajectory), Cow::Owned);
     let points = thinned(trajectory.len() - 1).map(|step| place(&trajectory[step]));
     let path: String = points.map(|[x, y]| format!("{x:.0},{y:.0} ")).collect();
     let mix = Vec::from_iter(found.players.iter().map(|name| found.equilibrium[name]));

@@ -13,6 +13,7 @@ mod machines;
 mod moran;
 mod pair;
 mod replicator;
+mod scorer;
 #[cfg(test)]
 mod tests;
 
@@ -23,8 +24,9 @@ pub use improve::{BestTable, Edit, Search};
 pub use lemke_howson::symmetric_equilibrium;
 pub use machines::{Controller, MachineSearch};
 pub use moran::Moran;
-pub use pair::{Cycle, ExactPair, OpeningEffect, expected_total};
+pub use pair::{Cycle, ExactPair, OpeningEffect};
 pub use replicator::{HARMLESS_SHIFT, largest_shift, replicator, steps_a_generation};
+pub use scorer::{Scorer, Side, mean_over_pool};
 
 use crate::machine::Machine;
 

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use rps_lab_bots::Origin;
-use rps_lab_core::analysis::{TOLERANCE, expected_total};
+use rps_lab_core::analysis::{Scorer, TOLERANCE, mean_over_pool};
 use rps_lab_core::engine::RunContext;
 use rps_lab_core::error::{Error, ErrorKind, Result};
-use rps_lab_core::stats::{Average, Estimate};
+use rps_lab_core::stats::Estimate;
 use rps_lab_core::text::printable;
 use rps_lab_runs::players::{Functions, Player};
 use rps_lab_runs::schedule::plan::{Plan, Subjects};
@@ -53,24 +53,17 @@ pub fn expected_score(
         run.settings.match_time.get_or_insert(MATCH_TIME);
     }
     player.build(&run)?.map_err(Error::clone)?;
-    let (mut exact_total, mut played) = (0.0, vec![player.clone()]);
+    let scorer = Scorer { rounds: run.rounds(), noise: run.settings.noise, cancel: &run.settings.cancel };
+    let (mut exact, mut played) = (Vec::new(), vec![player.clone()]);
     for opponent in opponents {
-        match (player.proven_machine(), opponent.proven_machine()) {
-            (Some(own), Some(theirs)) => {
-                let named = [(player.name(), own), (opponent.name(), theirs)];
-                exact_total += expected_total(
-                    named,
-                    |round| round.outcome().score() as f64,
-                    run.rounds(),
-                    &run.settings.cancel,
-                )?;
-            }
-            _ => played.push(opponent.clone()),
+        match scorer.score([player.side(), opponent.side()])? {
+            Some(score) => exact.push(score),
+            None => played.push(opponent.clone()),
         }
     }
-    let count = opponents.len() as f64;
+    let exact_mean = exact.iter().sum::<f64>() / exact.len().max(1) as f64;
     if played.len() == 1 {
-        return Ok((Estimate { mean: exact_total / count, ci95: None }, None));
+        return Ok((Estimate { mean: exact_mean, ci95: None }, None));
     }
     // Every student meets the same random numbers, so that equal work gets equal marks.
     let subjects = Subjects { count: 1, label: Some("(student)".into()), has_walkovers: true };
@@ -78,8 +71,6 @@ pub fn expected_score(
     let mut runner = Runner::new(&plan, &played, &run)?;
     runner.play(MATCHES, |_| true, |_, _| {})?;
     let samples = Vec::from_iter((1..played.len()).map(|one| runner.total([0, one]).sample(run.rounds())));
-    let sampled = Average::of(&samples).expect("an opponent was played").estimate();
-    let overall = |mean: f64| (exact_total + mean * samples.len() as f64) / count;
     let forfeits = (1..played.len()).flat_map(|one| runner.forfeits([0, one]));
     let (own, theirs): (Vec<_>, Vec<_>) = forfeits.partition(|forfeit| forfeit.first.player == player.name());
     for forfeit in theirs {
@@ -88,7 +79,7 @@ pub fn expected_score(
             printable(&forfeit.first.player)
         ));
     }
-    let score = Estimate { mean: overall(sampled.mean), ci95: sampled.ci95.map(|ends| ends.map(overall)) };
+    let score = mean_over_pool(exact_mean, exact.len(), &samples);
     Ok((score, own.first().map(|forfeit| format!("it forfeited a match: {}", forfeit.first.detail))))
 }
 

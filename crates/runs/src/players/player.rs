@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use rps_lab_bots::ExternalBot;
+use rps_lab_core::analysis::Side;
 use rps_lab_core::engine::{Backend, RunContext, StrategyBackend, hash_of_moves};
 use rps_lab_core::error::{Error, Result};
 use rps_lab_core::left_out::LeftOut;
@@ -253,6 +254,13 @@ impl Player {
     #[doc(hidden)]
     pub fn build(&self, run: &RunContext) -> Result<BuiltOrBroken<'_>> {
         self.backend.build(run).map(Result::as_ref)
+    }
+
+    /// What a [`Scorer`](rps_lab_core::analysis::Scorer) needs to know of the player, which must be built already.
+    #[doc(hidden)]
+    pub fn side(&self) -> Side<'_> {
+        let may_forfeit = !self.backend().is_ok_and(|backend| !backend.can_forfeit());
+        Side { name: self.name(), machine: self.proven_machine(), may_forfeit }
     }
 
     /// The paths that no other player may read. This does not build the player.
