@@ -119,6 +119,15 @@ pub struct MatchResult {
     pub seed: u64,
 }
 
+impl MatchResult {
+    /// Every round if the moves were kept, and otherwise the first rounds.
+    pub(crate) fn known_rounds(&self) -> Vec<Round> {
+        let Some([own, theirs]) = &self.moves else { return self.first_rounds.clone() };
+        let [own, theirs] = [own, theirs].map(|letters| letters.chars().filter_map(Move::from_letter));
+        own.zip(theirs).map(|(own, theirs)| Round::new(own, theirs)).collect()
+    }
+}
+
 impl Match {
     /// A match of `first` against `second`.
     pub fn new(first: Player, second: Player) -> Self {

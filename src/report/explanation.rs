@@ -1,10 +1,10 @@
-//! The sentences that explain a player, which the terminal and the page share.
+//! The sentences that explain a player.
 
 use rps_lab_core::game::{Move, Outcome};
 use rps_lab_core::sort::Sort;
 use rps_lab_core::stats::Estimate;
 use rps_lab_core::text::{counted, grouped, listed};
-use rps_lab_records::{ALL, Account, Fit, PatternRow};
+use rps_lab_records::{ALL, Account, Fit, Pattern, PatternRow};
 
 use super::words::{signed, with_margin};
 use crate::commands::{Explanation, GameExplanation, Phase};
@@ -301,19 +301,26 @@ pub fn games_summary(all: &[GameExplanation]) -> Vec<String> {
     sentences
 }
 
-/// For each pattern found, commonest first: its name, its summary, its players and its mean worth over everyone.
-///
-/// A pattern is found in those who followed it most, partly by luck. So a mean over them alone would be too high.
-pub fn patterns_found(all: &[GameExplanation]) -> Vec<(&'static str, &'static str, u64, f64)> {
+pub struct FoundPattern {
+    pub pattern: Pattern,
+    /// How many players it was found in.
+    pub players: u64,
+    /// Its mean worth over everyone. It is found in those who followed it most, partly by luck, so a mean over them
+    /// alone would be too high.
+    pub worth: f64,
+}
+
+/// The patterns that were found, commonest first.
+pub fn patterns_found(all: &[GameExplanation]) -> Vec<FoundPattern> {
     let mut accounts = Vec::from_iter(all.iter().map(|one| &one.account));
     accounts.order_by_key(|account| account.pattern.name());
     let row = |group: &[&Account]| {
         let worth =
             all.iter().map(|one| one.account.worth_of(group[0].pattern)).sum::<f64>() / all.len() as f64;
-        (group[0].pattern.name(), group[0].pattern.summary(), group.len() as u64, worth)
+        FoundPattern { pattern: group[0].pattern, players: group.len() as u64, worth }
     };
     let mut rows = Vec::from_iter(accounts.chunk_by(|a, b| a.pattern == b.pattern).map(row));
-    rows.order_by_key(|row| std::cmp::Reverse(row.2));
+    rows.order_by_key(|row| std::cmp::Reverse(row.players));
     rows
 }
 

@@ -1,4 +1,4 @@
-//! The sentences about groups of people, which the terminal and the HTML report share.
+//! The sentences about groups of people.
 
 use rps_lab_core::machine::Word;
 use rps_lab_core::sort::Sort;

@@ -1,5 +1,6 @@
 //! Results as a table, JSON, CSV or a web page. Names stay text in all of them.
 //!
+//! A result is laid out once, as a document of sentences, tables and figures, which is then rendered as text or as HTML.
 //! The wording and layout of tables and pages may change between releases; JSON keys and CSV columns stay.
 //!
 //! ```
@@ -15,17 +16,19 @@
 //! ```
 
 mod csv;
+mod document;
 pub(crate) mod explanation;
 mod formats;
-mod game_csv;
 mod gradescope;
 mod groups;
 mod html;
 mod json;
+mod layout;
 mod population;
-mod table;
+mod terminal;
 mod words;
 
+use document::{Detail, Document, Layout};
 pub use feedback::{feedback, feedback_names};
 pub use formats::{Report, Writers};
 pub use gradescope::gradescope;
@@ -56,6 +59,18 @@ pub trait ToCsv {
 pub trait ToHtml {
     /// One self-contained page, with no links to the network. Only the page of a match has a script, which steps through it.
     fn to_html(&self) -> String;
+}
+
+impl<Result: Layout + ?Sized> ToTable for Result {
+    fn to_table(&self, style: Style) -> String {
+        terminal::render(&Document::of(self, if style.all { Detail::All } else { Detail::Main }), style)
+    }
+}
+
+impl<Result: Layout + ?Sized> ToHtml for Result {
+    fn to_html(&self) -> String {
+        html::render(&Document::of(self, Detail::Illustrated))
+    }
 }
 
 /// What the terminal can show.

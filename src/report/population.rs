@@ -1,9 +1,10 @@
-//! What the terminal and the web page both say of a population.
+//! The sentences about a population.
 
 use rps_lab_core::analysis::{HARMLESS_SHIFT, TOLERANCE};
 use rps_lab_core::sort::Sort;
 use rps_lab_core::text::{counted, grouped, listed};
 
+use super::document::PlotLine;
 use super::words::{self, percent, significant};
 use crate::commands::Evolution;
 
@@ -14,28 +15,8 @@ const GONE: f64 = 0.005;
 /// Shares that move less than this in the last quarter of a run have settled.
 const SETTLED: f64 = 0.01;
 
-/// A line in a plot: one player, or all the lesser ones together.
-pub struct PlotLine {
-    pub name: String,
-    pub shares: Vec<f64>,
-}
-
-/// The columns of [`share_rows`], after the number and the name.
-pub const SHARE_TITLES: [&str; 4] = ["start", "end", "on average", "equilibrium"];
-
-fn mean_share(trajectory: &[Vec<f64>], player: usize) -> f64 {
+pub fn mean_share(trajectory: &[Vec<f64>], player: usize) -> f64 {
     trajectory.iter().map(|shares| shares[player]).sum::<f64>() / trajectory.len() as f64
-}
-
-/// A row for each player, in order of presence: its number, its name and its shares.
-pub fn share_rows(found: &Evolution) -> impl Iterator<Item = Vec<String>> {
-    let (start, end) = (&found.trajectory[0], &found.trajectory[found.trajectory.len() - 1]);
-    by_presence(&found.trajectory).into_iter().enumerate().map(move |(place, player)| {
-        let name = &found.players[player];
-        let shares =
-            [start[player], end[player], mean_share(&found.trajectory, player), found.equilibrium[name]];
-        [(place + 1).to_string(), name.clone()].into_iter().chain(shares.map(percent)).collect()
-    })
 }
 
 /// Those with the largest shares come first, whether they held them over the whole run or only at its end.

@@ -1,4 +1,4 @@
-//! Figures and sentences that the terminal and the web page share.
+//! Figures and sentences that several reports share.
 
 use rps_lab_core::conditions::Conditions;
 use rps_lab_core::engine::{Forfeit, ForfeitSummary};
@@ -359,21 +359,4 @@ pub fn evaluation_caveat(found: &Evaluation) -> Option<String> {
     found.too_few_matches.then(|| {
         format!("Too few matches to trust: noise alone can inflate the exploitability by tens of points. Use --matches {TRUSTED_MATCHES} or more.")
     })
-}
-
-/// This run among the published leaders, best first: name, return, exploitability, aggregate.
-pub fn leaders(found: &Evaluation) -> Vec<[String; 4]> {
-    let own = (
-        format!("{} (this run)", found.player),
-        [found.population_return.mean, found.exploitability.max_of_means, found.aggregate],
-    );
-    let published = found
-        .published
-        .iter()
-        .map(|bot| (bot.name.to_owned(), [bot.population_return, bot.exploitability, bot.aggregate]));
-    let mut rows: Vec<_> = published.chain([own]).collect();
-    rows.order_by(|a, b| b.1[2].total_cmp(&a.1[2]));
-    rows.into_iter()
-        .map(|(name, [a, b, c])| [name, format!("{a:.2}"), format!("{b:.2}"), format!("{c:.2}")])
-        .collect()
 }

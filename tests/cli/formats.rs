@@ -124,14 +124,14 @@ fn each_player_finds_its_own_results_on_the_page() {
     let last = own_results(&class, "scissors");
     assert_eq!(last.len(), 149);
     assert!(
-        last[0].starts_with("<td>paper</td><td>1</td><td>+7.0</td><td>± 0.0</td><td>2-0-0<"),
+        last[0].starts_with("<td class=\"name\">paper</td><td>1</td><td>+7.0</td><td>± 0.0</td><td>2-0-0<"),
         "{}",
         last[0]
     );
     assert!(last[1..].iter().all(|row| row.contains("<td>-7.0</td>") && row.contains("<td>0-0-2<")));
     let crowd = page(199);
     let last = own_results(&crowd, "scissors");
-    assert!(last.len() == 21 && last[10].contains("180 opponents left off"), "{last:?}");
+    assert!(last.len() == 20 && last[19].contains("leaves off 180 opponents"), "{last:?}");
 }
 
 #[test]

@@ -204,7 +204,7 @@ fn a_skipped_player_is_named_in_every_format() {
     ] {
         assert_eq!(names(&lab.json(call)["left_out"]), ["=broken"]);
         lab.rps(call).says("Left out - =broken: ");
-        lab.rps(&format!("{call} --format html")).says("Left out</h2><p><strong>=broken</strong>: ");
+        lab.rps(&format!("{call} --format html")).says("Left out</h2><ul><li>=broken: ");
         let csv = lab.rps(&format!("{call} --format csv")).says(",left_out ").says("'=broken,,");
         assert!(csv.stderr.contains("left out =broken: "), "{csv:?}");
     }

@@ -91,6 +91,6 @@ test("the report of an evolution has the command's table, and numbers the player
   assert.deepEqual(await page.locator(".list td.name").allInnerTexts(), expected);
   assert.deepEqual(
     await page.locator(".heat th[scope=row]").allInnerTexts(),
-    expected.map((name, at) => `${at + 1}. ${name}`),
+    expected.map((name, at) => `${at + 1} ${name}`),
   );
 });

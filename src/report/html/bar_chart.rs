@@ -1,8 +1,9 @@
 //! A bar chart with confidence intervals. It is an SVG file of its own, so it can be saved for a paper as it is.
 
 use maud::{Markup, html};
-use rps_lab_core::stats::Estimate;
 use rps_lab_core::text::excerpt;
+
+use crate::report::document::BarChart;
 
 /// Okabe and Ito's colours, which stay distinct for colour-blind readers.
 const COLOURS: [&str; 3] = ["#0072b2", "#e69f00", "#009e73"];
@@ -12,28 +13,16 @@ const LEFT: f64 = 62.0;
 const LONGEST: f64 = 290.0;
 const LINE: f64 = 17.0;
 
-pub struct BarChart<'a> {
-    pub title: String,
-    /// What each bar of a row is called. There are at most three.
-    pub series: &'a [&'a str],
-    pub rows: Vec<(&'a str, Vec<Estimate>)>,
-    /// The value at the end of the axis.
-    pub end: f64,
-    /// A dashed line, such as the share that chance gives.
-    pub reference: Option<f64>,
-    pub label: fn(f64) -> String,
-}
-
-impl BarChart<'_> {
-    /// The chart, and a link that saves it as `file`.
-    pub fn figure(&self, file: &str) -> Markup {
+impl BarChart {
+    /// The chart, and a link that saves it.
+    pub(super) fn figure(&self) -> Markup {
         let svg = self.svg();
         let escaped = |byte: u8| match byte {
             b'%' | b'#' | b'"' | b'<' | b'>' | b' ' | 0x7f.. => format!("%{byte:02X}"),
             _ => char::from(byte).into(),
         };
         let address = format!("data:image/svg+xml,{}", String::from_iter(svg.0.bytes().map(escaped)));
-        html! { figure { (svg) figcaption { a download=(format!("{file}.svg")) href=(address) { "Save as SVG" } } } }
+        html! { figure { (svg) figcaption { a download=(format!("{}.svg", self.file)) href=(address) { "Save as SVG" } } } }
     }
 
     fn svg(&self) -> Markup {

@@ -1,11 +1,10 @@
-//! Who beats whom. Blue and orange stay apart for the colour-blind, and every cell shows its sign too.
+//! A grid of players, shaded to show who beats whom. Blue and orange stay apart for the colour-blind, and every cell shows its sign too.
 
 use maud::{Markup, html};
 use rps_lab_core::text::printable;
 
-use super::players;
-use crate::commands::TournamentResult;
-use crate::report::words;
+use super::link;
+use crate::report::document::Grid;
 
 /// With more, a cell holds only its sign, and its number shows on pointing at it.
 const MOST_WITH_NUMBERS: usize = 30;
@@ -15,44 +14,45 @@ const LONGEST_LABEL: usize = 24;
 /// Where each shade starts, as a share of the rounds. Small edges matter among good players.
 const SHADES: [f64; 4] = [0.005, 0.05, 0.2, 0.6];
 
-pub fn draw(results: &TournamentResult) -> Markup {
-    let grid = results.grid(players::MOST_IN_FULL);
-    let has_numbers = grid.len() <= MOST_WITH_NUMBERS;
-    let rounds = results.conditions.rounds as f64;
-    let labels = labels(&Vec::from_iter(results.standings[..grid.len()].iter().map(|one| one.name.as_str())));
+pub fn draw(grid: &Grid) -> Markup {
+    let count = grid.names.len();
+    let has_numbers = grid.rounds.is_none() || count <= MOST_WITH_NUMBERS;
+    let labels = labels(&Vec::from_iter(grid.names.iter().map(String::as_str)));
+    // A number that is no score gets no shade.
+    let rounds = grid.rounds.map_or(f64::INFINITY, |rounds| rounds as f64);
     let shade = |mean: f64| SHADES.iter().filter(|&&share| mean.abs() >= share * rounds).count();
     let class = |mean: f64| format!("{}{}", if mean < 0.0 { 'l' } else { 'w' }, shade(mean));
-    let sign = |mean: f64| {
-        if shade(mean) == 0 {
-            ""
-        } else if mean < 0.0 {
-            "−"
-        } else {
-            "+"
-        }
+    let sign = |mean: f64| match shade(mean) {
+        0 => "",
+        _ if mean < 0.0 => "−",
+        _ => "+",
     };
     html! {
-        p.muted {
-            "The row's mean score against the column, both in order of rank."
-            @if grid.len() < results.standings.len() { " Only the top " (grid.len()) " are shown." }
-            @if !has_numbers { " Choose a name for that row's numbers." }
-        }
-        p.key {
-            @for share in SHADES.into_iter().rev().map(|share| -share).chain(SHADES) {
-                span class=(class(share * rounds)) { (if share < 0.0 { "≤ " } else { "≥ " }) (format!("{:+}", (share * rounds * 1e3).round() / 1e3)) }
+        @if !has_numbers { p.muted { "Choose a name for that row's numbers." } }
+        @if grid.rounds.is_some() {
+            p.key {
+                @for share in SHADES.into_iter().rev().map(|share| -share).chain(SHADES) {
+                    span class=(class(share * rounds)) { (if share < 0.0 { "≤ " } else { "≥ " }) (format!("{:+}", (share * rounds * 1e3).round() / 1e3)) }
+                }
             }
         }
-        div.scroll tabindex="0" role="region" aria-label="Head to head" {
-            table.heat.dense[!has_numbers].roomy[grid.len() <= MOST_WITH_ROOM] {
-                tr { td {} @for rank in 1..=grid.len() { th scope="col" { (rank) } } }
-                @for (index, (means, standing)) in grid.iter().zip(&results.standings).enumerate() {
+        div.scroll tabindex="0" {
+            table.heat.dense[!has_numbers].roomy[count <= MOST_WITH_ROOM] {
+                tr { td {} @for number in 1..=count { th scope="col" { (number) } } }
+                @for (row, numbers) in grid.numbers.iter().enumerate() {
                     tr {
-                        th scope="row" title=(printable(&standing.name)) { (index + 1) " " (players::link(index, &labels[index])) }
-                        @for &mean in means {
-                            @match mean {
+                        th scope="row" title=(printable(&grid.names[row])) {
+                            (row + 1) " "
+                            @match grid.anchors.get(row) {
+                                Some(anchor) => (link(anchor, &labels[row])),
+                                None => (printable(&labels[row])),
+                            }
+                        }
+                        @for &number in numbers {
+                            @match number {
                                 None => td {},
-                                Some(mean) if has_numbers => td class=(class(mean)) { (words::signed(mean, 0)) },
-                                Some(mean) => td class=(class(mean)) title=(words::signed(mean, 0)) { (sign(mean)) },
+                                Some(number) if has_numbers => td class=(class(number)) { ((grid.format)(number)) },
+                                Some(number) => td class=(class(number)) title=((grid.format)(number)) { (sign(number)) },
                             }
                         }
                     }

@@ -1,53 +1,99 @@
-//! Results as one self-contained web page: a file for each kind, and the parts that they share.
+//! Renders a document as one self-contained web page.
 
 mod bar_chart;
-mod chart;
-mod evaluation;
-mod evolution;
-mod explanation;
-mod groups;
 mod heat_map;
-mod players;
-mod single_match;
-mod tournament;
+mod line_chart;
+mod table;
+mod triangle;
 mod viewer;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
-use rps_lab_core::engine::ForfeitSummary;
 use rps_lab_core::text::printable;
-use rps_lab_runs::players::LeftOut;
 
-use super::words;
+use super::document::{Block, Document, Figure};
 
-fn page(title: &str, setup: &str, body: Markup, command: Option<&str>) -> String {
+pub fn render(document: &Document) -> String {
+    let title = printable(&document.title);
     let markup = html! {
         (DOCTYPE)
         html lang="en" {
             head {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
-                title { (printable(title)) }
+                title { (title) }
                 style { (PreEscaped(include_str!("style.css"))) }
             }
             body {
                 main {
-                    h1 { (printable(title)) }
-                    p.muted { (printable(setup)) }
-                    (body)
-                    @if let Some(command) = command {
+                    h1 { (title) }
+                    (blocks(&document.blocks))
+                    @if let Some(command) = &document.command {
                         h2 { "Reproduce it" }
                         pre.command tabindex="0" { (printable(command)) }
                     }
                 }
-                footer.muted { "Made with rps-lab. A match's score is the rounds won less the rounds lost." }
+                footer.muted { "Made with rps-lab." }
             }
         }
     };
     markup.into_string() + "\n"
 }
 
-fn notice(sentence: Option<String>) -> Markup {
-    html! { @if let Some(sentence) = sentence { p.notice { (printable(&sentence)) } } }
+fn blocks(all: &[Block]) -> Markup {
+    let belong_together = |earlier: &Block, later: &Block| match (earlier, later) {
+        (Block::Sentence(_), Block::Sentence(_)) => true,
+        _ => [earlier, later].iter().all(|block| matches!(block, Block::Bullet(_) | Block::UnderBullet(_))),
+    };
+    html! {
+        @for group in all.chunk_by(belong_together) {
+            @match group[0] {
+                Block::Sentence(_) => p { @for (place, one) in group.iter().enumerate() { @if place > 0 { " " } (block(one)) } },
+                Block::Bullet(_) | Block::UnderBullet(_) => ul { @for one in group { (block(one)) } },
+                _ => (block(&group[0])),
+            }
+        }
+    }
+}
+
+fn block(one: &Block) -> Markup {
+    html! {
+        @match one {
+            Block::Answer(text) => p.lead { (with_code(text)) },
+            Block::Heading(text) => h2 { (printable(text)) },
+            Block::Sentence(text) => (with_code(text)),
+            Block::Gap => {},
+            Block::Aside(text) => p.muted { (with_code(text)) },
+            Block::Notice(text) => p.notice { (with_code(text)) },
+            Block::Bullet(text) => li { (with_code(text)) },
+            Block::UnderBullet(text) => li.under { (with_code(text)) },
+            Block::Quote(text) => pre { @for line in text.lines() { (printable(line)) "\n" } },
+            Block::Table(shown) => (table::draw(shown)),
+            Block::Figure(shown) => (figure(shown)),
+            Block::Fold { summary, is_open, blocks: inside } => details open[*is_open] { summary { (printable(summary)) } (blocks(inside)) },
+            Block::Card { anchor, title, blocks: inside } => section.player id=(anchor) { h3 { (printable(title)) } (blocks(inside)) },
+            Block::Index(links) => ul.index { @for (text, anchor) in links { li { (link(anchor, text)) } } },
+            Block::Anchor(anchor) => div id=(anchor) {},
+        }
+    }
+}
+
+fn figure(figure: &Figure) -> Markup {
+    match figure {
+        Figure::RunningScore(points) => line_chart::running_score(points),
+        Figure::Shares(lines) => line_chart::shares(lines),
+        Figure::Grid(grid) => heat_map::draw(grid),
+        Figure::Moves(rounds) => viewer::moves(rounds),
+        Figure::BarCharts(charts) => html! { div.charts { @for chart in charts { (chart.figure()) } } },
+        Figure::Triangle(path) => triangle::draw(path),
+        Figure::Replay(replay) => viewer::draw(replay),
+    }
+}
+
+fn link(anchor: &str, text: &str) -> Markup {
+    // A long name can then wrap after an underscore or a dot, and not in the middle of a word.
+    let text = printable(text);
+    let words = text.split_inclusive(['_', '.', '/']).enumerate();
+    html! { a href={ "#" (anchor) } { @for (at, word) in words { @if at > 0 { wbr; } (word) } } }
 }
 
 /// One of our own messages, with what it has between backquotes set as code.
@@ -57,74 +103,6 @@ fn with_code(message: &str) -> Markup {
     html! {
         @if pieces.len() % 2 == 0 { (message) } @else {
             @for (place, piece) in pieces.iter().enumerate() { @if place % 2 == 0 { (piece) } @else { code { (piece) } } }
-        }
-    }
-}
-
-fn with_detail(sentence: &str, detail: &str) -> Markup {
-    html! {
-        p { (printable(sentence)) }
-        pre { @for line in detail.lines() { (printable(line)) "\n" } }
-    }
-}
-
-fn forfeits(all: &[ForfeitSummary]) -> Markup {
-    html! {
-        @if !all.is_empty() {
-            h2 { "Forfeits" }
-            @for (sentence, detail) in words::forfeits(all) { (with_detail(&sentence, detail)) }
-        }
-    }
-}
-
-fn left_out(all: &[LeftOut]) -> Markup {
-    html! {
-        @if !all.is_empty() {
-            h2 #left-out { "Left out" }
-            @for one in all {
-                @let (reason, detail) = one.reason.split_once('\n').unwrap_or((&one.reason, ""));
-                p { strong { (printable(&one.name)) } ": " (with_code(reason)) }
-                @if !detail.is_empty() { pre { @for line in detail.lines() { (printable(line)) "\n" } } }
-            }
-        }
-    }
-}
-
-/// The scale on which means and their intervals are drawn as bars.
-struct Bars {
-    low: f64,
-    high: f64,
-}
-
-impl Bars {
-    fn spanning(estimates: impl Iterator<Item = (f64, Option<[f64; 2]>)>) -> Self {
-        let ends = estimates.flat_map(|(mean, ci95)| ci95.unwrap_or([mean; 2]));
-        let (low, high) = ends.fold((0.0, 0.0), |(low, high): (f64, f64), end| (low.min(end), high.max(end)));
-        Self { low, high: if high > low { high } else { 1.0 } }
-    }
-
-    fn bar(&self, mean: f64, ci95: Option<[f64; 2]>) -> Markup {
-        let place = |from: f64, to: f64| {
-            let percent = |length: f64| 100.0 * length / (self.high - self.low);
-            format!("left:{:.1}%;width:{:.1}%", percent(from.min(to) - self.low), percent((to - from).abs()))
-        };
-        html! {
-            div.bar aria-hidden="true" {
-                span class=(if mean < 0.0 { "behind" } else { "ahead" }) style=(place(0.0, mean)) {}
-                @if let Some([low, high]) = ci95 { span.whisker style=(place(low, high)) {} }
-            }
-        }
-    }
-}
-
-/// A line of a list: a name, a mean, its interval and its bar.
-fn scored_row(name: &str, mean: f64, ci95: Option<[f64; 2]>, bars: &Bars) -> Markup {
-    html! {
-        tr {
-            td.name { (printable(name)) }
-            td { (words::signed(mean, 1)) }
-            td.muted { (words::margin(ci95)) }
-            td.bars { (bars.bar(mean, ci95)) }
         }
     }
 }

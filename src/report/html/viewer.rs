@@ -1,22 +1,20 @@
 //! Steps through a match, in its report and in the page. `viewer.js` brings this markup to life.
 
-use std::collections::{BTreeMap, HashMap};
-
-use maud::{Markup, html};
-use rps_lab_core::game::Round;
+use maud::{Markup, PreEscaped, html};
+use rps_lab_core::game::{Outcome, Round};
 use rps_lab_core::text::{grouped, printable};
-use serde_json::json;
 
-use crate::commands::MatchResult;
+use super::line_chart;
+use crate::report::document::Replay;
 
-/// `chart` is the running score, on which the viewer marks the round that it shows.
-pub fn draw(played: &MatchResult, chart: Markup) -> Markup {
-    let (shown, rounds) = (played.first_rounds.len() as u64, played.wins[0] + played.wins[1] + played.ties);
+/// The viewer marks the round that it shows on the chart of the running score.
+pub fn draw(replay: &Replay) -> Markup {
+    let (shown, rounds) = (replay.rounds_shown, replay.rounds_played);
     html! {
-        rps-viewer data-match=(data(played)) data-rounds=(rounds) {
+        rps-viewer data-match=(replay.data) data-rounds=(rounds) {
             div.stepper hidden {
                 div.sides {
-                    @for name in &played.players {
+                    @for name in &replay.players {
                         div.side {
                             strong { (printable(name)) }
                             span { span.points {} span.muted { " won" } }
@@ -35,36 +33,37 @@ pub fn draw(played: &MatchResult, chart: Markup) -> Markup {
                 }
                 output {}
                 @if shown < rounds { p.muted { "You can step through the first " (grouped(shown)) " rounds." } }
-                @if played.conditions.noise > 0.0 { p.muted { "A move that differs from its rule has slipped." } }
+                @if replay.has_noise { p.muted { "A move that differs from its rule has slipped." } }
             }
-            (chart)
+            h2 { "Running score" }
+            p.muted { "Above zero, " (printable(&replay.players[0])) " is ahead." }
+            (line_chart::running_score(&replay.running_score))
+        }
+        (PreEscaped(include_str!("hands.svg")))
+        script { (PreEscaped(include_str!("viewer.js"))) }
+    }
+}
+
+/// The moves in blocks, with the first player's above, and each winning move highlighted.
+pub fn moves(rounds: &[Round]) -> Markup {
+    const ROUNDS_A_BLOCK: usize = 25;
+    html! {
+        div.moves {
+            @for (block, rounds) in rounds.chunks(ROUNDS_A_BLOCK).enumerate() {
+                div {
+                    small.muted { (block * ROUNDS_A_BLOCK + 1) }
+                    div.first { (letters(rounds.iter().copied())) }
+                    div.second { (letters(rounds.iter().map(|round| round.flipped()))) }
+                }
+            }
         }
     }
 }
 
-fn data(played: &MatchResult) -> String {
-    // A rule fires many times, so each round holds only the number of its sentence.
-    let (mut numbers, mut sentences) = (HashMap::new(), Vec::new());
-    let sides = [0, 1].map(|side| {
-        let own_side = |&round: &Round| if side == 0 { round } else { round.flipped() };
-        let rounds = Vec::from_iter(played.first_rounds.iter().map(own_side));
-        let mut number_of = |rule: String| {
-            *numbers.entry(rule).or_insert_with_key(|rule| {
-                sentences.push(rule.clone());
-                sentences.len() - 1
-            })
-        };
-        let rules = (played.machines[side].as_ref()).map(|machine| {
-            Vec::from_iter(
-                machine.rules_fired(&rounds, played.conditions.noise).into_iter().map(&mut number_of),
-            )
-        });
-        let mut prints: BTreeMap<String, Vec<&str>> = BTreeMap::new();
-        for (_, round, line) in played.prints.iter().filter(|print| print.0 == played.players[side]) {
-            prints.entry(round.to_string()).or_default().push(line);
+fn letters(rounds: impl Iterator<Item = Round>) -> Markup {
+    html! {
+        @for round in rounds {
+            @if round.outcome() == Outcome::Win { b { (round.own.letter()) } } @else { (round.own.letter()) }
         }
-        let moves = String::from_iter(rounds.iter().map(|round| round.own.letter()));
-        json!({ "name": printable(&played.players[side]), "moves": moves, "rules": rules, "prints": prints })
-    });
-    json!({ "sides": sides, "sentences": sentences }).to_string()
+    }
 }

@@ -2,8 +2,9 @@ use rps_lab_core::analysis::{Analysis, Cycle, ExactPair, ExactStanding, OpeningE
 use rps_lab_core::game::Move;
 use rps_lab_core::text::{counted, excerpt, listed};
 
-use super::{Page, amount, exact, in_points};
-use crate::report::{Style, ToTable, words};
+use super::{amount, exact, in_points};
+use crate::report::document::{Detail, Document, Layout, Table};
+use crate::report::words;
 
 /// With more pairs than this, each gets a line rather than a table.
 const MOST_PAIRS_IN_DETAIL: usize = 10;
@@ -12,64 +13,62 @@ const MOST_COUNTERS: usize = 3;
 const FIXED_OPENINGS: &str = "Each player has a fixed first move, so no other first move was tried.";
 const SAME_FOR_THEIR_OPENINGS: &str = "All the first moves that these players make give the same score.";
 
-impl ToTable for Analysis {
-    fn to_table(&self, style: Style) -> String {
-        let mut page = Page::new(style);
+impl Layout for Analysis {
+    fn lay_out(&self, document: &mut Document) {
         if !self.pairs.is_empty() {
-            page.heading(&best(self)).say(&equilibrium(self));
+            document.answer(best(self)).say(equilibrium(self));
             if let [first, ..] = self.circle.as_slice() {
-                page.say(&format!("There is a circle: {} beats {first}.", self.circle.join(" beats ")));
+                document.say(format!("There is a circle: {} beats {first}.", self.circle.join(" beats ")));
             }
-            page.say(&openings(self));
+            document.say(openings(self));
         }
-        page.say(&exploitability(self));
+        document.say(exploitability(self));
         let beatable: Vec<_> = self.standings.iter().filter(|s| s.best_response > TOLERANCE).collect();
         if let ([only], []) = (beatable.as_slice(), self.pairs.as_slice()) {
-            page.say(&what_beats(only));
+            document.say(what_beats(only));
         }
-        page.note(words::same(&self.same)).note(words::slips(self.conditions.noise));
-        let rows = self.standings.iter().map(|s| {
-            let share = words::percent(self.equilibrium[&s.name]);
-            [
-                s.rank.to_string(),
-                s.name.clone(),
-                s.expected.map_or("-".into(), exact),
-                amount(s.best_response),
-                share,
-            ]
-        });
-        page.gap().table(&["#", "<player", "expected", "exploitability", "equilibrium"], rows);
+        document.note(words::same(&self.same)).note(words::slips(self.conditions.noise));
+        document.gap().table(
+            Table::of(&self.standings)
+                .number("#", |one| one.rank)
+                .text("player", |one| &one.name)
+                .number("expected", |one| one.expected.map_or("-".into(), exact))
+                .number("exploitability", |one| amount(one.best_response))
+                .number("equilibrium", |one| words::percent(self.equilibrium[&one.name])),
+        );
         if !self.pairs.is_empty() {
-            page.say("A score is the rounds won less the rounds lost. The last column is how often to pick each player.");
+            document.say("A score is the rounds won less the rounds lost. The last column is how often to pick each player.");
         }
         if !self.pairs.is_empty() {
-            page.gap();
-            for standing in beatable.into_iter().take(if style.all { usize::MAX } else { MOST_COUNTERS }) {
-                page.say(&what_beats(standing));
+            document.gap();
+            for standing in beatable.into_iter().take(if document.shows(Detail::All) {
+                usize::MAX
+            } else {
+                MOST_COUNTERS
+            }) {
+                document.say(what_beats(standing));
             }
         }
-        if self.pairs.len() > 1 && !page.wants("each pair's scores, and what each first move leads to") {
-            page.left_out(&self.left_out);
-            return page.text;
+        if self.pairs.len() > 1 && !document.wants("each pair's scores, and what each first move leads to") {
+            document.left_out(&self.left_out);
+            return;
         }
         if self.pairs.len() <= MOST_PAIRS_IN_DETAIL {
-            self.pairs.iter().for_each(|pair| pair_in_detail(&mut page, pair));
+            self.pairs.iter().for_each(|pair| pair_in_detail(document, pair));
         } else {
-            let rows = self.pairs.iter().map(|pair| {
-                let effect = ["nothing", "the margin", "the winner"][pair.opening_effect as usize];
-                [
-                    pair.players[0].clone(),
-                    pair.players[1].clone(),
-                    exact(pair.expected),
-                    words::signed(pair.long_run, 4),
-                    effect.into(),
-                ]
-            });
-            page.gap().table(&["<player", "<against", "expected", "long run", "<opening decides"], rows);
-            page.gap().say("Analyze up to five players to see each pair's table of first moves. --format json has them all.");
+            document.gap().table(
+                Table::of(&self.pairs)
+                    .text("player", |pair| &pair.players[0])
+                    .text("against", |pair| &pair.players[1])
+                    .number("expected", |pair| exact(pair.expected))
+                    .number("long run", |pair| words::signed(pair.long_run, 4))
+                    .text("opening decides", |pair| {
+                        ["nothing", "the margin", "the winner"][pair.opening_effect as usize]
+                    }),
+            );
+            document.gap().say("Analyze up to five players to see each pair's table of first moves. --format json has them all.");
         }
-        page.left_out(&self.left_out);
-        page.text
+        document.left_out(&self.left_out);
     }
 }
 
@@ -203,21 +202,20 @@ fn what_beats(standing: &ExactStanding) -> String {
     }
 }
 
-fn pair_in_detail(page: &mut Page, pair: &ExactPair) {
+fn pair_in_detail(document: &mut Document, pair: &ExactPair) {
     let [first, second] = &pair.players;
-    page.heading(&format!(
+    document.heading(format!(
         "{first} v {second}: {} a match, {} a round in the long run",
         exact(pair.expected),
         exact(pair.long_run)
     ));
-    let rows = Move::ALL.into_iter().zip(pair.by_opening).map(|(own, scores)| {
-        [format!("  opens {own}")]
-            .into_iter()
-            .chain(scores.map(|score| score.map_or("-".into(), exact)))
-            .collect::<Vec<_>>()
-    });
-    page.table(&["<", "v rock", "v paper", "v scissors"], rows);
-    page.bullet(match pair.opening_effect {
+    let mut table = Table::of(Move::ALL).text("", |own| format!("  opens {own}"));
+    for theirs in Move::ALL {
+        let score = |own: &Move| pair.by_opening[own.index()][theirs.index()].map_or("-".into(), exact);
+        table = table.number(&format!("v {theirs}"), score);
+    }
+    document.table(table);
+    document.bullet(match pair.opening_effect {
         OpeningEffect::None if possible_openings(pair) == 1 => FIXED_OPENINGS,
         OpeningEffect::None if possible_openings(pair) < 9 => SAME_FOR_THEIR_OPENINGS,
         OpeningEffect::None => "The first move changes nothing.",
@@ -228,7 +226,7 @@ fn pair_in_detail(page: &mut Page, pair: &ExactPair) {
         let after =
             if pair.cycles.len() == 1 { "They".into() } else { format!("After {} they", listed(openings)) };
         let (own, theirs, length) = (excerpt(own), excerpt(theirs), counted(own.len() as u64, "round"));
-        page.bullet(&format!(
+        document.bullet(format!(
             "{after} fall into the cycle {own} v {theirs}: {} in {length}.",
             exact(*score as f64)
         ));

@@ -1,16 +1,14 @@
 use rps_lab_core::text::{counted, listed};
 
-use super::Page;
 use crate::commands::{Checkup, ExtraStrategy, SolutionCheck, StarterText};
+use crate::report::document::{Block, Document, Layout, Table};
 use crate::report::feedback::shown_score;
-use crate::report::{Style, ToTable};
 
-impl ToTable for [Checkup] {
-    fn to_table(&self, style: Style) -> String {
-        let mut page = Page::new(style);
+impl Layout for [Checkup] {
+    fn lay_out(&self, document: &mut Document) {
         for checkup in self {
             if let Some(solution) = &checkup.solution {
-                page.solution(checkup, solution);
+                document.solution(checkup, solution);
                 continue;
             }
             let verdict = match (checkup.ok, checkup.rounds_tried) {
@@ -20,7 +18,7 @@ impl ToTable for [Checkup] {
                 }
                 (true, _) => "ok".into(),
             };
-            page.heading(&format!("{}: {verdict}", checkup.name));
+            document.heading(format!("{}: {verdict}", checkup.name));
             let facts = [
                 ("format", Some(checkup.format.clone())),
                 ("file", checkup.file.clone()),
@@ -33,26 +31,24 @@ impl ToTable for [Checkup] {
                         .map(|replays| if replays { "yes, from the same seed" } else { "no" }.into()),
                 ),
             ];
-            page.table(
-                &["<", "<"],
-                facts.into_iter().filter_map(|(name, value)| Some([format!("  {name}"), value?])),
+            let known = facts.iter().filter_map(|(name, value)| Some((name, value.as_ref()?)));
+            document.table(
+                Table::of(known).text("", |(name, _)| format!("  {name}")).text("", |&(_, value)| value),
             );
             for problem in checkup.problems.iter().chain(&checkup.warnings) {
-                let (first, rest) = problem.split_once('\n').unwrap_or((problem, ""));
-                page.bullet(first).quote(rest);
+                document.bullet_with_evidence(problem);
             }
         }
-        page.text
     }
 }
 
-impl Page {
+impl Document {
     fn wrapped_remarks(&mut self, remarks: &[String]) -> &mut Self {
         for remark in remarks {
             let mut lines = remark.lines();
             self.bullet(lines.next().unwrap_or_default());
             for line in lines {
-                self.line(&self.wrapped(line.trim_start().trim_start_matches("- "), ["    ", "    "]), false);
+                self.add(Block::UnderBullet(line.trim_start().trim_start_matches("- ").into()));
             }
         }
         self
@@ -62,7 +58,7 @@ impl Page {
         let file = checkup.file.as_deref().unwrap_or(&checkup.name);
         let right =
             Vec::from_iter(grade.functions.iter().filter(|one| one.passed == one.total).map(|one| one.name));
-        self.heading(&match (right.len(), grade.functions.len()) {
+        self.answer(match (right.len(), grade.functions.len()) {
             _ if grade.problem.is_some() => format!("{file} cannot be tested yet. Fix this first:"),
             (0, _) => format!("{file}: no part is right yet."),
             (passed, all) if passed == all => format!("{file}: every part is right."),
@@ -76,21 +72,19 @@ impl Page {
         };
         for ExtraStrategy { name, opponents, score, advice, code } in strategies {
             let (score, opponents) = (shown_score(*score), listed(opponents));
-            self.gap().say(&format!("{name} scores {score} a match against {opponents}. A score is the rounds won less the rounds lost. {advice}"));
+            self.gap().say(format!("{name} scores {score} a match against {opponents}. A score is the rounds won less the rounds lost. {advice}"));
             if let Some(code) = code {
-                self.say(&format!("To try that, put this at the start of {name}:")).quote(code);
+                self.say(format!("To try that, put this at the start of {name}:")).quote(code);
             }
         }
         if !checkup.warnings.is_empty() {
             self.gap().wrapped_remarks(&checkup.warnings);
         }
-        self.text.truncate(self.text.trim_end().len());
-        self.text.push('\n');
     }
 }
 
-impl ToTable for StarterText {
-    fn to_table(&self, _: Style) -> String {
+impl crate::report::ToTable for StarterText {
+    fn to_table(&self, _: crate::report::Style) -> String {
         self.text.clone()
     }
 }

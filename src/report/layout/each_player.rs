@@ -1,19 +1,22 @@
-//! Each player's own results, found by name. The style sheet shows only the section that a link leads to.
+//! Each player's own results, found by name.
 
 use std::collections::HashMap;
 
-use maud::{Markup, html};
 use rps_lab_core::sort::Sort;
-use rps_lab_core::text::{counted, printable};
+use rps_lab_core::text::counted;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+use super::LEFT_OUT;
 use crate::commands::{PairResult, Standing, TournamentResult};
+use crate::report::document::{Block, Document, Table};
 use crate::report::words;
 
-/// The page grows with the square of this.
+/// The anchor of the list of names.
+pub const INDEX: &str = "players";
+/// The report grows with the square of this.
 pub const MOST_IN_FULL: usize = 200;
-/// With more players, a section holds so many of the best results, and of the worst.
+/// With more players, a card holds so many of the best results, and of the worst.
 const AT_EACH_END: usize = 10;
 
 /// A pair's result from one player's side.
@@ -35,46 +38,38 @@ impl Meeting<'_> {
     }
 }
 
-/// A name that leads to the section of the player at `place` in the standings.
-pub fn link(place: usize, name: &str) -> Markup {
-    // A long name can then wrap after an underscore or a dot, and not in the middle of a word.
-    let name = printable(name);
-    let words = name.split_inclusive(['_', '.', '/']).enumerate();
-    html! { a href={ "#player-" (place + 1) } { @for (at, word) in words { @if at > 0 { wbr; } (word) } } }
+/// The anchor of the card of the player at `place` in the standings.
+pub fn anchor_of(place: usize) -> String {
+    format!("player-{}", place + 1)
 }
 
-pub fn draw(results: &TournamentResult) -> Markup {
-    html! {
-        h2 #players { "Each player's results" }
-        p.muted {
-            @if results.standings.len() <= MOST_IN_FULL {
-                "Choose a name to see its results against every opponent."
-            } @else {
-                "Choose a name to see its " (AT_EACH_END) " best and " (AT_EACH_END) " worst results. With over "
-                (MOST_IN_FULL) " players the rest are left off. The JSON has every pair."
-            }
-        }
-        (index(results))
-        @for (place, meetings) in meetings(results).into_iter().enumerate() {
-            (section(&results.standings, place, meetings))
-        }
+pub fn lay_out(results: &TournamentResult, document: &mut Document) {
+    document.add(Block::Anchor(INDEX)).heading("Each player's results");
+    document.aside(match results.standings.len() {
+        ..=MOST_IN_FULL => "Choose a name to see its results against every opponent.".into(),
+        _ => format!(
+            "Choose a name to see its {AT_EACH_END} best and {AT_EACH_END} worst results. With over {MOST_IN_FULL} \
+             players the rest are left off. The JSON has every pair."
+        ),
+    });
+    document.add(index(results));
+    for (place, meetings) in meetings(results).into_iter().enumerate() {
+        let blocks = document.nested(|card| results_of(&results.standings, place, meetings, card));
+        document.add(Block::Card {
+            anchor: anchor_of(place),
+            title: results.standings[place].name.clone(),
+            blocks,
+        });
     }
 }
 
-fn index(results: &TournamentResult) -> Markup {
-    let placed = results.standings.iter().enumerate().map(|(place, standing)| (&standing.name, Some(place)));
-    let mut entries: Vec<_> = placed.chain(results.left_out.iter().map(|one| (&one.name, None))).collect();
-    entries.order_by_key(|&(name, _)| (sort_key(name), name));
-    html! {
-        ul.index {
-            @for (name, place) in entries {
-                @match place {
-                    Some(place) => li { (link(place, name)) },
-                    None => li { a href="#left-out" { (printable(name)) } small.muted { " left out" } },
-                }
-            }
-        }
-    }
+fn index(results: &TournamentResult) -> Block {
+    let placed =
+        results.standings.iter().enumerate().map(|(place, one)| (one.name.clone(), anchor_of(place)));
+    let left_out = results.left_out.iter().map(|one| (format!("{} (left out)", one.name), LEFT_OUT.into()));
+    let mut links = Vec::from_iter(placed.chain(left_out));
+    links.order_by_key(|(name, _)| (sort_key(name), name.clone()));
+    Block::Index(links)
 }
 
 /// Without case or accents, so that Émile stands among the Es.
@@ -95,7 +90,7 @@ fn meetings(results: &TournamentResult) -> Vec<Vec<Meeting<'_>>> {
     meetings
 }
 
-fn section(standings: &[Standing], place: usize, mut meetings: Vec<Meeting>) -> Markup {
+fn results_of(standings: &[Standing], place: usize, mut meetings: Vec<Meeting>, card: &mut Document) {
     let standing = &standings[place];
     meetings.order_by(|a, b| (b.mean() + 0.0).total_cmp(&(a.mean() + 0.0)).then(a.opponent.cmp(&b.opponent)));
     let left_off =
@@ -103,36 +98,27 @@ fn section(standings: &[Standing], place: usize, mut meetings: Vec<Meeting>) -> 
     if left_off > 0 {
         meetings.drain(AT_EACH_END..AT_EACH_END + left_off);
     }
-    html! {
-        section.player id={ "player-" (place + 1) } {
-            h3 { (printable(&standing.name)) }
-            p { (summary(standing, place, standings.len())) " " a href="#players" { "All names" } }
-            table.list {
-                tr { th { "Opponent" } th { "Its rank" } th { "Mean" } th { "95%" } th { "Won-drawn-lost" } }
-                @for (row, meeting) in meetings.iter().enumerate() {
-                    @if left_off > 0 && row == AT_EACH_END {
-                        tr { td.muted colspan="5" { (counted(left_off as u64, "opponent")) " left off" } }
-                    }
-                    tr {
-                        td { (printable(&standings[meeting.opponent].name)) }
-                        td { (meeting.opponent + 1) }
-                        td { (words::mean(Some(meeting.mean()))) }
-                        td { (words::margin(meeting.pair.ci95)) }
-                        td { (meeting.record()) }
-                    }
-                }
-            }
-        }
+    card.say(summary(standing, standings.len())).add(Block::Index(vec![("All names".into(), INDEX.into())]));
+    card.table(
+        Table::of(&meetings)
+            .text("opponent", |meeting| &standings[meeting.opponent].name)
+            .number("its rank", |meeting| standings[meeting.opponent].rank)
+            .number("mean", |meeting| words::signed(meeting.mean(), 1))
+            .number("95%", |meeting| words::margin(meeting.pair.ci95))
+            .number("won-drawn-lost", |meeting| meeting.record()),
+    );
+    if left_off > 0 {
+        card.aside(format!("The table leaves off {} in the middle.", counted(left_off as u64, "opponent")));
     }
 }
 
-fn summary(standing: &Standing, place: usize, players: usize) -> String {
+fn summary(standing: &Standing, players: usize) -> String {
     let Standing { mean, ci95, won, drawn, lost, forfeits, .. } = *standing;
     let Some(mean) = mean else { return "It has not played yet.".into() };
     let forfeited = if forfeits > 0 { format!(", with {forfeits} forfeited") } else { String::new() };
     format!(
         "Rank {} of {players}, with {} a match. It won {}, drew {drawn} and lost {lost}{forfeited}.",
-        place + 1,
+        standing.rank,
         words::with_margin(mean, ci95),
         counted(won, "match")
     )

@@ -1,52 +1,60 @@
-use rps_lab_core::stats::{MIN_MATCHES, Verdict};
+use rps_lab_core::sort::Sort;
+use rps_lab_core::stats::{Estimate, MIN_MATCHES, Verdict};
 use rps_lab_core::text::counted;
 
-use super::Page;
 use crate::commands::{Comparison, Evaluation};
-use crate::report::{Style, ToTable, words};
+use crate::report::document::{Document, Layout, Table};
+use crate::report::words;
 
 const DIFFERENCES_SHOWN: usize = 8;
 
-impl ToTable for Evaluation {
-    fn to_table(&self, style: Style) -> String {
-        let mut page = Page::new(style);
-        page.say(&words::evaluation_setup(self)).note(self.missing.as_ref().map(words::unfinished));
-        page.note(words::forfeit_caveat(self));
-        page.gap()
-            .table(&["<", "<", "<"], words::evaluation_figures(self))
-            .note(words::evaluation_caveat(self));
+impl Layout for Evaluation {
+    fn lay_out(&self, document: &mut Document) {
+        (document.title, document.command) = (format!("Evaluation of {}", self.player), self.command.clone());
+        document.aside(words::evaluation_setup(self));
+        document.notice(self.missing.as_ref().map(words::unfinished)).notice(words::forfeit_caveat(self));
+        let figures = Table::of(words::evaluation_figures(self))
+            .text("", |[name, ..]| name.clone())
+            .text("", |[_, figure, _]| figure.clone())
+            .text("", |[.., meaning]| meaning.clone());
+        document.gap().table(figures).notice(words::evaluation_caveat(self));
         if !self.published.is_empty() {
-            page.gap().table(
-                &["<beside the published leaders", "return", "exploitability", "aggregate"],
-                words::leaders(self),
-            );
-            page.say(&format!("Published figures: {}.", words::PAPER));
+            document.gap().table(leaders(self)).aside(format!("Published figures: {}.", words::PAPER));
         }
-        let titles = ["<opponent, worst first", "mean", "95%", "forfeits", "theirs"];
-        let columns = if self.forfeits.is_empty() { 3 } else { titles.len() };
-        let rows = self.opponents.iter().map(|o| {
-            let cells = [
-                o.name.clone(),
-                words::signed(o.mean, 1),
-                words::margin(o.ci95),
-                o.forfeits.to_string(),
-                o.opponent_forfeits.to_string(),
-            ];
-            cells[..columns].to_vec()
-        });
-        page.gap()
-            .table(&titles[..columns], rows)
-            .note(words::rare_in_evaluation(self))
-            .forfeits(&self.forfeits)
-            .left_out(&self.left_out);
-        page.text
+        let opponents = Table::of(&self.opponents)
+            .text("opponent, worst first", |one| &one.name)
+            .number("mean", |one| words::signed(one.mean, 1))
+            .number("95%", |one| words::margin(one.ci95))
+            .bars(|one| Some(Estimate { mean: one.mean, ci95: one.ci95 }))
+            .when(!self.forfeits.is_empty(), |table| {
+                table.number("forfeits", |one| one.forfeits).number("theirs", |one| one.opponent_forfeits)
+            });
+        document.signpost("Each opponent").gap().table(opponents).notice(words::rare_in_evaluation(self));
+        document.forfeits(&self.forfeits).left_out(&self.left_out);
     }
 }
 
-impl ToTable for Comparison {
-    fn to_table(&self, style: Style) -> String {
-        let (Self { old, new, margin, .. }, mut page) = (self, Page::new(style));
-        page.heading(&match self.verdict {
+/// This run among the published leaders, best first.
+fn leaders(found: &Evaluation) -> impl Into<Table> {
+    let own = [found.population_return.mean, found.exploitability.max_of_means, found.aggregate];
+    let published = found.published.iter();
+    let mut rows = Vec::from_iter(
+        published
+            .map(|bot| (bot.name.to_owned(), [bot.population_return, bot.exploitability, bot.aggregate])),
+    );
+    rows.push((format!("{} (this run)", found.player), own));
+    rows.order_by(|(_, [.., first]), (_, [.., second])| second.total_cmp(first));
+    let mut table = Table::of(rows).text("beside the published leaders", |(name, _)| name.clone());
+    for (place, title) in ["return", "exploitability", "aggregate"].into_iter().enumerate() {
+        table = table.number(title, |(_, figures)| format!("{:.2}", figures[place]));
+    }
+    table
+}
+
+impl Layout for Comparison {
+    fn lay_out(&self, document: &mut Document) {
+        let Self { old, new, margin, .. } = self;
+        document.answer(match self.verdict {
             Verdict::Better => format!("{new} is better than {old}."),
             Verdict::Worse => format!("{new} is worse than {old}."),
             Verdict::Equivalent => format!("{new} is equivalent to {old}, within {}.", words::equivalence_margin(*margin, &self.conditions)),
@@ -59,9 +67,9 @@ impl ToTable for Comparison {
             Verdict::Undecided => "Undecided: raise --max-matches or --margin.".into(),
         });
         if let Some(sentence) = words::points_difference(self.points_difference) {
-            page.say(&sentence);
+            document.say(&sentence);
         }
-        page.say(&format!(
+        document.say(format!(
             "The difference is {} a match, after {} against {}{} ({}, seed {}{}).",
             words::with_margin(self.difference.mean, self.difference.ci95),
             counted(self.matches, "match"),
@@ -71,20 +79,22 @@ impl ToTable for Comparison {
             self.conditions.seed,
             words::rules_and_noise(&self.conditions)
         ));
-        let differing = self.opponents.iter().filter(|o| o.difference.mean != 0.0).take(DIFFERENCES_SHOWN);
-        let rows: Vec<[String; 5]> = differing
-            .map(|o| {
-                let [old, new, difference] =
-                    [o.old, o.new, o.difference.mean].map(|mean| words::signed(mean, 1));
-                [o.name.clone(), old, new, difference, words::margin(o.difference.ci95)]
-            })
-            .collect();
-        if !rows.is_empty() {
-            page.gap().table(&["<where they differ most", "old", "new", "difference", "95%"], rows);
+        let differing = Vec::from_iter(self.opponents.iter().filter(|one| one.difference.mean != 0.0));
+        if !differing.is_empty() {
+            document.gap().table(
+                Table::of(differing.into_iter().take(DIFFERENCES_SHOWN))
+                    .text("where they differ most", |one| &one.name)
+                    .number("old", |one| words::signed(one.old, 1))
+                    .number("new", |one| words::signed(one.new, 1))
+                    .number("difference", |one| words::signed(one.difference.mean, 1))
+                    .number("95%", |one| words::margin(one.difference.ci95)),
+            );
         }
         let unvaried = self.opponents.iter().filter(|o| o.may_miss_rare_outcome);
         let names: Vec<&str> = unvaried.map(|o| o.name.as_str()).collect();
-        page.note(words::rare_outcome("against", &names)).forfeits(&self.forfeits).left_out(&self.left_out);
-        page.text
+        document
+            .note(words::rare_outcome("against", &names))
+            .forfeits(&self.forfeits)
+            .left_out(&self.left_out);
     }
 }

@@ -1,80 +1,75 @@
-use rps_lab_core::text::grouped;
-
-use super::Page;
 use crate::commands::Evolution;
-use crate::report::population::PlotLine;
-use crate::report::{Style, ToTable, population, words};
+use crate::report::document::{Detail, Document, Figure, Grid, Layout, Table, Triangle};
+use crate::report::population;
+use crate::report::words::{self, percent};
 
-const PLOT_ROWS: usize = 9;
-const PLOT_COLUMNS: usize = 72;
-/// For the series, in order. The last is for the lesser players together.
-const MARKS: [char; 7] = ['1', '2', '3', '4', '5', '6', '·'];
-/// No terminal fits the grid of more players.
-const MOST_IN_GRID: usize = 20;
+const MOST_IN_GRID: usize = 150;
+/// The path in the triangle looks smooth with so many steps.
+const TRIANGLE_STEPS: usize = 2_000;
 
-impl ToTable for Evolution {
-    fn to_table(&self, style: Style) -> String {
-        let mut page = Page::new(style);
-        page.heading(&population::verdict(self)).say(&population::equilibrium(self));
-        if let Some(sentence) = population::resistance(self) {
-            page.say(&sentence);
-        }
-        page.gap();
-        for line in plot(&population::series(&self.players, &self.trajectory), style.width) {
-            page.line(&line, false);
-        }
+impl Layout for Evolution {
+    fn lay_out(&self, document: &mut Document) {
+        (document.title, document.command) = ("Which strategy survives?".into(), self.command.clone());
+        document.answer(population::verdict(self)).say(population::equilibrium(self));
+        document.say_each(population::resistance(self));
+        document.signpost("Shares over time").gap();
+        document.figure(Figure::Shares(population::series(&self.players, &self.trajectory)));
         let order = population::by_presence(&self.trajectory);
-        page.gap().table(
-            &[&["#", "<player"][..], &population::SHARE_TITLES].concat(),
-            population::share_rows(self),
-        );
-        let (title, numbers) = match &self.fixation {
-            Some(fixation) => (population::fixation_title(self), fixation),
-            None => ("What the row earns a round against the column", &self.payoffs),
-        };
-        match grid(self, &order, numbers, style.width) {
-            Some(grid) => page.heading(title).laid_out(&grid),
-            None => page.gap().say("The table of pairs is too wide to show; --format json and html have it."),
-        };
-        page.gap().say(&format!("{}. {}", population::setup(self), population::method(self)));
-        page.forfeits(&self.forfeits).left_out(&self.left_out);
-        page.text
-    }
-}
-
-fn plot(series: &[PlotLine], width: usize) -> Vec<String> {
-    let (last, columns) = (series[0].shares.len() - 1, PLOT_COLUMNS.min(width - 6));
-    let mut cells = vec![vec![' '; columns]; PLOT_ROWS];
-    for (one, mark) in series.iter().zip(MARKS).rev() {
-        for (column, generation) in (0..columns).map(|column| (column, column * last / (columns - 1))) {
-            let height = (one.shares[generation] * (PLOT_ROWS - 1) as f64).round() as usize;
-            cells[PLOT_ROWS - 1 - height][column] = mark;
+        document.gap().table(shares(self, &order));
+        if self.players.len() == 3 && document.shows(Detail::Illustrated) {
+            triangle(self, document);
         }
+        if let Some(fixation) = &self.fixation {
+            grid(self, &order, fixation, document.heading(population::fixation_title(self)));
+        }
+        if self.fixation.is_none() || document.shows(Detail::All) {
+            grid(
+                self,
+                &order,
+                &self.payoffs,
+                document.heading("What the row earns a round against the column"),
+            );
+        }
+        document.gap().aside(format!("{}. {}", population::setup(self), population::method(self)));
+        document.forfeits(&self.forfeits).left_out(&self.left_out);
     }
-    let label = |row: usize| {
-        if row.is_multiple_of(4) { format!("{}%", 100 - 100 * row / (PLOT_ROWS - 1)) } else { String::new() }
-    };
-    let lines = cells
-        .into_iter()
-        .enumerate()
-        .map(|(row, marks)| format!("{:>4} │{}", label(row), String::from_iter(marks)));
-    let key = if series.len() == MARKS.len() {
-        "each digit is a player's # in the table below, and · is all the others"
-    } else {
-        "each digit is a player's # in the table below"
-    };
-    let axis = format!("      {:>columns$}", format!("generation {}", grouped(last as u64)));
-    lines.chain([axis, key.into()]).collect()
 }
 
-fn grid(found: &Evolution, order: &[usize], numbers: &[Vec<f64>], width: usize) -> Option<Vec<String>> {
-    let ranks: Vec<String> = (1..=Some(order.len()).filter(|&count| count <= MOST_IN_GRID)?)
-        .map(|rank| rank.to_string())
-        .collect();
-    let titles: Vec<&str> = ["#", "<player"].into_iter().chain(ranks.iter().map(String::as_str)).collect();
-    let rows = order.iter().zip(&ranks).map(|(&row, rank)| {
-        let cells = order.iter().map(|&column| words::significant(numbers[row][column]));
-        [rank.clone(), found.players[row].clone()].into_iter().chain(cells).collect::<Vec<_>>()
-    });
-    Some(Page::lay_out(&titles, rows)).filter(|lines| lines[0].chars().count() <= width)
+fn shares(found: &Evolution, order: &[usize]) -> impl Into<Table> {
+    let (start, end) = (&found.trajectory[0], &found.trajectory[found.trajectory.len() - 1]);
+    Table::of((1..).zip(order.iter().copied()))
+        .number("#", |&(number, _): &(usize, _)| number)
+        .text("player", |&(_, player)| &found.players[player])
+        .number("start", |&(_, player)| percent(start[player]))
+        .minor()
+        .number("end", |&(_, player)| percent(end[player]))
+        .number("on average", |&(_, player)| percent(population::mean_share(&found.trajectory, player)))
+        .number("equilibrium", |&(_, player)| percent(found.equilibrium[&found.players[player]]))
+}
+
+fn triangle(found: &Evolution, document: &mut Document) {
+    document.heading("The triangle").aside(
+        "A point is a population, and the nearer a corner, the larger that player's share. It starts at the dot; the \
+         ring is the equilibrium.",
+    );
+    document.figure(Figure::Triangle(Triangle {
+        names: found.players.clone(),
+        path: found.in_finer_steps(TRIANGLE_STEPS).unwrap_or_else(|| found.trajectory.clone()),
+        equilibrium: found.players.iter().map(|name| found.equilibrium[name]).collect(),
+    }));
+}
+
+fn grid(found: &Evolution, order: &[usize], numbers: &[Vec<f64>], document: &mut Document) {
+    if order.len() > MOST_IN_GRID {
+        document.say("There are too many players for a table here; the JSON has it.");
+        return;
+    }
+    let row = |&row: &usize| order.iter().map(|&column| Some(numbers[row][column])).collect();
+    document.figure(Figure::Grid(Grid {
+        names: order.iter().map(|&player| found.players[player].clone()).collect(),
+        numbers: order.iter().map(row).collect(),
+        format: words::significant,
+        rounds: None,
+        anchors: Vec::new(),
+    }));
 }

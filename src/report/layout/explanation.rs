@@ -1,145 +1,154 @@
+use rps_lab_core::stats::Estimate;
 use rps_lab_core::text::grouped;
-use rps_lab_records::{Account, PatternRow};
+use rps_lab_records::Account;
 
-use super::Page;
 use crate::commands::{Explanation, GameExplanation, Phase};
+use crate::report::document::{Block, Cell, Detail, Document, Layout, Table};
 use crate::report::explanation::Subject;
-use crate::report::{Style, ToTable, explanation, groups, words};
+use crate::report::{explanation, groups, words};
 
 /// With more players than this, each gets a line rather than a paragraph.
 const MOST_IN_DETAIL: usize = 6;
+const MOST_FOLDS: usize = 500;
 
-impl Page {
-    fn recorded_findings(&mut self, account: &Account, subject: Subject) -> &mut Self {
-        self.heading(&explanation::verdict(account, subject));
-        explanation::recorded_findings(account, subject)
-            .iter()
-            .fold(self, |page, sentence| page.say(sentence))
-    }
-
-    fn pattern(&mut self, account: &Account) -> &mut Self {
-        let (rows, note) = explanation::telling_rows(account);
-        let Some([first, second, third]) = rows.first().map(|row| row.choices) else { return self };
-        let cells = |row: &PatternRow| {
-            let [first, second, third] = row.shares.map(explanation::percent);
-            [row.when.clone(), first, second, third, grouped(row.times)]
-        };
-        self.gap().table(&["<when", first, second, third, "times"], rows.into_iter().map(cells));
-        if let Some(key) = groups::key([account.pattern]) {
-            self.say(&key);
+impl Layout for Explanation {
+    fn lay_out(&self, document: &mut Document) {
+        (document.title, document.command) =
+            (format!("Why {} scores as it does", self.player), self.command.clone());
+        document.answer(explanation::player_verdict(self)).say_each(explanation::player_findings(self));
+        pattern(&self.account, document);
+        document.heading(explanation::setup(self)).say(explanation::where_points_go(self).join(" "));
+        if document.wants("the score in each part of the match, and against each opponent") {
+            document.gap().table(phases(&self.phases)).gap().table(
+                Table::of(&self.opponents)
+                    .text("opponent, worst first", |one| &one.name)
+                    .number("mean", |one| words::signed(one.score.mean, 1))
+                    .number("95%", |one| words::margin(one.score.ci95))
+                    .bars(|one| Some(one.score)),
+            );
         }
-        self.note(note)
-    }
-
-    fn phases_of_game(&mut self, phases: &[Phase]) -> &mut Self {
-        let scores = Vec::from_iter(phases.iter().map(|phase| words::signed(phase.mean, 0)));
-        self.note((scores.len() > 1).then(|| {
-            format!("The score in each of {} parts of the game: {}.", scores.len(), scores.join(", "))
-        }))
-    }
-}
-
-impl ToTable for Explanation {
-    fn to_table(&self, style: Style) -> String {
-        let mut page = Page::new(style);
-        page.heading(&explanation::player_verdict(self));
-        for sentence in explanation::player_findings(self) {
-            page.say(&sentence);
-        }
-        page.pattern(&self.account);
-        page.heading(&explanation::setup(self)).say(&explanation::where_points_go(self).join(" "));
-        let rows = self
-            .phases
-            .iter()
-            .map(|phase| [explanation::span(phase), words::signed(phase.mean, 1), words::margin(phase.ci95)]);
-        if page.wants("the score in each part of the match") {
-            page.gap().table(&["rounds", "score", "95%"], rows);
-        }
-        page.forfeits(&self.forfeits).left_out(&self.left_out);
-        page.text
+        document.forfeits(&self.forfeits).left_out(&self.left_out);
     }
 }
 
 /// It speaks to the player, as at the end of `play`.
-impl ToTable for GameExplanation {
-    fn to_table(&self, style: Style) -> String {
-        let mut page = Page::new(style);
-        if style.all {
-            page.recorded_findings(&self.account, Subject::You).pattern(&self.account);
-            page.note(explanation::gaps(self.missed, self.absent)).gap().say(explanation::FORECASTS);
-            return page.text;
+impl Layout for GameExplanation {
+    fn lay_out(&self, document: &mut Document) {
+        if document.shows(Detail::All) {
+            in_full(&self.account, Subject::You, document);
+            document.note(explanation::gaps(self.missed, self.absent)).gap().aside(explanation::FORECASTS);
+            return;
         }
-        page.heading(&explanation::verdict(&self.account, Subject::You));
-        for sentence in explanation::strongest_habit(&self.account, Subject::You)
-            .into_iter()
-            .chain(explanation::worth(&self.account))
-        {
-            page.say(&sentence);
-        }
+        in_brief(&self.account, [Subject::You; 2], document);
         if self.account.predictable {
-            page.say("Play again, and try to be harder to guess. `rps play --all` ends with every detail of your habits.");
+            document.say("Play again, and try to be harder to guess. `rps play --all` ends with every detail of your habits.");
         }
-        page.text
     }
 }
 
-impl ToTable for [GameExplanation] {
-    fn to_table(&self, style: Style) -> String {
-        let mut page = Page::new(style);
-        page.heading(&explanation::games_summary(self).join(" "));
-        if self.len() <= MOST_IN_DETAIL {
-            for one in self {
-                let (name, account) = (explanation::name_in_game(one), &one.account);
-                if style.all || self.len() == 1 {
-                    page.recorded_findings(account, Subject::Named(&name))
-                        .pattern(account)
-                        .phases_of_game(&one.phases);
-                    continue;
-                }
-                page.heading(&explanation::verdict(account, Subject::Named(&name)));
-                for sentence in explanation::strongest_habit(account, Subject::Named(&one.player))
-                    .into_iter()
-                    .chain(explanation::worth(account))
-                {
-                    page.say(&sentence);
-                }
-            }
-            if self.len() > 1 {
-                page.wants("each player's table");
-            }
+impl Layout for [GameExplanation] {
+    fn lay_out(&self, document: &mut Document) {
+        document.title = "Recorded games".into();
+        document.answer(explanation::games_summary(self).join(" "));
+        if self.len() > MOST_IN_DETAIL {
+            crowd(self, document);
+        } else if self.len() == 1 || document.shows(Detail::All) {
+            self.iter().for_each(|one| player_in_full(one, document));
         } else {
-            let patterns =
-                explanation::patterns_found(self).into_iter().map(|(name, summary, players, worth)| {
-                    [name.into(), grouped(players), words::signed(worth, 1), summary.into()]
-                });
-            page.gap().table(&["<pattern", "players", "worth", "<"], patterns).gap().say(explanation::WORTH);
-            if !page.wants("a line for each player") {
-                page.gap().say(explanation::FORECASTS);
-                return page.text;
+            for one in self {
+                let name = explanation::name_in_game(one);
+                in_brief(&one.account, [Subject::Named(&name), Subject::Named(&one.player)], document);
             }
-            let rows = self.iter().map(|one| {
-                let (account, gaps) = (&one.account, one.missed + one.absent);
-                let [worth, forecaster] =
-                    [account.worth, account.forecaster.worth].map(|points| words::signed(points, 1));
-                let predictable = if account.predictable { "yes" } else { "no" }.into();
-                [
-                    one.game.clone(),
-                    one.player.clone(),
-                    grouped(one.rounds),
-                    grouped(gaps),
-                    predictable,
-                    account.pattern.name().into(),
-                    worth,
-                    forecaster,
-                ]
-            });
-            page.gap().table(
-                &["<game", "<player", "rounds", "missed", "<predictable", "<pattern", "worth", "forecaster"],
-                rows,
-            );
-            page.gap().say("Worth is the score of the pattern's forecasts in 100 moves. The last column is the score of champion's forecasts.");
+            document.wants("each player's table");
         }
-        page.gap().say(explanation::FORECASTS);
-        page.text
+        document.gap().aside(explanation::FORECASTS);
     }
+}
+
+fn crowd(all: &[GameExplanation], document: &mut Document) {
+    let patterns = Table::of(explanation::patterns_found(all))
+        .text("pattern", |found| found.pattern.name())
+        .number("players", |found| grouped(found.players))
+        .bars(|found| Some(Estimate { mean: found.players as f64, ci95: None }))
+        .minor()
+        .number("worth", |found| words::signed(found.worth, 1))
+        .text("", |found| found.pattern.summary());
+    document.gap().table(patterns).gap().aside(explanation::WORTH);
+    if !document.wants("a line for each player") {
+        return;
+    }
+    let players = Table::of(all)
+        .text("game", |one| &one.game)
+        .text("player", |one| &one.player)
+        .number("rounds", |one| grouped(one.rounds))
+        .minor()
+        .number("missed", |one| grouped(one.missed + one.absent))
+        .minor()
+        .text("predictable", |one| if one.account.predictable { "yes" } else { "no" })
+        .minor()
+        .text("pattern", |one| one.account.pattern.name())
+        .number("worth", |one| words::signed(one.account.worth, 1))
+        .number("forecaster", |one| words::signed(one.account.forecaster.worth, 1))
+        .minor();
+    document.signpost("Each player").gap().table(players).gap();
+    document.aside("Worth is the score of the pattern's forecasts in 100 moves. The last column is the score of champion's forecasts.");
+    if document.shows(Detail::Illustrated) {
+        document.heading("Each player's pattern");
+        document
+            .say_each((all.len() > MOST_FOLDS).then(|| format!("These are the first {MOST_FOLDS} players.")));
+        for one in all.iter().take(MOST_FOLDS) {
+            let blocks = document.nested(|inside| player_in_full(one, inside));
+            document.add(Block::Fold { summary: explanation::name_in_game(one), is_open: false, blocks });
+        }
+    }
+}
+
+/// The verdict uses the first subject, and the habit the second, which may be shorter.
+fn in_brief(account: &Account, [first, second]: [Subject; 2], document: &mut Document) {
+    document.answer(explanation::verdict(account, first));
+    document.say_each(explanation::strongest_habit(account, second)).say_each(explanation::worth(account));
+}
+
+fn in_full(account: &Account, subject: Subject, document: &mut Document) {
+    document.answer(explanation::verdict(account, subject));
+    document.say_each(explanation::recorded_findings(account, subject));
+    pattern(account, document);
+}
+
+fn player_in_full(one: &GameExplanation, document: &mut Document) {
+    in_full(&one.account, Subject::Named(&explanation::name_in_game(one)), document);
+    if one.phases.len() > 1 {
+        let scores = Vec::from_iter(one.phases.iter().map(|phase| words::signed(phase.mean, 0)));
+        document.gap().say(format!(
+            "The score in each of {} parts of the game: {}.",
+            scores.len(),
+            scores.join(", ")
+        ));
+    }
+}
+
+fn pattern(account: &Account, document: &mut Document) {
+    let (rows, note) = explanation::telling_rows(account);
+    let Some(choices) = rows.first().map(|row| row.choices) else { return };
+    let mut table = Table::of(rows).text("when", |row| &row.when);
+    for (place, choice) in choices.into_iter().enumerate() {
+        table = table
+            .column(choice, false, |row| {
+                Cell::Share(row.shares[place], explanation::percent(row.shares[place]))
+            })
+            .meaning(groups::meaning(choice));
+    }
+    document.gap().table(table.number("times", |row| grouped(row.times)));
+    if !document.shows(Detail::Illustrated) {
+        document.say_each(groups::key([account.pattern]));
+    }
+    document.note(note);
+}
+
+fn phases(phases: &[Phase]) -> impl Into<Table> {
+    Table::of(phases)
+        .number("rounds", |phase| explanation::span(phase))
+        .number("score", |phase| words::signed(phase.mean, 1))
+        .number("95%", |phase| words::margin(phase.ci95))
+        .bars(|phase| Some(Estimate { mean: phase.mean, ci95: phase.ci95 }))
 }

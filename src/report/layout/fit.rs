@@ -2,32 +2,28 @@ use rps_lab_core::sort::Sort;
 use rps_lab_core::text::counted;
 use rps_lab_records::Fit;
 
-use super::Page;
 use crate::commands::GroupedFit;
+use crate::report::document::{Document, Layout, Table};
 use crate::report::words::percent;
-use crate::report::{Style, ToTable, explanation, groups};
+use crate::report::{explanation, groups};
 
-impl ToTable for Fit {
-    fn to_table(&self, style: Style) -> String {
-        let mut page = Page::new(style);
-        page.fit(self).fit_footnotes(self);
-        page.text
+impl Layout for Fit {
+    fn lay_out(&self, document: &mut Document) {
+        document.fit(self).fit_footnotes(self);
     }
 }
 
-impl ToTable for GroupedFit {
-    fn to_table(&self, style: Style) -> String {
-        let mut page = Page::new(style);
-        page.fit(&self.pooled);
+impl Layout for GroupedFit {
+    fn lay_out(&self, document: &mut Document) {
+        document.fit(&self.pooled);
         for group in &self.groups {
-            page.heading(&format!("Group {}", groups::name(&group.group))).fit(&group.fit);
+            document.heading(format!("Group {}", groups::name(&group.group))).fit(&group.fit);
         }
-        page.fit_footnotes(&self.pooled);
-        page.text
+        document.fit_footnotes(&self.pooled);
     }
 }
 
-impl Page {
+impl Document {
     fn fit(&mut self, fit: &Fit) -> &mut Self {
         let mut shares = Vec::from_iter(&fit.shares);
         shares.order_by(|a, b| b.1.share.total_cmp(&a.1.share));
@@ -37,12 +33,9 @@ impl Page {
             self.heading(&sentence);
         }
         if let Some((name, first)) = shares.first() {
-            self.heading(&format!(
-                "{name} has the largest share of the {players}: {}.",
-                percent(first.share)
-            ));
+            self.heading(format!("{name} has the largest share of the {players}: {}.", percent(first.share)));
         }
-        self.say(&format!(
+        self.say(format!(
             "Players throw another move than their strategy's {} of the time (the tremble; 95% interval {}). The log-likelihood of the {} is {:.2}, AIC is {:.1} and BIC is {:.1}.",
             percent(fit.tremble),
             range(fit.tremble_ci95),
@@ -51,12 +44,18 @@ impl Page {
             fit.aic,
             fit.bic
         ));
-        let rows = shares.iter().map(|(name, one)| {
-            let sure = fit.players.iter().filter(|player| player.posterior[*name] > 0.95).count();
-            [name.to_string(), percent(one.share), range(one.ci95), sure.to_string()]
-        });
-        self.gap().table(&["<candidate", "share", "95% interval", "players over 95% sure"], rows);
-        explanation::fit_caveats(fit).into_iter().fold(self, |page, caveat| page.note(Some(caveat)))
+        let sure = |name: &String| fit.players.iter().filter(|player| player.posterior[name] > 0.95).count();
+        self.gap().table(
+            Table::of(shares)
+                .text("candidate", |&(name, _)| name)
+                .number("share", |(_, one)| percent(one.share))
+                .number("95% interval", |(_, one)| range(one.ci95))
+                .number("players over 95% sure", |(name, _)| sure(name)),
+        );
+        for caveat in explanation::fit_caveats(fit) {
+            self.notice(Some(caveat));
+        }
+        self
     }
 
     fn fit_footnotes(&mut self, fit: &Fit) {

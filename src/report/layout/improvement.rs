@@ -2,34 +2,34 @@ use rps_lab_core::analysis::Edit;
 use rps_lab_core::machine::Condition;
 use rps_lab_core::text::{counted, listed};
 
-use super::{Page, amount, exact, in_points};
+use super::{amount, exact, in_points};
 use crate::commands::{BestMachine, Improvement, Sampling};
-use crate::report::{Style, ToTable, words};
+use crate::report::document::{Detail, Document, Layout, Table};
+use crate::report::words;
 
-impl ToTable for Improvement {
-    fn to_table(&self, style: Style) -> String {
-        let mut page = Page::new(style);
+impl Layout for Improvement {
+    fn lay_out(&self, document: &mut Document) {
         if let Some(best) = &self.machine {
-            machine(&mut page, self, best);
-            return page.text;
+            machine(document, self, best);
+            return;
         }
         let (helpful, others): (Vec<&Edit>, Vec<&Edit>) = self.edits.iter().partition(|edit| edit.helps);
-        page.heading(&verdict(self, &helpful));
-        page.say(&format!(
+        document.answer(verdict(self, &helpful));
+        document.say(format!(
             "As it is, {} scores {} on average against {}, in a match of {}. A score is the rounds won less the rounds lost.",
             self.player,
             figure(self.current, self.current_ci95),
             listed(&self.opponents),
             counted(self.conditions.rounds, "round")
         ));
-        page.note(words::slips(self.conditions.noise));
-        if !helpful.is_empty() && style.all {
-            all_edits(page.gap(), "<changes that help", &helpful);
+        document.note(words::slips(self.conditions.noise));
+        if !helpful.is_empty() && document.shows(Detail::All) {
+            all_edits(document.gap(), "changes that help", &helpful);
         } else if !helpful.is_empty() {
-            best_edits(page.gap(), &helpful);
+            best_edits(document.gap(), &helpful);
         }
-        page.gap().say(&safety(self, helpful.first().copied()));
-        page.gap().say(&format!(
+        document.gap().say(safety(self, helpful.first().copied()));
+        document.gap().say(format!(
             "If you change as many rules as you like, the best strategy that was found scores {}. Add --best FILE \
              to save it. {}",
             figure(self.best.expected, self.best.ci95),
@@ -39,45 +39,46 @@ impl ToTable for Improvement {
                 "A strategy that remembers one round can score more only if it uses random moves."
             }
         ));
-        page.gap().say(&match &self.sampling {
+        document.gap().say(match &self.sampling {
             None => "The scores are calculated exactly, so luck has no part in them.".into(),
             Some(sampling) => method(self, sampling),
         });
-        if page.wants("more changes, the best rules that were found, and what was searched") {
-            page.heading("The best rules that were found")
-                .say(&best_table(self))
+        if document.wants("more changes, the best rules that were found, and what was searched") {
+            document
+                .heading("The best rules that were found")
+                .say(best_table(self))
                 .quote(&self.best.machine.to_toml());
             if !others.is_empty() {
                 let title = if self.sampling.is_some() {
-                    "<changes not shown to help"
+                    "changes not shown to help"
                 } else {
-                    "<changes that do not help"
+                    "changes that do not help"
                 };
-                all_edits(page.gap(), title, &others);
+                all_edits(document.gap(), title, &others);
             }
         }
-        caveats(&mut page, self);
-        page.text
+        caveats(document, self);
     }
 }
 
-fn caveats(page: &mut Page, found: &Improvement) {
+fn caveats(document: &mut Document, found: &Improvement) {
     if let Some(sampling) = &found.sampling {
-        page.note(words::rare_outcome("against", &sampling.may_miss_rare_outcome))
+        document
+            .note(words::rare_outcome("against", &sampling.may_miss_rare_outcome))
             .forfeits(&sampling.forfeits);
     }
-    page.left_out(&found.left_out);
+    document.left_out(&found.left_out);
 }
 
-fn machine(page: &mut Page, found: &Improvement, best: &BestMachine) {
+fn machine(document: &mut Document, found: &Improvement, best: &BestMachine) {
     let (most, bound) = (counted(best.most_states, "state"), exact(best.upper_bound));
-    page.heading(&format!(
+    document.heading(format!(
         "The best machine that was found has {}, and expects {} in a match of {}.",
         counted(best.states, "state"),
         figure(best.expected, best.ci95),
         counted(found.conditions.rounds, "round")
     ));
-    page.say(&if best.reaches_bound() {
+    document.say(if best.reaches_bound() {
         "It is proven best: no strategy of any size can expect more.".into()
     } else if best.proven {
         format!(
@@ -87,7 +88,7 @@ fn machine(page: &mut Page, found: &Improvement, best: &BestMachine) {
     } else {
         format!("A better one of up to {most} may exist. No strategy of any size can expect more than {bound}.")
     });
-    page.gap().say(&format!(
+    document.gap().say(format!(
         "Against {}, {} as it is expects {}, and the best rules on the last round that were found expect {}. An opponent who \
          knows the machine can expect to score {} against it.",
         listed(&found.opponents),
@@ -96,11 +97,12 @@ fn machine(page: &mut Page, found: &Improvement, best: &BestMachine) {
         figure(found.best.expected, found.best.ci95),
         amount(best.best_response)
     ));
-    page.note(words::slips(found.conditions.noise))
+    document
+        .note(words::slips(found.conditions.noise))
         .note(found.edits.iter().find(|edit| edit.helps).map(|edit| verdict(found, &[edit])));
-    page.heading("The machine (--best FILE saves it)").quote(&best.strategy).gap();
+    document.heading("The machine (--best FILE saves it)").quote(&best.strategy).gap();
     let seed = found.conditions.seed.unwrap_or_default();
-    page.say(&match &found.sampling {
+    document.say(match &found.sampling {
         None => format!("The scores are calculated exactly. The search had the seed {seed}."),
         Some(sampling) => format!(
             "The scores against {} are sampled, with 95% intervals. They come from {} each that had no part in the \
@@ -109,7 +111,7 @@ fn machine(page: &mut Page, found: &Improvement, best: &BestMachine) {
             counted(sampling.matches, "fresh match")
         ),
     });
-    caveats(page, found);
+    caveats(document, found);
 }
 
 /// Exact, unless it has an interval.
@@ -138,7 +140,7 @@ fn verdict(found: &Improvement, helpful: &[&Edit]) -> String {
 }
 
 /// The best three. Changes that differ only by turning rock, paper and scissors round, and gain the same, count as one.
-fn best_edits(page: &mut Page, helpful: &[&Edit]) {
+fn best_edits(document: &mut Document, helpful: &[&Edit]) {
     let kind = |edit: &Edit| match Condition::parse(&edit.after) {
         Ok(Condition::Pair(round)) => (Some(round.outcome()), edit.play.clone(), exact(edit.gain)),
         _ => (None, format!("{} {}", edit.after, edit.play), String::new()),
@@ -147,24 +149,25 @@ fn best_edits(page: &mut Page, helpful: &[&Edit]) {
         .iter()
         .enumerate()
         .filter(|(place, edit)| helpful[..*place].iter().all(|earlier| kind(earlier) != kind(edit)));
-    let rows = firsts.take(3).map(|(_, edit)| {
-        let alike = helpful.iter().filter(|other| kind(other) == kind(edit)).count() - 1;
-        let others = if alike > 0 {
-            format!(" (or {} like it)", counted(alike as u64, "change"))
-        } else {
-            String::new()
-        };
-        [format!("{}{others}", edit.advice), figure(edit.gain, edit.gain_ci95)]
-    });
-    page.table(&["<the best changes, each by itself", "points gained"], rows);
+    let advice = |edit: &&Edit| match helpful.iter().filter(|other| kind(other) == kind(edit)).count() - 1 {
+        0 => edit.advice.clone(),
+        alike => format!("{} (or {} like it)", edit.advice, counted(alike as u64, "change")),
+    };
+    document.table(
+        Table::of(firsts.take(3).map(|(_, &edit)| edit))
+            .text("the best changes, each by itself", advice)
+            .number("points gained", |edit| figure(edit.gain, edit.gain_ci95)),
+    );
 }
 
-fn all_edits(page: &mut Page, title: &str, edits: &[&Edit]) {
-    let rows = edits.iter().map(|edit| {
-        let rule = format!("{} = \"{}\"", edit.after, edit.play);
-        [edit.advice.clone(), rule, figure(edit.gain, edit.gain_ci95), amount(edit.best_response)]
-    });
-    page.table(&[title, "<rule", "gain", "exploitability"], rows);
+fn all_edits(document: &mut Document, title: &str, edits: &[&Edit]) {
+    document.table(
+        Table::of(edits)
+            .text(title, |edit| &edit.advice)
+            .text("rule", |edit| format!("{} = \"{}\"", edit.after, edit.play))
+            .number("gain", |edit| figure(edit.gain, edit.gain_ci95))
+            .number("exploitability", |edit| amount(edit.best_response)),
+    );
 }
 
 fn safety(found: &Improvement, best: Option<&Edit>) -> String {

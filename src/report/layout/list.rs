@@ -1,7 +1,6 @@
 use rps_lab_core::strategies::Builtin;
 
-use super::Page;
-use crate::report::{Style, ToTable};
+use crate::report::document::{Document, Layout, Table};
 
 const FORMS: [[&str; 2]; 15] = [
     ["markov:order=3", "a built-in with parameters"],
@@ -21,8 +20,8 @@ const FORMS: [[&str; 2]; 15] = [
     ["alice=PLAYER", "any single player, under a name of your choosing"],
 ];
 
-impl ToTable for [Builtin] {
-    fn to_table(&self, style: Style) -> String {
+impl Layout for [Builtin] {
+    fn lay_out(&self, document: &mut Document) {
         let rows = self.iter().flat_map(|builtin| {
             let aliases: String = builtin.aliases.iter().map(|alias| format!(" (also {alias})")).collect();
             let parameters = builtin
@@ -31,9 +30,11 @@ impl ToTable for [Builtin] {
                 .map(|p| [String::new(), format!("  {}={}: {}", p.name, p.default, p.summary)]);
             [[builtin.name.into(), format!("{}{aliases}", builtin.summary)]].into_iter().chain(parameters)
         });
-        let mut page = Page::new(style);
-        page.table(&["<strategy", "<what it does, and its parameters"], rows);
-        page.gap().table(&["<other players", "<"], FORMS.map(|row| row.map(String::from)));
-        page.text
+        document.table(two_columns(["strategy", "what it does, and its parameters"], rows));
+        document.gap().table(two_columns(["other players", ""], FORMS.map(|row| row.map(String::from))));
     }
+}
+
+fn two_columns([first, second]: [&str; 2], rows: impl IntoIterator<Item = [String; 2]>) -> Table {
+    Table::of(rows).text(first, |[cell, _]| cell.clone()).text(second, |[_, cell]| cell.clone()).into()
 }

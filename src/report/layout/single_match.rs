@@ -1,58 +1,80 @@
-use rps_lab_core::text::grouped;
+use std::collections::{BTreeMap, HashMap};
 
-use super::Page;
+use rps_lab_core::game::Round;
+use rps_lab_core::text::{grouped, printable};
+use serde_json::json;
+
 use crate::commands::MatchResult;
-use crate::report::{Style, ToTable, words};
+use crate::report::document::{Detail, Document, Figure, Layout, Replay};
+use crate::report::words;
 
-const PLOT_ROWS: usize = 7;
-const PLOT_COLUMNS: usize = 60;
+const MOST_MOVES_IN_A_BROWSER: usize = 2_000;
 
-impl ToTable for MatchResult {
-    fn to_table(&self, style: Style) -> String {
-        let mut page = Page::new(style);
-        page.say(&format!("{} v {}, {}", self.players[0], self.players[1], words::match_setup(self)));
-        page.heading(&words::match_verdict(self)).say(&words::match_tally(self));
-        if self.running_score.len() > 1 {
-            page.gap().say(&format!("The score of {} as the match went on:", self.players[0]));
-            for line in plot(&self.running_score, style.width) {
-                page.line(&line, false);
-            }
+impl Layout for MatchResult {
+    fn lay_out(&self, document: &mut Document) {
+        (document.title, document.command) = (self.players.join(" v "), self.command.clone());
+        let [first, second] = &self.players;
+        document.aside(format!("{first} v {second}, {}", words::match_setup(self)));
+        document.answer(words::match_verdict(self)).say(words::match_tally(self));
+
+        let played = self.wins[0] + self.wins[1] + self.ties;
+        let has_replay = document.shows(Detail::Illustrated) && played > 0;
+        if has_replay {
+            document.figure(Figure::Replay(replay(self, played)));
+        } else if self.running_score.len() > 1 {
+            document.gap().say(format!("The score of {first} as the match went on:"));
+            document.figure(Figure::RunningScore(self.running_score.clone()));
         }
         for forfeit in &self.forfeits {
-            page.gap().say(&words::forfeit(forfeit)).quote(&forfeit.detail);
+            document.gap().say(words::forfeit(forfeit)).quote(&forfeit.detail);
         }
-        if let Some(moves) = &self.moves {
-            page.heading("Moves").line(&moves[0], false).line(&moves[1], false);
+        if has_replay {
+            let rounds = &self.first_rounds[..self.first_rounds.len().min(MOST_MOVES_IN_A_BROWSER)];
+            let mut key = format!("{first} above, {second} below; the winning move is highlighted.");
+            if (rounds.len() as u64) < played {
+                key += &format!(" These are the first {} rounds.", grouped(rounds.len() as u64));
+            }
+            document.heading("Moves").aside(key).figure(Figure::Moves(rounds.into()));
+        } else if self.moves.is_some() {
+            document.heading("Moves").figure(Figure::Moves(self.known_rounds()));
         }
-        page.text
     }
 }
 
-fn plot(points: &[(u64, i64)], width: usize) -> Vec<String> {
-    let (low, high) = points.iter().fold((0, 0), |(low, high), point| (point.1.min(low), point.1.max(high)));
-    let rows = PLOT_ROWS.min((high - low) as usize + 1);
-    let row_of = |score: i64| {
-        ((high - score) as f64 / (high - low).max(1) as f64 * (rows - 1) as f64).round() as usize
-    };
-    let label = |row: usize| {
-        [high, low, 0]
-            .into_iter()
-            .find(|&score| row_of(score) == row)
-            .map(|score| words::signed(score as f64, 0))
-    };
-    let margin = (0..rows).filter_map(label).map(|label| label.len()).max().unwrap_or(1);
-    let columns = PLOT_COLUMNS.min(width.saturating_sub(margin + 2)).min(points.len()).max(2);
-    let mut lines: Vec<String> = (0..rows)
-        .map(|row| {
-            let is_marked =
-                |column: usize| row_of(points[column * (points.len() - 1) / (columns - 1)].1) == row;
-            let blank = if row == row_of(0) { '·' } else { ' ' };
-            let marks: String =
-                (0..columns).map(|column| if is_marked(column) { '•' } else { blank }).collect();
-            format!("{:>margin$} │{marks}", label(row).unwrap_or_default())
-        })
-        .collect();
-    let last_round = format!("round {}", grouped(points[points.len() - 1].0));
-    lines.push(format!("{:margin$}  {last_round:>columns$}", ""));
-    lines
+fn replay(played: &MatchResult, rounds_played: u64) -> Replay {
+    Replay {
+        players: played.players.clone(),
+        data: viewer_data(played),
+        rounds_shown: played.first_rounds.len() as u64,
+        rounds_played,
+        has_noise: played.conditions.noise > 0.0,
+        running_score: played.running_score.clone(),
+    }
+}
+
+fn viewer_data(played: &MatchResult) -> String {
+    // A rule fires many times, so each round holds only the number of its sentence.
+    let (mut numbers, mut sentences) = (HashMap::new(), Vec::new());
+    let sides = [0, 1].map(|side| {
+        let own_side = |&round: &Round| if side == 0 { round } else { round.flipped() };
+        let rounds = Vec::from_iter(played.first_rounds.iter().map(own_side));
+        let mut number_of = |rule: String| {
+            *numbers.entry(rule).or_insert_with_key(|rule| {
+                sentences.push(rule.clone());
+                sentences.len() - 1
+            })
+        };
+        let rules = (played.machines[side].as_ref()).map(|machine| {
+            Vec::from_iter(
+                machine.rules_fired(&rounds, played.conditions.noise).into_iter().map(&mut number_of),
+            )
+        });
+        let mut prints: BTreeMap<String, Vec<&str>> = BTreeMap::new();
+        for (_, round, line) in played.prints.iter().filter(|print| print.0 == played.players[side]) {
+            prints.entry(round.to_string()).or_default().push(line);
+        }
+        let moves = String::from_iter(rounds.iter().map(|round| round.own.letter()));
+        json!({ "name": printable(&played.players[side]), "moves": moves, "rules": rules, "prints": prints })
+    });
+    json!({ "sides": sides, "sentences": sentences }).to_string()
 }

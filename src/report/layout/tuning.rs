@@ -1,65 +1,62 @@
 use rps_lab_core::stats::{MIN_MATCHES, Verdict};
 use rps_lab_core::text::{counted, excerpt, grouped, listed};
 
-use super::Page;
 use crate::commands::{Candidate, Settable, Tuning};
-use crate::report::{Style, ToTable, words};
+use crate::report::document::{Document, Layout, Table};
+use crate::report::words;
 
 const CANDIDATES_SHOWN: usize = 30;
 
-impl ToTable for Tuning {
-    fn to_table(&self, style: Style) -> String {
-        let (mut page, confirmed) = (Page::new(style), &self.confirmed);
-        let Some(winner) = self.candidates.first() else { return page.text };
-        page.heading(&answer(self, winner));
+impl Layout for Tuning {
+    fn lay_out(&self, document: &mut Document) {
+        let confirmed = &self.confirmed;
+        let Some(winner) = self.candidates.first() else { return };
+        document.answer(answer(self, winner));
         if !self.already_best {
-            confirmation(&mut page, self);
+            confirmation(document, self);
         }
         if !self.baseline.is_empty() {
             let values: Vec<String> =
                 self.baseline.iter().map(|(name, value)| format!("{name}={value}")).collect();
-            page.say(&format!(
+            document.say(format!(
                 "\"As given\" is the command with the first of each value: {}.",
                 values.join(", ")
             ));
         }
         if confirmed.verdict == Verdict::Better {
-            how_to_use(&mut page, self, winner);
+            how_to_use(document, self, winner);
         }
         if let Some(file) = &self.exported {
-            page.say(&format!("{file} is now the bot with {}.", winner.name));
+            document.say(format!("{file} is now the bot with {}.", winner.name));
         }
-        candidates(&mut page, self, winner);
+        candidates(document, self, winner);
         let all_forfeits = [&self.forfeits[..], &confirmed.forfeits].concat();
-        page.note(words::rare_in_tuning(self)).forfeits(&all_forfeits).left_out(&self.left_out);
-        page.text
+        document.note(words::rare_in_tuning(self)).forfeits(&all_forfeits).left_out(&self.left_out);
     }
 }
 
-impl ToTable for Settable {
-    fn to_table(&self, style: Style) -> String {
-        let mut page = Page::new(style);
-        page.heading(&format!(
+impl Layout for Settable {
+    fn lay_out(&self, document: &mut Document) {
+        document.heading(format!(
             "{} has {} that can be set.",
             self.player,
             counted(self.names.len() as u64, "value")
         ));
-        let rows = self
-            .names
-            .iter()
-            .map(|one| [one.name.clone(), excerpt(one.value.as_deref().unwrap_or_default())]);
-        page.gap().table(&["<name", "<present value"], rows).gap();
-        page.say("To try other values, add --set NAME=1,2,3 or a range, such as --set NAME=0.1..0.9:0.2.");
-        page.text
+        let table = Table::of(&self.names)
+            .text("name", |one| &one.name)
+            .text("present value", |one| excerpt(one.value.as_deref().unwrap_or_default()));
+        document.gap().table(table).gap();
+        document
+            .say("To try other values, add --set NAME=1,2,3 or a range, such as --set NAME=0.1..0.9:0.2.");
     }
 }
 
-fn confirmation(page: &mut Page, found: &Tuning) {
+fn confirmation(document: &mut Document, found: &Tuning) {
     let confirmed = &found.confirmed;
     if let Some(sentence) = words::points_difference(confirmed.points_difference) {
-        page.say(&sentence);
+        document.say(&sentence);
     }
-    page.say(&format!(
+    document.say(format!(
         "In fresh matches, that choice changes the player's score by {} a match, after {} against {}.",
         words::with_margin(confirmed.difference.mean, confirmed.difference.ci95),
         counted(confirmed.matches, "match"),
@@ -90,16 +87,16 @@ fn answer(found: &Tuning, winner: &Candidate) -> String {
     format!("No gain over {player} was confirmed. The best candidate, {best}, {finding}.")
 }
 
-fn how_to_use(page: &mut Page, found: &Tuning, winner: &Candidate) {
+fn how_to_use(document: &mut Document, found: &Tuning, winner: &Candidate) {
     if let Some(form) = &winner.player {
-        page.say("To use it, name this player:").quote(&for_shell(form));
+        document.say("To use it, name this player:").quote(&for_shell(form));
         if found.file.is_some() && found.exported.is_none() {
-            page.say("To get the file to submit, add --export FILE. Your own file has not been changed.");
+            document.say("To get the file to submit, add --export FILE. Your own file has not been changed.");
         }
     } else if let Some(file) = found.file.as_ref().filter(|_| found.exported.is_none()) {
         let changes: Vec<String> =
             winner.settings.iter().map(|(name, value)| format!("{name} to {value}")).collect();
-        page.say(&format!("To use it, set {} in {file}, which has not been changed.", listed(&changes)));
+        document.say(format!("To use it, set {} in {file}, which has not been changed.", listed(&changes)));
     }
 }
 
@@ -111,35 +108,30 @@ fn for_shell(form: &str) -> String {
     shlex::try_quote(form).map_or(form.into(), String::from)
 }
 
-fn candidates(page: &mut Page, found: &Tuning, winner: &Candidate) {
-    let names: Vec<String> = winner.settings.keys().map(|name| format!("<{name}")).collect();
-    let titles: Vec<&str> = names
-        .iter()
-        .map(String::as_str)
-        .chain(winner.points.map(|_| "points"))
-        .chain(["mean", "95%", "matches", "<"])
-        .collect();
-    let rows = found.candidates.iter().take(CANDIDATES_SHOWN).map(|one| {
-        let remarks = [
-            one.dropped.then(|| "dropped early".into()),
-            (one.forfeits > 0).then(|| counted(one.forfeits, "forfeit")),
-        ];
-        let remarks = remarks.into_iter().flatten().collect::<Vec<String>>().join(", ");
-        let figures = [words::signed(one.mean, 1), words::margin(one.ci95), grouped(one.matches), remarks];
-        one.settings
-            .values()
-            .cloned()
-            .chain(one.points.map(|points| words::points(Some(points))))
-            .chain(figures)
-            .collect::<Vec<_>>()
-    });
-    page.gap().table(&titles, rows);
+fn candidates(document: &mut Document, found: &Tuning, winner: &Candidate) {
+    let mut table = Table::of(found.candidates.iter().take(CANDIDATES_SHOWN));
+    for name in winner.settings.keys() {
+        table = table.text(name, |one| &one.settings[name]);
+    }
+    let remarks = |one: &&Candidate| {
+        let dropped = one.dropped.then(|| "dropped early".to_owned());
+        let forfeits = (one.forfeits > 0).then(|| counted(one.forfeits, "forfeit"));
+        Vec::from_iter(dropped.into_iter().chain(forfeits)).join(", ")
+    };
+    document.gap().table(
+        table
+            .when(winner.points.is_some(), |table| table.number("points", |one| words::points(one.points)))
+            .number("mean", |one| words::signed(one.mean, 1))
+            .number("95%", |one| words::margin(one.ci95))
+            .number("matches", |one| grouped(one.matches))
+            .text("", remarks),
+    );
     let (count, opponents) = (found.candidates.len(), found.opponents.len() as u64);
     if count > CANDIDATES_SHOWN {
-        page.say(&format!("CSV and JSON have the other {}.", count - CANDIDATES_SHOWN));
+        document.say(format!("CSV and JSON have the other {}.", count - CANDIDATES_SHOWN));
     }
     let played: u64 = found.candidates.iter().map(|one| one.matches * opponents).sum();
-    page.gap().say(&format!(
+    document.gap().say(format!(
         "The search played {} of the full grid's {} ({}, seed {}{}). The best of many means is partly luck, so trust the fresh matches and not this table.",
         grouped(played),
         counted(count as u64 * opponents * found.matches, "match"),
