@@ -19,13 +19,22 @@ use rps_lab_course::file::{ExerciseFile, Part, Requirement};
 use rps_lab_course::grade::Grade;
 use rps_lab_files::{is_python, name_of, read_source};
 use rps_lab_runs::players::{Functions, Player};
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::json;
 
 const RUN_LIMITS: RunLimits = RunLimits { time: Duration::from_secs(3), most_output: 64 << 10 };
 
-/// Whether the page could not run it, so that its mark means nothing.
-pub fn is_ungraded(grade: &Grade) -> bool {
-    grade.is_unjudged
+#[derive(Serialize)]
+pub struct ProgramRun {
+    printed: String,
+    problem: Option<String>,
+}
+
+#[derive(Serialize)]
+pub struct ExerciseOutline {
+    title: String,
+    /// The name of the teacher's own starter file.
+    starter: Option<String>,
 }
 
 /// The functions of the file that can play.
@@ -35,7 +44,7 @@ pub fn strategies(file: &Path) -> Vec<String> {
 }
 
 /// Runs the whole program on `input`.
-pub fn run_program(file: &Path, input: &str) -> Result<Value> {
+pub fn run_program(file: &Path, input: &str) -> Result<ProgramRun> {
     let (origin, run) = (Origin::of_file(file), RunContext::new(&Settings::new()));
     let program = match is_python(file) {
         true => CommandProgram::of_command(
@@ -55,18 +64,11 @@ pub fn run_program(file: &Path, input: &str) -> Result<Value> {
         Ending::Flood => Some("was stopped, because it printed too much".into()),
     };
     let problem = problem.map(|how| format!("Your program {how}."));
-    Ok(json!({ "printed": output.stdout + &output.stderr, "problem": problem }))
+    Ok(ProgramRun { printed: output.stdout + &output.stderr, problem })
 }
 
-/// Its title, its functions, and the name of the teacher's own starter file.
-pub fn describe(exercise: &ExerciseFile) -> Value {
-    let part =
-        |part: &Part| json!({ "name": part.function, "marks": part.marks, "isHidden": part.is_hidden });
-    json!({
-        "title": exercise.title,
-        "parts": Vec::from_iter(exercise.parts.iter().map(part)),
-        "starter": exercise.starter.as_deref().map(name_of),
-    })
+pub fn describe(exercise: &ExerciseFile) -> ExerciseOutline {
+    ExerciseOutline { title: exercise.title.clone(), starter: exercise.starter.as_deref().map(name_of) }
 }
 
 /// The files of an exercise for students, by name. The exercise itself is `main`.

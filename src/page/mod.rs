@@ -4,11 +4,11 @@ pub mod code;
 
 use std::path::Path;
 
-use rps_lab_core::analysis::{Counter, Edit, Search};
+use rps_lab_core::analysis::{Edit, Search};
 use rps_lab_core::error::{Error, Result};
 use rps_lab_core::game::Move;
 use rps_lab_core::left_out::LeftOut;
-use rps_lab_core::machine::Machine;
+pub use rps_lab_core::machine::Diagram;
 pub use rps_lab_core::machine::mistake::with_plain_marks;
 use rps_lab_core::settings::Settings;
 use rps_lab_files::class::Class;
@@ -16,13 +16,39 @@ use rps_lab_records::{Account, PatternRow};
 use rps_lab_runs::players::Player;
 pub use rps_lab_runs::players::name_apart;
 use rps_lab_runs::schedule::preflight;
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use crate::report::explanation;
 use crate::report::explanation::Subject;
 
 /// So many of a habit's situations are drawn.
 const MOST_PICTURES: usize = 3;
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Roster {
+    names: Vec<String>,
+    left_out: Vec<LeftOut>,
+    /// How each download was read.
+    summaries: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct Habit {
+    verdict: String,
+    sentence: Option<String>,
+    worth: f64,
+    pictures: Vec<HabitPicture>,
+}
+
+#[derive(Serialize)]
+struct HabitPicture {
+    when: String,
+    /// The player's move and the opponent's. A move that plays no part in the habit is `None`.
+    before: Vec<[Option<Move>; 2]>,
+    /// How often each move came next.
+    next: [(Move, f64); 3],
+}
 
 /// Gives the library its temporary folder. The standard library knows of none in WebAssembly.
 pub fn use_temporary_folder(folder: &Path) {
@@ -40,17 +66,17 @@ pub fn is_class(folder: &Path) -> bool {
 }
 
 /// Who is among `players`, and who is already known to be left out. It builds nobody.
-pub fn roster(players: &[Player]) -> Value {
+pub fn roster(players: &[Player]) -> Roster {
     let mut left_out = preflight::unused_files(players);
     let mut names = Vec::new();
     for player in players {
         match player.known_error() {
             Some(error) => left_out.push(LeftOut::new(player.name().into(), error.to_string())),
-            None => names.push(player.name()),
+            None => names.push(player.name().into()),
         }
     }
-    let summaries = Vec::from_iter(players.iter().flat_map(|player| &player.class_summary));
-    json!({ "names": names, "leftOut": left_out, "summaries": summaries })
+    let summaries = Vec::from_iter(players.iter().flat_map(|player| player.class_summary.clone()));
+    Roster { names, left_out, summaries }
 }
 
 /// The changes of one rule that `improve` lists, without its far slower search for the best table.
@@ -61,30 +87,21 @@ pub fn edits(player: &Player, opponents: &[Player], settings: &Settings) -> Resu
     search.edits(search.expected(player.machine()?)?)
 }
 
-/// Its circles and arrows.
-pub fn diagram(machine: &Machine) -> Value {
-    json!(machine.diagram())
-}
-
-/// How the counter plays, in sentences where "you" are the strategy that it beats.
-pub fn warning(counter: &Counter) -> &str {
-    &counter.warning
-}
-
 /// What a person's own moves show: sentences, and the situations that give most away.
-pub fn habit(account: &Account) -> Value {
+pub fn habit(account: &Account) -> Habit {
     let picture = |row: &&PatternRow| {
-        let rounds = row.example.rounds.iter().map(|round| round.map(|thrown| thrown.map(Move::word)));
         let next = Move::ALL.map(|thrown| {
             let choice = row.example.moves.iter().position(|&one| one == thrown);
-            (thrown.word(), choice.map_or(0.0, |choice| row.shares[choice]))
+            (thrown, choice.map_or(0.0, |choice| row.shares[choice]))
         });
-        json!({ "before": Vec::from_iter(rounds), "when": row.when, "next": next })
+        HabitPicture { before: row.example.rounds.clone(), when: row.when.clone(), next }
     };
-    json!({
-        "verdict": explanation::verdict(account, Subject::You),
-        "sentence": explanation::strongest_habit(account, Subject::You),
-        "worth": account.worth,
-        "pictures": Vec::from_iter(explanation::strongest_rows(account).iter().take(MOST_PICTURES).map(picture)),
-    })
+    Habit {
+        verdict: explanation::verdict(account, Subject::You),
+        sentence: explanation::strongest_habit(account, Subject::You),
+        worth: account.worth,
+        pictures: Vec::from_iter(
+            explanation::strongest_rows(account).iter().take(MOST_PICTURES).map(picture),
+        ),
+    }
 }

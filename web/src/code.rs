@@ -1,15 +1,16 @@
 //! The requests about code: an exercise's starter file, checking and running a solution, and grading a class.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::mpsc;
 use std::time::Duration;
 
-use rps_lab::commands::{Check, Command, GradeSolutions, Output, Starter};
+use rps_lab::commands::{Check, Command, GradeSolutions, Output, SolutionCheck, Starter};
 use rps_lab::page::code;
 use rps_lab::report::{Format, Report};
-use rps_lab::{ExerciseFile, Settings};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use rps_lab::{Checkup, ExerciseFile, LeftOut, Settings};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use crate::Result;
 
@@ -26,14 +27,45 @@ pub enum CodeRequest {
     Grade(GradeSolutions),
 }
 
-pub fn respond(request: CodeRequest, settings: Settings) -> Result<Value> {
-    match request {
-        CodeRequest::Starter { exercise, language } => starter(&exercise, &language),
-        CodeRequest::Share { exercise } => share(&exercise),
-        CodeRequest::Check { exercise, file } => check(&exercise, &file, settings),
-        CodeRequest::Run { file, input } => Ok(code::run_program(file.as_ref(), &input)?),
-        CodeRequest::Grade(options) => grade(options, settings),
-    }
+#[derive(Serialize)]
+pub struct StarterFile {
+    text: String,
+    about: Option<code::ExerciseOutline>,
+}
+
+/// What `rps check` says of a solution, and what the page adds to that.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Checked {
+    checkup: Checkup,
+    solution: SolutionCheck,
+    is_beyond_the_page: bool,
+    /// Each input on which the code printed, with what it printed.
+    prints: Vec<(String, String)>,
+    /// The functions that can play.
+    strategies: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct Marks {
+    marks: Vec<StudentMark>,
+    /// The students whose code the page cannot run.
+    ungraded: Vec<LeftOut>,
+    csv: String,
+    gradebook: Option<String>,
+    /// The bytes of a zip.
+    feedback: Vec<u8>,
+    moodle: Option<Vec<u8>>,
+    warnings: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct StudentMark {
+    student: String,
+    mark: f64,
+    problem: Option<String>,
+    /// The parts that are not right.
+    wrong: Vec<String>,
 }
 
 /// Returns `None` for the judge exercise, which has no functions.
@@ -45,50 +77,57 @@ fn exercise_file(exercise: &str) -> Result<Option<ExerciseFile>> {
     })
 }
 
-fn starter(exercise: &str, language: &str) -> Result<Value> {
+pub fn starter(exercise: &str, language: &str) -> Result<StarterFile> {
     let options = Starter::deserialize(json!({ "exercise": exercise, "language": language }))?;
     let about = exercise_file(exercise)?.as_ref().map(code::describe);
-    Ok(json!({ "text": options.run(&Output::default(), &Settings::new())?.text, "about": about }))
+    Ok(StarterFile { text: options.run(&Output::default(), &Settings::new())?.text, about })
 }
 
-fn share(exercise: &str) -> Result<Value> {
+pub fn share(exercise: &str) -> Result<BTreeMap<String, String>> {
     let name = Path::new(exercise).file_name().unwrap_or_default().to_string_lossy();
-    Ok(json!(code::without_secrets(&ExerciseFile::read(exercise)?, &name)?))
+    Ok(code::without_secrets(&ExerciseFile::read(exercise)?, &name)?)
 }
 
-fn check(exercise: &str, file: &str, settings: Settings) -> Result<Value> {
+pub fn check(exercise: &str, file: &str, settings: Settings) -> Result<Checked> {
     let mut options = Check::default();
     (options.players, options.exercise) = (vec![file.into()], Some(exercise.into()));
-    let checkup = options.run(&Output::default(), &settings.move_time(TIME_FOR_A_CASE))?.remove(0);
-    let is_beyond = checkup.solution.as_ref().is_some_and(|solution| code::is_ungraded(&solution.grade));
-    Ok(json!({
-        "checkup": checkup,
-        "isBeyondThePage": is_beyond,
-        "prints": code::take_prints(),
-        "strategies": code::strategies(file.as_ref()),
-    }))
+    let mut checkup = options.run(&Output::default(), &settings.move_time(TIME_FOR_A_CASE))?.remove(0);
+    let solution = checkup.solution.take().ok_or("The file was not read as a solution.")?;
+    Ok(Checked {
+        checkup,
+        is_beyond_the_page: solution.grade.is_unjudged,
+solution,
+        prints: code::take_prints(),
+        strategies: code::strategies(file.as_ref()),
+    })
 }
 
-fn grade(options: GradeSolutions, settings: Settings) -> Result<Value> {
+pub fn grade(options: GradeSolutions, settings: Settings) -> Result<Marks> {
     let (sender, remarks) = mpsc::channel();
     let settings = settings.on_warning(move |warning| drop(sender.send(warning.to_owned())));
     let moodle = options.feedback.as_ref().map(|folder| folder.join("moodle.zip"));
     let mut graded = options.run(&Output::default(), &settings)?;
-    let ungraded = graded.grades.extract_if(.., |grade| code::is_ungraded(grade));
+    let ungraded = graded.grades.extract_if(.., |grade| grade.is_unjudged);
     let ungraded =
-        Vec::from_iter(ungraded.map(|grade| json!({ "name": grade.student, "reason": grade.problem })));
+        Vec::from_iter(ungraded.map(|grade| LeftOut::new(grade.student, grade.problem.unwrap_or_default())));
     let gradebook = graded.gradebook.take();
     let row = |grade: &rps_lab::Grade| {
-        let wrong = grade.functions.iter().filter(|one| one.passed < one.total).map(|one| one.name);
-        json!({ "student": grade.student, "mark": grade.mark, "problem": grade.problem, "wrong": Vec::from_iter(wrong) })
+        let wrong =
+            grade.functions.iter().filter(|one| one.passed < one.total).map(|one| one.name.to_string());
+        StudentMark {
+            student: grade.student.clone(),
+            mark: grade.mark,
+            problem: grade.problem.clone(),
+            wrong: Vec::from_iter(wrong),
+        }
     };
-    Ok(json!({
-        "marks": Vec::from_iter(graded.grades.iter().map(row)),
-        "ungraded": ungraded,
-        "csv": graded.text(Format::Csv),
-        "gradebook": gradebook,
-        "feedback": code::feedback_zip(&graded.grades)?,
-        "moodle": moodle.and_then(|file| std::fs::read(file).ok()),
-        "warnings": Vec::from_iter(remarks.try_iter()),
-    }))
+    Ok(Marks {
+        marks: Vec::from_iter(graded.grades.iter().map(row)),
+        ungraded,
+        csv: graded.text(Format::Csv).unwrap_or_default(),
+        gradebook,
+        feedback: code::feedback_zip(&graded.grades)?,
+        moodle: moodle.and_then(|file| std::fs::read(file).ok()),
+        warnings: Vec::from_iter(remarks.try_iter()),
+    })
 }

@@ -1,71 +1,24 @@
 //! The library, as the page calls it. Each run answers one request, with JSON on standard input and standard output.
 //!
 //! It runs under WASI, so the user's files lie in a file system in memory, and are read just as the command reads them.
-//! `web/page/engine/protocol.ts` is the other side.
 
 #[cfg(feature = "code")]
 mod code;
 mod game;
 mod matches;
 mod players;
+mod protocol;
 mod strategy;
 
 use std::io::Write;
-use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use protocol::{Answer, BuiltinEntry, Options, Request};
 use rps_lab::{Builtin, Player, Settings, page};
 use serde::Deserialize;
-use serde_json::{Value, json};
-
-use players::Entry;
+use serde_json::json;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
-
-#[derive(Deserialize)]
-#[serde(tag = "kind", content = "question", rename_all = "lowercase")]
-enum Request {
-    Builtins {},
-    Open {
-        folder: PathBuf,
-    },
-    Roster {
-        entry: Entry,
-    },
-    Throw {
-        opponent: Entry,
-        seed: String,
-        own: String,
-    },
-    Habit {
-        own: String,
-        theirs: String,
-    },
-    Judge {
-        text: String,
-    },
-    Examine {
-        entry: Entry,
-    },
-    Change {
-        text: String,
-        rule: String,
-        word: String,
-    },
-    Tournament {
-        entries: Vec<Entry>,
-        options: Value,
-        seed: String,
-    },
-    Watch {
-        entries: [Entry; 2],
-        options: Value,
-        seed: String,
-    },
-    #[cfg(feature = "code")]
-    #[serde(untagged)]
-    Code(code::CodeRequest),
-}
 
 fn main() -> Result<()> {
     page::use_temporary_folder("/tmp".as_ref());
@@ -76,32 +29,46 @@ fn main() -> Result<()> {
     Ok(std::io::stdout().write_all(reply.to_string().as_bytes())?)
 }
 
-fn respond(request: Request) -> Result<Value> {
-    match request {
-        Request::Builtins {} => Ok(Builtin::all().iter().map(describe).collect()),
-        Request::Open { folder } => players::open(&folder),
-        Request::Roster { entry } => Ok(page::roster(&entry.players()?)),
+fn respond(request: Request) -> Result<Answer> {
+    Ok(match request {
+        Request::Builtins {} => Answer::Builtins(Builtin::all().iter().map(describe).collect()),
+        Request::Open { folder } => Answer::Open(players::open(&folder)?),
+        Request::Roster { entry } => Answer::Roster(page::roster(&entry.players()?)),
         Request::Throw { opponent, seed, own } => {
-            game::throw(opponent.player()?, &own, &settings(&json!({}), &seed)?)
+            Answer::Throw(game::throw(opponent.player()?, &own, &settings(&json!({}), &seed)?)?)
         }
-        Request::Habit { own, theirs } => game::habit(&own, &theirs),
+        Request::Habit { own, theirs } => Answer::Habit(game::habit(&own, &theirs)?),
         #[cfg(feature = "code")]
-        Request::Code(request) => code::respond(request, settings(&json!({}), "")?),
-        Request::Judge { text } => game::judge(&text),
-        Request::Examine { entry } => strategy::examine(&entry),
-        Request::Change { text, rule, word } => Ok(strategy::with_rule(&text, &rule, &word)?.into()),
+        Request::Code(request) => answer_about_code(request, settings(&json!({}), "")?)?,
+        Request::Judge { text } => Answer::Judge(game::judge(&text)?),
+        Request::Examine { entry } => Answer::Examine(strategy::examine(&entry)?.into()),
+        Request::Change { text, rule, word } => Answer::Change(strategy::with_rule(&text, &rule, &word)?),
         Request::Tournament { entries, options, seed } => {
-            matches::tournament(&entries, &options, &settings(&options, &seed)?)
+            Answer::Tournament(matches::tournament(&entries, &options, &settings(&options, &seed)?)?)
         }
         Request::Watch { entries, options, seed } => {
-            matches::watch(&entries, &options, &settings(&options, &seed)?)
+            Answer::Watch(matches::watch(&entries, &options, &settings(&options, &seed)?)?)
         }
-    }
+    })
 }
 
-/// The seed is text, because a JavaScript number cannot hold every 64-bit integer. Empty text means a random
-/// seed.
-fn settings(options: &Value, seed: &str) -> Result<Settings> {
+#[cfg(feature = "code")]
+fn answer_about_code(request: code::CodeRequest, settings: Settings) -> Result<Answer> {
+    use code::CodeRequest;
+
+    Ok(match request {
+        CodeRequest::Starter { exercise, language } => Answer::Starter(code::starter(&exercise, &language)?),
+        CodeRequest::Share { exercise } => Answer::Share(code::share(&exercise)?),
+        CodeRequest::Check { exercise, file } => {
+            Answer::Check(code::check(&exercise, &file, settings)?.into())
+        }
+        CodeRequest::Run { file, input } => Answer::Run(page::code::run_program(file.as_ref(), &input)?),
+        CodeRequest::Grade(options) => Answer::Grade(code::grade(options, settings)?),
+    })
+}
+
+/// An empty `seed` means a random one.
+fn settings(options: &Options, seed: &str) -> Result<Settings> {
     let settings = Settings::deserialize(options)?.jobs(1).on_progress(tell_progress);
     match seed.trim() {
         "" => Ok(settings),
@@ -115,9 +82,9 @@ fn message_of(error: &(dyn std::error::Error + 'static)) -> String {
     own.map_or_else(|| error.to_string(), |own| own.naming_settings(|setting| setting.replace('_', " ")))
 }
 
-fn describe(builtin: &Builtin) -> Value {
+fn describe(builtin: &Builtin) -> BuiltinEntry {
     let text = Player::parse(builtin.name).ok().and_then(|player| Some(player.machine().ok()?.to_toml()));
-    json!({ "name": builtin.name, "summary": builtin.summary, "text": text })
+    BuiltinEntry { name: builtin.name, summary: builtin.summary, text }
 }
 
 /// Writes the progress to standard error, as a number from 0 to 1000, whenever that number changes.

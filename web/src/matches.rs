@@ -1,45 +1,45 @@
 //! A tournament, and one match to watch.
 
+use std::collections::BTreeMap;
 use std::sync::mpsc;
 
 use rps_lab::commands::{Command, Entrant, Output};
 use rps_lab::report::{Format, Report};
 use rps_lab::{Match, Settings, Tournament, page};
 use serde::Deserialize;
-use serde_json::{Map, Value, json};
 
 use crate::Result;
-use crate::players::Entry;
+use crate::protocol::{Entry, EntryMember, Options, TournamentFiles};
 
-pub fn tournament(entries: &[Entry], options: &Value, settings: &Settings) -> Result<Value> {
+pub fn tournament(entries: &[Entry], options: &Options, settings: &Settings) -> Result<TournamentFiles> {
     let (mut players, mut origins) = (Vec::new(), Vec::new());
     for (place, entry) in entries.iter().enumerate() {
         for player in entry.players()? {
-            origins.push(json!({ "entry": place, "member": player.name() }));
+            origins.push(EntryMember { entry: place, member: player.name().into() });
             players.push(player);
         }
     }
     // A student who has a built-in's name is renamed, and the page must still find them to show their matches.
     page::name_apart(&mut players)?;
-    let origins = Map::from_iter(players.iter().map(|player| player.name().into()).zip(origins));
+    let origins = BTreeMap::from_iter(players.iter().map(|player| player.name().into()).zip(origins));
     let mut tournament = Tournament::deserialize(options)?;
     tournament.players = players.into_iter().map(Entrant::Ready).collect();
     let (sender, warnings) = mpsc::channel();
     let settings =
         settings.clone().skip_broken(true).on_warning(move |warning| drop(sender.send(warning.to_owned())));
     let results = tournament.play(&settings)?;
-    Ok(json!({
-        "html": results.text(Format::Html),
-        "csv": results.text(Format::Csv),
-        "json": results.text(Format::Json),
-        "seed": results.conditions.seed.to_string(),
-        "standings": results.standings,
-        "origins": origins,
-        "warnings": Vec::from_iter(warnings.try_iter()),
-    }))
+    Ok(TournamentFiles {
+        html: results.text(Format::Html).unwrap_or_default(),
+        csv: results.text(Format::Csv).unwrap_or_default(),
+        json: results.text(Format::Json).unwrap_or_default(),
+        seed: results.conditions.seed.to_string(),
+        standings: results.standings,
+        origins,
+        warnings: Vec::from_iter(warnings.try_iter()),
+    })
 }
 
-pub fn watch([first, second]: &[Entry; 2], options: &Value, settings: &Settings) -> Result<Value> {
+pub fn watch([first, second]: &[Entry; 2], options: &Options, settings: &Settings) -> Result<String> {
     let index = Match::deserialize(options)?.index;
     // Asking for the HTML format makes the match keep what the players print. That works only for players
     // that can be named on their own, which a member of a class cannot.
@@ -47,5 +47,5 @@ pub fn watch([first, second]: &[Entry; 2], options: &Value, settings: &Settings)
         [first, second].iter().any(|entry| matches!(entry, Entry::Typed { member: Some(_), .. }));
     let output = Output::new(if has_member { Format::Table } else { Format::Html }, None);
     let played = Match::new(first.player()?, second.player()?).index(index).run(&output, settings)?;
-    Ok(played.text(Format::Html).into())
+    Ok(played.text(Format::Html).unwrap_or_default())
 }

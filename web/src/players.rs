@@ -4,19 +4,9 @@ use std::path::Path;
 
 use rps_lab::commands::Entrant;
 use rps_lab::{Machine, Player, Settings, page};
-use serde::Deserialize;
-use serde_json::{Value, json};
 
 use crate::Result;
-
-#[derive(Deserialize)]
-#[serde(untagged)]
-pub enum Entry {
-    /// A strategy from the editor.
-    Text { name: String, text: String },
-    /// What one would type after `rps tournament`. With `member`, only that one of those players is meant.
-    Typed { forms: Vec<String>, function: Option<String>, member: Option<String> },
-}
+use crate::protocol::{Entry, OpenedFolder, TextFile};
 
 impl Entry {
     pub fn players(&self) -> Result<Vec<Player>> {
@@ -47,12 +37,12 @@ impl Entry {
 }
 
 /// The name and the text of each file in `folder`, and whether together they are a class.
-pub fn open(folder: &Path) -> Result<Value> {
+pub fn open(folder: &Path) -> Result<OpenedFolder> {
     let mut files = Vec::new();
     for entry in folder.read_dir()? {
         let entry = entry?;
         let text = rps_lab::decode_text(&std::fs::read(entry.path())?).into_owned();
-        files.push(json!({ "name": entry.file_name().to_string_lossy(), "text": text }));
+        files.push(TextFile { name: entry.file_name().to_string_lossy().into(), text });
     }
-    Ok(json!({ "isClass": page::is_class(folder), "files": files }))
+    Ok(OpenedFolder { is_class: page::is_class(folder), files })
 }

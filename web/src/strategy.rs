@@ -1,11 +1,12 @@
 //! The exact answers about one strategy, beside the three classics, and changes to one line of its file.
 
+use std::collections::BTreeMap;
+
 use rps_lab::{Edit, Machine, Move, Player, Settings, page};
-use serde_json::{Map, Value, json};
 use toml_edit::{DocumentMut, Item, TableLike};
 
 use crate::Result;
-use crate::players::Entry;
+use crate::protocol::{Entry, ExactAnswers, Examination, Menus, RuleChange};
 
 /// Used instead of the strategy's own name, which could clash with the name of a classic strategy.
 const NAME: &str = "your strategy";
@@ -13,23 +14,23 @@ const MOST_CIRCLES: usize = 8;
 
 /// Returns an error if the strategy has a mistake. If it is valid but too large to solve, the result has
 /// `limit` in place of `answers`.
-pub fn examine(entry: &Entry) -> Result<Value> {
+pub fn examine(entry: &Entry) -> Result<Examination> {
     let (machine, text) = match entry {
         Entry::Text { text, .. } => (Machine::from_toml(text)?, Some(text.as_str())),
         _ => (entry.player()?.machine()?.clone(), None),
     };
-    let diagram = page::diagram(&machine);
-    let fits = diagram["circles"].as_array().is_some_and(|circles| circles.len() <= MOST_CIRCLES);
+    let diagram = machine.diagram();
+    let fits = diagram.circles.len() <= MOST_CIRCLES;
     let answers = answers(machine, text);
-    Ok(json!({
-        "diagram": fits.then_some(diagram),
-        "menus": text.and_then(menus),
-        "limit": answers.as_ref().err().map(ToString::to_string),
-        "answers": answers.ok(),
-    }))
+    Ok(Examination {
+        diagram: fits.then_some(diagram),
+        menus: text.and_then(menus),
+        limit: answers.as_ref().err().map(ToString::to_string),
+        answers: answers.ok(),
+    })
 }
 
-fn answers(machine: Machine, text: Option<&str>) -> Result<Value> {
+fn answers(machine: Machine, text: Option<&str>) -> Result<ExactAnswers> {
     let (player, settings) = (Player::from_machine(NAME, machine), Settings::new().jobs(1));
     let classics = Player::parse_all(["@classic"])?;
     let analysis = rps_lab::analyze([vec![player.clone()], classics.clone()].concat(), &settings)?;
@@ -37,21 +38,27 @@ fn answers(machine: Machine, text: Option<&str>) -> Result<Value> {
         analysis.standings.iter().find(|standing| standing.name == NAME).ok_or("it was not analysed")?;
     // Only a strategy that looks at the last round alone has rules to change.
     let edits = page::edits(&player, &classics, &settings).ok();
-    Ok(json!({
-        "average": own.expected,
-        "pairs": analysis.pairs[..classics.len()],
-        "worstCase": own.best_response,
-        "counter": own.counter.as_ref().map(|counter| json!([counter.expected, page::warning(counter)])),
-        "changes": edits.map(|edits| Vec::from_iter(edits.iter().map(|edit| describe(edit, text)))),
-    }))
+    Ok(ExactAnswers {
+        average: own.expected.unwrap_or_default(),
+        pairs: analysis.pairs[..classics.len()].into(),
+        worst_case: own.best_response,
+        counter: own.counter.as_ref().map(|counter| (counter.expected, counter.warning.clone())),
+        changes: edits.map(|edits| Vec::from_iter(edits.iter().map(|edit| describe(edit, text)))),
+    })
 }
 
-fn describe(edit: &Edit, text: Option<&str>) -> Value {
+fn describe(edit: &Edit, text: Option<&str>) -> RuleChange {
     // In a file of states, or where a rule for one pair of moves overrides the new rule, one line is not enough.
     let does_it =
         |changed: &String| Machine::from_toml(changed).is_ok_and(|machine| machine == *edit.machine());
     let changed = text.and_then(|text| with_rule(text, &edit.after, &edit.play).ok().filter(does_it));
-    json!({ "after": edit.after, "advice": edit.advice, "gain": edit.gain, "helps": edit.helps, "text": changed })
+    RuleChange {
+        after: edit.after.clone(),
+        advice: edit.advice.clone(),
+        gain: edit.gain,
+        helps: edit.helps,
+        text: changed,
+    }
 }
 
 /// Keys may be written in any letter case.
@@ -68,21 +75,21 @@ fn item<'a>(table: &'a dyn TableLike, key: &str) -> Option<&'a Item> {
     table.get(&key_in(table, key))
 }
 
-/// The word that the file has for each menu, or null where it has weights. `None` for a file of states.
-fn menus(text: &str) -> Option<Value> {
+/// `None` for a file of states.
+fn menus(text: &str) -> Option<Menus> {
     let document: DocumentMut = page::with_plain_marks(text).parse().ok()?;
     let after = item(document.as_table(), "after")?.as_table_like()?;
     let word = |item: &Item| {
         let word = item.as_str()?.trim().to_lowercase();
         Some(word.parse::<Move>().map_or(word, |thrown| thrown.to_string()))
     };
-    let mut words = Map::new();
-    words.insert("open".into(), json!(item(document.as_table(), "open").map_or(Some("random".into()), word)));
+    let mut words = BTreeMap::new();
+    words.insert("open", item(document.as_table(), "open").map_or(Some("random".into()), word));
     for outcome in ["win", "tie", "loss"] {
-        words.insert(outcome.into(), json!(item(after, outcome).or(item(after, "else")).and_then(word)));
+        words.insert(outcome, item(after, outcome).or(item(after, "else")).and_then(word));
     }
     // Only a pair of moves, such as `RS`, has a key of two letters.
-    Some(json!({ "words": words, "hasPairs": after.iter().any(|(key, _)| key.trim().len() == 2) }))
+    Some(Menus { words, has_pairs: after.iter().any(|(key, _)| key.trim().len() == 2) })
 }
 
 /// `text` with one line changed or added, so that `rule` throws `word`. Every comment stays.

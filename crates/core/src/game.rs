@@ -16,7 +16,8 @@ use crate::text::excerpt;
 /// assert_eq!(thrown.against(Move::Scissors), Outcome::Win);
 /// # Ok::<(), rps_lab::Error>(())
 /// ```
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Move {
     /// Beats scissors.
     Rock,

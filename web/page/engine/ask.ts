@@ -4,7 +4,8 @@ import packed from "../../../target/web/library.wasm.gz";
 import workerSource from "../../../target/web/worker.txt";
 import { languageFiles, manifest } from "./download.ts";
 import { unpacked } from "./gzip.ts";
-import { type Files, type FromWorker, type Reply, type Requests, SAVED_GRADES, type Task } from "./protocol.ts";
+import { type Files, type FromWorker, type Reply, SAVED_GRADES, type Task } from "./messages.ts";
+import type { Requests } from "./protocol.ts";
 
 /** A cancelled request gets this long to finish, because reusing its worker is faster than starting another. */
 const GRACE_MS = 300;

@@ -10,7 +10,7 @@ import {
   PreopenDirectory,
   WASI,
 } from "@bjorn3/browser_wasi_shim";
-import type { Files } from "./protocol.ts";
+import type { Files } from "./messages.ts";
 
 export function diskWith(files: Files): Directory {
   const root = new Directory([["tmp", new Directory([])]]);

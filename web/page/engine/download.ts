@@ -2,7 +2,7 @@
 
 import { signal } from "@preact/signals";
 import * as database from "idb-keyval";
-import type { Files, Language, Manifest } from "./protocol.ts";
+import type { Files, Language, Manifest } from "./messages.ts";
 
 const NAMES = { clang: "the C and C++ compiler", python: "Python" };
 

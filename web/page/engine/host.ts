@@ -5,8 +5,9 @@ import type { Tree } from "@yowasp/clang";
 import type { Compiled, Compiler } from "../languages/clang.ts";
 import type { Python, PythonProcess } from "../languages/python.ts";
 import { entryAt, filesIn } from "./disk.ts";
+import type { FromWorker, Language, Reply, Task } from "./messages.ts";
 import { CompiledProcess } from "./programs.ts";
-import type { FromWorker, Job, Language, Outcome, Reply, Task } from "./protocol.ts";
+import type { PageJob, PageReply, PageRequest } from "./protocol.ts";
 
 /** When the user plays against a function, it is built again for each move, so the latest programs are cached. */
 const MOST_PROGRAMS_KEPT = 8;
@@ -14,14 +15,9 @@ const HEARTBEAT_MS = 500;
 const NOT_HERE = "Code runs only on the lab's site, and not in the single file.";
 const FATAL = "It used too much memory, or its functions called themselves too many times.";
 
-type HostRequest =
-  | ({ kind: "run" } & Job)
-  | { kind: "load"; job: Job; seed: number; isAudit: boolean; matchSeconds: number }
-  | { kind: "report" | "unload"; instance: number };
-
 interface Loaded {
   process: PythonProcess | CompiledProcess;
-  job: Job;
+  job: PageJob;
   secondsLeft: number;
 }
 
@@ -61,7 +57,7 @@ export class Host {
     private readonly tell: (message: FromWorker) => void,
   ) {}
 
-  answer(request: HostRequest): Outcome {
+  answer(request: PageRequest): PageReply {
     if (request.kind === "run" || request.kind === "load") {
       const job = request.kind === "run" ? request : request.job;
       const limit = this.task.hasLanguages ? this.task.refused[job.source] : NOT_HERE;
@@ -100,7 +96,7 @@ export class Host {
    * Sends a heartbeat. Python cannot be interrupted inside one of its own C functions, so the page terminates the
    * worker if the heartbeats stop.
    */
-  private beat(...starting: Job[]): void {
+  private beat(...starting: PageJob[]): void {
     const jobs = [...starting, ...Array.from(this.loaded.values(), ({ job }) => job)];
     const busy = jobs.filter(({ command }) => command[0] === "python");
     this.lastHeartbeat = performance.now();
@@ -108,7 +104,7 @@ export class Host {
   }
 
   /** After an error that Python itself could not handle, the interpreter is unusable. */
-  private guarded<Result>(job: Job, work: () => Result): Result {
+  private guarded<Result>(job: PageJob, work: () => Result): Result {
     try {
       return work();
     } catch {
@@ -116,7 +112,7 @@ export class Host {
     }
   }
 
-  private start(job: Job): Loaded["process"] {
+  private start(job: PageJob): Loaded["process"] {
     if (job.command[0] !== "python") {
       const { data } = entryAt(this.disk, job.command[0] ?? "") as File;
       modules.set(data, modules.get(data) ?? new WebAssembly.Module(data as Uint8Array<ArrayBuffer>));
@@ -132,7 +128,7 @@ export class Host {
     return python.start(job);
   }
 
-  private report({ process, job, secondsLeft }: Loaded): Outcome {
+  private report({ process, job, secondsLeft }: Loaded): PageReply {
     const outcome = this.guarded(job, () => process.report());
     if (outcome.ending === "limit") {
       throw new Interruption({ restart: { [job.source]: outcome.how ?? "" } });
@@ -141,7 +137,7 @@ export class Host {
     return { ...outcome, stderr, ...(secondsLeft < 0 && { ending: "timeout" }) };
   }
 
-  private run(job: Job): Outcome {
+  private run(job: PageJob): PageReply {
     const [tool] = job.command;
     if (tool === "c" || tool === "c++") {
       return this.compile(tool, job);
@@ -155,7 +151,7 @@ export class Host {
     return outcome;
   }
 
-  private load({ job, seed, isAudit, matchSeconds }: HostRequest & { kind: "load" }): Outcome {
+  private load({ job, seed, isAudit, matchSeconds }: PageRequest & { kind: "load" }): PageReply {
     const process = this.start(Object.assign(job, { seed, isAudit }));
     this.guarded(job, () => process.load(job.seconds));
     this.loaded.set(++this.lastInstance, { process, job, secondsLeft: matchSeconds });
@@ -163,7 +159,7 @@ export class Host {
   }
 
   /** The compiler sees only its working folder and the student's own, each under a name that is always the same. */
-  private compile(language: "c" | "c++", { command, folder }: Job): Outcome {
+  private compile(language: "c" | "c++", { command, folder }: PageJob): PageReply {
     const home = command[command.indexOf("-iquote") + 1] ?? folder;
     const renamed = (word: string): string =>
       word.startsWith(folder)

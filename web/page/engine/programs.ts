@@ -2,11 +2,11 @@
 
 import { wasi as codes, WASIProcExit } from "@bjorn3/browser_wasi_shim";
 import { diskWith, input, output, systemWith } from "./disk.ts";
-import type { Job, Outcome } from "./protocol.ts";
+import type { PageJob, PageReply } from "./protocol.ts";
 
 const KEPT_CHARACTERS = 2000;
 /** In the order of `enum cause` in runtime.c. */
-const CRASHES: Outcome[] = [
+const CRASHES: PageReply[] = [
   {
     ending: "crash",
     how: "was aborted, which happens when an `assert` fails or when `at` gets an index that is out of range",
@@ -17,10 +17,10 @@ const CRASHES: Outcome[] = [
 ];
 
 class Stopped {
-  constructor(readonly outcome: Outcome) {}
+  constructor(readonly outcome: PageReply) {}
 }
 
-function outcomeOf(error: unknown): Outcome {
+function outcomeOf(error: unknown): PageReply {
   if (error instanceof Stopped) {
     return error.outcome;
   }
@@ -43,14 +43,14 @@ function outcomeOf(error: unknown): Outcome {
 
 export class CompiledProcess {
   private readonly exports: { _start(): void; rps_play(...numbers: number[]): bigint };
-  private outcome: Outcome = { ending: "success" };
+  private outcome: PageReply = { ending: "success" };
   private deadline = 0;
   private stdout = "";
   private stderr = "";
 
-  constructor(module: WebAssembly.Module, job: Job & { seed?: number; isAudit?: boolean }) {
+  constructor(module: WebAssembly.Module, job: PageJob & { seed?: number; isAudit?: boolean }) {
     let [isDiverted, systemCalls] = [false, 0];
-    const stop = (outcome: Outcome): never => {
+    const stop = (outcome: PageReply): never => {
       throw new Stopped(outcome);
     };
     const checkTime = (): unknown => performance.now() > this.deadline && stop({ ending: "timeout" });
@@ -120,7 +120,7 @@ export class CompiledProcess {
     return 0;
   }
 
-  report(): Outcome {
+  report(): PageReply {
     const { stdout, stderr } = this;
     [this.stdout, this.stderr] = ["", ""];
     return { ...this.outcome, stdout, stderr };

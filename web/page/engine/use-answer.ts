@@ -2,7 +2,8 @@
 
 import { useLayoutEffect, useState } from "preact/hooks";
 import { ask, messageOf } from "./ask.ts";
-import type { Files, Requests } from "./protocol.ts";
+import type { Files } from "./messages.ts";
+import type { Requests } from "./protocol.ts";
 
 export interface Answered<Answer> {
   answer?: Answer;

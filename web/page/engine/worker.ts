@@ -12,7 +12,7 @@ import {
   SAVED_GRADES,
   type Task,
   type ToWorker,
-} from "./protocol.ts";
+} from "./messages.ts";
 
 /**
  * Students' Python can call JavaScript, so these network APIs are removed from the worker. The worker has no origin, so

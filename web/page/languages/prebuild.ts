@@ -7,7 +7,7 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { gzipSync } from "node:zlib";
 import { createTar, parseTar } from "nanotar";
-import type { Manifest } from "../engine/protocol.ts";
+import type { Manifest } from "../engine/messages.ts";
 import { prebuild } from "./clang.ts";
 
 const [CLANG, PYODIDE] = ["web/node_modules/@yowasp/clang/gen", "web/node_modules/pyodide"];

@@ -3,7 +3,8 @@
 import { loadPyodide } from "pyodide";
 import createPyodideModule from "pyodide/pyodide.asm.mjs";
 import lockFile from "pyodide/pyodide-lock.json";
-import type { Files, Outcome } from "../engine/protocol.ts";
+import type { Files } from "../engine/messages.ts";
+import type { PageReply } from "../engine/protocol.ts";
 
 const MOST_BYTES = 512 << 20;
 /** The number of SIGINT, which Python turns into a KeyboardInterrupt. */
@@ -14,7 +15,7 @@ export interface PythonProcess {
   run(seconds: number): void;
   load(seconds: number): void;
   call(seconds: number, numbers: number[]): number;
-  report(): Outcome;
+  report(): PageReply;
   end(): void;
 }
 

@@ -1,14 +1,14 @@
 // The exact answers about a strategy, with the exercise's four questions as headings.
 
 import type { JSX } from "preact";
-import type { Answers, Change, Pair } from "../engine/protocol.ts";
+import type { ExactAnswers, ExactPair, RuleChange } from "../engine/protocol.ts";
 import { playerWith } from "../store/players.ts";
 import { watch } from "../store/tournament.ts";
 import { Button, capitalised, signed } from "../ui/parts.tsx";
 
 const BEST_CHANGES = 3;
 
-function opening({ players: [, classic], by_opening, opening_effect }: Pair): string {
+function opening({ players: [, classic], by_opening, opening_effect }: ExactPair): string {
   const possible = by_opening.flat().filter((score) => score !== null);
   const range = `Your score is between ${signed(Math.min(...possible))} and ${signed(Math.max(...possible))}.`;
   // The scores say nothing of a first move that the strategy never makes.
@@ -20,7 +20,7 @@ function opening({ players: [, classic], by_opening, opening_effect }: Pair): st
   }[opening_effect];
 }
 
-function Changes({ changes, onApply }: { changes: Change[]; onApply?: (text: string) => void }): JSX.Element {
+function Changes({ changes, onApply }: { changes: RuleChange[]; onApply?: (text: string) => void }): JSX.Element {
   return (
     <ul class="rows">
       {changes.map(({ advice, gain, text }) => (
@@ -39,7 +39,7 @@ function Changes({ changes, onApply }: { changes: Change[]; onApply?: (text: str
 }
 
 interface AnswersProps {
-  answers: Answers;
+  answers: ExactAnswers;
   /** The player that they are about. */
   id: string;
   onApply?: (text: string) => void;

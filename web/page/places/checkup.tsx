@@ -13,8 +13,8 @@ import { Button, Message, Problem, signed } from "../ui/parts.tsx";
 import { FourAnswers } from "./answers.tsx";
 
 /** The compiler's errors and warnings, and Python's, at their lines in `file`. */
-export function marksOf({ checkup, prints }: Checked, file: string): Mark[] {
-  const { problem, warnings } = checkup.solution.grade;
+export function marksOf({ solution, prints }: Checked, file: string): Mark[] {
+  const { problem, warnings } = solution.grade;
   const inFile = (text: string): string[] =>
     text.split("\n").flatMap((line) => line.split(`${file}:`).slice(1).slice(-1));
   const errors = inFile(problem ?? "").flatMap((line): Mark[] => {
@@ -89,7 +89,8 @@ function Playable({ player }: { player: Player }): JSX.Element {
 }
 
 export function Checkup({ checked, players }: { checked: Checked; players: Player[] }): JSX.Element {
-  const { problems, warnings, solution } = checked.checkup;
+  const { checkup, solution } = checked;
+  const { problems, warnings } = checkup;
   const { functions, problem } = solution.grade;
   if (problem) {
     return (

@@ -9,7 +9,8 @@ import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { ask, messageOf } from "../engine/ask.ts";
 import { manifest } from "../engine/download.ts";
-import type { Checked, Files, Requests } from "../engine/protocol.ts";
+import type { Files } from "../engine/messages.ts";
+import type { Checked, Requests } from "../engine/protocol.ts";
 import { useAnswer } from "../engine/use-answer.ts";
 import { contentsOf, type Upload } from "../store/classes.ts";
 import * as store from "../store/code.ts";
@@ -125,8 +126,7 @@ function Desk({ language, starter }: { language: store.CodeLanguage; starter: Re
       const checked = await ask("check", { exercise: form, file }, { files, signal });
       const isWritten = (function_: string): boolean =>
         !checked.checkup.problems.some((one) => one.startsWith(`\`${function_}\``));
-      checked.checkup.solution.grade.problem ||
-        draft.update({ name, strategies: checked.strategies.filter(isWritten) });
+      checked.solution.grade.problem || draft.update({ name, strategies: checked.strategies.filter(isWritten) });
       return { checked };
     });
   const rename = (typed: string): void =>

@@ -1,7 +1,7 @@
 // The files of a class, which a teacher has dropped on the page.
 
 import { computed } from "@preact/signals";
-import type { Files } from "../engine/protocol.ts";
+import type { Files } from "../engine/messages.ts";
 import { choose, notify } from "./place.ts";
 import { kept, keptLarge } from "./storage.ts";
 

@@ -1,7 +1,7 @@
 // Exercises, and the user's solutions to them.
 
 import { computed } from "@preact/signals";
-import type { Files } from "../engine/protocol.ts";
+import type { Files } from "../engine/messages.ts";
 import { type Kept, kept, keptInTab, PREFIX, stored, write } from "./storage.ts";
 
 export const LANGUAGES = {

@@ -2,7 +2,8 @@
 
 import { computed, signal } from "@preact/signals";
 import { ask, messageOf } from "../engine/ask.ts";
-import { type Marks, SAVED_GRADES } from "../engine/protocol.ts";
+import { SAVED_GRADES } from "../engine/messages.ts";
+import type { Marks } from "../engine/protocol.ts";
 import { classFiles, classForms } from "./classes.ts";
 import { exercise } from "./code.ts";
 import { kept, keptLarge } from "./storage.ts";

@@ -1,7 +1,8 @@
 // Everyone who can play: the built-in strategies, the user's own, and the class.
 
 import { computed, signal } from "@preact/signals";
-import type { Builtin, Entry, Files } from "../engine/protocol.ts";
+import type { Files } from "../engine/messages.ts";
+import type { BuiltinEntry, Entry } from "../engine/protocol.ts";
 import { classFiles, classForms, classFunction } from "./classes.ts";
 import { drafts, pathOf } from "./code.ts";
 import { strategies } from "./strategies.ts";
@@ -18,7 +19,7 @@ export interface Player {
   version?: string;
 }
 
-export const builtins = signal<Builtin[]>([]);
+export const builtins = signal<BuiltinEntry[]>([]);
 
 export const players = computed((): Player[] => {
   const own = strategies.value.map(({ key, name: chosen, text }): Player => {

@@ -2,7 +2,8 @@
 
 import { computed, signal } from "@preact/signals";
 import { ask, messageOf } from "../engine/ask.ts";
-import type { Options, Results } from "../engine/protocol.ts";
+import type { Options } from "../engine/messages.ts";
+import type { TournamentFiles } from "../engine/protocol.ts";
 import { classForms, ticks } from "./classes.ts";
 import { goTo } from "./place.ts";
 import { classPlayer, filesOf, type Player, players } from "./players.ts";
@@ -12,7 +13,7 @@ import { kept, keptInTab, keptLarge } from "./storage.ts";
 export const settings = kept("tournament", { matches: "20", rounds: "1000", slips: "0", seed: "" });
 
 /** `inputs` is all that the results depend on, and `ids` are the players of the entries. */
-export const results = keptLarge<Results & { inputs: string; ids: string[]; options: Options }>("results");
+export const results = keptLarge<TournamentFiles & { inputs: string; ids: string[]; options: Options }>("results");
 
 export const running = signal<{ progress?: number; controller: AbortController } | null>(null);
 

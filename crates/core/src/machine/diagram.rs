@@ -9,17 +9,17 @@ use crate::game::{Move, Outcome, Round};
 /// Circles for what a strategy throws, and arrows for what leads from one to the next.
 #[derive(Debug, Serialize)]
 pub struct Diagram {
-    circles: Vec<Circle>,
+    pub circles: Vec<Circle>,
     arrows: Vec<Arrow>,
     /// How play starts, as a sentence.
     start: String,
 }
 
 #[derive(Debug, Serialize)]
-struct Circle {
+pub struct Circle {
     name: String,
     /// The move, if it is certain.
-    thrown: Option<&'static str>,
+    thrown: Option<Move>,
     /// What is thrown, in words.
     play: String,
 }
@@ -35,11 +35,7 @@ impl Machine {
     /// A table of rules gets a circle for each move, and any other machine a circle for each state.
     #[doc(hidden)]
     pub fn diagram(&self) -> Diagram {
-        let circle = |name: String, play: Mix| Circle {
-            name,
-            thrown: play.as_pure().map(Move::word),
-            play: in_words(play),
-        };
+        let circle = |name: String, play: Mix| Circle { name, thrown: play.as_pure(), play: in_words(play) };
         let Some(table) = self.as_rules(0.0) else {
             let states = || self.states.iter().enumerate();
             let steps = |(from, state): (usize, &super::State)| {

@@ -16,6 +16,8 @@ mod rules;
 use std::sync::Arc;
 
 use description::Labels;
+#[cfg(browser)]
+pub use diagram::Diagram;
 pub use equivalence::{equivalent_names, first_equivalents, ranks, share_evenly};
 pub use file::{as_toml, mistake};
 pub use mix::Mix;
