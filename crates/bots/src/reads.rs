@@ -204,9 +204,11 @@ impl Reads {
         let mut folders = name.parent().into_iter().flatten().filter_map(|folder| folder.to_str());
         let is_shared_library =
             name_of(path).split('.').skip(1).any(|part| part == "so") && !path.starts_with(&self.home);
+        // Python reads this as it starts in a virtual environment.
+        let is_of_python = path.ends_with("pyvenv.cfg");
         // A class's submissions are unpacked in one of our temporary folders, but still belong to their bots.
         let is_ours = Scratch::holds(path) && !(Scratch::holds(&self.home) && path.starts_with(&self.home));
-        !(self.is_system(path) || is_shared_library || is_ours || folders.any(is_installed))
+        !(self.is_system(path) || is_shared_library || is_of_python || is_ours || folders.any(is_installed))
     }
 
     /// Relative to the bot's folder, unless the two have nothing in common.
