@@ -1,6 +1,6 @@
 //! Who counts as one person, and which people are in each group.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use rps_lab_core::error::{Error, Result};
 use rps_lab_core::limits;
@@ -60,9 +60,11 @@ impl<'a> Person<'a> {
     /// may be one person or several, so `per` must say which.
     pub fn counted(records: &'a [Record], per: Option<Per>, settings: &Settings) -> Result<Vec<Self>> {
         let repeated_name = |is_named: bool| {
-            let mut seen = HashSet::new();
-            let mut names = records.iter().filter(|record| record.is_named == is_named).map(Record::player);
-            names.find(|&name| !seen.insert(name)).map(excerpt)
+            let mut first_games = HashMap::new();
+            let mut candidates = records.iter().filter(|record| record.is_named == is_named);
+            let repeat =
+                candidates.find(|one| *first_games.entry(one.player()).or_insert(one.game()) != one.game());
+            repeat.map(|record| excerpt(record.player()))
         };
         if per.is_none()
             && let Some(name) = repeated_name(true)
