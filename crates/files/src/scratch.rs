@@ -56,13 +56,22 @@ pub fn no_room(cause: io::Error) -> Error {
     Error::file("use the temporary folder", &tempfile::env::temp_dir(), cause)
 }
 
+fn reserve(mut file: std::fs::File, bytes: usize) -> io::Result<()> {
+    // Asking for the room is far quicker than filling it, but not every file system can be asked.
+    #[cfg(target_os = "linux")]
+    if rustix::fs::fallocate(&file, rustix::fs::FallocateFlags::empty(), 0, bytes as u64).is_ok() {
+        return Ok(());
+    }
+    file.write_all(&vec![1; bytes])
+}
+
 /// An error if the temporary folder is nearly full. A program that has just failed is then not to blame.
 pub fn check_room() -> Result<()> {
     const NEEDED_BYTES: usize = 8 << 20;
     if cfg!(browser) {
         return Ok(());
     }
-    let written = tempfile::tempfile().and_then(|mut file| file.write_all(&vec![1; NEEDED_BYTES]));
+    let written = tempfile::tempfile().and_then(|file| reserve(file, NEEDED_BYTES));
     written.map_err(|cause| {
         no_room(cause).followed_by("; make room on its disk, or set TMPDIR to another folder")
     })

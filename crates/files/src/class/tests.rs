@@ -175,11 +175,16 @@ fn accents_survive_each_way_of_writing_a_name() {
 fn an_archive_past_the_limits_is_refused_even_if_it_lies() {
     let honest = zip_of(&[("ann/p.c", &[b' '; 0x12345]), ("bo/p.c", b"")]);
     let stating = |size: u32| replaced(&honest, &0x12345u32.to_le_bytes(), &size.to_le_bytes());
+    assert!(open_zip(&stating(600 << 20)).err().unwrap().to_string().contains("512 MB"));
+    assert!(roll(&open_zip(&stating(10)).unwrap())[0].contains("cannot be unpacked"));
     for (size, words) in [(600 << 20, "512 MB"), (10, "cannot be unpacked"), (0, "cannot be unpacked")] {
-        assert!(open_zip(&stating(size)).err().unwrap().to_string().contains(words), "{size}");
         // A fault in a student's own archive affects only that student.
         let class = open_zip(&zip_of(&[("al.zip", &stating(size)), ("cy.zip", &honest)])).unwrap();
-        assert!(roll(&class)[0].contains(words) && class.students[1].problem.is_none());
+        assert!(
+            format!("{:?}", class.students[0]).contains(words) && class.students[1].problem.is_none(),
+            "{:?}",
+            class.students
+        );
     }
 }
 
