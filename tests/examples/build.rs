@@ -4,6 +4,7 @@ use std::path::Path;
 use std::{env, fs, io};
 
 const CRATES: &str = "../../crates";
+const LAST_RELEASE: &str = "../fixtures/release-1.2/reference.md";
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed={CRATES}");
@@ -20,6 +21,13 @@ fn main() -> io::Result<()> {
             markdown.push('\n');
         }
     }
+    write("comments.md", &markdown)?;
+    println!("cargo::rerun-if-changed={LAST_RELEASE}");
+    write("last-release.md", &fs::read_to_string(LAST_RELEASE)?)
+}
+
+/// The examples are written to be run from the top of the repository, and are run from this folder.
+fn write(name: &str, markdown: &str) -> io::Result<()> {
     let folder = env::var_os("OUT_DIR").expect("cargo sets OUT_DIR");
-    fs::write(Path::new(&folder).join("comments.md"), markdown)
+    fs::write(Path::new(&folder).join(name), markdown.replace("\"examples/", "\"../../examples/"))
 }
