@@ -34,27 +34,27 @@ fn passed(grade: &Value) -> Vec<u64> {
 fn starter_becomes_a_solution(extension: &str) {
     let (lab, file) = (Lab::new(), format!("p.{extension}"));
     lab.rps(&format!("starter assignment -o {file}")).succeeded();
-    assert_eq!(lab.rps(&format!("check {file}")).says("`strategy3` is not written yet").status, 1);
+    assert_eq!(lab.rps(&format!("check {file}")).prints_snapshot().status, 1);
     lab.write(&file, filled(&lab.read(&file), extension == "py"));
     // For this verdict, the whole program has to pass too.
     assert_eq!(
         lab.rps(&format!("check {file}")).succeeded().stdout,
         format!("{file}: every part is right.\n")
     );
-    lab.rps(&format!("starter assignment -o {file}")).refused("would overwrite");
+    lab.rps(&format!("starter assignment -o {file}")).is_refused();
     lab.write(&file, lab.read(&file).replace("n[0] == 1", "n[0] == 7"));
-    lab.rps(&format!("check {file}")).says("`main` differs").says("the program as a whole is not");
+    lab.rps(&format!("check {file}")).prints_snapshot();
 }
 
 #[test]
 fn a_starter_file_builds_and_becomes_a_solution() {
     ["cpp", "c", "py"].into_iter().for_each(starter_becomes_a_solution);
     let lab = Lab::new();
-    lab.rps("starter assignment").refused("--language");
-    lab.rps("starter assignment --language java -o p.c").refused("another language");
+    lab.rps("starter assignment").is_refused();
+    lab.rps("starter assignment --language java -o p.c").is_refused();
     lab.rps("starter judge -o j.c").succeeded();
     lab.write("j.c", lab.read("j.c").replace("    return 0;", "    puts(\"Moves invalid!\");"));
-    lab.rps("check j.c").says("1 of 2 parts right (invalid moves)");
+    lab.rps("check j.c").prints_snapshot();
 }
 
 #[test]
@@ -109,14 +109,12 @@ fn a_function_earns_its_marks_whatever_the_rest_of_the_file_does() {
     );
     assert_eq!(passed(&json(&lab, "grade assignment p.py --functions")[0]), [54, 0, 0, 0]);
     lab.write("renamed.c", "int st1(int p, int r, int own, int their) { return 1; } int strategy4(int p, int r, int o, int t) { return 1; }");
-    lab.rps("check renamed.c")
-        .says("no function `strategy1`, but the file has `st1`.")
-        .says("There is no function `strategy2`. ");
+    lab.rps("check renamed.c").prints_snapshot();
     lab.write("rules.h", "int score_round(int, int);")
         .write("rules.c", "int score_round(int a, int b) { return (a - b + 3) % 3; }");
     lab.write("split.c", format!("#include <stdio.h>\n#include \"rules.h\"\n{cycle}\n"));
     assert_eq!(passed(&json(&lab, "grade assignment split.c --functions")[0]), [54, 0, 0, 9]);
-    lab.rps("grade judge bare.c --functions").refused("--functions is only for");
+    lab.rps("grade judge bare.c --functions").is_refused();
 }
 
 #[test]
@@ -125,9 +123,7 @@ fn check_shows_a_failing_call_and_advice_that_does_what_it_says() {
     let code = "int strategy2(int p, int r, int own, int their) { return own; }\n\
                 int strategy4(int me, int won, int mine, int theirs) {\nHERE return theirs % 3 + 1; }\n";
     lab.write("p.cpp", code.replace("HERE", ""));
-    lab.rps("check p.cpp")
-        .says("`strategy2(player=1, previous_result=2, previous_play=1, opponent_previous_play=2)` returned 1 (rock).")
-        .says("You lost that round, so it should return your opponent's last move, 2 (paper).");
+    lab.rps("check p.cpp").prints_snapshot();
     let strategy = || json(&lab, "check p.cpp")[0]["solution"]["strategies"][0].clone();
     let before = strategy();
     lab.write("p.cpp", code.replace("HERE", text(&before["code"])));
@@ -155,12 +151,10 @@ fn an_exercise_file_gives_the_marks_the_feedback_and_gradescopes_results() {
     for told in [results.to_string(), lab.read("notes/bo.txt"), check] {
         assert!(told.contains("8 of 9") && !told.contains("player1_play"), "{told}");
     }
-    lab.rps("starter course/course.toml --handout")
-        .says("After a tie, throw paper.")
-        .says("`winner` (10 marks)");
+    lab.rps("starter course/course.toml --handout").prints_snapshot();
     lab.rps("starter course/course.toml -o p.c").succeeded();
-    lab.rps("check p.c --exercise course/course.toml").says("`champion` is not written yet");
-    lab.rps("grade course/course.toml bo.py -o course/grudge.toml").refused("would overwrite");
+    lab.rps("check p.c --exercise course/course.toml").prints_snapshot();
+    lab.rps("grade course/course.toml bo.py -o course/grudge.toml").is_refused();
 }
 
 #[test]
@@ -192,7 +186,7 @@ fn a_mistake_in_an_exercise_file_is_shown_at_its_spot() {
         ("like = 'copy'\nmarks = 1\n[[parts]]\nfunction = 'f'", "6:12", "earlier part"),
     ] {
         lab.write("e.toml", format!("[[parts]]\nfunction = 'f'\n{rest}\n"));
-        lab.rps("starter e.toml --handout").refused(&format!("e.toml:{spot}")).refused(words);
+        lab.rps("starter e.toml --handout").is_refused_for(&format!("e.toml:{spot}")).is_refused_for(words);
     }
 }
 
@@ -238,9 +232,7 @@ fn saved_grades_are_used_again_only_for_the_same_work() {
     lab.write("g.run", &saved[..saved.len() - 20]);
     assert_eq!(grade(""), (vec![18, 0], [true, false]));
     assert_eq!(grade("--move-time 4"), (vec![18, 0], [true, true]));
-    lab.write("notes.txt", "mine")
-        .rps("grade assignment work/bo.py --save notes.txt")
-        .refused("holds no grades");
+    lab.write("notes.txt", "mine").rps("grade assignment work/bo.py --save notes.txt").is_refused();
     assert_eq!(lab.read("notes.txt"), "mine");
 }
 
@@ -294,8 +286,8 @@ fn udacitys_classes_play_and_so_do_entries_that_need_the_teachers_files() {
     let driver = "#include <stdio.h>\n#include \"bot.h\"\nint main() { char l[9]; do { printf(\"%c\\n\", choose()); fflush(stdout); } while (fgets(l, 9, stdin)); }";
     lab.write("teacher/driver.c", driver);
     assert_eq!(json(&lab, "match ann.c rock --with teacher/bot.h teacher/driver.c")["score"], 1000);
-    lab.rps("match ann.c rock --with teacher/gone.c").refused("gone.c");
-    lab.rps("match ann.c rock --with rps.py").refused("C, C++ and Java");
+    lab.rps("match ann.c rock --with teacher/gone.c").is_refused_for("gone.c");
+    lab.rps("match ann.c rock --with rps.py").is_refused();
 }
 
 #[test]

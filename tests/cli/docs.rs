@@ -1,7 +1,7 @@
 //! Runs the examples in the README and the docs.
 //!
 //! In a `console` block, each line that starts with `$` is run in a folder that holds a copy of
-//! `examples/`, and must print what follows it. `UPDATE_DOCS=1` writes the output into the page.
+//! `examples/`, and must print what follows it. `INSTA_UPDATE=always` writes the output into the page.
 //! Each of its programs must succeed, unless the line ends with a comment such as `# exits with 2`.
 //! A `toml` block must be a valid strategy file or exercise file.
 
@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use crate::lab::{Lab, ROOT};
 
-fn pages() -> Vec<PathBuf> {
+pub fn pages() -> Vec<PathBuf> {
     let folders = ["docs", "docs/tutorials"].map(|folder| Path::new(ROOT).join(folder).read_dir().unwrap());
     let docs = folders.into_iter().flatten().map(|entry| entry.unwrap().path());
     docs.filter(|path| path.extension().is_some_and(|extension| extension == "md"))
@@ -17,7 +17,7 @@ fn pages() -> Vec<PathBuf> {
         .collect()
 }
 
-fn blocks<'a>(page: &'a str, language: &str) -> impl Iterator<Item = &'a str> {
+pub fn blocks<'a>(page: &'a str, language: &str) -> impl Iterator<Item = &'a str> {
     page.split("```")
         .skip(1)
         .step_by(2)
@@ -25,7 +25,7 @@ fn blocks<'a>(page: &'a str, language: &str) -> impl Iterator<Item = &'a str> {
 }
 
 /// What `command` prints, or an error if its exit status is not the one that it states.
-fn run_example(lab: &Lab, command: &str) -> Result<String, String> {
+pub fn run_example(lab: &Lab, command: &str) -> Result<String, String> {
     let stated = command.rsplit_once("# exits with ").map_or("0", |(_, status)| status);
     let line = command.replace("cargo run --release --", "rps");
     // A later program in a pipeline or a list must not hide an earlier one's failure.
@@ -66,12 +66,12 @@ fn every_example_prints_what_the_page_shows() {
     for path in pages() {
         let mut page = std::fs::read_to_string(&path).unwrap();
         let fresh = with_fresh_output(&page);
-        if std::env::var_os("UPDATE_DOCS").is_some() {
+        if std::env::var("INSTA_UPDATE").is_ok_and(|when| when == "always") {
             std::fs::write(&path, &fresh).unwrap();
             page.clone_from(&fresh);
         }
-        let differing = page.lines().zip(fresh.lines()).find(|(shown, printed)| shown != printed);
-        assert!(page == fresh, "{} is out of date: {differing:?}", path.display());
+        let changes = similar::TextDiff::from_lines(&page, &fresh);
+        assert!(page == fresh, "{} is out of date:\n{}", path.display(), changes.unified_diff());
         sessions += blocks(&page, "console").count();
         for file in blocks(&page, "toml") {
             assert!(

@@ -115,9 +115,8 @@ fn a_saved_evaluation_resumes_and_grows_to_the_unbroken_result() {
         assert_eq!(lab.json(&format!("{call} --seed 1 --save cut.run")), expected, "cut at {cut}");
         assert_eq!(lab.json("report cut.run"), expected, "cut at {cut}");
     }
-    lab.rps("tournament markov biased cycle --rounds 50 --save a.run").refused("it holds an evaluation");
-    lab.rps(&format!("{} --save a.run", call.replacen("markov", "copy", 1)))
-        .refused("an evaluation of markov");
+    lab.rps("tournament markov biased cycle --rounds 50 --save a.run").is_refused();
+    lab.rps(&format!("{} --save a.run", call.replacen("markov", "copy", 1))).is_refused();
     assert_eq!(lab.read("a.run"), whole);
 }
 
@@ -136,6 +135,6 @@ fn the_headline_claims_no_more_than_the_matches_show() {
     lab.agent("crash.py", "return [0][obs.step]");
     lab.rps("evaluate rock --against crash.py --matches 3")
         .says("These figures include forfeits: opponents forfeited 3 of 3 matches");
-    let run = lab.rps("evaluate rock --against random --seed 1").says("too close to call against random");
+    let run = lab.rps("evaluate rock --against random --seed 1").prints_snapshot();
     assert!(!run.stdout.contains("lost to") && !run.stdout.contains("beat even"), "{run:?}");
 }

@@ -48,7 +48,7 @@ fn sampled_payoffs_are_a_tournaments_at_any_number_of_jobs() {
     );
     let solved = lab.json("analyze biased cycle --rounds 100 --noise 0.1");
     assert_near(&found["payoffs"][1][2], number(&solved["pairs"][0]["expected"]) / 100.0, 1e-12);
-    lab.rps(&format!("evolve {call}")).says("The payoffs of 2 pairs with a learner or a bot are sampled");
+    lab.rps(&format!("evolve {call}")).prints_snapshot();
 }
 
 #[test]
@@ -72,10 +72,8 @@ fn every_format_keeps_names_as_text_and_the_page_has_the_triangle_for_three() {
     assert!(
         !page.contains("<b>") && !lab.rps("evolve rock paper --format html").stdout.contains("The triangle")
     );
-    lab.rps("evolve rock paper")
-        .says("After 200 generations, paper has taken over.")
-        .says("The payoffs are exact.");
-    lab.rps("evolve rock --process moran").says("rock has taken over");
+    lab.rps("evolve rock paper --seed 1").prints_snapshot();
+    lab.rps("evolve rock --process moran --seed 1").prints_snapshot();
 }
 
 #[test]
@@ -95,7 +93,7 @@ fn a_wrong_call_names_its_cause() {
         ("--population 1e6 --generations 1e6", "the most work allowed"),
         ("--generations 0", "--generations must be"),
     ] {
-        lab.rps(&format!("evolve @classic {flags}")).refused(words);
+        lab.rps(&format!("evolve @classic {flags}")).is_refused_for(words);
     }
 }
 
@@ -126,10 +124,10 @@ fn trajectories_and_equilibria_are_those_of_nashpy() {
 fn nothing_is_called_settled_while_a_share_is_growing() {
     let lab = Lab::new();
     // These three circle for ever, however small the stakes, and spiral outward if a loss outweighs a win.
-    lab.rps("evolve rock paper scissors --shares 6,3,1 --payoff 0.0001,0,-0.0001").says("still moving");
-    lab.rps("evolve rock paper scissors --shares 6,3,1 --payoff 1,0,-2").says("can invade it");
-    lab.rps("evolve rock paper scissors --shares 6,3,1 --payoff 2,0,-1").says("have settled");
-    lab.rps("evolve rock paper scissors --shares 1,1,0").says("paper has taken over");
+    lab.rps("evolve rock paper scissors --shares 6,3,1 --payoff 0.0001,0,-0.0001").prints_snapshot();
+    lab.rps("evolve rock paper scissors --shares 6,3,1 --payoff 1,0,-2").prints_snapshot();
+    lab.rps("evolve rock paper scissors --shares 6,3,1 --payoff 2,0,-1").prints_snapshot();
+    lab.rps("evolve rock paper scissors --shares 1,1,0").prints_snapshot();
 }
 
 #[test]
@@ -143,10 +141,8 @@ fn sampling_error_is_not_reported_as_an_outcome() {
     let lab = Lab::new();
     // The two are one strategy, so neither truly gains on the other.
     let twins = "evolve a=markov b=markov --rounds 100 --seed 1";
-    lab.rps(twins).says("cannot tell how the population ends").says("within the margins of error");
-    let moran = lab.rps(&format!("{twins} --process moran")).says("The estimated chance").stdout;
+    lab.rps(twins).prints_snapshot();
+    let moran = lab.rps(&format!("{twins} --process moran")).prints_snapshot().stdout;
     assert!(!moran.contains("lone invader"), "{moran}");
-    lab.rps("evolve markov rock --rounds 100 --seed 1")
-        .says("markov has taken over")
-        .says("(an equilibrium)");
+    lab.rps("evolve markov rock --rounds 100 --seed 1").prints_snapshot();
 }

@@ -54,13 +54,12 @@ fn a_wrong_assignment_input_names_its_argument() {
         ("4 1 99999999999", "`move2`"),
         ("4 1 2 3", "one value too many"),
     ] {
-        Lab::new().feed("assignment", input).refused(words);
+        Lab::new().feed("assignment", input).is_refused_for(words);
     }
 }
 
 #[test]
 fn all_729_games_are_judged_in_both_modes() {
-    let lab = Lab::new();
     for code in 0..729 {
         let moves: Vec<usize> = (0..6).map(|place| code / 3usize.pow(place) % 3).collect();
         let points =
@@ -70,7 +69,7 @@ fn all_729_games_are_judged_in_both_modes() {
         let line =
             |moves: &[usize]| moves.iter().map(|&index| ["R", "P", "S"][index]).collect::<Vec<_>>().join(" ");
         let input = format!("{}\n{}\n", line(&moves[..3]), line(&moves[3..]));
-        assert_eq!(lab.feed("judge --strict", &input).succeeded().stdout, expected);
+        assert_eq!(rps_lab::judge::strict(input.as_bytes()).to_string(), expected);
         assert_eq!(rps_lab::judge::Game::parse(input.as_bytes()).unwrap().verdict().to_string(), expected);
     }
 }
@@ -130,13 +129,13 @@ fn what_the_judge_cannot_read_gets_its_line_column_and_cause() {
         let run = Lab::new().feed("judge", input);
         assert!(run.status == 1 && run.stdout == "Moves invalid!\n" && run.stderr.contains(words), "{run:?}");
     }
-    Lab::new().rps("judge absent.txt").refused("absent.txt");
+    Lab::new().rps("judge absent.txt").is_refused_for("absent.txt");
 }
 
 #[test]
 fn the_judge_explains_each_round_and_takes_ten_million_of_them() {
     let lab = Lab::new();
-    lab.feed("judge --explain", "SP\nRR").says("Round 1: scissors v rock, point to player 2 (0-1) Round 2: paper v rock, point to player 1 (1-1) It's a draw!");
+    lab.feed("judge --explain", "SP\nRR").prints_snapshot();
     let line = "R".repeat(9_999_999);
     lab.feed("judge", format!("{line}R\n{line}P")).says("Player 2 won!");
     assert!(lab.feed("judge", format!("{line}RR\nR")).stderr.contains("at most 10,000,000"));

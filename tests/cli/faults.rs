@@ -116,8 +116,11 @@ fn broken_players_are_listed_together_and_can_be_skipped() {
         .agent("class/typo.py", "return (")
         .write("class/needy.py", "import absent\ndef player(p): pass");
     lab.write("class/bad.toml", "[after]").write("class/blank.py", "");
-    let listing =
-        lab.rps("tournament class paper cmd:./absent").refused("5 players").refused("--skip-broken").stderr;
+    let listing = lab
+        .rps("tournament class paper cmd:./absent")
+        .is_refused_for("5 players")
+        .is_refused_for("--skip-broken")
+        .stderr;
     for words in [
         "typo: crash",
         "SyntaxError",
@@ -133,7 +136,7 @@ fn broken_players_are_listed_together_and_can_be_skipped() {
         names(&lab.json("tournament class paper --skip-broken --matches 1")["standings"]),
         ["paper", "fine"]
     );
-    lab.rps("evaluate class/typo.py --against rock --skip-broken").refused("typo");
+    lab.rps("evaluate class/typo.py --against rock --skip-broken").is_refused_for("typo");
 }
 
 #[test]

@@ -42,10 +42,7 @@ fn a_groups_share_is_the_mean_of_its_peoples_own_shares() {
     let page = lab.rps(&format!("{call} --by condition --format html")).succeeded().stdout;
     assert!(page.matches("href=\"data:image/svg+xml,").count() == 5 && !page.contains("<a>"), "{page}");
     lab.rps(&format!("{call} --by condition --format csv")).says("'=b,outcome,after a win,stick,0,0,0.776");
-    lab.rps(&format!("{call} --by condition"))
-        .says("Group <a>")
-        .says("too few")
-        .says("“stick” is the player's own last move");
+    lab.rps(&format!("{call} --by condition")).prints_snapshot();
 }
 
 #[test]
@@ -76,7 +73,7 @@ fn a_clear_difference_is_told_alike_in_any_order_of_the_games() {
     games.reverse();
     let lab = lab_with(&games);
     assert_eq!(lab.json(call)["contrasts"][0], contrast);
-    lab.rps(call).says("1 differs");
+    lab.rps(call).prints_snapshot();
 }
 
 #[test]

@@ -4,31 +4,53 @@ use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
+use crate::transcript::Transcript;
+
 const RPS: &str = env!("CARGO_BIN_EXE_rps");
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
-pub struct Lab(tempfile::TempDir);
+pub struct Lab {
+    folder: tempfile::TempDir,
+    transcript: Arc<Transcript>,
+}
 
 #[derive(Debug)]
 pub struct Run {
     pub status: i32,
     pub stdout: String,
     pub stderr: String,
+    /// What was run, and in which lab.
+    source: Option<(String, Arc<Transcript>)>,
 }
+
+/// A bare Python. A version manager's shim and the machine's packages would take most of a short test's time.
+static PYTHON_FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("python");
+    let lock = std::fs::File::create(folder.with_extension("lock")).unwrap();
+    lock.lock().unwrap();
+    if !folder.join("bin/python3").exists() {
+        let made =
+            Command::new("python3").args(["-m", "venv", "--clear", "--without-pip"]).arg(&folder).status();
+        assert!(made.unwrap().success());
+    }
+    folder.join("bin")
+});
 
 impl Lab {
     pub fn new() -> Self {
-        let lab = Self(tempfile::tempdir().unwrap());
+        let lab =
+            Self { folder: tempfile::tempdir().unwrap(), transcript: Arc::new(Transcript::of_this_test()) };
         std::fs::create_dir(lab.path(".tmp")).unwrap();
         lab
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> &Self {
@@ -59,14 +81,16 @@ impl Lab {
         std::fs::read_to_string(self.path(name)).unwrap_or_default()
     }
 
-    /// A shell in this folder, with `rps` on its path.
+    /// A shell in this folder, with `rps` on its path. A bot starts among private copies, and reaches the real
+    /// folder as `$LAB`.
     pub fn command(&self, line: &str) -> Command {
-        let path =
-            format!("{}:{}", Path::new(RPS).parent().unwrap().display(), std::env::var("PATH").unwrap());
+        let ours = [Path::new(RPS).parent().unwrap(), &PYTHON_FOLDER].map(Path::display);
+        let path = format!("{}:{}:{}", ours[0], ours[1], std::env::var("PATH").unwrap());
         let mut command = Command::new("bash");
         command
             .args(["-c", line])
-            .current_dir(self.0.path())
+            .current_dir(self.folder.path())
+            .env("LAB", self.folder.path())
             .env("PATH", path)
             .env("ROOT", ROOT)
             .env("TMPDIR", self.path(".tmp"));
@@ -79,18 +103,22 @@ impl Lab {
     }
 
     pub fn shell(&self, line: &str) -> Run {
-        finish(self.command(line).spawn().unwrap())
+        self.finish(line, self.command(line).spawn().unwrap())
     }
 
     pub fn rps(&self, arguments: &str) -> Run {
-        finish(self.start(arguments))
+        self.finish(&format!("rps {arguments}"), self.start(arguments))
     }
 
     pub fn feed(&self, arguments: &str, input: impl AsRef<[u8]>) -> Run {
         let mut child = self.start(arguments);
         // The program may rightly stop reading early.
         let _ = child.stdin.take().unwrap().write_all(input.as_ref());
-        finish(child)
+        self.finish(&format!("rps {arguments}"), child)
+    }
+
+    fn finish(&self, line: &str, child: Child) -> Run {
+        Run { source: Some((line.into(), self.transcript.clone())), ..finish(child) }
     }
 
     pub fn json(&self, arguments: &str) -> Value {
@@ -122,6 +150,7 @@ pub fn finish(child: Child) -> Run {
         status: output.status.code().unwrap_or(-1),
         stdout: text(output.stdout),
         stderr: text(output.stderr),
+        source: None,
     };
     assert!(!run.stderr.contains("panicked"), "{run:?}");
     run
@@ -153,9 +182,29 @@ impl Run {
         self
     }
 
-    /// Asserts a wrong call, with no result and these words in the error.
+    /// Asserts a wrong call with no result, whose error reads as in this test's snapshot.
     #[track_caller]
-    pub fn refused(self, words: &str) -> Self {
+    pub fn is_refused(self) -> Self {
+        assert!(self.status == 2 && self.stdout.is_empty(), "{self:?}");
+        self.add_to_snapshot(&self.stderr);
+        self
+    }
+
+    /// Asserts that its output reads as in this test's snapshot.
+    pub fn prints_snapshot(self) -> Self {
+        self.add_to_snapshot(&self.stdout);
+        self
+    }
+
+    fn add_to_snapshot(&self, text: &str) {
+        let (line, transcript) = self.source.as_ref().expect("only a lab's own runs have a snapshot");
+        transcript.add(line, text);
+    }
+
+    /// Asserts a wrong call with no result, whose error names this cause. It is for a table of causes, and for an
+    /// error that differs between machines.
+    #[track_caller]
+    pub fn is_refused_for(self, words: &str) -> Self {
         assert!(
             self.status == 2 && self.stdout.is_empty() && self.stderr.contains(words),
             "wanted `{words}` in {self:?}"
@@ -163,7 +212,7 @@ impl Run {
         self
     }
 
-    /// Asserts these words on stdout, wherever its lines were wrapped.
+    /// Asserts these words on stdout, wherever its lines were wrapped. It is for output that differs between runs.
     #[track_caller]
     pub fn says(self, words: &str) -> Self {
         assert!(

@@ -6,7 +6,7 @@ fn piped_moves_are_played_recorded_and_judged_alike() {
     let run = lab
         .feed("play sequence:RS --record game.txt", "\u{feff}paper\r\n\nlizard\nR\ns\nq\nr\n")
         .succeeded()
-        .says("You win, 2-1 with 0 tied");
+        .prints_snapshot();
     assert!(run.stderr.contains("skipped line 3: `lizard`"), "{run:?}");
     assert_eq!(lab.read("game.txt"), "P R S\nR S R\n");
     lab.rps("judge game.txt").says("Player 1 won!");
@@ -15,19 +15,16 @@ fn piped_moves_are_played_recorded_and_judged_alike() {
 #[test]
 fn a_game_ends_at_its_length_or_once_it_is_decided() {
     let lab = Lab::new();
-    lab.feed("play rock --rounds 2", "p\np\np\n").says("You win, 2-0");
-    lab.feed("play rock --best-of 3", "r\ns\nr\np\ns\np\n").says("rock wins, 2-1 with 2 tied");
+    lab.feed("play rock --rounds 2", "p\np\np\n").prints_snapshot();
+    lab.feed("play rock --best-of 3", "r\ns\nr\np\ns\np\n").prints_snapshot();
 }
 
 #[test]
 fn habits_are_told_with_how_sure_they_are() {
     let lab = Lab::new();
-    lab.feed("play --seed 1", "r\np\ns\n".repeat(20))
-        .says("You are predictable")
-        .says("follow the order rock, paper, scissors every time")
-        .says("champion wins");
+    lab.feed("play --seed 1", "r\np\ns\n".repeat(20)).prints_snapshot();
     lab.feed("play random --seed 1", "r\np\nr\ns\nr\nr\ns\np\n".repeat(25)).says("You are predictable");
-    lab.feed("play rock", "p\np\np\n").says("No habit shows yet in 3 moves");
+    lab.feed("play rock", "p\np\np\n").prints_snapshot();
 }
 
 /// Plays in a pseudo-terminal, and prints the exit status, whether the terminal is as it was, and the screen.

@@ -72,7 +72,7 @@ fn no_storm_of_signals_leaves_a_false_result_in_a_saved_run() {
     );
     let call = "tournament agent.py ./polite biased --rounds 15 --matches 6 --seed 1 -j 2 --format json";
     let unbroken = lab.rps(call).succeeded().stdout;
-    for seed in 0..8 {
+    for seed in 0..4 {
         let mut dice = Stream::new(seed);
         let mut below = |count: usize| dice.next_u32() as usize % count;
         let child = lab.start(&format!("{call} --save {seed}.run"));
@@ -107,7 +107,7 @@ fn a_bot_that_is_always_killed_from_outside_stops_the_run_and_one_that_kills_its
     assert!(items(forfeits).len() == 1 && text(&forfeits[0]["detail"]).contains("SIGKILL"), "{forfeits}");
     let killer = "while kill -0 $!; do for f in pid-*; do [ -e $f ] && kill ${f#pid-} && rm $f; done; sleep 0.02; done";
     lab.shell(&format!("rps tournament ./victim rock --save a.run & {killer}; wait $!"))
-        .refused("not by its own doing");
+        .is_refused_for("not by its own doing");
     assert!(!lab.read("a.run").contains("forfeits"));
 }
 

@@ -28,7 +28,7 @@ fn the_winner_is_confirmed_as_compare_would_whatever_the_jobs_or_the_order_of_na
     for key in ["verdict", "difference", "matches", "opponents"] {
         assert_eq!(found["confirmed"][key], compared[key]);
     }
-    lab.rps(&call).says("context=theirs, order=3 improves markov:order=0.").says(&format!("player: {form}"));
+    lab.rps(&call).prints_snapshot().says(&format!("player: {form}"));
 }
 
 #[test]
@@ -51,9 +51,8 @@ fn a_python_files_constant_is_set_and_the_file_is_untouched() {
         assert_eq!(means(&found), [10.0, 0.0, -10.0]);
         assert_eq!(found["confirmed"]["difference"]["mean"], 10.0);
     }
-    lab.rps(&format!("tune bot.py --set SHIFT=1,2 --against rock {QUICK}"))
-        .says("name this player: bot.py:SHIFT=1");
-    lab.rps("tune bot.py --set SHIFTS=1,2").refused("Did you mean `SHIFT`? It has: MOVES, SHIFT");
+    lab.rps(&format!("tune bot.py --set SHIFT=1,2 --against rock {QUICK}")).prints_snapshot();
+    lab.rps("tune bot.py --set SHIFTS=1,2").is_refused();
     assert_eq!(lab.read("bot.py"), source);
     lab.write("mine.py", "MOVE = 1\ndef mine(player, result, own, their):\n    return MOVE\n");
     let found = lab.json(&format!("tune mine.py:mine --set MOVE=3,2 --against rock {NO_VERDICT}"));
@@ -78,7 +77,7 @@ fn a_commands_value_stays_one_word_and_the_first_is_the_one_to_beat() {
         assert!(log.lines().any(|line| line == word), "{word}");
     }
     assert!(!lab.path("x").exists());
-    lab.rps(&call).says("the first of each value: M=S, V=1.").says("'cmd:./bot-1 P'");
+    lab.rps(&call).prints_snapshot();
     let csv = lab.rps(&format!("{call} --format csv")).succeeded().stdout;
     assert!(csv.contains("1,\"M=P, V=1\",10,10,10,4,false,0,better,20,20,20,1,P,1\n"), "{csv}");
     assert!(csv.contains(",'=1+1,1\n") && csv.contains(",-2,1\n"), "{csv}");
@@ -92,10 +91,10 @@ fn candidates_that_crash_or_are_invalid_are_reported() {
     let found = lab.json(&call);
     assert_eq!(names(&found["left_out"]), ["M=crash"]);
     assert_eq!(named(&found["candidates"], "M=late")["forfeits"], 4);
-    lab.rps(&call).says("already the best").says("M=late forfeited 4 matches").says("Left out - M=crash");
+    lab.rps(&call).prints_snapshot();
 
     let call = format!("tune markov --set order=1,7 --set context=theirs,both --against rock {QUICK}");
-    lab.rps(&call).refused("from 0 to 6, not `7`").refused("--skip-broken");
+    lab.rps(&call).is_refused();
     let found = lab.json(&format!("{call} --skip-broken"));
     assert_eq!((names(&found["left_out"]), means(&found).len()), (vec!["context=both, order=7"], 3));
 }
@@ -120,7 +119,7 @@ fn a_wrong_call_names_its_remedy() {
             "40 × 26 candidates, and the most is 1,000",
         ),
     ] {
-        lab.rps(&format!("tune {call}")).refused(words);
+        lab.rps(&format!("tune {call}")).is_refused_for(words);
     }
 }
 
@@ -141,7 +140,7 @@ fn a_constant_is_set_inside_a_notebook_or_an_archive_and_an_unused_one_is_notice
 #[test]
 fn a_file_is_read_to_its_end_however_long() {
     let lab = Lab::new();
-    let table = "    (0, 1, 2),\n".repeat(20_000);
+    let table = format!("    '{}',\n", "RPS".repeat(1_000)).repeat(100);
     lab.write("long.py", format!("TABLE = [\n{table}]\nMOVE = 0\ndef agent(obs, conf): return MOVE"));
     let found = lab.json("tune long.py --set MOVE=0,1 --against rock --rounds 2 --matches 2 --max-matches 2");
     assert_eq!(found["confirmed"]["settings"]["MOVE"], "1");
@@ -159,11 +158,8 @@ fn without_values_it_lists_the_default_arguments_and_attributes() {
     assert_eq!(names(&listed["names"]), ["Bot.first", "Bot.second", "agent.third"]);
     assert!(items(&listed["names"]).iter().all(|one| one["value"] == "0"));
     assert_eq!(lab.json("tune markov:order=4")["names"][0], json!({"name": "order", "value": "4"}));
-    lab.rps("tune bot.py --set third=1,2")
-        .refused("Did you mean `agent.third`? It has: Bot.first, Bot.second");
-    lab.rps("tune bot.py --set agent.third=1,fast")
-        .refused("`fast` is no value")
-        .refused("It has: Bot.first");
+    lab.rps("tune bot.py --set third=1,2").is_refused();
+    lab.rps("tune bot.py --set agent.third=1,fast").is_refused();
 }
 
 #[test]
@@ -181,9 +177,9 @@ fn the_exported_file_differs_only_in_its_values_and_plays_the_winners_moves() {
     }
     // It may replace its own earlier export, and no other code.
     lab.rps(&format!("{call} --export best.py")).succeeded();
-    lab.agent("other.py", "return 0").rps(&format!("{call} --export other.py")).refused("other.py");
-    lab.rps(&format!("{call} --export bot.py")).refused("bot.py");
-    lab.rps("tune markov --set order=1,2 --export markov.py").refused("--export writes a Python bot");
+    lab.agent("other.py", "return 0").rps(&format!("{call} --export other.py")).is_refused();
+    lab.rps(&format!("{call} --export bot.py")).is_refused();
+    lab.rps("tune markov --set order=1,2 --export markov.py").is_refused();
     assert_eq!(lab.read("bot.py"), NESTED);
 }
 
@@ -196,7 +192,7 @@ fn a_bot_with_values_is_a_player_in_other_commands() {
     let pairs = Vec::from_iter(items(&found["pairs"]).iter().map(|pair| number(&pair["mean"])));
     // Rock v paper, rock v scissors, and paper v scissors.
     assert_eq!(pairs, [-5.0, 5.0, -5.0]);
-    lab.rps("match bot.py:FIRST=1 rock").refused("It has: Bot.first, Bot.second, agent.third");
+    lab.rps("match bot.py:FIRST=1 rock").is_refused();
 }
 
 #[test]
@@ -207,7 +203,7 @@ fn present_values_that_are_best_are_not_compared_with_themselves() {
         let call = format!("tune {player} --against scissors {QUICK}");
         let found = lab.json(&call);
         assert_eq!((&found["already_best"], &found["confirmed"]["matches"]), (&json!(true), &json!(0)));
-        lab.rps(&call).says("are already the best of these");
+        lab.rps(&call).prints_snapshot();
     }
 }
 
@@ -225,7 +221,7 @@ fn a_run_that_is_cut_off_anywhere_resumes_to_the_result_of_an_unbroken_one() {
             lab.write("part.run", &saved[..end]);
             assert_eq!(lab.json(&format!("{call} {rest} --save part.run")), unbroken, "{call}, {end}");
         }
-        lab.rps(&format!("{call} {rest} --seed 6 --save whole.run")).refused("--seed 5, not 6");
+        lab.rps(&format!("{call} {rest} --seed 6 --save whole.run")).is_refused();
         lab.shell("rm whole.run").succeeded();
     }
 }
@@ -241,7 +237,7 @@ fn saved_matches_are_not_played_again_unless_their_player_has_changed() {
         (lab.json(call)["difference"]["mean"].clone(), lab.read("scores.run")),
         (json!(10.0), saved.clone())
     );
-    lab.agent("bot.py", "return 2").rps(call).refused("--replay-changed");
+    lab.agent("bot.py", "return 2").rps(call).is_refused();
     assert_eq!(lab.json(&format!("{call} --replay-changed"))["difference"]["mean"], -10.0);
     assert_eq!(lab.read("scores.run.old"), saved);
     assert_eq!(lab.json(call)["difference"]["mean"], -10.0);
@@ -299,17 +295,17 @@ fn an_exported_archive_holds_the_files_that_the_bot_used_and_no_others() {
 fn an_export_that_would_be_broken_is_refused_and_replaces_nothing() {
     let lab = bot_with_other_files();
     let export = |bot: &str, file: &str| lab.rps(&format!("tune {bot} {TUNE_D} --export {file}"));
-    export("home/bot.py", "best.py").refused("lib/util.py").refused(".tar.gz");
+    export("home/bot.py", "best.py").is_refused();
     assert!(
         export("home/bot.py", "home/best.py").succeeded().stderr.contains("needs data/w1 and lib/util.py")
     );
     export("home/bot.py", "best.tar.gz").succeeded();
-    export("best.tar.gz", "best.py").refused("as exported, the bot fails");
+    export("best.tar.gz", "best.py").is_refused_for("as exported, the bot fails");
     assert!(!lab.path("best.py").exists());
 
     let good = std::fs::read(lab.path("best.tar.gz")).unwrap();
     lab.shell("mv home/data/w1 w1 && ln -s ../../w1 home/data/w1").succeeded();
-    export("home/bot.py", "best.tar.gz").refused("outside its folder").refused("D=1");
+    export("home/bot.py", "best.tar.gz").is_refused();
     assert_eq!(std::fs::read(lab.path("best.tar.gz")).unwrap(), good);
     assert_eq!(lab.shell("find . -name 'rps_export*'").stdout, "");
 }
