@@ -11,8 +11,8 @@ fn our_own_solutions_pass_every_case() {
             .map(|grade| (grade["passed"].clone(), grade["total"].clone()))
             .collect::<Vec<_>>()
     };
-    assert_eq!(marks("grade assignment 'rps assignment'"), [(json!(171), json!(171))]);
-    assert_eq!(marks("grade judge 'rps judge --strict' 'cmd:rps judge'"), vec![(json!(741), json!(741)); 2]);
+    assert_eq!(marks("grade assignment 'cmd:rps assignment'"), [(json!(171), json!(171))]);
+    assert_eq!(marks("grade judge 'rps judge'"), [(json!(741), json!(741))]);
 }
 
 #[test]

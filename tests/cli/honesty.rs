@@ -201,9 +201,9 @@ fn a_skipped_player_is_named_in_every_format() {
     let lab = Lab::new();
     lab.write("=broken.toml", "nonsense");
     for call in [
-        "tournament rock ./=broken.toml --skip-broken --save F",
+        "tournament rock ./=broken.toml --skip-broken --save F --seed 1",
         "report F",
-        "evaluate rock --against paper ./=broken.toml --skip-broken",
+        "evaluate rock --against paper ./=broken.toml --skip-broken --seed 1",
     ] {
         assert_eq!(names(&lab.json(call)["left_out"]), ["=broken"]);
         lab.rps(call).says("Left out - =broken: ");
@@ -211,7 +211,7 @@ fn a_skipped_player_is_named_in_every_format() {
         let csv = lab.rps(&format!("{call} --format csv")).prints_snapshot();
         assert!(csv.stderr.contains("left out =broken: "), "{csv:?}");
     }
-    lab.rps("compare rock paper --against rock ./=broken.toml --skip-broken").prints_snapshot();
+    lab.rps("compare rock paper --against rock ./=broken.toml --skip-broken --seed 1").prints_snapshot();
 }
 
 #[test]

@@ -88,5 +88,5 @@ fn a_saved_run_keeps_its_noise_and_a_wrong_chance_is_refused() {
             lab.rps(&format!("{command} --noise {chance}")).is_refused();
         }
     }
-    lab.feed("play rock --noise 1 --rounds 1", "r\n").prints_snapshot();
+    lab.feed("play rock --noise 1 --rounds 1 --seed 1", "r\n").prints_snapshot();
 }

@@ -4,7 +4,7 @@ use crate::lab::Lab;
 fn piped_moves_are_played_recorded_and_judged_alike() {
     let lab = Lab::new();
     let run = lab
-        .feed("play sequence:RS --record game.txt", "\u{feff}paper\r\n\nlizard\nR\ns\nq\nr\n")
+        .feed("play sequence:RS --seed 1 --record game.txt", "\u{feff}paper\r\n\nlizard\nR\ns\nq\nr\n")
         .succeeded()
         .prints_snapshot();
     assert!(run.stderr.contains("skipped line 3: `lizard`"), "{run:?}");
@@ -15,8 +15,8 @@ fn piped_moves_are_played_recorded_and_judged_alike() {
 #[test]
 fn a_game_ends_at_its_length_or_once_it_is_decided() {
     let lab = Lab::new();
-    lab.feed("play rock --rounds 2", "p\np\np\n").prints_snapshot();
-    lab.feed("play rock --best-of 3", "r\ns\nr\np\ns\np\n").prints_snapshot();
+    lab.feed("play rock --rounds 2 --seed 1", "p\np\np\n").prints_snapshot();
+    lab.feed("play rock --best-of 3 --seed 1", "r\ns\nr\np\ns\np\n").prints_snapshot();
 }
 
 #[test]
@@ -24,7 +24,7 @@ fn habits_are_told_with_how_sure_they_are() {
     let lab = Lab::new();
     lab.feed("play --seed 1", "r\np\ns\n".repeat(20)).prints_snapshot();
     lab.feed("play random --seed 1", "r\np\nr\ns\nr\nr\ns\np\n".repeat(25)).says("You are predictable");
-    lab.feed("play rock", "p\np\np\n").prints_snapshot();
+    lab.feed("play rock --seed 1", "p\np\np\n").prints_snapshot();
 }
 
 /// Plays in a pseudo-terminal, and prints the exit status, whether the terminal is as it was, and the screen.

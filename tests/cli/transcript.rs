@@ -29,8 +29,6 @@ impl Transcript {
 
     pub fn add(&self, command: &str, printed: &str) {
         static LAB_FOLDER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"/\S*?/\.tmp\w{6}").unwrap());
-        static DRAWN_SEED: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(seed\s)\d{5,}").unwrap());
-        let printed = DRAWN_SEED.replace_all(printed, "${1}SEED");
         *self.text.lock() += &LAB_FOLDER.replace_all(&format!("$ {command}\n{printed}\n"), "$$LAB");
     }
 }
