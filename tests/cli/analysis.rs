@@ -58,7 +58,7 @@ fn a_counter_is_ready_to_play() {
         assert_eq!(lab.json(&format!("analyze counter.toml {target}"))["pairs"][0]["long_run"], 1.0);
         assert!(number(&lab.json(&format!("match counter.toml {target}"))["score"]) >= 998.0);
     }
-    lab.rps("analyze --counter x.toml").is_refused();
+    lab.rps("analyze --counter x.toml").refused();
 }
 
 #[test]
@@ -152,8 +152,8 @@ fn a_strategy_saved_as_python_is_an_agent_that_plays_it() {
 fn a_strategy_is_not_saved_under_the_extension_of_another_format() {
     let lab = Lab::new();
     for name in ["a.cpp", "a.js", "a.json", "a.csv", "a.html", "a.ipynb", "a.tar.gz"] {
-        lab.rps(&format!("improve rock --best {name}")).is_refused();
-        lab.rps(&format!("analyze rock --counter {name}")).is_refused();
+        lab.rps(&format!("improve rock --best {name}")).refused();
+        lab.rps(&format!("analyze rock --counter {name}")).refused();
         assert!(!lab.path(name).exists());
     }
 }
@@ -170,7 +170,7 @@ fn what_cannot_be_solved_is_refused_with_a_pointer() {
         "improve sequence:RRPS",
         &format!("analyze {long} {longer}"),
     ] {
-        lab.rps(call).is_refused();
+        lab.rps(call).refused();
     }
 }
 
@@ -302,7 +302,7 @@ fn an_opponent_that_hangs_is_left_out_and_named() {
     let call = "improve rock --move-time 0.1 --against ./hangs";
     let found = lab.json(&format!("{call} paper"));
     assert_eq!((&found["opponents"], &found["left_out"][0]["name"]), (&json!(["paper"]), &json!("hangs")));
-    lab.rps(call).is_refused();
+    lab.rps(call).refused();
 }
 
 #[test]

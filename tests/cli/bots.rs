@@ -101,14 +101,14 @@ fn a_shim_for_python_2_is_not_trusted_and_its_absence_is_no_matter_to_a_simple_b
         .succeeded()
         .says("bot wins by 1.");
     assert_eq!(run.stderr, "");
-    lab.shell("RPS_PYTHON2=shims/python2 rps match bot.py rock").is_refused_for("RPS_PYTHON2");
+    lab.shell("RPS_PYTHON2=shims/python2 rps match bot.py rock").refused_for("RPS_PYTHON2");
 }
 
 #[test]
 fn a_doubtful_file_is_an_error_that_says_how_to_choose() {
     let lab = Lab::new();
     lab.write("bot.py", "def player(prev): return 'P'\ndef agent(obs, conf): return 2");
-    lab.rps("match bot.py rock").is_refused();
+    lab.rps("match bot.py rock").refused();
     assert_eq!((moves(&lab, "fcc:bot.py"), moves(&lab, "kaggle:bot.py")), ("PPPPPP".into(), "SSSSSS".into()));
 }
 
@@ -154,11 +154,11 @@ fn without_python_2_an_rpscontest_bot_that_could_play_differently_is_refused() {
     ] {
         lab.write("bot.py", source);
         without_python_2(&lab, "match bot.py rock")
-            .is_refused_for("needs Python 2.7")
-            .is_refused_for("RPS_PYTHON2");
+            .refused_for("needs Python 2.7")
+            .refused_for("RPS_PYTHON2");
     }
     lab.write("bot.py", "output = 'RPS'[int(3 / 2)]");
-    without_python_2(&lab, "tournament bot.py rock paper").is_refused_for("needs Python 2.7");
+    without_python_2(&lab, "tournament bot.py rock paper").refused_for("needs Python 2.7");
     without_python_2(&lab, "tournament bot.py rock paper --skip-broken").succeeded();
     without_python_2(&lab, "match $ROOT/examples/bots/contest_bot.py rock --rounds 9").says("wins by 9");
 }

@@ -47,9 +47,9 @@ fn a_change_to_anything_that_a_bot_has_read_refuses_resuming_and_joining() {
         call("").succeeded();
         call("--shard 1/2 --save 1.run").succeeded().prints_snapshot();
         lab.write(changed, "MOVE = 2 \n");
-        call("--shard 1/2 --save 1.run").is_refused().is_refused_for(changed.rsplit('/').next().unwrap());
+        call("--shard 1/2 --save 1.run").refused().refused_for(changed.rsplit('/').next().unwrap());
         call("--shard 2/2 --save 2.run").succeeded();
-        lab.rps("report 1.run 2.run").is_refused();
+        lab.rps("report 1.run 2.run").refused();
         lab.write(changed, "MOVE = 1\n");
         call("--shard 1/2 --save 1.run").succeeded();
     }
@@ -85,7 +85,7 @@ fn a_change_while_the_run_goes_on_stops_it_with_the_cause() {
         let child = lab.start(&call);
         wait_until("the third match has begun", || lab.read("log").len() == 4);
         lab.write("home/data/move", "2").write(".go", "");
-        finish(child).is_refused_for("data/move");
+        finish(child).refused_for("data/move");
         assert_eq!(lab.write("home/data/move", "1").json(&call)["pairs"][0]["won"], 20);
     }
 }
@@ -100,8 +100,8 @@ fn shards_on_different_interpreters_do_not_join() {
     let call = "tournament bot.py rock --rounds 3 --seed 1";
     lab.rps(&format!("{call} --shard 1/2 --save 1.run")).succeeded();
     lab.shell(&format!("{python3} {call} --shard 2/2 --save 2.run")).succeeded();
-    lab.rps("report 1.run 2.run").is_refused_for("interpreter, from Python 2.7 to Python 3");
-    lab.shell(&format!("{python3} {call} --shard 1/2 --save 1.run")).is_refused_for("interpreter");
+    lab.rps("report 1.run 2.run").refused_for("interpreter, from Python 2.7 to Python 3");
+    lab.shell(&format!("{python3} {call} --shard 1/2 --save 1.run")).refused_for("interpreter");
 }
 
 #[test]
@@ -114,5 +114,5 @@ fn shards_joined_with_cat_read_as_the_separate_files_do() {
     assert_eq!(lab.json("report all"), lab.json(call));
     lab.shell("head -c -20 1.run > torn; cat torn 2.run > both").succeeded();
     assert_eq!(lab.json("report both"), lab.json("report torn 2.run"));
-    lab.rps(&format!("{call} --shard 1/3 --save all")).is_refused();
+    lab.rps(&format!("{call} --shard 1/3 --save all")).refused();
 }

@@ -66,7 +66,7 @@ fn utf_16_with_no_byte_order_mark_is_named_in_every_kind_of_file() {
         ("a.ipynb", "match a.ipynb rock"),
         ("a.csv", "fit a.csv"),
     ] {
-        lab.write(file, &crate::lab::utf16("move = 1\n")[2..]).rps(call).is_refused();
+        lab.write(file, &crate::lab::utf16("move = 1\n")[2..]).rps(call).refused();
     }
 }
 

@@ -122,12 +122,12 @@ fn a_crash_is_told_by_its_cause_and_not_by_what_follows_it() {
 fn feedback_replaces_nothing_that_the_command_uses() {
     let lab = Lab::new();
     lab.script("class/ann/p", "echo 0").script("work/bo", "cat bo.txt").write("work/bo.txt", "0");
-    lab.rps("grade assignment class --feedback class/notes").is_refused();
-    lab.rps("grade assignment class -o class/ann/p").is_refused();
+    lab.rps("grade assignment class --feedback class/notes").refused();
+    lab.rps("grade assignment class -o class/ann/p").refused();
     lab.rps("grade assignment class --feedback notes -o notes/ann.txt")
-        .is_refused_for("a file that this command uses");
-    lab.rps("grade assignment work/bo --feedback work").is_refused_for("a file that this command uses");
-    lab.rps("grade assignment class work/bo --format gradescope").is_refused_for("for one submission");
+        .refused_for("a file that this command uses");
+    lab.rps("grade assignment work/bo --feedback work").refused_for("a file that this command uses");
+    lab.rps("grade assignment class work/bo --format gradescope").refused_for("for one submission");
     assert!(lab.read("work/bo.txt") == "0" && !lab.path("class/notes").exists());
 }
 
@@ -183,7 +183,7 @@ fn the_exercise_goes_before_an_editors_empty_project_and_the_student_is_told() {
 fn a_missing_compiler_or_a_stale_executable_is_not_left_to_show_in_the_marks() {
     let lab = Lab::new();
     lab.write("class/ann/p.c", right()).write("class/bo/p.c", right());
-    lab.shell("CC=absent rps grade assignment class").is_refused();
+    lab.shell("CC=absent rps grade assignment class").refused();
     lab.script("flat/p", "echo 0").write("flat/p.c", right());
     let run = lab.shell("touch -t 200001010000 flat/p; rps grade assignment flat");
     assert!(run.stderr.contains("flat/p.c is newer than its executable"), "{run:?}");
@@ -193,12 +193,12 @@ fn a_missing_compiler_or_a_stale_executable_is_not_left_to_show_in_the_marks() {
 fn a_file_or_a_student_that_is_misnamed_gets_the_right_remedy() {
     let lab = Lab::new();
     lab.write("proj03.c", "").write("p.c.txt", "").write("all.tar.gz", "");
-    lab.rps("grade assignment proj3.c").is_refused();
-    lab.rps("grade assignment p.c.txt").is_refused();
-    lab.rps("grade assignment all.tar.gz").is_refused();
-    lab.rps("match p.c.txt rock").is_refused();
+    lab.rps("grade assignment proj3.c").refused();
+    lab.rps("grade assignment p.c.txt").refused();
+    lab.rps("grade assignment all.tar.gz").refused();
+    lab.rps("match p.c.txt rock").refused();
     lab.agent("class/Anna/a.py", "return 0").agent("class/Bo/a.py", "return 0");
-    lab.rps("match Ana=class rock").is_refused();
+    lab.rps("match Ana=class rock").refused();
 }
 
 #[test]

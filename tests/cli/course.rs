@@ -41,7 +41,7 @@ fn starter_becomes_a_solution(extension: &str) {
         lab.rps(&format!("check {file}")).succeeded().stdout,
         format!("{file}: every part is right.\n")
     );
-    lab.rps(&format!("starter assignment -o {file}")).is_refused();
+    lab.rps(&format!("starter assignment -o {file}")).refused();
     lab.write(&file, lab.read(&file).replace("n[0] == 1", "n[0] == 7"));
     lab.rps(&format!("check {file}")).prints_snapshot();
 }
@@ -50,8 +50,8 @@ fn starter_becomes_a_solution(extension: &str) {
 fn a_starter_file_builds_and_becomes_a_solution() {
     ["cpp", "c", "py"].into_iter().for_each(starter_becomes_a_solution);
     let lab = Lab::new();
-    lab.rps("starter assignment").is_refused();
-    lab.rps("starter assignment --language java -o p.c").is_refused();
+    lab.rps("starter assignment").refused();
+    lab.rps("starter assignment --language java -o p.c").refused();
     lab.rps("starter judge -o j.c").succeeded();
     lab.write("j.c", lab.read("j.c").replace("    return 0;", "    puts(\"Moves invalid!\");"));
     lab.rps("check j.c").prints_snapshot();
@@ -114,7 +114,7 @@ fn a_function_earns_its_marks_whatever_the_rest_of_the_file_does() {
         .write("rules.c", "int score_round(int a, int b) { return (a - b + 3) % 3; }");
     lab.write("split.c", format!("#include <stdio.h>\n#include \"rules.h\"\n{cycle}\n"));
     assert_eq!(passed(&json(&lab, "grade assignment split.c --functions")[0]), [54, 0, 0, 9]);
-    lab.rps("grade judge bare.c --functions").is_refused();
+    lab.rps("grade judge bare.c --functions").refused();
 }
 
 #[test]
@@ -154,7 +154,7 @@ fn an_exercise_file_gives_the_marks_the_feedback_and_gradescopes_results() {
     lab.rps("starter course/course.toml --handout").prints_snapshot();
     lab.rps("starter course/course.toml -o p.c").succeeded();
     lab.rps("check p.c --exercise course/course.toml").prints_snapshot();
-    lab.rps("grade course/course.toml bo.py -o course/grudge.toml").is_refused();
+    lab.rps("grade course/course.toml bo.py -o course/grudge.toml").refused();
 }
 
 #[test]
@@ -186,7 +186,7 @@ fn a_mistake_in_an_exercise_file_is_shown_at_its_spot() {
         ("like = 'copy'\nmarks = 1\n[[parts]]\nfunction = 'f'", "6:12", "earlier part"),
     ] {
         lab.write("e.toml", format!("[[parts]]\nfunction = 'f'\n{rest}\n"));
-        lab.rps("starter e.toml --handout").is_refused_for(&format!("e.toml:{spot}")).is_refused_for(words);
+        lab.rps("starter e.toml --handout").refused_for(&format!("e.toml:{spot}")).refused_for(words);
     }
 }
 
@@ -232,7 +232,7 @@ fn saved_grades_are_used_again_only_for_the_same_work() {
     lab.write("g.run", &saved[..saved.len() - 20]);
     assert_eq!(grade(""), (vec![18, 0], [true, false]));
     assert_eq!(grade("--move-time 4"), (vec![18, 0], [true, true]));
-    lab.write("notes.txt", "mine").rps("grade assignment work/bo.py --save notes.txt").is_refused();
+    lab.write("notes.txt", "mine").rps("grade assignment work/bo.py --save notes.txt").refused();
     assert_eq!(lab.read("notes.txt"), "mine");
 }
 
@@ -286,8 +286,8 @@ fn udacitys_classes_play_and_so_do_entries_that_need_the_teachers_files() {
     let driver = "#include <stdio.h>\n#include \"bot.h\"\nint main() { char l[9]; do { printf(\"%c\\n\", choose()); fflush(stdout); } while (fgets(l, 9, stdin)); }";
     lab.write("teacher/driver.c", driver);
     assert_eq!(json(&lab, "match ann.c rock --with teacher/bot.h teacher/driver.c")["score"], 1000);
-    lab.rps("match ann.c rock --with teacher/gone.c").is_refused_for("gone.c");
-    lab.rps("match ann.c rock --with rps.py").is_refused();
+    lab.rps("match ann.c rock --with teacher/gone.c").refused_for("gone.c");
+    lab.rps("match ann.c rock --with rps.py").refused();
 }
 
 #[test]

@@ -88,7 +88,7 @@ fn the_files_that_a_bot_wrote_are_kept_and_nothing_is_overwritten() {
     let contents =
         || ["kept/x/logs/moves.txt", "kept/bot/data.txt", "home/data.txt"].map(|name| lab.read(name));
     assert_eq!(contents(), ["RR", "old new", "old"]);
-    lab.rps(call).is_refused();
+    lab.rps(call).refused();
     assert_eq!(contents(), ["RR", "old new", "old"]);
 }
 

@@ -93,7 +93,7 @@ fn attempts_that_cannot_be_put_in_order_are_refused() {
         ("1-5 - Ann - 09-10-2026 0915 - p.py", ROCK),
         ("1-5 - Ann - 10-09-2026 0915 - p.py", CYCLE),
     ]);
-    grade(&lab, "").is_refused();
+    grade(&lab, "").refused();
 }
 
 #[test]
@@ -110,8 +110,8 @@ fn canvas_gets_its_own_table_back_with_only_the_marks_changed() {
         )
     };
     lab.write("export.csv", table("", "3"));
-    grade(&lab, "--gradebook export.csv").is_refused();
-    grade(&lab, "--gradebook export.csv --column Quiz -o export.csv").is_refused();
+    grade(&lab, "--gradebook export.csv").refused();
+    grade(&lab, "--gradebook export.csv --column Quiz -o export.csv").refused();
     let run = grade(&lab, "--gradebook export.csv --column 'project 3' -o marks.csv");
     assert_eq!(lab.read("marks.csv"), table("5", "1.67"));
     lab.write("moved.csv", "ID,Student,P (8)\n,Points\u{a0}Possible,20\n101.0,Ann,\n");
@@ -162,6 +162,6 @@ fn a_match_by_name_has_to_be_the_only_one() {
     let run = grade(&lab, "--gradebook export.csv");
     assert!(run.stdout == table("10") && run.stderr.contains("Bo Wu fits 2 rows"), "{run:?}");
     lab.write("other.csv", "Username,P3 Points Grade\n#cy,\n").write("unknown.csv", "a,b\n");
-    grade(&lab, "--gradebook other.csv").is_refused();
-    grade(&lab, "--gradebook unknown.csv").is_refused();
+    grade(&lab, "--gradebook other.csv").refused();
+    grade(&lab, "--gradebook unknown.csv").refused();
 }

@@ -115,8 +115,8 @@ fn a_saved_evaluation_resumes_and_grows_to_the_unbroken_result() {
         assert_eq!(lab.json(&format!("{call} --seed 1 --save cut.run")), expected, "cut at {cut}");
         assert_eq!(lab.json("report cut.run"), expected, "cut at {cut}");
     }
-    lab.rps("tournament markov biased cycle --rounds 50 --save a.run").is_refused();
-    lab.rps(&format!("{} --save a.run", call.replacen("markov", "copy", 1))).is_refused();
+    lab.rps("tournament markov biased cycle --rounds 50 --save a.run").refused();
+    lab.rps(&format!("{} --save a.run", call.replacen("markov", "copy", 1))).refused();
     assert_eq!(lab.read("a.run"), whole);
 }
 

@@ -93,7 +93,7 @@ fn a_wrong_call_names_its_cause() {
         ("--population 1e6 --generations 1e6", "the most work allowed"),
         ("--generations 0", "--generations must be"),
     ] {
-        lab.rps(&format!("evolve @classic {flags}")).is_refused_for(words);
+        lab.rps(&format!("evolve @classic {flags}")).refused_for(words);
     }
 }
 

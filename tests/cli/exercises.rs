@@ -54,7 +54,7 @@ fn a_wrong_assignment_input_names_its_argument() {
         ("4 1 99999999999", "`move2`"),
         ("4 1 2 3", "one value too many"),
     ] {
-        Lab::new().feed("assignment", input).is_refused_for(words);
+        Lab::new().feed("assignment", input).refused_for(words);
     }
 }
 
@@ -129,7 +129,7 @@ fn what_the_judge_cannot_read_gets_its_line_column_and_cause() {
         let run = Lab::new().feed("judge", input);
         assert!(run.status == 1 && run.stdout == "Moves invalid!\n" && run.stderr.contains(words), "{run:?}");
     }
-    Lab::new().rps("judge absent.txt").is_refused_for("absent.txt");
+    Lab::new().rps("judge absent.txt").refused_for("absent.txt");
 }
 
 #[test]

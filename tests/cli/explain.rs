@@ -14,9 +14,9 @@ fn a_players_pattern_is_named_priced_and_exported_as_the_player_itself() {
     let score = |player| lab.json(&format!("analyze {player} wary=react"))["pairs"][0]["expected"].clone();
     assert_eq!(score("found.toml"), score("beat-last"));
     lab.rps("improve found.toml").succeeded();
-    lab.rps("explain bot.py --against rock --export bot.py").is_refused();
+    lab.rps("explain bot.py --against rock --export bot.py").refused();
     lab.rps("match rock paper --rounds 3 --format csv --output both.csv").succeeded();
-    lab.rps("explain --games both.csv --export both.toml").is_refused();
+    lab.rps("explain --games both.csv --export both.toml").refused();
 }
 
 #[test]
@@ -74,8 +74,8 @@ fn each_form_of_record_gives_the_same_account() {
     assert_eq!([&found[0]["game"], &found[0]["player"], &found[0]["pattern"]], ["g", "player 1", "step"]);
     assert_eq!(lab.json("explain --games g.json"), found);
     assert_eq!(lab.json("explain --games g.csv --columns round=trial,player=who --codes 1,2,3"), found);
-    lab.rps("explain --games g.csv").is_refused();
-    lab.rps("explain --games g.csv --columns round=trail").is_refused();
+    lab.rps("explain --games g.csv").refused();
+    lab.rps("explain --games g.csv --columns round=trail").refused();
     assert_eq!(items(&lab.json("explain --games g.txt g.json")).len(), 4);
     assert!(lab.rps("judge g.csv").stderr.contains("rps explain --games"));
 }
@@ -107,7 +107,7 @@ fn the_made_up_games_are_fitted_to_the_rules_that_made_them() {
     }
     assert_near(&found["shares"]["stick-or-win"]["share"], 0.5, 0.01);
     lab.rps("fit $ROOT/examples/games.csv --candidates cycle twin=cycle random").prints_snapshot();
-    lab.rps("fit $ROOT/examples/games.csv --candidates markov").is_refused();
+    lab.rps("fit $ROOT/examples/games.csv --candidates markov").refused();
 }
 
 #[test]
@@ -130,7 +130,7 @@ fn codes_are_read_in_two_lines_of_moves() {
             letters
         );
     }
-    lab.write("game.csv", "0,1\n1,3\n").rps("explain --games game.csv --codes 0,1,2").is_refused();
+    lab.write("game.csv", "0,1\n1,3\n").rps("explain --games game.csv --codes 0,1,2").refused();
 }
 
 #[test]
@@ -156,7 +156,7 @@ fn a_name_in_several_games_needs_per_wherever_people_are_counted() {
     for (first, again) in [("ann", "ann"), ("Ann", "ann"), ("1", "1.0"), ("player 1", "player 1")] {
         lab.write("g.csv", format!("game,player,move,their\n1,{first},R,R\n2,{again},R,R\n3,cy,S,R\n"));
         for call in ["fit g.csv", "explain --games g.csv --pattern bias", "explain --games g.csv --by game"] {
-            lab.rps(call).is_refused();
+            lab.rps(call).refused();
             let people = |per| items(&lab.json(&format!("{call} --per {per}"))["players"]).len();
             assert_eq!([people("game"), people("person")], [3, 2]);
         }

@@ -118,8 +118,8 @@ fn broken_players_are_listed_together_and_can_be_skipped() {
     lab.write("class/bad.toml", "[after]").write("class/blank.py", "");
     let listing = lab
         .rps("tournament class paper cmd:./absent")
-        .is_refused_for("5 players")
-        .is_refused_for("--skip-broken")
+        .refused_for("5 players")
+        .refused_for("--skip-broken")
         .stderr;
     for words in [
         "typo: crash",
@@ -136,7 +136,7 @@ fn broken_players_are_listed_together_and_can_be_skipped() {
         names(&lab.json("tournament class paper --skip-broken --matches 1")["standings"]),
         ["paper", "fine"]
     );
-    lab.rps("evaluate class/typo.py --against rock --skip-broken").is_refused_for("typo");
+    lab.rps("evaluate class/typo.py --against rock --skip-broken").refused_for("typo");
 }
 
 #[test]

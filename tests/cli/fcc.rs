@@ -120,16 +120,16 @@ fn a_bot_may_print_import_its_neighbours_and_keep_files_that_no_other_run_sees()
     let run = lab.rps("grade fcc RPS.py --runs 2").succeeded().says("differs from freeCodeCamp's");
     assert!(run.stdout.starts_with("Yes: ") && run.stderr.is_empty(), "{run:?}");
     assert_eq!(lab.read("data/log"), "-");
-    lab.rps("grade fcc RPS.py -o RPS_game.py").is_refused();
+    lab.rps("grade fcc RPS.py -o RPS_game.py").refused();
 }
 
 #[test]
 fn what_cannot_be_run_says_why() {
     let lab = project("return 'P'");
     let problem = || text(&graded(&lab, "")["problem"]).to_owned();
-    lab.rps("grade fcc RPS.py --runs 0").is_refused();
-    lab.rps("grade fcc absent.py").is_refused();
-    lab.rps("grade judge 'rps judge' --runs 2").is_refused();
+    lab.rps("grade fcc RPS.py --runs 0").refused();
+    lab.rps("grade fcc absent.py").refused();
+    lab.rps("grade judge 'rps judge' --runs 2").refused();
     lab.write("RPS.py", utf16(&bot("return 'P'")))
         .rps("grade fcc RPS.py --runs 1")
         .says("Save RPS.py as UTF-8");
@@ -142,7 +142,7 @@ fn what_cannot_be_run_says_why() {
         problem()
             .starts_with("RPS_game.py has no function `kris` (it has play, quincy, mrugesh, chris, abbey)")
     );
-    lab.shell("rm RPS_game.py; rps grade fcc RPS.py").is_refused();
+    lab.shell("rm RPS_game.py; rps grade fcc RPS.py").refused();
 }
 
 #[test]
@@ -174,10 +174,10 @@ fn an_opponent_is_a_player_under_its_own_name() {
     assert_eq!(names(&results["standings"]), ["RPS", "abbey", "kris"]);
     assert_eq!(results["standings"][0]["mean"], 10.0);
     for form in ["fcc:RPS_game.py:abby", "RPS_game.py:abby"] {
-        lab.rps(&format!("match {form} rock")).is_refused();
+        lab.rps(&format!("match {form} rock")).refused();
     }
-    lab.rps("match fcc:RPS_game.py:play rock").is_refused();
-    lab.rps("match fcc:RPS_gam.py:abbey rock").is_refused();
+    lab.rps("match fcc:RPS_game.py:play rock").refused();
+    lab.rps("match fcc:RPS_gam.py:abbey rock").refused();
     // It looks like a Kaggle agent.
     lab.write("odd.py", "def f(obs): return 'P'");
     assert_eq!(lab.json("match fcc:odd.py:f rock --rounds 3")["score"], 3);

@@ -92,16 +92,16 @@ fn the_command_on_a_page_reproduces_that_page() {
 #[test]
 fn output_replaces_a_file_only_with_a_whole_result() {
     let lab = Lab::new();
-    lab.write("out.json", "precious").rps("match rock nobody --output out.json").is_refused();
+    lab.write("out.json", "precious").rps("match rock nobody --output out.json").refused();
     lab.shell("trap '' XFSZ; ulimit -f 1; rps match rock paper --moves --output out.json")
-        .is_refused_for("cannot write");
+        .refused_for("cannot write");
     assert_eq!(
         (lab.read("out.json"), lab.shell("ls -A").stdout),
         ("precious".into(), ".tmp\nout.json\n".into())
     );
     assert_eq!(lab.rps("match rock paper --format json --output out.json").succeeded().stdout, "");
     assert_eq!(lab.shell("cat out.json").json()["score"], -1000);
-    lab.rps("tournament --matches 1e7 --output absent/out").is_refused_for("cannot write absent/out");
+    lab.rps("tournament --matches 1e7 --output absent/out").refused_for("cannot write absent/out");
 }
 
 /// The rows of the section that the first link with this name leads to.

@@ -72,7 +72,7 @@ fn chance_is_seeded_and_named_as_the_reason_for_no_exact_answer() {
     assert_eq!(play(), play());
     assert_ne!(moves(&lab, "clock.c:f", 1)[0], moves(&lab, "clock.c:f", 2)[0]);
     for form in ["rare.c:f", "clock.c:f", "dice.py:f"] {
-        lab.rps(&format!("analyze {form}")).is_refused();
+        lab.rps(&format!("analyze {form}")).refused();
     }
 }
 
@@ -87,14 +87,14 @@ fn state_is_found_however_late_and_is_fresh_in_each_match() {
     );
     lab.write("later.c", in_c("static int calls; return ++calls < 15000 ? 2 : 1;"));
     for form in ["late.c:f", "late.py:f"] {
-        lab.rps(&format!("analyze {form}")).is_refused();
+        lab.rps(&format!("analyze {form}")).refused();
         // 899 wins, and whatever the opening brings.
         let mean =
             lab.json(&format!("tournament {form} rock --matches 5"))["pairs"][0]["mean"].as_f64().unwrap();
         assert!((898.0..=900.0).contains(&mean), "{mean}");
     }
-    lab.rps("analyze sulky.c:f").is_refused();
-    lab.rps("analyze later.c:f --rounds 20000").is_refused();
+    lab.rps("analyze sulky.c:f").refused();
+    lab.rps("analyze later.c:f --rounds 20000").refused();
 }
 
 #[test]
@@ -104,10 +104,10 @@ fn a_failing_call_is_named_by_its_arguments() {
     lab.write("crash.c", in_c("if (own == 1 && their == 3) abort(); return 1;"));
     lab.write("hang.c", in_c("while (own == 3 && their == 3) {} return 1;"));
     lab.write("tired.c", in_c("static int calls; return ++calls < 10 ? 1 : 0;"));
-    lab.rps("match four.c:f rock").is_refused();
-    lab.rps("match none.py:f rock").is_refused();
-    lab.rps("match crash.c:f rock").is_refused_for("crash: f(1, 1, 1, 3)");
-    lab.rps("match hang.c:f rock --move-time 0.3").is_refused_for("f(1, 0, 3, 3): no move within");
+    lab.rps("match four.c:f rock").refused();
+    lab.rps("match none.py:f rock").refused();
+    lab.rps("match crash.c:f rock").refused_for("crash: f(1, 1, 1, 3)");
+    lab.rps("match hang.c:f rock --move-time 0.3").refused_for("f(1, 0, 3, 3): no move within");
     let forfeit = lab.json("match tired.c:f paper")["forfeits"][0].take();
     assert_eq!(forfeit["round"], 11);
     assert!(text(&forfeit["detail"]).starts_with("f(1, 2, 1, 2): returned 0"), "{forfeit}");
@@ -137,7 +137,7 @@ fn a_files_functions_are_listed_without_a_compiler() {
     lab.write("p.py", python + "def score_round(a, b): return 0\n");
     for file in ["p.cpp", "p.py"] {
         let refused = |form: &str, words: &str| {
-            lab.shell(&format!("CXX=false rps match {form} rock")).is_refused_for(words)
+            lab.shell(&format!("CXX=false rps match {form} rock")).refused_for(words)
         };
         refused(
             file,
@@ -146,7 +146,7 @@ fn a_files_functions_are_listed_without_a_compiler() {
         refused(&format!("{file}:strategy5"), "Those that can play: strategy1, strategy4");
         refused(&format!("{file}:score_round"), "does not take four integers");
     }
-    lab.rps("match p.cpp:strategy4 rock -o p.cpp").is_refused();
+    lab.rps("match p.cpp:strategy4 rock -o p.cpp").refused();
 }
 
 #[test]
@@ -223,7 +223,7 @@ fn each_file_in_a_folder_enters_the_function_under_its_own_name() {
     lab.write("f/cy.c", "int main(void) {}");
     let results = lab.json("tournament f --function f");
     assert_eq!((names(&results["standings"]), names(&results["left_out"])), (vec!["ana", "bob"], vec!["cy"]));
-    lab.rps("tournament rock paper --function f").is_refused();
+    lab.rps("tournament rock paper --function f").refused();
 }
 
 #[test]
@@ -306,7 +306,7 @@ fn a_function_that_only_looks_like_a_table_is_called_in_every_round() {
     );
     let mean = &lab.json("tournament bluff.c:f rock --matches 1000 --rounds 20 --seed 1")["pairs"][0]["mean"];
     assert_near(mean, 0.95 * 19.0, 0.5);
-    lab.rps("analyze bluff.c:f").is_refused();
+    lab.rps("analyze bluff.c:f").refused();
 }
 
 #[test]
@@ -320,7 +320,7 @@ fn a_missing_return_is_named_and_never_played() {
                 in_c("if (own != 2) return 1; up(own);")
             ),
         );
-        lab.rps(&format!("match {file}:f rock")).is_refused();
+        lab.rps(&format!("match {file}:f rock")).refused();
         lab.write(
             file,
             in_c("if (own == 1) return 2; else if (own == 2) return 2; else if (own == 3) return 2;"),

@@ -61,6 +61,6 @@ fn a_program_killed_or_stopped_once_loses_no_marks() {
 #[test]
 fn a_program_that_is_not_there_is_a_wrong_call() {
     let lab = Lab::new();
-    lab.rps("grade judge ./absent").is_refused();
-    lab.write("judge.go", "").rps("grade judge judge.go").is_refused();
+    lab.rps("grade judge ./absent").refused();
+    lab.write("judge.go", "").rps("grade judge judge.go").refused();
 }

@@ -85,7 +85,7 @@ fn a_full_disk_while_growing_loses_nothing() {
     assert_grows(&lab, "@classic", &["json"]);
     let (before, large) = (lab.read("a.run"), "random @classic biased markov");
     lab.shell(&format!("trap '' XFSZ; ulimit -f 1; rps tournament {large} {FLAGS} --save a.run"))
-        .is_refused_for("the same command resumes");
+        .refused_for("the same command resumes");
     assert!(lab.read("a.run").starts_with(&before));
     assert_grows(&lab, large, &["json"]);
 }
@@ -101,7 +101,7 @@ fn the_lock_holds_while_it_grows() {
     let call = format!("tournament rock ./bot biased --matches 2 {FLAGS} -j 1 --save a.run");
     let child = lab.start(&call);
     wait_until("a new match begins", || lab.read("starts").lines().count() == 2);
-    lab.rps(&call).is_refused_for("another run is writing");
+    lab.rps(&call).refused_for("another run is writing");
     signal(&child, "KILL");
     finish(child);
     assert_eq!(lab.json("report a.run")["missing"]["matches"], 4);
@@ -116,14 +116,14 @@ fn a_grown_run_refuses_a_removed_or_changed_player() {
     assert_grows(&lab, "paper ./bot rock --matches 2", &["json"]);
     let saved = lab.read("a.run");
     let refuses = |players: &str, words: &str| {
-        lab.rps(&format!("tournament {players} --matches 2 {FLAGS} --save a.run")).is_refused_for(words);
+        lab.rps(&format!("tournament {players} --matches 2 {FLAGS} --save a.run")).refused_for(words);
         assert_eq!(lab.read("a.run"), saved);
     };
     refuses("./bot rock cycle", "it has paper, and players can be added but not removed");
     lab.write("move", "S");
     refuses("cycle paper ./bot rock", "bot has changed: it reads move");
     lab.write("a.run", saved.replace("\"paper\"", "\"pepper\""));
-    lab.rps("report a.run").is_refused();
+    lab.rps("report a.run").refused();
 }
 
 #[test]
@@ -134,7 +134,7 @@ fn shards_grow_once_they_are_joined() {
         lab.rps(&format!("{small} --shard {part}/2 --save {part}.run")).succeeded();
     }
     let first = lab.read("1.run");
-    lab.rps(&format!("{} --shard 1/2 --save 1.run", small.replace("markov", "rock markov"))).is_refused();
+    lab.rps(&format!("{} --shard 1/2 --save 1.run", small.replace("markov", "rock markov"))).refused();
     assert_eq!(lab.read("1.run"), first);
     lab.write("a.run", first + &lab.read("2.run"));
     assert_grows(&lab, "markov rock biased random --matches 6", &["json", "html"]);

@@ -58,12 +58,12 @@ fn every_source_of_chance_is_seeded_for_each_match() {
 fn telling_the_format_runs_none_of_the_file_and_needs_a_python() {
     let lab = Lab::new();
     lab.write("bot.py", format!("open({:?}, 'w').write('x')", lab.path("ran")));
-    lab.rps("match bot.py rock").is_refused();
+    lab.rps("match bot.py rock").refused();
     assert_eq!(lab.read("ran"), "");
     lab.shell("RPS_PYTHON= RPS_PYTHON2= PATH=none $(which rps) match bot.py rock")
-        .is_refused_for("no working Python 3");
+        .refused_for("no working Python 3");
     lab.write("bot.py", "from open_spiel.python import rl_agent\nclass Mine(rl_agent.AbstractAgent): pass");
-    lab.rps("match bot.py rock").is_refused();
+    lab.rps("match bot.py rock").refused();
 }
 
 #[test]
@@ -132,8 +132,8 @@ fn cells_and_notebooks_play() {
         assert_eq!(moves(&lab, form), "PPPPPP");
     }
     lab.write("two.ipynb", notebook(&["%%writefile a.py\n", "%%writefile b.py\n"])).write("cut.ipynb", "{");
-    lab.rps("match two.ipynb rock").is_refused();
-    lab.rps("match cut.ipynb rock").is_refused();
+    lab.rps("match two.ipynb rock").refused();
+    lab.rps("match cut.ipynb rock").refused();
 }
 
 #[test]
@@ -167,7 +167,7 @@ fn a_notebook_is_refused_if_another_agent_may_be_meant() {
         ([writes("{NAME}"), writes("rock.py")], "a.ipynb:rock.py and a.ipynb:{NAME}.py"),
     ] {
         lab.write("a.ipynb", notebook(&cells.each_ref().map(String::as_str)));
-        lab.rps("match a.ipynb rock --rounds 1").is_refused_for(words);
+        lab.rps("match a.ipynb rock --rounds 1").refused_for(words);
     }
     lab.write(
         "a.ipynb",
@@ -219,7 +219,7 @@ fn an_archive_finds_its_data_where_kaggle_unpacks_it() {
         forfeit["player"] == "flat"
             && text(&forfeit["detail"]).contains("\"/kaggle_simulations/agent/main.py\"")
     );
-    lab.rps("match cut.tar.gz rock").is_refused();
+    lab.rps("match cut.tar.gz rock").refused();
     assert_eq!(lab.temporary_files(), 0);
 }
 

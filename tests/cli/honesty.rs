@@ -176,10 +176,10 @@ fn no_output_replaces_a_file_that_the_command_uses() {
         "improve rock --against rules --best rules/skewed.toml",
         "play me=class/bot.py --record class/bot.py",
     ] {
-        lab.rps(call).is_refused();
+        lab.rps(call).refused();
     }
     for call in ["list -o old.run", "report -o old.run new.run"] {
-        lab.rps(call).is_refused_for("a saved run");
+        lab.rps(call).refused_for("a saved run");
     }
     assert_eq!(contents(), before);
     lab.write("class/out.txt", "old").rps("match class/bot.py rock --rounds 2 -o class/out.txt").succeeded();
@@ -236,7 +236,7 @@ fn a_folders_unused_file_is_named_by_every_command_that_takes_the_folder() {
         assert_eq!(names(&lab.json(call)["left_out"]), ["class/pia.toml.txt"], "{call}");
         lab.rps(call).says("Left out - class/pia.toml.txt: ");
     }
-    lab.rps("tournament class -o class/pia.toml.txt").is_refused();
+    lab.rps("tournament class -o class/pia.toml.txt").refused();
 }
 
 #[test]

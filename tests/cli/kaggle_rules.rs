@@ -21,7 +21,7 @@ fn a_match_has_999_rounds_and_a_win_needs_a_lead_of_20() {
         );
     }
     lab.rps(&format!("match {} rock --rules kaggle --rounds 100", leader(19))).says("It is a draw");
-    lab.rps("match rock rock --rules chess").is_refused();
+    lab.rps("match rock rock --rules chess").refused();
 }
 
 #[test]
@@ -81,7 +81,7 @@ fn a_saved_run_keeps_its_rules() {
     let call = "tournament random biased --seed 1 --rounds 999 --save k.run";
     let played = lab.json(&format!("{call} --rules kaggle"));
     assert_eq!((lab.json("report k.run"), &played["rules"]), (played.clone(), &json!("kaggle")));
-    lab.rps(call).is_refused();
+    lab.rps(call).refused();
     lab.rps("report k.run --format html").says("--rules kaggle");
 }
 

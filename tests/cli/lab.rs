@@ -184,7 +184,7 @@ impl Run {
 
     /// Asserts a wrong call with no result, whose error reads as in this test's snapshot.
     #[track_caller]
-    pub fn is_refused(self) -> Self {
+    pub fn refused(self) -> Self {
         assert!(self.status == 2 && self.stdout.is_empty(), "{self:?}");
         self.add_to_snapshot(&self.stderr);
         self
@@ -204,7 +204,7 @@ impl Run {
     /// Asserts a wrong call with no result, whose error names this cause. It is for a table of causes, and for an
     /// error that differs between machines.
     #[track_caller]
-    pub fn is_refused_for(self, words: &str) -> Self {
+    pub fn refused_for(self, words: &str) -> Self {
         assert!(
             self.status == 2 && self.stdout.is_empty() && self.stderr.contains(words),
             "wanted `{words}` in {self:?}"

@@ -100,8 +100,8 @@ fn a_code_can_stand_for_a_missed_move() {
     lab.write("a.csv", "move\n1\n-1\n-1.0\n3\n");
     let found = explained(&lab, "a.csv --codes 1,2,3 --missed=-1");
     assert_eq!((&found[0]["rounds"], &found[0]["missed"]), (&json!(2), &json!(2)));
-    lab.rps("explain --games a.csv --codes 1,2,3").is_refused();
-    lab.rps("explain --games a.csv --codes 1,2,3 --missed 3").is_refused();
+    lab.rps("explain --games a.csv --codes 1,2,3").refused();
+    lab.rps("explain --games a.csv --codes 1,2,3 --missed 3").refused();
 }
 
 #[test]
@@ -129,8 +129,8 @@ fn mistakes_name_their_place_and_remedy() {
         ("two.txt --by x", "no columns for --by"),
         ("clean.csv --pattern outcom", "Did you mean `outcome`?"),
     ] {
-        lab.rps(&format!("explain --games {arguments}")).is_refused_for(words);
+        lab.rps(&format!("explain --games {arguments}")).refused_for(words);
     }
     lab.rps("match markov random --rounds 30 --seed 1 --format csv -o twice.csv").succeeded();
-    lab.rps("fit twice.csv --both").is_refused();
+    lab.rps("fit twice.csv --both").refused();
 }

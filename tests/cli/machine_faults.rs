@@ -14,7 +14,7 @@ fn with_solution() -> Lab {
 fn a_full_disk_is_named() {
     // A limit on the size of a file fails a write as a full disk does, and needs no rights to set up.
     let run = with_solution().shell("trap '' XFSZ; ulimit -f 8; rps grade assignment right.cpp");
-    run.is_refused_for("make room on its disk");
+    run.refused_for("make room on its disk");
 }
 
 #[test]
@@ -27,14 +27,14 @@ fn a_compiler_that_is_killed_is_tried_again_and_then_stops_the_run() {
     );
     assert_eq!(lab.shell("CXX=./once rps grade assignment right.cpp --format json").json()[0]["mark"], 100.0);
     lab.script("helper", "echo 'c++: fatal error: Killed signal terminated program cc1plus' >&2; exit 1");
-    lab.shell("CXX=./helper rps grade assignment right.cpp").is_refused();
+    lab.shell("CXX=./helper rps grade assignment right.cpp").refused();
 }
 
 #[test]
 fn a_broken_compiler_is_told_from_a_broken_program() {
     let lab = with_solution();
     lab.shell("CXX='c++ -nostdinc++' rps grade assignment right.cpp")
-        .is_refused_for("even on a correct program");
+        .refused_for("even on a correct program");
     lab.write("liar.cpp", "#error c++: fatal error: Killed, No space left on device, out of memory");
     assert_eq!(lab.rps("grade assignment liar.cpp --format json").json()[0]["mark"], 0.0);
 }

@@ -13,7 +13,7 @@ fn four_states_win_every_round_against_rrps_and_the_file_does_too() {
     assert_eq!(lab.json("match best.toml sequence:RRPS")["score"], 1000);
     // That machine remembers more than a round, and can still be the player.
     lab.rps("improve best.toml --against rock --states 8").says("has 1 state").says("It is proven best");
-    lab.rps("improve best.toml").is_refused();
+    lab.rps("improve best.toml").refused();
 }
 
 #[test]
@@ -75,7 +75,7 @@ fn against_a_learner_the_winner_is_measured_on_fresh_matches() {
 #[test]
 fn sizes_beyond_the_limits_are_refused() {
     let lab = Lab::new();
-    lab.rps("improve rock --states 17").is_refused();
+    lab.rps("improve rock --states 17").refused();
     let long = format!("sequence:{}P", "R".repeat(99));
-    lab.rps(&format!("improve rock --against {long} --noise 1% --states 16")).is_refused();
+    lab.rps(&format!("improve rock --against {long} --noise 1% --states 16")).refused();
 }

@@ -141,7 +141,7 @@ fn limits_are_refused_at_once() {
         ("tournament --move-time 0", "--move-time"),
         ("tournament $(yes rock | head -3001)", "3,000"),
     ] {
-        lab.rps(call).is_refused_for(words);
+        lab.rps(call).refused_for(words);
     }
 }
 
@@ -161,7 +161,7 @@ fn a_match_in_csv_is_a_recorded_game_of_every_round() {
     .unwrap();
     let read = Vec::from_iter(records.iter().map(|record| (record.player(), record.rounds())));
     assert_eq!(read, [("biased:rock=2,paper=1", 2500), ("cycle", 2500)]);
-    lab.rps("match rock paper --rounds 10000001 --format csv").is_refused();
+    lab.rps("match rock paper --rounds 10000001 --format csv").refused();
     lab.agent("bot.py", "assert obs.step < 1");
     assert!(lab.rps("match bot.py rock --format csv").stderr.contains("bot forfeits in round 2"));
 }

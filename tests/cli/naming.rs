@@ -18,7 +18,7 @@ fn files_are_named_by_stem_then_by_path_and_numbered_only_when_the_same() {
     assert_eq!(sorted_names(&lab, "a/bot.toml ./a/bot.toml"), ["bot", "bot#2"]);
     assert_eq!(sorted_names(&lab, "a b rock rock.toml"), ["a/bot.toml", "b/bot.toml", "rock", "rock.toml"]);
     assert_eq!(sorted_names(&lab, "zoë=a/bot.toml b markov:order=3"), ["bot", "markov:order=3", "zoë"]);
-    lab.rps("tournament x=rock x=paper").is_refused();
+    lab.rps("tournament x=rock x=paper").refused();
 }
 
 #[test]
@@ -47,7 +47,7 @@ fn every_extension_of_a_language_is_treated_alike() {
     for extension in ["cpp", "cc", "cxx", "c++", "hh", "js", "mjs", "cjs"] {
         let file = format!("{extension}/part.{extension}");
         lab.write(&format!("{extension}/a.toml"), PAPER).write(&file, "// no bot");
-        lab.rps(&format!("match rock {extension} --output {file}")).is_refused();
+        lab.rps(&format!("match rock {extension} --output {file}")).refused();
     }
     // A copy from a Windows drive marks every file as executable.
     lab.shell("cp c*/part.* hh && touch hh/report.docx && chmod +x hh/* && rm hh/*.cjs").succeeded();
@@ -80,7 +80,7 @@ fn a_wrong_name_gets_a_suggestion_or_the_allowed_words() {
         ("cmd:./absent", "no program ./absent"),
         ("kaggle:absent.py", "no file"),
     ] {
-        lab.rps(&format!("match rock '{form}'")).is_refused_for(words);
+        lab.rps(&format!("match rock '{form}'")).refused_for(words);
     }
 }
 
@@ -89,6 +89,6 @@ fn a_name_may_be_in_any_script_and_hold_spaces_and_punctuation() {
     let lab = Lab::new();
     let typed = r#""Team A=random" "O'Brien=markov:order=3" प्रिया=rock "R&D: 1/2=paper""#;
     assert_eq!(sorted_names(&lab, typed), ["O'Brien", "R&D: 1/2", "Team A", "प्रिया"]);
-    lab.rps("match =rock rock").is_refused();
-    lab.rps("match cylce:open=rock rock").is_refused();
+    lab.rps("match =rock rock").refused();
+    lab.rps("match cylce:open=rock rock").refused();
 }

@@ -82,10 +82,10 @@ fn a_saved_run_keeps_its_noise_and_a_wrong_chance_is_refused() {
     let lab = Lab::new();
     let call = "tournament rock markov --seed 1 --save n.run";
     assert_eq!(lab.json(&format!("{call} --noise 2/3 -j 1")), lab.json("report n.run"));
-    lab.rps(call).is_refused();
+    lab.rps(call).refused();
     for chance in ["1.5", "-0.1", "nan", "1/0", "5"] {
         for command in ["analyze", "match rock rock", "play", "improve rock"] {
-            lab.rps(&format!("{command} --noise {chance}")).is_refused();
+            lab.rps(&format!("{command} --noise {chance}")).refused();
         }
     }
     lab.feed("play rock --noise 1 --rounds 1 --seed 1", "r\n").prints_snapshot();

@@ -21,8 +21,8 @@ fn one_agent_can_be_named_and_all_of_them_are_a_pool() {
     for (name, mean) in [("stone", 7.0), ("mine", 0.0), ("shears", -7.0)] {
         assert_eq!(named(&found["opponents"], name)["mean"], mean);
     }
-    lab.rps("match agents.ipynb rock").is_refused();
-    lab.rps("match agents.ipynb:mien.py rock").is_refused();
+    lab.rps("match agents.ipynb rock").refused();
+    lab.rps("match agents.ipynb:mien.py rock").refused();
 }
 
 #[test]

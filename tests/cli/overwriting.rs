@@ -9,7 +9,7 @@ fn assert_spared(lab: &Lab, file: &str, calls: &[&str]) {
     let before = lab.read(file);
     assert!(!before.is_empty(), "there is no {file}");
     for call in calls {
-        lab.rps(&format!("{call} {file}")).is_refused_for("would overwrite");
+        lab.rps(&format!("{call} {file}")).refused_for("would overwrite");
         assert_eq!(lab.read(file), before, "{call}");
     }
 }
@@ -76,7 +76,7 @@ fn a_file_whose_name_a_bot_works_out_as_it_runs_is_spared() {
 
 #[test]
 fn two_outputs_cannot_share_a_file() {
-    Lab::new().rps("improve rock --best a.toml -o ./a.toml").is_refused();
+    Lab::new().rps("improve rock --best a.toml -o ./a.toml").refused();
 }
 
 #[test]
@@ -104,7 +104,7 @@ fn no_output_replaces_what_rps_would_not_have_written() {
         "tournament class -o class/ann/notes.txt",
         "tournament rock paper --save a.run -o link",
     ] {
-        lab.rps(call).is_refused();
+        lab.rps(call).refused();
     }
     // Its own earlier result may be replaced, even at the top of a class.
     for _ in 0..2 {

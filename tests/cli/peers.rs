@@ -190,7 +190,7 @@ fn a_missing_open_spiel_says_how_to_install_it() {
     let lab = Lab::new();
     lab.write("site/pyspiel.py", "raise ImportError('no pyspiel')")
         .shell("PYTHONPATH=site rps match openspiel:rockbot rock")
-        .is_refused_for("pip install open_spiel");
+        .refused_for("pip install open_spiel");
 }
 
 #[test]

@@ -60,15 +60,15 @@ fn a_list_that_cannot_be_made_is_refused_and_overwrites_nothing() {
     let lab = Lab::new();
     lab.write("rows.csv", "kept").agent("bot.py", "return 0");
     lab.rps(&format!("tournament {PLAYERS} --save sums.run")).succeeded();
-    lab.rps(&format!("tournament {PLAYERS} --save sums.run --per-match rows.csv")).is_refused();
-    lab.rps("tournament rock nobody --per-match rows.csv").is_refused();
+    lab.rps(&format!("tournament {PLAYERS} --save sums.run --per-match rows.csv")).refused();
+    lab.rps("tournament rock nobody --per-match rows.csv").refused();
     assert_eq!(lab.read("rows.csv"), "kept");
     for others in
         ["--per-match bot.py", "--per-match sums.run", "--per-match x --output x", "--per-match x --save x"]
     {
-        lab.rps(&format!("evaluate bot.py --against rock {others}")).is_refused();
+        lab.rps(&format!("evaluate bot.py --against rock {others}")).refused();
     }
-    lab.rps("tournament rock paper --per-match /dev/full").is_refused_for("No space");
+    lab.rps("tournament rock paper --per-match /dev/full").refused_for("No space");
     let piped = lab
         .shell("set -o pipefail; rps tournament rock paper --matches 1e6 --per-match /dev/stdout | head -1");
     assert_eq!(piped.succeeded().stderr, "");

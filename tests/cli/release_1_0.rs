@@ -61,7 +61,7 @@ fn a_saved_run_still_notices_a_changed_player() {
         let resume =
             cases(&lab, "saved-runs.jsonl").into_iter().find(|case| case["name"] == "resume").unwrap();
         let before = lab.read("unfinished.run");
-        lab.write(file, lab.read(file).replace(old, new)).shell(text(&resume["command"])).is_refused();
+        lab.write(file, lab.read(file).replace(old, new)).shell(text(&resume["command"])).refused();
         assert_eq!(lab.read("unfinished.run"), before, "{file}");
     }
 }

@@ -20,7 +20,7 @@ fn only_a_changed_players_matches_are_played_again() {
     let call = "tournament ./ann ./bo biased --matches 4 --rounds 9 --seed 1";
     lab.json(&format!("{call} --save a.run"));
     let earlier = lab.read("a.run");
-    lab.script("bo", "exec yes R").rps(&format!("{call} --save a.run")).is_refused();
+    lab.script("bo", "exec yes R").rps(&format!("{call} --save a.run")).refused();
     lab.write("ann.log", "");
     let resumed = lab.json(&format!("{call} --save a.run --replay-changed"));
     // Ann's first move is tried once, and then she meets only Bo.
@@ -40,7 +40,7 @@ fn a_resubmission_that_cannot_play_is_left_out() {
     let call = "tournament class --matches 2 --rounds 9 --seed 1";
     lab.json(&format!("{call} --save a.run --sandbox off"));
     lab.agent("class/ann/bot.py", "return 7");
-    lab.rps(&format!("{call} --save a.run --sandbox off")).is_refused();
+    lab.rps(&format!("{call} --save a.run --sandbox off")).refused();
     assert_eq!(
         lab.json(&format!("{call} --save a.run --sandbox off --replay-changed")),
         lab.json(&format!("{call} --sandbox off"))
@@ -57,7 +57,7 @@ fn a_run_with_an_earlier_champion_gives_its_results_or_is_replayed() {
     assert_eq!((run.json(), lab.read("1.0-default.run")), (lab.json("report 1.0-default.run"), saved));
 
     lab.shell("head -n 90 1.0-default.run > unfinished.run").succeeded();
-    lab.rps(&format!("{call} --save unfinished.run")).is_refused();
+    lab.rps(&format!("{call} --save unfinished.run")).refused();
     for file in ["unfinished.run", "1.0-default.run"] {
         assert_eq!(lab.json(&format!("{call} --save {file} --replay-changed")), lab.json(call));
     }
@@ -67,7 +67,7 @@ fn a_run_with_an_earlier_champion_gives_its_results_or_is_replayed() {
 fn a_function_that_release_1_1_took_for_a_table_is_replayed() {
     let lab = with_old_runs();
     let call = "tournament bluff.c:f rock markov --rounds 20 --matches 40 --seed 1";
-    lab.rps(&format!("{call} --save 1.1-bluff.run")).is_refused();
+    lab.rps(&format!("{call} --save 1.1-bluff.run")).refused();
     assert_eq!(lab.json(&format!("{call} --save 1.1-bluff.run --replay-changed")), lab.json(call));
 }
 
@@ -114,7 +114,7 @@ fn a_file_that_was_looked_for_and_missing_counts() {
         lab.shell("rm -f a.run move.txt").succeeded();
         lab.json(&format!("{call} 1"));
         lab.json(&format!("{call} 2"));
-        lab.write("move.txt", "P").rps(&format!("{call} 3")).is_refused();
+        lab.write("move.txt", "P").rps(&format!("{call} 3")).refused();
         assert_eq!(lab.json(&format!("{call} 3 --replay-changed"))["pairs"][0]["won"], 3);
     }
 }
@@ -139,5 +139,5 @@ fn a_saved_run_past_the_limit_is_refused_unread() {
     let lab = Lab::new();
     lab.write("huge.run", "rps-lab saved run, version 1\n");
     std::fs::File::options().write(true).open(lab.path("huge.run")).unwrap().set_len(4_500_000_000).unwrap();
-    lab.rps("report huge.run").is_refused();
+    lab.rps("report huge.run").refused();
 }

@@ -223,7 +223,7 @@ fn a_system_that_cannot_give_a_sandbox_says_so_and_runs_nothing() {
     let lab = Lab::new();
     lab.write("old.py", WITHOUT_LANDLOCK)
         .script("bot", &format!("touch {}; exec yes P", lab.path("ran").display()));
-    lab.shell("python3 old.py tournament ./bot rock --sandbox on --skip-broken").is_refused();
+    lab.shell("python3 old.py tournament ./bot rock --sandbox on --skip-broken").refused();
     assert!(!lab.path("ran").exists());
     let played = lab.shell("python3 old.py match ./bot rock --sandbox off --format json").succeeded().json();
     assert_eq!((text(&played["players"][0]), &played["score"]), ("bot", &json!(1000)));

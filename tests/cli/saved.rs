@@ -39,7 +39,7 @@ fn an_interrupted_run_keeps_its_work_and_holds_its_lock_until_then() {
         let call = "tournament ./bot biased --rounds 20 --matches 8 --seed 1 -j 1 --format json";
         let child = lab.start(&format!("{call} --save a.run"));
         wait_until("four matches are played", || lab.read("starts").lines().count() == 6);
-        lab.rps(&format!("{call} --save a.run")).is_refused_for("another run is writing");
+        lab.rps(&format!("{call} --save a.run")).refused_for("another run is writing");
         signal(&child, name);
         finish(child);
         assert_eq!(lab.json("report a.run")["missing"]["matches"], 4);
@@ -54,7 +54,7 @@ fn an_interrupted_run_keeps_its_work_and_holds_its_lock_until_then() {
 fn a_full_disk_is_an_error_and_the_run_resumes() {
     let lab = Lab::new();
     lab.shell(&format!("trap '' XFSZ; ulimit -f 1; rps {CALL} --seed 1 --save a.run"))
-        .is_refused_for("the same command resumes");
+        .refused_for("the same command resumes");
     assert_eq!(lab.rps(&format!("{CALL} --save a.run")).stdout, unbroken(&lab));
 }
 
@@ -68,7 +68,7 @@ fn a_file_that_does_not_fit_is_refused_and_left_untouched() {
     lab.rps(&format!("{call} --seed 1")).succeeded();
     let saved = lab.read("a.run") + "{\"torn";
     let refuses = |contents: &str, rest: &str, words: &str| {
-        lab.write("a.run", contents).rps(&format!("{call} {rest}")).is_refused_for(words);
+        lab.write("a.run", contents).rps(&format!("{call} {rest}")).refused_for(words);
         assert_eq!(lab.read("a.run"), contents);
     };
     refuses(&saved, "--seed 2", "--seed 1, not 2");
@@ -111,8 +111,8 @@ fn shards_join_into_the_unsharded_result_in_every_format() {
     assert_eq!((&missing["matches"], &missing["shards"]), (&json!(23), &json!(["2/3"])));
     lab.rps("report 1-of-3.run").prints_snapshot();
     lab.rps(&format!("{CALL} --seed 2 --save other.run")).succeeded();
-    lab.rps("report 1-of-3.run other.run").is_refused();
-    lab.rps("tournament --shard 1/2 --save x.run").is_refused();
+    lab.rps("report 1-of-3.run other.run").refused();
+    lab.rps("tournament --shard 1/2 --save x.run").refused();
 }
 
 /// Replaying the fixture also pins the random streams, the built-ins' moves and the fingerprints.
@@ -131,7 +131,7 @@ fn version_1_files_open_and_resume() {
     assert_eq!(lab.json(&format!("{} --save part.run", call)), results);
     let resaved = utf16(&lab.read("version-1.run").replace('\n', "\r\n\r\n"));
     assert_eq!(lab.write("windows.run", resaved).json("report windows.run"), results);
-    lab.rps(&format!("{call} --save windows.run")).is_refused();
+    lab.rps(&format!("{call} --save windows.run")).refused();
 }
 
 #[test]

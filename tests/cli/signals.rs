@@ -107,7 +107,7 @@ fn a_bot_that_is_always_killed_from_outside_stops_the_run_and_one_that_kills_its
     assert!(items(forfeits).len() == 1 && text(&forfeits[0]["detail"]).contains("SIGKILL"), "{forfeits}");
     let killer = "while kill -0 $!; do for f in pid-*; do [ -e $f ] && kill ${f#pid-} && rm $f; done; sleep 0.02; done";
     lab.shell(&format!("rps tournament ./victim rock --save a.run & {killer}; wait $!"))
-        .is_refused_for("not by its own doing");
+        .refused_for("not by its own doing");
     assert!(!lab.read("a.run").contains("forfeits"));
 }
 

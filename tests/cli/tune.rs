@@ -52,7 +52,7 @@ fn a_python_files_constant_is_set_and_the_file_is_untouched() {
         assert_eq!(found["confirmed"]["difference"]["mean"], 10.0);
     }
     lab.rps(&format!("tune bot.py --set SHIFT=1,2 --against rock {QUICK}")).prints_snapshot();
-    lab.rps("tune bot.py --set SHIFTS=1,2").is_refused();
+    lab.rps("tune bot.py --set SHIFTS=1,2").refused();
     assert_eq!(lab.read("bot.py"), source);
     lab.write("mine.py", "MOVE = 1\ndef mine(player, result, own, their):\n    return MOVE\n");
     let found = lab.json(&format!("tune mine.py:mine --set MOVE=3,2 --against rock {NO_VERDICT}"));
@@ -94,7 +94,7 @@ fn candidates_that_crash_or_are_invalid_are_reported() {
     lab.rps(&call).prints_snapshot();
 
     let call = format!("tune markov --set order=1,7 --set context=theirs,both --against rock {QUICK}");
-    lab.rps(&call).is_refused();
+    lab.rps(&call).refused();
     let found = lab.json(&format!("{call} --skip-broken"));
     assert_eq!((names(&found["left_out"]), means(&found).len()), (vec!["context=both, order=7"], 3));
 }
@@ -119,7 +119,7 @@ fn a_wrong_call_names_its_remedy() {
             "40 × 26 candidates, and the most is 1,000",
         ),
     ] {
-        lab.rps(&format!("tune {call}")).is_refused_for(words);
+        lab.rps(&format!("tune {call}")).refused_for(words);
     }
 }
 
@@ -158,8 +158,8 @@ fn without_values_it_lists_the_default_arguments_and_attributes() {
     assert_eq!(names(&listed["names"]), ["Bot.first", "Bot.second", "agent.third"]);
     assert!(items(&listed["names"]).iter().all(|one| one["value"] == "0"));
     assert_eq!(lab.json("tune markov:order=4")["names"][0], json!({"name": "order", "value": "4"}));
-    lab.rps("tune bot.py --set third=1,2").is_refused();
-    lab.rps("tune bot.py --set agent.third=1,fast").is_refused();
+    lab.rps("tune bot.py --set third=1,2").refused();
+    lab.rps("tune bot.py --set agent.third=1,fast").refused();
 }
 
 #[test]
@@ -177,9 +177,9 @@ fn the_exported_file_differs_only_in_its_values_and_plays_the_winners_moves() {
     }
     // It may replace its own earlier export, and no other code.
     lab.rps(&format!("{call} --export best.py")).succeeded();
-    lab.agent("other.py", "return 0").rps(&format!("{call} --export other.py")).is_refused();
-    lab.rps(&format!("{call} --export bot.py")).is_refused();
-    lab.rps("tune markov --set order=1,2 --export markov.py").is_refused();
+    lab.agent("other.py", "return 0").rps(&format!("{call} --export other.py")).refused();
+    lab.rps(&format!("{call} --export bot.py")).refused();
+    lab.rps("tune markov --set order=1,2 --export markov.py").refused();
     assert_eq!(lab.read("bot.py"), NESTED);
 }
 
@@ -192,7 +192,7 @@ fn a_bot_with_values_is_a_player_in_other_commands() {
     let pairs = Vec::from_iter(items(&found["pairs"]).iter().map(|pair| number(&pair["mean"])));
     // Rock v paper, rock v scissors, and paper v scissors.
     assert_eq!(pairs, [-5.0, 5.0, -5.0]);
-    lab.rps("match bot.py:FIRST=1 rock").is_refused();
+    lab.rps("match bot.py:FIRST=1 rock").refused();
 }
 
 #[test]
@@ -221,7 +221,7 @@ fn a_run_that_is_cut_off_anywhere_resumes_to_the_result_of_an_unbroken_one() {
             lab.write("part.run", &saved[..end]);
             assert_eq!(lab.json(&format!("{call} {rest} --save part.run")), unbroken, "{call}, {end}");
         }
-        lab.rps(&format!("{call} {rest} --seed 6 --save whole.run")).is_refused();
+        lab.rps(&format!("{call} {rest} --seed 6 --save whole.run")).refused();
         lab.shell("rm whole.run").succeeded();
     }
 }
@@ -237,7 +237,7 @@ fn saved_matches_are_not_played_again_unless_their_player_has_changed() {
         (lab.json(call)["difference"]["mean"].clone(), lab.read("scores.run")),
         (json!(10.0), saved.clone())
     );
-    lab.agent("bot.py", "return 2").rps(call).is_refused();
+    lab.agent("bot.py", "return 2").rps(call).refused();
     assert_eq!(lab.json(&format!("{call} --replay-changed"))["difference"]["mean"], -10.0);
     assert_eq!(lab.read("scores.run.old"), saved);
     assert_eq!(lab.json(call)["difference"]["mean"], -10.0);
@@ -295,17 +295,17 @@ fn an_exported_archive_holds_the_files_that_the_bot_used_and_no_others() {
 fn an_export_that_would_be_broken_is_refused_and_replaces_nothing() {
     let lab = bot_with_other_files();
     let export = |bot: &str, file: &str| lab.rps(&format!("tune {bot} {TUNE_D} --export {file}"));
-    export("home/bot.py", "best.py").is_refused();
+    export("home/bot.py", "best.py").refused();
     assert!(
         export("home/bot.py", "home/best.py").succeeded().stderr.contains("needs data/w1 and lib/util.py")
     );
     export("home/bot.py", "best.tar.gz").succeeded();
-    export("best.tar.gz", "best.py").is_refused_for("as exported, the bot fails");
+    export("best.tar.gz", "best.py").refused_for("as exported, the bot fails");
     assert!(!lab.path("best.py").exists());
 
     let good = std::fs::read(lab.path("best.tar.gz")).unwrap();
     lab.shell("mv home/data/w1 w1 && ln -s ../../w1 home/data/w1").succeeded();
-    export("home/bot.py", "best.tar.gz").is_refused();
+    export("home/bot.py", "best.tar.gz").refused();
     assert_eq!(std::fs::read(lab.path("best.tar.gz")).unwrap(), good);
     assert_eq!(lab.shell("find . -name 'rps_export*'").stdout, "");
 }

@@ -575,7 +575,7 @@ mod tests {
         fs::create_dir(home.path().join("many")).unwrap();
         let real = [home.path().join(".cache/notes"), elsewhere.path().join("target")];
         real.iter().for_each(|file| fs::write(file, "real").unwrap());
-        symlink(&real[1], &home.path().join("link")).unwrap();
+        symlink(&real[1], home.path().join("link")).unwrap();
         for number in 0..MOST_FILES_IN_ADVANCE {
             fs::write(home.path().join(format!("many/{number:04}")), "real").unwrap();
         }

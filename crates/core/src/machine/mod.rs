@@ -72,9 +72,7 @@ impl State {
 impl Machine {
     #[doc(hidden)]
     pub fn new(states: Vec<State>) -> Self {
-        debug_assert!(
-            states.iter().flat_map(|state| state.next).all(|next| usize::from(next) < states.len())
-        );
+        assert!(states.iter().flat_map(|state| state.next).all(|next| usize::from(next) < states.len()));
         Self { states: states.into(), labels: None }
     }
 

@@ -92,7 +92,7 @@ pub fn lone_zip(folder: &Path) -> Option<PathBuf> {
 
 /// Parses the name that a platform gave to `file`, or to a folder between `file` and `top`.
 fn platform_name(file: &Path, top: &Path) -> Option<ParsedName> {
-    file.ancestors().take_while(|path| *path != top).find_map(|path| ParsedName::of_platform(path))
+    file.ancestors().take_while(|path| *path != top).find_map(ParsedName::of_platform)
 }
 
 /// The students whose work is inside what looked like one submission, as when a class has a folder for each

@@ -57,7 +57,7 @@ fn is_out_of_space(cause: &io::Error) -> bool {
 }
 
 pub fn make_parent(path: &Path) -> io::Result<()> {
-    path.parent().map_or(Ok(()), |parent| fs::create_dir_all(parent))
+    path.parent().map_or(Ok(()), fs::create_dir_all)
 }
 
 /// Whether [`gather`] has work to do on this file.

@@ -30,7 +30,7 @@ fn defines_player(path: &Path) -> bool {
 }
 
 /// Those of `files` that may be the bot: each `RPS.py`, and then the others that define `player`.
-pub fn bots_among<'a>(files: &'a [PathBuf]) -> Vec<&'a Path> {
+pub fn bots_among(files: &[PathBuf]) -> Vec<&Path> {
     let (named, others): (Vec<&Path>, _) =
         files.iter().map(PathBuf::as_path).partition(|file| is_called(file, BOT_FILE));
     named.into_iter().chain(others.into_iter().filter(|file| defines_player(file))).collect()
