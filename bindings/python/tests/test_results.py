@@ -4,7 +4,7 @@ import types
 from typing import get_args, get_origin, get_type_hints
 
 import pytest
-from test_release_1_1 import CALLS, players, pytestmark  # noqa: F401
+from test_earlier_releases import CALLS, players, pytestmark  # noqa: F401
 
 from rps_lab._result import Fields, Rows
 

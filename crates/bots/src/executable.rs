@@ -1,15 +1,16 @@
 //! A program that is ready to run, and one run of it.
 
 use std::path::{Path, PathBuf};
+#[cfg(unix)]
 use std::process::Command;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use rps_lab_core::engine::RunContext;
 use rps_lab_core::error::{Error, Result};
+use rps_lab_files::{Scratch, check_room};
 #[cfg(unix)]
-use rps_lab_files::real_path;
-use rps_lab_files::{Scratch, check_room, no_room};
+use rps_lab_files::{no_room, real_path};
 
 use super::origin::Origin;
 #[cfg(unix)]

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use regex_lite::Regex;
 use rps_lab_core::engine::RunContext;
 use rps_lab_core::error::{Error, ErrorKind, Result};
-use rps_lab_files::{FileKind, HEADERS, folder_entries, is_java, is_python, name_of, no_room, read_source};
+use rps_lab_files::{FileKind, HEADERS, folder_entries, is_java, is_python, name_of, read_source};
 
 use crate::{CommandProgram, Definitions, Origin, Wrapper, build_to_grade, build_with};
 
@@ -102,6 +102,8 @@ fn java_wrapper(functions: &[NumberedFunction], is_player: bool) -> Wrapper {
 
 #[cfg(unix)]
 fn python_calls(origin: &Origin, functions: &[NumberedFunction]) -> Result<CommandProgram> {
+    use rps_lab_files::no_room;
+
     use crate::executable::BuildOutput;
     use crate::python::{Interpreter, host};
 
