@@ -24,12 +24,14 @@ use serde_json::json;
 
 const RUN_LIMITS: RunLimits = RunLimits { time: Duration::from_secs(3), most_output: 64 << 10 };
 
+/// One run of a student's whole program.
 #[derive(Serialize)]
 pub struct ProgramRun {
     printed: String,
     problem: Option<String>,
 }
 
+/// What the page shows of an exercise.
 #[derive(Serialize)]
 pub struct ExerciseOutline {
     title: String,
@@ -67,6 +69,7 @@ pub fn run_program(file: &Path, input: &str) -> Result<ProgramRun> {
     Ok(ProgramRun { printed: output.stdout + &output.stderr, problem })
 }
 
+/// What the page shows of `exercise`.
 pub fn describe(exercise: &ExerciseFile) -> ExerciseOutline {
     ExerciseOutline { title: exercise.title.clone(), starter: exercise.starter.as_deref().map(name_of) }
 }

@@ -24,6 +24,7 @@ use crate::report::explanation::Subject;
 /// So many of a habit's situations are drawn.
 const MOST_PICTURES: usize = 3;
 
+/// The players that an entry stands for.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Roster {
@@ -33,6 +34,7 @@ pub struct Roster {
     summaries: Vec<String>,
 }
 
+/// The habit that a person's moves show, if any.
 #[derive(Serialize)]
 pub struct Habit {
     verdict: String,

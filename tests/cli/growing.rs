@@ -123,7 +123,7 @@ fn a_grown_run_refuses_a_removed_or_changed_player() {
     lab.write("move", "S");
     refuses("cycle paper ./bot rock", "bot has changed: it reads move");
     lab.write("a.run", saved.replace("\"paper\"", "\"pepper\""));
-    lab.rps("report a.run").refused();
+    lab.rps("report a.run").refused_for("is damaged");
 }
 
 #[test]

@@ -23,6 +23,9 @@ const RESULTS: &[(&str, &str)] = &[
     ("GroupExplanation", "groups"),
 ];
 
+/// Each result that has all the keys of an earlier one in `RESULTS`, and so is a subclass of that.
+const EXTENSIONS: &[(&str, &str)] = &[("GroupedFit", "Fit")];
+
 /// The structs that a function returns a list of. Their lists' classes are in `template.py.in`.
 const ROWS: &[&str] = &["GameExplanation", "Checkup", "Grade", "Builtin"];
 
@@ -53,7 +56,8 @@ impl Generator<'_> {
         lines.extend(
             main_table.filter(|table| !table.is_empty()).map(|table| format!("_main_table = {table:?}")),
         );
-        let base = if main_table.is_some() { "Result" } else { "Fields" };
+        let usual_base = if main_table.is_some() { "Result" } else { "Fields" };
+        let base = EXTENSIONS.iter().find(|entry| entry.0 == name).map_or(usual_base, |entry| entry.1);
         let (summary, body) = (summary(&self.source.struct_named(name).attrs), lines.join("\n    "));
         self.classes += &format!("class {name}({base}):\n    \"\"\"{summary}\"\"\"\n\n    {body}\n\n\n");
     }

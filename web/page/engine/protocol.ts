@@ -119,6 +119,7 @@ export interface Examination {
   limit: string | null;
 }
 
+/** What the page shows of an exercise. */
 export interface ExerciseOutline {
   title: string;
   starter: string | null;
@@ -223,6 +224,7 @@ export interface GradeSolutions {
   game?: string;
 }
 
+/** The habit that a person's moves show, if any. */
 export interface Habit {
   verdict: string;
   sentence: string | null;
@@ -297,11 +299,13 @@ export interface PageReply {
 
 export type PageRequest = ({ kind: "run" } & PageJob) | ({ kind: "load" } & { job: PageJob; seed: number; isAudit: boolean; matchSeconds: number }) | ({ kind: "report" } & { instance: number }) | ({ kind: "unload" } & { instance: number });
 
+/** One run of a student's whole program. */
 export interface ProgramRun {
   printed: string;
   problem: string | null;
 }
 
+/** The players that an entry stands for. */
 export interface Roster {
   names: string[];
   leftOut: LeftOut[];

@@ -548,7 +548,7 @@ class GroupFit(Fields):
     version: str
 
 
-class GroupedFit(Result):
+class GroupedFit(Fit):
     """What `fit_groups` finds."""
 
     shares: dict[str, Share]
