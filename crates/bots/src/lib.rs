@@ -42,6 +42,7 @@ mod python;
 mod reads;
 #[cfg(unix)]
 mod seat;
+#[path = "build/precompiled.rs"]
 mod shortcuts;
 mod teachers_files;
 mod toolchain;

@@ -6,6 +6,7 @@ mod backend;
 pub mod browser;
 mod probe;
 mod process;
+#[path = "../calls/c.rs"]
 mod wrapper;
 
 pub use backend::FunctionBackend;

@@ -31,11 +31,11 @@ pub fn build_function(origin: &Origin, name: &str, run: &RunContext) -> Result<C
         );
     }
     let before = before(origin)?;
-    let after = format!("#define RPS_FUNCTION {name}\n{}", include_str!("after.h"));
+    let after = format!("#define RPS_FUNCTION {name}\n{}", include_str!("../calls/c/after-1.2.txt"));
     let wrapper = Wrapper {
         // Saved runs hold a hash of this text, so before.h and after.h must never change. audit.h may.
         identity: format!("{before}#include \"{}\"\n{after}", name_of(&origin.main)),
-        before: format!("{before}#define RPS_CALLED \"{name}\"\n{}", include_str!("audit.h")),
+        before: format!("{before}#define RPS_CALLED \"{name}\"\n{}", include_str!("../calls/c/audit.c")),
         after,
         ..Wrapper::default()
     };
@@ -70,7 +70,7 @@ pub fn build_calls(
         );
     }
     let wrapper = Wrapper {
-        before: before(origin)? + include_str!("calls.h"),
+        before: before(origin)? + include_str!("../calls/c/calls.h"),
         after: format!(
             "#undef main\n{callers}rps_int main(void) {{\n    rps_read_call();\n{cases}    return 0;\n}}\n"
         ),
@@ -82,10 +82,10 @@ pub fn build_calls(
 
 fn before(origin: &Origin) -> Result<String> {
     let source = read_source(&origin.main).map_err(|error| Error::input(error.to_string()))?;
-    let before = include_str!("before.h");
+    let before = include_str!("../calls/c/before-1.2.txt");
     if cfg!(browser) {
         let templates = before.find("#ifdef __cplusplus\n}").expect("before.h ends with its templates");
-        return Ok(format!("{}{}", include_str!("browser.h"), &before[templates..]));
+        return Ok(format!("{}{}", include_str!("../function/browser.h"), &before[templates..]));
     }
     let own_time = if has_its_own_time(&source) { "#define RPS_OWN_TIME\n" } else { "" };
     Ok(format!("{own_time}{before}"))
@@ -94,7 +94,7 @@ fn before(origin: &Origin) -> Result<String> {
 fn java_wrapper(functions: &[NumberedFunction], is_player: bool) -> Wrapper {
     let entries = functions.iter().map(|function| format!("{}={}", function.number, function.name));
     let entries = Vec::from_iter(entries).join(" ");
-    let after = include_str!("Calls.java")
+    let after = include_str!("../calls/java/Harness.java")
         .replace("RPS_FUNCTIONS", &entries)
         .replace("RPS_IS_PLAYER", &is_player.to_string());
     Wrapper { identity: format!("java {entries}"), after, leaves_out_main: true, ..Wrapper::default() }

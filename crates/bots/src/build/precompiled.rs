@@ -50,7 +50,7 @@ impl Shortcuts {
     pub fn of(language: &Language, main: &Path, flags: &[&'static str], run: &RunContext) -> Self {
         let mut shortcuts = Self::default();
         let Toolchain::Gcc { language: name, .. } = language.toolchain else { return shortcuts };
-        let batch = (vec!["-c", "-w", "-x", name], include_str!("batch.c").to_owned());
+        let batch = (vec!["-c", "-w", "-x", name], include_str!("../calls/c/process.c").to_owned());
         if let Some(folder) = compiled(language, batch, "batch.o", run) {
             shortcuts.arguments.push(folder.join("batch.o").into());
             shortcuts.folders.push(folder);
