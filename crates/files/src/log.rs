@@ -35,11 +35,13 @@ impl Log {
         if path.metadata().is_ok_and(|file| !file.is_file()) {
             return Err(refusal(Error::input("it is not a regular file")));
         }
-        let Some(file) = open_locked(path).map_err(|cause| Error::file("open", path, cause))? else {
+        let Some(mut file) = open_locked(path).map_err(|cause| Error::file("open", path, cause))? else {
             return Err(refusal(Error::input(
                 "another run is writing it; wait for that run, or choose another file",
             )));
         };
+        // Where a file that is opened for appending starts is up to the system. In the page, it is the end.
+        file.rewind().map_err(|cause| Error::file("read", path, cause))?;
         let bytes = read(&file, check_start).map_err(refusal)?;
         // We append UTF-8, so the file must not be UTF-16. In UTF-16, the title contains zero bytes.
         if bytes.iter().take(4).any(|&byte| byte == 0) {
