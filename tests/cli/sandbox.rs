@@ -208,7 +208,7 @@ fn an_entry_can_neither_read_the_saved_seed_nor_stop_the_run() {
 }
 
 /// Runs a command on a system that has no Landlock: a filter makes its first system call fail with ENOSYS.
-const WITHOUT_LANDLOCK: &str = "
+pub const WITHOUT_LANDLOCK: &str = "
 import ctypes, os, struct, sys
 steps = [(0x20, 0, 0, 0), (0x15, 0, 1, 444), (6, 0, 0, 0x50000 + 38), (6, 0, 0, 0x7fff0000)]
 code = ctypes.create_string_buffer(b''.join(struct.pack('HBBI', *step) for step in steps))

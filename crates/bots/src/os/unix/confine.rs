@@ -16,6 +16,7 @@ use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new
 use seccompiler::BpfProgram;
 
 use super::kernel_guards::{landlock_version, missing_listener};
+use super::sandbox_user::SandboxUser;
 use super::syscall_filter;
 use crate::os::sandbox::Confinement;
 
@@ -32,6 +33,9 @@ const MOST_STACK_BYTES: u64 = 256 << 20;
 
 /// Makes `command` start in its sandbox, or not at all.
 pub fn confine(command: &mut Command, confinement: Confinement) -> io::Result<()> {
+    if let Some(user) = SandboxUser::chosen()? {
+        return user.confine(command, confinement);
+    }
     let version = landlock_version()?;
     let ruleset = ruleset(confinement, version).map_err(unavailable)?;
     let mut filters = syscall_filter::filters().map_err(unavailable)?.to_vec();
@@ -113,13 +117,16 @@ fn ruleset(
 }
 
 /// Extra rules for a child of a sandboxed host to apply to itself. The child can then write only in `folder`,
-/// and signal only its own descendants.
-pub fn narrower_rules(folder: &Path) -> io::Result<OwnedFd> {
+/// and signal only its own descendants. There are none where a user's permissions stand in for Landlock.
+pub fn narrower_rules(folder: &Path) -> io::Result<Option<OwnedFd>> {
+    if let Some(user) = SandboxUser::chosen()? {
+        return user.hand_over(folder).map(|()| None);
+    }
     let version = landlock_version()?;
     let writing = AccessFs::from_write(version);
     let rules = path_beneath_rules([folder, Path::new("/dev/null")], writing);
     let ruleset = new_ruleset(writing, version).and_then(|ruleset| ruleset.add_rules(rules));
-    Option::from(ruleset.map_err(unavailable)?).ok_or_else(|| unavailable("no rules were made"))
+    Option::from(ruleset.map_err(unavailable)?).map(Some).ok_or_else(|| unavailable("no rules were made"))
 }
 
 /// Allows reading `/proc/self`, which language runtimes need. The rest of `/proc` stays hidden, because it

@@ -13,6 +13,8 @@ mod mailbox;
 mod printed;
 mod process;
 mod run_once;
+#[cfg(target_os = "linux")]
+mod sandbox_user;
 #[cfg(feature = "cli")]
 mod signals;
 mod stamp;

@@ -11,7 +11,7 @@ pub fn confine(_: &mut Command, confinement: Confinement) -> io::Result<()> {
     narrower_rules(confinement.folder).map(drop)
 }
 
-pub fn narrower_rules(_: &Path) -> io::Result<OwnedFd> {
+pub fn narrower_rules(_: &Path) -> io::Result<Option<OwnedFd>> {
     Err(io::Error::new(io::ErrorKind::Unsupported, "it is not Linux"))
 }
 
