@@ -1,4 +1,4 @@
-//! An exercise file that reads gives a hand-out and a starter file in each language.
+//! An exercise file that reads gives a hand-out, a starter file in each language, and a students' copy that reads too.
 #![no_main]
 
 use rps_lab::ExerciseFile;
@@ -9,8 +9,11 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         && let Ok(exercise) = ExerciseFile::from_toml(text)
     {
         assert!(exercise.handout().starts_with("# "));
-        for language in ["cpp", "c", "python", "java"] {
+        for language in ["cpp", "c", "python", "java", "javascript"] {
             exercise.starter(language.parse().unwrap()).unwrap();
+        }
+        if let Ok(copy) = exercise.for_students(&rps_lab::Settings::new()) {
+            ExerciseFile::from_toml(&copy).unwrap();
         }
     }
 });

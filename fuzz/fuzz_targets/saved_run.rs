@@ -13,7 +13,7 @@ fn show(results: &(impl ToTable + ToCsv + ToHtml)) {
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     match rps_lab::fuzz::saved_run(bytes) {
         Some(SavedResult::Tournament(results)) => {
-            assert!(results.pairs.iter().all(|pair| pair.mean.abs() <= results.rounds as f64));
+            assert!(results.pairs.iter().all(|pair| pair.mean.abs() <= results.conditions.rounds as f64));
             show(&*results);
         }
         Some(SavedResult::Evaluation(results)) => show(&*results),

@@ -14,7 +14,7 @@ use super::external::ExternalBot;
 use super::fingerprint::{EARLIER_EXTENSIONS, SCRIPT_EXTENSIONS};
 use super::kind::BotKind;
 #[cfg(unix)]
-use super::launcher::Launcher;
+use super::launcher::{Launcher, NeverStarted};
 
 /// How many matches an OpenSpiel bot plays at once. Sending a message takes as long as several of its moves,
 /// so each message carries one round of many matches.
@@ -37,7 +37,10 @@ impl Backend for ExternalBot {
     #[cfg(unix)]
     fn start(&self, matches: &[MatchSeed], run: &RunContext) -> Result<Box<dyn Seat>> {
         let seeds: Vec<u32> = matches.iter().map(MatchSeed::number).collect();
-        run.shared::<Launcher>().start(self, &seeds, run)
+        Ok(match run.shared::<Launcher>().start(self, &seeds, run)? {
+            Ok(seat) => Box::new(seat),
+            Err(fault) => Box::new(NeverStarted(fault)),
+        })
     }
 
     #[cfg(not(unix))]

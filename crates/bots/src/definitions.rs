@@ -1,4 +1,6 @@
-//! The functions that a C, C++ or Java file defines, found without a compiler.
+//! The functions that a C, C++, Java or JavaScript file seems to define, found without a compiler.
+//!
+//! It is for listing a folder's players and for wording hints. The compiler decides what can be called.
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -24,8 +26,6 @@ pub struct Definitions {
     pub headers: Vec<PathBuf>,
     /// The byte range of `main` in the source. `None` if there is no `main`, or it is in a header.
     pub main: Option<Range<usize>>,
-    /// The public Java class, which the file has to be named after.
-    pub public_class: Option<String>,
 }
 
 #[derive(Debug)]
@@ -112,11 +112,6 @@ impl Definitions {
                     heading
                         if is_java && heading.iter().any(|word| ["class", "interface"].contains(word)) =>
                     {
-                        let name =
-                            heading.iter().skip_while(|word| !["class", "interface"].contains(word)).nth(1);
-                        if namespaces.is_empty() && heading.contains(&"public") {
-                            self.public_class = name.map(|name| name.to_string());
-                        }
                         namespaces.push(String::new());
                     }
                     heading => {
@@ -148,7 +143,7 @@ impl Definition {
         let name = match before {
             [.., "::", _] | [.., "operator", _] | [] => return None,
             // A lambda that is given a name.
-            [.., name, "=", "[", "]"] | [.., name] => *name,
+            [.., name, "=", "[", "]"] | [.., name, "="] | [.., name, "=", "function"] | [.., name] => *name,
         };
         if !name.starts_with(|c: char| c.is_alphabetic() || c == '_') {
             return None;
@@ -217,7 +212,7 @@ mod tests {
             "import a.B; public class P {{ int f(int a, int b) {{ }} {main} static int g(int x, int y) {{ }} }}"
         );
         let found = Definitions::of_source(&source, true);
-        assert_eq!((found.taking(2), found.public_class.as_deref()), (vec!["g"], Some("P")));
+        assert_eq!(found.taking(2), ["g"]);
         assert_eq!(found.functions[2].parameters, ["x", "y"]);
         assert_eq!(&source[found.main.unwrap()], main);
     }

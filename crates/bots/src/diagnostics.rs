@@ -1,5 +1,6 @@
 //! Tidies a compiler's output so that it can be shown to a student.
 
+use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
@@ -29,21 +30,35 @@ pub fn errors(message: &str) -> Option<String> {
         .filter(|text| !text.is_empty())
 }
 
+/// The option of GCC and Clang that warns of a function that can end without a `return`.
+const MISSING_RETURN_OPTION: &str = "-Wreturn-type";
+
+pub fn warns_of_missing_return(message: &str) -> bool {
+    message.contains(&format!("[{MISSING_RETURN_OPTION}]"))
+}
+
 /// The warnings of GCC or Clang about the entry's own files, each as `FILE:LINE: TEXT`.
-pub fn warnings(message: &str) -> Vec<String> {
+///
+/// A `main` that was renamed gets a warning that it does not deserve, if it has no `return`. So that warning is left
+/// out for `main_lines`.
+pub fn warnings(message: &str, main_lines: Option<RangeInclusive<usize>>) -> Vec<String> {
     static WARNING: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?m)^([^/\n].*?):(\d+):\d+: warning: (.*?)(?: \[(-W\S+)\])?$")
             .expect("the pattern is valid")
     });
     let own = WARNING.captures_iter(message).filter(|found| &found[1] != WRAPPER_FILE);
-    let mut warnings = Vec::from_iter(own.map(|found| {
-        let is_missing_return = found.get(4).is_some_and(|flag| flag.as_str() == "-Wreturn-type")
-            && ["no return", "reaches end", "does not return"].iter().any(|words| found[3].contains(words));
-        let text = match is_missing_return {
+    let mut warnings = Vec::from_iter(own.filter_map(|found| {
+        let text = match found.get(4).is_some_and(|option| option.as_str() == MISSING_RETURN_OPTION) {
+            true if main_lines
+                .as_ref()
+                .is_some_and(|lines| found[2].parse().is_ok_and(|line| lines.contains(&line))) =>
+            {
+                return None;
+            }
             true => "this function can reach its end without a `return`, and its result is then garbage",
             false => &found[3],
         };
-        printable(&format!("{}:{}: {text}", &found[1], &found[2]))
+        Some(printable(&format!("{}:{}: {text}", &found[1], &found[2])))
     }));
     warnings.dedup();
     if warnings.len() > WARNINGS_KEPT {

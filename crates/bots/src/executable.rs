@@ -12,10 +12,11 @@ use rps_lab_files::{Scratch, check_room};
 #[cfg(unix)]
 use rps_lab_files::{no_room, real_path};
 
+use super::fingerprint::hash_sources;
 use super::origin::Origin;
 #[cfg(unix)]
 use super::workspace::{Copying, Layout, Workspace};
-use crate::os::{CommandLine, Crash, Ending, RunLimits, RunOutput, Sandbox};
+use crate::os::{CommandLine, Crash, Ending, RunLimits, RunOptions, RunOutput, Sandbox};
 use crate::program::Program;
 
 #[derive(Debug, Clone)]
@@ -42,8 +43,32 @@ pub struct BuildOutput {
     /// The fingerprint in runs saved by release 1.1, which also hashed the paths of any helper sources.
     pub earlier_fingerprint: String,
     pub warnings: Vec<String>,
-    /// Whether one run of the program can answer many inputs when `RPS_BATCH` is set.
-    pub can_batch: bool,
+    /// Whether it has a C function that can end without a `return`.
+    pub may_lack_return: bool,
+    /// A folder of ours that the program needs, which other programs use too.
+    pub shared_folder: Option<Arc<Scratch>>,
+}
+
+impl BuildOutput {
+    /// `identity` stands for the code of ours that was built with `sources`, among which are the `helpers`.
+    pub fn new(
+        folder: Arc<Scratch>,
+        sources: Vec<PathBuf>,
+        identity: &str,
+        helpers: &[PathBuf],
+    ) -> Result<Self> {
+        let identity = if identity.is_empty() { String::new() } else { format!("{identity} ") };
+        let helpers = Vec::from_iter(helpers.iter().map(|path| path.to_string_lossy())).join(" ");
+        Ok(Self {
+            fingerprint: hash_sources(&sources, &identity)?,
+            earlier_fingerprint: hash_sources(&sources, &(identity + &helpers))?,
+            folder,
+            sources,
+            warnings: Vec::new(),
+            may_lack_return: false,
+            shared_folder: None,
+        })
+    }
 }
 
 impl CommandProgram {
@@ -67,13 +92,22 @@ impl CommandProgram {
         Self { built: Some(built), ..Self::of_command(command, origin) }
     }
 
+    /// The same program, with a fingerprint of its own for the function that plays.
+    pub(super) fn known_as(mut self, function: &str) -> Self {
+        for built in self.built.iter_mut() {
+            built.fingerprint = rps_lab_core::text::short_hash(format!("{} {function}", built.fingerprint));
+        }
+        self
+    }
+
     /// The program's sandbox, or `None` if it runs without one.
     pub(super) fn sandbox(&self, run: &RunContext) -> Result<Option<Sandbox>> {
         // Files named in the arguments belong to the entry. The program does too if we built it or it is in
         // the entry's folder. Otherwise the program is a tool, such as an interpreter.
         let mut own =
             Vec::from_iter(self.command.arguments.iter().map(PathBuf::from).filter(|path| path.is_file()));
-        own.extend(self.built.iter().map(|built| built.folder.path().to_owned()));
+        let folders = self.built.iter().flat_map(|built| built.shared_folder.iter().chain([&built.folder]));
+        own.extend(folders.map(|folder| folder.path().to_owned()));
         let mut tools = Vec::new();
         if let Ok(program) = self.command.locate().map(|program| absolute(&program)) {
             let is_own =
@@ -165,50 +199,49 @@ impl Program for CommandProgram {
     }
 
     fn run(&self, input: &str, limits: RunLimits, run: &RunContext) -> Result<RunOutput> {
-        Ok(self.run_once(input, limits, false, run)?.0)
-    }
-
-    /// Sends each input followed by a NUL byte. The program answers each with `+` and its output, or with `-`
-    /// if it failed, and then a NUL byte.
-    fn run_each(&self, inputs: &[&str], time: Duration, run: &RunContext) -> Result<Vec<Option<String>>> {
-        if !self.built.as_ref().is_some_and(|built| built.can_batch) {
-            return Ok(Vec::new());
-        }
-        let input = String::from_iter(inputs.iter().flat_map(|input| [input, "\0"]));
-        let (output, has_written) =
-            self.run_once(&input, RunLimits { time, most_output: 4 << 20 }, true, run)?;
-        let answers =
-            output.stdout.split_terminator('\0').map(|answer| answer.strip_prefix('+').map(Into::into));
-        let answers = Vec::from_iter(answers);
-        // A file that one case has written may have changed the answer to the next.
-        let is_sound = output.ending == Ending::Success && answers.len() == inputs.len() && !has_written;
-        Ok(if is_sound { answers } else { Vec::new() })
+        let options =
+            RunOptions { input, most_output: limits.most_output, ..RunOptions::within(limits.time) };
+        Ok(self.run_once(options, &[], run)?.0)
     }
 }
 
 impl CommandProgram {
+    /// Runs a harness on `requests`, with these environment `variables` set. Each reply has `time`. Also says whether
+    /// the cases have left files in the sandbox.
+    #[cfg(not(browser))]
+    pub(super) fn answer_cases(
+        &self,
+        requests: &str,
+        variables: &[&str],
+        time: Duration,
+        run: &RunContext,
+    ) -> Result<(RunOutput, bool)> {
+        const MOST_REPLY_BYTES: usize = 256 << 20;
+        let options = RunOptions {
+            input: requests,
+            most_output: MOST_REPLY_BYTES,
+            renews_time: true,
+            ..RunOptions::within(time)
+        };
+        self.run_once(options, &[variables, &["RPS_CASES"]].concat(), run)
+    }
+
     /// Runs the program, in a fresh sandbox if one applies. The flag in the result says whether a sandboxed
-    /// batch run left files in its working directory.
+    /// run left files in its working directory.
     ///
     /// Paths in the output are made relative to the program's own folder.
     #[cfg(unix)]
     fn run_once(
         &self,
-        input: &str,
-        limits: RunLimits,
-        is_batch: bool,
+        options: RunOptions,
+        variables: &[&str],
         run: &RunContext,
     ) -> Result<(RunOutput, bool)> {
-        use crate::os::{Confinement, RunOptions, run_once};
+        use crate::os::{Confinement, run_once};
 
-        let options = RunOptions {
-            input,
-            most_output: limits.most_output,
-            memory_bytes: run.settings.bot_limits().memory_bytes(),
-            ..RunOptions::within(limits.time)
-        };
+        let options = RunOptions { memory_bytes: run.settings.bot_limits().memory_bytes(), ..options };
         let start = |mut command: Command, options| {
-            command.envs(is_batch.then_some(("RPS_BATCH", "1")));
+            command.envs(variables.iter().map(|name| (name, "1")));
             run_once(command, options, &run.settings.cancel)
         };
         let sandbox = self.sandbox.get_or_init(|| self.sandbox(run)).as_ref().map_err(Error::clone)?.as_ref();
@@ -232,27 +265,22 @@ impl CommandProgram {
         if let Some(cause) = workspace.take_failure() {
             return Err(no_room(cause));
         }
-        let (stderr, has_written) =
-            (workspace.anonymise(&output.stderr), is_batch && workspace.was_changed());
+        let (stderr, has_written) = (workspace.anonymise(&output.stderr), workspace.was_changed());
         // Delete the program's files first, since `concluded` may check whether the disk is full.
         drop((workspace, scratch));
         Ok((self.concluded(RunOutput { stderr, ..output })?, has_written))
     }
 
     #[cfg(browser)]
-    fn run_once(&self, input: &str, limits: RunLimits, _: bool, _: &RunContext) -> Result<(RunOutput, bool)> {
-        use crate::os::RunOptions;
-
-        let options =
-            RunOptions { input, most_output: limits.most_output, ..RunOptions::within(limits.time) };
-        let output =
-            self.concluded(super::function::browser::job(&self.command, &self.origin)?.run(&options)?)?;
-        super::function::browser::keep_prints(input, &output.stderr);
-        Ok((output, false))
+    fn run_once(&self, options: RunOptions, _: &[&str], _: &RunContext) -> Result<(RunOutput, bool)> {
+        Ok((
+            self.concluded(super::function::browser::job(&self.command, &self.origin)?.run(&options)?)?,
+            false,
+        ))
     }
 
     #[cfg(not(any(unix, browser)))]
-    fn run_once(&self, _: &str, _: RunLimits, _: bool, _: &RunContext) -> Result<(RunOutput, bool)> {
+    fn run_once(&self, _: RunOptions, _: &[&str], _: &RunContext) -> Result<(RunOutput, bool)> {
         Err(crate::os::no_programs())
     }
 }

@@ -13,6 +13,7 @@ use super::kind::BotKind;
 use super::origin::Origin;
 use super::python::Submission;
 use super::python::constants::{self, Constants, MainFile};
+use crate::calls::Coding;
 use crate::os::Sandbox;
 
 #[derive(Debug, Clone)]
@@ -126,7 +127,7 @@ impl ExternalBot {
     /// What plays this bot's matches.
     pub fn into_backend(self) -> Arc<dyn Backend> {
         match self.exercise_function().map(str::to_owned) {
-            Some(name) => Arc::new(FunctionBackend::of_process(&name, self)),
+            Some(name) => Arc::new(FunctionBackend::of_process(&name, self, Coding::default())),
             None => Arc::new(self),
         }
     }

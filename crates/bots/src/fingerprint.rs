@@ -8,8 +8,10 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use rps_lab_core::error::{Error, Result};
-use rps_lab_core::text::short_hex;
-use rps_lab_files::{folder_entries, has_extension, is_executable};
+use rps_lab_core::limits;
+use rps_lab_core::sort::Sort;
+use rps_lab_core::text::{short_hash, short_hex};
+use rps_lab_files::{folder_entries, has_extension, is_executable, read_file};
 use sha2::{Digest, Sha256};
 
 use super::{BotKind, References};
@@ -67,6 +69,17 @@ impl BotKind {
         let on_path = command.locate().ok().filter(|found| *found != command.program);
         code_of(command, &SCRIPT_EXTENSIONS).ok()?.into_iter().find(|file| Some(file) != on_path.as_ref())
     }
+}
+
+/// The fingerprint of a program that was built from `sources`, and from the code of ours that `wrapping` stands for.
+pub fn hash_sources(sources: &[PathBuf], wrapping: &str) -> Result<String> {
+    let mut hashes = vec![short_hash(wrapping)];
+    for source in sources {
+        hashes.push(short_hash(read_file(source, limits::SOURCE_BYTES)?));
+    }
+    // Sorted, so that the files' names and places play no part.
+    hashes.order_by(Ord::cmp);
+    Ok(short_hash(hashes.concat()))
 }
 
 pub fn hash_file(path: &Path) -> io::Result<String> {

@@ -17,7 +17,8 @@ use super::executable::CommandProgram;
 use super::external::ExternalBot;
 use super::kind::{BotKind, WARM_HOSTS};
 use super::python::Interpreter;
-use super::python::host::{self, Host, Hosted};
+use super::python::host::{Host, Hosted};
+use super::python::host_files;
 use super::reads::{Reads, Written};
 use super::seat::{BotSeat, Outset, Workplace};
 use super::workspaces::Workspaces;
@@ -105,7 +106,7 @@ impl Launcher {
         self.known(bot, run).reads.clone()
     }
 
-    pub fn start(&self, bot: &ExternalBot, seeds: &[u32], run: &RunContext) -> Result<Box<dyn Seat>> {
+    pub fn start(&self, bot: &ExternalBot, seeds: &[u32], run: &RunContext) -> Result<OrFault<BotSeat>> {
         let (kind, known) = (&bot.kind, self.known(bot, run));
         let sandbox = known.sandbox.get_or_init(|| bot.sandbox(run)).as_ref().map_err(Error::clone)?.as_ref();
         let outset = Outset { time: known.reads.now(), is_shielded: known.reads.is_shielded() };
@@ -147,10 +148,10 @@ impl Launcher {
                     fault.detail.lines().last().unwrap_or("")
                 )))
             }
-            (Ok(Err(fault)), _) => Ok(Box::new(NeverStarted(fault))),
+            (Ok(Err(fault)), _) => Ok(Err(fault)),
             (Ok(Ok((process, workplace))), _) => {
                 let bot = BotSeat::new(process, workplace, bot.clone(), (known.reads.clone(), outset), run);
-                Ok(Box::new(bot.noting_slow_moves(slow_move_note)))
+                Ok(Ok(bot.noting_slow_moves(slow_move_note)))
             }
         }
     }
@@ -172,7 +173,7 @@ impl Launcher {
         let mut command = workspace.as_ref().map_or_else(|| line.command(), |own| executable.command_in(own));
         command.env("RPS_ROUNDS", run.rounds().to_string()).env("RPS_SEED", seeds[0].to_string());
         if run.debugger.is_some() && executable.built.is_some() {
-            // `before.h` then flushes the bot's output after each line.
+            // The C harness then flushes the bot's output after each line.
             command.env("RPS_WATCHED", "1");
         }
         command.envs(run.is_audit().then_some(("RPS_AUDITED", "1")));
@@ -275,7 +276,7 @@ impl Launcher {
 
     fn scratch(&self) -> io::Result<Arc<Scratch>> {
         let mut kept = self.scratch.lock();
-        let scratch = kept.take().map_or_else(|| host::unpack().map(Arc::new), Ok)?;
+        let scratch = kept.take().map_or_else(|| host_files::unpack().map(Arc::new), Ok)?;
         Ok(kept.insert(scratch).clone())
     }
 }
@@ -286,7 +287,7 @@ fn python(kind: &BotKind) -> Result<&'static Interpreter> {
 
 /// The seat of a bot that could not be started. It reports the fault in round 1, so that the opponent is
 /// still asked for a move and can fail too.
-struct NeverStarted(Fault);
+pub struct NeverStarted(pub Fault);
 
 impl Seat for NeverStarted {
     fn choose(&mut self, _: &mut [Move]) -> Result<Option<Fault>> {

@@ -9,6 +9,7 @@
 //! - A *supervisor* is the process between `rps` and a bot. It ends every process that the bot has started.
 //! - A *workspace* is a bot's private directory, which holds copies of the user's files.
 //! - The *sandbox* keeps a program from other files, the network and other processes.
+//! - A *harness* is our code that is loaded with a student's file, and calls its functions on request.
 //! - An *audit* calls a student's function to learn whether a table of its answers can play in its place.
 //! - A *fingerprint* is a hash of a bot's code, by which a saved run knows that it has not changed.
 
@@ -20,6 +21,7 @@ mod backend;
 mod build;
 #[cfg(all(test, unix))]
 mod build_tests;
+pub mod calls;
 #[cfg(unix)]
 mod clock;
 #[cfg(all(test, unix))]
@@ -42,8 +44,6 @@ mod python;
 mod reads;
 #[cfg(unix)]
 mod seat;
-#[path = "build/precompiled.rs"]
-mod shortcuts;
 mod teachers_files;
 mod toolchain;
 mod used_files;
@@ -52,17 +52,15 @@ mod workspace;
 #[cfg(unix)]
 mod workspaces;
 
-pub use build::{Wrapper, build, build_to_grade, build_with};
+pub use build::build;
 pub use definitions::{Definitions, tokens};
 pub use executable::CommandProgram;
 pub use external::ExternalBot;
 #[cfg(browser)]
 pub use function::browser::take_prints;
-pub use function::{
-    Behaviour, FunctionBackend, MISSING_RETURN, NumberedFunction, build_calls, build_function, probe,
-};
+pub use function::{Behaviour, FunctionBackend, MISSING_RETURN, build_function, probe};
 pub use kind::{BotKind, RRPS_BOTS, WARM_HOSTS};
-pub use origin::Origin;
+pub use origin::{Origin, check_sandbox_works};
 pub use python::constants::{Constant, with_changes};
 pub use python::{
     Convention, Interpreter, Outline, PythonFormat, References, SEEDING_MODULE, Submission, prefer_python,

@@ -24,6 +24,8 @@ pub struct Origin {
     /// `main`.
     pub home: PathBuf,
     pub is_in_class: bool,
+    /// Whether it is a student's work, and so runs in a sandbox unless the settings say otherwise.
+    pub needs_sandbox: bool,
     /// The temporary folder that the class's submissions were unpacked in. Holding it keeps it from being
     /// deleted.
     pub keep_alive: Option<Arc<Scratch>>,
@@ -32,7 +34,13 @@ pub struct Origin {
 impl Origin {
     pub fn of_file(path: &Path) -> Self {
         let main = std::path::absolute(path).unwrap_or(path.into());
-        Self { home: main.parent().unwrap_or(&main).into(), main, is_in_class: false, keep_alive: None }
+        Self {
+            home: main.parent().unwrap_or(&main).into(),
+            main,
+            is_in_class: false,
+            needs_sandbox: false,
+            keep_alive: None,
+        }
     }
 
     /// The origin of `main`, which is one of the student's files. The unpacked class stays on disk while the
@@ -41,6 +49,7 @@ impl Origin {
         Self {
             home: std::path::absolute(&student.folder).unwrap_or(student.folder.clone()),
             is_in_class: true,
+            needs_sandbox: true,
             keep_alive: Some(class.scratch.clone()),
             ..Self::of_file(main)
         }
@@ -72,7 +81,14 @@ impl Origin {
 
     pub fn is_sandboxed(&self, run: &RunContext) -> bool {
         // The web page isolates the code that it runs by other means.
-        !cfg!(browser) && run.settings.sandbox.unwrap_or(self.is_in_class)
+        !cfg!(browser) && run.settings.sandbox.unwrap_or(self.needs_sandbox)
+    }
+
+    /// Whether a `file` beside it may be built into it. A file in a plain folder may be another student's.
+    pub fn may_use(&self, file: &Path, run: &RunContext) -> bool {
+        let is_another_entry =
+            || run.private_paths.iter().any(|private| real_path(private) == real_path(file));
+        self.is_in_class || !self.is_sandboxed(run) || !is_another_entry()
     }
 
     /// The program's sandbox, or `None` if it runs without one. `own` lists further files that belong to the
@@ -107,9 +123,12 @@ impl Origin {
 
 /// Tests the sandbox once, before any entry uses it, so that missing support in the system is never mistaken
 /// for an entry's fault.
-fn check_sandbox_works() -> Result<()> {
+pub fn check_sandbox_works() -> Result<()> {
     static WORKS: OnceLock<std::result::Result<(), String>> = OnceLock::new();
     check_programs_can_run()?;
+    if cfg!(browser) {
+        return Err(Error::unavailable("the page isolates code by other means"));
+    }
     let folder = match WORKS.get() {
         Some(Ok(())) => return Ok(()),
         _ => Scratch::new().map_err(no_room)?,

@@ -23,14 +23,6 @@ pub trait Program: Send + Sync {
     /// Whatever the program does wrong is an [`Ending`]. An error is no fault of the program, and ends the grading.
     fn run(&self, input: &str, limits: RunLimits, run: &RunContext) -> Result<RunOutput>;
 
-    /// A quicker way to [`run`](Self::run) it on each of `inputs`, if there is one.
-    ///
-    /// It gives what each run printed on its standard output, but only for a run that succeeded within `time`.
-    /// Any input that gets `None`, or nothing, is then run by itself.
-    fn run_each(&self, _inputs: &[&str], _time: Duration, _run: &RunContext) -> Result<Vec<Option<String>>> {
-        Ok(Vec::new())
-    }
-
     /// What its compiler warned of, each as `FILE:LINE: TEXT`.
     fn warnings(&self) -> Vec<String> {
         Vec::new()
@@ -78,7 +70,7 @@ pub trait Instance {
 }
 
 /// What a function has done besides returning values. Printing does not count.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Deserialize)]
 #[non_exhaustive]
 pub struct SideEffects {
     /// A call has changed something that outlives the call, since this was last asked.

@@ -10,7 +10,7 @@ use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use regex_lite::Regex;
-use rps_lab_core::engine::{Blame, Cause, Debugger, Fault, RunContext, Seat};
+use rps_lab_core::engine::{Blame, Cause, Debugger, Fault, OrFault, RunContext, Seat};
 use rps_lab_core::error::{Error, Result};
 use rps_lab_core::game::{Move, Round};
 use rps_lab_core::text::excerpt;
@@ -23,7 +23,8 @@ use super::python::host::Lease;
 use super::reads::Reads;
 use super::workspace::Workspace;
 use super::workspaces::LentWorkspace;
-use crate::os::{ChildProcess, Core, Mailbox, ReadError};
+use crate::os::{ChildProcess, Core, Crash, Mailbox, ReadError};
+use crate::{MISSING_RETURN, calls};
 
 /// How long a program may take to exit once its stdin has ended.
 const EXIT_GRACE: Duration = Duration::from_millis(200);
@@ -84,6 +85,8 @@ pub struct BotSeat {
     /// A note to record if a move takes longer than this duration.
     slow_move_note: Option<(Duration, &'static str)>,
     debugger: Option<Arc<dyn Debugger>>,
+    /// Whether it is a harness, whose student knows nothing of the pipes.
+    is_harness: bool,
 }
 
 impl BotSeat {
@@ -116,6 +119,7 @@ impl BotSeat {
             notes: Vec::new(),
             slow_move_note: None,
             debugger: run.debugger.clone(),
+            is_harness: false,
         }
     }
 
@@ -228,7 +232,7 @@ impl BotSeat {
             return format!("{what}\n{KAGGLE_ALLOWS_MORE}");
         }
         match self.process.unread() {
-            _ if self.is_hosted() || limit == Limit::Match => what,
+            _ if self.is_hosted() || self.is_harness || limit == Limit::Match => what,
             [] => format!("{what}; is its output flushed after every move?"),
             part => format!(
                 "{what}; it printed `{}`, but must end the line and flush",
@@ -239,7 +243,7 @@ impl BotSeat {
 
     /// Ends the bot and builds its fault, from the description `what` and the last lines that the bot
     /// printed.
-    fn fail(&mut self, cause: Cause, what: &str, blame: Blame) -> Result<Fault> {
+    pub fn fail(&mut self, cause: Cause, what: &str, blame: Blame) -> Result<Fault> {
         // The bot is not unpinned from the core, because its process ID may soon belong to another process.
         self.core = None;
         self.process.end(Duration::ZERO);
@@ -306,8 +310,30 @@ fn without_addresses(text: &str) -> String {
     ADDRESS.replace_all(text, "").into()
 }
 
-impl Seat for BotSeat {
-    fn choose(&mut self, moves: &mut [Move]) -> Result<Option<Fault>> {
+impl BotSeat {
+    /// Queues a request for a harness.
+    pub fn request(&mut self, line: &str) {
+        self.unsent.extend(line.as_bytes());
+    }
+
+    /// Waits for a harness's next reply.
+    pub fn reply(&mut self) -> Result<OrFault<calls::Reply>> {
+        self.is_harness = true;
+        let mut reply = None;
+        let fault = self.take_turn(&mut [Move::Rock], |line| {
+            reply = calls::Reply::parse(&String::from_utf8_lossy(line));
+            reply.is_some()
+        })?;
+        let stray_line = || Fault::new(Cause::IllegalMove, "wrote to rps's pipe for answers");
+        Ok(fault.map_or_else(|| reply.ok_or_else(stray_line), Err))
+    }
+
+    /// Waits for the bot's `moves`, or for any other line that `takes` accepts.
+    fn take_turn(
+        &mut self,
+        moves: &mut [Move],
+        mut takes: impl FnMut(&[u8]) -> bool,
+    ) -> Result<Option<Fault>> {
         self.begin_turn();
         let began = self.process.clock();
         let (allowed, limit) = self.clock.allowance();
@@ -325,7 +351,7 @@ impl Seat for BotSeat {
                 return Ok(None);
             }
             let reply = self.process.read_line(began + allowed, |line| {
-                let reply = Reply::parse(line, is_hosted, moves);
+                let reply = if takes(line) { Reply::Moves } else { Reply::parse(line, is_hosted, moves) };
                 if let Some(debugger) = &self.debugger
                     && !is_hosted
                     && reply != Reply::Moves
@@ -370,11 +396,24 @@ impl Seat for BotSeat {
                     let exit = self.process.end(STATUS_TIMEOUT);
                     let blame = self.reads.blame_for(exit, self.outset.time);
                     let blame = if exit.is_success() { self.unless_shielded(blame) } else { blame };
+                    if self.is_harness && exit.crash() == Crash::Trapped {
+                        break (
+                            Cause::Crash,
+                            format!("{MISSING_RETURN}; make every path return a value"),
+                            blame,
+                        );
+                    }
                     break (Cause::Crash, format!("{exit} before the match was over"), blame);
                 }
             }
         };
         self.fail(cause, &what, blame).map(Some)
+    }
+}
+
+impl Seat for BotSeat {
+    fn choose(&mut self, moves: &mut [Move]) -> Result<Option<Fault>> {
+        self.take_turn(moves, |_| false)
     }
 
     fn observe(&mut self, rounds: &[Round]) {

@@ -31,13 +31,31 @@ pub fn tool_for(language: &Language) -> Result<CommandLine> {
     }
 }
 
-/// Finds `command` on `PATH`. A missing tool is an `ErrorKind::Input` error, so that it stops only the
-/// entries that need the tool.
+/// As in `CXX=g++ -static`, if the user has chosen the language's compiler.
+pub fn chosen_compiler(language: &Language) -> Option<String> {
+    let Toolchain::Gcc { variable, .. } = language.toolchain else { return None };
+    let given = std::env::var(variable).ok().filter(|given| !given.trim().is_empty())?;
+    Some(format!("{variable}={given}"))
+}
+
+/// The error for a compiler that has refused correct code with `message`.
+pub fn failing_compiler(language: &Language, message: &str) -> Error {
+    let choice = chosen_compiler(language).map(|choice| format!(" ({choice})")).unwrap_or_default();
+    Error::system(format!(
+        "the {} compiler{choice} fails here even on a correct program: {message}",
+        language.name
+    ))
+}
+
+/// Finds `command` on `PATH`. A missing tool stops only the entries that need it, and is not their fault.
 pub fn find(command: &str) -> Result<CommandLine> {
     check_programs_can_run()?;
     let command = CommandLine::parse(command)?;
     let missing = |_| {
-        Error::input(format!("it needs `{}`, which is not on PATH; install it", command.program.display()))
+        Error::unavailable(format!(
+            "it needs `{}`, which is not on PATH; install it",
+            command.program.display()
+        ))
     };
     let program = command.locate().map_err(missing)?;
     Ok(CommandLine { program: std::path::absolute(&program).unwrap_or(program), ..command })

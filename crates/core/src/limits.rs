@@ -13,6 +13,12 @@ pub const PLAYERS: u64 = 3_000;
 pub const CANDIDATES: u64 = 100;
 /// In an exercise file.
 pub const PARTS: usize = 100;
+/// In all the parts of an exercise.
+pub const CASES: usize = 100_000;
+/// Of a function that is graded. The harness for C has room for this many.
+pub const ARGUMENTS: usize = 16;
+/// Of an argument, an input or an answer in an exercise file.
+pub const CASE_TEXT_BYTES: usize = 16 << 10;
 pub const ENVIRONMENTS: u64 = 100_000;
 pub const RECALL: u64 = 1_000;
 pub const STATES: usize = 2_000;

@@ -88,8 +88,8 @@ pub struct Settings {
     #[serde(skip_serializing)]
     #[cfg_attr(feature = "cli", arg(long, value_name = "MB", help_heading = LIMITS))]
     pub memory: Option<u64>,
-    /// Block the program's access to other files, the network and other processes [default: on for a class,
-    /// else off]
+    /// Block the program's access to other files, the network and other processes [default: on for
+    /// students' work, else off]
     #[serde(serialize_with = "values::to_switch", deserialize_with = "values::from_switch")]
     #[cfg_attr(feature = "cli", arg(long, value_name = "on|off", value_parser = values::on_or_off, help_heading = LIMITS))]
     pub sandbox: Option<bool>,
@@ -211,7 +211,7 @@ impl Settings {
         Self { memory: Some(megabytes), ..self }
     }
 
-    /// Whether outside programs and their compilers run in a sandbox. By default only a class's entries do.
+    /// Whether outside programs and their compilers run in a sandbox. By default only students' work does.
     pub fn sandbox(self, is_on: bool) -> Self {
         Self { sandbox: Some(is_on), ..self }
     }

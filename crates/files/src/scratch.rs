@@ -54,6 +54,7 @@ impl Drop for Scratch {
 /// The error for a temporary folder that cannot be used.
 pub fn no_room(cause: io::Error) -> Error {
     Error::file("use the temporary folder", &tempfile::env::temp_dir(), cause)
+        .followed_by("; make room on its disk, or set TMPDIR to another folder")
 }
 
 fn reserve(mut file: std::fs::File, bytes: usize) -> io::Result<()> {
@@ -72,7 +73,5 @@ pub fn check_room() -> Result<()> {
         return Ok(());
     }
     let written = tempfile::tempfile().and_then(|file| reserve(file, NEEDED_BYTES));
-    written.map_err(|cause| {
-        no_room(cause).followed_by("; make room on its disk, or set TMPDIR to another folder")
-    })
+    written.map_err(no_room)
 }

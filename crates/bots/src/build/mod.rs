@@ -1,5 +1,8 @@
 //! Compiles a source file into a program.
 
+mod blame;
+mod precompiled;
+mod recipe;
 mod sources;
 
 use std::collections::BTreeSet;
@@ -8,23 +11,24 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use blame::blame_for;
 use parking_lot::Mutex;
+use precompiled::Precompiled;
+pub use recipe::{Purpose, Recipe};
 use rps_lab_core::engine::RunContext;
 use rps_lab_core::error::{Error, ErrorKind, Result};
-use rps_lab_core::limits;
-use rps_lab_core::sort::Sort;
-use rps_lab_core::text::{printable, short_hash};
+use rps_lab_core::text::printable;
 use rps_lab_files::{
-    FileKind, Language, Scratch, Toolchain, absolute, check_room, make_executable, name_of, no_room,
-    read_file, read_source,
+    FileKind, Language, Scratch, Toolchain, absolute, make_executable, name_of, no_room, read_source,
 };
 use walkdir::{DirEntry, WalkDir};
 
+use super::definitions::Definitions;
+use super::diagnostics;
 use super::executable::{BuildOutput, CommandProgram};
 use super::origin::Origin;
-use super::shortcuts::Shortcuts;
 use super::teachers_files::TeachersFiles;
-use super::{diagnostics, toolchain};
+use crate::calls::{JavaTools, java_command};
 use crate::os::{Access, CommandLine, Confinement, Ending, RunOptions, RunOutput, run_once};
 use crate::toolchain::tool_for;
 
@@ -33,157 +37,104 @@ const LONGEST_BUILD: Duration = Duration::from_secs(120);
 const ATTEMPTS: usize = 3;
 /// A compiler that prints more than this is stopped. Warnings count too, so the limit is generous.
 const MOST_MESSAGE_BYTES: usize = 16 << 20;
-/// Flags that make the JVM start quickly, with few threads and a small initial heap.
-const JAVA_FLAGS: [&str; 4] = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xms16m"];
 
-/// With these flags, a function that ends without a `return` stops the program instead of returning garbage.
+/// With these flags, a C++ function that ends without a `return` stops the program instead of returning garbage.
 const STOP_AT_MISSING_RETURN: [&str; 2] = ["-fsanitize=return", "-fsanitize-undefined-trap-on-error"];
-
-/// Code that is compiled around an entry's file. In Java, `after` is the class `rpslab.Calls`, which runs first.
-#[derive(Debug, Clone, Default)]
-pub struct Wrapper {
-    pub before: String,
-    pub after: String,
-    /// Further sources to compile with it.
-    pub helpers: Vec<PathBuf>,
-    /// The text that represents the wrapper in the program's fingerprint.
-    pub identity: String,
-    /// Whether to remove the entry's `main`, which is not needed and may call functions not yet written.
-    pub leaves_out_main: bool,
-}
+/// With these flags, code that nothing calls may use functions that do not exist.
+const DROP_UNUSED_CODE: [&str; 2] =
+    ["-ffunction-sections", if cfg!(target_os = "macos") { "-Wl,-dead_strip" } else { "-Wl,--gc-sections" }];
+/// What the file's `main` is called where it plays no part.
+const RENAMED_MAIN: &str = "rps_unused_main";
 
 /// Builds an entry. An `ErrorKind::Input` error holds the compiler's message. Any other kind of error is not
 /// the entry's fault.
 pub fn build(origin: &Origin, run: &RunContext) -> Result<CommandProgram> {
-    Build::new(origin, run)?.finish(None)
+    build_with(origin, &Recipe::default(), run)
 }
 
-pub fn build_with(origin: &Origin, wrapper: &Wrapper, run: &RunContext) -> Result<CommandProgram> {
-    Build::new(origin, run)?.finish(Some(wrapper))
-}
-
-/// Like [`build`], but with the [`Shortcuts`] that make a class's programs quicker to build and to grade.
-pub fn build_to_grade(
-    origin: &Origin,
-    wrapper: Option<&Wrapper>,
-    run: &RunContext,
-) -> Result<CommandProgram> {
-    let mut build = Build::new(origin, run)?;
-    if !cfg!(browser) {
-        build.shortcuts = Shortcuts::of(build.language, &build.main, &build.gcc_flags(wrapper), run);
-    }
-    let has_shortcuts = !build.shortcuts.arguments.is_empty();
-    match build.finish(wrapper) {
-        // Build again without the shortcuts, so that they never cause a student's failure or show up in the
-        // compiler's message.
-        Err(error) if has_shortcuts && error.kind() == ErrorKind::Input => {
-            Build::new(origin, run)?.finish(wrapper)
+pub fn build_with(origin: &Origin, recipe: &Recipe, run: &RunContext) -> Result<CommandProgram> {
+    match Build::new(origin, recipe, run)?.finish() {
+        Err(error) if error.kind() != ErrorKind::Input || recipe.is_trial => Err(error),
+        // Build again without a precompiled header, so that it never causes a student's failure.
+        Err(_) if recipe.may_precompile && !rps_lab_files::is_java(&origin.main) => {
+            build_with(origin, &Recipe { may_precompile: false, ..recipe.clone() }, run)
         }
-        built => built,
+        built => built.map_err(|refusal| blame_for(refusal, origin, run)),
     }
 }
 
 struct Build<'a> {
     origin: &'a Origin,
+    recipe: &'a Recipe,
     run: &'a RunContext,
     language: &'static Language,
     main: PathBuf,
     /// The only folder that the compiler can write in.
     folder: Arc<Scratch>,
-    /// Whether this builds a known-good program of ours, to test that the compiler works.
-    is_control: bool,
-    shortcuts: Shortcuts,
+    precompiled: Precompiled,
 }
 
 impl<'a> Build<'a> {
-    fn new(origin: &'a Origin, run: &'a RunContext) -> Result<Self> {
+    fn new(origin: &'a Origin, recipe: &'a Recipe, run: &'a RunContext) -> Result<Self> {
         let main = absolute(&origin.main)?;
         let unknown = || Error::input(format!("{} is not in a language rps builds", origin.main.display()));
         let language = FileKind::of(&main).language().ok_or_else(unknown)?;
         let folder = Arc::new(Scratch::new().map_err(no_room)?);
-        Ok(Self { origin, run, language, main, folder, is_control: false, shortcuts: Shortcuts::default() })
+        Ok(Self { origin, recipe, run, language, main, folder, precompiled: Precompiled::default() })
     }
 
-    fn finish(self, wrapper: Option<&Wrapper>) -> Result<CommandProgram> {
+    fn finish(mut self) -> Result<CommandProgram> {
         let name = printable(&name_of(&self.main));
         let mut tool = tool_for(self.language).map_err(|error| error.at(&name))?;
         if !self.language.is_compiled() {
             tool.arguments.push(self.main.clone().into());
             return Ok(CommandProgram::of_command(tool, self.origin.clone()));
         }
+        let java = self.is_java().then(|| JavaTools::of(self.run)).transpose()?;
+        if let Some(java) = &java {
+            tool = java.compiler()?;
+            self.precompiled.folders.push(java.0.path().into());
+        }
+        self.precompile()?;
         let code = read_source(&self.main).map_err(|error| Error::input(error.to_string()))?;
-        let teachers = match self.is_control {
-            true => TeachersFiles::default(),
-            false => TeachersFiles::of(self.language, wrapper.is_none(), &self.run.settings)?,
-        };
+        let teachers = TeachersFiles::of(self.language, !self.recipe.leaves_out_main, &self.run.settings)?;
+        let leaves_out_main = self.recipe.leaves_out_main || teachers.driver.is_some();
         let mut companions = self.companions(&code);
         companions.retain(|file| !teachers.replaces(file));
         let copied = self.copy_as_utf8(&companions).map_err(no_room)?;
         let staged = |file: &PathBuf| if copied.is_empty() { file.clone() } else { self.copy_of(file) };
-        let edited = self.edited_copy(&code, wrapper, &teachers).map_err(no_room)?;
-        let entry = edited.unwrap_or_else(|| staged(&self.main));
-        let source = self.wrap(entry.clone(), wrapper).map_err(no_room)?;
+        let source = self.wrap(staged(&self.main), leaves_out_main).map_err(no_room)?;
         for file in &teachers.all {
             std::fs::write(self.copy_of(file), read_source(file)?).map_err(no_room)?;
         }
         let mut others = Vec::from_iter(companions.iter().map(staged));
-        others.extend(teachers.sources().map(|file| self.copy_of(file)).filter(|copy| *copy != entry));
-        others.extend((self.is_java() && wrapper.is_some()).then(|| entry.clone()));
-        tool.arguments.extend(self.arguments(&source, &others, wrapper));
-        let (sources, warnings) = match self.compile(&tool, [companions, copied, teachers.all].concat()) {
-            Err(error) if error.kind() == ErrorKind::Input => {
-                self.check_machine()?;
-                return Err(error.at(format_args!("{name} does not build")));
-            }
-            compiled => compiled?,
-        };
-        let driver = wrapper.map(|_| source).or(teachers.driver);
-        let command = self.command(&entry, driver.as_deref()).map_err(|error| error.at(&name))?;
-        // What an uninitialised variable holds may depend on how the program was started.
-        let is_erratic = |warning: &String| warning.contains("uninitialized") || warning.contains("garbage");
-        let can_batch = (self.shortcuts.can_batch || self.is_java() && wrapper.is_some())
-            && (wrapper.is_some() || !warnings.iter().any(is_erratic));
-        let identity = wrapper.map_or(String::new(), |wrapper| format!("{} ", wrapper.identity));
-        let helpers = wrapper.iter().flat_map(|wrapper| &wrapper.helpers).map(|path| path.to_string_lossy());
-        let earlier_fingerprint =
-            fingerprint(&sources, &(identity.clone() + &Vec::from_iter(helpers).join(" ")))?;
-        let fingerprint = fingerprint(&sources, &identity)?;
-        let built = BuildOutput {
-            folder: self.folder,
-            sources,
-            warnings,
-            fingerprint,
-            earlier_fingerprint,
-            can_batch,
-        };
+        others.extend(teachers.sources().map(|file| self.copy_of(file)).filter(|copy| *copy != source));
+        tool.arguments.extend(self.arguments(&source, &others, leaves_out_main));
+        let (sources, message) = self.compile(&tool, [companions, copied, teachers.all].concat())?;
+        let command =
+            self.command(java.as_ref(), teachers.driver.as_deref()).map_err(|error| error.at(&name))?;
+        let mut built =
+            BuildOutput::new(self.folder.clone(), sources, &self.recipe.identity, &self.recipe.helpers)?;
+        let line_of = |byte: usize| code[..byte].matches('\n').count() + 1;
+        let main =
+            (!message.is_empty()).then(|| Definitions::of_source(&code, self.is_java()).main).flatten();
+        built.warnings =
+            diagnostics::warnings(&message, main.map(|main| line_of(main.start)..=line_of(main.end)));
+        built.may_lack_return = self.is_instrumented() && diagnostics::warns_of_missing_return(&message);
+        built.shared_folder = java.map(|java| java.0);
         Ok(CommandProgram::of_build(command, self.origin.clone(), built))
     }
 
-    /// Called after a build has failed. Returns an error if the machine may be the cause (a full disk or a
-    /// broken compiler), so that no student is blamed for it.
-    fn check_machine(&self) -> Result<()> {
-        if cfg!(browser) {
-            return Ok(());
+    fn precompile(&mut self) -> Result<()> {
+        let Toolchain::Gcc { language: dialect, .. } = self.language.toolchain else { return Ok(()) };
+        // The web page has its own.
+        if self.recipe.has_harness() && !cfg!(browser) {
+            let plays = self.recipe.purpose == Purpose::Play;
+            self.precompiled.add_harness(self.language, dialect, plays, self.run)?;
+            if self.recipe.may_precompile && dialect == "c++" && !plays {
+                self.precompiled.add_header(self.language, &self.main, &self.checks(), self.run);
+            }
         }
-        check_room()?;
-        let code = match self.language.toolchain {
-            Toolchain::Gcc { language: "c", .. } => "#include <stdio.h>\nint main(void) { return 0; }\n",
-            Toolchain::Gcc { .. } => "#include <iostream>\nint main() {}\n",
-            Toolchain::Java => "class Control { public static void main(String[] arguments) {} }\n",
-            _ if self.language.name == "Rust" => "fn main() {}\n",
-            _ => return Ok(()),
-        };
-        if self.is_control {
-            return Ok(());
-        }
-        let folder = Scratch::new().map_err(no_room)?;
-        let file = folder.path().join("control").with_extension(self.main.extension().unwrap_or_default());
-        std::fs::write(&file, code).map_err(no_room)?;
-        let origin = Origin { is_in_class: self.origin.is_in_class, ..Origin::of_file(&file) };
-        Build { is_control: true, ..Build::new(&origin, self.run)? }.finish(None).map_err(|error| {
-            let language = self.language.name;
-            Error::system(format!("the {language} compiler fails here even on a correct program: {error}"))
-        })?;
         Ok(())
     }
 
@@ -199,50 +150,87 @@ impl<'a> Build<'a> {
         self.folder.path().join("program")
     }
 
-    /// The flags that a precompiled header has to be built with too.
-    fn gcc_flags(&self, wrapper: Option<&Wrapper>) -> Vec<&'static str> {
-        let is_cpp = matches!(self.language.toolchain, Toolchain::Gcc { language: "c++", .. });
-        STOP_AT_MISSING_RETURN.into_iter().filter(|_| wrapper.is_some() && is_cpp).collect()
+    /// Whether the harness decides what a C function returns if it ends without a `return`: see `seeding.c`.
+    fn is_instrumented(&self) -> bool {
+        self.language.name == "C" && self.recipe.around.is_some() && !cfg!(browser)
+    }
+
+    /// The flags that catch a missing `return`. A precompiled header has to be built with them too.
+    fn checks(&self) -> Vec<&'static str> {
+        match self.language.name {
+            "C++" if self.recipe.around.is_some() => STOP_AT_MISSING_RETURN.into(),
+            _ if self.is_instrumented() => vec!["-finstrument-functions"],
+            _ => Vec::new(),
+        }
     }
 
     /// The compiler's arguments. C and C++ are built without optimisation, as students build them, because a
     /// missing `return` that goes unnoticed there may break an optimised program.
-    fn arguments(&self, source: &Path, companions: &[PathBuf], wrapper: Option<&Wrapper>) -> Vec<OsString> {
+    fn arguments(&self, source: &Path, companions: &[PathBuf], leaves_out_main: bool) -> Vec<OsString> {
         let (beside, program) = (self.beside(), self.program());
+        let words = |words: &[&str]| Vec::from_iter(words.iter().map(OsString::from));
         // Some flags, and then a path.
-        let with =
-            |flags: &[&str], path: &Path| Vec::from_iter(flags.iter().map(Into::into).chain([path.into()]));
+        let with = |flags: &[&str], path: &Path| [words(flags), vec![path.into()]].concat();
+        let companions = Vec::from_iter(companions.iter().chain(&self.recipe.helpers).map(OsString::from));
         match self.language.toolchain {
             Toolchain::Java => [
-                JAVA_FLAGS.map(|flag| format!("-J{flag}").into()).into(),
-                with(&["-nowarn", "-proc:none", "-encoding", "UTF-8", "-d"], &program),
-                with(&["-sourcepath"], beside),
-                with(&[], source),
-                companions.iter().map(Into::into).collect(),
+                vec![program.into(), beside.into()],
+                with(&[if leaves_out_main { "drop-main" } else { "keep-main" }], source),
+                companions,
             ]
             .concat(),
-            Toolchain::Gcc { language, .. } => [
-                with(&["-Wall", "-Wno-narrowing", "-fmax-errors=5", "-iquote"], beside),
-                with(&["-iquote"], self.folder.path()),
-                with(&["-o"], &program),
-                self.shortcuts.arguments.clone(),
-                with(&["-x", language], source),
-                companions.iter().map(Into::into).collect(),
-                wrapper.iter().flat_map(|wrapper| &wrapper.helpers).map(Into::into).collect(),
-                self.gcc_flags(wrapper).into_iter().map(Into::into).collect(),
-                vec!["-lm".into()],
-            ]
-            .concat(),
+            Toolchain::Gcc { language, .. } => {
+                let common = [
+                    // Warnings cost no marks, even if the teacher's own flags would make errors of them.
+                    with(&["-Wall", "-Wno-error", "-Wno-narrowing", "-fmax-errors=5", "-iquote"], beside),
+                    with(&["-iquote"], self.folder.path()),
+                    with(&["-o"], &program),
+                ];
+                if self.recipe.purpose == Purpose::Warnings {
+                    return [common.concat(), with(&["-O1", "-S", "-x", language], source)].concat();
+                }
+                [
+                    common.concat(),
+                    self.precompiled.arguments.clone(),
+                    with(&["-x", language], source),
+                    companions,
+                    words(&self.checks()),
+                    words(if leaves_out_main { &DROP_UNUSED_CODE } else { &[] }),
+                    words(&["-lm"]),
+                ]
+                .concat()
+            }
             _ => vec!["-o".into(), program.into(), source.into()],
         }
     }
 
-    /// Runs the compiler. Returns the entry's source files (those in `known` and those that the compiler
-    /// read) and the compiler's warnings.
-    fn compile(&self, tool: &CommandLine, known: Vec<PathBuf>) -> Result<(Vec<PathBuf>, Vec<String>)> {
+    /// Compiles. Returns the entry's source files (those in `known` and those that the compiler read) and the
+    /// compiler's message.
+    fn compile(&self, tool: &CommandLine, known: Vec<PathBuf>) -> Result<(Vec<PathBuf>, String)> {
+        let (output, sources) = self.run_compiler(tool, known)?;
+        let message = output.stdout.replace(&*self.folder.path().join("").to_string_lossy(), "");
+        let message = self.origin.shorten_paths(&message).replace(RENAMED_MAIN, "main");
+        let how = match output.ending {
+            Ending::Success => return Ok((sources, message)),
+            Ending::TimedOut => {
+                return Err(Error::unavailable(format!("the compiler took over {LONGEST_BUILD:?}")));
+            }
+            Ending::Failure(how) | Ending::Crash(_, how) => format!("the compiler {how}"),
+            Ending::Flood => "the compiler failed".into(),
+        };
+        let (name, cause) = (printable(&name_of(&self.main)), diagnostics::errors(&message).unwrap_or(how));
+        if self.program().join(JavaTools::MISSING_PACKAGE).exists() {
+            return Err(Error::unavailable(format!(
+                "{name} imports a package that is not installed here: {cause}"
+            )));
+        }
+        Err(Error::input(format!("{name} does not build: {cause}")))
+    }
+
+    fn run_compiler(&self, tool: &CommandLine, known: Vec<PathBuf>) -> Result<(RunOutput, Vec<PathBuf>)> {
         let folder = self.folder.path();
         let sandbox = self.origin.sandbox(
-            &[&known[..], &self.shortcuts.folders].concat(),
+            &[&known[..], &self.precompiled.folders].concat(),
             std::slice::from_ref(&tool.program),
             self.run,
         )?;
@@ -290,50 +278,31 @@ impl<'a> Build<'a> {
             ))
             .about("jobs"));
         }
-        let message =
-            self.origin.shorten_paths(&output.stdout.replace(&*folder.join("").to_string_lossy(), ""));
-        let how = match output.ending {
-            Ending::Success => {
-                let sources = sources.lock().iter().cloned().collect();
-                return Ok((sources, diagnostics::warnings(&message)));
-            }
-            Ending::TimedOut => {
-                return Err(Error::unavailable(format!("the compiler took over {LONGEST_BUILD:?}")));
-            }
-            Ending::Failure(how) | Ending::Crash(_, how) => format!("the compiler {how}"),
-            Ending::Flood => "the compiler failed".into(),
-        };
-        Err(Error::input(diagnostics::errors(&message).unwrap_or(how)))
+        let sources = sources.lock().iter().cloned().collect();
+        Ok((output, sources))
     }
 
     /// The command that runs the built program. In Java, a `driver` class runs in place of the entry, and
     /// gets the name of the entry's class as its argument.
-    fn command(&self, entry: &Path, driver: Option<&Path>) -> Result<CommandLine> {
+    fn command(&self, java: Option<&JavaTools>, driver: Option<&Path>) -> Result<CommandLine> {
         let program = self.program();
-        if !self.is_java() {
+        let Some(java) = java else {
             // In a sandbox, the linker cannot set the executable bit itself.
             make_executable(&program)
                 .map_err(|cause| Error::input(format!("the compiler made no program ({cause})")))?;
             return Ok(CommandLine { program, arguments: Vec::new() });
+        };
+        if self.recipe.has_harness() {
+            return java.harness(&program);
         }
-        let class = main_class(&program, driver.unwrap_or(entry))
+        let classes = read_source(&program.join(JavaTools::CLASS_LIST))?;
+        let own = classes.lines().next().and_then(|class| class.rsplit('.').next()).unwrap_or_default();
+        let class = main_class(&program, driver.unwrap_or(own.as_ref()))
             .ok_or(Error::input("no class in it has a `main` method"))?;
-        let mut java = toolchain::find("java")?;
-        java.arguments.extend(JAVA_FLAGS.map(OsString::from));
-        java.arguments.extend(["-cp".into(), program.into(), class.into()]);
-        java.arguments.extend(driver.and(entry.file_stem()).map(Into::into));
-        Ok(java)
+        let mut command = java_command(&program, &class)?;
+        command.arguments.extend(driver.map(|_| own.into()));
+        Ok(command)
     }
-}
-
-fn fingerprint(sources: &[PathBuf], wrapping: &str) -> Result<String> {
-    let mut hashes = vec![short_hash(wrapping)];
-    for source in sources {
-        hashes.push(short_hash(read_file(source, limits::SOURCE_BYTES)?));
-    }
-    // Sorted, so that the files' names and places play no part.
-    hashes.order_by(Ord::cmp);
-    Ok(short_hash(hashes.concat()))
 }
 
 fn is_source_or_header(path: &Path) -> bool {

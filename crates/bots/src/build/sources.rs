@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use rps_lab_core::limits;
 use rps_lab_files::{FileKind, HEADERS, decode, name_of, read_file, to_utf8};
 
-use super::{Build, Wrapper};
-use crate::{Definitions, TeachersFiles, diagnostics};
+use super::{Build, RENAMED_MAIN};
+use crate::{Definitions, diagnostics};
 
 impl Build<'_> {
     /// The source files next to the main file that match a header it includes: `rules.cpp` for `rules.h`.
@@ -19,7 +19,10 @@ impl Build<'_> {
             let is_same_language = FileKind::of(path) == FileKind::Source(self.language);
             *path != self.main && is_same_language && has_header && !is_included(path) && !path.is_symlink()
         };
-        neighbours.into_iter().filter(is_companion).collect()
+        neighbours
+            .into_iter()
+            .filter(|path| is_companion(path) && self.origin.may_use(path, self.run))
+            .collect()
     }
 
     pub(super) fn copy_of(&self, file: &Path) -> PathBuf {
@@ -52,58 +55,24 @@ impl Build<'_> {
         Ok(files.into_iter().collect())
     }
 
-    /// A copy of the entry's file to compile in its place, if our code or the teacher's is to call into it.
-    pub(super) fn edited_copy(
-        &self,
-        code: &str,
-        wrapper: Option<&Wrapper>,
-        teachers: &TeachersFiles,
-    ) -> std::io::Result<Option<PathBuf>> {
-        let leaves_out_main = wrapper.map_or(teachers.driver.is_some(), |wrapper| wrapper.leaves_out_main);
-        if !leaves_out_main {
-            return Ok(None);
+    /// Writes a file that includes `source`, if C or C++ of ours goes around it. Returns the file to compile.
+    pub(super) fn wrap(&self, source: PathBuf, leaves_out_main: bool) -> std::io::Result<PathBuf> {
+        if !leaves_out_main || !self.language.is_c_or_cpp() {
+            return Ok(source);
         }
-        let (found, mut code) = (Definitions::of_source(code, self.is_java()), code.to_owned());
-        if let Some(main) = found.main {
-            // Replace `main` with blank lines, so that the compiler's line numbers stay right.
-            code.replace_range(main.clone(), &"\n".repeat(code[main].matches('\n').count()));
-        }
-        if self.is_java() && wrapper.is_some() {
-            // Java cannot seed these random number generators from outside, so the calls are rewritten.
-            code = code.replace("java.lang.Math.random()", "Math.random()");
-            code = code.replace("Math.random()", "rpslab.Calls.RANDOM.nextDouble()");
-            for class in ["new Random", "new java.util.Random"] {
-                code =
-                    code.replace(&format!("{class}()"), &format!("{class}(rpslab.Calls.RANDOM.nextLong())"));
-            }
-        }
-        // Java requires the file to be named after its public class. If that name is too long for a file,
-        // keep the old name and let the compiler report the mismatch.
-        let name = found
-            .public_class
-            .filter(|class| class.len() < 250)
-            .map_or(self.main.clone(), |class| format!("{class}.java").into());
-        std::fs::write(self.copy_of(&name), code)?;
-        Ok(Some(self.copy_of(&name)))
-    }
-
-    /// Writes the wrapper's code, if there is a wrapper, and returns the file to compile.
-    pub(super) fn wrap(&self, source: PathBuf, wrapper: Option<&Wrapper>) -> std::io::Result<PathBuf> {
-        let Some(wrapper) = wrapper else { return Ok(source) };
-        if self.is_java() {
-            let package = self.folder.path().join("rpslab");
-            std::fs::create_dir(&package)?;
-            std::fs::write(package.join("Calls.java"), &wrapper.after)?;
-            return Ok(package.join("Calls.java"));
-        }
+        let [before, after] = self.recipe.around.clone().unwrap_or_default();
         let wrapping = self.folder.path().join(diagnostics::WRAPPER_FILE);
+        // A copy is in the same folder as this file, so it is found first.
         let mut name = name_of(&source);
         // `#include` cannot escape these characters, so a copy with a safe name is included.
         if name.contains(['"', '\n', '\r', '\u{fffd}']) {
             name = name.replace(['"', '\n', '\r', '\u{fffd}'], "_");
             std::fs::copy(&source, self.folder.path().join(&name))?;
         }
-        std::fs::write(&wrapping, format!("{}#include \"{name}\"\n{}", wrapper.before, wrapper.after))?;
+        std::fs::write(
+            &wrapping,
+            format!("{before}#define main {RENAMED_MAIN}\n#include \"{name}\"\n{after}"),
+        )?;
         Ok(wrapping)
     }
 }

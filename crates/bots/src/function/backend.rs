@@ -1,7 +1,6 @@
 //! Plays a function by calling it once a round.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -10,55 +9,67 @@ use rps_lab_core::error::Result;
 use rps_lab_core::game::{Move, Outcome, Round};
 use rps_lab_core::machine::Mix;
 
+use super::process::ExternalFunction;
+use crate::ExternalBot;
+use crate::calls::{Coding, Value};
 use crate::program::{Function, Instance};
 
 /// The arguments of one call.
 #[derive(Debug, Clone, Copy)]
 pub struct Call {
     /// 1 or 2.
-    pub player: i32,
+    pub player: u8,
     pub last: Round,
 }
 
 impl Call {
+    /// As [`Instance::call`] takes them, which is always in the first exercise's numbers.
     fn arguments(self) -> [i32; 4] {
         let result = match self.last.outcome() {
             Outcome::Tie => 0,
-            Outcome::Win => self.player,
-            Outcome::Loss => 3 - self.player,
+            Outcome::Win => self.player.into(),
+            Outcome::Loss => (3 - self.player).into(),
         };
-        [self.player, result, self.last.own.index() as i32 + 1, self.last.theirs.index() as i32 + 1]
+        [self.player.into(), result, self.last.own.index() as i32 + 1, self.last.theirs.index() as i32 + 1]
+    }
+
+    /// The call as its function's author would write it.
+    pub fn shown(self, function: &str, coding: &Coding) -> String {
+        let arguments = coding.strategy_arguments(self.player, self.last.outcome(), self.last);
+        format!("{function}({})", Vec::from_iter(arguments.iter().map(Value::to_string)).join(", "))
     }
 }
 
-impl fmt::Display for Call {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [player, result, own, their] = self.arguments();
-        write!(f, "({player}, {result}, {own}, {their})")
-    }
+pub fn not_a_move(value: impl std::fmt::Display, coding: &Coding) -> String {
+    format!("returned {value}; a move is {}", coding.all_moves())
 }
 
-pub fn not_a_move(value: impl fmt::Display) -> String {
-    format!("returned {value}; a move is 1 (rock), 2 (paper) or 3 (scissors)")
-}
-
-/// A backend that plays a function. Its first move is random, and the function is always called as player 1.
+/// A backend that plays a function. Its first move is random.
+#[derive(Clone)]
 pub struct FunctionBackend {
     pub name: String,
     pub function: Arc<dyn Function>,
     /// The same function as a backend, if it runs as a process. That backend knows which files it depends on.
     pub process: Option<Arc<dyn Backend>>,
+    pub coding: Arc<Coding>,
+    /// The player number that the function is given, 1 or 2, whichever side of a match it is on.
+    pub player: u8,
 }
 
 impl FunctionBackend {
-    pub fn of_process(name: &str, process: impl Function + Backend + 'static) -> Self {
-        let process = Arc::new(process);
-        Self { name: name.into(), function: process.clone(), process: Some(process) }
+    pub fn new(name: &str, function: Arc<dyn Function>) -> Self {
+        Self { name: name.into(), function, process: None, coding: Arc::default(), player: 1 }
+    }
+
+    pub fn of_process(name: &str, bot: ExternalBot, coding: Coding) -> Self {
+        let (bot, coding) = (Arc::new(bot), Arc::new(coding));
+        let function = Arc::new(ExternalFunction::new(name, bot.clone(), coding.clone()));
+        Self { process: Some(bot), coding, ..Self::new(name, function) }
     }
 
     pub(super) fn start_match(&self, seed: MatchSeed, run: &RunContext) -> Result<FunctionSeat> {
         Ok(FunctionSeat {
-            name: self.name.clone(),
+            backend: self.clone(),
             instance: self.function.load(seed, run)?,
             // Drawn exactly as a `Machine` draws it, so that replacing the function with a table changes no
             // result.
@@ -110,7 +121,7 @@ impl Backend for FunctionBackend {
 }
 
 pub(super) struct FunctionSeat {
-    name: String,
+    backend: FunctionBackend,
     pub instance: Box<dyn Instance>,
     opening: Move,
     /// The call that `choose` will make, or `None` in the first round. It is put off until `choose`, so that
@@ -128,16 +139,20 @@ impl Seat for FunctionSeat {
                     moves[0] = Move::ALL[number as usize - 1];
                     None
                 }
-                Ok(other) => Some(Fault::new(Cause::IllegalMove, not_a_move(other))),
+                Ok(other) => Some(Fault::new(Cause::IllegalMove, not_a_move(other, &self.backend.coding))),
                 Err(fault) => Some(fault),
             },
         };
-        let place = || self.next.map_or("loading its file".into(), |call| format!("{}{call}", self.name));
+        let place = || {
+            self.next.map_or("loading its file".into(), |call| {
+                call.shown(&self.backend.name, &self.backend.coding)
+            })
+        };
         Ok(fault.map(|fault| Fault { detail: format!("{}: {}", place(), fault.detail), ..fault }))
     }
 
     fn observe(&mut self, rounds: &[Round]) {
-        self.next = Some(Call { player: 1, last: rounds[0] });
+        self.next = Some(Call { player: self.backend.player, last: rounds[0] });
     }
 
     fn is_prompt(&self) -> bool {

@@ -1,74 +1,121 @@
-//! A function that the web page has loaded, as a WebAssembly module or in Python.
+//! A harness that the web page runs, as a WebAssembly module or in Python.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use parking_lot::Mutex;
 use rps_lab_core::engine::{Cause, Debugger, Fault, MatchSeed, OrFault, RunContext};
 use rps_lab_core::error::Result;
-use rps_lab_files::read_source;
 
-use super::backend::not_a_move;
-use super::process::{MISSING_RETURN, ask_about_side_effects, without_protocol};
+use super::process::{Connection, MISSING_RETURN};
+use crate::calls::{Answer, CaseRequest, Question, Reply, Value, call_line};
 use crate::os::browser::{PageEnding, PageJob, PageReply, PageRequest};
-use crate::os::{CommandLine, browser};
-use crate::program::{Function, Instance, SideEffects};
-use crate::{BotKind, ExternalBot, Origin};
+use crate::os::{CommandLine, RunOptions, browser};
+use crate::{BotKind, CommandProgram, ExternalBot, Origin, Submission};
 
 const MOST_PRINTS: usize = 200;
 
-/// Each input on which a program printed something besides its answer, with what it printed.
+/// Each call or input on which a program printed something besides its answer, with what it printed.
 static PRINTS: Mutex<Vec<(String, String)>> = Mutex::new(Vec::new());
 
-pub fn keep_prints(input: &str, printed: &str) {
+fn keep_prints(question: &Question, printed: &str) {
+    let subject = match question {
+        Question::Call { function, arguments } => {
+            format!("{function}({})", Vec::from_iter(arguments.iter().map(Value::to_string)).join(", "))
+        }
+        Question::Run(input) => format!("With the input {input:?}, your program"),
+    };
     let mut prints = PRINTS.lock();
-    if !printed.is_empty() && prints.len() < MOST_PRINTS && prints.iter().all(|known| known.0 != input) {
-        prints.push((input.into(), printed.into()));
+    if !printed.is_empty() && prints.len() < MOST_PRINTS && prints.iter().all(|known| known.0 != subject) {
+        prints.push((subject, printed.into()));
     }
 }
 
-/// Each input on which a program has printed, with what it printed.
+/// Each call or input on which a program has printed, with what it printed.
 pub fn take_prints() -> Vec<(String, String)> {
     std::mem::take(&mut PRINTS.lock())
 }
 
 pub fn job(command: &CommandLine, origin: &Origin) -> Result<PageJob> {
-    Ok(PageJob { source: read_source(&origin.main)?, ..PageJob::of(&command.command(), &origin.home) })
+    if !Submission::is_one(&origin.main) {
+        let source = rps_lab_files::read_source(&origin.main)?;
+        return Ok(PageJob { source, ..PageJob::of(&command.command(), &origin.home) });
+    }
+    // The page's Python has the harness already, and needs only the student's file.
+    let python = CommandLine {
+        program: "python".into(),
+        arguments: vec![rps_lab_files::absolute(&origin.main)?.into()],
+    };
+    Ok(PageJob {
+        source: Submission::open(&origin.main)?.code(),
+        ..PageJob::of(&python.command(), &origin.home)
+    })
 }
 
-impl Function for ExternalBot {
-    fn load(&self, seed: MatchSeed, run: &RunContext) -> Result<Box<dyn Instance>> {
-        let command = match &self.kind {
-            BotKind::Command(command) => command.clone(),
-            BotKind::Function(_, name, path) => {
-                CommandLine { program: "python".into(), arguments: vec![path.into(), name.into()] }
-            }
-            _ => return Err(browser::no_programs()),
-        };
-        let (limits, started) = (run.settings.bot_limits(), Instant::now());
-        let job = PageJob { seconds: limits.move_time.as_secs_f64(), ..job(&command, &self.origin)? };
-        let match_seconds = limits.match_time.as_secs_f64();
-        let loaded =
-            PageRequest::Load { job, seed: seed.number(), is_audit: run.is_audit(), match_seconds }.send()?;
-        Ok(Box::new(PageFunction { instance: loaded.instance, started, debugger: run.debugger.clone() }))
-    }
+/// The page has no `fork`, so it starts the program afresh for each case.
+pub fn answer_case(program: &CommandProgram, case: CaseRequest, time: Duration) -> Result<Reply> {
+    let job = PageJob { seed: Some(case.seed), ..job(&program.command, &program.origin)? };
+    let input = match case.question {
+        Question::Call { function, arguments } => call_line(function, arguments),
+        Question::Run(input) => input.clone(),
+    };
+    let is_call = matches!(case.question, Question::Call { .. });
+    let output = PageJob { is_call, ..job }.run(&RunOptions { input: &input, ..RunOptions::within(time) })?;
+    keep_prints(case.question, &output.stderr);
+    let mut reply = match Reply::parse(&output.stdout).filter(|_| is_call) {
+        Some(reply) => Reply { printed: output.stderr, ..reply },
+        None => {
+            Reply { printed: output.stdout, errors: output.stderr, ..Reply::of(Answer::Ended(output.ending)) }
+        }
+    };
+    reply.microseconds = output.time.as_micros() as u64;
+    Ok(reply)
+}
+
+pub(super) fn connect(
+    bot: &ExternalBot,
+    seed: MatchSeed,
+    run: &RunContext,
+) -> Result<OrFault<Box<dyn Connection>>> {
+    let command = match &bot.kind {
+        BotKind::Command(command) => command.clone(),
+        BotKind::Function(_, _, path) => CommandLine::of_file(path),
+        _ => return Err(browser::no_programs()),
+    };
+    let limits = run.settings.bot_limits();
+    let job = PageJob {
+        seconds: limits.move_time.as_secs_f64(),
+        seed: Some(seed.number()),
+        ..job(&command, &bot.origin)?
+    };
+    let match_seconds = limits.match_time.as_secs_f64();
+    let loaded = PageRequest::Load { job, is_audit: run.is_audit(), match_seconds }.send()?;
+    Ok(Ok(Box::new(PageFunction {
+        instance: loaded.instance,
+        request: String::new(),
+        debugger: run.debugger.clone(),
+    })))
 }
 
 struct PageFunction {
     instance: u32,
-    started: Instant,
+    /// It is empty at first, which asks how the loading went.
+    request: String,
     debugger: Option<Arc<dyn Debugger>>,
 }
 
-impl PageFunction {
-    /// Why the loading or the last call failed, if it did. Also passes what was printed to the debugger, if
-    /// any.
-    fn fault(&self) -> Result<Option<Fault>> {
-        let PageReply { ending, how, stderr, .. } = PageRequest::Report { instance: self.instance }.send()?;
+impl Connection for PageFunction {
+    fn send(&mut self, request: &str) {
+        self.request = request.into();
+    }
+
+    fn receive(&mut self) -> Result<OrFault<Reply>> {
+        let request =
+            PageRequest::Call { instance: self.instance, request: std::mem::take(&mut self.request) };
+        let PageReply { ending, how, stdout, stderr, .. } = request.send()?;
         self.debugger.iter().for_each(|debugger| debugger.hear(0, stderr.as_bytes()));
         let (cause, what) = match ending {
-            PageEnding::Success => return Ok(None),
-            PageEnding::Illegal => (Cause::IllegalMove, not_a_move(how)),
+            PageEnding::Success => return Ok(Ok(Reply::parse(&stdout).unwrap_or(Reply::of(Answer::Ready)))),
             PageEnding::Timeout => {
                 (Cause::Timeout, "took too long, perhaps in a loop that never ends".into())
             }
@@ -77,27 +124,11 @@ impl PageFunction {
             }
             _ => (Cause::Crash, how),
         };
-        Ok(Some(without_protocol(Fault::new(cause, what))))
-    }
-}
-
-impl Instance for PageFunction {
-    fn wait_until_loaded(&mut self) -> Result<Option<Fault>> {
-        self.fault()
+        self.fault(cause, &what).map(Err)
     }
 
-    fn call(&mut self, arguments: &[i32]) -> Result<OrFault<i32>> {
-        let answer = browser::call(self.instance, arguments[0], arguments[1], arguments[2], arguments[3]);
-        let fault = if answer == 0 || self.debugger.is_some() { self.fault()? } else { None };
-        Ok(fault.map_or(Ok(answer), Err))
-    }
-
-    fn side_effects(&mut self) -> Result<Option<SideEffects>> {
-        ask_about_side_effects(self)
-    }
-
-    fn elapsed(&self) -> Duration {
-        self.started.elapsed()
+    fn fault(&mut self, cause: Cause, what: &str) -> Result<Fault> {
+        Ok(Fault::new(cause, what))
     }
 }
 

@@ -138,7 +138,8 @@ impl Prober<'_> {
             // Over the nine trials, each call directly follows each other call, since an uninitialised
             // variable holds whatever the previous call left there.
             let calls = Vec::from_iter(Round::all().into_iter().flat_map(|other| [first, other]));
-            let mut trial = self.trial(number, 1, |answers| calls.get(answers.len()).copied())?;
+            let mut trial =
+                self.trial(number, self.function.player, |answers| calls.get(answers.len()).copied())?;
             trial.side_effects.take_if(|_| trial.answers.len() < calls.len());
             trials.push(trial);
             if reason_to_doubt(&trials).is_some() {
@@ -179,7 +180,7 @@ impl Prober<'_> {
     fn depends_on_seed(&self, trials: &[ProbeTrial]) -> Result<bool> {
         let known = Vec::from_iter(trials.iter().map(|trial| trial.answers[0]));
         for seed in (trials.len()..).take(EXTRA_SEEDS).take_while(|_| !self.time_left.get().is_zero()) {
-            if self.replay(seed, 1, &known)?.is_some() {
+            if self.replay(seed, self.function.player, &known)?.is_some() {
                 return Ok(true);
             }
         }
@@ -189,7 +190,7 @@ impl Prober<'_> {
     fn play(&self, number: usize, opening: Round, calls: u64) -> Result<ProbeTrial> {
         let attempt = || {
             let mut rng = Stream::new(number as u64);
-            self.trial(number, 1, |answers| match answers.last() {
+            self.trial(number, self.function.player, |answers| match answers.last() {
                 None => Some(opening),
                 Some(_) if answers.len() as u64 == calls => None,
                 Some(&(last, own)) => Some(Round::new(own, OPPONENTS[number](own, last, &mut rng))),
@@ -214,7 +215,7 @@ impl Prober<'_> {
     fn trial(
         &self,
         seed: usize,
-        player: i32,
+        player: u8,
         mut next: impl FnMut(&[(Round, Move)]) -> Option<Round>,
     ) -> Result<ProbeTrial> {
         // The seed is fixed, so that every shard and every resumed run reaches the same conclusion.
@@ -244,7 +245,7 @@ impl Prober<'_> {
 
     /// Repeats the calls in `known`. Returns `None` if every answer is the same. Otherwise returns the trial,
     /// which ends at the first call that differs or fails.
-    fn replay(&self, seed: usize, player: i32, known: &[(Round, Move)]) -> Result<Option<ProbeTrial>> {
+    fn replay(&self, seed: usize, player: u8, known: &[(Round, Move)]) -> Result<Option<ProbeTrial>> {
         let differs = |answers: &[(Round, Move)]| answers.last() != known[..answers.len()].last();
         let next = |answers: &[(Round, Move)]| {
             known.get(answers.len()).filter(|_| !differs(answers)).map(|&(last, _)| last)
@@ -255,7 +256,7 @@ impl Prober<'_> {
 
     fn why_it_varies(&self, trials: &[ProbeTrial]) -> Result<String> {
         for (number, trial) in trials.iter().enumerate() {
-            if self.replay(trials.len() + number, 1, &trial.answers)?.is_some() {
+            if self.replay(trials.len() + number, self.function.player, &trial.answers)?.is_some() {
                 return Ok(USES_CHANCE.into());
             }
         }
@@ -264,11 +265,10 @@ impl Prober<'_> {
             let at = trial.answers.iter().position(|&(last, answer)| answer != first_answer(last))?;
             let (last, answer) = trial.answers[at];
             Some(format!(
-                "{}{} returns {} in round 2, but {} in round {}",
-                self.function.name,
-                Call { player: 1, last },
-                first_answer(last).index() + 1,
-                answer.index() + 1,
+                "{} returns {} in round 2, but {} in round {}",
+                self.shown(self.function.player, last),
+                self.function.coding.of_move(first_answer(last)),
+                self.function.coding.of_move(answer),
                 at + 2
             ))
         });
@@ -283,17 +283,20 @@ impl Prober<'_> {
     /// Returns a warning if the function plays differently as player 2. `known` holds its answers as player
     /// 1, with the first seed.
     fn as_player_2(&self, known: &[(Round, Move)]) -> Result<Option<String>> {
+        if self.function.player == 2 {
+            return Ok(None);
+        }
         let Some(trial) = self.replay(0, 2, known)? else { return Ok(None) };
         // If the answers cannot be reproduced even as player 1, the difference proves nothing.
         if self.replay(0, 1, known)?.is_some() {
             return Ok(None);
         }
-        let name = &self.function.name;
+        let coding = &self.function.coding;
         let (at, second) = match (&trial.fault, trial.answers.last()) {
-            (None, Some(&(last, answer))) => {
-                let call = Call { player: 2, last };
-                (trial.answers.len() - 1, format!("{name}{call} returns {}", answer.index() + 1))
-            }
+            (None, Some(&(last, answer))) => (
+                trial.answers.len() - 1,
+                format!("{} returns {}", self.shown(2, last), coding.of_move(answer)),
+            ),
             (fault, _) => {
                 let what = fault.as_ref().and_then(|fault| fault.detail.lines().next());
                 (trial.answers.len(), format!("there is a fault at {}", what.unwrap_or_default()))
@@ -301,11 +304,15 @@ impl Prober<'_> {
         };
         let (last, answer) = known[at.min(known.len() - 1)];
         Ok(Some(format!(
-            "would play otherwise as player 2: {name}{} returns {}, but after the same round {second}.\n\
+            "would play otherwise as player 2: {} returns {}, but after the same round {second}.\n\
              It plays as player 1 here. Check how it tests for a win: it has won when the result equals its \
              own player number, which is not always 1. A path with no `return` can also cause this.",
-            Call { player: 1, last },
-            answer.index() + 1
+            self.shown(1, last),
+            coding.of_move(answer)
         )))
+    }
+
+    fn shown(&self, player: u8, last: Round) -> String {
+        Call { player, last }.shown(&self.function.name, &self.function.coding)
     }
 }

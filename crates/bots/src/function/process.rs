@@ -1,64 +1,227 @@
-//! A function in a process of its own, which stays up for the match.
-//!
-//! The process sends a move to show that it is ready. Then it gets a line for each call, with a letter for each
-//! argument, and answers with a move. `before.h` and `rps_host/formats.py` are the other side.
-//!
-//! In an audit, a call as player 3 is a question about side effects. The answer is 1 for no, 2 for yes, or 3 for unknown.
+//! A function whose harness stays up for the match.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use rps_lab_core::engine::{Backend, Cause, Fault, MatchSeed, OrFault, RunContext, Seat};
-use rps_lab_core::error::Result;
-use rps_lab_core::game::{Move, Round};
+use rps_lab_core::engine::{Cause, Fault, MatchSeed, OrFault, RunContext};
+use rps_lab_core::error::{Error, Result};
+use rps_lab_core::game::{Outcome, Round};
 
-use super::backend::not_a_move;
-use crate::ExternalBot;
+use super::backend::{Call, FunctionBackend, not_a_move};
+use crate::calls::{
+    Answer, CaseLimits, CaseRequest, Coding, Harness, Question, Reply, Signature, build_to_play, call_line,
+};
 use crate::program::{Function, Instance, SideEffects};
+use crate::{BotKind, Convention, ExternalBot, Origin, Submission};
 
-#[cfg(not(browser))]
-impl Function for ExternalBot {
-    fn load(&self, seed: MatchSeed, run: &RunContext) -> Result<Box<dyn Instance>> {
-        let started = Instant::now();
-        Ok(Box::new(FunctionProcess { seat: self.start(&[seed], run)?, started, has_sent_call: false }))
+pub const MISSING_RETURN: &str = "reached the end of a function without a `return`";
+
+/// Builds the function `name` of a student's file. An error of input says why it cannot play.
+pub fn build_function(
+    origin: &Origin,
+    name: &str,
+    coding: Coding,
+    run: &RunContext,
+) -> Result<FunctionBackend> {
+    if Submission::is_one(&origin.main) {
+        let bot =
+            ExternalBot::new(BotKind::function(Convention::Exercise, name, &origin.main)?, origin.clone());
+        return Ok(FunctionBackend::of_process(name, bot, coding));
+    }
+    let mut harness = build_to_play(origin, &Signature::of_strategy(name, &coding), run)?;
+    if let Some((_, refusal)) = harness.unbuilt.pop() {
+        return Err(Error::input(refusal));
+    }
+    refuse_missing_return(&harness, name, &coding, run)?;
+    Ok(FunctionBackend::of_process(name, ExternalBot::of_executable(harness.into_program()), coding))
+}
+
+/// A C function that ends without a `return` gives an arbitrary value, which may look like an answer.
+fn refuse_missing_return(harness: &Harness, name: &str, coding: &Coding, run: &RunContext) -> Result<()> {
+    if !harness.may_lack_return() {
+        return Ok(());
+    }
+    let questions = Round::all().map(|last| Question::Call {
+        function: name.into(),
+        arguments: coding.strategy_arguments(1, last.outcome(), last),
+    });
+    let cases = Vec::from_iter(questions.iter().map(|question| CaseRequest { question, seed: 1 }));
+    let replies = harness.answer(&cases, CaseLimits::within(run.settings.bot_limits().move_time), run)?;
+    let arbitrary = Round::all().into_iter().zip(replies).find(|(_, reply)| reply.answer.is_arbitrary());
+    arbitrary.map_or(Ok(()), |(last, _)| {
+        let call = Call { player: 1, last }.shown(name, coding);
+        Err(Error::input(format!(
+            "{}: {call}: {MISSING_RETURN}; make every path return a value",
+            Cause::Crash
+        )))
+    })
+}
+
+/// The way to a running harness: a pipe, or the web page.
+pub(super) trait Connection {
+    fn send(&mut self, request: &str);
+
+    fn receive(&mut self) -> Result<OrFault<Reply>>;
+
+    /// Ends the harness. The fault has what it printed last.
+    fn fault(&mut self, cause: Cause, what: &str) -> Result<Fault>;
+
+    /// Whether it runs elsewhere and answers quickly.
+    fn is_prompt(&self) -> bool {
+        false
+    }
+
+    /// Lets the harness start on the request that was sent.
+    fn hurry(&mut self) {}
+
+    fn finish(&mut self) -> Result<()> {
+        Ok(())
     }
 }
 
-struct FunctionProcess {
-    seat: Box<dyn Seat>,
+#[cfg(unix)]
+impl Connection for crate::seat::BotSeat {
+    fn send(&mut self, request: &str) {
+        self.request(request);
+    }
+
+    fn receive(&mut self) -> Result<OrFault<Reply>> {
+        self.reply()
+    }
+
+    fn fault(&mut self, cause: Cause, what: &str) -> Result<Fault> {
+        self.fail(cause, what, rps_lab_core::engine::Blame::Player)
+    }
+
+    fn is_prompt(&self) -> bool {
+        rps_lab_core::engine::Seat::is_prompt(self)
+    }
+
+    fn hurry(&mut self) {
+        rps_lab_core::engine::Seat::ask(self);
+    }
+
+    fn finish(&mut self) -> Result<()> {
+        rps_lab_core::engine::Seat::finish(self)
+    }
+}
+
+#[cfg(unix)]
+fn connect(bot: &ExternalBot, seed: MatchSeed, run: &RunContext) -> Result<OrFault<Box<dyn Connection>>> {
+    let seat = run.shared::<crate::launcher::Launcher>().start(bot, &[seed.number()], run)?;
+    Ok(seat.map(|seat| Box::new(seat) as _))
+}
+
+#[cfg(browser)]
+use super::browser::connect;
+
+#[cfg(not(any(unix, browser)))]
+fn connect(_: &ExternalBot, _: MatchSeed, _: &RunContext) -> Result<OrFault<Box<dyn Connection>>> {
+    Err(crate::os::no_programs())
+}
+
+#[derive(Clone)]
+pub(super) struct ExternalFunction {
+    bot: Arc<ExternalBot>,
+    coding: Arc<Coding>,
+    /// The request for each of the 54 possible calls, in the order of their numbers.
+    requests: Arc<[String]>,
+}
+
+impl ExternalFunction {
+    pub fn new(name: &str, bot: Arc<ExternalBot>, coding: Arc<Coding>) -> Self {
+        let mut requests = Vec::new();
+        for (player, first_wins, second_wins) in
+            [(1, Outcome::Win, Outcome::Loss), (2, Outcome::Loss, Outcome::Win)]
+        {
+            for outcome in [Outcome::Tie, first_wins, second_wins] {
+                requests.extend(
+                    Round::all()
+                        .map(|last| call_line(name, &coding.strategy_arguments(player, outcome, last))),
+                );
+            }
+        }
+        Self { bot, coding, requests: requests.into() }
+    }
+
+    fn request(&self, arguments: &[i32]) -> &str {
+        let &[player, result, own, their] = arguments else {
+            unreachable!("a strategy takes four arguments")
+        };
+        &self.requests[((player - 1) * 27 + result * 9 + (own - 1) * 3 + (their - 1)) as usize]
+    }
+}
+
+impl Function for ExternalFunction {
+    fn load(&self, seed: MatchSeed, run: &RunContext) -> Result<Box<dyn Instance>> {
+        let started = Instant::now();
+        let connection = connect(&self.bot, seed, run)?;
+        Ok(Box::new(LoadedFunction { function: self.clone(), connection, started, has_sent_call: false }))
+    }
+}
+
+struct LoadedFunction {
+    function: ExternalFunction,
+    /// The fault says why the harness could not be started.
+    connection: OrFault<Box<dyn Connection>>,
     started: Instant,
     has_sent_call: bool,
 }
 
-impl FunctionProcess {
-    fn send(&mut self, arguments: &[i32]) {
-        // Each argument is sent as a letter: R for its lowest value, then P, then S.
-        let lowest = [1, 0, 1, 1];
-        let letter = |at: usize| Move::wrapping((arguments[at] - lowest[at]) as usize);
-        // `observe` sends the opponent's move of each round, so four made-up rounds send the four letters.
-        self.seat.observe(&[0, 1, 2, 3].map(|at| Round::new(letter(at), letter(at))));
+impl LoadedFunction {
+    fn answer(&mut self, request: Option<&str>) -> Result<OrFault<Answer>> {
+        let connection = match &mut self.connection {
+            Ok(connection) => connection,
+            Err(fault) => return Ok(Err(fault.clone())),
+        };
+        request.into_iter().for_each(|request| connection.send(request));
+        Ok(connection.receive()?.map(|reply| reply.answer))
     }
 
-    fn receive(&mut self) -> Result<OrFault<i32>> {
-        let mut answer = [Move::Rock];
-        let fault = self.seat.choose(&mut answer)?;
-        Ok(fault.map(without_protocol).map_or(Ok(answer[0].index() as i32 + 1), Err))
+    /// The fault that an `answer` is, since it is no move.
+    fn fault_for(&mut self, answer: Answer) -> Result<Fault> {
+        let coding = &self.function.coding;
+        let (cause, what) = match answer {
+            _ if answer.is_arbitrary() => {
+                (Cause::Crash, format!("{MISSING_RETURN}, or returned a variable that was never set"))
+            }
+            Answer::Returned(value) => (Cause::IllegalMove, not_a_move(value, coding)),
+            Answer::ReturnedOther(what) => (Cause::IllegalMove, not_a_move(what, coding)),
+            Answer::ReturnedNothing => (Cause::IllegalMove, not_a_move("nothing", coding)),
+            Answer::Raised(error) | Answer::Lacks(error) | Answer::Broken(error) => (Cause::Crash, error),
+            _ => (Cause::Crash, "the file has no such function that takes these arguments".into()),
+        };
+        let what = rps_lab_core::text::printable(&what);
+        self.connection
+            .as_mut()
+            .map_or(Ok(Fault::new(cause, &what)), |connection| connection.fault(cause, &what))
     }
 }
 
-impl Instance for FunctionProcess {
+impl Instance for LoadedFunction {
     fn wait_until_loaded(&mut self) -> Result<Option<Fault>> {
-        Ok(self.receive()?.err())
+        match self.answer(None)? {
+            Ok(Answer::Ready) => Ok(None),
+            Ok(other) => self.fault_for(other).map(Some),
+            Err(fault) => Ok(Some(fault)),
+        }
     }
 
     fn call(&mut self, arguments: &[i32]) -> Result<OrFault<i32>> {
-        if !std::mem::take(&mut self.has_sent_call) {
-            self.send(arguments);
+        if let (false, Ok(connection)) = (std::mem::take(&mut self.has_sent_call), &mut self.connection) {
+            connection.send(self.function.request(arguments));
         }
-        self.receive()
+        match self.answer(None)? {
+            Ok(Answer::Returned(value)) if let Some(thrown) = self.function.coding.move_of(&value) => {
+                Ok(Ok(thrown.index() as i32 + 1))
+            }
+            Ok(other) => self.fault_for(other).map(Err),
+            Err(fault) => Ok(Err(fault)),
+        }
     }
 
     fn side_effects(&mut self) -> Result<Option<SideEffects>> {
-        ask_about_side_effects(self)
+        Ok(if let Ok(Answer::Audited(found)) = self.answer(Some("audit\n"))? { found } else { None })
     }
 
     fn elapsed(&self) -> Duration {
@@ -66,47 +229,18 @@ impl Instance for FunctionProcess {
     }
 
     fn can_overlap(&self) -> bool {
-        self.seat.is_prompt()
+        self.connection.as_ref().is_ok_and(|connection| connection.is_prompt())
     }
 
     fn begin_call(&mut self, arguments: &[i32]) {
-        self.send(arguments);
-        self.has_sent_call = true;
-        self.seat.ask();
+        if let Ok(connection) = &mut self.connection {
+            connection.send(self.function.request(arguments));
+            connection.hurry();
+            self.has_sent_call = true;
+        }
     }
 
     fn finish(&mut self) -> Result<()> {
-        self.seat.finish()
+        self.connection.as_mut().map_or(Ok(()), |connection| connection.finish())
     }
-}
-
-pub(super) fn ask_about_side_effects(instance: &mut impl Instance) -> Result<Option<SideEffects>> {
-    let mut answers = [false; 3];
-    for (question, answer) in (0..).zip(&mut answers) {
-        let Ok(number @ (1 | 2)) = instance.call(&[3, question, 1, 1])? else { return Ok(None) };
-        *answer = number == 2;
-    }
-    let [wrote_state, used_outside, keeps_reading_time] = answers;
-    Ok(Some(SideEffects { wrote_state, used_outside, keeps_reading_time }))
-}
-
-pub const MISSING_RETURN: &str = "reached the end of a function without a `return`";
-
-/// Whether a program that crashed in this way was ended by the compiler's check for a missing `return`.
-fn is_missing_return(crash: &str) -> bool {
-    crash.contains("(SIGILL)") || crash.contains("(SIGTRAP)")
-}
-
-/// Rewords a bot's fault for the author of a function, who knows nothing of the pipes.
-pub(super) fn without_protocol(fault: Fault) -> Fault {
-    let (what, evidence) = fault.detail.split_once('\n').unwrap_or((&fault.detail, ""));
-    let what = match (fault.cause, what.strip_prefix("printed `").and_then(|rest| rest.split_once('`'))) {
-        (Cause::IllegalMove, Some((value, _))) => not_a_move(value),
-        (Cause::Timeout, _) => what.split("; ").next().unwrap_or(what).into(),
-        (Cause::Crash, _) if is_missing_return(what) => {
-            format!("{MISSING_RETURN}; make every path return a value")
-        }
-        _ => what.into(),
-    };
-    Fault { detail: format!("{what}\n{evidence}").trim_end().into(), ..fault }
 }

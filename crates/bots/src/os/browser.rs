@@ -16,8 +16,6 @@ unsafe extern "C" {
     /// Hands over a request in JSON, and gives the length of the reply.
     fn ask(request: *const u8, length: usize) -> usize;
     fn copy_reply(into: *mut u8);
-    /// Calls a function that has been loaded. It gives 0 if there is no move, and [`PageRequest::Report`] says why.
-    pub safe fn call(instance: u32, player: i32, result: i32, own: i32, their: i32) -> i32;
 }
 
 /// A compiler, Python, or a program that has been built.
@@ -32,6 +30,10 @@ pub struct PageJob {
     pub input: String,
     pub seconds: f64,
     pub most_output: usize,
+    /// Without one, random numbers and the clocks start from the real time.
+    pub seed: Option<u32>,
+    /// Whether `input` is a request for the harness. The reply is then the output, and what is printed goes to stderr.
+    pub is_call: bool,
 }
 
 #[derive(Serialize)]
@@ -41,13 +43,13 @@ pub enum PageRequest {
     /// Starts a program that plays one function, and leaves it waiting for calls. `job.seconds` is for each call.
     Load {
         job: PageJob,
-        seed: u32,
         is_audit: bool,
         match_seconds: f64,
     },
-    /// Asks how the function's last call ended, and what it has printed since the previous report.
-    Report {
+    /// Passes a request to a loaded harness, whose reply is the output. An empty one asks how the loading went.
+    Call {
         instance: u32,
+        request: String,
     },
     Unload {
         instance: u32,
@@ -78,8 +80,6 @@ pub enum PageEnding {
     MissingReturn,
     Timeout,
     Flood,
-    /// A function returned something that is not a move.
-    Illegal,
     /// The page cannot do what the code needs.
     Limit,
 }

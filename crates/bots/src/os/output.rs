@@ -8,6 +8,8 @@ use super::sandbox::Confinement;
 pub struct RunOptions<'a> {
     pub input: &'a str,
     pub time: Duration,
+    /// Whether `time` starts again whenever the program prints.
+    pub renews_time: bool,
     /// A run that prints more bytes than this ends as [`Ending::Flood`].
     pub most_output: usize,
     /// Whether stderr counts as output, so that its start is kept rather than its end.
@@ -24,6 +26,7 @@ impl RunOptions<'_> {
         Self {
             input: "",
             time,
+            renews_time: false,
             most_output: 16 << 10,
             merges_stderr: false,
             memory_bytes: None,

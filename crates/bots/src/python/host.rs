@@ -27,25 +27,6 @@ use crate::reads::Reads;
 use crate::workspace::{Copying, Layout, Workspace};
 use crate::workspaces::{LentWorkspace, Workspaces};
 
-const SOURCES: [(&str, &str); 16] = [
-    ("__init__.py", include_str!("rps_host/__init__.py")),
-    ("audit.py", include_str!("rps_host/audit.py")),
-    ("calls.py", include_str!("rps_host/calls.py")),
-    ("constants.py", super::constants::MODULE),
-    ("formats.py", include_str!("rps_host/formats.py")),
-    ("imports.py", include_str!("rps_host/imports.py")),
-    ("openspiel.py", include_str!("rps_host/openspiel.py")),
-    ("play.py", include_str!("rps_host/play.py")),
-    ("portable.py", include_str!("rps_host/portable.py")),
-    ("prints.py", include_str!("rps_host/prints.py")),
-    ("sandbox.py", include_str!("rps_host/sandbox.py")),
-    ("script.py", include_str!("rps_host/script.py")),
-    ("seeding.py", include_str!("rps_host/seeding.py")),
-    ("server.py", include_str!("rps_host/server.py")),
-    ("source.py", include_str!("rps_host/source.py")),
-    ("workspace.py", include_str!("rps_host/workspace.py")),
-];
-
 const BOOTSTRAP: &str = "import sys; sys.path[:] = [sys.argv.pop(1)] + [p for p in sys.path if p]; \
                          from rps_host import server; del sys.path[0]; server.serve(*sys.argv[1:])";
 
@@ -61,15 +42,6 @@ const HUGE_PAGES: &str =
 
 /// How many idle supervisors a host keeps for later matches. Forking a supervisor costs as much as forking the bot.
 const IDLE_SUPERVISORS: usize = 2;
-
-/// Writes the host's Python package to a new temporary folder.
-pub fn unpack() -> io::Result<Scratch> {
-    let scratch = Scratch::new()?;
-    let package = scratch.path().join("rps_host");
-    std::fs::create_dir(&package)?;
-    SOURCES.iter().try_for_each(|(name, source)| std::fs::write(package.join(name), source))?;
-    Ok(scratch)
-}
 
 /// The bot that a host plays. Bots that differ in any of these fields get separate hosts.
 #[derive(Clone, PartialEq, Eq)]
@@ -227,10 +199,10 @@ impl Host {
         let (mut process, child) = ChildProcess::prepare(&settings.cancel)?;
         let memory =
             settings.bot_limits().memory_bytes().unwrap_or(if self.is_sandboxed { SANDBOX_BYTES } else { 0 });
-        let rules = self.is_sandboxed.then(|| narrower_rules(workspace.top())).transpose()?;
+        let rules = self.is_sandboxed.then(|| narrower_rules(workspace.top())).transpose()?.flatten();
         let seeds = Vec::from_iter(seeds.iter().map(u32::to_string)).join(",");
         let modes = [
-            ("sandboxed", self.is_sandboxed),
+            ("sandboxed", rules.is_some()),
             ("watched", run.debugger.is_some()),
             ("audited", run.is_audit()),
             ("shielded", is_shielded),

@@ -4,6 +4,7 @@ pub mod constants;
 mod format;
 #[cfg(unix)]
 pub mod host;
+pub mod host_files;
 mod interpreter;
 mod notebook;
 mod outline;

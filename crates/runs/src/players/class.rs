@@ -74,9 +74,9 @@ impl StudentWork<'_> {
         let is_solution = nearest.is_some_and(|(path, _)| self.is_solution(path));
         let bots = self.bots().into_iter().filter(|path| !is_solution || !is_executable(path));
         self.whole_file(bots.collect()).unwrap_or_else(|| match nearest {
-            Some((path, functions)) => Err(functions.missing(path, name)),
+            Some((path, functions)) => functions.player("", self.origin(path), name),
             None => Err(Error::input(format!(
-                "no C, C++, Java or Python file was handed in to define `{name}`, only {}",
+                "no C, C++, Java, JavaScript or Python file was handed in to define `{name}`, only {}",
                 shown(&self.files(|_| true))
             ))),
         })

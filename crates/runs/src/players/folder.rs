@@ -3,12 +3,13 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use rps_lab_bots::{References, Submission};
+use rps_lab_bots::{Origin, References, Submission};
 use rps_lab_core::error::{Error, Result};
 use rps_lab_core::left_out::LeftOut;
 use rps_lab_core::sort::Sort;
 use rps_lab_core::text;
 use rps_lab_core::text::printable;
+use rps_lab_files::class::ParsedName;
 use rps_lab_files::{
     FileKind, decode, folder_entries, is_executable, is_java, is_python, name_of, needs_toolchain, read_file,
     stem_of,
@@ -42,11 +43,14 @@ pub fn players(form: &str, path: &Path, function: Option<&str>) -> Result<Vec<Pl
     let files = folder_entries(path)?;
     let outlines = Outlines::of(files.iter().filter(|path| is_python(path)));
     let folder = Folder::new(&files, &outlines);
+    let is_from_students =
+        function.is_some() || files.iter().any(|file| ParsedName::of_platform(file).is_some());
     let (mut players, mut unused) = (Vec::new(), Vec::new());
     for entry in files.iter().chain(&other_entries(path)) {
         let name = entry.to_string_lossy();
-        let whole_file = || file::player(&name, file::origin(entry), &outlines);
-        let role = function.and_then(|function| folder.role_with_function(entry, function));
+        let origin = || Origin { needs_sandbox: is_from_students, ..file::origin(entry) };
+        let whole_file = || file::player(&name, origin(), &outlines);
+        let role = function.and_then(|function| folder.role_with_function(origin(), function));
         match role.unwrap_or_else(|| folder.role(entry)) {
             Role::Function(player) => players.push(*player),
             Role::Player => players.push(whole_file()),
@@ -120,7 +124,8 @@ impl<'a> Folder<'a> {
     }
 
     /// The file's role when `function` was asked for, or `None` if the file keeps its usual role.
-    fn role_with_function(&self, path: &Path, function: &str) -> Option<Role> {
+    fn role_with_function(&self, origin: Origin, function: &str) -> Option<Role> {
+        let path = &origin.main.clone();
         let stem = stem_of(path);
         if !(path.is_file() && may_have_functions(path)) {
             let is_strategy = FileKind::of(path) == FileKind::Strategy;
@@ -129,8 +134,8 @@ impl<'a> Folder<'a> {
             return was_built.then_some(Role::Support);
         }
         let form = path.to_string_lossy();
-        let player = Functions::of(path, self.outlines)
-            .and_then(|found| found.player(&form, file::origin(path), function));
+        let player =
+            Functions::of(path, self.outlines).and_then(|found| found.player(&form, origin, function));
         match player {
             Ok(player) => Some(Role::Function(Box::new(player.called(&stem)))),
             Err(_)

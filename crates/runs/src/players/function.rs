@@ -1,23 +1,24 @@
-//! One function of a C, C++, Java or Python file, as a player.
+//! One function of a C, C++, Java, JavaScript or Python file, as a player.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use rps_lab_bots::calls::{Coding, has_harness};
 use rps_lab_bots::program::Function;
 use rps_lab_bots::{
     Behaviour, BotKind, Convention, Definitions, ExternalBot, FunctionBackend, Origin, PythonFormat,
-    build_function, probe,
+    build_function, probe, tokens,
 };
 use rps_lab_core::engine::{RunContext, StrategyBackend};
-use rps_lab_core::error::{Error, Result};
+use rps_lab_core::error::{Error, ErrorKind, Result};
 use rps_lab_core::text::{excerpt, listed, printable, suggestion};
-use rps_lab_files::{FileKind, Language, is_java, is_python};
+use rps_lab_files::{FileKind, code_in, is_java, is_python};
 
 use super::deferred::{Built, Deferred};
 use super::outlines::Outlines;
 use super::player::Player;
 
-/// The functions in one file.
+/// The functions that a file seems to have. Outside Python this is a guess, and the compiler has the last word.
 pub struct Functions {
     playable: Vec<(String, Convention)>,
     /// The names of the file's other functions, including those that cannot play.
@@ -31,7 +32,7 @@ pub struct Functions {
 
 /// Whether it is in a language whose functions can play.
 pub fn may_have_functions(path: &Path) -> bool {
-    is_python(path) || is_java(path) || FileKind::of(path).language().is_some_and(Language::is_c_or_cpp)
+    has_harness(path) && FileKind::of(path) != FileKind::Notebook
 }
 
 /// Whether it could name a function, perhaps in a C++ namespace.
@@ -47,7 +48,7 @@ impl Functions {
         if !may_have_functions(path) {
             let path = path.display();
             return Err(Error::input(format!(
-                "a function can be named only in a C, C++, Java or Python file, and {path} is none of those"
+                "a function can be named only in a C, C++, Java, JavaScript or Python file, and {path} is none of those"
             )));
         }
         if !is_python(path) {
@@ -146,7 +147,7 @@ impl Functions {
                 Some(format) => format!("`{shown}` in {path} does not take a {format} bot's arguments."),
                 None if is_java => {
                     format!(
-                        "`{shown}` in {path} is not a static method that takes four integers and returns a move."
+                        "`{shown}` in {path} is not a method that takes four integers and returns a move."
                     )
                 }
                 None => format!("`{shown}` in {path} does not take four integers and return a move."),
@@ -166,18 +167,25 @@ impl Functions {
     /// The function `name` of this file, as a player with the same name.
     pub fn player(&self, form: &str, origin: Origin, name: &str) -> Result<Player> {
         let path = origin.main.clone();
-        let found = self.playable.iter().find(|(known, _)| known == name);
-        let &(_, convention) = found.ok_or_else(|| self.missing(&path, name))?;
-        let function = name.to_owned();
+        let found = self.playable.iter().find(|(known, _)| known == name).map(|function| function.1);
+        let is_mentioned =
+            || !is_python(&path) && tokens(&code_in(&path)).any(|token| token.as_str() == name);
+        let convention = match found {
+            Some(convention) => convention,
+            None if is_mentioned() => Convention::Exercise,
+            None => return Err(self.missing(&path, name)),
+        };
         let python = match FileKind::of(&path).language() {
             Some(_) => None,
             None => Some(Box::new((path.clone(), hosted(&origin, convention, name)?))),
         };
         let player = match convention {
-            Convention::Exercise => Player::deferred(
-                form,
-                Deferred::new(vec![path.clone()], move |run| build_strategy(&origin, &function, run)),
-            ),
+            Convention::Exercise => {
+                let doubt = found.is_none().then(|| self.missing(&path, name));
+                let source = FunctionSource { origin, name: name.into(), doubt };
+                let [as_player_1, _] = source.on_both_sides(form, Coding::default());
+                as_player_1
+            }
             _ => Player::of_form(form, Ok(Arc::new(hosted(&origin, convention, name)?))),
         };
         let identity =
@@ -193,8 +201,7 @@ impl Player {
     /// equivalent table plays in its place. Otherwise, a saved run identifies the function by its name only.
     pub fn from_function(name: &str, function: impl Function + 'static) -> Self {
         let (own_name, function) = (name.to_owned(), Arc::new(function));
-        let caller =
-            move || FunctionBackend { name: own_name.clone(), function: function.clone(), process: None };
+        let caller = move || FunctionBackend::new(&own_name, function.clone());
         let deferred = Deferred::new(Vec::new(), move |run| probed(caller(), run));
         Self { form: String::new(), ..Self::deferred(name, deferred) }
     }
@@ -204,12 +211,44 @@ fn hosted(origin: &Origin, convention: Convention, name: &str) -> Result<Externa
     Ok(ExternalBot::new(BotKind::function(convention, name, &origin.main)?, origin.clone()))
 }
 
-fn build_strategy(origin: &Origin, name: &str, run: &RunContext) -> Result<Built> {
-    let process = match FileKind::of(&origin.main).language() {
-        Some(_) => ExternalBot::of_executable(build_function(origin, name, run)?),
-        None => hosted(origin, Convention::Exercise, name)?,
-    };
-    probed(FunctionBackend::of_process(name, process), run)
+/// Where a strategy in the exercise's form is written.
+#[derive(Clone)]
+pub struct FunctionSource {
+    origin: Origin,
+    name: String,
+    /// Why it does not look like a strategy. If it cannot play, this says why better than the compiler does.
+    doubt: Option<Error>,
+}
+
+impl FunctionSource {
+    pub fn new(origin: &Origin, name: &str) -> Self {
+        Self { origin: origin.clone(), name: name.into(), doubt: None }
+    }
+
+    /// The function as player 1 and as player 2. It is built once for the two.
+    pub fn on_both_sides(&self, form: &str, coding: Coding) -> [Player; 2] {
+        let built = Arc::new(OnceLock::new());
+        [1, 2].map(|player| {
+            let (source, coding, built) = (self.clone(), coding.clone(), built.clone());
+            let build = move |run: &RunContext| {
+                let function = match built.get() {
+                    Some(function) => Ok(FunctionBackend::clone(function)),
+                    None => build_function(&source.origin, &source.name, coding.clone(), run),
+                };
+                let function = function.inspect(|function| drop(built.set(function.clone())));
+                let probed =
+                    function.and_then(|function| probed(FunctionBackend { player, ..function }, run));
+                probed.map_err(|error| {
+                    source.doubt.clone().filter(|_| error.kind() != ErrorKind::Interrupted).unwrap_or(error)
+                })
+            };
+            let deferred = Deferred::new(vec![self.origin.main.clone()], build);
+            Player {
+                function: Some(Box::new(self.clone())),
+                ..Player::deferred(form, deferred).called(&self.name)
+            }
+        })
+    }
 }
 
 /// The function's table if it has one, and otherwise the function itself.

@@ -15,7 +15,7 @@ mod spec;
 mod variants;
 
 pub use file::is_solution;
-pub use function::{Functions, may_have_functions};
+pub use function::{FunctionSource, Functions, may_have_functions};
 pub use inputs::{count_as_inputs, input_files};
 pub use names::{name_apart, name_groups_apart, seat_names};
 pub use player::{Entry, Player, typed_forms};

@@ -15,6 +15,7 @@ use rps_lab_core::strategies::{Factory, Strategy};
 use rps_lab_core::text::printable;
 
 use super::deferred::{Built, Deferred};
+use super::function::FunctionSource;
 
 /// A player that is ready, or why it is broken. A run can go on without a broken player.
 type BuiltOrBroken<'a> = std::result::Result<&'a Built, &'a Error>;
@@ -56,6 +57,9 @@ pub struct Player {
     pub class_summary: Option<String>,
     /// Its path as typed and its backend, if it is a Python file or a function in one, whose constants can be set.
     pub(super) python: Option<Box<(PathBuf, ExternalBot)>>,
+    /// Set for a function in the exercise's form.
+    #[doc(hidden)]
+    pub function: Option<Box<FunctionSource>>,
     /// Set for a [`Strategy`] of the user's, whose code cannot be hashed.
     pub(super) own_strategy: Option<Factory>,
     pub(super) backend: Arc<Deferred>,
@@ -121,6 +125,7 @@ impl Player {
             class_paths: Vec::new(),
             class_summary: None,
             python: None,
+            function: None,
             own_strategy: None,
             backend: Deferred::ready(backend),
         }

@@ -20,6 +20,10 @@ pub enum Exit {
 }
 
 impl Exit {
+    pub fn by_signal(signal: i32) -> Self {
+        Exit::Status(ExitStatus::from_raw(signal & 0x7f))
+    }
+
     /// Whether the child was killed by a signal that is sent on purpose, such as `SIGTERM`, and did not
     /// crash.
     pub fn is_termination(self) -> bool {

@@ -13,7 +13,8 @@ use crate::os::output::{Crash, Ending, RunOptions, RunOutput};
 pub fn run_once(command: Command, options: RunOptions, cancel: &Cancel) -> Result<RunOutput> {
     let RunOptions {
         input,
-        time: limit,
+        time,
+        renews_time,
         most_output,
         merges_stderr,
         memory_bytes,
@@ -51,10 +52,12 @@ pub fn run_once(command: Command, options: RunOptions, cancel: &Cancel) -> Resul
     };
     process.send(input.as_bytes());
     process.close_stdin_once_sent();
+    let mut limit = time;
     let ending = loop {
         match process.read_more(limit) {
-            Ok(()) if process.unread().len() <= most_output => {}
-            Ok(()) => break Ending::Flood,
+            Ok(()) if process.unread().len() > most_output => break Ending::Flood,
+            Ok(()) if renews_time => limit = process.clock() + time,
+            Ok(()) => {}
             Err(ReadError::TimedOut | ReadError::Stopped | ReadError::Cancelled) => break Ending::TimedOut,
             Err(ReadError::Closed) => {
                 let exit = process.end(limit.saturating_sub(process.clock()));

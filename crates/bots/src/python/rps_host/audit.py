@@ -1,4 +1,4 @@
-"""Records a function's side effects. probe.rs requests the audit, and audit.h does the same for C.
+"""Records a function's side effects. probe.rs requests the audit, and audit.c does the same for C.
 
 A function can reach the world only through the names on the lines that it runs. So before each line runs, the values
 of its names are described in depth. A value that cannot be described, such as the module `random`, is an outside
@@ -124,16 +124,14 @@ class Audit(object):
         # For each name that this call has reached: its namespace, and its description at that moment.
         self.reached = {}  # type: dict[tuple[int, str], tuple[dict[str, Any], list[Any]]]
 
-    def answer(self, question):
-        # type: (int) -> bool
-        """Answers one of the questions that process.rs lists.
+    def report(self):
+        # type: () -> dict[str, bool]
+        """The side effects since the last report.
 
-        The third question is about reseeding from the clock in every call. The answer is always no, because Python's
-        clock is too precise for that mistake to repeat a move.
+        Python's clock is so precise that reseeding from it in every call repeats no move, so that is never reported.
         """
-        answer = (self.wrote_state, self.used_outside, False)[question]
-        self.wrote_state &= question != 0
-        return answer
+        wrote_state, self.wrote_state = self.wrote_state, False
+        return {"wrote_state": wrote_state, "used_outside": self.used_outside, "keeps_reading_time": False}
 
     def load(self, run_file):
         # type: (Any) -> None
@@ -141,7 +139,7 @@ class Audit(object):
         self.traced(self.before_loading_line, run_file)
 
     def call(self, function, *arguments):
-        # type: (Any, *int) -> Any
+        # type: (Any, *Any) -> Any
         self.reached = {}
         self.reach({"function": function}, "function")
         result = self.traced(self.before_line, lambda: function(*arguments))

@@ -6,7 +6,7 @@ import sys
 import types
 from time import time
 
-from . import audit, portable, script
+from . import portable, script
 from .imports import SCORES, Imports, files_of, is_installed
 from .source import Source
 
@@ -298,32 +298,6 @@ class Udacity(object):
         if not isinstance(self.own, str) or self.own.lower() not in self.WORDS:
             raise IllegalMove('returned %s; a move is "rock", "paper" or "scissors"' % shown(self.own))
         return self.WORDS.index(self.own.lower())
-
-
-class Exercise(object):
-    """A function of four integers, whose moves are 1, 2 and 3. The other side is process.rs."""
-
-    def __init__(self, bot, is_audited):
-        # type: (Bot, bool) -> None
-        namespace = new_module(bot)
-        self.audit = audit.Audit() if is_audited else None
-        if self.audit:
-            self.audit.load(lambda: script.load(bot.source, namespace))
-        else:
-            script.load(bot.source, namespace)
-        self.function = function_in(namespace, bot.function)
-
-    def answer(self, call):
-        # type: (bytes) -> int
-        player, result, own, their = [LETTERS.index(letter) for letter in call.decode()[:4]]
-        arguments = (player + 1, result, own + 1, their + 1)
-        if not self.audit:
-            move = self.function(*arguments)
-        else:
-            move = 1 + self.audit.answer(result) if player == 2 else self.audit.call(self.function, *arguments)
-        if isinstance(move, bool) or not isinstance(move, numbers.Integral) or int(move) not in (1, 2, 3):
-            raise IllegalMove("returned %s; a move is 1 (rock), 2 (paper) or 3 (scissors)" % shown(move))
-        return int(move) - 1
 
 
 KINDS = {

@@ -121,13 +121,16 @@ def play_rounds(bot, rounds, channel):
 
 def answer_calls(bot, channel):
     # type: (formats.Bot, Channel) -> None
-    function = formats.Exercise(bot, channel.is_audited)
+    from . import calls
+
+    loaded = calls.Loaded(bot.source, formats.new_module(bot), channel.is_audited)
+    loaded.print_failures()
     prints.flush_printed()
-    os.write(channel.moves_out, LINES[0])
-    for call in iter(lambda: os.read(channel.moves_in, 5), b""):
-        move = function.answer(call)
+    os.write(channel.moves_out, calls.READY)
+    for request in iter(lambda: os.read(channel.moves_in, 4096), b""):
+        reply = loaded.reply(request)
         prints.flush_printed()
-        os.write(channel.moves_out, LINES[move])
+        os.write(channel.moves_out, reply)
     if channel.is_watched:
         prints.wind_down()
 

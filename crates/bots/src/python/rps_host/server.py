@@ -46,7 +46,8 @@ def serve(kind, path="", decoded_path="", *overrides):
     else:
         bot = formats.Bot(kind, path, decoded_path)
         bot.override(overrides)
-        imports.preload(bot.imports.libraries)
+        # Only a function needs `calls`, and loading it would slow the start of every other bot.
+        imports.preload(bot.imports.libraries + ["rps_host.calls"] * (bot.kind == "exercise"))
         seeding.find_inherited()
     if hasattr(gc, "freeze"):
         gc.freeze()  # or each match would copy every page that the collector touches
