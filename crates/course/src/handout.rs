@@ -1,29 +1,32 @@
 //! An exercise in words, for the hand-out and for the comments of a starter file.
 
+use rps_lab_bots::calls::Question;
 use rps_lab_core::game::{Outcome, Round};
-use rps_lab_core::text::{listed, printable};
+use rps_lab_core::text::{excerpt, listed, printable};
 use rps_lab_runs::players::Player;
 
-use super::file::{ExerciseFile, Part, Requirement};
+use super::file::{Case, ExerciseFile, Expected, Part, Requirement, Target};
 
-pub const NUMBERS: &str = "A move is 1 (rock), 2 (paper) or 3 (scissors). Rock beats scissors, scissors beat paper, and \
-    paper beats rock. The result of a round is 0 for a tie, and otherwise the number of the player who won, 1 or 2.";
-pub const STRATEGY_ARGUMENTS: &str = "A strategy returns your next move. `player` is your own number, 1 or 2. \
-    `previous_result` is the result of the last round, so you won if it equals `player`. `previous_play` is the move \
-    that you threw in that round, and `opponent_previous_play` is the move that your opponent threw.";
+/// A part with no description shows this many of its cases.
+const EXAMPLES: usize = 2;
 
 impl ExerciseFile {
     /// The task for students, in Markdown. It gives away no answer of a hidden part.
     pub fn handout(&self) -> String {
         let mut paragraphs = vec![format!("# {}", printable(&self.title))];
-        paragraphs.push(
-            "Write these functions in the starter file. Keep their names, and do not change `main`.".into(),
-        );
-        paragraphs.extend(self.conventions().map(String::from));
+        if self.has_only_functions() {
+            paragraphs.push(
+                "Write these functions in the starter file. Keep their names, and do not change `main`."
+                    .into(),
+            );
+        }
+        paragraphs.extend(self.conventions());
         for part in &self.parts {
             let marks = format!("{} mark{}", part.marks, if part.marks == 1.0 { "" } else { "s" });
-            paragraphs.push(format!("## `{}` ({marks})", part.function));
-            paragraphs.push(format!("`{}({})`", part.function, part.parameters().join(", ")));
+            let heading = if part.is_function { format!("`{}`", part.name) } else { part.name.clone() };
+            paragraphs.push(format!("## {heading} ({marks})"));
+            paragraphs
+                .extend(part.signature().map(|_| format!("`{}({})`", part.name, part.parameters.join(", "))));
             paragraphs.push(part.task());
             paragraphs.extend(
                 part.is_all_or_nothing.then(|| "This part earns marks only if every case passes.".into()),
@@ -38,53 +41,107 @@ impl ExerciseFile {
             ),
             None => "`rps check YOUR_FILE`".into(),
         };
-        paragraphs.push(format!(
-            "## Testing your work\n\n{check} tests each function that you have written so far."
-        ));
+        paragraphs.push(format!("## Testing your work\n\n{check} tests all that you have written so far."));
         paragraphs.join("\n\n") + "\n"
     }
 
-    /// What the numbers and the parameters mean.
-    pub(super) fn conventions(&self) -> impl Iterator<Item = &str> {
-        let has_strategy = self.parts.iter().any(|part| !matches!(part.requirement, Requirement::ScoreRound));
-        [NUMBERS].into_iter().chain(has_strategy.then_some(STRATEGY_ARGUMENTS))
+    pub(crate) fn has_only_functions(&self) -> bool {
+        self.parts.iter().all(|part| part.is_function)
+    }
+
+    /// The exercise's own description, and what the values and the parameters mean.
+    pub(super) fn conventions(&self) -> Vec<String> {
+        let mut paragraphs = Vec::from_iter(self.description.clone());
+        for paragraph in self.parts.iter().flat_map(Part::conventions) {
+            if !paragraphs.contains(&paragraph) {
+                paragraphs.push(paragraph);
+            }
+        }
+        paragraphs
     }
 }
 
 impl Part {
+    fn conventions(&self) -> Vec<String> {
+        if !self.is_strategy() && !matches!(self.requirement, Requirement::ScoreRound) {
+            return Vec::new();
+        }
+        let [tie, first, second] = &self.coding.results;
+        let mut paragraphs = vec![format!(
+            "A move is {}. Rock beats scissors, scissors beat paper, and paper beats rock. The result of a round is \
+             {tie} for a tie, {first} if player 1 won, and {second} if player 2 won.",
+            self.coding.all_moves()
+        )];
+        if let (true, [player, result, own, their]) = (self.is_strategy(), &self.parameters[..]) {
+            paragraphs.push(format!(
+                "A strategy returns your next move. `{player}` is your own number, 1 or 2. `{result}` is the result of \
+                 the last round, so the two together say whether you won. `{own}` is the move that you threw in that \
+                 round, and `{their}` is the move that your opponent threw."
+            ));
+        }
+        paragraphs
+    }
+
     /// The teacher's description, or else one that follows from the rule.
     pub fn task(&self) -> String {
         let rule = match &self.requirement {
             Requirement::ScoreRound => {
-                Some("Return the result of a round in which the two players throw these moves.".into())
+                "Return the result of a round in which the two players throw these moves.".into()
             }
-            _ if self.is_hidden => {
-                self.description.is_none().then(|| "Your teacher will tell you its rule.".into())
+            Requirement::Score(target) if !self.is_hidden => target_in_words(target),
+            _ if self.description.is_some() => String::new(),
+            _ if self.is_hidden => "Your teacher will tell you its rule.".into(),
+            Requirement::Table([first, second]) if first != second => [1, 2]
+                .map(|player| format!("As player {player}: {}", rules_of(&self.requirement, player)))
+                .join(" "),
+            Requirement::Classic(..) | Requirement::Table(_) => rules_of(&self.requirement, 1),
+            _ => {
+                let open = self.cases.iter().filter(|case| !case.is_hidden);
+                Vec::from_iter(open.filter_map(example).take(EXAMPLES)).join(" ")
             }
-            Requirement::Score { opponents, at_least } => Some(format!(
-                "It has to score at least {at_least} on average against {}. The score of a match is the rounds won less \
-                 the rounds lost, out of 1,000. Your first move is random.",
-                printable(&listed(&Vec::from_iter(opponents.iter().map(Player::name))))
-            )),
-            strategy => self
-                .description
-                .is_none()
-                .then(|| Outcome::ALL.map(|outcome| rule_after(strategy, outcome)).join(" ")),
         };
-        Vec::from_iter(self.description.clone().into_iter().chain(rule)).join(" ")
+        format!("{} {rule}", self.description.as_deref().unwrap_or_default()).trim().into()
     }
 }
 
-fn rule_after(strategy: &Requirement, outcome: Outcome) -> String {
-    match (strategy.word_after(outcome), strategy) {
+fn target_in_words(Target { opponents, at_least, partial_from }: &Target) -> String {
+    let share = partial_from
+        .map(|from| format!(" A lower score earns a share of the marks, down to none at {from}."));
+    format!(
+        "It has to score at least {at_least} on average against {}, as player 1 and as player 2. The score of a match \
+         is the rounds won less the rounds lost, out of 1,000. Your first move is random.{}",
+        printable(&listed(&Vec::from_iter(opponents.iter().map(Player::name)))),
+        share.unwrap_or_default()
+    )
+}
+
+fn rules_of(strategy: &Requirement, player: u8) -> String {
+    let rule_after = |outcome| match (strategy.word_after(player, outcome), strategy) {
         (Some(word), _) => format!("After a {outcome}, throw {}.", word.meaning()),
-        (None, Requirement::Table(table)) => {
-            let rounds = Round::all().into_iter().filter(|round| round.outcome() == outcome);
+        (None, Requirement::Table(sides)) => {
+            let table = sides[usize::from(player) - 1];
             let rule = |last: Round| {
                 format!("After your {} against {}, throw {}.", last.own, last.theirs, table[last.index()])
             };
-            Vec::from_iter(rounds.map(rule)).join(" ")
+            Vec::from_iter(Round::all().into_iter().filter(|round| round.outcome() == outcome).map(rule))
+                .join(" ")
         }
         (None, _) => String::new(),
-    }
+    };
+    Outcome::ALL.map(rule_after).join(" ")
+}
+
+fn example(case: &Case) -> Option<String> {
+    let subject = match &case.question {
+        Question::Call { function, arguments } => {
+            format!("`{function}({})`", Vec::from_iter(arguments.iter().map(ToString::to_string)).join(", "))
+        }
+        Question::Run(input) => {
+            format!("On the input `{}`, the program", excerpt(&input.trim_end().replace('\n', " / ")))
+        }
+    };
+    Some(match case.expected.as_ref()? {
+        Expected::Returns(value) => format!("{subject} returns {value}."),
+        Expected::Prints(text) => format!("{subject} prints `{}`.", excerpt(&text.replace('\n', " / "))),
+    })
 }
