@@ -30,8 +30,8 @@ pub struct GradeSolutions {
     /// Write feedback in words to this folder, a file for each student
     #[cfg_attr(feature = "cli", arg(long, value_name = "DIR"))]
     pub feedback: Option<PathBuf>,
-    /// Test each function by calling it directly, without using `main`; this is always done for an exercise
-    /// file
+    /// Count only direct calls; without this, a function of `assignment` that cannot be called is tested through
+    /// `main`
     #[cfg_attr(feature = "cli", arg(long))]
     pub functions: bool,
     /// A gradebook exported from Canvas, Moodle or D2L; print it with the marks filled in, in place of the
@@ -69,14 +69,11 @@ pub struct Graded {
     feedback: Result<()>,
 }
 
-/// Looks up a built-in exercise, or else reads an exercise file. An exercise file is graded like
-/// `assignment`, with its functions called directly.
-pub(super) fn exercise_named(name: &str) -> Result<(Exercise, Option<ExerciseFile>)> {
-    match name.parse() {
-        Err(_) if FileKind::of(name.as_ref()) == FileKind::Strategy => {
-            Ok((Exercise::Assignment, Some(ExerciseFile::read(name)?)))
-        }
-        builtin => Ok((builtin?, None)),
+/// A built-in exercise, or else an exercise file. `None` is freeCodeCamp's project.
+pub(super) fn exercise_named(name: &str) -> Result<Option<ExerciseFile>> {
+    match name.parse::<Exercise>() {
+        Err(_) if FileKind::of(name.as_ref()) == FileKind::Strategy => ExerciseFile::read(name).map(Some),
+        builtin => builtin.map(Exercise::file),
     }
 }
 
@@ -84,20 +81,19 @@ impl Command for GradeSolutions {
     type Result = Graded;
 
     fn run(self, output: &Output, settings: &Settings) -> Result<Graded> {
-        let (exercise, file) = exercise_named(&self.exercise)?;
-        if self.functions && exercise != Exercise::Assignment {
-            let message =
-                "`functions` is only for `assignment` and exercise files, since the others name no functions";
+        let mut exercise = exercise_named(&self.exercise)?;
+        if self.functions && !exercise.iter().flat_map(|file| &file.parts).any(|part| part.is_function) {
+            let message = "`functions` is only for an exercise that has functions, such as `assignment`";
             return Err(Error::input(message).about("functions"));
         } else if self.column.is_some() && self.gradebook.is_none() {
             return Err(Error::input("`column` needs `gradebook` too").about("column").about("gradebook"));
         }
-        if exercise != Exercise::Fcc && (self.runs.is_some() || self.game.is_some()) {
+        if exercise.is_some() && (self.runs.is_some() || self.game.is_some()) {
             let message = "`runs` and `game` are only for `rps grade fcc`; leave them out";
             return Err(Error::input(message).about("runs").about("game"));
         }
-        let grading =
-            Grading::empty(exercise, file.or_else(|| self.functions.then(ExerciseFile::assignment)));
+        exercise.iter_mut().for_each(|file| file.is_through_main &= !self.functions);
+        let grading = Grading::empty(exercise);
         let mut grading = match self.submission {
             true => grading.with_submissions(&self.programs, settings)?,
             false => grading.with_programs(&self.programs, settings)?,
@@ -150,6 +146,8 @@ impl Command for GradeSolutions {
     }
 
     fn conclude(Graded { grades, feedback, .. }: &Graded) -> Result<bool> {
-        feedback.clone().map(|()| grades.iter().all(|grade| grade.passed == grade.total))
+        feedback
+            .clone()
+            .map(|()| grades.iter().all(|grade| grade.passed == grade.total && grade.unjudged.is_none()))
     }
 }

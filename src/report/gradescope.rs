@@ -7,11 +7,14 @@ use super::feedback::{on_function, public_overview};
 
 #[derive(Serialize)]
 struct Results {
-    score: f64,
+    /// Work that could not be judged has none, and no tests either, so that Gradescope records no mark.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    score: Option<f64>,
     output: String,
     /// So that what a program printed is never taken for HTML.
     output_format: &'static str,
     test_output_format: &'static str,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     tests: Vec<Test>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     leaderboard: Vec<LeaderboardEntry>,
@@ -19,13 +22,13 @@ struct Results {
 
 #[derive(Serialize)]
 struct LeaderboardEntry {
-    name: &'static str,
+    name: String,
     value: f64,
 }
 
 #[derive(Serialize)]
 struct Test {
-    name: &'static str,
+    name: String,
     score: f64,
     max_score: f64,
     output: String,
@@ -35,7 +38,7 @@ struct Test {
 /// One submission's results, for [`write_json`](super::write_json): 100 points, and a test for each function.
 pub fn gradescope(grade: &Grade) -> impl Serialize + use<> {
     let (mut tests, mut exact_total, mut hundredths_given) = (Vec::new(), 0.0, 0.0);
-    for function in &grade.functions {
+    for function in grade.functions.iter().filter(|_| grade.unjudged.is_none()) {
         // Rounding the running total makes the parts add up to the mark.
         exact_total += function.earned;
         let hundredths = (exact_total * 100.0).round() - hundredths_given;
@@ -43,7 +46,7 @@ pub fn gradescope(grade: &Grade) -> impl Serialize + use<> {
         let output = if grade.problem.is_some() { "not run.".into() } else { on_function(grade, function) };
         let visibility = if function.hidden { "after_published" } else { "visible" };
         tests.push(Test {
-            name: function.name,
+            name: function.name.clone(),
             score: hundredths / 100.0,
             max_score: function.marks,
             output,
@@ -51,10 +54,13 @@ pub fn gradescope(grade: &Grade) -> impl Serialize + use<> {
         });
     }
     let leaderboard = grade.functions.iter().filter(|function| !function.hidden).filter_map(|function| {
-        Some(LeaderboardEntry { name: function.name, value: (function.score?.mean * 10.0).round() / 10.0 })
+        Some(LeaderboardEntry {
+            name: function.name.clone(),
+            value: (function.score?.mean * 10.0).round() / 10.0,
+        })
     });
     Results {
-        score: grade.mark,
+        score: grade.unjudged.is_none().then_some(grade.mark),
         output: public_overview(grade),
         output_format: "text",
         test_output_format: "text",

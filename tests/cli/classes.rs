@@ -49,14 +49,17 @@ fn a_download_gives_a_row_and_feedback_for_every_student() {
     }
     lab.shell("python3 -m zipfile -c submissions.zip all").succeeded();
     let run = lab.rps("grade assignment submissions.zip --format csv --feedback notes/");
-    let rows: Vec<&str> = run.stdout.lines().map(|row| row.split_once(',').unwrap().1).collect();
+    let table = run
+        .stdout
+        .replace("\"its functions could not be called directly, so `main` was tested instead\"", "NOTE");
+    let rows: Vec<&str> = table.lines().map(|row| row.split_once(',').unwrap().1).collect();
     assert_eq!(
         [rows[0], rows[1], rows[2], rows[4]],
         [
             "passed,total,strategy1,strategy2,strategy3,score_round,student,mark,problem,file,notes,id,late,submitted",
             "0,171,0,0,0,0,'=Cy,0,\"no program was handed in, only essay.pdf\",,,4,,",
-            "147,171,54,42,42,9,Ann Lee,88.89,,proj03.c,,2,,",
-            "171,171,54,54,54,9,Zoë Ng,100,,proj03.cpp,,1,,",
+            "147,171,54,42,42,9,Ann Lee,88.89,,proj03.c,NOTE,2,,",
+            "171,171,54,54,54,9,Zoë Ng,100,,proj03.cpp,NOTE,1,,",
         ]
     );
     assert!(
@@ -88,10 +91,12 @@ fn a_student_cannot_use_a_classmates_work() {
 #[cfg_attr(not(target_os = "linux"), ignore = "a class runs in the sandbox, which needs Linux")]
 fn a_source_beside_its_executable_is_one_entry() {
     let lab = Lab::new();
-    lab.script("flat/ann", "echo 0").write("flat/ann.c", "not C").write("flat/bo.c", right());
+    lab.script("flat/ann", "echo 0")
+        .write("flat/ann.c", takes_a_tie_for_a_loss())
+        .write("flat/bo.c", right());
     for programs in ["flat", "flat/*"] {
         let grades = lab.rps(&format!("grade assignment {programs} --format json")).json();
-        assert_eq!(marks(&grades), [("ann", 3), ("bo", 171)]);
+        assert_eq!(marks(&grades), [("ann", 147), ("bo", 171)]);
     }
     lab.script("class/ann/a.out", "echo 0").write("class/ann/src/p.c", right());
     lab.write("class/ann/a_test.c", "int main(void) {}");
@@ -185,7 +190,8 @@ fn a_missing_compiler_or_a_stale_executable_is_not_left_to_show_in_the_marks() {
     lab.write("class/ann/p.c", right()).write("class/bo/p.c", right());
     lab.shell("CC=absent rps grade assignment class").refused();
     lab.script("flat/p", "echo 0").write("flat/p.c", right());
-    let run = lab.shell("touch -t 200001010000 flat/p; rps grade assignment flat");
+    lab.write("e.toml", "[[parts]]\nname = 'a'\nmarks = 1\ncases = [{ prints = '0' }]");
+    let run = lab.shell("touch -t 200001010000 flat/p; rps grade e.toml flat").succeeded();
     assert!(run.stderr.contains("flat/p.c is newer than its executable"), "{run:?}");
 }
 

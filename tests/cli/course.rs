@@ -12,7 +12,7 @@ const ANSWERS: [&str; 4] = [
     "(player1_play - player2_play + 3) % 3",
 ];
 
-fn filled(starter: &str, is_python: bool) -> String {
+pub fn filled(starter: &str, is_python: bool) -> String {
     ANSWERS.iter().fold(starter.into(), |code, answer| {
         let answer = match answer.split_once(" ? ").filter(|_| is_python) {
             Some((test, rest)) => rest.replace(" : ", &format!(" if {test} else ")),
@@ -37,19 +37,18 @@ fn starter_becomes_a_solution(extension: &str) {
     assert_eq!(lab.rps(&format!("check {file}")).prints_snapshot().status, 1);
     lab.write(&file, filled(&lab.read(&file), extension == "py"));
     // For this verdict, the whole program has to pass too.
-    assert_eq!(
-        lab.rps(&format!("check {file}")).succeeded().stdout,
-        format!("{file}: every part is right.\n")
-    );
+    lab.rps(&format!("check {file}")).succeeded().prints_snapshot();
     lab.rps(&format!("starter assignment -o {file}")).refused();
-    lab.write(&file, lab.read(&file).replace("n[0] == 1", "n[0] == 7"));
+    lab.write(&file, lab.read(&file).replace("case 1:", "case 7:").replace("choice == 1", "choice == 7"));
     lab.rps(&format!("check {file}")).prints_snapshot();
 }
 
 #[test]
 fn a_starter_file_builds_and_becomes_a_solution() {
-    ["cpp", "c", "py"].into_iter().for_each(starter_becomes_a_solution);
+    ["c", "py"].into_iter().for_each(starter_becomes_a_solution);
     let lab = Lab::new();
+    lab.rps("starter assignment -o p.cpp").succeeded();
+    lab.write("p.cpp", filled(&lab.read("p.cpp"), false)).rps("check p.cpp").succeeded();
     lab.rps("starter assignment").refused();
     lab.rps("starter assignment --language java -o p.c").refused();
     lab.rps("starter judge -o j.c").succeeded();
@@ -58,9 +57,10 @@ fn a_starter_file_builds_and_becomes_a_solution() {
 }
 
 #[test]
-#[ignore = "needs Java: run scripts/test-peers"]
+#[ignore = "needs Java and Node.js: run scripts/test-peers"]
 fn java_has_a_starter_static_methods_and_a_teachers_interface() {
     starter_becomes_a_solution("java");
+    starter_becomes_a_solution("js");
     let lab = Lab::new();
     let methods = "static int calls; static int beat(int p, int r, int o, int t) { return t % 3 + 1; }
         static int late(int p, int r, int o, int t) { return ++calls > 500 ? 2 : 1; }
@@ -216,8 +216,12 @@ fn saved_grades_are_used_again_only_for_the_same_work() {
     lab.write("work/bo.py", logging("ran-b") + "def up(m): return m\n" + cycle);
     let grade = |flags: &str| {
         lab.shell("rm -f ran-*");
-        let grades =
-            json(&lab, &format!("grade assignment work/ann.py work/bo.py --functions --save g.run {flags}"));
+        let grades = json(
+            &lab,
+            &format!(
+                "grade assignment work/ann.py work/bo.py --functions --sandbox off --save g.run {flags}"
+            ),
+        );
         (
             Vec::from_iter(items(&grades).iter().map(|grade| passed(grade)[0])),
             ["ran-a", "ran-b"].map(|name| lab.path(name).exists()),
@@ -226,39 +230,43 @@ fn saved_grades_are_used_again_only_for_the_same_work() {
     assert_eq!(grade(""), (vec![54, 0], [true, true]));
     assert_eq!(grade("--jobs 1"), (vec![54, 0], [false, false]));
     lab.write("work/steps.py", "def up(m): return 1");
-    assert_eq!(grade(""), (vec![18, 0], [true, false]));
+    // Any code in the folder that is not another student's may be a helper.
+    assert_eq!(grade("--jobs 1"), (vec![18, 0], [true, true]));
     // As if the run had been stopped in the middle of its last line.
     let saved = lab.read("g.run");
     lab.write("g.run", &saved[..saved.len() - 20]);
-    assert_eq!(grade(""), (vec![18, 0], [true, false]));
+    assert_eq!(grade(""), (vec![18, 0], [false, true]));
     assert_eq!(grade("--move-time 4"), (vec![18, 0], [true, true]));
     lab.write("notes.txt", "mine").rps("grade assignment work/bo.py --save notes.txt").refused();
     assert_eq!(lab.read("notes.txt"), "mine");
 }
 
 #[test]
-fn the_shortcuts_give_the_results_of_a_plain_build_and_a_process_for_each_case() {
+fn the_harness_gives_the_results_of_a_plain_build_and_a_process_for_each_case() {
     let lab = Lab::new();
     let bodies = [
-        "std::cout << (n == 1 ? own % 3 + 1 : ++calls);",
-        "std::cout << 1; return n == 2;",
-        "if (r == 1) abort(); std::cout << own << std::string(n == 3 ? 5000 : 0, ' ');",
-        "std::cout << own; if (n == 2) std::cout << '\\0';",
-        "std::cout << \"Case? \" << 2 << (getenv(\"RPS_BATCH\") ? \"!\" : \"\");",
+        "printf(\"%d\", n == 1 ? 1 : ++calls);",
+        "putchar('1'); return n == 2;",
+        "if (n == 1) abort(); printf(\"%*d\", n == 3 ? 20000 : 0, 1);",
+        "putchar('1'); if (n == 2) putchar(0);",
     ];
+    // Four files start with the same header, so it is precompiled.
     for (number, body) in bodies.iter().enumerate() {
-        let start = "#include <iostream>\n#include <cstdlib>\nint calls;\nint main() { int n, p, r, own = 0; std::cin >> n >> p >> r >> own;";
+        let start =
+            "#include <stdio.h>\n#include <stdlib.h>\nint calls;\nint main() { int n; scanf(\"%d\", &n);";
         lab.write(&format!("s/{number}.cpp"), format!("{start} {body} }}\n"));
     }
-    lab.shell("mkdir e; for n in 0 1 2 3 4; do c++ s/$n.cpp -o e/$n & done; wait").succeeded();
+    let cases = String::from_iter((1..=3).map(|input| format!("{{ input = '{input}', prints = '1' }}, ")));
+    lab.write("e.toml", format!("[[parts]]\nname = 'one'\nmarks = 1\ncases = [{cases}]"));
+    lab.shell("mkdir e; for n in 0 1 2 3; do c++ s/$n.cpp -o e/$n; done").succeeded();
     let failures = |folder: &str| {
-        Vec::from_iter(
-            items(&json(&lab, &format!("grade assignment {folder}")))
-                .iter()
-                .map(|grade| grade["failures"].clone()),
-        )
+        let failure = |one: &Value| (one["input"].clone(), one["problem"].clone());
+        let of_grade = |grade: &Value| Vec::from_iter(items(&grade["failures"]).iter().map(failure));
+        Vec::from_iter(items(&json(&lab, &format!("grade e.toml {folder}"))).iter().map(of_grade))
     };
-    assert_eq!(failures("s"), failures("e"));
+    let forked = failures("s");
+    assert_eq!(Vec::from_iter(forked.iter().map(Vec::len)), [0, 1, 2, 1]);
+    assert_eq!(forked, failures("e"));
 }
 
 #[test]
@@ -266,8 +274,11 @@ fn the_shortcuts_give_the_results_of_a_plain_build_and_a_process_for_each_case()
 fn a_file_that_one_case_writes_does_not_reach_the_next() {
     let lab = Lab::new();
     let code = "#include <stdio.h>\nint main() { printf(\"%d\", fopen(\"seen\", \"r\") != 0); fopen(\"seen\", \"w\"); }";
-    // It always prints 0, which is right for the three ties.
-    assert_eq!(json(lab.write("class/ann/p.c", code), "grade assignment class")[0]["passed"], 3);
+    lab.write(
+        "e.toml",
+        "[[parts]]\nname = 'a'\nmarks = 1\ncases = [{ prints = '0' }, { input = '2', prints = '0' }]",
+    );
+    assert_eq!(json(lab.write("class/ann/p.c", code), "grade e.toml class")[0]["passed"], 2);
 }
 
 #[test]

@@ -18,6 +18,9 @@ const CORRECTED_SINCE: &[(&str, &[&str])] = &[
     ("built-ins/improve", &["/best/best_response", "/best/ci95", "/best/expected", "/best/strategy"]),
     // The changes now include throwing a fixed move.
     ("improve-file", &["/edits"]),
+    // These programs have no functions, and a note now says that they were tested through `main`.
+    ("exercises/class-csv", &["/2/11", "/3/11"]),
+    ("exercises/prompts-csv", &["/1/11"]),
     // Every match of this pair had one score, and the interval missed the exact mean.
     (
         "bots/functions",

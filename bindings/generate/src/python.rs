@@ -29,6 +29,9 @@ const EXTENSIONS: &[(&str, &str)] = &[("GroupedFit", "Fit")];
 /// The structs that a function returns a list of. Their lists' classes are in `template.py.in`.
 const ROWS: &[&str] = &["GameExplanation", "Checkup", "Grade", "Builtin"];
 
+/// The numbers that are NaN for work that could not be judged. JSON has them as `null`.
+const MAY_BE_NAN: &[(&str, &str)] = &[("Grade", "mark"), ("FunctionGrade", "earned")];
+
 /// The types, other than enums, that JSON has as text.
 const TEXT: &[&str] = &["String", "str", "Machine", "Pattern"];
 
@@ -51,7 +54,7 @@ impl Generator<'_> {
             return;
         }
         let mut lines =
-            Vec::from_iter(self.source.fields(name, &[]).iter().map(|field| self.attribute(field)));
+            Vec::from_iter(self.source.fields(name, &[]).iter().map(|field| self.attribute(name, field)));
         let main_table = RESULTS.iter().find(|result| result.0 == name).map(|result| result.1);
         lines.extend(
             main_table.filter(|table| !table.is_empty()).map(|table| format!("_main_table = {table:?}")),
@@ -63,9 +66,11 @@ impl Generator<'_> {
     }
 
     /// A line such as `mean: float`.
-    fn attribute(&mut self, field: &JsonField) -> String {
+    fn attribute(&mut self, owner: &str, field: &JsonField) -> String {
         let (name, hint) = (if field.key == "from" { "from_" } else { &field.key }, self.hint(field.kind));
-        if field.is_in_option {
+        if MAY_BE_NAN.contains(&(owner, name)) {
+            return format!("{name}: {hint} | None");
+        } else if field.is_in_option {
             return format!("{name}: {} | None = None", hint.trim_end_matches(" | None"));
         }
         format!("{name}: {hint}{}", if field.may_be_absent { default_of(field.kind) } else { "" })
@@ -103,6 +108,7 @@ fn default_of(kind: &Type) -> &'static str {
         "Vec" => " = []",
         "f64" => " = 0.0",
         "Rules" => " = \"standard\"",
+        "bool" => " = False",
         name => panic!("add the default of {name} to `default_of`"),
     }
 }

@@ -6,7 +6,7 @@ use syn::{Attribute, Expr, Fields, Item, ItemEnum, Lit, Type};
 
 use crate::source::{JsonField, Source, options, parts, renamed, summary};
 
-/// The enums whose variants are the kinds of request. The enum `Answer` has a variant of the same name for each.
+/// The enums whose variants are the kinds of request. The enum `PageAnswer` has a variant of the same name for each.
 const REQUESTS: [&str; 2] = ["Request", "CodeRequest"];
 /// What the library sends the page when it would start a process, and what it gets back.
 const CALLBACKS: [&str; 2] = ["PageRequest", "PageReply"];
@@ -18,7 +18,7 @@ struct Generator<'a> {
 
 pub fn generate(source: &Source) -> String {
     let mut generator = Generator { source, declarations: BTreeMap::new() };
-    let answers = &source.enum_named("Answer").variants;
+    let answers = &source.enum_named("PageAnswer").variants;
     let mut text =
         "\n/** For each kind of request, its question and its answer. */\nexport interface Requests {\n"
             .to_owned();

@@ -5,8 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use rps_lab_core::error::{Error, Result};
-use rps_lab_core::game::Move;
-use rps_lab_core::text::{counted, listed, printable};
+use rps_lab_core::text::{counted, excerpt, listed, printable};
 use rps_lab_files::destination::is_inside;
 
 use crate::grade::{Failure, FccOpponent, FccTest, FunctionGrade, Grade, Grading, PERCENT_NEEDED};
@@ -22,7 +21,7 @@ pub fn feedback(grade: &Grade) -> String {
     let mut paragraphs = vec![format!("{}\n{}", printable(&grade.student), overview(grade))];
     if grade.problem.is_none() {
         for function in &grade.functions {
-            paragraphs.push(format!("{}: {}", function.name, on_function(grade, function)));
+            paragraphs.push(format!("{}: {}", printable(&function.name), on_function(grade, function)));
         }
     }
     paragraphs.join("\n\n") + "\n"
@@ -45,7 +44,7 @@ pub fn prepare_feedback(folder: &Path, grading: &Grading) -> Result<Vec<PathBuf>
 pub fn moodle_zip(grading: &Grading, grades: &[Grade]) -> std::io::Result<Vec<u8>> {
     let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     for (solution, grade) in grading.solutions().iter().zip(grades) {
-        if let Some(name) = solution.label.feedback_name.as_ref().filter(|_| !grade.is_unjudged) {
+        if let Some(name) = solution.label.feedback_name.as_ref().filter(|_| grade.unjudged.is_none()) {
             zip.start_file(name, zip::write::SimpleFileOptions::default())?;
             zip.write_all(feedback(grade).as_bytes())?;
         }
@@ -81,7 +80,10 @@ fn overview(grade: &Grade) -> String {
 /// The overview at the top of the feedback, without the mark if that would reveal the result of a hidden
 /// part.
 pub fn public_overview(grade: &Grade) -> String {
-    match grade.problem.is_none() && grade.functions.iter().any(|function| function.hidden) {
+    match grade.problem.is_none()
+        && grade.functions.iter().any(|function| function.hidden)
+        && grade.unjudged.is_none()
+    {
         true => format!("Some parts are hidden until the marks are published.{}", remarks(grade)),
         false => overview(grade),
     }
@@ -94,6 +96,12 @@ fn remarks(grade: &Grade) -> String {
 }
 
 fn on_mark(grade: &Grade) -> String {
+    if let Some(reason) = &grade.unjudged {
+        let reason = Vec::from_iter(reason.lines().map(printable)).join("\n    ");
+        return format!(
+            "There is no mark yet. This work could not be judged, because {reason}. Please tell your teacher."
+        );
+    }
     let mark = format!("Mark: {} out of 100.", grade.mark);
     if let Some(problem) = &grade.problem {
         let lines: Vec<String> = problem.lines().map(printable).collect();
@@ -130,12 +138,18 @@ pub fn with_failures(grade: &Grade, function: &FunctionGrade, most: usize) -> St
     {
         return on_opponent(test, opponent, failures.first().copied());
     }
-    if let Some(why) = &function.missing {
+    if let Some(reason) = &function.unjudged {
+        return format!("it could not be judged, because {}.", printable(reason));
+    } else if let Some(why) = &function.missing {
         return why.clone();
-    } else if function.score.is_some() || failures.first().is_some_and(|failure| failure.input.is_empty()) {
+    } else if function.share.is_some() {
         return on_score(function, failures.first().copied());
     } else if failures.is_empty() {
-        return format!("all {} cases pass.", function.total);
+        return if function.total == 1 {
+            "its case passes.".into()
+        } else {
+            format!("all {} cases pass.", function.total)
+        };
     }
     let no_marks =
         if function.all_or_nothing { " This part earns marks only if every case passes." } else { "" };
@@ -146,10 +160,14 @@ pub fn with_failures(grade: &Grade, function: &FunctionGrade, most: usize) -> St
     let pattern =
         function.pattern.as_ref().map_or(String::new(), |pattern| format!("; {}", printable(pattern)));
     let mut lines = vec![format!("{} of {} cases pass{pattern}.{no_marks}", function.passed, function.total)];
-    let (shown, others) = failures.split_at(most.min(failures.len()));
+    let (hidden, open): (Vec<&Failure>, Vec<&Failure>) = failures.iter().partition(|failure| failure.hidden);
+    let (shown, others) = open.split_at(most.min(open.len()));
     lines.extend(shown.iter().map(|failure| on_failure(failure)));
     if !others.is_empty() && most > 1 {
         lines.push(format!("  And {}.", counted(others.len() as u64, "more failure")));
+    }
+    if !hidden.is_empty() {
+        lines.push(format!("  It fails {}.", counted(hidden.len() as u64, "hidden case")));
     }
     if shown.iter().any(|failure| !failure.possible) {
         lines.push(
@@ -169,7 +187,14 @@ fn on_score(function: &FunctionGrade, failure: Option<&Failure>) -> String {
         (Some(score), None) => format!("it scores {score} a match, which is enough."),
         (Some(score), Some(Failure { situation, expected, .. })) => {
             let why = problem.map(|problem| format!(" Also, {problem}.")).unwrap_or_default();
-            format!("it scores {score} a match {}, and it needs {expected}.{why}", printable(situation))
+            let share = function.share.filter(|&share| share > 0.0 && !function.all_or_nothing);
+            let share = share
+                .map(|share| format!(" That earns {:.0}% of its marks.", 100.0 * share))
+                .unwrap_or_default();
+            format!(
+                "it scores {score} a match {}, and it needs {expected}.{share}{why}",
+                printable(situation)
+            )
         }
         (None, _) => format!("it cannot play: {}.", problem.unwrap_or_default()),
     }
@@ -215,28 +240,74 @@ fn on_opponent(test: &FccTest, opponent: &FccOpponent, failure: Option<&Failure>
 }
 
 fn on_failure(failure: &Failure) -> String {
-    if let Some(call) = &failure.call {
-        let is_move = call.contains("previous_play");
-        let thrown =
-            failure.actual.parse::<usize>().ok().and_then(|number| Move::ALL.get(number.checked_sub(1)?));
-        let outcome = match (&failure.problem, thrown.filter(|_| is_move), failure.actual.as_str()) {
-            (Some(problem), ..) => printable(problem),
-            (None, _, "") => "ended the program without returning".into(),
-            (None, Some(thrown), actual) => format!("returned {actual} ({thrown})"),
-            (None, None, actual) => format!("returned {actual}"),
-        };
-        return format!("  - `{call}` {outcome}.\n    {}.", failure.reason);
+    let (detail, problem) = (&failure.detail, failure.problem.as_deref().map(printable));
+    if let (Some(call), true) = (&failure.call, detail.wants_value) {
+        if detail.miss.is_only_printed {
+            let answer = excerpt(&failure.expected);
+            return format!(
+                "  - `{call}` returned nothing.\n    You printed {answer}, which is right, but the function has to `return` it."
+            );
+        }
+        let returned =
+            detail.returned.as_deref().or(Some(failure.actual.as_str()).filter(|actual| !actual.is_empty()));
+        let outcome = problem.unwrap_or_else(|| format!("returned {}", returned.unwrap_or("nothing")));
+        return format!("  - `{call}` {outcome}.\n    {}.", detail.reason);
     }
-    let outcome = match (&failure.problem, failure.actual.as_str()) {
-        (Some(problem), _) => printable(problem),
-        (None, "") => "printed nothing".into(),
-        (None, actual) => format!("printed `{actual}`"),
+    let on_one_line = |text: &str| excerpt(&text.trim_end().replace('\n', " / "));
+    let subject = match (&failure.call, failure.situation.as_str()) {
+        (Some(call), _) => format!("`{call}`"),
+        (None, _) if failure.input.is_empty() => "With no input".into(),
+        (None, "") => format!("Input `{}`", on_one_line(&failure.input)),
+        (None, situation) => format!("Input `{}`: {situation}", on_one_line(&failure.input)),
     };
-    format!(
-        "  - Input `{}`: {}{}.\n    The answer is `{}`, but your program {outcome}.",
-        failure.input.trim_end().replace('\n', " / "),
-        failure.situation,
-        if failure.possible { "" } else { " (a round that cannot happen)" },
-        failure.expected,
-    )
+    let outcome = match (&problem, detail.miss.printed.as_str()) {
+        (Some(problem), _) => problem.clone(),
+        (None, "") => "printed nothing".into(),
+        (None, printed) => format!("printed `{}`", on_one_line(printed)),
+    };
+    let subject =
+        format!("  - {subject}{}.", if failure.possible { "" } else { " (a round that cannot happen)" });
+    let is_near = problem.is_none() && !detail.is_another_answer;
+    let difference = first_difference(&failure.expected, &detail.miss.printed).filter(|_| is_near);
+    match difference {
+        // The starts of two long texts may look the same.
+        Some(lines) if failure.expected.contains('\n') => {
+            format!("{subject}\n    What you print first differs {lines}")
+        }
+        _ => format!(
+            "{subject}\n    The answer is `{}`, but your {} {outcome}.{}",
+            on_one_line(&failure.expected),
+            if failure.call.is_some() { "function" } else { "program" },
+            difference.map(|lines| format!("\n    They first differ {lines}")).unwrap_or_default()
+        ),
+    }
+}
+
+/// The end of a sentence on where two texts first differ, and then those lines with a mark under the place.
+/// `None` if the texts have no start in common.
+fn first_difference(expected: &str, printed: &str) -> Option<String> {
+    /// The characters that are shown on each side of the place.
+    const CONTEXT: usize = 30;
+    let shared =
+        expected.chars().zip(printed.chars()).take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum();
+    let before = &expected[..shared];
+    let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
+    let start = before.char_indices().rev().nth(CONTEXT).map_or(0, |(at, _)| at).max(line_start);
+    let shown = |text: &str| {
+        let after = String::from_iter(text[shared..].chars().take_while(|&c| c != '\n').take(CONTEXT));
+        printable(&(text[start..shared].to_owned() + &after))
+    };
+    let line = if expected.contains('\n') {
+        format!(" in line {}", before.matches('\n').count() + 1)
+    } else {
+        String::new()
+    };
+    let indent = " ".repeat(textwrap::core::display_width(&printable(&before[start..])));
+    (shared > 0).then(|| {
+        format!(
+            "here{line}:\n      answer: {}\n      yours:  {}\n              {indent}^",
+            shown(expected),
+            shown(printed)
+        )
+    })
 }

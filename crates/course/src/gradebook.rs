@@ -282,7 +282,7 @@ impl Gradebook {
         for (grade, (row, points)) in grades
             .iter()
             .zip(&self.places)
-            .filter_map(|(grade, place)| Some((grade, place.filter(|_| !grade.is_unjudged)?)))
+            .filter_map(|(grade, place)| Some((grade, place.filter(|_| grade.unjudged.is_none())?)))
         {
             let mark = ((grade.mark * points).round() / 100.0).to_string();
             // A mark is written as the table writes its own numbers. Semicolons go with decimal commas.

@@ -4,9 +4,11 @@
 //!
 //! # Terms
 //!
-//! - An *exercise* is what students are asked to write. A teacher's own is an *exercise file*, made of *parts*.
+//! - An *exercise* is what students are asked to write. Each is an *exercise file*, made of *parts*. A part
+//!   tests one function, or the whole program.
 //! - A *solution* is what one student handed in, and a *case* is one input with its right answer.
 //! - A *grade* is all that was found about a solution, and its *mark* is the number.
+//!   Work is *unjudged* if something that is not the student's keeps it from having a mark.
 //! - A *starter* is the file that a student begins from.
 //! - A *gradebook* is the table of marks that a platform such as Moodle exports and imports.
 

@@ -103,14 +103,19 @@ impl ToCsv for [Grade] {
             .plain("passed", |grade| grade.passed)
             .plain("total", |grade| grade.total);
         for (place, part) in self.iter().take(1).flat_map(|grade| &grade.functions).enumerate() {
-            sheet = sheet.plain(part.name, |grade| grade.functions[place].passed);
+            sheet = sheet.plain(&part.name, |grade| grade.functions[place].passed);
         }
         let is_from_platform = self.iter().any(|grade| grade.id.is_some() || grade.submitted.is_some());
         sheet
             .text("student", |grade| &grade.student)
-            .plain("mark", |grade| grade.mark)
+            .optional("mark", |grade| grade.unjudged.is_none().then_some(grade.mark))
             .text("problem", |grade| {
-                grade.problem.as_deref().and_then(|text| text.lines().next()).unwrap_or("")
+                grade
+                    .unjudged
+                    .as_ref()
+                    .or(grade.problem.as_ref())
+                    .and_then(|text| text.lines().next())
+                    .unwrap_or("")
             })
             .text("file", |grade| grade.file.as_deref().unwrap_or(""))
             .text("notes", |grade| grade.notes.join("; "))

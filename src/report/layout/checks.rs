@@ -1,8 +1,11 @@
 use rps_lab_core::text::{counted, listed};
 
-use crate::commands::{Checkup, ExtraStrategy, SolutionCheck, StarterText};
+use crate::commands::{Checkup, ExtraStrategy, NextStep, SolutionCheck, StarterText};
 use crate::report::document::{Block, Document, Layout, Table};
 use crate::report::feedback::shown_score;
+
+/// Lines of a remark that are indented this far line up with each other, so they are not wrapped.
+const ALIGNED: &str = "      ";
 
 impl Layout for [Checkup] {
     fn lay_out(&self, document: &mut Document) {
@@ -48,22 +51,19 @@ impl Document {
             let mut lines = remark.lines();
             self.bullet(lines.next().unwrap_or_default());
             for line in lines {
-                self.add(Block::UnderBullet(line.trim_start().trim_start_matches("- ").into()));
+                self.add(match line.strip_prefix(ALIGNED) {
+                    Some(aligned) => Block::Quote(format!("  {aligned}")),
+                    None => Block::UnderBullet(line.trim_start().trim_start_matches("- ").into()),
+                });
             }
         }
         self
     }
 
-    fn solution(&mut self, checkup: &Checkup, SolutionCheck { grade, strategies }: &SolutionCheck) {
+    fn solution(&mut self, checkup: &Checkup, solution: &SolutionCheck) {
+        let SolutionCheck { exercise, verdict, grade, strategies, next_steps } = solution;
         let file = checkup.file.as_deref().unwrap_or(&checkup.name);
-        let right =
-            Vec::from_iter(grade.functions.iter().filter(|one| one.passed == one.total).map(|one| one.name));
-        self.answer(match (right.len(), grade.functions.len()) {
-            _ if grade.problem.is_some() => format!("{file} cannot be tested yet. Fix this first:"),
-            (0, _) => format!("{file}: no part is right yet."),
-            (passed, all) if passed == all => format!("{file}: every part is right."),
-            (passed, all) => format!("{file}: {passed} of {all} parts right ({}).", listed(&right)),
-        });
+        self.answer(format!("{file}: {verdict}")).say(format!("The exercise is “{exercise}”."));
         self.gap();
         match &grade.problem {
             // The compiler's lines point at each other, so they are not wrapped.
@@ -79,6 +79,12 @@ impl Document {
         }
         if !checkup.warnings.is_empty() {
             self.gap().wrapped_remarks(&checkup.warnings);
+        }
+        for NextStep { text, command } in next_steps {
+            self.gap().say(text);
+            if let Some(command) = command {
+                self.quote(command);
+            }
         }
     }
 }

@@ -1,3 +1,4 @@
+use rps_lab_core::text::excerpt;
 use rps_lab_course::grade::{Failure, FccTest, Grade};
 
 use crate::report::document::{Document, Layout, Table};
@@ -20,13 +21,15 @@ impl Layout for [Grade] {
         let name = |grade: &Grade| if is_class { grade.student.clone() } else { grade.program.clone() };
         let mut table = Table::of(self)
             .text(if is_class { "student" } else { "program" }, |grade| name(grade))
-            .number("mark", |grade| format!("{:.1}", grade.mark))
+            .number("mark", |grade| {
+                if grade.unjudged.is_some() { "none".into() } else { format!("{:.1}", grade.mark) }
+            })
             .number("passed", |grade| format!("{}/{}", grade.passed, grade.total));
         for (place, part) in self.iter().take(1).flat_map(|grade| &grade.functions).enumerate() {
             let passed = |grade: &&Grade| {
                 format!("{}/{}", grade.functions[place].passed, grade.functions[place].total)
             };
-            table = table.number(part.name, passed);
+            table = table.number(&part.name, passed);
         }
         document.table(table);
         let has_details =
@@ -35,13 +38,19 @@ impl Layout for [Grade] {
             || document.wants(
                 "each program's failures and warnings, or --feedback FOLDER to write them for the students",
             );
-        let shown = self.iter().filter(|grade| in_detail || grade.problem.is_some());
-        for grade in shown.filter(|grade| grade.is_fcc() || !grade.failures.is_empty()) {
+        let shown =
+            self.iter().filter(|grade| in_detail || grade.problem.is_some() || grade.unjudged.is_some());
+        for grade in
+            shown.filter(|grade| grade.is_fcc() || !grade.failures.is_empty() || grade.unjudged.is_some())
+        {
             if grade.is_fcc() {
                 document.heading(name(grade)).fcc(grade);
                 continue;
             }
-            if let Some(problem) = &grade.problem {
+            if let Some(reason) = &grade.unjudged {
+                document.heading(format!("Could not be judged: {}", name(grade))).quote(reason);
+                continue;
+            } else if let Some(problem) = &grade.problem {
                 document.heading(format!("Not run: {}", name(grade))).quote(problem);
                 continue;
             }
@@ -102,13 +111,13 @@ fn opponents(test: &FccTest) -> impl Into<Table> {
 
 fn failures(shown: Vec<&Failure>) -> impl Into<Table> {
     Table::of(shown)
-        .text("function", |failure| failure.function)
-        .text("input", |failure| match (&failure.call, failure.input.trim_end()) {
-            (_, "") => "(its score)".into(),
-            (Some(_), numbers) => format!("({})", Vec::from_iter(numbers.split(' ').skip(1)).join(", ")),
-            (None, lines) => lines.replace('\n', " / "),
+        .text("function", |failure| &failure.function)
+        .text("input", |failure| match (&failure.detail.arguments, failure.input.trim_end()) {
+            (Some(_), "") => "(its score)".into(),
+            (Some(arguments), _) => arguments.clone(),
+            (None, lines) => excerpt(&lines.replace('\n', " / ")),
         })
-        .text("expected", |failure| &failure.expected)
+        .text("expected", |failure| excerpt(&failure.expected.replace('\n', " / ")))
         .text("actual", |failure| match (&failure.problem, failure.actual.as_str()) {
             (None, "") => "(nothing)".to_owned(),
             (None, actual) => actual.into(),

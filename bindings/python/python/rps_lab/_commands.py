@@ -336,12 +336,16 @@ def tune(
 
 def starter(
     exercise: Literal["assignment", "judge"] | Path,
-    language: Literal["cpp", "c", "python", "java"] | None = None,
+    language: Literal["cpp", "c", "python", "java", "javascript"] | None = None,
     *,
     handout: bool = False,
+    for_students: bool = False,
 ) -> str:
-    """Returns the text of an exercise's starter file. With `handout`, it returns the task in Markdown instead."""
-    flags = {"exercise": exercise, "language": language, "handout": handout}
+    """Returns the text of an exercise's starter file.
+
+    With `handout`, it returns the task in Markdown instead, and with `for_students`, their copy of the exercise file.
+    """
+    flags = {"exercise": exercise, "language": language, "handout": handout, "for_students": for_students}
     return _native.run("starter", [], [], flags).get("table") or ""
 
 

@@ -648,11 +648,12 @@ class FunctionGrade(Fields):
     total: int
     pattern: str | None
     marks: float
-    earned: float
+    earned: float | None
     all_or_nothing: bool
     hidden: bool
     missing: str | None = None
     score: Estimate | None = None
+    unjudged: str | None = None
 
 
 class Failure(Fields):
@@ -666,6 +667,7 @@ class Failure(Fields):
     situation: str
     possible: bool
     call: str | None = None
+    hidden: bool = False
 
 
 class FccOpponent(Fields):
@@ -705,11 +707,12 @@ class Grade(Fields):
     id: str | None = None
     late: bool | None = None
     submitted: str | None = None
-    mark: float
+    mark: float | None
     file: str | None
     notes: list[str]
     warnings: list[str]
     problem: str | None
+    unjudged: str | None = None
     fcc: FccTest | None = None
     version: str
 
@@ -724,11 +727,21 @@ class ExtraStrategy(Fields):
     code: str | None
 
 
+class NextStep(Fields):
+    """Something that a student can go on to do."""
+
+    text: str
+    command: str | None
+
+
 class SolutionCheck(Fields):
     """How a solution to an exercise does."""
 
+    exercise: str
+    verdict: str
     grade: Grade
     strategies: list[ExtraStrategy]
+    next_steps: list[NextStep]
 
 
 class Checkup(Fields):

@@ -8,10 +8,10 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 use rps_lab_bots::Definitions;
+use rps_lab_bots::calls::has_harness;
 use rps_lab_core::sort::Sort;
 use rps_lab_files::class::{Class, Student, is_binary};
-use rps_lab_files::{FileKind, code_in, is_java, is_python};
-use rps_lab_runs::players::may_have_functions;
+use rps_lab_files::{FileKind, code_in, is_java};
 
 static MAIN: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\bmain\s*\(").expect("a valid pattern"));
 /// Words of the two exercises, which an editor's empty project lacks.
@@ -33,7 +33,7 @@ impl ProgramKind {
     pub fn of(path: &Path) -> Option<Self> {
         let sign = match FileKind::of(path) {
             FileKind::Source(language) if language.is_compiled() => &MAIN,
-            FileKind::Source(_) | FileKind::Python => &READS_INPUT,
+            FileKind::Source(_) | FileKind::Python | FileKind::Notebook => &READS_INPUT,
             _ => return is_binary(path).then_some(Self::Executable),
         };
         Some(if sign.is_match(&code_in(path)) { Self::WholeSource } else { Self::PartSource })
@@ -55,7 +55,7 @@ impl<'a> NameCounts<'a> {
     /// The student's files of the likeliest kind, the likeliest first.
     ///
     /// If functions are to be `called`, the files that define most of them are the likeliest, with a `main` or not.
-    pub fn programs_of(&self, student: &'a Student, called: &[&str]) -> Vec<&'a Path> {
+    pub fn programs_of(&self, student: &'a Student, called: &[String]) -> Vec<&'a Path> {
         let rank = |file: &Path| Some((Reverse(count_defined(file, called)), ProgramKind::of(file)?));
         let kinds = Vec::from_iter(student.files.iter().map(|file| (rank(file), file.as_path())));
         let Some(best) = kinds.iter().filter_map(|entry| entry.0).min() else { return Vec::new() };
@@ -71,13 +71,13 @@ impl<'a> NameCounts<'a> {
     }
 }
 
-fn count_defined(file: &Path, functions: &[&str]) -> usize {
-    if functions.is_empty() || !may_have_functions(file) {
+fn count_defined(file: &Path, functions: &[String]) -> usize {
+    if functions.is_empty() || !has_harness(file) {
         return 0;
     }
     let code = code_in(file);
-    let compiled = (!is_python(file)).then(|| Definitions::of_source(&code, is_java(file)));
-    let defines = |name: &&&str| {
+    let compiled = FileKind::of(file).language().map(|_| Definitions::of_source(&code, is_java(file)));
+    let defines = |name: &&String| {
         compiled.as_ref().map_or_else(|| code.contains(&format!("def {name}(")), |all| all.has(name))
     };
     functions.iter().filter(defines).count()

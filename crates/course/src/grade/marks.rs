@@ -1,19 +1,21 @@
 //! How a program did: cases passed, the mark, and the failures.
 
+use rps_lab_bots::calls::Question;
 use rps_lab_core::conditions::VERSION;
 use rps_lab_core::sort::Sort;
 use rps_lab_core::stats::Estimate;
-use rps_lab_core::text::excerpt;
+use rps_lab_core::text::{excerpt, listed};
+use rps_lab_runs::players::Player;
 use serde::Serialize;
 
 use super::answers::Answers;
-use super::attempt::Miss;
-use super::cases::Case;
 use super::fcc::run::OPPONENTS;
 use super::fcc::summary::FccTest;
+use super::miss::Miss;
 use super::pattern;
+use super::prompts::Prompts;
 use super::solutions::Solution;
-use crate::file::Part;
+use crate::file::{Case, ExerciseFile, Expected, Part};
 
 /// How one program did.
 #[derive(Debug, Clone, Serialize)]
@@ -41,6 +43,8 @@ pub struct Grade {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub submitted: Option<String>,
     /// Out of 100, to two decimals. Each function counts for its `marks`, however many cases it has.
+    ///
+    /// If the work is [`unjudged`](Self::unjudged), it is NaN, which JSON has as `null`.
     pub mark: f64,
     /// In a class, the one of the student's files that was graded.
     pub file: Option<String>,
@@ -50,10 +54,9 @@ pub struct Grade {
     pub warnings: Vec<String>,
     /// Why it could not be run at all, such as the compiler's error. It may run to several lines.
     pub problem: Option<String>,
-    /// Whether `problem` may be no fault of the student. The mark then means nothing.
-    #[serde(skip)]
-    #[doc(hidden)]
-    pub is_unjudged: bool,
+    /// Why it has no mark. The cause is not the student's, such as a library that is not installed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unjudged: Option<String>,
     /// For freeCodeCamp's project, the win rates and the chance of passing, unless it could not be run.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fcc: Option<FccTest>,
@@ -65,8 +68,8 @@ pub struct Grade {
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct FunctionGrade {
-    /// The function's name; for the judge, the kind of game; for freeCodeCamp's project, the opponent.
-    pub name: &'static str,
+    /// The name of the function or the part; for freeCodeCamp's project, the opponent.
+    pub name: String,
     /// Cases passed.
     pub passed: usize,
     /// Cases in all.
@@ -75,7 +78,7 @@ pub struct FunctionGrade {
     pub pattern: Option<String>,
     /// What it is worth, out of the 100 for the whole exercise.
     pub marks: f64,
-    /// How many of those marks it has earned.
+    /// How many of those marks it has earned. It is NaN if the part is [`unjudged`](Self::unjudged).
     pub earned: f64,
     /// Whether it earns nothing unless every case passes.
     pub all_or_nothing: bool,
@@ -88,6 +91,13 @@ pub struct FunctionGrade {
     /// exact.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub score: Option<Estimate>,
+    /// Why it could not be judged.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unjudged: Option<String>,
+    /// The share of its marks that its score earns, if it is graded by score.
+    #[serde(skip)]
+    #[doc(hidden)]
+    pub share: Option<f64>,
 }
 
 /// One failed case.
@@ -95,7 +105,7 @@ pub struct FunctionGrade {
 #[non_exhaustive]
 pub struct Failure {
     /// The function that it tests.
-    pub function: &'static str,
+    pub function: String,
     /// What the program was given on stdin.
     pub input: String,
     /// The right answer.
@@ -111,35 +121,66 @@ pub struct Failure {
     /// The call with its named arguments, if the function was called directly. `actual` is then what it returned.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub call: Option<String>,
-    /// A sentence on why a call should return `expected`.
+    /// Whether the student's feedback leaves it out.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub hidden: bool,
     #[serde(skip)]
     #[doc(hidden)]
+    pub detail: FailureDetail,
+}
+
+/// What only the feedback needs to know of a failed case.
+#[derive(Debug, Clone, Default)]
+pub struct FailureDetail {
+    /// The arguments of a call, as in `(1, 2)`.
+    pub arguments: Option<String>,
+    /// Whether the answer is to be returned, and not printed.
+    pub wants_value: bool,
+    /// What a call returned, as in `2 (paper)`.
+    pub returned: Option<String>,
+    /// A sentence on why a call should give the answer, with no full stop.
     pub reason: String,
+    pub miss: Miss,
+    /// Whether what it printed is the right answer to some other case.
+    pub is_another_answer: bool,
 }
 
 impl Grade {
-    /// `parts` is empty for the judge, whose two kinds of case weigh the same.
-    pub(super) fn new(solution: &Solution, cases: &[Case], parts: &[Part], answers: Answers) -> Self {
-        let Answers { misses, problem, is_unjudged, warnings, notes, mut missing, mut scores } = answers;
-        let results = Vec::from_iter(cases.iter().zip(misses));
-        let mut functions = Vec::new();
-        for group in results.chunk_by(|a, b| a.0.function == b.0.function) {
-            let (name, passed) =
-                (group[0].0.function, group.iter().filter(|result| result.1.is_none()).count());
-            let mut function = FunctionGrade::new(name, passed, group.len());
-            (function.missing, function.score) = (missing.remove(name), scores.remove(name));
-            function.pattern =
-                pattern::describe(group).filter(|_| problem.is_none() && function.missing.is_none());
-            if let Some(part) = parts.iter().find(|part| part.function == name) {
-                (function.marks, function.all_or_nothing, function.hidden) =
-                    (part.marks, part.is_all_or_nothing, part.is_hidden);
-            }
-            functions.push(function);
+    pub(super) fn new(solution: &Solution, exercise: &ExerciseFile, mut answers: Answers) -> Self {
+        let (prompts, mut misses) = (Prompts::new(exercise, false), answers.misses.into_iter());
+        let (mut functions, mut failures) = (Vec::new(), Vec::new());
+        for (number, part) in (1..).zip(&exercise.parts) {
+            let through_main = answers.through_main.contains(&part.name);
+            let as_tested = |case: &Case| if through_main { case.through_main(number) } else { case.clone() };
+            let cases = Vec::from_iter(part.cases.iter().map(as_tested));
+            let mut results = Vec::from_iter(cases.iter().zip(misses.by_ref()));
+            let passed = results.iter().filter(|result| result.1.is_none()).count();
+            let failure = |(case, miss): &(&Case, Option<Miss>)| {
+                Some(Failure::new(part, number, case, miss.as_ref()?, &prompts))
+            };
+            failures.extend(results.iter().filter_map(failure));
+            let (missing, score) = (answers.missing.remove(&part.name), answers.scores.remove(&part.name));
+            results.retain(|(case, _)| !case.is_hidden);
+            functions.push(FunctionGrade {
+                pattern: pattern::describe(&results, &prompts)
+                    .filter(|_| answers.problem.is_none() && missing.is_none()),
+                marks: part.marks,
+                all_or_nothing: part.is_all_or_nothing,
+                hidden: part.is_hidden,
+                missing,
+                score,
+                unjudged: answers.unjudged.remove(&part.name),
+                share: part.target().map(|target| score.map_or(0.0, |score| target.share(score.mean))),
+                ..FunctionGrade::new(&part.name, passed, cases.len())
+            });
         }
-        let failures =
-            results.iter().filter_map(|(case, miss)| Some(Failure::new(case, miss.as_ref()?))).collect();
-        let notes = [solution.notes.clone(), notes].concat();
-        Self { is_unjudged, warnings, notes, ..Self::of_parts(solution, functions, failures, problem) }
+        let mut grade = Self::of_parts(solution, functions, failures, answers.problem);
+        if let Some(file) = answers.file {
+            grade.notes.push(format!("{file} has more of the functions, so it is graded instead"));
+            grade.file = Some(file);
+        }
+        grade.notes.extend(answers.notes);
+        Self { warnings: answers.warnings, ..grade }
     }
 
     pub(super) fn of_parts(
@@ -150,14 +191,17 @@ impl Grade {
     ) -> Self {
         let all_marks: f64 = functions.iter().map(|function| function.marks).sum();
         for function in &mut functions {
-            let earns_nothing = function.all_or_nothing && function.passed < function.total;
             function.marks = 100.0 * function.marks / all_marks;
-            function.earned = if earns_nothing {
-                0.0
-            } else {
-                function.marks * function.passed as f64 / function.total as f64
+            function.earned = match function.share {
+                _ if function.marks == 0.0 => 0.0,
+                _ if function.unjudged.is_some() => f64::NAN,
+                _ if function.all_or_nothing && function.passed < function.total => 0.0,
+                Some(share) => function.marks * share,
+                None => function.marks * function.passed as f64 / function.total.max(1) as f64,
             };
         }
+        let unjudged =
+            functions.iter().find(|function| function.earned.is_nan()).and_then(|one| one.unjudged.clone());
         let earned: f64 = functions.iter().map(|function| function.earned).sum();
         Self {
             program: solution.program.clone(),
@@ -174,7 +218,7 @@ impl Grade {
             notes: solution.notes.clone(),
             warnings: Vec::new(),
             problem,
-            is_unjudged: false,
+            unjudged,
             fcc: None,
             version: VERSION,
         }
@@ -183,7 +227,7 @@ impl Grade {
     /// Whether it is for freeCodeCamp's project, even if that could not be run.
     #[doc(hidden)]
     pub fn is_fcc(&self) -> bool {
-        self.functions.iter().map(|function| function.name).eq(OPPONENTS)
+        self.functions.iter().map(|function| function.name.as_str()).eq(OPPONENTS)
     }
 
     /// One function's failures, with the rounds that can happen first.
@@ -198,9 +242,9 @@ impl Grade {
 
 impl FunctionGrade {
     /// [`Grade::of_parts`] scales its marks, and works out what it has earned.
-    pub(super) fn new(name: &'static str, passed: usize, total: usize) -> Self {
+    pub(super) fn new(name: &str, passed: usize, total: usize) -> Self {
         Self {
-            name,
+            name: name.into(),
             passed,
             total,
             pattern: None,
@@ -210,22 +254,58 @@ impl FunctionGrade {
             hidden: false,
             missing: None,
             score: None,
+            unjudged: None,
+            share: None,
         }
     }
 }
 
 impl Failure {
-    fn new(case: &Case, miss: &Miss) -> Self {
-        Self {
-            function: case.function,
-            input: case.input.clone(),
-            expected: case.expected.clone(),
+    /// `number` is the part's, from 1.
+    fn new(part: &Part, number: usize, case: &Case, miss: &Miss, prompts: &Prompts) -> Self {
+        let is_call = matches!(case.question, Question::Call { .. });
+        let values = Vec::from_iter(case.arguments().iter().map(ToString::to_string));
+        let named = Vec::from_iter(
+            part.parameters.iter().zip(&values).map(|(name, value)| format!("{name}={value}")),
+        );
+        let returned = miss.returned.as_ref().map(|value| match part.coding.move_of(value) {
+            Some(thrown) if part.is_strategy() => part.coding.shown_move(thrown),
+            _ => value.to_string(),
+        });
+        let reason = match (&case.reason, &case.expected) {
+            (Some(reason), _) => reason.clone(),
+            (None, Some(Expected::Returns(value))) => format!("It should return {value}"),
+            (None, _) => String::new(),
+        };
+        let failure = Self {
+            function: part.name.clone(),
+            input: case.input(number),
+            expected: case.expected.as_ref().map(Expected::plain).unwrap_or_default(),
             actual: excerpt(&miss.printed),
             problem: miss.problem.clone(),
             situation: case.situation.clone(),
             possible: !case.is_impossible,
-            call: case.call.clone(),
-            reason: case.reason.clone(),
+            call: is_call.then(|| format!("{}({})", part.name, named.join(", "))),
+            hidden: case.is_hidden || part.is_hidden,
+            detail: FailureDetail {
+                arguments: is_call.then(|| format!("({})", values.join(", "))),
+                wants_value: matches!(case.expected, Some(Expected::Returns(_))),
+                returned,
+                reason,
+                miss: miss.clone(),
+                is_another_answer: prompts.is_verdict(&miss.printed),
+            },
+        };
+        let Some(target) = part.target() else { return failure };
+        Self {
+            input: String::new(),
+            expected: format!("at least {}", target.at_least),
+            situation: format!(
+                "against {}",
+                listed(&Vec::from_iter(target.opponents.iter().map(Player::name)))
+            ),
+            call: None,
+            ..failure
         }
     }
 }

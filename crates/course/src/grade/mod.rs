@@ -2,12 +2,13 @@
 
 mod answers;
 mod attempt;
-mod cases;
 mod examine;
 mod fcc;
-mod functions;
+mod hints;
+mod key;
 mod main_file;
 mod marks;
+mod miss;
 mod pattern;
 mod prompts;
 mod run;
@@ -17,20 +18,60 @@ mod solutions;
 mod timeout;
 
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
-pub use cases::Exercise;
 pub use fcc::run::{PERCENT_NEEDED, shown_win_rate};
 pub use fcc::summary::{FccOpponent, FccTest};
 pub use marks::{Failure, FunctionGrade, Grade};
-use rps_lab_core::error::Result;
+use rps_lab_core::error::{Error, Result};
 use rps_lab_core::settings::Settings;
+use rps_lab_core::text::excerpt;
 use rps_lab_files::class::Class;
 use rps_lab_runs::players::count_as_inputs;
-pub use score::{expected_score, shown_score};
+pub use score::{score_on_both_sides, shown_score};
 use solutions::Solutions;
 pub use solutions::{Solution, SourceFiles};
 
-use super::file::{ExerciseFile, Part};
+use super::file::ExerciseFile;
+
+/// Which exercise to grade.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Exercise {
+    /// The three strategies and the round scorer: see [`assignment`](crate::assignment).
+    Assignment,
+    /// The best-of-three judge: see [`judge`](crate::judge).
+    Judge,
+    /// freeCodeCamp's Rock Paper Scissors project: an `RPS.py` against the four opponents in its `RPS_game.py`.
+    Fcc,
+}
+
+impl FromStr for Exercise {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        match name {
+            "assignment" => Ok(Self::Assignment),
+            "judge" => Ok(Self::Judge),
+            "fcc" => Ok(Self::Fcc),
+            _ => Err(Error::input(format!(
+                "the exercise is `assignment`, `judge`, `fcc` or an exercise file (.toml), not `{}`",
+                excerpt(name)
+            ))),
+        }
+    }
+}
+
+impl Exercise {
+    /// `None` for freeCodeCamp's project, which is tested by its own script.
+    #[doc(hidden)]
+    pub fn file(self) -> Option<ExerciseFile> {
+        match self {
+            Self::Assignment => Some(ExerciseFile::assignment()),
+            Self::Judge => Some(ExerciseFile::judge()),
+            Self::Fcc => None,
+        }
+    }
+}
 
 /// Grades each of `programs`: a source file, an executable, a command, a folder of such files, or a class.
 ///
@@ -67,10 +108,8 @@ pub fn grade(
 #[derive(Debug)]
 #[must_use]
 pub struct Grading {
-    exercise: Exercise,
-    /// The exercise's parts; `None` for the judge and for freeCodeCamp's project.
-    file: Option<ExerciseFile>,
-    calls_functions: bool,
+    /// `None` for freeCodeCamp's project.
+    exercise: Option<ExerciseFile>,
     save: Option<PathBuf>,
     solutions: Solutions,
     ignores_prompts: bool,
@@ -84,38 +123,34 @@ impl Grading {
         programs: impl IntoIterator<Item = impl AsRef<str>>,
         settings: &Settings,
     ) -> Result<Self> {
-        Self::empty(exercise, None).with_programs(programs, settings)
+        Self::empty(exercise.file()).with_programs(programs, settings)
     }
 
-    /// Calls each of the exercise's functions directly, whatever a solution's `main` does.
+    /// Grades an exercise of your own. Its functions are only ever called directly, whatever a solution's `main` does.
     pub fn of_functions(
         exercise: ExerciseFile,
         programs: impl IntoIterator<Item = impl AsRef<str>>,
         settings: &Settings,
     ) -> Result<Self> {
-        Self::empty(Exercise::Assignment, Some(exercise)).with_programs(programs, settings)
+        Self::empty(Some(ExerciseFile { is_through_main: false, ..exercise }))
+            .with_programs(programs, settings)
     }
 
     /// A class's zip that is held in memory, or any other file as one student's submission.
     ///
     /// `name` is the file's name. It is unpacked in a temporary folder.
     pub fn from_bytes(exercise: Exercise, name: &str, bytes: &[u8], settings: &Settings) -> Result<Self> {
-        let mut grading = Self::empty(exercise, None);
+        let mut grading = Self::empty(exercise.file());
         grading.solutions.add_class(name.as_ref(), &Class::from_bytes(name, bytes)?, settings);
         Ok(grading)
     }
 
-    /// A grading with no solutions yet. If `called` is given, its functions are called directly, in place of
-    /// the exercise's own cases.
+    /// A grading with no solutions yet. With no exercise file, it is of freeCodeCamp's project.
     #[doc(hidden)]
-    pub fn empty(exercise: Exercise, called: Option<ExerciseFile>) -> Self {
-        let names = called.iter().flat_map(|file| &file.parts).map(|part| part.function).collect();
-        let mut solutions = Solutions::new(exercise, names);
-        solutions.private_paths.extend(called.iter().flat_map(|file| file.files.clone()));
+    pub fn empty(exercise: Option<ExerciseFile>) -> Self {
+        let solutions = Solutions::new(exercise.as_ref());
         Self {
             exercise,
-            calls_functions: called.is_some(),
-            file: called.or_else(|| (exercise == Exercise::Assignment).then(ExerciseFile::assignment)),
             save: None,
             solutions,
             ignores_prompts: false,
@@ -135,6 +170,7 @@ impl Grading {
             self.solutions.add(program, settings)?;
         }
         self.solutions.drop_sources_of_executables(settings);
+        self.solutions.keep_apart(programs.len() == 1 && Path::new(&programs[0]).is_file());
         Ok(self)
     }
 
@@ -185,14 +221,5 @@ impl Grading {
     /// The zips and folders that were taken as classes.
     pub fn classes(&self) -> &[PathBuf] {
         &self.solutions.classes
-    }
-
-    /// The exercise, if its functions are called directly.
-    fn called(&self) -> Option<&ExerciseFile> {
-        self.file.as_ref().filter(|_| self.calls_functions)
-    }
-
-    fn parts(&self) -> &[Part] {
-        self.file.as_ref().map_or(&[], |file| &file.parts)
     }
 }

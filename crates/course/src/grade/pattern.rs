@@ -2,47 +2,64 @@
 
 use rps_lab_core::text::excerpt;
 
-use super::attempt::Miss;
-use super::cases::{Case, Exercise};
-use super::prompts::answer_within;
+use super::miss::Miss;
+use super::prompts::Prompts;
+use crate::file::{Case, Expected};
 
-pub const ONLY_PROMPTS: &str = "has the right answer, but with other text around it";
+const LOOK_FOR_A_LOOP: &str = "Look for a loop whose condition stays true";
 
-/// A sentence such as "every failure follows a tie". `results` has every case of the function.
-pub fn describe(results: &[(&Case, Option<Miss>)]) -> Option<String> {
+/// A sentence such as "every failure follows a tie". `results` has every open case of one part.
+pub fn describe(results: &[(&Case, Option<Miss>)], prompts: &Prompts) -> Option<String> {
     let misses: Vec<&Miss> = results.iter().filter_map(|result| result.1.as_ref()).collect();
     if misses.len() < 2 {
         return None;
     }
     if let Some(answer) = constant_answer(results) {
-        let verb = if results[0].0.call.is_some() { "returns" } else { "prints" };
-        return Some(format!("it {verb} `{}` whatever the input", excerpt(answer)));
+        let verb =
+            if matches!(results[0].0.expected, Some(Expected::Returns(_))) { "returns" } else { "prints" };
+        return Some(format!("it {verb} `{}` whatever the input", excerpt(&answer)));
+    }
+    if misses.iter().all(|miss| miss.is_only_printed) {
+        return Some("it prints the right answer, but it has to `return` it".into());
     }
     let mut clauses = shared_features(results);
-    let is_verdict = |miss: &&Miss| answer_within(&miss.printed, Exercise::Judge).is_some();
-    let skips_checks = results[0].0.may_exit_with_error && misses.iter().all(is_verdict);
+    if misses.iter().all(|miss| miss.has_timed_out) {
+        let when = if clauses.is_empty() {
+            String::new()
+        } else {
+            format!(" in a case that {}", clauses.join(" and "))
+        };
+        return Some(format!("it never ends{when}. {LOOK_FOR_A_LOOP}"));
+    }
+    let skips_checks =
+        results[0].0.may_exit_with_error && misses.iter().all(|miss| prompts.is_verdict(&miss.printed));
     clauses
-        .extend(shared_symptom(&misses).or(skips_checks.then(|| "takes a wrong letter for a move".into())));
+        .extend(shared_symptom(results).or(skips_checks.then(|| "takes a wrong letter for a move".into())));
     (!clauses.is_empty()).then(|| format!("every failure {}", clauses.join(" and ")))
 }
 
-fn constant_answer<'a>(results: &'a [(&Case, Option<Miss>)]) -> Option<&'a str> {
-    let answer = |(case, miss): &'a (&Case, Option<Miss>)| match miss {
-        None => Some(case.expected.as_str()),
-        Some(miss) => Some(miss.printed.as_str()).filter(|_| miss.problem.is_none() && !miss.is_only_prompts),
+fn constant_answer(results: &[(&Case, Option<Miss>)]) -> Option<String> {
+    let answer = |(case, miss): &(&Case, Option<Miss>)| match miss {
+        None => case.expected.as_ref().map(Expected::plain),
+        Some(miss) => Some(miss.printed.clone()).filter(|_| miss.problem.is_none() && !miss.is_only_prompts),
     };
     let first = answer(results.first()?).filter(|first| !first.is_empty())?;
-    results.iter().all(|result| answer(result) == Some(first)).then_some(first)
+    results.iter().all(|result| answer(result).as_ref() == Some(&first)).then_some(first)
 }
 
-fn shared_symptom(misses: &[&Miss]) -> Option<String> {
-    let symptom = |miss: &Miss| match &miss.problem {
-        Some(problem) => Some(problem.clone()),
-        None if miss.is_only_prompts => Some(ONLY_PROMPTS.into()),
-        None => miss.printed.is_empty().then(|| "prints nothing".into()),
-    };
-    let first = symptom(misses.first()?)?;
-    misses.iter().all(|miss| symptom(miss).as_ref() == Some(&first)).then_some(first)
+fn shared_symptom(results: &[(&Case, Option<Miss>)]) -> Option<String> {
+    let mut symptoms = results.iter().filter_map(|(case, miss)| {
+        let miss = miss.as_ref()?;
+        Some(match (&miss.problem, &case.expected) {
+            (Some(problem), _) => Some(problem.clone()),
+            _ if miss.is_only_prompts => Some("has the right answer, but with other text around it".into()),
+            _ if !miss.printed.is_empty() || miss.returned.is_some() => None,
+            (_, Some(Expected::Returns(_))) => Some("returns nothing".into()),
+            _ => Some("prints nothing".into()),
+        })
+    });
+    let first = symptoms.next()??;
+    symptoms.all(|symptom| symptom.as_ref() == Some(&first)).then_some(first)
 }
 
 /// At most two features that every failure has, and that best set the failures apart from the passes.
@@ -66,19 +83,19 @@ fn shared_features(results: &[(&Case, Option<Miss>)]) -> Vec<String> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::cases;
     use super::*;
+    use crate::file::ExerciseFile;
 
     /// Of `strategy3`, failed where `fails(player, result, own, their)`.
     fn pattern(fails: impl Fn(u8, u8, u8, u8) -> bool) -> Option<String> {
-        let cases = cases::of_parts(&crate::file::ExerciseFile::assignment().parts, false);
+        let exercise = ExerciseFile::assignment();
         let mut results = Vec::new();
-        for case in cases.iter().filter(|case| case.function == "strategy3") {
-            let n: Vec<u8> = case.input.split_whitespace().map(|word| word.parse().unwrap()).collect();
-            let miss = Miss { printed: case.input.clone(), ..Miss::default() };
+        for case in &exercise.parts[2].cases {
+            let n: Vec<u8> = case.input(3).split_whitespace().map(|word| word.parse().unwrap()).collect();
+            let miss = Miss { printed: case.input(3), ..Miss::default() };
             results.push((case, fails(n[1], n[2], n[3], n[4]).then_some(miss)));
         }
-        describe(&results)
+        describe(&results, &Prompts::new(&exercise, false))
     }
 
     #[test]

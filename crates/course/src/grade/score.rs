@@ -3,45 +3,61 @@
 use std::time::Duration;
 
 use rps_lab_bots::Origin;
-use rps_lab_core::analysis::{Scorer, TOLERANCE, mean_over_pool};
+use rps_lab_core::analysis::{Scorer, mean_over_pool};
 use rps_lab_core::engine::RunContext;
 use rps_lab_core::error::{Error, ErrorKind, Result};
 use rps_lab_core::stats::Estimate;
 use rps_lab_core::text::printable;
-use rps_lab_runs::players::{Functions, Player};
+use rps_lab_runs::players::{FunctionSource, Player};
 use rps_lab_runs::schedule::plan::{Plan, Subjects};
 use rps_lab_runs::schedule::runner::Runner;
 
-use super::attempt::Miss;
-use crate::file::{Part, Requirement};
+use super::miss::Miss;
+use crate::file::Part;
 
-/// Matches against each opponent, when the score cannot be computed exactly.
-const MATCHES: u64 = 100;
+/// Matches against each opponent on each side, when the score cannot be computed exactly.
+const MATCHES: u64 = 50;
 /// With the usual two minutes a match, one slow function would hold a class up for hours.
 const MATCH_TIME: Duration = Duration::from_secs(2);
 
 /// Returns the score of the part's function if it can play, and a failure if it does not reach the required
 /// score.
 pub fn attempt(origin: &Origin, part: &Part, run: &RunContext) -> Result<(Option<Estimate>, Option<Miss>)> {
-    let Requirement::Score { opponents, at_least } = &part.requirement else { return Ok((None, None)) };
-    let player =
-        Functions::read(&origin.main).and_then(|found| found.player("", origin.clone(), part.function));
-    match player.and_then(|player| expected_score(&player, opponents, run)) {
+    let target = part.target().expect("the part is judged by its score");
+    let sides = FunctionSource::new(origin, &part.name).on_both_sides("", part.coding.clone());
+    match score_on_both_sides(&sides, &target.opponents, run) {
         Ok((score, forfeit)) => {
             let miss = || Miss { printed: shown_score(score), problem: forfeit, ..Miss::default() };
-            Ok((Some(score), (score.mean + TOLERANCE < *at_least).then(miss)))
+            Ok((Some(score), (target.share(score.mean) < 1.0).then(miss)))
         }
         Err(error) if error.kind() == ErrorKind::Input => {
-            Ok((None, Some(Miss::because(&origin.shorten_paths(&error.to_string())))))
+            Ok((None, Some(Miss::because(origin.shorten_paths(&error.to_string())))))
         }
         Err(error) => Err(error),
     }
 }
 
-/// The player's mean score against `opponents`, which must be built already. Also returns the cause of the
-/// player's first forfeit, if any.
-pub fn expected_score(
+/// The mean of a function's scores as player 1 and as player 2, against `opponents` that are built already. Also
+/// returns the cause of its first forfeit, if any.
+pub fn score_on_both_sides(
+    sides: &[Player; 2],
+    opponents: &[Player],
+    run: &RunContext,
+) -> Result<(Estimate, Option<String>)> {
+    let (first, first_forfeit) = expected_score(&sides[0], "(student)", opponents, run)?;
+    let (second, second_forfeit) = expected_score(&sides[1], "(student as player 2)", opponents, run)?;
+    let mean = (first.mean + second.mean) / 2.0;
+    // The two sides play with different random numbers, so their errors are independent.
+    let margins = [first, second].map(|score| score.ci95.map(|[low, high]| (high - low) / 2.0));
+    let margin = margins.into_iter().flatten().reduce(f64::hypot).map(|margin| margin / 2.0);
+    let ci95 = margin.map(|margin| [mean - margin, mean + margin]);
+    Ok((Estimate { mean, ci95 }, first_forfeit.or(second_forfeit)))
+}
+
+/// The random numbers of the player's matches follow from `label`.
+fn expected_score(
     player: &Player,
+    label: &str,
     opponents: &[Player],
     run: &RunContext,
 ) -> Result<(Estimate, Option<String>)> {
@@ -66,7 +82,7 @@ pub fn expected_score(
         return Ok((Estimate { mean: exact_mean, ci95: None }, None));
     }
     // Every student meets the same random numbers, so that equal work gets equal marks.
-    let subjects = Subjects { count: 1, label: Some("(student)".into()), has_walkovers: true };
+    let subjects = Subjects { count: 1, label: Some(label.into()), has_walkovers: true };
     let plan = Plan::new(&played, run.settings.seed.unwrap_or(1), MATCHES, &run.settings)?.with(subjects);
     let mut runner = Runner::new(&plan, &played, &run)?;
     runner.play(MATCHES, |_| true, |_, _| {})?;

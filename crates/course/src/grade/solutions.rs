@@ -1,25 +1,33 @@
 //! From the names of programs, folders and classes to the solutions that are graded.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use rps_lab_bots::calls::has_harness;
 use rps_lab_bots::os::CommandLine;
-use rps_lab_bots::{CommandProgram, Interpreter, Origin, build_to_grade, tool_for};
+use rps_lab_bots::{CommandProgram, Origin, build, check_sandbox_works, tool_for};
 use rps_lab_core::engine::RunContext;
-use rps_lab_core::error::{Error, ErrorKind, Result};
+use rps_lab_core::error::{Error, Result};
 use rps_lab_core::limits;
 use rps_lab_core::settings::Settings;
 use rps_lab_core::text::{listed, printable};
 use rps_lab_files::class::{Class, ParsedName};
 use rps_lab_files::{
-    FileKind, HEADERS, Scratch, archive, folder_entries, hash_files, is_executable, is_python, name_of,
-    needs_toolchain, no_room, read_file, read_source, similar_file, stem_of,
+    FileKind, HEADERS, Scratch, archive, code_in, folder_entries, hash_files, is_executable, is_python,
+    name_of, needs_toolchain, no_room, read_file, real_path, similar_file,
 };
+use rps_lab_runs::players::input_files;
+use walkdir::WalkDir;
 
-use super::cases::Exercise;
 use super::fcc::project::{self, BOT_FILE};
 use super::main_file::{NameCounts, ProgramKind};
+use crate::file::ExerciseFile;
+
+/// Besides a student's likeliest file, at most this many are tried for functions that it lacks.
+const MOST_OTHER_SOURCES: usize = 4;
+/// A folder with more files than this is not searched for what a solution in it may use.
+const MOST_FILES_HASHED: usize = 2_000;
 
 /// What one student handed in, or one program that was named. See [`Grading::grade`](crate::grade::Grading::grade).
 #[derive(Debug)]
@@ -32,6 +40,8 @@ pub struct Solution {
     #[doc(hidden)]
     pub label: ParsedName,
     code: Code,
+    /// In a class, the student's other files whose functions can be called, by their names, the likeliest first.
+    pub(super) other_sources: Vec<(String, Origin)>,
     /// In a class, the path of each of the student's files by its name in the student's folder.
     handed_in: Option<BTreeMap<String, PathBuf>>,
 }
@@ -84,11 +94,12 @@ impl Solution {
             notes: Vec::new(),
             label: ParsedName::default(),
             code,
+            other_sources: Vec::new(),
             handed_in: None,
         }
     }
 
-    fn of_file(path: &Path) -> Self {
+    pub(super) fn of_file(path: &Path) -> Self {
         let stem = || path.file_stem().unwrap_or_default().to_string_lossy().into();
         let label = ParsedName::of_platform(path);
         let student = label.as_ref().map_or_else(stem, |label| label.student.clone());
@@ -121,54 +132,61 @@ impl Solution {
         }
     }
 
+    /// Where it is, if it is a source file whose functions can be called.
+    pub(super) fn callable(&self) -> Option<&Origin> {
+        if let Code::File(origin) = &self.code {
+            Some(origin).filter(|_| has_harness(&origin.main))
+        } else {
+            None
+        }
+    }
+
     pub(super) fn is_command(&self) -> bool {
         matches!(self.code, Code::Command(..))
     }
 
     /// A hash of all the files that its mark may depend on. `None` for a command, which may depend on
-    /// anything.
-    pub(super) fn fingerprint(&self) -> Option<String> {
+    /// anything. `private_paths` are the real paths of other students' files, and of the teacher's.
+    pub(super) fn fingerprint(&self, private_paths: &[PathBuf]) -> Option<String> {
         let Code::File(origin) = &self.code else { return None };
         if let Some(paths) = &self.handed_in {
             let files = paths.iter().map(|(name, path)| (name.clone(), path.as_path()));
             return Some(format!("{} {}", self.file.as_ref()?, hash_files(files)));
         }
-        // A file outside a class may be in one folder with other people's files. It can use only the files
+        // A file outside a class may use any code in or below its folder that is not another student's, and any file
         // that it names.
-        let (mut files, mut others) = (vec![origin.main.clone()], folder_entries(&origin.home).ok()?);
-        others.retain(|file| *file != origin.main);
-        let mut next = 0;
-        while let Some(code) = files.get(next).map(|file| read_source(file).unwrap_or_default()) {
-            let words = HashSet::<&str>::from_iter(code.split(|c: char| !c.is_alphanumeric() && c != '_'));
-            let is_named =
-                |file: &mut PathBuf| words.contains(stem_of(file).as_str()) || code.contains(&name_of(file));
-            files.extend(others.extract_if(.., is_named));
-            next += 1;
+        let is_visible =
+            |entry: &walkdir::DirEntry| entry.depth() == 0 || !name_of(entry.path()).starts_with('.');
+        let entries =
+            WalkDir::new(real_path(&origin.home)).sort_by_file_name().into_iter().filter_entry(is_visible);
+        let mut files =
+            Vec::from_iter(entries.flatten().take(MOST_FILES_HASHED).map(|entry| entry.into_path()));
+        if files.len() == MOST_FILES_HASHED {
+            return None;
         }
-        Some(hash_files(files.iter().map(|file| (name_of(file), file.as_path()))))
+        files.retain(|file| FileKind::of(file).is_code() && !private_paths.contains(file));
+        files.extend(input_files([origin.main.to_string_lossy()]));
+        let hash = hash_files(files.iter().map(|file| (name_of(file), file.as_path())));
+        Some(format!("{} {hash}", name_of(&origin.main)))
     }
 
     pub(super) fn needs_building(&self) -> bool {
         matches!(&self.code, Code::File(origin) if needs_toolchain(&origin.main))
     }
 
-    /// Prepares the solution to run as a process. An input error is this solution's fault, and does not stop
+    /// Prepares a solution that has no harness to run as a process. An input error is this solution's fault, and does not stop
     /// the run.
     pub(super) fn prepare(&self, run: &RunContext) -> Result<CommandProgram> {
         let origin = self.origin()?;
         if let Code::Command(command, _) = &self.code {
             return Ok(CommandProgram::of_command(command.clone(), origin.clone()));
         } else if self.needs_building() {
-            return build_to_grade(origin, None, run);
+            return build(origin, run);
         }
         // Use the path as it was given, since the program may print it.
         let given = Path::new(&self.program);
         let is_usable = !origin.is_in_class && given.is_file();
-        let mut command = CommandLine::of_file(if is_usable { given } else { &origin.main });
-        if is_python(&origin.main) {
-            let python = Interpreter::python3()?.path.clone();
-            command = CommandLine { program: python, arguments: vec![command.program.into()] };
-        }
+        let command = CommandLine::of_file(if is_usable { given } else { &origin.main });
         Ok(CommandProgram::of_command(command, origin.clone()))
     }
 }
@@ -177,7 +195,7 @@ impl Solution {
 pub struct Solutions {
     is_fcc: bool,
     /// The functions that are called directly, if any are.
-    called: Vec<&'static str>,
+    called: Vec<String>,
     pub all: Vec<Solution>,
     /// Each class, as it was given.
     pub classes: Vec<PathBuf>,
@@ -186,8 +204,26 @@ pub struct Solutions {
 }
 
 impl Solutions {
-    pub fn new(exercise: Exercise, called: Vec<&'static str>) -> Self {
-        Self { is_fcc: exercise == Exercise::Fcc, called, ..Self::default() }
+    /// With no `exercise`, they are for freeCodeCamp's project.
+    pub fn new(exercise: Option<&ExerciseFile>) -> Self {
+        let Some(exercise) = exercise else { return Self { is_fcc: true, ..Self::default() } };
+        let functions = exercise.parts.iter().filter(|part| part.is_function);
+        Self {
+            called: functions.map(|part| part.name.clone()).collect(),
+            private_paths: exercise.files.clone(),
+            ..Self::default()
+        }
+    }
+
+    /// Has each student's file run in a sandbox by default. Where the system has none, one file that was named is
+    /// still graded, since it has nobody to be kept apart from.
+    pub fn keep_apart(&mut self, is_one_named_file: bool) {
+        let needs_sandbox = !is_one_named_file || self.all.len() > 1 || check_sandbox_works().is_ok();
+        for solution in &mut self.all {
+            if let Code::File(origin) = &mut solution.code {
+                origin.needs_sandbox |= needs_sandbox;
+            }
+        }
     }
 
     pub fn add(&mut self, given: &str, settings: &Settings) -> Result<()> {
@@ -212,7 +248,7 @@ impl Solutions {
                     "{given} was saved as text; rename it to {}",
                     inner.display()
                 )));
-            } else if !needs_toolchain(path) && !is_python(path) {
+            } else if !needs_toolchain(path) && !has_harness(path) {
                 CommandLine::of_file(path).locate().map_err(|error| error.at(given))?;
             }
             self.all.push(Solution::of_file(path));
@@ -309,6 +345,17 @@ impl Solutions {
                 (None, None) if self.is_fcc => Code::Missing(format!("no {BOT_FILE} was handed in")),
                 (None, None) => Code::Missing("no source file or executable was handed in".into()),
             };
+            let is_other_source =
+                |file: &&Path| has_harness(file) && programs.first() != Some(file) && !self.called.is_empty();
+            let others = programs.iter().copied().chain(student.files.iter().map(PathBuf::as_path));
+            let mut other_sources = Vec::<(String, Origin)>::new();
+            for file in others.filter(is_other_source) {
+                if other_sources.len() < MOST_OTHER_SOURCES
+                    && other_sources.iter().all(|known| known.0 != inner(file))
+                {
+                    other_sources.push((inner(file), Origin::in_class(class, student, file)));
+                }
+            }
             let paths = student.files.iter().map(|file| (inner(file), file.clone())).collect();
             self.all.push(Solution {
                 program: student.place.clone(),
@@ -317,6 +364,7 @@ impl Solutions {
                 notes,
                 label: student.label.clone(),
                 code,
+                other_sources,
                 handed_in: Some(paths),
             });
         }
@@ -326,17 +374,18 @@ impl Solutions {
 
     fn add_folder(&mut self, folder: &Path, settings: &Settings) -> Result<()> {
         let before = self.all.len();
-        for file in folder_entries(folder)? {
-            let has_header = HEADERS.iter().any(|extension| file.with_extension(extension).is_file());
-            let is_part = has_header && ProgramKind::of(&file) == Some(ProgramKind::PartSource);
-            let remedy = if is_part && self.called.is_empty() || FileKind::of(&file) == FileKind::Header {
+        let files = folder_entries(folder)?;
+        for file in files.iter().cloned() {
+            let remedy = if FileKind::of(&file) == FileKind::Header {
                 continue;
+            } else if is_part_of_another(&file, &files) {
+                "it has no `main`, so it is built with the file that includes its header"
             } else if let FileKind::Uncompiled(_) = FileKind::of(&file) {
                 if is_executable(&file.with_extension("")) {
                     continue;
                 }
                 "compile it into an executable in the same folder"
-            } else if needs_toolchain(&file) || is_executable(&file) || is_python(&file) {
+            } else if needs_toolchain(&file) || is_executable(&file) || has_harness(&file) {
                 self.all.push(Solution::of_file(&file));
                 continue;
             } else {
@@ -396,7 +445,7 @@ impl Solutions {
             sources.filter_map(|origin| tool_for(FileKind::of(&origin.main).language()?).err()),
         );
         match missing.first() {
-            Some(error) if 2 * missing.len() > self.all.len() && error.kind() != ErrorKind::Unavailable => {
+            Some(error) if 2 * missing.len() > self.all.len() && !cfg!(browser) => {
                 Err(error.clone().at("cannot grade"))
             }
             _ => Ok(()),
@@ -404,12 +453,24 @@ impl Solutions {
     }
 }
 
+/// Whether `file` is like a `rules.cpp`, whose `rules.h` another of the `files` includes.
+fn is_part_of_another(file: &Path, files: &[PathBuf]) -> bool {
+    let mut headers =
+        HEADERS.iter().map(|extension| file.with_extension(extension)).filter(|header| header.is_file());
+    let is_included = |header: PathBuf| {
+        let mut others =
+            files.iter().filter(|other| *other != file && FileKind::of(other) == FileKind::of(file));
+        others.any(|other| code_in(other).contains(&format!("\"{}\"", name_of(&header))))
+    };
+    ProgramKind::of(file) == Some(ProgramKind::PartSource) && headers.any(is_included)
+}
+
 fn warn_of(path: &Path, what: &str, settings: &Settings) {
     settings.warn(&format!("{} {what}", printable(&path.to_string_lossy())));
 }
 
 fn warn_of_folders(folder: &Path, settings: &Settings) {
-    let entries = walkdir::WalkDir::new(folder).min_depth(1).max_depth(1).sort_by_file_name();
+    let entries = WalkDir::new(folder).min_depth(1).max_depth(1).sort_by_file_name();
     let entries = entries.into_iter().flatten().map(|entry| entry.into_path());
     for inner in entries.filter(|path| path.is_dir() && !name_of(path).starts_with(['.', '_'])) {
         warn_of(&inner, "is not graded, because it is a subfolder; to grade it, name it too", settings);

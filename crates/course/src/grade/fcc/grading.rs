@@ -133,7 +133,7 @@ fn failure(name: &'static str, games: &[&FccGame]) -> Option<Failure> {
     let FccGame { wins, losses, ties, .. } = worst;
     let actual = |rate| format!("{} ({wins} won, {losses} lost, {ties} tied)", shown_win_rate(rate));
     Some(Failure {
-        function: name,
+        function: name.into(),
         input: format!("{ROUNDS} rounds"),
         expected: format!("at least {PERCENT_NEEDED}%"),
         actual: worst.win_rate().map(actual).unwrap_or_default(),
@@ -141,6 +141,7 @@ fn failure(name: &'static str, games: &[&FccGame]) -> Option<Failure> {
         situation: format!("its worst game against {name}"),
         possible: true,
         call: None,
-        reason: String::new(),
+        hidden: false,
+        detail: Default::default(),
     })
 }
