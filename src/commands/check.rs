@@ -45,8 +45,8 @@ pub struct Check {
     /// Play one whole match, however long that takes; without this, each test match stops after 2 seconds
     #[cfg_attr(feature = "cli", arg(long))]
     pub whole_match: bool,
-    /// The exercise that the files solve: assignment, judge or an exercise file [default: guessed from each
-    /// file]
+    /// The exercise that the files solve: assignment, judge or an exercise file [default: the one that
+    /// each file names or resembles]
     #[cfg_attr(feature = "cli", arg(long, value_name = "EXERCISE"))]
     pub exercise: Option<String>,
 }
@@ -58,9 +58,8 @@ impl Command for Check {
         output.check([])?;
         let (mut checkups, mut bots) = (Vec::new(), Vec::new());
         for entrant in &self.players {
-            match solution::recognise(entrant, self.exercise.as_deref())
-                .filter(|_| settings.function.is_none())
-            {
+            let exercise = self.exercise.as_deref();
+            match if settings.function.is_none() { solution::recognise(entrant, exercise)? } else { None } {
                 Some((path, exercise)) => checkups.push(solution::check(&path, &exercise, settings)?),
                 None => bots.push(entrant.clone()),
             }

@@ -63,7 +63,7 @@ pub use saved_result::SavedResult;
 #[cfg(fuzzing)]
 pub use saved_result::fuzz_saved_run;
 pub use single_match::{Match, MatchResult};
-pub use solution::{ExtraStrategy, SolutionCheck};
+pub use solution::{ExtraStrategy, NextStep, SolutionCheck};
 pub use starter::{Starter, StarterText};
 pub use tournament::{Missing, MissingPair, PairResult, Standing, Tournament, TournamentResult};
 pub use tune::{Candidate, Confirmation, Settable, SettableValue, Tune, Tuned, Tuning};

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use rps_lab_bots::calls::Coding;
 use rps_lab_bots::{Definitions, Origin};
 use rps_lab_core::analysis::Edit;
 use rps_lab_core::engine::RunContext;
@@ -10,10 +11,10 @@ use rps_lab_core::game::{Move, Outcome};
 use rps_lab_core::machine::{Condition, Word};
 use rps_lab_core::settings::Settings;
 use rps_lab_core::stats::Estimate;
-use rps_lab_course::file::{ExerciseFile, Requirement};
-use rps_lab_course::grade::{Grade, expected_score};
-use rps_lab_files::{is_java, is_python, read_source};
-use rps_lab_runs::players::{Functions, Player, may_have_functions};
+use rps_lab_course::file::ExerciseFile;
+use rps_lab_course::grade::{Grade, score_on_both_sides};
+use rps_lab_files::{code_in, is_java, is_python, read_source};
+use rps_lab_runs::players::{FunctionSource, Functions, Player};
 use serde::Serialize;
 
 use crate::commands::{Improve, Improvement};
@@ -35,46 +36,60 @@ pub struct ExtraStrategy {
     pub code: Option<String>,
 }
 
+/// A strategy to examine.
+pub struct Subject {
+    pub name: String,
+    opponents: Vec<Player>,
+    coding: Coding,
+    /// Whether the advice may come with code to paste.
+    may_give_code: bool,
+}
+
 /// Each strategy that has no rule to follow, with the opponents that it should beat.
-pub fn extra_strategies(path: &Path, exercise: &ExerciseFile, grade: &Grade) -> Vec<(String, Vec<Player>)> {
-    let Some(found) = may_have_functions(path).then(|| Functions::read(path).ok()).flatten() else {
-        return Vec::new();
+pub fn extra_strategies(path: &Path, exercise: &ExerciseFile, grade: &Grade) -> Vec<Subject> {
+    let mut subjects = Vec::new();
+    for (part, graded) in exercise.parts.iter().zip(&grade.functions) {
+        if let Some(target) = part.target().filter(|_| !part.is_hidden && graded.score.is_some()) {
+            let (opponents, coding) = (target.opponents.clone(), part.coding.clone());
+            subjects.push(Subject {
+                name: part.name.clone(),
+                opponents,
+                coding,
+                may_give_code: exercise.gives_hints,
+            });
+        }
+    }
+    let Some(coding) = exercise.parts.iter().find(|part| part.is_strategy()).map(|part| &part.coding) else {
+        return subjects;
     };
-    let source = read_source(path).unwrap_or_default();
+    let (Ok(found), source) = (Functions::read(path), code_in(path)) else { return subjects };
     let is_renamed = |name: &str| {
         grade.functions.iter().flat_map(|one| &one.missing).any(|why| why.contains(&format!("`{name}`")))
     };
-    let with_opponents = |name: &str| {
-        let opponents =
-            match exercise.parts.iter().zip(&grade.functions).find(|(part, _)| part.function == name) {
-                Some((part, graded)) => match &part.requirement {
-                    Requirement::Score { opponents, .. } if !part.is_hidden && graded.score.is_some() => {
-                        opponents.clone()
-                    }
-                    _ => return None,
-                },
-                // Any other function that is called elsewhere in the file is a helper, or a required one under another name.
-                None if name.starts_with("strategy")
-                    || !is_renamed(name) && source.matches(&format!("{name}(")).count() == 1 =>
-                {
-                    Player::parse_all(["@classic"]).ok()?
-                }
-                None => return None,
-            };
-        Some((name.into(), opponents))
+    // Any other function that is called elsewhere in the file is a helper, or a required one under another name.
+    let is_own = |name: &&str| {
+        let is_unused = !is_renamed(name) && source.matches(&format!("{name}(")).count() == 1;
+        exercise.parts.iter().all(|part| part.name != *name) && (name.starts_with("strategy") || is_unused)
     };
-    found.strategies().into_iter().filter_map(with_opponents).collect()
+    for name in found.strategies().into_iter().filter(is_own) {
+        let opponents = Player::parse_all(["@classic"]).expect("the group is built in");
+        subjects.push(Subject { name: name.into(), opponents, coding: coding.clone(), may_give_code: true });
+    }
+    subjects
 }
 
 pub fn examine(
     path: &Path,
-    name: &str,
-    opponents: Vec<Player>,
+    subject: Subject,
     warnings: &mut Vec<String>,
     settings: &Settings,
 ) -> Result<ExtraStrategy> {
-    let player = Functions::read(path)?.player("", Origin::of_file(path), name)?;
-    let (score, forfeit) = expected_score(&player, &opponents, &RunContext::new(settings))?;
+    let Subject { name, opponents, coding, may_give_code } = subject;
+    // The code that we write is in the first exercise's numbers.
+    let may_give_code = may_give_code && coding == Coding::default();
+    let sides = FunctionSource::new(&Origin::of_file(path), &name).on_both_sides("", coding);
+    let (score, forfeit) = score_on_both_sides(&sides, &opponents, &RunContext::new(settings))?;
+    let [player, _] = sides;
     forfeit.map_or(Ok(()), |forfeit| Err(Error::input(forfeit)))?;
     warnings.extend(player.warnings().iter().map(|warning| format!("{name} {warning}")));
     let names = opponents.iter().map(|opponent| opponent.name().into()).collect();
@@ -86,10 +101,10 @@ pub fn examine(
         ),
         Ok(_) => {
             let settings = settings.clone().seed(settings.seed.unwrap_or(1));
-            best_change(path, name, &Improve::new(player, opponents).play(&settings)?)
+            best_change(path, &name, &Improve::new(player, opponents).play(&settings)?)
         }
     };
-    Ok(ExtraStrategy { name: name.into(), opponents: names, score, advice, code })
+    Ok(ExtraStrategy { name, opponents: names, score, advice, code: code.filter(|_| may_give_code) })
 }
 
 /// The advice, and its code. A change that has code is preferred, and a change to a random move has none.

@@ -1,25 +1,29 @@
 //! What `check` tells a student about a solution to an exercise.
 
 mod advice;
+mod next_steps;
+mod recognise;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 pub use advice::ExtraStrategy;
 use advice::{examine, extra_strategies};
+pub use next_steps::NextStep;
+pub use recognise::recognise;
 use rps_lab_bots::Definitions;
 use rps_lab_core::conditions::Conditions;
 use rps_lab_core::error::{Error, Result};
 use rps_lab_core::settings::Settings;
+use rps_lab_core::text::listed;
 use rps_lab_course::feedback::with_failures;
-use rps_lab_course::file::ExerciseFile;
-use rps_lab_course::grade::{Exercise, Failure, FunctionGrade, Grade, Grading};
-use rps_lab_course::starter::{NOT_WRITTEN, StarterLanguage};
-use rps_lab_files::{is_python, name_of, read_source};
-use rps_lab_runs::players::is_solution;
+use rps_lab_course::file::{ExerciseFile, Part, Requirement};
+use rps_lab_course::grade::{Failure, FunctionGrade, Grade, Grading};
+use rps_lab_course::starter::placeholder;
+use rps_lab_files::{FileKind, Language, name_of};
 use serde::Serialize;
 
+use super::Checkup;
 use super::grade::exercise_named;
-use super::{Checkup, Entrant};
 
 /// The most extra strategies that are examined. A helper function may also take four integers, and the report
 /// has to fit on one screen.
@@ -29,69 +33,76 @@ const MOST_STRATEGIES: usize = 3;
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct SolutionCheck {
-    /// The grade when each function is called directly. The cases of hidden parts are left out.
+    /// The title of the exercise that it was held to.
+    pub exercise: String,
+    /// How it did, in a sentence that follows the file's name.
+    pub verdict: String,
+    /// The grade when each function is called directly. Hidden cases are left out.
     pub grade: Grade,
     /// The strategies that the student has made up.
     pub strategies: Vec<ExtraStrategy>,
-}
-
-/// The file that `entrant` names and the exercise that it solves, if it is to be checked as a solution.
-pub fn recognise(entrant: &Entrant, exercise: Option<&str>) -> Option<(PathBuf, String)> {
-    let path = Path::new(entrant.typed()?);
-    let is_judge = || {
-        read_source(path).is_ok_and(|source| {
-            source.contains("Moves invalid")
-                || source.contains("Player 1 won!") && source.contains("It's a draw!")
-        })
-    };
-    let exercise = match exercise {
-        Some(given) => given,
-        None if !path.is_file() || StarterLanguage::of(path).is_none() => return None,
-        None if is_solution(path) => "assignment",
-        None if is_judge() => "judge",
-        None => return None,
-    };
-    Some((path.into(), exercise.into()))
+    /// What a student whose work is all right can go on to do.
+    pub next_steps: Vec<NextStep>,
 }
 
 pub fn check(path: &Path, exercise: &str, settings: &Settings) -> Result<Checkup> {
-    let (exercise, file) = exercise_named(exercise)?;
-    if exercise == Exercise::Fcc || path.is_dir() {
+    let Some(exercise) = exercise_named(exercise)?.filter(|_| !path.is_dir()) else {
         return Err(Error::input(
             "`check` takes one file, for `assignment`, `judge` or an exercise file; use `rps grade`",
         ));
-    }
-    let (is_builtin, quiet) = (file.is_none(), settings.clone().on_warning(|_| {}));
-    let file = file.or_else(|| (exercise == Exercise::Assignment).then(ExerciseFile::assignment));
-    let grade_with = |file| -> Result<Grade> {
-        Ok(Grading::empty(exercise, file)
-            .with_programs([path.to_string_lossy()], &quiet)?
-            .run(&quiet)?
-            .remove(0))
     };
-    let mut grade = grade_with(file.clone())?;
+    // Students check their own code, so it needs no sandbox.
+    let quiet = settings.clone().on_warning(|_| {}).sandbox(settings.sandbox.unwrap_or(false));
+    let exercise = exercise.with_answers(&quiet)?;
+    let grade_by = |exercise: ExerciseFile| -> Result<Grade> {
+        Ok(Grading::of_functions(exercise, [path.to_string_lossy()], &quiet)?.run(&quiet)?.remove(0))
+    };
+    let mut grade = grade_by(exercise.clone())?;
     let mut warnings = Vec::from_iter(grade.notes.iter().map(|note| format!("Note: {note}.")));
-    if is_builtin && file.is_some() && grade.passed == grade.total {
-        let whole = grade_with(None)?;
-        warnings.extend(on_whole_program(&whole, path));
-        grade
-            .warnings
-            .extend(Vec::from_iter(whole.warnings.into_iter().filter(|one| !grade.warnings.contains(one))));
-    }
-    warnings.extend(grade.warnings.iter().map(|warning| format!("The compiler warns: {warning}.")));
-    let failing = grade.functions.iter().filter(|function| function.passed < function.total);
+    let parts = Vec::from_iter(exercise.parts.iter().zip(&grade.functions));
+    let (withheld, tested): (Vec<_>, Vec<_>) =
+        parts.into_iter().partition(|(part, _)| matches!(part.requirement, Requirement::Withheld));
+    let (right, failing): (Vec<_>, Vec<_>) =
+        tested.into_iter().partition(|(_, graded)| graded.passed == graded.total);
+    let right = Vec::from_iter(right.iter().map(|(part, _)| part.name.as_str()));
     let mut problems = match &grade.problem {
         Some(problem) => vec![problem.clone()],
-        None => failing.map(|function| on_function(&grade, function)).collect(),
+        None => failing.iter().map(|(part, graded)| on_part(&grade, part, graded)).collect(),
     };
-    let mut strategies = Vec::new();
-    for (name, opponents) in file
-        .iter()
-        .filter(|_| grade.problem.is_none())
-        .flat_map(|file| extra_strategies(path, file, &grade))
-        .take(MOST_STRATEGIES)
-    {
-        match examine(path, &name, opponents, &mut warnings, &quiet) {
+    let mut verdict = match (right.len(), failing.len()) {
+        _ if grade.problem.is_some() && grade.unjudged.is_some() => {
+            "it cannot be tested on this computer.".into()
+        }
+        _ if grade.problem.is_some() => "it cannot be tested yet. Fix the mistake below first.".into(),
+        (0, 0) => "every part is hidden, so nothing could be tested.".into(),
+        (0, _) => "no part is right yet.".into(),
+        (_, 0) if withheld.is_empty() => "every part is right.".into(),
+        (_, 0) => "every part that is not hidden is right.".to_owned(),
+        (passed, others) => format!("{passed} of {} parts right ({}).", passed + others, listed(&right)),
+    };
+    if !withheld.is_empty() {
+        let names = listed(&Vec::from_iter(withheld.iter().map(|(part, _)| &part.name)));
+        warnings.push(format!("Only your teacher can test what is hidden: {names}."));
+    }
+    if exercise.is_through_main && problems.is_empty() {
+        let whole = grade_by(exercise.as_whole_program())?;
+        if let Some(reason) = &whole.unjudged {
+            warnings.push(format!("`main` was not tested, because {reason}"));
+        } else if let Some(problem) = on_whole_program(&whole, path) {
+            verdict = "the functions are right, but the program as a whole is not.".into();
+            problems.push(problem);
+        }
+        let new = Vec::from_iter(whole.warnings.into_iter().filter(|one| !grade.warnings.contains(one)));
+        grade.warnings.extend(new);
+    }
+    warnings.extend(grade.warnings.iter().map(|warning| format!("The compiler warns: {warning}.")));
+
+    let (mut strategies, were_all_right) = (Vec::new(), problems.is_empty());
+    let subjects =
+        if grade.problem.is_none() { extra_strategies(path, &exercise, &grade) } else { Vec::new() };
+    for subject in subjects.into_iter().take(MOST_STRATEGIES) {
+        let name = subject.name.clone();
+        match examine(path, subject, &mut warnings, &quiet) {
             Ok(strategy) => strategies.push(strategy),
             Err(error) if error.concerns_one_entry() => {
                 problems.push(format!("{name}: it cannot play: {error}"))
@@ -99,16 +110,16 @@ pub fn check(path: &Path, exercise: &str, settings: &Settings) -> Result<Checkup
             Err(error) => return Err(error),
         }
     }
-    let hidden = Vec::from_iter(
-        grade.functions.iter().filter(|function| function.hidden).map(|function| function.name),
-    );
-    // The sentences above have been written, so a hidden part's answers are no longer needed.
-    grade.failures.retain(|failure| !hidden.contains(&failure.function));
-    grade
-        .functions
-        .iter_mut()
-        .filter(|one| one.hidden)
-        .for_each(|one| (one.pattern, one.score) = (None, None));
+    if were_all_right && !problems.is_empty() {
+        verdict = "the exercise's parts are right, but a strategy of your own cannot play.".into();
+    }
+    let next_steps =
+        if problems.is_empty() { next_steps::after(path, &exercise, &strategies) } else { Vec::new() };
+    // The sentences above have been written, so the hidden answers are no longer needed.
+    grade.failures.retain(|failure| !failure.hidden);
+    for function in grade.functions.iter_mut().filter(|one| one.hidden) {
+        (function.pattern, function.score) = (None, None);
+    }
     Ok(Checkup {
         name: grade.student.clone(),
         ok: problems.is_empty(),
@@ -119,46 +130,35 @@ pub fn check(path: &Path, exercise: &str, settings: &Settings) -> Result<Checkup
         rounds_tried: 0,
         problems,
         warnings,
-        solution: Some(SolutionCheck { grade, strategies }),
+        solution: Some(SolutionCheck { exercise: exercise.title, verdict, grade, strategies, next_steps }),
         conditions: Conditions::new(settings.seed.unwrap_or(1), settings),
         time_a_move: None,
     })
 }
 
-fn on_function(grade: &Grade, function: &FunctionGrade) -> String {
-    let (name, failures) = (function.name, grade.failures_of(function));
-    let is_placeholder = |failure: &&Failure| {
-        failure.actual == NOT_WRITTEN
-            || failure
-                .problem
-                .as_ref()
-                .is_some_and(|problem| problem.contains(&format!("returned {NOT_WRITTEN};")))
-    };
-    if let Some(why) = &function.missing {
-        return why.clone();
-    } else if function.passed == 0 && failures.iter().all(is_placeholder) {
-        return format!("`{name}` is not written yet. It still returns {NOT_WRITTEN}.");
+fn on_part(grade: &Grade, part: &Part, graded: &FunctionGrade) -> String {
+    let (name, unwritten) = (&part.name, placeholder(part));
+    let is_unwritten = |failure: &&Failure| unwritten.is_some() && failure.detail.miss.returned == unwritten;
+    match (&graded.missing, &unwritten) {
+        (Some(why), _) if graded.unjudged.is_none() => why.clone(),
+        (_, Some(value)) if graded.passed == 0 && grade.failures_of(graded).iter().all(is_unwritten) => {
+            format!("`{name}` is not written yet. It still returns {value}.")
+        }
+        _ => format!("{name}: {}", with_failures(grade, graded, 1)),
     }
-    format!("{name}: {}", with_failures(grade, function, 1))
 }
 
 /// Explains why the whole program fails, if it does. Many courses grade the whole program, so correct
 /// functions are not always enough.
 fn on_whole_program(whole: &Grade, path: &Path) -> Option<String> {
-    let cause =
-        match (&whole.problem, whole.functions.iter().find(|function| function.passed < function.total)) {
-            (_, None) => return None,
-            (Some(limit), _) if whole.is_unjudged => {
-                return Some(format!("Your functions are right, but `main` was not tested. {limit}"));
-            }
-            _ if !is_python(path) && Definitions::read(path).is_ok_and(|found| !found.has("main")) => {
-                return Some("Your file has no `main` function. Copy it back from the starter file.".into());
-            }
-            (Some(problem), _) => problem.clone(),
-            (None, Some(function)) => format!("{}: {}", function.name, with_failures(whole, function, 1)),
-        };
-    Some(format!(
-        "Your functions are right, but the program as a whole is not. Check `main`, and check what \
-         your program prints.\n{cause}"
-    ))
+    let failing = whole.functions.iter().find(|function| function.passed < function.total)?;
+    let needs_main = FileKind::of(path).language().is_some_and(Language::is_compiled);
+    if needs_main && Definitions::read(path).is_ok_and(|found| !found.has("main")) {
+        return Some("Your file has no `main` function. Copy it back from the starter file.".into());
+    }
+    let cause = whole
+        .problem
+        .clone()
+        .unwrap_or_else(|| format!("{}: {}", failing.name, with_failures(whole, failing, 1)));
+    Some(format!("Check `main`, and check what your program prints.\n{cause}"))
 }
