@@ -8,7 +8,7 @@ use std::time::Duration;
 use rps_lab::commands::{Check, Command, GradeSolutions, Output, SolutionCheck, Starter};
 use rps_lab::page::code;
 use rps_lab::report::{Format, Report};
-use rps_lab::{Checkup, ExerciseFile, LeftOut, Settings};
+use rps_lab::{Checkup, Exercise, ExerciseFile, LeftOut, Settings};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -40,7 +40,7 @@ pub struct Checked {
     checkup: Checkup,
     solution: SolutionCheck,
     is_beyond_the_page: bool,
-    /// Each input on which the code printed, with what it printed.
+    /// Each call or input on which the code printed, with what it printed.
     prints: Vec<(String, String)>,
     /// The functions that can play.
     strategies: Vec<String>,
@@ -68,18 +68,12 @@ struct StudentMark {
     wrong: Vec<String>,
 }
 
-/// Returns `None` for the judge exercise, which has no functions.
-fn exercise_file(exercise: &str) -> Result<Option<ExerciseFile>> {
-    Ok(match exercise {
-        "judge" => None,
-        "assignment" => Some(ExerciseFile::assignment()),
-        path => Some(ExerciseFile::read(path)?),
-    })
-}
-
 pub fn starter(exercise: &str, language: &str) -> Result<StarterFile> {
     let options = Starter::deserialize(json!({ "exercise": exercise, "language": language }))?;
-    let about = exercise_file(exercise)?.as_ref().map(code::describe);
+    let file = exercise
+        .parse()
+        .map_or_else(|_| ExerciseFile::read(exercise).map(Some), |builtin| Ok(Exercise::file(builtin)))?;
+    let about = file.as_ref().map(code::describe);
     Ok(StarterFile { text: options.run(&Output::default(), &Settings::new())?.text, about })
 }
 
@@ -95,8 +89,8 @@ pub fn check(exercise: &str, file: &str, settings: Settings) -> Result<Checked> 
     let solution = checkup.solution.take().ok_or("The file was not read as a solution.")?;
     Ok(Checked {
         checkup,
-        is_beyond_the_page: solution.grade.is_unjudged,
-solution,
+        is_beyond_the_page: solution.grade.problem.is_some() && solution.grade.unjudged.is_some(),
+        solution,
         prints: code::take_prints(),
         strategies: code::strategies(file.as_ref()),
     })
@@ -107,13 +101,12 @@ pub fn grade(options: GradeSolutions, settings: Settings) -> Result<Marks> {
     let settings = settings.on_warning(move |warning| drop(sender.send(warning.to_owned())));
     let moodle = options.feedback.as_ref().map(|folder| folder.join("moodle.zip"));
     let mut graded = options.run(&Output::default(), &settings)?;
-    let ungraded = graded.grades.extract_if(.., |grade| grade.is_unjudged);
+    let ungraded = graded.grades.extract_if(.., |grade| grade.unjudged.is_some());
     let ungraded =
-        Vec::from_iter(ungraded.map(|grade| LeftOut::new(grade.student, grade.problem.unwrap_or_default())));
+        Vec::from_iter(ungraded.map(|grade| LeftOut::new(grade.student, grade.unjudged.unwrap_or_default())));
     let gradebook = graded.gradebook.take();
     let row = |grade: &rps_lab::Grade| {
-        let wrong =
-            grade.functions.iter().filter(|one| one.passed < one.total).map(|one| one.name.to_string());
+        let wrong = grade.functions.iter().filter(|one| one.passed < one.total).map(|one| one.name.clone());
         StudentMark {
             student: grade.student.clone(),
             mark: grade.mark,

@@ -13,7 +13,7 @@ mod strategy;
 use std::io::Write;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use protocol::{Answer, BuiltinEntry, Options, Request};
+use protocol::{BuiltinEntry, Options, PageAnswer, Request};
 use rps_lab::{Builtin, Player, Settings, page};
 use serde::Deserialize;
 use serde_json::json;
@@ -29,41 +29,43 @@ fn main() -> Result<()> {
     Ok(std::io::stdout().write_all(reply.to_string().as_bytes())?)
 }
 
-fn respond(request: Request) -> Result<Answer> {
+fn respond(request: Request) -> Result<PageAnswer> {
     Ok(match request {
-        Request::Builtins {} => Answer::Builtins(Builtin::all().iter().map(describe).collect()),
-        Request::Open { folder } => Answer::Open(players::open(&folder)?),
-        Request::Roster { entry } => Answer::Roster(page::roster(&entry.players()?)),
+        Request::Builtins {} => PageAnswer::Builtins(Builtin::all().iter().map(describe).collect()),
+        Request::Open { folder } => PageAnswer::Open(players::open(&folder)?),
+        Request::Roster { entry } => PageAnswer::Roster(page::roster(&entry.players()?)),
         Request::Throw { opponent, seed, own } => {
-            Answer::Throw(game::throw(opponent.player()?, &own, &settings(&json!({}), &seed)?)?)
+            PageAnswer::Throw(game::throw(opponent.player()?, &own, &settings(&json!({}), &seed)?)?)
         }
-        Request::Habit { own, theirs } => Answer::Habit(game::habit(&own, &theirs)?),
+        Request::Habit { own, theirs } => PageAnswer::Habit(game::habit(&own, &theirs)?),
         #[cfg(feature = "code")]
         Request::Code(request) => answer_about_code(request, settings(&json!({}), "")?)?,
-        Request::Judge { text } => Answer::Judge(game::judge(&text)?),
-        Request::Examine { entry } => Answer::Examine(strategy::examine(&entry)?.into()),
-        Request::Change { text, rule, word } => Answer::Change(strategy::with_rule(&text, &rule, &word)?),
+        Request::Judge { text } => PageAnswer::Judge(game::judge(&text)?),
+        Request::Examine { entry } => PageAnswer::Examine(strategy::examine(&entry)?.into()),
+        Request::Change { text, rule, word } => PageAnswer::Change(strategy::with_rule(&text, &rule, &word)?),
         Request::Tournament { entries, options, seed } => {
-            Answer::Tournament(matches::tournament(&entries, &options, &settings(&options, &seed)?)?)
+            PageAnswer::Tournament(matches::tournament(&entries, &options, &settings(&options, &seed)?)?)
         }
         Request::Watch { entries, options, seed } => {
-            Answer::Watch(matches::watch(&entries, &options, &settings(&options, &seed)?)?)
+            PageAnswer::Watch(matches::watch(&entries, &options, &settings(&options, &seed)?)?)
         }
     })
 }
 
 #[cfg(feature = "code")]
-fn answer_about_code(request: code::CodeRequest, settings: Settings) -> Result<Answer> {
+fn answer_about_code(request: code::CodeRequest, settings: Settings) -> Result<PageAnswer> {
     use code::CodeRequest;
 
     Ok(match request {
-        CodeRequest::Starter { exercise, language } => Answer::Starter(code::starter(&exercise, &language)?),
-        CodeRequest::Share { exercise } => Answer::Share(code::share(&exercise)?),
-        CodeRequest::Check { exercise, file } => {
-            Answer::Check(code::check(&exercise, &file, settings)?.into())
+        CodeRequest::Starter { exercise, language } => {
+            PageAnswer::Starter(code::starter(&exercise, &language)?)
         }
-        CodeRequest::Run { file, input } => Answer::Run(page::code::run_program(file.as_ref(), &input)?),
-        CodeRequest::Grade(options) => Answer::Grade(code::grade(options, settings)?),
+        CodeRequest::Share { exercise } => PageAnswer::Share(code::share(&exercise)?),
+        CodeRequest::Check { exercise, file } => {
+            PageAnswer::Check(code::check(&exercise, &file, settings)?.into())
+        }
+        CodeRequest::Run { file, input } => PageAnswer::Run(page::code::run_program(file.as_ref(), &input)?),
+        CodeRequest::Grade(options) => PageAnswer::Grade(code::grade(options, settings)?),
     })
 }
 

@@ -72,7 +72,7 @@ pub enum Request {
 /// Each variant answers the request of the same name.
 #[derive(Serialize)]
 #[serde(untagged)]
-pub enum Answer {
+pub enum PageAnswer {
     Builtins(Vec<BuiltinEntry>),
     Open(OpenedFolder),
     Roster(Roster),

@@ -66,7 +66,7 @@ test("the single file says where Code is, and the site's downloads are within th
 test("a student goes from the starter to a player, in each language and then offline", async (t) => {
   const page = await openSite(t, "code");
   await click(page, "Run");
-  await shows(page, "#checkup", /0 of 4 parts.*strategy1 is not written yet/);
+  await shows(page, "#checkup", /No part is right yet.*strategy1 is not written yet/);
   await run(
     page,
     "cpp",
@@ -210,7 +210,7 @@ test("a teacher's exercise fills the gradebook, and its link leaves out the hidd
 
   await click(page, "Share this exercise as a link");
   const url = await page.getByLabel("Copy this link").inputValue();
-  assert.doesNotMatch(Buffer.from(url.split("=")[1], "base64url").toString(), /winner|score_round|grudge\.toml/);
+  assert.doesNotMatch(Buffer.from(url.split("=")[1], "base64url").toString(), /score_round|grudge\.toml/);
   const student = await open(t, "", { url, offline: false });
   await upload(student, "Open your file", { "ann.py": ann });
   await holds(student, ann);

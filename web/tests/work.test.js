@@ -177,10 +177,13 @@ test("what version 1 stored or shared opens, and a damaged entry is left as it i
 });
 
 test("the code, the game and the class that release 1.2 stored open", async (t) => {
-  const stored = JSON.parse(readFileSync(new URL("../../tests/fixtures/release-1.2/page-storage.json", import.meta.url)));
+  const stored = JSON.parse(
+    readFileSync(new URL("../../tests/fixtures/release-1.2/page-storage.json", import.meta.url)),
+  );
   const page = await openSite(t, "code");
   await page.evaluate(async ({ local, indexed }) => {
-    const withBytes = (_, value) => (value?.base64 ? Uint8Array.from(atob(value.base64), (c) => c.charCodeAt(0)) : value);
+    const withBytes = (_, value) =>
+      value?.base64 ? Uint8Array.from(atob(value.base64), (c) => c.charCodeAt(0)) : value;
     const opening = indexedDB.open("keyval-store");
     opening.onupgradeneeded = () => opening.result.createObjectStore("keyval");
     await new Promise((resolve) => opening.addEventListener("success", resolve));

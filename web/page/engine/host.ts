@@ -64,7 +64,8 @@ export class Host {
       return limit ? { ending: "limit", how: limit } : request.kind === "run" ? this.run(job) : this.load(request);
     }
     const found = this.loaded.get(request.instance) as Loaded;
-    if (request.kind === "report") {
+    if (request.kind === "call") {
+      request.request && this.call(found, request.request);
       return this.report(found);
     }
     found.process.end();
@@ -73,15 +74,13 @@ export class Host {
     return { ending: "success" };
   }
 
-  call(instance: number, ...numbers: number[]): number {
-    const [found, started] = [this.loaded.get(instance) as Loaded, performance.now()];
-    const { process, job, secondsLeft } = found;
+  private call(found: Loaded, request: string): void {
+    const [{ process, job, secondsLeft }, started] = [found, performance.now()];
     if (started - this.lastHeartbeat > HEARTBEAT_MS && job.command[0] === "python") {
       this.beat();
     }
-    const move = this.guarded(job, () => process.call(Math.min(job.seconds, secondsLeft), numbers));
+    this.guarded(job, () => process.call(Math.min(job.seconds, secondsLeft), request));
     found.secondsLeft -= (performance.now() - started) / 1000;
-    return found.secondsLeft < 0 ? 0 : move;
   }
 
   private language<Name extends Language>(name: Name): NonNullable<(typeof languages)[Name]> {
@@ -151,8 +150,8 @@ export class Host {
     return outcome;
   }
 
-  private load({ job, seed, isAudit, matchSeconds }: PageRequest & { kind: "load" }): PageReply {
-    const process = this.start(Object.assign(job, { seed, isAudit }));
+  private load({ job, isAudit, matchSeconds }: PageRequest & { kind: "load" }): PageReply {
+    const process = this.start(Object.assign(job, { isAudit }));
     this.guarded(job, () => process.load(job.seconds));
     this.loaded.set(++this.lastInstance, { process, job, secondsLeft: matchSeconds });
     return { ending: "success", instance: this.lastInstance };

@@ -42,14 +42,21 @@ function outcomeOf(error: unknown): PageReply {
 }
 
 export class CompiledProcess {
-  private readonly exports: { _start(): void; rps_play(...numbers: number[]): bigint };
+  private readonly exports: { memory: WebAssembly.Memory; _start(): void; rps_answer(): void };
   private outcome: PageReply = { ending: "success" };
   private deadline = 0;
+  private request = "";
   private stdout = "";
   private stderr = "";
 
-  constructor(module: WebAssembly.Module, job: PageJob & { seed?: number; isAudit?: boolean }) {
-    let [isDiverted, systemCalls] = [false, 0];
+  constructor(
+    module: WebAssembly.Module,
+    private readonly job: PageJob & { isAudit?: boolean },
+  ) {
+    const isMatch = job.isAudit !== undefined;
+    let systemCalls = 0;
+    const bytesAt = (start: number, size: number): Uint8Array =>
+      new Uint8Array(this.exports.memory.buffer, start >>> 0, size);
     const stop = (outcome: PageReply): never => {
       throw new Stopped(outcome);
     };
@@ -64,7 +71,11 @@ export class CompiledProcess {
       this.stdout += text;
       this.stdout.length > job.mostOutput && stop({ ending: "flood" });
     };
-    const streams = [input(job.input), output((text) => (isDiverted ? toStderr : toStdout)(text)), output(toStderr)];
+    const streams = [
+      input(job.isCall ? "" : job.input),
+      output(isMatch || job.isCall ? toStderr : toStdout),
+      output(toStderr),
+    ];
     const system = systemWith(streams, diskWith({}));
     // A program that sleeps would hold up the worker, where nothing can stop it.
     system.wasiImport.poll_oneoff = (): number => codes.ERRNO_NOTSUP;
@@ -79,13 +90,16 @@ export class CompiledProcess {
     const page = {
       crash: (cause: number): never => stop(CRASHES[cause] ?? { ending: "crash" }),
       check_time: checkTime,
-      divert_prints: (): void => {
-        isDiverted = true;
-      },
+      has_seed: (): boolean => job.seed !== null,
+      is_match: (): boolean => isMatch,
       seed: (): number => job.seed ?? 0,
       is_audit: (): boolean => job.isAudit ?? false,
       system_calls: (): number => systemCalls,
-      answer: (value: bigint): void => toStdout(`${value}\n`),
+      copy_request: (into: number, room: number): unknown =>
+        new TextEncoder().encodeInto(`${this.request}\0`, bytesAt(into, room)),
+      reply: (start: number, size: number): void => {
+        this.stdout = new TextDecoder().decode(bytesAt(start, size));
+      },
     };
     const instance = new WebAssembly.Instance(module, { page, wasi_snapshot_preview1: Object.fromEntries(counted) });
     system.inst = instance as unknown as typeof system.inst;
@@ -93,6 +107,14 @@ export class CompiledProcess {
   }
 
   run(seconds: number): void {
+    this.load(seconds);
+    if (this.job.isCall && this.outcome.ending === "success") {
+      this.stderr = "";
+      this.call(seconds, this.job.input);
+    }
+  }
+
+  load(seconds: number): void {
     this.deadline = performance.now() + 1000 * seconds;
     try {
       this.exports._start();
@@ -101,23 +123,13 @@ export class CompiledProcess {
     }
   }
 
-  load(seconds: number): void {
-    this.run(seconds);
-  }
-
-  /** Returns the move, from 1 to 3, or 0 if the function crashed or returned something else. */
-  call(seconds: number, numbers: number[]): number {
-    this.deadline = performance.now() + 1000 * seconds;
+  call(seconds: number, request: string): void {
+    [this.deadline, this.request] = [performance.now() + 1000 * seconds, request];
     try {
-      const move = Number(this.exports.rps_play(...numbers));
-      if (move >= 1 && move <= 3) {
-        return move;
-      }
-      this.outcome = { ending: "illegal", how: String(move) };
+      this.exports.rps_answer();
     } catch (error) {
       this.outcome = error instanceof WASIProcExit ? { ending: "crash", how: "called `exit`" } : outcomeOf(error);
     }
-    return 0;
   }
 
   report(): PageReply {

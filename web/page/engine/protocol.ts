@@ -144,6 +144,7 @@ export interface Failure {
   situation: string;
   possible: boolean;
   call?: string;
+  hidden?: boolean;
 }
 
 /** How a bot did against one of freeCodeCamp's opponents. */
@@ -181,6 +182,7 @@ export interface FunctionGrade {
   hidden: boolean;
   missing?: string;
   score?: Estimate;
+  unjudged?: string;
 }
 
 export interface GameHabit {
@@ -205,6 +207,7 @@ export interface Grade {
   notes: string[];
   warnings: string[];
   problem: string | null;
+  unjudged?: string;
   fcc?: FccTest;
   version: string;
 }
@@ -268,6 +271,12 @@ export interface Menus {
 /** One throw. */
 export type Move = "rock" | "paper" | "scissors";
 
+/** Something that a student can go on to do. */
+export interface NextStep {
+  text: string;
+  command: string | null;
+}
+
 export interface OpenedFolder {
   isClass: boolean;
   files: TextFile[];
@@ -276,7 +285,7 @@ export interface OpenedFolder {
 /** What the first round decides. */
 export type OpeningEffect = "none" | "margin" | "winner";
 
-export type PageEnding = "success" | "failure" | "crash" | "missing-return" | "timeout" | "flood" | "illegal" | "limit";
+export type PageEnding = "success" | "failure" | "crash" | "missing-return" | "timeout" | "flood" | "limit";
 
 /** A compiler, Python, or a program that has been built. */
 export interface PageJob {
@@ -286,6 +295,8 @@ export interface PageJob {
   input: string;
   seconds: number;
   mostOutput: number;
+  seed: number | null;
+  isCall: boolean;
 }
 
 export interface PageReply {
@@ -297,7 +308,7 @@ export interface PageReply {
   instance?: number;
 }
 
-export type PageRequest = ({ kind: "run" } & PageJob) | ({ kind: "load" } & { job: PageJob; seed: number; isAudit: boolean; matchSeconds: number }) | ({ kind: "report" } & { instance: number }) | ({ kind: "unload" } & { instance: number });
+export type PageRequest = ({ kind: "run" } & PageJob) | ({ kind: "load" } & { job: PageJob; isAudit: boolean; matchSeconds: number }) | ({ kind: "call" } & { instance: number; request: string }) | ({ kind: "unload" } & { instance: number });
 
 /** One run of a student's whole program. */
 export interface ProgramRun {
@@ -325,8 +336,11 @@ export type Rules = "standard" | "kaggle";
 
 /** How a solution to an exercise does. */
 export interface SolutionCheck {
+  exercise: string;
+  verdict: string;
   grade: Grade;
   strategies: ExtraStrategy[];
+  next_steps: NextStep[];
 }
 
 /** One player's line in the standings. */

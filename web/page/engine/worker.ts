@@ -86,7 +86,6 @@ async function answer(task: Task): Promise<Reply> {
       return reply.length;
     },
     copy_reply: (into: number): void => memory().set(reply, into >>> 0),
-    call: host.call.bind(host),
   };
   try {
     const instance = new WebAssembly.Instance(await library, { page, wasi_snapshot_preview1: system.wasiImport });

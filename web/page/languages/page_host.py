@@ -19,14 +19,13 @@ sys.modules["ctypes"] = None  # type: ignore[assignment]  # the host then leaves
 sys.prefix = sys.base_prefix = ""  # the audit takes `prefix + "/lib"` for the standard library
 
 from outline.formats import outline  # noqa: E402
-from rps_host import calls, formats, seeding  # noqa: E402
+from rps_host import calls, cases, formats, script, seeding  # noqa: E402
 from rps_host.source import Source  # noqa: E402
 
 HOST_FOLDER = os.path.dirname(__file__)
 DECODED = "/tmp/decoded"
-# The page may lack these packages while a teacher's computer has them, so a failed import is not the student's fault.
-PACKAGES = {"numpy", "pandas", "scipy", "matplotlib", "sklearn", "torch", "colorama"} | set(sys.stdlib_module_names)
 KEPT_BYTES = 2000
+MOST_REPLY_BYTES = 1 << 20
 
 
 class Flood(BaseException):
@@ -83,7 +82,8 @@ class Process:
 
     def __init__(self, job: str) -> None:
         self.job = json.loads(job)
-        self.stdout, self.stderr = Sink(self.job["mostOutput"]), Sink()
+        is_harness = self.job["isCall"] or "isAudit" in self.job
+        self.stdout, self.stderr = Sink(MOST_REPLY_BYTES if is_harness else self.job["mostOutput"]), Sink()
         self.streams = [io.TextIOWrapper(io.BytesIO(self.job["input"].encode()), "utf-8")] + [self.stderr.stream()] * 2
         self.chance: Any = None
         self.ending, self.how = "success", ""
@@ -120,62 +120,74 @@ class Process:
             self.ending = "timeout"
         except Flood:
             self.ending = "flood"
-        except formats.IllegalMove as illegal:
-            self.ending, self.how = "illegal", str(illegal)[len("returned ") :].rpartition(";")[0]
         except BaseException as error:
             self.note_crash(error)
         return None
 
     def note_crash(self, error: BaseException) -> None:
-        if isinstance(error, ModuleNotFoundError) and str(error.name).split(".")[0] in PACKAGES:
-            self.ending, self.how = "limit", f"It imports `{error.name}`."
+        is_match, is_by_hand = "isAudit" in self.job, self.job["seed"] is None
+        if isinstance(error, SystemExit) and not is_match:
+            if error.code:
+                status = error.code if isinstance(error.code, int) else 1
+                self.ending, self.how = "failure", f"exited with status {status}"
             return
-        is_whole_run = "seed" not in self.job
-        if isinstance(error, SystemExit) and is_whole_run and not error.code:
-            return
-        if isinstance(error, SystemExit) and is_whole_run and isinstance(error.code, int):
-            self.ending, self.how = "failure", f"exited with status {error.code}"
-            return
-        frames = [one for one in traceback.extract_tb(error.__traceback__) if not one.filename.startswith(HOST_FOLDER)]
-        cause = traceback.format_exception_only(type(error), error)
-        self.stderr.write(
-            "".join(["Traceback (most recent call last):\n", *traceback.format_list(frames), *cause]).encode()
-        )
-        self.ending, self.how = ("failure", "exited with status 1") if is_whole_run else ("crash", cause[-1].strip())
+        answer = script.answer_for(error, self.job["command"][1])
+        self.ending, self.how = "crash", ("" if is_match else "stopped with ") + "".join(answer.values())
+        self.note_missing_library([answer])
+        if is_match or is_by_hand:
+            frames = [
+                one for one in traceback.extract_tb(error.__traceback__) if not one.filename.startswith(HOST_FOLDER)
+            ]
+            lines = [*traceback.format_list(frames), *traceback.format_exception_only(type(error), error)]
+            self.stderr.write("".join(["Traceback (most recent call last):\n", *lines]).encode())
+
+    def note_missing_library(self, answers: list[Any]) -> None:
+        """The page may lack a package that a teacher's computer has, so a failed import is not the student's fault."""
+        for answer in answers:
+            if isinstance(answer, dict) and "lacks" in answer:
+                self.ending, self.how = "limit", f"It imports a package that the page lacks: {answer['lacks']}."
 
     def run(self) -> None:
         self.guarded(self.run_command)
 
     def run_command(self) -> None:
-        first, *others = self.job["command"][1:]
+        first = self.job["command"][1]
         if first == "--outline":
             sys.setrecursionlimit(3000)
             for line in self.job["input"].splitlines():
                 self.stdout.write(json.dumps(outline(*json.loads(line))).encode() + b"\n")
-        elif first == "--calls":
-            sys.stdin = io.StringIO()
-            module = calls.load(self.begin(others[0]))
-            self.stdout.write(calls.answer(self.job["input"], dict(one.split("=") for one in others[1:]), module))
+            return
+        source = self.begin(os.path.abspath(os.path.join("/", first)))
+        if self.job["isCall"]:
+            mistake = cases.syntax_error(source)
+            self.stdout.write(calls.as_line({"answer": mistake} if mistake else self.answer_call(source)))
         else:
-            source = self.begin(os.path.abspath(os.path.join("/", first)))
             sys.stdout = self.stdout.stream()
-            seeding.seed_everything(time.time_ns())
+            seeding.seed_everything(self.job["seed"] or time.time_ns())
             exec(source.compiled(), {"__name__": "__main__", "__file__": source.path})
 
-    def load(self) -> None:
-        self.function = self.guarded(self.load_function)
-
-    def load_function(self) -> Any:
-        _, path, name = self.job["command"]
-        self.begin(path)
-        bot = formats.Bot(f"exercise:{name}", path, DECODED)
+    def answer_call(self, source: Source) -> dict[str, object]:
+        sys.stdin = io.StringIO()
+        loaded = cases.load(source)
+        self.stderr.take()
         seeding.seed_everything(self.job["seed"])
-        return formats.Exercise(bot, self.job["isAudit"])
+        answer = cases.answer_of(lambda: loaded.call(*loaded.parse(self.job["input"].split()[1:])), source)
+        self.note_missing_library([answer, *loaded.failures])
+        return {"answer": answer, "failed_lines": loaded.failures}
 
-    def call(self, player: int, result: int, own: int, their: int) -> int:
-        letters = bytes(b"RPS"[place] for place in (player - 1, result, own - 1, their - 1))
-        move = self.guarded(lambda: self.function.answer(letters))
-        return 0 if move is None else int(move) + 1
+    def load(self) -> None:
+        self.guarded(self.load_function)
+
+    def load_function(self) -> None:
+        path = self.job["command"][1]
+        self.begin(path)
+        bot = formats.Bot("exercise", path, DECODED)
+        seeding.seed_everything(self.job["seed"])
+        self.loaded = calls.Loaded(bot.source, formats.new_module(bot), self.job["isAudit"])
+        self.note_missing_library(self.loaded.failures)
+
+    def call(self, request: str) -> None:
+        self.guarded(lambda: self.stdout.write(self.loaded.reply(request.encode())))
 
     def report(self) -> str:
         texts = {"how": self.how, "stdout": self.stdout.take(), "stderr": self.stderr.take()}

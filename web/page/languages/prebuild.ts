@@ -49,7 +49,7 @@ const manifest: Manifest = {
         attrs: { mtime: 0 },
       })),
     ),
-    ...(await prebuild(read("web/page/languages", /\.c$/))),
+    ...(await prebuild({ ...read("web/page/languages", /\.c$/), ...read("crates/bots/src/calls/c", /^calls\./) })),
   }),
   python: pack({
     "main.js": readFileSync("target/web/python.js"),

@@ -14,7 +14,7 @@ export interface PythonProcess {
   /** `run`, `load` and `call` are each interrupted after `seconds`. */
   run(seconds: number): void;
   load(seconds: number): void;
-  call(seconds: number, numbers: number[]): number;
+  call(seconds: number, request: string): void;
   report(): PageReply;
   end(): void;
 }
@@ -71,16 +71,15 @@ export async function start(files: Files): Promise<Python> {
     const process = host.Process(JSON.stringify(job));
     const call = process.call.copy();
     let isLate = false;
-    const within = (seconds: number, work: () => number): number => {
+    const within = (seconds: number, work: () => void): void => {
       deadline = performance.now() + 1000 * seconds;
       try {
-        return work();
+        work();
       } catch (error) {
         // Interrupts keep arriving while Python handles the first, so a later one may escape as an exception.
         if (!(error instanceof pyodide.ffi.PythonError) || performance.now() < deadline) {
           throw error;
         }
-        return 0;
       } finally {
         isLate ||= performance.now() > deadline;
         deadline = Infinity;
@@ -89,7 +88,7 @@ export async function start(files: Files): Promise<Python> {
     return {
       run: (seconds) => within(seconds, () => process.run()),
       load: (seconds) => within(seconds, () => process.load()),
-      call: (seconds, numbers) => within(seconds, () => call(...numbers)) * Number(!isLate),
+      call: (seconds, request) => within(seconds, () => call(request)),
       report: () => ({ ...JSON.parse(process.report()), ...(isLate && { ending: "timeout" }) }),
       end: () => [call, process].map((proxy) => proxy.destroy()),
     };

@@ -1,11 +1,12 @@
-/* The page links this with every C and C++ program. crates/bots/src/function/browser.h declares the parts that wrappers use.
+/* The page links this with every C and C++ program. It does for the harness in calls.c what process.c does
+ * for the command.
  *
  * It stops endless loops, seeds the random number generators and the clocks, and records the side effects of a call.
  * Replacements for C library functions are weak symbols, so a student's function of the same name is preferred. */
 
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include "calls.h"
+#include "calls.c"
+
 #include <sys/time.h>
 #include <time.h>
 #include <unistd.h>
@@ -14,19 +15,19 @@
 #define FROM_PAGE(name) __attribute__((import_module("page"), import_name(#name)))
 #define WEAK __attribute__((weak))
 
-typedef long long (*strategy)(int, int, int, int);
-
 /* programs.ts has a sentence for each cause, in this order. */
 enum cause { ABORTED, NULL_POINTER, MISSING_RETURN, NO_MEMORY };
 
 FROM_PAGE(crash) _Noreturn void crash(enum cause);
 FROM_PAGE(check_time) void check_time(void);
-FROM_PAGE(divert_prints) void divert_prints(void);
-FROM_PAGE(seed) unsigned match_seed(void);
+FROM_PAGE(has_seed) int has_seed(void);
+FROM_PAGE(seed) unsigned given_seed(void);
+FROM_PAGE(is_match) int is_match(void);
 FROM_PAGE(is_audit) int is_audit(void);
 /* How often the program has asked the system for anything but printing. */
 FROM_PAGE(system_calls) unsigned system_calls(void);
-FROM_PAGE(answer) void answer(long long);
+FROM_PAGE(copy_request) void copy_request(char *into, size_t room);
+FROM_PAGE(reply) void reply(const char *text, size_t size);
 
 /* The compiler puts a call of this in every block of the student's code. */
 void __sanitizer_cov_trace_pc(void) {
@@ -46,7 +47,7 @@ WEAK int system(const char *command) { return -1; }
 WEAK clock_t clock(void) { return time(0); }
 WEAK pid_t getpid(void) { return time(0); }
 
-/* Random numbers and the clocks, as in before.h. `uses` counts every use of either. */
+/* Random numbers and the clocks, as in seeding.c. `uses` counts every use of either. */
 
 static unsigned long long entropy;
 static time_t seconds;
@@ -105,14 +106,7 @@ WEAK int getentropy(void *buffer, size_t size) {
     return 0;
 }
 
-/* When a whole program is run, its clock starts at the real time, as it would on the student's computer. */
-__attribute__((constructor(100))) static void start_clocks(void) {
-    if (__wasi_clock_time_get(__WASI_CLOCKID_REALTIME, 1, &entropy) == 0)
-        seconds = entropy / 1000000000;
-    seed_random(1);
-}
-
-/* The audit, as in audit.h. The linker puts the student's variables between the markers of marker.c. */
+/* The audit, as in audit.c. The linker puts the student's variables between the markers of marker.c. */
 
 extern char rps_first_data, rps_last_data, rps_first_zero, rps_last_zero;
 
@@ -167,48 +161,61 @@ static unsigned long long hash_outside(void) {
     return hash((char *)seed, sizeof seed) + uses + system_calls();
 }
 
-/* A call with `player` 3 is a query from the audit, not a move. `result` selects the query: see process.rs. */
-long long rps_audited(strategy function, int player, int result, int own, int their) {
-    if (player == 3) {
-        int answers[] = {wrote_state | has_too_many_blocks, known_outside != hash_outside(), calls_that_read_time > 1};
-        wrote_state &= result != 0;
-        known_state = hash_state();
-        return 1 + answers[result];
-    }
+static void audited_call(const struct rps_function *functions, char *request) {
     unsigned reads_before = time_reads;
-    long long move = function(player, result, own, their);
+    answer_call(functions, request);
     if (is_audited) {
         wrote_state |= known_state != hash_state();
         calls_that_read_time += time_reads != reads_before;
     }
-    return move;
 }
 
-/* Calls of one function. */
+static void answer_audit(void) {
+    write_side_effects(wrote_state | has_too_many_blocks, known_outside != hash_outside(), calls_that_read_time > 1);
+    wrote_state = 0;
+    known_state = hash_state();
+}
 
-static char call[64];
-static strategy served;
+/* Requests, which the page makes by calling `rps_answer`. */
 
-void rps_begin(void) {
-    read(0, call, sizeof call - 1);
-    divert_prints();
+static const struct rps_function *served;
+static char reply_text[8 * LONGEST_TEXT];
+
+/* Runs before the initialisers in the student's file, which may print or draw random numbers. */
+__attribute__((constructor(100))) static void begin(void) {
+    answers = fmemopen(reply_text, sizeof reply_text, "w");
     setvbuf(stdout, 0, _IONBF, 0);
-    entropy = match_seed(), seconds = entropy / 2;
-    seed_random(entropy);
-    srand48(entropy);
+    if (has_seed()) {
+        entropy = given_seed(), seconds = is_match() ? entropy / 2 : entropy - 1;
+        seed_random(entropy);
+        srand48(entropy);
+    } else {
+        /* The student is running their program by hand, so its clock starts at the real time. */
+        if (__wasi_clock_time_get(__WASI_CLOCKID_REALTIME, 1, &entropy) == 0)
+            seconds = entropy / 1000000000;
+        seed_random(1);
+    }
     is_audited = is_audit();
     known_outside = hash_outside();
 }
 
-void rps_copy_call(char *line, int size) { strncpy(line, call, size - 1); }
-void rps_answer(long long value) { answer(value); }
-
-/* It leaves `main` without running any destructor, so that the page can go on to call `rps_play`. */
-int rps_serve(strategy function) {
-    served = function;
+/* It leaves `main` without running any destructor, so that the page can go on to call `rps_answer`. */
+int rps_serve(const struct rps_function *functions) {
+    served = functions;
     __wasi_proc_exit(0);
 }
 
-__attribute__((export_name("rps_play"))) long long rps_play(int player, int result, int own, int their) {
-    return served(player, result, own, their);
+__attribute__((export_name("rps_answer"))) void rps_answer(void) {
+    static char line[(2 * MOST_ARGUMENTS + 1) * LONGEST_TEXT];
+    char *request = line;
+    copy_request(line, sizeof line);
+    rewind(answers);
+    fputs("{\"answer\":", answers);
+    if (strcmp(next_word(&request), "call") == 0)
+        audited_call(served, request);
+    else
+        answer_audit();
+    fputs("}", answers);
+    fflush(answers);
+    reply(reply_text, ftell(answers));
 }

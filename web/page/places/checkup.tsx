@@ -13,8 +13,8 @@ import { Button, Message, Problem, signed } from "../ui/parts.tsx";
 import { FourAnswers } from "./answers.tsx";
 
 /** The compiler's errors and warnings, and Python's, at their lines in `file`. */
-export function marksOf({ solution, prints }: Checked, file: string): Mark[] {
-  const { problem, warnings } = solution.grade;
+export function marksOf({ solution }: Checked, file: string): Mark[] {
+  const { problem, warnings, notes, failures } = solution.grade;
   const inFile = (text: string): string[] =>
     text.split("\n").flatMap((line) => line.split(`${file}:`).slice(1).slice(-1));
   const errors = inFile(problem ?? "").flatMap((line): Mark[] => {
@@ -24,26 +24,30 @@ export function marksOf({ solution, prints }: Checked, file: string): Mark[] {
   const doubts = warnings
     .flatMap(inFile)
     .map((line): Mark => ({ line: parseInt(line, 10), message: line.replace(/^\d+: /, ""), severity: "warning" }));
-  const traceback = prints.map(([, printed]) => printed).find((printed) => printed.includes("Traceback")) ?? "";
-  const python = problem?.includes("syntax error")
-    ? problem
-    : traceback.slice(Math.max(traceback.lastIndexOf(`"${file}", line`), 0));
-  const [, line] = /line (\d+)/.exec(python) ?? [];
-  const raised: Mark[] = line
-    ? [{ line: Number(line), message: python.trim().split("\n").at(-1) ?? "", severity: "error" }]
-    : [];
-  return [...errors, ...doubts, ...raised];
+  const raised = [problem ?? "", ...notes, ...failures.map((one) => one.problem ?? "")].flatMap((message): Mark[] => {
+    const [, line] = /\(line (\d+)[:)]/.exec(message) ?? [];
+    return line ? [{ line: Number(line), message, severity: "error" }] : [];
+  });
+  return [...errors, ...doubts, ...raised.slice(0, 1)];
 }
+
+/** Lines that are indented this far line up with each other. */
+const ALIGNED = "      ";
 
 /** A sentence, and then a line for each failing call. */
 function Remark({ text }: { text: string }): JSX.Element {
+  const lines = text.split("\n");
+  const aligned = lines.filter((line) => line.startsWith(ALIGNED));
   return (
     <>
-      {text.split("\n").map((line, at) => (
-        <p key={at} class={at ? "detail" : ""}>
-          <Message text={line.trim().replace(/^- /, "")} />
-        </p>
-      ))}
+      {lines
+        .filter((line) => !aligned.includes(line))
+        .map((line, at) => (
+          <p key={at} class={at ? "detail" : ""}>
+            <Message text={line.trim().replace(/^- /, "")} />
+          </p>
+        ))}
+      {aligned.length > 0 && <pre>{aligned.map((line) => line.slice(ALIGNED.length)).join("\n")}</pre>}
     </>
   );
 }
@@ -91,7 +95,9 @@ function Playable({ player }: { player: Player }): JSX.Element {
 export function Checkup({ checked, players }: { checked: Checked; players: Player[] }): JSX.Element {
   const { checkup, solution } = checked;
   const { problems, warnings } = checkup;
-  const { functions, problem } = solution.grade;
+  const { problem } = solution.grade;
+  // A link holds no cases of a hidden part.
+  const functions = solution.grade.functions.filter(({ total }) => total > 0);
   if (problem) {
     return (
       <section class="card">
@@ -105,19 +111,10 @@ export function Checkup({ checked, players }: { checked: Checked; players: Playe
     );
   }
   const wrong = functions.filter(({ passed, total }) => passed < total);
-  const callOf = (input: string): string => {
-    const [number, ...numbers] = input.trim().split(" ");
-    const name = functions[Number(number) - 1]?.name;
-    return name ? `${name}(${numbers.join(", ")})` : `With the input ${JSON.stringify(input)}, your program`;
-  };
   return (
     <>
       <section class="card">
-        <h2>
-          {wrong.length === 0
-            ? "Every part is right"
-            : `${functions.length - wrong.length} of ${functions.length} parts are right`}
-        </h2>
+        <h2>{solution.verdict.replace(/^./, (first) => first.toUpperCase()).replace(/[.:]$/, "")}</h2>
         <ul class="parts">
           {functions.map((part) => (
             <li key={part.name} class={wrong.includes(part) ? "wrong" : "right"}>
@@ -139,7 +136,7 @@ export function Checkup({ checked, players }: { checked: Checked; players: Playe
           <details open={checked.prints.length <= 3}>
             <summary>What your code printed</summary>
             <pre>
-              {checked.prints.map(([input, printed]) => `${callOf(input)} printed:\n${printed.trimEnd()}`).join("\n\n")}
+              {checked.prints.map(([subject, printed]) => `${subject} printed:\n${printed.trimEnd()}`).join("\n\n")}
             </pre>
           </details>
         )}

@@ -50,8 +50,8 @@ function ExerciseLink({ chosen: { form, files, packed } }: { chosen: Exercise })
   return (
     <>
       <p>
-        A link cannot keep a secret, because anyone who has it can read all that it holds. So hidden parts are left out
-        of this link, and students will not see those functions. Tell them about those parts yourself.
+        A link cannot keep a secret, because anyone who has it can read all that it holds. So it holds only the name and
+        the marks of a hidden part, and no hidden case. Tell your students about those parts yourself.
       </p>
       <Problem text={error} />
       {answer && <SharedLink link={linkTo("exercise", JSON.stringify({ ...packed, files: answer }))} />}
@@ -154,8 +154,8 @@ function Grading(): JSX.Element {
         )}
         {book && <Button onClick={() => store.gradebook.set(undefined)}>Remove the gradebook</Button>}
       </div>
-      {exercise.value.id === "assignment" && option("functions", "Call each function, whatever main does")}
-      {!exercise.value.packed && option("ignore_prompts", "Allow prompts and other text around the answer")}
+      {exercise.value.id === "assignment" && option("functions", "Call each function, and never test one through main")}
+      {option("ignore_prompts", "Allow prompts and other text around the answer")}
       <div class="controls">
         <Button class="primary" aria-disabled={running !== null} onClick={store.gradeClass}>
           Grade the class
