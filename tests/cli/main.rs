@@ -1,6 +1,7 @@
 //! The `rps` command, run as its users run it.
 
 mod analysis;
+mod assignments;
 mod bots;
 mod changed_bots;
 mod check;
@@ -13,6 +14,7 @@ mod evaluate;
 mod evolve;
 mod exercises;
 mod explain;
+mod fair_marks;
 mod faults;
 mod fcc;
 mod formats;
@@ -22,6 +24,7 @@ mod groups;
 mod growing;
 mod home_platforms;
 mod honesty;
+mod invariance;
 mod isolation;
 mod kaggle_rules;
 mod lab;
