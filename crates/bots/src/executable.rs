@@ -273,10 +273,7 @@ impl CommandProgram {
 
     #[cfg(browser)]
     fn run_once(&self, options: RunOptions, _: &[&str], _: &RunContext) -> Result<(RunOutput, bool)> {
-        Ok((
-            self.concluded(super::function::browser::job(&self.command, &self.origin)?.run(&options)?)?,
-            false,
-        ))
+        Ok((self.concluded(crate::page_job::job(&self.command, &self.origin)?.run(&options)?)?, false))
     }
 
     #[cfg(not(any(unix, browser)))]

@@ -1,19 +1,16 @@
 //! A player that is an external program.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use rps_lab_core::engine::{Backend, RunContext};
+use rps_lab_core::engine::RunContext;
 use rps_lab_core::error::{Error, Result};
 use rps_lab_core::sort::Sort;
 
 use super::executable::{BuildOutput, CommandProgram};
-use super::function::FunctionBackend;
 use super::kind::BotKind;
 use super::origin::Origin;
 use super::python::Submission;
 use super::python::constants::{self, Constants, MainFile};
-use crate::calls::Coding;
 use crate::os::Sandbox;
 
 #[derive(Debug, Clone)]
@@ -121,14 +118,6 @@ impl ExternalBot {
         match &self.kind {
             BotKind::Function(super::Convention::Exercise, name, _) => Some(name),
             _ => None,
-        }
-    }
-
-    /// What plays this bot's matches.
-    pub fn into_backend(self) -> Arc<dyn Backend> {
-        match self.exercise_function().map(str::to_owned) {
-            Some(name) => Arc::new(FunctionBackend::of_process(&name, self, Coding::default())),
-            None => Arc::new(self),
         }
     }
 

@@ -37,6 +37,8 @@ mod kind;
 mod launcher;
 mod origin;
 pub mod os;
+#[cfg(browser)]
+mod page_job;
 pub mod program;
 mod protocol;
 mod python;
@@ -53,12 +55,13 @@ mod workspace;
 mod workspaces;
 
 pub use build::build;
+pub use calls::MISSING_RETURN;
 pub use definitions::{Definitions, tokens};
 pub use executable::CommandProgram;
 pub use external::ExternalBot;
 #[cfg(browser)]
 pub use function::browser::take_prints;
-pub use function::{Behaviour, FunctionBackend, MISSING_RETURN, build_function, probe};
+pub use function::{Behaviour, FunctionBackend, build_function, probe};
 pub use kind::{BotKind, RRPS_BOTS, WARM_HOSTS};
 pub use origin::{Origin, check_sandbox_works};
 pub use python::constants::{Constant, with_changes};

@@ -23,8 +23,8 @@ use super::python::host::Lease;
 use super::reads::Reads;
 use super::workspace::Workspace;
 use super::workspaces::LentWorkspace;
+use crate::calls::{self, MISSING_RETURN};
 use crate::os::{ChildProcess, Core, Crash, Mailbox, ReadError};
-use crate::{MISSING_RETURN, calls};
 
 /// How long a program may take to exit once its stdin has ended.
 const EXIT_GRACE: Duration = Duration::from_millis(200);

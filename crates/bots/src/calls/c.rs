@@ -10,7 +10,6 @@ use rps_lab_core::engine::RunContext;
 use rps_lab_core::error::{ErrorKind, Result};
 use rps_lab_files::{FileKind, HEADERS, code_in, folder_entries, name_of};
 
-use super::harness::Harness;
 use super::protocol::Signature;
 use super::value::Kind;
 use crate::build::{Purpose, Recipe, build_with};
@@ -19,12 +18,19 @@ use crate::{CommandProgram, Definitions, Origin};
 /// At most this many of the sources beside a file are tried as its helper.
 const MOST_HELPERS_TRIED: usize = 8;
 
+/// A student's file, built with a caller for each function that it has.
+pub struct Callers {
+    pub program: CommandProgram,
+    /// For each function that the file seems to have but that does not build, the compiler's message.
+    pub unbuilt: Vec<(String, String)>,
+}
+
 pub fn build_callers(
     origin: &Origin,
     functions: &[Signature],
     purpose: Purpose,
     run: &RunContext,
-) -> Result<Harness> {
+) -> Result<Callers> {
     let is_cpp = FileKind::of(&origin.main).language().is_some_and(|language| language.name == "C++");
     let ways = Vec::from_iter(functions.iter().map(|function| callers(function, is_cpp)));
     let first_ways =
@@ -32,7 +38,7 @@ pub fn build_callers(
     let mut builder =
         Builder { origin, functions, purpose, is_cpp, helpers: Vec::new(), declares_stand_ins: false, run };
     if let Ok(program) = builder.attempt(&first_ways, true)? {
-        return Ok(Harness { program, unbuilt: Vec::new() });
+        return Ok(Callers { program, unbuilt: Vec::new() });
     }
 
     let helper_sets = helper_sets(origin, run);
@@ -40,7 +46,7 @@ pub fn build_callers(
     builder.find_what_builds_alone()?;
     for helpers in helper_sets {
         if let Ok(program) = (Builder { helpers, ..builder.clone() }).attempt(&first_ways, false)? {
-            return Ok(Harness { program, unbuilt: Vec::new() });
+            return Ok(Callers { program, unbuilt: Vec::new() });
         }
     }
 
@@ -51,7 +57,7 @@ pub fn build_callers(
             Err(error) => unbuilt.push((function.name.clone(), error.to_string())),
         }
     }
-    Ok(Harness { program: builder.attempt(&kept, false)??, unbuilt })
+    Ok(Callers { program: builder.attempt(&kept, false)??, unbuilt })
 }
 
 /// What was built, or the compiler's refusal. Inside a [`Result`], whose error is no fault of the file.

@@ -64,11 +64,19 @@ pub struct Harness {
     pub unbuilt: Vec<(String, String)>,
 }
 
+impl From<c::Callers> for Harness {
+    fn from(c::Callers { program, unbuilt }: c::Callers) -> Self {
+        Self { program, unbuilt }
+    }
+}
+
 impl Harness {
     /// For calls of `functions`. An error of input says why the file does not build.
     pub fn of_functions(origin: &Origin, functions: &[Signature], run: &RunContext) -> Result<Self> {
         let program = match HarnessLanguage::of(&origin.main) {
-            Some(HarnessLanguage::C) => return c::build_callers(origin, functions, Purpose::Cases, run),
+            Some(HarnessLanguage::C) => {
+                return c::build_callers(origin, functions, Purpose::Cases, run).map(Self::from);
+            }
             Some(HarnessLanguage::Java) => java_calls(origin, Recipe::of(Purpose::Cases), run)?,
             _ => return Self::of_program(origin, run),
         };
@@ -209,14 +217,18 @@ impl Harness {
 pub fn build_to_play(origin: &Origin, function: &Signature, run: &RunContext) -> Result<Harness> {
     let program = match HarnessLanguage::of(&origin.main) {
         Some(HarnessLanguage::C) => {
-            return c::build_callers(origin, std::slice::from_ref(function), Purpose::Play, run);
+            return c::build_callers(origin, std::slice::from_ref(function), Purpose::Play, run)
+                .map(Harness::from);
         }
         Some(HarnessLanguage::Java) => {
             let recipe =
                 Recipe { identity: format!("java 1={}", function.name), ..Recipe::of(Purpose::Play) };
             java_calls(origin, recipe, run)?
         }
-        _ => scripts::javascript(origin)?.known_as(&function.name),
+        Some(HarnessLanguage::JavaScript) => scripts::javascript(origin)?.known_as(&function.name),
+        Some(HarnessLanguage::Python) | None => {
+            return Err(Error::input("a function can play only from C, C++, Java, JavaScript or Python"));
+        }
     };
     Ok(Harness { program, unbuilt: Vec::new() })
 }

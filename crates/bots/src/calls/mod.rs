@@ -15,5 +15,5 @@ pub(crate) use harness::build_to_play;
 pub use harness::{CaseLimits, Harness, has_harness};
 pub(crate) use java::{JavaTools, java_command};
 pub(crate) use protocol::call_line;
-pub use protocol::{Answer, CaseRequest, Question, Reply, Signature};
+pub use protocol::{Answer, CaseRequest, MISSING_RETURN, Question, Reply, Signature};
 pub use value::{Coding, Kind, Value};

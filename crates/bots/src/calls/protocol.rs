@@ -23,6 +23,8 @@ use serde::Deserialize;
 use super::value::{Coding, Kind, Value};
 use crate::program::{Crash, Ending, SideEffects};
 
+pub const MISSING_RETURN: &str = "reached the end of a function without a `return`";
+
 /// A function that will be called.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Signature {

@@ -9,8 +9,6 @@ use rps_lab_core::error::Result;
 use rps_lab_core::game::{Move, Outcome, Round};
 use rps_lab_core::machine::Mix;
 
-use super::process::ExternalFunction;
-use crate::ExternalBot;
 use crate::calls::{Coding, Value};
 use crate::program::{Function, Instance};
 
@@ -59,12 +57,6 @@ pub struct FunctionBackend {
 impl FunctionBackend {
     pub fn new(name: &str, function: Arc<dyn Function>) -> Self {
         Self { name: name.into(), function, process: None, coding: Arc::default(), player: 1 }
-    }
-
-    pub fn of_process(name: &str, bot: ExternalBot, coding: Coding) -> Self {
-        let (bot, coding) = (Arc::new(bot), Arc::new(coding));
-        let function = Arc::new(ExternalFunction::new(name, bot.clone(), coding.clone()));
-        Self { process: Some(bot), coding, ..Self::new(name, function) }
     }
 
     pub(super) fn start_match(&self, seed: MatchSeed, run: &RunContext) -> Result<FunctionSeat> {

@@ -7,11 +7,12 @@ use parking_lot::Mutex;
 use rps_lab_core::engine::{Cause, Debugger, Fault, MatchSeed, OrFault, RunContext};
 use rps_lab_core::error::Result;
 
-use super::process::{Connection, MISSING_RETURN};
-use crate::calls::{Answer, CaseRequest, Question, Reply, Value, call_line};
+use super::connection::Connection;
+use crate::calls::{Answer, CaseRequest, MISSING_RETURN, Question, Reply, Value, call_line};
 use crate::os::browser::{PageEnding, PageJob, PageReply, PageRequest};
 use crate::os::{CommandLine, RunOptions, browser};
-use crate::{BotKind, CommandProgram, ExternalBot, Origin, Submission};
+use crate::page_job::job;
+use crate::{BotKind, CommandProgram, ExternalBot};
 
 const MOST_PRINTS: usize = 200;
 
@@ -34,22 +35,6 @@ fn keep_prints(question: &Question, printed: &str) {
 /// Each call or input on which a program has printed, with what it printed.
 pub fn take_prints() -> Vec<(String, String)> {
     std::mem::take(&mut PRINTS.lock())
-}
-
-pub fn job(command: &CommandLine, origin: &Origin) -> Result<PageJob> {
-    if !Submission::is_one(&origin.main) {
-        let source = rps_lab_files::read_source(&origin.main)?;
-        return Ok(PageJob { source, ..PageJob::of(&command.command(), &origin.home) });
-    }
-    // The page's Python has the harness already, and needs only the student's file.
-    let python = CommandLine {
-        program: "python".into(),
-        arguments: vec![rps_lab_files::absolute(&origin.main)?.into()],
-    };
-    Ok(PageJob {
-        source: Submission::open(&origin.main)?.code(),
-        ..PageJob::of(&python.command(), &origin.home)
-    })
 }
 
 /// The page has no `fork`, so it starts the program afresh for each case.

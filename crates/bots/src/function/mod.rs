@@ -3,9 +3,10 @@
 mod backend;
 #[cfg(browser)]
 pub mod browser;
+mod connection;
 mod probe;
 mod process;
 
 pub use backend::FunctionBackend;
 pub use probe::{Behaviour, probe};
-pub use process::{MISSING_RETURN, build_function};
+pub use process::build_function;

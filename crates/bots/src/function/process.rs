@@ -3,18 +3,18 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use rps_lab_core::engine::{Cause, Fault, MatchSeed, OrFault, RunContext};
+use rps_lab_core::engine::{Backend, Cause, Fault, MatchSeed, OrFault, RunContext};
 use rps_lab_core::error::{Error, Result};
 use rps_lab_core::game::{Outcome, Round};
 
 use super::backend::{Call, FunctionBackend, not_a_move};
+use super::connection::Connection;
 use crate::calls::{
-    Answer, CaseLimits, CaseRequest, Coding, Harness, Question, Reply, Signature, build_to_play, call_line,
+    Answer, CaseLimits, CaseRequest, Coding, Harness, MISSING_RETURN, Question, Signature, build_to_play,
+    call_line,
 };
 use crate::program::{Function, Instance, SideEffects};
 use crate::{BotKind, Convention, ExternalBot, Origin, Submission};
-
-pub const MISSING_RETURN: &str = "reached the end of a function without a `return`";
 
 /// Builds the function `name` of a student's file. An error of input says why it cannot play.
 pub fn build_function(
@@ -26,14 +26,30 @@ pub fn build_function(
     if Submission::is_one(&origin.main) {
         let bot =
             ExternalBot::new(BotKind::function(Convention::Exercise, name, &origin.main)?, origin.clone());
-        return Ok(FunctionBackend::of_process(name, bot, coding));
+        return Ok(backend_of(name, bot, coding));
     }
     let mut harness = build_to_play(origin, &Signature::of_strategy(name, &coding), run)?;
     if let Some((_, refusal)) = harness.unbuilt.pop() {
         return Err(Error::input(refusal));
     }
     refuse_missing_return(&harness, name, &coding, run)?;
-    Ok(FunctionBackend::of_process(name, ExternalBot::of_executable(harness.into_program()), coding))
+    Ok(backend_of(name, ExternalBot::of_executable(harness.into_program()), coding))
+}
+
+impl ExternalBot {
+    /// What plays this bot's matches.
+    pub fn into_backend(self) -> Arc<dyn Backend> {
+        match self.exercise_function().map(str::to_owned) {
+            Some(name) => Arc::new(backend_of(&name, self, Coding::default())),
+            None => Arc::new(self),
+        }
+    }
+}
+
+fn backend_of(name: &str, bot: ExternalBot, coding: Coding) -> FunctionBackend {
+    let (bot, coding) = (Arc::new(bot), Arc::new(coding));
+    let function = Arc::new(ExternalFunction::new(name, bot.clone(), coding.clone()));
+    FunctionBackend { process: Some(bot), coding, ..FunctionBackend::new(name, function) }
 }
 
 /// A C function that ends without a `return` gives an arbitrary value, which may look like an answer.
@@ -57,55 +73,6 @@ fn refuse_missing_return(harness: &Harness, name: &str, coding: &Coding, run: &R
     })
 }
 
-/// The way to a running harness: a pipe, or the web page.
-pub(super) trait Connection {
-    fn send(&mut self, request: &str);
-
-    fn receive(&mut self) -> Result<OrFault<Reply>>;
-
-    /// Ends the harness. The fault has what it printed last.
-    fn fault(&mut self, cause: Cause, what: &str) -> Result<Fault>;
-
-    /// Whether it runs elsewhere and answers quickly.
-    fn is_prompt(&self) -> bool {
-        false
-    }
-
-    /// Lets the harness start on the request that was sent.
-    fn hurry(&mut self) {}
-
-    fn finish(&mut self) -> Result<()> {
-        Ok(())
-    }
-}
-
-#[cfg(unix)]
-impl Connection for crate::seat::BotSeat {
-    fn send(&mut self, request: &str) {
-        self.request(request);
-    }
-
-    fn receive(&mut self) -> Result<OrFault<Reply>> {
-        self.reply()
-    }
-
-    fn fault(&mut self, cause: Cause, what: &str) -> Result<Fault> {
-        self.fail(cause, what, rps_lab_core::engine::Blame::Player)
-    }
-
-    fn is_prompt(&self) -> bool {
-        rps_lab_core::engine::Seat::is_prompt(self)
-    }
-
-    fn hurry(&mut self) {
-        rps_lab_core::engine::Seat::ask(self);
-    }
-
-    fn finish(&mut self) -> Result<()> {
-        rps_lab_core::engine::Seat::finish(self)
-    }
-}
-
 #[cfg(unix)]
 fn connect(bot: &ExternalBot, seed: MatchSeed, run: &RunContext) -> Result<OrFault<Box<dyn Connection>>> {
     let seat = run.shared::<crate::launcher::Launcher>().start(bot, &[seed.number()], run)?;
@@ -121,7 +88,7 @@ fn connect(_: &ExternalBot, _: MatchSeed, _: &RunContext) -> Result<OrFault<Box<
 }
 
 #[derive(Clone)]
-pub(super) struct ExternalFunction {
+struct ExternalFunction {
     bot: Arc<ExternalBot>,
     coding: Arc<Coding>,
     /// The request for each of the 54 possible calls, in the order of their numbers.
@@ -129,7 +96,7 @@ pub(super) struct ExternalFunction {
 }
 
 impl ExternalFunction {
-    pub fn new(name: &str, bot: Arc<ExternalBot>, coding: Arc<Coding>) -> Self {
+    fn new(name: &str, bot: Arc<ExternalBot>, coding: Arc<Coding>) -> Self {
         let mut requests = Vec::new();
         for (player, first_wins, second_wins) in
             [(1, Outcome::Win, Outcome::Loss), (2, Outcome::Loss, Outcome::Win)]

@@ -15,6 +15,7 @@ use rps_lab_core::text::{excerpt, listed, printable, suggestion};
 use rps_lab_files::{FileKind, code_in, is_java, is_python};
 
 use super::deferred::{Built, Deferred};
+use super::function_source::FunctionSource;
 use super::outlines::Outlines;
 use super::player::Player;
 
@@ -211,20 +212,7 @@ fn hosted(origin: &Origin, convention: Convention, name: &str) -> Result<Externa
     Ok(ExternalBot::new(BotKind::function(convention, name, &origin.main)?, origin.clone()))
 }
 
-/// Where a strategy in the exercise's form is written.
-#[derive(Clone)]
-pub struct FunctionSource {
-    origin: Origin,
-    name: String,
-    /// Why it does not look like a strategy. If it cannot play, this says why better than the compiler does.
-    doubt: Option<Error>,
-}
-
 impl FunctionSource {
-    pub fn new(origin: &Origin, name: &str) -> Self {
-        Self { origin: origin.clone(), name: name.into(), doubt: None }
-    }
-
     /// The function as player 1 and as player 2. It is built once for the two.
     pub fn on_both_sides(&self, form: &str, coding: Coding) -> [Player; 2] {
         let built = Arc::new(OnceLock::new());

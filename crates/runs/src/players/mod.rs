@@ -6,6 +6,7 @@ mod deferred;
 mod file;
 mod folder;
 mod function;
+mod function_source;
 mod inputs;
 mod names;
 mod outlines;
@@ -15,7 +16,8 @@ mod spec;
 mod variants;
 
 pub use file::is_solution;
-pub use function::{FunctionSource, Functions, may_have_functions};
+pub use function::{Functions, may_have_functions};
+pub use function_source::FunctionSource;
 pub use inputs::{count_as_inputs, input_files};
 pub use names::{name_apart, name_groups_apart, seat_names};
 pub use player::{Entry, Player, typed_forms};

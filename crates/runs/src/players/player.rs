@@ -15,7 +15,7 @@ use rps_lab_core::strategies::{Factory, Strategy};
 use rps_lab_core::text::printable;
 
 use super::deferred::{Built, Deferred};
-use super::function::FunctionSource;
+use super::function_source::FunctionSource;
 
 /// A player that is ready, or why it is broken. A run can go on without a broken player.
 type BuiltOrBroken<'a> = std::result::Result<&'a Built, &'a Error>;
