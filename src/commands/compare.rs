@@ -129,8 +129,8 @@ impl Compare {
     /// opponent.
     pub fn new(old: Player, new: Player, pool: Vec<Player>) -> Self {
         Self {
-            old: Entrant::Ready(old),
-            new: Entrant::Ready(new),
+            old: Entrant::from(old),
+            new: Entrant::from(new),
             against: Entrant::ready(pool),
             ..Self::default()
         }

@@ -11,7 +11,7 @@ pub enum Entrant {
     /// Anything that [`Player::parse_all`] reads. In a list, it may stand for many players.
     Typed(String),
     /// A player that was made in code.
-    Ready(Player),
+    Ready(Box<Player>),
 }
 
 impl Default for Entrant {
@@ -26,9 +26,15 @@ impl From<&str> for Entrant {
     }
 }
 
+impl From<Player> for Entrant {
+    fn from(player: Player) -> Self {
+        Self::Ready(Box::new(player))
+    }
+}
+
 impl Entrant {
     pub(super) fn ready(players: Vec<Player>) -> Vec<Self> {
-        players.into_iter().map(Self::Ready).collect()
+        players.into_iter().map(Self::from).collect()
     }
 
     pub(super) fn typed(&self) -> Option<&str> {
@@ -39,7 +45,7 @@ impl Entrant {
     pub fn player(&self) -> Result<Player> {
         match self {
             Self::Typed(typed) => Player::parse(typed),
-            Self::Ready(player) => Ok(player.clone()),
+            Self::Ready(player) => Ok(Player::clone(player)),
         }
     }
 
@@ -50,7 +56,7 @@ impl Entrant {
         for group in entrants.chunk_by(|a, b| a.typed().is_some() && b.typed().is_some()) {
             let typed = group.iter().filter_map(Self::typed);
             match (group, &settings.function) {
-                ([Self::Ready(player)], _) => players.push(player.clone()),
+                ([Self::Ready(player)], _) => players.push(Player::clone(player)),
                 (_, Some(name)) => players.extend(Player::parse_all_with_function(typed, name)?),
                 (_, None) => players.extend(Player::parse_all(typed)?),
             }

@@ -190,7 +190,7 @@ impl OpponentTotals<'_> {
 impl Evaluate {
     /// Sets up 50 matches against each opponent in `pool`.
     pub fn new(player: Player, pool: Vec<Player>) -> Self {
-        Self { player: Entrant::Ready(player), against: Entrant::ready(pool), ..Self::default() }
+        Self { player: Entrant::from(player), against: Entrant::ready(pool), ..Self::default() }
     }
 
     /// Matches against each opponent.

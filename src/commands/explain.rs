@@ -197,7 +197,7 @@ impl Explain {
 
     /// Sets up 10 matches against each opponent in `pool`.
     pub fn new(player: Player, pool: Vec<Player>) -> Self {
-        Self { player: Some(Entrant::Ready(player)), against: Entrant::ready(pool), ..Self::default() }
+        Self { player: Some(Entrant::from(player)), against: Entrant::ready(pool), ..Self::default() }
     }
 
     /// Matches against each opponent.

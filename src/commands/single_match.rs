@@ -131,7 +131,7 @@ impl MatchResult {
 impl Match {
     /// A match of `first` against `second`.
     pub fn new(first: Player, second: Player) -> Self {
-        Self { first: Entrant::Ready(first), second: Entrant::Ready(second), ..Self::default() }
+        Self { first: Entrant::from(first), second: Entrant::from(second), ..Self::default() }
     }
 
     /// Replays match number `index` (counted from 0) of this pair in a tournament with the same seed.

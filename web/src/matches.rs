@@ -23,7 +23,7 @@ pub fn tournament(entries: &[Entry], options: &Options, settings: &Settings) -> 
     page::name_apart(&mut players)?;
     let origins = BTreeMap::from_iter(players.iter().map(|player| player.name().into()).zip(origins));
     let mut tournament = Tournament::deserialize(options)?;
-    tournament.players = players.into_iter().map(Entrant::Ready).collect();
+    tournament.players = players.into_iter().map(Entrant::from).collect();
     let (sender, warnings) = mpsc::channel();
     let settings =
         settings.clone().skip_broken(true).on_warning(move |warning| drop(sender.send(warning.to_owned())));

@@ -31,12 +31,12 @@ impl Given {
         let enter = |player| match player {
             Self::Form(typed) => Entrant::Typed(typed),
             Self::Machine(NamedMachine { name, machine }) => {
-                Entrant::Ready(Player::from_machine(&name, machine))
+                Entrant::from(Player::from_machine(&name, machine))
             }
             Self::Object(object) => {
                 call.expect_objects();
                 let name = object.name().to_owned();
-                Entrant::Ready(Player::from_backend(&name, ObjectBackend { object, call: call.clone() }))
+                Entrant::from(Player::from_backend(&name, ObjectBackend { object, call: call.clone() }))
             }
         };
         players.into_iter().map(enter).collect()

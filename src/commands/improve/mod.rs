@@ -117,7 +117,7 @@ pub struct Improvement {
 impl Improve {
     /// Sets up a search with 20 matches in each set.
     pub fn new(player: Player, opponents: Vec<Player>) -> Self {
-        Self { player: Entrant::Ready(player), against: Entrant::ready(opponents), ..Self::default() }
+        Self { player: Entrant::from(player), against: Entrant::ready(opponents), ..Self::default() }
     }
 
     /// Matches in each set, for each candidate and each opponent that is not finite-state. At least 2.

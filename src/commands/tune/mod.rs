@@ -212,7 +212,7 @@ impl Tune {
     /// Sets up a search with 100 matches against each opponent. The confirmation has the defaults of
     /// [`Compare::new`].
     pub fn new(player: Player, pool: Vec<Player>) -> Self {
-        Self { player: Entrant::Ready(player), against: Entrant::ready(pool), ..Self::default() }
+        Self { player: Entrant::from(player), against: Entrant::ready(pool), ..Self::default() }
     }
 
     /// The values to try for `name`. With several names, every combination is tried, up to 1,000.
