@@ -60,6 +60,14 @@ fn identify(path: &Path) -> Option<(PathBuf, u64)> {
     Some((path.canonicalize().ok()?, size))
 }
 
+/// This spares a comparison with every input, for each of a large class's files.
+fn may_have_hard_links(file: &Path) -> bool {
+    #[cfg(unix)]
+    return file.metadata().is_ok_and(|found| std::os::unix::fs::MetadataExt::nlink(&found) > 1);
+    #[cfg(not(unix))]
+    file.is_file()
+}
+
 impl Inputs {
     /// Starts an empty list.
     pub fn from_now_on() -> Self {
@@ -78,7 +86,8 @@ impl Inputs {
         list.files.extend(found.iter().filter_map(|file| identify(file)));
         let mut of_that_size = list.files.iter().filter(|(_, other_size)| **other_size == size);
         list.files.contains_key(&real)
-            || of_that_size.any(|(other, _)| is_same_file(other, &real).unwrap_or(false))
+            || may_have_hard_links(&real)
+                && of_that_size.any(|(other, _)| is_same_file(other, &real).unwrap_or(false))
     }
 
     /// Takes `path` off the list, after it was read only to decide whether it may be replaced.

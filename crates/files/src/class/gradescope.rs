@@ -8,7 +8,7 @@ use yaml_rust2::{Yaml, YamlLoader};
 
 use super::files::name_of;
 use super::names::{GRADESCOPE_FILE, ParsedName, Platform};
-use super::timestamp::Timestamp;
+use super::timestamp::{Timestamp, utc_offset_minutes};
 use crate::{decode, inputs, read_bounded};
 
 fn text_of(file: &Path) -> std::io::Result<String> {
@@ -40,9 +40,12 @@ pub fn name_gradescope_students(entries: &[PathBuf], labels: &mut [Option<Parsed
             submitters.filter_map(|one| Some((as_text(&one[":name"])?, as_text(&one[":sid"]))));
         if let Some(first) = students.next() {
             (label.student, label.id) = first;
+            label.is_anonymous = false;
         }
         label.partners = students.collect();
-        label.submitted = as_text(&submission[":created_at"]).map(|text| Timestamp::read(&text));
+        let time = as_text(&submission[":created_at"]);
+        label.submitted = time.as_deref().map(Timestamp::read);
+        label.utc_offset_minutes = time.as_deref().and_then(utc_offset_minutes);
     }
     Ok(())
 }

@@ -157,14 +157,14 @@ pub fn divide(folder: &Path, lost: &[PathBuf]) -> Result<(Vec<Uploads>, Vec<Path
         let own_folder = (label.id.is_none() && path.is_dir()).then(|| path.clone());
         students.entry((name, label.id.clone(), own_folder)).or_default().push((path, label));
     }
-    let names: Vec<String> = students.keys().map(|key| key.0.clone()).collect();
-    let mut everyone: Vec<Uploads> = Vec::new();
+    let mut namesakes = BTreeMap::<String, usize>::new();
+    students.keys().for_each(|(name, ..)| *namesakes.entry(name.clone()).or_default() += 1);
+    let (mut everyone, mut taken) = (Vec::new(), BTreeSet::new());
     for ((name, id, _), parts) in students {
-        let has_namesake = names.iter().filter(|other| **other == name).count() > 1;
-        let name = id.filter(|_| has_namesake).map_or(name.clone(), |id| format!("{name} ({id})"));
+        let name = id.filter(|_| namesakes[&name] > 1).map_or(name.clone(), |id| format!("{name} ({id})"));
         let mut unique = name.clone();
         for number in 2.. {
-            if everyone.iter().all(|uploads| uploads.name != unique) {
+            if taken.insert(unique.clone()) {
                 break;
             }
             unique = format!("{name} ({number})");

@@ -18,10 +18,11 @@ use download::Download;
 pub use files::is_binary;
 use files::{is_program, name_of};
 use layout::Uploads;
-pub use names::{ParsedName, Platform};
+pub use names::{IdKind, ParsedName, Platform};
 use rps_lab_core::error::{Error, Result};
 use rps_lab_core::left_out::LeftOut;
 use rps_lab_core::text::{counted, excerpt, listed, printable};
+pub use timestamp::Timestamp;
 
 use crate::archive::{Budget, is_zip};
 use crate::{Scratch, inputs, no_room};

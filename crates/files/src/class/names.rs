@@ -18,11 +18,12 @@ pub const GRADESCOPE_FILE: &str = "submission_metadata.yml";
 static PATTERNS: LazyLock<[(Platform, Regex); 7]> = LazyLock::new(|| {
     const CANVAS_FILE: &str = r"(?:(?<upload>[1-9]\d*)_(?<file>.+)|(?:text|link)\.html)";
     [
-        (Moodle, r"(?<name>.+)_(?<id>\d+)_assignsubmission_[a-z]+(?:_(?<file>.+)|_)?"),
-        (D2l, r"(?<id>\d+)-\d+ - (?<name>.+?) - (?<date>[^-]*\d{4}.*?|\d[\d-]*\d{4}.*?)(?: - (?<file>.+))?"),
+        (Moodle, r"(?<name>(?<anonymous>Participant)|.+)_(?<id>\d+)_assignsubmission_[a-z]+(?:_(?<file>.+)|_)?"),
+        // Some sites add the student's number.
+        (D2l, r"(?<id>\d+)-\d+ - (?:(?<number>\d+) - )?(?<name>.+?) ?- (?<date>[^-]*\d{4}.*?|\d[\d-]*\d{4}.*?)(?: - (?<file>.+))?"),
         // The word before the date is `attempt`, in the teacher's language.
         (Blackboard, r"(?<attempt>.+_(?<id>[^_]+)_[^_\d]+_(?<date>\d{4}(?:-\d\d){5}))(?:_(?<file>.+)|\.txt)"),
-        (Canvas, &format!(r"(?<late>LATE_)?(?<name>anon_(?<id>[A-Za-z0-9]{{5}}))_{CANVAS_FILE}")),
+        (Canvas, &format!(r"(?<late>LATE_)?(?<name>(?<anonymous>anon)_(?<id>[A-Za-z0-9]{{5}}))_{CANVAS_FILE}")),
         (Canvas, r"(?<name>.*?)(?<id>[1-9]\d*)_question_\d+_(?<upload>[1-9]\d*)_(?<file>.+)"),
         (Canvas, &format!(r"(?<name>.+?)(?<late>(?i:_late))?_(?<id>[1-9]\d*)_{CANVAS_FILE}")),
         (Gradescope, r"(?<name>submission_\d+)"),
@@ -52,6 +53,27 @@ impl Platform {
     }
 }
 
+/// Who gave a student an id. The ids of two givers are equal only by chance.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum IdKind {
+    /// What this platform's download calls a student.
+    Of(Platform),
+    /// A student number or a login, which any platform may know.
+    School,
+    /// Someone typed it, and it may be of any kind.
+    #[default]
+    Unknown,
+}
+
+impl IdKind {
+    /// Whether one student can be expected to have the same id of both kinds.
+    pub fn may_equal(self, other: Self) -> bool {
+        // Blackboard uses the school's login.
+        let is_schools = |kind| matches!(kind, Self::School | Self::Of(Blackboard));
+        self == other || [self, other].contains(&Self::Unknown) || is_schools(self) && is_schools(other)
+    }
+}
+
 /// What the name of a file or folder says.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct ParsedName {
@@ -59,6 +81,9 @@ pub struct ParsedName {
     pub student: String,
     /// What the platform knows the student by.
     pub id: Option<String>,
+    pub id_kind: IdKind,
+    /// Whether the platform has hidden the student's name.
+    pub is_anonymous: bool,
     /// The names and ids of the others in a group that handed this in together.
     pub partners: Vec<(String, Option<String>)>,
     /// The name that the student gave the file.
@@ -67,12 +92,19 @@ pub struct ParsedName {
     pub upload: u64,
     /// When it was handed in. All the files of one attempt have the same time.
     pub submitted: Option<Timestamp>,
+    /// How far the clock of `submitted` is ahead of UTC, if the platform says.
+    pub utc_offset_minutes: Option<i64>,
     pub late: Option<bool>,
     /// What Moodle wants the student's feedback to be called, in a zip that is uploaded to it.
     pub feedback_name: Option<String>,
 }
 
 impl ParsedName {
+    /// The student's name, unless the platform gave only an id.
+    pub fn name(&self) -> Option<&str> {
+        (!self.is_anonymous && self.id.as_ref() != Some(&self.student)).then_some(&self.student)
+    }
+
     /// Nothing unless a platform named it.
     pub fn of_platform(path: &Path) -> Option<Self> {
         let (name, is_folder) = (String::from_iter(name_of(path).nfc()), path.is_dir());
@@ -93,7 +125,7 @@ impl ParsedName {
             Some((student, id)) => (student, Some(id)),
             None => {
                 let student = part("name").filter(|name| !name.is_empty()).or(part("id"));
-                (student.unwrap_or_default().trim().into(), part("id").map(Into::into))
+                (student.unwrap_or_default().trim().into(), part("number").or(part("id")).map(Into::into))
             }
         };
         let feedback_name = match (platform, is_folder) {
@@ -107,6 +139,14 @@ impl ParsedName {
             platform: Some(platform),
             student,
             id,
+            id_kind: if platform == Gradescope || part("number").is_some() {
+                IdKind::School
+            } else {
+                IdKind::Of(platform)
+            },
+            // Gradescope has the names in a file of their own.
+            is_anonymous: part("anonymous").is_some() || platform == Gradescope,
+            utc_offset_minutes: None,
             partners: Vec::new(),
             // A name such as `..` or `.cpp` would not be found again.
             file: if file.starts_with('.') { name.clone() } else { file.into() },
@@ -187,6 +227,7 @@ mod tests {
             ("anon_12345_9003_p.cpp", "anon_12345", "p.cpp"),
             ("leeann101_question_777_9003_p_1_2_q.cpp", "leeann", "p_1_2_q.cpp"),
             ("101-55 - Ann Lee-Wu - Sep 9, 2026 915 PM - p - Copy.cpp", "Ann Lee-Wu", "p - Copy.cpp"),
+            ("101-55 - 9001 - Ann Lee- Sep 9, 2026 915 PM - p.cpp", "Ann Lee", "p.cpp"),
             ("101-55 - Ann Lee - 09-09-2026 2115 - p.cpp", "Ann Lee", "p.cpp"),
             ("Project_3_20231234_attempt_2026-09-09-21-15-00_p_1.cpp", "20231234", "p_1.cpp"),
         ] {

@@ -46,6 +46,18 @@ impl fmt::Display for Timestamp {
     }
 }
 
+/// The time zone at the end of a time in YAML, which is `Z` or as in `-07:00`.
+pub fn utc_offset_minutes(time: &str) -> Option<i64> {
+    if time.ends_with('Z') {
+        return Some(0);
+    }
+    let zone =
+        time.get(time.len().checked_sub("-07:00".len())?..).filter(|zone| zone.starts_with(['+', '-']))?;
+    let (hours, minutes) = zone[1..].split_once(':')?;
+    let offset = 60 * hours.parse::<i64>().ok()? + minutes.parse::<i64>().ok()?;
+    Some(if zone.starts_with('-') { -offset } else { offset })
+}
+
 fn fields(text: &str) -> Option<[u32; 6]> {
     let is_kept = |c: &char| *c != '.' && !unicode_normalization::char::is_combining_mark(*c);
     let letters = String::from_iter(text.to_lowercase().nfd().filter(is_kept));
@@ -87,6 +99,12 @@ fn fields(text: &str) -> Option<[u32; 6]> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_time_zone_is_read_only_where_one_is_written() {
+        let times = ["2026-09-09 20:00:01.0 Z", "2026-09-09 20:00:01.0 -03:30", "2026-09-09 20:00:01"];
+        assert_eq!(times.map(utc_offset_minutes), [Some(0), Some(-210), None]);
+    }
 
     #[test]
     fn a_date_is_read_in_each_locale_and_never_guessed() {
