@@ -109,19 +109,15 @@ fn canvas_gets_its_own_table_back_with_only_the_marks_changed() {
              \"Lee, Ann\",102,=A,4,{second},80\r\n\"Lee, Ann\",101,007,5,{first},100\r\n\"Wu, Bo\",103,B,,,\r\n"
         )
     };
-    lab.write("export.csv", table("", "3"));
+    lab.write("export.csv", table("", ""));
     grade(&lab, "--gradebook export.csv").refused();
     grade(&lab, "--gradebook export.csv --column Quiz -o export.csv").refused();
-    let run = grade(&lab, "--gradebook export.csv --column 'project 3' -o marks.csv");
+    let run = grade(&lab, "--gradebook export.csv --column 'project 3' -o marks.csv 2>&1");
     assert_eq!(lab.read("marks.csv"), table("5", "1.67"));
-    lab.write("moved.csv", "ID,Student,P (8)\n,Points\u{a0}Possible,20\n101.0,Ann,\n");
-    assert!(grade(&lab, "--gradebook moved.csv").stdout.ends_with("Ann,5\n"));
+    lab.write("moved.csv", "ID,Student,P (8)\n,Points\u{a0}Possible,20\n101.0,Ann Lee,\n");
+    assert!(grade(&lab, "--gradebook moved.csv").stdout.ends_with("Ann Lee,5\n"));
     // Bo Wu's name fits, but the id shows that this is someone else.
-    assert!(
-        run.stderr.contains("wubo is not in the gradebook")
-            && run.stderr.contains("Wu, Bo is in the gradebook but"),
-        "{run:?}"
-    );
+    run.prints_snapshot();
 }
 
 #[test]
@@ -160,7 +156,7 @@ fn a_match_by_name_has_to_be_the_only_one() {
     lab.write("export.csv", table(""));
     // Ann's number in the download is D2L's internal one, and it is only by chance that the first Bo has it as an id.
     let run = grade(&lab, "--gradebook export.csv");
-    assert!(run.stdout == table("10") && run.stderr.contains("Bo Wu fits 2 rows"), "{run:?}");
+    assert!(run.stdout == table("10") && run.stderr.contains("tells them apart: Bo Wu"), "{run:?}");
     lab.write("other.csv", "Username,P3 Points Grade\n#cy,\n").write("unknown.csv", "a,b\n");
     grade(&lab, "--gradebook other.csv").refused();
     grade(&lab, "--gradebook unknown.csv").refused();
