@@ -3,7 +3,11 @@
 use rps_lab_bots::calls::{Kind, Value};
 use rps_lab_core::limits;
 use rps_lab_core::machine::mistake::{Parsed, Value as Field, at};
+use time::Duration;
 use toml::de::DeValue;
+use toml_datetime::Offset;
+
+use crate::late::{Due, moment};
 
 /// `main`, and the keywords of our languages that someone might choose as a name.
 const RESERVED: &str = "main and assert auto bool break case catch char class const continue def default del delete do \
@@ -38,6 +42,32 @@ pub fn number(field: &Field) -> Parsed<f64> {
     number
         .filter(|number: &f64| number.is_finite())
         .ok_or_else(|| at(field, "expected a number, without quotes"))
+}
+
+pub fn percentage(field: &Field) -> Parsed<f64> {
+    let number = field.get_ref().as_str().and_then(|text| text.trim().strip_suffix('%'));
+    let percent = number.and_then(|number| number.trim().replace(',', ".").parse().ok());
+    percent
+        .filter(|percent| (0.0..=100.0).contains(percent))
+        .ok_or_else(|| at(field, "expected a percentage from 0 to 100 in quotes, such as \"10%\""))
+}
+
+/// A date with no time lasts until the end of its day.
+pub fn due_date(field: &Field) -> Parsed<Due> {
+    let read = || {
+        let written = field.get_ref().as_datetime()?;
+        let date = written.date?;
+        let clock =
+            written.time.map_or([23, 59, 59], |time| [time.hour, time.minute, time.second.unwrap_or(0)]);
+        let [hour, minute, second] = clock.map(u32::from);
+        let time = moment([date.year.into(), date.month.into(), date.day.into(), hour, minute, second])?;
+        let utc_offset = written.offset.map(|offset| match offset {
+            Offset::Z => Duration::ZERO,
+            Offset::Custom { minutes } => Duration::minutes(minutes.into()),
+        });
+        Some(Due { time, utc_offset })
+    };
+    read().ok_or_else(|| at(field, "expected a date and a time without quotes, such as 2027-02-06T23:59:00"))
 }
 
 /// Text that a program gets or gives.
