@@ -38,7 +38,9 @@ struct Test {
 /// One submission's results, for [`write_json`](super::write_json): 100 points, and a test for each function.
 pub fn gradescope(grade: &Grade) -> impl Serialize + use<> {
     let (mut tests, mut exact_total, mut hundredths_given) = (Vec::new(), 0.0, 0.0);
-    for function in grade.functions.iter().filter(|_| grade.unjudged.is_none()) {
+    // A teacher marks parts by hand in Gradescope itself, which adds those points to ours.
+    let is_judged = grade.unjudged.is_none() || grade.waits_for_teacher();
+    for function in grade.functions.iter().filter(|function| is_judged && !function.earned.is_nan()) {
         // Rounding the running total makes the parts add up to the mark.
         exact_total += function.earned;
         let hundredths = (exact_total * 100.0).round() - hundredths_given;
@@ -60,7 +62,11 @@ pub fn gradescope(grade: &Grade) -> impl Serialize + use<> {
         })
     });
     Results {
-        score: grade.unjudged.is_none().then_some(grade.mark),
+        score: is_judged.then_some(if grade.waits_for_teacher() {
+            hundredths_given / 100.0
+        } else {
+            grade.mark
+        }),
         output: public_overview(grade),
         output_format: "text",
         test_output_format: "text",

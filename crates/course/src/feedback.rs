@@ -1,76 +1,39 @@
 //! A grade in words, for the student.
 
-use std::collections::HashSet;
-use std::io::Write;
-use std::path::{Path, PathBuf};
-
-use rps_lab_core::error::{Error, Result};
 use rps_lab_core::text::{counted, excerpt, listed, printable};
-use rps_lab_files::destination::is_inside;
 
-use crate::grade::{Failure, FccOpponent, FccTest, FunctionGrade, Grade, Grading, PERCENT_NEEDED};
+use crate::grade::{
+    Adjustment, Failure, FccOpponent, FccTest, FunctionGrade, Grade, LATE_PENALTY, PERCENT_NEEDED,
+    to_hundredths,
+};
 pub use crate::grade::{shown_score, shown_win_rate as win_rate};
 
 /// How many failed cases are shown for each function.
 const FAILURES_SHOWN: usize = 3;
-/// The longest name of a feedback file, in bytes. File systems allow 255.
-const LONGEST_NAME: usize = 200;
+/// Near its top, all feedback has a line that starts in one of these two ways.
+const MARK: &str = "Mark: ";
+const NO_MARK: &str = "There is no mark yet";
 
 /// The mark, then for each function what its failures have in common, and a few of them.
 pub fn feedback(grade: &Grade) -> String {
-    let mut paragraphs = vec![format!("{}\n{}", printable(&grade.student), overview(grade))];
+    feedback_under(&grade.student, grade)
+}
+
+pub(crate) fn feedback_under(heading: &str, grade: &Grade) -> String {
+    let mut paragraphs = vec![format!("{}\n{}", printable(heading), overview(grade))];
     if grade.problem.is_none() {
-        for function in &grade.functions {
+        for function in grade.functions.iter().filter(|function| !function.by_hand) {
             paragraphs.push(format!("{}: {}", printable(&function.name), on_function(grade, function)));
         }
     }
     paragraphs.join("\n\n") + "\n"
 }
 
-/// Makes `folder`, and gives the file in it for each student's feedback.
-pub fn prepare_feedback(folder: &Path, grading: &Grading) -> Result<Vec<PathBuf>> {
-    if let Some(class) = grading.classes().iter().find(|class| is_inside(folder, class)) {
-        return Err(Error::input(format!(
-            "{} is inside {}, where feedback would mix with the students' work; choose a folder outside it",
-            folder.display(),
-            class.display()
-        )));
-    }
-    std::fs::create_dir_all(folder).map_err(|cause| Error::file("write", folder, cause))?;
-    Ok(feedback_names(&grading.students()).iter().map(|name| folder.join(name)).collect())
-}
-
-/// The feedback of the students who came from Moodle, as the zip that its "Upload multiple feedback files" takes.
-pub fn moodle_zip(grading: &Grading, grades: &[Grade]) -> std::io::Result<Vec<u8>> {
-    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
-    for (solution, grade) in grading.solutions().iter().zip(grades) {
-        if let Some(name) = solution.label.feedback_name.as_ref().filter(|_| grade.unjudged.is_none()) {
-            zip.start_file(name, zip::write::SimpleFileOptions::default())?;
-            zip.write_all(feedback(grade).as_bytes())?;
-        }
-    }
-    Ok(zip.finish()?.into_inner())
-}
-
-/// A safe file name for each student's [`feedback`], in order. No two differ only in case.
-///
-/// ```
-/// assert_eq!(rps_lab::report::feedback_names(&["Zoë", "../a", "zoë"]), ["Zoë.txt", "_a.txt", "zoë (2).txt"]);
-/// ```
-pub fn feedback_names(students: &[impl AsRef<str>]) -> Vec<String> {
-    let (mut names, mut taken) = (Vec::new(), HashSet::new());
-    for student in students {
-        let safe = printable(student.as_ref()).replace(['/', '\\', ':', '*', '?', '"', '<', '>', '|'], "_");
-        let safe = safe.trim_start_matches(['.', '-', ' ']);
-        let stem = if safe.is_empty() { "_" } else { &safe[..safe.floor_char_boundary(LONGEST_NAME)] };
-        let (mut name, mut number) = (format!("{stem}.txt"), 1);
-        while !taken.insert(name.to_lowercase()) {
-            number += 1;
-            name = format!("{stem} ({number}).txt");
-        }
-        names.push(name);
-    }
-    names
+/// Whose feedback `text` is, if it is feedback.
+pub(crate) fn student_of(text: &str) -> Option<&str> {
+    let gives_mark =
+        |line: &str| line.starts_with(MARK) && line.contains(" out of 100.") || line.starts_with(NO_MARK);
+    text.lines().next().filter(|_| text.lines().skip(1).take(2).any(gives_mark))
 }
 
 fn overview(grade: &Grade) -> String {
@@ -82,7 +45,7 @@ fn overview(grade: &Grade) -> String {
 pub fn public_overview(grade: &Grade) -> String {
     match grade.problem.is_none()
         && grade.functions.iter().any(|function| function.hidden)
-        && grade.unjudged.is_none()
+        && (grade.unjudged.is_none() || grade.waits_for_teacher())
     {
         true => format!("Some parts are hidden until the marks are published.{}", remarks(grade)),
         false => overview(grade),
@@ -92,17 +55,40 @@ pub fn public_overview(grade: &Grade) -> String {
 fn remarks(grade: &Grade) -> String {
     let notes = grade.notes.iter().map(|note| format!("\nNote: {}.", printable(note)));
     let warnings = grade.warnings.iter().map(|warning| format!("\nThe compiler warns: {warning}."));
-    notes.chain(warnings).collect()
+    let penalty =
+        grade.late_penalty.map(|lost| format!("\nThe work was late, so {lost} is taken off the mark."));
+    let adjustments = grade.adjustments.iter().map(|one| format!("\n{}", on_adjustment(grade, one)));
+    penalty.into_iter().chain(adjustments).chain(notes).chain(warnings).collect()
+}
+
+fn on_adjustment(grade: &Grade, Adjustment { part, marks, comment }: &Adjustment) -> String {
+    let worth = |name: &str| grade.functions.iter().find(|one| one.name == name).map_or(0.0, |one| one.marks);
+    let change = match (part.as_deref(), marks.map(to_hundredths)) {
+        (Some(LATE_PENALTY), Some(marks)) => format!("Your teacher has set the late penalty to {marks}."),
+        (Some(name), Some(marks)) => {
+            format!("Your teacher has given {} {marks} of {}.", printable(name), to_hundredths(worth(name)))
+        }
+        (Some(name), None) => format!("Your teacher says of {}:", printable(name)),
+        (None, Some(marks)) if marks < 0.0 => format!("Your teacher has taken {} off the mark.", -marks),
+        (None, Some(marks)) => format!("Your teacher has added {marks} to the mark."),
+        (None, None) => "Your teacher says:".into(),
+    };
+    change + &String::from_iter(comment.lines().map(|line| format!("\n    {}", printable(line))))
 }
 
 fn on_mark(grade: &Grade) -> String {
     if let Some(reason) = &grade.unjudged {
         let reason = Vec::from_iter(reason.lines().map(printable)).join("\n    ");
-        return format!(
-            "There is no mark yet. This work could not be judged, because {reason}. Please tell your teacher."
-        );
+        if !grade.waits_for_teacher() {
+            return format!(
+                "{NO_MARK}. This work could not be judged, because {reason}. Please tell your teacher."
+            );
+        }
     }
-    let mark = format!("Mark: {} out of 100.", grade.mark);
+    let mark = match &grade.unjudged {
+        Some(reason) => format!("{NO_MARK}, because {}.", printable(reason)),
+        None => format!("{MARK}{} out of 100.", grade.mark),
+    };
     if let Some(problem) = &grade.problem {
         let lines: Vec<String> = problem.lines().map(printable).collect();
         return format!("{mark} Nothing could be tested, because {}", lines.join("\n    "));
@@ -113,17 +99,19 @@ fn on_mark(grade: &Grade) -> String {
     }
     let program = printable(grade.file.as_deref().unwrap_or("Your program"));
     let (passed, total, parts) = (grade.passed, grade.total, grade.functions.len());
-    let is_even = parts > 1 && grade.functions.iter().all(|one| one.marks == grade.functions[0].marks);
+    let is_even =
+        parts > 1 && grade.functions.iter().all(|one| one.marks == grade.functions[0].marks && !one.by_hand);
     let weights =
         if is_even { format!("Each of the {parts} parts counts the same.") } else { marks_by_part(grade) };
     format!("{mark} {program} passes {passed} of {total} cases. {weights}")
 }
 
 fn marks_by_part(grade: &Grade) -> String {
-    let rounded = |marks: f64| (marks * 100.0).round() / 100.0;
-    let part =
-        |one: &FunctionGrade| format!("{} of {} for {}", rounded(one.earned), rounded(one.marks), one.name);
-    format!("It earns {}.", listed(&Vec::from_iter(grade.functions.iter().map(part))))
+    let part = |one: &FunctionGrade| {
+        format!("{} of {} for {}", to_hundredths(one.earned), to_hundredths(one.marks), one.name)
+    };
+    let marked = Vec::from_iter(grade.functions.iter().filter(|one| !one.earned.is_nan()).map(part));
+    if marked.is_empty() { String::new() } else { format!("It earns {}.", listed(&marked)) }
 }
 
 pub fn on_function(grade: &Grade, function: &FunctionGrade) -> String {
@@ -138,7 +126,9 @@ pub fn with_failures(grade: &Grade, function: &FunctionGrade, most: usize) -> St
     {
         return on_opponent(test, opponent, failures.first().copied());
     }
-    if let Some(reason) = &function.unjudged {
+    if function.by_hand {
+        return "your teacher marks it by hand.".into();
+    } else if let Some(reason) = &function.unjudged {
         return format!("it could not be judged, because {}.", printable(reason));
     } else if let Some(why) = &function.missing {
         return why.clone();

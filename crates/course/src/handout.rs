@@ -21,6 +21,7 @@ impl ExerciseFile {
             );
         }
         paragraphs.extend(self.conventions());
+        paragraphs.extend(self.lateness.in_words());
         for part in &self.parts {
             let marks = format!("{} mark{}", part.marks, if part.marks == 1.0 { "" } else { "s" });
             let heading = if part.is_function { format!("`{}`", part.name) } else { part.name.clone() };
@@ -46,7 +47,7 @@ impl ExerciseFile {
     }
 
     pub(crate) fn has_only_functions(&self) -> bool {
-        self.parts.iter().all(|part| part.is_function)
+        self.parts.iter().all(|part| part.is_function || part.is_by_hand())
     }
 
     /// The exercise's own description, and what the values and the parameters mean.
@@ -85,6 +86,7 @@ impl Part {
     /// The teacher's description, or else one that follows from the rule.
     pub fn task(&self) -> String {
         let rule = match &self.requirement {
+            Requirement::ByHand => "Your teacher marks this part by hand.".into(),
             Requirement::ScoreRound => {
                 "Return the result of a round in which the two players throw these moves.".into()
             }

@@ -52,37 +52,45 @@ pub fn check(path: &Path, exercise: &str, settings: &Settings) -> Result<Checkup
         ));
     };
     // Students check their own code, so it needs no sandbox.
-    let quiet = settings.clone().on_warning(|_| {}).sandbox(settings.sandbox.unwrap_or(false));
+    let quiet =
+        settings.clone().on_warning(|_| {}).on_note(|_| {}).sandbox(settings.sandbox.unwrap_or(false));
     let exercise = exercise.with_answers(&quiet)?;
     let grade_by = |exercise: ExerciseFile| -> Result<Grade> {
         Ok(Grading::of_functions(exercise, [path.to_string_lossy()], &quiet)?.run(&quiet)?.remove(0))
     };
     let mut grade = grade_by(exercise.clone())?;
     let mut warnings = Vec::from_iter(grade.notes.iter().map(|note| format!("Note: {note}.")));
-    let parts = Vec::from_iter(exercise.parts.iter().zip(&grade.functions));
+    let parts =
+        Vec::from_iter(exercise.parts.iter().zip(&grade.functions).filter(|(part, _)| !part.is_by_hand()));
     let (withheld, tested): (Vec<_>, Vec<_>) =
         parts.into_iter().partition(|(part, _)| matches!(part.requirement, Requirement::Withheld));
     let (right, failing): (Vec<_>, Vec<_>) =
         tested.into_iter().partition(|(_, graded)| graded.passed == graded.total);
+    let by_hand =
+        Vec::from_iter(exercise.parts.iter().filter(|part| part.is_by_hand()).map(|part| &part.name));
     let right = Vec::from_iter(right.iter().map(|(part, _)| part.name.as_str()));
     let mut problems = match &grade.problem {
         Some(problem) => vec![problem.clone()],
         None => failing.iter().map(|(part, graded)| on_part(&grade, part, graded)).collect(),
     };
     let mut verdict = match (right.len(), failing.len()) {
-        _ if grade.problem.is_some() && grade.unjudged.is_some() => {
+        _ if grade.problem.is_some() && grade.unjudged.is_some() && !grade.waits_for_teacher() => {
             "it cannot be tested on this computer.".into()
         }
         _ if grade.problem.is_some() => "it cannot be tested yet. Fix the mistake below first.".into(),
-        (0, 0) => "every part is hidden, so nothing could be tested.".into(),
+        (0, 0) => "only your teacher can test its parts.".into(),
         (0, _) => "no part is right yet.".into(),
-        (_, 0) if withheld.is_empty() => "every part is right.".into(),
+        (_, 0) if withheld.is_empty() && by_hand.is_empty() => "every part is right.".into(),
+        (_, 0) if withheld.is_empty() => "every part that can be tested is right.".into(),
         (_, 0) => "every part that is not hidden is right.".to_owned(),
         (passed, others) => format!("{passed} of {} parts right ({}).", passed + others, listed(&right)),
     };
     if !withheld.is_empty() {
         let names = listed(&Vec::from_iter(withheld.iter().map(|(part, _)| &part.name)));
         warnings.push(format!("Only your teacher can test what is hidden: {names}."));
+    }
+    if !by_hand.is_empty() {
+        warnings.push(format!("Your teacher marks by hand: {}.", listed(&by_hand)));
     }
     if exercise.is_through_main && problems.is_empty() {
         let whole = grade_by(exercise.as_whole_program())?;

@@ -103,7 +103,8 @@ impl ToCsv for [Grade] {
             .plain("passed", |grade| grade.passed)
             .plain("total", |grade| grade.total);
         for (place, part) in self.iter().take(1).flat_map(|grade| &grade.functions).enumerate() {
-            sheet = sheet.plain(&part.name, |grade| grade.functions[place].passed);
+            sheet = sheet
+                .when(!part.by_hand, |sheet| sheet.plain(&part.name, |grade| grade.functions[place].passed));
         }
         let is_from_platform = self.iter().any(|grade| grade.id.is_some() || grade.submitted.is_some());
         sheet
@@ -124,6 +125,9 @@ impl ToCsv for [Grade] {
                     .text("id", |grade| grade.id.as_deref().unwrap_or(""))
                     .optional("late", |grade| grade.late)
                     .text("submitted", |grade| grade.submitted.as_deref().unwrap_or(""))
+            })
+            .when(self.iter().any(|grade| grade.group.is_some()), |sheet| {
+                sheet.text("group", |grade| grade.group.as_deref().unwrap_or(""))
             })
             .finish()
     }

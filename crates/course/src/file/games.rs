@@ -19,7 +19,7 @@ pub fn cases_of(name: &str, requirement: &Requirement, coding: &Coding) -> Vec<C
             let tie = Round::new(Move::Rock, Move::Rock);
             vec![Case::call(name, coding.strategy_arguments(1, Outcome::Tie, tie), None)]
         }
-        Requirement::Listed | Requirement::Withheld => Vec::new(),
+        Requirement::Listed | Requirement::Withheld | Requirement::ByHand => Vec::new(),
     }
 }
 

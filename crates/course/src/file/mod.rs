@@ -18,6 +18,8 @@ use rps_lab_core::strategies::classic;
 use rps_lab_files::{decode, read_file};
 use rps_lab_runs::players::Player;
 
+use crate::late::LatePolicy;
+
 /// An exercise. The starter file, the hand-out and the marks all come from it.
 ///
 /// ```
@@ -46,6 +48,7 @@ pub struct ExerciseFile {
     /// Whether `check` may give code to paste for a marked part.
     #[doc(hidden)]
     pub gives_hints: bool,
+    pub(crate) lateness: LatePolicy,
     #[doc(hidden)]
     pub parts: Vec<Part>,
     /// The files that it names, and last the file itself. They give the answers away.
@@ -56,7 +59,7 @@ pub struct ExerciseFile {
 #[derive(Debug, Clone)]
 pub struct Part {
     pub name: String,
-    /// Whether `name` is a function's. If not, the part tests the whole program.
+    /// Whether `name` is a function's. If not, the part is about the whole program.
     pub is_function: bool,
     pub parameters: Vec<String>,
     pub requirement: Requirement,
@@ -89,6 +92,8 @@ pub enum Requirement {
     Score(Target),
     /// The students' copy of the file says only that the part exists.
     Withheld,
+    /// The teacher gives its marks, so it has no cases.
+    ByHand,
 }
 
 /// The mean expected score that a function must reach against `opponents`.
@@ -176,6 +181,10 @@ impl Part {
     /// Whether it is a function of the player's number and the last round.
     pub fn is_strategy(&self) -> bool {
         matches!(self.requirement, Requirement::Classic(..) | Requirement::Table(_) | Requirement::Score(_))
+    }
+
+    pub fn is_by_hand(&self) -> bool {
+        matches!(self.requirement, Requirement::ByHand)
     }
 
     pub fn target(&self) -> Option<&Target> {

@@ -14,8 +14,11 @@ use rps_lab_core::text::{excerpt, grouped};
 use rps_lab_runs::players::Player;
 use toml::de::DeTable;
 
-use super::fields::{case_text, identifier, list, number, switch, text, three_values, value, values};
+use super::fields::{
+    case_text, due_date, identifier, list, number, percentage, switch, text, three_values, value, values,
+};
 use super::{Case, ExerciseFile, Expected, Part, Requirement, Target, games};
+use crate::late::LatePolicy;
 
 const DEFAULT_TITLE: &str = "Rock, paper, scissors";
 const STRATEGY_PARAMETERS: [&str; 4] =
@@ -39,10 +42,13 @@ pub fn exercise(source: &str, folder: &Path) -> Parsed<ExerciseFile> {
             error.message().trim()
         ),
     })?;
-    let keys =
-        ["title", "description", "starter", "solution", "moves", "results", "through_main", "hints", "parts"];
-    let [title, description, starter, solution, moves, results, through_main, hints, parts] =
-        fields(document.get_ref(), keys)?;
+    #[rustfmt::skip]
+    let [
+        title, description, starter, solution, moves, results, through_main, hints, late_penalty, due, parts,
+    ] = fields(document.get_ref(), [
+        "title", "description", "starter", "solution", "moves", "results", "through_main", "hints", "late_penalty",
+        "due", "parts",
+    ])?;
     let starter = starter.map(|field| source_file(field, folder)).transpose()?;
     let solution = solution.map(|field| source_file(field, folder)).transpose()?;
     let exercise = ExerciseFile {
@@ -53,6 +59,10 @@ pub fn exercise(source: &str, folder: &Path) -> Parsed<ExerciseFile> {
         solution,
         is_through_main: switch(through_main, false)?,
         gives_hints: switch(hints, true)?,
+        lateness: LatePolicy {
+            penalty: late_penalty.map(percentage).transpose()?,
+            due: due.map(due_date).transpose()?,
+        },
         parts: Vec::new(),
     };
     let tables = parts.and_then(|parts| parts.get_ref().as_array()).filter(|tables| !tables.is_empty());
@@ -84,10 +94,10 @@ impl PartReader<'_> {
         #[rustfmt::skip]
         let [
             function, name, like, arguments, cases, against, at_least, partial_from, parameters, moves, results,
-            random_in, marks, description, all_or_nothing, hidden,
+            random_in, marks, description, all_or_nothing, hidden, by_hand,
         ] = fields(table, [
             "function", "name", "like", "arguments", "cases", "against", "at_least", "partial_from", "parameters",
-            "moves", "results", "random_in", "marks", "description", "all_or_nothing", "hidden",
+            "moves", "results", "random_in", "marks", "description", "all_or_nothing", "hidden", "by_hand",
         ])?;
         let name = self.name_of(field, function, name)?;
         let marks = marks.ok_or_else(|| at(field, "this part needs its marks, such as: marks = 25"))?;
@@ -95,7 +105,17 @@ impl PartReader<'_> {
             return Err(at(marks, "`marks` must be from 0 to 1,000,000"));
         }
         let (coding, is_hidden) = (coding(moves, results, &self.coding)?, switch(hidden, false)?);
+        let is_by_hand = switch(by_hand, false)?;
+        let test =
+            [function, like, arguments, cases, against, at_least, partial_from].into_iter().flatten().next();
+        if let Some(test) = test.filter(|_| is_by_hand) {
+            return Err(at(
+                test,
+                "a part that is marked by hand has a `name` and its `marks`, and nothing to test",
+            ));
+        }
         let requirement = match (like, arguments.or(cases), against, at_least.or(partial_from)) {
+            _ if is_by_hand => Requirement::ByHand,
             (Some(like), None, None, None) => self.rule(like, &coding)?,
             (None, Some(_), None, None) => Requirement::Listed,
             (None, None, Some(against), _) => {
@@ -108,7 +128,7 @@ impl PartReader<'_> {
             (None, None, None, None) => {
                 return Err(at(
                     field,
-                    "this part needs `like`, `arguments`, `cases`, or `against` with `at_least`",
+                    "this part needs `like`, `arguments`, `cases`, `against` with `at_least`, or by_hand = true",
                 ));
             }
             (like, listed, ..) => {
@@ -124,7 +144,11 @@ impl PartReader<'_> {
                     "this part tests the whole program, so it has a `name` and no `function`",
                 ));
             }
-            (Requirement::Judge | Requirement::InvalidMoves | Requirement::Withheld, _) | (_, Some(_)) => {}
+            (
+                Requirement::Judge | Requirement::InvalidMoves | Requirement::Withheld | Requirement::ByHand,
+                _,
+            )
+            | (_, Some(_)) => {}
             (Requirement::Listed, None) if arguments.is_none() => {}
             _ => {
                 return Err(at(field, "this part needs its function's name, such as: function = \"mirror\""));

@@ -31,7 +31,7 @@ impl ExerciseFile {
             text += "\n[[parts]]\n";
             add(&mut text, if part.is_function { "function" } else { "name" }, quoted(&part.name));
             add(&mut text, "marks", part.marks);
-            if part.is_hidden || part.cases.iter().all(|case| case.is_hidden) {
+            if !part.is_by_hand() && (part.is_hidden || part.cases.iter().all(|case| case.is_hidden)) {
                 add(&mut text, "hidden", true);
             } else {
                 add_open_part(&mut text, part)?;
@@ -45,9 +45,12 @@ fn add_open_part(text: &mut String, part: &Part) -> Result<()> {
     if part.is_all_or_nothing {
         add(text, "all_or_nothing", true);
     }
-    part.description.iter().for_each(|description| add(text, "description", quoted(description)));
+    let description = part.description.iter().filter(|_| !part.is_hidden);
+    description.for_each(|description| add(text, "description", quoted(description)));
     part.random_in.iter().for_each(|language| add(text, "random_in", quoted(language)));
-    if part.coding != Coding::default() && !matches!(part.requirement, Requirement::Listed) {
+    if part.coding != Coding::default()
+        && !matches!(part.requirement, Requirement::Listed | Requirement::ByHand)
+    {
         add(text, "moves", list(&part.coding.moves));
         add(text, "results", list(&part.coding.results));
     }
@@ -57,6 +60,7 @@ fn add_open_part(text: &mut String, part: &Part) -> Result<()> {
     match &part.requirement {
         Requirement::Classic(name, _) => add(text, "like", quoted(name)),
         Requirement::ScoreRound => add(text, "like", quoted("score_round")),
+        Requirement::ByHand => add(text, "by_hand", true),
         Requirement::Judge => add(text, "like", quoted("judge")),
         Requirement::InvalidMoves => add(text, "like", quoted("invalid_moves")),
         Requirement::Table([first, second]) if first == second => {

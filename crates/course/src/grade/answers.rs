@@ -41,6 +41,6 @@ impl Answers {
 
     /// Whether the same files would get the same answers another time. A library may have been installed by then.
     pub fn are_final(&self) -> bool {
-        self.problem.is_none() && self.unjudged.is_empty() && self.lacks.is_none()
+        self.problem.is_none() && self.unjudged.is_empty()
     }
 }

@@ -8,6 +8,7 @@ use rps_lab_core::text::{excerpt, listed};
 use rps_lab_runs::players::Player;
 use serde::Serialize;
 
+use super::adjustment::{Adjustment, LATE_PENALTY, marks_for};
 use super::answers::Answers;
 use super::fcc::run::OPPONENTS;
 use super::fcc::summary::FccTest;
@@ -16,6 +17,7 @@ use super::pattern;
 use super::prompts::Prompts;
 use super::solutions::Solution;
 use crate::file::{Case, ExerciseFile, Expected, Part};
+use crate::late::LatePolicy;
 
 /// How one program did.
 #[derive(Debug, Clone, Serialize)]
@@ -36,7 +38,10 @@ pub struct Grade {
     /// What the platform knows the student by, if the download says.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
-    /// Whether the work was late, if the download says.
+    /// The group that handed the work in, if one did.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub group: Option<String>,
+    /// Whether the work was late, if the download or the due date says.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub late: Option<bool>,
     /// When the work was handed in, as in `2026-09-10 11:05:00`, if the download says.
@@ -46,6 +51,12 @@ pub struct Grade {
     ///
     /// If the work is [`unjudged`](Self::unjudged), it is NaN, which JSON has as `null`.
     pub mark: f64,
+    /// What has been taken off the mark because the work was late.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub late_penalty: Option<f64>,
+    /// The teacher's marks and comments. The mark includes them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub adjustments: Vec<Adjustment>,
     /// In a class, the one of the student's files that was graded.
     pub file: Option<String>,
     /// A sentence on each of the student's files that was left out, on any choice among programs, and on a changed `main`.
@@ -54,7 +65,8 @@ pub struct Grade {
     pub warnings: Vec<String>,
     /// Why it could not be run at all, such as the compiler's error. It may run to several lines.
     pub problem: Option<String>,
-    /// Why it has no mark. The cause is not the student's, such as a library that is not installed.
+    /// Why it has no mark. The cause is not the student's, such as a library that is not installed, or a part
+    /// that the teacher has yet to mark by hand.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unjudged: Option<String>,
     /// For freeCodeCamp's project, the win rates and the chance of passing, unless it could not be run.
@@ -84,6 +96,9 @@ pub struct FunctionGrade {
     pub all_or_nothing: bool,
     /// Whether the student's feedback leaves out its cases and their answers.
     pub hidden: bool,
+    /// Whether the teacher marks it by hand. It then has no cases.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub by_hand: bool,
     /// Why it could not be called, such as that the file has no function of this name.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub missing: Option<String>,
@@ -150,6 +165,17 @@ impl Grade {
         let (prompts, mut misses) = (Prompts::new(exercise, false), answers.misses.into_iter());
         let (mut functions, mut failures) = (Vec::new(), Vec::new());
         for (number, part) in (1..).zip(&exercise.parts) {
+            if part.is_by_hand() {
+                let unjudged =
+                    (part.marks > 0.0).then(|| format!("{} has yet to be marked by hand", part.name));
+                functions.push(FunctionGrade {
+                    marks: part.marks,
+                    by_hand: true,
+                    unjudged,
+                    ..FunctionGrade::new(&part.name, 0, 0)
+                });
+                continue;
+            }
             let through_main = answers.through_main.contains(&part.name);
             let as_tested = |case: &Case| if through_main { case.through_main(number) } else { case.clone() };
             let cases = Vec::from_iter(part.cases.iter().map(as_tested));
@@ -174,7 +200,7 @@ impl Grade {
                 ..FunctionGrade::new(&part.name, passed, cases.len())
             });
         }
-        let mut grade = Self::of_parts(solution, functions, failures, answers.problem);
+        let mut grade = Self::of_parts(solution, functions, failures, answers.problem, exercise.lateness);
         if let Some(file) = answers.file {
             grade.notes.push(format!("{file} has more of the functions, so it is graded instead"));
             grade.file = Some(file);
@@ -188,10 +214,15 @@ impl Grade {
         mut functions: Vec<FunctionGrade>,
         failures: Vec<Failure>,
         problem: Option<String>,
+        lateness: LatePolicy,
     ) -> Self {
         let all_marks: f64 = functions.iter().map(|function| function.marks).sum();
         for function in &mut functions {
             function.marks = 100.0 * function.marks / all_marks;
+            if let Some(marks) = marks_for(&function.name, &solution.adjustments) {
+                (function.earned, function.unjudged) = (marks, None);
+                continue;
+            }
             function.earned = match function.share {
                 _ if function.marks == 0.0 => 0.0,
                 _ if function.unjudged.is_some() => f64::NAN,
@@ -200,9 +231,16 @@ impl Grade {
                 None => function.marks * function.passed as f64 / function.total.max(1) as f64,
             };
         }
-        let unjudged =
-            functions.iter().find(|function| function.earned.is_nan()).and_then(|one| one.unjudged.clone());
+        let unmarked = functions.iter().filter(|function| function.earned.is_nan());
+        let unjudged = unmarked.min_by_key(|function| function.by_hand).and_then(|one| one.unjudged.clone());
         let earned: f64 = functions.iter().map(|function| function.earned).sum();
+        let late = lateness.is_late(&solution.label).unwrap_or_default();
+        let usual_penalty =
+            lateness.penalty.filter(|_| late == Some(true)).map(|percent| earned * percent / 100.0);
+        let late_penalty =
+            marks_for(LATE_PENALTY, &solution.adjustments).or(usual_penalty).filter(|&lost| lost > 0.0);
+        let added = solution.adjustments.iter().filter(|one| one.part.is_none()).filter_map(|one| one.marks);
+        let mark = earned - late_penalty.unwrap_or(0.0) + added.sum::<f64>();
         Self {
             program: solution.program.clone(),
             passed: functions.iter().map(|function| function.passed).sum(),
@@ -211,9 +249,12 @@ impl Grade {
             failures,
             student: solution.student.clone(),
             id: solution.label.id.clone(),
-            late: solution.label.late,
+            group: solution.group.clone(),
+            late,
             submitted: solution.label.submitted.as_ref().map(ToString::to_string),
-            mark: (earned * 100.0).round() / 100.0,
+            mark: if mark <= 0.0 { 0.0 } else { to_hundredths(mark) },
+            late_penalty: late_penalty.map(to_hundredths),
+            adjustments: solution.adjustments.clone(),
             file: solution.file.clone(),
             notes: solution.notes.clone(),
             warnings: Vec::new(),
@@ -222,6 +263,11 @@ impl Grade {
             fcc: None,
             version: VERSION,
         }
+    }
+
+    /// Whether it lacks a mark only because the teacher has yet to mark a part by hand.
+    pub fn waits_for_teacher(&self) -> bool {
+        self.unjudged.is_some() && self.functions.iter().all(|part| part.by_hand || !part.earned.is_nan())
     }
 
     /// Whether it is for freeCodeCamp's project, even if that could not be run.
@@ -240,6 +286,10 @@ impl Grade {
     }
 }
 
+pub fn to_hundredths(marks: f64) -> f64 {
+    (marks * 100.0).round() / 100.0
+}
+
 impl FunctionGrade {
     /// [`Grade::of_parts`] scales its marks, and works out what it has earned.
     pub(super) fn new(name: &str, passed: usize, total: usize) -> Self {
@@ -252,6 +302,7 @@ impl FunctionGrade {
             earned: 0.0,
             all_or_nothing: false,
             hidden: false,
+            by_hand: false,
             missing: None,
             score: None,
             unjudged: None,

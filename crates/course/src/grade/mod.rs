@@ -1,5 +1,6 @@
 //! Runs other people's solutions to the exercises on every input.
 
+mod adjustment;
 mod answers;
 mod attempt;
 mod examine;
@@ -16,17 +17,21 @@ mod saved;
 mod score;
 mod solutions;
 mod timeout;
+mod warnings;
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
+pub use adjustment::{Adjustment, LATE_PENALTY};
 pub use fcc::run::{PERCENT_NEEDED, shown_win_rate};
 pub use fcc::summary::{FccOpponent, FccTest};
-pub use marks::{Failure, FunctionGrade, Grade};
+pub use marks::{Failure, FunctionGrade, Grade, to_hundredths};
 use rps_lab_core::error::{Error, Result};
 use rps_lab_core::settings::Settings;
 use rps_lab_core::text::excerpt;
 use rps_lab_files::class::Class;
+use rps_lab_files::destination::is_inside;
 use rps_lab_runs::players::count_as_inputs;
 pub use score::{score_on_both_sides, shown_score};
 use solutions::Solutions;
@@ -221,5 +226,54 @@ impl Grading {
     /// The zips and folders that were taken as classes.
     pub fn classes(&self) -> &[PathBuf] {
         &self.solutions.classes
+    }
+
+    pub(crate) fn solutions_mut(&mut self) -> impl Iterator<Item = &mut Solution> {
+        self.solutions.all.iter_mut()
+    }
+
+    /// Puts any number of solutions in the place of each. A group's member who has a namesake gets their id after
+    /// their name.
+    pub(crate) fn replace_solutions(&mut self, replace: impl FnMut(Solution) -> Vec<Solution>) {
+        self.solutions.all = self.solutions.all.drain(..).flat_map(replace).collect();
+        let mut namesakes = HashMap::<String, usize>::new();
+        self.solutions().iter().for_each(|one| *namesakes.entry(one.student.clone()).or_default() += 1);
+        for one in self.solutions_mut().filter(|one| namesakes[&one.student] > 1) {
+            if let Some(group) = &one.group {
+                one.student = format!("{} ({})", one.student, one.label.id.as_ref().unwrap_or(group));
+            }
+        }
+    }
+
+    /// One solution for each piece of work, which a group's members share. Then the place among those of each
+    /// solution's work.
+    pub(crate) fn submissions(&self) -> (Vec<&Solution>, Vec<usize>) {
+        let (mut submissions, mut places, mut known) = (Vec::new(), Vec::new(), HashMap::new());
+        for solution in self.solutions() {
+            let place = *known.entry(&solution.program).or_insert(submissions.len());
+            submissions.extend((place == submissions.len()).then_some(solution));
+            places.push(place);
+        }
+        (submissions, places)
+    }
+
+    /// The name and the marks of each part.
+    pub(crate) fn parts(&self) -> Vec<(&str, f64)> {
+        match &self.exercise {
+            Some(exercise) => exercise.parts.iter().map(|part| (part.name.as_str(), part.marks)).collect(),
+            None => fcc::run::OPPONENTS.map(|name| (name, 100.0 / fcc::run::OPPONENTS.len() as f64)).into(),
+        }
+    }
+
+    /// Makes a folder for results, which must lie outside the classes. `contents` says what it is for.
+    pub(crate) fn make_folder_for(&self, contents: &str, folder: &Path) -> Result<()> {
+        if let Some(class) = self.classes().iter().find(|class| is_inside(folder, class)) {
+            return Err(Error::input(format!(
+                "{} is inside {}, where {contents} would mix with the students' work; choose a folder outside it",
+                folder.display(),
+                class.display()
+            )));
+        }
+        std::fs::create_dir_all(folder).map_err(|cause| Error::file("write", folder, cause))
     }
 }

@@ -8,12 +8,13 @@ use rps_lab_core::conditions::VERSION;
 use rps_lab_core::engine::RunContext;
 use rps_lab_core::error::{Error, Result};
 use rps_lab_core::settings::Settings;
-use rps_lab_core::text::{counted, listed, printable, short_hash};
+use rps_lab_core::text::{counted, printable, short_hash};
 use rps_lab_files::{hash_files, name_of, real_path};
 
 use super::examine::{Examiner, Subject};
 use super::prompts::Prompts;
 use super::saved::SavedGrades;
+use super::warnings::{warn_of_marks, warn_of_work};
 use super::{Grade, Grading, Solution, fcc};
 use crate::file::{ExerciseFile, Part};
 
@@ -34,10 +35,17 @@ impl Grading {
             return fcc::grading::grade(solutions, &self.fcc, &run);
         };
         self.solutions.check_tools()?;
+        for solution in solutions.iter().filter(|_| exercise.lateness.penalty.is_some()) {
+            exercise
+                .lateness
+                .is_late(&solution.label)
+                .map_err(|error| error.at(printable(&solution.student)))?;
+        }
         let saved = self.save.as_deref().map(SavedGrades::open).transpose()?;
         exercise.build_opponents(&run)?;
         let grades = self.grade_all(&exercise.with_answers(settings)?, saved.as_ref(), run)?;
-        warn_of(&grades, solutions, settings);
+        warn_of_work(&grades, solutions, settings);
+        warn_of_marks(&grades, exercise, settings);
         Ok(grades)
     }
 
@@ -80,7 +88,8 @@ impl Grading {
         let fingerprint = |solution: &Solution| {
             Some(short_hash(conditions.clone()? + &solution.fingerprint(&run.private_paths)?))
         };
-        let work = Vec::from_iter(self.solutions().iter().map(|solution| (solution, fingerprint(solution))));
+        let (submissions, places) = self.submissions();
+        let work = Vec::from_iter(submissions.into_iter().map(|solution| (solution, fingerprint(solution))));
         let known = |key: &Option<String>| {
             saved?.get(key.as_ref()?).filter(|found| found.misses.len() == exercise.cases().count())
         };
@@ -93,9 +102,9 @@ impl Grading {
         // If there are fewer solutions than threads, the spare threads run each solution's cases in parallel.
         run.settings.jobs = settings.jobs.div_ceil(new.max(1));
         let examiner = self.examiner(exercise, run);
-        settings.in_parallel(&work, |(solution, key)| {
+        let answers = settings.in_parallel(&work, |(solution, key)| {
             if let Some(answers) = known(key) {
-                return Ok(Grade::new(solution, exercise, answers.clone()));
+                return Ok(answers.clone());
             }
             let answers = examiner.answers_of(solution)?;
             progress.advance(1);
@@ -103,7 +112,11 @@ impl Grading {
                 examiner.run.check_cancelled()?;
                 saved.add(fingerprint, &answers)?;
             }
-            Ok(Grade::new(solution, exercise, answers))
+            Ok(answers)
+        })?;
+        let students = Vec::from_iter(self.solutions().iter().zip(places));
+        settings.in_parallel(&students, |&(solution, place)| {
+            Ok(Grade::new(solution, exercise, answers[place].clone()))
         })
     }
 
@@ -117,8 +130,8 @@ impl Grading {
                 target.opponents.iter().map(|one| one.backend().and_then(|it| it.fingerprint()).ok());
             (Vec::from_iter(opponents), target.at_least)
         }));
-        let parts =
-            Vec::from_iter(exercise.parts.iter().map(|part| (&part.name, &part.coding, &part.random_in)));
+        let tested = exercise.parts.iter().filter(|part| !part.is_by_hand());
+        let parts = Vec::from_iter(tested.map(|part| (&part.name, &part.coding, &part.random_in)));
         let files = exercise.starter.iter().chain(&settings.with_files);
         let files = hash_files(files.map(|file| (name_of(file), file.as_path())));
         let options = (
@@ -130,29 +143,5 @@ impl Grading {
         );
         let tools = ["CC", "CXX", "RPS_PYTHON", "PYTHONPATH"].map(std::env::var_os);
         short_hash(format!("{VERSION} {cases:?} {targets:?} {parts:?} {files} {options:?} {tools:?}"))
-    }
-}
-
-/// Tells the teacher what the table of marks does not show.
-fn warn_of(grades: &[Grade], solutions: &[Solution], settings: &Settings) {
-    for (grade, solution) in grades.iter().zip(solutions) {
-        let student = printable(&grade.student);
-        if solution.callable().is_some() {
-            let notes = &grade.notes[solution.notes.len()..];
-            notes.iter().for_each(|note| settings.warn(&format!("{student}: {}", printable(note))));
-        }
-        if let Some(reason) = &grade.unjudged {
-            let reason = printable(reason.lines().next().unwrap_or_default());
-            settings.warn(&format!("{student} has no mark, because {reason}"));
-        }
-    }
-    let has_prompts =
-        |grade: &&Grade| grade.failures.iter().any(|failure| failure.detail.miss.is_only_prompts);
-    let students = Vec::from_iter(grades.iter().filter(has_prompts).map(|grade| printable(&grade.student)));
-    if !students.is_empty() {
-        let students = listed(&students);
-        settings.warn(&format!(
-            "{students} lost marks for text around right answers; --ignore-prompts allows it"
-        ));
     }
 }

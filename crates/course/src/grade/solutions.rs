@@ -20,6 +20,7 @@ use rps_lab_files::{
 use rps_lab_runs::players::input_files;
 use walkdir::WalkDir;
 
+use super::adjustment::Adjustment;
 use super::fcc::project::{self, BOT_FILE};
 use super::main_file::{NameCounts, ProgramKind};
 use crate::file::ExerciseFile;
@@ -30,7 +31,7 @@ const MOST_OTHER_SOURCES: usize = 4;
 const MOST_FILES_HASHED: usize = 2_000;
 
 /// What one student handed in, or one program that was named. See [`Grading::grade`](crate::grade::Grading::grade).
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Solution {
     pub(super) program: String,
     pub(super) student: String,
@@ -39,6 +40,9 @@ pub struct Solution {
     /// What a platform's download says of it.
     #[doc(hidden)]
     pub label: ParsedName,
+    /// The group that handed it in.
+    pub(crate) group: Option<String>,
+    pub(crate) adjustments: Vec<Adjustment>,
     code: Code,
     /// In a class, the student's other files whose functions can be called, by their names, the likeliest first.
     pub(super) other_sources: Vec<(String, Origin)>,
@@ -56,7 +60,7 @@ pub struct SourceFiles {
     pub files: BTreeMap<String, Vec<u8>>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 enum Code {
     File(Origin),
     Command(CommandLine, Origin),
@@ -86,6 +90,35 @@ impl Solution {
         Ok(SourceFiles { main: main.clone(), files })
     }
 
+    /// What is known of whose it is. Outside a platform's download, that is only the name of a file or a folder.
+    pub(crate) fn identity(&self) -> ParsedName {
+        let is_labelled = self.label.platform.is_some() || self.label.id.is_some();
+        let student = if is_labelled { &self.label.student } else { &self.student };
+        ParsedName { student: student.clone(), ..self.label.clone() }
+    }
+
+    /// The same work, as that of one member of `group`. With no `label`, it is the member who handed it in.
+    pub(crate) fn for_member(&self, group: &str, label: Option<ParsedName>) -> Self {
+        let student = label.as_ref().map_or(&self.student, |label| &label.student).clone();
+        Self {
+            student,
+            label: label.unwrap_or(self.label.clone()),
+            group: Some(group.into()),
+            ..self.clone()
+        }
+    }
+
+    /// The path of each source file that was handed in, with its name in the student's folder.
+    pub(crate) fn source_files(&self) -> Vec<(String, PathBuf)> {
+        let mut files = match (&self.handed_in, &self.code) {
+            (Some(paths), _) => Vec::from_iter(paths.clone()),
+            (None, Code::File(origin)) => vec![(name_of(&origin.main), origin.main.clone())],
+            (None, _) => Vec::new(),
+        };
+        files.retain(|(_, path)| FileKind::of(path).is_code());
+        files
+    }
+
     fn new(program: String, student: String, code: Code) -> Self {
         Self {
             program,
@@ -93,6 +126,8 @@ impl Solution {
             file: None,
             notes: Vec::new(),
             label: ParsedName::default(),
+            group: None,
+            adjustments: Vec::new(),
             code,
             other_sources: Vec::new(),
             handed_in: None,
@@ -358,14 +393,12 @@ impl Solutions {
             }
             let paths = student.files.iter().map(|file| (inner(file), file.clone())).collect();
             self.all.push(Solution {
-                program: student.place.clone(),
-                student: student.name.clone(),
                 file: names.first().cloned(),
                 notes,
                 label: student.label.clone(),
-                code,
                 other_sources,
                 handed_in: Some(paths),
+                ..Solution::new(student.place.clone(), student.name.clone(), code)
             });
         }
         self.classes.push(path.into());
@@ -375,23 +408,23 @@ impl Solutions {
     fn add_folder(&mut self, folder: &Path, settings: &Settings) -> Result<()> {
         let before = self.all.len();
         let files = folder_entries(folder)?;
-        for file in files.iter().cloned() {
-            let remedy = if FileKind::of(&file) == FileKind::Header {
+        for file in &files {
+            let remedy = if FileKind::of(file) == FileKind::Header {
                 continue;
-            } else if is_part_of_another(&file, &files) {
+            } else if is_part_of_another(file, &files) {
                 "it has no `main`, so it is built with the file that includes its header"
-            } else if let FileKind::Uncompiled(_) = FileKind::of(&file) {
+            } else if let FileKind::Uncompiled(_) = FileKind::of(file) {
                 if is_executable(&file.with_extension("")) {
                     continue;
                 }
                 "compile it into an executable in the same folder"
-            } else if needs_toolchain(&file) || is_executable(&file) || has_harness(&file) {
-                self.all.push(Solution::of_file(&file));
+            } else if needs_toolchain(file) || is_executable(file) || has_harness(file) {
+                self.all.push(Solution::of_file(file));
                 continue;
             } else {
                 "if it is a solution, give it its language's extension or make it executable with chmod +x"
             };
-            warn_of(&file, &format!("is not graded; {remedy}"), settings);
+            warn_of(file, &format!("is not graded; {remedy}"), settings);
         }
         warn_of_folders(folder, settings);
         if self.all.len() == before {

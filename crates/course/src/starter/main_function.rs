@@ -27,7 +27,7 @@ pub fn of(exercise: &ExerciseFile, language: StarterLanguage) -> String {
 
 /// The comment and the body of a `main` that the student writes.
 fn unwritten(exercise: &ExerciseFile, language: StarterLanguage) -> (String, String) {
-    let parts = Vec::from_iter(exercise.parts.iter().filter(|part| !part.is_function));
+    let parts = Vec::from_iter(exercise.parts.iter().filter(|part| !part.is_function && !part.is_by_hand()));
     let comment =
         parts.iter().map(|part| language.comment(&format!("{}: {}", part.name, part.task()))).collect();
     let reads_letters = |part: &&Part| {

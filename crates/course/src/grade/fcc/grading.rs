@@ -13,6 +13,7 @@ use super::run::{FccGame, FccRun, OPPONENTS, PERCENT_NEEDED, ROUNDS, shown_win_r
 use super::summary::{self, FccTest};
 use crate::grade::marks::{Failure, FunctionGrade, Grade};
 use crate::grade::solutions::Solution;
+use crate::late::LatePolicy;
 
 const MOST_RUNS: u64 = 10_000;
 
@@ -123,7 +124,7 @@ fn grade_of(solution: &Solution, game_file: Option<&Path>, runs: &[FccRun], seed
         ));
     }
     let fcc = problem.is_none().then_some(test);
-    Grade { fcc, ..Grade::of_parts(solution, functions, failures, problem) }
+    Grade { fcc, ..Grade::of_parts(solution, functions, failures, problem, LatePolicy::default()) }
 }
 
 /// The worst of `games`, if any of them fails. One that was not finished is the worst.
