@@ -4,17 +4,15 @@ use std::path::PathBuf;
 
 use rps_lab_core::error::{Error, Result};
 use rps_lab_core::settings::Settings;
-use rps_lab_course::feedback::{feedback, moodle_zip, prepare_feedback};
+use rps_lab_course::feedback_folder::FeedbackFolder;
 use rps_lab_course::file::ExerciseFile;
 use rps_lab_course::grade::{Exercise, Grade, Grading};
 use rps_lab_course::gradebook::Gradebook;
+use rps_lab_course::sources_folder::write_sources;
 use rps_lab_files::FileKind;
 use serde::Deserialize;
 
 use super::{Command, Format, Output};
-
-/// The name of the zip for Moodle, which is written in the feedback folder.
-const MOODLE_ZIP: &str = "moodle.zip";
 
 /// The options of the `grade` command. [`Grading`] gives more control over its steps.
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -34,13 +32,25 @@ pub struct GradeSolutions {
     /// `main`
     #[cfg_attr(feature = "cli", arg(long))]
     pub functions: bool,
-    /// A gradebook exported from Canvas, Moodle or D2L; print it with the marks filled in, in place of the
+    /// A gradebook exported from Canvas, Moodle, D2L or Blackboard; print it with the marks filled in, in place of the
     /// table
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     pub gradebook: Option<PathBuf>,
     /// The gradebook's column for the marks, if it has several
     #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
     pub column: Option<String>,
+    /// Also fill the gradebook's cells that hold another mark; an excused student's always stays
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub replace_marks: bool,
+    /// A table of students and their groups, such as Canvas exports; each member gets the group's mark
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
+    pub groups: Option<PathBuf>,
+    /// A table of your own marks, with the columns student, part, marks and comment
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
+    pub adjustments: Option<PathBuf>,
+    /// Copy each student's source files to a folder of their own in this folder, for JPlag or MOSS
+    #[cfg_attr(feature = "cli", arg(long, value_name = "DIR"))]
+    pub sources: Option<PathBuf>,
     /// Save each student's result in this file, so that the next run grades only new or changed work
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     pub save: Option<PathBuf>,
@@ -81,19 +91,45 @@ impl Command for GradeSolutions {
     type Result = Graded;
 
     fn run(self, output: &Output, settings: &Settings) -> Result<Graded> {
+        let mut grading = self.find_solutions(output.format, settings)?;
+        if let Some(file) = &self.groups {
+            grading = grading.groups(file, settings)?;
+        }
+        let read = |file: &PathBuf| Gradebook::read(file, self.column.as_deref(), &mut grading, settings);
+        let gradebook = self.gradebook.as_ref().map(read).transpose()?;
+        if let Some(file) = &self.adjustments {
+            grading = grading.adjustments(file)?;
+        }
+        let notes =
+            self.feedback.as_ref().map(|folder| FeedbackFolder::prepare(folder, &grading)).transpose()?;
+        // This comes after the feedback folder is made, since the marks may go there too.
+        output.check_saving(notes.iter().flat_map(|notes| &notes.files), self.save.as_deref())?;
+        self.sources.iter().try_for_each(|folder| write_sources(folder, &grading, &output.writer))?;
+
+        let grades = grading.run(settings)?;
+        let feedback = notes.iter().try_for_each(|notes| {
+            notes.write(&grades, &output.writer, settings)?;
+            gradebook
+                .iter()
+                .try_for_each(|_| notes.add_moodle_zip(&grading, &grades, &output.writer, settings))
+        });
+        let gradebook = gradebook.map(|book| book.filled(&grades, self.replace_marks, settings));
+        Ok(Graded { grades, gradebook, feedback })
+    }
+
+    fn conclude(Graded { grades, feedback, .. }: &Graded) -> Result<bool> {
+        feedback
+            .clone()
+            .map(|()| grades.iter().all(|grade| grade.passed == grade.total && grade.unjudged.is_none()))
+    }
+}
+
+impl GradeSolutions {
+    fn find_solutions(&self, format: Format, settings: &Settings) -> Result<Grading> {
         let mut exercise = exercise_named(&self.exercise)?;
-        if self.functions && !exercise.iter().flat_map(|file| &file.parts).any(|part| part.is_function) {
-            let message = "`functions` is only for an exercise that has functions, such as `assignment`";
-            return Err(Error::input(message).about("functions"));
-        } else if self.column.is_some() && self.gradebook.is_none() {
-            return Err(Error::input("`column` needs `gradebook` too").about("column").about("gradebook"));
-        }
-        if exercise.is_some() && (self.runs.is_some() || self.game.is_some()) {
-            let message = "`runs` and `game` are only for `rps grade fcc`; leave them out";
-            return Err(Error::input(message).about("runs").about("game"));
-        }
+        self.check_options(exercise.as_ref())?;
         exercise.iter_mut().for_each(|file| file.is_through_main &= !self.functions);
-        let grading = Grading::empty(exercise);
+        let grading = Grading::empty(exercise).ignore_prompts(self.ignore_prompts);
         let mut grading = match self.submission {
             true => grading.with_submissions(&self.programs, settings)?,
             false => grading.with_programs(&self.programs, settings)?,
@@ -104,50 +140,36 @@ impl Command for GradeSolutions {
         if let Some(runs) = self.runs {
             grading = grading.runs(runs);
         }
-        if let Some(game) = self.game {
+        if let Some(game) = &self.game {
             grading = grading.game(game);
         }
         let count = grading.students().len();
-        if output.format == Format::Gradescope && count != 1 {
+        if format == Format::Gradescope && count != 1 {
             let message = format!(
                 "`format` gradescope is for one submission, and there are {count}; \
                  name one, or add `submission` if these files are all one student's"
             );
             return Err(Error::input(message).about("format").about("submission"));
         }
-        let read =
-            |file: &PathBuf| Gradebook::read(file, self.column.as_deref(), grading.solutions(), settings);
-        let gradebook = self.gradebook.as_ref().map(read).transpose()?;
-        let notes = match &self.feedback {
-            Some(folder) => prepare_feedback(folder, &grading)?,
-            None => Vec::new(),
-        };
-        let is_from_moodle =
-            grading.solutions().iter().any(|solution| solution.label.feedback_name.is_some());
-        let zip = self
-            .feedback
-            .as_ref()
-            .filter(|_| is_from_moodle && gradebook.is_some())
-            .map(|folder| folder.join(MOODLE_ZIP));
-        // This comes after the feedback folder is made, since the marks may go there too.
-        output.check_saving(&notes, self.save.as_deref())?;
-
-        let grading = grading.ignore_prompts(self.ignore_prompts);
-        let grades = grading.run(settings)?;
-        let write_note = |(file, grade): (&PathBuf, &Grade)| {
-            output.write(file, |out| out.write_all(feedback(grade).as_bytes()))
-        };
-        let mut feedback = notes.iter().zip(&grades).try_for_each(write_note);
-        if let Some(file) = zip {
-            feedback =
-                feedback.and(output.write(&file, |out| out.write_all(&moodle_zip(&grading, &grades)?)));
-        }
-        Ok(Graded { gradebook: gradebook.map(|book| book.filled(&grades)), grades, feedback })
+        Ok(grading)
     }
 
-    fn conclude(Graded { grades, feedback, .. }: &Graded) -> Result<bool> {
-        feedback
-            .clone()
-            .map(|()| grades.iter().all(|grade| grade.passed == grade.total && grade.unjudged.is_none()))
+    fn check_options(&self, exercise: Option<&ExerciseFile>) -> Result<()> {
+        if self.functions && !exercise.iter().flat_map(|file| &file.parts).any(|part| part.is_function) {
+            let message = "`functions` is only for an exercise that has functions, such as `assignment`";
+            return Err(Error::input(message).about("functions"));
+        }
+        for (option, is_given) in [("column", self.column.is_some()), ("replace_marks", self.replace_marks)] {
+            if is_given && self.gradebook.is_none() {
+                return Err(Error::input(format!("`{option}` needs `gradebook` too"))
+                    .about(option)
+                    .about("gradebook"));
+            }
+        }
+        if exercise.is_some() && (self.runs.is_some() || self.game.is_some()) {
+            let message = "`runs` and `game` are only for `rps grade fcc`; leave them out";
+            return Err(Error::input(message).about("runs").about("game"));
+        }
+        Ok(())
     }
 }

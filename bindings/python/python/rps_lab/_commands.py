@@ -357,6 +357,10 @@ def grade(
     functions: bool = False,
     gradebook: Path | None = None,
     column: str | None = None,
+    replace_marks: bool = False,
+    groups: Path | None = None,
+    adjustments: Path | None = None,
+    sources: Path | None = None,
     save: Path | None = None,
     ignore_prompts: bool = False,
     submission: bool = False,
@@ -368,16 +372,18 @@ def grade(
 ) -> results.Grades:
     """Tests solutions on every input. `programs` may also be the download of a whole class's submissions.
 
-    `feedback` is a folder in which to write one file for each student. `exercise` may be an exercise file, and then the
-    students' functions are called directly. `functions=True` does the same for "assignment". With a `gradebook`, the
-    result's `to_csv()` is that table with the marks filled in. `save` is a file that keeps the results of students who
-    have been graded, so that the next run can skip them.
+    `feedback` is a folder in which to write one file for each student, and `sources` one for their source files.
+    With `functions=True`, no function of "assignment" is tested through `main`. With a `gradebook`, the result's
+    `to_csv()` is that table with the marks filled in, and `replace_marks` also fills the cells that hold another mark.
+    `groups` is a table of students and their groups, and `adjustments` one of your own marks and comments. `save` is a
+    file that keeps the results of students who have been graded, so that the next run can skip them.
 
     "fcc" is freeCodeCamp's test, which is run `runs` times. `game` is the RPS_game.py to use for every student.
     """
     flags = dict(limits, feedback=feedback, ignore_prompts=ignore_prompts, submission=submission, jobs=jobs)
     flags.update(exercise=exercise, programs=_paths(programs), seed=seed)
     flags.update(functions=functions, gradebook=gradebook, column=column, save=save)
+    flags.update(replace_marks=replace_marks, groups=groups, adjustments=adjustments, sources=sources)
     if exercise == "fcc":
         flags.update(runs=runs, game=game)
     return results.Grades(_native.run("grade", [], [], flags))

@@ -651,6 +651,7 @@ class FunctionGrade(Fields):
     earned: float | None
     all_or_nothing: bool
     hidden: bool
+    by_hand: bool = False
     missing: str | None = None
     score: Estimate | None = None
     unjudged: str | None = None
@@ -668,6 +669,14 @@ class Failure(Fields):
     possible: bool
     call: str | None = None
     hidden: bool = False
+
+
+class Adjustment(Fields):
+    """One row of the teacher's table of adjustments."""
+
+    part: str | None
+    marks: float | None
+    comment: str
 
 
 class FccOpponent(Fields):
@@ -705,9 +714,12 @@ class Grade(Fields):
     failures: list[Failure]
     student: str
     id: str | None = None
+    group: str | None = None
     late: bool | None = None
     submitted: str | None = None
     mark: float | None
+    late_penalty: float | None = None
+    adjustments: list[Adjustment] = []
     file: str | None
     notes: list[str]
     warnings: list[str]
