@@ -64,8 +64,10 @@ pub use rps_lab_core::stats::{Estimate, Verdict};
 pub use rps_lab_core::strategies::{Builtin, Parameter, Strategy};
 pub use rps_lab_course::file::ExerciseFile;
 pub use rps_lab_course::grade::{
-    Exercise, Failure, FccOpponent, FccTest, FunctionGrade, Grade, Grading, Solution, SourceFiles, grade,
+    Adjustment, Exercise, Failure, FccOpponent, FccTest, FunctionGrade, Grade, Grading, Solution,
+    SourceFiles, grade,
 };
+pub use rps_lab_course::overview::{ClassOverview, Mistake, PassRate};
 pub use rps_lab_course::starter::StarterLanguage;
 pub use rps_lab_course::{assignment, judge};
 pub use rps_lab_files::{decode as decode_text, read_lines};

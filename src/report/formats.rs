@@ -136,13 +136,14 @@ reports! {
         Explained::Games(all) => Writers::all(all.as_slice()),
         Explained::Groups(found) => Writers::all(&**found),
     };
-    Graded: [Csv, Gradescope], |graded| {
+    Graded: [Csv, Html, Gradescope], |graded| {
         let mut writers = Writers::new(graded.grades.as_slice()).csv(graded.grades.as_slice());
         if let Some(gradebook) = &graded.gradebook {
             for (_, writer) in writers.writers.iter_mut().filter(|(format, _)| *format != Format::Json) {
                 *writer = Box::new(|_, out| out.write_all(gradebook.as_bytes()));
             }
         }
+        let writers = writers.html(graded.grades.as_slice());
         match graded.grades.as_slice() {
             [only] => writers.with(Gradescope, |_, out| write_json(&gradescope(only), out)),
             _ => writers,

@@ -29,12 +29,13 @@ mod terminal;
 mod words;
 
 use document::{Detail, Document, Layout};
-pub use feedback::{feedback, feedback_names};
+pub use feedback::feedback;
 pub use formats::{Report, Writers};
 pub use gradescope::gradescope;
 pub use json::write_json;
 pub use rps_lab_core::text::printable;
 use rps_lab_course::feedback;
+pub use rps_lab_course::feedback_folder::feedback_names;
 
 pub use crate::commands::Format;
 

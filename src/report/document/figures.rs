@@ -40,7 +40,7 @@ pub struct BarChart {
     pub title: String,
     /// The name of the file that it is saved as, without an extension.
     pub file: String,
-    /// What each bar of a row is called. There are at most three.
+    /// What each bar of a row is called. There are at most three. With none, each row is one bar.
     pub series: Vec<&'static str>,
     pub rows: Vec<(String, Vec<Estimate>)>,
     /// The value at the end of the axis.

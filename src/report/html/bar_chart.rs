@@ -8,9 +8,12 @@ use crate::report::document::BarChart;
 /// Okabe and Ito's colours, which stay distinct for colour-blind readers.
 const COLOURS: [&str; 3] = ["#0072b2", "#e69f00", "#009e73"];
 const WIDTH: f64 = 420.0;
-/// Where the bars start, and the length of the longest that fits.
-const LEFT: f64 = 62.0;
-const LONGEST: f64 = 290.0;
+/// Where the bars start, after the name of a series or of a row, and where the longest ends.
+const AFTER_SERIES: f64 = 62.0;
+const AFTER_NAME: f64 = 125.0;
+const RIGHT: f64 = 352.0;
+/// The characters of a name that fit before its bar.
+const NAME_LENGTH: usize = 16;
 const LINE: f64 = 17.0;
 
 impl BarChart {
@@ -26,8 +29,13 @@ impl BarChart {
     }
 
     fn svg(&self) -> Markup {
-        let x = |value: f64| (LEFT + LONGEST * (value / self.end).clamp(0.0, 1.0)).round();
-        let top = |row: usize| 30.0 + row as f64 * (LINE * (self.series.len() + 1) as f64 + 6.0);
+        // A row of one bar has its name beside it, unless a name is too long for that.
+        let is_compact =
+            self.series.is_empty() && self.rows.iter().all(|(name, _)| name.chars().count() <= NAME_LENGTH);
+        let (left, name_lines) = if is_compact { (AFTER_NAME, 0) } else { (AFTER_SERIES, 1) };
+        let x = |value: f64| (left + (RIGHT - left) * (value / self.end).clamp(0.0, 1.0)).round();
+        let top =
+            |row: usize| 30.0 + row as f64 * (LINE * (self.series.len().max(1) + name_lines) as f64 + 6.0);
         let bottom = top(self.rows.len());
         let line = |value: f64, from: f64, to: f64| format!("M{} {from}V{to}", x(value));
         let title = excerpt(&self.title);
@@ -37,16 +45,18 @@ impl BarChart {
                 rect width="100%" height="100%" fill="#fff" {}
                 text x="8" y="20" font-weight="bold" { (title) }
                 @for tick in [0.0, 0.25, 0.5, 0.75, 1.0].map(|part| part * self.end) {
-                    path d=(line(tick, top(0) + LINE, bottom)) stroke="#e4e8ec" {}
+                    path d=(line(tick, top(0) + LINE * name_lines as f64, bottom)) stroke="#e4e8ec" {}
                     text x=(x(tick)) y=(bottom + 16.0) text-anchor="middle" { ((self.label)(tick)) }
                 }
                 @for (row, (name, values)) in self.rows.iter().enumerate() {
                     text x="8" y=(top(row) + 12.0) { (excerpt(name)) }
                     @for (place, (value, colour)) in values.iter().zip(COLOURS).enumerate() {
-                        @let y = top(row) + LINE * (place + 1) as f64;
+                        @let y = top(row) + LINE * (place + name_lines) as f64;
                         @let [low, high] = value.ci95.unwrap_or([value.mean; 2]);
-                        text x=(LEFT - 5.0) y=(y + 11.0) text-anchor="end" { (self.series[place]) }
-                        rect x=(LEFT) y=(y) width=(x(value.mean) - LEFT) height="14" fill=(colour) {}
+                        @if let Some(series) = self.series.get(place) {
+                            text x=(left - 5.0) y=(y + 11.0) text-anchor="end" { (series) }
+                        }
+                        rect x=(left) y=(y) width=(x(value.mean) - left) height="14" fill=(colour) {}
                         @if let Some(value) = self.reference {
                             path d=(line(value, y - 1.0, y + LINE - 1.0)) stroke="#59636e" stroke-dasharray="2 2" {}
                         }

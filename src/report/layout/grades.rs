@@ -1,85 +1,118 @@
 use rps_lab_core::text::excerpt;
 use rps_lab_course::grade::{Failure, FccTest, Grade};
+use rps_lab_course::overview::ClassOverview;
 
-use crate::report::document::{Document, Layout, Table};
+use crate::report::document::{Block, Detail, Document, Layout, Table};
 use crate::report::feedback::{fcc_rule, will_it_pass, win_rate, worst_game};
 
 /// For each function; JSON has them all.
 const FAILURES_SHOWN: usize = 2;
 /// With more programs than this, their failures and warnings would push the marks off the screen.
 const MOST_IN_BRIEF: usize = 5;
+/// Fewer programs than this can be taken in from the table alone.
+const SMALLEST_CLASS: usize = 3;
 
 impl Layout for [Grade] {
     fn lay_out(&self, document: &mut Document) {
-        if let [only] = self
+        if document.shows(Detail::Illustrated) {
+            // The page may be on a projector, so every name is in a fold.
+            document.title = "How the class did".into();
+            ClassOverview::of(self).lay_out(document);
+            let blocks = document.nested(|document| {
+                document.table(marks(self)).details(self);
+            });
+            document.add(Block::Fold {
+                summary: "Each student's mark, with their names".into(),
+                is_open: false,
+                blocks,
+            });
+        } else if let [only] = self
             && only.is_fcc()
         {
             document.fcc(only);
-            return;
-        }
-        let is_class = self.iter().any(|grade| grade.file.is_some());
-        let name = |grade: &Grade| if is_class { grade.student.clone() } else { grade.program.clone() };
-        let mut table = Table::of(self)
-            .text(if is_class { "student" } else { "program" }, |grade| name(grade))
-            .number("mark", |grade| {
-                if grade.unjudged.is_some() { "none".into() } else { format!("{:.1}", grade.mark) }
-            })
-            .number("passed", |grade| format!("{}/{}", grade.passed, grade.total));
-        for (place, part) in self.iter().take(1).flat_map(|grade| &grade.functions).enumerate() {
-            let passed = |grade: &&Grade| {
-                format!("{}/{}", grade.functions[place].passed, grade.functions[place].total)
-            };
-            table = table.number(&part.name, passed);
-        }
-        document.table(table);
-        let has_details =
-            |grade: &&Grade| grade.is_fcc() || !grade.failures.is_empty() || !grade.warnings.is_empty();
-        let in_detail = self.iter().filter(has_details).count() <= MOST_IN_BRIEF
-            || document.wants(
-                "each program's failures and warnings, or --feedback FOLDER to write them for the students",
-            );
-        let shown =
-            self.iter().filter(|grade| in_detail || grade.problem.is_some() || grade.unjudged.is_some());
-        for grade in
-            shown.filter(|grade| grade.is_fcc() || !grade.failures.is_empty() || grade.unjudged.is_some())
-        {
-            if grade.is_fcc() {
-                document.heading(name(grade)).fcc(grade);
-                continue;
+        } else {
+            document.table(marks(self));
+            if self.len() >= SMALLEST_CLASS {
+                ClassOverview::of(self).lay_out(document);
             }
-            if let Some(reason) = &grade.unjudged {
-                document.heading(format!("Could not be judged: {}", name(grade))).quote(reason);
-                continue;
-            } else if let Some(problem) = &grade.problem {
-                document.heading(format!("Not run: {}", name(grade))).quote(problem);
-                continue;
-            }
-            document.heading(format!("First failures of {}", name(grade)));
-            let mut shown = Vec::new();
-            for function in &grade.functions {
-                if let Some(why) = &function.missing {
-                    document.bullet(why);
-                    continue;
-                }
-                shown.extend(grade.failures_of(function).into_iter().take(FAILURES_SHOWN));
-                if let Some(pattern) = &function.pattern {
-                    document.bullet(format!("{}: {pattern}", function.name));
-                }
-            }
-            if !shown.is_empty() {
-                document.table(failures(shown));
-            }
-        }
-        for grade in self.iter().filter(|grade| in_detail && !grade.warnings.is_empty()) {
-            document.heading(format!("The compiler's warnings about {}", name(grade)));
-            for warning in &grade.warnings {
-                document.bullet(warning);
-            }
+            document.details(self);
         }
     }
 }
 
+fn is_class(grades: &[Grade]) -> bool {
+    grades.iter().any(|grade| grade.file.is_some() || grade.group.is_some())
+}
+
+fn marks(grades: &[Grade]) -> impl Into<Table> {
+    let is_class = is_class(grades);
+    let shown = |marks: f64| if marks.is_nan() { "none".into() } else { format!("{marks:.1}") };
+    let mut table = Table::of(grades)
+        .text(if is_class { "student" } else { "program" }, |grade| {
+            if is_class { &grade.student } else { &grade.program }
+        })
+        .number("mark", |grade| shown(grade.mark))
+        .number("passed", |grade| format!("{}/{}", grade.passed, grade.total));
+    for (place, part) in grades.iter().take(1).flat_map(|grade| &grade.functions).enumerate() {
+        table = table.number(&part.name, |grade| match &grade.functions[place] {
+            part if part.by_hand => shown(part.earned),
+            part => format!("{}/{}", part.passed, part.total),
+        });
+    }
+    let lost = |grade: &&Grade| grade.late_penalty.map_or(String::new(), |lost| shown(-lost));
+    table.when(grades.iter().any(|grade| grade.late_penalty.is_some()), |table| table.number("late", lost))
+}
+
 impl Document {
+    /// What went wrong for each of them.
+    fn details(&mut self, grades: &[Grade]) {
+        let is_class = is_class(grades);
+        let name = |grade: &Grade| if is_class { grade.student.clone() } else { grade.program.clone() };
+        let is_unjudged = |grade: &Grade| grade.unjudged.is_some() && !grade.waits_for_teacher();
+        let has_details =
+            |grade: &&Grade| grade.is_fcc() || !grade.failures.is_empty() || !grade.warnings.is_empty();
+        let in_detail = grades.iter().filter(has_details).count() <= MOST_IN_BRIEF
+            || self.wants(
+                "each program's failures and warnings, or --feedback FOLDER to write them for the students",
+            );
+        let shown = grades.iter().filter(|grade| in_detail || grade.problem.is_some() || is_unjudged(grade));
+        for grade in shown.filter(|grade| grade.is_fcc() || !grade.failures.is_empty() || is_unjudged(grade))
+        {
+            if grade.is_fcc() {
+                self.heading(name(grade)).fcc(grade);
+                continue;
+            }
+            if let Some(reason) = grade.unjudged.as_ref().filter(|_| is_unjudged(grade)) {
+                self.heading(format!("Could not be judged: {}", name(grade))).quote(reason);
+                continue;
+            } else if let Some(problem) = &grade.problem {
+                self.heading(format!("Not run: {}", name(grade))).quote(problem);
+                continue;
+            }
+            self.heading(format!("First failures of {}", name(grade)));
+            let mut shown = Vec::new();
+            for function in &grade.functions {
+                if let Some(why) = &function.missing {
+                    self.bullet(why);
+                    continue;
+                }
+                shown.extend(grade.failures_of(function).into_iter().take(FAILURES_SHOWN));
+                if let Some(pattern) = &function.pattern {
+                    self.bullet(format!("{}: {pattern}", function.name));
+                }
+            }
+            if !shown.is_empty() {
+                self.table(failures(shown));
+            }
+        }
+        for grade in grades.iter().filter(|grade| in_detail && !grade.warnings.is_empty()) {
+            self.heading(format!("The compiler's warnings about {}", name(grade)));
+            for warning in &grade.warnings {
+                self.bullet(warning);
+            }
+        }
+    }
+
     fn fcc(&mut self, grade: &Grade) {
         let Some(test) = &grade.fcc else {
             self.say("No: the test cannot be run.").quote(grade.problem.as_deref().unwrap_or_default());

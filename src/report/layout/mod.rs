@@ -2,6 +2,7 @@
 
 mod analysis;
 mod checks;
+mod class;
 mod each_player;
 mod evaluation;
 mod evolution;
