@@ -1,7 +1,6 @@
 //! What the page's Code needs: a student's program, an exercise to share, and a class's feedback.
 
 use std::collections::BTreeMap;
-use std::io::{Cursor, Write};
 use std::path::Path;
 use std::time::Duration;
 
@@ -12,13 +11,15 @@ use rps_lab_bots::{CommandProgram, Origin, build};
 use rps_lab_core::engine::RunContext;
 use rps_lab_core::error::{Error, Result};
 use rps_lab_core::settings::Settings;
-use rps_lab_course::feedback::{feedback, feedback_names};
+use rps_lab_course::feedback::feedback;
+use rps_lab_course::feedback_folder::{feedback_names, zipped};
 use rps_lab_course::file::ExerciseFile;
 use rps_lab_course::grade::Grade;
 use rps_lab_files::{is_python, name_of, read_source};
 use rps_lab_runs::players::Functions;
 use serde::Serialize;
 use serde_json::json;
+use walkdir::WalkDir;
 
 const RUN_LIMITS: RunLimits = RunLimits { time: Duration::from_secs(3), most_output: 64 << 10 };
 
@@ -90,11 +91,18 @@ pub fn without_secrets(exercise: &ExerciseFile, main: &str) -> Result<BTreeMap<S
 
 /// A zip with a file of feedback for each student.
 pub fn feedback_zip(grades: &[Grade]) -> std::io::Result<Vec<u8>> {
-    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     let names = feedback_names(&Vec::from_iter(grades.iter().map(|grade| &grade.student)));
-    for (name, grade) in names.into_iter().zip(grades) {
-        zip.start_file(name, zip::write::SimpleFileOptions::default())?;
-        zip.write_all(feedback(grade).as_bytes())?;
+    zipped(names.into_iter().zip(grades.iter().map(|grade| feedback(grade).into_bytes())))
+}
+
+/// A zip of all the files in `folder`.
+pub fn folder_zip(folder: &Path) -> std::io::Result<Vec<u8>> {
+    let mut files = Vec::new();
+    for entry in WalkDir::new(folder).sort_by_file_name() {
+        let path = entry?.into_path();
+        if let (true, Ok(inner)) = (path.is_file(), path.strip_prefix(folder)) {
+            files.push((inner.display().to_string(), std::fs::read(&path)?));
+        }
     }
-    Ok(zip.finish()?.into_inner())
+    zipped(files)
 }

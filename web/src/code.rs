@@ -8,7 +8,7 @@ use std::time::Duration;
 use rps_lab::commands::{Check, Command, GradeSolutions, Output, SolutionCheck, Starter};
 use rps_lab::page::code;
 use rps_lab::report::{Format, Report};
-use rps_lab::{Checkup, Exercise, ExerciseFile, LeftOut, Settings};
+use rps_lab::{Checkup, Exercise, ExerciseFile, Grade, LeftOut, Settings};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -57,12 +57,19 @@ pub struct Marks {
     feedback: Vec<u8>,
     moodle: Option<Vec<u8>>,
     warnings: Vec<String>,
+    /// The page of 1.2 stored marks without these three.
+    notes: Option<Vec<String>>,
+    /// A web page about the class.
+    report: Option<String>,
+    /// The bytes of a zip.
+    sources: Option<Vec<u8>>,
 }
 
 #[derive(Serialize)]
 struct StudentMark {
     student: String,
-    mark: f64,
+    /// `None` until the parts that are marked by hand have their marks.
+    mark: Option<f64>,
     problem: Option<String>,
     /// The parts that are not right.
     wrong: Vec<String>,
@@ -89,27 +96,35 @@ pub fn check(exercise: &str, file: &str, settings: Settings) -> Result<Checked> 
     let solution = checkup.solution.take().ok_or("The file was not read as a solution.")?;
     Ok(Checked {
         checkup,
-        is_beyond_the_page: solution.grade.problem.is_some() && solution.grade.unjudged.is_some(),
+        is_beyond_the_page: solution.grade.problem.is_some() && could_not_be_judged(&solution.grade),
         solution,
         prints: code::take_prints(),
         strategies: code::strategies(file.as_ref()),
     })
 }
 
+fn could_not_be_judged(grade: &Grade) -> bool {
+    grade.unjudged.is_some() && !grade.waits_for_teacher()
+}
+
 pub fn grade(options: GradeSolutions, settings: Settings) -> Result<Marks> {
-    let (sender, remarks) = mpsc::channel();
-    let settings = settings.on_warning(move |warning| drop(sender.send(warning.to_owned())));
+    let [(warn, warnings), (note, notes)] = [mpsc::channel(), mpsc::channel()];
+    let settings = settings
+        .on_warning(move |warning| drop(warn.send(warning.to_owned())))
+        .on_note(move |text| drop(note.send(text.to_owned())));
+    let sources = options.sources.clone();
     let moodle = options.feedback.as_ref().map(|folder| folder.join("moodle.zip"));
     let mut graded = options.run(&Output::default(), &settings)?;
-    let ungraded = graded.grades.extract_if(.., |grade| grade.unjudged.is_some());
+    let report = graded.text(Format::Html);
+    let ungraded = graded.grades.extract_if(.., |grade| could_not_be_judged(grade));
     let ungraded =
         Vec::from_iter(ungraded.map(|grade| LeftOut::new(grade.student, grade.unjudged.unwrap_or_default())));
     let gradebook = graded.gradebook.take();
-    let row = |grade: &rps_lab::Grade| {
+    let row = |grade: &Grade| {
         let wrong = grade.functions.iter().filter(|one| one.passed < one.total).map(|one| one.name.clone());
         StudentMark {
             student: grade.student.clone(),
-            mark: grade.mark,
+            mark: grade.unjudged.is_none().then_some(grade.mark),
             problem: grade.problem.clone(),
             wrong: Vec::from_iter(wrong),
         }
@@ -121,6 +136,9 @@ pub fn grade(options: GradeSolutions, settings: Settings) -> Result<Marks> {
         gradebook,
         feedback: code::feedback_zip(&graded.grades)?,
         moodle: moodle.and_then(|file| std::fs::read(file).ok()),
-        warnings: Vec::from_iter(remarks.try_iter()),
+        warnings: Vec::from_iter(warnings.try_iter()),
+        notes: Some(Vec::from_iter(notes.try_iter())),
+        report,
+        sources: sources.as_deref().map(code::folder_zip).transpose()?,
     })
 }

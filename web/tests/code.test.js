@@ -185,7 +185,9 @@ test("a class gets the command's marks and plays the command's moves", async (t)
   await page.getByLabel("Matches for each pair").fill("2");
   await click(page, "Run the tournament");
   await page.locator("#results").waitFor({ timeout: 600_000 });
-  const played = (json) => JSON.stringify({ ...JSON.parse(json), left_out: [] });
+  // The page cannot audit a function that allocates memory, as Ann's does, so the intervals of her pairs differ.
+  const played = (json) =>
+    JSON.stringify(JSON.parse(json).pairs.map(({ ci95, may_miss_rare_outcome, ...pair }) => pair));
   const expected = rps("tournament download.zip --function strategy4 --seed 5 --matches 2 --format json", { cwd });
   assertSameResults(played(await downloaded(page, "Download JSON")), played(expected));
 });
@@ -216,6 +218,31 @@ test("a teacher's exercise fills the gradebook, and its link leaves out the hidd
   await holds(student, ann);
   await click(student, "Run");
   await shows(student, ".parts", /^mirror is right.*grudge is .*champion is /);
+});
+
+test("a term's groups, late work and marks by hand give the command's gradebook", async (t) => {
+  const [page, ann] = [await openSite(t, "code"), readFileSync(example("ann.py"), "utf8")];
+  const tables = {
+    "e.toml":
+      'late_penalty = "10%"\n[[parts]]\nfunction = "winner"\nlike = "score_round"\nmarks = 6\n[[parts]]\nname = "style"\nby_hand = true\nmarks = 4',
+    "book.csv": 'Student,ID,Week (7)\nPoints Possible,,10\n"Lee, Ann",11,\n"Ray, Bo",12,3\n',
+    "groups.csv": "name,canvas_user_id,group_name\nAnn Lee,11,Red\nBo Ray,12,Red\n",
+    "mine.csv": "student,part,marks,comment\nRed,style,2,Good names.\n",
+  };
+  const only = (name) => ({ [name]: tables[name] });
+  await upload(page, "Open an exercise file", only("e.toml"));
+  await shows(page, ".cm-content", "int winner(");
+  await page.getByLabel("Choose files or a zip").setInputFiles(zipOf(t, { "red_LATE_11_5001_p.py": ann }));
+  for (const [kind, name] of Object.entries({ gradebook: "book.csv", groups: "groups.csv", adjustments: "mine.csv" })) {
+    await upload(page, `Add the ${kind}`, only(name));
+    await page.getByRole("button", { name: `Remove the ${kind}` }).waitFor();
+  }
+  await grade(page);
+  // 6 for the function and 2 for style, less a tenth.
+  assert.equal(await downloaded(page, "Download the gradebook"), tables["book.csv"].replace("11,", "11,7.2"));
+  await shows(page, "#marks", /“Replace marks” would replace: Bo Ray/);
+  assert.match(await downloaded(page, "Download the report on the class"), /median of 2 marks is 72.0/);
+  assert.match(await downloaded(page, "Download the sources", "latin1"), /^PK.*Red\/p\.py/s);
 });
 
 test("an exercise's link of version 1 opens", async (t) => {

@@ -19,6 +19,13 @@ export interface Requests {
   grade: [GradeSolutions, Marks];
 }
 
+/** One row of the teacher's table of adjustments. */
+export interface Adjustment {
+  part: string | null;
+  marks: number | null;
+  comment: string;
+}
+
 export interface Arrow {
   from: number;
   to: number;
@@ -180,6 +187,7 @@ export interface FunctionGrade {
   earned: number;
   all_or_nothing: boolean;
   hidden: boolean;
+  by_hand?: boolean;
   missing?: string;
   score?: Estimate;
   unjudged?: string;
@@ -200,9 +208,12 @@ export interface Grade {
   failures: Failure[];
   student: string;
   id?: string;
+  group?: string;
   late?: boolean;
   submitted?: string;
   mark: number;
+  late_penalty?: number;
+  adjustments?: Adjustment[];
   file: string | null;
   notes: string[];
   warnings: string[];
@@ -220,6 +231,10 @@ export interface GradeSolutions {
   functions?: boolean;
   gradebook?: string;
   column?: string;
+  replace_marks?: boolean;
+  groups?: string;
+  adjustments?: string;
+  sources?: string;
   save?: string;
   ignore_prompts?: boolean;
   submission?: boolean;
@@ -261,6 +276,9 @@ export interface Marks {
   feedback: number[];
   moodle: number[] | null;
   warnings: string[];
+  notes: string[] | null;
+  report: string | null;
+  sources: number[] | null;
 }
 
 export interface Menus {
@@ -367,7 +385,7 @@ export interface StarterFile {
 
 export interface StudentMark {
   student: string;
-  mark: number;
+  mark: number | null;
   problem: string | null;
   wrong: string[];
 }

@@ -6,7 +6,7 @@ import { manifest } from "../engine/download.ts";
 import type { Roster } from "../engine/protocol.ts";
 import { type Answered, useAnswer } from "../engine/use-answer.ts";
 import { addToClass, classFiles, classForms, classFunction, ticks, type Upload } from "../store/classes.ts";
-import { gradebook, marks, savedGrades } from "../store/grading.ts";
+import { marks, savedGrades, tables } from "../store/grading.ts";
 import { choose } from "../store/place.ts";
 import { classPlayer } from "../store/players.ts";
 import { Button, counted, Field, Message, Problem } from "../ui/parts.tsx";
@@ -20,7 +20,7 @@ export function useRoster(): Answered<Roster> {
 
 async function removeClass(): Promise<void> {
   if (await choose("Remove the class from this page? Your own files stay where they are.", ["Remove it"])) {
-    await Promise.all([classFiles, gradebook, marks, savedGrades].map((large) => large.set(undefined)));
+    await Promise.all([classFiles, marks, savedGrades, ...Object.values(tables)].map((large) => large.set(undefined)));
     classFunction.update({ name: "" });
     ticks.update({ byId: {} });
   }
@@ -65,9 +65,9 @@ export function ClassFiles({ onGradebook }: { onGradebook?: (tables: Upload[]) =
   const hasClass = classForms.value.length > 0;
   const onUpload = useCallback(
     async (uploads: Upload[]): Promise<void> => {
-      const tables = uploads.filter(([path]) => onGradebook && /^[^/]*\.csv$/i.test(path)).slice(0, 1);
-      await onGradebook?.(tables);
-      await addToClass(uploads.filter((upload) => !tables.includes(upload)));
+      const books = uploads.filter(([path]) => onGradebook && /^[^/]*\.csv$/i.test(path)).slice(0, 1);
+      await onGradebook?.(books);
+      await addToClass(uploads.filter((upload) => !books.includes(upload)));
     },
     [onGradebook],
   );

@@ -59,8 +59,42 @@ function ExerciseLink({ chosen: { form, files, packed } }: { chosen: Exercise })
   );
 }
 
-async function openGradebook([upload]: Upload[]): Promise<void> {
-  upload && (await store.gradebook.set({ name: upload[0], bytes: new Uint8Array(await upload[1].arrayBuffer()) }));
+type TableKind = keyof typeof store.tables;
+
+/** The page's own names for the flags that the library's messages mention. */
+const CONTROLS = {
+  "--functions": "“Call each function”",
+  "--ignore-prompts": "“Allow prompts”",
+  "--replace-marks": "“Replace marks”",
+  "--gradebook": "“Add the gradebook”",
+  "--groups": "the groups",
+  "--adjustments": "your table of adjustments",
+};
+
+function withControls(message: string): string {
+  return Object.entries(CONTROLS).reduce((text, [flag, control]) => text.replaceAll(flag, control), message);
+}
+
+async function openTable(kind: TableKind, [upload]: Upload[]): Promise<void> {
+  upload && (await store.tables[kind].set({ name: upload[0], bytes: new Uint8Array(await upload[1].arrayBuffer()) }));
+}
+
+function openGradebook(uploads: Upload[]): Promise<void> {
+  return openTable("gradebook", uploads);
+}
+
+function TablePicker({ kind, title }: { kind: TableKind; title: string }): JSX.Element {
+  const table = store.tables[kind].current.value.value;
+  return (
+    <>
+      <Picker
+        label={table ? `${title}: ${table.name}` : `Add the ${kind} (optional)`}
+        takes="a file"
+        onUpload={(uploads) => openTable(kind, uploads)}
+      />
+      {table && <Button onClick={() => store.tables[kind].set(undefined)}>Remove the {kind}</Button>}
+    </>
+  );
 }
 
 function MarksTable(): JSX.Element | null {
@@ -68,7 +102,7 @@ function MarksTable(): JSX.Element | null {
   if (!found) {
     return null;
   }
-  const { marks, ungraded, warnings, csv, gradebook, feedback, moodle } = found;
+  const { marks, ungraded, warnings, notes, csv, gradebook, feedback, moodle, report, sources } = found;
   return (
     <section id="marks" aria-label="Marks">
       {found.inputs !== store.inputs.value && <p class="notice">These marks are old. Grade the class again.</p>}
@@ -81,7 +115,14 @@ function MarksTable(): JSX.Element | null {
             Download the feedback for Moodle
           </Button>
         )}
+        {report && <Button onClick={() => download("class.html", report)}>Download the report on the class</Button>}
+        {sources && (
+          <Button onClick={() => download("sources.zip", Uint8Array.from(sources))}>Download the sources</Button>
+        )}
       </div>
+      {notes?.map((note) => (
+        <p key={note}>{withControls(note)}</p>
+      ))}
       {ungraded.length > 0 && (
         <div class="notice">
           <p>
@@ -96,10 +137,7 @@ function MarksTable(): JSX.Element | null {
         </div>
       )}
       {warnings.map((warning) => (
-        <Problem
-          key={warning}
-          text={warning.replace("--functions", "“Call each function”").replace("--ignore-prompts", "“Allow prompts”")}
-        />
+        <Problem key={warning} text={withControls(warning)} />
       ))}
       <table class="list">
         <tbody>
@@ -111,7 +149,7 @@ function MarksTable(): JSX.Element | null {
           {marks.map(({ student, mark, problem, wrong }) => (
             <tr key={student}>
               <td class="name">{student}</td>
-              <td>{mark}</td>
+              <td>{mark ?? "none yet"}</td>
               <td class="name">{problem?.split("\n")[0] ?? wrong.join(", ")}</td>
             </tr>
           ))}
@@ -122,8 +160,12 @@ function MarksTable(): JSX.Element | null {
 }
 
 function Grading(): JSX.Element {
-  const [running, failure, book] = [store.grading.value, store.failure.value, store.gradebook.current.value.value];
-  const option = (key: "functions" | "ignore_prompts", label: string): JSX.Element => (
+  const [running, failure, book] = [
+    store.grading.value,
+    store.failure.value,
+    store.tables.gradebook.current.value.value,
+  ];
+  const option = (key: "functions" | "ignore_prompts" | "replace_marks", label: string): JSX.Element => (
     <label class="option">
       <input
         type="checkbox"
@@ -140,11 +182,7 @@ function Grading(): JSX.Element {
   return (
     <>
       <div class="controls">
-        <Picker
-          label={book ? `Gradebook: ${book.name}` : "Add the gradebook (optional)"}
-          takes="a file"
-          onUpload={openGradebook}
-        />
+        <TablePicker kind="gradebook" title="Gradebook" />
         {book && (
           <Field
             label="Column for the marks, if there are several"
@@ -152,8 +190,12 @@ function Grading(): JSX.Element {
             onCommit={(column) => store.options.update({ column })}
           />
         )}
-        {book && <Button onClick={() => store.gradebook.set(undefined)}>Remove the gradebook</Button>}
       </div>
+      <div class="controls">
+        <TablePicker kind="groups" title="Groups" />
+        <TablePicker kind="adjustments" title="Adjustments" />
+      </div>
+      {book && option("replace_marks", "Replace marks that are in the gradebook already")}
       {exercise.value.id === "assignment" && option("functions", "Call each function, and never test one through main")}
       {option("ignore_prompts", "Allow prompts and other text around the answer")}
       <div class="controls">
@@ -167,7 +209,7 @@ function Grading(): JSX.Element {
           <Button onClick={holdTournament}>Run the tournament of {classFunction.value.name}</Button>
         )}
       </div>
-      <Problem text={failure?.inputs === store.inputs.value ? failure.message : null} />
+      <Problem text={failure?.inputs === store.inputs.value ? withControls(failure.message) : null} />
       <MarksTable />
     </>
   );

@@ -8,12 +8,20 @@ import { classFiles, classForms } from "./classes.ts";
 import { exercise } from "./code.ts";
 import { kept, keptLarge } from "./storage.ts";
 
-const GRADEBOOK = "gradebook.csv";
+interface Table {
+  name: string;
+  bytes: Uint8Array;
+}
 
-export const gradebook = keptLarge<{ name: string; bytes: Uint8Array }>("gradebook");
+/** The teacher's tables, each by the option of `rps grade` that takes it. */
+export const tables = {
+  gradebook: keptLarge<Table>("gradebook"),
+  groups: keptLarge<Table>("groups"),
+  adjustments: keptLarge<Table>("adjustments"),
+};
 export const savedGrades = keptLarge<Uint8Array>("saved-grades");
 export const marks = keptLarge<Marks & { inputs: string }>("marks");
-export const options = kept("grading", { functions: false, ignore_prompts: false, column: "" });
+export const options = kept("grading", { functions: false, ignore_prompts: false, replace_marks: false, column: "" });
 
 export const grading = signal<{ finished: number; progress?: number; controller: AbortController } | null>(null);
 export const failure = signal<{ inputs: string; message: string } | null>(null);
@@ -23,7 +31,7 @@ export const inputs = computed(() =>
   JSON.stringify([
     exercise.value.packed ?? exercise.value.id,
     classFiles.current.value.version,
-    gradebook.current.value.version,
+    ...Object.values(tables).map((table) => table.current.value.version),
     options.value,
   ]),
 );
@@ -32,21 +40,27 @@ export async function gradeClass(): Promise<void> {
   if (grading.value) {
     return;
   }
-  const [given, book, controller] = [inputs.value, gradebook.current.value.value, new AbortController()];
+  const [given, book, controller] = [inputs.value, tables.gradebook.current.value.value, new AbortController()];
+  const opened = Object.entries(tables).flatMap(([option, table]) => {
+    const found = table.current.value.value;
+    return found ? [{ option, path: `${option}.csv`, bytes: found.bytes }] : [];
+  });
   const question = {
     exercise: exercise.value.form,
     programs: classForms.value,
     functions: options.value.functions && exercise.value.id === "assignment",
     ignore_prompts: options.value.ignore_prompts,
-    gradebook: book && GRADEBOOK,
+    ...Object.fromEntries(opened.map(({ option, path }) => [option, path])),
+    replace_marks: Boolean(book && options.value.replace_marks),
     column: (book && options.value.column.trim()) || undefined,
     feedback: "feedback",
+    sources: "sources",
     save: SAVED_GRADES,
   };
   const files = {
     ...classFiles.current.value.value,
     ...exercise.value.files,
-    ...(book && { [GRADEBOOK]: book.bytes }),
+    ...Object.fromEntries(opened.map(({ path, bytes }) => [path, bytes])),
     [SAVED_GRADES]: savedGrades.current.value.value ?? new Uint8Array(),
   };
   const update = (fields: object): void => {
