@@ -47,6 +47,7 @@ mod replaying;
 mod sandbox;
 mod saved;
 mod signals;
+mod term;
 mod transcript;
 mod tune;
 mod usage;
