@@ -160,7 +160,10 @@ fn an_exercise_file_gives_the_marks_the_feedback_and_gradescopes_results() {
 #[test]
 fn a_score_that_needs_play_has_an_interval_and_is_the_same_for_the_same_work() {
     let lab = Lab::new();
-    lab.write("e.toml", "starter = 's.c'\n[[parts]]\nfunction = 'f'\nagainst = ['rock', 'frequency']\nat_least = 100\nmarks = 1");
+    lab.write(
+        "e.toml",
+        "starter = 's.c'\n[[parts]]\nfunction = 'f'\nagainst = ['frequency']\nat_least = 100\nmarks = 1",
+    );
     lab.write("s.c", "int main() { return 0; }");
     let random = "#include <stdlib.h>\nint f(int p, int r, int o, int t) { return rand() % 3 + 1; }\n";
     lab.write("a.c", format!("{random}int main() {{ /* mine */\n return 0; }}")).write("b.c", random);

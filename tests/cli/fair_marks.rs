@@ -42,7 +42,8 @@ fn a_missing_library_gives_no_mark_and_is_never_saved() {
     lab.shell("cat notes/a.txt notes/c.txt").prints_snapshot();
     assert!(lab.rps(&format!("grade {call} --gradebook book.csv")).stdout.ends_with("a,1,\nb,2,10\nc,3,\n"));
     assert_eq!(lab.rps("grade e.toml a.py --format gradescope").json().get("score"), None);
-    assert_eq!(lab.read("g.run").lines().count(), 1);
+    // The title, and the one solution that has a mark.
+    assert_eq!(lab.read("g.run").lines().count(), 2);
     lab.write(".site/courselib.py", IN_PYTHON);
     let installed =
         lab.shell("PYTHONPATH=$PWD/.site rps grade e.toml a.py --save g.run --format json").json();

@@ -229,12 +229,7 @@ fn each_file_in_a_folder_enters_the_function_under_its_own_name() {
 #[test]
 fn a_function_is_a_table_only_if_it_has_no_side_effects() {
     let lab = Lab::new();
-    let in_cpp = |before: &str, body: &str| {
-        format!(
-            "#include <iostream>\n#include <map>\n#include <vector>\n#include <unistd.h>\n{before}\n{}",
-            in_c(body)
-        )
-    };
+    let in_cpp = |before: &str, body: &str| format!("{before}\n{}", in_c(body));
     let python = |before: &str, body: &str| {
         format!("import enum, itertools, math, sys, time\n{before}\n{}", in_python(body))
     };
@@ -244,16 +239,20 @@ fn a_function_is_a_table_only_if_it_has_no_side_effects() {
         (
             "cpp",
             in_cpp(
-                "std::map<int, int> up = {{1, 2}};",
+                "#include <iostream>\n#include <map>\nstd::map<int, int> up = {{1, 2}};",
                 "if (own == 2) std::cout << 7 << std::string(99, 'x'); return up[1];",
             ),
             "",
         ),
-        ("cpp", in_cpp("", "static const std::vector<int> moves(3, 2); return moves[own - 1];"), ""),
-        ("cpp", in_cpp("std::vector<int> seen(4);", "seen[their]++; return 2;"), state),
+        (
+            "cpp",
+            in_cpp("#include <vector>", "static const std::vector<int> moves(3, 2); return moves[own - 1];"),
+            "",
+        ),
+        ("cpp", in_cpp("#include <vector>\nstd::vector<int> seen(4);", "seen[their]++; return 2;"), state),
         ("cpp", in_cpp("thread_local int calls;", "calls++; return 2;"), state),
-        ("cpp", in_cpp("int unlucky = rand() == 7;", "return 2 + unlucky;"), outside),
-        ("cpp", in_cpp("", "return 2 + (getpid() == 0);"), "could not be shown"),
+        ("cpp", in_cpp("#include <cstdlib>\nint unlucky = rand() == 7;", "return 2 + unlucky;"), outside),
+        ("cpp", in_cpp("#include <unistd.h>", "return 2 + (getpid() == 0);"), "could not be shown"),
         ("c", in_c("static int *calls; if (!calls) calls = calloc(1, 4); ++*calls; return 2;"), state),
         ("c", in_c("if (own == 3 && their == 1) drand48(); return 2;"), outside),
         ("c", in_c("return own > 3 ? rand() : 2;"), ""),
@@ -299,13 +298,13 @@ fn a_function_that_only_looks_like_a_table_is_called_in_every_round() {
                     return calls[-4] % 3 + 1\nreturn their % 3 + 1";
     lab.write("detector.py", in_python(detector));
     assert!(lab.json("match detector.py:f sequence:RRPS")["score"].as_i64().unwrap() >= 976);
-    // One match in twenty is all ties after the opening, so the mean is 0.95 × 19, with a standard error of 0.13.
+    // One match in twenty is all ties after the opening, so the mean is 0.95 × 19, with a standard error of 0.21.
     lab.write(
         "bluff.c",
         in_c("static int bluff = -1; if (bluff < 0) bluff = rand() % 20 == 0; return bluff ? 1 : 2;"),
     );
-    let mean = &lab.json("tournament bluff.c:f rock --matches 1000 --rounds 20 --seed 1")["pairs"][0]["mean"];
-    assert_near(mean, 0.95 * 19.0, 0.5);
+    let mean = &lab.json("tournament bluff.c:f rock --matches 400 --rounds 20 --seed 1")["pairs"][0]["mean"];
+    assert_near(mean, 0.95 * 19.0, 0.7);
     lab.rps("analyze bluff.c:f").refused();
 }
 

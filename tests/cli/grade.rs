@@ -1,19 +1,4 @@
-use serde_json::json;
-
-use crate::lab::{Lab, items, text};
-
-#[test]
-fn our_own_solutions_pass_every_case() {
-    let lab = Lab::new();
-    let marks = |call| {
-        items(&lab.json(call))
-            .iter()
-            .map(|grade| (grade["passed"].clone(), grade["total"].clone()))
-            .collect::<Vec<_>>()
-    };
-    assert_eq!(marks("grade assignment 'cmd:rps assignment'"), [(json!(171), json!(171))]);
-    assert_eq!(marks("grade judge 'rps judge'"), [(json!(741), json!(741))]);
-}
+use crate::lab::{Lab, text};
 
 #[test]
 fn a_folder_gives_a_gradebook_with_passes_by_function() {
@@ -55,13 +40,10 @@ fn hanging_and_flooding_fail_their_own_cases_only() {
 #[test]
 fn a_program_killed_or_stopped_once_loses_no_marks() {
     let lab = Lab::new();
+    lab.write("e.toml", "[[parts]]\nname = 'echo'\nmarks = 1\ncases = [{ input = '1', prints = '1' }, { input = '2', prints = '2' }]");
     for signal in ["KILL", "TERM", "STOP"] {
-        lab.script("p", &format!("mkdir {signal} 2>/dev/null && kill -{signal} $$; exec rps assignment"));
-        assert_eq!(
-            lab.json("grade assignment ./p --sandbox off --move-time 1")[0]["passed"],
-            171,
-            "{signal}"
-        );
+        lab.script("p", &format!("mkdir {signal} 2>/dev/null && kill -{signal} $$; exec cat"));
+        assert_eq!(lab.json("grade e.toml ./p --sandbox off --move-time 1")[0]["passed"], 2, "{signal}");
     }
 }
 

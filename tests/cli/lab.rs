@@ -34,8 +34,16 @@ static PYTHON_FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
     let lock = std::fs::File::create(folder.with_extension("lock")).unwrap();
     lock.lock().unwrap();
     if !folder.join("bin/python3").exists() {
+        // A system's own Python is built with optimisations that one from a version manager lacks.
+        let is_recent = |python: &&str| {
+            let check = Command::new(python)
+                .args(["-c", "import sys, venv; assert sys.version_info >= (3, 11)"])
+                .output();
+            check.is_ok_and(|check| check.status.success())
+        };
+        let python = Some("/usr/bin/python3").filter(is_recent).unwrap_or("python3");
         let made =
-            Command::new("python3").args(["-m", "venv", "--clear", "--without-pip"]).arg(&folder).status();
+            Command::new(python).args(["-m", "venv", "--clear", "--without-pip"]).arg(&folder).status();
         assert!(made.unwrap().success());
     }
     folder.join("bin")

@@ -16,3 +16,24 @@ pub use rps_lab_records::{Game, Verdict};
 pub fn strict(input: &[u8]) -> Verdict {
     Game::parse_strict(input).map_or(Verdict::Invalid, |game| game.verdict())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::file::ExerciseFile;
+
+    #[test]
+    fn both_of_our_judges_pass_every_case_of_the_exercise() {
+        let exercise = ExerciseFile::judge();
+        assert_eq!(exercise.cases().count(), 741);
+        for (_, case) in exercise.cases() {
+            let (input, answer) = (case.input(0), case.expected.as_ref().unwrap().plain());
+            let lenient = Game::parse(input.as_bytes()).map_or(Verdict::Invalid, |game| game.verdict());
+            assert_eq!(
+                [strict(input.as_bytes()), lenient].map(|verdict| verdict.to_string()),
+                [&*answer; 2],
+                "{input}"
+            );
+        }
+    }
+}
