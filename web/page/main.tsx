@@ -12,7 +12,7 @@ import { Projector } from "./places/projector.tsx";
 import { Tournament } from "./places/tournament.tsx";
 import { Watch } from "./places/watch.tsx";
 import { classFiles } from "./store/classes.ts";
-import { gradebook, marks, savedGrades } from "./store/grading.ts";
+import { marks, savedGrades, tables } from "./store/grading.ts";
 import { openAddress } from "./store/links.ts";
 import { notices, notify, type Place, place, question } from "./store/place.ts";
 import { builtins } from "./store/players.ts";
@@ -120,7 +120,7 @@ async function start(root: HTMLElement): Promise<void> {
   try {
     [builtins.value] = await Promise.all([
       ask("builtins", {}),
-      ...[classFiles, results, gradebook, marks, savedGrades].map(({ loaded }) => loaded),
+      ...[classFiles, results, ...Object.values(tables), marks, savedGrades].map(({ loaded }) => loaded),
     ]);
   } catch (error) {
     root.textContent = `The lab needs a browser from 2023 or later. ${messageOf(error)}`;

@@ -81,7 +81,8 @@ def load(source, namespace):
     """
     flags = source.compiled().co_flags & FUTURE_FLAGS
     stdin, no_input, trace = sys.stdin, NoInput(), sys.gettrace()
-    failures, functions, has_main_begun = [], {}, False
+    failures, has_main_begun = [], False
+    functions = {}  # type: dict[str, Any]
     for statement in getattr(source.tree, "body", ()):
         is_definition = type(statement).__name__ in DEFINITIONS
         if has_main_begun and not is_definition:
