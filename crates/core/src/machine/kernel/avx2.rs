@@ -84,30 +84,44 @@ fn play<const SMALL: bool>(
     rounds: u64,
     cancel: &Cancel,
 ) -> Result<[i32; LANES]> {
-    let mut streams = seeds.map(|seed| {
+    let streams = seeds.map(|seed| {
         let states: [[u32; 4]; LANES] = from_fn(|lane| seed.state(first + lane as u64));
         from_fn(|word| vector(from_fn(|lane| states[lane][word] as i32)))
     });
-    // Indexed by the difference of the two moves, plus 2.
-    let score_of = vector(from_fn(|i| Move::wrapping(i + 1).against(Move::Rock).score() as i32));
-    let mut states = [_mm256_setzero_si256(); 2];
-    let mut scores = _mm256_setzero_si256();
+    let mut matches =
+        Matches { streams, states: [_mm256_setzero_si256(); 2], scores: _mm256_setzero_si256() };
     for stretch in cancel.stretches(rounds) {
-        for _ in 0..stretch? {
-            let own = throw::<SMALL>(&sides[0], states[0], &mut streams[0]);
-            let theirs = throw::<SMALL>(&sides[1], states[1], &mut streams[1]);
-            let difference = _mm256_add_epi32(_mm256_sub_epi32(theirs, own), _mm256_set1_epi32(2));
-            scores = _mm256_add_epi32(scores, _mm256_permutevar8x32_epi32(score_of, difference));
-            let round =
-                _mm256_abs_epi32(_mm256_add_epi32(_mm256_add_epi32(own, own), _mm256_add_epi32(own, theirs)));
-            states = [
-                advance::<SMALL>(&sides[0], states[0], round),
-                advance::<SMALL>(&sides[1], states[1], round),
-            ];
-        }
+        matches = play_on::<SMALL>(sides, matches, stretch?);
     }
     // SAFETY: both types are 32 bytes in which every bit pattern is valid.
-    Ok(unsafe { std::mem::transmute::<__m256i, [i32; LANES]>(scores) })
+    Ok(unsafe { std::mem::transmute::<__m256i, [i32; LANES]>(matches.scores) })
+}
+
+/// How far the matches have got.
+struct Matches {
+    streams: [[__m256i; 4]; 2],
+    states: [__m256i; 2],
+    scores: __m256i,
+}
+
+/// The loop needs every register. Inlined beside other code, it may keep a state in memory, which costs a sixth.
+#[inline(never)]
+#[target_feature(enable = "avx2")]
+fn play_on<const SMALL: bool>(sides: &[Side; 2], matches: Matches, rounds: u64) -> Matches {
+    let Matches { mut streams, mut states, mut scores } = matches;
+    // Indexed by the difference of the two moves, plus 2.
+    let score_of = vector(from_fn(|i| Move::wrapping(i + 1).against(Move::Rock).score() as i32));
+    for _ in 0..rounds {
+        let own = throw::<SMALL>(&sides[0], states[0], &mut streams[0]);
+        let theirs = throw::<SMALL>(&sides[1], states[1], &mut streams[1]);
+        let difference = _mm256_add_epi32(_mm256_sub_epi32(theirs, own), _mm256_set1_epi32(2));
+        scores = _mm256_add_epi32(scores, _mm256_permutevar8x32_epi32(score_of, difference));
+        let round =
+            _mm256_abs_epi32(_mm256_add_epi32(_mm256_add_epi32(own, own), _mm256_add_epi32(own, theirs)));
+        states =
+            [advance::<SMALL>(&sides[0], states[0], round), advance::<SMALL>(&sides[1], states[1], round)];
+    }
+    Matches { streams, states, scores }
 }
 
 #[inline(always)]
