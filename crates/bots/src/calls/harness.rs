@@ -111,6 +111,11 @@ impl Harness {
         if self.is_c() { value.converted_as_in_c(wanted) } else { value }
     }
 
+    /// Roughly what it takes to start on an idle machine. It is not measured, so that a busy one is given no less.
+    pub fn start_time(&self) -> Duration {
+        Duration::from_millis(if self.is_c() { 10 } else { 100 })
+    }
+
     pub(crate) fn into_program(self) -> CommandProgram {
         self.program
     }

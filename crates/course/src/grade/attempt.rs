@@ -51,6 +51,9 @@ impl Tested {
             let batch = Vec::from_iter(batch.copied());
             let answered =
                 self.answer(&Vec::from_iter(batch.iter().map(|&index| cases[index].1)), limits, run)?;
+            if let (Tested::Harness(harness), Some(_)) = (self, limits.processor_time) {
+                patience.record_start(part, harness.start_time());
+            }
             pending.truncate(pending.len() - answered.len());
             let mut has_new_time_out = false;
             for (index, reply) in batch.into_iter().zip(answered) {

@@ -8,7 +8,7 @@ use std::time::Duration;
 use rps_lab_bots::calls::CaseLimits;
 use rps_lab_core::settings::Settings;
 
-/// The time for all of a solution's time-outs after the first.
+/// The time for all the parts that have hung, after a solution's first time-out.
 const FOR_LATER_TIME_OUTS: Duration = Duration::from_millis(4_000);
 /// The processor time for a part's first time-out, once another part has had the full limit.
 const FIRST_OF_A_PART: Duration = Duration::from_millis(500);
@@ -32,7 +32,7 @@ struct PartRecord {
 pub struct Patience {
     full_limit: Duration,
     time_left: Duration,
-    /// Whether answers use up `time_left` too, because the user has limited the whole.
+    /// Whether every part's answers use up `time_left` too, because the user has limited the whole.
     counts_answers: bool,
     parts: Vec<PartRecord>,
 }
@@ -99,9 +99,16 @@ impl Patience {
         Some((limits, if has_chances { 1 } else { affordable.clamp(1, LARGEST_BATCH) }))
     }
 
+    /// Once a part has hung, all that is spent on it uses up time: starting the harness, and its answers too.
+    pub fn record_start(&mut self, part: usize, cost: Duration) {
+        if self.parts[part].time_outs > 0 {
+            self.time_left = self.time_left.saturating_sub(cost);
+        }
+    }
+
     pub fn record_answer(&mut self, part: usize, taken: Duration) {
         self.parts[part].slowest_answer = self.parts[part].slowest_answer.max(Some(taken));
-        if self.counts_answers {
+        if self.counts_answers || self.parts[part].time_outs > 0 {
             self.time_left = self.time_left.saturating_sub(taken);
         }
     }
