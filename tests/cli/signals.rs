@@ -163,3 +163,30 @@ fn a_bot_that_answers_a_signal_by_exiting_forfeits_nothing_however_often_it_come
         assert_eq!(run.succeeded().json()["forfeits"], json!([]), "{bot}");
     }
 }
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux")]
+fn an_interrupt_from_outside_is_no_crash_of_python() {
+    let lab = Lab::new();
+    // The first process to get here names itself, and waits to be interrupted.
+    let wait = format!(
+        "import os, time\n\
+         if not os.path.exists('{0}once'):\n    \
+             open('{0}once', 'w').close()\n    \
+             open('{0}pid-%d' % os.getpid(), 'w').close()\n    \
+             while os.path.exists('{0}pid-%d' % os.getpid()): time.sleep(0.01)\n",
+        lab.path("").display()
+    );
+    lab.write("site/waiting.py", &wait)
+        .write("site/sitecustomize.py", "if 'rps_host' in open('/proc/self/cmdline').read(): import waiting")
+        .agent("agent.py", "return 1")
+        .write("program.py", format!("print('P', flush=True)\ninput()\n{wait}print('P')"));
+    let killer = "while kill -0 $!; do for f in pid-*; do [ -e $f ] && kill -INT ${f#pid-} && sleep 0.1 && rm $f; done; sleep 0.02; done";
+    for (site, bot) in [("$PWD/site", "agent.py"), ("", "'cmd:python3 program.py'")] {
+        let call = format!("rps tournament {bot} rock --rounds 2 --matches 2 -j 1 --format json");
+        let run = lab.shell(&format!("PYTHONPATH={site} {call} & {killer}; wait $! && rm once"));
+        let result = run.succeeded().json();
+        assert_eq!([&result["forfeits"], &result["left_out"]], [&json!([]), &json!([])], "{bot}");
+        assert_eq!(result["pairs"][0]["won"], 2, "{bot}");
+    }
+}

@@ -42,8 +42,10 @@ struct ReadLog {
     now: u64,
     python: Option<String>,
     is_unwatched: bool,
-    /// The logical time at which the bot last sent itself a signal that ends or stops it.
+    /// The logical time of the last [`Access::SignalItself`].
     signalled_itself: Option<u64>,
+    /// The logical time of the last [`Access::RaiseEnding`].
+    raised_ending: Option<u64>,
     handles_termination: bool,
     signals_others: bool,
     is_shielded: bool,
@@ -83,6 +85,10 @@ impl Reads {
                 let mut state = self.state();
                 state.signalled_itself = Some(state.now);
             }
+            Access::RaiseEnding => {
+                let mut state = self.state();
+                state.raised_ending = Some(state.now);
+            }
             Access::SignalOther => self.state().signals_others = true,
             Access::HandleTermination => self.state().handles_termination = true,
             Access::Unwatched => self.state().is_unwatched = true,
@@ -113,6 +119,9 @@ impl Reads {
         let mut state = self.state();
         if state.signalled_itself.is_some_and(|time| time >= began) {
             return Blame::Player;
+        }
+        if state.raised_ending.is_some_and(|time| time >= began) {
+            return Blame::Unsure;
         }
         state.signals_received += 1;
         let is_suspect = self.confined_to.is_some() && state.signals_received > SIGNALS_TO_SUSPECT;
@@ -265,7 +274,8 @@ impl Reads {
 impl ReadLog {
     /// A bot that sends signals needs them to work.
     fn can_be_shielded(&self) -> bool {
-        !self.is_unwatched && self.signalled_itself.is_none() && !self.signals_others
+        let sends_signals = self.signalled_itself.or(self.raised_ending).is_some() || self.signals_others;
+        !self.is_unwatched && !sends_signals
     }
 }
 

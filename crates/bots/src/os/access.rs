@@ -19,8 +19,11 @@ pub enum Access {
     Write(PathBuf),
     /// Giving another name to a file, or to a folder with all that is in it.
     Move(PathBuf),
-    /// Sending itself a signal that ends or stops a process.
+    /// Sending itself `SIGKILL`, or a signal that stops a process.
     SignalItself,
+    /// Sending itself a signal that ends a process and can be caught. Python and shells do that to pass on a
+    /// signal from outside, once they have cleaned up.
+    RaiseEnding,
     /// Asking another process to end, with a signal that it could catch.
     SignalOther,
     /// Installing a handler for `SIGTERM`, in which it might exit.
@@ -34,7 +37,7 @@ impl Access {
         use Access::*;
         match self {
             Read(path) | Execute(path) | List(path) | LookUp(path) | Write(path) | Move(path) => Some(path),
-            SignalItself | SignalOther | HandleTermination | Unwatched => None,
+            SignalItself | RaiseEnding | SignalOther | HandleTermination | Unwatched => None,
         }
     }
 

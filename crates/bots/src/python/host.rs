@@ -21,7 +21,7 @@ use super::interpreter::Interpreter;
 use super::staged::Staged;
 use crate::os::{
     Access, Channel, ChildProcess, Confinement, Mailbox, OwnedFd, PrivatePaths, ReadError, Sandbox,
-    SpawnOptions, narrower_rules,
+    SpawnOptions, ignore_interrupts, narrower_rules,
 };
 use crate::reads::Reads;
 use crate::workspace::{Copying, Layout, Workspace};
@@ -111,6 +111,9 @@ impl Host {
         if kind == "openspiel" && std::env::var_os("GLIBC_TUNABLES").is_none() {
             command.env("GLIBC_TUNABLES", HUGE_PAGES);
         }
+        // Python would turn an interrupt into an exception while it starts, and that would look like a crash.
+        // The host gives the signal its usual effect once it runs.
+        ignore_interrupts(&mut command);
         let (requests, hosts_end) = Channel::new()?;
         let mut sandbox = sandbox.cloned();
         if let Some(sandbox) = &mut sandbox {

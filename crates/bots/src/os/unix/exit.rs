@@ -52,7 +52,7 @@ impl Exit {
     }
 }
 
-pub fn is_ending(signal: i32) -> bool {
+fn is_ending(signal: i32) -> bool {
     signal == libc::SIGKILL || CATCHABLE_ENDINGS.contains(&signal)
 }
 

@@ -42,6 +42,7 @@ pub use run_once::run_once;
 #[cfg(feature = "cli")]
 pub use signals::keeping_hang_up_ignored;
 pub use stamp::Stamp;
+pub use supervisor::ignore_interrupts;
 pub use watch::can_watch;
 
 pub fn check_programs_can_run() -> rps_lab_core::error::Result<()> {

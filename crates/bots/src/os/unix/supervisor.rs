@@ -40,6 +40,17 @@ pub fn shield(command: &mut Command) {
     };
 }
 
+/// Makes `command` start with `SIGINT` ignored.
+pub fn ignore_interrupts(command: &mut Command) {
+    // SAFETY: the call is async-signal-safe, and takes no pointer.
+    unsafe {
+        command.pre_exec(|| {
+            libc::signal(libc::SIGINT, libc::SIG_IGN);
+            Ok(())
+        })
+    };
+}
+
 /// Forks. The parent becomes the supervisor, so this returns only in the bot's process.
 fn split(lifeline: RawFd, memory_bytes: Option<u64>) -> io::Result<()> {
     // SAFETY: plain system calls, with pointers to live locals.

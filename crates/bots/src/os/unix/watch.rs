@@ -21,7 +21,7 @@ use rustix::event::{PollFd, PollFlags, poll};
 use rustix::net::{RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, recvmsg};
 
 use super::channel::send_descriptor;
-use super::exit::{CATCHABLE_ENDINGS, is_ending};
+use super::exit::CATCHABLE_ENDINGS;
 use super::family::{line_of_descent, threads_below};
 use super::kernel_guards::missing_listener;
 use crate::os::access::{Access, AccessHook};
@@ -318,9 +318,10 @@ fn accesses_of(call: &seccomp_notif) -> [Option<Access>; 2] {
             let group = unsafe { libc::getpgid(call.pid as i32) };
             let (signal, is_to_itself) = (argument(signal), [0, group, -group].contains(&argument(0)));
             let stops = [libc::SIGSTOP, libc::SIGTSTP, libc::SIGTTIN, libc::SIGTTOU].contains(&signal);
-            match is_to_itself {
-                true => (is_ending(signal) || stops).then_some(Access::SignalItself),
-                false => CATCHABLE_ENDINGS.contains(&signal).then_some(Access::SignalOther),
+            match (is_to_itself, CATCHABLE_ENDINGS.contains(&signal)) {
+                (true, true) => Some(Access::RaiseEnding),
+                (true, false) => (signal == libc::SIGKILL || stops).then_some(Access::SignalItself),
+                (false, is_catchable) => is_catchable.then_some(Access::SignalOther),
             }
         }
         Syscall::SetHandler => {

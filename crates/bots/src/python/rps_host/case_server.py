@@ -115,6 +115,8 @@ class Server:
 
 def main(path: str, decoded_path: str) -> None:
     sys.path[0], sys.argv = os.path.dirname(path), [path]
+    # As an exception, an interrupt from outside would look like the student's own mistake.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     seeding.take_over()
     Server(Source(path, decoded_path)).serve()
     # The file may have started threads, which would keep the process alive.

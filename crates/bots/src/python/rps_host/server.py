@@ -36,9 +36,8 @@ def serve(kind, path="", decoded_path="", *overrides):
     os.dup2(nowhere, 0)
     os.dup2(nowhere, 1)
     sys.argv[:] = [path]
-    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
-        # As an exception, an interrupt from outside would look like the bot's own crash.
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # As an exception, an interrupt from outside would look like the bot's own crash.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     seeding.take_over()
     bot = None
     if kind == "openspiel":
