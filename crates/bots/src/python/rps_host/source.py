@@ -5,8 +5,6 @@ import linecache
 import re
 import sys
 
-from . import constants
-
 MYPY = False
 if MYPY:
     from types import CodeType  # noqa: F401
@@ -39,6 +37,8 @@ class Source(object):
         """Overrides the file's constants. Each setting is NAME=TEXT."""
         tree = self.tree  # type: Any
         if tree:
+            from . import constants  # here, since it would slow the start of every other bot
+
             constants.override(tree, settings)
             self.code = compile(tree, self.path, "exec", dont_inherit=True)
 
