@@ -102,6 +102,8 @@ impl Lab {
             .env("PATH", path)
             .env("ROOT", ROOT)
             .env("TMPDIR", self.path(".tmp"));
+        // Cargo sets this, and every program would look in its folders for each of its libraries.
+        command.env_remove("LD_LIBRARY_PATH");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

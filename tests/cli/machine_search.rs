@@ -50,7 +50,7 @@ fn under_noise_the_saved_machine_scores_what_was_said() {
     let lab = Lab::new();
     let rest = "--noise 0.1 --rounds 20";
     let found =
-        lab.json(&format!("improve rock --against sequence:RP --states 2 --best best.toml --seed 1 {rest}"));
+        lab.json(&format!("improve rock --against sequence:RP --states 3 --best best.toml --seed 1 {rest}"));
     // Each hand that slips keeps 1 − 1.5 × 0.1 of a round's score.
     assert_near(&found["machine"]["expected"], 20.0 * 0.85 * 0.85, 1e-9);
     let pair = &lab.json(&format!("analyze best.toml sequence:RP {rest}"))["pairs"][0];
