@@ -167,9 +167,9 @@ To test your own solution: rps check proj03.cpp")]
 }
 
 /// Whether `command` offers this field of [`Settings`] as a flag. A new setting reaches every command that plays matches.
-fn offers(command: &str, setting: &clap::Arg) -> bool {
+fn offers(command: &clap::Command, setting: &clap::Arg) -> bool {
     let (name, is_limit) = (setting.get_id().as_str(), setting.get_help_heading().is_some());
-    match command {
+    match command.get_name() {
         "report" | "list" | "starter" | "assignment" | "judge" | "completions" | "man" => false,
         "fit" => matches!(name, "seed" | "jobs"),
         "grade" => matches!(name, "seed" | "jobs" | "with_files") || is_limit,
@@ -181,11 +181,10 @@ fn offers(command: &str, setting: &clap::Arg) -> bool {
     }
 }
 
-fn with_settings(offers: fn(&str, &clap::Arg) -> bool) -> clap::Command {
+fn with_settings(offers: impl Fn(&clap::Command, &clap::Arg) -> bool) -> clap::Command {
     let settings = Settings::augment_args(clap::Command::new("settings"));
     Cli::command().mut_subcommands(|command| {
-        let offered =
-            Vec::from_iter(settings.get_arguments().filter(|flag| offers(command.get_name(), flag)));
+        let offered = Vec::from_iter(settings.get_arguments().filter(|flag| offers(&command, flag)));
         // They are listed after the command's own flags.
         command.args(offered.into_iter().map(|flag| flag.clone().display_order(None)))
     })
@@ -198,9 +197,17 @@ pub fn grammar() -> clap::Command {
 
 /// Exits after `--help`, or with a message if the arguments are wrong.
 pub fn parse(arguments: &[OsString]) -> Option<(Request, Settings)> {
-    grammar().get_matches_from(arguments);
+    // Adding the settings to every command would slow each start for nothing.
+    let is_named = |command: &clap::Command| {
+        command
+            .get_all_aliases()
+            .chain([command.get_name()])
+            .any(|name| arguments.iter().any(|word| word == name))
+    };
+    with_settings(|command, setting| is_named(command) && offers(command, setting))
+        .get_matches_from(arguments);
     // clap can fill the settings only from a command that has all their flags, so the checked arguments are read again.
-    let matches = with_settings(|_, _| true).get_matches_from(arguments);
+    let matches = with_settings(|command, _| is_named(command)).get_matches_from(arguments);
     let request = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()).command?;
     Some((request, Settings::from_arg_matches(matches.subcommand()?.1).unwrap_or_else(|error| error.exit())))
 }
