@@ -31,6 +31,9 @@ mod wide;
 
 use std::sync::Arc;
 
+use multiversion::multiversion;
+use multiversion::target::target_cfg_f;
+
 use self::choice::Choice;
 use self::complex::{Complex, ComplexLanes};
 use self::contexts::Contexts;
@@ -104,8 +107,28 @@ impl Champion {
     }
 }
 
-#[multiversion::multiversion(targets("x86_64+avx512f+avx512bw+avx512dq+avx512vl", "x86_64+avx2"))]
+// Each instruction set has a function of its own, which falls back on the next. So a test can compare the very copies
+// that users run, and none is compiled twice.
+#[multiversion(targets("x86_64+avx512f+avx512bw+avx512dq+avx512vl"))]
 fn learn_with_widest_vectors(champion: &mut Champion, round: Round) {
+    if target_cfg_f!(target_feature = "avx512bw") {
+        champion.learn(round);
+    } else {
+        learn_with_avx2_at_most(champion, round);
+    }
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn learn_with_avx2_at_most(champion: &mut Champion, round: Round) {
+    if target_cfg_f!(target_feature = "avx2") {
+        champion.learn(round);
+    } else {
+        learn_plainly(champion, round);
+    }
+}
+
+#[inline(never)]
+fn learn_plainly(champion: &mut Champion, round: Round) {
     champion.learn(round);
 }
 

@@ -1,6 +1,6 @@
 use proptest::{prop_assert, proptest};
 
-use super::Champion;
+use super::{Champion, learn_plainly, learn_with_avx2_at_most};
 use crate::game::{Move, Round};
 use crate::machine::arbitrary;
 use crate::rng::Stream;
@@ -105,12 +105,8 @@ fn probabilities(opponent: &str, rounds: usize, learn: impl Fn(&mut Champion, Ro
 
 #[test]
 fn the_path_chosen_for_this_processor_gives_the_bits_of_the_plain_one() {
-    #[multiversion::multiversion(targets("x86_64+avx2"))]
-    fn learn_with_avx2_at_most(champion: &mut Champion, round: Round) {
-        champion.learn(round);
-    }
     for opponent in ["iocaine", "rock", "biased"] {
-        let plain = probabilities(opponent, 2_000, Champion::learn);
+        let plain = probabilities(opponent, 2_000, learn_plainly);
         assert!(probabilities(opponent, 2_000, Champion::observe) == plain, "{opponent}");
         assert!(probabilities(opponent, 2_000, learn_with_avx2_at_most) == plain, "{opponent}");
     }
