@@ -68,7 +68,7 @@ fn chance_is_seeded_and_named_as_the_reason_for_no_exact_answer() {
     );
     lab.write("dice.py", in_python("return random.randint(1, 3)"));
     let forms = "a=rare.c:f b=clock.c:f c=device.cpp:f d=dice.py:f";
-    let play = || lab.json(&format!("tournament {forms} --seed 1 --matches 3"));
+    let play = || lab.json(&format!("tournament {forms} --seed 1 --matches 3 --rounds 100"));
     assert_eq!(play(), play());
     assert_ne!(moves(&lab, "clock.c:f", 1)[0], moves(&lab, "clock.c:f", 2)[0]);
     for form in ["rare.c:f", "clock.c:f", "dice.py:f"] {
@@ -283,10 +283,10 @@ fn a_function_is_a_table_only_if_it_has_no_side_effects() {
     {
         let run = lab
             .write(&format!("p.{extension}"), &code)
-            .rps(&format!("analyze p.{extension}:f rock --format json"))
+            .rps(&format!("analyze p.{extension}:f rock --rounds 100 --format json"))
             .succeeded();
         assert!(run.stderr.contains(reason) && run.stderr.is_empty() == reason.is_empty(), "{code}\n{run:?}");
-        assert_near(&run.json()["pairs"][0]["expected"], 999.0, 1e-9);
+        assert_near(&run.json()["pairs"][0]["expected"], 99.0, 1e-9);
     }
 }
 

@@ -30,8 +30,9 @@ fn a_result_is_proven_by_the_bound_or_by_trying_every_machine() {
     assert_eq!(lab.json(call)["machine"]["expected"], 250.0);
     lab.rps(call).says("Every machine of up to 1 state that never throws at random was tried");
     let call = "improve rock --against sequence:RRRRRRRRP --states 4 --rounds 90 --seed 1";
-    assert_eq!(lab.json(call)["machine"]["proven"], false);
-    assert_eq!(lab.json(&format!("{call} --jobs 1")), lab.json(&format!("{call} --jobs 3")));
+    let found = lab.json(&format!("{call} --jobs 1"));
+    assert_eq!(found["machine"]["proven"], false);
+    assert_eq!(found, lab.json(&format!("{call} --jobs 3")));
 }
 
 #[test]
