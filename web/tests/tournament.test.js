@@ -96,15 +96,20 @@ test("a corrected file replaces the old one or joins it, and each large file is 
   );
   await shows(page, "main", /x.toml was not opened.*y.toml was not opened.*z.toml was not opened/);
 
-  await go(page, "Tournament");
-  const onDrop = (files) => {
+  // The files land the moment that the zone is drawn, as they may on a busy machine.
+  const onDrop = async (files) => {
     const dataTransfer = new DataTransfer();
     for (const [name, text] of files) {
       dataTransfer.items.add(new File([text], name));
     }
+    location.hash = "tournament";
+    while (!document.querySelector(".drop")) {
+      await new Promise((changed) =>
+        new MutationObserver(changed).observe(document, { childList: true, subtree: true }),
+      );
+    }
     document.querySelector(".drop").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
   };
-  await page.locator(".drop").waitFor();
   await page.evaluate(onDrop, Object.entries({ "bo.toml": "oops", "cy.toml": always("rock") }));
   await shows(page, ".drop", /1 player in.*1 left out/);
   await page.evaluate(onDrop, [["bo.toml", always("paper")]]);

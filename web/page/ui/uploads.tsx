@@ -1,7 +1,7 @@
 // Files that the user chooses or drops.
 
 import type { ComponentChildren, JSX, TargetedEvent } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { messageOf } from "../engine/ask.ts";
 import type { Upload } from "../store/classes.ts";
 import { notices, notify } from "../store/place.ts";
@@ -76,7 +76,8 @@ export function Picker({ label, onUpload, takes = "files" }: PickerProps): JSX.E
  */
 export function useDrop(onUpload: OnUpload): boolean {
   const [isOver, setOver] = useState(false);
-  useEffect(() => {
+  // `useEffect` would wait for a later frame. Until then, the browser would open a dropped file in place of the page.
+  useLayoutEffect(() => {
     const controller = new AbortController();
     const onDrag = (event: DragEvent): void => {
       if (event.dataTransfer?.types.includes("Files")) {
