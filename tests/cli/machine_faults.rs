@@ -50,6 +50,18 @@ fn a_compiler_with_an_old_default_standard_builds_modern_code() {
 }
 
 #[test]
+fn a_compiler_without_the_quick_linker_gives_the_same_grade() {
+    let lab = Lab::new();
+    lab.write("e.toml", "[[parts]]\nfunction = 'f'\nmarks = 1\ncases = [{ returns = 1 }]");
+    lab.write("right.cpp", "int f() { return 1; }").write("unlinked.cpp", "int g(); int f() { return g(); }");
+    lab.script("plain", "case \"$*\" in *-fuse-ld=*) exit 1;; esac; exec c++ \"$@\"");
+    let [quick, plain] = ["c++", "./plain"]
+        .map(|compiler| lab.shell(&format!("CXX={compiler} rps grade e.toml *.cpp --format json")).json());
+    assert_eq!([&plain[0]["mark"], &plain[1]["mark"]], [100.0, 0.0]);
+    assert_eq!(quick, plain);
+}
+
+#[test]
 fn a_student_is_told_of_a_missing_return() {
     let lab = with_solution();
     lab.write("p.cpp", format!("int up(int move) {{ move++; }}\n{}", lab.read("right.cpp")));

@@ -55,9 +55,9 @@ pub fn build(origin: &Origin, run: &RunContext) -> Result<CommandProgram> {
 pub fn build_with(origin: &Origin, recipe: &Recipe, run: &RunContext) -> Result<CommandProgram> {
     match Build::new(origin, recipe, run)?.finish() {
         Err(error) if error.kind() != ErrorKind::Input || recipe.is_trial => Err(error),
-        // Build again without a precompiled header, so that it never causes a student's failure.
-        Err(_) if recipe.may_precompile && !rps_lab_files::is_java(&origin.main) => {
-            build_with(origin, &Recipe { may_precompile: false, ..recipe.clone() }, run)
+        // Build again the plain way, so that a shortcut never causes a student's failure or words its message.
+        Err(_) if recipe.may_take_shortcuts && !rps_lab_files::is_java(&origin.main) => {
+            build_with(origin, &Recipe { may_take_shortcuts: false, ..recipe.clone() }, run)
         }
         built => built.map_err(|refusal| blame_for(refusal, origin, run)),
     }
@@ -131,8 +131,9 @@ impl<'a> Build<'a> {
         if self.recipe.has_harness() && !cfg!(browser) {
             let plays = self.recipe.purpose == Purpose::Play;
             self.precompiled.add_harness(self.language, dialect, plays, self.run)?;
-            if self.recipe.may_precompile && dialect == "c++" && !plays {
+            if self.recipe.may_take_shortcuts && dialect == "c++" && !plays {
                 self.precompiled.add_header(self.language, &self.main, &self.checks(), self.run);
+                self.precompiled.add_quick_linker(self.language, self.run);
             }
         }
         Ok(())

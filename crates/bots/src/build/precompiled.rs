@@ -1,7 +1,7 @@
 //! What is compiled once for a run, and used in many builds of C and C++.
 //!
 //! That is the harness's own code, and the headers that many students include first. Most of a build's time would
-//! otherwise be spent on `<iostream>`.
+//! otherwise be spent on `<iostream>`. A trial program also shows whether a quicker linker works on this machine.
 
 use std::collections::HashMap;
 use std::ffi::OsString;
@@ -29,6 +29,9 @@ const HARNESS: &str = concat!(
 );
 /// With this flag, a variable that is never set has the same value on every machine. GCC has it from version 12.
 const FILL_VARIABLES: &str = "-ftrivial-auto-var-init=pattern";
+/// GNU's default linker spends a third of a small C++ build on the standard library's symbols. Gold is much quicker,
+/// but not every machine has it.
+const QUICK_LINKER: &str = "-fuse-ld=gold";
 /// Precompiling takes about as long as three builds, so it waits until this many files start with the same
 /// `#include` lines.
 const FILES_WORTH_A_HEADER: usize = 4;
@@ -83,6 +86,14 @@ impl Precompiled {
         if let Some(folder) = header.and_then(|header| compiled(language, header, "source.gch", run).ok()) {
             self.arguments.extend(["-include".into(), folder.join("source").into()]);
             self.folders.push(folder);
+        }
+    }
+
+    /// Links C++ with the quick linker, if that can link a correct program here.
+    pub fn add_quick_linker(&mut self, language: &Language, run: &RunContext) {
+        let trial = (vec![QUICK_LINKER, "-x", "c++"], "int main() {}\n".into());
+        if compiled(language, trial, "program", run).is_ok() {
+            self.arguments.push(QUICK_LINKER.into());
         }
     }
 }

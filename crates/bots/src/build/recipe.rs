@@ -28,12 +28,13 @@ pub struct Recipe {
     pub identity: String,
     /// Whether a failure is expected, so that its cause is not looked into. [`blame_for`](super::blame_for) does that.
     pub is_trial: bool,
-    pub may_precompile: bool,
+    /// Whether a precompiled header and a quicker linker may be used. Only the plain way decides that a build fails.
+    pub may_take_shortcuts: bool,
 }
 
 impl Recipe {
     pub fn of(purpose: Purpose) -> Self {
-        Self { purpose, may_precompile: purpose == Purpose::Cases, ..Self::default() }
+        Self { purpose, may_take_shortcuts: purpose == Purpose::Cases, ..Self::default() }
     }
 
     pub(super) fn has_harness(&self) -> bool {

@@ -111,7 +111,7 @@ impl Builder<'_> {
                 _ => String::new(),
             },
             is_trial: true,
-            may_precompile: is_first,
+            may_take_shortcuts: is_first,
             ..Recipe::of(self.purpose)
         };
         match build_with(self.origin, &recipe, self.run) {
