@@ -20,6 +20,7 @@ extern char cpp_output[] SYMBOL("_ZSt4cout") __attribute__((weak));
 extern char cpp_errors[] SYMBOL("_ZSt4cerr") __attribute__((weak));
 
 enum { MOST_BLOCKS = 4096, STREAM_SIZE = 272 };
+typedef size_t __attribute__((may_alias)) any_word;
 struct block { const void *start; size_t size; };
 
 /* All of the audit's own variables are in this struct, so that they are not mistaken for the function's state. */
@@ -57,7 +58,14 @@ void *rps_aligned_alloc(size_t step, size_t size) { return track(libc_memalign(s
 void rps_free(void *) REPLACES("free");
 void rps_free(void *start) { libc_free(forget(start)); }
 
-/* The FNV-1a hash. It skips `cout` and `cerr`, which printing changes, since they are not the function's state. */
+/* Both steps can be undone, so a change to one value always changes the sum. */
+static size_t mixed(size_t sum, size_t value) {
+    sum = (sum ^ value) * 0x9e3779b97f4a7c15;
+    return sum ^ sum >> 32;
+}
+
+/* It skips `cout` and `cerr`, which printing changes, since they are not the function's state. It runs unoptimised
+ * after every call, so it takes a word at a time where it can. All that it skips starts at a word's boundary. */
 static size_t hash(const void *start, size_t size) {
     const char *byte = (const char *)start, *end = byte + size;
     size_t sum = (size_t)start;
@@ -66,8 +74,11 @@ static size_t hash(const void *start, size_t size) {
             byte += sizeof audit;
         else if (byte == cpp_output || byte == cpp_errors)
             byte += STREAM_SIZE;
-        else
-            sum = (sum ^ (unsigned char)*byte++) * 0x100000001b3;
+        else if ((size_t)byte % sizeof sum == 0 && (size_t)(end - byte) >= sizeof sum) {
+            sum = mixed(sum, *(const any_word *)byte);
+            byte += sizeof sum;
+        } else
+            sum = mixed(sum, (unsigned char)*byte++);
     }
     return sum;
 }
