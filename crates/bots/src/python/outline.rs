@@ -93,8 +93,9 @@ fn ask_python(requests: &str) -> Result<String> {
         ("formats.py", include_str!("outline/formats.py")),
         ("parsing.py", include_str!("outline/parsing.py")),
     ];
-    const MAIN: &str = "import sys; sys.path[0] = sys.argv[1]; sys.setrecursionlimit(3000); \
-                        from outline import formats; formats.main(*sys.argv[2:])";
+    // An orderly exit would spend a sixth of the run on freeing objects.
+    const MAIN: &str = "import os, sys; sys.path[0] = sys.argv[1]; sys.setrecursionlimit(3000); \
+                        from outline import formats; formats.main(*sys.argv[2:]); os._exit(0)";
     const LONGEST_WAIT: std::time::Duration = std::time::Duration::from_secs(600);
 
     let python =
