@@ -12,8 +12,6 @@ use rps_lab_files::{decode, read_bounded};
 
 use super::table;
 
-const APOSTROPHES: [char; 2] = ['\'', '\u{2019}'];
-
 /// What the judge says. It displays as the exercise's exact words.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Verdict {
@@ -140,30 +138,34 @@ fn is_separator(c: char) -> bool {
         || matches!(c, ',' | ';' | '"' | '\'' | '\u{2018}' | '\u{2019}' | '\u{201c}' | '\u{201d}')
 }
 
+fn is_apostrophe(c: char) -> bool {
+    matches!(c, '\'' | '\u{2019}')
+}
+
 /// Whether `rest` starts with `'s`, as it does after the move in `rock's`.
 fn has_apostrophe_s(rest: &str) -> bool {
-    rest.strip_prefix(APOSTROPHES).is_some_and(|rest| rest.starts_with(['s', 'S']))
+    let mut letters = rest.chars();
+    letters.next().is_some_and(is_apostrophe) && matches!(letters.next(), Some('s' | 'S'))
 }
 
 fn moves(number: usize, line: &str) -> Result<Vec<Move>> {
     let mut found = Vec::new();
     let (mut at, mut word_start, mut cell_ends) = (0, 0, 0);
-    while let Some(c) = line[at..].chars().next() {
+    while let rest = &line[at..]
+        && let Some(c) = rest.chars().next()
+    {
         if is_separator(c) {
             cell_ends += usize::from(matches!(c, ',' | ';'));
             at += c.len_utf8();
             word_start = at;
             continue;
         }
-        let Some((thrown, length)) = Move::from_prefix(&line[at..]) else {
+        let Some((thrown, length)) = Move::from_prefix(rest) else {
             return Err(not_a_move(number, line, word_start, at));
         };
-        if Move::starts_ambiguously(&line[at..]) || has_apostrophe_s(&line[at + length..]) {
+        if Move::starts_ambiguously(rest) || has_apostrophe_s(&rest[length..]) {
             let word = excerpt(
-                line[word_start..]
-                    .split(|c| is_separator(c) && !APOSTROPHES.contains(&c))
-                    .next()
-                    .unwrap_or(""),
+                line[word_start..].split(|c| is_separator(c) && !is_apostrophe(c)).next().unwrap_or(""),
             );
             let cause = format!(
                 "`{word}` may be a misspelt move or several moves; write rock, paper or scissors, with spaces between"
