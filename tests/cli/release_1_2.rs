@@ -13,6 +13,12 @@ fn commands(page: &str) -> Vec<&str> {
     blocks(page, "console").flat_map(str::lines).filter_map(|line| line.strip_prefix("$ ")).collect()
 }
 
+fn run_all(commands: &[&str]) -> Result<(), String> {
+    let lab = Lab::new();
+    lab.shell("cp -r $ROOT/tests/fixtures/release-1.2/examples .").succeeded();
+    commands.iter().try_for_each(|command| run_example(&lab, command).map(drop))
+}
+
 #[test]
 fn every_command_in_its_manual_exits_as_it_did() {
     let current = Vec::from_iter(pages().iter().map(|page| std::fs::read_to_string(page).unwrap()));
@@ -20,17 +26,13 @@ fn every_command_in_its_manual_exits_as_it_did() {
         "cd $ROOT; diff -rq tests/fixtures/release-1.2/examples examples | grep -v '^Only in examples'",
     );
     for page in fixture("manual.md").split("\n\n# docs/") {
-        // `docs.rs` runs today's manual, so a page that has not changed need not be run twice.
-        if changed.stdout.is_empty()
-            && current.iter().any(|today| commands(today).starts_with(&commands(page)))
-        {
-            continue;
-        }
-        let lab = Lab::new();
-        lab.shell("cp -r $ROOT/tests/fixtures/release-1.2/examples .").succeeded();
-        for command in commands(page) {
-            run_example(&lab, command).unwrap_or_else(|problem| panic!("{problem}"));
-        }
+        let old = commands(page);
+        let shared_with =
+            |today: &String| old.iter().zip(commands(today)).take_while(|(one, other)| *one == other).count();
+        // `docs.rs` runs today's manual, so the commands that a page still starts with need not be run twice,
+        // unless the later ones use their files.
+        let shared = current.iter().map(shared_with).max().filter(|_| changed.stdout.is_empty()).unwrap_or(0);
+        run_all(&old[shared..]).or_else(|_| run_all(&old)).unwrap_or_else(|problem| panic!("{problem}"));
     }
 }
 
