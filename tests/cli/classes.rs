@@ -80,11 +80,12 @@ fn a_download_gives_a_row_and_feedback_for_every_student() {
 #[cfg_attr(not(target_os = "linux"), ignore = "a class runs in the sandbox, which needs Linux")]
 fn a_student_cannot_use_a_classmates_work() {
     let lab = Lab::new();
+    lab.write("e.toml", "[[parts]]\nname = 'a'\nmarks = 1\ncases = [{ prints = '0' }]");
     lab.script("class/ann/p", "echo 0");
     lab.script("class/bo/p", &format!(". {}", lab.path("class/ann/p").display()));
-    let grades = |flags| lab.rps(&format!("grade assignment class --format json {flags}")).json();
-    assert_eq!(marks(&grades("")), [("ann", 3), ("bo", 0)]);
-    assert_eq!(marks(&grades("--sandbox off")), [("ann", 3), ("bo", 3)]);
+    let grades = |flags| lab.rps(&format!("grade e.toml class --format json {flags}")).json();
+    assert_eq!(marks(&grades("")), [("ann", 1), ("bo", 0)]);
+    assert_eq!(marks(&grades("--sandbox off")), [("ann", 1), ("bo", 1)]);
 }
 
 #[test]

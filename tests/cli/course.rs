@@ -165,12 +165,14 @@ fn a_score_that_needs_play_has_an_interval_and_is_the_same_for_the_same_work() {
         "starter = 's.c'\n[[parts]]\nfunction = 'f'\nagainst = ['frequency']\nat_least = 100\nmarks = 1",
     );
     lab.write("s.c", "int main() { return 0; }");
-    let random = "#include <stdlib.h>\nint f(int p, int r, int o, int t) { return rand() % 3 + 1; }\n";
-    lab.write("a.c", format!("{random}int main() {{ /* mine */\n return 0; }}")).write("b.c", random);
-    let grades = json(&lab, "grade e.toml a.c b.c");
-    let score = &grades[0]["functions"][0]["score"];
-    assert!(score["mean"].as_f64().unwrap().abs() < 10.0 && score["ci95"].is_array(), "{score}");
-    assert_eq!((score, &grades[1]["mark"]), (&grades[1]["functions"][0]["score"], &json!(0.0)));
+    let copying = "int f(int p, int r, int o, int t) { return t; }\n";
+    lab.write("a.c", format!("{copying}int main() {{ /* mine */\n return 0; }}")).write("b.c", copying);
+    lab.write("c.c", "#include <stdlib.h>\nint f(int p, int r, int o, int t) { return rand() % 3 + 1; }");
+    let grades = json(&lab, "grade e.toml a.c b.c c.c");
+    let [first, same, random] = [0, 1, 2].map(|student| &grades[student]["functions"][0]["score"]);
+    assert!(first == same && first["ci95"][0].as_f64() < first["ci95"][1].as_f64(), "{first} {same}");
+    assert!(random["mean"].as_f64().unwrap().abs() < 10.0 && random["ci95"].is_array(), "{random}");
+    assert_eq!(grades[2]["mark"], 0.0);
     assert!(grades[0]["notes"] == json!([]) && text(&grades[1]["notes"][0]).contains("no `main`"));
 }
 

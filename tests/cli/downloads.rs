@@ -4,9 +4,14 @@ use serde_json::{Value, json};
 
 use crate::lab::{Lab, Run, items};
 
-/// With `--functions`, this is worth 25.
+/// It has few cases, since these tests are about whose work a file is.
+const EXERCISE: &str = "[[parts]]\nfunction = 'strategy1'\nmarks = 25\ncases = [\
+    { arguments = [1, 0, 1, 1], returns = 2 }, { arguments = [1, 0, 2, 2], returns = 3 }, \
+    { arguments = [1, 0, 3, 3], returns = 1 }]\n\
+    [[parts]]\nfunction = 'unwritten'\nmarks = 75\ncases = [{ returns = 1 }]";
+/// This is worth 25.
 const CYCLE: &str = "def strategy1(p, r, own, their):\n    return own % 3 + 1\n";
-/// This passes a third of one function in four, which is worth 8.33.
+/// This passes a third of the cases of `strategy1`, which is worth 8.33.
 const ROCK: &str = "def strategy1(p, r, own, their):\n    return 1\n";
 
 fn download(files: &[(&str, &str)]) -> Lab {
@@ -14,12 +19,12 @@ fn download(files: &[(&str, &str)]) -> Lab {
     for (name, text) in files {
         lab.write(&format!("files/{name}"), text);
     }
-    lab.shell("cd files && python3 -m zipfile -c ../class.zip *").succeeded();
+    lab.write("e.toml", EXERCISE).shell("cd files && python3 -m zipfile -c ../class.zip *").succeeded();
     lab
 }
 
 fn grade(lab: &Lab, flags: &str) -> Run {
-    lab.rps(&format!("grade assignment class.zip --functions --sandbox off {flags}"))
+    lab.rps(&format!("grade e.toml class.zip --sandbox off {flags}"))
 }
 
 #[track_caller]

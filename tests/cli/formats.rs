@@ -15,10 +15,10 @@ fn hostile_lab() -> Lab {
 fn names_and_stderr_stay_text_in_every_format() {
     let lab = hostile_lab();
     for (call, formats) in [
-        ("tournament class", &["table", "json", "csv", "html"][..]),
-        ("evaluate class/\\<* --against class", &["table", "json", "csv", "html"]),
+        ("tournament class --matches 2", &["table", "json", "csv", "html"][..]),
+        ("evaluate class/\\<* --against class --matches 2", &["table", "json", "csv", "html"]),
         ("match class/*red* class/noisy", &["table", "json", "html"]),
-        ("compare class/\\<* class/*red* --against class", &["table"]),
+        ("compare class/\\<* class/*red* --against class --max-matches 10", &["table"]),
         ("analyze class/*.toml", &["table"]),
         ("improve class/*red* --against class/*.toml", &["table"]),
         ("check class", &["table"]),
@@ -38,13 +38,13 @@ fn names_and_stderr_stay_text_in_every_format() {
             );
         }
     }
-    let results = lab.json("tournament class");
+    let results = lab.json("tournament class --matches 2");
     assert!(HOSTILE.iter().all(|name| crate::lab::names(&results["standings"]).contains(name)));
 }
 
 #[test]
 fn csv_reads_back_with_no_live_formula() {
-    let sheet = hostile_lab().rps("tournament class --format csv").stdout;
+    let sheet = hostile_lab().rps("tournament class --matches 2 --format csv").stdout;
     let names: Vec<String> =
         csv::Reader::from_reader(sheet.as_bytes()).records().map(|row| row.unwrap()[1].to_owned()).collect();
     assert!(names.contains(&"a,\"b\"".into()) && names.contains(&"'=1+1".into()), "{names:?}");
