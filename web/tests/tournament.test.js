@@ -71,6 +71,8 @@ test("Blackboard's long names, in a folder or a zip, are read as the command rea
     const page = await open(t, place);
     await page.getByLabel(picker).setInputFiles(chosen);
     await shows(page, ".drop", /Blackboard.*27 players.*3 left out/);
+    // The class is shown while it is still being stored.
+    await page.waitForFunction(() => localStorage["rps-lab.class"]);
     await page.reload();
     assertSameResults(await run(page), command("download.zip", dirname(zip)));
   }
