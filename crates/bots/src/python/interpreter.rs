@@ -10,8 +10,10 @@ use rps_lab_core::error::{Error, Result};
 
 use crate::os::{Ending, PrivatePaths, RunOptions, Sandbox, check_programs_can_run, on_path, run_once};
 
-const DESCRIBE_ITSELF: &str =
-    "import sys; print(chr(0).join(['%d.%d.%d' % sys.version_info[:3], sys.executable] + sys.path))";
+/// It skips Python's clean-up, which would take a tenth of its time.
+const DESCRIBE_ITSELF: &str = "import os, sys; \
+    print(chr(0).join(['%d.%d.%d' % sys.version_info[:3], sys.executable] + sys.path)); \
+    sys.stdout.flush(); os._exit(0)";
 
 static PREFERRED: OnceLock<PathBuf> = OnceLock::new();
 
