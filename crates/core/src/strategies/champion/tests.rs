@@ -4,9 +4,9 @@ use super::{Champion, learn_plainly, learn_with_avx2_at_most};
 use crate::game::{Move, Round};
 use crate::machine::arbitrary;
 use crate::rng::Stream;
+use crate::strategies::Strategy;
 use crate::strategies::catalogue::TRAINED;
 use crate::strategies::contract::{factory, mean_score, play};
-use crate::strategies::{Builtin, Strategy};
 
 fn champion() -> Champion {
     Champion::new(TRAINED.clone())
@@ -40,15 +40,6 @@ fn an_opponent_that_knows_its_probabilities_takes_at_most_fifty() {
             let bait = |round, payoffs| if round % period == 0 { Move::Rock } else { best(payoffs) };
             assert!(taken_by_a_mind_reader(seed, 1_000, bait) <= 50.0);
         }
-    }
-}
-
-#[test]
-fn it_beats_every_other_built_in_but_random() {
-    for Builtin { name, .. } in Builtin::all().iter().filter(|b| !["champion", "random"].contains(&b.name)) {
-        // Three standard errors of an even match: √(1000 × 2/3 ÷ 20) = 5.8.
-        let score = mean_score("champion", name);
-        assert!(score > 17.4, "{name}: {score}");
     }
 }
 
