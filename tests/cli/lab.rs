@@ -92,14 +92,19 @@ impl Lab {
     /// A shell in this folder, with `rps` on its path. A bot starts among private copies, and reaches the real
     /// folder as `$LAB`.
     pub fn command(&self, line: &str) -> Command {
+        self.program("bash", ["-c", line])
+    }
+
+    fn program<'a>(&self, name: &str, arguments: impl IntoIterator<Item = &'a str>) -> Command {
         let ours = [Path::new(RPS).parent().unwrap(), &PYTHON_FOLDER].map(Path::display);
         let path = format!("{}:{}:{}", ours[0], ours[1], std::env::var("PATH").unwrap());
-        let mut command = Command::new("bash");
+        let mut command = Command::new(name);
         command
-            .args(["-c", line])
+            .args(arguments)
             .current_dir(self.folder.path())
             .env("LAB", self.folder.path())
             .env("PATH", path)
+            .env("PWD", self.folder.path())
             .env("ROOT", ROOT)
             .env("TMPDIR", self.path(".tmp"));
         // Cargo sets this, and every program would look in its folders for each of its libraries.
@@ -109,7 +114,13 @@ impl Lab {
     }
 
     pub fn start(&self, arguments: &str) -> Child {
-        self.command(&format!("exec rps {arguments}")).spawn().unwrap()
+        // A shell would add half to the cost of a short run, and most arguments need none.
+        let is_plain = arguments.chars().all(|c| c.is_ascii_alphanumeric() || " -_./:=,@%".contains(c));
+        let mut command = match is_plain {
+            true => self.program(RPS, arguments.split_whitespace()),
+            false => self.command(&format!("exec rps {arguments}")),
+        };
+        command.spawn().unwrap()
     }
 
     pub fn shell(&self, line: &str) -> Run {
