@@ -6,7 +6,15 @@ use crate::lab::{Lab, text};
 
 fn with_solution() -> Lab {
     let lab = Lab::new();
-    lab.shell("cp $ROOT/examples/bots/proj03.cpp right.cpp").succeeded();
+    // It has one small header, since `<iostream>` would take most of each test's time.
+    lab.write(
+        "right.cpp",
+        "#include <cstddef>
+        int strategy1(int p, int r, int own, int their) { return own % 3 + 1; }
+        int strategy2(int p, int r, int own, int their) { return r == 3 - p ? their : own; }
+        int strategy3(int p, int r, int own, int their) { return r == 3 - p ? their % 3 + 1 : own; }
+        int score_round(int first, int second) { return (first - second + 3) % 3; }",
+    );
     lab
 }
 

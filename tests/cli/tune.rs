@@ -187,8 +187,9 @@ fn the_exported_file_differs_only_in_its_values_and_plays_the_winners_moves() {
 fn a_bot_with_values_is_a_player_in_other_commands() {
     let lab = Lab::new();
     lab.write("bot.py", NESTED);
-    let found =
-        lab.json("tournament bot.py bot.py:Bot.first=1 two=bot.py:Bot.second=1,agent.third=1 --rounds 5");
+    let found = lab.json(
+        "tournament bot.py bot.py:Bot.first=1 two=bot.py:Bot.second=1,agent.third=1 --rounds 5 --matches 2",
+    );
     let pairs = Vec::from_iter(items(&found["pairs"]).iter().map(|pair| number(&pair["mean"])));
     // Rock v paper, rock v scissors, and paper v scissors.
     assert_eq!(pairs, [-5.0, 5.0, -5.0]);
