@@ -155,10 +155,22 @@ fn hand_in(lab: &Lab, student: &str, language: &Language, answers: [u8; 9], rand
 }
 
 /// The places of the cases that each student fails, in the order of `solutions`.
-fn failed_cases(language: &Language, solutions: &[[u8; 9]], random: &mut Stream) -> Vec<Vec<usize>> {
+///
+/// If `RPS_PROPERTY_FOLDER` is set, the class is also copied into it, for the web page's tests to grade.
+fn failed_cases(
+    property: &str,
+    language: &Language,
+    solutions: &[[u8; 9]],
+    random: &mut Stream,
+) -> Vec<Vec<usize>> {
     let lab = Lab::new();
     for (number, answers) in solutions.iter().enumerate() {
-        hand_in(&lab, &format!("student{number:03}"), language, *answers, random);
+        hand_in(&lab, &format!("{}-{property}-{number:03}", language.extension), language, *answers, random);
+    }
+    if let Ok(folder) = std::env::var("RPS_PROPERTY_FOLDER") {
+        let copying =
+            std::process::Command::new("cp").arg("-R").arg(lab.path("class/.")).arg(folder).status();
+        assert!(copying.unwrap().success());
     }
     let grades = lab.write("e.toml", EXERCISE).rps("grade e.toml class --format json").json();
     let failed = |grade: &Value| {
@@ -186,7 +198,7 @@ fn style_moves_no_mark(language: &Language) {
     let only_ties = [0; 9];
     let solutions = Vec::from_iter([RIGHT, only_ties].into_iter().cycle().take(solutions_to_try()));
     let expected = [vec![], vec![1, 2, 3, 5, 6, 7]].into_iter().cycle().take(solutions.len());
-    assert_eq!(failed_cases(language, &solutions, &mut Stream::new(1)), Vec::from_iter(expected));
+    assert_eq!(failed_cases("style", language, &solutions, &mut Stream::new(1)), Vec::from_iter(expected));
 }
 
 fn one_wrong_answer_fails_its_case(language: &Language) {
@@ -199,7 +211,7 @@ fn one_wrong_answer_fails_its_case(language: &Language) {
     };
     let solutions = Vec::from_iter(places.iter().map(altered));
     let expected = Vec::from_iter(places.iter().map(|&place| vec![place]));
-    assert_eq!(failed_cases(language, &solutions, random), expected);
+    assert_eq!(failed_cases("wrong", language, &solutions, random), expected);
 }
 
 #[test]
@@ -215,8 +227,24 @@ fn a_change_to_one_answer_fails_exactly_that_case() {
 }
 
 #[test]
-#[ignore = "needs Java and Node.js: run scripts/test-peers"]
-fn both_properties_hold_in_java_and_javascript() {
-    [JAVA, JAVASCRIPT].iter().for_each(style_moves_no_mark);
-    [JAVA, JAVASCRIPT].iter().for_each(one_wrong_answer_fails_its_case);
+#[ignore = "needs Java: run scripts/test-peers"]
+fn both_properties_hold_on_the_jvm() {
+    style_moves_no_mark(&JAVA);
+    one_wrong_answer_fails_its_case(&JAVA);
+}
+
+#[test]
+#[ignore = "needs Node.js: run scripts/test-peers"]
+fn both_properties_hold_in_javascript() {
+    style_moves_no_mark(&JAVASCRIPT);
+    one_wrong_answer_fails_its_case(&JAVASCRIPT);
+}
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "only GCC lets `main` leave out its type")]
+fn a_cpp_main_with_no_type_costs_no_marks() {
+    let lab = Lab::new();
+    lab.write("e.toml", EXERCISE)
+        .write("a.cpp", "int winner(int a, int b) { return (a - b + 3) % 3; }\nmain() {}\n");
+    assert_eq!(lab.rps("grade e.toml a.cpp --format json").json()[0]["mark"], 100.0);
 }

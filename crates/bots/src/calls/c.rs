@@ -12,7 +12,7 @@ use rps_lab_files::{FileKind, HEADERS, code_in, folder_entries, name_of};
 
 use super::protocol::Signature;
 use super::value::Kind;
-use crate::build::{Purpose, Recipe, build_with};
+use crate::build::{Purpose, RENAMED_MAIN, Recipe, build_with};
 use crate::{CommandProgram, Definitions, Origin};
 
 /// At most this many of the sources beside a file are tried as its helper.
@@ -35,8 +35,16 @@ pub fn build_callers(
     let ways = Vec::from_iter(functions.iter().map(|function| callers(function, is_cpp)));
     let first_ways =
         Vec::from_iter(functions.iter().zip(&ways).map(|(function, ways)| (function, ways[0].as_str())));
-    let mut builder =
-        Builder { origin, functions, purpose, is_cpp, helpers: Vec::new(), declares_stand_ins: false, run };
+    let mut builder = Builder {
+        origin,
+        functions,
+        purpose,
+        is_cpp,
+        helpers: Vec::new(),
+        declares_stand_ins: false,
+        gives_main_a_type: false,
+        run,
+    };
     if let Ok(program) = builder.attempt(&first_ways, true)? {
         return Ok(Callers { program, unbuilt: Vec::new() });
     }
@@ -72,6 +80,8 @@ struct Builder<'a> {
     helpers: Vec<PathBuf>,
     /// Whether the functions are declared before the file, so that its `main` may call some that are not written yet.
     declares_stand_ins: bool,
+    /// Whether `int` is put before `main`. GCC lets only `main` leave out its type, and here it has another name.
+    gives_main_a_type: bool,
     run: &'a RunContext,
 }
 
@@ -83,9 +93,14 @@ impl Builder<'_> {
         }
         self.helpers.clear();
         let Err(refusal) = self.attempt(&[], false)? else { return Ok(()) };
-        self.declares_stand_ins = true;
-        if self.is_cpp && self.attempt(&[], false)?.is_ok() {
-            return Ok(());
+        // The text only decides what is worth trying.
+        let may_lack_type =
+            code_in(&self.origin.main).lines().any(|line| line.trim_start().starts_with("main"));
+        for (declares_stand_ins, gives_main_a_type) in [(true, false), (false, true), (true, true)] {
+            (self.declares_stand_ins, self.gives_main_a_type) = (declares_stand_ins, gives_main_a_type);
+            if self.is_cpp && (may_lack_type || !gives_main_a_type) && self.attempt(&[], false)?.is_ok() {
+                return Ok(());
+            }
         }
         Err(crate::build::blame_for(refusal, self.origin, self.run))
     }
@@ -129,6 +144,9 @@ impl Builder<'_> {
             ""
         });
         code += include_str!("c/calls.h");
+        if self.gives_main_a_type {
+            code += &format!("#define {RENAMED_MAIN} int {RENAMED_MAIN}\n");
+        }
         for Signature { name, .. } in
             self.functions.iter().filter(|one| self.declares_stand_ins && is_plain(&one.name))
         {
