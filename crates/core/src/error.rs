@@ -108,6 +108,9 @@ impl Error {
     /// "cannot `action` `path`: `cause`".
     #[doc(hidden)]
     pub fn file(action: &str, path: &Path, cause: impl Display) -> Self {
+        // The system's number for the error means nothing to a user, and the words before it say the same.
+        let cause = cause.to_string();
+        let cause = cause.split(" (os error ").next().unwrap_or_default();
         Self::system(format!("cannot {action} {}: {cause}", path.display()))
     }
 
