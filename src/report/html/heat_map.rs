@@ -9,6 +9,7 @@ use crate::report::document::Grid;
 /// With more, a cell holds only its sign, and its number shows on pointing at it.
 const MOST_WITH_NUMBERS: usize = 30;
 const MOST_WITH_ROOM: usize = 10;
+const MOST_ON_A_PHONE: usize = 2;
 /// In characters.
 const LONGEST_LABEL: usize = 24;
 /// Where each shade starts, as a share of the rounds. Small edges matter among good players.
@@ -36,6 +37,7 @@ pub fn draw(grid: &Grid) -> Markup {
                 }
             }
         }
+        @if count > MOST_ON_A_PHONE { p.narrow.muted { "The table has " (count) " columns. Scroll it sideways to see them all." } }
         div.scroll tabindex="0" {
             table.heat.dense[!has_numbers].roomy[count <= MOST_WITH_ROOM] {
                 tr { td {} @for number in 1..=count { th scope="col" { (number) } } }

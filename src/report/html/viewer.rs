@@ -46,7 +46,8 @@ pub fn draw(replay: &Replay) -> Markup {
 
 /// The moves in blocks, with the first player's above, and each winning move highlighted.
 pub fn moves(rounds: &[Round]) -> Markup {
-    const ROUNDS_A_BLOCK: usize = 25;
+    // A block has to fit a phone's screen.
+    const ROUNDS_A_BLOCK: usize = 20;
     html! {
         div.moves {
             @for (block, rounds) in rounds.chunks(ROUNDS_A_BLOCK).enumerate() {
