@@ -11,8 +11,10 @@ use crate::os::CommandLine;
 use crate::python::{Interpreter, Submission, host_files};
 use crate::{CommandProgram, Origin, tool_for};
 
-const JAVASCRIPT_HARNESS: [(&str, &str); 3] = [
+const JAVASCRIPT_HARNESS: [(&str, &str); 5] = [
+    ("calls.js", include_str!("javascript/calls.js")),
     ("harness.js", include_str!("javascript/harness.js")),
+    ("preload.js", include_str!("javascript/preload.js")),
     ("script.js", include_str!("javascript/script.js")),
     ("surroundings.js", include_str!("javascript/surroundings.js")),
 ];
@@ -31,7 +33,8 @@ pub fn javascript(origin: &Origin) -> Result<CommandProgram> {
     let mut node = tool_for(language)?;
     let code = read_source(&origin.main).map_err(|error| unreadable(origin, &error))?;
     let folder = Scratch::new().map_err(no_room)?;
-    for (name, source) in JAVASCRIPT_HARNESS {
+    // The web page has its own.
+    for (name, source) in JAVASCRIPT_HARNESS.iter().filter(|_| !cfg!(browser)) {
         std::fs::write(folder.path().join(name), source).map_err(no_room)?;
     }
     node.arguments.extend(["--expose-internals".into(), folder.path().join("harness.js").into()]);

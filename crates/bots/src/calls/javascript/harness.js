@@ -5,17 +5,22 @@
 
 const { spawnSync } = require("child_process");
 const fs = require("fs");
+const Module = require("module");
 const os = require("os");
 const path = require("path");
 const vm = require("vm");
-const { MainProgram, Script, functionIn, refuseInput } = require("./script.js");
-const { answerFor, furnish, outside, provideLineReaders, restart } = require("./surroundings.js");
+// This is the parser that Node.js itself uses. It needs --expose-internals.
+const acorn = require("internal/deps/acorn/acorn/dist/acorn");
+const { answerFor, returned, valueOf } = require("./calls.js");
+const { provideLineReaders } = require("./preload.js");
+const { MainProgram, PARSING, functionIn, load, refuseInput, statementsOf, syntaxError } = require("./script.js");
+const { furnish, outside, restart } = require("./surroundings.js");
 
 const MOST_PRINTED = 16 << 10;
+const LONGEST_STATEMENT_MS = 1000;
 
 const [file, decoded] = process.argv.slice(2);
 const { readSync, writeSync, readFileSync } = fs;
-process.env.RPS_FILE = file;
 
 /** Ends a case that has printed too much. */
 class Flood extends Error {}
@@ -39,29 +44,6 @@ function reply(fields) {
   for (let sent = 0; sent < line.length; ) {
     sent += writeSync(1, line, sent);
   }
-}
-
-/**
- * @param {string} word
- * @returns {string | number | boolean}
- */
-function valueOf(word) {
-  const rest = word.slice(1);
-  return word[0] === "s" ? Buffer.from(rest, "hex").toString() : word[0] === "b" ? rest === "1" : Number(rest);
-}
-
-/**
- * @param {unknown} value
- * @returns {object | string} the answer that reports it
- */
-function returned(value) {
-  if (value === undefined) {
-    return "returned_nothing";
-  }
-  if (typeof value === "string" || typeof value === "boolean" || Number.isSafeInteger(value)) {
-    return { returned: value };
-  }
-  return { returned_other: value === null || typeof value === "number" ? String(value) : "an object" };
 }
 
 /**
@@ -97,7 +79,7 @@ function withinLimit(milliseconds, attempt) {
       return attempt(milliseconds === 0 ? undefined : timeout);
     } catch (error) {
       if (error?.code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") {
-        return error instanceof MainProgram ? { raised: error.message } : answerFor(error);
+        return error instanceof MainProgram ? { raised: error.message } : answerFor(error, file);
       }
       const { user, system } = process.cpuUsage(before);
       if ((user + system) / 1000 >= 0.8 * milliseconds) {
@@ -120,7 +102,7 @@ function runProgram(input, seed, milliseconds) {
   const stdin = fs.openSync(inputFile);
   fs.unlinkSync(inputFile);
   const program = readFileSync(file).equals(readFileSync(decoded)) ? file : decoded;
-  const run = spawnSync(process.execPath, ["--require", path.join(__dirname, "surroundings.js"), program], {
+  const run = spawnSync(process.execPath, ["--require", path.join(__dirname, "preload.js"), program], {
     env: { ...process.env, RPS_WHOLE_PROGRAM: "1", RPS_SEED: seed, RPS_FILE: program },
     stdio: [stdin, "pipe", "pipe", "pipe"],
     maxBuffer: MOST_PRINTED,
@@ -134,18 +116,42 @@ function runProgram(input, seed, milliseconds) {
   return { answer: stopped ?? (run.output[3] ? JSON.parse(run.output[3]) : ended), printed: run.stdout };
 }
 
-/** @returns {Script | {broken: string}} */
-function parsed() {
-  try {
-    return new Script(file, readFileSync(decoded, "utf8"));
-  } catch (error) {
-    return { broken: `has a syntax error (line ${error.loc?.line}: ${error.message.replace(/ \(\d+:\d+\)$/, "")})` };
+/** @returns {import("./script.js").Statement[]} */
+function parse() {
+  const text = readFileSync(decoded, "utf8");
+  return statementsOf(acorn.parse(text, PARSING), text);
+}
+
+/**
+ * Runs the file in a fresh global scope.
+ * @param {(import("./script.js").Statement & {compiled?: vm.Script})[]} statements
+ * @returns {{scope: vm.Context, failures: object[], find: (name: string) => Function | undefined}}
+ */
+function loadAfresh(statements) {
+  const require = Module.createRequire(file);
+  const module = { exports: {} };
+  for (const name of Object.keys(require.cache).filter((name) => path.dirname(name) !== __dirname)) {
+    delete require.cache[name];
   }
+  const scope = vm.createContext({ console, process, require, module, exports: module.exports, structuredClone });
+  furnish(vm.runInContext("globalThis", scope), refuseInput);
+  const failures = load(file, statements, scope, (statement) => {
+    // Only the first loading needs the time limit, which costs a thread.
+    const limit = statement.compiled ? {} : { timeout: LONGEST_STATEMENT_MS };
+    statement.compiled ??= new vm.Script(statement.code, { filename: file, lineOffset: statement.line - 1 });
+    statement.compiled.runInContext(scope, limit);
+  });
+  return { scope, failures, find: (name) => functionIn(scope, name, (code) => vm.runInContext(code, scope)) };
 }
 
 function serveCases() {
-  const [script, calling] = [parsed(), new vm.Script("rpsCall()")];
-  let printed = "";
+  const calling = new vm.Script("rpsCall()");
+  let [printed, failures, statements, mistake] = ["", [], [], undefined];
+  try {
+    statements = parse();
+  } catch (error) {
+    mistake = syntaxError(error);
+  }
   divertStreams((text) => {
     printed = (printed + text).slice(0, MOST_PRINTED + 1);
     if (printed.length > MOST_PRINTED) {
@@ -156,20 +162,21 @@ function serveCases() {
     const answer = withinLimit(milliseconds, (timeout) => {
       restart(seed);
       printed = "";
-      const scope = script.load();
-      const found = functionIn(scope, name);
+      const loaded = loadAfresh(statements);
+      const [scope, found] = [loaded.scope, loaded.find(name)];
+      failures = loaded.failures;
       restart(seed);
       printed = "";
       scope.rpsCall = () => (found ? returned(found(...words.map(valueOf))) : "absent");
       return calling.runInContext(scope, { timeout });
     });
-    return { answer: printed.length > MOST_PRINTED ? "flooded" : answer, printed, failed_lines: script.failures };
+    return { answer: printed.length > MOST_PRINTED ? "flooded" : answer, printed, failed_lines: failures };
   };
   reply({ answer: "ready" });
   for (const [, seed, milliseconds, verb, first, ...words] of requests()) {
     const began = performance.now();
-    let found = { answer: script };
-    if (script instanceof Script) {
+    let found = { answer: mistake };
+    if (!mistake) {
       const limit = Number(milliseconds);
       found = verb === "run" ? runProgram(valueOf(first), seed, limit) : call(Number(seed), limit, first, words);
     }
@@ -201,10 +208,10 @@ function hasSideEffect(call) {
 }
 
 function play() {
-  const script = new Script(file, readFileSync(decoded, "utf8"));
+  const statements = parse();
   divertStreams((text) => writeSync(2, text));
   restart(Number(process.env.RPS_SEED));
-  const [scope, functions] = [script.load(), new Map()];
+  const [{ find }, functions] = [loadAfresh(statements), new Map()];
   let wroteState = false;
   reply({ answer: "ready" });
   for (const [verb, name, ...words] of requests()) {
@@ -214,13 +221,13 @@ function play() {
       wroteState = false;
       continue;
     }
-    const [found, values] = [functions.get(name) ?? functionIn(scope, name), words.map(valueOf)];
+    const [found, values] = [functions.get(name) ?? find(name), words.map(valueOf)];
     functions.set(name, found);
     wroteState ||= Boolean(process.env.RPS_AUDITED) && hasSideEffect(() => found(...values));
     try {
       reply({ answer: found ? returned(found(...values)) : "absent" });
     } catch (error) {
-      reply({ answer: answerFor(error) });
+      reply({ answer: answerFor(error, file) });
     }
   }
 }

@@ -1,16 +1,26 @@
 // Loads a student's file one statement at a time, so that a line that fails costs no function its marks.
+// The web page uses this file too, so it needs nothing of Node.js.
 
 "use strict";
 
-const Module = require("module");
-const path = require("path");
-const vm = require("vm");
-// This is the parser that Node.js itself uses. It needs --expose-internals.
-const acorn = require("internal/deps/acorn/acorn/dist/acorn");
-const { answerFor, furnish } = require("./surroundings.js");
+const { answerFor } = require("./calls.js");
 
 const DEFINITIONS = ["FunctionDeclaration", "ClassDeclaration", "VariableDeclaration", "ImportDeclaration"];
-const LONGEST_STATEMENT_MS = 1000;
+/** Acorn's options. They accept a script, a CommonJS module and an ECMAScript module alike. */
+const PARSING = {
+  ecmaVersion: "latest",
+  locations: true,
+  allowHashBang: true,
+  allowReturnOutsideFunction: true,
+  allowImportExportEverywhere: true,
+  allowAwaitOutsideFunction: true,
+};
+
+/**
+ * A statement at the top level of a file.
+ * @typedef {{type: string, code: string, line: number, functionName?: string, imports?: Imports}} Statement
+ * @typedef {{from: string, names: {local: string, member?: string}[]}} Imports
+ */
 
 /** It is thrown when the file reads input or exits, which shows that its main program has begun. */
 class MainProgram extends Error {}
@@ -23,92 +33,91 @@ function refuseInput() {
   throw new MainProgram("a function that is tested cannot read input");
 }
 
-class Script {
-  /**
-   * Throws a SyntaxError if the text cannot be parsed.
-   * @param {string} file
-   * @param {string} text
-   */
-  constructor(file, text) {
-    const options = { ecmaVersion: "latest", locations: true, allowHashBang: true, allowReturnOutsideFunction: true };
-    const tree = acorn.parse(text, { ...options, allowImportExportEverywhere: true, allowAwaitOutsideFunction: true });
-    const nodes = tree.body.map((node) => (node.type.startsWith("Export") ? node.declaration : node)).filter(Boolean);
-    const isFunction = (node) => node.type === "FunctionDeclaration" && node.id;
-    this.file = file;
-    this.functionNames = nodes.filter(isFunction).map((node) => node.id.name);
-    // JavaScript defines a file's functions before it runs anything else.
-    this.statements = [...nodes.filter(isFunction), ...nodes.filter((node) => !isFunction(node))].map((node) => ({
-      node,
-      code: text.slice(node.start, node.end),
-    }));
-    /** The answers that report the statements that failed. */
-    this.failures = [];
-  }
+/**
+ * @param {any} tree what Acorn has made of `text`
+ * @param {string} text
+ * @returns {Statement[]} in the order in which they run
+ */
+function statementsOf(tree, text) {
+  const nodes = tree.body.map((node) => (node.type.startsWith("Export") ? node.declaration : node)).filter(Boolean);
+  const statements = nodes.map((node) => ({
+    type: node.type,
+    code: text.slice(node.start, node.end),
+    line: node.loc.start.line,
+    functionName: node.type === "FunctionDeclaration" ? node.id?.name : undefined,
+    imports: node.specifiers && {
+      from: node.source.value,
+      names: node.specifiers.map(({ local, imported }) => ({ local: local.name, member: imported?.name })),
+    },
+  }));
+  // JavaScript defines a file's functions before it runs anything else.
+  return [...statements.filter((one) => one.functionName), ...statements.filter((one) => !one.functionName)];
+}
 
-  /** @returns {vm.Context} a fresh global scope, in which the file has run */
-  load() {
-    const require = Module.createRequire(this.file);
-    const module = { exports: {} };
-    for (const name of Object.keys(require.cache).filter((name) => path.dirname(name) !== __dirname)) {
-      delete require.cache[name];
-    }
-    const scope = vm.createContext({ console, process, require, module, exports: module.exports, structuredClone });
-    furnish(vm.runInContext("globalThis", scope), refuseInput);
-    const functions = new Map();
-    this.failures = [];
-    hasAskedForInput = false;
-    for (const statement of this.statements) {
-      if (!statement.neverEnds && (!hasAskedForInput || DEFINITIONS.includes(statement.node.type))) {
-        this.run(statement, scope);
-      }
-      // A line such as `winner = winner(1, 2)` would otherwise lose the function.
-      for (const name of this.functionNames) {
-        if (typeof scope[name] === "function") {
-          functions.set(name, scope[name]);
-        }
-      }
-    }
-    return Object.assign(scope, Object.fromEntries(functions));
-  }
+/**
+ * @param {any} error what Acorn has thrown
+ * @returns {{broken: string}} the answer that reports it
+ */
+function syntaxError(error) {
+  return { broken: `has a syntax error (line ${error.loc?.line}: ${error.message.replace(/ \(\d+:\d+\)$/, "")})` };
+}
 
-  /**
-   * @param {{node: any, code: string, compiled?: vm.Script, neverEnds?: boolean}} statement
-   * @param {vm.Context} scope
-   */
-  run(statement, scope) {
-    const { node, code } = statement;
+/**
+ * Runs the statements of `file` until it reads its input or exits. After that point, only its definitions are run.
+ * @param {string} file
+ * @param {(Statement & {neverEnds?: boolean})[]} statements
+ * @param {any} scope a fresh global object, which has `require`
+ * @param {(statement: Statement) => unknown} run runs a statement in `scope`
+ * @returns {object[]} the answers that report the statements that failed
+ */
+function load(file, statements, scope, run) {
+  const [functions, failures] = [new Map(), []];
+  const functionNames = statements.map(({ functionName }) => functionName).filter(Boolean);
+  hasAskedForInput = false;
+  for (const statement of statements) {
+    if (statement.neverEnds || (hasAskedForInput && !DEFINITIONS.includes(statement.type))) {
+      continue;
+    }
     try {
-      if (node.type === "ImportDeclaration") {
-        const imported = scope.require(node.source.value);
-        for (const { local, imported: member } of node.specifiers) {
-          scope[local.name] = member ? imported[member.name] : (imported.default ?? imported);
-        }
-        return;
-      }
-      // Only the first loading needs the time limit, which costs a thread.
-      const limit = statement.compiled ? {} : { timeout: LONGEST_STATEMENT_MS };
-      statement.compiled ??= new vm.Script(code, { filename: this.file, lineOffset: node.loc.start.line - 1 });
-      statement.compiled.runInContext(scope, limit);
+      statement.imports ? importInto(scope, statement.imports) : run(statement);
     } catch (error) {
       statement.neverEnds = error?.code === "ERR_SCRIPT_EXECUTION_TIMEOUT" && hasAskedForInput;
       if (!hasAskedForInput) {
-        this.failures.push(answerFor(error));
+        failures.push(answerFor(error, file));
       }
     }
+    // A line such as `winner = winner(1, 2)` would otherwise lose the function.
+    for (const name of functionNames.filter((name) => typeof scope[name] === "function")) {
+      functions.set(name, scope[name]);
+    }
+  }
+  Object.assign(scope, Object.fromEntries(functions));
+  return failures;
+}
+
+/**
+ * @param {any} scope
+ * @param {Imports} imports
+ */
+function importInto(scope, { from, names }) {
+  const imported = scope.require(from);
+  for (const { local, member } of names) {
+    scope[local] = member ? imported[member] : (imported.default ?? imported);
   }
 }
 
 /**
  * The function `name`, or the method `Owner.name` of a class or an object. Gives undefined if there is none.
- * @param {vm.Context} scope
+ * @param {any} scope
  * @param {string} name
+ * @param {(code: string) => any} evaluate gives the value of an expression in `scope`
  * @returns {Function | undefined}
  */
-function functionIn(scope, name) {
+function functionIn(scope, name, evaluate) {
   const [first, method] = name.split(".");
   let found;
   try {
-    found = vm.runInContext(first, scope);
+    found = evaluate(first);
   } catch {
     found = scope.module.exports?.[first];
   }
@@ -119,4 +128,4 @@ function functionIn(scope, name) {
   return typeof owner?.[method] === "function" ? owner[method].bind(owner) : undefined;
 }
 
-module.exports = { MainProgram, Script, functionIn, refuseInput };
+module.exports = { MainProgram, PARSING, functionIn, load, refuseInput, statementsOf, syntaxError };
