@@ -4,6 +4,8 @@ mod download;
 mod files;
 mod gradescope;
 mod layout;
+#[cfg(browser)]
+mod list;
 mod names;
 #[cfg(all(test, unix))]
 mod tests;
@@ -18,6 +20,8 @@ use download::Download;
 pub use files::is_binary;
 use files::{is_program, name_of};
 use layout::Uploads;
+#[cfg(browser)]
+pub use list::ListedStudent;
 pub use names::{IdKind, ParsedName, Platform};
 use rps_lab_core::error::{Error, Result};
 use rps_lab_core::left_out::LeftOut;
@@ -63,6 +67,10 @@ impl Class {
     /// Opens a class. Returns `None` for a file that is not a zip, or a folder that directly holds players or
     /// programs.
     pub fn open(path: &Path) -> Result<Option<Self>> {
+        #[cfg(browser)]
+        if path.join(list::FILE).is_file() {
+            return Self::of_list(path).map(Some);
+        }
         if !(path.is_file() && is_zip(path) || path.is_dir() && layout::is_class(path)?) {
             return Ok(None);
         }

@@ -39,6 +39,7 @@ static REPEAT: LazyLock<Regex> = LazyLock::new(|| {
 
 /// A site that teachers download a class from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub enum Platform {
     Moodle,
     Canvas,
@@ -55,6 +56,7 @@ impl Platform {
 
 /// Who gave a student an id. The ids of two givers are equal only by chance.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub enum IdKind {
     /// What this platform's download calls a student.
     Of(Platform),
@@ -74,8 +76,9 @@ impl IdKind {
     }
 }
 
-/// What the name of a file or folder says.
+/// What the name of a file or folder says. The web page stores it, so a field may be added but not renamed.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize), serde(default))]
 pub struct ParsedName {
     pub platform: Option<Platform>,
     pub student: String,

@@ -21,6 +21,7 @@ const MONTHS: [&[&str]; 12] = [
 ];
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub enum Timestamp {
     /// It is in a language that we do not know, or its day cannot be told from its month.
     Unreadable(String),
