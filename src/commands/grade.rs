@@ -91,7 +91,18 @@ impl Command for GradeSolutions {
     type Result = Graded;
 
     fn run(self, output: &Output, settings: &Settings) -> Result<Graded> {
-        let mut grading = self.find_solutions(output.format, settings)?;
+        self.grade(self.find_solutions(output.format, settings)?, output, settings)
+    }
+
+    fn conclude(Graded { grades, feedback, .. }: &Graded) -> Result<bool> {
+        feedback
+            .clone()
+            .map(|()| grades.iter().all(|grade| grade.passed == grade.total && grade.unjudged.is_none()))
+    }
+}
+
+impl GradeSolutions {
+    pub(crate) fn grade(&self, mut grading: Grading, output: &Output, settings: &Settings) -> Result<Graded> {
         if let Some(file) = &self.groups {
             grading = grading.groups(file, settings)?;
         }
@@ -117,15 +128,7 @@ impl Command for GradeSolutions {
         Ok(Graded { grades, gradebook, feedback })
     }
 
-    fn conclude(Graded { grades, feedback, .. }: &Graded) -> Result<bool> {
-        feedback
-            .clone()
-            .map(|()| grades.iter().all(|grade| grade.passed == grade.total && grade.unjudged.is_none()))
-    }
-}
-
-impl GradeSolutions {
-    fn find_solutions(&self, format: Format, settings: &Settings) -> Result<Grading> {
+    pub(crate) fn find_solutions(&self, format: Format, settings: &Settings) -> Result<Grading> {
         let mut exercise = exercise_named(&self.exercise)?;
         self.check_options(exercise.as_ref())?;
         exercise.iter_mut().for_each(|file| file.is_through_main &= !self.functions);

@@ -1,4 +1,4 @@
-//! What the page's Code needs: a student's program, an exercise to share, and a class's feedback.
+//! What the page's Code needs: a student's program, an exercise to share, and a class's marks and feedback.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -14,12 +14,15 @@ use rps_lab_core::settings::Settings;
 use rps_lab_course::feedback::feedback;
 use rps_lab_course::feedback_folder::{feedback_names, zipped};
 use rps_lab_course::file::ExerciseFile;
+pub use rps_lab_course::grade::ExaminedWork;
 use rps_lab_course::grade::Grade;
 use rps_lab_files::{is_python, name_of, read_source};
 use rps_lab_runs::players::Functions;
 use serde::Serialize;
 use serde_json::json;
 use walkdir::WalkDir;
+
+use crate::commands::{Format, GradeSolutions, Graded, Output};
 
 const RUN_LIMITS: RunLimits = RunLimits { time: Duration::from_secs(3), most_output: 64 << 10 };
 
@@ -87,6 +90,21 @@ pub fn without_secrets(exercise: &ExerciseFile, main: &str) -> Result<BTreeMap<S
     }
     files.insert(main.into(), text);
     Ok(files)
+}
+
+/// Examines the work of the student at `place` in the class.
+pub fn examine(options: &GradeSolutions, place: usize, settings: &Settings) -> Result<ExaminedWork> {
+    options.find_solutions(Format::Table, settings)?.examine_one(place, settings)
+}
+
+/// What `rps grade` gives, for a class whose work has been examined.
+pub fn grade(
+    options: &GradeSolutions,
+    examined: BTreeMap<String, ExaminedWork>,
+    settings: &Settings,
+) -> Result<Graded> {
+    let grading = options.find_solutions(Format::Table, settings)?.with_examined(examined)?;
+    options.grade(grading, &Output::default(), settings)
 }
 
 /// A zip with a file of feedback for each student.

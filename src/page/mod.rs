@@ -5,13 +5,15 @@ pub mod code;
 use std::path::Path;
 
 use rps_lab_core::analysis::{Edit, Search};
+use rps_lab_core::engine::RunContext;
 use rps_lab_core::error::{Error, Result};
 use rps_lab_core::game::Move;
 use rps_lab_core::left_out::LeftOut;
 pub use rps_lab_core::machine::Diagram;
 pub use rps_lab_core::machine::mistake::with_plain_marks;
 use rps_lab_core::settings::Settings;
-use rps_lab_files::class::Class;
+pub use rps_lab_files::FileKind;
+pub use rps_lab_files::class::{Class, ListedStudent};
 use rps_lab_records::{Account, PatternRow};
 use rps_lab_runs::players::Player;
 pub use rps_lab_runs::players::name_apart;
@@ -30,8 +32,6 @@ const MOST_PICTURES: usize = 3;
 pub struct Roster {
     names: Vec<String>,
     left_out: Vec<LeftOut>,
-    /// How each download was read.
-    summaries: Vec<String>,
 }
 
 /// The habit that a person's moves show, if any.
@@ -62,9 +62,9 @@ pub fn broken_player(name: &str, error: Error) -> Player {
     Player::broken(name, error)
 }
 
-/// Whether the command would read this folder as a class.
-pub fn is_class(folder: &Path) -> bool {
-    Class::open(folder).is_ok_and(|class| class.is_some())
+/// Builds `player`, so that the page has its program. A tournament reports any fault.
+pub fn build(player: &Player, settings: &Settings) -> Result<()> {
+    player.build(&RunContext::new(settings)).map(drop)
 }
 
 /// Who is among `players`, and who is already known to be left out. It builds nobody.
@@ -77,8 +77,7 @@ pub fn roster(players: &[Player]) -> Roster {
             None => names.push(player.name().into()),
         }
     }
-    let summaries = Vec::from_iter(players.iter().flat_map(|player| player.class_summary.clone()));
-    Roster { names, left_out, summaries }
+    Roster { names, left_out }
 }
 
 /// The changes of one rule that `improve` lists, without its far slower search for the best table.

@@ -15,6 +15,7 @@ pub fn tool_for(language: &Language) -> Result<CommandLine> {
     #[cfg(browser)]
     return match language.toolchain {
         Toolchain::Gcc { language: dialect, .. } => CommandLine::parse(dialect),
+        _ if language.name == "JavaScript" => CommandLine::parse("javascript"),
         _ => Err(crate::os::browser::page_limit(&format!("It is written in {}.", language.name))),
     };
     #[cfg(not(browser))]

@@ -44,7 +44,7 @@ const STOP_AT_MISSING_RETURN: [&str; 2] = ["-fsanitize=return", "-fsanitize-unde
 const DROP_UNUSED_CODE: [&str; 2] =
     ["-ffunction-sections", if cfg!(target_os = "macos") { "-Wl,-dead_strip" } else { "-Wl,--gc-sections" }];
 /// What the file's `main` is called where it plays no part.
-const RENAMED_MAIN: &str = "rps_unused_main";
+pub const RENAMED_MAIN: &str = "rps_unused_main";
 
 /// Builds an entry. An `ErrorKind::Input` error holds the compiler's message. Any other kind of error is not
 /// the entry's fault.
@@ -127,8 +127,13 @@ impl<'a> Build<'a> {
 
     fn precompile(&mut self) -> Result<()> {
         let Toolchain::Gcc { language: dialect, .. } = self.language.toolchain else { return Ok(()) };
-        // The web page has its own.
-        if self.recipe.has_harness() && !cfg!(browser) {
+        if cfg!(browser) {
+            // The page shows its compiler only this folder and the build's own.
+            self.precompiled.arguments.extend(["--home".into(), self.origin.home.clone().into()]);
+            if dialect == "c++" {
+                self.precompiled.name_headers(&self.main);
+            }
+        } else if self.recipe.has_harness() {
             let plays = self.recipe.purpose == Purpose::Play;
             self.precompiled.add_harness(self.language, dialect, plays, self.run)?;
             if self.recipe.may_take_shortcuts && dialect == "c++" && !plays {

@@ -89,6 +89,13 @@ impl Precompiled {
         }
     }
 
+    /// Names the standard headers that the C++ file `main` starts with. The web page precompiles them itself.
+    pub fn name_headers(&mut self, main: &Path) {
+        for header in leading_headers(&code_in(main)) {
+            self.arguments.extend(["-include".into(), header.into()]);
+        }
+    }
+
     /// Links C++ with the quick linker, if that can link a correct program here.
     pub fn add_quick_linker(&mut self, language: &Language, run: &RunContext) {
         let trial = (vec![QUICK_LINKER, "-x", "c++"], "int main() {}\n".into());
@@ -98,18 +105,23 @@ impl Precompiled {
     }
 }
 
-/// The longest run of standard headers that both `code` and enough other files start with.
-fn common_start(code: &str, flags: &[&'static str], run: &RunContext) -> Option<Source> {
+/// The standard headers that `code` starts with.
+fn leading_headers(code: &str) -> impl Iterator<Item = &str> {
     // The header is compiled outside the sandbox, so only plain names of system headers are accepted.
     static STANDARD: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"^\s*#\s*include\s*<([a-z_]+(?:\.h)?|bits/stdc\+\+\.h)>\s*(//[^\\]*)?$")
             .expect("a valid pattern")
     });
+    tokens(code).map_while(|token| Some(STANDARD.captures(token.as_str())?.get(1)?.as_str())).take(30)
+}
+
+/// The longest run of standard headers that both `code` and enough other files start with.
+fn common_start(code: &str, flags: &[&'static str], run: &RunContext) -> Option<Source> {
     let shared = run.shared::<Mutex<Store>>();
     let mut known = shared.lock();
     let (mut source, mut best) = (([flags, &["-x", "c++-header"]].concat(), String::new()), None);
-    for found in tokens(code).map_while(|token| STANDARD.captures(token.as_str())).take(30) {
-        source.1 += &format!("#include <{}>\n", &found[1]);
+    for header in leading_headers(code) {
+        source.1 += &format!("#include <{header}>\n");
         let has_room = known.folders.len() < MOST_FILES || known.folders.contains_key(&source);
         let uses = known.uses.entry(source.clone()).or_default();
         *uses += 1;

@@ -132,9 +132,9 @@ impl Harness {
     /// to compile what a case needs. `None` if the harness cannot limit processor time.
     pub fn shortest_limit(&self, question: &Question) -> Option<Duration> {
         let milliseconds = match (HarnessLanguage::of(&self.program.origin.main)?, question) {
-            _ if cfg!(browser) => return None,
             (HarnessLanguage::C | HarnessLanguage::Python, _) => 3,
             (HarnessLanguage::Java, _) => 100,
+            (HarnessLanguage::JavaScript, _) if cfg!(browser) => 3,
             (HarnessLanguage::JavaScript, Question::Call { .. }) => 20,
             (HarnessLanguage::JavaScript, Question::Run(_)) => 400,
         };
@@ -197,7 +197,7 @@ impl Harness {
         limits: CaseLimits,
         _: &RunContext,
     ) -> Result<Vec<Reply>> {
-        Ok(vec![crate::function::browser::answer_case(&self.program, cases[0], limits.time)?])
+        crate::function::browser::answer_cases(&self.program, cases, limits)
     }
 
     /// The harness says that it is ready before any of the student's code has run, so this is not the student's fault.

@@ -1,4 +1,4 @@
-//! A harness that the web page runs, as a WebAssembly module or in Python.
+//! A harness that the web page runs, as a WebAssembly module or in an interpreter.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -8,9 +8,9 @@ use rps_lab_core::engine::{Cause, Debugger, Fault, MatchSeed, OrFault, RunContex
 use rps_lab_core::error::Result;
 
 use super::connection::Connection;
-use crate::calls::{Answer, CaseRequest, MISSING_RETURN, Question, Reply, Value, call_line};
+use crate::calls::{Answer, CaseLimits, CaseRequest, MISSING_RETURN, Question, Reply, Value, call_line};
 use crate::os::browser::{PageEnding, PageJob, PageReply, PageRequest};
-use crate::os::{CommandLine, RunOptions, browser};
+use crate::os::{CommandLine, Ending, RunOptions, browser};
 use crate::page_job::job;
 use crate::{BotKind, CommandProgram, ExternalBot};
 
@@ -38,23 +38,39 @@ pub fn take_prints() -> Vec<(String, String)> {
 }
 
 /// The page has no `fork`, so it starts the program afresh for each case.
-pub fn answer_case(program: &CommandProgram, case: CaseRequest, time: Duration) -> Result<Reply> {
-    let job = PageJob { seed: Some(case.seed), ..job(&program.command, &program.origin)? };
+pub fn answer_cases(
+    program: &CommandProgram,
+    cases: &[CaseRequest],
+    limits: CaseLimits,
+) -> Result<Vec<Reply>> {
+    let (job, mut replies) = (job(&program.command, &program.origin)?, Vec::new());
+    for &case in cases {
+        let reply = answer_case(job.clone(), case, limits.processor_time.unwrap_or(limits.time))?;
+        let has_timed_out = reply.answer == Answer::Ended(Ending::TimedOut);
+        replies.push(reply);
+        if has_timed_out && limits.stops_at_time_out {
+            break;
+        }
+    }
+    Ok(replies)
+}
+
+fn answer_case(job: PageJob, case: CaseRequest, time: Duration) -> Result<Reply> {
     let input = match case.question {
         Question::Call { function, arguments } => call_line(function, arguments),
         Question::Run(input) => input.clone(),
     };
     let is_call = matches!(case.question, Question::Call { .. });
-    let output = PageJob { is_call, ..job }.run(&RunOptions { input: &input, ..RunOptions::within(time) })?;
-    keep_prints(case.question, &output.stderr);
-    let mut reply = match Reply::parse(&output.stdout).filter(|_| is_call) {
-        Some(reply) => Reply { printed: output.stderr, ..reply },
-        None => {
-            Reply { printed: output.stdout, errors: output.stderr, ..Reply::of(Answer::Ended(output.ending)) }
-        }
-    };
-    reply.microseconds = output.time.as_micros() as u64;
-    Ok(reply)
+    let job = PageJob { is_call, seed: Some(case.seed), ..job };
+    let (output, reply) = job.answer(&RunOptions { input: &input, ..RunOptions::within(time) })?;
+    let besides_answer = if is_call { &output.stdout } else { "" };
+    keep_prints(case.question, &format!("{besides_answer}{}", output.stderr));
+    Ok(Reply {
+        printed: output.stdout,
+        errors: output.stderr,
+        microseconds: output.time.as_micros() as u64,
+        ..reply.unwrap_or(Reply::of(Answer::Ended(output.ending)))
+    })
 }
 
 pub(super) fn connect(
@@ -97,10 +113,10 @@ impl Connection for PageFunction {
     fn receive(&mut self) -> Result<OrFault<Reply>> {
         let request =
             PageRequest::Call { instance: self.instance, request: std::mem::take(&mut self.request) };
-        let PageReply { ending, how, stdout, stderr, .. } = request.send()?;
+        let PageReply { ending, how, line, stderr, .. } = request.send()?;
         self.debugger.iter().for_each(|debugger| debugger.hear(0, stderr.as_bytes()));
         let (cause, what) = match ending {
-            PageEnding::Success => return Ok(Ok(Reply::parse(&stdout).unwrap_or(Reply::of(Answer::Ready)))),
+            PageEnding::Success => return Ok(Ok(Reply::parse(&line).unwrap_or(Reply::of(Answer::Ready)))),
             PageEnding::Timeout => {
                 (Cause::Timeout, "took too long, perhaps in a loop that never ends".into())
             }

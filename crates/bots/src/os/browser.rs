@@ -5,11 +5,13 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use rps_lab_core::cancel::Cancel;
 use rps_lab_core::error::{Error, Result};
 use serde::{Deserialize, Serialize};
 
 use super::output::{Crash, Ending, RunOptions, RunOutput};
+use crate::calls::{Answer, Reply};
 
 #[link(wasm_import_module = "page")]
 unsafe extern "C" {
@@ -18,21 +20,23 @@ unsafe extern "C" {
     fn copy_reply(into: *mut u8);
 }
 
-/// A compiler, Python, or a program that has been built.
-#[derive(Default, Serialize)]
+static DOUBTS: Mutex<Vec<PageReply>> = Mutex::new(Vec::new());
+
+/// A compiler, an interpreter, or a program that has been built.
+#[derive(Clone, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct PageJob {
     pub command: Vec<String>,
     /// A compiler's working folder, or the folder of the student's file.
     pub folder: PathBuf,
-    /// The text of the student's file.
+    /// For an interpreter, the text of the student's file.
     pub source: String,
     pub input: String,
     pub seconds: f64,
     pub most_output: usize,
     /// Without one, random numbers and the clocks start from the real time.
     pub seed: Option<u32>,
-    /// Whether `input` is a request for the harness. The reply is then the output, and what is printed goes to stderr.
+    /// Whether `input` is a request for the harness, and not the whole program's input.
     pub is_call: bool,
 }
 
@@ -46,7 +50,7 @@ pub enum PageRequest {
         is_audit: bool,
         match_seconds: f64,
     },
-    /// Passes a request to a loaded harness, whose reply is the output. An empty one asks how the loading went.
+    /// Passes a request to a loaded harness. An empty one asks how the loading went.
     Call {
         instance: u32,
         request: String,
@@ -56,12 +60,14 @@ pub enum PageRequest {
     },
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(default)]
 pub struct PageReply {
     pub ending: PageEnding,
     /// Completes the sentence "Your program ...". For `PageEnding::Limit`, it is a whole sentence.
     pub how: String,
+    /// The harness's reply, if it gave one.
+    pub line: String,
     pub stdout: String,
     pub stderr: String,
     pub seconds: f64,
@@ -80,6 +86,12 @@ pub enum PageEnding {
     MissingReturn,
     Timeout,
     Flood,
+    /// It crashed in a way that the page's own limits may have caused, such as by running out of stack.
+    Strained,
+    /// The compiler refused the code.
+    Refused,
+    /// The code was compiled, and the linker refused it.
+    Unlinked,
     /// The page cannot do what the code needs.
     Limit,
 }
@@ -95,19 +107,36 @@ impl PageJob {
     }
 
     pub fn run(self, options: &RunOptions) -> Result<RunOutput> {
+        let (output, reply) = self.answer(options)?;
+        let ending = match reply.map(|reply| reply.answer) {
+            Some(Answer::Ended(ending)) => ending,
+            Some(Answer::Raised(error) | Answer::Lacks(error)) => {
+                Ending::Crash(Crash::Other, format!("stopped with {error}"))
+            }
+            Some(Answer::Broken(how)) => Ending::Crash(Crash::Other, how),
+            _ => output.ending,
+        };
+        Ok(RunOutput { ending, ..output })
+    }
+
+    /// How the run went, and the harness's reply if it gave one.
+    pub fn answer(self, options: &RunOptions) -> Result<(RunOutput, Option<Reply>)> {
         let (input, seconds, most_output) =
             (options.input.into(), options.time.as_secs_f64(), options.most_output);
-        let PageReply { ending, how, stdout, stderr, seconds, .. } =
+        let PageReply { ending, how, line, stdout, stderr, seconds, .. } =
             PageRequest::Run(Self { input, seconds, most_output, ..self }).send()?;
         let ending = match ending {
             PageEnding::Success => Ending::Success,
-            PageEnding::Failure => Ending::Failure(how),
+            PageEnding::Failure | PageEnding::Refused | PageEnding::Unlinked => Ending::Failure(how),
             PageEnding::Timeout => Ending::TimedOut,
             PageEnding::Flood => Ending::Flood,
             PageEnding::MissingReturn => Ending::Crash(Crash::Trapped, how),
             _ => Ending::Crash(Crash::Other, how),
         };
-        Ok(RunOutput { ending, stdout, stderr, time: Duration::from_secs_f64(seconds) })
+        Ok((
+            RunOutput { ending, stdout, stderr, time: Duration::from_secs_f64(seconds) },
+            Reply::parse(&line),
+        ))
     }
 }
 
@@ -120,8 +149,23 @@ impl PageRequest {
         // SAFETY: the page writes as many bytes as it has just announced.
         unsafe { copy_reply(reply.as_mut_ptr()) };
         let reply: PageReply = serde_json::from_slice(&reply).map_err(failed)?;
-        if reply.ending == PageEnding::Limit { Err(page_limit(&reply.how)) } else { Ok(reply) }
+        match reply.ending {
+            PageEnding::Limit => return Err(page_limit(&reply.how)),
+            PageEnding::Timeout | PageEnding::Strained | PageEnding::Refused | PageEnding::Unlinked => {
+                let mut doubts = DOUBTS.lock();
+                if doubts.iter().all(|known| known.ending != reply.ending) {
+                    doubts.push(reply.clone());
+                }
+            }
+            _ => {}
+        }
+        Ok(reply)
     }
+}
+
+/// The failures since the last call that the command might not have had: the first of each kind.
+pub fn take_doubts() -> Vec<PageReply> {
+    std::mem::take(&mut DOUBTS.lock())
 }
 
 /// The error for something that the web page cannot do. `why` is a whole sentence.

@@ -6,6 +6,8 @@ mod attempt;
 mod examine;
 mod fcc;
 mod hints;
+#[cfg(browser)]
+mod in_steps;
 mod key;
 mod main_file;
 mod marks;
@@ -26,6 +28,8 @@ use std::str::FromStr;
 pub use adjustment::{Adjustment, LATE_PENALTY};
 pub use fcc::run::{PERCENT_NEEDED, shown_win_rate};
 pub use fcc::summary::{FccOpponent, FccTest};
+#[cfg(browser)]
+pub use in_steps::ExaminedWork;
 pub use marks::{Failure, FunctionGrade, Grade, to_hundredths};
 use rps_lab_core::error::{Error, Result};
 use rps_lab_core::settings::Settings;
@@ -116,6 +120,8 @@ pub struct Grading {
     /// `None` for freeCodeCamp's project.
     exercise: Option<ExerciseFile>,
     save: Option<PathBuf>,
+    /// The answers that the web page has found already, by each solution's `program`.
+    examined: HashMap<String, answers::Answers>,
     solutions: Solutions,
     ignores_prompts: bool,
     fcc: fcc::grading::FccOptions,
@@ -157,6 +163,7 @@ impl Grading {
         Self {
             exercise,
             save: None,
+            examined: HashMap::new(),
             solutions,
             ignores_prompts: false,
             fcc: fcc::grading::FccOptions::default(),

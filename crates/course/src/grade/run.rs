@@ -72,7 +72,7 @@ impl Grading {
         Ok(Grade::new(solution, &exercise, answers))
     }
 
-    fn examiner<'a>(&self, exercise: &'a ExerciseFile, run: RunContext) -> Examiner<'a> {
+    pub(super) fn examiner<'a>(&self, exercise: &'a ExerciseFile, run: RunContext) -> Examiner<'a> {
         let prompts = Prompts::new(exercise, self.ignores_prompts);
         Examiner { exercise, prompts, may_use_main: exercise.is_through_main, run }
     }
@@ -103,7 +103,7 @@ impl Grading {
         run.settings.jobs = settings.jobs.div_ceil(new.max(1));
         let examiner = self.examiner(exercise, run);
         let answers = settings.in_parallel(&work, |(solution, key)| {
-            if let Some(answers) = known(key) {
+            if let Some(answers) = self.examined.get(&solution.program).or(known(key)) {
                 return Ok(answers.clone());
             }
             let answers = examiner.answers_of(solution)?;

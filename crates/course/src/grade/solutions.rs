@@ -119,6 +119,11 @@ impl Solution {
         files
     }
 
+    #[cfg(browser)]
+    pub(super) fn files_handed_in(&self) -> impl Iterator<Item = &Path> {
+        self.handed_in.iter().flat_map(BTreeMap::values).map(PathBuf::as_path)
+    }
+
     fn new(program: String, student: String, code: Code) -> Self {
         Self {
             program,

@@ -14,7 +14,9 @@ pub fn warn_of_work(grades: &[Grade], solutions: &[Solution], settings: &Setting
             let notes = &grade.notes[solution.notes.len()..];
             notes.iter().for_each(|note| settings.warn(&format!("{student}: {}", printable(note))));
         }
-        if let Some(reason) = grade.unjudged.as_ref().filter(|_| !grade.waits_for_teacher()) {
+        // The web page has a list of its own for these.
+        if let Some(reason) = grade.unjudged.as_ref().filter(|_| !grade.waits_for_teacher() && !cfg!(browser))
+        {
             let reason = printable(reason.lines().next().unwrap_or_default());
             settings.warn(&format!("{student} has no mark, because {reason}"));
         }

@@ -112,8 +112,12 @@ impl ExerciseFile {
 
     /// The exercise must have its answers, since they give the functions' types.
     pub(crate) fn generated_starter(&self, language: StarterLanguage) -> String {
-        let check =
-            self.files.is_empty().then(|| "Test your work at any time with: rps check YOUR_FILE".into());
+        let check = match cfg!(browser) {
+            true => Some("Press Run to test your work at any time.".into()),
+            false => {
+                self.files.is_empty().then(|| "Test your work at any time with: rps check YOUR_FILE".into())
+            }
+        };
         let paragraphs = self.conventions().into_iter().chain(check).map(|text| language.comment(&text));
         let label = format!("{}{EXERCISE_LABEL}{}\n", language.comment_start(), harmless(&self.title));
         let top = Vec::from_iter([label].into_iter().chain(paragraphs));
