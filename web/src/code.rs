@@ -6,13 +6,14 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use rps_lab::commands::{Check, Command, GradeSolutions, Output, SolutionCheck, Starter};
-use rps_lab::page::code;
+use rps_lab::page::code::{self, ExaminedWork};
 use rps_lab::report::{Format, Report};
-use rps_lab::{Checkup, Exercise, ExerciseFile, Grade, LeftOut, Settings};
+use rps_lab::{Checkup, Exercise, ExerciseFile, Grade, Settings};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::Result;
+use crate::protocol::Entry;
 
 /// The cases run one after another here, and a student is waiting, so this is less than the command allows.
 const TIME_FOR_A_CASE: Duration = Duration::from_secs(2);
@@ -24,7 +25,9 @@ pub enum CodeRequest {
     Share { exercise: String },
     Check { exercise: String, file: String },
     Run { file: String, input: String },
-    Grade(GradeSolutions),
+    Build { entry: Entry },
+    Test { options: GradeSolutions, student: usize },
+    Grade { options: GradeSolutions, examined: BTreeMap<String, ExaminedWork> },
 }
 
 #[derive(Serialize)]
@@ -49,8 +52,7 @@ pub struct Checked {
 #[derive(Serialize)]
 pub struct Marks {
     marks: Vec<StudentMark>,
-    /// The students whose code the page cannot run.
-    ungraded: Vec<LeftOut>,
+    ungraded: Vec<UnmarkedStudent>,
     csv: String,
     gradebook: Option<String>,
     /// The bytes of a zip.
@@ -65,10 +67,19 @@ pub struct Marks {
     sources: Option<Vec<u8>>,
 }
 
+/// A student whose work the page could not judge.
+#[derive(Serialize)]
+struct UnmarkedStudent {
+    name: String,
+    reason: String,
+    /// Where their work was in the download. The page of 1.2 stored marks without it.
+    place: Option<String>,
+}
+
 #[derive(Serialize)]
 struct StudentMark {
     student: String,
-    /// `None` until the parts that are marked by hand have their marks.
+    /// `None` if the work could not be judged, and until the parts that are marked by hand have their marks.
     mark: Option<f64>,
     problem: Option<String>,
     /// The parts that are not right.
@@ -107,18 +118,25 @@ fn could_not_be_judged(grade: &Grade) -> bool {
     grade.unjudged.is_some() && !grade.waits_for_teacher()
 }
 
-pub fn grade(options: GradeSolutions, settings: Settings) -> Result<Marks> {
+pub fn grade(
+    options: &GradeSolutions,
+    examined: BTreeMap<String, ExaminedWork>,
+    settings: Settings,
+) -> Result<Marks> {
     let [(warn, warnings), (note, notes)] = [mpsc::channel(), mpsc::channel()];
     let settings = settings
         .on_warning(move |warning| drop(warn.send(warning.to_owned())))
         .on_note(move |text| drop(note.send(text.to_owned())));
-    let sources = options.sources.clone();
     let moodle = options.feedback.as_ref().map(|folder| folder.join("moodle.zip"));
-    let mut graded = options.run(&Output::default(), &settings)?;
+    let mut graded = code::grade(options, examined, &settings)?;
     let report = graded.text(Format::Html);
-    let ungraded = graded.grades.extract_if(.., |grade| could_not_be_judged(grade));
+    let unmarked = |grade: &Grade| UnmarkedStudent {
+        name: grade.student.clone(),
+        reason: grade.unjudged.clone().unwrap_or_default(),
+        place: Some(grade.program.clone()),
+    };
     let ungraded =
-        Vec::from_iter(ungraded.map(|grade| LeftOut::new(grade.student, grade.unjudged.unwrap_or_default())));
+        Vec::from_iter(graded.grades.iter().filter(|grade| could_not_be_judged(grade)).map(unmarked));
     let gradebook = graded.gradebook.take();
     let row = |grade: &Grade| {
         let wrong = grade.functions.iter().filter(|one| one.passed < one.total).map(|one| one.name.clone());
@@ -139,6 +157,6 @@ pub fn grade(options: GradeSolutions, settings: Settings) -> Result<Marks> {
         warnings: Vec::from_iter(warnings.try_iter()),
         notes: Some(Vec::from_iter(notes.try_iter())),
         report,
-        sources: sources.as_deref().map(code::folder_zip).transpose()?,
+        sources: options.sources.as_deref().map(code::folder_zip).transpose()?,
     })
 }

@@ -9,6 +9,7 @@ mod matches;
 mod players;
 mod protocol;
 mod strategy;
+mod uploads;
 
 use std::io::Write;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -32,7 +33,8 @@ fn main() -> Result<()> {
 fn respond(request: Request) -> Result<PageAnswer> {
     Ok(match request {
         Request::Builtins {} => PageAnswer::Builtins(Builtin::all().iter().map(describe).collect()),
-        Request::Open { folder } => PageAnswer::Open(players::open(&folder)?),
+        Request::Open { folder } => PageAnswer::Open(uploads::open(&folder)?),
+        Request::Students { path, is_one } => PageAnswer::Students(uploads::students(&path, is_one)?),
         Request::Roster { entry } => PageAnswer::Roster(page::roster(&entry.players()?)),
         Request::Throw { opponent, seed, own } => {
             PageAnswer::Throw(game::throw(opponent.player()?, &own, &settings(&json!({}), &seed)?)?)
@@ -46,8 +48,8 @@ fn respond(request: Request) -> Result<PageAnswer> {
         Request::Tournament { entries, options, seed } => {
             PageAnswer::Tournament(matches::tournament(&entries, &options, &settings(&options, &seed)?)?)
         }
-        Request::Watch { entries, options, seed } => {
-            PageAnswer::Watch(matches::watch(&entries, &options, &settings(&options, &seed)?)?)
+        Request::Watch { entries, names, options, seed } => {
+            PageAnswer::Watch(matches::watch(&entries, names, &options, &settings(&options, &seed)?)?)
         }
     })
 }
@@ -65,7 +67,13 @@ fn answer_about_code(request: code::CodeRequest, settings: Settings) -> Result<P
             PageAnswer::Check(code::check(&exercise, &file, settings)?.into())
         }
         CodeRequest::Run { file, input } => PageAnswer::Run(page::code::run_program(file.as_ref(), &input)?),
-        CodeRequest::Grade(options) => PageAnswer::Grade(code::grade(options, settings)?),
+        CodeRequest::Build { entry } => PageAnswer::Build(page::build(&entry.player()?, &settings).is_ok()),
+        CodeRequest::Test { options, student } => {
+            PageAnswer::Test(page::code::examine(&options, student, &settings)?)
+        }
+        CodeRequest::Grade { options, examined } => {
+            PageAnswer::Grade(code::grade(&options, examined, settings)?)
+        }
     })
 }
 

@@ -39,13 +39,25 @@ pub fn tournament(entries: &[Entry], options: &Options, settings: &Settings) -> 
     })
 }
 
-pub fn watch([first, second]: &[Entry; 2], options: &Options, settings: &Settings) -> Result<String> {
+pub fn watch(
+    [first, second]: &[Entry; 2],
+    names: [Option<String>; 2],
+    options: &Options,
+    settings: &Settings,
+) -> Result<String> {
     let index = Match::deserialize(options)?.index;
     // Asking for the HTML format makes the match keep what the players print. That works only for players
     // that can be named on their own, which a member of a class cannot.
-    let has_member =
-        [first, second].iter().any(|entry| matches!(entry, Entry::Typed { member: Some(_), .. }));
+    let has_member = names.iter().any(Option::is_some);
     let output = Output::new(if has_member { Format::Table } else { Format::Html }, None);
-    let played = Match::new(first.player()?, second.player()?).index(index).run(&output, settings)?;
+    let mut played = Match::new(first.player()?, second.player()?).index(index).run(&output, settings)?;
+    // The names decide the match's random numbers, so they are changed only now.
+    for (player, name) in played.players.iter_mut().zip(names) {
+        let Some(name) = name else { continue };
+        for forfeit in played.forfeits.iter_mut().filter(|forfeit| forfeit.player == *player) {
+            forfeit.player.clone_from(&name);
+        }
+        *player = name;
+    }
     Ok(played.text(Format::Html).unwrap_or_default())
 }

@@ -1,12 +1,10 @@
 //! Turns the entries that the page sends into players.
 
-use std::path::Path;
-
 use rps_lab::commands::Entrant;
 use rps_lab::{Machine, Player, Settings, page};
 
 use crate::Result;
-use crate::protocol::{Entry, OpenedFolder, TextFile};
+use crate::protocol::Entry;
 
 impl Entry {
     pub fn players(&self) -> Result<Vec<Player>> {
@@ -15,13 +13,10 @@ impl Entry {
                 Ok(machine) => Player::from_machine(name, machine),
                 Err(error) => page::broken_player(name, error),
             }]),
-            Self::Typed { forms, function, member } => {
+            Self::Typed { forms, function } => {
                 let mut settings = Settings::new();
                 settings.function.clone_from(function);
-                let mut players =
-                    Entrant::players(&Vec::from_iter(forms.iter().cloned().map(Entrant::Typed)), &settings)?;
-                players.retain(|player| member.as_ref().is_none_or(|name| name == player.name()));
-                Ok(players)
+                Ok(Entrant::players(&Vec::from_iter(forms.iter().cloned().map(Entrant::Typed)), &settings)?)
             }
         }
     }
@@ -34,15 +29,4 @@ impl Entry {
         }
         Ok(self.players()?.pop().ok_or("That player is no longer in the class.")?)
     }
-}
-
-/// The name and the text of each file in `folder`, and whether together they are a class.
-pub fn open(folder: &Path) -> Result<OpenedFolder> {
-    let mut files = Vec::new();
-    for entry in folder.read_dir()? {
-        let entry = entry?;
-        let text = rps_lab::decode_text(&std::fs::read(entry.path())?).into_owned();
-        files.push(TextFile { name: entry.file_name().to_string_lossy().into(), text });
-    }
-    Ok(OpenedFolder { is_class: page::is_class(folder), files })
 }

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 #[cfg(feature = "code")]
 use crate::code;
+use crate::uploads::{ClassDownload, OpenedFolder};
 
 /// A command's options and the shared settings, under the names that the library gives them.
 pub type Options = serde_json::Value;
@@ -19,8 +20,8 @@ pub type Options = serde_json::Value;
 pub enum Entry {
     /// A strategy from the editor.
     Text { name: String, text: String },
-    /// What one would type after `rps tournament`. With `member`, only that one of those players is meant.
-    Typed { forms: Vec<String>, function: Option<String>, member: Option<String> },
+    /// What one would type after `rps tournament`.
+    Typed { forms: Vec<String>, function: Option<String> },
 }
 
 /// Moves in a game are letters. A seed is text, because a JavaScript number cannot hold every 64-bit integer.
@@ -30,6 +31,10 @@ pub enum Request {
     Builtins {},
     Open {
         folder: PathBuf,
+    },
+    Students {
+        path: PathBuf,
+        is_one: bool,
     },
     Roster {
         entry: Entry,
@@ -61,6 +66,8 @@ pub enum Request {
     },
     Watch {
         entries: [Entry; 2],
+        /// For a member of the class, their name or their alias.
+        names: [Option<String>; 2],
         options: Options,
         seed: String,
     },
@@ -75,6 +82,7 @@ pub enum Request {
 pub enum PageAnswer {
     Builtins(Vec<BuiltinEntry>),
     Open(OpenedFolder),
+    Students(ClassDownload),
     Roster(Roster),
     Throw(String),
     Habit(GameHabit),
@@ -92,6 +100,10 @@ pub enum PageAnswer {
     #[cfg(feature = "code")]
     Run(rps_lab::page::code::ProgramRun),
     #[cfg(feature = "code")]
+    Build(bool),
+    #[cfg(feature = "code")]
+    Test(rps_lab::page::code::ExaminedWork),
+    #[cfg(feature = "code")]
     Grade(code::Marks),
 }
 
@@ -101,19 +113,6 @@ pub struct BuiltinEntry {
     pub summary: &'static str,
     /// Its strategy file, if it is finite-state.
     pub text: Option<String>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct OpenedFolder {
-    pub is_class: bool,
-    pub files: Vec<TextFile>,
-}
-
-#[derive(Serialize)]
-pub struct TextFile {
-    pub name: String,
-    pub text: String,
 }
 
 #[derive(Serialize)]
@@ -144,7 +143,7 @@ pub struct Examination {
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Menus {
-    /// The word that the file has for each menu, or `None` where it has weights.
+    /// The word that the file has for each menu, or `None` where it has weights or rules for pairs of moves.
     pub words: BTreeMap<&'static str, Option<String>>,
     pub has_pairs: bool,
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use rps_lab::{Edit, Machine, Move, Player, Settings, page};
+use rps_lab::{Edit, Machine, Move, Player, Round, Settings, page};
 use toml_edit::{DocumentMut, Item, TableLike};
 
 use crate::Result;
@@ -48,7 +48,7 @@ fn answers(machine: Machine, text: Option<&str>) -> Result<ExactAnswers> {
 }
 
 fn describe(edit: &Edit, text: Option<&str>) -> RuleChange {
-    // In a file of states, or where a rule for one pair of moves overrides the new rule, one line is not enough.
+    // A file of states has no rule to change.
     let does_it =
         |changed: &String| Machine::from_toml(changed).is_ok_and(|machine| machine == *edit.machine());
     let changed = text.and_then(|text| with_rule(text, &edit.after, &edit.play).ok().filter(does_it));
@@ -86,13 +86,24 @@ fn menus(text: &str) -> Option<Menus> {
     let mut words = BTreeMap::new();
     words.insert("open", item(document.as_table(), "open").map_or(Some("random".into()), word));
     for outcome in ["win", "tie", "loss"] {
-        words.insert(outcome, item(after, outcome).or(item(after, "else")).and_then(word));
+        let rule = item(after, outcome).or(item(after, "else"));
+        let is_overridden = pairs_of(outcome).any(|pair| item(after, &pair).is_some());
+        words.insert(outcome, rule.filter(|_| !is_overridden).and_then(word));
     }
     // Only a pair of moves, such as `RS`, has a key of two letters.
     Some(Menus { words, has_pairs: after.iter().any(|(key, _)| key.trim().len() == 2) })
 }
 
-/// `text` with one line changed or added, so that `rule` throws `word`. Every comment stays.
+/// The pairs of moves, such as `RS`, that have this `outcome`.
+fn pairs_of(outcome: &str) -> impl Iterator<Item = String> {
+    Round::all()
+        .into_iter()
+        .filter(move |round| round.outcome().to_string() == outcome)
+        .map(|round| round.letters())
+}
+
+/// `text` with one line changed or added, so that `rule` throws `word`. The lines for the pairs of moves that would
+/// override it are removed, and every other line keeps its comment.
 pub fn with_rule(text: &str, rule: &str, word: &str) -> Result<String> {
     let parse = |text: &str| text.parse::<DocumentMut>();
     let mut document = parse(text).or_else(|_| parse(&page::with_plain_marks(text)))?;
@@ -104,6 +115,9 @@ pub fn with_rule(text: &str, rule: &str, word: &str) -> Result<String> {
             .and_then(Item::as_table_like_mut)
             .ok_or("The file has no [after] section.")?,
     };
+    for pair in pairs_of(rule) {
+        table.remove(&key_in(table, &pair));
+    }
     let key = key_in(table, rule);
     match table.get_mut(&key).and_then(Item::as_value_mut) {
         Some(value) => {

@@ -4,6 +4,7 @@
 export interface Requests {
   builtins: [Record<string, never>, BuiltinEntry[]];
   open: [{ folder: string }, OpenedFolder];
+  students: [{ path: string; is_one: boolean }, ClassDownload];
   roster: [{ entry: Entry }, Roster];
   throw: [{ opponent: Entry; seed: string; own: string }, string];
   habit: [{ own: string; theirs: string }, GameHabit];
@@ -11,12 +12,14 @@ export interface Requests {
   examine: [{ entry: Entry }, Examination];
   change: [{ text: string; rule: string; word: string }, string];
   tournament: [{ entries: Entry[]; options: Record<string, number>; seed: string }, TournamentFiles];
-  watch: [{ entries: [Entry, Entry]; options: Record<string, number>; seed: string }, string];
+  watch: [{ entries: [Entry, Entry]; names: [string | null, string | null]; options: Record<string, number>; seed: string }, string];
   starter: [{ exercise: string; language: string }, StarterFile];
   share: [{ exercise: string }, Record<string, string>];
   check: [{ exercise: string; file: string }, Checked];
   run: [{ file: string; input: string }, ProgramRun];
-  grade: [GradeSolutions, Marks];
+  build: [{ entry: Entry }, boolean];
+  test: [{ options: GradeSolutions; student: number }, ExaminedWork];
+  grade: [{ options: GradeSolutions; examined: Record<string, ExaminedWork> }, Marks];
 }
 
 /** One row of the teacher's table of adjustments. */
@@ -72,6 +75,13 @@ export interface Circle {
   play: string;
 }
 
+/** The students in one download. */
+export interface ClassDownload {
+  students: ListedStudent[];
+  leftOut: LeftOut[];
+  summary: string | null;
+}
+
 /** Rounds that repeat for ever. */
 export interface Cycle {
   openings: string[];
@@ -87,7 +97,7 @@ export interface Diagram {
 }
 
 /** One or more players. */
-export type Entry = { name: string; text: string } | { forms: string[]; function?: string; member?: string };
+export type Entry = { name: string; text: string } | { forms: string[]; function?: string };
 
 /** The place of an entry among those that were sent, and a player's name in that entry. */
 export interface EntryMember {
@@ -124,6 +134,14 @@ export interface Examination {
   menus: Menus | null;
   answers: ExactAnswers | null;
   limit: string | null;
+}
+
+/** What the page has found of one student's work. */
+export interface ExaminedWork {
+  answers: string;
+  doubt: string | null;
+  unjudged: Record<string, string>;
+  is_settled: boolean;
 }
 
 /** What the page shows of an exercise. */
@@ -268,9 +286,22 @@ export interface LeftOut {
   reason: string;
 }
 
+/** One student of the page's class. */
+export interface ListedStudent {
+  name: string;
+  id: string | null;
+  recency: string;
+  label: string;
+  place: string;
+  folder: string;
+  files: string[];
+  notes: string[];
+  problem: string | null;
+}
+
 export interface Marks {
   marks: StudentMark[];
-  ungraded: LeftOut[];
+  ungraded: UnmarkedStudent[];
   csv: string;
   gradebook: string | null;
   feedback: number[];
@@ -303,9 +334,9 @@ export interface OpenedFolder {
 /** What the first round decides. */
 export type OpeningEffect = "none" | "margin" | "winner";
 
-export type PageEnding = "success" | "failure" | "crash" | "missing-return" | "timeout" | "flood" | "limit";
+export type PageEnding = "success" | "failure" | "crash" | "missing-return" | "timeout" | "flood" | "strained" | "refused" | "unlinked" | "limit";
 
-/** A compiler, Python, or a program that has been built. */
+/** A compiler, an interpreter, or a program that has been built. */
 export interface PageJob {
   command: string[];
   folder: string;
@@ -320,6 +351,7 @@ export interface PageJob {
 export interface PageReply {
   ending?: PageEnding;
   how?: string;
+  line?: string;
   stdout?: string;
   stderr?: string;
   seconds?: number;
@@ -338,7 +370,6 @@ export interface ProgramRun {
 export interface Roster {
   names: string[];
   leftOut: LeftOut[];
-  summaries: string[];
 }
 
 export interface RuleChange {
@@ -393,6 +424,8 @@ export interface StudentMark {
 export interface TextFile {
   name: string;
   text: string;
+  kind: UploadKind;
+  paths: string[];
 }
 
 export interface TournamentFiles {
@@ -404,3 +437,12 @@ export interface TournamentFiles {
   origins: Record<string, EntryMember>;
   warnings: string[];
 }
+
+/** A student whose work the page could not judge. */
+export interface UnmarkedStudent {
+  name: string;
+  reason: string;
+  place: string | null;
+}
+
+export type UploadKind = "exercise" | "strategy" | "code" | "other";
