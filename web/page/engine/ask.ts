@@ -2,14 +2,19 @@
 
 import packed from "../../../target/web/library.wasm.gz";
 import workerSource from "../../../target/web/worker.txt";
+import { buildsOf, keepBuild } from "./builds.ts";
 import { languageFiles, manifest } from "./download.ts";
 import { unpacked } from "./gzip.ts";
-import { type Files, type FromWorker, type Reply, SAVED_GRADES, type Task } from "./messages.ts";
+import type { Files, FromWorker, Reply, Task } from "./messages.ts";
 import type { Requests } from "./protocol.ts";
 
 /** A cancelled request gets this long to finish, because reusing its worker is faster than starting another. */
 const GRACE_MS = 300;
-/** If Python runs this far past its time limit, it is assumed to be stuck, and its worker is replaced. */
+/** These leave the workers that have a compiler to others, who would otherwise have to start one more. */
+const ONLY_READING = ["open", "students", "roster"];
+/** Each worker with a compiler takes about 200 MB, so a class is not spread over more than this many. */
+const MOST_WORKERS = 2;
+/** If an interpreter runs this far past its time limit, it is assumed to be stuck, and its worker is replaced. */
 const STUCK_MS = 3000;
 const STUCK = "It ran for too long, in a step that the page cannot interrupt.";
 
@@ -17,12 +22,15 @@ export interface Extras {
   files?: Files;
   signal?: AbortSignal;
   onProgress?: (share: number) => void;
-  /** Is called with the saved grades, whenever a student has been added to them. */
-  onSaved?: (file: Uint8Array) => void;
+  /** Is given the files that are part of the answer. */
+  onFiles?: (files: Files) => void;
+  /** Whether what it builds may be needed again. It is true by default. */
+  keepsBuilds?: boolean;
 }
 
-/** Workers that have run the user's own code have its language loaded, so they are kept for that. */
-const idle = { plain: [] as Worker[], ownCode: [] as Worker[] };
+/** The workers that wait for a task. Those that have started a language are kept for tasks that run code. */
+const idle = { plain: [] as Worker[], withLanguage: [] as Worker[] };
+const hasLanguage = new WeakSet<Worker>();
 let library: Promise<ArrayBuffer> | undefined;
 
 async function newWorker(): Promise<Worker> {
@@ -33,7 +41,7 @@ async function newWorker(): Promise<Worker> {
   return worker;
 }
 
-function replyOf(worker: Worker, task: Task, { signal, onProgress, onSaved }: Extras): Promise<Reply> {
+function replyOf(worker: Worker, task: Task, { signal, onProgress, keepsBuilds = true }: Extras): Promise<Reply> {
   return new Promise((resolve, reject) => {
     const timers: Record<string, ReturnType<typeof setTimeout>> = {};
     const abandon = (): void => {
@@ -49,9 +57,8 @@ function replyOf(worker: Worker, task: Task, { signal, onProgress, onSaved }: Ex
     worker.onmessage = ({ data }: MessageEvent<FromWorker>): void => {
       if ("progress" in data) {
         signal?.aborted || onProgress?.(data.progress);
-      } else if ("saved" in data) {
-        task.files = { ...task.files, [SAVED_GRADES]: data.saved };
-        onSaved?.(data.saved);
+      } else if ("built" in data) {
+        keepsBuilds && keepBuild(data.built);
       } else if ("busy" in data) {
         clearTimeout(timers.stuck);
         const giveUp = (): void => finish({ restart: Object.fromEntries(data.busy.map((source) => [source, STUCK])) });
@@ -70,30 +77,30 @@ export async function ask<Kind extends keyof Requests>(
   extras: Extras = {},
 ): Promise<Requests[Kind][1]> {
   const { files = {}, signal } = extras;
-  const task: Task = {
-    request: JSON.stringify({ kind, question }),
-    files,
-    refused: {},
-    hasLanguages: manifest !== null,
-  };
-  const paths = Object.keys(files).filter((path) => !path.startsWith("exercise/"));
-  // A worker that has had a class's files is never reused.
-  const pool = paths.length === 0 ? idle.plain : paths.every((path) => path.startsWith("code/")) ? idle.ownCode : [];
-  let [worker, isUsable] = [pool.pop() ?? (await newWorker()), false];
+  const request = JSON.stringify({ kind, question });
+  const task: Task = { request, files, refused: {}, builds: [], hasLanguages: manifest !== null };
+  const mayRunCode = Object.keys(files).length > 0 && !ONLY_READING.includes(kind);
+  let worker = (mayRunCode ? idle.withLanguage.pop() : undefined) ?? idle.plain.pop() ?? (await newWorker());
+  let isUsable = false;
   try {
     for (;;) {
-      const reply = await replyOf(worker, task, extras);
+      const reply = await replyOf(worker, { ...task, builds: buildsOf(files) }, extras);
       isUsable = "answer" in reply || "error" in reply;
       signal?.throwIfAborted();
       task.language = undefined;
       if ("answer" in reply) {
+        extras.onFiles?.(reply.files);
         return reply.answer as Requests[Kind][1];
       }
       if ("error" in reply) {
         throw new Error(reply.error);
       }
-      if ("needs" in reply) {
+      if ("needs" in reply && !hasLanguage.has(worker) && idle.withLanguage.length > 0) {
+        worker.terminate();
+        worker = idle.withLanguage.pop() as Worker;
+      } else if ("needs" in reply) {
         task.language = [reply.needs, await unlessAborted(languageFiles(reply.needs), signal)];
+        hasLanguage.add(worker);
       } else {
         worker.terminate();
         worker = await newWorker();
@@ -101,9 +108,26 @@ export async function ask<Kind extends keyof Requests>(
       }
     }
   } finally {
-    const room = pool === idle.plain ? 2 : Number(pool === idle.ownCode);
-    isUsable && pool.length < room ? pool.push(worker) : worker.terminate();
+    const pool = hasLanguage.has(worker) ? idle.withLanguage : idle.plain;
+    isUsable && pool.length < MOST_WORKERS ? pool.push(worker) : worker.terminate();
   }
+}
+
+/** Does `work` for each of `items`, on several cores at once. The first error stops it. */
+export async function forEachAtOnce<Item>(items: Item[], work: (item: Item) => Promise<void>): Promise<void> {
+  const waiting = [...items];
+  const takeTurns = async (): Promise<void> => {
+    try {
+      while (waiting.length > 0) {
+        await work(waiting.shift() as Item);
+      }
+    } finally {
+      waiting.length = 0;
+    }
+  };
+  const lanes = Array.from({ length: Math.min(navigator.hardwareConcurrency || 1, MOST_WORKERS) }, takeTurns);
+  await Promise.allSettled(lanes);
+  await Promise.all(lanes);
 }
 
 function unlessAborted<Value>(promise: Promise<Value>, signal?: AbortSignal): Promise<Value> {

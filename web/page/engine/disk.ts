@@ -12,29 +12,44 @@ import {
 } from "@bjorn3/browser_wasi_shim";
 import type { Files } from "./messages.ts";
 
-export function diskWith(files: Files): Directory {
-  const root = new Directory([["tmp", new Directory([])]]);
-  for (const [path, bytes] of Object.entries(files)) {
-    const names = path.split("/").filter(Boolean);
-    let folder = root;
-    for (const name of names.slice(0, -1)) {
-      const known = folder.contents.get(name);
-      const inner = known instanceof Directory ? known : new Directory([]);
-      folder.contents.set(name, inner);
-      folder = inner;
-    }
-    folder.contents.set(names.at(-1) ?? "", new File(bytes));
+/** The names along `path`, with each `.` and `..` worked out. */
+export function namesIn(path: string): string[] {
+  const names: string[] = [];
+  for (const name of path.split("/").filter((name) => name && name !== ".")) {
+    name === ".." ? names.pop() : names.push(name);
   }
-  return root;
+  return names;
 }
 
-export function entryAt(disk: Directory, path: string): Inode | undefined {
+/** The file holds `bytes` itself, and not a copy. */
+export function addFile(disk: Directory, path: string, bytes: Uint8Array): void {
+  const names = namesIn(path);
+  let folder = disk;
+  for (const name of names.slice(0, -1)) {
+    const known = folder.contents.get(name);
+    const inner = known instanceof Directory ? known : new Directory([]);
+    folder.contents.set(name, inner);
+    folder = inner;
+  }
+  folder.contents.set(names.at(-1) ?? "", Object.assign(new File([]), { data: bytes }));
+}
+
+export function diskWith(files: Files): Directory {
+  const disk = new Directory([["tmp", new Directory([])]]);
+  for (const [path, bytes] of Object.entries(files)) {
+    addFile(disk, path, bytes);
+  }
+  return disk;
+}
+
+function entryAt(disk: Directory, path: string): Inode | undefined {
   const inside = (entry: Inode | undefined, name: string): Inode | undefined =>
     (entry as Directory)?.contents?.get(name);
-  return path
-    .split("/")
-    .filter((name) => name && name !== ".")
-    .reduce(inside, disk);
+  return namesIn(path).reduce(inside, disk);
+}
+
+export function fileAt(disk: Directory, path: string): Uint8Array | undefined {
+  return (entryAt(disk, path) as File | undefined)?.data;
 }
 
 /** Every file below `folder`, by its path from there. */
@@ -56,8 +71,8 @@ export function output(hear: (text: string) => void): ConsoleStdout {
   return new ConsoleStdout((bytes) => hear(decoder.decode(bytes, { stream: true })));
 }
 
-export function systemWith(streams: WASI["fds"], disk: Directory): WASI {
-  const system = new WASI(["program"], [], [...streams, new PreopenDirectory("/", disk.contents)], { debug: false });
+export function systemWith(streams: WASI["fds"], disk: Directory, command = ["program"]): WASI {
+  const system = new WASI(command, [], [...streams, new PreopenDirectory("/", disk.contents)], { debug: false });
   // Finding a file's real path asks whether each folder is a symbolic link, and this answer means that it is not.
   system.wasiImport.path_readlink = (descriptor: number, path: number, length: number): number => {
     const name = new TextDecoder().decode(new Uint8Array(system.inst.exports.memory.buffer, path, length));

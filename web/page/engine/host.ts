@@ -1,53 +1,39 @@
-// Does for the library what an operating system would: it compiles and runs code. crates/bots/src/os/browser.rs is the other side.
+// Does for the library what an operating system would: it compiles and runs code. crates/bots/src/os/browser.rs is the
+// other side.
 
-import { type Directory, File } from "@bjorn3/browser_wasi_shim";
-import type { Tree } from "@yowasp/clang";
-import type { Compiled, Compiler } from "../languages/clang.ts";
-import type { Python, PythonProcess } from "../languages/python.ts";
-import { entryAt, filesIn } from "./disk.ts";
-import type { FromWorker, Language, Reply, Task } from "./messages.ts";
+import type { Directory } from "@bjorn3/browser_wasi_shim";
+import type { Compiler } from "../languages/clang.ts";
+import { addFile, fileAt, filesIn } from "./disk.ts";
+import type { Build, Files, FromWorker, Reply, Task } from "./messages.ts";
+import type { Interpreter, Job, Process } from "./process.ts";
 import { CompiledProcess } from "./programs.ts";
 import type { PageJob, PageReply, PageRequest } from "./protocol.ts";
 
-/** When the user plays against a function, it is built again for each move, so the latest programs are cached. */
-const MOST_PROGRAMS_KEPT = 8;
 const HEARTBEAT_MS = 500;
 const NOT_HERE = "Code runs only on the lab's site, and not in the single file.";
-const FATAL = "It used too much memory, or its functions called themselves too many times.";
-
-interface Loaded {
-  process: PythonProcess | CompiledProcess;
-  job: PageJob;
-  secondsLeft: number;
-}
+const CODE_FILE = /\.(c|cc|cpp|cxx|c\+\+|h|hh|hpp|inc)$|^rps-wrapper$/i;
 
 /** An exception that unwinds the library when the page must act first, such as by downloading a compiler. */
 export class Interruption {
   constructor(readonly reply: Reply) {}
 }
 
-export const languages: { clang?: Compiler; python?: Python } = {};
+/** What the worker has started of each language. Two Python functions in a match have an interpreter each. */
+export const languages = { clang: [] as Compiler[], python: [] as Interpreter[], javascript: [] as Interpreter[] };
 
-const programs = new Map<string, Compiled>();
 const modules = new WeakMap<Uint8Array, WebAssembly.Module>();
 
-function treeOf(files: Record<string, Uint8Array>): Tree {
-  const root: Tree = Object.create(null);
-  for (const [path, bytes] of Object.entries(files)) {
-    const names = path.split("/");
-    const into = (tree: Tree, name: string): Tree => {
-      tree[name] ??= Object.create(null);
-      return tree[name] as Tree;
-    };
-    names.slice(0, -1).reduce(into, root)[names.at(-1) ?? ""] = bytes;
-  }
-  return root;
+function interpreterOf({ command: [tool] }: PageJob): "python" | "javascript" | undefined {
+  return tool === "python" || tool === "javascript" ? tool : undefined;
+}
+
+function needs(language: keyof typeof languages): never {
+  throw new Interruption({ needs: language });
 }
 
 export class Host {
-  hasRunPython = false;
-  private readonly loaded = new Map<number, Loaded>();
-  private readonly mounted = new Set<string>();
+  private readonly loaded = new Map<number, { process: Process; secondsLeft: number }>();
+  private readonly folders = new Map<string, Files>();
   private lastInstance = 0;
   private lastHeartbeat = 0;
 
@@ -63,77 +49,18 @@ export class Host {
       const limit = this.task.hasLanguages ? this.task.refused[job.source] : NOT_HERE;
       return limit ? { ending: "limit", how: limit } : request.kind === "run" ? this.run(job) : this.load(request);
     }
-    const found = this.loaded.get(request.instance) as Loaded;
     if (request.kind === "call") {
-      request.request && this.call(found, request.request);
-      return this.report(found);
+      return this.call(request.instance, request.request);
     }
-    found.process.end();
-    this.loaded.delete(request.instance);
-    found.job.command[0] === "python" && this.beat();
+    this.unload(request.instance);
     return { ending: "success" };
   }
 
-  private call(found: Loaded, request: string): void {
-    const [{ process, job, secondsLeft }, started] = [found, performance.now()];
-    if (started - this.lastHeartbeat > HEARTBEAT_MS && job.command[0] === "python") {
-      this.beat();
+  /** Ends the processes that an interruption has left behind. */
+  close(): void {
+    for (const instance of this.loaded.keys()) {
+      this.unload(instance);
     }
-    this.guarded(job, () => process.call(Math.min(job.seconds, secondsLeft), request));
-    found.secondsLeft -= (performance.now() - started) / 1000;
-  }
-
-  private language<Name extends Language>(name: Name): NonNullable<(typeof languages)[Name]> {
-    const found = languages[name];
-    if (!found) {
-      throw new Interruption({ needs: name });
-    }
-    return found;
-  }
-
-  /**
-   * Sends a heartbeat. Python cannot be interrupted inside one of its own C functions, so the page terminates the
-   * worker if the heartbeats stop.
-   */
-  private beat(...starting: PageJob[]): void {
-    const jobs = [...starting, ...Array.from(this.loaded.values(), ({ job }) => job)];
-    const busy = jobs.filter(({ command }) => command[0] === "python");
-    this.lastHeartbeat = performance.now();
-    this.tell({ busy: busy.map(({ source }) => source), seconds: Math.max(0, ...busy.map(({ seconds }) => seconds)) });
-  }
-
-  /** After an error that Python itself could not handle, the interpreter is unusable. */
-  private guarded<Result>(job: PageJob, work: () => Result): Result {
-    try {
-      return work();
-    } catch {
-      throw new Interruption({ restart: { [job.source]: FATAL } });
-    }
-  }
-
-  private start(job: PageJob): Loaded["process"] {
-    if (job.command[0] !== "python") {
-      const { data } = entryAt(this.disk, job.command[0] ?? "") as File;
-      modules.set(data, modules.get(data) ?? new WebAssembly.Module(data as Uint8Array<ArrayBuffer>));
-      return new CompiledProcess(modules.get(data) as WebAssembly.Module, job);
-    }
-    const python = this.language("python");
-    if (job.command[1] !== "--outline" && !this.mounted.has(job.folder)) {
-      python.mount(job.folder, filesIn(this.disk, job.folder));
-      this.mounted.add(job.folder);
-      this.hasRunPython = true;
-    }
-    this.beat(job);
-    return python.start(job);
-  }
-
-  private report({ process, job, secondsLeft }: Loaded): PageReply {
-    const outcome = this.guarded(job, () => process.report());
-    if (outcome.ending === "limit") {
-      throw new Interruption({ restart: { [job.source]: outcome.how ?? "" } });
-    }
-    const stderr = outcome.stderr?.replaceAll(`${job.folder}/`, "");
-    return { ...outcome, stderr, ...(secondsLeft < 0 && { ending: "timeout" }) };
   }
 
   private run(job: PageJob): PageReply {
@@ -141,57 +68,102 @@ export class Host {
     if (tool === "c" || tool === "c++") {
       return this.compile(tool, job);
     }
-    const process = this.start(job);
+    const [instance, process] = this.start(job, Infinity);
     const started = performance.now();
-    this.guarded(job, () => process.run(job.seconds));
-    const outcome = { ...this.report({ process, job, secondsLeft: 0 }), seconds: (performance.now() - started) / 1000 };
-    process.end();
-    tool === "python" && this.beat();
-    return outcome;
+    process.run();
+    const reply = { ...this.report(process), seconds: (performance.now() - started) / 1000 };
+    this.unload(instance);
+    return reply;
   }
 
-  private load({ job, isAudit, matchSeconds }: PageRequest & { kind: "load" }): PageReply {
-    const process = this.start(Object.assign(job, { isAudit }));
-    this.guarded(job, () => process.load(job.seconds));
-    this.loaded.set(++this.lastInstance, { process, job, secondsLeft: matchSeconds });
-    return { ending: "success", instance: this.lastInstance };
+  private load({ job, isAudit, matchSeconds }: Extract<PageRequest, { kind: "load" }>): PageReply {
+    const [instance, process] = this.start({ ...job, isAudit }, matchSeconds);
+    process.load();
+    return { ending: "success", instance };
+  }
+
+  private call(instance: number, request: string): PageReply {
+    const found = this.loaded.get(instance) as { process: Process; secondsLeft: number };
+    const [{ process }, started] = [found, performance.now()];
+    started - this.lastHeartbeat > HEARTBEAT_MS && this.beat();
+    request && process.call(Math.min(process.job.seconds, found.secondsLeft), request);
+    found.secondsLeft -= (performance.now() - started) / 1000;
+    return { ...this.report(process), ...(found.secondsLeft < 0 && { ending: "timeout" }) };
+  }
+
+  private start(job: Job, secondsLeft: number): [number, Process] {
+    const process = this.processFor(job);
+    this.loaded.set(++this.lastInstance, { process, secondsLeft });
+    interpreterOf(job) && this.beat();
+    return [this.lastInstance, process];
+  }
+
+  private unload(instance: number): void {
+    const process = this.loaded.get(instance)?.process;
+    this.loaded.delete(instance);
+    process?.end();
+    process && interpreterOf(process.job) && this.beat();
+  }
+
+  /** A process sees only the files of its own folder. */
+  private processFor(job: Job): Process {
+    // The library's own jobs run at the top of the disk, and need none of it.
+    const files = this.folders.get(job.folder) ?? (job.folder === "/" ? {} : filesIn(this.disk, job.folder));
+    this.folders.set(job.folder, files);
+    const language = interpreterOf(job);
+    if (language) {
+      const free = languages[language].filter(({ isFree }) => isFree);
+      return (free.find((one) => one.files === files) ?? free[0] ?? needs(language)).start(job, files);
+    }
+    const program = fileAt(this.disk, job.command[0] ?? "") as Uint8Array<ArrayBuffer>;
+    const module = modules.get(program) ?? new WebAssembly.Module(program);
+    modules.set(program, module);
+    return new CompiledProcess(module, job, files);
+  }
+
+  /**
+   * Sends a heartbeat. An interpreter cannot be stopped inside one of its own C functions, so the page ends the worker
+   * if the heartbeats stop.
+   */
+  private beat(): void {
+    const busy = Array.from(this.loaded.values(), ({ process }) => process.job).filter(interpreterOf);
+    this.lastHeartbeat = performance.now();
+    this.tell({ busy: busy.map(({ source }) => source), seconds: Math.max(0, ...busy.map(({ seconds }) => seconds)) });
+  }
+
+  /** What the page cannot run is left out from the start, so that it has played no match. */
+  private report(process: Process): PageReply {
+    const reply = process.report();
+    if (reply.ending === "limit") {
+      throw new Interruption({ restart: { [process.job.source]: reply.how ?? "" } });
+    }
+    return { ...reply, stderr: reply.stderr?.replaceAll(`${process.job.folder}/`, "") };
   }
 
   /** The compiler sees only its working folder and the student's own, each under a name that is always the same. */
   private compile(language: "c" | "c++", { command, folder }: PageJob): PageReply {
-    const home = command[command.indexOf("-iquote") + 1] ?? folder;
-    const renamed = (word: string): string =>
-      word.startsWith(folder)
-        ? word.replace(folder, "/build")
-        : word.startsWith(home)
-          ? word.replace(home, "/home")
-          : word;
-    const parameters = command.toSpliced(command.indexOf("-o"), 2).slice(1).map(renamed);
-    const [built, own] = [filesIn(this.disk, folder), filesIn(this.disk, home)];
-    const textOf = (bytes?: Uint8Array): string => new TextDecoder().decode(bytes);
-    const isCode = (path: string): boolean => /\.(c|cc|cpp|cxx|c\+\+|h|hh|hpp|inc)$|^rps-wrapper$/i.test(path);
-    const texts = [built, own].map((files) =>
-      Object.keys(files)
-        .filter(isCode)
-        .map((path) => [path, textOf(files[path])]),
+    const home = command[command.indexOf("--home") + 1] ?? folder;
+    const renamed = (path: string): string =>
+      path.startsWith(folder) ? path.replace(folder, "/build") : path.replace(home, "/home");
+    const isOurs = (word?: string): boolean => word === "-o" || word === "--home";
+    const parameters = command.filter((word, at) => at > 0 && !isOurs(word) && !isOurs(command[at - 1])).map(renamed);
+    const files = [folder, home].flatMap((top) =>
+      Object.entries(filesIn(this.disk, top)).map(([path, bytes]) => ({ path, bytes, to: renamed(`${top}/${path}`) })),
     );
+    const texts = files
+      .filter(({ path }) => CODE_FILE.test(path))
+      .map(({ to, bytes }) => [to, new TextDecoder().decode(bytes)]);
     const key = JSON.stringify([parameters, texts]);
-
-    // The library either wraps the student's file in one of its own, or names it outright.
-    const first = parameters[parameters.indexOf("-x") + 2]?.replace(/^\/\w+\//, "") ?? "";
-    const main = first === "rps-wrapper" ? (/#include "(.*)"/.exec(textOf(built[first]))?.[1] ?? "") : first;
-    const files = { build: treeOf(built), home: treeOf(own) };
-    const compiled =
-      programs.get(key) ?? this.language("clang")(language, parameters, files, textOf(built[main] ?? own[main]));
-    programs.set(key, compiled);
-    programs.size > MOST_PROGRAMS_KEPT && programs.delete(programs.keys().next().value ?? "");
-
-    const { program, messages, limit } = compiled;
-    if (program) {
-      // Store the same array, not a copy, because it is the key of the cached WebAssembly module.
-      (entryAt(this.disk, folder) as Directory).contents.set("program", Object.assign(new File([]), { data: program }));
+    let build: Build | undefined = this.task.builds.find((known) => known.key === key);
+    if (!build) {
+      const compiler = languages.clang[0] ?? needs("clang");
+      const given = Object.fromEntries(files.map(({ to, bytes }) => [to, bytes]));
+      build = { key, home, ...compiler.build(language, parameters, given) };
+      this.task.builds.push(build);
+      this.tell({ built: build });
     }
-    const stdout = messages.replaceAll(/\/(build|home)\//g, "").replaceAll(/\/tmp\/\S*\.o: /g, "");
-    return limit ? { ending: "limit", how: limit } : { ending: program ? "success" : "failure", how: "failed", stdout };
+    build.program && addFile(this.disk, `${folder}/program`, build.program);
+    const stdout = build.messages.replaceAll(/\/(build|home)\//g, "").replaceAll(/\/tmp\/\S*\.o: /g, "");
+    return { ending: build.ending, how: "failed", stdout };
   }
 }

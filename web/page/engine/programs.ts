@@ -1,142 +1,111 @@
-// Runs a student's compiled program. It can reach nothing but the functions that it is given here.
+// Runs a student's compiled program. runtime.c is the other side.
 
 import { wasi as codes, WASIProcExit } from "@bjorn3/browser_wasi_shim";
 import { diskWith, input, output, systemWith } from "./disk.ts";
-import type { PageJob, PageReply } from "./protocol.ts";
+import type { Files } from "./messages.ts";
+import { type Job, OUT_OF_MEMORY, Process, stop, trapped } from "./process.ts";
+import type { PageReply } from "./protocol.ts";
 
-const KEPT_CHARACTERS = 2000;
+const THREW = 'threw an exception, as `stoi("rock")` does, or `at` with an index that is out of range';
 /** In the order of `enum cause` in runtime.c. */
 const CRASHES: PageReply[] = [
-  {
-    ending: "crash",
-    how: "was aborted, which happens when an `assert` fails or when `at` gets an index that is out of range",
-  },
+  { ending: "crash", how: "was aborted, which happens when an `assert` fails" },
   { ending: "crash", how: "used a null pointer" },
+  { ending: "crash", how: "divided by zero" },
   { ending: "missing-return" },
-  { ending: "crash", how: "ran out of memory" },
+  OUT_OF_MEMORY,
 ];
+/** The system calls that printing makes, and the one that ends the loading. An audit does not count them. */
+const HARMLESS = ["fd_write", "fd_fdstat_get", "proc_exit"];
+const SYSTEM_CALLS_FOR_A_POLL = 256;
 
-class Stopped {
-  constructor(readonly outcome: PageReply) {}
+interface Exports {
+  memory: WebAssembly.Memory;
+  _start(): void;
+  rps_answer(): void;
+  /** It is exported if the program has a `try` or a `throw`. */
+  rps_may_catch?: unknown;
 }
 
-function outcomeOf(error: unknown): PageReply {
-  if (error instanceof Stopped) {
-    return error.outcome;
-  }
-  if (error instanceof WASIProcExit) {
-    return error.code === 0
-      ? { ending: "success" }
-      : { ending: "failure", how: `exited with status ${error.code & 255}` };
-  }
-  if (/unreachable/i.test(String(error))) {
-    return { ending: "missing-return" };
-  }
-  // Each browser has different error messages for these crashes.
-  const crashes: [RegExp, string][] = [
-    [/zero/i, "divided by zero"],
-    [/stack|recursion/i, "ran out of stack, which happens when a function keeps calling itself"],
-  ];
-  const how = crashes.find(([sign]) => sign.test(String(error)))?.[1];
-  return { ending: "crash", how: how ?? "used memory that is not its own, or called itself too deeply" };
-}
-
-export class CompiledProcess {
-  private readonly exports: { memory: WebAssembly.Memory; _start(): void; rps_answer(): void };
-  private outcome: PageReply = { ending: "success" };
-  private deadline = 0;
+export class CompiledProcess extends Process {
+  private readonly exports: Exports;
   private request = "";
-  private stdout = "";
-  private stderr = "";
+  private reply = "";
 
-  constructor(
-    module: WebAssembly.Module,
-    private readonly job: PageJob & { isAudit?: boolean },
-  ) {
-    const isMatch = job.isAudit !== undefined;
-    let systemCalls = 0;
+  constructor(module: WebAssembly.Module, job: Job, files: Files) {
+    super(job);
+    let [allCalls, outsideCalls] = [0, 0];
     const bytesAt = (start: number, size: number): Uint8Array =>
       new Uint8Array(this.exports.memory.buffer, start >>> 0, size);
-    const stop = (outcome: PageReply): never => {
-      throw new Stopped(outcome);
-    };
-    const checkTime = (): unknown => performance.now() > this.deadline && stop({ ending: "timeout" });
-    const toStderr = (text: string): void => {
-      this.stderr += text;
-      if (this.stderr.length > 4 * KEPT_CHARACTERS) {
-        this.stderr = `${this.stderr.slice(0, KEPT_CHARACTERS)}\n…\n${this.stderr.slice(-KEPT_CHARACTERS)}`;
-      }
-    };
-    const toStdout = (text: string): void => {
-      this.stdout += text;
-      this.stdout.length > job.mostOutput && stop({ ending: "flood" });
-    };
     const streams = [
       input(job.isCall ? "" : job.input),
-      output(isMatch || job.isCall ? toStderr : toStdout),
-      output(toStderr),
+      output((text) => this.print(text)),
+      output((text) => this.complain(text)),
     ];
-    const system = systemWith(streams, diskWith({}));
+    const copies = Object.entries(files).map(([path, bytes]) => [path, bytes.slice()]);
+    const system = systemWith(streams, diskWith(Object.fromEntries(copies)));
     // A program that sleeps would hold up the worker, where nothing can stop it.
     system.wasiImport.poll_oneoff = (): number => codes.ERRNO_NOTSUP;
     const counted = Object.entries(system.wasiImport).map(([name, call]) => [
       name,
       (...parameters: unknown[]): unknown => {
-        systemCalls += Number(name !== "fd_write");
-        checkTime();
+        outsideCalls += Number(!HARMLESS.includes(name));
+        ++allCalls % SYSTEM_CALLS_FOR_A_POLL === 0 && this.poll();
         return call(...parameters);
       },
     ]);
     const page = {
       crash: (cause: number): never => stop(CRASHES[cause] ?? { ending: "crash" }),
-      check_time: checkTime,
+      thrown: (): never =>
+        stop(
+          this.exports.rps_may_catch
+            ? { ending: "strained", how: `${THREW} (the page cannot follow an exception to its \`catch\`)` }
+            : { ending: "crash", how: THREW },
+        ),
+      poll: (): void => this.poll(),
       has_seed: (): boolean => job.seed !== null,
-      is_match: (): boolean => isMatch,
+      is_match: (): boolean => this.isMatch,
       seed: (): number => job.seed ?? 0,
       is_audit: (): boolean => job.isAudit ?? false,
-      system_calls: (): number => systemCalls,
+      system_calls: (): number => outsideCalls,
       copy_request: (into: number, room: number): unknown =>
         new TextEncoder().encodeInto(`${this.request}\0`, bytesAt(into, room)),
       reply: (start: number, size: number): void => {
-        this.stdout = new TextDecoder().decode(bytesAt(start, size));
+        this.reply = new TextDecoder().decode(bytesAt(start, size));
       },
     };
     const instance = new WebAssembly.Instance(module, { page, wasi_snapshot_preview1: Object.fromEntries(counted) });
     system.inst = instance as unknown as typeof system.inst;
-    this.exports = instance.exports as unknown as typeof this.exports;
+    this.exports = instance.exports as unknown as Exports;
   }
 
-  run(seconds: number): void {
-    this.load(seconds);
-    if (this.job.isCall && this.outcome.ending === "success") {
-      this.stderr = "";
-      this.call(seconds, this.job.input);
-    }
-  }
-
-  load(seconds: number): void {
-    this.deadline = performance.now() + 1000 * seconds;
+  /** The harness leaves `main` with the status 0, and waits for calls. */
+  protected loadFile(): string {
     try {
       this.exports._start();
     } catch (error) {
-      this.outcome = outcomeOf(error);
+      if (!(error instanceof WASIProcExit && error.code === 0)) {
+        throw error;
+      }
     }
+    return "";
   }
 
-  call(seconds: number, request: string): void {
-    [this.deadline, this.request] = [performance.now() + 1000 * seconds, request];
-    try {
-      this.exports.rps_answer();
-    } catch (error) {
-      this.outcome = error instanceof WASIProcExit ? { ending: "crash", how: "called `exit`" } : outcomeOf(error);
+  protected answer(request: string): string {
+    this.request = request;
+    this.exports.rps_answer();
+    return this.reply;
+  }
+
+  protected runProgram(): string {
+    return this.loadFile();
+  }
+
+  protected outcomeOf(error: unknown): PageReply {
+    if (!(error instanceof WASIProcExit)) {
+      return trapped(error);
     }
+    const how = `exited with status ${error.code & 255}`;
+    return { ending: error.code === 0 && !this.isMatch ? "success" : "failure", how };
   }
-
-  report(): PageReply {
-    const { stdout, stderr } = this;
-    [this.stdout, this.stderr] = ["", ""];
-    return { ...this.outcome, stdout, stderr };
-  }
-
-  end(): void {}
 }

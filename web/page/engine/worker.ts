@@ -1,23 +1,13 @@
 // Runs the library, off the page's own thread. It starts afresh for each request, so no request affects another.
 
-import { ConsoleStdout, type File } from "@bjorn3/browser_wasi_shim";
-import { diskWith, entryAt, input, output, systemWith } from "./disk.ts";
+import { ConsoleStdout } from "@bjorn3/browser_wasi_shim";
+import { diskWith, filesIn, input, output, systemWith } from "./disk.ts";
 import { unpacked } from "./gzip.ts";
 import { Host, Interruption, languages } from "./host.ts";
-import {
-  type Files,
-  type FromWorker,
-  type Language,
-  type Reply,
-  SAVED_GRADES,
-  type Task,
-  type ToWorker,
-} from "./messages.ts";
+import type { Files, FromWorker, Language, Reply, Task, ToWorker } from "./messages.ts";
+import type { OpenFile } from "./process.ts";
 
-/**
- * Students' Python can call JavaScript, so these network APIs are removed from the worker. The worker has no origin, so
- * it cannot reach the page's storage either.
- */
+/** Students' code cannot reach this JavaScript. If it ever did, it would find no network here. */
 const REMOVED = "fetch XMLHttpRequest WebSocket WebSocketStream WebTransport EventSource Worker importScripts";
 
 let library: Promise<WebAssembly.Module>;
@@ -31,22 +21,11 @@ for (let holder: object | null = self; holder; holder = Object.getPrototypeOf(ho
 const tell: (message: FromWorker) => void = self.postMessage.bind(self);
 
 async function startLanguage(name: Language, packed: Files): Promise<void> {
-  const unpack = async ([file, bytes]: [string, Uint8Array]): Promise<[string, Uint8Array<ArrayBuffer>]> => [
-    file,
-    new Uint8Array(await unpacked(bytes as Uint8Array<ArrayBuffer>).arrayBuffer()),
-  ];
-  const files = Object.fromEntries(await Promise.all(Object.entries(packed).map(unpack)));
-  // Clang and Pyodide fetch their own files. Each is handed over once, and then its memory can be freed.
-  self.fetch = async (address): Promise<Response> => {
-    const file = String(address).replace(/.*\//, "");
-    const response = new Response(files[file], { headers: { "content-type": "application/wasm" } });
-    delete files[file];
-    return response;
-  };
-  const main = await import(URL.createObjectURL(new Blob([files["main.js"] ?? ""], { type: "text/javascript" })));
-  languages[name] = await main.start(
-    Object.fromEntries(Object.entries(files).filter(([file]) => /\.(o|pch)$|^host/.test(file))),
-  );
+  const headers = { "content-type": "application/wasm" };
+  const open: OpenFile = (file) => unpacked(packed[file] ?? new Uint8Array(), { headers });
+  // WebKit lets a worker that has no origin import only a data: address.
+  const main = await import(`data:text/javascript,${encodeURIComponent(await open("main.js").text())}`);
+  languages[name].push(await main.start(open));
 }
 
 async function answer(task: Task): Promise<Reply> {
@@ -55,34 +34,16 @@ async function answer(task: Task): Promise<Reply> {
     /^\d+$/.test(line) ? tell({ progress: Number(line) / 1000 }) : complaints.push(line),
   );
   const disk = diskWith(task.files);
-  const [system, host] = [
-    systemWith([input(task.request), output((text) => printed.push(text)), stderr], disk),
-    new Host(disk, task, tell),
-  ];
-
-  // The library adds a line to this file for each student whom it has graded.
-  const { fd_write: write } = system.wasiImport;
-  const saved = entryAt(disk, SAVED_GRADES) as File | undefined;
-  system.wasiImport.fd_write = (...parameters): unknown => {
-    const [before, status] = [saved?.data, write?.(...parameters)];
-    if (saved && saved.data !== before) {
-      tell({ saved: saved.data });
-      if (host.hasRunPython) {
-        // Restart the worker, so that this student's Python cannot affect the next student's grade.
-        throw new Interruption({ restart: {} });
-      }
-    }
-    return status;
-  };
+  const system = systemWith([input(task.request), output((text) => printed.push(text)), stderr], disk);
+  const host = new Host(disk, task, tell);
 
   let reply = new Uint8Array();
+  const [decoder, encoder] = [new TextDecoder(), new TextEncoder()];
   const memory = (): Uint8Array => new Uint8Array(system.inst.exports.memory.buffer);
   const page = {
     ask: (start: number, length: number): number => {
-      const request = JSON.parse(new TextDecoder().decode(memory().subarray(start >>> 0, (start >>> 0) + length)));
-      reply = new TextEncoder().encode(
-        JSON.stringify(host.answer(request), (_, value) => value?.toWellFormed?.() ?? value),
-      );
+      const request = JSON.parse(decoder.decode(memory().subarray(start >>> 0, (start >>> 0) + length)));
+      reply = encoder.encode(JSON.stringify(host.answer(request), (_, value) => value?.toWellFormed?.() ?? value));
       return reply.length;
     },
     copy_reply: (into: number): void => memory().set(reply, into >>> 0),
@@ -90,10 +51,12 @@ async function answer(task: Task): Promise<Reply> {
   try {
     const instance = new WebAssembly.Instance(await library, { page, wasi_snapshot_preview1: system.wasiImport });
     system.start(instance as unknown as Parameters<typeof system.start>[0]);
-    return JSON.parse(printed.join(""));
+    return { ...JSON.parse(printed.join("")), files: filesIn(disk, "output") };
   } catch (error) {
     const failure = `The page could not finish this, perhaps for lack of memory.\n${complaints.join("\n")}${error}`;
     return error instanceof Interruption ? error.reply : { error: failure };
+  } finally {
+    host.close();
   }
 }
 
@@ -103,12 +66,12 @@ async function handle(message: ToWorker): Promise<void> {
     return;
   }
   try {
-    if (message.language) {
-      await startLanguage(...message.language);
-    }
+    message.language && (await startLanguage(...message.language));
+    // The packed files are large, and are not needed again.
+    message.language = undefined;
     tell(await answer(message));
   } catch (error) {
-    tell({ error: `This browser could not start the compiler or Python. ${error}` });
+    tell({ error: `This browser could not start the compiler or the interpreter. ${error}` });
   }
 }
 

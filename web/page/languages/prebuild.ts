@@ -8,9 +8,11 @@ import { basename } from "node:path";
 import { gzipSync } from "node:zlib";
 import { createTar, parseTar } from "nanotar";
 import type { Manifest } from "../engine/messages.ts";
-import { prebuild } from "./clang.ts";
+import { Compiler } from "./clang.ts";
+import { Llvm } from "./llvm.ts";
 
 const [CLANG, PYODIDE] = ["web/node_modules/@yowasp/clang/gen", "web/node_modules/pyodide"];
+const QUICKJS = "web/node_modules/@jitl/quickjs-ng-wasmfile-release-sync/dist";
 /** Headers for other processors and for C++03, and libraries that are never linked. */
 const UNUSED = /intrin|__cxx03|^include\/(sanitizer|opencl|altivec|.*hexagon|hvx|cuda|__clang_|ppc_|arm_)|\.so$|^share/;
 
@@ -37,19 +39,22 @@ function pack(files: Record<string, Uint8Array>): Manifest["clang"] {
   });
 }
 
-const resources = parseTar(readFileSync(`${CLANG}/llvm-resources.tar`)).filter(({ name }) => !UNUSED.test(name));
+const compiler = readFileSync(`${CLANG}/llvm.core.wasm`);
+const resources = parseTar(readFileSync(`${CLANG}/llvm-resources.tar`));
+const used = resources.filter(({ name, type }) => type === "file" && !UNUSED.test(name));
+const sysroot = tar(Object.fromEntries(used.map(({ name, data = new Uint8Array() }) => [name, data])));
+const sources = { ...read("web/page/languages", /\.c$/), ...read("crates/bots/src/calls/c", /^calls\./) };
 const manifest: Manifest = {
   clang: pack({
     "main.js": readFileSync("target/web/clang.js"),
-    ...read(CLANG, /\.wasm$/),
-    "llvm-resources.tar": createTar(
-      resources.map(({ name, type, data }) => ({
-        name,
-        data: type === "file" ? (data ?? "") : undefined,
-        attrs: { mtime: 0 },
-      })),
-    ),
-    ...(await prebuild({ ...read("web/page/languages", /\.c$/), ...read("crates/bots/src/calls/c", /^calls\./) })),
+    "llvm.core.wasm": compiler,
+    "llvm-resources.tar": sysroot,
+    ...new Compiler(new Llvm(new WebAssembly.Module(compiler), sysroot)).prebuild(sources),
+  }),
+  javascript: pack({
+    "main.js": readFileSync("target/web/javascript.js"),
+    "harness.js": readFileSync("target/web/harness.js"),
+    "quickjs.wasm": readFileSync(`${QUICKJS}/emscripten-module.wasm`),
   }),
   python: pack({
     "main.js": readFileSync("target/web/python.js"),

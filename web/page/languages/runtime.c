@@ -16,10 +16,12 @@
 #define WEAK __attribute__((weak))
 
 /* programs.ts has a sentence for each cause, in this order. */
-enum cause { ABORTED, NULL_POINTER, MISSING_RETURN, NO_MEMORY };
+enum cause { ABORTED, NULL_POINTER, DIVISION_BY_ZERO, MISSING_RETURN, NO_MEMORY };
 
 FROM_PAGE(crash) _Noreturn void crash(enum cause);
-FROM_PAGE(check_time) void check_time(void);
+FROM_PAGE(thrown) _Noreturn void thrown(void);
+/* It does not return if the program has had its time. */
+FROM_PAGE(poll) void poll_page(void);
 FROM_PAGE(has_seed) int has_seed(void);
 FROM_PAGE(seed) unsigned given_seed(void);
 FROM_PAGE(is_match) int is_match(void);
@@ -32,15 +34,25 @@ FROM_PAGE(reply) void reply(const char *text, size_t size);
 /* The compiler puts a call of this in every block of the student's code. */
 void __sanitizer_cov_trace_pc(void) {
     static unsigned steps;
-    if (++steps % (1 << 18) == 0)
-        check_time();
+    if (++steps % (1 << 16) == 0)
+        poll_page();
 }
 
 /* WebAssembly would let a program read and write address 0. */
 void __ubsan_handle_type_mismatch_v1(void *place, void *pointer) { crash(NULL_POINTER); }
 void __ubsan_handle_type_mismatch_v1_abort(void *place, void *pointer) { crash(NULL_POINTER); }
+void __ubsan_handle_divrem_overflow(void *place, void *left, void *right) { crash(DIVISION_BY_ZERO); }
+void __ubsan_handle_divrem_overflow_abort(void *place, void *left, void *right) { crash(DIVISION_BY_ZERO); }
 void __ubsan_handle_missing_return(void *place) { crash(MISSING_RETURN); }
 WEAK void abort(void) { crash(ABORTED); }
+
+/* A C++ exception ends the call. The library was built without them, and calls the first of these in place of a throw. */
+void library_abort(const char *, ...) __asm__("_ZNSt3__222__libcpp_verbose_abortEPKcz");
+void library_abort(const char *format, ...) { thrown(); }
+void *__cxa_allocate_exception(size_t size) { thrown(); }
+void __cxa_throw(void *exception, void *type, void *destructor) { thrown(); }
+void __cxa_rethrow(void) { thrown(); }
+void rps_may_catch(void) {}
 
 /* WASI lacks these. Students often call `system("pause")`, which does nothing on Linux either. */
 WEAK int system(const char *command) { return -1; }
