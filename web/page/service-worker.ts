@@ -1,6 +1,9 @@
-// Lets the site open without a network. It prefers the network, so that a new release arrives at once.
+// Opens the stored site when its host cannot be reached, answers with an error, or hangs. It prefers the host, so that
+// a new release arrives at once. engine/offline.ts stores the lab's own page, and this stores the manual's.
 
 const CACHE = "rps-lab";
+const LONGEST_WAIT_MS = 4000;
+const LAB = new URL("./", location.href).href;
 
 interface Waiting extends Event {
   request: Request;
@@ -8,24 +11,39 @@ interface Waiting extends Event {
   respondWith(response: Promise<Response>): void;
 }
 
-async function page(request: Request): Promise<Response> {
-  const cache = await caches.open(CACHE);
-  try {
-    const response = await fetch(request);
-    response.ok && (await cache.put(request, response.clone()));
-    return response;
-  } catch {
-    return (await cache.match(request, { ignoreSearch: true })) ?? Response.error();
+/** Resolves once the whole page has arrived. */
+async function fromHost(request: Request, isLab: boolean): Promise<Response> {
+  const response = await (isLab ? fetch(LAB, { cache: "no-cache", redirect: "manual" }) : fetch(request));
+  await response.clone().arrayBuffer();
+  if (response.ok && !isLab) {
+    const copy = response.clone();
+    await caches
+      .open(CACHE)
+      .then((cache) => cache.put(request, copy))
+      .catch(() => {});
   }
+  return response;
 }
 
-addEventListener("install", (event) => {
-  (event as Waiting).waitUntil(caches.open(CACHE).then((cache) => cache.addAll(["./", "index.html"])));
-});
+async function page(event: Waiting): Promise<Response> {
+  const isLab = [LAB, `${LAB}index.html`].includes(event.request.url.replace(/[?#].*/, ""));
+  const fresh = fromHost(event.request, isLab);
+  // On a slow connection, the download goes on and is there for the next visit.
+  event.waitUntil(fresh.catch(() => {}));
+  const stored = await caches.match(isLab ? LAB : event.request, { cacheName: CACHE }).catch(() => undefined);
+  if (!stored) {
+    return fresh;
+  }
+  const waited = new Promise<undefined>((resolve) => setTimeout(resolve, LONGEST_WAIT_MS));
+  const response = await Promise.race([fresh.catch(() => undefined), waited]);
+  return response && response.status < 400 ? response : stored;
+}
+
+addEventListener("install", () => (self as unknown as { skipWaiting(): void }).skipWaiting());
 
 addEventListener("fetch", (event) => {
   const waiting = event as Waiting;
-  waiting.request.mode === "navigate" && waiting.respondWith(page(waiting.request));
+  waiting.request.mode === "navigate" && waiting.respondWith(page(waiting));
 });
 
 export {};
