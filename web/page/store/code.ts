@@ -8,11 +8,13 @@ export const LANGUAGES = {
   cpp: { label: "C++", endings: ["cpp", "cc", "cxx"] },
   c: { label: "C", endings: ["c"] },
   python: { label: "Python", endings: ["py"] },
+  javascript: { label: "JavaScript", endings: ["js"] },
 };
 export type CodeLanguage = keyof typeof LANGUAGES;
 
 export interface Exercise {
   id: string;
+  /** No two exercises have the same one. */
   title: string;
   /** What the library calls it: a built-in's name, or the path of its file. */
   form: string;
@@ -35,12 +37,18 @@ export interface Draft {
   text: string | null;
   strategies: string[];
   input: string;
+  /** The text that a file or the starter has replaced. */
+  previous: string | null;
 }
 
 const [EXERCISE, DRAFT] = [`${PREFIX}exercise.`, "code."];
+/** The id of an exercise that has come from a link ends with this. */
+const FROM_LINK = "-link";
+/** It has a folder above it, because an exercise may name a file such as `../keys/rule.toml`. */
+export const EXERCISE_FOLDER = "exercise/files";
 const BUILT_IN: Exercise[] = [
   { id: "assignment", title: "Three strategies and a scorer", form: "assignment", files: {} },
-  { id: "judge", title: "The judge of a game", form: "judge", files: {} },
+  { id: "judge", title: "The judge", form: "judge", files: {} },
 ];
 
 export const codeChoice = keptInTab("chosen-code", { exercise: "assignment", language: "cpp" as CodeLanguage });
@@ -61,32 +69,69 @@ export function unpackExercise(json: string): PackedExercise | undefined {
   }
 }
 
+export function isFromLink({ id }: Exercise): boolean {
+  return id.endsWith(FROM_LINK);
+}
+
 export const exercises = computed((): Exercise[] => {
-  const own = Object.entries(stored.value).flatMap(([key, json]) => {
-    const packed = key.startsWith(EXERCISE) ? unpackExercise(json) : undefined;
-    const id = key.slice(EXERCISE.length);
-    return packed
-      ? [{ id, title: packed.title, form: `exercise/${packed.main}`, files: encoded(packed.files, "exercise"), packed }]
-      : [];
-  });
-  return [...BUILT_IN, ...own.toSorted((a, b) => a.id.localeCompare(b.id))];
+  const all = [...BUILT_IN];
+  for (const key of Object.keys(stored.value).toSorted()) {
+    const packed = key.startsWith(EXERCISE) ? unpackExercise(stored.value[key] ?? "") : undefined;
+    if (packed) {
+      const wanted = key.endsWith(FROM_LINK) ? `${packed.title} (from a link)` : packed.title;
+      let title = wanted;
+      for (let number = 2; all.some((other) => other.title === title); number++) {
+        title = `${wanted} ${number}`;
+      }
+      const [form, files] = [`${EXERCISE_FOLDER}/${packed.main}`, encoded(packed.files, EXERCISE_FOLDER)];
+      all.push({ id: key.slice(EXERCISE.length), title, form, files, packed });
+    }
+  }
+  return all;
 });
 
 export const exercise = computed(
   () => exercises.value.find(({ id }) => id === codeChoice.value.exercise) ?? (BUILT_IN[0] as Exercise),
 );
 
-/** Saves the exercise and selects it. If it replaces the exercise `replaced`, the user's solutions carry over. */
-export function addExercise(packed: PackedExercise, replaced?: Exercise): void {
+/** Saves the exercise, and gives its id. If it replaces the exercise `replaced`, the user's solutions carry over. */
+export function addExercise(
+  packed: PackedExercise,
+  { replaced, isLink }: { replaced?: Exercise; isLink?: boolean },
+): string {
   const same = exercises.value.find((known) => JSON.stringify(known.packed) === JSON.stringify(packed));
-  const id = (replaced ?? same)?.id ?? String(Date.now());
+  const id = (replaced ?? same)?.id ?? `${Date.now()}${isLink ? FROM_LINK : ""}`;
   write(EXERCISE + id, JSON.stringify(packed));
-  codeChoice.update({ exercise: id });
+  return id;
+}
+
+/** The user's solutions to it are deleted too. */
+export function deleteExercise({ id }: Exercise): void {
+  for (const language of Object.keys(LANGUAGES)) {
+    write(`${PREFIX}${DRAFT}${id}.${language}`);
+  }
+  write(EXERCISE + id);
+}
+
+export function languageOf(name: string): CodeLanguage | undefined {
+  const ending = name.toLowerCase().split(".").at(-1) ?? "";
+  return (Object.keys(LANGUAGES) as CodeLanguage[]).find((key) => LANGUAGES[key].endings.includes(ending));
+}
+
+/** What a solution's file is called, unless the user or the teacher has named it. */
+export function usualName({ id }: Exercise, language: CodeLanguage): string {
+  return `${{ assignment: "proj03", judge: "judge" }[id] ?? "solution"}.${LANGUAGES[language].endings[0]}`;
+}
+
+/** Puts other code in a draft, and keeps what was there so that it can be brought back. */
+export function replaceCode(draft: Kept<Draft>, text: string): void {
+  const { text: before, previous } = draft.value;
+  draft.update({ text, strategies: [], previous: before === null || before === text ? previous : before });
 }
 
 /** `id` is an exercise's id and a language, with a dot between them. */
 export function draftOf(id: string): Kept<Draft> {
-  return kept<Draft>(DRAFT + id, { name: "", text: null, strategies: [], input: "" });
+  return kept<Draft>(DRAFT + id, { name: "", text: null, strategies: [], input: "", previous: null });
 }
 
 /** A colon or a slash in a file's name would mean something else to the library. */

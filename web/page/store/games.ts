@@ -18,8 +18,9 @@ export interface Game {
   theirs: string;
   /** The round after which the game stops and names a winner. */
   goal: number;
-  /** `opponent` identifies the opponent's latest version, and `since` is the number of rounds played before it. */
+  /** The opponent's entry and version, in JSON. */
   opponent: string;
+  /** The rounds that were played before that version. It is above 0 only in a game that release 1.2 stored. */
   since: number;
   /** The game that New game has replaced. */
   previous: Game | null;
@@ -51,6 +52,19 @@ export function restart(game: Kept<Game>, seed: string): void {
   game.update({ ...emptyGame(seed), previous });
 }
 
+export function describe({ entry, version }: Player): string {
+  return JSON.stringify([entry, version]);
+}
+
+/** Whether the opponent's rules have been edited since the game began. A new name is no such change. */
+export function isOutdated(game: Game, opponent: Player): boolean {
+  const rulesOf = (described: string): unknown => {
+    const [entry, version] = JSON.parse(described);
+    return entry.text ?? version;
+  };
+  return game.own !== "" && game.opponent !== "" && rulesOf(game.opponent) !== rulesOf(describe(opponent));
+}
+
 export function moveOf(letter = ""): Move | undefined {
   return MOVES.find((move) => move.charAt(0) === letter.toLowerCase());
 }
@@ -62,17 +76,16 @@ export function outcomesOf({ own, theirs }: { own: string; theirs: string }): ("
 }
 
 async function throwNow(player: Player, letter: string): Promise<void> {
-  const [game, opponent] = [gameAgainst(player), JSON.stringify([player.entry, player.version])];
+  const [game, opponent] = [gameAgainst(player), describe(player)];
   const before = game.value;
-  if (before.own.length >= before.goal) {
+  if (before.own.length >= before.goal || isOutdated(before, player)) {
     return;
   }
-  // A strategy that has been edited starts afresh, from this round.
-  const [own, since] = [before.own + letter, before.opponent === opponent ? before.since : before.own.length];
-  const question = { opponent: player.entry, seed: before.seed, own: own.slice(since) };
+  const own = before.own + letter;
+  const question = { opponent: player.entry, seed: before.seed, own: own.slice(before.since) };
   const theirs = before.theirs + (await ask("throw", question, { files: player.files }));
   if (game.value.own === before.own && game.value.seed === before.seed) {
-    game.update({ own, theirs, opponent, since });
+    game.update({ own, theirs, opponent });
   }
 }
 

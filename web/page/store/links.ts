@@ -1,7 +1,8 @@
 // Links that hold a whole strategy, or an exercise.
 
-import { addExercise, unpackExercise } from "./code.ts";
-import { followAddress, goTo, notify } from "./place.ts";
+import { addExercise, codeChoice, exercises, isFromLink, type PackedExercise, unpackExercise } from "./code.ts";
+import { notify } from "./notices.ts";
+import { followAddress, goTo } from "./place.ts";
 import { addOnce, unpack } from "./strategies.ts";
 
 /** In URL-safe Base64, which mail and chat programs leave whole. */
@@ -20,10 +21,21 @@ function decoded(encoded: string): string {
   }
 }
 
+/** A link lacks the hidden parts, so a teacher who tries their own link must not go on to grade with it. */
+function openExercise(packed: PackedExercise): void {
+  const own = exercises.value.find((known) => known.packed?.title === packed.title && !isFromLink(known));
+  const id = addExercise(packed, { isLink: true });
+  codeChoice.update({ exercise: own?.id ?? id });
+  if (own && own.id !== id) {
+    const copy = exercises.value.find((known) => known.id === id);
+    notify(`Your own “${own.title}” stays chosen. The link's copy is in the menu as “${copy?.title}”.`);
+  }
+}
+
 /** Opens what the URL's fragment holds: a section of the page, a strategy or an exercise. */
 export function openAddress(): void {
-  // A link at the end of a sentence often takes the full stop with it.
-  const [, kind, encoded = ""] = /^#(strategy|exercise)=([\w-]*)/.exec(location.hash) ?? [];
+  // A link at the end of a sentence often takes the full stop with it, and some mail programs escape its `=`.
+  const [, kind, encoded = ""] = /^#(strategy|exercise)(?:=|%(?:25)*3[Dd])([\w-]*)/.exec(location.hash) ?? [];
   if (!kind) {
     followAddress();
     return;
@@ -34,7 +46,7 @@ export function openAddress(): void {
   if (strategy) {
     addOnce(strategy.name, strategy.text);
   } else if (exercise) {
-    addExercise(exercise);
+    openExercise(exercise);
   } else {
     notify("This link is damaged, perhaps cut short. Ask for it again. Your own work is untouched.");
   }

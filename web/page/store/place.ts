@@ -1,6 +1,7 @@
-// Which section ("place") of the page is open, as the URL's fragment records, and that section's notices and dialogs.
+// Which section ("place") of the page is open, as the URL's fragment records.
 
 import { effect, signal } from "@preact/signals";
+import { clearNotices } from "./notices.ts";
 
 const PLACES = ["play", "build", "code", "watch", "tournament", "judge", "projector"] as const;
 export type Place = (typeof PLACES)[number];
@@ -25,28 +26,8 @@ export function followAddress(): void {
   place.value = placeInAddress();
 }
 
-/** Notices last until they are dismissed, or until the user goes to another section. */
-export const notices = signal<string[]>([]);
-
-export function notify(text: string): void {
-  notices.value = [...notices.value.filter((other) => other !== text), text];
-}
-
 effect(() => {
   place.value;
-  notices.value = [];
+  clearNotices();
   scrollTo(0, 0);
 });
-
-export const question = signal<{ text: string; choices: string[]; answer: (choice: string) => void } | null>(null);
-
-/** Gives the choice that the user makes, or "" if they cancel. */
-export function choose(text: string, choices: string[]): Promise<string> {
-  return new Promise((resolve) => {
-    const answer = (choice: string): void => {
-      question.value = null;
-      resolve(choice);
-    };
-    question.value = { text, choices, answer };
-  });
-}

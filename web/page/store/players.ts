@@ -3,7 +3,7 @@
 import { computed, signal } from "@preact/signals";
 import type { Files } from "../engine/messages.ts";
 import type { BuiltinEntry, Entry } from "../engine/protocol.ts";
-import { classFiles, classForms, classFunction } from "./classes.ts";
+import { asClass, classFunction, classVersion, type Student, students } from "./classes.ts";
 import { drafts, pathOf } from "./code.ts";
 import { strategies } from "./strategies.ts";
 
@@ -56,20 +56,22 @@ export const players = computed((): Player[] => {
 });
 
 /** The whole class, or one member of it. */
-export function classPlayer(member?: string): Player {
-  const { value: files, version } = classFiles.current.value;
-  const id = member === undefined ? "class" : `class/${member}`;
-  const entry = {
-    forms: classForms.value,
-    function: (classForms.value.length > 0 && classFunction.value.name) || undefined,
-    member,
+export function classPlayer(member?: Student): Player {
+  const { form, files } = asClass(member ? [member] : students.value);
+  return {
+    id: member ? `class/${member.name}` : "class",
+    name: member?.name ?? "the class",
+    group: "The class",
+    summary: "",
+    entry: { forms: [form], function: classFunction.value.name || undefined },
+    files,
+    version: member?.key ?? classVersion.value,
   };
-  return { id, name: member ?? "the class", group: "The class", summary: "", entry, files, version };
 }
 
 export function playerWith(id: string): Player | undefined {
-  const isMember = id.startsWith("class/") && classForms.value.length > 0;
-  return isMember ? classPlayer(id.slice("class/".length)) : players.value.find((player) => player.id === id);
+  const member = students.value.find(({ name }) => id === `class/${name}`);
+  return member ? classPlayer(member) : players.value.find((player) => player.id === id);
 }
 
 /** The files that these players need between them. */

@@ -74,6 +74,8 @@ export function keptInTab<Value extends object>(name: string, defaults: Value): 
   const [key, current] = [PREFIX + name, signal(defaults)];
   try {
     current.value = parsed(sessionStorage.getItem(key) ?? localStorage.getItem(key), defaults);
+    // From now on, another tab's choices must not reach this one, even through a reload.
+    sessionStorage.setItem(key, JSON.stringify(current.peek()));
   } catch {
     // These are only selections, so no work is lost if the browser will not store them.
   }
@@ -120,15 +122,34 @@ export function keptLarge<Value>(name: string): Large<Value> {
   });
   const set = async (value?: Value): Promise<void> => {
     const latest = { value, version: `${Date.now()}.${Math.random()}` };
-    current.value = latest;
     try {
+      // It is shown only once it is stored, so that a reload never loses what the user has seen.
       await database.set(key, latest);
+      current.value = latest;
       write(key, latest.version);
     } catch {
+      current.value = latest;
       markSaved(key, false);
     }
   };
   return { current, set, loaded };
+}
+
+/** Whether the browser has promised not to delete the storage by itself. Safari does so after seven days away. */
+export const isPersistent = signal(false);
+let hasAskedToPersist = false;
+
+/** Call it when the user has made something, since Firefox asks them for permission. */
+export function askToPersist(): void {
+  if (!hasAskedToPersist) {
+    hasAskedToPersist = true;
+    navigator.storage?.persist?.().then(
+      (isGranted) => {
+        isPersistent.value = isGranted;
+      },
+      () => {},
+    );
+  }
 }
 
 refresh();

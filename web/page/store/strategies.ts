@@ -1,7 +1,7 @@
 // The user's own strategies.
 
 import { computed } from "@preact/signals";
-import { keptInTab, PREFIX, refresh, stored, write } from "./storage.ts";
+import { askToPersist, keptInTab, PREFIX, refresh, stored, write } from "./storage.ts";
 
 const STRATEGY = `${PREFIX}strategy.`;
 const VERSION = 1;
@@ -64,6 +64,7 @@ export function freeName(wanted: string, ownKey?: string): string {
 
 /** Changes only these fields, so that what another tab has done to the others stays. */
 export function update(strategy: Strategy, fields: Partial<Strategy>): void {
+  askToPersist();
   refresh();
   write(strategy.key, pack({ ...(saved.value.find(({ key }) => key === strategy.key) ?? strategy), ...fields }));
 }
@@ -74,6 +75,8 @@ let lastTime = 0;
 /** Saves a new strategy, selects it and returns its key. */
 export function add(name: string, text: string): string {
   refresh();
+  // The sample is shown only while there is no other strategy, and a game against it must not go with it.
+  saved.value.length === 0 && `${PREFIX}game.${SAMPLE.key}` in stored.value && update(SAMPLE, {});
   lastTime = Math.max(Date.now(), lastTime + 1);
   const key = `${STRATEGY}${lastTime}.${Math.random()}`;
   write(key, pack({ name: freeName(name), text }));

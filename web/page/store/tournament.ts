@@ -1,13 +1,17 @@
 // The tournament's settings, its run and its results, and the match that is being watched.
 
-import { computed, signal } from "@preact/signals";
-import { ask, messageOf } from "../engine/ask.ts";
+import { computed } from "@preact/signals";
+import { ask, forEachAtOnce } from "../engine/ask.ts";
+import { manifest } from "../engine/download.ts";
 import type { Options } from "../engine/messages.ts";
 import type { TournamentFiles } from "../engine/protocol.ts";
-import { classForms, ticks } from "./classes.ts";
+import { classFunction, students, ticks } from "./classes.ts";
 import { goTo } from "./place.ts";
 import { classPlayer, filesOf, type Player, players } from "./players.ts";
 import { kept, keptInTab, keptLarge } from "./storage.ts";
+import { LongTask } from "./tasks.ts";
+
+const COMPILED = /\.(c|cc|cpp|cxx|c\+\+)$/i;
 
 /** The settings as the user typed them. `slips` is the noise, in per cent. */
 export const settings = kept("tournament", { matches: "20", rounds: "1000", slips: "0", seed: "" });
@@ -15,47 +19,50 @@ export const settings = kept("tournament", { matches: "20", rounds: "1000", slip
 /** `inputs` is all that the results depend on, and `ids` are the players of the entries. */
 export const results = keptLarge<TournamentFiles & { inputs: string; ids: string[]; options: Options }>("results");
 
-export const running = signal<{ progress?: number; controller: AbortController } | null>(null);
-
-/** Why the last run gave no results. The message is shown only while the inputs are the same as in that run. */
-export const failure = signal<{ inputs: string; message: string } | null>(null);
-
 /** By default only the class plays. If there is no class, every player that needs no compiler plays. */
 export function isTicked(id: string): boolean {
-  return ticks.value.byId[id] ?? (id === "class" || (classForms.value.length === 0 && !id.startsWith("code/")));
+  return ticks.value.byId[id] ?? (id === "class" || (students.value.length === 0 && !id.startsWith("code/")));
 }
 
 export const field = computed((): Player[] =>
-  [...(classForms.value.length > 0 ? [classPlayer()] : []), ...players.value].filter(({ id }) => isTicked(id)),
+  [...(students.value.length > 0 ? [classPlayer()] : []), ...players.value].filter(({ id }) => isTicked(id)),
 );
 
 export const inputs = computed(() =>
   JSON.stringify([field.value.map(({ entry, version }) => [entry, version]), settings.value]),
 );
 
-export async function runTournament(): Promise<void> {
-  if (running.value) {
-    return;
-  }
-  const [chosen, given, controller] = [field.value, inputs.value, new AbortController()];
-  const { matches, rounds, slips, seed } = settings.value;
+export const tournament = new LongTask(inputs, "You stopped the tournament.");
+
+/** Builds each student's C or C++ beforehand, on several cores. The builds are kept, even if the run is stopped. */
+async function buildClass(signal: AbortSignal): Promise<void> {
+  const compiled = students.value.filter(({ files }) => Object.keys(files).some((path) => COMPILED.test(path)));
+  let done = 0;
+  await forEachAtOnce(compiled, async (student) => {
+    tournament.progress.value = { text: `${done} of ${compiled.length} programs built`, share: done / compiled.length };
+    const { entry, files } = classPlayer(student);
+    await ask("build", { entry }, { files, signal });
+    done++;
+  });
+}
+
+export function runTournament(): Promise<void> {
+  const [chosen, { matches, rounds, slips, seed }] = [field.value, settings.value];
   const options = { matches: Number(matches), rounds: Number(rounds), noise: Number(slips) / 100 };
-  const onProgress = (progress: number): void => {
-    running.value = { progress, controller };
+  const onProgress = (share: number): void => {
+    tournament.progress.value = { share };
   };
-  [running.value, failure.value] = [{ controller }, null];
-  try {
-    if (chosen.length < 2 && chosen[0]?.id !== "class") {
+  return tournament.run(async (signal, inputs) => {
+    const hasClass = chosen[0]?.id === "class";
+    if (chosen.length < 2 && !hasClass) {
       throw new Error("Tick at least two players.");
     }
+    hasClass && manifest && classFunction.value.name && (await buildClass(signal));
+    tournament.progress.value = {};
     const question = { entries: chosen.map(({ entry }) => entry), options, seed };
-    const found = await ask("tournament", question, { ...filesOf(chosen), signal: controller.signal, onProgress });
-    await results.set({ ...found, inputs: given, ids: chosen.map(({ id }) => id), options });
-  } catch (error) {
-    const message = controller.signal.aborted ? "You stopped the tournament." : messageOf(error);
-    failure.value = { inputs: given, message };
-  }
-  running.value = null;
+    const found = await ask("tournament", question, { ...filesOf(chosen), signal, onProgress });
+    await results.set({ ...found, inputs, ids: chosen.map(({ id }) => id), options });
+  });
 }
 
 /** `index` counts a pair's matches from 0. */
