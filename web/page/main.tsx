@@ -1,9 +1,9 @@
 // Starts the page, and draws the place that the address names.
 
 import { type JSX, render } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
 import { ask, messageOf } from "./engine/ask.ts";
-import { downloading, manifest } from "./engine/download.ts";
+import { manifest } from "./engine/download.ts";
+import { prepareForOffline } from "./engine/offline.ts";
 import { Build } from "./places/build.tsx";
 import { Code } from "./places/code.tsx";
 import { Judge } from "./places/judge.tsx";
@@ -11,15 +11,20 @@ import { Play } from "./places/play.tsx";
 import { Projector } from "./places/projector.tsx";
 import { Tournament } from "./places/tournament.tsx";
 import { Watch } from "./places/watch.tsx";
-import { classFiles } from "./store/classes.ts";
-import { marks, savedGrades, tables } from "./store/grading.ts";
+import { storedClass } from "./store/classes.ts";
+import { openClassOfRelease1 } from "./store/enrolment.ts";
+import { marks, tables } from "./store/grading.ts";
 import { openAddress } from "./store/links.ts";
-import { notices, notify, type Place, place, question } from "./store/place.ts";
+import { notify } from "./store/notices.ts";
+import { type Place, place } from "./store/place.ts";
 import { builtins } from "./store/players.ts";
-import { unsaved } from "./store/storage.ts";
-import { hasDamaged, saved } from "./store/strategies.ts";
+import { hasDamaged } from "./store/strategies.ts";
 import { results } from "./store/tournament.ts";
-import { Button, capitalised, Hand } from "./ui/parts.tsx";
+import { Notices } from "./ui/notices.tsx";
+import { Hand } from "./ui/parts.tsx";
+import { keepFingerSteady } from "./ui/steady-finger.ts";
+import { acceptDrops } from "./ui/uploads.tsx";
+import { capitalised } from "./ui/words.ts";
 
 const PLACES: Record<Place, () => JSX.Element | null> = {
   play: Play,
@@ -30,58 +35,6 @@ const PLACES: Record<Place, () => JSX.Element | null> = {
   judge: Judge,
   projector: Projector,
 };
-
-function Notices(): JSX.Element {
-  const names = saved.value.filter(({ key }) => unsaved.value.includes(key)).map(({ name }) => name);
-  const dismiss = (text: string): void => {
-    notices.value = notices.value.filter((other) => other !== text);
-  };
-  return (
-    <div role="alert">
-      {unsaved.value.length > 0 && (
-        <p class="notice">
-          Not saved: {names.join(", ") || "your latest work"}. The browser's storage is full or switched off. Download
-          your work before you leave.
-        </p>
-      )}
-      {notices.value.map((text) => (
-        <p key={text} class="notice dismissible">
-          <span>{text}</span>
-          <Button onClick={() => dismiss(text)}>Dismiss</Button>
-        </p>
-      ))}
-    </div>
-  );
-}
-
-function Download(): JSX.Element | null {
-  const now = downloading.value;
-  return (
-    now && (
-      <label class="download">
-        Downloading {now.name}, {Math.round(now.total / 1e6)} MB. This happens only once.
-        <progress max={now.total} value={now.done} />
-      </label>
-    )
-  );
-}
-
-function Question({ text, choices, answer }: NonNullable<typeof question.value>): JSX.Element {
-  const dialog = useRef<HTMLDialogElement>(null);
-  useLayoutEffect(() => dialog.current?.showModal(), []);
-  return (
-    <dialog ref={dialog} aria-label={text} onClose={({ currentTarget }) => answer(currentTarget.returnValue)}>
-      <p>{text}</p>
-      <form method="dialog" class="controls">
-        {["", ...choices].map((choice) => (
-          <button key={choice} type="submit" value={choice}>
-            {choice || "Cancel"}
-          </button>
-        ))}
-      </form>
-    </dialog>
-  );
-}
 
 function Page(): JSX.Element {
   const [open, Open] = [place.value, PLACES[place.value]];
@@ -103,15 +56,13 @@ function Page(): JSX.Element {
         </nav>
       </header>
       <main>
-        <Notices />
-        <Download />
         <Open />
+        <Notices />
       </main>
       <footer class="muted">
         Which rock-paper-scissors strategy is best, and why? It all runs in your browser, and nothing is sent anywhere.{" "}
         {manifest && <a href="manual/index.html">Manual</a>} {manifest && <a href="licences.txt">Licences</a>}
       </footer>
-      {question.value && <Question {...question.value} />}
     </>
   );
 }
@@ -120,21 +71,24 @@ async function start(root: HTMLElement): Promise<void> {
   try {
     [builtins.value] = await Promise.all([
       ask("builtins", {}),
-      ...[classFiles, results, ...Object.values(tables), marks, savedGrades].map(({ loaded }) => loaded),
+      ...[storedClass, results, ...Object.values(tables), marks].map(({ loaded }) => loaded),
     ]);
   } catch (error) {
     root.textContent = `The lab needs a browser from 2023 or later. ${messageOf(error)}`;
     return;
   }
   openAddress();
+  await openClassOfRelease1();
   addEventListener("hashchange", openAddress);
+  acceptDrops();
+  keepFingerSteady(root);
   if (hasDamaged.value) {
     notify("A saved strategy is damaged, or is from a newer page. It has been left as it is.");
   }
   root.replaceChildren();
   render(<Page />, root);
   // Without it the site still works, but needs a network to open.
-  manifest && navigator.serviceWorker?.register("service-worker.js").catch(() => {});
+  manifest && prepareForOffline().catch(() => {});
 }
 
 start(document.getElementById("page") ?? document.body);

@@ -4,7 +4,8 @@ import type { JSX } from "preact";
 import type { ExactAnswers, ExactPair, RuleChange } from "../engine/protocol.ts";
 import { playerWith } from "../store/players.ts";
 import { watch } from "../store/tournament.ts";
-import { Button, capitalised, signed } from "../ui/parts.tsx";
+import { Button } from "../ui/parts.tsx";
+import { capitalised, signed } from "../ui/words.ts";
 
 const BEST_CHANGES = 3;
 

@@ -7,12 +7,13 @@ import { ask, messageOf } from "../engine/ask.ts";
 import type { Examination } from "../engine/protocol.ts";
 import { type Answered, useAnswer } from "../engine/use-answer.ts";
 import { playAgainst } from "../store/games.ts";
-import { notify } from "../store/place.ts";
+import { notify } from "../store/notices.ts";
 import { chosen, type Strategy, strategies, update } from "../store/strategies.ts";
 import { watch } from "../store/tournament.ts";
 import { StrategyDiagram } from "../ui/diagram.tsx";
 import { Editor, type Mark } from "../ui/editor.tsx";
-import { Button, Message, Pending, Problem, signed } from "../ui/parts.tsx";
+import { Button, Message, Pending, Problem } from "../ui/parts.tsx";
+import { signed } from "../ui/words.ts";
 import { FourAnswers } from "./answers.tsx";
 import { StrategyActions, StrategyChooser } from "./strategy-files.tsx";
 
@@ -77,7 +78,9 @@ function Menus({ strategy, found }: { strategy: Strategy; found: Answered<Examin
           </label>
         ))}
         {menus.hasPairs && (
-          <p class="muted">The file also has rules for pairs of moves, such as RS. They override the menus.</p>
+          <p class="muted">
+            The file has rules for pairs of moves, such as RS. A choice in a menu replaces those for its result.
+          </p>
         )}
       </fieldset>
     )
@@ -105,7 +108,9 @@ function Score({ text, found }: { text: string; found: Answered<Examination> }):
             on average against the three classics
             {gain !== undefined && (
               <strong class={gain < 0 ? "bad" : "good"}>
-                {signed(gain) === "0" ? "Your last change made no difference" : `${signed(gain)} from your last change`}
+                {signed(gain) === "0.0"
+                  ? "Your last change made no difference"
+                  : `${signed(gain)} from your last change`}
               </strong>
             )}
           </span>

@@ -9,7 +9,8 @@ import type { Player } from "../store/players.ts";
 import { watch } from "../store/tournament.ts";
 import { StrategyDiagram } from "../ui/diagram.tsx";
 import type { Mark } from "../ui/editor.tsx";
-import { Button, Message, Problem, signed } from "../ui/parts.tsx";
+import { Button, Message, Problem } from "../ui/parts.tsx";
+import { capitalised, signed } from "../ui/words.ts";
 import { FourAnswers } from "./answers.tsx";
 
 /** The compiler's errors and warnings, and Python's, at their lines in `file`. */
@@ -92,7 +93,30 @@ function Playable({ player }: { player: Player }): JSX.Element {
   );
 }
 
-export function Checkup({ checked, players }: { checked: Checked; players: Player[] }): JSX.Element {
+/** What a program has printed, which may be very long. */
+export function Printed({ text }: { text: string }): JSX.Element {
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard has to be able to scroll it
+    <pre class="printed" tabIndex={0}>
+      {text}
+    </pre>
+  );
+}
+
+/** `lines`, indented as the body of the function `name` is in `code`. Python would not take them otherwise. */
+function indentedFor(lines: string, name: string, code: string): string {
+  const body = code.slice(Math.max(code.indexOf(`${name}(`), 0));
+  return lines.replace(/^/gm, /\n([ \t]+)[^\s#]/.exec(body)?.[1] ?? "    ");
+}
+
+interface CheckupProps {
+  checked: Checked;
+  players: Player[];
+  /** The student's file. */
+  code: string;
+}
+
+export function Checkup({ checked, players, code: own }: CheckupProps): JSX.Element {
   const { checkup, solution } = checked;
   const { problems, warnings } = checkup;
   const { problem } = solution.grade;
@@ -105,7 +129,7 @@ export function Checkup({ checked, players }: { checked: Checked; players: Playe
         {checked.isBeyondThePage ? (
           <Remark text={`${problem} Download your file, and run \`rps check\` on it.`} />
         ) : (
-          <pre>{problem}</pre>
+          <Printed text={problem} />
         )}
       </section>
     );
@@ -114,7 +138,7 @@ export function Checkup({ checked, players }: { checked: Checked; players: Playe
   return (
     <>
       <section class="card">
-        <h2>{solution.verdict.replace(/^./, (first) => first.toUpperCase()).replace(/[.:]$/, "")}</h2>
+        <h2>{capitalised(solution.verdict).replace(/[.:]$/, "")}</h2>
         <ul class="parts">
           {functions.map((part) => (
             <li key={part.name} class={wrong.includes(part) ? "wrong" : "right"}>
@@ -135,9 +159,11 @@ export function Checkup({ checked, players }: { checked: Checked; players: Playe
         {checked.prints.length > 0 && (
           <details open={checked.prints.length <= 3}>
             <summary>What your code printed</summary>
-            <pre>
-              {checked.prints.map(([subject, printed]) => `${subject} printed:\n${printed.trimEnd()}`).join("\n\n")}
-            </pre>
+            <Printed
+              text={checked.prints
+                .map(([subject, printed]) => `${subject} printed:\n${printed.trimEnd()}`)
+                .join("\n\n")}
+            />
           </details>
         )}
       </section>
@@ -150,9 +176,9 @@ export function Checkup({ checked, players }: { checked: Checked; players: Playe
           <p>
             That is rounds won minus rounds lost, in an average match against{" "}
             {new Intl.ListFormat("en-GB").format(opponents)}. {advice}
-            {code && ` To try that, put this at the start of ${name}:`}
+            {code && ` To try that, make these the first lines of ${name}:`}
           </p>
-          {code && <pre>{code}</pre>}
+          {code && <pre>{indentedFor(code, name, own)}</pre>}
         </section>
       ))}
       {players.length > 0 && (

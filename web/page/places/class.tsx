@@ -1,79 +1,101 @@
-// The class that a teacher has dropped: who is in it, and who is left out.
+// The class: who is in it, and the ways to add, replace and remove students.
 
 import type { JSX } from "preact";
-import { useCallback } from "preact/hooks";
 import { manifest } from "../engine/download.ts";
-import type { Roster } from "../engine/protocol.ts";
-import { type Answered, useAnswer } from "../engine/use-answer.ts";
-import { addToClass, classFiles, classForms, classFunction, ticks, type Upload } from "../store/classes.ts";
-import { marks, savedGrades, tables } from "../store/grading.ts";
-import { choose } from "../store/place.ts";
+import type { LeftOut } from "../engine/protocol.ts";
+import { useAnswer } from "../engine/use-answer.ts";
+import { aliases } from "../store/aliases.ts";
+import { classFunction, classVersion, type Student, setStudents, students, ticks } from "../store/classes.ts";
+import { lastAddition, removeStudent, replaceWork } from "../store/enrolment.ts";
+import { gradeClass, inputs, marks, tables } from "../store/grading.ts";
+import { choose } from "../store/notices.ts";
+import { openUploads } from "../store/opening.ts";
 import { classPlayer } from "../store/players.ts";
-import { Button, counted, Field, Message, Problem } from "../ui/parts.tsx";
+import type { Upload } from "../store/uploads.ts";
+import { Button, Field, Message, Outcome, Problem } from "../ui/parts.tsx";
 import { DropZone, Picker } from "../ui/uploads.tsx";
-
-export function useRoster(): Answered<Roster> {
-  const whole = classPlayer();
-  const found = useAnswer("roster", { entry: whole.entry }, whole);
-  return found.isOld ? { isOld: true } : found;
-}
+import { counted } from "../ui/words.ts";
 
 async function removeClass(): Promise<void> {
   if (await choose("Remove the class from this page? Your own files stay where they are.", ["Remove it"])) {
-    await Promise.all([classFiles, marks, savedGrades, ...Object.values(tables)].map((large) => large.set(undefined)));
+    await setStudents([]);
+    await Promise.all([marks, ...Object.values(tables)].map((large) => large.set(undefined)));
     classFunction.update({ name: "" });
     ticks.update({ byId: {} });
+    aliases.update({ pairs: [] });
   }
 }
 
-function Members(): JSX.Element {
-  const { answer, error } = useRoster();
-  if (!answer) {
-    return error ? <Problem text={error} /> : <progress aria-label="Reading the class" />;
+/** The others' marks stay, and the downloads no longer have this student. */
+async function remove({ key, name }: Student): Promise<void> {
+  if (await choose(`Remove ${name} from the class?`, ["Remove"])) {
+    const wereMarksCurrent = marks.current.value.value?.inputs === inputs.value;
+    await removeStudent(key);
+    wereMarksCurrent && (await (students.value.length > 0 ? gradeClass() : marks.set(undefined)));
   }
-  const { names, leftOut, summaries } = answer;
+}
+
+function LeftOutList({ all }: { all: LeftOut[] }): JSX.Element | null {
+  return all.length === 0 ? null : (
+    <details open={all.length <= 5}>
+      <summary>{all.length} left out</summary>
+      {all.map(({ name, reason }) => (
+        <div key={name} class="left-out">
+          <strong>{name}</strong>:{" "}
+          <Message text={reason.split("\n")[0]?.replace(/, as in --function.*/, ", in the box above.") ?? ""} />
+        </div>
+      ))}
+    </details>
+  );
+}
+
+function Players(): JSX.Element {
+  const whole = classPlayer();
+  const { answer, error, isOld } = useAnswer("roster", { entry: whole.entry }, whole);
+  if (isOld || !answer) {
+    return isOld ? <progress aria-label="Reading the class" /> : <Problem text={error} />;
+  }
   return (
     <>
-      {summaries.map((summary) => (
-        <p key={summary}>{summary.replace(/^class /, "The folder ").replace(/^\.\//, "")}</p>
-      ))}
-      <details>
-        <summary>{counted(names.length, "player")} in the class</summary>
-        <ul class="index">
-          {names.map((name) => (
-            <li key={name}>{name}</li>
-          ))}
-        </ul>
-      </details>
-      {leftOut.length > 0 && (
-        <details open={leftOut.length <= 5}>
-          <summary>{leftOut.length} left out</summary>
-          {leftOut.map(({ name, reason }) => (
-            <div key={name} class="left-out">
-              <strong>{name}</strong>:{" "}
-              <Message text={reason.split("\n")[0]?.replace(/, as in --function.*/, ", in the box above.") ?? ""} />
-            </div>
-          ))}
-        </details>
-      )}
+      <p>{counted(answer.names.length, "player")} in the class.</p>
+      <LeftOutList all={answer.leftOut} />
     </>
   );
 }
 
-/** With `onGradebook`, as in grading, a dropped CSV file goes to that callback, and the players are not listed. */
-export function ClassFiles({ onGradebook }: { onGradebook?: (tables: Upload[]) => Promise<void> }): JSX.Element {
-  const hasClass = classForms.value.length > 0;
-  const onUpload = useCallback(
-    async (uploads: Upload[]): Promise<void> => {
-      const books = uploads.filter(([path]) => onGradebook && /^[^/]*\.csv$/i.test(path)).slice(0, 1);
-      await onGradebook?.(books);
-      await addToClass(uploads.filter((upload) => !books.includes(upload)));
-    },
-    [onGradebook],
-  );
-  const paths = Object.keys(classFiles.current.value.value ?? {});
+function StudentList(): JSX.Element {
   return (
-    <DropZone onUpload={onUpload}>
+    <details>
+      <summary>{counted(students.value.length, "student")}: see, replace or remove their work</summary>
+      <ul class="rows students">
+        {students.value.map((student) => (
+          <li key={student.key}>
+            <span>
+              <strong>{student.name}</strong>
+              <small class="muted">{student.problem ?? Object.keys(student.files).join(", ")}</small>
+            </span>
+            <Picker
+              label="Replace"
+              name={`Replace the work of ${student.name}`}
+              onUpload={(uploads) => replaceWork(student.key, uploads)}
+            />
+            <Button aria-label={`Remove ${student.name}`} onClick={() => remove(student)}>
+              Remove
+            </Button>
+          </li>
+        ))}
+      </ul>
+    </details>
+  );
+}
+
+/** With `showsPlayers`, it says who can play in a tournament. */
+export function ClassFiles({ showsPlayers }: { showsPlayers?: boolean }): JSX.Element {
+  const hasClass = students.value.length > 0;
+  const addition = lastAddition.value?.version === classVersion.value ? lastAddition.value : null;
+  const onUpload = (uploads: Upload[]): Promise<void> => openUploads(uploads, true);
+  return (
+    <DropZone>
       <p>
         <strong>{hasClass ? "Your class." : "Do you teach a class?"}</strong> Drop {hasClass ? "more" : "the students'"}{" "}
         files here, or a folder, or the zip from your course's platform. Nothing leaves your browser.
@@ -83,6 +105,11 @@ export function ClassFiles({ onGradebook }: { onGradebook?: (tables: Upload[]) =
         <Picker label="Choose a folder" takes="a folder" onUpload={onUpload} />
         {hasClass && <Button onClick={removeClass}>Remove the class</Button>}
       </div>
+      <Outcome of={addition}>
+        <p role="status">{addition?.sentences.join(" ")}</p>
+        <LeftOutList all={addition?.leftOut ?? []} />
+      </Outcome>
+      {hasClass && <StudentList />}
       {hasClass && manifest && (
         <div class="controls">
           <Field
@@ -92,12 +119,7 @@ export function ClassFiles({ onGradebook }: { onGradebook?: (tables: Upload[]) =
           />
         </div>
       )}
-      {hasClass &&
-        (onGradebook ? (
-          <p>The class is in {paths.length === 1 ? paths[0] : counted(paths.length, "file")}.</p>
-        ) : (
-          <Members />
-        ))}
+      {hasClass && showsPlayers && <Players />}
     </DropZone>
   );
 }

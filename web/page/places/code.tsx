@@ -1,8 +1,9 @@
-// Writing a solution to an exercise, in C++, C or Python.
+// Writing a solution to an exercise, in C++, C, Python or JavaScript.
 
 import { indentWithTab } from "@codemirror/commands";
 import { indentOnInput, indentUnit } from "@codemirror/language";
 import { c, cpp } from "@codemirror/legacy-modes/mode/clike";
+import { javascript } from "@codemirror/legacy-modes/mode/javascript";
 import { python } from "@codemirror/legacy-modes/mode/python";
 import { keymap } from "@codemirror/view";
 import { signal } from "@preact/signals";
@@ -12,18 +13,18 @@ import { manifest } from "../engine/download.ts";
 import type { Files } from "../engine/messages.ts";
 import type { Checked, Requests } from "../engine/protocol.ts";
 import { useAnswer } from "../engine/use-answer.ts";
-import { contentsOf, type Upload } from "../store/classes.ts";
 import * as store from "../store/code.ts";
-import { choose, notify } from "../store/place.ts";
+import { choose, notify } from "../store/notices.ts";
+import { openUploads } from "../store/opening.ts";
 import { players } from "../store/players.ts";
+import { askToPersist } from "../store/storage.ts";
 import { Editor } from "../ui/editor.tsx";
-import { Button, download, Field, Problem } from "../ui/parts.tsx";
+import { Button, download, Field, Outcome, Problem, WhereKept } from "../ui/parts.tsx";
 import { Picker } from "../ui/uploads.tsx";
-import { Checkup, marksOf } from "./checkup.tsx";
+import { Checkup, marksOf, Printed } from "./checkup.tsx";
 import { ForTeachers } from "./grading.tsx";
 
-const MODES = { cpp, c, python };
-const MOST_BYTES = 1 << 20;
+const MODES = { cpp, c, python, javascript };
 const INDENTING = [indentUnit.of("    "), indentOnInput(), keymap.of([indentWithTab])];
 
 /** The result of a run. `inputs` is everything that the run depended on, and shows whether the result is old. */
@@ -54,33 +55,6 @@ async function find(
   [findings.value, running.value] = [{ ...findings.value, [key]: { inputs, ...found } }, null];
 }
 
-function languageOf(name: string): store.CodeLanguage | undefined {
-  const ending = name.toLowerCase().split(".").at(-1) ?? "";
-  return (Object.keys(store.LANGUAGES) as store.CodeLanguage[]).find((key) =>
-    store.LANGUAGES[key].endings.includes(ending),
-  );
-}
-
-async function openFile([upload]: Upload[]): Promise<void> {
-  const name = upload?.[0].replace(/\.txt$/i, "") ?? "";
-  const language = languageOf(name);
-  if (!upload || !language || upload[1].size > MOST_BYTES) {
-    return notify(
-      `${name} was not opened. The page takes a C++, C or Python file of up to 1 MB. For Java, use the command: rps check YOUR_FILE`,
-    );
-  }
-  const { files } = await ask("open", { folder: "files" }, { files: await contentsOf([upload], "files/") });
-  const [draft, text] = [store.draftOf(`${store.exercise.value.id}.${language}`), files[0]?.text ?? ""];
-  const isSafe = [null, text].includes(draft.value.text);
-  if (
-    isSafe ||
-    (await choose(`Replace the ${store.LANGUAGES[language].label} that you have here with ${name}?`, ["Replace"]))
-  ) {
-    draft.update({ name, text });
-    store.codeChoice.update({ language });
-  }
-}
-
 function OwnInput({ id, file, files }: { id: string; file: string; files: Files }): JSX.Element {
   const [draft, key] = [store.draftOf(id), `${id} on input`];
   const { input, text } = draft.value;
@@ -104,8 +78,10 @@ function OwnInput({ id, file, files }: { id: string; file: string; files: Files 
           Run on this input
         </Button>
       </div>
-      <div role="status">{found?.ran && <pre>{found.ran.printed || "It printed nothing."}</pre>}</div>
-      <Problem text={found?.error ?? found?.ran?.problem} />
+      <Outcome of={found}>
+        <Problem text={found?.error ?? found?.ran?.problem} />
+        <div role="status">{found?.ran && <Printed text={found.ran.printed || "It printed nothing."} />}</div>
+      </Outcome>
     </details>
   );
 }
@@ -114,9 +90,9 @@ function Desk({ language, starter }: { language: store.CodeLanguage; starter: Re
   const { id: exerciseId, form, files: exerciseFiles, packed } = store.exercise.value;
   const [id, given] = [`${exerciseId}.${language}`, starter.about?.starter ?? ""];
   const draft = store.draftOf(id);
-  const usualName = `${{ assignment: "proj03", judge: "judge" }[exerciseId] ?? "solution"}.${store.LANGUAGES[language].endings[0]}`;
   const [name, text] = [
-    draft.value.name || (languageOf(given) === language ? given : usualName),
+    draft.value.name ||
+      (store.languageOf(given) === language ? given : store.usualName(store.exercise.value, language)),
     draft.value.text ?? starter.text,
   ];
   const [file, inputs] = [store.pathOf(id, name), JSON.stringify([name, text, packed])];
@@ -130,12 +106,16 @@ function Desk({ language, starter }: { language: store.CodeLanguage; starter: Re
       return { checked };
     });
   const rename = (typed: string): void =>
-    languageOf(typed) === language
+    store.languageOf(typed) === language
       ? draft.update({ name: typed })
       : notify(`The name has to end in .${store.LANGUAGES[language].endings[0]}.`);
   const startAgain = async (): Promise<void> => {
-    (await choose("Replace your code with the starter file?", ["Replace"])) &&
-      draft.update({ text: starter.text, strategies: [] });
+    (await choose("Replace your code with the starter file?", ["Replace"])) && store.replaceCode(draft, starter.text);
+  };
+  const { previous } = draft.value;
+  const onEdit = (edited: string): void => {
+    askToPersist();
+    draft.update({ name, text: edited });
   };
   const [found, isCurrent] = [findings.value[id], findings.value[id]?.inputs === inputs];
   const own = players.value.filter((player) => isCurrent && player.id.startsWith(`code/${id}/`));
@@ -156,16 +136,19 @@ function Desk({ language, starter }: { language: store.CodeLanguage; starter: Re
           language={MODES[language]}
           extension={INDENTING}
           marks={isCurrent && found?.checked ? marksOf(found.checked, file.replace(/.*\//, "")) : []}
-          onEdit={(edited) => draft.update({ name, text: edited })}
+          onEdit={onEdit}
         />
         <p class="muted">
-          Your work is saved as you type. Tab indents. To leave the editor, press Escape and then Tab.
+          <WhereKept /> Tab indents. To leave the editor, press Escape and then Tab.
         </p>
         <div class="controls">
           <Field label="File name" value={name} onCommit={rename} />
           <Button onClick={() => download(name, text)}>Download</Button>
-          <Picker label="Open your file" takes="a file" onUpload={openFile} />
+          <Picker label="Open your file" takes="a file" onUpload={openUploads} />
           <Button onClick={startAgain}>Start again</Button>
+          {previous !== null && (
+            <Button onClick={() => store.replaceCode(draft, previous)}>Bring back the replaced code</Button>
+          )}
         </div>
         <OwnInput id={id} file={file} files={files} />
       </div>
@@ -178,8 +161,16 @@ function Desk({ language, starter }: { language: store.CodeLanguage; starter: Re
         {found && !isCurrent && (
           <p class="notice">These results are old, because you have changed your code. Press Run again.</p>
         )}
-        <Problem text={found?.error} />
-        {found?.checked && <Checkup checked={found.checked} players={own} />}
+        <Outcome of={found}>
+          <Problem text={found?.error} />
+          {found?.checked && <Checkup checked={found.checked} players={own} code={text} />}
+        </Outcome>
+        {exerciseId === "assignment" && !found?.checked?.solution.strategies.length && (
+          <p class="card">
+            You can add a strategy of your own too. Copy <code>strategy1</code>, call the copy <code>strategy4</code>,
+            and change its rule. Run then gives its score, and a change that would improve it.
+          </p>
+        )}
       </div>
     </div>
   );
@@ -198,6 +189,7 @@ function Site(): JSX.Element {
         <label>
           Exercise
           <select
+            aria-label="Exercise"
             value={id}
             onChange={({ currentTarget }) => store.codeChoice.update({ exercise: currentTarget.value })}
           >
@@ -243,8 +235,8 @@ export function Code(): JSX.Element {
     <section class="card slim">
       <h2>Code is on the lab's site</h2>
       <p>
-        In Code, you write the exercise in C++, C or Python, and each function is tested. That needs compilers, which
-        are too large for this single file. Ask your teacher for the address of the lab's site.
+        In Code, you write the exercise in C++, C, Python or JavaScript, and each function is tested. That needs
+        compilers, which are too large for this single file. Ask your teacher for the address of the lab's site.
       </p>
       <p>
         To make the site, run <code>scripts/build-web</code>, and put the folder <code>target/web/site</code> on any web

@@ -5,7 +5,8 @@ import type { Habit } from "../engine/protocol.ts";
 import { useAnswer } from "../engine/use-answer.ts";
 import { goTo } from "../store/place.ts";
 import { addOnce } from "../store/strategies.ts";
-import { Button, capitalised, download, Hand, Problem } from "../ui/parts.tsx";
+import { Button, download, Hand, Problem } from "../ui/parts.tsx";
+import { capitalised } from "../ui/words.ts";
 
 function Picture({ when, before, next }: Habit["pictures"][number]): JSX.Element {
   const rounds = before.map(([own, theirs]) => [own && `your ${own}`, theirs && `their ${theirs}`].filter(Boolean));

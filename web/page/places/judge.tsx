@@ -4,7 +4,8 @@ import type { JSX } from "preact";
 import { useAnswer } from "../engine/use-answer.ts";
 import { moveOf, outcomesOf } from "../store/games.ts";
 import { kept } from "../store/storage.ts";
-import { capitalised, counted, Hand, Pending, Problem } from "../ui/parts.tsx";
+import { Hand, Pending, Problem } from "../ui/parts.tsx";
+import { capitalised, counted } from "../ui/words.ts";
 
 const POINTS = { win: "Player 1", tie: "nobody", loss: "Player 2" };
 const MOST_ROUNDS_SHOWN = 1_000;

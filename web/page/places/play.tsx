@@ -1,14 +1,15 @@
 // A game by hand.
 
-import type { JSX } from "preact";
+import type { JSX, TargetedEvent } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { messageOf } from "../engine/ask.ts";
 import type { Move } from "../engine/protocol.ts";
 import * as games from "../store/games.ts";
-import { notify } from "../store/place.ts";
+import { notify } from "../store/notices.ts";
 import { type Player, players, playerWith } from "../store/players.ts";
 import type { Kept } from "../store/storage.ts";
-import { Button, capitalised, counted, Field, Hand, PlayerMenu, Problem } from "../ui/parts.tsx";
+import { Button, Hand, Outcome, PlayerMenu, Problem } from "../ui/parts.tsx";
+import { capitalised, counted } from "../ui/words.ts";
 import { Habits } from "./habits.tsx";
 
 const RECENT_ROUNDS = 40;
@@ -72,7 +73,7 @@ function useKeys(onThrow: (move: Move) => void): void {
 }
 
 function Arena({ opponent, kept }: { opponent: Player; kept: Kept<games.Game> }): JSX.Element {
-  const [game, { name }, asItIs] = [kept.value, opponent, JSON.stringify([opponent.entry, opponent.version])];
+  const [game, { name }, asItIs] = [kept.value, opponent, games.describe(opponent)];
   const [failure, setFailure] = useState<{ asItIs: string; message: string }>();
   const onThrow = (move: Move): Promise<void> =>
     games.throwMove(opponent, move).then(
@@ -82,7 +83,13 @@ function Arena({ opponent, kept }: { opponent: Player; kept: Kept<games.Game> })
   useKeys(onThrow);
   const [outcomes, played] = [games.outcomesOf(game), game.own.length];
   const [won = 0, lost = 0] = ["win", "loss"].map((wanted) => outcomes.filter((one) => one === wanted).length);
-  const isOver = played >= game.goal;
+  // A game against rules that have since been edited is put aside. The user can go back to look at it.
+  useLayoutEffect(
+    () => void (games.isOutdated(kept.value, opponent) && games.restart(kept, games.drawSeed())),
+    [asItIs],
+  );
+  const isOutdated = games.isOutdated(game, opponent);
+  const isOver = played >= game.goal || isOutdated;
   const verdict =
     won === lost
       ? `It is a draw, ${won} to ${lost}.`
@@ -116,14 +123,12 @@ function Arena({ opponent, kept }: { opponent: Player; kept: Kept<games.Game> })
         {isOver && <p class="lead pop">{verdict}</p>}
         <span class="unseen">{played > 0 && ` You have won ${won} and lost ${lost}.`}</span>
       </div>
-      <Problem text={failure?.asItIs === asItIs ? failure.message : null} />
-      {isOver && played < games.MOST_ROUNDS && (
-        <p class="round">
-          <Button class="primary" onClick={goOn}>
-            Keep playing
-          </Button>
-        </p>
-      )}
+      <Outcome of={failure}>
+        <Problem text={failure?.asItIs === asItIs ? failure.message : null} />
+        <Problem
+          text={isOutdated ? `This game was against the earlier rules of ${name}. Press “New game” to go on.` : null}
+        />
+      </Outcome>
       <div class="throws">
         {games.MOVES.map((move) => (
           <Button key={move} aria-disabled={isOver} aria-keyshortcuts={move.charAt(0)} onClick={() => onThrow(move)}>
@@ -132,6 +137,13 @@ function Arena({ opponent, kept }: { opponent: Player; kept: Kept<games.Game> })
           </Button>
         ))}
       </div>
+      {isOver && !isOutdated && played < games.MOST_ROUNDS && (
+        <p class="round">
+          <Button class="primary" onClick={goOn}>
+            Keep playing
+          </Button>
+        </p>
+      )}
       {played > 0 && <History game={game} name={name} />}
     </>
   );
@@ -144,10 +156,13 @@ export function Play(): JSX.Element | null {
   }
   const kept = games.gameAgainst(opponent);
   const { own, theirs, goal, seed, previous } = kept.value;
-  const useSeed = (typed: string): void =>
+  const useSeed = (event: TargetedEvent<HTMLFormElement>): void => {
+    event.preventDefault();
+    const typed = String(new FormData(event.currentTarget).get("seed")).trim();
     /^\d+$/.test(typed) && BigInt(typed) <= LARGEST_SEED
       ? games.restart(kept, typed)
       : notify("A seed is a whole number, such as 7. The game goes on with the seed that it had.");
+  };
   return (
     <div class="slim">
       <div class="opponent">
@@ -176,8 +191,16 @@ export function Play(): JSX.Element | null {
       </div>
       <details>
         <summary>Play the same game again</summary>
-        <p>The seed decides your opponent's random choices. Type a seed and press Enter to start a new game with it.</p>
-        <Field label="Seed" inputMode="numeric" value={seed} onCommit={useSeed} />
+        <p>
+          The seed decides your opponent's random choices. With the same seed and the same throws, it plays the same.
+        </p>
+        <form class="controls" onSubmit={useSeed}>
+          <label>
+            Seed
+            <input key={seed} name="seed" inputMode="numeric" defaultValue={seed} />
+          </label>
+          <button type="submit">Start with this seed</button>
+        </form>
       </details>
     </div>
   );

@@ -2,30 +2,11 @@
 
 import type { JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
+import { aliases, giveAliases, projectorView as view } from "../store/aliases.ts";
 import { goTo } from "../store/place.ts";
-import { keptInTab } from "../store/storage.ts";
 import { inputs, results } from "../store/tournament.ts";
-import { Button, signed } from "../ui/parts.tsx";
-
-const TRAITS = "Brave Calm Clever Eager Gentle Jolly Lucky Mighty Nimble Quiet Swift Sunny Witty".split(" ");
-const ANIMALS = "Otter Falcon Panda Lynx Heron Koala Badger Gecko Moose Puffin Tiger Walrus Fox Yak Crane Bison".split(
-  " ",
-);
-
-/** `shown` is how many players have been revealed. It applies only to the results that have this `version`. */
-const view = keptInTab("projector", { version: "", shown: 0, hasAliases: false });
-
-/** A student keeps their alias for as long as the class is the same. The aliases are not in the order of the names. */
-function aliasesOf(names: string[]): Map<string, string> {
-  const hash = (name: string): number =>
-    [...name].reduce((sum, letter) => Math.imul(sum ^ letter.charCodeAt(0), 16777619), 1);
-  const alias = (at: number): string => {
-    // The two lists have lengths with no common factor, so every combination comes up before any comes again.
-    const lap = Math.floor(at / (TRAITS.length * ANIMALS.length));
-    return `${TRAITS[at % TRAITS.length]} ${ANIMALS[at % ANIMALS.length]}${lap ? ` ${lap + 1}` : ""}`;
-  };
-  return new Map(names.toSorted((a, b) => hash(a) - hash(b)).map((name, at) => [name, alias(at)]));
-}
+import { Button } from "../ui/parts.tsx";
+import { signed } from "../ui/words.ts";
 
 export function Projector(): JSX.Element {
   const { value: found, version = "" } = results.current.value;
@@ -44,7 +25,11 @@ export function Projector(): JSX.Element {
     addEventListener("keydown", onKey);
     return (): void => removeEventListener("keydown", onKey);
   });
-  const [aliases, { hasAliases }] = [aliasesOf(standings.map(({ name }) => name)), view.value];
+  // A student who has a built-in's name has another in the standings.
+  const ownName = (name: string): string => found?.origins[name]?.member ?? name;
+  const [names, { hasAliases }] = [standings.map(({ name }) => ownName(name)), view.value];
+  useLayoutEffect(() => void (hasAliases && giveAliases(names)), [hasAliases, version]);
+  const aliasOf = new Map(aliases.value.pairs);
   const hidden = standings.length - shown();
   return (
     <div class="projector">
@@ -68,7 +53,7 @@ export function Projector(): JSX.Element {
         {standings.slice(hidden).map(({ name, rank, mean }) => (
           <li key={name} class={rank === 1 ? "pop champion" : "pop"}>
             <span class="muted">{rank}</span>
-            <strong>{hasAliases ? aliases.get(name) : name}</strong>
+            <strong>{hasAliases ? aliasOf.get(ownName(name)) : name}</strong>
             <span>{signed(mean ?? 0)}</span>
           </li>
         ))}
@@ -77,9 +62,9 @@ export function Projector(): JSX.Element {
         <details>
           <summary>Who is who? Open this only where the class cannot see it.</summary>
           <ul class="index">
-            {[...aliases].toSorted().map(([name, alias]) => (
+            {names.toSorted().map((name) => (
               <li key={name}>
-                {name}: {alias}
+                {name}: {aliasOf.get(name)}
               </li>
             ))}
           </ul>

@@ -2,18 +2,18 @@
 
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { classForms, ticks } from "../store/classes.ts";
+import { students, ticks } from "../store/classes.ts";
 import { goTo } from "../store/place.ts";
 import { classPlayer, players } from "../store/players.ts";
 import * as store from "../store/tournament.ts";
-import { Button, download, Problem, Report } from "../ui/parts.tsx";
+import { Button, download, Outcome, Problem, Report, Running } from "../ui/parts.tsx";
 import { ClassFiles } from "./class.tsx";
 
 /** All of the report but its title and the command that reproduces it. */
 const REPORT = "main > :not(h1, .command, h2:has(+ .command))";
 
 function Players(): JSX.Element {
-  const hasClass = classForms.value.length > 0;
+  const hasClass = students.value.length > 0;
   const everyone = [...(hasClass ? [classPlayer()] : []), ...players.value];
   const tick = (ids: string[], isTicked: boolean): void =>
     ticks.update({ byId: { ...ticks.value.byId, ...Object.fromEntries(ids.map((id) => [id, isTicked])) } });
@@ -121,7 +121,10 @@ function Standings(): JSX.Element | null {
   if (!results) {
     return null;
   }
-  const isOld = results.inputs !== store.inputs.value || store.running.value !== null || store.failure.value !== null;
+  const isOld =
+    results.inputs !== store.inputs.value ||
+    store.tournament.progress.value !== null ||
+    store.tournament.failure !== undefined;
   return (
     <section id="results" ref={holder} class={isOld ? "old" : ""} tabIndex={-1} aria-label="Results">
       {isOld && <p class="notice">These results are old. They are from an earlier run, so run the tournament again.</p>}
@@ -154,24 +157,25 @@ async function onSubmit(event: Event): Promise<void> {
 }
 
 export function Tournament(): JSX.Element {
-  const [running, failure] = [store.running.value, store.failure.value];
+  const { tournament } = store;
   return (
     <>
       <div class="setup">
-        <ClassFiles />
+        <ClassFiles showsPlayers />
         <Players />
       </div>
       <form onSubmit={onSubmit}>
         <Settings />
         <div class="controls">
-          <button type="submit" class="primary" aria-disabled={running !== null}>
+          <button type="submit" class="primary" aria-disabled={tournament.progress.value !== null}>
             Run the tournament
           </button>
-          {running && <progress aria-label="Matches played" value={running.progress} />}
-          {running && <Button onClick={() => running.controller.abort()}>Stop</Button>}
+          <Running task={tournament} label="Matches played" stop="Stop" />
         </div>
       </form>
-      <Problem text={failure?.inputs === store.inputs.value ? failure.message : null} />
+      <Outcome of={tournament.failure}>
+        <Problem text={tournament.failure} />
+      </Outcome>
       <Standings />
     </>
   );

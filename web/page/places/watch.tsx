@@ -1,19 +1,34 @@
 // Stepping through a match. The viewer is the one in the command's report of a match.
 
 import type { JSX } from "preact";
+import { useLayoutEffect } from "preact/hooks";
 import "../../../src/report/html/viewer.js";
 import { useAnswer } from "../engine/use-answer.ts";
-import { notify } from "../store/place.ts";
+import { aliases, giveAliases, projectorView } from "../store/aliases.ts";
+import { students } from "../store/classes.ts";
+import { notify } from "../store/notices.ts";
 import { classPlayer, filesOf, type Player, players, playerWith } from "../store/players.ts";
 import { watched } from "../store/tournament.ts";
 import { Button, Field, PlayerMenu, Problem, Report } from "../ui/parts.tsx";
-import { useRoster } from "./class.tsx";
+
+/** A player's name as Watch shows it. The built-in strategies are nobody's, so they keep theirs. */
+function shownName({ name, group }: Player): string {
+  const isHidden = projectorView.value.hasAliases && group !== "Built in";
+  return isHidden ? (aliases.value.pairs.find(([real]) => real === name)?.[1] ?? "") : name;
+}
 
 function Match({ pair }: { pair: [Player, Player] }): JSX.Element {
   const { seed, rounds, noise, index } = watched.value;
+  const nameFor = (player: Player): string | null =>
+    player.group === "The class" || shownName(player) !== player.name ? shownName(player) : null;
   const { answer, error, isOld } = useAnswer(
     "watch",
-    { entries: [pair[0].entry, pair[1].entry], options: { rounds, noise, index }, seed },
+    {
+      entries: [pair[0].entry, pair[1].entry],
+      names: [nameFor(pair[0]), nameFor(pair[1])],
+      options: { rounds, noise, index },
+      seed,
+    },
     filesOf(pair),
   );
   if (isOld) {
@@ -29,9 +44,12 @@ function Match({ pair }: { pair: [Player, Player] }): JSX.Element {
 export function Watch(): JSX.Element {
   const { first, second, seed, rounds, noise, index } = watched.value;
   const pair = [playerWith(first), playerWith(second)] as const;
-  const members =
-    useRoster().answer?.names.map((name) => classPlayer(name)) ?? pair.filter((one) => one?.group === "The class");
-  const everyone = [...players.value, ...members].filter((player) => player !== undefined);
+  const all = [...players.value, ...students.value.map((student) => classPlayer(student))];
+  const { hasAliases } = projectorView.value;
+  useLayoutEffect(() => void (hasAliases && giveAliases(all.map(({ name }) => name))));
+  const everyone = all.map((player) => ({ ...player, name: shownName(player) }));
+  // The order of the real names would give the aliases away.
+  hasAliases && everyone.sort((a, b) => a.name.localeCompare(b.name));
   const useRounds = (typed: string): void =>
     /^[1-9]\d{0,5}$/.test(typed)
       ? watched.update({ rounds: Number(typed) })
@@ -62,6 +80,7 @@ export function Watch(): JSX.Element {
           onCommit={(typed) => watched.update({ seed: typed || "1" })}
         />
         <Button onClick={() => watched.update({ index: index + 1 })}>Another match</Button>
+        {hasAliases && <Button onClick={() => projectorView.update({ hasAliases: false })}>Show the real names</Button>}
       </div>
       <p class="muted">
         This is match {index + 1} of this pair. A tournament with this seed plays the same match.

@@ -4,20 +4,10 @@ import type { ComponentChildren, JSX, TargetedEvent } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Move } from "../engine/protocol.ts";
 import type { Player } from "../store/players.ts";
+import { isPersistent } from "../store/storage.ts";
+import type { LongTask } from "../store/tasks.ts";
 
-const SIGNED = new Intl.NumberFormat("en", { maximumFractionDigits: 1, signDisplay: "exceptZero" });
-
-export function signed(score: number): string {
-  return SIGNED.format(score);
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-}
-
-export function capitalised(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
-}
+const LEAST_SEEN_PIXELS = 160;
 
 export function download(name: string, contents: BlobPart): void {
   const link = Object.assign(document.createElement("a"), { download: name });
@@ -56,6 +46,43 @@ export function Problem({ text }: { text?: string | null }): JSX.Element | null 
       <Message text={text} />
     </div>
   ) : null;
+}
+
+/** What a button has led to. Whenever `of` becomes something new, it is scrolled into view if it is not there. */
+export function Outcome({ of, children }: { of: unknown; children: ComponentChildren }): JSX.Element {
+  const [holder, shown] = [useRef<HTMLDivElement>(null), useRef(of)];
+  useLayoutEffect(() => {
+    const top = holder.current?.getBoundingClientRect().top ?? 0;
+    if (of && of !== shown.current && (top < 0 || top > innerHeight - LEAST_SEEN_PIXELS)) {
+      holder.current?.scrollIntoView({ block: "nearest" });
+    }
+    shown.current = of;
+  }, [of]);
+  return <div ref={holder}>{children}</div>;
+}
+
+/** The progress of a task that is running, and the button that stops it. */
+export function Running({ task, label, stop }: { task: LongTask; label: string; stop: string }): JSX.Element | null {
+  const progress = task.progress.value;
+  return (
+    progress && (
+      <>
+        <progress aria-label={label} value={progress.share} />
+        <span role="status">{progress.text}</span>
+        <Button onClick={() => task.stop()}>{stop}</Button>
+      </>
+    )
+  );
+}
+
+/** Says where the user's work is, and reminds them to download it if the browser may delete it. */
+export function WhereKept(): JSX.Element {
+  return (
+    <>
+      Your work is saved in this browser as you type.
+      {!isPersistent.value && " A browser may delete it, as Safari does after seven days away, so download a copy."}
+    </>
+  );
 }
 
 /** While a newer answer is on its way, the old one cannot be used or read out, and it vanishes unless the wait is brief. */

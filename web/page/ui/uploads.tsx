@@ -1,17 +1,19 @@
 // Files that the user chooses or drops.
 
+import { signal } from "@preact/signals";
 import type { ComponentChildren, JSX, TargetedEvent } from "preact";
-import { useLayoutEffect, useState } from "preact/hooks";
 import { messageOf } from "../engine/ask.ts";
-import type { Upload } from "../store/classes.ts";
-import { notices, notify } from "../store/place.ts";
+import { notify } from "../store/notices.ts";
+import { openUploads } from "../store/opening.ts";
+import { place } from "../store/place.ts";
+import type { Upload } from "../store/uploads.ts";
 
 type OnUpload = (uploads: Upload[]) => Promise<void>;
 
 async function hand(uploads: Promise<Upload[]> | Upload[], onUpload: OnUpload): Promise<void> {
-  notices.value = [];
   try {
-    await onUpload(await uploads);
+    const given = await uploads;
+    given.length > 0 && (await onUpload(given));
   } catch (error) {
     notify(`The files could not be opened. ${messageOf(error)}`);
   }
@@ -49,11 +51,13 @@ async function dropped({ items }: DataTransfer): Promise<Upload[]> {
 
 interface PickerProps {
   label: string;
+  /** What a screen reader says, if the label alone is not enough. */
+  name?: string;
   onUpload: OnUpload;
   takes?: "a file" | "files" | "a folder";
 }
 
-export function Picker({ label, onUpload, takes = "files" }: PickerProps): JSX.Element {
+export function Picker({ label, name, onUpload, takes = "files" }: PickerProps): JSX.Element {
   const onChange = async ({ currentTarget }: TargetedEvent<HTMLInputElement>): Promise<void> => {
     const pathOf = (file: File): string => file.webkitRelativePath.replace(/^[^/]*\//, "") || file.name;
     const uploads = Array.from(currentTarget.files ?? [], (file): Upload => [pathOf(file), file]);
@@ -65,36 +69,37 @@ export function Picker({ label, onUpload, takes = "files" }: PickerProps): JSX.E
   return (
     <label class="picker">
       {label}
-      <input class="unseen" type="file" multiple={takes !== "a file"} onChange={onChange} {...folder} />
+      <input
+        class="unseen"
+        aria-label={name}
+        type="file"
+        multiple={takes !== "a file"}
+        onChange={onChange}
+        {...folder}
+      />
     </label>
   );
 }
 
-/**
- * While the calling component is shown, files can be dropped anywhere on the page. Returns whether files are being
- * dragged over the page.
- */
-export function useDrop(onUpload: OnUpload): boolean {
-  const [isOver, setOver] = useState(false);
-  // `useEffect` would wait for a later frame. Until then, the browser would open a dropped file in place of the page.
-  useLayoutEffect(() => {
-    const controller = new AbortController();
-    const onDrag = (event: DragEvent): void => {
-      if (event.dataTransfer?.types.includes("Files")) {
-        event.preventDefault();
-        event.stopPropagation();
-        setOver(event.type === "dragover");
-        event.type === "drop" && hand(dropped(event.dataTransfer), onUpload);
-      }
-    };
-    for (const type of ["dragover", "dragleave", "drop"] as const) {
-      addEventListener(type, onDrag, { capture: true, signal: controller.signal });
+/** Whether files are being dragged where they would join the class. */
+const isOverClass = signal(false);
+
+/** Files can be dropped anywhere on the page. The browser would otherwise open them in its place. */
+export function acceptDrops(): void {
+  const onDrag = (event: DragEvent): void => {
+    if (event.dataTransfer?.types.includes("Files")) {
+      event.preventDefault();
+      event.stopPropagation();
+      const isForClass = place.value === "tournament" || Boolean((event.target as Element).closest?.(".drop"));
+      isOverClass.value = isForClass && event.type === "dragover";
+      event.type === "drop" && hand(dropped(event.dataTransfer), (uploads) => openUploads(uploads, isForClass));
     }
-    return (): void => controller.abort();
-  }, [onUpload]);
-  return isOver;
+  };
+  for (const type of ["dragover", "dragleave", "drop"] as const) {
+    addEventListener(type, onDrag, { capture: true });
+  }
 }
 
-export function DropZone({ onUpload, children }: { onUpload: OnUpload; children: ComponentChildren }): JSX.Element {
-  return <div class={useDrop(onUpload) ? "drop over" : "drop"}>{children}</div>;
+export function DropZone({ children }: { children: ComponentChildren }): JSX.Element {
+  return <div class={isOverClass.value ? "drop over" : "drop"}>{children}</div>;
 }

@@ -1,0 +1,16 @@
+// Numbers and words, as the library's reports write them.
+
+/** As in `+12.0`, and `0.0`. */
+export function signed(score: number): string {
+  // The library rounds a half to the even digit, and `toFixed` rounds it up. Of the halves, only .25 and .75 are exact.
+  const size = (Math.abs(score) % 1 === 0.25 ? Math.abs(score) - 0.05 : Math.abs(score)).toFixed(1);
+  return Number(size) === 0 ? size : `${score < 0 ? "-" : "+"}${size}`;
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
