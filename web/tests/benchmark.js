@@ -1,9 +1,12 @@
-// Prints, as JSON, the seconds that the page takes over a tournament, an edit and Run. With the argument `class`, it
-// prints the megabytes that the browser holds while it grades a class. CHROMIUM and RPS name the two programs.
+// Prints, as JSON, what the page takes over the job that the argument names: `tournament`, `runs` or `class`.
+// CHROMIUM and RPS name the two programs.
 
+import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { browser, click, folderWith, open, openSite, rps, shows, write, zipOf } from "./lab.js";
 import { solution } from "./solutions.js";
+
+const STUDENTS = 150;
 
 const cleanUps = [];
 const run = { after: (cleanUp) => cleanUps.push(cleanUp) };
@@ -49,14 +52,23 @@ async function tournamentAndEdits() {
   return { tournament, edit: median(edits), slowestEdit: Math.max(...edits) };
 }
 
-/** The page's time and the command's. The first Run loads the language, and is not counted. */
-async function runs(language, label, name) {
+const CONTAINERS = {
+  top: "#include <map>\n#include <string>\n#include <vector>",
+  bodies: {
+    0: `std::vector<std::string> names = {"", "rock", "paper", "scissors"};
+    std::map<std::string, int> next = {{"rock", 2}, {"paper", 3}, {"scissors", 1}};
+    return next[names[previous_play]];`,
+  },
+};
+
+/** The seconds of the first Run, which loads the language, and the medians of five more and of `rps check`. */
+async function runs(language, label, name, parts) {
   const [page, inPage, native] = [await openSite(run, "code"), [], []];
   await page.getByLabel("Language").selectOption(label);
-  await shows(page, ".cm-content", language === "cpp" ? "iostream" : "import sys");
+  await shows(page, ".cm-content", { cpp: "iostream", python: "import sys", javascript: "function main" }[language]);
   for (let count = 0; count < 6; count++) {
     // Each text is new, so that nothing is taken from an earlier build.
-    const text = solution(language, { own: `return (their + ${3 * count}) % 3 + 1` });
+    const text = solution(language, { ...parts, own: `return (their + ${3 * count}) % 3 + 1` });
     const cwd = folderWith(run, { [name]: text });
     await write(page, text);
     inPage.push(
@@ -65,39 +77,75 @@ async function runs(language, label, name) {
         await page.waitForFunction(() => document.querySelector("#checkup:not(.old) .parts"));
       }),
     );
+    assert.match(await page.locator("#checkup").textContent(), /Every part is right/);
     native.push(await timed(() => rps(`check ${name}`, { cwd })));
   }
-  return [median(inPage.slice(1)), median(native.slice(1))];
+  await page.close();
+  return { first: inPage[0], page: median(inPage.slice(1)), command: median(native.slice(1)) };
 }
 
-/** The most that the browser's largest process holds in each third of a class of 150, and the seconds that it takes. */
-async function classMemory() {
-  const student = (_, at) => [`student${at}/proj03.cpp`, solution("cpp", { top: `int number = ${at};` })];
-  const [page, peaks] = [await openSite(run, "code"), [0, 0, 0]];
-  await page
-    .getByLabel("Choose files or a zip")
-    .setInputFiles(zipOf(run, Object.fromEntries(Array.from({ length: 150 }, student))));
+async function allRuns() {
+  return {
+    "C++": await runs("cpp", "C++", "proj03.cpp"),
+    "C++ that uses containers": await runs("cpp", "C++", "proj03.cpp", CONTAINERS),
+    Python: await runs("python", "Python", "proj03.py"),
+    JavaScript: await runs("javascript", "JavaScript", "proj03.js"),
+  };
+}
+
+/** What the browser's largest process holds, which is the tab with its workers. */
+function megabytes() {
+  const sizes = execFileSync("ps", ["-C", "chromium", "-o", "rss="], { encoding: "utf8" }).trim().split(/\s+/);
+  return Math.round(Math.max(...sizes) / 1024);
+}
+
+/** It runs inside the page, and notes when each count of students is first shown. */
+function noteCounts() {
+  window.shownAt = [];
+  new MutationObserver(() => {
+    const [, count] = /(\d+) of \d+ (students finished|programs built)/.exec(document.body.textContent) ?? [];
+    window.shownAt[count] ??= performance.now() / 1000;
+  }).observe(document.body, { characterData: true, childList: true, subtree: true });
+}
+
+/** Presses `button`, and watches until `result` is there. `peaks` has the most memory in each third of the class. */
+async function watchClass(page, button, result) {
+  const peaks = [0, 0, 0];
+  await page.evaluate(noteCounts);
   const seconds = await timed(async () => {
-    await click(page, "Grade the class");
-    while ((await page.locator("#marks").count()) === 0) {
-      const [finished = "0"] = await page.getByText(/students? finished/).allTextContents();
-      const sizes = execFileSync("ps", ["-C", "chromium", "-o", "rss="], { encoding: "utf8" }).trim().split(/\s+/);
-      const third = Math.min(Math.floor(parseInt(finished, 10) / 50), 2);
-      peaks[third] = Math.max(peaks[third], ...sizes.map((size) => Math.round(size / 1024)));
+    await click(page, button);
+    while ((await page.locator(result).count()) === 0) {
+      const third = Math.min(Math.floor((3 * (await page.evaluate(() => shownAt.length))) / STUDENTS), 2);
+      peaks[third] = Math.max(peaks[third], megabytes());
       await page.waitForTimeout(500);
     }
   });
-  return { peaks, seconds };
+  const at = await page.evaluate(() => shownAt);
+  // The last counts may never be shown, since the results take their place.
+  return { seconds, peaks, secondTen: at[20] - at[10], lastTen: at.at(-1) - at.at(-11) };
 }
 
-const measured =
-  process.argv[2] === "class"
-    ? await classMemory()
-    : {
-        ...(await tournamentAndEdits()),
-        cpp: await runs("cpp", "C++", "proj03.cpp"),
-        python: await runs("python", "Python", "proj03.py"),
-      };
-console.log(JSON.stringify(measured));
+async function wholeClass() {
+  const headers = ["", "#include <string>", "#include <cstdlib>\n#include <ctime>", "#include <cmath>", ""];
+  const student = (_, at) => {
+    const own = `return result == ${at % 3} ? ${1 + ((at % 50) % 3)} : (${at % 2 ? "own" : "their"} + ${at % 5}) % 3 + 1`;
+    return [`student${at}/proj03.cpp`, solution("cpp", { top: `${headers[at % 5]}\nint number = ${at};`, own })];
+  };
+  const zip = zipOf(run, Object.fromEntries(Array.from({ length: STUDENTS }, student)));
+  const page = await openSite(run, "code");
+  await page.getByLabel("Choose files or a zip").setInputFiles(zip);
+  const grading = await watchClass(page, "Grade the class", "#marks");
+  assert.equal(await page.getByRole("cell", { name: "100", exact: true }).count(), STUDENTS);
+  await page.getByLabel("The function that plays").fill("strategy4");
+  await page.getByRole("link", { name: "Tournament" }).click();
+  const tournament = await watchClass(page, "Run the tournament", "#results");
+  await page.close();
+  grading.command = await timed(() => rps(`grade assignment ${zip} --jobs 1`));
+  return { grading, classTournament: tournament };
+}
+
+console.log(
+  JSON.stringify(await { tournament: tournamentAndEdits, runs: allRuns, class: wholeClass }[process.argv[2]]()),
+);
 await Promise.all(cleanUps.map((cleanUp) => cleanUp()));
 await browser.close();

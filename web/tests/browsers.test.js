@@ -1,4 +1,4 @@
-// A short pass in Firefox and in WebKit.
+// A short pass in Firefox and in WebKit, with code in each language.
 
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
@@ -10,20 +10,23 @@ import puppeteer from "puppeteer-core";
 import { HOST, PAGE, rps } from "./lab.js";
 import { solution } from "./solutions.js";
 
-/** It runs inside the page, and gives the standings of a tournament as text. */
-async function shortPass() {
-  const find = async (selector, text) => {
-    for (let tries = 0; tries < 1200; tries++) {
-      const found = [...document.querySelectorAll(selector)].find(
-        (one) => one.textContent.includes(text) && !one.closest("[inert]"),
-      );
-      if (found) {
-        return found;
-      }
-      await new Promise((resolve) => setTimeout(resolve, 100));
+// These three functions run inside the page.
+
+async function find(selector, text) {
+  for (let tries = 0; tries < 2400; tries++) {
+    const found = [...document.querySelectorAll(selector)].find(
+      (one) => one.textContent.includes(text) && !one.closest("[inert]"),
+    );
+    if (found) {
+      return found;
     }
-    throw new Error(`No ${selector} has "${text}": ${document.querySelector("#page").textContent}`);
-  };
+    await new Promise((resolve) => setTimeout(resolve, 100));
+  }
+  throw new Error(`No ${selector} has "${text}": ${document.querySelector("#page").textContent}`);
+}
+
+/** Gives the standings of a tournament as text. */
+async function shortPass() {
   for (const [selector, text] of [
     ["button", "Rock"],
     [".length", "1 of 40"],
@@ -49,6 +52,41 @@ async function shortPass() {
   return [...rows].slice(1).map(({ cells }) => `${cells[1].querySelector("a").textContent} ${cells[7].textContent}`);
 }
 
+/** Drops the file on the editor, and gives what Run says of it. */
+async function runCode(name, text) {
+  const dataTransfer = new DataTransfer();
+  dataTransfer.items.add(new File([text], name));
+  (await find(".cm-content", "")).dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+  await find(".cm-content", name);
+  (await find(".run .primary", "Run")).click();
+  await find("#checkup[aria-busy=false] :is(h2, .notice)", "");
+  return document.querySelector("#checkup").textContent;
+}
+
+/** A script that gives what the function gives, or the message of its error. */
+function callOf(work, ...parameters) {
+  return `(() => { ${find}; return (${work})(...${JSON.stringify(parameters)}).catch((error) => error.message); })()`;
+}
+
+/** `visit` opens an address, and `evaluate` gives the value of a script. */
+async function tryBrowser(visit, evaluate) {
+  await visit(PAGE.href);
+  assertAsTheCommand(await evaluate(callOf(shortPass)));
+  await visit(`${HOST}#code`);
+  for (const [language, name, mark, recursion] of [
+    ["cpp", "proj03.cpp", "//", "return 1 + strategy1(player, 0, 1, 1);"],
+    ["python", "proj03.py", "#", "return strategy1(player, 0, 1, 1)"],
+    ["javascript", "proj03.js", "//", "return 1 + strategy1(player, 0, 1, 1);"],
+  ]) {
+    const text = `${mark} ${name}\n${solution(language, { bodies: { 0: recursion }, own: "return their % 3 + 1" })}`;
+    // The score is exact, so the audit works too.
+    assert.match(
+      await evaluate(callOf(runCode, name, text)),
+      /3 of 4 parts right.*(stack|Recursion|too deeply).*strategy4 scores \+166.7That/s,
+    );
+  }
+}
+
 function assertAsTheCommand(standings) {
   const expected = JSON.parse(rps("tournament --matches 2 --seed 2 --format json")).standings;
   assert.deepEqual(
@@ -59,28 +97,17 @@ function assertAsTheCommand(standings) {
 
 test("Firefox", async (t) => {
   // Playwright drives only its own build of Firefox.
-  const browser = await puppeteer.launch({ browser: "firefox", executablePath: process.env.FIREFOX });
+  const browser = await puppeteer.launch({
+    browser: "firefox",
+    executablePath: process.env.FIREFOX,
+    protocolTimeout: 280_000,
+  });
   t.after(() => browser.close());
   const page = await browser.newPage();
-  await page.goto(PAGE.href);
-  assertAsTheCommand(await page.evaluate(shortPass));
-
-  for (const language of ["cpp", "python"]) {
-    const tab = await browser.newPage();
-    await tab.goto(HOST);
-    const stored = {
-      "rps-lab.chosen-code": { language },
-      [`rps-lab.code.assignment.${language}`]: { text: solution(language) },
-    };
-    await tab.evaluate(
-      (all) => Object.entries(all).map(([key, value]) => localStorage.setItem(key, JSON.stringify(value))),
-      stored,
-    );
-    await tab.goto(`${HOST}index.html#code`);
-    await (await tab.waitForSelector(".run .primary")).click();
-    await tab.waitForSelector("#checkup :is(h2, .notice)", { timeout: 170_000 });
-    assert.match(await tab.$eval("#checkup", (found) => found.textContent), /Every part is right.*strategy4 scores/);
-  }
+  await tryBrowser(
+    (url) => page.goto(url),
+    (script) => page.evaluate(script),
+  );
 });
 
 test("WebKit", async (t) => {
@@ -103,7 +130,8 @@ test("WebKit", async (t) => {
     await sleep(100);
   }
   const { sessionId } = await send("session", { capabilities: { alwaysMatch: { timeouts: { script: 280_000 } } } });
-  await send(`session/${sessionId}/url`, { url: PAGE.href });
-  const script = `(${shortPass})().then(arguments[0], (error) => arguments[0](error.message))`;
-  assertAsTheCommand(await send(`session/${sessionId}/execute/async`, { script, args: [] }));
+  await tryBrowser(
+    (url) => send(`session/${sessionId}/url`, { url }),
+    (script) => send(`session/${sessionId}/execute/async`, { script: `${script}.then(arguments[0])`, args: [] }),
+  );
 });

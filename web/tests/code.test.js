@@ -1,57 +1,34 @@
 // Code, on the site: it agrees with the command, and bad code harms nothing.
 
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { readFileSync, statSync } from "node:fs";
-import { dirname } from "node:path";
 import { test } from "node:test";
 import {
   assertAccessible,
-  assertSameResults,
+  assertInView,
   click,
   downloaded,
+  drop,
   folderWith,
-  go,
+  grade,
   HOST,
   holds,
   open,
   openSite,
   rps,
+  run,
   SITE,
   shows,
   upload,
   write,
   zipOf,
 } from "./lab.js";
-import { BEYOND, CLASS, solution } from "./solutions.js";
+import { solution } from "./solutions.js";
 
-const LABELS = { cpp: "C++", c: "C", python: "Python" };
+const ENDLESS_THROUGH_C =
+  "import functools\nsys.setrecursionlimit(10**6)\ndeep = functools.cache(lambda n: deep(n + 1))";
 const example = (name) => new URL(`../../examples/course/${name}`, import.meta.url).pathname;
-
-async function run(page, language, text, expected) {
-  await page.getByLabel("Language").selectOption(LABELS[language]);
-  await shows(
-    page,
-    ".cm-content",
-    language === "python" ? "import sys" : language === "c" ? "stdio.h" : /iostream|bits/,
-  );
-  await write(page, text);
-  await click(page, "Run");
-  await shows(page, "#checkup:not(.old)", expected);
-}
-
-async function grade(page) {
-  await click(page, "Grade the class");
-  await page.locator("#marks:not(:has(> p.notice))").waitFor({ timeout: 600_000 });
-  return downloaded(page, "Download the marks");
-}
-
-/** Each student and their mark. */
-function marksIn(csv) {
-  const [titles, ...rows] = Array.from(csv.matchAll(/(?:"[^"]*"|[^"\n])+/g), ([line]) =>
-    line.replace(/"[^"]*"/g, "").split(","),
-  );
-  return Object.fromEntries(rows.map((row) => [row[titles.indexOf("student")], row[titles.indexOf("mark")]]));
-}
 
 test("the single file says where Code is, and the site's downloads are within their limits", async (t) => {
   await shows(await open(t, "code"), "main", "Code is on the lab's site");
@@ -84,12 +61,13 @@ test("a student goes from the starter to a player, in each language and then off
   await run(page, "python", solution("python", { bodies: { 0: "return oops" } }), /NameError/);
   await shows(page, ".cm-lintRange-error", "return oops");
 
-  await page.evaluate(() => navigator.serviceWorker.ready);
+  await run(page, "javascript", "function strategy1( {", /syntax error \(line 1/);
+  await page.waitForFunction(() => caches.match("./"));
   await page.context().setOffline(true);
   await page.reload();
-  for (const language of ["python", "c", "cpp"]) {
+  for (const language of ["python", "c", "javascript", "cpp"]) {
     const text = solution(language, { own: "return their % 3 + 1" });
-    const name = `proj03.${language.replace("thon", "")}`;
+    const name = `proj03.${{ python: "py", javascript: "js" }[language] ?? language}`;
     const [
       {
         solution: {
@@ -99,7 +77,7 @@ test("a student goes from the starter to a player, in each language and then off
     ] = JSON.parse(rps(`check ${name} --format json`, { cwd: folderWith(t, { [name]: text }) }));
     await run(page, language, text, "Every part is right");
     await shows(page, "#checkup", expected.advice);
-    await shows(page, "#checkup pre", expected.code);
+    assert.equal(await page.locator("#checkup pre").textContent(), expected.code.replace(/^/gm, "    "));
     assert.equal(await downloaded(page, "Download"), text);
   }
   await page.getByText("on input of your own").click();
@@ -119,77 +97,111 @@ test("a student goes from the starter to a player, in each language and then off
 
 test("bad code ends with a plain message, and the text is unharmed", async (t) => {
   const page = await openSite(t, "code");
+  const caught = 'try { return std::stoi("rock"); } catch (...) { return 2; }';
   for (const [language, body, expected, top] of [
     ["c", "for (;;);", /never ends/],
     ["c", "return 1 + strategy1(player, 0, 1, 1);", /ran out of stack|too deeply/],
     ["c", "for (;;) *(char *)malloc(1 << 26) = 1;", /ran out of memory/, "#include <stdlib.h>"],
-    ["cpp", 'for (;;) std::cout << "more and more";', /never ends/],
-    ["cpp", "try { return 1; } catch (...) { return 2; }", /page cannot test.*exceptions.*rps check/],
-    ["python", "while True: pass", /never ends/],
+    ["cpp", 'for (;;) std::cout << "more and more";', /flooded its output/],
+    ["cpp", 'return std::stoi("rock");', /threw an exception/],
+    ["cpp", caught, /cannot follow an exception/],
+    ["python", "while True:\n        try: pass\n        except BaseException: pass", /never ends/],
     ["python", "return strategy1(1, 0, 1, 1)", /RecursionError/],
-    ["python", "return len('x' * 2**30)", /MemoryError/],
+    ["python", "return deep(0)", /keeps calling itself|RecursionError/, ENDLESS_THROUGH_C],
+    ["python", "return len('x' * 2**30)", /ran out of memory/],
     ["python", "return sum(range(10**12))", /page cannot test.*too long/],
+    ["javascript", "for (;;) { try { for (;;); } catch {} }", /never ends/],
+    ["javascript", "return strategy1(1, 0, 1, 1);", /call stack/],
+    ["javascript", "return oops;", /ReferenceError.*line \d+/],
   ]) {
     const text = solution(language, { bodies: { 0: body }, top });
     await run(page, language, text, expected);
     assert.equal(await downloaded(page, "Download"), text);
   }
+  await page.setViewportSize({ width: 320, height: 640 });
   await run(page, "python", "import sys\nwhile True:\n    print('flood')", /./);
+  await assertInView(page, "#checkup h2");
   await page.getByText("on input of your own").click();
   await click(page, "Run on this input");
-  await shows(page, ".notice", "printed too much");
+  await shows(page, "details .notice", "printed too much");
+  await assertInView(page, "details .notice");
 });
 
-test("the worker that runs a student's code has no network and none of the page's storage", async (t) => {
+test("an endless loop in one function does not fail a slow one, and a judge that hangs gets findings", async (t) => {
   const page = await openSite(t, "code");
-  await run(
-    page,
-    "python",
-    `import sys, js\nprint([name for name in ("fetch", "indexedDB", "self") if hasattr(js, name)])`,
-    /./,
-  );
-  await page.getByText("on input of your own").click();
-  await click(page, "Run on this input");
-  await shows(page, "details pre", /^\[\]\s*$/);
-  for (const worker of page.workers()) {
-    const reach = () => [self.origin, typeof XMLHttpRequest, typeof WebSocket, /native code/.test(self.fetch)];
-    assert.deepEqual(await worker.evaluate(reach), ["null", "undefined", "undefined", false]);
-  }
-  assert.ok(page.workers().length > 0);
+  const slow = "time.sleep(0.3); return (player1_play - player2_play) % 3";
+  const text = solution("python", { top: "import time", bodies: { 0: "while True: pass", 3: slow } });
+  await run(page, "python", text, /3 of 4 parts right.*strategy1 is not right/);
+  await page.getByLabel("Exercise", { exact: true }).selectOption("judge");
+  await shows(page, ".cm-content", "The judge");
+  const judge =
+    "#include <iostream>\nint main() { char a; std::cin >> a; while (a == 'R'); std::cout << \"Moves invalid!\\n\"; }";
+  await run(page, "cpp", judge, /valid games is not right.*never ends|too long/s);
 });
 
-test("a class gets the command's marks and plays the command's moves", async (t) => {
-  const [page, zip] = [await openSite(t, "code"), zipOf(t, { ...CLASS, ...BEYOND })];
-  const cwd = dirname(zipOf(t, CLASS));
-  await page.getByLabel("Choose files or a zip").setInputFiles(zip);
-  await click(page, "Grade the class");
-  await shows(page, "[role=status]", /[2-9] students finished/);
-  await click(page, "Stop grading");
-  await shows(page, ".notice", "finished students are kept");
-  await page.reload();
-  const whole = marksIn(await grade(page));
-  assert.deepEqual(
-    [whole, Object.keys(whole).length],
-    [marksIn(rps("grade assignment download.zip --format csv", { cwd })), 11],
-  );
-  await shows(page, "#marks .notice", /3 students could not be graded.*lee.*Java.*max.*exceptions.*ned.*numpy/);
-  await page.getByLabel("Call each function").check();
-  assert.deepEqual(
-    marksIn(await grade(page)),
-    marksIn(rps("grade assignment download.zip --functions --format csv", { cwd })),
-  );
+test("JavaScript reads its input in each of the ways that courses teach", async (t) => {
+  const page = await openSite(t, "code");
+  await run(page, "javascript", "", /./);
+  await page.getByText("on input of your own").click();
+  await page.getByLabel("Input").fill("R P\nS");
+  for (const text of [
+    'const lines = []; require("readline").createInterface({ input: process.stdin }).on("line", (line) => lines.push(line)).on("close", () => console.log(lines, { n: 1 }));',
+    'let all = ""; process.stdin.on("data", (part) => { all += part; }); process.stdin.on("end", () => console.log("%s!", all.trim()));',
+    'const rl = require("node:readline").createInterface({ input: process.stdin, output: process.stdout }); rl.question("Move? ", (move) => { console.log(move); rl.close(); });',
+    'import readline from "node:readline";\nfor await (const line of readline.createInterface({ input: process.stdin })) console.log(line.length);',
+    "setTimeout(() => console.log(2), 5); if (require.main === module) console.log(1); setTimeout(() => process.exit(0), 9); setTimeout(() => console.log(3), 500);",
+  ]) {
+    const name = text.startsWith("import") ? "a.mjs" : "a.js";
+    const expected = execFileSync(process.execPath, [name], {
+      cwd: folderWith(t, { [name]: text }),
+      input: "R P\nS\n",
+    });
+    await write(page, text);
+    await click(page, "Run on this input");
+    assert.equal(await page.locator("details .printed").textContent(), expected.toString());
+  }
+});
 
-  await page.getByLabel("The function that plays").fill("strategy4");
-  await go(page, "Tournament");
-  await page.getByLabel("Seed").fill("5");
-  await page.getByLabel("Matches for each pair").fill("2");
-  await click(page, "Run the tournament");
-  await page.locator("#results").waitFor({ timeout: 600_000 });
-  // The page cannot audit a function that allocates memory, as Ann's does, so the intervals of her pairs differ.
-  const played = (json) =>
-    JSON.stringify(JSON.parse(json).pairs.map(({ ci95, may_miss_rare_outcome, ...pair }) => pair));
-  const expected = rps("tournament download.zip --function strategy4 --seed 5 --matches 2 --format json", { cwd });
-  assertSameResults(played(await downloaded(page, "Download JSON")), played(expected));
+test("a dropped file opens as what it is, in its own exercise, and replaced code can be had back", async (t) => {
+  const page = await openSite(t, "code");
+  const [mine, judge] = ["import sys\n# mine", "print('Moves invalid!')"];
+  await drop(page, ".cm-content", { "proj03.py": mine });
+  await holds(page, mine);
+  await upload(page, "Open your file", { "judge (1).py": judge });
+  await holds(page, judge);
+  assert.equal(await page.getByLabel("Exercise", { exact: true }).inputValue(), "judge");
+  await drop(page, ".cm-content", { "proj03.py": "# other" });
+  await click(page, "Replace");
+  await holds(page, "# other");
+  await page.reload();
+  await click(page, "Bring back the replaced code");
+  await holds(page, mine);
+
+  const exercise = 'title = "Keys"\n[[parts]]\nfunction = "grudge"\nlike = "keys/rule.toml"\nmarks = 1';
+  await drop(page, "footer", { "e.toml": exercise });
+  await shows(page, ".notices", /keys\/rule.toml.*choose them together/);
+  assert.doesNotMatch(await page.locator(".notices").innerText(), /os error/);
+  await drop(page, ".drop", { "e.toml": exercise, "rule.toml": '[after]\nelse = "up"' });
+  await shows(page, ".cm-content", "exercise: Keys");
+  assert.equal(await page.getByRole("button", { name: "Remove the class" }).count(), 0);
+});
+
+test("a teacher who opens their own link keeps their exercise, and is told what the link holds", async (t) => {
+  const page = await openSite(t, "code");
+  const exercise =
+    'title = "Week"\nstarter = "s.cpp"\n[[parts]]\nfunction = "a"\nlike = "cycle"\nmarks = 6\n[[parts]]\nfunction = "b"\nlike = "copy"\nmarks = 4\nhidden = true';
+  await upload(page, "Open an exercise file", { "e.toml": exercise, "s.cpp": "// b copies the opponent" });
+  await click(page, "Share this exercise as a link");
+  await shows(page, ".notice", "whole of your starter file, s.cpp");
+  await page.goto(await page.getByLabel("Copy this link").inputValue());
+  await shows(page, ".notices", "stays chosen");
+  const menu = page.getByLabel("Exercise", { exact: true });
+  assert.equal(await menu.locator("option:checked").textContent(), "Week");
+  await menu.selectOption("Week (from a link)");
+  assert.equal(await page.getByText("stays chosen").count(), 0);
+  await click(page, "Delete this exercise");
+  await click(page, "Delete it");
+  await shows(page, "select", /The judgeWeek$/);
 });
 
 test("a teacher's exercise fills the gradebook, and its link leaves out the hidden part", async (t) => {

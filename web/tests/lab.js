@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
@@ -11,21 +11,36 @@ import { after } from "node:test";
 import axe from "axe-core";
 import { chromium } from "playwright-core";
 
+const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 120_000);
+
 export const PAGE = new URL("../../target/web/rps-lab.html", import.meta.url);
 export const SITE = new URL("../../target/web/site/", import.meta.url);
 
-/** A static host, which sends no special headers. */
-const server = createServer((request, response) => {
-  const name = request.url.slice(1) || "index.html";
-  response.setHeader(
-    "content-type",
-    name.endsWith(".js") ? "text/javascript" : name.endsWith(".html") ? "text/html" : "application/octet-stream",
-  );
-  response.end(readFileSync(new URL(name, SITE)));
-}).listen(0, "127.0.0.1");
-await once(server, "listening");
-server.unref();
-export const HOST = `http://127.0.0.1:${server.address().port}/`;
+/**
+ * A static host, which sends no special headers. Its `folder` can be changed, and a `fault` makes it answer every
+ * request with that status, or "hang", or be "down". `asked` has the path of each request.
+ */
+export async function startHost(folder = SITE) {
+  const host = { folder, asked: [] };
+  const server = createServer((request, response) => {
+    const name = request.url.slice(1).replace(/\?.*/, "") || "index.html";
+    const file = new URL(name, host.folder);
+    host.asked.push(name);
+    if (host.fault === "down") {
+      request.socket.destroy();
+    } else if (host.fault !== "hang") {
+      const types = { js: "text/javascript", html: "text/html" };
+      response.setHeader("content-type", types[name.split(".").at(-1)] ?? "application/octet-stream");
+      response.statusCode = host.fault ?? (existsSync(file) ? 200 : 404);
+      response.end(response.statusCode === 200 ? readFileSync(file) : "The host's own error");
+    }
+  }).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  server.unref();
+  return Object.assign(host, { url: `http://127.0.0.1:${server.address().port}/` });
+}
+
+export const HOST = (await startHost()).url;
 
 export const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
 // The benchmark uses this file too, and closes the browser itself.
@@ -39,13 +54,15 @@ export async function open(t, place, { url = `${PAGE.href}#${place}`, before, ..
   context.on(
     "request",
     (request) =>
-      /^(file|blob|data):/.test(request.url()) || request.url().startsWith(HOST) || faults.push(request.url()),
+      /^(file|blob|data):/.test(request.url()) ||
+      request.url().startsWith("http://127.0.0.1:") ||
+      faults.push(request.url()),
   );
   t.after(async () => {
     await context.close();
     assert.deepEqual(faults, []);
   });
-  context.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 120_000));
+  context.setDefaultTimeout(PATIENCE_MS);
   if (before) {
     await context.addInitScript(before);
   }
@@ -101,6 +118,88 @@ export function upload(page, label, files) {
     buffer: Buffer.from(text),
   }));
   return page.getByLabel(label).setInputFiles(list);
+}
+
+/** Drops files on the element, as dragging them from a folder does. */
+export function drop(page, selector, files) {
+  const onDrop = (element, entries) => {
+    const dataTransfer = new DataTransfer();
+    for (const [name, bytes] of entries) {
+      dataTransfer.items.add(new File([Uint8Array.from(bytes)], name));
+    }
+    element.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+  };
+  const entries = Object.entries(files).map(([name, contents]) => [name, [...Buffer.from(contents)]]);
+  return page.locator(selector).first().evaluate(onDrop, entries);
+}
+
+const LABELS = { cpp: "C++", c: "C", python: "Python", javascript: "JavaScript" };
+
+/** Writes `text` in Code, presses Run, and waits until the results say what is `expected`. */
+export async function run(page, language, text, expected) {
+  await page.getByLabel("Language").selectOption(LABELS[language]);
+  await page.waitForFunction(
+    (ending) => [...document.querySelectorAll("input")].some(({ value }) => value.endsWith(ending)),
+    { python: ".py", javascript: ".js" }[language] ?? `.${language}`,
+  );
+  await write(page, text);
+  await click(page, "Run");
+  await page.locator("#checkup:not(.old)[aria-busy=false] :is(h2, .notice)").first().waitFor();
+  assert.match(await page.locator("#checkup").textContent(), new RegExp(expected));
+}
+
+/** Presses the button that grades the class, and gives the marks as CSV. */
+export async function grade(page, button = "Grade the class") {
+  const before = await page.evaluate(() => localStorage["rps-lab.marks"]);
+  await click(page, button);
+  await page.waitForFunction((version) => localStorage["rps-lab.marks"] !== version, before, {
+    timeout: 4 * PATIENCE_MS,
+  });
+  return downloaded(page, "Download the marks");
+}
+
+/** Each student and their mark, which is "" if they have none. */
+export function marksIn(csv) {
+  const [titles, ...rows] = Array.from(csv.matchAll(/(?:"[^"]*"|[^"\n])+/g), ([line]) =>
+    line.replace(/"[^"]*"/g, "").split(","),
+  );
+  return Object.fromEntries(rows.map((row) => [row[titles.indexOf("student")], row[titles.indexOf("mark")]]));
+}
+
+/** Runs the tournament of each student's function `name`, and gives its JSON. */
+export async function classTournament(page, name) {
+  await page.getByLabel("The function that plays").fill(name);
+  await go(page, "Tournament");
+  await page.getByLabel("Seed").fill("5");
+  await page.getByLabel("Matches for each pair").fill("2");
+  await click(page, "Run the tournament");
+  const outcome = page.locator("#results:not(.old), form + div [role=alert]");
+  await outcome.waitFor({ timeout: 4 * PATIENCE_MS });
+  assert.match(await outcome.textContent(), /Standings/);
+  return downloaded(page, "Download JSON");
+}
+
+export async function assertInView(page, selector) {
+  const { y } = await page.locator(selector).first().boundingBox();
+  assert.ok(y >= 0 && y < page.viewportSize().height - 20, `${selector} is at ${y}`);
+}
+
+/** Puts in the browser what a release of the page stored there, from this fixture. */
+export function restoreStorage(page, fixture) {
+  const stored = JSON.parse(readFileSync(new URL(`../../tests/fixtures/${fixture}`, import.meta.url)));
+  return page.evaluate(async ({ local, indexed }) => {
+    const withBytes = (_, value) =>
+      value?.base64 ? Uint8Array.from(atob(value.base64), (c) => c.charCodeAt(0)) : value;
+    const opening = indexedDB.open("keyval-store");
+    opening.onupgradeneeded = () => opening.result.createObjectStore("keyval");
+    await new Promise((resolve) => opening.addEventListener("success", resolve));
+    const transaction = opening.result.transaction("keyval", "readwrite");
+    for (const [key, value] of Object.entries(indexed)) {
+      transaction.objectStore("keyval").put(JSON.parse(JSON.stringify(value), withBytes), key);
+    }
+    await new Promise((resolve) => transaction.addEventListener("complete", resolve));
+    Object.assign(localStorage, local);
+  }, stored);
 }
 
 /** A folder with these files, which is removed after the test. */

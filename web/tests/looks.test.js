@@ -47,6 +47,32 @@ test("every place is accessible", async (t) => {
   }
 });
 
+test("no two labels of a built-in strategy's diagram overlap", async (t) => {
+  const page = await open(t, "build");
+  const menu = page.getByLabel("Start another strategy from");
+  const overlapping = (texts) => {
+    const boxes = texts.map((text) => text.getBoundingClientRect());
+    const meet = (a, b) =>
+      a !== b && a.left < b.right && b.left < a.right && a.top + 3 < b.bottom && b.top + 3 < a.bottom;
+    return texts.filter((_, at) => boxes.some((box) => meet(boxes[at], box))).map((text) => text.textContent);
+  };
+  for (const model of await menu.locator("option").allTextContents()) {
+    await menu.selectOption(model);
+    await page.getByRole("button", { name: "Add" }).press("Enter");
+    await page.locator("option:checked", { hasText: `my ${model}` }).waitFor({ state: "attached" });
+    await shows(page, ".diagram", "It starts");
+    assert.deepEqual(await page.locator(".diagram text").evaluateAll(overlapping), [], model);
+  }
+});
+
+test("on a phone, a match's rows of moves stay in line, and a heat map says that it scrolls", async (t) => {
+  const match = await openReport(t, "match cycle markov --moves", SCREENS[0]);
+  const heights = await match.locator(".moves .first").evaluateAll((rows) => rows.map((row) => row.clientHeight));
+  assert.ok(heights.length > 0 && heights.every((height) => height < 30));
+  await assertAccessible(match, "the moves");
+  await shows(await openReport(t, "tournament @classic rock", SCREENS[0]), "p", "4 columns. Scroll it sideways");
+});
+
 test("every report is accessible, and shows no backquotes", async (t) => {
   for (const line of [
     "match cycle markov",

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { click, downloaded, go, open, rps, shows, write } from "./lab.js";
+import { click, downloaded, go, open, openTab, rps, shows, write } from "./lab.js";
 
 test("R throws rock while the menu of opponents has the focus", async (t) => {
   const page = await open(t, "play");
@@ -56,6 +56,68 @@ test("a game with a typed seed is the command's game, names a winner and a habit
   await click(page, "Keep playing");
   await click(page, "Paper");
   await shows(page, ".length", "41 of 80");
+  await page.getByText("Play the same game again").click();
+  await click(page, "Start with this seed");
+  await shows(page, ".length", "0 of 40");
+  assert.equal(await page.getByLabel("Seed").inputValue(), "7");
+});
+
+test("new rules start a new game, a new name does not, and the sample outlasts another strategy", async (t) => {
+  const page = await open(t, "build");
+  await click(page, "Play against it");
+  await page.keyboard.type("rps".repeat(14));
+  await click(page, "Build a strategy against your habit");
+  await page.getByLabel("Your strategies").selectOption("mine");
+  await page.getByLabel("Name").fill("renamed");
+  await click(page, "Play against it");
+  await shows(page, ".length", "40 of 40");
+  await go(page, "Build");
+  await write(page, '[after]\nelse = "up"');
+  await click(page, "Play against it");
+  await shows(page, ".length", "0 of 40");
+  await click(page, "Back to the last game");
+  await shows(page, ".notice", "earlier rules of renamed");
+});
+
+test("a button that arrives under a tapping finger is not pressed", async (t) => {
+  const page = await open(t, "build");
+  const middleOf = async (name) => {
+    const button = page.getByRole("button", { name }).first();
+    await button.scrollIntoViewIfNeeded();
+    const { x, y, width, height } = await button.boundingBox();
+    return [x + width / 2, y + height / 2];
+  };
+  // The second press comes in the very moment that the next Apply is there.
+  const pressTwice = ([x, y]) =>
+    new Promise((resolve) => {
+      const first = document.elementFromPoint(x, y);
+      first.dispatchEvent(new MouseEvent("click", { bubbles: true, clientX: x, clientY: y, detail: 1 }));
+      const tapping = setInterval(() => {
+        const under = document.elementFromPoint(x, y);
+        under.dispatchEvent(new MouseEvent("click", { bubbles: true, clientX: x, clientY: y, detail: 2 }));
+        if (!first.isConnected && !document.querySelector("[inert]")) {
+          clearInterval(tapping);
+          resolve(document.querySelectorAll("[data-arriving]").length);
+        }
+      });
+    });
+  assert.equal(await page.evaluate(pressTwice, await middleOf("Apply")), 1);
+  await shows(page, ".score", "+388.4 from your last change");
+
+  await go(page, "Play");
+  const paper = await middleOf("Paper");
+  for (let tap = 0; tap < 45; tap++) {
+    await page.mouse.click(...paper);
+    await shows(page, ".length", `${Math.min(tap + 1, 40)} of 40`);
+  }
+});
+
+test("a reload keeps this tab's opponent", async (t) => {
+  const first = await open(t, "play");
+  const second = await openTab(first.context(), first.url());
+  await second.getByLabel("Your opponent").selectOption("rock");
+  await first.reload();
+  assert.equal(await first.getByLabel("Your opponent").inputValue(), "champion");
 });
 
 test("the viewer steps and scrubs through a match, with the rule that fired", async (t) => {

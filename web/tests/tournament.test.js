@@ -3,7 +3,21 @@
 import assert from "node:assert/strict";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
-import { assertSameResults, click, downloaded, folderWith, go, open, rps, shows, upload, write, zipOf } from "./lab.js";
+import {
+  assertInView,
+  assertSameResults,
+  click,
+  downloaded,
+  drop,
+  folderWith,
+  go,
+  open,
+  rps,
+  shows,
+  upload,
+  write,
+  zipOf,
+} from "./lab.js";
 
 const WORDS = ["stick", "up", "down", "copy", "beat", "yield"];
 const always = (move) => `open = "${move}"\n[after]\nelse = "${move}"\n`;
@@ -71,8 +85,6 @@ test("Blackboard's long names, in a folder or a zip, are read as the command rea
     const page = await open(t, place);
     await page.getByLabel(picker).setInputFiles(chosen);
     await shows(page, ".drop", /Blackboard.*27 players.*3 left out/);
-    // The class is shown while it is still being stored.
-    await page.waitForFunction(() => localStorage["rps-lab.class"]);
     await page.reload();
     assertSameResults(await run(page), command("download.zip", dirname(zip)));
   }
@@ -96,25 +108,16 @@ test("a corrected file replaces the old one or joins it, and each large file is 
     "Open files",
     Object.fromEntries(["x", "y", "z"].map((name) => [`${name}.toml`, "#".repeat(1.1e6)])),
   );
-  await shows(page, "main", /x.toml was not opened.*y.toml was not opened.*z.toml was not opened/);
+  await shows(page, ".notices", /x.toml was not opened.*y.toml was not opened.*z.toml was not opened/);
+  await upload(page, "Open files", { "photo.png": Buffer.from([137, 80, 78, 71]) });
+  await shows(page, ".notices", /^photo.png was not opened, because it is not a strategy file/);
+  await assertInView(page, ".notices .notice");
+  assert.equal(await page.getByLabel("Your strategies").textContent(), "annann 2");
 
-  // The files land the moment that the zone is drawn, as they may on a busy machine.
-  const onDrop = async (files) => {
-    const dataTransfer = new DataTransfer();
-    for (const [name, text] of files) {
-      dataTransfer.items.add(new File([text], name));
-    }
-    location.hash = "tournament";
-    while (!document.querySelector(".drop")) {
-      await new Promise((changed) =>
-        new MutationObserver(changed).observe(document, { childList: true, subtree: true }),
-      );
-    }
-    document.querySelector(".drop").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
-  };
-  await page.evaluate(onDrop, Object.entries({ "bo.toml": "oops", "cy.toml": always("rock") }));
+  await go(page, "Tournament");
+  await drop(page, ".drop", { "bo.toml": "oops", "cy.toml": always("rock") });
   await shows(page, ".drop", /1 player in.*1 left out/);
-  await page.evaluate(onDrop, [["bo.toml", always("paper")]]);
+  await drop(page, ".drop", { "bo.toml": always("paper") });
   await click(page, "Replace");
   await shows(page, ".drop", "2 players in");
 });
@@ -159,4 +162,22 @@ test("a cell opens that pair's match, and the projector reveals from last to fir
   assert.deepEqual(await page.locator("ol strong").allTextContents(), ["cy", "bo"]);
   await page.getByLabel("Use aliases").check();
   assert.doesNotMatch(await page.locator("ol").innerText(), /\b(cy|bo)\b/);
+
+  await page.getByText("Who is who?").click();
+  const aliases = await page.locator(".index li").allTextContents();
+  await click(page, "Back to the tournament");
+  await upload(page, "Choose files or a zip", { "al.toml": always("scissors") });
+  await shows(page, ".drop", "4 players");
+  await run(page);
+  await page.getByRole("button", { name: "watch bo against cy" }).click();
+  await shows(page, "rps-viewer", aliases[0].replace("bo: ", ""));
+  assert.doesNotMatch(await page.locator("main").textContent(), /\b(al|cy|bo)\b/);
+  await page.goBack();
+  const means = await page.locator("#results table").first().textContent();
+  await click(page, "Show on a projector");
+  await click(page, "Reveal all");
+  assert.deepEqual((await page.locator(".index li").allTextContents()).slice(1), aliases);
+  for (const shown of await page.locator("ol li > :last-child").allTextContents()) {
+    assert.ok(/\.\d$/.test(shown) && means.includes(shown), shown);
+  }
 });

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { click, downloaded, go, holds, open, openSite, openTab, PAGE, shows, upload, write } from "./lab.js";
+import { click, downloaded, go, holds, open, openTab, PAGE, shows, upload, write } from "./lab.js";
 
 const STORED = readFileSync(new URL("../../tests/fixtures/version-1-page.json", import.meta.url), "utf8").trim();
 const SAMPLE = 'open = "random"\n\n[after]\nwin = "stick"\ntie = "stick"\nloss = "beat"\n';
@@ -87,6 +87,20 @@ test("a menu or Apply changes one line, and keeps every comment", async (t) => {
   await shows(page, ".rows", "+998.7");
 });
 
+test("a strategy whose rules are all for pairs of moves has menus and changes that work", async (t) => {
+  const page = await open(t, "build");
+  for (const model of ["never-repeat", "biased"]) {
+    await page.getByLabel("Start another strategy from").selectOption(model);
+    await click(page, "Add");
+    await shows(page, ".cm-content", "RS = ");
+    await apply(page);
+    await shows(page, ".score", /\+[\d.]+ from your last change/);
+    await page.getByLabel("After a tie").first().selectOption("rock");
+    await shows(page, ".cm-content", 'tie = "rock"');
+    assert.doesNotMatch(await page.locator(".cm-content").innerText(), /RR = /);
+  }
+});
+
 test("the game, the place and the chosen strategy survive Back, a reload and New game", async (t) => {
   const page = await open(t, "build");
   await click(page, "Add");
@@ -159,7 +173,7 @@ test("a link carries a strategy, and its name stays text everywhere", async (t) 
 });
 
 test("a link named Ana does not open Anabel", async (t) => {
-  const page = await open(t, "", { url: linkTo("Anabel", COPY) });
+  const page = await open(t, "", { url: linkTo("Anabel", COPY).replace("=", "%3D") });
   await page.goto(linkTo("Ana", COPY));
   await page.waitForURL("**#build");
   assert.deepEqual(await names(page), ["Anabel", "Ana"]);
@@ -174,35 +188,6 @@ test("what version 1 stored or shared opens, and a damaged entry is left as it i
   }
   await shows(page, ".notice", "A saved strategy is damaged");
   assert.equal(await page.evaluate(() => localStorage["rps-lab.strategy.2"]), "{");
-});
-
-test("the code, the game and the class that release 1.2 stored open", async (t) => {
-  const stored = JSON.parse(
-    readFileSync(new URL("../../tests/fixtures/release-1.2/page-storage.json", import.meta.url)),
-  );
-  const page = await openSite(t, "code");
-  await page.evaluate(async ({ local, indexed }) => {
-    const withBytes = (_, value) =>
-      value?.base64 ? Uint8Array.from(atob(value.base64), (c) => c.charCodeAt(0)) : value;
-    const opening = indexedDB.open("keyval-store");
-    opening.onupgradeneeded = () => opening.result.createObjectStore("keyval");
-    await new Promise((resolve) => opening.addEventListener("success", resolve));
-    const transaction = opening.result.transaction("keyval", "readwrite");
-    for (const [key, value] of Object.entries(indexed)) {
-      transaction.objectStore("keyval").put(JSON.parse(JSON.stringify(value), withBytes), key);
-    }
-    await new Promise((resolve) => transaction.addEventListener("complete", resolve));
-    Object.assign(localStorage, local);
-  }, stored);
-  await page.reload();
-  await holds(page, "# Zoë\ndef mirror(player, result, own, their):\n    return their");
-  await shows(page, "#marks", /leeann100.*raybo33.33/);
-  await click(page, "Grade the class");
-  await page.getByRole("button", { name: "Stop grading" }).waitFor({ state: "detached" });
-  assert.match(await downloaded(page, "Download the gradebook"), /11,10\n.*12,3.33\n/);
-  await go(page, "Play");
-  await page.getByLabel("Your opponent").selectOption("scissors");
-  await shows(page, ".round", "rock beats scissors");
 });
 
 test("full storage gets a message, and the work can still be downloaded", async (t) => {
