@@ -126,24 +126,33 @@ def page() -> None:
     subprocess.run([ROOT / "scripts/build-web"], check=True, stdout=subprocess.DEVNULL)
     measured: dict[str, Any] = {}
 
-    def run_page(*arguments: str) -> float:
+    def run_page(job: str) -> dict[str, Any]:
         programs = dict(os.environ, CHROMIUM=chromium, RPS=str(RPS))
-        measured.update(json.loads(subprocess.check_output(["node", script, *arguments], env=programs)))
+        found: dict[str, Any] = json.loads(subprocess.check_output(["node", script, job], env=programs))
+        return found
+
+    def run_tournament() -> float:
+        measured.update(run_page("tournament"))
         return float(measured["tournament"])
 
-    native, own = side_by_side("tournament --seed 1 --jobs 1", run_page)
-    for language in ("cpp", "python"):
-        in_page, command = measured[language]
-        show(f"Run in the page / `rps check`, {language}", f"{in_page / command:.2f}: {in_page:.2f} / {command:.2f} s")
-    run_page("class")
-    show("150 C++ solutions in the page, by thirds", f"{measured['peaks']} MB, in {measured['seconds']:.0f} s")
+    native, own = side_by_side("tournament --seed 1 --jobs 1", run_tournament)
+    for language, seconds in run_page("runs").items():
+        in_page, command = seconds["page"], seconds["command"]
+        times = f"{in_page:.2f} / {command:.2f} s, and {seconds['first']:.1f} s the first time"
+        show(f"Run in the page / `rps check`, {language}", f"{in_page / command:.2f}: {times}")
+    whole_class = run_page("class")
+    for job, found in whole_class.items():
+        show(f"150 C++ solutions in the page: {job}", f"{found['seconds']:.0f} s, with {found['peaks']} MB by thirds")
+        show("the last ten students / the second ten", f"{found['lastTen'] / found['secondTen']:.2f}")
+    in_page, command = whole_class["grading"]["seconds"], whole_class["grading"]["command"]
+    show("grading them in the page / on one core", f"{in_page / command:.2f}: {in_page:.0f} / {command:.0f} s")
     show(
         "from an edit in the page to its new score",
         f"{1e3 * measured['edit']:.0f} ms, and at most {1e3 * measured['slowestEdit']:.0f} ms in 20 edits",
     )
     show(
         "the default tournament in the page / on one core",
-        f"{native / own:.2f} times as fast: {own:.1f} / {native:.1f} s",
+        f"{own / native:.2f} times as long: {own:.1f} / {native:.1f} s",
     )
 
 
