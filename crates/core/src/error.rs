@@ -109,8 +109,10 @@ impl Error {
     #[doc(hidden)]
     pub fn file(action: &str, path: &Path, cause: impl Display) -> Self {
         // The system's number for the error means nothing to a user, and the words before it say the same.
-        let cause = cause.to_string();
-        let cause = cause.split(" (os error ").next().unwrap_or_default();
+        let mut cause = cause.to_string();
+        if let Some((words, rest)) = cause.split_once(" (os error ") {
+            cause = format!("{words}{}", rest.split_once(')').map_or("", |(_, after)| after));
+        }
         Self::system(format!("cannot {action} {}: {cause}", path.display()))
     }
 
