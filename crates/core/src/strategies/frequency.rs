@@ -29,6 +29,10 @@ impl Strategy for Frequency {
         most_frequent(self.counts, rng).up()
     }
 
+    fn forecast(&self, _: Move) -> Option<[f64; 3]> {
+        Some(self.counts)
+    }
+
     fn observe(&mut self, round: Round) {
         self.counts = self.counts.map(|count| if count > NEGLIGIBLE { count * self.decay } else { 0.0 });
         self.counts[round.theirs.index()] += 1.0;
@@ -37,6 +41,7 @@ impl Strategy for Frequency {
 
 #[cfg(test)]
 mod tests {
+    use super::*;
     use crate::strategies::contract::mean_score;
 
     #[test]
@@ -44,6 +49,15 @@ mod tests {
         assert!(mean_score("frequency", "scissors") >= 998.0);
         // Paper against 2:1:1 earns 1/2 - 1/4 a round.
         assert!((mean_score("frequency", "biased") - 250.0).abs() < 30.0);
+    }
+
+    #[test]
+    fn its_forecast_is_what_it_has_counted() {
+        let mut learner = Frequency { counts: [0.0; 3], decay: 1.0 };
+        for theirs in [Move::Rock, Move::Scissors, Move::Rock] {
+            learner.observe(Round::new(Move::Rock, theirs));
+        }
+        assert_eq!(learner.forecast(Move::Paper), Some([2.0, 0.0, 1.0]));
     }
 
     #[test]

@@ -36,6 +36,11 @@ impl Strategy for HistoryMatch {
             .map_or_else(|| rng.uniform_move(), |round| round.theirs.up())
     }
 
+    fn forecast(&self, _: Move) -> Option<[f64; 3]> {
+        let sequel = self.recall.sequel(self.whose, self.window);
+        Some(Move::ALL.map(|theirs| f64::from(sequel.is_some_and(|round| round.theirs == theirs))))
+    }
+
     fn observe(&mut self, round: Round) {
         self.recall.record(round);
     }

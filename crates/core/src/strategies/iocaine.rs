@@ -68,6 +68,10 @@ impl Strategy for Iocaine {
         pick_with_widest_vectors(self, rng)
     }
 
+    fn forecast(&self, chosen: Move) -> Option<[f64; 3]> {
+        Some(Move::ALL.map(|theirs| f64::from(theirs.up() == chosen)))
+    }
+
     fn observe(&mut self, round: Round) {
         learn_with_widest_vectors(self, round);
     }

@@ -37,6 +37,10 @@ impl Strategy for Markov {
         most_frequent(self.counts[self.context], rng).up()
     }
 
+    fn forecast(&self, _: Move) -> Option<[f64; 3]> {
+        Some(self.counts[self.context].map(f64::from))
+    }
+
     fn observe(&mut self, round: Round) {
         self.counts[self.context][round.theirs.index()] += 1;
         self.context = (self.context * self.symbols + round.index() % self.symbols) % self.counts.len();

@@ -58,6 +58,12 @@ pub trait Strategy {
 
     /// The round just played, from this strategy's side.
     fn observe(&mut self, round: Round);
+
+    /// The weight that it gave each of the opponent's moves as it chose `chosen`, if it forecasts them.
+    #[doc(hidden)]
+    fn forecast(&self, _chosen: Move) -> Option<[f64; 3]> {
+        None
+    }
 }
 
 impl Strategy for MachineState {

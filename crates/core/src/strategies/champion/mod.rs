@@ -137,6 +137,10 @@ impl Strategy for Champion {
         rng.weighted_move(self.choice.probabilities)
     }
 
+    fn forecast(&self, _: Move) -> Option<[f64; 3]> {
+        Some(self.forecast.expected.probabilities().map(f64::from))
+    }
+
     fn observe(&mut self, round: Round) {
         learn_with_widest_vectors(self, round);
     }
