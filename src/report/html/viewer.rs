@@ -25,19 +25,30 @@ pub fn draw(replay: &Replay) -> Markup {
                         }
                     }
                 }
+                ol.strip aria-hidden="true" {}
                 div.steps {
                     button type="button" value="-1" { "Back" }
                     button.autoplay type="button" { "Play" }
                     button type="button" value="1" { "Next" }
+                    button type="button" value=(shown) { "End" }
+                    select aria-label="Speed" {
+                        option value="rising" { "Slow, then fast" }
+                        option value="1" { "1 round a second" }
+                        option value="5" { "5 rounds a second" }
+                        option value="100" { "100 rounds a second" }
+                    }
                     input type="range" min="1" max=(shown) aria-label="Round";
                 }
                 output {}
+                p.loop {}
                 @if shown < rounds { p.muted { "You can step through the first " (grouped(shown)) " rounds." } }
                 @if replay.has_noise { p.muted { "A move that differs from its rule has slipped." } }
             }
-            h2 { "Running score" }
-            p.muted { "Above zero, " (printable(&replay.players[0])) " is ahead." }
-            (line_chart::running_score(&replay.running_score))
+            div.running {
+                h2 { "Running score" }
+                p.muted { "Above zero, " (printable(&replay.players[0])) " is ahead." }
+                (line_chart::running_score(&replay.running_score))
+            }
         }
         (PreEscaped(include_str!("hands.svg")))
         script { (PreEscaped(include_str!("viewer.js"))) }
