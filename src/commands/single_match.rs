@@ -112,6 +112,9 @@ pub struct MatchResult {
     pub(crate) machines: [Option<Machine>; 2],
     #[serde(skip)]
     pub(crate) prints: Prints,
+    /// For a learner that the web page has watched, a sentence on each of its first moves.
+    #[serde(skip)]
+    pub(crate) reasons: [Option<Vec<String>>; 2],
     #[serde(skip)]
     pub(crate) command: Option<String>,
     /// The same as in `conditions`.
@@ -257,6 +260,7 @@ impl Command for Match {
             kept_files,
             first_rounds: transcript.kept.iter().take(MOVES_SHOWN as usize).copied().collect(),
             machines: players.each_ref().map(|player| player.proven_machine().cloned()),
+            reasons: [None, None],
             prints: std::mem::take(&mut prints.lock()),
             running_score: transcript.points,
             command: reproduce::command(conditions, words, &[flags_of(&self), flags_of(settings)].concat()),

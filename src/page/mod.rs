@@ -1,9 +1,11 @@
 //! What the page in `web/` needs beyond the public API. It is compiled only for the page, and nothing in it is promised.
 
 pub mod code;
+mod learners;
 
 use std::path::Path;
 
+pub use learners::watch;
 use rps_lab_core::analysis::{Edit, Search};
 use rps_lab_core::engine::RunContext;
 use rps_lab_core::error::{Error, Result};
@@ -86,6 +88,14 @@ pub fn edits(player: &Player, opponents: &[Player], settings: &Settings) -> Resu
         Result::<Vec<_>>::from_iter(opponents.iter().map(|one| Ok((one.name(), one.machine()?))))?;
     let search = Search::new((player.name(), player.machine()?), &opponents, settings);
     search.edits(search.expected(player.machine()?)?)
+}
+
+/// The score of the best strategy that `improve` finds among those that remember one round.
+pub fn best_score(opponents: &[Player], settings: &Settings) -> Result<f64> {
+    let opponents =
+        Result::<Vec<_>>::from_iter(opponents.iter().map(|one| Ok((one.name(), one.machine()?))))?;
+    let start = Player::parse("random")?;
+    Ok(Search::new((start.name(), start.machine()?), &opponents, settings).best_table(&[])?.expected)
 }
 
 /// What a person's own moves show: sentences, and the situations that give most away.

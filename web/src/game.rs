@@ -28,7 +28,12 @@ pub fn habit(own: &str, theirs: &str) -> Result<GameHabit> {
         Ok(strategy_file::counter(&you, &rps_lab::analyze(vec![you.clone()], &settings)?)?)
     };
     let counter = (!account.table.is_empty()).then(counter).transpose()?;
-    Ok(GameHabit { habit: page::habit(account), counter, record: game.to_string() })
+    Ok(GameHabit {
+        habit: page::habit(account),
+        counter,
+        model: account.machine.to_toml(),
+        record: game.to_string(),
+    })
 }
 
 pub fn judge(text: &str) -> Result<Judgement> {

@@ -43,7 +43,13 @@ fn respond(request: Request) -> Result<PageAnswer> {
         #[cfg(feature = "code")]
         Request::Code(request) => answer_about_code(request, settings(&json!({}), "")?)?,
         Request::Judge { text } => PageAnswer::Judge(game::judge(&text)?),
-        Request::Examine { entry } => PageAnswer::Examine(strategy::examine(&entry)?.into()),
+        Request::Examine { entry, opponents } => {
+            PageAnswer::Examine(strategy::examine(&entry, opponents.as_ref())?.into())
+        }
+        Request::Compare { entries } => PageAnswer::Compare(strategy::compare(&entries)?),
+        Request::Best {} => {
+            PageAnswer::Best(page::best_score(&Player::parse_all(["@classic"])?, &settings(&json!({}), "")?)?)
+        }
         Request::Change { text, rule, word } => PageAnswer::Change(strategy::with_rule(&text, &rule, &word)?),
         Request::Tournament { entries, options, seed } => {
             PageAnswer::Tournament(matches::tournament(&entries, &options, &settings(&options, &seed)?)?)

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::mpsc;
 
-use rps_lab::commands::{Command, Entrant, Output};
+use rps_lab::commands::{Entrant, Output};
 use rps_lab::report::{Format, Report};
 use rps_lab::{Match, Settings, Tournament, page};
 use serde::Deserialize;
@@ -50,7 +50,7 @@ pub fn watch(
     // that can be named on their own, which a member of a class cannot.
     let has_member = names.iter().any(Option::is_some);
     let output = Output::new(if has_member { Format::Table } else { Format::Html }, None);
-    let mut played = Match::new(first.player()?, second.player()?).index(index).run(&output, settings)?;
+    let mut played = page::watch([first.player()?, second.player()?], index, &output, settings)?;
     // The names decide the match's random numbers, so they are changed only now.
     for (player, name) in played.players.iter_mut().zip(names) {
         let Some(name) = name else { continue };

@@ -51,9 +51,15 @@ pub enum Request {
     Judge {
         text: String,
     },
+    /// With no `opponents`, they are the three classics.
     Examine {
         entry: Entry,
+        opponents: Option<Entry>,
     },
+    Compare {
+        entries: Vec<Entry>,
+    },
+    Best {},
     Change {
         text: String,
         rule: String,
@@ -88,6 +94,8 @@ pub enum PageAnswer {
     Habit(GameHabit),
     Judge(Judgement),
     Examine(Box<Examination>),
+    Compare(FieldAnswers),
+    Best(f64),
     Change(String),
     Tournament(TournamentFiles),
     Watch(String),
@@ -120,6 +128,8 @@ pub struct GameHabit {
     pub habit: Habit,
     /// The strategy file that beats the habit, if there is a habit.
     pub counter: Option<String>,
+    /// The strategy file that plays as the user did.
+    pub model: String,
     /// The game, in the two lines that the judge reads.
     pub record: String,
 }
@@ -159,9 +169,28 @@ pub struct ExactAnswers {
     pub changes: Option<Vec<RuleChange>>,
 }
 
+/// The exact answers about several strategies that play each other.
+#[derive(Serialize)]
+pub struct FieldAnswers {
+    /// The best comes first.
+    pub standings: Vec<FieldStanding>,
+    pub pairs: Vec<ExactPair>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct FieldStanding {
+    pub name: String,
+    pub average: f64,
+    /// The most that any opponent can expect to score against it.
+    pub worst_case: f64,
+}
+
 #[derive(Serialize)]
 pub struct RuleChange {
     pub after: String,
+    /// The word for what to throw then.
+    pub play: String,
     pub advice: String,
     pub gain: f64,
     pub helps: bool,

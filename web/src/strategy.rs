@@ -1,4 +1,4 @@
-//! The exact answers about one strategy, beside the three classics, and changes to one line of its file.
+//! The exact answers about one strategy, beside some opponents, and changes to one line of its file.
 
 use std::collections::BTreeMap;
 
@@ -6,7 +6,7 @@ use rps_lab::{Edit, Machine, Move, Player, Round, Settings, page};
 use toml_edit::{DocumentMut, Item, TableLike};
 
 use crate::Result;
-use crate::protocol::{Entry, ExactAnswers, Examination, Menus, RuleChange};
+use crate::protocol::{Entry, ExactAnswers, Examination, FieldAnswers, FieldStanding, Menus, RuleChange};
 
 /// Used instead of the strategy's own name, which could clash with the name of a classic strategy.
 const NAME: &str = "your strategy";
@@ -14,14 +14,15 @@ const MOST_CIRCLES: usize = 8;
 
 /// Returns an error if the strategy has a mistake. If it is valid but too large to solve, the result has
 /// `limit` in place of `answers`.
-pub fn examine(entry: &Entry) -> Result<Examination> {
+pub fn examine(entry: &Entry, opponents: Option<&Entry>) -> Result<Examination> {
     let (machine, text) = match entry {
         Entry::Text { text, .. } => (Machine::from_toml(text)?, Some(text.as_str())),
         _ => (entry.player()?.machine()?.clone(), None),
     };
     let diagram = machine.diagram();
     let fits = diagram.circles.len() <= MOST_CIRCLES;
-    let answers = answers(machine, text);
+    let opponents = opponents.map_or_else(|| Ok(Player::parse_all(["@classic"])?), Entry::players)?;
+    let answers = answers(machine, text, &opponents);
     Ok(Examination {
         diagram: fits.then_some(diagram),
         menus: text.and_then(menus),
@@ -30,17 +31,27 @@ pub fn examine(entry: &Entry) -> Result<Examination> {
     })
 }
 
-fn answers(machine: Machine, text: Option<&str>) -> Result<ExactAnswers> {
+pub fn compare(entries: &[Entry]) -> Result<FieldAnswers> {
+    let players = Result::<Vec<_>>::from_iter(entries.iter().map(Entry::player))?;
+    let analysis = rps_lab::analyze(players, &Settings::new().jobs(1))?;
+    let standings = analysis.standings.into_iter().map(|standing| FieldStanding {
+        name: standing.name,
+        average: standing.expected.unwrap_or_default(),
+        worst_case: standing.best_response,
+    });
+    Ok(FieldAnswers { standings: standings.collect(), pairs: analysis.pairs })
+}
+
+fn answers(machine: Machine, text: Option<&str>, opponents: &[Player]) -> Result<ExactAnswers> {
     let (player, settings) = (Player::from_machine(NAME, machine), Settings::new().jobs(1));
-    let classics = Player::parse_all(["@classic"])?;
-    let analysis = rps_lab::analyze([vec![player.clone()], classics.clone()].concat(), &settings)?;
+    let analysis = rps_lab::analyze([std::slice::from_ref(&player), opponents].concat(), &settings)?;
     let own =
         analysis.standings.iter().find(|standing| standing.name == NAME).ok_or("it was not analysed")?;
     // Only a strategy that looks at the last round alone has rules to change.
-    let edits = page::edits(&player, &classics, &settings).ok();
+    let edits = page::edits(&player, opponents, &settings).ok();
     Ok(ExactAnswers {
         average: own.expected.unwrap_or_default(),
-        pairs: analysis.pairs[..classics.len()].into(),
+        pairs: analysis.pairs[..opponents.len()].into(),
         worst_case: own.best_response,
         counter: own.counter.as_ref().map(|counter| (counter.expected, counter.warning.clone())),
         changes: edits.map(|edits| Vec::from_iter(edits.iter().map(|edit| describe(edit, text)))),
@@ -54,6 +65,7 @@ fn describe(edit: &Edit, text: Option<&str>) -> RuleChange {
     let changed = text.and_then(|text| with_rule(text, &edit.after, &edit.play).ok().filter(does_it));
     RuleChange {
         after: edit.after.clone(),
+        play: edit.play.clone(),
         advice: edit.advice.clone(),
         gain: edit.gain,
         helps: edit.helps,

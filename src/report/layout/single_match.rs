@@ -58,17 +58,16 @@ fn viewer_data(played: &MatchResult) -> String {
     let sides = [0, 1].map(|side| {
         let own_side = |&round: &Round| if side == 0 { round } else { round.flipped() };
         let rounds = Vec::from_iter(played.first_rounds.iter().map(own_side));
-        let mut number_of = |rule: String| {
+        let number_of = |rule: String| {
             *numbers.entry(rule).or_insert_with_key(|rule| {
                 sentences.push(rule.clone());
                 sentences.len() - 1
             })
         };
-        let rules = (played.machines[side].as_ref()).map(|machine| {
-            Vec::from_iter(
-                machine.rules_fired(&rounds, played.conditions.noise).into_iter().map(&mut number_of),
-            )
-        });
+        let fired =
+            played.machines[side].as_ref().map(|one| one.rules_fired(&rounds, played.conditions.noise));
+        let rules =
+            fired.or(played.reasons[side].clone()).map(|all| Vec::from_iter(all.into_iter().map(number_of)));
         let mut prints: BTreeMap<String, Vec<&str>> = BTreeMap::new();
         for (_, round, line) in played.prints.iter().filter(|print| print.0 == played.players[side]) {
             prints.entry(round.to_string()).or_default().push(line);

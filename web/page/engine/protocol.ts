@@ -9,7 +9,9 @@ export interface Requests {
   throw: [{ opponent: Entry; seed: string; own: string }, string];
   habit: [{ own: string; theirs: string }, GameHabit];
   judge: [{ text: string }, Judgement];
-  examine: [{ entry: Entry }, Examination];
+  examine: [{ entry: Entry; opponents?: Entry }, Examination];
+  compare: [{ entries: Entry[] }, FieldAnswers];
+  best: [Record<string, never>, number];
   change: [{ text: string; rule: string; word: string }, string];
   tournament: [{ entries: Entry[]; options: Record<string, number>; seed: string }, TournamentFiles];
   watch: [{ entries: [Entry, Entry]; names: [string | null, string | null]; options: Record<string, number>; seed: string }, string];
@@ -195,6 +197,18 @@ export interface FccTest {
   notes: string[];
 }
 
+/** The exact answers about several strategies that play each other. */
+export interface FieldAnswers {
+  standings: FieldStanding[];
+  pairs: ExactPair[];
+}
+
+export interface FieldStanding {
+  name: string;
+  average: number;
+  worstCase: number;
+}
+
 /** How one part of a program did. */
 export interface FunctionGrade {
   name: string;
@@ -214,6 +228,7 @@ export interface FunctionGrade {
 export interface GameHabit {
   habit: Habit;
   counter: string | null;
+  model: string;
   record: string;
 }
 
@@ -374,6 +389,7 @@ export interface Roster {
 
 export interface RuleChange {
   after: string;
+  play: string;
   advice: string;
   gain: number;
   helps: boolean;

@@ -12,15 +12,21 @@ export interface Answered<Answer> {
   isOld: boolean;
 }
 
-/** `version` must change whenever `files` do. Until the first answer comes, there is neither an answer nor an error. */
+/**
+ * `version` must change whenever `files` do. Until the first answer comes, and while there is no `question`, there is
+ * neither an answer nor an error.
+ */
 export function useAnswer<Kind extends keyof Requests>(
   kind: Kind,
-  question: Requests[Kind][0],
+  question: Requests[Kind][0] | undefined,
   { files, version }: { files?: Files; version?: string } = {},
 ): Answered<Requests[Kind][1]> {
   const key = JSON.stringify([kind, question, version]);
   const [latest, setLatest] = useState<{ key?: string; answer?: Requests[Kind][1]; error?: string }>({});
   useLayoutEffect(() => {
+    if (!question) {
+      return setLatest({ key });
+    }
     const controller = new AbortController();
     ask(kind, question, { files, signal: controller.signal }).then(
       (answer) => setLatest({ key, answer }),
