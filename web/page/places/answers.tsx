@@ -1,6 +1,6 @@
 // The exact answers about a strategy, with the exercise's four questions as headings.
 
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import type { ExactAnswers, ExactPair, RuleChange } from "../engine/protocol.ts";
 import { playerWith } from "../store/players.ts";
 import { watch } from "../store/tournament.ts";
@@ -21,7 +21,13 @@ function opening({ players: [, classic], by_opening, opening_effect }: ExactPair
   }[opening_effect];
 }
 
-function Changes({ changes, onApply }: { changes: RuleChange[]; onApply?: (text: string) => void }): JSX.Element {
+export function Changes({
+  changes,
+  onApply,
+}: {
+  changes: RuleChange[];
+  onApply?: (text: string) => void;
+}): JSX.Element {
   return (
     <ul class="rows">
       {changes.map(({ advice, gain, text }) => (
@@ -39,16 +45,38 @@ function Changes({ changes, onApply }: { changes: RuleChange[]; onApply?: (text:
   );
 }
 
+interface BestChangesProps {
+  changes: RuleChange[] | null;
+  /** Whom the changes were tried against. */
+  against?: string;
+  onApply?: (text: string) => void;
+}
+
+export function BestChanges({ changes, against = "the three classics", onApply }: BestChangesProps): JSX.Element {
+  const helpful = changes?.filter(({ helps }) => helps).slice(0, BEST_CHANGES) ?? [];
+  return (
+    <>
+      {!changes && <p>It remembers more than the last round, so it has no single rule to change.</p>}
+      {changes && helpful.length === 0 && <p>No change of one rule raises its score. Two changes together may.</p>}
+      {helpful.length > 0 && (
+        <p class="muted">Each number is what the change would add to the score against {against}.</p>
+      )}
+      <Changes changes={helpful} onApply={onApply} />
+    </>
+  );
+}
+
 interface AnswersProps {
   answers: ExactAnswers;
   /** The player that they are about. */
   id: string;
   onApply?: (text: string) => void;
+  /** Another card, which comes second. */
+  children?: ComponentChildren;
 }
 
-export function FourAnswers({ answers, id, onApply }: AnswersProps): JSX.Element {
+export function FourAnswers({ answers, id, onApply, children }: AnswersProps): JSX.Element {
   const { pairs, worstCase, counter, changes } = answers;
-  const helpful = changes?.filter(({ helps }) => helps).slice(0, BEST_CHANGES) ?? [];
   return (
     <>
       <section class="card">
@@ -69,21 +97,16 @@ export function FourAnswers({ answers, id, onApply }: AnswersProps): JSX.Element
           ))}
         </ul>
       </section>
-      <section class="card">
-        <h2>What small change would improve it?</h2>
-        {!changes && <p>It remembers more than the last round, so it has no single rule to change.</p>}
-        {changes && helpful.length === 0 && (
-          <p>No other move after a win, a tie or a loss raises its average against the three classics.</p>
-        )}
-        {helpful.length > 0 && <p class="muted">Each number is what the change would add to your average.</p>}
-        <Changes changes={helpful} onApply={onApply} />
-        {changes && (
-          <details>
-            <summary>Does the rule for a tie matter?</summary>
+      {children}
+      {changes && (
+        <section class="card">
+          <h2>Does the rule for a tie matter?</h2>
+          <details open={!onApply}>
+            <summary>What another rule would add to its average</summary>
             <Changes changes={changes.filter(({ after }) => after === "tie")} onApply={onApply} />
           </details>
-        )}
-      </section>
+        </section>
+      )}
       <section class="card">
         <h2>Does the first round matter?</h2>
         {pairs.map((pair) => (

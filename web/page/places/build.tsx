@@ -1,4 +1,4 @@
-// Building a strategy, with its score always in view.
+// Building a strategy, with its goal and its score always in view.
 
 import { toml } from "@codemirror/legacy-modes/mode/toml";
 import type { JSX } from "preact";
@@ -12,9 +12,9 @@ import { chosen, type Strategy, strategies, update } from "../store/strategies.t
 import { watch } from "../store/tournament.ts";
 import { StrategyDiagram } from "../ui/diagram.tsx";
 import { Editor, type Mark } from "../ui/editor.tsx";
-import { Button, Message, Pending, Problem } from "../ui/parts.tsx";
-import { signed } from "../ui/words.ts";
+import { Button, Pending, Problem } from "../ui/parts.tsx";
 import { FourAnswers } from "./answers.tsx";
+import { Hint, Score, useProgress } from "./goal.tsx";
 import { StrategyActions, StrategyChooser } from "./strategy-files.tsx";
 
 const RULES = { open: "At the start", win: "After a win", tie: "After a tie", loss: "After a loss" };
@@ -87,39 +87,6 @@ function Menus({ strategy, found }: { strategy: Strategy; found: Answered<Examin
   );
 }
 
-function Score({ text, found }: { text: string; found: Answered<Examination> }): JSX.Element {
-  const last = useRef<{ text?: string; average?: number; gain?: number }>({});
-  const average = found.answer?.answers?.average;
-  if (!found.isOld && average !== undefined && last.current.text !== text) {
-    const before = last.current.average;
-    last.current = { text, average, gain: before === undefined ? undefined : average - before };
-  }
-  const { gain } = last.current;
-  return (
-    <Pending isOld={found.isOld}>
-      {found.error !== undefined && <Message text={found.error.split("\n")[0] ?? ""} />}
-      {found.answer?.limit && "This strategy is valid, but too large for an exact score. You can still play it."}
-      {average !== undefined && (
-        <>
-          <strong class="points pop" key={average}>
-            {signed(average)}
-          </strong>
-          <span>
-            on average against the three classics
-            {gain !== undefined && (
-              <strong class={gain < 0 ? "bad" : "good"}>
-                {signed(gain) === "0.0"
-                  ? "Your last change made no difference"
-                  : `${signed(gain)} from your last change`}
-              </strong>
-            )}
-          </span>
-        </>
-      )}
-    </Pending>
-  );
-}
-
 function marksOf(error = ""): Mark[] {
   const [, line, column, message] = /^strategy:(\d+):(\d+): (.*)/.exec(error) ?? [];
   return message ? [{ line: Number(line), column: Number(column), message, severity: "error" }] : [];
@@ -128,6 +95,7 @@ function marksOf(error = ""): Mark[] {
 function Workbench({ strategy }: { strategy: Strategy }): JSX.Element {
   const { key, text } = strategy;
   const found = useAnswer("examine", { entry: { name: "", text } });
+  const progress = useProgress(text, found);
   const score = useRef<HTMLDivElement>(null);
   const onApply = (changed: string): void => {
     update(strategy, { text: changed });
@@ -136,11 +104,12 @@ function Workbench({ strategy }: { strategy: Strategy }): JSX.Element {
   };
   return (
     <div class="bench">
-      <div class={found.error === undefined ? "score" : "score broken"} role="status" tabIndex={-1} ref={score}>
-        <Score text={text} found={found} />
+      <div class={found.error === undefined ? "score" : "score broken"} tabIndex={-1} ref={score}>
+        <Score text={text} found={found} progress={progress} />
       </div>
       <div>
         <Menus strategy={strategy} found={found} />
+        <Hint found={found} progress={progress} onApply={onApply} />
         <div class="controls">
           <Button class="primary" onClick={() => playAgainst(key)}>
             Play against it

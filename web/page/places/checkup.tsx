@@ -1,6 +1,6 @@
 // What Run has found: the same as `rps check` says of the file.
 
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Checked } from "../engine/protocol.ts";
 import { useAnswer } from "../engine/use-answer.ts";
@@ -11,7 +11,8 @@ import { StrategyDiagram } from "../ui/diagram.tsx";
 import type { Mark } from "../ui/editor.tsx";
 import { Button, Message, Problem } from "../ui/parts.tsx";
 import { capitalised, signed } from "../ui/words.ts";
-import { FourAnswers } from "./answers.tsx";
+import { BestChanges, FourAnswers } from "./answers.tsx";
+import { FourQuestions } from "./questions.tsx";
 
 /** The compiler's errors and warnings, and Python's, at their lines in `file`. */
 export function marksOf({ solution }: Checked, file: string): Mark[] {
@@ -67,7 +68,14 @@ function Exactly({ player }: { player: Player }): JSX.Element {
         )}
       />
       {answer?.diagram && <StrategyDiagram diagram={answer.diagram} />}
-      {answer?.answers && <FourAnswers answers={answer.answers} id={player.id} />}
+      {answer?.answers && (
+        <FourAnswers answers={answer.answers} id={player.id}>
+          <section class="card">
+            <h2>What small change would improve it?</h2>
+            <BestChanges changes={answer.answers.changes} />
+          </section>
+        </FourAnswers>
+      )}
     </>
   );
 }
@@ -114,9 +122,11 @@ interface CheckupProps {
   players: Player[];
   /** The student's file. */
   code: string;
+  /** What to go on to, after the four questions. */
+  children: ComponentChildren;
 }
 
-export function Checkup({ checked, players, code: own }: CheckupProps): JSX.Element {
+export function Checkup({ checked, players, code: own, children }: CheckupProps): JSX.Element {
   const { checkup, solution } = checked;
   const { problems, warnings } = checkup;
   const { problem } = solution.grade;
@@ -134,6 +144,9 @@ export function Checkup({ checked, players, code: own }: CheckupProps): JSX.Elem
       </section>
     );
   }
+  // A strategy that the student has made up may use chance, and then has no exact answers.
+  const isRequired = (name: string): boolean => functions.some((part) => part.name === name && !part.score);
+  const required = players.filter(({ id }) => isRequired(id.replace(/.*\//, "")));
   const wrong = functions.filter(({ passed, total }) => passed < total);
   return (
     <>
@@ -167,6 +180,8 @@ export function Checkup({ checked, players, code: own }: CheckupProps): JSX.Elem
           </details>
         )}
       </section>
+      {solution.next_steps.length > 0 && required.length > 1 && <FourQuestions players={required} />}
+      {children}
       {solution.strategies.map(({ name, opponents, score, advice, code }) => (
         <section key={name} class="card">
           <h2>

@@ -119,6 +119,15 @@ function Desk({ language, starter }: { language: store.CodeLanguage; starter: Re
   };
   const [found, isCurrent] = [findings.value[id], findings.value[id]?.inputs === inputs];
   const own = players.value.filter((player) => isCurrent && player.id.startsWith(`code/${id}/`));
+  const ownStrategy = exerciseId === "assignment" && !found?.checked?.solution.strategies.length && (
+    <section class="card">
+      <h2>{found?.checked?.checkup.ok ? "Next: a strategy of your own" : "Later: a strategy of your own"}</h2>
+      <p>
+        Add a function <code>strategy4</code> with the same parameters as <code>strategy1</code>, and a rule that you
+        make up. Run then gives its score, and a change that would improve it. Can it beat all three?
+      </p>
+    </section>
+  );
   return (
     <div class="desk">
       <div>
@@ -163,14 +172,13 @@ function Desk({ language, starter }: { language: store.CodeLanguage; starter: Re
         )}
         <Outcome of={found}>
           <Problem text={found?.error} />
-          {found?.checked && <Checkup checked={found.checked} players={own} code={text} />}
+          {found?.checked && (
+            <Checkup checked={found.checked} players={own} code={text}>
+              {ownStrategy}
+            </Checkup>
+          )}
         </Outcome>
-        {exerciseId === "assignment" && !found?.checked?.solution.strategies.length && (
-          <p class="card">
-            You can add a strategy of your own too. Copy <code>strategy1</code>, call the copy <code>strategy4</code>,
-            and change its rule. Run then gives its score, and a change that would improve it.
-          </p>
-        )}
+        {!found && ownStrategy}
       </div>
     </div>
   );

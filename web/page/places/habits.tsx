@@ -1,8 +1,10 @@
 // What a finished game shows of the player's habits.
 
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import type { Habit } from "../engine/protocol.ts";
 import { useAnswer } from "../engine/use-answer.ts";
+import { scoreOf } from "../store/games.ts";
+import { goals } from "../store/goals.ts";
 import { goTo } from "../store/place.ts";
 import { addOnce } from "../store/strategies.ts";
 import { Button, download, Hand, Problem } from "../ui/parts.tsx";
@@ -33,32 +35,52 @@ function Picture({ when, before, next }: Habit["pictures"][number]): JSX.Element
   );
 }
 
-export function Habits({ own, theirs }: { own: string; theirs: string }): JSX.Element {
+/** `children` are further buttons. */
+export function Habits({
+  own,
+  theirs,
+  children,
+}: {
+  own: string;
+  theirs: string;
+  children: ComponentChildren;
+}): JSX.Element {
   const { answer, error } = useAnswer("habit", { own, theirs });
   if (!answer) {
     return <Problem text={error} />;
   }
   const { habit, counter, record } = answer;
+  const [won, lost] = scoreOf({ own, theirs });
+  const hasLost = lost > won;
   const build = (): void => {
-    counter && addOnce("beats me", counter);
+    if (counter) {
+      addOnce("beats me", counter);
+      goals.update({ chosen: "you", game: { own, theirs } });
+    }
     goTo("build");
   };
   return (
-    <section class="card" aria-labelledby="habits">
-      <h2 id="habits">Your habits</h2>
-      <p>
+    <>
+      <p role="status">
         <strong>{habit.verdict}</strong> {habit.sentence}
         {habit.sentence &&
           habit.worth >= 1 &&
           ` As a forecast of these moves, the habit scores +${Math.round(habit.worth)} points in 100. A new game may go differently.`}
       </p>
+      {!counter && hasLost && (
+        <p>
+          Your opponent never saw your move before it chose. It was lucky, or it used a pattern that is too faint for
+          our test to be sure of in so few rounds.
+        </p>
+      )}
       <div class="pictures">{habit.pictures.map(Picture)}</div>
       <div class="controls">
-        <Button class="primary" onClick={build}>
+        {children}
+        <Button onClick={build}>
           {counter ? "Build a strategy against your habit" : "Build a strategy of your own"}
         </Button>
         <Button onClick={() => download("game.txt", record)}>Download the moves</Button>
       </div>
-    </section>
+    </>
   );
 }

@@ -1,161 +1,66 @@
-// A game by hand.
+// Play: a game against an opponent of the user's choice.
 
 import type { JSX, TargetedEvent } from "preact";
-import { useLayoutEffect, useState } from "preact/hooks";
-import { messageOf } from "../engine/ask.ts";
-import type { Move } from "../engine/protocol.ts";
 import * as games from "../store/games.ts";
 import { notify } from "../store/notices.ts";
 import { type Player, players, playerWith } from "../store/players.ts";
-import type { Kept } from "../store/storage.ts";
-import { Button, Hand, Outcome, PlayerMenu, Problem } from "../ui/parts.tsx";
-import { capitalised, counted } from "../ui/words.ts";
-import { Habits } from "./habits.tsx";
+import { CAST, characterOf } from "../ui/cast.ts";
+import { Face } from "../ui/face.tsx";
+import { Button, PlayerMenu } from "../ui/parts.tsx";
+import { Arena } from "./arena.tsx";
+import { Result } from "./result.tsx";
 
-const RECENT_ROUNDS = 40;
 const LARGEST_SEED = 2n ** 64n - 1n;
-const MARKS = { win: "won", tie: "tie", loss: "lost" };
 
-/** The latest rounds, oldest first. */
-function History({ game, name }: { game: games.Game; name: string }): JSX.Element {
-  const rounds = games.outcomesOf(game).map((outcome, at) => {
-    const [own = "rock", theirs = "rock"] = [games.moveOf(game.own[at]), games.moveOf(game.theirs[at])];
-    return (
-      <li key={at} class={outcome} aria-label={`Round ${at + 1}: ${own} against ${theirs}, ${MARKS[outcome]}`}>
-        <small>{at + 1}</small>
-        <Hand move={own} />
-        <Hand move={theirs} isTheirs />
-        <small>{MARKS[outcome]}</small>
-      </li>
-    );
-  });
+/** The built-in strategies, from the easiest to the hardest. */
+function ladder(): Player[] {
+  const difficulty = ({ id }: Player): number => [...Object.keys(CAST), id].indexOf(id);
+  return players.value.filter(({ group }) => group === "Built in").toSorted((a, b) => difficulty(a) - difficulty(b));
+}
+
+function challenge({ id }: Player): void {
+  games.opponentChoice.update({ id });
+  scrollTo(0, 0);
+}
+
+function Ladder({ chosen }: { chosen: Player }): JSX.Element {
+  const isBeaten = ({ id }: Player): boolean => games.beaten.value.ids.includes(id);
   return (
-    <div class="history">
-      <div aria-hidden="true">
-        <small>Round</small>
-        <span>You</span>
-        <span>{name}</span>
-        <small>&nbsp;</small>
-      </div>
-      <ol aria-label="The latest rounds">{rounds.slice(-RECENT_ROUNDS)}</ol>
-    </div>
-  );
-}
-
-function lastRound(game: games.Game, name: string): string {
-  const [own, theirs] = [games.moveOf(game.own.at(-1)), games.moveOf(game.theirs.at(-1))];
-  if (!own || !theirs) {
-    return `Choose a throw, or press R, P or S. ${name} chooses without seeing your move.`;
-  }
-  return {
-    win: `You win the round: ${own} beats ${theirs}.`,
-    tie: `A tie: you both threw ${own}.`,
-    loss: `${name} wins the round: ${theirs} beats ${own}.`,
-  }[games.outcomesOf(game).at(-1) ?? "tie"];
-}
-
-/**
- * The keys R, P and S throw a move even while the menu of opponents has the focus. Otherwise they would select the
- * opponent `rock` or `paper` in that menu.
- */
-function useKeys(onThrow: (move: Move) => void): void {
-  useLayoutEffect(() => {
-    const onKey = (event: KeyboardEvent): void => {
-      const move = games.moveOf(event.key);
-      if (move && !(event.target instanceof HTMLInputElement || event.ctrlKey || event.metaKey || event.altKey)) {
-        event.preventDefault();
-        event.repeat || onThrow(move);
-      }
-    };
-    addEventListener("keydown", onKey);
-    return (): void => removeEventListener("keydown", onKey);
-  });
-}
-
-function Arena({ opponent, kept }: { opponent: Player; kept: Kept<games.Game> }): JSX.Element {
-  const [game, { name }, asItIs] = [kept.value, opponent, games.describe(opponent)];
-  const [failure, setFailure] = useState<{ asItIs: string; message: string }>();
-  const onThrow = (move: Move): Promise<void> =>
-    games.throwMove(opponent, move).then(
-      () => setFailure(undefined),
-      (error: unknown) => setFailure({ asItIs, message: messageOf(error) }),
-    );
-  useKeys(onThrow);
-  const [outcomes, played] = [games.outcomesOf(game), game.own.length];
-  const [won = 0, lost = 0] = ["win", "loss"].map((wanted) => outcomes.filter((one) => one === wanted).length);
-  // A game against rules that have since been edited is put aside. The user can go back to look at it.
-  useLayoutEffect(
-    () => void (games.isOutdated(kept.value, opponent) && games.restart(kept, games.drawSeed())),
-    [asItIs],
-  );
-  const isOutdated = games.isOutdated(game, opponent);
-  const isOver = played >= game.goal || isOutdated;
-  const verdict =
-    won === lost
-      ? `It is a draw, ${won} to ${lost}.`
-      : `${won > lost ? "You win" : `${name} wins`} the game, ${Math.max(won, lost)} to ${Math.min(won, lost)}.`;
-  const side = (label: string, points: number, letters: string, wins: string): JSX.Element => (
-    <div class={outcomes.at(-1) === wins ? "side winner" : "side"}>
-      <strong>{label}</strong>
-      <span class="points pop" key={`points ${points}`}>
-        {points}
-      </span>
-      <span class={played ? "shake" : "waiting"} key={`round ${played}`}>
-        <Hand move={games.moveOf(letters.at(-1)) ?? "rock"} />
-      </span>
-    </div>
-  );
-  const goOn = (): void => kept.update({ goal: Math.min(played + games.SUGGESTED_ROUNDS, games.MOST_ROUNDS) });
-  return (
-    <>
-      <div class="sides">
-        {side("You", won, game.own, "win")}
-        {side(name, lost, game.theirs, "loss")}
-      </div>
-      <label class="length">
-        <progress max={game.goal} value={played} />
-        <span>
-          {played} of {counted(game.goal, "round")}, {played - won - lost} tied
-        </span>
-      </label>
-      <div class="round" role="status">
-        {lastRound(game, name)}
-        {isOver && <p class="lead pop">{verdict}</p>}
-        <span class="unseen">{played > 0 && ` You have won ${won} and lost ${lost}.`}</span>
-      </div>
-      <Outcome of={failure}>
-        <Problem text={failure?.asItIs === asItIs ? failure.message : null} />
-        <Problem
-          text={isOutdated ? `This game was against the earlier rules of ${name}. Press “New game” to go on.` : null}
-        />
-      </Outcome>
-      <div class="throws">
-        {games.MOVES.map((move) => (
-          <Button key={move} aria-disabled={isOver} aria-keyshortcuts={move.charAt(0)} onClick={() => onThrow(move)}>
-            <Hand move={move} />
-            {capitalised(move)}
-          </Button>
+    <section aria-labelledby="ladder">
+      <h2 id="ladder">
+        You have beaten {ladder().filter(isBeaten).length} of {ladder().length}
+      </h2>
+      <p class="muted">They go from easy to hard, and you can play any of them. A win counts from 20 rounds.</p>
+      <ol class="ladder">
+        {ladder().map((player) => (
+          <li key={player.id}>
+            <Button
+              class={isBeaten(player) ? "beaten" : ""}
+              aria-current={player.id === chosen.id}
+              onClick={() => challenge(player)}
+            >
+              <span class="unseen">Play </span>
+              <Face id={player.id} />
+              {player.name}
+              {isBeaten(player) && <small>✓ beaten</small>}
+            </Button>
+          </li>
         ))}
-      </div>
-      {isOver && !isOutdated && played < games.MOST_ROUNDS && (
-        <p class="round">
-          <Button class="primary" onClick={goOn}>
-            Keep playing
-          </Button>
-        </p>
-      )}
-      {played > 0 && <History game={game} name={name} />}
-    </>
+      </ol>
+    </section>
   );
 }
 
 export function Play(): JSX.Element | null {
-  const opponent = playerWith(games.opponentChoice.value.id) ?? playerWith("champion");
+  const opponent = playerWith(games.opponentChoice.value.id) ?? playerWith("cycle");
   if (!opponent) {
     return null;
   }
   const kept = games.gameAgainst(opponent);
-  const { own, theirs, goal, seed, previous } = kept.value;
+  const { own, goal, seed, previous } = kept.value;
+  const [[won, lost], line] = [games.scoreOf(kept.value), characterOf(opponent.id)?.line];
+  const harder = ladder().slice(ladder().findIndex(({ id }) => id === opponent.id) + 1);
+  const next = harder.find(({ id }) => !games.beaten.value.ids.includes(id));
   const useSeed = (event: TargetedEvent<HTMLFormElement>): void => {
     event.preventDefault();
     const typed = String(new FormData(event.currentTarget).get("seed")).trim();
@@ -166,16 +71,29 @@ export function Play(): JSX.Element | null {
   return (
     <div class="slim">
       <div class="opponent">
+        <Face id={opponent.id} />
         <PlayerMenu
           label="Your opponent"
-          players={players.value}
+          players={[...players.value.filter(({ group }) => group !== "Built in"), ...ladder()]}
           chosen={opponent.id}
           onChoose={(id) => games.opponentChoice.update({ id })}
         />
-        <p class="muted">{opponent.summary}.</p>
+        <p>{line ? <q>{line}</q> : `${opponent.summary}.`}</p>
       </div>
+      {own.length >= goal && !games.isOutdated(kept.value, opponent) && (
+        <Result key={`${opponent.id} ${own}`} game={kept.value} opponent={opponent}>
+          {next && won > lost ? (
+            <Button class="primary" onClick={() => challenge(next)}>
+              Next opponent: {next.name}
+            </Button>
+          ) : (
+            <Button class="primary" onClick={() => games.restart(kept, games.drawSeed())}>
+              Try again
+            </Button>
+          )}
+        </Result>
+      )}
       <Arena key={opponent.id} opponent={opponent} kept={kept} />
-      {own.length >= goal && <Habits key={own} own={own} theirs={theirs} />}
       <div class="controls">
         <Button onClick={() => games.restart(kept, games.drawSeed())}>New game</Button>
         {previous && (
@@ -189,6 +107,12 @@ export function Play(): JSX.Element | null {
           <Button onClick={() => kept.update({ goal: own.length })}>Finish, and show my habits</Button>
         )}
       </div>
+      {line && (
+        <details key={opponent.id}>
+          <summary>Show this opponent's rule</summary>
+          <p>{opponent.summary}.</p>
+        </details>
+      )}
       <details>
         <summary>Play the same game again</summary>
         <p>
@@ -202,6 +126,7 @@ export function Play(): JSX.Element | null {
           <button type="submit">Start with this seed</button>
         </form>
       </details>
+      <Ladder chosen={opponent} />
     </div>
   );
 }

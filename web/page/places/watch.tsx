@@ -1,15 +1,14 @@
-// Stepping through a match. The viewer is the one in the command's report of a match.
+// Watch: a match between two players of the user's choice.
 
 import type { JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
-import "../../../src/report/html/viewer.js";
-import { useAnswer } from "../engine/use-answer.ts";
 import { aliases, giveAliases, projectorView } from "../store/aliases.ts";
 import { students } from "../store/classes.ts";
 import { notify } from "../store/notices.ts";
 import { classPlayer, filesOf, type Player, players, playerWith } from "../store/players.ts";
 import { watched } from "../store/tournament.ts";
-import { Button, Field, PlayerMenu, Problem, Report } from "../ui/parts.tsx";
+import { Button, Field, PlayerMenu } from "../ui/parts.tsx";
+import { Match } from "./match.tsx";
 
 /** A player's name as Watch shows it. The built-in strategies are nobody's, so they keep theirs. */
 function shownName({ name, group }: Player): string {
@@ -17,27 +16,21 @@ function shownName({ name, group }: Player): string {
   return isHidden ? (aliases.value.pairs.find(([real]) => real === name)?.[1] ?? "") : name;
 }
 
-function Match({ pair }: { pair: [Player, Player] }): JSX.Element {
+function Watched({ pair }: { pair: [Player, Player] }): JSX.Element {
   const { seed, rounds, noise, index } = watched.value;
   const nameFor = (player: Player): string | null =>
     player.group === "The class" || shownName(player) !== player.name ? shownName(player) : null;
-  const { answer, error, isOld } = useAnswer(
-    "watch",
-    {
-      entries: [pair[0].entry, pair[1].entry],
-      names: [nameFor(pair[0]), nameFor(pair[1])],
-      options: { rounds, noise, index },
-      seed,
-    },
-    filesOf(pair),
-  );
-  if (isOld) {
-    return <progress aria-label="Playing the match" />;
-  }
-  return answer ? (
-    <Report html={answer} only="main > :is(.lead, .lead ~ p:not(.muted), pre:not(.command), rps-viewer)" />
-  ) : (
-    <Problem text={error} />
+  const [first, second] = pair;
+  return (
+    <Match
+      question={{
+        entries: [first.entry, second.entry],
+        names: [nameFor(first), nameFor(second)],
+        options: { rounds, noise, index },
+        seed,
+      }}
+      given={filesOf(pair)}
+    />
   );
 }
 
@@ -70,7 +63,7 @@ export function Watch(): JSX.Element {
           onChoose={(id) => watched.update({ second: id })}
         />
       </div>
-      {pair[0] && pair[1] ? <Match pair={[pair[0], pair[1]]} /> : <p>Choose two players.</p>}
+      {pair[0] && pair[1] ? <Watched pair={[pair[0], pair[1]]} /> : <p>Choose two players.</p>}
       <div class="controls">
         <Field label="Rounds" inputMode="numeric" value={String(rounds)} onCommit={useRounds} />
         <Field

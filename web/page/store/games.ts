@@ -4,7 +4,7 @@ import { ask } from "../engine/ask.ts";
 import type { Move } from "../engine/protocol.ts";
 import { goTo } from "./place.ts";
 import type { Player } from "./players.ts";
-import { type Kept, kept, keptInTab } from "./storage.ts";
+import { type Kept, kept, keptInTab, PREFIX, stored } from "./storage.ts";
 
 /** With fewer rounds, a habit can seldom be told from chance. */
 export const SUGGESTED_ROUNDS = 40;
@@ -26,7 +26,12 @@ export interface Game {
   previous: Game | null;
 }
 
-export const opponentChoice = keptInTab("opponent", { id: "champion" });
+export const opponentChoice = keptInTab("opponent", { id: "cycle" });
+
+/** A shorter game is too much a matter of luck to count as a win over its opponent. */
+const FEWEST_ROUNDS_TO_COUNT = 20;
+
+export const beaten = kept<{ ids: string[] }>("beaten", { ids: [] });
 
 export function playAgainst(id: string): void {
   opponentChoice.update({ id });
@@ -44,7 +49,7 @@ function emptyGame(seed: string): Game {
 const FIRST_GAME = emptyGame(drawSeed());
 
 export function gameAgainst(opponent: Player): Kept<Game> {
-  return kept(`game.${opponent.id}`, FIRST_GAME);
+  return kept(`game.${opponent.id}`, { ...FIRST_GAME, goal: opponent.rounds ?? SUGGESTED_ROUNDS });
 }
 
 export function restart(game: Kept<Game>, seed: string): void {
@@ -73,6 +78,27 @@ export function moveOf(letter = ""): Move | undefined {
 export function outcomesOf({ own, theirs }: { own: string; theirs: string }): ("win" | "tie" | "loss")[] {
   const steps = Array.from(own, (letter, at) => ("RPS".indexOf(letter) + 3 - "RPS".indexOf(theirs.charAt(at))) % 3);
   return steps.map((step) => (step === 0 ? "tie" : step === 1 ? "win" : "loss"));
+}
+
+export function scoreOf(game: Pick<Game, "own" | "theirs">): [won: number, lost: number] {
+  const count = (wanted: string): number => outcomesOf(game).filter((outcome) => outcome === wanted).length;
+  return [count("win"), count("loss")];
+}
+
+export function noteWinner(game: Game, { id }: Player): void {
+  const [won, lost] = scoreOf(game);
+  if (won > lost && game.own.length >= FEWEST_ROUNDS_TO_COUNT && !beaten.value.ids.includes(id)) {
+    beaten.update({ ids: [...beaten.value.ids, id] });
+  }
+}
+
+/** The user's longest game, if it is long enough to show a habit. */
+export function longestGame(): Game | undefined {
+  const names = Object.keys(stored.value).filter((key) => key.startsWith(`${PREFIX}game.`));
+  const all = names.map((key) => kept(key.slice(PREFIX.length), FIRST_GAME).value);
+  return all
+    .filter(({ own }) => own.length >= FEWEST_ROUNDS_TO_COUNT)
+    .toSorted((a, b) => b.own.length - a.own.length)[0];
 }
 
 async function throwNow(player: Player, letter: string): Promise<void> {

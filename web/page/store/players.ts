@@ -17,6 +17,8 @@ export interface Player {
   /** The files that `entry` needs, and something that changes whenever they do. */
   files?: Files;
   version?: string;
+  /** How many rounds a game by hand has, if not the usual number. */
+  rounds?: number;
 }
 
 export const builtins = signal<BuiltinEntry[]>([]);
