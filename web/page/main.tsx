@@ -20,6 +20,7 @@ import { type Place, place } from "./store/place.ts";
 import { builtins } from "./store/players.ts";
 import { hasDamaged } from "./store/strategies.ts";
 import { results } from "./store/tournament.ts";
+import { Tour } from "./tour/player.tsx";
 import { Notices } from "./ui/notices.tsx";
 import { Hand } from "./ui/parts.tsx";
 import { keepFingerSteady } from "./ui/steady-finger.ts";
@@ -27,6 +28,7 @@ import { acceptDrops } from "./ui/uploads.tsx";
 import { capitalised } from "./ui/words.ts";
 
 const PLACES: Record<Place, () => JSX.Element | null> = {
+  tour: Tour,
   play: Play,
   build: Build,
   code: Code,
@@ -60,8 +62,8 @@ function Page(): JSX.Element {
         <Notices />
       </main>
       <footer class="muted">
-        Which rock-paper-scissors strategy is best, and why? It all runs in your browser, and nothing is sent anywhere.{" "}
-        {manifest && <a href="manual/index.html">Manual</a>} {manifest && <a href="licences.txt">Licences</a>}
+        It all runs in your browser, and nothing is sent anywhere. {manifest && <a href="manual/index.html">Manual</a>}{" "}
+        {manifest && <a href="licences.txt">Licences</a>}
       </footer>
     </>
   );
