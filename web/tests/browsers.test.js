@@ -28,14 +28,20 @@ async function find(selector, text) {
 /** Gives the standings of a tournament as text. */
 async function shortPass() {
   for (const [selector, text] of [
+    ["a", "Start the tour"],
+    ["nav a", "5"],
+    [".choices button", "cycle, which"],
+    ["button", "End"],
+    [".answer", "You win your bet"],
+    ["nav a", "Play"],
+    [".opponent", "Round and round"],
     ["button", "Rock"],
     [".length", "1 of 40"],
     ["nav a", "Build"],
-    ["button", "Apply"],
-    [".score", "+388.4 from your last change"],
-    [".cm-line", 'win = "up"'],
+    [".hint button", "Apply"],
+    [".score", "from your last change"],
     ["button", "Watch it play"],
-    ["button", "Next"],
+    [".steps button", "Next"],
     ["output", "Round 2"],
     ["nav a", "Tournament"],
     [".players label", "mine"],
@@ -59,7 +65,7 @@ async function runCode(name, text) {
   (await find(".cm-content", "")).dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
   await find(".cm-content", name);
   (await find(".run .primary", "Run")).click();
-  await find("#checkup[aria-busy=false] :is(h2, .notice)", "");
+  await find("#checkup:not(.old)[aria-busy=false] :is(h2, .notice)", "");
   return document.querySelector("#checkup").textContent;
 }
 

@@ -80,6 +80,16 @@ test("a student goes from the starter to a player, in each language and then off
     assert.equal(await page.locator("#checkup pre").textContent(), expected.code.replace(/^/gm, "    "));
     assert.equal(await downloaded(page, "Download"), text);
   }
+  for (const [question, answer] of [
+    ["Which is best?", /strategy1.* is best.*\+749.0/],
+    ["Does the first move matter?", /at most 3 points.*who wins in strategy2.* against strategy3/],
+    ["What small change would help?", /After a win.*\+388.4/],
+    ["after a tie matter?", /After a tie.*\+333.0/],
+  ]) {
+    const fold = page.locator("#checkup details", { hasText: question });
+    await fold.locator("summary").click();
+    await fold.filter({ hasText: answer }).waitFor();
+  }
   await page.getByText("on input of your own").click();
   await page.getByLabel("Input").fill("4 2 1");
   await click(page, "Run on this input");

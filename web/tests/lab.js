@@ -179,6 +179,13 @@ export async function classTournament(page, name) {
   return downloaded(page, "Download JSON");
 }
 
+/** In Build, chooses the goal whose score is the average against the three classics, and asks for the best changes. */
+export async function showChanges(page) {
+  await page.getByLabel("Goal", { exact: true }).selectOption("best");
+  await page.locator(".hint").evaluate((hint) => hint.setAttribute("open", ""));
+  await shows(page, ".hint", "Apply");
+}
+
 export async function assertInView(page, selector) {
   const { y } = await page.locator(selector).first().boundingBox();
   assert.ok(y >= 0 && y < page.viewportSize().height - 20, `${selector} is at ${y}`);

@@ -16,14 +16,14 @@ async function openReport(t, line, { files = {}, ...screen } = {}) {
   return open(t, "", { url: `file://${cwd}/report.html`, ...screen });
 }
 
-test("the page is at most 2.5 MB", () => {
-  assert.ok(statSync(PAGE).size <= 2_500_000);
+test("the page is at most 2.8 MB", () => {
+  assert.ok(statSync(PAGE).size <= 2_800_000);
 });
 
 test("every place is accessible", async (t) => {
   for (const screen of SCREENS) {
     const page = await open(t, "play", screen);
-    await page.getByRole("button", { name: "Rock" })[screen.hasTouch ? "tap" : "click"]();
+    await page.getByRole("button", { name: "Rock", exact: true })[screen.hasTouch ? "tap" : "click"]();
     await page.keyboard.type("rps".repeat(13));
     await shows(page, ".card", "You are predictable");
     await assertAccessible(page, "Play");

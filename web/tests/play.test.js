@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { click, downloaded, go, open, openTab, rps, shows, write } from "./lab.js";
+import { assertInView, click, downloaded, go, open, openTab, rps, showChanges, shows, write } from "./lab.js";
 
 test("R throws rock while the menu of opponents has the focus", async (t) => {
   const page = await open(t, "play");
@@ -33,25 +33,26 @@ test("your own strategy plays as it now is", async (t) => {
   await click(page, "Delete it");
   await shows(page, "select", /^my cycle$/);
   await go(page, "Play");
-  assert.equal(await page.getByLabel("Your opponent").inputValue(), "champion");
+  assert.equal(await page.getByLabel("Your opponent").inputValue(), "cycle");
 });
 
 test("a game with a typed seed is the command's game, names a winner and a habit, and can go on", async (t) => {
   const page = await open(t, "play");
+  await click(page, "Play champion");
   await page.getByText("Play the same game again").click();
   await page.getByLabel("Seed").fill("7");
   await page.keyboard.press("Enter");
   await page.getByLabel("Seed").blur();
   const moves = `${"rps".repeat(13)}r`;
   await page.keyboard.type(`${moves}pp`);
-  await shows(page, ".round", "champion wins the game");
+  await shows(page, ".result", "champion wins the game");
   await shows(page, ".card", "you follow the order rock, paper, scissors every time");
   const record = await downloaded(page, "Download the moves");
   assert.ok(rps("play --seed 7 --record /dev/stdout", { input: [...moves].join("\n") }).includes(record), record);
   assert.ok(record.length > 2 * moves.length);
 
   await click(page, "Build a strategy against your habit");
-  await shows(page, ".rows li", /^cycle.*\+99\d/);
+  await shows(page, ".score", /\+\d\d\d\.\dpoints a match against a model of how you have played.*Reached/);
   await page.goBack();
   await click(page, "Keep playing");
   await click(page, "Paper");
@@ -81,6 +82,7 @@ test("new rules start a new game, a new name does not, and the sample outlasts a
 
 test("a button that arrives under a tapping finger is not pressed", async (t) => {
   const page = await open(t, "build");
+  await showChanges(page);
   const middleOf = async (name) => {
     const button = page.getByRole("button", { name }).first();
     await button.scrollIntoViewIfNeeded();
@@ -117,7 +119,7 @@ test("a reload keeps this tab's opponent", async (t) => {
   const second = await openTab(first.context(), first.url());
   await second.getByLabel("Your opponent").selectOption("rock");
   await first.reload();
-  assert.equal(await first.getByLabel("Your opponent").inputValue(), "champion");
+  assert.equal(await first.getByLabel("Your opponent").inputValue(), "cycle");
 });
 
 test("the viewer steps and scrubs through a match, with the rule that fired", async (t) => {
@@ -130,6 +132,62 @@ test("the viewer steps and scrubs through a match, with the rule that fired", as
   await shows(page, ".side", "After your paper meets their rock, throw scissors.");
   await page.getByRole("slider").fill("999");
   await shows(page, ".side", /500 won.*After a loss, throw the move that beats your opponent's last move/);
+});
+
+test("a win is the first thing in view, is remembered, and leads to the next opponent", async (t) => {
+  const page = await open(t, "play", { viewport: { width: 320, height: 640 } });
+  await click(page, "Play rock");
+  await page.keyboard.type("p".repeat(40));
+  await shows(page, ".result", /You win the game, 40 to 0.*You are predictable/);
+  await assertInView(page, ".result h2");
+  await assertInView(page, ".result p");
+  await click(page, "Next opponent: paper");
+  await page.reload();
+  await shows(page, "main", /I have it all in writing.*You have beaten 1 of 19.*rock✓ beaten/);
+});
+
+test("Watch keeps the ending back, finds the loop, and says what a learner expected", async (t) => {
+  const page = await open(t, "watch");
+  await page.getByLabel("Second player").selectOption("markov");
+  await shows(page, ".side + .side", "markov");
+  await shows(page, ".side + .side", "It could not tell");
+  assert.equal(await page.locator(".lead:visible, .chart:visible, .loop:not(:empty)").count(), 0);
+  await page.getByRole("slider").fill("30");
+  await shows(page, ".side + .side", /It expected (rock, and paper|paper, and scissors|scissors, and rock) beats that/);
+  await shows(page, ".loop", "the same 3 rounds repeat");
+  assert.equal(await page.locator(".strip li").last().textContent(), "30");
+  await page.getByLabel("Speed").selectOption("Slow, then fast");
+  await click(page, "Play");
+  const { score } = JSON.parse(rps("match cycle markov --seed 1 --format json"));
+  await shows(page, ".lead", `markov wins by ${-score}.`);
+});
+
+test("Build's goals can be reached in order, and its first menu is on a phone's first screen", async (t) => {
+  const page = await open(t, "build", { viewport: { width: 320, height: 640 } });
+  await shows(page, ".score", /-499.3.*500 points to go/);
+  await assertInView(page, ".rules select");
+  assert.equal(await page.getByRole("button", { name: "Apply" }).count(), 0);
+  const choose = async (rules) => {
+    for (const [label, word] of Object.entries(rules)) {
+      await page.getByLabel(label).first().selectOption(word);
+    }
+  };
+  await choose({ "After a tie": "up", "After a win": "up", "After a loss": "down" });
+  await shows(page, ".score", /against cycle.*Reached/);
+  await click(page, "Next goal");
+  await shows(page, ".score", /your worst score.*Reached/);
+  await click(page, "Next goal");
+  // Brute force over all 4^9 tables gives 784.1, and four fifths of that is 627.
+  await shows(page, ".score", /The goal is \+627.*\+784.1.*points to go/);
+  await choose({ "After a tie": "random" });
+  await click(page, "Next goal");
+  await shows(page, ".score", "First play a game in Play");
+  await page.getByLabel("Goal", { exact: true }).selectOption("champion");
+  await shows(page, ".score", /against the champion.*points to go/);
+  await choose({ "After a win": "random", "After a loss": "random" });
+  await shows(page, ".score", /against the champion.*Reached/);
+  await page.reload();
+  await shows(page, ".score", /cycle ✓.*three ✓.*score ✓.*habitsGoal 5.*champion ✓/);
 });
 
 test("the judge gives a verdict and totals, or says what is invalid", async (t) => {

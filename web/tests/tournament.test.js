@@ -154,7 +154,8 @@ test("a cell opens that pair's match, and the projector reveals from last to fir
   await run(page);
   await page.getByRole("button", { name: "watch rock against cy" }).press("ArrowRight");
   await page.keyboard.press("Enter");
-  await shows(page, "main", "rock wins by 1,000");
+  await click(page, "End");
+  await shows(page, ".lead", "rock wins by 1,000");
   await page.goBack();
   await click(page, "Show on a projector");
   await click(page, "Reveal the next");

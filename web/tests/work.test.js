@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { click, downloaded, go, holds, open, openTab, PAGE, shows, upload, write } from "./lab.js";
+import { click, downloaded, go, holds, open, openTab, PAGE, showChanges, shows, upload, write } from "./lab.js";
 
 const STORED = readFileSync(new URL("../../tests/fixtures/version-1-page.json", import.meta.url), "utf8").trim();
 const SAMPLE = 'open = "random"\n\n[after]\nwin = "stick"\ntie = "stick"\nloss = "beat"\n';
@@ -12,7 +12,10 @@ const COPY = '[after]\nelse = "copy"';
 const linkTo = (name, text) =>
   `${PAGE.href}#strategy=${Buffer.from(JSON.stringify({ version: 1, name, text })).toString("base64url")}`;
 const names = (page) => page.getByLabel("Your strategies").locator("option").allTextContents();
-const apply = (page) => page.getByRole("button", { name: "Apply" }).first().click();
+async function apply(page) {
+  await showChanges(page);
+  await page.getByRole("button", { name: "Apply" }).first().click();
+}
 
 test("two tabs show each other's changes, and neither overwrites the other", async (t) => {
   const first = await open(t, "build");
@@ -58,7 +61,7 @@ test("typing and clicks are one history, with redo", async (t) => {
 test("the controls and answers of one strategy never show under another", async (t) => {
   const page = await open(t, "build");
   await click(page, "Add");
-  await shows(page, ".score", "on average");
+  await shows(page, ".score", "against cycle");
   // This looks before any answer can have come.
   const left = await page.getByLabel("Your strategies").evaluate(async (menu) => {
     menu.selectedIndex = 0;
@@ -75,7 +78,7 @@ test("a menu or Apply changes one line, and keeps every comment", async (t) => {
   const page = await open(t, "build");
   const text = "# Mine\n[after]\nWIN  = 'stick'  # keep it\n# the rest\nelse = 'stick'\nloss = 'beat'\n";
   await write(page, text);
-  await shows(page, ".score", "-166.3");
+  await shows(page, ".score", "-499.3");
   await apply(page);
   const applied = text.replace("'stick'  #", '"up"  #');
   await holds(page, applied);
