@@ -108,7 +108,7 @@ test("the game, the place and the chosen strategy survive Back, a reload and New
   const page = await open(t, "build");
   await click(page, "Add");
   await go(page, "Play");
-  await page.getByRole("button", { name: "Rock" }).waitFor();
+  await page.getByRole("button", { name: "Rock", exact: true }).waitFor();
   await page.keyboard.type("rps");
   await shows(page, ".length", "3 of 40");
   await go(page, "Judge");
