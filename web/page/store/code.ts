@@ -2,6 +2,7 @@
 
 import { computed } from "@preact/signals";
 import type { Files } from "../engine/messages.ts";
+import { firstFree } from "../ui/words.ts";
 import { type Kept, kept, keptInTab, PREFIX, stored, write } from "./storage.ts";
 
 export const LANGUAGES = {
@@ -79,10 +80,10 @@ export const exercises = computed((): Exercise[] => {
     const packed = key.startsWith(EXERCISE) ? unpackExercise(stored.value[key] ?? "") : undefined;
     if (packed) {
       const wanted = key.endsWith(FROM_LINK) ? `${packed.title} (from a link)` : packed.title;
-      let title = wanted;
-      for (let number = 2; all.some((other) => other.title === title); number++) {
-        title = `${wanted} ${number}`;
-      }
+      const title = firstFree(
+        wanted,
+        all.map((other) => other.title),
+      );
       const [form, files] = [`${EXERCISE_FOLDER}/${packed.main}`, encoded(packed.files, EXERCISE_FOLDER)];
       all.push({ id: key.slice(EXERCISE.length), title, form, files, packed });
     }

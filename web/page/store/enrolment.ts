@@ -4,7 +4,7 @@ import { signal } from "@preact/signals";
 import { ask, messageOf } from "../engine/ask.ts";
 import type { Files } from "../engine/messages.ts";
 import type { LeftOut } from "../engine/protocol.ts";
-import { counted } from "../ui/words.ts";
+import { counted, firstFree } from "../ui/words.ts";
 import { classVersion, type Student, setStudents, students, ticks } from "./classes.ts";
 import { choose, notify, resolveClashes } from "./notices.ts";
 import { keptLarge, unsaved } from "./storage.ts";
@@ -91,11 +91,8 @@ function candidates(newcomer: Student, list: Student[], isLoose: boolean): Stude
 }
 
 function unused(wanted: string, taken: string[], hint?: string): string {
-  let text = taken.includes(wanted) && hint ? `${wanted} (${hint})` : wanted;
-  for (let number = 2; taken.includes(text); number++) {
-    text = `${wanted} (${number})`;
-  }
-  return text;
+  const first = taken.includes(wanted) && hint ? `${wanted} (${hint})` : wanted;
+  return firstFree(first, taken, (number) => `${wanted} (${number})`);
 }
 
 /** `list` with `newcomers` added. The library tells students apart by their names, and work by its place. */

@@ -1,6 +1,7 @@
 // The user's own strategies.
 
 import { computed } from "@preact/signals";
+import { firstFree } from "../ui/words.ts";
 import { askToPersist, keptInTab, PREFIX, refresh, stored, write } from "./storage.ts";
 
 const STRATEGY = `${PREFIX}strategy.`;
@@ -54,12 +55,8 @@ export const chosen = computed(
 
 /** `wanted`, with a number after it if another strategy has that name. */
 export function freeName(wanted: string, ownKey?: string): string {
-  const base = wanted.trim() || SAMPLE.name;
-  let name = base;
-  for (let number = 2; saved.value.some((other) => other.key !== ownKey && other.name === name); number++) {
-    name = `${base} ${number}`;
-  }
-  return name;
+  const others = saved.value.filter(({ key }) => key !== ownKey).map(({ name }) => name);
+  return firstFree(wanted.trim() || SAMPLE.name, others);
 }
 
 /** Changes only these fields, so that what another tab has done to the others stays. */

@@ -14,3 +14,16 @@ export function counted(count: number, noun: string): string {
 export function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
+
+/** `wanted` if it is free, and otherwise the first that is free of `numbered(2)`, `numbered(3)` and so on. */
+export function firstFree(
+  wanted: string,
+  taken: string[],
+  numbered = (number: number): string => `${wanted} ${number}`,
+): string {
+  let name = wanted;
+  for (let number = 2; taken.includes(name); number++) {
+    name = numbered(number);
+  }
+  return name;
+}
