@@ -97,6 +97,25 @@ test("what release 1.2 stored opens, and the next release downloads only what ha
   await run(page, "javascript", " ", /answered with the error 503/);
 });
 
+test("a download that release 1.2 stored and that cannot be read does not cost the others", async (t) => {
+  const page = await open(t, "", { url: `${(await startHost()).url}#code`, offline: false });
+  await restoreStorage(page, "release-1.2/page-storage.json");
+  await page.evaluate(async () => {
+    const resultOf = (request) =>
+      new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
+    const store = (await resultOf(indexedDB.open("keyval-store")))
+      .transaction("keyval", "readwrite")
+      .objectStore("keyval");
+    const stored = await resultOf(store.get("rps-lab.class"));
+    stored.value = { "broken.zip": new Uint8Array(9), ...stored.value };
+    store.put(stored, "rps-lab.class");
+    await new Promise((resolve) => store.transaction.addEventListener("complete", resolve));
+  });
+  await page.reload();
+  await shows(page, ".notices", /could not be read.*broken.zip/);
+  await shows(page, ".drop", "2 students:");
+});
+
 test("a class that this release has stored opens", async (t) => {
   const page = await open(t, "", { url: `${(await startHost()).url}#code`, offline: false });
   await restoreStorage(page, "version-1-class.json");

@@ -223,12 +223,16 @@ export async function openClassOfRelease1(): Promise<void> {
     return;
   }
   let list: Student[] = [];
-  try {
-    for (const top of new Set(Object.keys(files).map((path) => path.split("/")[0] ?? ""))) {
+  for (const top of new Set(Object.keys(files).map((path) => path.split("/")[0] ?? ""))) {
+    try {
       list = joined(list, (await read(top, files)).students);
+    } catch (error) {
+      notify(`A part of the class that you stored earlier could not be read. Drop it again. ${messageOf(error)}`);
     }
-  } catch (error) {
-    notify(`A part of the class that you stored earlier could not be read. Drop it again. ${messageOf(error)}`);
+  }
+  // The cause may pass, so the files stay for the next visit.
+  if (list.length === 0) {
+    return;
   }
   await setStudents(list);
   // Those grades were for that release's own tests, so the marks that it showed are kept and they are not.
