@@ -78,11 +78,16 @@ impl Environment {
             moves: self.histories[number].iter().map(|thrown| thrown.letter()).collect(),
         });
         let observations = self.observations.values.clone();
-        let snapshot = Snapshot { version: 1, setup: self.setup()?, observations, lanes: lanes.collect() };
+        let snapshot = Snapshot {
+            version: 1,
+            setup: self.setup(&self.population)?,
+            observations,
+            lanes: lanes.collect(),
+        };
         Ok(serde_json::to_string(&snapshot).expect("its keys are all text"))
     }
 
-    fn setup(&self) -> Result<Setup> {
+    fn setup(&self, population: &[Player]) -> Result<Setup> {
         let identify = |opponent: &Player| {
             let backend = opponent.backend().ok().filter(|backend| !backend.can_forfeit());
             let fingerprint = backend.and_then(|backend| backend.fingerprint().ok()).ok_or_else(|| {
@@ -95,7 +100,7 @@ impl Environment {
             Ok([opponent.name().into(), fingerprint])
         };
         Ok(Setup {
-            opponents: self.population.iter().map(identify).collect::<Result<_>>()?,
+            opponents: population.iter().map(identify).collect::<Result<_>>()?,
             rounds: self.rounds,
             noise: self.noise,
             lanes: self.lanes.len(),
@@ -103,33 +108,30 @@ impl Environment {
         })
     }
 
-    /// Puts the champion of release 1.2 in the place of today's, if that is the one in the `saved` setup.
-    fn use_earlier_champion(&mut self, saved: &Setup) -> Result<()> {
+    /// The opponents, with the champion of release 1.2 in the place of today's if the `saved` setup has that one.
+    fn population_of(&self, saved: &Setup) -> Result<Vec<Player>> {
         let earlier = Player::of_builtin(CHAMPION_OF_1_2.name, &CHAMPION_OF_1_2, "")?;
         let its_fingerprint = earlier.backend()?.fingerprint()?;
-        let mut has_changed = false;
-        for (opponent, [name, fingerprint]) in self.population.iter_mut().zip(&saved.opponents) {
+        let mut population = self.population.clone();
+        for (opponent, [name, fingerprint]) in population.iter_mut().zip(&saved.opponents) {
             if *fingerprint == its_fingerprint
                 && opponent.identity() == earlier.identity()
                 && opponent.name() == name
             {
                 *opponent = earlier.clone().called(name);
-                has_changed = true;
             }
         }
-        if has_changed {
-            self.workers.replace_population(&self.population);
-        }
-        Ok(())
+        Ok(population)
     }
 
     /// Continues from a [`snapshot`](Self::snapshot) of an environment that was made with the same arguments.
+    /// If the snapshot is refused, the environment stays as it was.
     pub fn restore(&mut self, snapshot: &str) -> Result<()> {
         let damaged = || Error::input("the saved environment is damaged, or is from a later release");
         let Snapshot { version, setup, observations, lanes } =
             serde_json::from_str(snapshot).map_err(|_| damaged())?;
-        self.use_earlier_champion(&setup)?;
-        if setup != self.setup()? {
+        let population = self.population_of(&setup)?;
+        if setup != self.setup(&population)? {
             return Err(Error::input(
                 "the opponents or the settings have changed since this environment was saved",
             ));
@@ -137,7 +139,10 @@ impl Environment {
         let is_sound = |lane: &LaneSnapshot| {
             let is_in_match =
                 lane.played < self.rounds || lane.played == self.rounds && lane.status == Status::Finished;
-            lane.opponent < self.population.len() && is_in_match
+            let has_state = |opponent: &Player| {
+                opponent.machine().map_or(true, |machine| lane.state < machine.states().len())
+            };
+            is_in_match && population.get(lane.opponent).is_some_and(has_state)
         };
         if version != 1
             || lanes.len() != setup.lanes
@@ -150,6 +155,10 @@ impl Environment {
             |lane: &LaneSnapshot| lane.moves.chars().map(Move::from_letter).collect::<Option<Vec<_>>>();
         let histories = lanes.iter().map(moves).collect::<Option<Vec<_>>>().ok_or_else(damaged)?;
 
+        if setup != self.setup(&self.population)? {
+            self.workers.replace_population(&population);
+            self.population = population;
+        }
         // Each step of the workers advances every learner. So start the shorter episodes later, and all the
         // replays will finish in the same step.
         (0..lanes.len()).for_each(|lane| self.workers.assign(lane, None));

@@ -125,3 +125,20 @@ fn a_copy_goes_on_as_the_original_does_wherever_it_was_made() {
     let mut other = Environment::new(players("rock"), 5, 2, &settings(1)).unwrap();
     assert!(other.restore(&games.snapshot().unwrap()).unwrap_err().to_string().contains("have changed"));
 }
+
+#[test]
+fn a_snapshot_that_is_refused_changes_nothing() {
+    let settings = Settings::new().rounds(6).seed(1);
+    let earlier = Player::of_builtin("champion", &rps_lab_core::strategies::CHAMPION_OF_1_2, "").unwrap();
+    let new = |champion| Environment::new(vec![champion, Player::parse("cycle").unwrap()], 8, 1, &settings);
+    let saved = new(earlier).unwrap().snapshot().unwrap();
+    let mut games = new(Player::parse("champion").unwrap()).unwrap();
+    games.step(&[Move::Paper; 8]).unwrap();
+    let before = games.snapshot().unwrap();
+    for (right, wrong) in [("\"version\":1", "\"version\":9"), ("\"state\":0", "\"state\":99")] {
+        assert!(games.restore(&saved.replace(right, wrong)).is_err(), "{wrong}");
+        assert_eq!(games.snapshot().unwrap(), before, "{wrong}");
+    }
+    games.restore(&saved).unwrap();
+    assert_eq!(games.snapshot().unwrap(), saved);
+}
