@@ -142,16 +142,14 @@ pub fn check_sandbox_works() -> Result<()> {
         match run_once(command, options, &Cancel::new()).map(|output| output.ending) {
             Ok(Ending::Success) => Ok(()),
             Ok(ending) => Err(format!("{ending:?}")),
-            Err(error) => Err(error
-                .to_string()
-                .replace("cannot start a process: ", "")
-                .replace("; try fewer `jobs`", "")),
+            Err(error) => Err(error.to_string()),
         }
     });
     works.clone().map_err(|cause| {
         Error::system(format!(
-            "this system cannot provide a sandbox: {cause}. With `sandbox` off, the programs run with all \
-             your rights"
+            "this system cannot provide a sandbox: {cause}. Use the web page, which isolates students' code on \
+             any system, or a computer with Linux. If you trust the code, run it with `sandbox` off, which gives \
+             it all your rights"
         ))
         .about("sandbox")
     })

@@ -44,6 +44,10 @@ pub fn run_once(command: Command, options: RunOptions, cancel: &Cancel) -> Resul
                 time: started.elapsed(),
             });
         }
+        // The system lacks something that the sandbox needs, and fewer jobs would not help.
+        Err(cause) if cause.kind() == std::io::ErrorKind::Unsupported => {
+            return Err(Error::system(cause.to_string()));
+        }
         Err(cause) => {
             return Err(
                 Error::system(format!("cannot start a process: {cause}; try fewer `jobs`")).about("jobs")
