@@ -89,7 +89,7 @@ fn a_function_that_hangs_fails_only_those_cases_and_no_other_function() {
     let run = lab.write("p.c", code).rps("check p.c --move-time 0.3 --match-time 0.7 --format json").json();
     let passed = |place: usize| run[0]["solution"]["grade"]["functions"][place]["passed"].clone();
     assert_eq!([passed(0), passed(1)], [54, 36]);
-    assert!(text(&run[0]["problems"][0]).contains("it never ends in a case that follows a loss"), "{run}");
+    assert!(text(&run[0]["problems"][0]).contains("in a case that follows a loss, it never ends"), "{run}");
 }
 
 #[test]

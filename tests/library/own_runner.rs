@@ -68,7 +68,7 @@ fn a_zip_in_memory_gets_its_marks_and_feedback() {
     );
     let sentences = [
         "Mark: 100 out of 100. p.cpp passes 171 of 171 cases.",
-        "score_round: 3 of 9 cases pass; it prints `0` whatever the input.\n  \
+        "score_round: 3 of 9 cases pass; it always prints `0`.\n  \
          - Input `4 1 2`: rock against paper.\n    The answer is `2`, but your program printed `0`.",
         "strategy1: 0 of 54 cases pass; it never ends",
         "Nothing could be tested, because p.cpp does not build",

@@ -17,19 +17,21 @@ pub fn describe(results: &[(&Case, Option<Miss>)], prompts: &Prompts) -> Option<
     if let Some(answer) = constant_answer(results) {
         let verb =
             if matches!(results[0].0.expected, Some(Expected::Returns(_))) { "returns" } else { "prints" };
-        return Some(format!("it {verb} `{}` whatever the input", excerpt(&answer)));
+        return Some(format!("it always {verb} `{}`", excerpt(&answer)));
     }
     if misses.iter().all(|miss| miss.is_only_printed) {
         return Some("it prints the right answer, but it has to `return` it".into());
     }
     let mut clauses = shared_features(results);
+    let in_a_case = format!("in a case that {}, ", clauses.join(" and "));
+    let when = if clauses.is_empty() { "" } else { &in_a_case };
     if misses.iter().all(|miss| miss.has_timed_out) {
-        let when = if clauses.is_empty() {
-            String::new()
-        } else {
-            format!(" in a case that {}", clauses.join(" and "))
-        };
-        return Some(format!("it never ends{when}. {LOOK_FOR_A_LOOP}"));
+        return Some(format!("{when}it never ends. {LOOK_FOR_A_LOOP}"));
+    }
+    if let Some(problem) = &misses[0].problem
+        && misses.iter().all(|miss| miss.problem.as_ref() == Some(problem))
+    {
+        return Some(format!("{when}it {problem}"));
     }
     let skips_checks =
         results[0].0.may_exit_with_error && misses.iter().all(|miss| prompts.is_verdict(&miss.printed));
@@ -51,7 +53,7 @@ fn shared_symptom(results: &[(&Case, Option<Miss>)]) -> Option<String> {
     let mut symptoms = results.iter().filter_map(|(case, miss)| {
         let miss = miss.as_ref()?;
         Some(match (&miss.problem, &case.expected) {
-            (Some(problem), _) => Some(problem.clone()),
+            (Some(_), _) => None,
             _ if miss.is_only_prompts => Some("has the right answer, but with other text around it".into()),
             _ if !miss.printed.is_empty() || miss.returned.is_some() => None,
             (_, Some(Expected::Returns(_))) => Some("returns nothing".into()),
