@@ -77,9 +77,10 @@ pub fn strongest_habit(account: &Account, subject: Subject) -> Option<String> {
         Subject::Named(name) => (name, "s", format!("{name}'s")),
         Subject::You => ("you", "", "your".into()),
     };
-    let often = match row.shares[choice] {
-        1.0 => "every time".into(),
-        share => format!("{} of the time", percent(share)),
+    // "After a tie, Ada always repeats the move", or "… repeats the move 71% of the time".
+    let (always, often) = match row.shares[choice] {
+        1.0 => ("always ", String::new()),
+        share => ("", format!(" {} of the time", percent(share))),
     };
     let round = |round: &[Option<Move>; 2]| match *round {
         [Some(mine), Some(theirs)] => match mine.against(theirs) {
@@ -91,28 +92,29 @@ pub fn strongest_habit(account: &Account, subject: Subject) -> Option<String> {
         [None, theirs] => format!("the opponent's {}", theirs.map_or("move", Move::word)),
     };
     let before = Vec::from_iter(row.example.rounds.iter().map(round)).join(" and then ");
-    let throws = format!("{who} throw{s} {}", row.example.moves[choice]);
+    let throws = format!("throw{s} {}", row.example.moves[choice]);
     let relative = match row.choices[choice] {
-        "stick" => format!("{own} last move again"),
-        "up" => format!("the move that beats {own} last move"),
-        "down" => format!("the move that loses to {own} last move"),
-        "copy" => "the opponent's last move".into(),
-        "beat" => "the move that beats the opponent's last move".into(),
-        "yield" => "the move that loses to the opponent's last move".into(),
-        _ => String::new(),
+        "stick" => Some(format!("repeat{s} the move")),
+        "up" => Some(format!("throw{s} the move that beats {own} last move")),
+        "down" => Some(format!("throw{s} the move that loses to {own} last move")),
+        "copy" => Some(format!("throw{s} the opponent's last move")),
+        "beat" => Some(format!("throw{s} the move that beats the opponent's last move")),
+        "yield" => Some(format!("throw{s} the move that loses to the opponent's last move")),
+        _ => None,
     };
+    let habit = |action: &str| format!("{who} {always}{action}{often}");
     let when = row.when[..1].to_uppercase() + &row.when[1..];
-    Some(match (account.pattern.name(), row.example.rounds.len()) {
-        ("step", _) if choice > 0 => {
+    Some(match (account.pattern.name(), row.example.rounds.len(), relative) {
+        ("step", ..) if choice > 0 => {
             let order = ["rock, paper, scissors", "rock, scissors, paper"][choice - 1];
-            format!("From one round to the next, {who} follow{s} the order {order} {often}.")
+            format!("From one round to the next, {}.", habit(&format!("follow{s} the order {order}")))
         }
-        (_, 0) => format!("{when}, {throws} {often}."),
-        _ if relative.is_empty() => format!("After {before}, {throws} {often}."),
-        (_, 1) => {
-            format!("{when}, {who} throw{s} {relative} {often}. For example, after {before}, {throws}.")
+        (_, 0, _) => format!("{when}, {}.", habit(&throws)),
+        (.., None) => format!("After {before}, {}.", habit(&throws)),
+        (_, 1, Some(relative)) => {
+            format!("{when}, {}. For example, after {before}, {who} {throws}.", habit(&relative))
         }
-        _ => format!("After {before}, and in cases like that, {throws} {often}."),
+        _ => format!("After {before}, and in cases like that, {}.", habit(&throws)),
     })
 }
 
@@ -187,11 +189,11 @@ fn findings(account: &Account, subject: Subject, value: Option<String>) -> Vec<S
         ));
     }
     let champion = "Our strongest player, champion, forecasts these moves";
-    sentences.push(match (forecaster.finds_more, has_pattern) {
-        (true, true) => format!("{champion} better than the pattern does, so there is more to find."),
-        (false, true) => format!("{champion} little or no better than the pattern does."),
-        (true, false) => format!("{champion} better than chance would."),
-        (false, false) => format!("{champion} little or no better than chance would."),
+    sentences.extend(match (forecaster.finds_more, has_pattern) {
+        (true, true) => Some(format!("{champion} better than the pattern does, so there is more to find.")),
+        (false, true) => Some(format!("{champion} little or no better than the pattern does.")),
+        (true, false) => Some(format!("{champion} better than chance would.")),
+        (false, false) => None,
     });
     if let Some(taken) = account
         .opponents_score
@@ -269,32 +271,34 @@ pub fn name_in_game(one: &GameExplanation) -> String {
 }
 
 pub fn gaps(missed: u64, absent: u64) -> Option<String> {
-    (missed + absent > 0).then(|| {
-        format!(
-            "The record has {} and {}. The move after such a gap is not counted as a reaction.",
-            counted(missed, "missed move"),
-            counted(absent, "round") + " with no row"
-        )
-    })
+    let missed = (missed > 0).then(|| counted(missed, "missed move"));
+    let absent = (absent > 0).then(|| counted(absent, "round") + " with no row");
+    let gaps = Vec::from_iter(missed.into_iter().chain(absent)).join(" and ");
+    (!gaps.is_empty())
+        .then(|| format!("The record has {gaps}. The move after such a gap is not counted as a reaction."))
 }
 
 pub fn games_summary(all: &[GameExplanation]) -> Vec<String> {
-    let games =
-        std::collections::HashSet::<&str>::from_iter(all.iter().map(|one| one.game.as_str())).len() as u64;
-    let predictable = all.iter().filter(|one| one.account.predictable).count() as u64;
-    let mut sentences = vec![format!(
-        "{} of {}{} {} predictable. By chance alone, at most one player in twenty would seem so.",
-        grouped(predictable),
-        counted(all.len() as u64, "player"),
-        if all.iter().any(|one| one.game == ALL) {
-            String::new()
-        } else {
-            format!(" in {}", counted(games, "game"))
-        },
-        if predictable == 1 || all.len() == 1 { "is" } else { "are" }
-    )];
-    sentences.extend(gaps(all.iter().map(|one| one.missed).sum(), all.iter().map(|one| one.absent).sum()));
-    sentences
+    let games = std::collections::HashSet::<&str>::from_iter(all.iter().map(|one| one.game.as_str()));
+    let is_by_person = games.contains(ALL);
+    let place = match games.len() {
+        1 if !is_by_person => "this game".into(),
+        _ if is_by_person => "these games".into(),
+        count => format!("these {}", counted(count as u64, "game")),
+    };
+    let players = counted(all.len() as u64, "player");
+    let summary = match (all.iter().filter(|one| one.account.predictable).count() as u64, all.len()) {
+        (0, 1) => format!("No habit shows in {place}."),
+        (0, _) => format!("No habit shows for any of the {players} in {place}."),
+        (_, 1) => format!("A habit shows in {place}."),
+        (predictable, _) => format!(
+            "A habit shows for {} of the {players} in {place}. By chance alone, at most one player in twenty \
+             would seem to have one.",
+            grouped(predictable)
+        ),
+    };
+    let gaps = gaps(all.iter().map(|one| one.missed).sum(), all.iter().map(|one| one.absent).sum());
+    [summary].into_iter().chain(gaps).collect()
 }
 
 pub struct FoundPattern {

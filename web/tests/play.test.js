@@ -46,7 +46,7 @@ test("a game with a typed seed is the command's game, names a winner and a habit
   const moves = `${"rps".repeat(13)}r`;
   await page.keyboard.type(`${moves}pp`);
   await shows(page, ".result", "champion wins the game");
-  await shows(page, ".card", "you follow the order rock, paper, scissors every time");
+  await shows(page, ".card", "you always follow the order rock, paper, scissors");
   const record = await downloaded(page, "Download the moves");
   assert.ok(rps("play --seed 7 --record /dev/stdout", { input: [...moves].join("\n") }).includes(record), record);
   assert.ok(record.length > 2 * moves.length);

@@ -67,7 +67,9 @@ impl Layout for [GameExplanation] {
             }
             document.wants("each player's table");
         }
-        document.gap().aside(explanation::FORECASTS);
+        if self.iter().any(|one| one.account.predictable) {
+            document.gap().aside(explanation::FORECASTS);
+        }
     }
 }
 
