@@ -287,80 +287,62 @@ pub fn pool_setup(player: &str, opponents: usize, matches: u64, played: &Conditi
     format!("{player} against {opponents}, {matches} each, {}", conditions(played))
 }
 
-/// A loss below zero is a win. `ci95` is of the loss, or of the score.
-fn result_against(opponent: &str, loss: f64, ci95: Option<[f64; 2]>) -> String {
-    match ci95 {
-        _ if loss == 0.0 => format!("level with {opponent}"),
-        Some([low, high]) if low <= 0.0 && 0.0 <= high => format!("too close to call against {opponent}"),
-        None => format!("against {opponent}"),
-        _ if loss > 0.0 => format!("lost to {opponent}"),
-        _ => format!("beat even {opponent}"),
-    }
-}
-
-/// Says how much of the return comes from matches that were not played to their end.
-fn return_meaning(found: &Evaluation) -> String {
+pub fn forfeit_caveat(found: &Evaluation) -> Option<String> {
     let sum = |count: fn(&OpponentResult) -> u64| found.opponents.iter().map(count).sum::<u64>();
     let all = counted(found.matches * found.opponents.len() as u64, "match");
-    match (sum(|opponent| opponent.opponent_forfeits), sum(|opponent| opponent.forfeits)) {
-        (0, 0) => "the mean score against all the opponents".into(),
+    let who = match (sum(|opponent| opponent.opponent_forfeits), sum(|opponent| opponent.forfeits)) {
+        (0, 0) => return None,
         (theirs, 0) => format!("opponents forfeited {} of {all}", grouped(theirs)),
         (0, own) => format!("it forfeited {} of {all}", grouped(own)),
         (theirs, own) => {
             format!("it forfeited {}, and opponents {}, of {all}", grouped(own), grouped(theirs))
         }
-    }
+    };
+    Some(format!(
+        "These figures include forfeits: {who}. A forfeit gives all the remaining rounds to the other side, so \
+         it says little about how well anyone plays."
+    ))
 }
 
-pub fn forfeit_caveat(found: &Evaluation) -> Option<String> {
-    (!found.forfeits.is_empty()).then(|| {
-        format!(
-            "These figures include forfeits: {}. A forfeit gives all the remaining rounds to the other side, so \
-             it says little about how well anyone plays.",
-            return_meaning(found)
-        )
-    })
-}
-
-/// Each a name, a figure and its meaning.
-pub fn evaluation_figures(found: &Evaluation) -> Vec<[String; 3]> {
-    let exploitability = &found.exploitability;
-    let (worst, worst_ci95) = found.opponents.first().map_or(("", None), |worst| (&worst.name, worst.ci95));
-    let held_out =
-        exploitability.held_out.map_or("-".into(), |loss| with_margin(loss, exploitability.held_out_ci95));
-    let held_out_meaning =
-        exploitability.held_out_opponent.as_ref().map_or("needs two matches".into(), |name| {
-            format!(
-                "{}, on fresh matches",
-                result_against(name, exploitability.held_out.unwrap_or(0.0), exploitability.held_out_ci95)
-            )
-        });
-    let aggregate_meaning =
-        found.aggregate_ci95.map_or("the return less the first exploitability".into(), |[low, high]| {
-            format!(
-                "the return less the first exploitability (95%: {} to {})",
-                signed(low, 1),
-                signed(high, 1)
-            )
-        });
-    // The bias comes from picking the largest of several means that vary.
-    let has_luck =
-        found.opponents.len() > 1 && found.population_return.ci95.is_none_or(|[low, high]| low < high);
-    let luck = if has_luck { "; luck tends to make this too high" } else { "" };
-    vec![
-        [
-            "population return".into(),
-            with_margin(found.population_return.mean, found.population_return.ci95),
-            return_meaning(found),
-        ],
-        [
-            "exploitability, max of means".into(),
-            signed(exploitability.max_of_means, 1),
-            format!("{}{luck}", result_against(worst, exploitability.max_of_means, worst_ci95)),
-        ],
-        ["exploitability, held out".into(), held_out, held_out_meaning],
-        ["aggregate".into(), signed(found.aggregate, 1), aggregate_meaning],
+/// The name and the value of each of the benchmark's figures.
+pub fn evaluation_figures(found: &Evaluation) -> [(&'static str, String); 4] {
+    let (population_return, exploitability) = (found.population_return, &found.exploitability);
+    let held_out = exploitability.held_out.map(|loss| with_margin(loss, exploitability.held_out_ci95));
+    [
+        ("population return", with_margin(population_return.mean, population_return.ci95)),
+        ("exploitability, max of means", signed(exploitability.max_of_means, 1)),
+        ("exploitability, held out", held_out.unwrap_or_else(|| "-".into())),
+        ("aggregate", super::groups::points(found.aggregate, found.aggregate_ci95)),
     ]
+}
+
+/// What [`evaluation_figures`] say about this player.
+pub fn evaluation_meaning(found: &Evaluation) -> String {
+    let (player, exploitability) = (&found.player, &found.exploitability);
+    let mut sentences = vec![format!(
+        "The population return is the mean score of {player}, the exploitability is its mean loss to its \
+         worst opponent, and the aggregate is the first less the second."
+    )];
+    sentences.extend(found.opponents.first().map(|worst| {
+        let name = &worst.name;
+        match worst.ci95 {
+            _ if worst.mean == 0.0 => format!("Its worst opponent is {name}, with which it is level."),
+            Some([low, high]) if low <= 0.0 && 0.0 <= high => {
+                format!("Its worst opponent is {name}, and that result is too close to call.")
+            }
+            _ if worst.mean < 0.0 => format!("Its worst opponent is {name}, to which it loses."),
+            _ => format!("It beats even its worst opponent, {name}, so the exploitability is below 0."),
+        }
+    }));
+    // The bias comes from picking the largest of several means that vary.
+    if found.opponents.len() > 1 && found.population_return.ci95.is_none_or(|[low, high]| low < high) {
+        sentences.push("Luck tends to make “max of means” too high.".into());
+    }
+    sentences.push(match &exploitability.held_out_opponent {
+        Some(name) => format!("“Held out” is the loss to {name} in matches that had no part in choosing it."),
+        None => "“Held out” needs at least two matches.".into(),
+    });
+    sentences.join(" ")
 }
 
 pub fn evaluation_caveat(found: &Evaluation) -> Option<String> {

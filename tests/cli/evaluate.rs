@@ -136,7 +136,7 @@ fn the_headline_claims_no_more_than_the_matches_show() {
     lab.rps("evaluate rock --against crash.py --matches 3")
         .says("These figures include forfeits: opponents forfeited 3 of 3 matches");
     let run = lab.rps("evaluate rock --against random --seed 1").prints_snapshot();
-    assert!(!run.stdout.contains("lost to") && !run.stdout.contains("beat even"), "{run:?}");
+    assert!(!run.stdout.contains("to which it loses") && !run.stdout.contains("It beats even"), "{run:?}");
 }
 
 #[test]

@@ -140,14 +140,10 @@ fn a_player_with_no_variance_is_ranked_by_the_noise_of_the_gap() {
 #[test]
 fn a_player_that_never_loses_is_not_said_to() {
     let lab = Lab::new();
-    assert!(
-        !lab.rps("evaluate paper --against rock --all")
-            .says("-1000.0 beat even rock")
-            .stdout
-            .contains("lost")
-    );
-    lab.rps("evaluate paper --against rock paper --all").says("0.0 level with paper");
-    lab.rps("evaluate paper --against rock scissors --all").says("+1000.0 lost to scissors");
+    let wins = lab.rps("evaluate paper --against rock --all").says("It beats even its worst opponent, rock,");
+    assert!(!wins.stdout.contains("loses"), "{wins:?}");
+    lab.rps("evaluate paper --against rock paper --all").says("is paper, with which it is level");
+    lab.rps("evaluate paper --against rock scissors --all").says("is scissors, to which it loses");
 }
 
 #[test]

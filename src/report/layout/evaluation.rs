@@ -51,10 +51,10 @@ fn opponents(found: &Evaluation) -> impl Into<Table> {
 
 fn benchmark(found: &Evaluation, document: &mut Document) {
     let figures = Table::of(words::evaluation_figures(found))
-        .text("", |[name, ..]| name.clone())
-        .text("", |[_, figure, _]| figure.clone())
-        .text("", |[.., meaning]| meaning.clone());
-    document.gap().table(figures).notice(words::evaluation_caveat(found));
+        .text("", |(name, _)| *name)
+        .text("", |(_, figure)| figure.clone());
+    document.gap().table(figures).aside(words::evaluation_meaning(found));
+    document.notice(words::evaluation_caveat(found));
     if !found.published.is_empty() {
         document.gap().table(leaders(found)).aside(format!("Published figures: {}.", words::PAPER));
     }
