@@ -15,6 +15,8 @@ const SAME_FOR_THEIR_OPENINGS: &str = "All the first moves that these players ma
 
 impl Layout for Analysis {
     fn lay_out(&self, document: &mut Document) {
+        // A student does not need the words of game theory, so only --all has them.
+        let has_terms = document.shows(Detail::All);
         if !self.pairs.is_empty() {
             document.answer(best(self)).say(equilibrium(self));
             if let [first, ..] = self.circle.as_slice() {
@@ -33,13 +35,15 @@ impl Layout for Analysis {
                 .number("#", |one| one.rank)
                 .text("player", |one| &one.name)
                 .number("expected", |one| one.expected.map_or("-".into(), exact))
-                .number("exploitability", |one| amount(one.best_response))
-                .number("equilibrium", |one| words::percent(self.equilibrium[&one.name])),
+                .number(if has_terms { "exploitability" } else { "can be beaten by" }, |one| {
+                    amount(one.best_response)
+                })
+                .number(if has_terms { "equilibrium" } else { "safest mix" }, |one| {
+                    words::percent(self.equilibrium[&one.name])
+                }),
         );
         if !self.pairs.is_empty() {
             document.say("A score is the rounds won less the rounds lost. The last column is how often to pick each player.");
-        }
-        if !self.pairs.is_empty() {
             document.gap();
             for standing in beatable.into_iter().take(if document.shows(Detail::All) {
                 usize::MAX
@@ -141,12 +145,12 @@ fn equilibrium(analysis: &Analysis) -> String {
     match weights.collect::<Vec<_>>().as_slice() {
         [(only, _)] if **only == analysis.standings[0].name => {
             format!(
-                "None of the others beats {only}, so it is also the safest choice against an unknown one of these (an equilibrium)."
+                "None of the others beats {only}, so it is also the safest choice if you do not know which of these you will meet."
             )
         }
         [(only, _)] => format!(
             "But none of the others beats {only}, so {only} is the safer choice if you do not know which of these you \
-             will meet (an equilibrium)."
+             will meet."
         ),
         mix => {
             let shares = Vec::from_iter(
@@ -154,7 +158,7 @@ fn equilibrium(analysis: &Analysis) -> String {
             );
             format!(
                 "If you do not know which of these you will meet, it is safest to pick one at random before the match: \
-                 {}. None of these beats that mixture (an equilibrium).",
+                 {}. None of these beats that mixture.",
                 listed(&shares)
             )
         }
@@ -172,18 +176,16 @@ fn exploitability(analysis: &Analysis) -> String {
     let (least, names) = (in_points(least), listed(&safest));
     match (safest.len(), analysis.standings.len()) {
         _ if least == "0 points" => {
-            format!("On average, no opponent can score anything against {names} (an exploitability of 0).")
+            format!("On average, no opponent can score anything against {names}.")
         }
         (1, 1) => {
-            format!("An opponent who knows {names} can beat it by {least} a match (its exploitability).")
+            format!("An opponent who knows the rules of {names} can beat it by {least} a match.")
         }
         (some, all) if some == all => {
-            format!(
-                "An opponent who knows any one of these can beat it by {least} a match (its exploitability)."
-            )
+            format!("An opponent who knows the rules of any one of these can beat it by {least} a match.")
         }
         _ => format!(
-            "An opponent who knows a strategy can beat even {names} by {least} a match (the exploitability)."
+            "None is harder to beat than {names}. An opponent who knows the rules can still win by {least} a match."
         ),
     }
 }

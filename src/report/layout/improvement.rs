@@ -177,7 +177,7 @@ fn safety(found: &Improvement, best: Option<&Edit>) -> String {
         after => format!(" After the best change, that is {after}."),
     });
     format!(
-        "An opponent who knows the rules of {} can beat it by {before} a match (its exploitability).{}",
+        "An opponent who knows the rules of {} can beat it by {before} a match.{}",
         found.player,
         after.unwrap_or_default()
     )
@@ -189,11 +189,11 @@ fn method(found: &Improvement, sampling: &Sampling) -> String {
     let solved = if solved.is_empty() {
         String::new()
     } else {
-        format!(", as are the scores against {}", listed(&solved))
+        format!(" The scores against {} are exact.", listed(&solved))
     };
     format!(
         "The scores against {} are sampled: they come from {} each, with the seed {}. The number after ± is the margin of \
-         error (a 95% confidence interval). Exploitability is exact{solved}.",
+         error (a 95% confidence interval).{solved}",
         listed(&sampling.opponents),
         counted(sampling.matches, "match"),
         sampling.seed
