@@ -85,9 +85,11 @@ pub use rps_lab_runs::schedule::plan::Shard;
 /// Ways in to the private readers, for the targets in `fuzz/`.
 #[cfg(fuzzing)]
 pub mod fuzz {
+    pub use rps_lab_bots::calls::Reply as HarnessReply;
     pub use rps_lab_bots::{
         fuzz_python_source as python_source, fuzz_reply as reply, fuzz_submission as submission,
     };
+    pub use rps_lab_course::gradebook::Gradebook;
     pub use rps_lab_files::archive::fuzz_zip as zip_stays_inside;
     pub use rps_lab_records::fuzz_records as records;
 

@@ -2,7 +2,7 @@
 #![no_main]
 
 use rps_lab::report::{Style, ToCsv, ToHtml, ToTable};
-use rps_lab::{Player, Settings};
+use rps_lab::{Model, Per, Player, Settings};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Some(records) = rps_lab::fuzz::records(bytes) {
@@ -12,7 +12,12 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         for shown in [games.to_table(Style::new()), games.to_csv(), games.to_html()] {
             assert!(!shown.contains('\x1b'));
         }
-        let found = rps_lab::fit(&records, Player::parse_all(["cycle"]).unwrap(), &settings);
-        assert!(found.unwrap().log_likelihood.is_finite());
+        let cycle = Player::parse_all(["cycle"]).unwrap();
+        let found = rps_lab::fit_groups(&records, cycle, Per::Game, &settings).unwrap();
+        assert!(found.pooled.log_likelihood.is_finite());
+        let models = Model::parse_all(["reinforcement"]).unwrap();
+        if let Ok(found) = rps_lab::fit_models(&records, &models, Vec::new(), Per::Person, &settings) {
+            assert!(!found.to_table(Style::new()).contains('\x1b'));
+        }
     }
 });
