@@ -35,9 +35,10 @@ test("the single file says where Code is, and the site's downloads are within th
   const manifest = JSON.parse(/id="languages">(.*?)</.exec(readFileSync(new URL("index.html", SITE), "utf8"))[1]);
   const size = (parts) => parts.reduce((sum, { path }) => sum + statSync(new URL(path, SITE)).size, 0);
   assert.ok(size(manifest.clang) <= 30e6 && size(manifest.python) <= 8e6);
-  assert.ok(
-    /LLVM Exceptions.*Mozilla Public License.*preact.*serde/s.test(readFileSync(new URL("licences.txt", SITE), "utf8")),
-  );
+  const licences = readFileSync(new URL("licences.txt", SITE), "utf8");
+  for (const part of ["llvm", "pyodide", "mpdecimal", "expat", "libffi", "zstd", "preact", "serde-1"]) {
+    assert.ok(licences.includes(`======== ${part}`), part);
+  }
 });
 
 test("a student goes from the starter to a player, in each language and then offline", async (t) => {
