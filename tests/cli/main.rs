@@ -52,3 +52,4 @@ mod term;
 mod transcript;
 mod tune;
 mod usage;
+mod windows;
