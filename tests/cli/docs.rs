@@ -27,7 +27,11 @@ pub fn blocks<'a>(page: &'a str, language: &str) -> impl Iterator<Item = &'a str
 /// What `command` prints, or an error if its exit status is not the one that it states.
 pub fn run_example(lab: &Lab, command: &str) -> Result<String, String> {
     let stated = command.rsplit_once("# exits with ").map_or("0", |(_, status)| status);
-    let line = command.replace("cargo run --release --", "rps");
+    let mut line = command.replace("cargo run --release --", "rps");
+    if !cfg!(target_os = "linux") {
+        // This is what the teacher's tutorial says to do on a Mac.
+        line = line.replace("rps grade ", "rps grade --sandbox off ");
+    }
     // A later program in a pipeline or a list must not hide an earlier one's failure.
     let run =
         lab.shell(&format!("exec 2>&1; set -o pipefail; trap 'failed=$?' ERR\n{line}\nexit ${{failed:-$?}}"));
@@ -145,4 +149,15 @@ fn the_gnu_parallel_recipe_gives_the_unsharded_result() {
         lab.shell(&format!("set -e; {recipe}")).succeeded().stdout,
         lab.rps("tournament @builtin --seed 1").stdout
     );
+}
+
+#[test]
+#[ignore = "needs Debian's slurm-wlm: run scripts/test-peers"]
+fn the_slurm_recipe_gives_the_unsharded_result() {
+    let page = std::fs::read_to_string(Path::new(ROOT).join("docs/saved-runs.md")).unwrap();
+    let lab = Lab::new();
+    lab.write("recipe.sh", blocks(&page, "sh").find(|block| block.starts_with("sbatch")).unwrap());
+    lab.shell("mkdir bots && cp $ROOT/examples/strategies/*.toml $ROOT/examples/bots/kaggle_agent.py bots");
+    lab.shell("$ROOT/scripts/with-slurm bash -e recipe.sh").succeeded();
+    assert_eq!(lab.read("all.html"), lab.rps("tournament bots/ --seed 1 --format html").succeeded().stdout);
 }
