@@ -1,6 +1,44 @@
 //! Trains the champion: it records matches, fits the champion's numbers to them, and writes those to a file.
 //!
-//! `docs/champion.md` has the command and the method.
+//! ```sh
+//! cargo run --profile trainer -p rps-lab-trainer -- -o crates/core/src/strategies/champion/weights.bin
+//! ```
+//!
+//! It generates opponents of its own, so it needs no outside bots. `--bots` adds folders of bots to train on, or
+//! `@rrps`. `--games` adds people's recorded games. `--validation` adds opponents that are not trained on, and show
+//! the progress. If the network forecasts those worse, as it does after a very short training, it is left out. After
+//! a training, raise the champion's revision, so that saved runs notice the change; `cargo test` reminds you.
+//!
+//! # Method
+//!
+//! The trainer records matches, and then fits the numbers so that the forecasts give the highest probability to the
+//! moves that followed. First it fits how likely each guess is to be the right one, and keeps 64 of 240 rows of
+//! guesses. Then it fits the speeds of learning, and then the network. A recorded opponent cannot react, so it
+//! records new matches and fits the network again, three times in all. Last, it fits the six numbers of its choice of
+//! a move to the scores of real matches, by factorial trials in which every match tests all six. The speeds start
+//! from values that were chosen by trial, and the limits and sizes in the source are not fitted.
+//!
+//! `docs/champion.md` says what the present file was trained on. That took 21 minutes on two cores, and about 4 GB of
+//! memory. Its six numbers of the choice come from separate and longer trials, which were confirmed on the validation
+//! set.
+//!
+//! # What each part is worth
+//!
+//! This is what the champion loses in a live match without each part, with no new training. The margins are about ± 2
+//! for the bots, and ± 4 for `@rrps`. The bots are 347 of the training bots: those that it does not beat in nearly
+//! every round, and whose scores vary little.
+//!
+//! | Part | Against the bots | Against `@rrps` |
+//! |---|---|---|
+//! | the network | 2.5, and 11 to 16 against generated machines and ensembles | not measured |
+//! | the less likely half of the guesses from counts | 4.1 | 6.4 |
+//! | the wide regression | 6.2 | 12.6 |
+//! | the stack | −0.9 | 3.7 ± 2.4 |
+//! | the three sums | 3.8, 2.8 and 0.1 | 3.3, 16.9 and 9.9 |
+//! | probability matching | 0.1 | 3.2 |
+//!
+//! Probability matching pays against the few opponents that play so. The trainer prints a similar table from replayed
+//! matches.
 
 mod ensemble;
 mod live;

@@ -1,4 +1,10 @@
-// Links that hold a whole strategy, or an exercise.
+// Links that hold a whole strategy, or an exercise. A link ends with `#strategy=` or `#exercise=`, and then this JSON:
+//
+//     {"version": 1, "name": …, "text": …}
+//     {"version": 1, "title": …, "main": …, "files": {NAME: TEXT}}
+//
+// `main` says which of the files is the exercise file. The browser stores a strategy as the same JSON, under a key
+// that starts with `rps-lab.strategy.`.
 
 import { addExercise, codeChoice, exercises, isFromLink, type PackedExercise, unpackExercise } from "./code.ts";
 import { notify } from "./notices.ts";

@@ -3,6 +3,9 @@
 //!
 //! These commands decide what to play next from the scores so far. So a run resumes by starting again from its
 //! beginning, and taking from the file every score that it can. A batch of matches with a forfeit is not saved.
+//!
+//! Line 1 is `rps-lab saved scores, version 1`. Line 2 has the seed, rounds, rules, noise and limits. Each later
+//! line has two `players`, the number of their first match as `from`, and their `scores`.
 
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;

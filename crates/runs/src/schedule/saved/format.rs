@@ -1,6 +1,32 @@
-//! The lines of a saved run: a version, the plan, then records. All but the first carry a checksum.
+//! The lines of a saved run, which is UTF-8 text that is only appended to.
 //!
-//! When a run gains players or matches, the version line and the new plan are appended to the same file.
+//! Line 1 is `rps-lab saved run, version N`. N is 2 if the plan has `rules`, `noise` or `pool`, and otherwise 1. Every
+//! other line is JSON, a space, and the CRC-32 of that JSON in eight hex digits.
+//!
+//! Line 2 is the *plan*: the run's settings and players. Among its keys are these:
+//!
+//! | Key | Meaning |
+//! |---|---|
+//! | `limits` | the limits on outside bots, if any play |
+//! | `left_out` | the players that do not play |
+//! | `flags` | any other flags that shaped the run, such as `--with` |
+//! | `release` | the release that wrote the plan |
+//! | `table` | the strategy file of a finite-state player that is not built in and has at most 32 states |
+//! | `pool` | present in an evaluation, where the first player meets each of the others |
+//!
+//! Each later line sums up consecutive matches of one pair:
+//!
+//! | Key | Meaning |
+//! |---|---|
+//! | `pair` | two indexes into the plan's `players`, from 0; scores are the first player's |
+//! | `from`, `count` | the number of the first match, and how many matches the line covers |
+//! | `sum`, `squares` | the sum of their scores, and of the squared scores |
+//! | `won`, `lost` | how many matches the first player won and lost, by the plan's rules |
+//! | `forfeits` | if any, for each `side` and `cause`: how many `matches`, and the first one's `index`, `round` and `detail` |
+//! | `each` | in an evaluation, or with `--per-match`: the `scores` in order, and the numbers of the matches that each side `forfeited` |
+//! | `uses` | any newly found dependencies of a `player`: a file's `name`, or `(interpreter)`, and its `version` |
+//!
+//! When the plan changes, the run appends the version line and the new plan. The indexes in `pair` refer to the nearest plan above.
 
 use std::collections::HashSet;
 use std::iter::Peekable;

@@ -1,4 +1,4 @@
-//! Saved runs. `docs/saved-runs.md` describes the format.
+//! Saved runs. [`format`] describes the file.
 
 mod compatibility;
 mod dependencies;
