@@ -6,8 +6,6 @@ use super::miss::Miss;
 use super::prompts::Prompts;
 use crate::file::{Case, Expected};
 
-const LOOK_FOR_A_LOOP: &str = "Look for a loop whose condition stays true";
-
 /// A sentence such as "every failure follows a tie". `results` has every open case of one part.
 pub fn describe(results: &[(&Case, Option<Miss>)], prompts: &Prompts) -> Option<String> {
     let misses: Vec<&Miss> = results.iter().filter_map(|result| result.1.as_ref()).collect();
@@ -22,22 +20,17 @@ pub fn describe(results: &[(&Case, Option<Miss>)], prompts: &Prompts) -> Option<
     if misses.iter().all(|miss| miss.is_only_printed) {
         return Some("it prints the right answer, but it has to `return` it".into());
     }
-    let mut clauses = shared_features(results);
-    let in_a_case = format!("in a case that {}, ", clauses.join(" and "));
-    let when = if clauses.is_empty() { "" } else { &in_a_case };
-    if misses.iter().all(|miss| miss.has_timed_out) {
-        return Some(format!("{when}it never ends. {LOOK_FOR_A_LOOP}"));
-    }
-    if let Some(problem) = &misses[0].problem
-        && misses.iter().all(|miss| miss.problem.as_ref() == Some(problem))
-    {
-        return Some(format!("{when}it {problem}"));
-    }
-    let skips_checks =
-        results[0].0.may_exit_with_error && misses.iter().all(|miss| prompts.is_verdict(&miss.printed));
-    clauses
-        .extend(shared_symptom(results).or(skips_checks.then(|| "takes a wrong letter for a move".into())));
-    (!clauses.is_empty()).then(|| format!("every failure {}", clauses.join(" and ")))
+    let features = shared_features(results).join(" and ");
+    let Some(symptom) = shared_symptom(results, &misses, prompts) else {
+        return (!features.is_empty()).then(|| format!("every failure {features}"));
+    };
+    Some(if !features.is_empty() {
+        format!("in a case that {features}, it {symptom}")
+    } else if misses.len() < results.len() {
+        format!("where it fails, it {symptom}")
+    } else {
+        format!("it {symptom}")
+    })
 }
 
 fn constant_answer(results: &[(&Case, Option<Miss>)]) -> Option<String> {
@@ -49,19 +42,21 @@ fn constant_answer(results: &[(&Case, Option<Miss>)]) -> Option<String> {
     results.iter().all(|result| answer(result).as_ref() == Some(&first)).then_some(first)
 }
 
-fn shared_symptom(results: &[(&Case, Option<Miss>)]) -> Option<String> {
-    let mut symptoms = results.iter().filter_map(|(case, miss)| {
-        let miss = miss.as_ref()?;
-        Some(match (&miss.problem, &case.expected) {
-            (Some(_), _) => None,
-            _ if miss.is_only_prompts => Some("has the right answer, but with other text around it".into()),
-            _ if !miss.printed.is_empty() || miss.returned.is_some() => None,
-            (_, Some(Expected::Returns(_))) => Some("returns nothing".into()),
-            _ => Some("prints nothing".into()),
-        })
-    });
-    let first = symptoms.next()??;
-    symptoms.all(|symptom| symptom.as_ref() == Some(&first)).then_some(first)
+/// What the code does in every case that it fails, as a phrase that can follow "it".
+fn shared_symptom(results: &[(&Case, Option<Miss>)], misses: &[&Miss], prompts: &Prompts) -> Option<String> {
+    let symptom = |case: &Case, miss: &Miss| match (&miss.problem, &case.expected) {
+        _ if miss.has_timed_out => Some("never ends. Look for a loop whose condition stays true".to_owned()),
+        (Some(problem), _) => Some(problem.clone()),
+        _ if miss.is_only_prompts => Some("prints the right answer, but with other text around it".into()),
+        _ if !miss.printed.is_empty() || miss.returned.is_some() => None,
+        (_, Some(Expected::Returns(_))) => Some("returns nothing".into()),
+        _ => Some("prints nothing".into()),
+    };
+    let mut symptoms = results.iter().filter_map(|(case, miss)| Some(symptom(case, miss.as_ref()?)));
+    let shared = symptoms.next()?.filter(|first| symptoms.all(|other| other.as_ref() == Some(first)));
+    let skips_checks =
+        results[0].0.may_exit_with_error && misses.iter().all(|miss| prompts.is_verdict(&miss.printed));
+    shared.or(skips_checks.then(|| "accepts a letter that is not a move".into()))
 }
 
 /// At most two features that every failure has, and that best set the failures apart from the passes.
