@@ -8,7 +8,7 @@ use rps_lab_core::error::{Error, Result};
 use rps_lab_core::settings::Settings;
 use rps_lab_core::text::{counted, listed, printable};
 use rps_lab_files::destination::SafeWriter;
-use rps_lab_files::{code_in, folder_entries, has_extension, name_of, stem_of};
+use rps_lab_files::{code_in, folder_entries, has_extension, name_of, portable_name, stem_of};
 
 use crate::feedback::{feedback, feedback_under, student_of};
 use crate::grade::{Grade, Grading};
@@ -139,7 +139,7 @@ pub fn distinct_names(students: &[impl AsRef<str>]) -> Vec<String> {
 }
 
 fn safe_name(student: &str) -> String {
-    let safe = printable(student).replace(['/', '\\', ':', '*', '?', '"', '<', '>', '|'], "_");
+    let safe = portable_name(&printable(student));
     let safe = safe.trim_start_matches(['.', '-', ' ']);
     if safe.is_empty() { "_".into() } else { safe[..safe.floor_char_boundary(LONGEST_NAME)].into() }
 }

@@ -29,7 +29,7 @@ pub use kind::{FileKind, has_extension};
 pub use language::{HEADERS, Language, Toolchain};
 pub use paths::{
     absolute, backup_names, code_in, first_bytes, has_shebang, hash_files, is_java, is_python, name_of,
-    needs_toolchain, read_source, real_path, stem_of, symbolic_links, without_extension,
+    needs_toolchain, portable_name, read_source, real_path, stem_of, symbolic_links, without_extension,
 };
 pub use permissions::{is_executable, make_executable};
 pub use reading::{decode, decode_own, read_bounded, read_file, read_lines, to_utf8};

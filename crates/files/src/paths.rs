@@ -2,7 +2,9 @@
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
+use regex_lite::Regex;
 use rps_lab_core::error::{Error, Result};
 use rps_lab_core::limits;
 use rps_lab_core::text::{check_no_nul, short_hash};
@@ -81,6 +83,14 @@ pub fn without_extension(path: &Path) -> PathBuf {
     if has_two { inner.with_extension("") } else { inner }
 }
 
+/// A file's name that every system accepts. Windows forbids some characters, and keeps names such as `aux` for devices.
+pub fn portable_name(name: &str) -> String {
+    static DEVICE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?i)^(con|prn|aux|nul|com\d|lpt\d)(\.|$)").expect("a valid pattern"));
+    let name = name.replace(['/', '\\', ':', '*', '?', '"', '<', '>', '|'], "_");
+    DEVICE.replace(&name, "${1}_$2").into_owned()
+}
+
 /// What the earlier copies of a saved run are called: `a.run.old`, `a.run.2.old` and so on.
 pub fn backup_names(path: &Path) -> impl Iterator<Item = PathBuf> {
     let extension = |number| if number == 1 { "old".into() } else { format!("{number}.old") };
@@ -94,4 +104,22 @@ pub fn hash_files<'a>(files: impl IntoIterator<Item = (String, &'a Path)>) -> St
         format!("{name} {}\n", contents.unwrap_or_default())
     };
     short_hash(String::from_iter(files.into_iter().map(hash)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_windows_refuses_is_changed() {
+        for (name, portable) in [
+            ("week 3: why?.toml", "week 3_ why_.toml"),
+            ("AUX.toml", "AUX_.toml"),
+            ("com1", "com1_"),
+            ("Con Murphy.cpp", "Con Murphy.cpp"),
+            ("bacon.py", "bacon.py"),
+        ] {
+            assert_eq!(portable_name(name), portable);
+        }
+    }
 }

@@ -9,7 +9,7 @@ use rps_lab_core::text::excerpt;
 use super::files::{self, name_of, without_added_txt};
 use super::layout::Uploads;
 use crate::archive::{Budget, Content, Member, is_tar, is_zip};
-use crate::{archive, make_executable};
+use crate::{archive, make_executable, portable_name};
 
 /// Archives within a student's archive are opened to this depth.
 const DEEPEST: usize = 3;
@@ -23,7 +23,7 @@ pub fn write(members: Vec<Member>, into: &Path) -> io::Result<UnpackFailures> {
     fs::create_dir_all(into)?;
     let mut failures = UnpackFailures::new();
     for Member { path, content } in members {
-        let path = into.join(path);
+        let path = into.join(as_this_system_allows(path));
         let written = match content {
             Content::Folder => fs::create_dir_all(&path),
             Content::File { bytes, is_executable } => {
@@ -45,6 +45,15 @@ pub fn write(members: Vec<Member>, into: &Path) -> io::Result<UnpackFailures> {
         }
     }
     Ok(failures)
+}
+
+/// A student on a Mac may have used a name that a teacher's Windows cannot hold.
+fn as_this_system_allows(path: PathBuf) -> PathBuf {
+    if cfg!(windows) {
+        path.iter().map(|part| portable_name(&part.to_string_lossy())).collect()
+    } else {
+        path
+    }
 }
 
 fn create_new(path: &Path, bytes: &[u8], is_executable: bool) -> io::Result<()> {
