@@ -90,7 +90,7 @@ fn a_group_shares_its_mark_and_its_sources_but_not_a_members_own_feedback() {
 fn work_under_one_members_name_counts_for_the_group_only_if_it_is_the_only_work() {
     let lab =
         class(WINNER, &[("ann_1_9001_p.py", RIGHT), ("cy_3_9002_p.py", RIGHT), ("di_4_9003_p.py", TIES)]);
-    lab.write("groups.csv", "student,group\nAnn,A\nBo,a\nCy,B\nDi,B\nEd,B\n");
+    lab.write("groups.csv", "student,group\nAnn,É\nBo,e\u{301}\nCy,B\nDi,B\nEd,B\n");
     assert_eq!(
         marks(&lab, "--groups groups.csv"),
         json!({"ann": 100.0, "Bo": 100.0, "cy": 100.0, "di": 33.33})

@@ -7,6 +7,7 @@ use rps_lab_core::error::{Error, Result};
 use rps_lab_core::settings::Settings;
 use rps_lab_core::text::{counted, excerpt, listed, printable};
 use rps_lab_files::class::{IdKind, ParsedName, Platform};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::grade::{Grading, Solution};
 use crate::people::{Found, People, Person, words};
@@ -74,9 +75,9 @@ fn members_in(table: &Spreadsheet) -> Result<(People, Vec<&str>)> {
         if person.shown().is_empty() {
             continue;
         }
-        // Someone who types the table may not keep to one case.
+        // Someone who types the table may not keep to one case, or to one of Unicode's forms of a letter such as é.
         let written = table.cell(row, group);
-        let group = *spellings.entry(written.to_lowercase()).or_insert(written);
+        let group = *spellings.entry(String::from_iter(written.to_lowercase().nfkc())).or_insert(written);
         match rows.insert((words(&person.name), person.ids.clone()), (row, group)) {
             Some((earlier, other)) if other != group => {
                 return Err(Error::input(format!(
