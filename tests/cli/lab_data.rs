@@ -112,11 +112,13 @@ fn mistakes_name_their_place_and_remedy() {
         .write("cut.jsonl", "{\"move\": \"R\"}\n{\"mo");
     lab.write("replays/cut.json", "{\"steps\": [").write("replays/ok.csv", clean());
     lab.write("bad.json", r#"[{"move": "R"}, 7]"#)
+        .write("comment.json", "// Day 1\n[{\"game\": 1, \"move\": \"R\"}]")
         .write("folder/bad.csv", "move\nR\nX\n")
         .write("folder/ok.csv", clean());
     for (arguments, words) in [
         ("bad.jsonl", "line 3: the move `X`"),
         ("cut.jsonl", "at line 2"),
+        ("comment.json", "damaged JSON (expected value at line 1"),
         ("bad.json", "row 2: it is not an object"),
         ("folder", "bad.csv: line 3"),
         ("replays", "cut.json: it is damaged JSON"),

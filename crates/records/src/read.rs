@@ -7,7 +7,7 @@ use rps_lab_core::error::{Error, Result};
 use rps_lab_core::settings::Settings;
 use rps_lab_core::text::{check_no_nul, counted, printable};
 use rps_lab_core::{limits, text};
-use rps_lab_files::{FileKind, archive, decode, name_of, read_file, real_path, stem_of};
+use rps_lab_files::{FileKind, archive, decode, has_extension, name_of, read_file, real_path, stem_of};
 
 use super::filter::FilterLog;
 use super::json_rows::{JsonTable, without_nan};
@@ -108,7 +108,7 @@ impl RecordReader<'_> {
             let file = file.display();
             return Err(Error::input(format!("{file} is given twice, which would count its games twice")));
         }
-        let parsed = parse(bytes, self.layout, &stem_of(file)).map_err(|error| error.at(file.display()))?;
+        let parsed = parse(bytes, self.layout, file).map_err(|error| error.at(file.display()))?;
         Ok(parsed.map(|mut contents| {
             for warning in contents.warnings.drain(..) {
                 self.warnings.entry(warning).or_default().push(name_of(file));
@@ -153,18 +153,15 @@ fn may_hold_games(file: &Path) -> bool {
 }
 
 /// An error is a mistake in a file of games.
-pub(super) fn parse(
-    bytes: &[u8],
-    layout: &RecordLayout,
-    unnamed_game: &str,
-) -> Result<IfGames<FileContents>> {
+pub(super) fn parse(bytes: &[u8], layout: &RecordLayout, file: &Path) -> Result<IfGames<FileContents>> {
     const PACKED: [&[u8]; 3] = [b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b"];
     if PACKED.iter().any(|mark| bytes.starts_with(mark)) {
         return Ok(Err(Error::input("it is a workbook or an archive; save the sheet as CSV, or unpack it")));
     }
     let text = decode(bytes);
     check_no_nul(&text)?;
-    let is_json = text.trim_start().starts_with('{') || is_json_list(&text);
+    let unnamed_game = &stem_of(file);
+    let is_json = text.trim_start().starts_with('{') || is_json_list(&text) || has_extension(file, &["json"]);
     let json = without_nan(&text);
     let contents = if let Some(table) = JsonTable::find(&json, layout)? {
         let contents = table.read(layout, unnamed_game);
@@ -225,5 +222,5 @@ fn both_sides(game: &Game, name: &str) -> Vec<Record> {
 /// For the fuzzer: whatever a file holds is either refused or read.
 #[cfg(fuzzing)]
 pub fn fuzz_records(bytes: &[u8]) -> Option<Vec<Record>> {
-    parse(bytes, &RecordLayout::new(), "game").flatten().ok().map(|contents| contents.records)
+    parse(bytes, &RecordLayout::new(), Path::new("game")).flatten().ok().map(|contents| contents.records)
 }

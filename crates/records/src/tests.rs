@@ -130,7 +130,7 @@ fn planted_shares_and_trembles_are_recovered_with_intervals_that_cover() {
 }
 
 fn read(text: &str) -> rps_lab_core::error::Result<Vec<Record>> {
-    parse(text.as_bytes(), &RecordLayout::new(), "g").flatten().map(|reading| reading.records)
+    parse(text.as_bytes(), &RecordLayout::new(), "g".as_ref()).flatten().map(|reading| reading.records)
 }
 
 #[test]
@@ -194,8 +194,9 @@ fn an_illegal_move_that_ended_an_episode_is_a_missed_move() {
 
 #[test]
 fn a_warning_says_what_was_assumed_about_a_table() {
-    let warnings =
-        |text: &str| parse(text.as_bytes(), &RecordLayout::new(), "g").flatten().unwrap().warnings.join("\n");
+    let warnings = |text: &str| {
+        parse(text.as_bytes(), &RecordLayout::new(), "g".as_ref()).flatten().unwrap().warnings.join("\n")
+    };
     for (text, words) in [
         (
             "game,round,subject,move,their\n1,1,a,R,P",
@@ -317,7 +318,8 @@ fn filtered_rounds_are_gaps_but_not_absent_with_or_without_a_column_of_rounds() 
         plain += &format!("pause,Ann,\npause,Bo,\n{block},Ann,{own}\n{block},Bo,{theirs}\n");
     }
     let throw = |round, own, theirs| Throw { round, own: Some(own), theirs: Some(theirs) };
-    let first_record = |text: &str| parse(text.as_bytes(), &layout, "g").flatten().unwrap().records.remove(0);
+    let first_record =
+        |text: &str| parse(text.as_bytes(), &layout, "g".as_ref()).flatten().unwrap().records.remove(0);
     for record in [first_record(&numbered), first_record(&plain)] {
         assert_eq!(record.throws, [throw(2, Move::Paper, Move::Scissors), throw(4, Move::Rock, Move::Rock)]);
         assert_eq!(record.absent(), 0);
