@@ -22,6 +22,7 @@ fn with_example(name: &str) -> Lab {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs the sandbox, which needs Linux")]
 fn moves_can_be_words_or_letters_and_results_any_three_values() {
     let lab = Lab::new();
     lab.write("words.toml", format!("{WORDS}{WINNER}"));
@@ -63,6 +64,7 @@ fn a_solution_in_one_language_marks_another_on_every_combination() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs the sandbox, which needs Linux")]
 fn a_game_against_the_computer_gets_the_solutions_random_numbers() {
     let lab = with_example("computer");
     let key = lab.read("key.py");

@@ -186,6 +186,7 @@ fn the_exercise_goes_before_an_editors_empty_project_and_the_student_is_told() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs the sandbox, which needs Linux")]
 fn a_missing_compiler_or_a_stale_executable_is_not_left_to_show_in_the_marks() {
     let lab = Lab::new();
     lab.write("class/ann/p.c", right()).write("class/bo/p.c", right());

@@ -158,6 +158,7 @@ fn an_exercise_file_gives_the_marks_the_feedback_and_gradescopes_results() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs the sandbox, which needs Linux")]
 fn a_score_that_needs_play_has_an_interval_and_is_the_same_for_the_same_work() {
     let lab = Lab::new();
     lab.write(
@@ -247,6 +248,7 @@ fn saved_grades_are_used_again_only_for_the_same_work() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs the sandbox, which needs Linux")]
 fn the_harness_gives_the_results_of_a_plain_build_and_a_process_for_each_case() {
     let lab = Lab::new();
     let bodies = [

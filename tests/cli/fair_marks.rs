@@ -17,6 +17,7 @@ fn with_winner() -> Lab {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs the sandbox, which needs Linux")]
 fn no_mark_rests_on_an_arbitrary_value() {
     let lab = with_winner();
     let unset =
@@ -31,6 +32,7 @@ fn no_mark_rests_on_an_arbitrary_value() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs the sandbox, which needs Linux")]
 fn a_missing_library_gives_no_mark_and_is_never_saved() {
     let lab = with_winner();
     lab.write("a.py", "import courselib\ndef winner(a, b):\n    return courselib.winner(a, b)");
@@ -51,6 +53,7 @@ fn a_missing_library_gives_no_mark_and_is_never_saved() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs the sandbox, which needs Linux")]
 fn a_missing_compiler_gives_no_mark_and_the_teachers_flags_no_zero() {
     let lab = with_winner();
     lab.write("a.py", IN_PYTHON)

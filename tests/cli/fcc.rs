@@ -39,6 +39,7 @@ fn each(grade: &Value, key: &str) -> Value {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs the sandbox, which needs Linux")]
 fn the_opponents_come_in_the_order_of_the_alphabet_and_nothing_is_reset() {
     // It wins 599, 600, 0 and 3 rounds, and loses 401, 400, 0 and 2.
     let lab = project(

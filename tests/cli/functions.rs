@@ -215,6 +215,7 @@ fn sources_join_a_folder_without_changing_its_other_players() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs the sandbox, which needs Linux")]
 fn each_file_in_a_folder_enters_the_function_under_its_own_name() {
     let lab = Lab::new();
     lab.write("f/ana.c", in_c("return 2;"))

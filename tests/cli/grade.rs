@@ -1,6 +1,7 @@
 use crate::lab::{Lab, text};
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs the sandbox, which needs Linux")]
 fn a_folder_gives_a_gradebook_with_passes_by_function() {
     let lab = Lab::new();
     // Always sticking is right whenever the round was not lost, and for a third of the losses.

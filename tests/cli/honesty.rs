@@ -216,6 +216,7 @@ fn a_skipped_player_is_named_in_every_format() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs the sandbox, which needs Linux")]
 fn grade_lists_every_failure_and_names_the_files_that_it_passes_over() {
     let lab = Lab::new();
     lab.script("work/zero", "echo 0").write("work/forgot", "#!/bin/sh\n");

@@ -58,6 +58,7 @@ fn a_compiler_with_an_old_default_standard_builds_modern_code() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs the sandbox, which needs Linux")]
 fn a_compiler_without_the_quick_linker_gives_the_same_grade() {
     let lab = Lab::new();
     lab.write("e.toml", "[[parts]]\nfunction = 'f'\nmarks = 1\ncases = [{ returns = 1 }]");
@@ -70,6 +71,7 @@ fn a_compiler_without_the_quick_linker_gives_the_same_grade() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs the sandbox, which needs Linux")]
 fn a_student_is_told_of_a_missing_return() {
     let lab = with_solution();
     lab.write("p.cpp", format!("int up(int move) {{ move++; }}\n{}", lab.read("right.cpp")));

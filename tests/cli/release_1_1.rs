@@ -15,6 +15,7 @@ fn built_ins_strategy_files_and_recorded_games_give_the_same_results() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs the sandbox, which needs Linux")]
 fn bots_functions_and_classes_play_the_same() {
     assert_unchanged(&frozen_lab(), "bots.jsonl");
 }
