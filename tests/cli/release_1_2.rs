@@ -20,6 +20,7 @@ fn run_all(commands: &[&str]) -> Result<(), String> {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs the sandbox, which needs Linux")]
 fn every_command_in_its_manual_exits_as_it_did() {
     let current = Vec::from_iter(pages().iter().map(|page| std::fs::read_to_string(page).unwrap()));
     let changed = Lab::new().shell(
