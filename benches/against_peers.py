@@ -7,16 +7,17 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from classes import classroom
 from learning_models import models, recovery
 from measure import (
     ROUNDS,
     RPS,
     TRIVIAL_AGENT,
+    cost,
     kaggle_match,
     nashpy_moran,
     openspiel_match,
@@ -36,11 +37,6 @@ VARIANTS = (
     "markov:order=3,context=both history-match:context=theirs history-match:window=50"
 )
 PAIRS = [own + theirs for own in "RPS" for theirs in "RPS"]
-
-
-def cost(what: str, arguments: str, tries: int = 1) -> None:
-    measured = rps(arguments, tries)
-    show(what, f"{measured.seconds:.3f} s, {measured.megabytes:.0f} MB")
 
 
 def write_machines(folder: str, count: int, states: int) -> None:
@@ -186,30 +182,6 @@ def sandbox() -> None:
     command = "tournament pair/first/first.py pair/second/second.py --matches 100 --jobs 1 --sandbox"
     inside, outside = side_by_side(f"{command} on", lambda: rps(f"{command} off", 1).seconds)
     show("two Kaggle agents in the sandbox / outside it", f"{inside / outside:.2f} times as long")
-
-
-def classroom() -> None:
-    """The saved run appears once every entry is built, which divides the time in two."""
-    rng = random.Random(150)
-    for number in range(150):
-        table = ", ".join(str(rng.randint(1, 3)) for _ in range(9))
-        Path("class", f"student{number}").mkdir(parents=True)
-        Path("class", f"student{number}", "proj03.cpp").write_text(
-            f"#include <iostream>\nconst int TABLE[9] = {{{table}}};\n"
-            "int strategy4(int player, int result, int own, int their) { return TABLE[3 * own + their - 4]; }\n"
-            "int main() { std::cout << strategy4(1, 0, 1, 1); }\n"
-        )
-    command = [RPS, *"tournament class --function strategy4 --save class.run".split()]
-    started, built = time.time(), 0.0
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as run:
-        while run.poll() is None:
-            built = built or Path("class.run").exists() * time.time()
-            time.sleep(0.005)
-    ended = time.time()
-    if run.returncode != 0:
-        sys.exit("the class's tournament failed")
-    show("building and probing 150 C++ functions, in the sandbox", f"{(built or ended) - started:.1f} s")
-    show("their tournament, once built", f"{ended - (built or ended):.2f} s")
 
 
 def python() -> None:

@@ -14,6 +14,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from classes import write_class
 from measure import RPS, TRIES, TRIVIAL_AGENT, run_once, show
 
 BOTS = "agents/first.py agents/second.py"
@@ -29,21 +30,6 @@ COMMANDS = {
     "the champion": "tournament champion random --matches 40 --jobs 1",
     "building and grading 150 C++ solutions": "grade assignment class",
 }
-# Students start their files in different ways, and a precompiled header helps only those who start alike.
-HEADERS = [["iostream"], ["iostream", "string"], ["iostream", "cstdlib", "ctime"], ["cmath", "iostream"], ["iostream"]]
-SOLUTION = """
-using namespace std;
-int strategy1(int p, int r, int own, int their) { return own % 3 + 1; }
-int strategy2(int p, int r, int own, int their) { return r == 3 - p ? their : own; }
-int strategy3(int p, int r, int own, int their) { return r == 3 - p ? their % 3 + 1 : own; }
-int score_round(int a, int b) { return (a - b + 3) % 3; }
-int main() {
-    int n, a, b, c, d;
-    cin >> n >> a >> b;
-    if (n == 4) cout << score_round(a, b) << endl;
-    else if (cin >> c >> d) cout << (n == 1 ? strategy1 : n == 2 ? strategy2 : strategy3)(a, b, c, d) << endl;
-}
-"""
 STEP_ENVIRONMENTS = """
 import time, gymnasium, numpy, rps_lab
 envs = gymnasium.make_vec("rps_lab/RepeatedRPS-v0", 1024, opponents=["@classic", "random", "biased", "copy"])
@@ -55,13 +41,6 @@ for _ in range(50):
         envs.step(row)
 print(time.perf_counter() - started)
 """
-
-
-def write_class(folder: Path, students: int) -> None:
-    for number in range(students):
-        includes = "".join(f"#include <{header}>\n" for header in HEADERS[number % len(HEADERS)])
-        (folder / f"student{number}").mkdir(parents=True)
-        (folder / f"student{number}" / "proj03.cpp").write_text(f"// Student {number}\n{includes}{SOLUTION}")
 
 
 def command_seconds(arguments: str, program: str) -> float:

@@ -44,6 +44,11 @@ def rps(arguments: str, tries: int = TRIES) -> Cost:
     return min((run_once(arguments) for _ in range(tries)), key=lambda cost: cost.seconds)
 
 
+def cost(what: str, arguments: str, tries: int = 1) -> None:
+    measured = rps(arguments, tries)
+    show(what, f"{measured.seconds:.3f} s, {measured.megabytes:.0f} MB")
+
+
 def result(arguments: str) -> Any:
     return json.loads(subprocess.check_output([RPS, *shlex.split(arguments), "--format", "json"]))
 
