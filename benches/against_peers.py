@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from classes import classroom
+from classes import classroom, grading
 from learning_models import models, recovery
 from measure import (
     ROUNDS,
@@ -200,6 +200,7 @@ def main() -> None:
         tuning,
         sandbox,
         classroom,
+        grading,
         page,
         recovery,
         peers,

@@ -6,7 +6,7 @@ import sys
 import time
 from pathlib import Path
 
-from measure import RPS, show
+from measure import RPS, cost, run_once, show
 
 # Students start their files in different ways, and a precompiled header helps only those who start alike.
 HEADERS = [["iostream"], ["iostream", "string"], ["iostream", "cstdlib", "ctime"], ["cmath", "iostream"], ["iostream"]]
@@ -54,3 +54,34 @@ def classroom() -> None:
         sys.exit("the class's tournament failed")
     show("building and probing 150 C++ functions, in the sandbox", f"{(built or ended) - started:.1f} s")
     show("their tournament, once built", f"{ended - (built or ended):.2f} s")
+
+
+def grading() -> None:
+    write_class(Path("solutions"), 150)
+    cost("building and grading 150 C++ solutions", "grade assignment solutions")
+    for parts in [55, 100]:
+        names = [f"part{number}" for number in range(parts)]
+        exercise = (f'[[parts]]\nfunction = "{name}"\nlike = "cycle"\nmarks = 1\n' for name in names)
+        solution = (f"int {name}(int p, int r, int own, int their) {{ return own % 3 + 1; }}\n" for name in names)
+        Path("parts.toml").write_text("".join(exercise))
+        Path("parts.cpp").write_text("#include <iostream>\n" + "".join(solution) + "int main() {}\n")
+        cost(f"a C++ solution to an exercise of {parts} parts", "grade parts.toml parts.cpp", tries=3)
+    for students in [150, 1_500]:
+        grading_again(students)
+
+
+def grading_again(students: int) -> None:
+    folder = Path(f"canvas{students}")
+    folder.mkdir()
+    rows = ["Student,ID,Week 3 (7001)", "Points Possible,,20"]
+    for number in range(1, students + 1):
+        name = "".join(chr(ord("a") + int(digit)) for digit in f"{number:04}")
+        code = f"# {name}\ndef winner(first, second):\n    return (first - second) % 3\n"
+        (folder / f"{name}_{number}_{number}_week3.py").write_text(code)
+        rows.append(f"{name},{number},")
+    Path("week3.toml").write_text('[[parts]]\nfunction = "winner"\nlike = "score_round"\nmarks = 1\n')
+    Path("gradebook.csv").write_text("\n".join(rows))
+    command = f"grade week3.toml {folder} --save {folder}.run"
+    run_once(command)
+    outputs = f"--gradebook gradebook.csv --feedback {folder}-notes --sources {folder}-code"
+    cost(f"gradebook, feedback and sources for {students:,} saved grades", f"{command} {outputs}", tries=3)
