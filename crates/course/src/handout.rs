@@ -35,12 +35,11 @@ impl ExerciseFile {
             paragraphs
                 .extend(part.is_hidden.then(|| "The feedback does not show the cases of this part.".into()));
         }
-        let check = match self.files.last() {
-            Some(file) => format!(
-                "If you were given the exercise file, `rps check YOUR_FILE --exercise {}`",
-                printable(&rps_lab_files::name_of(file))
-            ),
-            None => "`rps check YOUR_FILE`".into(),
+        // The students' copy has another name than this file, which they must not get if it has hidden cases.
+        let check = if self.files.is_empty() {
+            "`rps check YOUR_FILE`"
+        } else {
+            "If you were given an exercise file, whose name ends in `.toml`, `rps check YOUR_FILE --exercise THAT_FILE`"
         };
         paragraphs.push(format!("## Testing your work\n\n{check} tests all that you have written so far."));
         paragraphs.join("\n\n") + "\n"
