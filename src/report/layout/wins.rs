@@ -32,13 +32,26 @@ pub fn lay_out(found: &GroupExplanation, document: &mut Document) {
     };
     let in_block = |block: Option<&Block>| block.map_or(String::new(), |block| groups::share(block.win_rate));
     if groups::has_groups(found) {
+        // A group may have played only some of the rounds, so its first block need not be everyone's.
+        let title = |end: fn(&[Block]) -> Option<&Block>, otherwise: &str| {
+            let mut rounds =
+                rated.iter().map(|(group, _)| end(&group.wins.curve).map(|one| (one.from, one.to)));
+            match rounds.next().flatten().filter(|first| rounds.all(|other| other == Some(*first))) {
+                Some((from, to)) => format!("in rounds {from}-{to}"),
+                None => otherwise.into(),
+            }
+        };
         document.gap().table(
             Table::of(&rated)
                 .text("group", |(group, _)| name(group))
                 .number("people", |(group, _)| grouped(group.people))
                 .number("win rate", |(_, rate)| groups::share(*rate))
-                .number("in its first block", |(group, _)| in_block(group.wins.curve.first()))
-                .number("in its last block", |(group, _)| in_block(group.wins.curve.last())),
+                .number(&title(<[_]>::first, "in its first block"), |(group, _)| {
+                    in_block(group.wins.curve.first())
+                })
+                .number(&title(<[_]>::last, "in its last block"), |(group, _)| {
+                    in_block(group.wins.curve.last())
+                }),
         );
     }
     if document.shows(Detail::Illustrated) {
