@@ -76,15 +76,17 @@ pub fn points(mean: f64, ci95: Option<[f64; 2]>) -> String {
 pub fn contrasts(all: &[Contrast], most: usize) -> Option<(String, Vec<String>)> {
     let mut clear = Vec::from_iter(all.iter().filter(|one| one.is_significant()));
     clear.order_by(|a, b| a.p_value.partial_cmp(&b.p_value).unwrap_or(std::cmp::Ordering::Equal));
+    let pairs = counted(all.len() as u64, "pair");
+    let who_differs = match (clear.len(), all.len()) {
+        (0, 1) => "The two groups do not differ".into(),
+        (_, 1) => "The two groups differ".into(),
+        (0, _) => format!("Of {pairs} of groups, none differs"),
+        (1, _) => format!("Of {pairs} of groups, 1 differs"),
+        (several, _) => format!("Of {pairs} of groups, {several} differ"),
+    };
     let mut summary = format!(
-        "Of {} of groups, {} in the pattern “{}” by more than chance explains. This is a permutation test, which \
-         allows for the number of shares and pairs that were compared. JSON has every difference.",
-        counted(all.len() as u64, "pair"),
-        match clear.len() {
-            0 => "none differs".into(),
-            1 => "1 differs".into(),
-            several => format!("{several} differ"),
-        },
+        "{who_differs} in the pattern “{}” by more than chance explains. This is a permutation test, which allows \
+         for the number of shares and pairs that were compared. Add --format json to see every difference.",
         all.first()?.pattern.name()
     );
     let untestable = all.iter().filter(|one| !one.could_be_significant()).count() as u64;

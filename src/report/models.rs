@@ -6,8 +6,9 @@ use rps_lab_records::{HeldOut, ModelFit, ModelRanking, ParameterEstimate, RANDOM
 use super::groups;
 use crate::commands::ModelComparison;
 
-pub const METHOD: &str = "“Held out” is the probability that a move was given (the geometric mean), by a fit to the other \
-    people. Ranges are 95% confidence intervals. CSV and JSON have each person's own fits.";
+pub const METHOD: &str = "“Held out” is the probability that a model gave to the move that was thrown (the geometric \
+    mean), when it was fitted to the other people. Rows in brackets are baselines, and the last column judges each \
+    person alone, by BIC. Ranges are 95% confidence intervals. CSV and JSON have each person's own fits.";
 
 /// The probability for each move that a mean logarithm stands for.
 pub fn probability(log: f64) -> String {

@@ -142,7 +142,7 @@ fn the_headline_claims_no_more_than_the_matches_show() {
 #[test]
 fn the_benchmarks_figures_are_behind_all_for_any_other_pool() {
     let (lab, call) = (Lab::new(), "evaluate markov --against @learners --rounds 20 --matches 2 --seed 1");
-    assert!(!lab.rps(call).succeeded().stdout.contains("aggregate"));
+    assert!(!lab.rps(call).succeeded().stdout.contains("population return"));
     lab.rps(&format!("{call} --all")).says("aggregate").says("only against @rrps");
     let found = lab.json(call);
     let mut learners = crate::lab::names(&found["opponents"]);

@@ -29,9 +29,9 @@ impl Layout for [Checkup] {
                 ("time a move", checkup.time_a_move.map(|time| format!("{time:.1?}"))),
                 (
                     "replays",
-                    checkup
-                        .replays
-                        .map(|replays| if replays { "yes, from the same seed" } else { "no" }.into()),
+                    checkup.replays.map(|replays| {
+                        if replays { "yes: the same seed gives the same moves" } else { "no" }.into()
+                    }),
                 ),
             ];
             let known = facts.iter().filter_map(|(name, value)| Some((name, value.as_ref()?)));

@@ -18,7 +18,9 @@ impl Layout for Evaluation {
             document.aside(words::KAGGLES_POINTS);
         }
         document.notice(words::rare_in_evaluation(self));
-        if !self.is_rrps && document.wants("the figures of the RRPS benchmark for this pool") {
+        if !self.is_rrps
+            && document.wants("the exploitability and the aggregate score against these opponents")
+        {
             document.heading("The figures of the RRPS benchmark");
             document.say(
                 "They depend on the pool, so they can be compared with published ones only against @rrps.",

@@ -36,7 +36,7 @@ impl Layout for Improvement {
             if self.sampling.is_some() {
                 "Only a few strategies were tried, so a better one may exist."
             } else {
-                "A strategy that remembers one round can score more only if it uses random moves."
+                "To score more than that, a strategy needs random moves or a memory of more than one round."
             }
         ));
         document.gap().say(match &self.sampling {

@@ -91,8 +91,8 @@ impl Case {
             features.insert(0, "has two equal arguments".into());
         }
         features.extend(self.expected.iter().map(|expected| match expected {
-            Expected::Returns(value) => format!("has {value} as its right answer"),
-            Expected::Prints(text) => format!("has `{}` as its right answer", excerpt(text)),
+            Expected::Returns(value) => format!("should have returned {value}"),
+            Expected::Prints(text) => format!("should have printed `{}`", excerpt(text)),
         }));
         self.features = features;
         self

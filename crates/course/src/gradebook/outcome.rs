@@ -108,7 +108,8 @@ impl Tally {
         }
         if !absent.is_empty() {
             let names = listed(&Vec::from_iter(absent.iter().map(|name| format!("“{}”", printable(name)))));
-            settings.warn(&format!("left as it was, because no submission was matched to the row: {names}"));
+            let rows = if absent.len() == 1 { "that row is" } else { "those rows are" };
+            settings.warn(&format!("no submission matches {names}, so {rows} unchanged"));
         }
     }
 }
