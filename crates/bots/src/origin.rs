@@ -86,9 +86,7 @@ impl Origin {
 
     /// Whether a `file` beside it may be built into it. A file in a plain folder may be another student's.
     pub fn may_use(&self, file: &Path, run: &RunContext) -> bool {
-        let is_another_entry =
-            || run.private_paths.iter().any(|private| real_path(private) == real_path(file));
-        self.is_in_class || !self.is_sandboxed(run) || !is_another_entry()
+        self.is_in_class || !self.is_sandboxed(run) || !run.private_paths.contains(&real_path(file))
     }
 
     /// The program's sandbox, or `None` if it runs without one. `own` lists further files that belong to the

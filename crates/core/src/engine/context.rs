@@ -1,6 +1,7 @@
 //! What the players in one run have in common.
 
 use std::any::Any;
+use std::collections::BTreeSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -35,9 +36,9 @@ pub struct RunContext {
     /// Whether the caller's own code runs between rounds. Its thread must then not be pinned to a core.
     #[doc(hidden)]
     pub is_interactive: bool,
-    /// Files such as the players' sources. A sandboxed player can read only those that belong to it.
+    /// The real paths of files such as the players' sources. A sandboxed player can read only its own.
     #[doc(hidden)]
-    pub private_paths: Vec<PathBuf>,
+    pub private_paths: BTreeSet<PathBuf>,
     #[doc(hidden)]
     pub debugger: Option<Arc<dyn Debugger>>,
     is_audit: bool,
@@ -50,7 +51,7 @@ impl RunContext {
         Self {
             settings: settings.clone(),
             is_interactive: false,
-            private_paths: Vec::new(),
+            private_paths: BTreeSet::new(),
             debugger: None,
             is_audit: false,
             shared: Arc::default(),

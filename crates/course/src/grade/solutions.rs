@@ -1,6 +1,6 @@
 //! From the names of programs, folders and classes to the solutions that are graded.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -187,7 +187,7 @@ impl Solution {
 
     /// A hash of all the files that its mark may depend on. `None` for a command, which may depend on
     /// anything. `private_paths` are the real paths of other students' files, and of the teacher's.
-    pub(super) fn fingerprint(&self, private_paths: &[PathBuf]) -> Option<String> {
+    pub(super) fn fingerprint(&self, private_paths: &BTreeSet<PathBuf>) -> Option<String> {
         let Code::File(origin) = &self.code else { return None };
         if let Some(paths) = &self.handed_in {
             let files = paths.iter().map(|(name, path)| (name.clone(), path.as_path()));

@@ -9,6 +9,7 @@ use rps_lab_core::limits;
 use rps_lab_core::settings::Settings;
 use rps_lab_core::sort::Sort;
 use rps_lab_core::text::{counted, printable};
+use rps_lab_files::real_path;
 
 use crate::players::{Entry, LeftOut, Player, name_groups_apart};
 
@@ -38,7 +39,7 @@ pub fn build<'a>(players: impl IntoIterator<Item = &'a Player>, settings: &Setti
     let private_paths = BTreeSet::from_iter(players.iter().flat_map(|player| player.private_paths()));
     players.iter().flat_map(|player| &player.class_summary).for_each(|summary| settings.note(summary));
     let mut run = RunContext::new(settings);
-    run.private_paths = private_paths.into_iter().collect();
+    run.private_paths = private_paths.iter().map(|path| real_path(path)).collect();
     let unbuilt: Vec<&Player> = players.into_iter().filter(|player| !player.is_built()).collect();
     let progress = settings.progress(unbuilt.len() as u64);
     settings.in_parallel(&unbuilt, |player| player.build(&run).map(|_| progress.advance(1)))?;

@@ -1,6 +1,6 @@
 //! The threads on which learners and bots play. A seat cannot move between threads, though an environment may.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
@@ -33,7 +33,7 @@ struct Order {
 pub struct Workers {
     population: Arc<[Player]>,
     settings: Settings,
-    private_paths: Vec<PathBuf>,
+    private_paths: BTreeSet<PathBuf>,
     /// The lanes that were reset since the last round. Each has its new opponent, if that opponent plays on a
     /// worker thread.
     changes: BTreeMap<usize, Option<(usize, MatchSeed)>>,
