@@ -74,8 +74,8 @@ def grading_again(students: int) -> None:
     folder = Path(f"canvas{students}")
     folder.mkdir()
     rows = ["Student,ID,Week 3 (7001)", "Points Possible,,20"]
-    for number in range(1, students + 1):
-        name = "".join(chr(ord("a") + int(digit)) for digit in f"{number:04}")
+    for number in range(10_001, 10_001 + students):
+        name = "".join(chr(ord("a") + int(digit)) for digit in str(number))
         code = f"# {name}\ndef winner(first, second):\n    return (first - second) % 3\n"
         (folder / f"{name}_{number}_{number}_week3.py").write_text(code)
         rows.append(f"{name},{number},")
