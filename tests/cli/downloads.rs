@@ -166,3 +166,25 @@ fn a_match_by_name_has_to_be_the_only_one() {
     grade(&lab, "--gradebook other.csv").refused();
     grade(&lab, "--gradebook unknown.csv").refused();
 }
+
+#[test]
+fn an_unzipped_download_gets_the_marks_of_its_zip() {
+    let lab = download(&[
+        ("leeann_4011_90501_p.py", ROCK),
+        ("leeann_4011_90507_p-1.py", CYCLE),
+        (
+            "raybo_4012_90502_p.py",
+            "from helper import up\ndef strategy1(p, r, own, their):\n    return up(own)\n",
+        ),
+        ("raybo_4012_90503_helper.py", "def up(move):\n    return move % 3 + 1\n"),
+    ]);
+    // Every file is executable on a Windows drive under WSL.
+    for prepare in ["true", "chmod +x files/*"] {
+        lab.shell(prepare).succeeded();
+        for class in ["class.zip", "files"] {
+            let grades = lab.rps(&format!("grade e.toml {class} --sandbox off --format json")).json();
+            let marks = Vec::from_iter(items(&grades).iter().map(|one| json!([one["student"], one["mark"]])));
+            assert_eq!(marks, [json!(["leeann", 25.0]), json!(["raybo", 25.0])], "{class}");
+        }
+    }
+}

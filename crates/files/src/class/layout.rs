@@ -7,13 +7,13 @@ use rps_lab_core::error::Result;
 use rps_lab_core::sort::Sort;
 use rps_lab_core::text::printable;
 
-use super::files::{self, is_paperwork, is_program, is_ready_to_run, is_source, listing, name_of};
+use super::files::{self, is_binary, is_paperwork, is_program, is_ready_to_run, is_source, listing, name_of};
 use super::gradescope;
 use super::names::Platform::{D2l, Gradescope};
 use super::names::{ParsedName, assignment_prefix};
 use super::timestamp::Timestamp;
 use crate::archive::{is_unsupported, is_zip};
-use crate::{FileKind, is_executable};
+use crate::{FileKind, is_executable, is_python};
 
 /// The files and folders of one student, the latest upload first.
 pub struct Uploads {
@@ -55,14 +55,25 @@ pub fn is_class(folder: &Path) -> Result<bool> {
     let count = |is_wanted: &dyn Fn(&Path) -> bool| entries.iter().filter(|path| is_wanted(path)).count();
     let is_unbuilt = |path: &Path| is_source(path) && !is_executable(&path.with_extension(""));
     let is_packed = |path: &Path| path.is_dir() || is_zip(path);
-    let ready = count(&|path| path.is_file() && is_ready_to_run(path));
     let labels = ParsedName::of_each(&entries);
     // Names with an id and a submission time come only from a platform, never from a folder of bots.
     if labels.iter().flatten().any(|label| label.submitted.is_some()) {
         return Ok(true);
     }
-    let labelled = entries.iter().zip(labels).filter(|(_, label)| label.is_some());
-    let from_platform = labelled.filter(|(path, _)| is_packed(path) || is_unbuilt(path)).count();
+    let (mut from_platform, mut ready) = (0, 0);
+    for (path, label) in entries.iter().zip(labels) {
+        if path.is_file() && is_ready_to_run(path) {
+            // An executable with a platform's name is one that the teacher has compiled.
+            let is_compiled = is_binary(path) && !is_python(path);
+            if is_compiled || label.is_none_or(|label| label.has_small_upload()) {
+                ready += 1;
+            } else {
+                from_platform += 1;
+            }
+        } else if label.is_some() && (is_packed(path) || is_unbuilt(path)) {
+            from_platform += 1;
+        }
+    }
     Ok(from_platform > ready || ready == 0 && count(&is_packed) > count(&is_unbuilt))
 }
 

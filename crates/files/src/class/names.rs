@@ -163,13 +163,11 @@ impl ParsedName {
     /// Parses the name of each entry of one folder. A name such as `hw_3_2026_ann.py` looks like a Canvas
     /// name, and only the other names show that it is not.
     pub fn of_each(entries: &[PathBuf]) -> Vec<Option<Self>> {
-        /// Canvas numbers uploads across a whole institution, so real upload numbers are large.
-        const SMALLEST_LIKELY_UPLOAD: u64 = 1_000;
         let mut labels = Vec::from_iter(entries.iter().map(|path| Self::of_platform(path)));
         let canvas = Vec::from_iter(labels.iter().flatten().filter(|label| label.upload > 0));
         let programs = canvas.iter().filter(|label| is_program(label.file.as_ref()));
         let is_numbered_series =
-            canvas.iter().all(|label| label.id == canvas[0].id && label.upload < SMALLEST_LIKELY_UPLOAD)
+            canvas.iter().all(|label| label.id == canvas[0].id && label.has_small_upload())
                 && BTreeSet::from_iter(programs.map(|label| &label.file)).len() > 1;
         // In a real Canvas download, no two files of a student have the same upload number.
         let has_one_number =
@@ -178,6 +176,13 @@ impl ParsedName {
             labels.iter_mut().for_each(|label| drop(label.take_if(|label| label.upload > 0)));
         }
         labels
+    }
+
+    /// Canvas numbers uploads across a whole institution, so its numbers are large. A name with a small one, such as
+    /// `bot_2_10_fast.py`, may be like Canvas's by chance.
+    pub(super) fn has_small_upload(&self) -> bool {
+        const SMALLEST_LIKELY_UPLOAD: u64 = 1_000;
+        (1..SMALLEST_LIKELY_UPLOAD).contains(&self.upload)
     }
 
     /// A folder or a file that is simply named after its student.

@@ -82,6 +82,25 @@ fn each_layout_gives_the_same_class_as_a_zip_or_a_folder_wrapped_or_not() {
 }
 
 #[test]
+fn a_download_of_python_files_is_the_same_class_once_it_is_unzipped() {
+    let layouts: [&[&str]; 2] = [
+        &["ann_41_9001_p.py", "ann_41_9002_p-1.py", "bo_42_9003_p.py", "bo_42_9004_q.py"],
+        &[
+            "ann_1_assignsubmission_file_p.py",
+            "bo_2_assignsubmission_file_p.py",
+            "bo_2_assignsubmission_file_q.py",
+        ],
+    ];
+    for names in layouts {
+        let folder = folder_of(names);
+        let zipped = open_zip(&zip_of(&empty_files(names))).unwrap();
+        for class in [Class::open(folder.path()).unwrap().unwrap(), zipped] {
+            assert_eq!(roll(&class), ["ann: p.py", "bo: p.py and q.py"], "{names:?}");
+        }
+    }
+}
+
+#[test]
 fn a_folder_that_holds_players_or_programs_itself_is_no_class() {
     let folders: [&[&str]; 4] = [
         &["a.py", "old/b.py", "older/c.py"],
