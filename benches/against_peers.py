@@ -79,6 +79,8 @@ def exact() -> None:
     cost("improve against @classic", "improve stick-or-win", tries=3)
     cost("analyze 100 players of 10 states", "analyze small")
     cost("analyze 2 players of 50 states", "analyze large")
+    cost("evolve 100 players of 10 states", "evolve small")
+    cost("the same by the Moran process", "evolve small --population 1000")
 
 
 def unseen() -> None:
@@ -106,9 +108,6 @@ def peers() -> None:
 
 
 def evolution() -> None:
-    write_machines("hundred", 100, 10)
-    cost("evolve 100 players of 10 states", "evolve hundred")
-    cost("the same by the Moran process, with every chance of taking over", "evolve hundred --population 1000")
     population, generations = 100, 100_000
     command = f"evolve rock paper scissors --payoff 2,1,0 --mutation 0.01 --generations {generations} --jobs 1"
     total, peer = side_by_side(f"{command} --population {population}", partial(nashpy_moran, population, 300))
